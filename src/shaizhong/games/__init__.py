@@ -1,0 +1,38 @@
+"""The rules of the three games: pure, immutable, and the only judge of what is legal."""
+
+from shaizhong.games._bowl import BowlView
+from shaizhong.games._catalogue import GAMES, parse_rules, start_game
+from shaizhong.games._interface import Game, Score, View
+from shaizhong.games._moves import Action, Call, Move, move_from_id
+from shaizhong.games._throws import Mark, Name, Outcome, Throw
+from shaizhong.games.chuhong import ChuHong, ChuHongRules
+from shaizhong.games.dahua import UNSEEN, Calling, DaHua, DaHuaRules, DaHuaView, Result
+from shaizhong.games.zuilu import ZuiLu, ZuiLuRules
+
+__all__ = [
+    "GAMES",
+    "UNSEEN",
+    "Action",
+    "BowlView",
+    "Call",
+    "Calling",
+    "ChuHong",
+    "ChuHongRules",
+    "DaHua",
+    "DaHuaRules",
+    "DaHuaView",
+    "Game",
+    "Mark",
+    "Move",
+    "Name",
+    "Outcome",
+    "Result",
+    "Score",
+    "Throw",
+    "View",
+    "ZuiLu",
+    "ZuiLuRules",
+    "move_from_id",
+    "parse_rules",
+    "start_game",
+]

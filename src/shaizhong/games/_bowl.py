@@ -1,0 +1,159 @@
+"""What Zui Lü and Chu Hong share: a throw for order, then turns at an open bowl."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Final, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from shaizhong.dice import Dice
+from shaizhong.errors import IllegalMove, OutOfTurn
+from shaizhong.games._interface import Score, check_players, check_seat, checked_dice
+from shaizhong.games._moves import Action, Move
+from shaizhong.games._order import Order
+from shaizhong.games._throws import Mark, Outcome
+
+TURNS: Final = range(1, 1_000_001)
+
+
+class BowlView(Struct, frozen=True):
+    """A game of Zui Lü or Chu Hong as one seat sees it. Nothing in these games is hidden."""
+
+    seat: int | None
+    legal_moves: tuple[Move, ...]
+    #: The seats in playing order. Seats in one group are still tied.
+    order: tuple[tuple[int, ...], ...]
+    awaited: tuple[int, ...]
+    #: Which of its turns each seat is on, from 1.
+    lap: int
+    mark: Mark | None
+    last: Outcome | None
+    scores: tuple[Score, ...]
+    #: None in a game with no pot.
+    pot: int | None
+    over: bool
+
+
+class BowlGame(Struct, frozen=True, kw_only=True):
+    name: ClassVar[str]
+    _DICE: ClassVar[int]
+
+    scores: tuple[Score, ...]
+    #: What came of the latest throw, not counting throws for order.
+    last: Outcome | None = None
+    _order: Order
+    _turns_left: int
+    _turns_taken: int = 0
+
+    @staticmethod
+    def _first_order(players: int, throw_for_order: bool) -> Order:
+        check_players(players)
+        seats = tuple(range(players))
+        return Order((seats,) if throw_for_order else tuple((seat,) for seat in seats))
+
+    @property
+    def players(self) -> int:
+        return len(self.scores)
+
+    @property
+    def ordering(self) -> bool:
+        """Whether the throw for order is still going on."""
+        return len(self._order.groups) < self.players
+
+    @property
+    def turn(self) -> int:
+        """The seat that throws next."""
+        if self.ordering:
+            return self._order.to_throw[0]
+        return self._order.groups[self._turns_taken % self.players][0]
+
+    @property
+    def mark(self) -> Mark | None:
+        """The contest throw that the next throw will be measured against."""
+        raise NotImplementedError
+
+    @property
+    def over(self) -> bool:
+        return self._turns_left == 0
+
+    @property
+    def actors(self) -> tuple[int, ...]:
+        if self.over:
+            return ()
+        return self._order.to_throw if self.ordering else (self.turn,)
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        return self.actors
+
+    def legal_moves(self, seat: int) -> tuple[Move, ...]:
+        return (Action.ROLL,) if seat in self.actors else ()
+
+    def dice_to_roll(self, seat: int) -> tuple[int, int]:
+        return (1 if self.ordering else self._DICE), 6
+
+    def throw(self, dice: str | Iterable[int]) -> Self:
+        """The game after the seat on turn throws these dice."""
+        return self.apply(self.turn, Action.ROLL, dice)
+
+    def apply(self, seat: int, move: Move, dice: str | Iterable[int] | None = None) -> Self:
+        """The game after a move, which is always ``ROLL`` with the dice thrown."""
+        check_seat(seat, self.players)
+        if self.over:
+            raise IllegalMove("game_over")
+        if move is not Action.ROLL:
+            raise IllegalMove("only_throws")
+        if seat not in self.actors:
+            raise OutOfTurn("out_of_turn", turn=self.turn)
+        faces = checked_dice(dice, *self.dice_to_roll(seat))
+        if self.ordering:
+            return replace(self, _order=self._order.after(seat, faces[0], self._place))
+        return self._after_throw(seat, tuple(sorted(faces)))
+
+    def view(self, seat: int | None) -> BowlView:
+        if seat is not None:
+            check_seat(seat, self.players)
+        just_passed = self.over and self.last is not None and not self.last.again
+        return BowlView(
+            seat=seat,
+            legal_moves=() if seat is None else self.legal_moves(seat),
+            order=self._order.groups,
+            awaited=self.awaited,
+            lap=(self._turns_taken - just_passed) // self.players + 1,
+            mark=None if self.over else self.mark,
+            last=self.last,
+            scores=self.scores,
+            pot=self._pot(),
+            over=self.over,
+        )
+
+    def _settled(self, outcome: Outcome) -> Self:
+        """The game with an outcome scored, and the dice passed on if they should be."""
+        scores = list(self.scores)
+        scores[outcome.seat] += Score(outcome.won, outcome.lost)
+        if outcome.mark is not None:
+            scores[outcome.mark.seat] += Score(lost=outcome.owner_lost)
+        passed = not outcome.again
+        return replace(
+            self,
+            scores=tuple(scores),
+            last=outcome,
+            _turns_left=self._turns_left - passed,
+            _turns_taken=self._turns_taken + passed,
+        )
+
+    def _pot(self) -> int | None:
+        return None
+
+    @staticmethod
+    def _place(face: int) -> int:
+        """In the throw for order, seats whose die has a lower place go first."""
+        raise NotImplementedError
+
+    def _after_throw(self, seat: int, dice: Dice) -> Self:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        scores = ", ".join(f"+{score.won} -{score.lost}" for score in self.scores)
+        state = "over" if self.over else f"seat {self.turn} to throw"
+        return f"<{type(self).__name__}: {scores}; {state}>"

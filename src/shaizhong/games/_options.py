@@ -1,0 +1,133 @@
+"""Rules as text: a preset, then overrides, as in ``club opening=players+1``."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from functools import cache
+from typing import Any, ClassVar, Self
+
+from shaizhong.errors import BadRules
+
+_LONGEST_TEXT = 1000
+_YES_OR_NO = {"yes": True, "no": False}
+
+
+@dataclass(frozen=True, repr=False)
+class Options:
+    """What the rules of every game have in common. Each field of a subclass is an option."""
+
+    #: Each preset's overrides. The first is the default.
+    PRESETS: ClassVar[Mapping[str, str]]
+    #: The values that each field may take.
+    _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]]
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if not self._allows(field.name, value):
+                raise self._refusal(field.name, repr(value))
+
+    @classmethod
+    def parse(cls, text: "str | Self" = "") -> Self:
+        """Rules from a preset and overrides. Either may be left out."""
+        if isinstance(text, cls):
+            return text
+        if not isinstance(text, str):
+            raise TypeError(f"expected text or {cls.__name__}, not {type(text).__name__}")
+        words = _words(text)
+        preset = words.pop(0) if words and "=" not in words[0] else next(iter(cls.PRESETS))
+        if preset not in cls.PRESETS:
+            raise BadRules("unknown_preset", preset=preset, choices=list(cls.PRESETS))
+        return cls(**cls._read(cls.PRESETS[preset].split()) | cls._read(words))
+
+    def options(self) -> dict[str, str]:
+        """Every option and its value, as they are written."""
+        return {_spell(f.name): _write(getattr(self, f.name)) for f in fields(self)}
+
+    def in_full(self) -> str:
+        """Text that names every option, and so depends on no preset."""
+        return " ".join(f"{option}={value}" for option, value in self.options().items())
+
+    def __str__(self) -> str:
+        """The shortest text for these rules: the nearest preset and what differs from it."""
+        mine = self.options().items()
+        spellings = [
+            [preset, *(f"{option}={value}" for option, value in mine if theirs[option] != value)]
+            for preset, theirs in self._preset_options().items()
+        ]
+        shortest = min(spellings, key=len)
+        return " ".join(shortest)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.parse({str(self)!r})"
+
+    @classmethod
+    def _read(cls, words: list[str]) -> dict[str, Any]:
+        values: dict[str, Any] = {}
+        for word in words:
+            option, equals, written = word.partition("=")
+            name = option.replace("-", "_")
+            if not equals:
+                raise BadRules("not_an_option", text=word)
+            if name not in cls._CHOICES:
+                choices = [_spell(name) for name in cls._CHOICES]
+                raise BadRules("unknown_option", option=option, choices=choices)
+            value = _read_value(written)
+            if not cls._allows(name, value):
+                raise cls._refusal(name, written)
+            if values.setdefault(name, value) != value:
+                raise BadRules("option_twice", option=option)
+        return values
+
+    @classmethod
+    def _allows(cls, name: str, value: object) -> bool:
+        choices = cls._CHOICES[name]
+        return type(value) is type(choices[0]) and value in choices
+
+    @classmethod
+    def _refusal(cls, name: str, value: str) -> BadRules:
+        choices, option = cls._CHOICES[name], _spell(name)
+        if isinstance(choices, range):
+            return BadRules(
+                "option_range", option=option, value=value, low=choices[0], high=choices[-1]
+            )
+        return BadRules("option_value", option=option, value=value, choices=cls._choices(option))
+
+    @classmethod
+    def _choices(cls, option: str) -> list[str] | range:
+        """An option's values as they are written, or their range."""
+        choices = cls._CHOICES[option.replace("-", "_")]
+        return choices if isinstance(choices, range) else [_write(value) for value in choices]
+
+    @classmethod
+    @cache
+    def _preset_options(cls) -> dict[str, dict[str, str]]:
+        return {preset: cls.parse(preset).options() for preset in cls.PRESETS}
+
+
+def _words(text: str) -> list[str]:
+    if len(text) > _LONGEST_TEXT:
+        raise BadRules("too_long", limit=_LONGEST_TEXT)
+    text = " ".join(unicodedata.normalize("NFKC", text).lower().replace("、", ",").split())
+    text = re.sub(r" ?([=+]) ?", r"\1", re.sub(r"[‐‑–—−]", "-", text))
+    # A comma parts options, except between the numbers of "dice=2,1".
+    text = re.sub(r"(?<=\d) ?, ?(?=\d)", ",", text)
+    return re.sub(r",(?!\d)|;", " ", text).split()
+
+
+def _spell(field_name: str) -> str:
+    return field_name.replace("_", "-")
+
+
+def _read_value(written: str) -> object:
+    if re.fullmatch(r"[0-9]+(,[0-9]+)*", written):
+        numbers = tuple(map(int, written.split(",")))
+        return numbers if len(numbers) > 1 else numbers[0]
+    return _YES_OR_NO.get(written, written)
+
+
+def _write(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)

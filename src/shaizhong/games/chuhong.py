@@ -1,0 +1,128 @@
+"""Chu Hong (除紅, "leave out the red"): a game of the Song and Yuan, with four dice and a pot."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from types import MappingProxyType
+from typing import Any, ClassVar, Literal, Self
+
+from msgspec.structs import replace
+
+from shaizhong.dice import Dice
+from shaizhong.games._bowl import TURNS, BowlGame
+from shaizhong.games._interface import Score, checked_dice
+from shaizhong.games._options import Options
+from shaizhong.games._throws import Mark, Outcome, Throw, name_of, named_throws
+
+__all__ = ["ChuHong", "ChuHongRules"]
+
+_RED = 4
+_WILLOW_LEAF = (3, 3, 3, 4)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class ChuHongRules(Options):
+    """Chu Hong's options, and what its throws are worth under them."""
+
+    reading: Literal["modern", "manual"] = "modern"
+    ante: int = 10
+    turns: int = 10
+
+    PRESETS: ClassVar[Mapping[str, str]] = MappingProxyType(
+        {"modern": "", "manual": "reading=manual"}
+    )
+    _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]] = {
+        "reading": ("modern", "manual"),
+        "ante": range(1, 1_000_000_001),
+        "turns": TURNS,
+    }
+
+    def score(self, dice: str | Iterable[int]) -> Throw:
+        """The name and worth of four dice."""
+        return _score(tuple(sorted(checked_dice(dice, ChuHong._DICE))), self.reading)
+
+    def outcome(self, throw: Throw, mark: Mark | None = None, seat: int = 0) -> Outcome:
+        """What comes of a throw against the standing mark, if the pot can pay."""
+        manual = self.reading == "manual"
+        if throw.kind == "void":
+            return Outcome(seat, throw, again=not manual or mark is not None)
+        again = manual and throw.kind == "win"
+        if mark is not None and throw.points is not None:
+            pay = self._contest_pay(throw.points - mark.points)
+            return Outcome(seat, throw, max(pay, 0), max(-pay, 0), mark=mark)
+        if mark is None or not manual:
+            return Outcome(seat, throw, throw.won, throw.lost, again)
+        won, lost = (worth + (0 < worth <= 3) for worth in (throw.won, throw.lost))
+        owner_lost = int(throw.dice == _WILLOW_LEAF and mark.points == 9)
+        return Outcome(seat, throw, won, lost, again, mark, owner_lost)
+
+    def _contest_pay(self, margin: int) -> int:
+        if self.reading == "modern":
+            return 2 if margin > 0 else 1 if margin == 0 else -1
+        return 2 * margin if abs(margin) == 1 else 1 if margin >= 0 else -1
+
+    def _mark_after(self, outcome: Outcome, mark: Mark | None) -> Mark | None:
+        """The mark that stands after an outcome, where ``mark`` stood before it."""
+        if self.reading == "manual" and outcome.mark is not None:
+            return None
+        points = outcome.throw.points
+        return mark if points is None else Mark(outcome.seat, points)
+
+
+class ChuHong(BowlGame, frozen=True, kw_only=True):
+    """A game of Chu Hong. Make one with ``start``."""
+
+    name: ClassVar[str] = "chuhong"
+    _DICE: ClassVar[int] = 4
+
+    rules: ChuHongRules
+    pot: int
+    _mark: Mark | None = None
+
+    @classmethod
+    def start(
+        cls, players: int = 2, rules: ChuHongRules | str = "", *, throw_for_order: bool = False
+    ) -> Self:
+        """A new game with the antes paid, in seat order unless it begins by throwing for order."""
+        rules = ChuHongRules.parse(rules)
+        return cls(
+            rules=rules,
+            _order=cls._first_order(players, throw_for_order),
+            scores=(Score(),) * players,
+            _turns_left=players * rules.turns,
+            pot=players * rules.ante,
+        )
+
+    @property
+    def mark(self) -> Mark | None:
+        return self._mark
+
+    @property
+    def over(self) -> bool:
+        return self.pot == 0 or super().over
+
+    def _pot(self) -> int:
+        return self.pot
+
+    @staticmethod
+    def _place(face: int) -> int:
+        return int(face != _RED)
+
+    def _after_throw(self, seat: int, dice: Dice) -> Self:
+        outcome = self.rules.outcome(_score(dice, self.rules.reading), self._mark, seat)
+        if outcome.won >= self.pot:
+            outcome = replace(outcome, won=self.pot, again=False)
+        pot = self.pot - outcome.won + outcome.lost + outcome.owner_lost
+        mark = self.rules._mark_after(outcome, self._mark)
+        return replace(self._settled(outcome), pot=pot, _mark=mark)
+
+
+@cache
+def _score(dice: Dice, reading: str) -> Throw:
+    # The manual names every throw that scores, and gives each its own worth.
+    if (row := named_throws("chuhong").get(dice)) is None:
+        return Throw(dice, "void")
+    worth, name = int(row[reading]), name_of("chuhong", dice)
+    if worth == 0:
+        return Throw(dice, "contest", points=sum(dice) - _RED, name=name)
+    return Throw(dice, "win" if worth > 0 else "lose", max(worth, 0), max(-worth, 0), name=name)

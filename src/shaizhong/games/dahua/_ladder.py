@@ -1,0 +1,131 @@
+"""Which call may follow which."""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from shaizhong.errors import IllegalMove
+from shaizhong.games._moves import Action, Call, Move
+from shaizhong.games.dahua._rules import DaHuaRules
+
+# A call's height is its quantity times this, plus its face's rank.
+_STEP = 8
+_OUT_OF_REACH = 1 << 20
+
+
+class Ladder:
+    """Every call that one size of table can make under one set of rules. Never changed."""
+
+    __slots__ = ("_hash", "challenges", "dice", "heights", "players", "rules")
+
+    def __init__(self, rules: DaHuaRules, players: int) -> None:
+        self.rules = rules
+        self.players = players
+        self.dice = rules.dice_per_seat(players)
+        self.challenges = (Action.OPEN, Action.PI) if rules.max_stake > 1 else (Action.OPEN,)
+        two_kinds = rules.wild == "until-zhai"
+        most = rules._most_quantity(players)
+        calls = [
+            Call(quantity, face, zhai)
+            for zhai in ((False, True) if two_kinds else (False,))
+            for quantity in range(rules._least_quantity(players, zhai=zhai), most + 1)
+            for face in range(2 if two_kinds and not zhai else 1, rules.sides + 1)
+        ]
+        #: Lowest first, and a wild call before its zhai twin.
+        self.heights = {call: self._height(call) for call in sorted(calls, key=self._height)}
+        self._hash = hash((rules, players))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Ladder)
+            and self.rules == other.rules
+            and self.players == other.players
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return ladder_for, (self.rules, self.players)
+
+    def _height(self, call: Call) -> int:
+        high_one = call.face == 1 and self.rules.ones == "high"
+        return call.quantity * _STEP + (7 if high_one else call.face)
+
+    def switch_floor(self, last: Call) -> int:
+        """The least height of a call of the other kind than ``last``."""
+        quantity = last.quantity
+        if last.zhai:
+            least = {"plus-two": quantity + 2, "double": 2 * quantity, "never": _OUT_OF_REACH}
+            return _STEP * least[self.rules.fei]
+        if self.rules.to_zhai == "raise":
+            return self.heights[last] + 1
+        least = {"same": quantity, "one-fewer": quantity - 1, "half": (quantity + 1) // 2}
+        return _STEP * least[self.rules.to_zhai]
+
+    def why_never(self, call: Call) -> IllegalMove:
+        """The reason why a call is not on the ladder at all."""
+        rules = self.rules
+        most = rules._most_quantity(self.players)
+        if not 1 <= call.face <= rules.sides:
+            return IllegalMove("no_such_face", face=call.face)
+        if call.zhai and rules.wild != "until-zhai":
+            return IllegalMove("no_zhai_or_fei")
+        if call.face == 1 and not call.zhai and rules.wild == "until-zhai":
+            return IllegalMove("ones_never_wild")
+        if call.quantity > most:
+            return IllegalMove("call_too_high", call=str(call), most=most)
+        least = rules._least_quantity(self.players, zhai=call.zhai)
+        return IllegalMove("below_opening", call=str(call), least=least)
+
+    def why_not(self, call: Call, last: Call | None, rival: Call | None) -> IllegalMove:
+        """The reason why a call may not follow ``last``."""
+        if call not in self.heights:
+            return self.why_never(call)
+        if last is None or (call.zhai and not last.zhai and not self.may_start_zhai(call)):
+            return IllegalMove("only_ones_start_zhai")
+        switches = call.zhai != last.zhai
+        if switches and self.heights[call] >= self.switch_floor(last):
+            return IllegalMove("below_own_kind", call=str(call), earlier=str(rival))
+        if not switches or (call.zhai and self.rules.to_zhai == "raise"):
+            return IllegalMove("call_too_low", call=str(call), last=str(last))
+        if last.zhai and self.rules.fei == "never":
+            return IllegalMove("no_fei")
+        code = "zhai_too_low" if call.zhai else "fei_too_low"
+        return IllegalMove(code, last=str(last), least=self.switch_floor(last) // _STEP)
+
+    def may_start_zhai(self, call: Call) -> bool:
+        return self.rules.zhai or call.face == 1
+
+
+@lru_cache(maxsize=256)
+def ladder_for(rules: DaHuaRules, players: int) -> Ladder:
+    return Ladder(rules, players)
+
+
+class Choices(Struct, frozen=True):
+    """What the seat on turn may do after one call."""
+
+    calls: tuple[Call, ...]
+    moves: tuple[Move, ...]
+    #: Bit ``call.id`` is set for each of the calls.
+    mask: int
+
+
+@lru_cache(maxsize=8192)
+def choices_after(ladder: Ladder, last: Call | None, rival: Call | None) -> Choices:
+    """``rival`` is the round's highest call of the other kind than ``last``."""
+    heights = ladder.heights
+    in_zhai = last is not None and last.zhai
+    same_floor = switch_floor = 0
+    if last is not None:
+        same_floor = heights[last] + 1
+        switch_floor = max(ladder.switch_floor(last), heights[rival] + 1 if rival else 0)
+    calls = tuple(
+        call
+        for call, height in heights.items()
+        if height >= (same_floor if call.zhai == in_zhai else switch_floor)
+        and (in_zhai or not call.zhai or ladder.may_start_zhai(call))
+    )
+    moves = calls if last is None else calls + ladder.challenges
+    return Choices(calls, moves, sum(1 << call.id for call in calls))

@@ -1,0 +1,219 @@
+"""One round of Da Hua: the shake, the calling and the count."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, Final, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from shaizhong.dice import Dice
+from shaizhong.errors import IllegalMove
+from shaizhong.games._interface import Score, check_seat, checked_dice
+from shaizhong.games._moves import Action, Call, Move
+from shaizhong.games.dahua._calling import Calling, Result
+from shaizhong.games.dahua._rules import DaHuaRules
+
+#: Stands for dice that were rolled and never shown, as in somebody else's record.
+UNSEEN: Final[Dice] = ()
+
+_STRAIGHTS_THAT_LOSE = 3
+
+
+class DaHuaView(Struct, frozen=True):
+    """What one seat may know of a round. A watcher's ``seat`` is None."""
+
+    seat: int | None
+    #: This seat's own dice, once it has shaken.
+    dice: Dice | None
+    calling: Calling
+    #: Each call, pi, open and giving up so far, with its seat.
+    history: tuple[tuple[int, Move], ...]
+    #: The seats that have yet to shake, or to keep their dice.
+    shaking: tuple[int, ...]
+    #: Each straight that was shown, with its seat.
+    straights: tuple[tuple[int, Dice], ...]
+    legal_moves: tuple[Move, ...]
+    result: Result | None
+    #: Everybody's dice, if the cups have lifted.
+    cups: tuple[Dice, ...] | None
+
+    @property
+    def rules(self) -> DaHuaRules:
+        return self.calling.rules
+
+    @property
+    def players(self) -> int:
+        return self.calling.players
+
+
+class DaHua(Struct, frozen=True):
+    """One round of Da Hua. Make one with ``start`` or ``deal``."""
+
+    name: ClassVar[str] = "dahua"
+
+    calling: Calling
+    #: Each seat's dice, or None until it shakes.
+    cups: tuple[Dice | None, ...]
+    _shaking: tuple[int, ...]
+    _straights: tuple[tuple[int, Dice], ...] = ()
+    history: tuple[tuple[int, Move], ...] = ()
+    result: Result | None = None
+
+    @classmethod
+    def start(cls, players: int = 2, rules: DaHuaRules | str = "", *, starter: int = 0) -> Self:
+        """A round in which nobody has shaken yet."""
+        calling = Calling.start(players, rules, starter=starter)
+        return cls(calling, (None,) * players, tuple(range(players)))
+
+    @classmethod
+    def deal(
+        cls, cups: Sequence[str | Iterable[int]], rules: DaHuaRules | str = "", *, starter: int = 0
+    ) -> Self:
+        """A round with these dice shaken and kept, ready for its first call."""
+        calling = Calling.start(len(cups), rules, starter=starter)
+        sides = calling.rules.sides
+        sized = zip(cups, calling._ladder.dice, strict=True)
+        return cls(calling, tuple(checked_dice(cup, count, sides) for cup, count in sized), ())
+
+    @property
+    def rules(self) -> DaHuaRules:
+        return self.calling.rules
+
+    @property
+    def players(self) -> int:
+        return len(self.cups)
+
+    @property
+    def turn(self) -> int:
+        """The seat whose call, or whose answer to a pi, is next."""
+        return self.calling.turn
+
+    @property
+    def over(self) -> bool:
+        return self.result is not None
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        return () if self.over else self._shaking or (self.calling.turn,)
+
+    @property
+    def actors(self) -> tuple[int, ...]:
+        return () if self.over else self._shaking or self.calling.actors
+
+    @property
+    def scores(self) -> tuple[Score, ...]:
+        scores = [Score()] * self.players
+        if result := self.result:
+            scores[result.loser] = Score(lost=result.stake)
+            if result.winner is not None:
+                scores[result.winner] = Score(won=result.stake)
+        return tuple(scores)
+
+    def dice_to_roll(self, seat: int) -> tuple[int, int]:
+        check_seat(seat, self.players)
+        return self.calling._ladder.dice[seat], self.rules.sides
+
+    def legal_moves(self, seat: int) -> tuple[Move, ...]:
+        if not self._shaking:
+            return () if self.result else self.calling.legal_moves(seat)
+        if seat not in self._shaking:
+            return ()
+        cup = self.cups[seat]
+        if cup is None:
+            return (Action.ROLL,)
+        # Unseen dice may be a straight, unless they would have been the one that loses.
+        unseen_straight = cup == UNSEEN and self._reshakes(seat) < _STRAIGHTS_THAT_LOSE - 1
+        if unseen_straight or self.rules.is_straight(cup):
+            return (Action.KEEP, Action.ROLL)
+        return (Action.KEEP,)
+
+    def apply(self, seat: int, move: Move, dice: str | Iterable[int] | None = None) -> "DaHua":
+        """The round after a move. ``dice`` are what a ``ROLL`` rolled."""
+        if self.result is not None:
+            raise IllegalMove("round_over")
+        if move is Action.ROLL or move is Action.KEEP:
+            if move not in self.legal_moves(seat):
+                raise self._shake_refusal(seat, move)
+            return self._roll(seat, dice) if move is Action.ROLL else self._keep(seat)
+        if self._shaking:
+            raise IllegalMove("still_shaking")
+        return self._after(seat, move, self.calling.apply(seat, move))
+
+    def heard(self, seat: int, call: Call) -> "DaHua":
+        """The round after calls made aloud, of which ``call`` by ``seat`` was the last.
+
+        Any other seat may then open or pi.
+        """
+        if self.result is not None or self._shaking:
+            raise IllegalMove("round_over" if self.result else "still_shaking")
+        return self._after(seat, call, self.calling._heard(seat, call))
+
+    def next_round(self) -> "DaHua":
+        """A new round at the same table, which the loser of this one starts."""
+        if self.result is None:
+            raise IllegalMove("round_not_over")
+        return DaHua.start(self.players, self.rules, starter=self.result.loser)
+
+    def view(self, seat: int | None) -> DaHuaView:
+        if seat is not None:
+            check_seat(seat, self.players)
+        lifted = self.calling.ending is Action.OPEN
+        return DaHuaView(
+            seat=seat,
+            dice=None if seat is None else self.cups[seat],
+            calling=self.calling,
+            history=self.history,
+            shaking=self._shaking,
+            straights=self._straights,
+            legal_moves=() if seat is None else self.legal_moves(seat),
+            result=self.result,
+            cups=tuple(cup or UNSEEN for cup in self.cups) if lifted else None,
+        )
+
+    def _after(self, seat: int, move: Move, calling: Calling) -> "DaHua":
+        result = None
+        if calling.ending is not None:
+            opened = calling.last if calling.ending is Action.OPEN else None
+            result = calling.result(self._count(opened) if opened else None)
+        history = (*self.history, (seat, move))
+        return DaHua(calling, self.cups, (), self._straights, history, result)
+
+    def _count(self, call: Call) -> int:
+        if not all(self.cups):
+            raise IllegalMove("unseen_dice")
+        return sum(self.rules.count(cup, call) for cup in self.cups if cup)
+
+    def _roll(self, seat: int, dice: str | Iterable[int] | None) -> "DaHua":
+        cup = UNSEEN if dice is UNSEEN else checked_dice(dice, *self.dice_to_roll(seat))
+        game = replace(self, cups=(*self.cups[:seat], cup, *self.cups[seat + 1 :]))
+        if self.rules.straight != "reshake":
+            return game._keep(seat)
+        if (old := self.cups[seat]) is None:
+            return game
+        shown = (*self._straights, (seat, old))
+        in_a_row = self._reshakes(seat) + 1 + self.rules.is_straight(cup)
+        if in_a_row < _STRAIGHTS_THAT_LOSE:
+            return replace(game, _straights=shown)
+        lost = Result(seat, None, 1, None, "straight")
+        return replace(game, _straights=(*shown, (seat, cup)), _shaking=(), result=lost)
+
+    def _reshakes(self, seat: int) -> int:
+        return sum(shaker == seat for shaker, _ in self._straights)
+
+    def _keep(self, seat: int) -> "DaHua":
+        return replace(self, _shaking=tuple(other for other in self._shaking if other != seat))
+
+    def _shake_refusal(self, seat: int, move: Move) -> IllegalMove:
+        check_seat(seat, self.players)
+        if self.history:
+            return IllegalMove("calling_has_begun")
+        if self.cups[seat] is None:
+            return IllegalMove("shake_first")
+        if move is Action.ROLL and self.rules.straight != "reshake":
+            return IllegalMove("no_reshake")
+        return IllegalMove("not_a_straight" if seat in self._shaking else "dice_are_kept")
+
+    def __repr__(self) -> str:
+        cups = " ".join("".join(map(str, cup or ())) or "?" for cup in self.cups)
+        moves = ", ".join(str(move) for _, move in self.history)
+        return f"<DaHua {self.rules}: {cups}{'; ' + moves if moves else ''}>"
