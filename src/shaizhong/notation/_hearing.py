@@ -1,0 +1,154 @@
+"""Reading a move as people say and type it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from shaizhong.errors import IllegalMove, Unreadable
+from shaizhong.games import Action, Call, Calling, DaHua, Move, move_from_id
+from shaizhong.notation._lexicon import Role, Word, words_of
+
+LONGEST_CALL: Final = 200
+
+
+class _Said(NamedTuple):
+    """A call without its context. With no ``face``, ``quantity`` is how many more."""
+
+    quantity: int
+    face: int | None
+    #: ``ZHAI`` or ``FEI``, if either was said.
+    kind: Role | None
+
+
+def read_move(text: str, calling: Calling | None = None) -> Move:
+    """The move that a text means: ``三个二``, ``san ge er``, ``three 2s``, ``3x2``, ``开``.
+
+    ``calling`` gives the rules and the last call; without it the text is the first call of a round
+    under the default rules. Whether the move is legal is for the game to say.
+    """
+    if len(text) > LONGEST_CALL:
+        raise Unreadable("too_long", limit=LONGEST_CALL)
+    said = _parse(text)
+    if isinstance(said, Move):
+        return said
+    return _in_context(said, calling or Calling.start())
+
+
+def play(game: DaHua, *said: str) -> DaHua:
+    """The round after these moves, each made by the seat on turn."""
+    for text in said:
+        game = game.apply(game.turn, read_move(text, game.calling))
+    return game
+
+
+def _in_context(said: _Said, calling: Calling) -> Call:
+    quantity, face, kind = said
+    rules, last = calling.rules, calling.last
+    if face is None:
+        if last is None:
+            raise Unreadable("no_call_to_add_to")
+        quantity, face = last.quantity + quantity, last.face
+    if rules.wild != "until-zhai":
+        if kind is not None:
+            raise IllegalMove("no_zhai_or_fei")
+        return Call(quantity, face)
+    if face == 1 and kind is Role.FEI:
+        raise IllegalMove("ones_never_wild")
+    if face == 1 or kind is not None:
+        return Call(quantity, face, kind is not Role.FEI)
+    wild = Call(quantity, face)
+    if last is None or not last.zhai:
+        return wild
+    flies = said.face is not None and not rules.say_fei and wild in calling.legal_calls
+    return wild if flies else Call(quantity, face, True)
+
+
+@lru_cache(maxsize=4096)
+def _parse(text: str) -> _Said | Move:
+    unreadable = Unreadable("unreadable_move", text=text.strip())
+    every_word = words_of(text) or []
+    words = _without_fillers(every_word)
+    if actions := {word.value for word in words if word.role is Role.ACTION}:
+        if len(actions) > 1 or any(word.role is not Role.ACTION for word in words):
+            raise unreadable
+        return move_from_id(actions.pop())
+    if [word.text for word in words] == ["yao"]:
+        return Action.ROLL  # alone it is 摇, not 幺
+    kinds = {word.role for word in words} & {Role.ZHAI, Role.FEI}
+    words = [word for word in words if word.role not in kinds]
+    if len(kinds) > 1 or not words:
+        raise unreadable
+    kind = kinds.pop() if kinds else None
+
+    if any(word.role is Role.MORE for word in words):
+        amount = [word for word in words if word.role is not Role.MORE]
+        if amount and amount[-1].role is Role.MEASURE:
+            amount.pop()
+        if not (more := _number(amount) if amount else 1):
+            raise unreadable
+        return _Said(more, None, kind)
+
+    quantity_words, face_words = _halves(words)
+    if not face_words and _number(quantity_words) is not None:
+        raise Unreadable("no_face", text=text.strip())
+    if not quantity_words and every_word[0].text in ("a", "an"):
+        quantity_words = [Word(Role.NUMERAL, "a", 1)]
+    quantity, face = _number(quantity_words), _face(face_words)
+    if face is not None and not quantity_words:
+        raise Unreadable("no_quantity", text=text.strip())
+    if quantity is None or face is None:
+        raise unreadable
+    if not 1 <= face <= 6:
+        raise Unreadable("no_such_face", face=face)
+    if quantity < 1:
+        raise Unreadable("quantity_at_least_one")
+    return _Said(quantity, face, kind)
+
+
+def _without_fillers(words: list[Word]) -> list[Word]:
+    kept = [word for word in words if word.role is not Role.FILLER]
+    # A last "ba" is the particle 吧, unless it stands where the face should.
+    if len(kept) > 1 and kept[-1].text == "ba" and kept[-2].role is not Role.MEASURE:
+        kept.pop()
+    return kept
+
+
+def _halves(words: list[Word]) -> tuple[list[Word], list[Word]]:
+    """The words of the quantity and the words of the face."""
+    roles = [word.role for word in words]
+    if Role.MEASURE in roles:
+        at = roles.index(Role.MEASURE)
+        return words[:at], words[at + 1 :]
+    plural = words[-1:] if roles[-1] is Role.PLURAL else []
+    *before, last = words[: len(words) - len(plural)] or plural
+    if not before and last.role is Role.DIGITS and len(last.text) > 1 and last.value % 10:
+        quantity, face = divmod(last.value, 10)  # "104" is ten 4s
+        return [Word(Role.DIGITS, last.text, quantity)], [Word(Role.DIGITS, last.text, face)]
+    if _number(words) is not None:
+        return words, []  # 十二 is twelve of nothing, not ten 2s
+    return before, [last, *plural]
+
+
+def _face(words: Sequence[Word]) -> int | None:
+    if words and words[-1].role is Role.PLURAL:
+        words = words[:-1]
+    if len(words) == 1 and words[0].role is Role.FACE:
+        return words[0].value
+    return _number(words)
+
+
+def _number(words: Sequence[Word]) -> int | None:
+    """The one number that these words spell, if they do."""
+    if len(words) == 1 and words[0].role is Role.DIGITS:
+        return words[0].value
+    if any(word.role is not Role.NUMERAL for word in words):
+        return None
+    values = [word.value for word in words]
+    if len(values) > 1 and 0 < values[0] < 10 and words[1].text in ("十", "拾", "shi"):
+        values[:2] = [10 * values[0]]
+    match values:
+        case [number]:
+            return number
+        case [tens, unit] if tens and tens % 10 == 0 and 0 < unit < 10 and words[0].text != "ten":
+            return tens + unit
+    return None

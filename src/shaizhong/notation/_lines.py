@@ -1,0 +1,99 @@
+"""The lines of a record, each read by itself."""
+
+import re
+import unicodedata
+from typing import Final, NamedTuple
+
+from shaizhong.errors import Unreadable
+from shaizhong.notation._names import Seating, take_quoted
+
+FORMAT: Final = 1
+LONGEST_LINE: Final = 1000
+
+_HEADERS: Final = {
+    word: header
+    for header, words in {
+        "format": "format 格式",
+        "game": "game 游戏 遊戲",
+        "rules": "rules rule 规则 規則",
+        "players": "players 玩家",
+    }.items()
+    for word in words.split()
+}
+_VOID: Final = ("void", "作废", "作廢")
+_COLON: Final = re.compile("[:：﹕︰∶]")
+_COMMENT: Final = re.compile("[#＃]")
+_ROLLS: Final = re.compile(
+    r"(?:re-?)?(?:roll(?:s|ed)?|throws|shakes)|重?[摇搖掷擲][出了到]?", re.IGNORECASE
+)
+_MARK: Final = re.compile(r"(?<![a-z])(?:(auto)|(spoken)|(for\s+order))(?![a-z])", re.IGNORECASE)
+
+
+class Deed(NamedTuple):
+    """A player's line. ``text`` is the dice if it ``rolls``, and the move if not."""
+
+    seat: int
+    rolls: bool
+    text: str
+    auto: bool
+    spoken: bool
+    for_order: bool
+
+
+def is_keyword(name: str) -> bool:
+    """Whether a line that began with this name, unquoted, could be taken for something else."""
+    return name.casefold() in (*_HEADERS, *_VOID) or _ROLLS.search(name) is not None
+
+
+def bare(text: str) -> str:
+    """Text that holds no quoted name, without its comment and its full-width forms."""
+    return unicodedata.normalize("NFKC", _COMMENT.split(text, maxsplit=1)[0]).strip()
+
+
+def read_header(line: str) -> tuple[str, str] | None:
+    """Which header a line is, and its value as it was written."""
+    word, *value = _COLON.split(line, maxsplit=1)
+    if not value or _COMMENT.search(word):
+        return None
+    header = _HEADERS.get(bare(word).casefold())
+    return (header, value[0]) if header else None
+
+
+def is_void(line: str) -> bool:
+    return bare(line).rstrip(".。!").casefold() in _VOID
+
+
+def looks_like_a_throw(line: str) -> bool:
+    *name, dice = _ROLLS.split(bare(line))
+    return bool(name) and re.fullmatch(r"(?:[\s:,、]*[1-6⚀-⚅?]){4,6}", dice) is not None
+
+
+def read_deed(line: str, seating: Seating) -> Deed:
+    seat, rest = _speaker(line, seating)
+    said = _COLON.match(rest)
+    rest = rest[1:].lstrip() if said else rest
+    if rolls := _ROLLS.match(rest):
+        rest = _COLON.sub(" ", rest[rolls.end() :], count=1)
+    elif not said:
+        raise Unreadable("unreadable_line", text=line)
+    marks = {mark.lastindex for mark in _MARK.finditer(rest)}
+    if marks:
+        rest = _MARK.sub("", rest).rstrip("()[], \t")
+    return Deed(seat, bool(rolls), rest.strip(), 1 in marks, 2 in marks, 3 in marks)
+
+
+def _speaker(line: str, seating: Seating) -> tuple[int, str]:
+    """Whose line it is, and what follows the name."""
+    if quoted := take_quoted(line):
+        return seating.seat_of(quoted[0]), bare(quoted[1])
+    text = bare(line)
+    # The longest name wins, so that a player called Spring Rolls needs no quotes.
+    colon = _COLON.search(text)
+    ends = [verb.start() for verb in _ROLLS.finditer(text, 0, colon.end() if colon else len(text))]
+    ends = ends[:4] + ([colon.start()] if colon else [])
+    for end in reversed(ends):
+        if (seat := seating.find(text[:end].rstrip())) is not None:
+            return seat, text[end:]
+    if not ends or not ends[0]:
+        raise Unreadable("unreadable_line", text=line)
+    return seating.seat_of(text[: ends[0]].rstrip()), text[ends[0] :]

@@ -1,0 +1,229 @@
+"""Reading a record. The referee follows along, since what a line means depends on the play."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Final
+
+from msgspec.structs import replace
+
+from shaizhong import _messages
+from shaizhong.dice import read_dice
+from shaizhong.errors import BadRules, IllegalMove, ShaizhongError, Unreadable
+from shaizhong.games import GAMES, UNSEEN, Action, DaHua, Game, parse_rules
+from shaizhong.games._catalogue import AnyRules
+from shaizhong.notation import _lines
+from shaizhong.notation._decoding import LARGEST_RECORD, lines_of
+from shaizhong.notation._hearing import read_move
+from shaizhong.notation._names import LONGEST_NAME, Seating, read_names
+from shaizhong.notation._record import Entry, Record, Round
+from shaizhong.notation._refereeing import Replay, apply_entry, game_after, summed
+
+_OTHER_GAME_NAMES: Final = {"吹牛": "dahua", "liarsdice": "dahua", "zuilv": "zuilu"}
+
+
+def read_record(
+    source: str | bytes, *, max_bytes: int = LARGEST_RECORD, max_name: int = LONGEST_NAME
+) -> Record:
+    """The record in a text, or in a file's bytes. Any error has the ``line`` that caused it."""
+    return replay(source, max_bytes=max_bytes, max_name=max_name).record
+
+
+def replay(
+    source: Record | str | bytes, *, max_bytes: int = LARGEST_RECORD, max_name: int = LONGEST_NAME
+) -> Replay:
+    """Referee a record, or its text: the totals, and each round's final game."""
+    if isinstance(source, Record):
+        return summed(source.rounds, map(game_after, source.rounds))
+    reader = _Reader(max_name)
+    number = 1
+    try:
+        for number, line in lines_of(source, max_bytes):
+            reader.read(number, line)
+        return reader.finish()
+    except ShaizhongError as error:
+        if error.line is None and error.code != "record_too_large":
+            error._at_line(number)
+        raise
+
+
+def read_game_name(text: str) -> str:
+    """A game's name from any way of writing it: ``Zui Lü``, ``zuilu``, ``醉绿``."""
+    key = _letters(text)
+    if key in GAMES:
+        return key
+    for game in GAMES:
+        if any(
+            key == _letters(_messages.text(f"game.{game}", lang)) for lang in _messages.LANGUAGES
+        ):
+            return game
+    if key not in _OTHER_GAME_NAMES:
+        raise BadRules("unknown_game", game=text, choices=list(GAMES))
+    return _OTHER_GAME_NAMES[key]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:100]))).casefold()
+
+
+@contextmanager
+def _blaming(line: int) -> Iterator[None]:
+    try:
+        yield
+    except ShaizhongError as error:
+        raise error._at_line(line) from None
+
+
+class _Reader:
+    def __init__(self, max_name: int) -> None:
+        self._max_name = max_name
+        self._rounds: list[Round] = []
+        self._games: list[Game] = []
+        #: Headers wait here, with their line numbers, so that they may come in any order.
+        self._headers: dict[str, tuple[int, str]] = {}
+        self._game_name = ""
+        self._rules: AnyRules | None = None
+        self._seating = Seating(())
+        self._starter = 0
+        #: Who may make the first call in the starter's place, after a new ``players:``.
+        self._last_loser: str | None = None
+        #: The latest round while it is in play or just over, and its entries.
+        self._game: Game | None = None
+        self._entries: list[Entry] = []
+
+    def read(self, number: int, line: str) -> None:
+        if line[0] in "#＃":
+            return
+        clipped = line[: _lines.LONGEST_LINE]
+        header = _lines.read_header(clipped)
+        in_title = self._rules is None and not self._headers
+        if in_title and not header and not _lines.looks_like_a_throw(clipped):
+            return
+        if len(line) > len(clipped) and not re.search(r"\s[#＃]", clipped):
+            raise Unreadable("too_long", limit=_lines.LONGEST_LINE)
+        if header:
+            self._header(number, *header)
+        elif _lines.is_void(clipped):
+            self._void()
+        else:
+            self._take_headers()
+            self._deed(_lines.read_deed(clipped, self._seating))
+
+    def finish(self) -> Replay:
+        if self._headers or self._rules is None:
+            self._take_headers()
+            self._begin()
+        self._put_away()
+        return summed(self._rounds, self._games)
+
+    def _header(self, number: int, header: str, value: str) -> None:
+        if header == "format":
+            _check_format(_lines.bare(value))
+        elif isinstance(self._game, DaHua) and not self._game.over:
+            raise IllegalMove("header_in_round", header=header)
+        else:
+            self._headers[header] = number, value
+
+    def _take_headers(self) -> None:
+        headers, self._headers = self._headers, {}
+        if not headers and self._rules is not None:
+            return
+        if "game" in headers:
+            number, value = headers["game"]
+            with _blaming(number):
+                self._game_name = read_game_name(_lines.bare(value))
+            headers.setdefault("rules", (number, ""))
+        elif not self._game_name:
+            raise Unreadable("no_game_line")
+        elif self._game is not None and not self._game.over:
+            header = next(iter(headers))
+            raise IllegalMove("header_in_game", header=header)._at_line(headers[header][0])
+        self._put_away()
+        if "rules" in headers:
+            number, value = headers["rules"]
+            with _blaming(number):
+                self._rules = parse_rules(self._game_name, _lines.bare(value))
+        if "players" in headers:
+            number, value = headers["players"]
+            with _blaming(number):
+                self._seating = Seating(read_names(value, self._max_name))
+        elif not self._seating.players:
+            raise Unreadable("no_players_line")
+        if "players" in headers or "game" in headers:
+            self._starter = 0
+        with _blaming(number):
+            game_after(self._round())  # refuses a table that the rules cannot seat
+
+    def _round(self, *entries: Entry) -> Round:
+        assert self._rules is not None
+        return Round(self._rules, self._seating.players, entries, self._starter)
+
+    def _begin(self) -> Game:
+        self._put_away()
+        self._game = game_after(self._round())
+        return self._game
+
+    def _put_away(self) -> None:
+        game, self._game = self._game, None
+        if game is None:
+            return
+        self._rounds.append(self._round(*self._entries))
+        self._games.append(game)
+        self._entries = []
+        self._last_loser = None
+        if isinstance(game, DaHua) and game.result:
+            self._starter = game.result.loser
+            self._last_loser = self._seating.players[self._starter]
+
+    def _void(self) -> None:
+        if self._game is None:
+            raise IllegalMove("nothing_to_void")
+        self._put_away()
+        self._rounds[-1] = replace(self._rounds[-1], void=True)
+        self._starter = self._rounds[-1].starter
+        self._last_loser = None
+
+    def _deed(self, deed: _lines.Deed) -> None:
+        game = self._game
+        if game is None or (deed.rolls and game.over and isinstance(game, DaHua)):
+            game = self._begin()
+            if deed.for_order and not isinstance(game, DaHua):
+                self._game = game_after(self._round(entry := _entry(deed, game)))
+                self._entries.append(entry)
+                return
+        entry = _entry(deed, game)
+        if isinstance(game, DaHua) and not game.history and self._starts_as_loser(entry, game):
+            self._starter = entry.seat
+            game = game_after(self._round(*self._entries))
+        self._game = apply_entry(game, entry, self._seating.players)
+        self._entries.append(entry)
+
+    def _starts_as_loser(self, entry: Entry, game: DaHua) -> bool:
+        if entry.move is Action.ROLL or entry.spoken or entry.seat == game.turn:
+            return False
+        return self._last_loser is not None and self._seating.find(self._last_loser) == entry.seat
+
+
+def _entry(deed: _lines.Deed, game: Game) -> Entry:
+    if not deed.rolls:
+        if not isinstance(game, DaHua):
+            raise IllegalMove("only_throws")
+        move = read_move(deed.text, game.calling)
+        if move in (Action.ROLL, Action.KEEP):
+            raise Unreadable("shake_as_a_move")
+        return Entry(deed.seat, move, None, deed.auto, deed.spoken, deed.for_order)
+    if isinstance(game, DaHua) and game.history:
+        raise IllegalMove("rolls_in_round")
+    unseen = isinstance(game, DaHua) and re.fullmatch(r"\?[?\s,、]*", deed.text)
+    dice = UNSEEN if unseen else read_dice(deed.text)
+    for_order = deed.for_order or getattr(game, "ordering", False)
+    return Entry(deed.seat, Action.ROLL, dice, deed.auto, deed.spoken, for_order)
+
+
+def _check_format(value: str) -> None:
+    version = re.fullmatch(r"0*([1-9][0-9]*)(?:\.0+)?", value)
+    if version is None:
+        raise Unreadable("unreadable_format", text=value, known=_lines.FORMAT)
+    if int(version[1]) > _lines.FORMAT:
+        raise Unreadable("newer_record_format", format=value, known=_lines.FORMAT)

@@ -1,0 +1,41 @@
+"""What a record holds."""
+
+from msgspec import Struct
+
+from shaizhong.dice import Dice
+from shaizhong.games import Move
+from shaizhong.games._catalogue import AnyRules
+
+
+class Entry(Struct, frozen=True):
+    """One move by one seat."""
+
+    seat: int
+    move: Move
+    #: What a ``ROLL`` rolled: ``UNSEEN`` if it was never shown.
+    dice: Dice | None = None
+    #: The table made the move for the player.
+    auto: bool = False
+    #: The last call of a round that was called aloud.
+    spoken: bool = False
+    #: A throw for order.
+    for_order: bool = False
+
+
+class Round(Struct, frozen=True):
+    """One round of Da Hua, or one whole game of Zui Lü or Chu Hong. It may be unfinished."""
+
+    rules: AnyRules
+    #: The names, in seat order.
+    players: tuple[str, ...]
+    entries: tuple[Entry, ...]
+    #: The seat that makes Da Hua's first call.
+    starter: int = 0
+    #: The round counts for nothing.
+    void: bool = False
+
+
+class Record(Struct, frozen=True):
+    """What was played at one table, in order."""
+
+    rounds: tuple[Round, ...]

@@ -1,0 +1,72 @@
+"""Putting a record's entries to the referee."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec import Struct
+
+from shaizhong.errors import IllegalMove, OutOfTurn
+from shaizhong.games import Action, Call, DaHua, Game, Score, start_game
+from shaizhong.games._bowl import BowlGame
+from shaizhong.notation._names import name_key
+from shaizhong.notation._record import Entry, Record, Round
+
+
+class Replay(Struct, frozen=True):
+    """A record, and what the referee made of it."""
+
+    record: Record
+    #: Where each of the record's rounds stood at its last entry, void rounds too.
+    games: tuple[Game, ...]
+    #: What each player won and lost, in the order in which they sat down.
+    totals: Mapping[str, Score]
+
+
+def summed(rounds: Sequence[Round], games: Iterable[Game]) -> Replay:
+    games = tuple(games)
+    spellings: dict[str, str] = {}
+    totals: dict[str, Score] = {}
+    for round_, game in zip(rounds, games, strict=True):
+        for written, score in zip(round_.players, game.scores, strict=True):
+            name = spellings.setdefault(name_key(written), written)
+            totals[name] = totals.get(name, Score()) + (Score() if round_.void else score)
+    return Replay(Record(tuple(rounds)), games, totals)
+
+
+def game_after(round_: Round) -> Game:
+    """The game after all of a round's entries."""
+    throw_for_order = bool(round_.entries) and round_.entries[0].for_order
+    game = start_game(
+        round_.rules, len(round_.players), starter=round_.starter, throw_for_order=throw_for_order
+    )
+    for entry in round_.entries:
+        game = apply_entry(game, entry, round_.players)
+    return game
+
+
+def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
+    """The game after an entry. Refusals speak of players by name."""
+    seat, move = entry.seat, entry.move
+    if entry.for_order and not (isinstance(game, BowlGame) and game.ordering):
+        raise IllegalMove("no_order_to_throw_for")
+    if isinstance(game, DaHua) and not game.history and move not in (Action.ROLL, Action.KEEP):
+        game = _with_dice_kept(game, players)
+    try:
+        if not entry.spoken:
+            return game.apply(seat, move, entry.dice)
+        if isinstance(game, DaHua) and isinstance(move, Call):
+            return game.heard(seat, move)
+        raise IllegalMove("only_calls_are_spoken")
+    except OutOfTurn as error:
+        turn = error.fields["turn"]
+        raise OutOfTurn("not_their_turn", player=players[seat], on_turn=players[turn]) from None
+
+
+def _with_dice_kept(game: DaHua, players: Sequence[str]) -> DaHua:
+    """Records leave keeping unsaid: the first call shows that everybody has."""
+    if game.over:
+        return game
+    if missing := [name for name, cup in zip(players, game.cups, strict=True) if cup is None]:
+        raise IllegalMove("rolls_missing", players=missing)
+    for seat in game.view(None).shaking:
+        game = game.apply(seat, Action.KEEP)
+    return game

@@ -1,0 +1,74 @@
+"""Saying a move in Chinese, pinyin or English."""
+
+from typing import Final
+
+from shaizhong import _messages
+from shaizhong.games import Action, Call, Move
+from shaizhong.notation._lexicon import (
+    CHINESE_NUMERALS,
+    ENGLISH_TENS,
+    ENGLISH_UNITS,
+    PINYIN_NUMERALS,
+)
+
+_LANGUAGES: Final = (*_messages.LANGUAGES, "pinyin")
+_TRADITIONAL: Final = str.maketrans("两个斋飞", "兩個齋飛")
+_PINYIN: Final = dict(zip(CHINESE_NUMERALS, PINYIN_NUMERALS, strict=True)) | {
+    "两": "liǎng",
+    "个": "gè",
+    "斋": "zhāi",
+    "飞": "fēi",
+}
+_PINYIN_ACTIONS: Final = {
+    Action.OPEN: "kāi",
+    Action.PI: "pī",
+    Action.GIVE_UP: "tóu xiáng",
+    Action.ROLL: "yáo tóu",
+    Action.KEEP: "bù yáo le",
+}
+
+
+def say(move: Move, language: str = "en", *, after: Call | None = None) -> str:
+    """A move as it is said in ``en``, ``zh-Hans``, ``zh-Hant`` or ``pinyin``.
+
+    Give the last call as ``after``, and a wild call that follows a zhai one says fei.
+    """
+    if language not in _LANGUAGES:
+        raise ValueError(f"{language!r} is not one of {', '.join(_LANGUAGES)}")
+    if isinstance(move, Action):
+        if language == "pinyin":
+            return _PINYIN_ACTIONS[move]
+        return _messages.text(f"move.{move.name.lower()}", language)
+    if not (1 <= move.quantity < 100 and 1 <= move.face <= 6):
+        raise ValueError(f"no table can call {move}")
+    # Nobody says zhai after 1s: it goes without saying.
+    zhai, fei = move.zhai and move.face != 1, is_fei(move, after)
+    if language == "en":
+        faces = f"{move.face}s" if move.quantity > 1 else move.face
+        return f"{_english(move.quantity)} {faces}{' zhai' * zhai}{' fei' * fei}"
+    chinese = f"{_chinese(move.quantity)}个{CHINESE_NUMERALS[move.face]}{'斋' * zhai}{'飞' * fei}"
+    if language == "pinyin":
+        syllables = [_PINYIN[char] for char in chinese]
+        if move.quantity == 1:
+            syllables[0] = "yí"  # 一 rises before a falling tone
+        return " ".join(syllables)
+    return chinese.translate(_TRADITIONAL) if language == "zh-Hant" else chinese
+
+
+def is_fei(call: Call, after: Call | None) -> bool:
+    return after is not None and after.zhai and not call.zhai
+
+
+def _chinese(quantity: int) -> str:
+    if quantity == 2:
+        return "两"
+    tens, unit = divmod(quantity, 10)
+    numerals = CHINESE_NUMERALS
+    return numerals[tens] * (tens > 1) + "十" * (tens > 0) + numerals[unit] * (unit > 0)
+
+
+def _english(quantity: int) -> str:
+    if quantity < 20:
+        return ENGLISH_UNITS[quantity]
+    tens, unit = divmod(quantity, 10)
+    return ENGLISH_TENS[tens - 2] + (f"-{ENGLISH_UNITS[unit]}" if unit else "")

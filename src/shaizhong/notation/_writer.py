@@ -1,0 +1,104 @@
+"""Writing a record."""
+
+import dataclasses
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+
+from shaizhong.errors import ShaizhongError
+from shaizhong.games import Action, Call, DaHua, DaHuaRules, ZuiLuRules
+from shaizhong.games._catalogue import AnyRules
+from shaizhong.notation._lines import FORMAT, is_keyword
+from shaizhong.notation._names import check_writable, quote
+from shaizhong.notation._record import Record, Round
+from shaizhong.notation._refereeing import game_after
+from shaizhong.notation._saying import is_fei
+
+
+def write_record(record: Record) -> str:
+    """A record as text. The moves are written as they stand, legal or not.
+
+    A ``players:`` line names the starter first, so seats may read back turned round the table.
+    """
+    rounds = [round_ for round_ in record.rounds if round_.entries] or record.rounds[-1:]
+    blocks = []
+    header: dict[str, str] = {}
+    before: Round | None = None
+    seated_from = 0
+    for round_ in rounds:
+        is_dahua = isinstance(round_.rules, DaHuaRules)
+        same_game = is_dahua and before is not None and isinstance(before.rules, DaHuaRules)
+        reseated = not (same_game and before and _follows(round_, before))
+        if reseated:
+            seated_from = round_.starter if is_dahua else 0
+        old, header = header, _header(round_, seated_from)
+        lines = [f"game: {header['game']}"] if not same_game else []
+        if not same_game or header["rules"] != old["rules"]:
+            lines.append(f"rules: {header['rules']}")
+        if reseated:
+            lines.append(f"players: {header['players']}")
+        if before is None:
+            lines.insert(0, f"format: {FORMAT}")
+        blocks += ["\n".join(lines), "\n".join(_body(round_))]
+        before = round_
+    return ("\n\n".join(filter(None, blocks)) or f"format: {FORMAT}") + "\n"
+
+
+def _follows(round_: Round, before: Round) -> bool:
+    """Whether a reader would expect these players and this starter after the round before."""
+    if round_.players != before.players:
+        return False
+    if before.void:
+        return round_.starter == before.starter
+    # A round that the referee refuses is still written, and the starter is then spelled out.
+    with suppress(ShaizhongError):
+        game = game_after(before)
+        if isinstance(game, DaHua) and game.result:
+            return round_.starter == game.result.loser
+    return False
+
+
+def _header(round_: Round, first: int) -> dict[str, str]:
+    rules, players = round_.rules, round_.players
+    if isinstance(rules, DaHuaRules) and isinstance(rules.dice, tuple):
+        rules = dataclasses.replace(rules, dice=rules.dice[first:] + rules.dice[:first])
+    names = ", ".join(map(_name, players[first:] + players[:first]))
+    return {"game": _game_name(rules), "rules": str(rules), "players": names}
+
+
+def _game_name(rules: AnyRules) -> str:
+    if isinstance(rules, DaHuaRules):
+        return "dahua"
+    return "zuilu" if isinstance(rules, ZuiLuRules) else "chuhong"
+
+
+def _body(round_: Round) -> Iterator[str]:
+    names = [_name(name) for name in round_.players]
+    last: Call | None = None
+    for entry in round_.entries:
+        move = entry.move
+        if move is Action.KEEP:
+            continue
+        if move is Action.ROLL:
+            dice = "".join(map(str, entry.dice or ())) or _unseen(round_.rules, entry.seat)
+            line = f"{names[entry.seat]} rolls {dice}{' for order' * entry.for_order}"
+        else:
+            line = f"{names[entry.seat]}: {move}"
+        if isinstance(move, Call):
+            line += " fei" * is_fei(move, last)
+            last = move
+        yield line + " (spoken)" * entry.spoken + " (auto)" * entry.auto
+    if round_.void and round_.entries:
+        yield "void"
+
+
+def _unseen(rules: AnyRules, seat: int) -> str:
+    dice = rules.dice if isinstance(rules, DaHuaRules) else 5
+    return "?" * (dice if isinstance(dice, int) else dice[seat])
+
+
+def _name(name: str) -> str:
+    check_writable(name)
+    plain = re.fullmatch(r"\w+(?: \w+)*", name) and unicodedata.is_normalized("NFKC", name)
+    return name if plain and not is_keyword(name) else quote(name)
