@@ -1,0 +1,73 @@
+"""The odds of Zui Lü and Chu Hong."""
+
+from fractions import Fraction
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from shaizhong.dice import all_hands
+from shaizhong.games import ChuHong, ChuHongRules, Mark, Throw, ZuiLu, ZuiLuRules
+from shaizhong.games._throws import Kind
+
+BowlRules: TypeAlias = ZuiLuRules | ChuHongRules
+
+
+class Expected(Struct, frozen=True):
+    """What the thrower wins and loses on average, if any pot can always pay."""
+
+    won: Fraction
+    lost: Fraction
+
+    @property
+    def net(self) -> Fraction:
+        return self.won - self.lost
+
+
+def throw_chances(rules: BowlRules) -> dict[Throw, Fraction]:
+    """Every throw of a game, with its chance."""
+    count = (ZuiLu if isinstance(rules, ZuiLuRules) else ChuHong)._DICE
+    return {rules.score(dice): Fraction(ways, 6**count) for dice, ways in all_hands(count).items()}
+
+
+def kind_chances(rules: BowlRules) -> dict[Kind, Fraction]:
+    """The chance that a throw is a ``win``, a ``lose``, a ``contest`` or ``void``."""
+    kinds: tuple[Kind, ...] = ("win", "lose", "contest", "void")
+    chances = dict.fromkeys(kinds, Fraction())
+    for throw, chance in throw_chances(rules).items():
+        chances[throw.kind] += chance
+    return chances
+
+
+def expected_throw(rules: BowlRules, mark: int | None = None) -> Expected:
+    """The average result of one throw. ``mark`` is the points of a contest throw to beat."""
+    won = lost = Fraction()
+    for throw, chance in throw_chances(rules).items():
+        outcome = rules.outcome(throw, _rival(mark))
+        won += chance * outcome.won
+        lost += chance * outcome.lost
+    return Expected(won, lost)
+
+
+def expected_turn(rules: BowlRules, mark: int | None = None) -> Expected:
+    """The average result of a whole turn, with all the further throws that it earns."""
+    rival = _rival(mark)
+    repeats = clears_mark = Fraction()
+    for throw, chance in throw_chances(rules).items():
+        outcome = rules.outcome(throw, rival)
+        if not outcome.again:
+            continue
+        if isinstance(rules, ChuHongRules) and rules._mark_after(outcome, rival) != rival:
+            clears_mark += chance
+        else:
+            repeats += chance
+    first = expected_throw(rules, mark)
+    won, lost = first.won, first.lost
+    if clears_mark:
+        rest = expected_turn(rules)
+        won, lost = won + clears_mark * rest.won, lost + clears_mark * rest.lost
+    # A repeat puts the thrower back where the turn began, so the series is geometric.
+    return Expected(won / (1 - repeats), lost / (1 - repeats))
+
+
+def _rival(points: int | None) -> Mark | None:
+    return None if points is None else Mark(1, points)
