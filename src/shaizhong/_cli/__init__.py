@@ -1,0 +1,99 @@
+"""The ``shaizhong`` command."""
+
+import importlib
+import io
+import pkgutil
+import sys
+from typing import Any
+
+import click
+
+from shaizhong._cli import commands
+from shaizhong._cli.options import lang_option, language
+from shaizhong.errors import ShaizhongError, _quotable
+
+_EXAMPLES = """\b
+Examples:
+  shaizhong                              start a table for your friends' phones
+  shaizhong play dahua --bots 2          play here, against two bots
+  shaizhong odds dahua --dice 13356 --players 4 --call "seven 3s"
+  shaizhong score chuhong 4 5 6 6        name a throw of real dice
+  shaizhong replay evening.txt           referee a record
+"""
+
+
+class _Refusal(click.ClickException):
+    exit_code = 2
+
+    def show(self, file: Any = None) -> None:
+        click.echo(f"shaizhong: {self.message}", err=True)
+
+
+class _Commands(click.Group):
+    """Finds its commands in ``commands/``, and turns bad input into one line on standard error."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        names = (module.name for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(name for name in names if not name.startswith("_"))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        command.name = cmd_name
+        if all(param.name != "lang" for param in command.params):
+            command.params.append(lang_option())
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            raise _usage_refusal(error) from None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ShaizhongError as error:
+            raise _Refusal(error.message(language())) from None
+        except click.UsageError as error:
+            raise _usage_refusal(error) from None
+        except KeyboardInterrupt:
+            click.echo(err=True)
+            ctx.exit(130)
+
+
+def _usage_refusal(error: click.UsageError) -> _Refusal:
+    message = " ".join(_quotable(error.format_message().split()))
+    command = error.ctx.command_path if error.ctx else "shaizhong"
+    return _Refusal(f"{message} See “{command} --help”.")
+
+
+@click.group(
+    "shaizhong",
+    cls=_Commands,
+    invoke_without_command=True,
+    params=[lang_option()],
+    epilog=_EXAMPLES,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="shaizhong", message="%(prog)s %(version)s")
+@click.pass_context
+def cli(context: click.Context) -> None:
+    """Chinese dice games: Da Hua (dahua), Zui Lü (zuilu) and Chu Hong (chuhong).
+
+    With no command, runs serve.
+    """
+    if context.invoked_subcommand is None:
+        _, serve, _ = cli.resolve_command(context, ["serve"])
+        assert serve is not None
+        with serve.make_context("serve", [], parent=context) as serving:
+            serve.invoke(serving)
+
+
+def main() -> None:
+    # A character that the terminal's encoding lacks is no reason to stop a game.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    cli(prog_name="shaizhong")
