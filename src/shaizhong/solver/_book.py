@@ -1,0 +1,159 @@
+"""A solved game, and how to play from it."""
+
+import io
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from shaizhong.games import Action, DaHuaRules, Move
+from shaizhong.games._moves import move_from_id
+from shaizhong.games.dahua import DaHuaView
+from shaizhong.solver import _format
+from shaizhong.solver._duel import essence, hands_of
+from shaizhong.solver._errors import BadBook
+from shaizhong.solver._files import reason_of, replacing
+from shaizhong.solver._strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Guarantee:
+    """How a strategy fares against a perfect opponent, per round: a win is +1 and a loss -1.
+
+    As first caller it gets at least ``value[0]``, and as second it concedes at most ``value[1]``.
+    So the game's value for the first caller lies between the two.
+    """
+
+    value: tuple[float, float]
+
+    @property
+    def exploitability(self) -> float:
+        """What a perfect opponent gains per round, taking each seat in turn."""
+        return (self.value[1] - self.value[0]) / 2
+
+
+class Book:
+    """A strategy for both seats of a two-player game. Get one from ``find_book`` or ``load``."""
+
+    def __init__(self, data: bytes, *, name: str = "<bytes>") -> None:
+        """A book from the contents of its file. Errors call it ``name``."""
+        stream = io.BytesIO(data)
+        self._header, self._rules = _format.read_header(stream, name)
+        self._sections = _format.sections(data, self._header, stream.tell(), name)
+        self._data, self._name = data, name
+        self._strategies: dict[int, Strategy] = {}
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str], rules: DaHuaRules | str | None = None) -> Self:
+        """Read a book's file. Given ``rules``, refuse a book for any other game."""
+        name = os.fspath(path)
+        try:
+            with Path(path).open("rb") as file:
+                data = file.read(len(_format.MAGIC))
+                if data == _format.MAGIC:
+                    if os.fstat(file.fileno()).st_size > _format.MOST_BYTES:
+                        raise BadBook("book_too_large", name=name, limit=_format.MOST_BYTES >> 20)
+                    data += file.read()
+        except OSError as error:
+            raise BadBook("book_unreadable", name=name, reason=reason_of(error)) from None
+        book = cls(data, name=name)
+        if rules is not None:
+            book._check_rules(DaHuaRules.parse(rules), 0)
+        return book
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the book's file. What was there stays until the new one is whole."""
+        with replacing(Path(path)) as file:
+            file.write(self._data)
+
+    @property
+    def rules(self) -> DaHuaRules:
+        return self._rules
+
+    @property
+    def guarantee(self) -> Guarantee:
+        """The guarantee that the file states. ``certify`` works it out afresh."""
+        return Guarantee(self._header.value)
+
+    def policy(self, view: DaHuaView) -> dict[Move, float]:
+        """How often to make each move, or nothing if the view's seat has no move to make.
+
+        The guarantee is for a seat that draws every move of the round from this.
+        """
+        seat = self._seat(view)
+        if not view.legal_moves:
+            return {}
+        if view.shaking:
+            return {Action.ROLL if Action.ROLL in view.legal_moves else Action.KEEP: 1.0}
+        strategy = self._strategy(seat)
+        path = list(strategy.path(move.id for _, move in view.history))
+        policy: dict[Move, float] = {}
+        if len(path) > len(view.history):
+            for move, child in strategy.children(path[-1]).items():
+                if chance := self._chance(seat, child, view):
+                    policy[move_from_id(move)] = chance
+        if rest := 1 - sum(policy.values()):
+            policy[Action.OPEN] = rest
+        if rest < 0 or not policy.keys() <= set(view.legal_moves):
+            raise BadBook("book_damaged", name=self._name)
+        return policy
+
+    def covers(self, view: DaHuaView) -> bool:
+        """Whether the view's seat has played as the book might have, so far this round.
+
+        If it has not, ``policy`` still gives legal moves, but they mean nothing.
+        """
+        seat = self._seat(view)
+        if view.shaking or view.dice is None:
+            return True
+        if self._rules.straight == "reshake" and self._rules.is_straight(view.dice):
+            return False
+        moves = [move for _, move in view.history]
+        path = list(self._strategy(seat).path(move.id for move in moves))
+        for number in range(seat, len(moves), 2):
+            if moves[number] is Action.OPEN:
+                others = self._strategy(seat).children(path[-1]) if len(path) > number else {}
+                return sum(self._chance(seat, child, view) for child in others.values()) < 1
+            if len(path) <= number + 1 or not self._chance(seat, path[number + 1], view):
+                return False
+        return True
+
+    def _strategy(self, seat: int) -> Strategy:
+        if seat not in self._strategies:
+            self._strategies[seat] = _format.unpack(
+                self._sections[seat], self._header, self._rules, seat, self._name
+            )
+        return self._strategies[seat]
+
+    def _chance(self, seat: int, node: int, view: DaHuaView) -> float:
+        hands = hands_of(self._rules, seat)
+        if not view.dice:
+            raise BadBook("book_needs_a_seat")
+        hand = hands[tuple(sorted(view.dice))]
+        return float(self._strategy(seat).chances(node, len(hands))[hand])
+
+    def _seat(self, view: DaHuaView) -> int:
+        """0 if the view is the first caller's, else 1."""
+        if view.players != 2:
+            raise BadBook("book_is_for_two", players=view.players)
+        if view.seat is None or view.calling.spoken:
+            raise BadBook("book_needs_a_seat")
+        starter = view.history[0][0] if view.history else view.calling.turn
+        self._check_rules(view.rules, starter)
+        return int(view.seat != starter)
+
+    def _check_rules(self, rules: DaHuaRules, starter: int) -> None:
+        if essence(rules, starter) != essence(self._rules):
+            wanted = essence(rules, starter) if rules == self._rules else rules
+            raise BadBook(
+                "book_for_other_rules", name=self._name, rules=str(self._rules), wanted=str(wanted)
+            )
+
+    def __bytes__(self) -> bytes:
+        return self._data
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._data,)
+
+    def __repr__(self) -> str:
+        return f"<Book {self._rules}: exploitability {self.guarantee.exploitability:.5f}>"

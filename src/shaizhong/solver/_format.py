@@ -1,0 +1,127 @@
+"""The bytes of a book. docs/solver.md describes the layout."""
+
+import hashlib
+import lzma
+import struct
+from collections.abc import Sequence
+from typing import Annotated, BinaryIO, Final
+
+import msgspec
+import numpy as np
+
+from shaizhong.errors import BadRules
+from shaizhong.games import DaHuaRules
+from shaizhong.solver._duel import hands_of
+from shaizhong.solver._errors import BadBook
+from shaizhong.solver._strategy import Array, Strategy
+
+MAGIC: Final = b"shaizhong book\r\n"
+VERSION: Final = 1
+#: Chances are stored as whole numbers of one part in this many.
+SCALE: Final = 1 << 16
+MOST_BYTES: Final = 1 << 29
+
+_PREFIX = struct.Struct(f"<{len(MAGIC)}sII")
+_LONGEST_HEADER = 1 << 16
+_DIGEST = hashlib.sha256().digest_size
+
+
+class _Section(msgspec.Struct, frozen=True):
+    nodes: Annotated[int, msgspec.Meta(ge=1, le=1 << 26)]
+    entries: Annotated[int, msgspec.Meta(ge=0, le=1 << 28)]
+    bytes: Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Header(msgspec.Struct, frozen=True):
+    rules: str
+    value: tuple[float, float]
+    seats: tuple[_Section, _Section]
+
+
+def encode(rules: DaHuaRules, strategies: Sequence[Strategy], value: tuple[float, float]) -> bytes:
+    """Chances must be whole multiples of ``1 / SCALE``."""
+    packed = [_pack(strategy) for strategy in strategies]
+    first, second = (
+        _Section(len(strategy.move), len(strategy.hand), len(section))
+        for strategy, section in zip(strategies, packed, strict=True)
+    )
+    header = msgspec.json.encode(Header(rules.in_full(), value, (first, second)))
+    body = b"".join([_PREFIX.pack(MAGIC, VERSION, len(header)), header, *packed])
+    return body + hashlib.sha256(body).digest()
+
+
+def read_header(file: BinaryIO, name: str) -> tuple[Header, DaHuaRules]:
+    """Leaves the file at the first section. The checksum is not looked at."""
+    prefix = file.read(_PREFIX.size)
+    if not prefix.startswith(MAGIC):
+        raise BadBook("not_a_book", name=name)
+    if len(prefix) < _PREFIX.size:
+        raise BadBook("book_damaged", name=name)
+    _, version, length = _PREFIX.unpack(prefix)
+    if version > VERSION:
+        raise BadBook("book_too_new", name=name, version=version, known=VERSION)
+    try:
+        header = msgspec.json.decode(file.read(min(length, _LONGEST_HEADER)), type=Header)
+        rules = DaHuaRules.parse(header.rules)
+        rules.dice_per_seat(2)
+    except (msgspec.DecodeError, UnicodeError, BadRules):
+        raise BadBook("book_damaged", name=name) from None
+    return header, rules
+
+
+def sections(data: bytes, header: Header, offset: int, name: str) -> tuple[memoryview, memoryview]:
+    """Each seat's compressed strategy, once the checksum has held."""
+    body = memoryview(data)[:-_DIGEST]
+    middle = offset + header.seats[0].bytes
+    whole = middle + header.seats[1].bytes == len(body)
+    if not whole or hashlib.sha256(body).digest() != data[-_DIGEST:]:
+        raise BadBook("book_damaged", name=name)
+    return body[offset:middle], body[middle:]
+
+
+def unpack(
+    section: memoryview, header: Header, rules: DaHuaRules, seat: int, name: str
+) -> Strategy:
+    nodes, entries = header.seats[seat].nodes, header.seats[seat].entries
+    length = 4 * (nodes + entries)
+    try:
+        raw = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=1 << 28).decompress(
+            section, length + 1
+        )
+    except lzma.LZMAError:
+        raw = b""
+    if len(raw) != length:
+        raise BadBook("book_damaged", name=name)
+    move, depth, *sizes = np.frombuffer(raw, np.uint8, 4 * nodes).reshape(4, nodes)
+    planes = np.frombuffer(raw, np.uint8, offset=4 * nodes).reshape(4, entries)
+    size, steps = _join(*sizes), _join(*planes[:2])
+    descent = np.diff(depth.astype(np.int16))
+    is_tree = depth[0] == 0 and depth[1:].all() and not (descent > 1).any()
+    if not is_tree or size[0] or size[depth % 2 == seat].any() or size.sum() != entries:
+        raise BadBook("book_damaged", name=name)
+    running = np.cumsum(steps + np.int64(1))
+    before = np.concatenate(([0], running))[np.cumsum(size, dtype=np.int64) - size]
+    hand = running - 1 - np.repeat(before, size)
+    if (hand >= len(hands_of(rules, seat))).any():
+        raise BadBook("book_damaged", name=name)
+    chance = (_join(*planes[2:]) + np.float32(1)) / np.float32(SCALE)
+    return Strategy(seat, move.copy(), depth.copy(), size, hand.astype(np.uint16), chance)
+
+
+def _pack(strategy: Strategy) -> bytes:
+    hand = strategy.hand.astype(np.int32)
+    steps = np.diff(hand, prepend=0) - 1
+    firsts = strategy.start[:-1][strategy.size > 0]
+    steps[firsts] = hand[firsts]
+    weights = np.rint(strategy.chance * SCALE).astype(np.int32) - 1
+    planes = [strategy.move, strategy.depth]
+    for numbers in (strategy.size, steps, weights):
+        planes += [numbers & 255, numbers >> 8]
+    raw = b"".join(plane.astype(np.uint8).tobytes() for plane in planes)
+    # The bytes are nearly independent of their neighbours, so a long search for matches is wasted.
+    options = {"id": lzma.FILTER_LZMA2, "preset": 4, "lc": 4, "pb": 0}
+    return lzma.compress(raw, filters=[options])
+
+
+def _join(low: Array, high: Array) -> Array:
+    return low | high.astype(np.uint16) << 8
