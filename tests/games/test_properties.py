@@ -1,0 +1,144 @@
+"""One conformance suite for every game, over seeded mixes of all options."""
+
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from shaizhong.dice import roll
+from shaizhong.errors import IllegalMove, OutOfTurn
+from shaizhong.games import (
+    GAMES,
+    Action,
+    Call,
+    Calling,
+    ChuHong,
+    ChuHongRules,
+    ZuiLuRules,
+    move_from_id,
+    start_game,
+)
+from tests.mixes import random_play, random_rules
+
+
+def random_game(name, rng):
+    if name == "dahua":
+        rules, players = random_rules(rng)
+        return start_game(rules, players, starter=rng.randrange(players))
+    turns, reading = rng.randint(1, 4), rng.choice(["modern", "manual"])
+    rules = ZuiLuRules(turns=turns)
+    if name == "chuhong":
+        rules = ChuHongRules(reading=reading, ante=rng.choice([1, 3, 10]), turns=turns)
+    return start_game(rules, rng.randint(2, 6), throw_for_order=rng.random() < 0.5)
+
+
+def positions(name, games):
+    for seed in range(games):
+        rng = Random(seed)
+        game = random_game(name, rng)
+        yield game, rng
+        for *_, after in random_play(game, rng):
+            yield after, rng
+
+
+def every_call(most):
+    quantities, faces = range(most + 2), range(8)
+    return [Call(q, face, zhai) for q in quantities for face in faces for zhai in (False, True)]
+
+
+def accepts(game, seat, move, rng):
+    count, sides = game.dice_to_roll(seat)
+    try:
+        game.apply(seat, move, roll(count, rng, sides) if move is Action.ROLL else None)
+    except (IllegalMove, OutOfTurn):
+        return False
+    return True
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_listed_moves_are_exactly_the_accepted_ones(name):
+    for game, rng in positions(name, 60):
+        listing = [seat for seat in range(game.players) if game.legal_moves(seat)]
+        assert sorted(game.actors) == listing
+        assert set(game.awaited) <= set(listing)
+        assert game.over == (not game.awaited)
+        for seat in {*game.awaited[:1], rng.randrange(game.players)}:
+            tried = [*Action, *every_call(7 * game.players if name == "dahua" else 0)]
+            accepted = {move for move in tried if accepts(game, seat, move, rng)}
+            assert accepted == set(game.legal_moves(seat)) == set(game.view(seat).legal_moves)
+
+
+def allowed_by_the_book(rules, players, earlier, call):
+    """The calling rules once more, straight from their wording and over the whole history."""
+
+    def rank(c):
+        return c.quantity, 7 if c.face == 1 and rules.ones == "high" else c.face
+
+    cantonese = players if call.zhai or rules.wild == "never" else -(-3 * players // 2)
+    least = {"any": 1, "players+1": players + 1, "cantonese": cantonese}[rules.opening]
+    most = 7 * players if rules.five_bonus else sum(rules.dice_per_seat(players))
+    if not (least <= call.quantity <= most and 1 <= call.face <= rules.sides):
+        return False
+    if call.zhai if rules.wild != "until-zhai" else call.face == 1 and not call.zhai:
+        return False
+    if any(rank(call) <= rank(other) for other in earlier if other.zhai == call.zhai):
+        return False
+    last = earlier[-1] if earlier else None
+    if call.zhai and not rules.zhai and call.face != 1 and not (last and last.zhai):
+        return False
+    if last is None or last.zhai == call.zhai:
+        return True
+    q = last.quantity
+    if last.zhai:
+        return call.quantity >= {"plus-two": q + 2, "double": 2 * q, "never": 999}[rules.fei]
+    if rules.to_zhai == "raise":
+        return rank(call) > rank(last)
+    return call.quantity >= {"same": q, "one-fewer": q - 1, "half": q / 2}[rules.to_zhai]
+
+
+def test_legal_calls_follow_the_wording_of_the_rules():
+    for game, _ in positions("dahua", 200):
+        if game.calling.challenger is None:
+            rules, players, earlier = game.rules, game.players, [call for _, call in game.history]
+            calls = every_call(7 * players)
+            allowed = {c for c in calls if allowed_by_the_book(rules, players, earlier, c)}
+            assert set(game.calling.legal_calls) == allowed
+
+
+def test_every_round_ends_even_if_nobody_opens_by_choice():
+    rng = Random(2)
+    for _ in range(300):
+        rules, players = random_rules(rng)
+        calling, made = Calling.start(players, rules), set()
+        while calling.legal_calls:
+            call = rng.choice(calling.lowest_calls)
+            assert call not in made
+            made.add(call)
+            calling = calling.apply(calling.turn, call)
+        assert calling.apply(calling.turn, Action.OPEN).over
+
+
+def test_a_view_does_not_change_when_another_cup_does():
+    for game, rng in positions("dahua", 200):
+        seat = rng.randrange(game.players)
+        if game.cups[seat] is None:
+            continue
+        count, sides = game.dice_to_roll(seat)
+        cups = list(game.cups)
+        cups[seat] = roll(count, rng, sides)
+        other = replace(game, cups=tuple(cups))
+        lifted = game.over and game.result.ending == "open"
+        for viewer in {None, *range(game.players)} - {seat}:
+            same = other.view(viewer) == game.view(viewer)
+            assert same == (not lifted or other.cups == game.cups)
+
+
+def test_chuhong_players_and_pot_add_up_to_zero():
+    for game, _ in positions(ChuHong.name, 300):
+        gains = sum(score.won - score.lost - game.rules.ante for score in game.scores)
+        assert gains + game.pot == 0
+        assert game.pot >= 0
+
+
+def test_move_ids_read_back():
+    assert [move_from_id(number).id for number in range(1100)] == list(range(1100))
