@@ -23,6 +23,12 @@ rules_option = click.option(
     metavar="RULES",
     help='A preset, then any overrides: "club opening=players+1".',
 )
+mark_option = click.option(
+    "--mark",
+    type=int,
+    metavar="POINTS",
+    help="Zui Lü and Chu Hong: the contest throw to beat.",
+)
 
 
 def lang_option() -> click.Option:

@@ -88,11 +88,12 @@ def _parse(text: str) -> _Said | Move:
             raise unreadable
         return _Said(more, None, kind)
 
+    before = every_word[: every_word.index(words[0])]
+    if len(words) == 1 and words[0].value <= 6 and before and before[-1].text in ("a", "an"):
+        words.insert(0, Word(Role.NUMERAL, "a", 1))  # "a six" is one 6
     quantity_words, face_words = _halves(words)
     if not face_words and _number(quantity_words) is not None:
         raise Unreadable("no_face", text=text.strip())
-    if not quantity_words and every_word[0].text in ("a", "an"):
-        quantity_words = [Word(Role.NUMERAL, "a", 1)]
     quantity, face = _number(quantity_words), _face(face_words)
     if face is not None and not quantity_words:
         raise Unreadable("no_quantity", text=text.strip())

@@ -40,26 +40,27 @@ class Word(NamedTuple):
 
 
 _SIMPLIFY: Final = str.maketrans(
-    "個箇兩倆顆隻點齋飛開認輸搖擲們來囉嘍喲唄報對貳參叄陸麼騙說謊棄還純",
-    "个个两俩颗只点斋飞开认输摇掷们来啰喽哟呗报对贰叁叁陆么骗说谎弃还纯",
+    "個箇兩倆顆隻點齋飛開認輸搖擲們來囉嘍喲唄報對貳參叄陸麼騙說謊棄還純條覺應該",
+    "个个两俩颗只点斋飞开认输摇掷们来啰喽哟呗报对贰叁叁陆么骗说谎弃还纯条觉应该",
 )
 
 # In these lists an underscore joins the words of a phrase.
 _SPELLINGS: Final = {
-    Role.MEASURE: "个 粒 颗 只 枚 ge li ke x × ✕ ✖ * of times",
+    Role.MEASURE: "个 粒 颗 只 枚 条 ge li ke x × ✕ ✖ * of times",
     Role.PLURAL: "s es",
     Role.ZHAI: "斋 摘 栽 宅 纯 zhai zai jai z pure no_wild no_wilds not_wild",
     Role.FEI: "飞 破斋 不斋 脱斋 fei po_zhai bu_zhai f fly wild wilds with_wilds",
-    Role.MORE: "加 多 再来 + jia duo zai_jia zai_lai more plus add another",
+    Role.MORE: "加 多 再来 + jia duo zai_jia zai_lai more plus add another up",
     # Only words that cannot change the sense: "不开" must never read as an open.
     Role.FILLER: "我 我们 你 他 她 出 喊 叫 嗌 报 猜 说 要 有 来 那 那么 就 再 还是 至少 加到 "
     "点 骰子 色子 吧 啊 呀 啦 了 哦 喔 噢 呢 嘛 哈 嘿 嗯 呃 咯 啰 喽 哟 呗 好 "
     "wo ni chu han jiao dian le la ya a an i ill im we say call bid guess raise_to there_are "
-    "at_least dice die then ok okay um uh hmm well you it them please",
+    "at_least dice die then ok okay um uh hmm well you it them please "
+    "lets go make_it theres there_is think have got youre thats 觉得 是 应该",
 }
 _ACTIONS: Final = {
-    Action.OPEN: "开 开盅 开骰 抓 捉 不信 骗人 说谎 吹牛 kai kai_zhong zhua bu_xin "
-    "open open_up liar lie lies bluff challenge show dudo",
+    Action.OPEN: "开 开盅 开骰 掀 揭 抓 捉 不信 不相信 骗人 说谎 吹牛 kai kai_zhong zhua bu_xin "
+    "open open_up liar lie lies bluff challenge show dudo bs bullshit no_way dont_believe",
     Action.PI: "劈 反劈 劈回去 pi fan_pi pi_back",
     Action.GIVE_UP: "投降 认输 放弃 tou_xiang ren_shu give_up fold surrender concede",
     Action.ROLL: "摇 摇骰 摇骰子 重摇 掷 yao_tou yao_shai chong_yao roll reroll roll_again shake "
@@ -117,7 +118,7 @@ _WORD: Final = re.compile(
         _GAP.join(map(re.escape, word.split("_")))
         for word in sorted(_VOCABULARY, key=len, reverse=True)
     )
-    + r"|(?P<digits>\d+)|(?P<unknown>[^\W_]|^\s*[-−]\d)"
+    + r"|(?P<digits>\d+)|(?P<unknown>[^\W_]|(?:^|(?<=[x×*个]))\s*[-−]\d)"
 )
 _NUMBERED_TONES: Final = re.compile(r"\W*(?:[a-z]{2,}[1-5]\W*){2,}")
 

@@ -59,6 +59,11 @@ def read_header(line: str) -> tuple[str, str] | None:
     return (header, value[0]) if header else None
 
 
+def first_word(line: str) -> str:
+    """What stands before a line's colon."""
+    return _COLON.split(line, maxsplit=1)[0].strip()
+
+
 def is_void(line: str) -> bool:
     return bare(line).rstrip(".。!").casefold() in _VOID
 

@@ -40,6 +40,11 @@ def read_names(text: str, longest: int) -> tuple[str, ...]:
     for separators in (_COMMAS, _COMMAS + "\t", _COMMAS + "\t \u3000\xa0"):
         if len(names := _split(text, separators)) > 1:
             break
+    check_names(names, longest)
+    return tuple(names)
+
+
+def check_names(names: Sequence[str], longest: int) -> None:
     seen = set()
     for name in names:
         if len(name) > longest:
@@ -48,7 +53,6 @@ def read_names(text: str, longest: int) -> tuple[str, ...]:
         if name_key(name) in seen:
             raise Unreadable("player_twice", name=name)
         seen.add(name_key(name))
-    return tuple(names)
 
 
 def check_writable(name: str) -> None:

@@ -96,7 +96,7 @@ class _Reader:
         if line[0] in "#＃":
             return
         clipped = line[: _lines.LONGEST_LINE]
-        header = _lines.read_header(clipped)
+        header = None if self._is_called_by_player(clipped) else _lines.read_header(clipped)
         in_title = self._rules is None and not self._headers
         if in_title and not header and not _lines.looks_like_a_throw(clipped):
             return
@@ -116,6 +116,11 @@ class _Reader:
             self._begin()
         self._put_away()
         return summed(self._rounds, self._games)
+
+    def _is_called_by_player(self, line: str) -> bool:
+        """Mid-round no header can come, so "Rule: 3x4" is a move if somebody has that name."""
+        in_round = isinstance(self._game, DaHua) and not self._game.over
+        return in_round and self._seating.find(_lines.first_word(line)) is not None
 
     def _header(self, number: int, header: str, value: str) -> None:
         if header == "format":

@@ -1,5 +1,6 @@
 """Saying a move in Chinese, pinyin or English."""
 
+import re
 from typing import Final
 
 from shaizhong import _messages
@@ -12,6 +13,8 @@ from shaizhong.notation._lexicon import (
 )
 
 _LANGUAGES: Final = (*_messages.LANGUAGES, "pinyin")
+# No table holds more, but anybody can type more.
+_MOST_IN_WORDS: Final = 99
 _TRADITIONAL: Final = str.maketrans("两个斋飞", "兩個齋飛")
 _PINYIN: Final = dict(zip(CHINESE_NUMERALS, PINYIN_NUMERALS, strict=True)) | {
     "两": "liǎng",
@@ -39,8 +42,8 @@ def say(move: Move, language: str = "en", *, after: Call | None = None) -> str:
         if language == "pinyin":
             return _PINYIN_ACTIONS[move]
         return _messages.text(f"move.{move.name.lower()}", language)
-    if not (1 <= move.quantity < 100 and 1 <= move.face <= 6):
-        raise ValueError(f"no table can call {move}")
+    if not (move.quantity >= 1 and 1 <= move.face <= 6):
+        raise ValueError(f"{move} is not a call")
     # Nobody says zhai after 1s: it goes without saying.
     zhai, fei = move.zhai and move.face != 1, is_fei(move, after)
     if language == "en":
@@ -48,7 +51,7 @@ def say(move: Move, language: str = "en", *, after: Call | None = None) -> str:
         return f"{_english(move.quantity)} {faces}{' zhai' * zhai}{' fei' * fei}"
     chinese = f"{_chinese(move.quantity)}个{CHINESE_NUMERALS[move.face]}{'斋' * zhai}{'飞' * fei}"
     if language == "pinyin":
-        syllables = [_PINYIN[char] for char in chinese]
+        syllables = [_PINYIN.get(part, part) for part in re.findall(r"\d+|.", chinese)]
         if move.quantity == 1:
             syllables[0] = "yí"  # 一 rises before a falling tone
         return " ".join(syllables)
@@ -62,6 +65,8 @@ def is_fei(call: Call, after: Call | None) -> bool:
 def _chinese(quantity: int) -> str:
     if quantity == 2:
         return "两"
+    if quantity > _MOST_IN_WORDS:
+        return str(quantity)
     tens, unit = divmod(quantity, 10)
     numerals = CHINESE_NUMERALS
     return numerals[tens] * (tens > 1) + "十" * (tens > 0) + numerals[unit] * (unit > 0)
@@ -70,5 +75,7 @@ def _chinese(quantity: int) -> str:
 def _english(quantity: int) -> str:
     if quantity < 20:
         return ENGLISH_UNITS[quantity]
+    if quantity > _MOST_IN_WORDS:
+        return str(quantity)
     tens, unit = divmod(quantity, 10)
     return ENGLISH_TENS[tens - 2] + (f"-{ENGLISH_UNITS[unit]}" if unit else "")

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from shaizhong.dice import all_hands
+from shaizhong.errors import IllegalMove
 from shaizhong.games import ChuHong, ChuHongRules, Mark, Throw, ZuiLu, ZuiLuRules
 from shaizhong.games._throws import Kind
 
@@ -40,9 +41,10 @@ def kind_chances(rules: BowlRules) -> dict[Kind, Fraction]:
 
 def expected_throw(rules: BowlRules, mark: int | None = None) -> Expected:
     """The average result of one throw. ``mark`` is the points of a contest throw to beat."""
+    rival = checked_mark(rules, mark)
     won = lost = Fraction()
     for throw, chance in throw_chances(rules).items():
-        outcome = rules.outcome(throw, _rival(mark))
+        outcome = rules.outcome(throw, rival)
         won += chance * outcome.won
         lost += chance * outcome.lost
     return Expected(won, lost)
@@ -50,7 +52,7 @@ def expected_throw(rules: BowlRules, mark: int | None = None) -> Expected:
 
 def expected_turn(rules: BowlRules, mark: int | None = None) -> Expected:
     """The average result of a whole turn, with all the further throws that it earns."""
-    rival = _rival(mark)
+    rival = checked_mark(rules, mark)
     repeats = clears_mark = Fraction()
     for throw, chance in throw_chances(rules).items():
         outcome = rules.outcome(throw, rival)
@@ -69,5 +71,11 @@ def expected_turn(rules: BowlRules, mark: int | None = None) -> Expected:
     return Expected(won / (1 - repeats), lost / (1 - repeats))
 
 
-def _rival(points: int | None) -> Mark | None:
-    return None if points is None else Mark(1, points)
+def checked_mark(rules: BowlRules, points: int | None) -> Mark | None:
+    """Another seat's contest throw of so many points."""
+    if points is None:
+        return None
+    possible = {throw.points for throw in throw_chances(rules) if throw.points is not None}
+    if points not in possible:
+        raise IllegalMove("no_such_mark", mark=points, low=min(possible), high=max(possible))
+    return Mark(1, points)

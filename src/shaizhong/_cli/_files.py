@@ -1,0 +1,69 @@
+"""Records on disk, for the commands that read or write one."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from shaizhong.errors import ShaizhongError, Unreadable
+from shaizhong.notation import Record, Replay, replay, write_record
+from shaizhong.notation._decoding import LARGEST_RECORD
+from shaizhong.notation._names import LONGEST_NAME
+
+_Command = TypeVar("_Command", bound=Callable[..., None])
+_CHUNK = 1 << 20
+
+
+def record_limit_options(command: _Command) -> _Command:
+    """Adds the arguments ``max_bytes`` and ``max_name``."""
+    for flag, default, help_ in (
+        ("--max-name", LONGEST_NAME, "The longest name to accept."),
+        ("--max-bytes", LARGEST_RECORD, "The largest record to accept."),
+    ):
+        option = click.option(
+            flag,
+            type=click.IntRange(1),
+            default=default,
+            show_default=True,
+            metavar="N",
+            help=help_,
+        )
+        command = option(command)
+    return command
+
+
+def replay_file(path: str, max_bytes: int = LARGEST_RECORD, max_name: int = LONGEST_NAME) -> Replay:
+    """Referee the record in a file, or on standard input if the path is ``-``."""
+    data = bytearray()
+    try:
+        with click.open_file(path, "rb") as file:
+            # Stopping just past the limit refuses an endless stream too.
+            while len(data) <= max_bytes and (chunk := file.read(_CHUNK)):
+                data += chunk
+    except OSError as error:
+        raise _file_error("cannot_read_record", path, error) from None
+    return replay(bytes(data), max_bytes=max_bytes, max_name=max_name)
+
+
+def claim_file(path: Path) -> None:
+    """Make sure, before any play, that a record can be saved here without losing anything."""
+    try:
+        with path.open("ab"):
+            taken = path.stat().st_size > 0
+    except OSError as error:
+        raise _file_error("cannot_save_record", str(path), error) from None
+    if taken:
+        raise Unreadable("record_file_exists", path=str(path))
+
+
+def save_record(path: Path, record: Record) -> None:
+    text = write_record(record)
+    try:
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise _file_error("cannot_save_record", str(path), error) from None
+
+
+def _file_error(code: str, path: str, error: OSError) -> ShaizhongError:
+    return Unreadable(code, path=path, reason=error.strerror or type(error).__name__)

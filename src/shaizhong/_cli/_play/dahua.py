@@ -1,0 +1,181 @@
+"""Da Hua in the terminal: whom to ask, and when."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import count
+from typing import Final
+
+from shaizhong._cli._play.cups import CupsDisplay
+from shaizhong._cli._play.keyboard import Keyboard
+from shaizhong._cli._play.sitting import Sitting
+from shaizhong._cli._screen import Screen
+from shaizhong._cli.options import words
+from shaizhong.errors import ShaizhongError, Unreadable
+from shaizhong.games import Action, DaHua, Move
+from shaizhong.notation import Entry, read_move
+from shaizhong.notation._lines import read_deed
+from shaizhong.notation._names import Seating
+from shaizhong.notation._refereeing import apply_entry
+
+_LOOK: Final = ("dice", "look", "骰子", "看")
+_SHAKE_ANSWERS: Final = {
+    **dict.fromkeys(("y", "yes", "r", "是", "要"), Action.ROLL),
+    **dict.fromkeys(("", "n", "no", "k", "不", "否", "不要"), Action.KEEP),
+}
+
+
+class DaHuaPlay:
+    def __init__(self, sitting: Sitting, screen: Screen, keyboard: Keyboard) -> None:
+        self._sitting, self._screen, self._keyboard = sitting, screen, keyboard
+        self._names, self._people = sitting.names, sitting.people
+        self._show = CupsDisplay(screen, sitting.names)
+        self._alone = len(self._people) == 1
+        #: Whether people take the keyboard in turn, and must not see each other's dice.
+        self._secret = keyboard.interactive and not self._alone
+
+    @property
+    def _game(self) -> DaHua:
+        game = self._sitting.game
+        assert isinstance(game, DaHua)
+        return game
+
+    def rounds(self, most: int | None) -> Iterator[None]:
+        """Play, stopping after each round."""
+        for number in count(1):
+            self._screen.line("\n", words("term.round_title", number=number), style="bold")
+            self._shake()
+            while not self._game.over:
+                seat, move = self._next_move()
+                self._sitting.apply(seat, move)
+                self._show.last_move(self._game.history)
+            self._show.ending(self._game)
+            yield
+            if number == most:
+                return
+            self._show.penalties(self._sitting.totals())
+            if self._keyboard.interactive:
+                self._keyboard.ask(words("term.ask.next_round"))
+            self._sitting.next_round()
+
+    def _shake(self) -> None:
+        for seat in range(self._game.players):
+            self._sitting.apply(seat, Action.ROLL)
+        if self._alone:
+            self._show.own_dice(self._game, self._people[0], by_name=False)
+        for seat in self._game.view(None).shaking:
+            if self._game.over:
+                return
+            shown = len(self._game.view(None).straights)
+            if seat in self._people:
+                self._settle_own_dice(seat)
+            while seat in self._game.view(None).shaking:
+                self._sitting.apply(seat, self._sitting.choice_of(seat) or Action.KEEP)
+            self._show.straights(self._game.view(None).straights[shown:])
+
+    def _settle_own_dice(self, seat: int) -> None:
+        # Everybody takes the keyboard, or being asked would give a straight away.
+        if self._secret:
+            self._keyboard.ask(words("term.ask.take_keyboard", name=self._names[seat]))
+        with self._privacy():
+            if self._secret or (not self._alone and self._may_reshake(seat)):
+                self._show.own_dice(self._game, seat)
+            while self._may_reshake(seat) and self._wants_reshake():
+                self._sitting.apply(seat, Action.ROLL)
+                self._show.own_dice(self._game, seat, by_name=not self._alone)
+            if self._secret:
+                self._keyboard.ask(words("term.ask.hide"))
+        if not self._game.over:
+            self._sitting.apply(seat, Action.KEEP)
+
+    def _may_reshake(self, seat: int) -> bool:
+        return Action.ROLL in self._game.legal_moves(seat)
+
+    def _wants_reshake(self) -> bool:
+        self._screen.line(words("term.a_straight"))
+        while True:
+            line = self._keyboard.ask(words("term.ask.reshake"))
+            try:
+                move = _SHAKE_ANSWERS.get(line.casefold()) or read_move(line, self._game.calling)
+            except ShaizhongError:
+                continue
+            if move in (Action.ROLL, Action.KEEP):
+                return move is Action.ROLL
+            # A script cannot know that it holds a straight: its next move keeps the dice.
+            if not self._keyboard.interactive:
+                self._keyboard.put_back(line)
+                return False
+
+    def _next_move(self) -> tuple[int, Move]:
+        turn, *others = self._game.actors
+        waiting = [seat for seat in others if seat in self._people]
+        on_bot = turn not in self._people
+        if waiting and on_bot and self._keyboard.interactive:
+            if cut_in := self._ask_cut_in(waiting):
+                return cut_in
+        elif on_bot:
+            self._keyboard.pause()
+        for seat in others:
+            if seat not in self._people and (move := self._sitting.choice_of(seat)):
+                return seat, move
+        if not on_bot:
+            return self._ask_on_turn(turn, waiting)
+        move = self._sitting.choice_of(turn)
+        assert move is not None
+        return turn, move
+
+    def _ask_cut_in(self, seats: list[int]) -> tuple[int, Move] | None:
+        moves = [str(move) for move in self._game.legal_moves(seats[0])]
+        if self._alone:
+            return self._ask(words("term.ask.cut_in", moves=moves), seats[0], may_pass=True)
+        example = f"{self._names[seats[0]]}: {words(f'move.{moves[0]}')}"
+        return self._ask(words("term.ask.cut_in_named", example=example), None, may_pass=True)
+
+    def _ask_on_turn(self, seat: int, waiting: list[int]) -> tuple[int, Move]:
+        name = self._names[seat]
+        if self._secret:
+            if waiting:
+                move = words(f"move.{self._game.legal_moves(waiting[0])[0]}")
+                example = f"{self._names[waiting[0]]}: {move}"
+                self._screen.line(words("term.may_cut_in", example=example), style="dim")
+            if said := self._ask(words("term.ask.take_keyboard", name=name), seat, may_pass=True):
+                return said
+        with self._privacy():
+            if not self._alone:
+                self._show.own_dice(self._game, seat)
+            if self._secret:
+                self._show.recent_moves(self._game.history)
+            self._show.choices(self._game)
+            said = self._ask(name, seat, may_pass=False)
+        assert said is not None
+        return said
+
+    def _ask(self, prompt: str, seat: int | None, *, may_pass: bool) -> tuple[int, Move] | None:
+        """A legal move by ``seat``, or by any person who gives a name. None is a pass."""
+        while True:
+            line = self._keyboard.ask(prompt)
+            if not line and may_pass:
+                return None
+            if line.casefold() in _LOOK and seat is not None:
+                if self._secret and may_pass:
+                    return None
+                self._show.own_dice(self._game, seat, by_name=not self._alone)
+            elif line:
+                try:
+                    return self._legal_move(line, seat)
+                except ShaizhongError as error:
+                    self._keyboard.refuse(error)
+
+    def _legal_move(self, line: str, seat: int | None) -> tuple[int, Move]:
+        # "我喊：4个6" has a colon too, but no player's name before it.
+        with suppress(Unreadable):
+            deed = read_deed(line, Seating([self._names[person] for person in self._people]))
+            if not deed.rolls:
+                seat, line = self._people[deed.seat], deed.text
+        move = read_move(line, self._game.calling)
+        if seat is None:
+            raise Unreadable("say_who_moves", name=self._names[self._people[0]], text=line)
+        apply_entry(self._game, Entry(seat, move), self._names)
+        return seat, move
+
+    def _privacy(self) -> AbstractContextManager[None]:
+        return self._screen.in_private() if self._secret else nullcontext()

@@ -1,0 +1,97 @@
+"""Drawing in the terminal: lines, tables and dice. Users' text is never read as markup."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Final
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from shaizhong.dice import Dice
+
+_PIPS: Final = {
+    1: ("     ", "  o  ", "     "),
+    2: ("    o", "     ", "o    "),
+    3: ("    o", "  o  ", "o    "),
+    4: ("o   o", "     ", "o   o"),
+    5: ("o   o", "  o  ", "o   o"),
+    6: ("o   o", "o   o", "o   o"),
+}
+_RED_FACES: Final = (1, 4)
+# Four corners, then the two kinds of edge, then a pip.
+_PLAIN, _LIT = "╭╮╰╯─│●", "┏┓┗┛━┃●"
+_ASCII_PLAIN, _ASCII_LIT = "++++-|o", "######o"
+_DIE_WIDTH: Final = 10
+_LINES_THAT_SCROLL_AWAY: Final = 200
+
+
+class Screen:
+    def __init__(self, *, stderr: bool = False) -> None:
+        self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+    def line(self, *parts: str | Text | tuple[str, str], style: str = "") -> None:
+        """One line, from parts that are text or (text, style)."""
+        text = Text.assemble(*parts, style=style)
+        self.console.print(text, soft_wrap=not self.console.is_terminal)
+
+    def table(self, rows: Iterable[Sequence[object]], headings: Sequence[str], align: str) -> None:
+        """``align`` has ``<`` or ``>`` for each column."""
+        table = Table(box=None, pad_edge=False, header_style="bold")
+        for heading, side in zip(headings, align, strict=True):
+            table.add_column(heading, justify="left" if side == "<" else "right", overflow="fold")
+        for row in rows:
+            table.add_row(*(cell if isinstance(cell, Text) else Text(str(cell)) for cell in row))
+        self.console.print(table)
+
+    def dice(self, dice: Dice, lit: Sequence[bool] | None = None) -> None:
+        """Dice side by side. Those that are ``lit`` get a heavy edge, and the rest are dimmed."""
+        if self.console.width < _DIE_WIDTH * len(dice):
+            self.line(digits(dice, lit))
+            return
+        states = [None] * len(dice) if lit is None else lit
+        drawn = [self._die(face, state) for face, state in zip(dice, states, strict=True)]
+        for row in zip(*drawn, strict=True):
+            self.line(Text(" ").join(row))
+
+    def _die(self, face: int, lit: bool | None) -> list[Text]:
+        plain, heavy = (
+            (_ASCII_PLAIN, _ASCII_LIT) if self.console.options.ascii_only else (_PLAIN, _LIT)
+        )
+        top_left, top_right, low_left, low_right, edge, side, pip = heavy if lit else plain
+        rows = [
+            Text.assemble(f"{side} ", (pips.replace("o", pip), _colour(face)), f" {side}")
+            for pips in _PIPS[face]
+        ]
+        rows = [Text(top_left + edge * 7 + top_right), *rows, Text(low_left + edge * 7 + low_right)]
+        for row in rows if lit is False else ():
+            row.stylize("dim")
+        return rows
+
+    @contextmanager
+    def in_private(self) -> Iterator[None]:
+        """What is drawn inside is gone afterwards, from the scrollback too if that is possible."""
+        console = self.console
+        has_second_screen = not console.is_dumb_terminal and console.set_alt_screen(True)
+        try:
+            yield
+        finally:
+            if has_second_screen:
+                console.clear()
+                console.set_alt_screen(False)
+            else:
+                console.line(_LINES_THAT_SCROLL_AWAY)
+
+
+def digits(dice: Dice, lit: Sequence[bool] | None = None) -> Text:
+    """Dice on one line. Those that are ``lit`` stand in brackets."""
+    if lit is None:
+        return Text(" ").join(Text(str(face), _colour(face)) for face in dice)
+    return Text().join(
+        Text(f"[{face}]", f"bold {_colour(face)}") if counts else Text(f" {face} ", "dim")
+        for face, counts in zip(dice, lit, strict=True)
+    )
+
+
+def _colour(face: int) -> str:
+    return "bright_red" if face in _RED_FACES else "bright_blue"

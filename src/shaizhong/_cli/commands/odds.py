@@ -1,0 +1,166 @@
+"""``shaizhong odds``: exact chances."""
+
+from collections import Counter
+from fractions import Fraction
+
+import click
+
+from shaizhong._cli._telling import percent, ratio, throw_name
+from shaizhong._cli.options import (
+    json_option,
+    language,
+    mark_option,
+    print_json,
+    rules_option,
+    words,
+)
+from shaizhong.dice import read_dice
+from shaizhong.errors import Unreadable
+from shaizhong.games import Call, Calling, DaHuaRules, Name, parse_rules
+from shaizhong.notation import read_move, say
+from shaizhong.notation._reader import read_game_name
+from shaizhong.odds import call_chance, expected_throw, expected_turn, kind_chances, throw_chances
+from shaizhong.odds._throws import BowlRules
+
+_EXAMPLES = """\b
+Examples:
+  shaizhong odds dahua --dice 13356 --players 4 --call "seven 3s"
+  shaizhong odds dahua --dice 13356 --call 4个3斋 --rules guangdong
+  shaizhong odds zuilu
+  shaizhong odds chuhong --rules manual --mark 9 --names
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@click.argument("game")
+@click.option("--dice", metavar="DICE", help="Da Hua: your own dice.")
+@click.option("--call", metavar="TEXT", help="Da Hua: the call, said in any way.")
+@click.option("--players", type=int, metavar="N", help="Da Hua: how many play.  [default: 2]")
+@mark_option
+@click.option("--names", is_flag=True, help="Zui Lü and Chu Hong: list every named throw too.")
+@rules_option
+@json_option
+def command(
+    game: str,
+    dice: str | None,
+    call: str | None,
+    players: int | None,
+    mark: int | None,
+    names: bool,
+    rules: str,
+    as_json: bool,
+) -> None:
+    """Work out exact chances.
+
+    For dahua, the chance that a call is true, given your dice alone. For zuilu and chuhong, the
+    chance of each kind of throw, and what a throw and a turn are worth on average.
+    """
+    game = read_game_name(game)
+    table_rules = parse_rules(game, rules)
+    if isinstance(table_rules, DaHuaRules):
+        _refuse_given(game, mark=mark, names=names or None)
+        if dice is None or call is None:
+            raise Unreadable("odds_needs_dice_and_call")
+        if players is None:
+            players = len(table_rules.dice) if isinstance(table_rules.dice, tuple) else 2
+        _call_odds(table_rules, dice, call, players, as_json)
+    else:
+        _refuse_given(game, dice=dice, call=call, players=players)
+        if as_json:
+            print_json(_throw_fields(table_rules, mark, names))
+        else:
+            _show_throw_odds(game, table_rules, mark, names)
+
+
+def _refuse_given(game: str, **options: object) -> None:
+    for option, value in options.items():
+        if value is not None:
+            raise Unreadable("flag_not_for_game", flag=f"--{option}", game=f"game.{game}")
+
+
+def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: bool) -> None:
+    call = read_move(text, Calling.start(players, rules))
+    if not isinstance(call, Call):
+        raise Unreadable("odds_needs_a_call", text=text)
+    hand = read_dice(dice)
+    chance = call_chance(call, hand, players, rules)
+    held, others = rules.count(hand, call), sum(rules.dice_per_seat(players)) - len(hand)
+    assumes = words("term.odds.assumes")
+    if as_json:
+        print_json(
+            {"probability": float(chance), "fraction": ratio(chance)}
+            | {"call": str(call), "held": held, "assumes": assumes}
+        )
+        return
+    from shaizhong._cli._screen import Screen
+
+    screen = Screen()
+    screen.dice(hand, rules.matches(hand, call))
+    needed = call.quantity - held
+    key = "term.odds.needs" if needed > 0 else "term.odds.enough"
+    screen.line(words(key, held=held, needed=needed, count=others))
+    said = say(call, language())
+    screen.line(words("term.odds.chance", call=said, chance=percent(chance)), style="bold")
+    screen.line(words("term.odds.exactly", fraction=ratio(chance)))
+    screen.line(assumes, style="dim")
+
+
+def _ordered_throws(rules: BowlRules) -> int:
+    return int(6 ** len(next(iter(throw_chances(rules))).dice))
+
+
+def _named(rules: BowlRules) -> dict[Name, Fraction]:
+    ways: Counter[Name] = Counter()
+    total = _ordered_throws(rules)
+    for throw, chance in throw_chances(rules).items():
+        if throw.name:
+            ways[throw.name] += int(chance * total)
+    return {name: Fraction(count, total) for name, count in ways.items()}
+
+
+def _throw_fields(rules: BowlRules, mark: int | None, names: bool) -> dict[str, object]:
+    total = _ordered_throws(rules)
+    fields: dict[str, object] = {
+        "kinds": {kind: int(chance * total) for kind, chance in kind_chances(rules).items()},
+        "throws": total,
+    }
+    for span, mean in (
+        ("throw", expected_throw(rules, mark)),
+        ("turn", expected_turn(rules, mark)),
+    ):
+        fields[f"expected_{span}"] = {"won": ratio(mean.won), "lost": ratio(mean.lost)}
+    if names:
+        fields["names"] = {name.traditional: int(p * total) for name, p in _named(rules).items()}
+    return fields
+
+
+def _show_throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool) -> None:
+    from shaizhong._cli._screen import Screen
+
+    def headings(*columns: str) -> list[str]:
+        return [words(f"term.heading.{column}", total=total) for column in columns]
+
+    screen, total = Screen(), _ordered_throws(rules)
+    means = {"throw": expected_throw(rules, mark), "turn": expected_turn(rules, mark)}
+    screen.line(words("term.game_title", game=f"game.{game}", rules=rules), "\n", style="bold")
+    kinds = [
+        (words(f"kind.{kind}"), p * total, percent(p)) for kind, p in kind_chances(rules).items()
+    ]
+    screen.table(kinds, headings("kind", "ways", "chance"), "<>>")
+    screen.line()
+    averages = [
+        (words(f"term.odds.{span}"), f"{float(mean.won):.4f}", f"{float(mean.lost):.4f}")
+        for span, mean in means.items()
+    ]
+    screen.table(averages, headings("average", "won", "lost"), "<>>")
+    screen.line(words("term.odds.no_mark" if mark is None else "term.odds.mark", mark=mark))
+    if names:
+        dice: dict[Name | None, list[str]] = {}
+        for throw in throw_chances(rules):
+            dice.setdefault(throw.name, []).append("".join(map(str, throw.dice)))
+        rows = [
+            (dice[name][0] + "…" * (len(dice[name]) > 1), chance * total, throw_name(name))
+            for name, chance in _named(rules).items()
+        ]
+        screen.line()
+        screen.table(rows, headings("dice", "ways", "name"), "<><")

@@ -1,0 +1,76 @@
+"""``shaizhong play``: a game in the terminal."""
+
+from pathlib import Path
+
+import click
+
+from shaizhong._cli.options import json_option, print_json, rules_option
+
+_EXAMPLES = """\b
+Examples:
+  shaizhong play dahua                               you against one bot
+  shaizhong play dahua --bots 3 --rules club
+  shaizhong play dahua --bot odds --bot random --save evening.txt
+  shaizhong play dahua --name Ana --name 小李        two people, one keyboard
+  shaizhong play chuhong --rules "manual turns=5"
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@click.argument("game")
+@rules_option
+@click.option(
+    "--name",
+    "people",
+    multiple=True,
+    metavar="NAME",
+    help="A person at the keyboard. Repeat it for each.",
+)
+@click.option(
+    "--bots",
+    type=click.IntRange(0),
+    metavar="K",
+    help="How many bots.  [default: one for each --bot, or one if you are alone]",
+)
+@click.option(
+    "--bot",
+    "kinds",
+    multiple=True,
+    metavar="BOT",
+    help="Which bot. Repeat it to mix them.  [default: odds]",
+)
+@click.option("--rounds", type=click.IntRange(1), metavar="N", help="Da Hua: stop after N rounds.")
+@click.option("--seed", type=int, metavar="S", help="Roll the same dice every time.")
+@click.option(
+    "--save", type=click.Path(path_type=Path), metavar="FILE", help="Keep the record in a new file."
+)
+@json_option
+def command(
+    game: str,
+    rules: str,
+    people: tuple[str, ...],
+    bots: int | None,
+    kinds: tuple[str, ...],
+    rounds: int | None,
+    seed: int | None,
+    save: Path | None,
+    as_json: bool,
+) -> None:
+    """Play here, against bots or passing the keyboard.
+
+    GAME is dahua, zuilu or chuhong. Moves are read from standard input, one a line: type help to
+    see how, and quit to stop. With --json the game goes to standard error.
+    """
+    from shaizhong._cli import _play, _telling
+    from shaizhong.errors import Unreadable
+    from shaizhong.games import DaHuaRules, parse_rules
+    from shaizhong.notation._reader import read_game_name
+
+    game = read_game_name(game)
+    table_rules = parse_rules(game, rules)
+    if rounds is not None and not isinstance(table_rules, DaHuaRules):
+        raise Unreadable("rounds_are_turns")
+    seats = _play.take_seats(table_rules, people, bots, kinds)
+    replayed = _play.play(_play.Sitting(table_rules, seats, seed), rounds, save, to_stderr=as_json)
+    if as_json:
+        print_json(_telling.summary(replayed))
