@@ -1,0 +1,57 @@
+"""Every hand and what it gives toward each call, as arrays."""
+
+from functools import lru_cache
+from typing import Any, Final, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from shaizhong.dice import Dice, all_hands
+from shaizhong.games import Call, DaHuaRules
+
+Array: TypeAlias = NDArray[Any]
+
+#: A suit is a call without its quantity: a face, wild or zhai.
+SUITS: Final = 12
+
+
+def suit_of(call: Call) -> int:
+    return 2 * (call.face - 1) + call.zhai
+
+
+def call_of(quantity: int, suit: int) -> Call:
+    return Call(quantity, suit // 2 + 1, bool(suit % 2))
+
+
+class Hands:
+    """The sorted hands of every size of cup under some rules. Never changed."""
+
+    def __init__(self, rules: DaHuaRules) -> None:
+        sizes = sorted(set(rules.dice)) if isinstance(rules.dice, tuple) else [rules.dice]
+        ways = {hand: n for size in sizes for hand, n in all_hands(size, rules.sides).items()}
+        self.all: tuple[Dice, ...] = tuple(ways)
+        self._index = {hand: index for index, hand in enumerate(ways)}
+        #: By size of cup, each hand's chance in one fair shake.
+        self.shaken: dict[int, Array] = {
+            size: np.array([n * (len(hand) == size) for hand, n in ways.items()])
+            / rules.sides**size
+            for size in sizes
+        }
+        #: [suit, hand]: how many the hand gives.
+        self.counts: Array = np.array(
+            [[rules.count(hand, call_of(1, suit)) for hand in ways] for suit in range(SUITS)]
+        )
+        #: One more than the most that a hand can give.
+        self.depth = int(self.counts.max()) + 1
+        #: [hand, suit × count]: 1 where the hand gives that count.
+        self.gives: Array = np.eye(self.depth, dtype=np.float32)[self.counts.T].reshape(
+            len(ways), -1
+        )
+
+    def index(self, hand: Dice) -> int:
+        return self._index[tuple(sorted(hand))]
+
+
+@lru_cache(maxsize=32)
+def hands_for(rules: DaHuaRules) -> Hands:
+    return Hands(rules)

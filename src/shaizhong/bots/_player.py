@@ -1,0 +1,52 @@
+"""The part of a bot that is the same for every style of calling."""
+
+from abc import ABC, abstractmethod
+from random import Random
+
+from shaizhong.bots._turn import is_awaited
+from shaizhong.games import Action, Call, DaHuaView, Move, View
+
+
+class Player(ABC):
+    """Throws when it must, and sends each kind of Da Hua decision to a method of its own."""
+
+    def choose(self, view: View, rng: Random) -> Move | None:
+        if not view.legal_moves:
+            return None
+        if not isinstance(view, DaHuaView) or (view.shaking and view.dice is None):
+            return Action.ROLL
+        if view.shaking:
+            again = Action.ROLL in view.legal_moves and self._shakes_again(view, rng)
+            return Action.ROLL if again else Action.KEEP
+        last = view.calling.last
+        if last is not None and view.calling.challenger is not None:
+            return self._answer_pi(view, last, rng)
+        if last is not None and not is_awaited(view):
+            return self._out_of_turn(view, last, rng)
+        return self._on_turn(view, rng)
+
+    @abstractmethod
+    def _on_turn(self, view: DaHuaView, rng: Random) -> Move:
+        """A call, an open or a pi."""
+
+    def _shakes_again(self, view: DaHuaView, rng: Random) -> bool:
+        return True
+
+    def _out_of_turn(self, view: DaHuaView, last: Call, rng: Random) -> Move | None:
+        return None
+
+    def _answer_pi(self, view: DaHuaView, last: Call, rng: Random) -> Move:
+        return Action.OPEN
+
+
+def calls_made(view: DaHuaView) -> list[tuple[int, Call]]:
+    """The round's calls so far, each with its seat."""
+    return [(seat, move) for seat, move in view.history if isinstance(move, Call)]
+
+
+def lowest_raises(view: DaHuaView) -> list[Call]:
+    """The lowest legal call of each face and kind, lowest first."""
+    lowest: dict[tuple[int, bool], Call] = {}
+    for call in view.calling.legal_calls:
+        lowest.setdefault((call.face, call.zhai), call)
+    return list(lowest.values())

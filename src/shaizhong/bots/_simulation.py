@@ -1,0 +1,43 @@
+"""The one loop in which bots play each other, in any of the games."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import TypeVar
+
+from shaizhong.bots._protocol import Bot
+from shaizhong.dice import Dice, roll
+from shaizhong.games import Action, Game, Move
+
+AnyGame = TypeVar("AnyGame", bound=Game)
+
+
+def next_move(game: Game, bots: Sequence[Bot | None], rng: Random) -> tuple[int, Move] | None:
+    """The next move by a bot, with its seat, or None if play is waiting only for people.
+
+    A person's seat holds None. Bots that may open or pi out of turn are asked first, in seat
+    order from the seat on turn, and may pass.
+    """
+    awaited = game.awaited
+    out_of_turn = [seat for seat in game.actors if seat not in awaited]
+    for seat in (*out_of_turn, *awaited):
+        bot = bots[seat]
+        if bot is not None and (move := bot.choose(game.view(seat), rng)) is not None:
+            return seat, move
+    return None
+
+
+def play_out(
+    game: AnyGame, bots: Sequence[Bot | None], rng: Random, cups: Sequence[Random] | None = None
+) -> Iterator[tuple[int, Move, Dice | None, AnyGame]]:
+    """Play until the game ends or waits for a person, yielding (seat, move, dice, game after).
+
+    With ``cups``, each seat rolls from its own generator, so its dice do not depend on the play.
+    """
+    while (chosen := next_move(game, bots, rng)) is not None:
+        seat, move = chosen
+        dice = None
+        if move is Action.ROLL:
+            count, sides = game.dice_to_roll(seat)
+            dice = roll(count, cups[seat] if cups else rng, sides)
+        game = game.apply(seat, move, dice)
+        yield seat, move, dice, game
