@@ -83,6 +83,13 @@ def check_seat(seat: int, players: int) -> None:
 
 
 def checked_dice(dice: str | Iterable[int] | None, count: int, sides: int = 6) -> Dice:
+    if type(dice) is tuple and len(dice) == count:
+        # Simulations deal millions of clean tuples, which need no reading.
+        for face in dice:
+            if type(face) is not int or not 0 < face <= sides:
+                break
+        else:
+            return dice
     faces = () if dice is None else read_dice(dice)
     if len(faces) != count:
         raise IllegalMove("dice_count", count=count, given=len(faces))

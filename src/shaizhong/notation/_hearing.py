@@ -28,6 +28,11 @@ def read_move(text: str, calling: Calling | None = None) -> Move:
     """
     if len(text) > LONGEST_CALL:
         raise Unreadable("too_long", limit=LONGEST_CALL)
+    return read_any_length(text, calling)
+
+
+def read_any_length(text: str, calling: Calling | None = None) -> Move:
+    """For callers that have a limit of their own."""
     said = _parse(text)
     if isinstance(said, Move):
         return said

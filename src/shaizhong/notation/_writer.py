@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, ZuiLuRules
 from shaizhong.games._catalogue import AnyRules
@@ -20,16 +22,18 @@ def write_record(record: Record) -> str:
     """A record as text. The moves are written as they stand, legal or not.
 
     A ``players:`` line names the starter first, so seats may read back turned round the table.
+    An unfinished round of Da Hua is written as void if another follows it.
     """
     rounds = [round_ for round_ in record.rounds if round_.entries] or record.rounds[-1:]
     blocks = []
     header: dict[str, str] = {}
-    before: Round | None = None
+    #: The players and the starter that a reader would take the next round to have.
+    expected: tuple[tuple[str, ...], int | None] | None = None
     seated_from = 0
-    for round_ in rounds:
+    for number, round_ in enumerate(rounds, 1):
         is_dahua = isinstance(round_.rules, DaHuaRules)
-        same_game = is_dahua and before is not None and isinstance(before.rules, DaHuaRules)
-        reseated = not (same_game and before and _follows(round_, before))
+        same_game = is_dahua and header.get("game") == "dahua"
+        reseated = not same_game or (round_.players, round_.starter) != expected
         if reseated:
             seated_from = round_.starter if is_dahua else 0
         old, header = header, _header(round_, seated_from)
@@ -38,25 +42,23 @@ def write_record(record: Record) -> str:
             lines.append(f"rules: {header['rules']}")
         if reseated:
             lines.append(f"players: {header['players']}")
-        if before is None:
+        if number == 1:
             lines.insert(0, f"format: {FORMAT}")
+        game = _refereed(round_) if is_dahua and number < len(rounds) else None
+        if game is not None and not game.over:
+            round_ = replace(round_, void=True)
         blocks += ["\n".join(lines), "\n".join(_body(round_))]
-        before = round_
+        loser = game.result.loser if game and game.result else None
+        expected = round_.players, round_.starter if round_.void else loser
     return ("\n\n".join(filter(None, blocks)) or f"format: {FORMAT}") + "\n"
 
 
-def _follows(round_: Round, before: Round) -> bool:
-    """Whether a reader would expect these players and this starter after the round before."""
-    if round_.players != before.players:
-        return False
-    if before.void:
-        return round_.starter == before.starter
-    # A round that the referee refuses is still written, and the starter is then spelled out.
+def _refereed(round_: Round) -> DaHua | None:
+    # A round that the referee refuses is still written, and the next starter is then spelled out.
     with suppress(ShaizhongError):
-        game = game_after(before)
-        if isinstance(game, DaHua) and game.result:
-            return round_.starter == game.result.loser
-    return False
+        if isinstance(game := game_after(round_), DaHua):
+            return game
+    return None
 
 
 def _header(round_: Round, first: int) -> dict[str, str]:

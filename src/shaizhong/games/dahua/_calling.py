@@ -1,6 +1,6 @@
 """The calling of one round, without the dice."""
 
-from typing import Literal, Self
+from typing import Final, Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +10,9 @@ from shaizhong.games._interface import check_seat
 from shaizhong.games._moves import Action, Call, Move
 from shaizhong.games.dahua._ladder import Choices, Ladder, choices_after, ladder_for
 from shaizhong.games.dahua._rules import DaHuaRules
+
+# Open, pi and give up.
+_MOST_ACTIONS: Final = 3
 
 
 class Result(Struct, frozen=True):
@@ -88,7 +91,7 @@ class Calling(Struct, frozen=True):
                 return (Action.OPEN, Action.PI, Action.GIVE_UP)
             return (Action.OPEN, Action.GIVE_UP)
         if on_turn and not self.spoken:
-            return self._choices().moves
+            return choices_after(self._ladder, self.last, self._rival).moves
         if self.last is None or seat == self.caller or not 0 <= (seat or 0) < self.players:
             return ()
         challenges = self._ladder.challenges
@@ -98,7 +101,8 @@ class Calling(Struct, frozen=True):
         """The calling after a move."""
         if isinstance(move, Call):
             return self._call(seat, move)
-        if move not in self.legal_moves(seat):
+        # Actions come last, after up to hundreds of calls.
+        if move not in self.legal_moves(seat)[-_MOST_ACTIONS:]:
             raise self._refusal(seat, move)
         challenger = seat if self.challenger is None else self.challenger
         if move is Action.PI:

@@ -1,6 +1,7 @@
 """One round of Da Hua: the shake, the calling and the count."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import ClassVar, Final, Self
 
 from msgspec import Struct
@@ -71,9 +72,10 @@ class DaHua(Struct, frozen=True):
     ) -> Self:
         """A round with these dice shaken and kept, ready for its first call."""
         calling = Calling.start(len(cups), rules, starter=starter)
-        sides = calling.rules.sides
-        sized = zip(cups, calling._ladder.dice, strict=True)
-        return cls(calling, tuple(checked_dice(cup, count, sides) for cup, count in sized), ())
+        ladder = calling._ladder
+        return cls(
+            calling, tuple(map(checked_dice, cups, ladder.dice, repeat(ladder.rules.sides))), ()
+        )
 
     @property
     def rules(self) -> DaHuaRules:
@@ -181,7 +183,8 @@ class DaHua(Struct, frozen=True):
     def _count(self, call: Call) -> int:
         if not all(self.cups):
             raise IllegalMove("unseen_dice")
-        return sum(self.rules.count(cup, call) for cup in self.cups if cup)
+        rules = self.calling.rules
+        return sum([rules.count(cup, call) for cup in self.cups if cup])
 
     def _roll(self, seat: int, dice: str | Iterable[int] | None) -> "DaHua":
         cup = UNSEEN if dice is UNSEEN else checked_dice(dice, *self.dice_to_roll(seat))

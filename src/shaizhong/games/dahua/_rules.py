@@ -107,7 +107,11 @@ class DaHuaRules(Options):
 
     def count(self, hand: Dice, call: Call) -> int:
         """How many a hand gives toward a call, with any bonus."""
-        count = sum(self.matches(hand, call))
+        if self.straight == "zero" and self.is_straight(hand):
+            return 0
+        count = hand.count(call.face)
+        if call.face != 1 and self.is_wild(call):
+            count += hand.count(1)
         if count == 5 and self.five_bonus:
             return 7 if len(set(hand)) == 1 else 6
         return count

@@ -1,0 +1,235 @@
+"""Reading records: the samples, the ways that people save them, and the refusals."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from shaizhong import ShaizhongError
+from shaizhong.games import UNSEEN
+from shaizhong.notation import read_record, replay, write_record
+
+RECORDS = Path(__file__).parents[1] / "data" / "records"
+
+# Each player's (won, lost); then each round's (loser, stake, count), or the pot.
+RESULTS = {
+    "chuhong-manual": ({"A": (2, 1), "B": (5, 4)}, 18),
+    "chuhong-modern": ({"A": (3, 1), "B": (2, 5)}, 21),
+    "ones-end-wilds": ({"小王": (1, 0), "小李": (0, 1), "Ana": (1, 1)}, [(1, 1, 3), (2, 1, 6)]),
+    "pi-and-five-bonus": ({"A": (5, 0), "B": (0, 5)}, [(1, 4, 7), (1, 1, None)]),
+    "standard-example": ({"A": (0, 1), "B": (1, 0)}, [(0, 1, 4)]),
+    "third-straight": ({"A": (0, 1), "B": (1, 1)}, [(1, 1, None), (0, 1, 4)]),
+    "zhai-and-fei": ({"A": (2, 0), "B": (0, 2)}, [(1, 1, 3), (1, 1, 6)]),
+    "zuilu": ({"A": (5, 2), "B": (3, 3)}, None),
+}
+REFUSALS = {"refused-loop": (10, "below_own_kind"), "refused-low-opening": (7, "below_opening")}
+
+HEAD = "game: dahua\nplayers: A, B\n"
+ROLLS = "A rolls 13356\nB rolls 23555\n"
+A_LOSES = ROLLS + "A: 5x3\nB: open\n"
+
+
+def sample(name):
+    return (RECORDS / f"{name}.txt").read_text(encoding="utf-8")
+
+
+def totals(source):
+    return {name: (score.won, score.lost) for name, score in replay(source).totals.items()}
+
+
+def refusal(source, **limits):
+    with pytest.raises(ShaizhongError) as caught:
+        replay(source, **limits)
+    assert all(caught.value.message(language) for language in ("en", "zh-Hans", "zh-Hant"))
+    return caught.value.line, caught.value.code
+
+
+def test_every_sample_has_an_expected_result():
+    assert {path.stem for path in RECORDS.iterdir()} == {*RESULTS, *REFUSALS}
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_sample(name):
+    expected, detail = RESULTS[name]
+    games = replay(sample(name)).games
+    assert totals(sample(name)) == expected
+    if isinstance(detail, list):
+        assert [(g.result.loser, g.result.stake, g.result.count) for g in games] == detail
+    else:
+        assert [game.view(None).pot for game in games] == [detail]
+    record = read_record(sample(name))
+    assert read_record(write_record(record)) == record
+
+
+@pytest.mark.parametrize("name", REFUSALS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_refused_sample(name, encoding):
+    assert refusal(sample(name).replace("\n", "\r\n").encode(encoding)) == REFUSALS[name]
+
+
+def dice_as(spell):
+    def respell(match):
+        return f"rolls {spell(match[1].replace(' ', ''))}"
+
+    return lambda text: re.sub(r"rolls ([1-6 ]*[1-6])", respell, text)
+
+
+def translated(old, new):
+    return lambda text: text.translate(str.maketrans(old, new))
+
+
+HABITS = {
+    **{
+        encoding: lambda text, encoding=encoding: text.encode(encoding)
+        for encoding in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030"]
+    },
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "no last newline": str.rstrip,
+    "blank lines": lambda text: text.replace("\n", "\n \t\n\n"),
+    "indented": lambda text: text.replace("\n", " \n\t"),
+    "tabs": translated(" ", "\t"),
+    "wide spaces": translated(" ", "\u3000"),
+    "no-break spaces": translated(" ", "\xa0"),
+    "full width": translated("0123456789:,#", "０１２３４５６７８９：，＃"),
+    "enumeration commas": lambda text: text.replace(", ", "、"),
+    "no space after colons": lambda text: text.replace(": ", ":"),
+    "space before colons": lambda text: text.replace(": ", " : "),
+    "keyword case": lambda text: re.sub("game|rules|players|rolls", lambda m: m[0].upper(), text),
+    "value case": lambda text: re.sub("(?m)^(game|rules):.*", lambda m: m[0].title(), text),
+    "name case": lambda text: re.sub("(?m)^[AB] ", lambda m: m[0].lower(), text),
+    "dice with commas": dice_as(",".join),
+    "dice with enumeration commas": dice_as("、".join),
+    "dice as pictures": dice_as(translated("123456", "⚀⚁⚂⚃⚄⚅")),
+    "title": lambda text: f"Friday at Ana's: 大话骰, round 1\n{text}",
+    "title like a header": lambda text: f"Game: the big one\n\n{text}",
+    "format": lambda text: f"Format: 1\n{text}",
+    "header order": lambda text: re.sub(r"(game: .*\n)((?:.*\n)*players: .*\n)", r"\2\1", text),
+    "chinese keywords": lambda text: (
+        text.replace("game:", "游戏：").replace("players:", "玩家：").replace(" rolls ", "摇出")
+    ),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_a_record_reads_the_same_however_it_was_saved(habit):
+    changed = 0
+    for name in RESULTS:
+        clean = sample(name)
+        changed += HABITS[habit](clean) != clean
+        assert read_record(HABITS[habit](clean)) == read_record(clean), name
+    assert changed
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [("cp950", ["小陳", "阿華"]), ("gbk", ["小陈", "阿华"]), ("cp1252", ["José", "Zoë"])],
+)
+def test_legacy_encodings_keep_names_whole(encoding, names):
+    text = (HEAD + A_LOSES).replace("A", names[0]).replace("B", names[1])
+    assert list(totals(text.encode(encoding))) == names
+
+
+@pytest.mark.parametrize("name", ["Troll", "Spring Rolls", "Rule", "void", "O'Neil", "老 王", "7"])
+def test_an_awkward_name_needs_no_quotes_where_it_is_clear(name):
+    assert totals((HEAD + A_LOSES).replace("A", name)) == {name: (0, 1), "B": (1, 0)}
+
+
+@pytest.mark.parametrize("quoted", ['"a, #1: b"', "“a, #1: b”", "「a, #1: b」"])
+def test_a_quoted_name_may_hold_anything(quoted):
+    assert totals((HEAD + A_LOSES).replace("A", quoted))["a, #1: b"] == (0, 1)
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_record_may_stop_anywhere(name):
+    lines = sample(name).splitlines()
+    first = next(at for at, line in enumerate(lines) if line.startswith("players"))
+    for end in range(first + 1, len(lines) + 1):
+        rounds = read_record("\n".join(lines[:end])).rounds
+        assert sum(len(round_.entries) for round_ in rounds) == sum(
+            map(bool, lines[first + 1 : end])
+        )
+
+
+def test_a_void_round_counts_for_nothing_and_keeps_its_starter():
+    text = HEAD + ROLLS + "A: 3x3\nB: 9x3\nA: open\nvoid\n" + A_LOSES
+    assert totals(text) == {"A": (0, 1), "B": (1, 0)}
+
+
+def test_a_spoken_round_has_only_its_last_call():
+    text = "game: dahua\nrules: open=next\nplayers: A, B, C\n" + ROLLS + "C rolls 22446\n"
+    assert totals(text + "B: 9x3 (spoken)\nA: open") == {"A": (1, 0), "B": (0, 1), "C": (0, 0)}
+
+
+def test_unseen_dice_and_automatic_moves():
+    text = (
+        HEAD
+        + "rules: max-stake=2\nA rolls 13356\nB rolls ？？？？？\nA: 3x3\nB: pi (auto)\nA: 投降"
+    )
+    entries = read_record(text).rounds[0].entries
+    assert (entries[1].dice, [entry.auto for entry in entries].index(True)) == (UNSEEN, 3)
+    assert totals(text) == {"A": (0, 1), "B": (1, 0)}
+
+
+@pytest.mark.parametrize("first", ["C: 9x6\nA: open", "A: 4x6\nC: 9x6\nA: open"])
+def test_after_new_players_the_first_named_or_the_last_loser_starts(first):
+    text = HEAD + A_LOSES + "players: C, B, A\nC rolls 22446\n" + ROLLS + first
+    assert totals(text) == {"A": (1, 1), "B": (1, 0), "C": (0, 1)}
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "code"),
+    [
+        ("", 1, "no_game_line"),
+        ("players: A, B\n" + ROLLS, 2, "no_game_line"),
+        (ROLLS + HEAD, 1, "no_game_line"),
+        ("game: dahua\n\n" + ROLLS, 3, "no_players_line"),
+        ("game: poker\nplayers: A, B\n" + ROLLS, 1, "unknown_game"),
+        ("format: 2\n" + HEAD, 1, "newer_record_format"),
+        ("format: new\n" + HEAD, 1, "unreadable_format"),
+        ("game: dahua\nrules: fei=maybe\nplayers: A, B", 2, "option_value"),
+        ("game: dahua\nplayers: A\n", 2, "player_count"),
+        ("game: dahua\nplayers: A, a\n", 2, "player_twice"),
+        (f"game: dahua\nplayers: A, {'B' * 25}\n", 2, "player_name_too_long"),
+        ("game: dahua\nplayers: A, B\x1b[2J\n", 2, "player_name_unprintable"),
+        (HEAD + "C rolls 13356", 3, "unknown_player"),
+        (HEAD + "what a night", 3, "unreadable_line"),
+        (HEAD + "A rolls 1335", 3, "dice_count"),
+        (HEAD + "A rolls 13357", 3, "no_such_face"),
+        (HEAD + "A rolls 13356\nA: 3x3", 4, "rolls_missing"),
+        (HEAD + ROLLS + "A rolls 13356", 5, "no_reshake"),
+        (HEAD + "rules: club\n" + ROLLS + "A rolls 13356", 6, "not_a_straight"),
+        (HEAD + ROLLS + "B: 3x3", 5, "not_their_turn"),
+        (HEAD + ROLLS + "A: 3x3\nA: open", 6, "own_call"),
+        (HEAD + ROLLS + "A: 3x3\n" + ROLLS, 6, "rolls_in_round"),
+        (HEAD + ROLLS + "A: 3x3\nrules: club", 6, "header_in_round"),
+        (HEAD + ROLLS + "A: " + "3" * 5000, 5, "too_long"),
+        (HEAD + A_LOSES + "A: 6x3", 7, "round_over"),
+        (HEAD + A_LOSES + ROLLS + "B: 3x3", 9, "not_their_turn"),
+        (HEAD + A_LOSES.replace("23555", "?????"), 6, "unseen_dice"),
+        (HEAD + "void", 3, "nothing_to_void"),
+        ("game: zuilu\nplayers: A, B\nB rolls 12346", 3, "not_their_turn"),
+        ("game: zuilu\nplayers: A, B\nA: 3x3", 3, "only_throws"),
+        (
+            "game: zuilu\nplayers: A, B\nA rolls 12346\nplayers: A, C\nA rolls 1",
+            4,
+            "header_in_game",
+        ),
+        (
+            "game: zuilu\nrules: turns=1\nplayers: A, B\n" + "A rolls 12346\nB rolls 12346\n" * 2,
+            6,
+            "game_over",
+        ),
+        ("game: chuhong\nrules: ante=1\nplayers: A, B\nA rolls 4444\nB rolls 4444", 5, "game_over"),
+        (HEAD.encode() + b"\x81\xff\x8d\n", 3, "not_text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value.isidentifier() else "",
+)
+def test_a_refusal_names_its_line_and_cause(text, line, code):
+    assert refusal(text) == (line, code)
+
+
+def test_limits_can_be_raised():
+    assert refusal(b"#" * 10_000_001) == (None, "record_too_large")
+    assert refusal(HEAD + "#开开", max_bytes=len(HEAD) + 6) == (None, "record_too_large")
+    assert len(replay(f"game: dahua\nplayers: A, {'B' * 25}", max_name=25).totals) == 2
