@@ -1,6 +1,8 @@
-"""Players that see one seat's view and choose its move."""
+"""Players that see one seat's view and choose its move, and an arena to measure them in."""
 
+from shaizhong.bots._arena import Standing, arena
+from shaizhong.bots._loading import BadBot
 from shaizhong.bots._protocol import Bot
 from shaizhong.bots._roster import BOTS, get_bot
 
-__all__ = ["BOTS", "Bot", "get_bot"]
+__all__ = ["BOTS", "BadBot", "Bot", "Standing", "arena", "get_bot"]

@@ -5,6 +5,7 @@ from typing import Final
 
 from shaizhong.bots._protocol import Bot
 from shaizhong.errors import Unreadable
+from shaizhong.games import DaHuaRules
 
 # Each is imported when it is first made, since some need NumPy.
 _HOMES: Final = {
@@ -13,7 +14,7 @@ _HOMES: Final = {
     "bluffer": ("_characters", "BlufferBot"),
     "odds": ("_odds", "OddsBot"),
     "reader": ("_reader", "ReaderBot"),
-    "master": ("_reader", "ReaderBot"),
+    "master": ("_master.bot", "MasterBot"),
 }
 
 #: The names that ``get_bot`` knows.
@@ -27,3 +28,18 @@ def get_bot(name: str) -> Bot:
     module, maker = _HOMES[name]
     bot: Bot = getattr(import_module(f"shaizhong.bots.{module}"), maker)()
     return bot
+
+
+def master_exploitability(rules: object, players: int) -> float | None:
+    """What a perfect opponent gains per round from ``master``, or None if nothing is guaranteed.
+
+    The first call for some rules reads their book from disk.
+    """
+    if players != 2 or not isinstance(rules, DaHuaRules):
+        return None
+    from shaizhong.solver import find_book
+
+    first, second = (find_book(rules, starter=starter) for starter in (0, 1))
+    if first is None or second is None:
+        return None
+    return max(first.guarantee.exploitability, second.guarantee.exploitability)

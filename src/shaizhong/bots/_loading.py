@@ -1,0 +1,140 @@
+"""A user's own bots. Loading one runs its code, so no name from the network may come here."""
+
+import importlib
+import importlib.util
+import sys
+import traceback
+from collections.abc import Callable
+from copy import deepcopy
+from pathlib import Path
+from random import Random
+from types import ModuleType
+from typing import TypeAlias
+
+from shaizhong.bots._protocol import Bot
+from shaizhong.bots._roster import BOTS, get_bot
+from shaizhong.bots._turn import is_awaited
+from shaizhong.errors import ShaizhongError
+from shaizhong.games import Action, Call, DaHuaView, Move, View
+
+#: A built-in name, ``module:Class``, a class, or a bot.
+Entrant: TypeAlias = str | Callable[[], Bot] | Bot
+
+_LEGAL_MOVES_SHOWN = 4
+
+
+class BadBot(ShaizhongError):
+    """A user's bot that could not be loaded, raised an error, or moved illegally."""
+
+
+def load_bot(entrant: Entrant) -> Bot:
+    """A fresh bot. If it is not built in, its faults are raised as ``BadBot``."""
+    name = name_of(entrant)
+    if isinstance(entrant, str) and ":" not in entrant:
+        if entrant not in BOTS:
+            raise BadBot("bot_unknown", bot=name, choices=list(BOTS))
+        return get_bot(entrant)
+    found = _find(entrant) if isinstance(entrant, str) else entrant
+    if not hasattr(found, "choose") and (isinstance(found, type) or not callable(found)):
+        raise BadBot("bot_cannot_choose", bot=name)
+    try:
+        is_maker = isinstance(found, type) or not hasattr(found, "choose")
+        bot = found() if is_maker and callable(found) else deepcopy(found)
+    except (Exception, SystemExit) as error:
+        raise failure("bot_not_made", name, error) from error
+    if not callable(choose := getattr(bot, "choose", None)):
+        raise BadBot("bot_cannot_choose", bot=name)
+    return _Watched(name, choose)
+
+
+def name_of(entrant: Entrant) -> str:
+    if isinstance(entrant, str):
+        return entrant
+    return getattr(entrant, "__name__", type(entrant).__name__)
+
+
+def failure(code: str, name: str, error: BaseException, **fields: object) -> BadBot:
+    """An error that says what a bot's code raised, and at which of its lines."""
+    package, frames = str(Path(__file__).parents[1]), traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not frame.filename.startswith((package, "<frozen"))]
+    theirs = [frame for frame in theirs if frame.filename != importlib.__file__]
+    # The line to mend is the last one in the bot's own file, not one in a library that it called.
+    theirs = [frame for frame in theirs if frame.filename == theirs[0].filename]
+    place = f" ({Path(theirs[-1].filename).name}, line {theirs[-1].lineno})" if theirs else ""
+    reason = " ".join(f"{type(error).__name__}: {error}".removesuffix(": ").split())
+    fault = BadBot(code, bot=name, reason=reason, place=place, **fields)
+    # A worker process can send back a note, but not a cause.
+    fault.add_note("".join(traceback.format_exception(error)).rstrip())
+    return fault
+
+
+def _find(spec: str) -> object:
+    home, _, attribute = spec.rpartition(":")
+    if not home or (home.startswith(".") and not home.endswith(".py")) or not attribute:
+        raise BadBot("bot_unknown", bot=spec, choices=list(BOTS))
+    try:
+        found: object = _import(home)
+    except (Exception, SystemExit) as error:
+        missing = error.name if isinstance(error, ModuleNotFoundError) else None
+        if missing and f"{home}.".startswith(f"{missing}."):
+            raise BadBot("bot_no_module", bot=spec, module=home) from None
+        raise failure("bot_not_made", spec, error) from error
+    for part in attribute.split("."):
+        if not hasattr(found, part):
+            raise BadBot("bot_no_class", module=home, name=attribute)
+        found = getattr(found, part)
+    return found
+
+
+def _import(home: str) -> ModuleType:
+    """A module by its name, which may be in the current folder, or by the path of its file."""
+    path = Path(home if home.endswith(".py") else f"{home}.py").resolve()
+    folder = str(path.parent if path.is_file() else Path.cwd())
+    if folder not in sys.path:
+        sys.path.append(folder)
+    if not path.is_file():
+        if home.endswith(".py"):
+            raise ModuleNotFoundError(name=home)
+        importlib.invalidate_caches()
+        return importlib.import_module(home)
+    # Under a name of its own, test.py or code.py neither hides nor is hidden by another module.
+    name = f"_shaizhong_bot_{str(path).encode(errors='replace').hex()}"
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, path)
+        assert spec is not None
+        assert spec.loader is not None
+        sys.modules[name] = module = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]
+
+
+class _Watched:
+    def __init__(self, name: str, choose: Callable[[View, Random], object]) -> None:
+        self._name, self._choose = name, choose
+
+    def choose(self, view: View, rng: Random) -> Move | None:
+        try:
+            move = self._choose(view, rng)
+        except (Exception, SystemExit) as error:
+            raise failure("bot_failed", self._name, error, **_position(view)) from error
+        if isinstance(move, Call | Action) and move in view.legal_moves:
+            # The referee's own move, in case the bot's holds NumPy's numbers or floats.
+            return view.legal_moves[view.legal_moves.index(move)]
+        if move is None and not is_awaited(view):
+            return None
+        legal = list(map(str, view.legal_moves))
+        if len(legal) > _LEGAL_MOVES_SHOWN + 2:
+            legal[_LEGAL_MOVES_SHOWN:-2] = ["…"]
+        code = "bot_illegal_move" if isinstance(move, Call | Action) else "bot_no_move"
+        raise BadBot(code, bot=self._name, move=repr(move), legal=legal, **_position(view))
+
+
+def _position(view: View) -> dict[str, object]:
+    if not isinstance(view, DaHuaView):
+        return {"dice": "–", "moves": "–"}
+    moves = ", ".join(str(move) for _, move in view.history)
+    return {"dice": "".join(map(str, view.dice or "–")), "moves": moves or "–"}

@@ -1,0 +1,198 @@
+"""The full-table method's opinion of one seat's position. The bot and the coach both use it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from math import exp
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from shaizhong.bots._hands import call_of, suit_of
+from shaizhong.bots._master.belief import Belief
+from shaizhong.bots._master.hearing import hear_calls, hear_pis
+from shaizhong.bots._master.judgement import (
+    Rows,
+    Verdict,
+    joined,
+    judge,
+    sensible_rows,
+    standing_rows,
+    temperature,
+)
+from shaizhong.bots._master.network import logit, shipped_mind, sigmoid
+from shaizhong.bots._master.table import reaching
+from shaizhong.bots._master.talk import KINDS
+from shaizhong.bots._turn import is_awaited
+from shaizhong.dice import Dice
+from shaizhong.games import Action, Call, DaHuaView, Move
+
+# A move that would be made less often than this, beside the best, is never made.
+_RAREST: Final = 0.01
+# The answer to a pi is chosen with the dice in sight, so the stake grows most when the pi is
+# wrong. Its chance of losing is taken to be this many times as great.
+_PI_CAUTION: Final = 1.3
+# Opening out of turn must be better than waiting by this much, in chance of losing.
+_PATIENCE: Final = 0.02
+
+
+@dataclass(frozen=True)
+class Option:
+    """One thing that the seat may do. A ``move`` of None lets the call stand, out of turn."""
+
+    move: Move | None
+    #: How often master does it.
+    probability: float
+    #: The chance of not losing the round.
+    win: float
+    #: +1 for not losing and −1 for losing, at a stake of 1. See ``_worth`` for other stakes.
+    value: float
+    #: The chance that the call made, or else the call that stands, is true.
+    true: float
+    #: For a call, the chance that it is opened if it is false.
+    caught: float | None = None
+
+
+@dataclass(frozen=True)
+class Estimate:
+    #: Best first.
+    options: tuple[Option, ...]
+    _belief: Belief = field(repr=False)
+
+    def hands(self, seat: int) -> Mapping[Dice, float]:
+        """The chance of each sorted hand in another seat's cup."""
+        chances = self._belief.hands_of(seat)[0].tolist()
+        hands = self._belief.talk.table.hands.all
+        return {hand: chance for hand, chance in zip(hands, chances, strict=True) if chance}
+
+    def counts(self, seat: int, call: Call) -> tuple[float, ...]:
+        """At index n, the chance that another seat's cup gives n toward a call."""
+        counts = self._belief.counts[self._belief.others.index(seat)]
+        return tuple(counts[0, suit_of(call)].tolist())
+
+    def kinds(self, seat: int) -> Mapping[str, float]:
+        """The chance that another seat is each kind of player."""
+        chances = self._belief.kinds[0, self._belief.others.index(seat)]
+        return dict(zip(KINDS, chances.tolist(), strict=True))
+
+
+class _Prospect(NamedTuple):
+    move: Move | None
+    win: float
+    value: float
+    true: float
+    caught: float | None = None
+    #: Whether master would consider it at all.
+    playable: bool = True
+
+
+def estimate(view: DaHuaView, also: Iterable[Move] = ()) -> Estimate:
+    """Judge the sensible moves of a seat that may call, open or answer a pi, and the legal calls
+    in ``also``. It is the same for the same view, and takes about a millisecond.
+    """
+    if view.seat is None or not view.dice or view.shaking or not view.legal_moves:
+        raise ValueError("only a seat that has seen its dice and may now speak has an estimate")
+    talk = hear_calls(view)
+    hands = np.array([talk.table.hands.index(view.dice)])
+    belief = Belief(talk, view.seat, hands)
+    if view.calling.challenger is not None:
+        after_pis = Belief(hear_pis(talk, view), view.seat, hands)
+        prospects = _answers(view, _true_after_pis(belief, after_pis))
+        belief = after_pis
+    elif is_awaited(view) and not view.calling.spoken:
+        prospects = _on_turn(view, belief, also)
+    else:
+        prospects = _off_turn(view, _judge_standing(belief))
+    return Estimate(_mixed(prospects, view.players), belief)
+
+
+def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[_Prospect]:
+    rows = sensible_rows(belief)
+    calls = list(map(call_of, rows.quantities.tolist(), rows.suits.tolist()))
+    sensible = len(calls)
+    raises = {call for call, stands in zip(calls, rows.standing, strict=True) if not stands}
+    extra = [m for m in dict.fromkeys(also) if isinstance(m, Call) and m not in raises]
+    if extra := [call for call in extra if call in view.legal_moves]:
+        suits, quantities = np.array([(suit_of(call), call.quantity) for call in extra]).T
+        rows = joined(rows, Rows(0 * suits, suits, quantities, np.zeros(len(extra), bool)))
+    verdict = judge(shipped_mind().judgement, belief, rows)
+    judged = zip(
+        calls + extra,
+        verdict.risk.tolist(),
+        verdict.true.tolist(),
+        verdict.caught.tolist(),
+        strict=True,
+    )
+    prospects = []
+    for row, (call, risk, true, caught) in enumerate(judged):
+        if rows.standing[row]:
+            prospects += _challenges(view, true, true)
+        else:
+            prospects.append(_Prospect(call, 1 - risk, 1 - 2 * risk, true, caught, row < sensible))
+    return prospects
+
+
+def _off_turn(view: DaHuaView, verdict: Verdict) -> list[_Prospect]:
+    true, later = float(verdict.true[0]), float(verdict.later[0])
+    challenges = _challenges(view, true, true)
+    if is_awaited(view):
+        return challenges
+    worth_it = true + _PATIENCE < later
+    waiting = _Prospect(None, 1 - later, 1 - 2 * later, true)
+    return [waiting, *(challenge._replace(playable=worth_it) for challenge in challenges)]
+
+
+def _answers(view: DaHuaView, true: float) -> list[_Prospect]:
+    losing = 1 - true if view.seat == view.calling.caller else true
+    given_up = _Prospect(Action.GIVE_UP, 0, _worth(1, view.calling.stake // 2, view.players), true)
+    return [*_challenges(view, losing, true), given_up]
+
+
+def _challenges(view: DaHuaView, losing: float, true: float) -> list[_Prospect]:
+    """Opening and pi, where they are legal, for a seat with this chance of losing the count."""
+    stake, players = view.calling.stake, view.players
+    values = {
+        Action.OPEN: _worth(losing, stake, players),
+        Action.PI: _worth(min(_PI_CAUTION * losing, 1), 2 * stake, players),
+    }
+    # A call that must be true is opened only for want of anything else.
+    playable = losing < 1 or not view.calling.legal_calls
+    return [
+        _Prospect(move, 1 - losing, value, true, playable=playable)
+        for move, value in values.items()
+        if move in view.legal_moves
+    ]
+
+
+def _worth(losing: float, stake: int, players: int) -> float:
+    """The value of a duel: one's own penalty against the mean of the others', scaled so that a
+    stake of 1 gives ±1. With two players that is ±stake. At a larger table, raising one rival's
+    penalty is worth less than risking one's own.
+    """
+    lead = stake * (1 - losing * players)
+    return 1 + 2 * (lead - 1) / players
+
+
+def _judge_standing(belief: Belief) -> Verdict:
+    return judge(shipped_mind().judgement, belief, standing_rows(belief))
+
+
+def _true_after_pis(before: Belief, after: Belief) -> float:
+    """The judged chance of the last call, moved as far as the pis move the plain belief."""
+    true, talk = _judge_standing(before).true, before.talk
+    needed = talk.quantity - before.own[0, talk.suit]
+    was, now = (logit(reaching(b.tails, 0, talk.suit, needed)) for b in (before, after))
+    return float((sigmoid(logit(true) + now - was) if 0 < true[0] < 1 else true)[0])
+
+
+def _mixed(prospects: list[_Prospect], players: int) -> tuple[Option, ...]:
+    """Moves of nearly equal value share the play, so that the choice gives less away."""
+    prospects = sorted(prospects, key=lambda prospect: -prospect.value)
+    best = next(prospect.value for prospect in prospects if prospect.playable)
+    heat = 2 * temperature(players)
+    urges = [exp((p.value - best) / heat) if p.playable else 0 for p in prospects]
+    urges = [urge * (urge >= _RAREST) for urge in urges]
+    total = sum(urges)
+    return tuple(
+        Option(p.move, urge / total, p.win, p.value, p.true, p.caught)
+        for p, urge in zip(prospects, urges, strict=True)
+    )

@@ -1,0 +1,1 @@
+"""Makes the weights of ``master``: ``python -m shaizhong.bots._training --help``."""
