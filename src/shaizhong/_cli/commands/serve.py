@@ -1,0 +1,95 @@
+"""``shaizhong serve``."""
+
+import dataclasses
+import io
+import signal
+import sys
+from typing import Any
+
+import click
+
+from shaizhong._cli.options import words
+from shaizhong._settings import Settings
+
+_EXAMPLES = """\b
+Examples:
+  shaizhong serve
+  shaizhong serve --port 9000 --db party.db
+  SHAIZHONG_DB=postgresql://dice@localhost/dice shaizhong serve --host 127.0.0.1
+"""
+
+
+def _option_for(setting: dataclasses.Field[Any]) -> click.Option:
+    low, high = setting.metadata["low"], setting.metadata["high"]
+    kinds: dict[object, Any] = {
+        str: click.STRING,
+        int: click.IntRange(low, high),
+        float: click.FloatRange(low, high),
+    }
+    levels = click.Choice(["debug", "info", "warning", "error"], case_sensitive=False)
+    return click.Option(
+        ["--" + setting.name.replace("_", "-")],
+        type=levels if setting.name == "log_level" else kinds[setting.type],
+        metavar="TEXT" if setting.type is str else "N",
+        default=setting.default,
+        show_default=bool(setting.default),
+        envvar=f"SHAIZHONG_{setting.name.upper()}",
+        help=setting.metadata["help"],
+    )
+
+
+@click.command(params=[*map(_option_for, dataclasses.fields(Settings))], epilog=_EXAMPLES)
+def command(**chosen: Any) -> None:
+    """Start the table that friends join from their phones.
+
+    Each option is also a variable: --public-url is SHAIZHONG_PUBLIC_URL.
+    """
+    from shaizhong._server import running
+    from shaizhong._server.app import make_app
+    from shaizhong._server.process import prepare_process
+    from shaizhong._store.engine import describe, open_engine
+
+    settings = running.checked(Settings(**chosen))
+    with running.listen(settings) as listener:
+        engine = open_engine(settings.db)
+        server = running.web_server(make_app(settings, engine), settings)
+        prepare_process(settings.log_level)
+
+        # The web server passes on the signal that stopped it, once it has shut down cleanly.
+        def stop(*_: object) -> None:
+            server.should_exit = True
+
+        for stopper in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stopper, stop)
+        _announce(settings, listener.getsockname()[1], describe(engine.url))
+        server.run([listener])
+    click.echo(words("serve.stopped"))
+
+
+def _announce(settings: Settings, port: int, database: str) -> None:
+    from urllib.parse import urlsplit
+
+    from shaizhong._server.addresses import is_loopback, server_urls
+
+    url, *others = server_urls(settings, port)
+    lines = [words("serve.open", url=click.style(url, bold=True)), _qr_code(url)]
+    if is_loopback(urlsplit(url).hostname or ""):
+        lines.append(words("serve.only_here"))
+    elif not settings.public_url:
+        lines += [words("serve.scan"), "", words("serve.trouble")]
+        lines += [words("serve.try_hotspot"), words("serve.try_firewall", port=port)]
+        lines += [words("serve.try_address", urls=others)] if others else []
+    click.echo("\n".join([*lines, "", words("serve.saved_in", database=database)]))
+
+
+def _qr_code(url: str) -> str:
+    import segno
+
+    code, drawing = segno.make(url, micro=False), io.StringIO()
+    has_blocks = (sys.stdout.encoding or "").lower().startswith("utf")
+    code.terminal(drawing, border=2, compact=has_blocks)
+    lines = drawing.getvalue().splitlines()
+    if has_blocks:
+        # The blocks are the light squares, whatever the terminal's own colours.
+        lines = [click.style(line, fg="bright_white", bg="black") for line in lines]
+    return "\n".join(["", *("  " + line for line in lines), ""])

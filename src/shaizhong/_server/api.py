@@ -1,0 +1,123 @@
+"""The protocol's HTTP routes."""
+
+import re
+from typing import Any, Final
+
+import msgspec
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+
+from shaizhong._server import tokens, wire
+from shaizhong._server.addresses import client_address, is_own_origin
+from shaizhong._server.room import Room
+from shaizhong._server.rooms import Rooms, from_storage
+from shaizhong._server.sockets import table_socket
+from shaizhong._store.logs import Logs
+from shaizhong._store.reading import load_history
+from shaizhong._table.change import Refused
+from shaizhong._table.commands import NewTable
+from shaizhong._table.history import record_for
+from shaizhong._table.views import round_view
+from shaizhong.errors import ShaizhongError, Unreadable
+from shaizhong.notation import write_record
+
+_ROUNDS_PER_PAGE: Final = 20
+_PRIVATE: Final = {"Cache-Control": "no-store"}
+_STATUSES: Final = {
+    "foreign_origin": 403,
+    "no_such_table": 404,
+    "message_too_large": 413,
+    "damaged_table": 422,
+    "too_many_tables": 429,
+    "too_many_wrong_codes": 429,
+    "storage_down": 503,
+    "busy": 503,
+}
+
+
+def json_response(body: Any, status: int = 200) -> Response:
+    return Response(wire.write(body), status, _PRIVATE, "application/json")
+
+
+async def refuse(_: Request, error: Exception) -> Response:
+    assert isinstance(error, ShaizhongError)
+    return json_response(wire.error_body(error), _STATUSES.get(error.code, 400))
+
+
+async def table_of(request: Request) -> tuple[Room, str | None]:
+    """The table in a request's path, and the hash of the request's token if it has one."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    token_hash = tokens.hash_of(token) if scheme.lower() == "bearer" and token else None
+    rooms: Rooms = request.app.state.rooms
+    room = await rooms.find(request.path_params["code"], token_hash, client_address(request))
+    return room, token_hash
+
+
+async def read_body(request: Request) -> bytes:
+    limit, body = request.app.state.settings.max_message_bytes, b""
+    try:
+        async for chunk in request.stream():
+            if len(body := body + chunk) > limit:
+                raise Unreadable("message_too_large", limit=limit)
+    except ClientDisconnect:
+        raise Unreadable("bad_message", detail="the request was cut off") from None
+    return body
+
+
+async def _create(request: Request) -> Response:
+    if not is_own_origin(request):
+        raise Refused("foreign_origin")
+    try:
+        wanted = msgspec.json.decode(await read_body(request), type=NewTable)
+    except wire.MALFORMED as error:
+        raise Unreadable("bad_message", detail=str(error)) from None
+    rooms: Rooms = request.app.state.rooms
+    token = tokens.new_token()
+    code = await rooms.create(wanted, tokens.hash_of(token), client_address(request))
+    return json_response({"code": code, "token": token}, 201)
+
+
+async def _record(request: Request) -> Response:
+    room, token_hash = await table_of(request)
+    code = room.table.code
+
+    def write(logs: Logs) -> str:
+        return write_record(record_for(load_history(logs, code), token_hash))
+
+    text = await from_storage(request.app.state.rooms.store.read_at_leisure(write))
+    download = {"Content-Disposition": f'attachment; filename="shaizhong-{code}.txt"'}
+    return PlainTextResponse(text, headers=_PRIVATE | download)
+
+
+async def _rounds(request: Request) -> Response:
+    room, _ = await table_of(request)
+    table = room.table
+    before = table.round_number + (table.in_play is None)
+    if (asked := request.query_params.get("before")) is not None:
+        if not re.fullmatch(r"[0-9]{1,9}", asked):
+            raise Unreadable("bad_message", detail="`before` must be a round's number")
+        before = min(before, int(asked))
+    numbers = range(max(1, before - _ROUNDS_PER_PAGE), before)
+
+    def read(logs: Logs) -> list[dict[str, Any]]:
+        rounds = reversed(load_history(logs, table.code, numbers).rounds if numbers else [])
+        return [round_view(round_, whole=True) for round_ in rounds if round_.number in numbers]
+
+    rounds = await from_storage(request.app.state.rooms.store.read_at_leisure(read))
+    return json_response({"rounds": rounds, "more": numbers.start > 1})
+
+
+async def _health(request: Request) -> Response:
+    rooms: Rooms = request.app.state.rooms
+    await from_storage(rooms.store.check())
+    return json_response({"ok": True, "tables": len(rooms)})
+
+
+routes: Final[list[BaseRoute]] = [
+    WebSocketRoute("/api/v1/tables/{code}/socket", table_socket),
+    Route("/api/v1/tables", _create, methods=["POST"]),
+    Route("/api/v1/tables/{code}/record", _record),
+    Route("/api/v1/tables/{code}/rounds", _rounds),
+    Route("/healthz", _health),
+]

@@ -1,0 +1,60 @@
+"""The sockets that one process has at one table."""
+
+from collections.abc import Container
+from typing import Final
+
+from shaizhong._server import wire
+from shaizhong._server.client import Client
+from shaizhong._server.services import now_ms
+from shaizhong._store.reading import Stored
+from shaizhong._table.change import Refused
+from shaizhong._table.presence import Sockets
+from shaizhong._table.state import Table
+from shaizhong._table.views import table_view, your_view
+
+_SOCKETS_PER_TOKEN: Final = 8
+
+
+class Audience:
+    def __init__(self) -> None:
+        self.clients: list[Client] = []
+        self._closed_at: dict[str, int] = {}
+        self._storage_ok = True
+
+    def admit(self, client: Client, table: Table, most_watchers: int) -> None:
+        seated = {player.token_hash for player in table.seated}
+        present = [other for other in self.clients if not other.is_dismissed]
+        watchers = sum(other.token_hash not in seated for other in present)
+        if client.token_hash not in seated and watchers >= most_watchers:
+            raise Refused("too_many_watchers", limit=most_watchers)
+        # A phone that sleeps leaves sockets behind, so the newest is the one to keep.
+        twins = [other for other in present if other.token_hash == client.token_hash]
+        if len(twins) >= _SOCKETS_PER_TOKEN:
+            twins[0].dismiss(Refused("replaced"))
+        self.clients.append(client)
+        if not self._storage_ok:
+            client.tell(wire.write({"type": "storage", "ok": False}))
+
+    def release(self, client: Client, table: Table) -> None:
+        self.clients.remove(client)
+        if table.holder(client.token_hash):
+            self._closed_at[client.token_hash] = now_ms()
+
+    def sockets(self, server: str, running: Container[str] | None = None) -> Sockets:
+        here = {client.token_hash for client in self.clients}
+        return Sockets(server, here, self._closed_at, running)
+
+    def show(self, stored: Stored, only: Client | None = None) -> None:
+        """Send the state: the part that everybody sees is written once."""
+        if not self.clients:
+            return
+        table = wire.write(table_view(stored.position))
+        shared = f'{{"type":"state","seq":{stored.seq},"now":{now_ms()},"table":{table},"you":'
+        for client in [only] if only else self.clients:
+            client.show(f"{shared}{wire.write(your_view(stored.position, client.token_hash))}}}")
+
+    def report_storage(self, ok: bool) -> None:
+        if ok != self._storage_ok:
+            self._storage_ok = ok
+            for client in self.clients:
+                client.tell(wire.write({"type": "storage", "ok": ok}))

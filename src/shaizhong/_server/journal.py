@@ -1,0 +1,146 @@
+"""The one path by which a table changes: check, append, commit, and only then tell the seats."""
+
+import asyncio
+import logging
+import traceback
+from collections import deque
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+from shaizhong._server.services import Services
+from shaizhong._store import reading
+from shaizhong._store.failures import StorageDamaged, StorageDown
+from shaizhong._store.logs import Logs, Row
+from shaizhong._store.reading import Stored
+from shaizhong._table.change import Change, Refused
+from shaizhong._table.log import write_checkpoint, write_events
+from shaizhong._table.state import Table
+from shaizhong.errors import ShaizhongError
+
+_CHECKPOINT_EVERY: Final = 256
+_RETRY_SECONDS: Final = 0.4
+#: A database that has not answered for this long is reported as away.
+_PATIENCE_SECONDS: Final = 3.0
+
+_logger = logging.getLogger("shaizhong")
+
+
+class Job(NamedTuple):
+    #: Makes the events. It runs again if the table turns out to have moved on. Without one, the
+    #: job only reads what other processes have stored.
+    decide: Callable[[Change], None] | None = None
+    #: The stored id of a client's command.
+    command: str | None = None
+    #: Gets None once the command is on disk, or the reason why it was refused.
+    answer: Callable[[ShaizhongError | None], None] | None = None
+
+
+def row_for(change: Change, seq: int, command: str | None, before: Table) -> Row:
+    table = change.table
+    is_due = table.round_number != before.round_number or seq % _CHECKPOINT_EVERY == 0
+    checkpoint = write_checkpoint(table) if is_due else None
+    events = write_events(change.events)
+    return Row(table.code, seq, change.now, table.round_number, command, events, checkpoint)
+
+
+class Journal:
+    """Carries out one table's jobs in the order of their arrival."""
+
+    def __init__(
+        self,
+        services: Services,
+        stored: Stored,
+        *,
+        on_change: Callable[[], None],
+        on_storage: Callable[[bool], None],
+        on_loss: Callable[[ShaizhongError], None],
+    ) -> None:
+        self.stored = stored
+        self.jobs: deque[Job] = deque()
+        self._services = services
+        self._on_change, self._on_storage, self._on_loss = on_change, on_storage, on_loss
+        self._worker: asyncio.Task[None] | None = None
+
+    def submit(self, job: Job) -> None:
+        self.jobs.append(job)
+        if len(self.jobs) == 1:
+            self._worker = asyncio.create_task(self._work())
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.cancel()
+
+    async def _work(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self.jobs:
+            job = self.jobs[0]
+            impatience = loop.call_later(_PATIENCE_SECONDS, self._on_storage, False)
+            try:
+                refusal = await self._carry_out(job)
+            except StorageDown:
+                # If the row was stored after all, the next try collides with it and reads it.
+                self._on_storage(False)
+                await asyncio.sleep(_RETRY_SECONDS)
+                continue
+            except StorageDamaged:
+                code = self.stored.position.table.code
+                return self._on_loss(Refused("damaged_table", table=code, cause="storage"))
+            except Refused as loss:
+                return self._on_loss(loss)
+            except Exception as error:
+                _log_fault(error)
+                refusal = Refused("server_fault")
+            finally:
+                impatience.cancel()
+            self._on_storage(True)
+            if job.answer:
+                job.answer(refusal)
+            self.jobs.popleft()
+        return None
+
+    async def _carry_out(self, job: Job) -> ShaizhongError | None:
+        if job.decide is None:
+            await self._catch_up()
+            return None
+        while True:
+            known = self.stored
+            change = self._services.change(known.position)
+            refusal = None
+            try:
+                job.decide(change)
+            except ShaizhongError as error:
+                refusal = error
+            else:
+                if not change.events and job.command is None:
+                    return None
+                row = row_for(change, known.seq + 1, job.command, known.position.table)
+                if await self._services.store.append(row):
+                    self._adopt(Stored(change.position, row.seq))
+                    return None
+            # It lost a race, or repeats a stored command, or was judged on an old position.
+            was_stored = await self._was_stored(job.command)
+            if refusal is None or was_stored or self._services.store.is_shared:
+                await self._catch_up()
+            if was_stored:
+                return None
+            if self.stored.seq == known.seq:
+                return refusal or Refused("server_fault")
+
+    async def _was_stored(self, command: str | None) -> bool:
+        code = self.stored.position.table.code
+        return bool(command and await self._services.store.read(Logs.place_of, code, command))
+
+    async def _catch_up(self) -> None:
+        latest = await self._services.store.read(reading.catch_up, self.stored)
+        if latest.seq != self.stored.seq:
+            self._adopt(latest)
+
+    def _adopt(self, stored: Stored) -> None:
+        self.stored = stored
+        self._on_change()
+
+
+def _log_fault(error: Exception) -> None:
+    """Where it happened, without the exception's words, which could hold somebody's dice."""
+    where = "".join(traceback.format_tb(error.__traceback__))
+    _logger.error("A command failed with %s\n%s", type(error).__name__, where)

@@ -1,0 +1,24 @@
+"""Making the process fit to serve many sockets for a long time."""
+
+import gc
+import logging
+import sys
+from contextlib import suppress
+
+
+def prepare_process(log_level: str) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
+    logging.getLogger("shaizhong").setLevel(log_level.upper())
+    # A thinking bot holds the interpreter's lock this long whenever the event loop wants it back.
+    sys.setswitchinterval(0.0005)
+    # A full collection walks every open socket's objects, and stops all tables meanwhile.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS reports no hard limit, yet refuses a high soft one.
+        for wanted in (10_240, hard):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

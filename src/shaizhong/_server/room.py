@@ -1,0 +1,147 @@
+"""A table in memory: its sockets, its bots and its clock."""
+
+import asyncio
+import time
+from collections.abc import Callable, Container
+from functools import partial
+from typing import Final
+
+from shaizhong._server import wire
+from shaizhong._server.audience import Audience
+from shaizhong._server.client import Client
+from shaizhong._server.journal import Job, Journal
+from shaizhong._server.services import Services, now_ms
+from shaizhong._store.reading import Stored
+from shaizhong._table import automatic, commands, playing, presence, seating
+from shaizhong._table.change import Change, Refused
+from shaizhong._table.deciding import decide
+from shaizhong._table.position import Position
+from shaizhong._table.state import Table
+from shaizhong.errors import ShaizhongError
+
+_MOST_JOBS: Final = 200
+_CATCH_UP: Final = Job()
+
+
+class Room:
+    def __init__(
+        self, services: Services, stored: Stored, on_loss: Callable[[ShaizhongError], None]
+    ) -> None:
+        self.audience = Audience()
+        self.opened_at = self.used_at = time.monotonic()
+        self._services = services
+        self._journal = Journal(
+            services,
+            stored,
+            on_change=self._changed,
+            on_storage=self.audience.report_storage,
+            on_loss=on_loss,
+        )
+        self._bot_turn: automatic.BotTurn | None = None
+        self._bots: asyncio.Task[None] | None = None
+        self._clock: asyncio.TimerHandle | None = None
+        if self.table.in_play and self.position.game is None:
+            # A later referee refuses a move that an earlier one took. Finished rounds stand.
+            self._journal.submit(Job(partial(playing.void, number=self.table.round_number)))
+        self._plan()
+
+    @property
+    def position(self) -> Position:
+        return self._journal.stored.position
+
+    @property
+    def table(self) -> Table:
+        return self.position.table
+
+    @property
+    def is_in_use(self) -> bool:
+        return bool(self.audience.clients or self._journal.jobs)
+
+    def enter(self, client: Client) -> None:
+        self.audience.admit(client, self.table, self._services.settings.max_watchers)
+        self.audience.show(self._journal.stored, only=client)
+        self.tend()
+
+    def exit(self, client: Client) -> None:
+        self.audience.release(client, self.table)
+        self.used_at = time.monotonic()
+
+    def command(self, client: Client, command: commands.Command) -> None:
+        if len(self._journal.jobs) >= _MOST_JOBS:
+            raise Refused("busy")
+
+        def carry_out(change: Change) -> None:
+            decide(change, client.token_hash, command)
+            if isinstance(command, commands.Join | commands.AnswerClaim):
+                self._note_presence(change)
+
+        def answer(refusal: ShaizhongError | None) -> None:
+            if refusal is None:
+                client.tell(wire.write({"type": "ack", "id": command.id}))
+            else:
+                client.tell(wire.write_error(refusal, command.id))
+
+        # Each token has its own ids, so that nobody can use up another's.
+        self._journal.submit(Job(carry_out, f"{client.token_hash[:16]}:{command.id}", answer))
+
+    def heard(self, seq: int | None) -> None:
+        """Another process has stored this entry, or may have stored some."""
+        jobs = self._journal.jobs
+        is_planned = len(jobs) > 1 and jobs[-1] is _CATCH_UP
+        if (seq is None or seq > self._journal.stored.seq) and not is_planned:
+            self._journal.submit(_CATCH_UP)
+
+    def tend(self, running: Container[str] | None = None) -> None:
+        """Record who has come or gone, and replace a host who is away."""
+        if len(self._journal.jobs) < _MOST_JOBS:
+            trial = self._services.change(self.position)
+            self._note_presence(trial, running)
+            if trial.events:
+                self._journal.submit(Job(partial(self._note_presence, running=running)))
+
+    def close(self, reason: ShaizhongError | None = None) -> None:
+        self._journal.close()
+        for timer in (self._bots, self._clock):
+            if timer:
+                timer.cancel()
+        if reason is not None:
+            for client in self.audience.clients:
+                client.dismiss(reason)
+
+    def _note_presence(self, change: Change, running: Container[str] | None = None) -> None:
+        sockets = self.audience.sockets(self._services.store.server, running)
+        grace_ms = 1000 * change.settings.away_grace_seconds
+        for event in presence.corrections(change.table, sockets, change.now, grace_ms):
+            change.emit(event)
+        seating.pass_host_if_gone(change)
+
+    def _changed(self) -> None:
+        self.audience.show(self._journal.stored)
+        self._plan()
+
+    def _plan(self) -> None:
+        position = self.position
+        turn = automatic.bot_turn(position, self._services.settings.pace)
+        if turn != self._bot_turn:
+            self._bot_turn = turn
+            if self._bots:
+                self._bots.cancel()
+            self._bots = asyncio.create_task(self._play_bots(position, turn)) if turn else None
+        self._set_clock()
+
+    async def _play_bots(self, position: Position, turn: automatic.BotTurn) -> None:
+        # Thinking comes first and is part of the pause, so that its length does not show.
+        if moves := await self._services.think(position, turn):
+            await asyncio.sleep((turn.due - now_ms()) / 1000)
+            self._journal.submit(Job(partial(automatic.play_bots, turn=turn, moves=moves)))
+
+    def _set_clock(self) -> None:
+        if self._clock:
+            self._clock.cancel()
+            self._clock = None
+        if (deadline := automatic.deadline(self.position)) is None:
+            return
+        if (wait_ms := deadline - now_ms()) > 0:
+            self._clock = asyncio.get_running_loop().call_later(wait_ms / 1000, self._set_clock)
+        else:
+            self._journal.submit(Job(automatic.play_clock))

@@ -1,0 +1,157 @@
+"""The tables that one process has in memory: making, finding and putting them away."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable
+from contextlib import suppress
+from functools import partial
+from typing import Final, TypeVar
+
+from sqlalchemy import Engine
+
+from shaizhong._server.journal import row_for
+from shaizhong._server.room import Room
+from shaizhong._server.services import Services
+from shaizhong._server.throttle import PerAddress
+from shaizhong._settings import Settings
+from shaizhong._store import reading
+from shaizhong._store.failures import StorageDamaged, StorageDown
+from shaizhong._store.store import Store
+from shaizhong._table import codes, deciding
+from shaizhong._table.change import Refused, Roller
+from shaizhong._table.commands import NewTable
+from shaizhong._table.position import Position
+from shaizhong._table.state import Table
+from shaizhong.errors import ShaizhongError
+
+_T = TypeVar("_T")
+
+_ROOMS_TENDED_AT_ONCE: Final = 100
+_STORAGE_PATIENCE_SECONDS: Final = 15.0
+
+_logger = logging.getLogger("shaizhong")
+
+
+async def from_storage(result: Awaitable[_T]) -> _T:
+    """For a request that cannot wait for the database to come back."""
+    try:
+        return await asyncio.wait_for(result, _STORAGE_PATIENCE_SECONDS)
+    except (StorageDown, StorageDamaged, TimeoutError):
+        raise Refused("storage_down") from None
+
+
+class Rooms:
+    def __init__(self, settings: Settings, engine: Engine, roller: Roller) -> None:
+        self.settings = settings
+        self.store = Store(engine, self._heard)
+        self._services = Services(settings, self.store, roller)
+        self._open: dict[str, Room] = {}
+        self._loading: dict[str, asyncio.Task[Room]] = {}
+        self._new_tables = PerAddress(settings.tables_per_minute)
+        self._wrong_codes = PerAddress(settings.wrong_codes_per_minute)
+        self._keeper = asyncio.create_task(self._keep_house())
+
+    def __len__(self) -> int:
+        return len(self._open)
+
+    async def create(self, request: NewTable, token_hash: str, address: str) -> str:
+        """Make a table, and return its code."""
+        if not self._new_tables.use(address):
+            raise Refused("too_many_tables", limit=self._new_tables.limit)
+        while True:
+            empty = Table(codes.new_code(self.settings.code_length))
+            change = self._services.change(Position(empty))
+            deciding.create(change, token_hash, request)
+            if await from_storage(self.store.append(row_for(change, 1, None, empty))):
+                _logger.debug("A table was made")
+                return empty.code
+
+    async def find(self, typed_code: str, token_hash: str | None, address: str) -> Room:
+        """The table with this code. An address that has guessed too often learns nothing more,
+        but those on it who hold a seat still get in.
+        """
+        is_guessing = self._wrong_codes.is_spent(address)
+        too_many = Refused("too_many_wrong_codes", limit=self._wrong_codes.limit)
+        if is_guessing and token_hash is None:
+            raise too_many
+        try:
+            room = await self._room(codes.read_code(typed_code))
+        except Refused as refusal:
+            if is_guessing or (
+                refusal.code == "no_such_table" and not self._wrong_codes.use(address)
+            ):
+                raise too_many from None
+            raise
+        if self._wrong_codes.is_spent(address) and not room.table.holder(token_hash):
+            raise too_many
+        room.used_at = time.monotonic()
+        return room
+
+    def close(self) -> None:
+        self._keeper.cancel()
+        for room in self._open.values():
+            room.close()
+        self._open.clear()
+        self._services.close()
+
+    async def _room(self, code: str | None) -> Room:
+        if code is None:
+            raise Refused("no_such_table")
+        while code not in self._open:
+            if code not in self._loading:
+                self._loading[code] = asyncio.create_task(self._load(code))
+            await asyncio.shield(self._loading[code])
+        return self._open[code]
+
+    async def _load(self, code: str) -> Room:
+        try:
+            stored = await from_storage(self.store.read(reading.load, code))
+        except Refused as refusal:
+            _log_loss(refusal)
+            raise
+        finally:
+            del self._loading[code]
+        room = self._open[code] = Room(self._services, stored, partial(self._lose, code))
+        if self.store.is_shared:
+            room.heard(None)  # notices that came during the read had nobody to go to
+        return room
+
+    def _lose(self, code: str, reason: ShaizhongError) -> None:
+        _log_loss(reason)
+        self._open.pop(code).close(reason)
+
+    def _heard(self, places: dict[str, int] | None) -> None:
+        for code in self._open if places is None else places:
+            if room := self._open.get(code):
+                room.heard(places[code] if places else None)
+
+    async def _keep_house(self) -> None:
+        settings = self.settings
+        waits = (settings.away_grace_seconds, settings.host_away_seconds, settings.idle_seconds)
+        while True:
+            await asyncio.sleep(max(0.05, min(2.0, min(waits) / 2)))
+            self._new_tables.forget_rested()
+            self._wrong_codes.forget_rested()
+            running = None
+            with suppress(StorageDown, StorageDamaged):
+                running = await self.store.running_servers()
+            for index, code in enumerate(list(self._open)):
+                if index % _ROOMS_TENDED_AT_ONCE == 0:
+                    await asyncio.sleep(0)
+                self._tend(code, running)
+
+    def _tend(self, code: str, running: set[str] | None) -> None:
+        if (room := self._open.get(code)) is None:
+            return
+        now = time.monotonic()
+        if not room.is_in_use and now - room.used_at >= self.settings.idle_seconds:
+            self._open.pop(code).close()
+        # After a restart, players get time to come back before they are shown as away.
+        elif now - room.opened_at >= self.settings.away_grace_seconds:
+            room.tend(running)
+
+
+def _log_loss(reason: ShaizhongError) -> None:
+    if reason.code == "damaged_table":
+        _logger.error("The log of table %(table)s cannot be read (%(cause)s)", reason.fields)

@@ -1,0 +1,61 @@
+"""The socket's messages, other than commands and views."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from shaizhong._table.commands import Command, CommandId
+from shaizhong.errors import ShaizhongError, Unreadable, _quotable
+
+
+class Hello(Struct, frozen=True, tag_field="type", tag="hello"):
+    token: str | None = None
+
+
+class Ping(Struct, frozen=True, tag_field="type", tag="ping"):
+    pass
+
+
+class _Identified(Struct):
+    id: CommandId | None = None
+
+
+_messages: msgspec.json.Decoder[Hello | Ping | Command] = msgspec.json.Decoder(
+    Hello | Ping | Command
+)
+_ids = msgspec.json.Decoder(_Identified)
+_encoder = msgspec.json.Encoder()
+
+# Invalid UTF-8 and deep nesting are not reported as msgspec's own error.
+MALFORMED = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+
+def read_message(data: str | bytes, limit: int) -> Hello | Ping | Command:
+    if len(data.encode() if isinstance(data, str) else data) > limit:
+        raise Unreadable("message_too_large", limit=limit)
+    try:
+        return _messages.decode(data)
+    except MALFORMED as error:
+        raise Unreadable("bad_message", detail=str(error)) from None
+
+
+def id_in(data: str | bytes) -> str | None:
+    """The id of a message that was refused unread."""
+    try:
+        return _ids.decode(data).id
+    except MALFORMED:
+        return None
+
+
+def write(message: Any) -> str:
+    return _encoder.encode(message).decode()
+
+
+def error_body(error: ShaizhongError) -> dict[str, Any]:
+    fields = {name: _quotable(value) for name, value in error.fields.items()}
+    return {"type": "error", "code": error.code, "fields": fields, "message": error.message()}
+
+
+def write_error(error: ShaizhongError, command: str | None = None, *, fatal: bool = False) -> str:
+    return write(error_body(error) | {"id": command} | ({"fatal": True} if fatal else {}))

@@ -1,0 +1,122 @@
+"""Reading and writing logs. Every method blocks, and may be called from any thread."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Engine,
+    Executable,
+    delete,
+    exc,
+    func,
+    insert,
+    select,
+)
+
+from shaizhong._store.failures import classified
+from shaizhong._store.schema import dice_tables, table_log
+from shaizhong._table.log import Entry
+
+_log = table_log.c
+_APPEND = insert(table_log)
+
+
+class Row(NamedTuple):
+    code: str
+    #: The first row makes the table.
+    seq: int
+    at: int
+    #: The number of the table's latest round.
+    round: int
+    command: str | None
+    events: str
+    checkpoint: str | None
+
+
+class Checkpoint(NamedTuple):
+    seq: int
+    text: str
+
+
+class Summary(NamedTuple):
+    code: str
+    last_at: int
+    rounds: int
+
+
+class Logs:
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def append(
+        self, rows: Sequence[Row], announce: Callable[[Connection, Sequence[Row]], None] | None
+    ) -> bool:
+        """Commit all of these rows, or none and return False if a place or a command is taken."""
+        with classified():
+            try:
+                with self.engine.begin() as connection:
+                    if new := [{"code": r.code, "created": r.at} for r in rows if r.seq == 1]:
+                        connection.execute(insert(dice_tables), new)
+                    connection.execute(_APPEND, [row._asdict() for row in rows])
+                    if announce:
+                        announce(connection, rows)
+            except exc.IntegrityError:
+                return False
+        return True
+
+    def entries(self, code: str, after: int = 0, *, last_round: int | None = None) -> list[Entry]:
+        query = select(_log.seq, _log.at, _log.events).where(_log.code == code, _log.seq > after)
+        if last_round is not None:
+            next_round = select(func.min(_log.seq)).where(
+                _log.code == code, _log.seq > after, _log.round > last_round
+            )
+            query = query.where(_log.seq < func.coalesce(next_round.scalar_subquery(), 2**31 - 1))
+        return [Entry(*row) for row in self._read(query.order_by(_log.seq))]
+
+    def checkpoint(self, code: str, *, last_round: int | None = None) -> Checkpoint | None:
+        """The table's latest checkpoint, or its latest up to a round."""
+        query = select(_log.seq, _log.checkpoint).where(
+            _log.code == code, _log.checkpoint.is_not(None)
+        )
+        if last_round is not None:
+            query = query.where(_log.round <= last_round)
+        found = self._read(query.order_by(_log.seq.desc()).limit(1))
+        return Checkpoint(*found[0]) if found else None
+
+    def has_table(self, code: str) -> bool:
+        return bool(self._read(select(dice_tables.c.code).where(dice_tables.c.code == code)))
+
+    def place_of(self, code: str, command: str) -> int | None:
+        """The entry that a command made, if it has been stored."""
+        found = self._read(select(_log.seq).where(_log.code == code, _log.command == command))
+        return found[0][0] if found else None
+
+    def summaries(self, *, idle_since: int | None = None) -> list[Summary]:
+        """The tables, most recently used last."""
+        query = select(dice_tables.c.code, _last("at"), _last("round")).order_by(_last("at"))
+        if idle_since is not None:
+            query = query.where(_last("at") < idle_since)
+        return [Summary(*row) for row in self._read(query)]
+
+    def prune(self, idle_since: int) -> list[Summary]:
+        """Delete the tables whose last entry is older than this."""
+        pruned = []
+        # One table a transaction, so that a running server never waits for long.
+        for table in self.summaries(idle_since=idle_since):
+            still_idle = (dice_tables.c.code == table.code, _last("at") < idle_since)
+            with classified(), self.engine.begin() as connection:
+                if connection.execute(delete(dice_tables).where(*still_idle)).rowcount:
+                    pruned.append(table)
+        return pruned
+
+    def _read(self, query: Executable) -> Sequence[Any]:
+        with classified(), self.engine.connect() as connection:
+            return connection.execute(query).all()
+
+
+def _last(column: str) -> ColumnElement[int]:
+    """A column of each table's last entry."""
+    rows = select(_log[column]).where(_log.code == dice_tables.c.code).correlate(dice_tables)
+    return func.coalesce(rows.order_by(_log.seq.desc()).limit(1).scalar_subquery(), 0)

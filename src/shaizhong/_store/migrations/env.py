@@ -1,0 +1,8 @@
+"""Alembic runs this with the connection that ``upgrade`` gives it."""
+
+from alembic import context
+
+from shaizhong._store.upgrade import VERSION_TABLE
+
+context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
+context.run_migrations()

@@ -1,0 +1,99 @@
+"""Moves that nobody sends: the bots' and the clock's. What is due follows from the log alone."""
+
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import Final, TypeAlias
+
+from msgspec import Struct
+
+from shaizhong._table import playing
+from shaizhong._table.change import Change
+from shaizhong._table.position import Position, phase_of
+from shaizhong._table.state import Player
+from shaizhong.games import Move, View
+
+#: What bots leave people who may open out of turn.
+_TIME_TO_OPEN_MS: Final = 3000
+_PAUSES_MS: Final = {
+    "shaking": (900, 1400),
+    "calling": (1200, 2400),
+    "pi": (1500, 2600),
+    "order": (900, 1400),
+    "throwing": (1900, 2400),
+}
+
+#: The choice of the bot of this name.
+Chooser: TypeAlias = Callable[[str, View], Move | None]
+
+
+class BotTurn(Struct, frozen=True):
+    """The bots that may move at one step of a round."""
+
+    round: int
+    step: int
+    due: int
+    #: Each player and its bot, in the order of asking: those who are out of turn come first.
+    seats: tuple[tuple[int, str], ...]
+
+
+def bot_turn(position: Position, pace: float) -> BotTurn | None:
+    table, round_, game = position.table, position.table.round, position.game
+    if game is None or round_ is None or round_.start.spoken:
+        return None
+    bots = [_bot_of(table.players[player]) for player in round_.players]
+    if not any(bots):
+        return None
+    actors = sorted(game.actors, key=lambda seat: (seat in game.awaited, seat))
+    seats = tuple((round_.players[seat], bot) for seat in actors if (bot := bots[seat]))
+    if not seats:
+        return None
+    # Drawn from what everybody knows, so that a pause tells nothing of the dice.
+    phase = phase_of(game)
+    pause = Random(round_.since).randint(*_PAUSES_MS[phase])
+    if phase == "calling" and len(seats) < len(actors):
+        pause = _TIME_TO_OPEN_MS + pause // 4
+    return BotTurn(round_.number, round_.step, round_.since + round(pace * pause), seats)
+
+
+def think(position: Position, turn: BotTurn, choose: Chooser) -> list[tuple[int, Move]]:
+    """The moves of a bots' turn: none if all pass. It may take a while, and changes nothing."""
+    round_, game = position.table.round, position.game
+    assert round_ is not None
+    assert game is not None
+    moves = []
+    for player, bot in turn.seats:
+        if move := choose(bot, game.view(round_.players.index(player))):
+            moves.append((player, move))
+            if len(game.awaited) == 1:
+                break
+    return moves
+
+
+def play_bots(change: Change, turn: BotTurn, moves: Iterable[tuple[int, Move]]) -> None:
+    if bot_turn(change.position, change.settings.pace) != turn:
+        return
+    for player, move in moves:
+        if change.game is not None:
+            change.play(player, move, auto=change.table.players[player].bot is None)
+
+
+def deadline(position: Position) -> int | None:
+    """When the clock moves for the people that play is waiting for."""
+    table = position.table
+    if table.house.clock and table.round and _people_awaited(position):
+        return table.round.since + 1000 * table.house.clock
+    return None
+
+
+def play_clock(change: Change) -> None:
+    due = deadline(change.position)
+    if due is not None and due <= change.now:
+        playing.play_automatically(change, _people_awaited(change.position))
+
+
+def _people_awaited(position: Position) -> list[int]:
+    return [player for player in position.awaited if not _bot_of(position.table.players[player])]
+
+
+def _bot_of(player: Player) -> str | None:
+    return player.bot or player.stand_in or (None if player.seated else "odds")

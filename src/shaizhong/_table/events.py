@@ -1,0 +1,189 @@
+"""What a table's log holds.
+
+This is a stored format: a tag or a field, once released, is read for ever. Events carry dice,
+options and outcomes in full, so that reading a log needs no generator, preset or referee.
+"""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+
+class _Stored(Struct, frozen=True, omit_defaults=True):
+    pass
+
+
+class _Event(_Stored, frozen=True, tag_field="event"):
+    pass
+
+
+class House(_Stored, frozen=True):
+    """The host's choices."""
+
+    game: str
+    #: Every option and its value.
+    rules: str
+    spoken: bool = False
+    clock: int = 0
+    unit: str = "points"
+    locked: bool = False
+    hints: bool = False
+
+
+class Configured(_Event, frozen=True, tag="configured"):
+    house: House
+
+
+class Joined(_Event, frozen=True, tag="joined"):
+    """A new player: a person with a token's hash, a bot, or a guest on ``owner``'s phone."""
+
+    player: int
+    name: str
+    token_hash: str | None = None
+    bot: str | None = None
+    owner: int | None = None
+
+
+class Left(_Event, frozen=True, tag="left"):
+    player: int
+    removed: bool = False
+
+
+class Returned(_Event, frozen=True, tag="returned"):
+    """A player sits down again, or takes their seat back from a bot."""
+
+    player: int
+
+
+class HandedOver(_Event, frozen=True, tag="handed_over"):
+    player: int
+    bot: str
+
+
+class Reordered(_Event, frozen=True, tag="reordered"):
+    players: tuple[int, ...]
+
+
+class MadeHost(_Event, frozen=True, tag="made_host"):
+    player: int
+
+
+class Claimed(_Event, frozen=True, tag="claimed"):
+    claim: int
+    player: int
+    token_hash: str
+
+
+class ClaimAnswered(_Event, frozen=True, tag="claim_answered"):
+    claim: int
+    granted: bool = False
+
+
+class Connected(_Event, frozen=True, tag="connected"):
+    """A player has a socket on this server process."""
+
+    player: int
+    server: str
+
+
+class Disconnected(_Event, frozen=True, tag="disconnected"):
+    player: int
+    server: str
+    since: int
+
+
+class Started(_Event, frozen=True, tag="started"):
+    number: int
+    game: str
+    rules: str
+    players: tuple[int, ...]
+    starter: int
+    spoken: bool = False
+
+
+class Thrown(_Stored, frozen=True):
+    """What came of a throw in an old game."""
+
+    kind: str
+    points: int | None = None
+    won: int = 0
+    lost: int = 0
+    again: bool = False
+    #: The player and the points of the mark that it met.
+    mark: tuple[int, int] | None = None
+    owner_lost: int = 0
+
+
+class Moved(_Event, frozen=True, tag="moved"):
+    player: int
+    #: In its written form.
+    move: str
+    dice: tuple[int, ...] | None = None
+    auto: bool = False
+    spoken: bool = False
+    for_order: bool = False
+    thrown: Thrown | None = None
+    #: Others who were awaited together with this player still are, so their clock runs on.
+    same_wait: bool = False
+
+
+class Cup(_Stored, frozen=True):
+    player: int
+    dice: tuple[int, ...]
+    matches: tuple[bool, ...]
+    count: int
+
+
+class Verdict(Struct, frozen=True):
+    """How a round of Da Hua ended."""
+
+    loser: int
+    winner: int | None
+    challenger: int | None
+    stake: int
+    count: int | None
+    ending: Literal["open", "give up", "straight"]
+    cups: tuple[Cup, ...] | None
+
+
+class Bowl(_Stored, frozen=True):
+    """Where an old game stands."""
+
+    order: tuple[tuple[int, ...], ...]
+    lap: int
+    pot: int | None
+
+
+class Ended(_Event, frozen=True, tag="ended"):
+    """The round is over. One of Da Hua that was broken off has no verdict."""
+
+    verdict: Verdict | None = None
+    bowl: Bowl | None = None
+
+
+class Voided(_Event, frozen=True, tag="voided"):
+    number: int
+
+
+class NightEnded(_Event, frozen=True, tag="night_ended"):
+    pass
+
+
+Event: TypeAlias = (
+    Configured
+    | Joined
+    | Left
+    | Returned
+    | HandedOver
+    | Reordered
+    | MadeHost
+    | Claimed
+    | ClaimAnswered
+    | Connected
+    | Disconnected
+    | Started
+    | Moved
+    | Ended
+    | Voided
+    | NightEnded
+)

@@ -1,0 +1,114 @@
+"""Adding one event to a table. Nothing here judges: the events were checked when they were made."""
+
+from typing import Any, assert_never
+
+from msgspec.structs import astuple, replace
+
+from shaizhong._table import events
+from shaizhong._table.state import Player, Round, Table, Tally
+from shaizhong.games import Score
+
+
+def evolve(table: Table, event: events.Event, at: int) -> Table:
+    """The table after an event that happened at this time."""
+    match event:
+        case events.Moved():
+            return replace(table, round=_after_move(_in_play(table), event, at))
+        case events.Started():
+            round_ = Round(event, at, (Score(),) * len(event.players))
+            return replace(table, round=round_, previous=table.round, ended=False)
+        case events.Ended():
+            round_ = _after_end(_in_play(table), event)
+            return replace(table, round=round_, tally=_tallied(table, round_, 1))
+        case events.Voided(number):
+            return _after_void(table, number)
+        case events.NightEnded():
+            return replace(table, ended=True)
+        case events.Configured(house):
+            if table.in_play and house.clock != table.house.clock:
+                table = replace(table, round=replace(table.in_play, since=at))
+            return replace(table, house=house)
+        case events.Joined(player, name, token_hash, bot, owner):
+            new = Player(player, name, token_hash, bot, owner, away_since=at)
+            return replace(table, players=table.players | {player: new})
+        case events.Left(player, removed):
+            return _with_player(table, player, seated=False, removed=removed, stand_in=None)
+        case events.Returned(player):
+            return _with_player(table, player, seated=True, removed=False, stand_in=None)
+        case events.HandedOver(player, bot):
+            return _with_player(table, player, stand_in=bot)
+        case events.Reordered(order):
+            first = {player: table.players[player] for player in order}
+            return replace(table, players=first | table.players)
+        case events.MadeHost(player):
+            return replace(table, host=table.players[player].id)
+        case events.Claimed():
+            return replace(table, claims=(*table.claims, event))
+        case events.ClaimAnswered(number, granted):
+            (claim,) = (claim for claim in table.claims if claim.claim == number)
+            table = replace(table, claims=tuple(c for c in table.claims if c is not claim))
+            if granted:
+                table = _with_player(table, claim.player, token_hash=claim.token_hash)
+            return table
+        case events.Connected(player, server):
+            return _with_player(table, player, servers=(*table.players[player].servers, server))
+        case events.Disconnected(player, server, since):
+            servers = tuple(other for other in table.players[player].servers if other != server)
+            return _with_player(table, player, servers=servers, away_since=since)
+        case _:
+            assert_never(event)
+
+
+def _in_play(table: Table) -> Round:
+    if (round_ := table.in_play) is None:
+        raise ValueError("no round is in play")
+    return round_
+
+
+def _with_player(table: Table, player: int, **changes: Any) -> Table:
+    changed = replace(table.players[player], **changes)
+    return replace(table, players=table.players | {player: changed})
+
+
+def _after_move(round_: Round, moved: events.Moved, at: int) -> Round:
+    if thrown := moved.thrown:
+        round_ = _scored(round_, moved.player, Score(thrown.won, thrown.lost))
+        if thrown.mark:
+            round_ = _scored(round_, thrown.mark[0], Score(lost=thrown.owner_lost))
+    since = round_.since if moved.same_wait else at
+    return replace(round_, moves=(*round_.moves, moved), since=since)
+
+
+def _after_end(round_: Round, end: events.Ended) -> Round:
+    if verdict := end.verdict:
+        round_ = _scored(round_, verdict.loser, Score(lost=verdict.stake))
+        if verdict.winner is not None:
+            round_ = _scored(round_, verdict.winner, Score(won=verdict.stake))
+    return replace(round_, end=end)
+
+
+def _scored(round_: Round, player: int, score: Score) -> Round:
+    scores = list(round_.scores)
+    scores[round_.players.index(player)] += score
+    return replace(round_, scores=tuple(scores))
+
+
+def _after_void(table: Table, number: int) -> Table:
+    which = "round" if number == table.round_number else "previous"
+    round_: Round = getattr(table, which)
+    voided = {which: replace(round_, void=True)}
+    return replace(table, tally=_tallied(table, round_, -1), **voided)
+
+
+def _tallied(table: Table, round_: Round, sign: int) -> dict[str, dict[int, Tally]]:
+    """The table's tally with a finished round added, or taken away."""
+    challenger = round_.verdict.challenger if round_.verdict else None
+    tally = dict(table.tally.get(round_.start.game, {}))
+    for player, score in zip(round_.players, round_.scores, strict=True):
+        opened = player == challenger
+        caught = challenger is not None and not opened and score.lost > 0
+        change = (1, score.won, score.lost, opened, opened and score.won > 0, caught)
+        before = astuple(tally.get(player, Tally()))
+        tally[player] = Tally(*(old + sign * new for old, new in zip(before, change, strict=True)))
+    tallies = table.tally | {round_.start.game: {p: t for p, t in tally.items() if t.rounds}}
+    return {game: rows for game, rows in tallies.items() if rows}

@@ -1,0 +1,58 @@
+"""A table's past rounds, and its record."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from shaizhong import notation
+from shaizhong._table.events import Event, Started
+from shaizhong._table.folding import evolve
+from shaizhong._table.position import written_move
+from shaizhong._table.state import Round, Table
+from shaizhong.games import UNSEEN, DaHua
+
+
+class History(NamedTuple):
+    #: As it stood after the last event.
+    table: Table
+    rounds: list[Round]
+
+
+def history(table: Table, events: Iterable[tuple[int, Event]]) -> History:
+    """Every round that ``table`` still holds or that these events add, oldest first."""
+    rounds = []
+    for at, event in events:
+        # Until now it could still have been voided.
+        if isinstance(event, Started) and table.previous:
+            rounds.append(table.previous)
+        table = evolve(table, event, at)
+    return History(table, rounds + [round_ for round_ in (table.previous, table.round) if round_])
+
+
+def record_for(past: History, token_hash: str | None) -> notation.Record:
+    """The record as this token's holder may see it: other dice only where they were shown."""
+    reader = past.table.holder(token_hash)
+    return notation.Record(
+        tuple(_as_seen(past.table, round_, reader.id if reader else None) for round_ in past.rounds)
+    )
+
+
+def _as_seen(table: Table, round_: Round, reader: int | None) -> notation.Round:
+    lifted = round_.verdict is not None and round_.verdict.cups is not None
+    all_shown = lifted or round_.start.game != DaHua.name
+    straights = set(round_.straights_shown())
+    entries = []
+    for step, moved in enumerate(round_.moves):
+        seen = all_shown or moved.player == reader or step in straights
+        entries.append(
+            notation.Entry(
+                round_.players.index(moved.player),
+                written_move(moved.move),
+                moved.dice if seen or moved.dice is None else UNSEEN,
+                auto=moved.auto,
+                spoken=moved.spoken,
+                for_order=moved.for_order,
+            )
+        )
+    names = tuple(table.players[player].name for player in round_.players)
+    starter = round_.players.index(round_.start.starter)
+    return notation.Round(round_.rules, names, tuple(entries), starter, round_.void)

@@ -1,0 +1,140 @@
+"""Starting rounds, moving in them, and breaking them off."""
+
+from shaizhong._table import commands, events
+from shaizhong._table.change import Change, Refused
+from shaizhong._table.position import phase_of, written_move
+from shaizhong._table.state import Player, Round, Table
+from shaizhong.bots import get_bot
+from shaizhong.errors import IllegalMove, Unreadable
+from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game, Move
+from shaizhong.games._interface import MIN_PLAYERS
+from shaizhong.notation._hearing import read_any_length
+
+
+def start(change: Change, number: int) -> None:
+    table, house = change.table, change.table.house
+    if number != table.round_number + 1:
+        raise Refused("stale")
+    if table.in_play:
+        raise Refused("round_in_play")
+    is_dahua = house.game == DaHua.name
+    spoken = is_dahua and house.spoken
+    players = tuple(
+        player.id
+        for player in table.seated
+        if not (is_dahua and player.owner) and not (spoken and (player.bot or player.stand_in))
+    )
+    if len(players) < MIN_PLAYERS:
+        raise Refused("spoken_needs_people" if spoken else "too_few_players")
+    starter = _starter(table, players) if is_dahua else players[0]
+    change.begin(events.Started(number, house.game, house.rules, players, starter, spoken))
+    for player in players if is_dahua else ():
+        change.play(player, Action.ROLL)
+
+
+def make_move(change: Change, sender: Player, command: commands.MakeMove) -> None:
+    mover = sender if command.player is None else change.player(command.player)
+    if sender.id not in (mover.id, mover.owner):
+        raise Refused("not_your_seat")
+    round_, _ = _answered(change, command.round, command.step)
+    _play_for(change, mover, _as_meant(command.move, round_))
+
+
+def say(change: Change, sender: Player, command: commands.Say) -> None:
+    if len(command.text) > (limit := change.settings.max_call_length):
+        raise Unreadable("too_long", limit=limit)
+    _, game = _answered(change, command.round, command.step)
+    calling = game.calling if isinstance(game, DaHua) else None
+    _play_for(change, sender, read_any_length(command.text, calling))
+
+
+def open_spoken(change: Change, opener: Player, command: commands.OpenSpoken) -> None:
+    round_, game = _answered(change, command.round)
+    if not (round_.start.spoken and isinstance(game, DaHua)):
+        raise Refused("not_spoken")
+    if not isinstance(call := _as_meant(command.call, round_), Call):
+        raise Unreadable("unreadable_move", text=command.call)
+    stakes = [1 << pis for pis in range(game.rules.max_stake.bit_length())]
+    if command.stake not in stakes:
+        raise IllegalMove("no_such_stake", choices=stakes)
+    # Nobody is asked to keep their dice in a spoken round: the calls show that they have.
+    for seat in game.view(None).shaking:
+        change.play(round_.players[seat], Action.KEEP)
+    change.play(command.caller, call, spoken=True)
+    last_word = Action.GIVE_UP if command.gave_up else Action.OPEN
+    for turn, move in enumerate([*[Action.PI] * stakes.index(command.stake), last_word]):
+        change.play(command.caller if turn % 2 else opener.id, move)
+
+
+def move_on(change: Change, number: int, step: int) -> None:
+    _answered(change, number, step)
+    play_automatically(change, change.position.awaited)
+
+
+def play_automatically(change: Change, players: list[int]) -> None:
+    """Make the ``odds`` bot's move for each of these players, marked as automatic."""
+    for player in players:
+        if player in change.position.awaited:
+            round_, game = change.in_play()
+            move = get_bot("odds").choose(game.view(round_.players.index(player)), change.rng)
+            assert move is not None
+            change.play(player, move, auto=True)
+
+
+def void(change: Change, number: int) -> None:
+    if number not in change.table.voidable:
+        raise Refused("cannot_void")
+    if change.table.in_play and number == change.table.round_number:
+        change.finish()
+    change.emit(events.Voided(number))
+
+
+def end_night(change: Change) -> None:
+    if round_ := change.table.in_play:
+        if round_.start.game == DaHua.name:
+            void(change, round_.number)
+        else:
+            change.finish()
+    change.emit(events.NightEnded())
+
+
+def _answered(change: Change, number: int, step: int | None = None) -> tuple[Round, Game]:
+    """The round in play, if it is still where the sender saw it."""
+    round_ = change.table.round
+    if round_ is not None:
+        simultaneous = step is None or phase_of(change.game) in ("shaking", "order")
+        if round_.end or number != round_.number or not (simultaneous or step == round_.step):
+            raise Refused("stale")
+    return change.in_play()
+
+
+def _play_for(change: Change, player: Player, move: Move) -> None:
+    check_in_seat(player)
+    if change.in_play()[0].start.spoken and move not in (Action.ROLL, Action.KEEP):
+        raise Refused("called_aloud")
+    change.play(player.id, move)
+
+
+def check_in_seat(player: Player) -> None:
+    if not player.seated or player.stand_in:
+        raise Refused("bot_has_your_seat" if player.seated else "not_seated")
+
+
+def _as_meant(text: str, round_: Round) -> Move:
+    """A written move. A call of 1s need not say that it is zhai."""
+    move, rules = written_move(text), round_.rules
+    has_zhai = isinstance(rules, DaHuaRules) and rules.wild == "until-zhai"
+    if has_zhai and isinstance(move, Call) and move.face == 1:
+        return Call(move.quantity, 1, True)
+    return move
+
+
+def _starter(table: Table, players: tuple[int, ...]) -> int:
+    """The last loser, or the next seat if they have gone. A void round's starter starts again."""
+    last = table.round
+    if last is None or last.start.game != DaHua.name:
+        return players[0]
+    first = last.verdict.loser if last.verdict and not last.void else last.start.starter
+    seat = last.players.index(first)
+    round_the_table = last.players[seat:] + last.players[:seat]
+    return next((player for player in round_the_table if player in players), players[0])

@@ -1,0 +1,105 @@
+"""A table without a server. People go by their names, which also stand for their tokens."""
+
+from random import Random
+
+import msgspec
+
+from shaizhong._settings import Settings
+from shaizhong._table import automatic, commands, deciding, views
+from shaizhong._table.change import Change
+from shaizhong._table.history import history, record_for
+from shaizhong._table.log import Entry, read_events, write_events
+from shaizhong._table.position import Position
+from shaizhong._table.state import Table
+from shaizhong.bots import get_bot
+from shaizhong.dice import read_dice, roll
+from shaizhong.notation import write_record
+
+CODE = "K7M2QX"
+
+
+class Bench:
+    def __init__(self, people="AB", *, seed=0, limits=None, **request):
+        self.settings = Settings(**limits or {})
+        self.position = Position(Table(CODE))
+        self.entries = []
+        self.now = 1_000_000
+        self.rng = Random(seed)
+        self._loaded = []
+        host, *others = people
+        wanted = msgspec.convert({"name": host, **request}, commands.NewTable)
+        self.change(lambda change: deciding.create(change, host, wanted))
+        for name in others:
+            self.send(name, "join", name=name)
+
+    @property
+    def table(self):
+        return self.position.table
+
+    @property
+    def view(self):
+        return as_sent(views.table_view(self.position))
+
+    @property
+    def round(self):
+        return self.view["round"]
+
+    def you(self, who):
+        return as_sent(views.your_view(self.position, who))
+
+    def id(self, name):
+        return next(player.id for player in self.table.players.values() if player.name == name)
+
+    def tally(self, game="dahua"):
+        rows = self.table.tally.get(game, {})
+        return {self.table.players[p].name: (row.won, row.lost) for p, row in rows.items()}
+
+    def change(self, decide):
+        change = Change(self.position, self.now, self.settings, self._roll, self.rng)
+        decide(change)
+        self.entries.append(Entry(len(self.entries) + 1, self.now, write_events(change.events)))
+        self.position = change.position
+
+    def send(self, who, kind, /, **fields):
+        """The round and the step are the current ones unless they are given."""
+        round_ = self.table.round
+        here = {"round": self.table.round_number, "step": round_.step if round_ else 0}
+        message = {"type": kind, "id": "x"} | here | fields
+        command = msgspec.convert(message, commands.Command)
+        self.change(lambda change: deciding.decide(change, who, command))
+
+    def load(self, *rolls):
+        self._loaded += map(read_dice, rolls)
+
+    def start(self, *rolls):
+        self.load(*rolls)
+        host = self.table.players[self.table.host].token_hash
+        self.send(host, "start", round=self.table.round_number + 1)
+
+    def play(self, *moves):
+        """Moves such as ``"A 3x4"``."""
+        for move in moves:
+            who, written = move.split(" ", 1)
+            self.send(who, "move", move=written)
+
+    def let_bots_move(self):
+        """Returns whether any did."""
+        if (turn := automatic.bot_turn(self.position, 1)) is None:
+            return False
+        moves = automatic.think(self.position, turn, lambda b, v: get_bot(b).choose(v, self.rng))
+        self.now = max(self.now, turn.due)
+        self.change(lambda change: automatic.play_bots(change, turn, moves))
+        return bool(moves)
+
+    def reread(self):
+        return Position(Table(CODE)).after(read_events(self.entries, 0))
+
+    def record(self, reader=None):
+        return write_record(record_for(history(Table(CODE), read_events(self.entries, 0)), reader))
+
+    def _roll(self, count, sides):
+        return self._loaded.pop(0) if self._loaded else roll(count, self.rng, sides)
+
+
+def as_sent(view):
+    return msgspec.json.decode(msgspec.json.encode(view))

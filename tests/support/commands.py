@@ -1,0 +1,60 @@
+"""Commands at random, as (type, fields)."""
+
+PEOPLE = ["Ann", "老王", 'x: "y", #z', "🎲", "void"]
+
+
+def legal_command(table, you, rng):
+    """Something that keeps play going, if the holder of this view can do any such thing."""
+    round_ = table["round"]
+    if not any(p["id"] == you["player"] and p["seated"] for p in table["players"]):
+        return "join", {"name": rng.choice(PEOPLE)}
+    if round_ is None or round_["phase"] == "over":
+        return "start", {"round": round_["number"] + 1 if round_ else 1}
+    if you["throws_for"]:
+        return "move", {"move": "roll", "player": rng.choice(you["throws_for"])}
+    if round_.get("spoken") and you["calls"]:
+        said = {"caller": rng.choice(round_["players"]), "call": rng.choice(you["calls"])}
+        stake = rng.choice([1, int(round_["options"]["max-stake"])])
+        return "open_spoken", said | {"stake": stake, "gave_up": stake > 1 and rng.random() < 0.5}
+    if moves := you["calls"][:3] + you["actions"]:
+        return "move", {"move": rng.choice(moves)}
+    return None
+
+
+def any_command(rng):
+    """Well formed, and often absurd."""
+    player = rng.choice([-1, 0, 1, 2, 3, 4, 5, 6, 10**30])
+    move = rng.choice(["open", "pi", "give up", "roll", "keep", "4x4", "9999x1", "0x0", "开", ""])
+    settings = [
+        {"game": rng.choice(["dahua", "dahua", "zuilu", "chuhong", ""])},
+        {"game": rng.choice(["zuilu", "chuhong"]), "rules": "turns=1"},
+        {"game": "chuhong", "rules": "manual turns=2 ante=1"},
+        {"game": "dahua", "rules": rng.choice(["club", "guangdong", "shenzhen", "nonsense"])},
+        {"spoken": rng.random() < 0.4},
+        {"clock": rng.choice([0, 5, -3, 10**30])},
+        {"locked": rng.random() < 0.3},
+    ]
+    return rng.choice(
+        [
+            ("join", {"name": rng.choice([*PEOPLE, "", "\x00"])}),
+            ("claim", {"player": player}),
+            ("leave", {}),
+            ("add_guest", {"name": rng.choice(["Guest", "客人", "Ann"])}),
+            ("start", {"round": rng.randrange(4)}),
+            ("move", {"move": move, "player": rng.choice([None, player])}),
+            ("move", {"move": move, "step": rng.randrange(-1, 9)}),
+            ("say", {"text": move}),
+            ("open_spoken", {"caller": player, "call": move, "stake": rng.randrange(-1, 5)}),
+            ("configure", rng.choice(settings)),
+            ("configure", rng.choice(settings)),
+            ("add_bot", {"bot": rng.choice(["odds", "random", "?"])}),
+            ("remove", {"player": player}),
+            ("reorder", {"players": rng.sample(range(1, 5), 4)}),
+            ("hand_to_bot", {"player": player}),
+            ("move_on", {}),
+            ("void", {}),
+            ("void", {"round": rng.randrange(9)}),
+            ("answer_claim", {"claim": rng.randrange(100, 1000), "grant": True}),
+            ("end", {}),
+        ]
+    )

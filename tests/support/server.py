@@ -1,0 +1,57 @@
+"""A real server on loopback, in a thread of the test's process."""
+
+import threading
+import time
+from collections import deque
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+from shaizhong._server import running
+from shaizhong._server.app import make_app
+from shaizhong._server.services import roll_live
+from shaizhong._settings import Settings
+from shaizhong._store.engine import open_engine
+from shaizhong.dice import read_dice
+
+
+class LoadedDice:
+    """Rolls what has been queued, then fairly."""
+
+    def __init__(self, *rolls):
+        self._rolls = deque()
+        self.queue(*rolls)
+
+    def queue(self, *rolls):
+        self._rolls.extend(map(read_dice, rolls))
+
+    def __call__(self, count, sides):
+        return self._rolls.popleft() if self._rolls else roll_live(count, sides)
+
+
+def wait_until(condition, what="the condition", seconds=30):
+    give_up = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < give_up, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return found
+
+
+@contextmanager
+def running_server(tmp_path, *, dice=None, **chosen):
+    """Any field of ``Settings`` may be chosen. One ``tmp_path`` has one database."""
+    defaults = {"host": "127.0.0.1", "port": 0, "db": str(tmp_path / "tables.db"), "pace": 0.02}
+    settings = running.checked(Settings(**defaults | chosen))
+    dice = dice or LoadedDice()
+    with running.listen(settings) as listener:
+        port = listener.getsockname()[1]
+        app = make_app(settings, open_engine(settings.db), dice)
+        server = running.web_server(app, settings)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            wait_until(lambda: server.started, "the server to start")
+            url = f"http://127.0.0.1:{port}"
+            yield SimpleNamespace(port=port, url=url, dice=dice, app=app, db=settings.db)
+        finally:
+            server.should_exit = True
+            thread.join(30)
