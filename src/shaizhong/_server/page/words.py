@@ -1,0 +1,36 @@
+"""The message catalogue, one language at a time."""
+
+from functools import cache
+
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from shaizhong import _messages
+from shaizhong._server.page.files import unless_cached
+
+#: The parts that come with the first load, as ``core``. A screen asks for any other by name.
+CORE_PARTS = ("page", "page-options", "page-play", "page-table")
+#: The keys that the page shares with Python.
+SHARED_KEYS = ("error.", "game.", "hint.", "kind.", "list.", "move.")
+
+
+def catalogue(request: Request) -> Response:
+    part, language = request.path_params["part"], request.path_params["language"]
+    known = part == "core" or f"page-{part}" in _messages.part_names()
+    if not known or language not in _messages.LANGUAGES:
+        raise HTTPException(404)
+    return unless_cached(request, _encoded(part, language))
+
+
+@cache
+def _encoded(part: str, language: str) -> bytes:
+    own = CORE_PARTS if part == "core" else (f"page-{part}",)
+    entries = {key: texts for name in own for key, texts in _messages.part(name).items()}
+    if part == "core":
+        for name in _messages.part_names():
+            if not name.startswith("page"):
+                shared = _messages.part(name).items()
+                entries |= {key: texts for key, texts in shared if key.startswith(SHARED_KEYS)}
+    return msgspec.json.encode({key: texts[language] for key, texts in entries.items()})

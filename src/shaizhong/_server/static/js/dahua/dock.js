@@ -1,0 +1,90 @@
+// A player's controls in each phase of a round. The server says which moves there are.
+import { saysFei } from "../lib/calls.js";
+import { html, submits, useState } from "../lib/ui.js";
+import { moveText, script, t } from "../lib/words.js";
+import { TextField } from "../parts/fields.js";
+import { Guarded } from "../parts/guarded.js";
+import { IconButton } from "../parts/icon.js";
+import { Sheet } from "../parts/sheet.js";
+import { useTable } from "../table/context.js";
+import { useSettled } from "../table/dock.js";
+import { CallButton, OpenButton } from "./buttons.js";
+import { Picker } from "./picker.js";
+import { SpokenDock } from "./spoken.js";
+
+/** @typedef {{round: import("../lib/protocol.js").DaHuaRound}} Props */
+
+/** @param {Props} props */
+export function Controls({ round }) {
+  if (round.phase === "shaking") return html`<${Shaking} round=${round} />`;
+  return round.spoken ? html`<${SpokenDock} round=${round} />` : html`<${Calling} round=${round} />`;
+}
+
+/** @param {Props} props */
+function Shaking({ round }) {
+  const { you, move } = useTable();
+  const settled = useSettled(`${round.number}/${you.dice}`);
+  const note = you.actions.includes("roll") ? "shake.straight" : you.actions.length ? "shake.look" : "shake.kept";
+  // Everyone sees both buttons, so a neighbour learns nothing from the shape of this screen.
+  /** @param {string} action @param {string} style */
+  const button = (action, style) =>
+    html`<button class="button big ${style}" disabled=${!settled || !you.actions.includes(action)}
+      onClick=${() => move(action)}>${t(`shake.${action}`)}</button>`;
+  return html`<div class="shaking">
+    <p class="aside">${t(note)}</p>
+    <div class="pair">${button("roll", "")}${button("keep", "primary")}</div>
+  </div>`;
+}
+
+/** @param {Props} props */
+function Calling({ round }) {
+  const { you, name, amount, move } = useTable();
+  const [typing, setTyping] = useState(false);
+  const may = (/** @type {string} */ action) => you.actions.includes(action);
+  const inPi = round.phase === "pi";
+  const fields = {
+    name: name(round.caller),
+    call: round.last && moveText(round.last),
+    amount: amount(round.stake),
+    half: amount(round.stake / 2),
+    double: amount(round.stake * 2),
+  };
+  const idle = () => {
+    if (inPi) return t(may("open") ? "dock.answer_pi" : "dock.in_pi", fields);
+    if (round.awaited.includes(you.player ?? -1)) return t("dock.no_higher");
+    return t(may("open") ? "dock.may_open" : "dock.wait");
+  };
+  /** @param {string | undefined} chosen */
+  const actions = (chosen) =>
+    html`<div class="actions">
+      <${OpenButton} key="open ${round.step}" disabled=${!may("open")} question=${t("dock.open.question", fields)}
+        onConfirm=${() => move("open")} />
+      ${Number(round.options["max-stake"]) > 1 && html`<${Guarded} key="pi ${round.step}" hold class="kai pi"
+        disabled=${!may("pi")} question=${t("dock.pi.question", fields)} action=${t(inPi ? "dock.pi_back" : "dock.pi")}
+        onConfirm=${() => move("pi")}>
+        <b lang=${script()}>劈</b><small>${t(inPi ? "dock.pi_back" : "dock.pi")}</small>
+      <//>`}
+      ${may("give up")
+        ? html`<${Guarded} key="give up" class="button big" question=${t("dock.give_up.question", fields)}
+            action=${t("dock.give_up")} onConfirm=${() => move("give up")}>${t("dock.give_up")}<//>`
+        : html`<${CallButton} key="call" move=${chosen} fei=${chosen && saysFei(chosen, round.last)} onCall=${move} />`}
+    </div>`;
+  return html`<${Picker} calls=${you.calls} position=${round} idle=${html`<p>${idle()}</p>`}
+      tools=${html`<${IconButton} icon="keyboard" label=${t("typed.title")} onClick=${() => setTyping(true)} />`}>${actions}<//>
+    ${typing && html`<${TypedCall} round=${round} onClose=${() => setTyping(false)} />`}`;
+}
+
+/** @param {Props & {onClose: () => void}} props */
+function TypedCall({ round, onClose }) {
+  const { answer } = useTable();
+  const [text, setText] = useState("");
+  const say = async () => (await answer("say", { text })) && onClose();
+  const label = round.last ? t("typed.after", { call: moveText(round.last) }) : t("typed.first");
+  return html`<${Sheet} title=${t("typed.title")} class="confirm" onClose=${onClose}>
+    <form class="stack" onSubmit=${submits(say)}>
+      <${TextField} label=${label} note=${t("typed.examples")} value=${text} onChange=${setText}
+        required autofocus autocapitalize="off" enterkeyhint="send" />
+      <button class="button primary">${t("typed.send")}</button>
+    </form>
+  <//>`;
+}

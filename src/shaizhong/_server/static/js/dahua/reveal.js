@@ -1,0 +1,15 @@
+// A finished round, as it ends and when it is looked back on.
+import { html } from "../lib/ui.js";
+import { t } from "../lib/words.js";
+import { useTable } from "../table/context.js";
+import { Trail } from "./board.js";
+import { Count } from "./count.js";
+
+/** @param {{round: import("../lib/protocol.js").DaHuaRound}} props */
+export function Recap({ round }) {
+  const view = useTable();
+  return html`${round.void
+      ? html`<h2 class="display void-notice">${t("round.void", { number: round.number })}</h2>`
+      : html`<${Count} round=${round} wording=${view} />`}
+    <${Trail} round=${round} wrapped />`;
+}

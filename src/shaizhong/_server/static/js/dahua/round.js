@@ -1,0 +1,49 @@
+// A round of Da Hua, from the shake to the reveal.
+import { prefs } from "../lib/prefs.js";
+import { classes, html } from "../lib/ui.js";
+import { t } from "../lib/words.js";
+import { Cup } from "../parts/cup.js";
+import { useTable } from "../table/context.js";
+import { BetweenRounds, holdsSeat, SittingOut } from "../table/dock.js";
+import { Seats } from "../table/seats.js";
+import { Turn } from "../table/turn.js";
+import { Board, Trail } from "./board.js";
+import { Move } from "./call.js";
+import { Controls } from "./dock.js";
+import { Recap } from "./reveal.js";
+
+/** @param {{round: import("../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
+export function DaHua({ round, tv }) {
+  const view = useTable();
+  const { table, you } = view;
+  if (round.phase === "over") {
+    return html`<section key=${round.number} class="scroll reveal" tabindex="0" aria-label=${t("reveal.label")}>
+        <div class="column stack"><${Recap} round=${round} /></div>
+      </section>
+      ${!tv && html`<${BetweenRounds} />`}`;
+  }
+
+  /** @param {number} id */
+  const line = (id) => {
+    const latest = round.moves.filter(({ player }) => player === id).at(-1);
+    if (latest) return html`<${Move} move=${latest.move} />`;
+    if (round.phase === "shaking") return html`<small>${round.awaited.includes(id) ? "…" : t("seat.ready")}</small>`;
+    const lost = table.tally.dahua?.find(({ player }) => player === id)?.lost;
+    return Boolean(lost) && html`<small>${t("seat.lost", { count: lost })}</small>`;
+  };
+  const playing = holdsSeat(view) && round.players.includes(you.player ?? -1);
+  const shakes = round.straights.filter(({ player }) => player === you.player).length;
+  return html`<div class=${classes("play", round.spoken && "spoken", playing && !round.spoken && "with-picker")}>
+    <div class="felt">
+      <${Seats} players=${round.players} awaited=${round.awaited} line=${line} />
+      <${Turn} round=${round} />
+      <div class="stage">
+        <${Board} round=${round} />
+        ${you.dice && html`<${Cup} dice=${you.dice} lifted=${prefs.value.lifted}
+          shake=${round.moves.length ? "" : `${round.number}/${shakes}`} />`}
+      </div>
+      <${Trail} round=${round} />
+    </div>
+    ${!tv && html`<div class="dock stack">${playing ? html`<${Controls} round=${round} />` : html`<${SittingOut} />`}</div>`}
+  </div>`;
+}

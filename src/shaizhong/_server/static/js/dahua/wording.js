@@ -1,0 +1,31 @@
+// How a finished round of Da Hua is told.
+import { parseCall } from "../lib/calls.js";
+import { moveText, t } from "../lib/words.js";
+
+/** @typedef {import("../lib/protocol.js").DaHuaRound} DaHuaRound */
+/** @typedef {import("../table/context.js").Wording} Wording */
+
+/** Who loses. @param {DaHuaRound} round @param {Wording} wording */
+export function verdict({ result }, { about, amount }) {
+  return result ? about("reveal.loses", result.loser, { amount: amount(result.stake) }) : "";
+}
+
+/** And why. @param {DaHuaRound} round @param {Wording} wording */
+export function reason({ result, last, caller }, { about, name }) {
+  if (!result) return "";
+  if (result.ending === "straight") return about("reveal.straight", result.loser);
+  if (result.ending === "give up") return about("reveal.gave_up", result.loser);
+  const fields = {
+    caller: name(caller),
+    challenger: name(result.challenger),
+    call: moveText(last ?? ""),
+    count: result.count,
+  };
+  return t(result.loser === caller ? "reveal.false" : "reveal.true", fields);
+}
+
+/** Whether 1s count for a call, in a few words. @param {Pick<DaHuaRound, "wild" | "last">} round */
+export function wildText({ wild, last }) {
+  if (wild) return t("wild.yes");
+  return t(parseCall(last)?.zhai ? "wild.zhai" : "wild.no");
+}

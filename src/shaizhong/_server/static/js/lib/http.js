@@ -1,0 +1,48 @@
+// Asking the server. A failure is thrown as a Refusal, which refusalText() can word.
+import { useEffect, useState } from "./ui.js";
+
+/** @typedef {import("./protocol.js").Refusal} Refusal */
+
+/** @type {Refusal} */
+const UNREACHABLE = { code: "unreachable" };
+
+/** @param {string} url @param {RequestInit} [options] */
+export async function request(url, options) {
+  const response = await fetch(url, options).catch(() => Promise.reject(UNREACHABLE));
+  if (response.ok) return response;
+  throw await response.json().catch(() => UNREACHABLE);
+}
+
+/** @param {string} url @param {RequestInit} [options] */
+export const requestJson = async (url, options) => (await request(url, options)).json();
+
+/** @type {Map<string, Promise<any>>} */
+const asked = new Map();
+
+/** Reference data, which never changes and so is fetched once. @param {string} url */
+export function getJson(url) {
+  const answer = asked.get(url) ?? requestJson(url);
+  asked.set(url, answer);
+  answer.catch(() => asked.delete(url));
+  return answer;
+}
+
+/** Reference data, or undefined until it arrives. A failed request is tried again.
+ * @param {string} url @returns {any} */
+export function useJson(url) {
+  const [loaded, setLoaded] = useState({ url: "", data: undefined });
+  useEffect(() => {
+    let wanted = true;
+    const ask = () =>
+      getJson(url).then(
+        (data) => wanted && setLoaded({ url, data }),
+        () => setTimeout(() => wanted && ask(), 3000),
+      );
+    ask();
+    return () => (wanted = false);
+  }, [url]);
+  return loaded.url === url ? loaded.data : undefined;
+}
+
+/** @returns {import("./protocol.js").Setup | undefined} */
+export const useSetup = () => useJson("/page/setup");

@@ -1,0 +1,21 @@
+// What each player chooses for their own browser.
+import { recall, remember, Store } from "./store.js";
+
+const defaults = {
+  /** Empty follows the browser. */
+  language: "",
+  name: "",
+  sound: true,
+  vibration: true,
+  lifted: false,
+  sayings: true,
+  speak: false,
+  light: false,
+  game: "dahua",
+  opponent: "",
+};
+
+/** @typedef {typeof defaults} Prefs */
+
+export const prefs = new Store({ ...defaults, ...recall("prefs", {}) });
+prefs.follow((value) => remember("prefs", value));

@@ -1,0 +1,26 @@
+// This browser's token for each table that it has been to.
+import { recall, remember } from "./store.js";
+
+const RECENT = 3;
+
+/** @param {string} code */
+export const tokenFor = (code) => recall(`token.${code}`, "") || undefined;
+
+/** @param {string} code @param {string} token */
+export const keepToken = (code, token) => remember(`token.${code}`, token);
+
+/** The tables last sat at, newest first. @returns {{code: string, names: string[]}[]} */
+export const recentTables = () => recall("recent", []);
+
+/** @param {string} code @param {string[] | null} names the others there, or null to forget it */
+export function noteTable(code, names) {
+  const others = recentTables().filter((table) => table.code !== code);
+  remember("recent", names ? [{ code, names }, ...others].slice(0, RECENT) : others);
+}
+
+/** A code as people type it, or a pasted link, in the form that the server uses.
+ * @param {string} text */
+export function tidyCode(text) {
+  const typed = text.normalize("NFKC");
+  return (/\/t\/([^/?#]+)/i.exec(typed)?.[1] ?? typed).replace(/[\s-]/g, "").toUpperCase();
+}

@@ -1,0 +1,89 @@
+// The message catalogue, read as Python's shaizhong._messages reads it.
+import { parseCall } from "./calls.js";
+import { getJson } from "./http.js";
+import { prefs } from "./prefs.js";
+import { Store } from "./store.js";
+
+/** @typedef {"en" | "zh-Hans" | "zh-Hant"} Language */
+/** @typedef {import("./protocol.js").Refusal} Refusal */
+
+export const LANGUAGES = { en: "English", "zh-Hans": "简体中文", "zh-Hant": "繁體中文" };
+
+export const words = new Store({
+  language: /** @type {Language} */ ("en"),
+  texts: /** @type {Record<string, string>} */ ({}),
+});
+
+const parts = new Set(["core"]);
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+
+/** @returns {Language} */
+function wantedLanguage() {
+  for (const tag of [prefs.value.language, ...navigator.languages]) {
+    if (/^en\b/i.test(tag)) return "en";
+    if (/^(zh|yue)\b/i.test(tag)) {
+      return !/-hans/i.test(tag) && /^yue|-(hant|tw|hk|mo)\b/i.test(tag) ? "zh-Hant" : "zh-Hans";
+    }
+  }
+  return "en";
+}
+
+/** Loads the wanted language, with these parts of the catalogue besides those already in use.
+ * @param {string[]} more */
+export async function loadWords(...more) {
+  more.forEach((part) => parts.add(part));
+  const language = wantedLanguage();
+  const size = parts.size;
+  const loaded = await Promise.all(
+    [...parts].map((part) => getJson(`/page/words/${part}/${language}`)),
+  );
+  if (language !== wantedLanguage() || size !== parts.size) return loadWords();
+  document.documentElement.lang = language;
+  words.set({ language, texts: Object.assign({}, ...loaded) });
+}
+
+/** The script for Chinese shown to this reader: simplified, unless they read traditional. */
+export const script = () => (words.value.language === "zh-Hant" ? "zh-Hant" : "zh-Hans");
+
+/** @param {string} key */
+export const hasWords = (key) => key in words.value.texts;
+
+/** @param {string} key @param {Record<string, unknown>} [fields] @returns {string} */
+export function t(key, fields = {}) {
+  const { texts } = words.value;
+  const text = (fields.count === 1 && texts[`${key}.one`]) || texts[key];
+  if (text === undefined) console.error(`no message ${key}`);
+  return (text ?? key).replace(/\{(\w+)(?::(\w+))?\}/g, (_, name, style) =>
+    show(fields[name], style),
+  );
+}
+
+/** @param {unknown} value @param {string} [style] @returns {string} */
+function show(value, style) {
+  if (Array.isArray(value)) return list(value.map((item) => show(item, style)));
+  const text = String(value);
+  if (style === "key") return t(text);
+  if (style === "move") return moveText(text);
+  // A name in Arabic or Hebrew must not reorder the sentence around it.
+  return RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text;
+}
+
+/** @param {string[]} items */
+export const list = (items) => items.join(t("list.separator"));
+
+/** A move in its written form, in the reader's words. @param {string} move */
+export function moveText(move) {
+  const call = parseCall(move);
+  if (!call) return t(`move.${move.replace(" ", "_")}`);
+  // Nobody says zhai after 1s.
+  const key = call.zhai && call.face !== 1 ? "call.zhai" : "call.wild";
+  return t(key, { count: call.quantity, face: call.face });
+}
+
+/** @param {Refusal} refusal */
+export function refusalText({ code, fields = {}, message }) {
+  if (!hasWords(`error.${code}`)) return message ?? t("error.unreachable");
+  const reason = t(`error.${code}`, fields);
+  if (!Array.isArray(fields.lowest)) return reason;
+  return t(fields.lowest.length ? "hint.lowest" : "hint.no_calls", { ...fields, reason });
+}

@@ -1,0 +1,60 @@
+// Buttons that a stray tap cannot set off.
+import { classes, html, useEffect, useRef, useState } from "../lib/ui.js";
+import { Confirm } from "./sheet.js";
+
+/** As long as the filling of .guarded.holding in the style sheet. */
+const HOLD_MS = 600;
+
+/**
+ * A tap asks `question` first. With `hold`, a long press goes straight through.
+ * Give it a `key` that changes with whatever it would act on, and a press in progress is dropped.
+ * @param {object} props
+ * @param {string} props.question
+ * @param {string} props.action the word that confirms
+ * @param {() => void} props.onConfirm
+ * @param {boolean} [props.hold]
+ * @param {boolean} [props.disabled]
+ * @param {string} [props.class]
+ * @param {import("../lib/ui.js").Children} props.children
+ */
+export function Guarded({ question, action, onConfirm, hold, disabled, class: extra, children }) {
+  const [asking, setAsking] = useState(false);
+  const [holding, setHolding] = useState(false);
+  const press = useRef({ timer: 0, fired: false });
+
+  const letGo = () => {
+    clearTimeout(press.current.timer);
+    setHolding(false);
+  };
+  /** @param {PointerEvent} event */
+  const begin = (event) => {
+    if (disabled || event.button !== 0) return;
+    letGo();
+    // A touch is captured by default, and then sliding off would not call the press off.
+    /** @type {Element} */ (event.target).releasePointerCapture(event.pointerId);
+    setHolding(true);
+    const timer = setTimeout(() => {
+      press.current.fired = true;
+      setHolding(false);
+      onConfirm();
+    }, HOLD_MS);
+    press.current = { timer, fired: false };
+  };
+  const tap = () => {
+    if (!press.current.fired) setAsking(true);
+    press.current.fired = false;
+  };
+  useEffect(() => letGo, [disabled]);
+
+  const holdable = hold && {
+    onPointerDown: begin,
+    onPointerUp: letGo,
+    onPointerLeave: letGo,
+    onPointerCancel: letGo,
+    onContextMenu: (/** @type {Event} */ event) => event.preventDefault(),
+  };
+  return html`<button type="button" class=${classes(extra, hold && "guarded", holding && "holding")}
+      disabled=${disabled} onClick=${tap} ...${holdable}>${children}</button>
+    ${asking && html`<${Confirm} question=${question} action=${action} onConfirm=${onConfirm}
+      onClose=${() => setAsking(false)} />`}`;
+}

@@ -1,0 +1,67 @@
+import { request } from "../lib/http.js";
+import { toastRefusal } from "../lib/notices.js";
+import { html } from "../lib/ui.js";
+import { t } from "../lib/words.js";
+import { Guarded } from "../parts/guarded.js";
+import { Icon } from "../parts/icon.js";
+import { useTable } from "./context.js";
+
+/** @type {[sheet: string, icon: import("../parts/icon.js").IconName][]} */
+const TILES = [
+  ["tally", "tally"],
+  ["history", "clock"],
+  ["players", "people"],
+  ["invite", "qr"],
+  ["say", "speaker"],
+  ["prefs", "globe"],
+];
+
+export function Menu() {
+  const { table, me, isHost, send, answer, show } = useTable();
+  /** @param {string} type @param {object} [fields] */
+  const command = (type, fields) => async () => (await send(type, fields)) && show("");
+  /** @param {string} key @param {string} icon @param {() => void} act @param {{number?: number}} [fields] */
+  const guarded = (key, icon, act, fields) =>
+    html`<${Guarded} key=${key + fields?.number} class="row-button" question=${t(`${key}.question`, fields)}
+      action=${t(key, fields)} onConfirm=${act}><${Icon} name=${icon} />${t(key, fields)}<//>`;
+  const moveOn = async () => (await answer("move_on")) && show("");
+  return html`<div class="tiles">
+      ${TILES.map(
+        ([sheet, icon]) => html`<button class="tile" onClick=${() => show(sheet)}>
+          <${Icon} name=${icon} />${t(`sheet.${sheet}`)}
+        </button>`,
+      )}
+    </div>
+    ${isHost && html`<h3>${t("menu.host")}</h3>
+      <div class="rows">
+        <button class="row-button" onClick=${() => show("settings")}><${Icon} name="sliders" />${t("sheet.settings")}</button>
+        ${Boolean(table.round?.awaited.length) && html`<button class="row-button" onClick=${moveOn}>
+          <${Icon} name="next" />${t("host.move_on")}
+        </button>`}
+        ${table.voidable.map((number) => guarded("host.void", "undo", command("void", { round: number }), { number }))}
+        ${table.round && !table.ended && guarded("host.end", "moon", command("end"))}
+      </div>`}
+    <h3>${t("menu.table")}</h3>
+    <div class="rows">
+      <a class="row-button" href="/t/${table.code}/tv" target="_blank"><${Icon} name="tv" />${t("menu.tv")}</a>
+      <${RecordButton} class="row-button" />
+      ${me?.seated && guarded("menu.leave", "door", command("leave"))}
+      <a class="row-button" href="/"><${Icon} name="home" />${t("app.home")}</a>
+    </div>`;
+}
+
+/** @param {{class: string}} props */
+export function RecordButton(props) {
+  const { table, token } = useTable();
+  // Fetched and not linked to, because the token must stay out of any address.
+  const download = async () => {
+    const headers = { Authorization: `Bearer ${token}` };
+    const response = await request(`/api/v1/tables/${table.code}/record`, { headers });
+    const href = URL.createObjectURL(await response.blob());
+    Object.assign(document.createElement("a"), { href, download: `shaizhong-${table.code}.txt` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+  return html`<button ...${props} onClick=${() => download().catch(toastRefusal)}>
+    <${Icon} name="download" />${t("menu.record")}
+  </button>`;
+}

@@ -1,0 +1,19 @@
+// The screen for the round on the table. A new game adds its own here.
+import { DaHua } from "../dahua/round.js";
+import { lazy } from "../lib/lazy.js";
+import { html } from "../lib/ui.js";
+import { t } from "../lib/words.js";
+
+const Bowl = lazy(async () => (await import("../bowl/round.js")).BowlGame);
+
+const SCREENS = { dahua: DaHua, zuilu: Bowl, chuhong: Bowl };
+
+/** On the `tv` there is no cup and there are no controls.
+ * @param {{round: import("../lib/protocol.js").Round, tv?: boolean}} props */
+export const Play = ({ round, tv }) => html`<${SCREENS[round.game]} round=${round} tv=${tv} />`;
+
+/** @param {import("../lib/protocol.js").Table} table */
+export function roundTitle({ round, settings }) {
+  if (!round) return t(`game.${settings.game}`);
+  return round.game === "dahua" ? t("round.number", { number: round.number }) : t(`game.${round.game}`);
+}
