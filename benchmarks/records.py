@@ -6,8 +6,8 @@ python benchmarks/records.py
 import argparse
 import time
 from collections.abc import Callable
-from functools import partial
 from random import Random
+from typing import Any
 
 from shaizhong.bots import get_bot
 from shaizhong.bots._simulation import play_out
@@ -37,13 +37,14 @@ def record_of(game_name: str, entries: int) -> Record:
     return Record(tuple(rounds))
 
 
-def least_seconds(jobs: list[Callable[[], object]], repeats: int) -> list[float]:
-    """Each job's best CPU time. The jobs take turns, so a busy spell falls on all of them."""
-    best = [float("inf")] * len(jobs)
+def least_seconds(run: Callable[[Any], object], batches: list[list], repeats: int) -> list[float]:
+    """Each batch's best CPU time. They take turns, so a busy spell falls on all of them."""
+    best = [float("inf")] * len(batches)
     for _ in range(repeats):
-        for at, job in enumerate(jobs):
+        for at, batch in enumerate(batches):
             started = time.process_time()
-            job()
+            for each in batch:
+                run(each)
             best[at] = min(best[at], time.process_time() - started)
     return best
 
@@ -59,7 +60,10 @@ def main() -> None:
         records = [record_of(game, args.entries * times) for times in (1, 10)]
         files = [write_record(record).encode() for record in records]
         for job, run, inputs in (("read", replay, files), ("write", write_record, records)):
-            short, long = least_seconds([partial(run, each) for each in inputs], args.repeats)
+            # Ten of the short against one of the long, so that both are timed over a like span.
+            batches = [inputs[:1] * 10, inputs[1:]]
+            ten_short, long = least_seconds(run, batches, args.repeats)
+            short = ten_short / 10
             worst = max(worst, long / short)
             size = len(files[1]) / 1e6
             print(f"{game:8} {job:6} {short:9.3f} {long:9.3f} {long / short:6.1f} {size:10.2f}")

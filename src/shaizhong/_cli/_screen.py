@@ -58,7 +58,7 @@ class Screen:
         plain, heavy = (
             (_ASCII_PLAIN, _ASCII_LIT) if self.console.options.ascii_only else (_PLAIN, _LIT)
         )
-        top_left, top_right, low_left, low_right, edge, side, pip = heavy if lit else plain
+        top_left, top_right, low_left, low_right, edge, side, pip = list(heavy if lit else plain)
         rows = [
             Text.assemble(f"{side} ", (pips.replace("o", pip), _colour(face)), f" {side}")
             for pips in _PIPS[face]

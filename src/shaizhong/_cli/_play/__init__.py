@@ -42,8 +42,8 @@ def play(sitting: Sitting, rounds: int | None, save: Path | None, *, to_stderr: 
     finally:
         if save:
             save_record(save, sitting.record())
-    screen.line()
-    show_tally(screen, sitting.totals())
-    if save:
-        screen.line(words("term.saved", path=_quotable(str(save))))
+        screen.line()
+        show_tally(screen, sitting.totals())
+        if save:
+            screen.line(words("term.saved", path=_quotable(str(save))))
     return replay(sitting.record())

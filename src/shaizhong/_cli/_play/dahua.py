@@ -69,7 +69,7 @@ class DaHuaPlay:
             if seat in self._people:
                 self._settle_own_dice(seat)
             while seat in self._game.view(None).shaking:
-                self._sitting.apply(seat, self._sitting.choice_of(seat) or Action.KEEP)
+                self._sitting.apply(*self._sitting.bots_move() or (seat, Action.KEEP))
             self._show.straights(self._game.view(None).straights[shown:])
 
     def _settle_own_dice(self, seat: int) -> None:
@@ -114,14 +114,7 @@ class DaHuaPlay:
                 return cut_in
         elif on_bot:
             self._keyboard.pause()
-        for seat in others:
-            if seat not in self._people and (move := self._sitting.choice_of(seat)):
-                return seat, move
-        if not on_bot:
-            return self._ask_on_turn(turn, waiting)
-        move = self._sitting.choice_of(turn)
-        assert move is not None
-        return turn, move
+        return self._sitting.bots_move() or self._ask_on_turn(turn, waiting)
 
     def _ask_cut_in(self, seats: list[int]) -> tuple[int, Move] | None:
         moves = [str(move) for move in self._game.legal_moves(seats[0])]

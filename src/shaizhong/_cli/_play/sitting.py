@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from shaizhong._cli.options import words
 from shaizhong.bots import Bot, get_bot
+from shaizhong.bots._simulation import next_move
 from shaizhong.dice import Dice, roll
 from shaizhong.errors import Unreadable
 from shaizhong.games import UNSEEN, Action, DaHua, Move, Score, start_game
@@ -72,11 +73,9 @@ class Sitting:
         self._starter = 0
         self._banked = (Score(),) * len(seats)
 
-    def choice_of(self, seat: int) -> Move | None:
-        """The move of the bot in a seat, or None if it passes."""
-        bot = self.seats[seat].bot
-        assert bot is not None
-        return bot.choose(self.game.view(seat), self._thinking)
+    def bots_move(self) -> tuple[int, Move] | None:
+        """The next move by a bot, with its seat, or None if play is waiting only for people."""
+        return next_move(self.game, [seat.bot for seat in self.seats], self._thinking)
 
     def apply(self, seat: int, move: Move) -> Dice:
         """Make a move, and return any dice that it rolled."""

@@ -4,7 +4,13 @@ from pathlib import Path
 
 import click
 
+from shaizhong._cli import _telling
 from shaizhong._cli.options import json_option, print_json, rules_option
+from shaizhong.bots import BOTS
+from shaizhong.errors import Unreadable
+from shaizhong.games import DaHuaRules, parse_rules
+from shaizhong.games._interface import MAX_PLAYERS
+from shaizhong.notation._reader import read_game_name
 
 _EXAMPLES = """\b
 Examples:
@@ -28,16 +34,16 @@ Examples:
 )
 @click.option(
     "--bots",
-    type=click.IntRange(0),
+    type=click.IntRange(0, MAX_PLAYERS - 1),
     metavar="K",
-    help="How many bots.  [default: one for each --bot, or one if you are alone]",
+    help="How many bots: by default one for each --bot, or one if you are alone.",
 )
 @click.option(
     "--bot",
     "kinds",
     multiple=True,
     metavar="BOT",
-    help="Which bot. Repeat it to mix them.  [default: odds]",
+    help=f"Which bot, by default odds. Repeat it to mix them.  [{', '.join(BOTS)}]",
 )
 @click.option("--rounds", type=click.IntRange(1), metavar="N", help="Da Hua: stop after N rounds.")
 @click.option("--seed", type=int, metavar="S", help="Roll the same dice every time.")
@@ -61,10 +67,7 @@ def command(
     GAME is dahua, zuilu or chuhong. Moves are read from standard input, one a line: type help to
     see how, and quit to stop. With --json the game goes to standard error.
     """
-    from shaizhong._cli import _play, _telling
-    from shaizhong.errors import Unreadable
-    from shaizhong.games import DaHuaRules, parse_rules
-    from shaizhong.notation._reader import read_game_name
+    from shaizhong._cli import _play
 
     game = read_game_name(game)
     table_rules = parse_rules(game, rules)
