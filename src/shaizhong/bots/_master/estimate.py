@@ -102,7 +102,7 @@ def estimate(view: DaHuaView, also: Iterable[Move] = ()) -> Estimate:
         prospects = _on_turn(view, belief, also)
     else:
         prospects = _off_turn(view, _judge_standing(belief))
-    return Estimate(_mixed(prospects, view.players), belief)
+    return Estimate(_mixed(prospects, float(temperature(belief)[0])), belief)
 
 
 def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[_Prospect]:
@@ -184,12 +184,11 @@ def _true_after_pis(before: Belief, after: Belief) -> float:
     return float((sigmoid(logit(true) + now - was) if 0 < true[0] < 1 else true)[0])
 
 
-def _mixed(prospects: list[_Prospect], players: int) -> tuple[Option, ...]:
+def _mixed(prospects: list[_Prospect], heat: float) -> tuple[Option, ...]:
     """Moves of nearly equal value share the play, so that the choice gives less away."""
     prospects = sorted(prospects, key=lambda prospect: -prospect.value)
     best = next(prospect.value for prospect in prospects if prospect.playable)
-    heat = 2 * temperature(players)
-    urges = [exp((p.value - best) / heat) if p.playable else 0 for p in prospects]
+    urges = [exp((p.value - best) / 2 / heat) if p.playable else 0 for p in prospects]
     urges = [urge * (urge >= _RAREST) for urge in urges]
     total = sum(urges)
     return tuple(

@@ -31,17 +31,16 @@ def likelihoods(habits: Network, talk: Talk, suits: Array, quantities: Array) ->
     for kind, prospects in enumerate((talk.by_odds, talk.by_reader)):
         chances[:, kind] = _is_best_raise(talk, prospects, suits) & (choices == 0)[:, None]
 
-    logits = habits(habit_features(talk)).reshape(len(rounds), SUITS, -1, LEARNED_KINDS, CHOICES)
+    # [kind, choice, round, suit, count]
+    logits = habits(habit_features(talk)).T.reshape(LEARNED_KINDS, CHOICES, len(rounds), SUITS, -1)
     urges = np.exp(logits.clip(-25, 25, out=logits), out=logits)
-    urges *= open_choices(talk)[:, :, None, None, :]
-    by_cell = (urges.reshape(-1, CHOICES) @ np.ones(CHOICES, np.float32)).reshape(
-        len(rounds), -1, LEARNED_KINDS
-    )
-    totals = by_cell.swapaxes(1, 2).reshape(-1, by_cell.shape[1]) @ table.hands.gives.T
-    made = urges[rounds, suits, :, :, choices][rounds[:, None], table.hands.counts[suits]]
-    chances[:, FIRST_LEARNED:] = made.swapaxes(1, 2) / totals.reshape(
-        len(rounds), LEARNED_KINDS, -1
-    )
+    by_cell = urges[:, :-1].sum(axis=1) * talk.legal[:, :, None]
+    if talk.calls:
+        by_cell[:, rounds, talk.suit] += urges[:, -1, rounds, talk.suit]
+    totals = by_cell.reshape(LEARNED_KINDS * len(rounds), -1) @ table.hands.gives.T
+    made = urges[:, choices, rounds, suits].reshape(LEARNED_KINDS, -1)
+    made = made.take(rounds[:, None] * table.hands.depth + table.hands.counts[suits], axis=1)
+    chances[:, FIRST_LEARNED:] = (made / totals.reshape(made.shape)).swapaxes(0, 1)
     chances += _SLIP
     return chances
 

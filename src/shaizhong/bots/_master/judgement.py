@@ -9,6 +9,7 @@ from shaizhong.bots._hands import SUITS, Array
 from shaizhong.bots._master.belief import Belief
 from shaizhong.bots._master.network import Network, clamp, logit, sigmoid, stack
 from shaizhong.bots._master.table import reaching
+from shaizhong.bots._master.talk import KINDS
 
 JUDGEMENT_FEATURES: Final = 68
 _ALL_SUITS: Final = np.arange(SUITS)[:, None]
@@ -215,6 +216,11 @@ def _total(values: Array) -> Array:
     return totals
 
 
-def temperature(players: int) -> float:
-    """A move that risks this much more than another is made e times less often."""
-    return 0.04 / players
+def temperature(belief: Belief) -> Array:
+    """A move that risks this much more than another is made e times less often.
+
+    Mixing hides the dice at a price, which is not worth paying if nobody heeds the calls.
+    """
+    unheard = belief.kinds[:, :, KINDS.index("odds")].min(axis=1)
+    heat: Array = 0.04 * (1 - 0.8 * unheard) / belief.talk.table.players
+    return heat

@@ -25,7 +25,8 @@ class Network:
         """The inputs, as [row, feature], and then each layer's output."""
         values = [inputs]
         for layer in self.layers:
-            output = values[-1] @ layer[:-1]
+            # Stored column by column, since NumPy is slow along a short axis.
+            output = (layer[:-1].T @ values[-1].T).T
             output += layer[-1]
             values.append(output if layer is self.layers[-1] else np.maximum(output, 0, out=output))
         return values

@@ -120,15 +120,18 @@ class Talk:
         return replace(self, cups=(*self.cups[:seat], cup, *self.cups[seat + 1 :]))
 
     def of_rounds(self, rounds: Array) -> "Talk":
+        """Only these rounds, which are in rising order."""
+        if len(rounds) == len(self.floors):
+            return self
         arrays = (self.floors, self.said, self.suit, self.quantity, self.jump)
         cups = tuple(cup.of_rounds(rounds) for cup in self.cups)
         return Talk(self.table, self.turn, self.calls, cups, *(array[rounds] for array in arrays))
 
-    @property
+    @cached_property
     def rounds(self) -> Array:
         return np.arange(len(self.floors))
 
-    @property
+    @cached_property
     def legal(self) -> Array:
         """[suit]: whether it may be called."""
         return self.floors < BARRED

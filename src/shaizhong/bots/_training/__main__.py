@@ -12,7 +12,7 @@ from shaizhong.bots._training.schedule import new_mind, train
 
 @click.command(help=__doc__)
 @click.argument("out", type=click.Path(dir_okay=False, path_type=Path))
-@click.option("--batches", default=5000, show_default=True, help="Each is about 600 rounds.")
+@click.option("--batches", default=4500, show_default=True, help="Each is about 300 rounds.")
 @click.option("--rate", default=0.002, show_default=True, help="The first learning rate.")
 @click.option("--start", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--seed", default=0, show_default=True)

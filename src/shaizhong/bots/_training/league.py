@@ -98,14 +98,14 @@ class Batch:
         return suits, quantities
 
     def _master_moves(self, talk: Talk, live: Array, explores: Array) -> tuple[Array, Array]:
-        rng, heat = self._rng, temperature(self._table.players)
         belief = Belief(talk, talk.turn, self._hands[live, talk.turn])
+        rng, heat = self._rng, temperature(belief)
         rows = sensible_rows(belief)
         verdict = judge(self._mind.judgement, belief, rows)
         heats = np.where(explores, rng.choice([0.05, 0.15, 0.5], len(live)), heat)[rows.rounds]
         noise = rng.gumbel(size=len(heats))
         chosen = _best_in_each(rows.rounds, noise - verdict.risk / heats, len(live))
-        usual = _best_in_each(rows.rounds, noise - verdict.risk / heat, len(live))
+        usual = _best_in_each(rows.rounds, noise - verdict.risk / heat[rows.rounds], len(live))
         # The truth is known of every row, so the standing call and one other teach it too.
         other = _best_in_each(rows.rounds, rng.random(len(noise)) + rows.standing / 2, len(live))
         taught = np.concatenate([chosen, other[::2]])

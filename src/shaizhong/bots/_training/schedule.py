@@ -15,7 +15,7 @@ from shaizhong.bots._training.league import MASTER, Batch
 from shaizhong.bots._training.learning import Learner, Memory, new_network
 from shaizhong.games import DaHuaRules
 
-_PLAYERS: Final = {2: 14, 3: 28, 4: 25, 5: 9, 6: 15, 7: 2, 8: 3, 10: 2, 12: 2}
+_PLAYERS: Final = {2: 12, 3: 33, 4: 24, 5: 8, 6: 15, 7: 2, 8: 2, 10: 2, 12: 2}
 _RULES: Final = {
     "dahua": 44,
     "dahua open=next": 4,
@@ -36,20 +36,20 @@ _RULES: Final = {
     "dahua dice=2 sides=4": 1,
 }
 #: One master among seats of one kind; one seat of any kind among masters; or any mixture.
-_COMPANY: Final = {"odds": 26, "reader": 12, "plain": 13, "tricky": 9, "master": 18, "mixed": 22}
+_COMPANY: Final = {"odds": 26, "reader": 7, "plain": 16, "tricky": 13, "master": 16, "mixed": 22}
 _MIXTURE: Final = (0.08, 0.12, 0.35, 0.3, 0.15)
 _SEATS_PER_BATCH: Final = 1200
-_REUSE: Final = 4
+_REUSE: Final = 8
 
 
 def new_mind(rng: np.random.Generator) -> Mind:
     habits = new_network((HABIT_FEATURES, 32, LEARNED_KINDS * CHOICES), rng)
-    return Mind(habits, new_network((JUDGEMENT_FEATURES, 96, 64, 3), rng))
+    return Mind(habits, new_network((JUDGEMENT_FEATURES, 128, 64, 3), rng))
 
 
 def train(mind: Mind, batches: int, rate: float, rng: np.random.Generator) -> Iterator[int]:
     """Improve a mind in place, yielding the number of rounds in each batch."""
-    judging, judge = Memory(400_000), Learner(mind.judgement)
+    judging, judge = Memory(600_000), Learner(mind.judgement)
     watching, watcher = Memory(60_000), Learner(mind.habits)
     for done in range(batches):
         table = table_for(DaHuaRules.parse(_draw(_RULES, rng)), int(_draw(_PLAYERS, rng)))
