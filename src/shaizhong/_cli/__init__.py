@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
-from shaizhong._cli import commands
-from shaizhong._cli.options import lang_option, language
-from shaizhong.errors import ShaizhongError, _quotable
+from shaizhong._cli import _help, commands
+from shaizhong._cli._usage import usage_message
+from shaizhong._cli.options import lang_option, language, note_language
+from shaizhong.errors import ShaizhongError, Unreadable
 
 _EXAMPLES = """\b
 Examples:
@@ -32,6 +33,8 @@ class _Refusal(click.ClickException):
 class _Commands(click.Group):
     """Finds its commands in ``commands/``, and turns bad input into one line on standard error."""
 
+    context_class = _help.Context
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         names = (module.name for module in pkgutil.iter_modules(commands.__path__))
         return sorted(name for name in names if not name.startswith("_"))
@@ -40,16 +43,24 @@ class _Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
-        command.name = cmd_name
+        command.name, command.context_class = cmd_name, _help.Context
         if all(param.name != "lang" for param in command.params):
             command.params.append(lang_option())
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        note_language(ctx, args)
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            raise _usage_refusal(error) from None
+            raise _Refusal(usage_message(error, ctx)) from None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.list_commands(ctx) and not ctx.resilient_parsing:
+            raise Unreadable("unknown_command", command=args[0], choices=self.list_commands(ctx))
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -57,16 +68,10 @@ class _Commands(click.Group):
         except ShaizhongError as error:
             raise _Refusal(error.message(language())) from None
         except click.UsageError as error:
-            raise _usage_refusal(error) from None
+            raise _Refusal(usage_message(error, ctx)) from None
         except KeyboardInterrupt:
             click.echo(err=True)
             ctx.exit(130)
-
-
-def _usage_refusal(error: click.UsageError) -> _Refusal:
-    message = " ".join(_quotable(error.format_message().split()))
-    command = error.ctx.command_path if error.ctx else "shaizhong"
-    return _Refusal(f"{message} See “{command} --help”.")
 
 
 @click.group(

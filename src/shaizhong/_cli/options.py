@@ -5,6 +5,7 @@ import locale
 import os
 import re
 import sys
+from itertools import zip_longest
 from typing import Any, Final
 
 import click
@@ -41,6 +42,14 @@ def lang_option() -> click.Option:
         callback=_choose_language,
         help="en, zh-Hans or zh-Hant. The default follows the locale.",
     )
+
+
+def note_language(context: click.Context, args: list[str]) -> None:
+    """Heed ``--lang`` wherever it stands, so that ``--help`` or a mistake before it does too."""
+    for arg, following in zip_longest(args, args[1:], fillvalue=""):
+        flag, equals, tag = arg.partition("=")
+        if flag == "--lang" and (chosen := _language_of(tag if equals else following)):
+            context.meta[_LANGUAGE] = chosen
 
 
 def language() -> str:

@@ -1,0 +1,86 @@
+"""``--help`` in the reader's language.
+
+Help is written in English beside its option. The catalogue's ``help`` part is searched by that
+English text, so a sentence that has changed or has no translation yet stays in English.
+"""
+
+import inspect
+import re
+from collections.abc import Iterable
+from functools import cache
+
+import click
+
+from shaizhong import _messages
+from shaizhong._cli.options import language
+
+_UNWRAPPED = "\b\n"
+_GAP = re.compile(r"( {2,})")
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) ")
+_NOTE = re.compile(r"\b(default: |required)")
+
+
+@cache
+def _by_english() -> dict[str, dict[str, str]]:
+    return {entry["en"]: dict(entry) for entry in _messages.part("help").values()}
+
+
+def _translated(text: str) -> str:
+    """A line, whose columns are translated each by itself."""
+    return "".join(map(_column, _GAP.split(text)))
+
+
+def _column(text: str) -> str:
+    known = _by_english()
+    if text.startswith("[") and text not in known:
+        return _NOTE.sub(lambda note: known[note[0]][language()], text)
+    # By sentence, since the list of commands shows only the first of each.
+    sentences = [text] if text in known else _BETWEEN_SENTENCES.split(text)
+    if not any(sentence in known for sentence in sentences):
+        return text
+    return "".join(known[each][language()] if each in known else each for each in sentences)
+
+
+class _Formatter(click.HelpFormatter):
+    def write_usage(self, prog: str, args: str = "", prefix: str | None = None) -> None:
+        super().write_usage(prog, args, prefix or f"{_translated('Usage')}: ")
+
+    def write_heading(self, heading: str) -> None:
+        super().write_heading(_translated(heading))
+
+    def write_text(self, text: str) -> None:
+        paragraphs = []
+        for paragraph in inspect.cleandoc(text).split("\n\n"):
+            if paragraph.startswith(_UNWRAPPED):
+                paragraphs.append("\n".join(map(_translated, paragraph.split("\n"))))
+            else:
+                paragraphs.append(self._fitted(" ".join(paragraph.split()), self.current_indent))
+        super().write_text("\n\n".join(paragraphs))
+
+    def write_dl(
+        self, rows: Iterable[tuple[str, str]], col_max: int = 30, col_spacing: int = 2
+    ) -> None:
+        rows = list(rows)
+        widest = min(max((len(term) for term, _ in rows), default=0), col_max)
+        indent = self.current_indent + widest + col_spacing
+        fitted = [(term, self._fitted(text, indent)) for term, text in rows]
+        super().write_dl(fitted, col_max, col_spacing)
+
+    def _fitted(self, english: str, indent: int) -> str:
+        """Click wraps by counting characters, and a Chinese one is two columns wide."""
+        if (text := _translated(english)) == english:
+            return english
+        from rich.cells import cell_len
+
+        lines = [""]
+        for word in re.findall(r"[!-~]+[，。：；、）]*|.[，。：；、）]*", text):
+            if cell_len(lines[-1] + word) > self.width - indent:
+                lines.append("")
+            lines[-1] += word if lines[-1] else word.lstrip()
+        return _UNWRAPPED + "\n".join(lines)
+
+
+class Context(click.Context):
+    def make_formatter(self) -> click.HelpFormatter:
+        kind = click.HelpFormatter if language() == "en" else _Formatter
+        return kind(width=self.terminal_width, max_width=self.max_content_width)
