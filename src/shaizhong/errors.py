@@ -33,6 +33,8 @@ class ShaizhongError(ValueError):
         if "lowest" in fields:
             key = "hint.lowest" if fields["lowest"] else "hint.no_calls"
             words = _messages.text(key, language, reason=words, lowest=fields["lowest"])
+        if fields.get("say_fei"):
+            words = _messages.text("hint.say_fei", language, reason=words)
         if self.line is not None:
             words = _messages.text("hint.line", language, reason=words, line=self.line)
         return words

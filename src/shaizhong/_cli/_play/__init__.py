@@ -23,14 +23,13 @@ def play(sitting: Sitting, rounds: int | None, save: Path | None, *, to_stderr: 
     if save:
         claim_file(save)
     screen, game = Screen(stderr=to_stderr), sitting.game
-    is_dahua = isinstance(game, DaHua)
-    keyboard = Keyboard(screen, sitting, "term.help.dahua" if is_dahua else "term.help.bowl")
+    keyboard = Keyboard(screen, sitting)
     screen.line(words("term.game_title", game=f"game.{game.name}", rules=game.rules), style="bold")
     screen.line(words("term.seated", players=[seat.title for seat in sitting.seats]))
     screen.line(words("term.how_to_ask"), style="dim")
     steps = (
         DaHuaPlay(sitting, screen, keyboard).rounds(rounds)
-        if is_dahua
+        if isinstance(game, DaHua)
         else BowlPlay(sitting, screen, keyboard).throws()
     )
     try:

@@ -52,6 +52,7 @@ class BowlPlay:
     def _throw(self, seat: int) -> None:
         name, by_person = self._names[seat], seat in self._sitting.people
         if by_person:
+            self._screen.line()
             mark = _telling.mark_words("term.mark", self._game.mark, self._names)
             if standing := _telling.sentences(mark, self._pot()):
                 self._screen.line(standing, style="dim")
@@ -66,13 +67,12 @@ class BowlPlay:
         if outcome.throw.kind == "void" and not by_person:
             self._screen.line(words("term.threw", name=name), digits(dice), "  ", (title, "dim"))
             return
-        self._screen.line(words("term.threw", name=name), digits(dice))
+        self._screen.line("\n" * (not by_person), words("term.threw", name=name), digits(dice))
         self._screen.dice(dice)
         self._screen.line(title, style="bold")
         again = words("term.throw_again") if outcome.again and by_person else ""
         if story := _telling.sentences(_telling.outcome_words(outcome, self._names), again):
             self._screen.line(story)
-        self._screen.line()
 
     def _pot(self) -> str:
         return words("term.pot", pot=self._game.pot) if isinstance(self._game, ChuHong) else ""

@@ -59,6 +59,8 @@ class CupsDisplay:
         elif calling.last and game.rules.wild == "until-zhai":
             standing = words("term.ones_not_wild" if calling.last.zhai else "term.ones_wild")
         offer = words("term.lowest", calls=lowest) if lowest else ""
+        if calling._must_say_fei():
+            offer = words("hint.say_fei", reason=offer)
         rest = words("term.or_say" if lowest else "term.say", moves=actions) if actions else ""
         self._screen.line(sentences(standing, offer, rest), style="dim")
 

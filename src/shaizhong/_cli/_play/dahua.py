@@ -62,7 +62,9 @@ class DaHuaPlay:
             self._sitting.apply(seat, Action.ROLL)
         if self._alone:
             self._show.own_dice(self._game, self._people[0], by_name=False)
-        for seat in self._game.view(None).shaking:
+        # At a larger table people may cut in before their turn, so they all look first.
+        looking = self._people if self._secret and self._game.players > 2 else ()
+        for seat in self._game.view(None).shaking or looking:
             if self._game.over:
                 return
             shown = len(self._game.view(None).straights)
@@ -84,7 +86,7 @@ class DaHuaPlay:
                 self._show.own_dice(self._game, seat, by_name=not self._alone)
             if self._secret:
                 self._keyboard.ask(words("term.ask.hide"))
-        if not self._game.over:
+        if Action.KEEP in self._game.legal_moves(seat):
             self._sitting.apply(seat, Action.KEEP)
 
     def _may_reshake(self, seat: int) -> bool:

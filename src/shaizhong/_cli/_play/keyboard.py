@@ -31,8 +31,8 @@ class Quit(Exception):
 
 
 class Keyboard:
-    def __init__(self, screen: Screen, sitting: Sitting, help_key: str) -> None:
-        self._screen, self._sitting, self._help_key = screen, sitting, help_key
+    def __init__(self, screen: Screen, sitting: Sitting) -> None:
+        self._screen, self._sitting = screen, sitting
         self._put_back: str | None = None
         #: A script is asked only for its moves. People are also asked when to go on.
         self.interactive = is_interactive()
@@ -48,7 +48,7 @@ class Keyboard:
                 case "quit":
                     raise Quit
                 case "help":
-                    self._screen.line(words(self._help_key))
+                    self._screen.line(words(f"term.help.{self._sitting.game.name}"))
                     self._screen.line(words("term.help.requests"))
                 case "tally":
                     show_tally(self._screen, self._sitting.totals())

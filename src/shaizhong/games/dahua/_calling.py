@@ -170,7 +170,14 @@ class Calling(Struct, frozen=True):
             return IllegalMove("answer_the_pi" if in_pi else "spoken_call_is_last")
         refusal = self._ladder.why_not(move, self.last, self._rival)
         refusal.fields["lowest"] = self._lowest()
+        if self._must_say_fei():
+            refusal.fields["say_fei"] = True
         return refusal
+
+    def _must_say_fei(self) -> bool:
+        """Whether a wild call is legal, but would be heard as zhai without the word."""
+        after_zhai = self.last is not None and self.last.zhai
+        return self.rules.say_fei and after_zhai and not all(c.zhai for c in self.legal_calls)
 
     def _lowest(self) -> list[str]:
         return [str(call) for call in self.lowest_calls]
