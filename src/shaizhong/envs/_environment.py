@@ -1,0 +1,141 @@
+"""One round of Da Hua as a PettingZoo environment."""
+
+import operator
+from random import Random
+from typing import Any, SupportsIndex
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
+
+from shaizhong.dice import roll
+from shaizhong.envs._encoding import Encoding, Observation, rewards_of
+from shaizhong.errors import BadRules, IllegalMove
+from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.notation import Entry, Record, Round, write_record
+
+
+class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[misc]
+    """The environment without PettingZoo's check that calls come in the right order."""
+
+    agent_selection: str
+    infos: dict[str, dict[str, Any]]
+    metadata = {  # noqa: RUF012
+        "name": "dahua_v0",
+        "render_modes": ["ansi", "human"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self, rules: DaHuaRules | str = "", players: int = 2, render_mode: str | None = None
+    ) -> None:
+        super().__init__()
+        if render_mode not in (None, "ansi", "human"):
+            choices = self.metadata["render_modes"]
+            raise BadRules("option_value", option="render_mode", value=render_mode, choices=choices)
+        self.render_mode = render_mode
+        self._game = DaHua.start(players, rules)
+        self.encoding = Encoding(rules, players)
+        self.possible_agents = [f"player_{seat}" for seat in range(players)]
+        actions = len(self.encoding.moves)
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                {
+                    "observation": spaces.Box(0, 1, (self.encoding.size,), np.float32),
+                    "action_mask": spaces.Box(0, 1, (actions,), np.int8),
+                }
+            )
+            for agent in self.possible_agents
+        }
+        self._rng = Random()
+        self._starter = 0
+        self._entries: list[Entry] = []
+        #: The seats still to be asked about the position as it stands. The last one must move.
+        self._to_ask: list[int] = []
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Shake for a new round. ``options={"starter": seat}`` chooses who calls first."""
+        starter = operator.index((options or {}).get("starter", 0))
+        self._game = DaHua.start(self._game.players, self._game.rules, starter=starter)
+        if seed is not None:
+            self._rng = Random(operator.index(seed))
+        self._starter, self._entries = starter, []
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos = {agent: {} for agent in self.agents}
+        for seat in range(self._game.players):
+            self._apply(seat, Action.ROLL)
+        self._ask_round_the_table()
+
+    def view(self, agent: str) -> DaHuaView:
+        """What an agent knows, in the form that bots and books read."""
+        return self._game.view(self.possible_agents.index(agent))
+
+    def observe(self, agent: str) -> Observation:
+        observation = self.encoding.observe(self.view(agent))
+        if agent != self.agent_selection:
+            observation["action_mask"][:] = 0
+        return observation
+
+    def step(self, action: SupportsIndex | None) -> None:
+        """Take an action. One that the mask forbids raises, and changes nothing."""
+        agent = self.agent_selection
+        if self.terminations[agent]:
+            self._was_dead_step(action)
+            return
+        moves = self.encoding.moves
+        if action is None or not 0 <= operator.index(action) < len(moves):
+            raise IllegalMove("no_such_action", action=str(action), last=len(moves) - 1)
+        if (move := moves[action]) is not None:
+            self._apply(self._to_ask[0], move)
+            self._ask_round_the_table()
+        elif len(self._to_ask) > 1:
+            del self._to_ask[0]
+            self.agent_selection = self.possible_agents[self._to_ask[0]]
+        else:
+            raise IllegalMove("cannot_pass")
+        if result := self._game.result:
+            rewards = rewards_of(result, self._game.players)
+            self.rewards = dict(zip(self.agents, rewards, strict=True))
+            self.terminations = dict.fromkeys(self.agents, True)
+            self._accumulate_rewards()
+            if self.render_mode == "human":
+                self.render()
+
+    def render(self) -> str | None:
+        """The round so far as a record, everybody's dice included."""
+        agents, entries = tuple(self.possible_agents), tuple(self._entries)
+        text = write_record(Record((Round(self._game.rules, agents, entries, self._starter),)))
+        if self.render_mode != "human":
+            return text
+        print(text)
+        return None
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+    def _apply(self, seat: int, move: Move) -> None:
+        dice = None
+        if move is Action.ROLL and move in self._game.legal_moves(seat):
+            count, sides = self._game.dice_to_roll(seat)
+            dice = roll(count, self._rng, sides)
+        self._game = self._game.apply(seat, move, dice)
+        self._entries.append(Entry(seat, move, dice))
+
+    def _ask_round_the_table(self) -> None:
+        game = self._game
+        if game.over:
+            return
+        awaited = game.awaited
+        self._to_ask = [*(seat for seat in game.actors if seat not in awaited), awaited[0]]
+        self.agent_selection = self.possible_agents[self._to_ask[0]]

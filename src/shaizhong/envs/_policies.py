@@ -1,0 +1,111 @@
+"""Judging a policy that was trained in the environment."""
+
+import statistics
+from collections.abc import Callable
+from math import sqrt
+from random import Random
+from typing import TypeAlias
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import ArrayLike
+
+from shaizhong.bots import Bot
+from shaizhong.bots._simulation import play_out
+from shaizhong.envs._encoding import Observation, encoding_for, rewards_of
+from shaizhong.errors import BadRules, IllegalMove
+from shaizhong.games import DaHua, DaHuaRules, DaHuaView, Move, View
+from shaizhong.solver import Book, Guarantee, find_book
+
+#: From an observation to a weight for each action.
+Policy: TypeAlias = Callable[[Observation], ArrayLike]
+
+
+class PolicyBot:
+    """A bot that draws its moves from a policy, to sit in the arena or at any table."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+
+    def choose(self, view: View, rng: Random) -> Move | None:
+        if not isinstance(view, DaHuaView):
+            raise BadRules("view_of_another_game")
+        if view.dice is None:
+            return next(iter(view.legal_moves), None)  # the environment makes the first shake
+        return _draw(_chances(self._policy, view), rng) if view.legal_moves else None
+
+
+class Match(Struct, frozen=True):
+    """How a policy did against a book."""
+
+    rounds: int
+    #: The policy's mean reward a round.
+    value: float
+    #: The 95% interval of ``value``.
+    ci95: tuple[float, float]
+
+
+def play_book(
+    policy: Policy, rules: DaHuaRules | str = "", *, rounds: int = 10_000, seed: int = 0
+) -> Match:
+    """Play a two-player policy against the book for these rules.
+
+    Each deal is played twice, with the seats changed, so an odd ``rounds`` is rounded up.
+    """
+    rules = DaHuaRules.parse(rules)
+    if (book := find_book(rules)) is None:
+        raise BadRules("no_book_to_play", rules=str(rules))
+    if rounds < 4:
+        raise BadRules("too_few_rounds", least=4)
+    seated: list[Bot] = [PolicyBot(policy), _BookBot(book)]
+    rng = Random(seed)
+    pairs = []
+    for deal in range((rounds + 1) // 2):
+        total = 0.0
+        for seat, bots in enumerate((seated, seated[::-1])):
+            cups = [Random(f"{seed} {deal} {cup}") for cup in range(2)]
+            *_, (_, _, _, game) = play_out(DaHua.start(2, rules), bots, rng, cups)
+            assert game.result is not None
+            total += rewards_of(game.result, 2)[seat]
+        pairs.append(total / 2)
+    mean, margin = statistics.fmean(pairs), 1.96 * statistics.stdev(pairs) / sqrt(len(pairs))
+    return Match(2 * len(pairs), mean, (mean - margin, mean + margin))
+
+
+def exploitability(policy: Policy, rules: DaHuaRules | str) -> Guarantee:
+    """The exact result of a perfect opponent against a two-player policy, in a small game."""
+    from shaizhong import solver
+
+    def by_view(view: DaHuaView) -> dict[Move, float]:
+        return {move: chance for move, chance in _chances(policy, view).items() if move}
+
+    return solver.exploitability(by_view, DaHuaRules.parse(rules))
+
+
+class _BookBot:
+    def __init__(self, book: Book) -> None:
+        self._book = book
+
+    def choose(self, view: View, rng: Random) -> Move | None:
+        assert isinstance(view, DaHuaView)
+        return _draw(dict(self._book.policy(view).items()), rng)
+
+
+def _draw(chances: dict[Move | None, float], rng: Random) -> Move | None:
+    return rng.choices(list(chances), list(chances.values()))[0]
+
+
+def _chances(policy: Policy, view: DaHuaView) -> dict[Move | None, float]:
+    """A policy's weights for the legal actions, scaled to add up to 1."""
+    encoding = encoding_for(view.rules, view.players)
+    observation = encoding.observe(view)
+    legal = np.flatnonzero(observation["action_mask"])
+    weights = np.asarray(policy(observation), dtype=np.float64)
+    if weights.shape != (len(encoding.moves),):
+        raise IllegalMove("policy_shape", shape=str(weights.shape), actions=len(encoding.moves))
+    weights = weights[legal]
+    total = weights.sum()
+    if not (np.isfinite(total) and total > 0 and weights.min() >= 0):
+        raise IllegalMove("policy_weights")
+    shares = zip(legal.tolist(), (weights / total).tolist(), strict=True)
+    return {encoding.moves[action]: share for action, share in shares if share}
