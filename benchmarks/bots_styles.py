@@ -10,6 +10,7 @@ import numpy as np
 
 from shaizhong import Action, Call
 from shaizhong.bots._hands import SUITS, hands_for, suit_of
+from shaizhong.bots._master.estimate import estimate
 from shaizhong.bots._player import Player, calls_made, lowest_raises
 from shaizhong.games import DaHuaView, Move
 
@@ -112,3 +113,11 @@ class Sniper(Style):
     def _out_of_turn(self, view: DaHuaView, last: Call, rng: Random) -> Move | None:
         doubted = Chances(view, self.trust)(last) < 0.15
         return Action.OPEN if doubted and Action.OPEN in view.legal_moves else None
+
+
+class Believer(Player):
+    """Half of ``master``: it reads the cups in the same way, and then moves as ``odds`` does."""
+
+    def _on_turn(self, view: DaHuaView, rng: Random) -> Move:
+        options = estimate(view).options
+        return max(options, key=lambda o: o.true if isinstance(o.move, Call) else o.win).move

@@ -123,9 +123,9 @@ def _play_batches(
     match: _Match, workers: int | None
 ) -> Generator[list[list[_Loss]] | BadBot, None, None]:
     """In order. The first is played here, so that most faults show before any worker starts."""
-    first, *rest = match.batches
-    yield match.play_batch(first)
-    if workers == 1 or len(rest) < 4:
+    yield match.play_batch(0)
+    rest = match.batches[1:]
+    if workers == 1 or len(rest[:4]) < 4:
         yield from map(match.play_batch, rest)
         return
     from concurrent.futures.process import BrokenProcessPool
@@ -133,7 +133,7 @@ def _play_batches(
 
     import joblib  # type: ignore[import-untyped]
 
-    pool = joblib.Parallel(min(workers or joblib.cpu_count(), len(rest)), return_as="generator")
+    pool = joblib.Parallel(len(rest[: workers or joblib.cpu_count()]), return_as="generator")
     try:
         with warnings.catch_warnings():
             # Stopping at a fault leaves batches unplayed, as it should.

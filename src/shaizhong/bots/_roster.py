@@ -37,6 +37,8 @@ def master_exploitability(rules: object, players: int) -> float | None:
     """
     if players != 2 or not isinstance(rules, DaHuaRules):
         return None
+    if isinstance(rules.dice, tuple) and len(rules.dice) != players:
+        return None
     from shaizhong.solver import find_book
 
     first, second = (find_book(rules, starter=starter) for starter in (0, 1))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from random import Random
 from typing import Final, TypeVar
 
-from shaizhong.bots._master.estimate import estimate
+from shaizhong.bots._master.estimate import estimate, is_doubtful
 from shaizhong.bots._master.table import table_for
 from shaizhong.bots._player import Player, calls_made
 from shaizhong.games import Action, Call, DaHuaView, Move
@@ -13,8 +13,6 @@ from shaizhong.solver import Book, find_book
 
 _Drawn = TypeVar("_Drawn")
 
-# Waiting is always better than opening a call that one's own dice make this likely.
-_PLAUSIBLE: Final = 0.4
 # About what holding a straight adds to the chance of losing, as a part of a fair share.
 _STRAIGHT_HANDICAP: Final = 0.1
 
@@ -22,16 +20,20 @@ _STRAIGHT_HANDICAP: Final = 0.1
 class FullTableBot(Player):
     """Draws every move from ``estimate``."""
 
+    def policy(self, view: DaHuaView) -> dict[Move, float]:
+        """How often it makes each move, when it is to call or to answer a pi."""
+        return {o.move: o.probability for o in estimate(view).options if o.move and o.probability}
+
     def _on_turn(self, view: DaHuaView, rng: Random) -> Move:
-        return self._estimated(view, rng) or Action.OPEN
+        return _draw(self.policy(view), rng)
 
     def _answer_pi(self, view: DaHuaView, last: Call, rng: Random) -> Move:
-        return self._estimated(view, rng) or Action.OPEN
+        return _draw(self.policy(view), rng)
 
     def _out_of_turn(self, view: DaHuaView, last: Call, rng: Random) -> Move | None:
-        outlook = Outlook(view.dice or (), view.players, view.rules)
-        plausible = outlook.ways(last) / outlook.shakes > _PLAUSIBLE
-        return None if plausible else self._estimated(view, rng)
+        if not is_doubtful(view, last):
+            return None
+        return _draw({option.move: option.probability for option in estimate(view).options}, rng)
 
     def _shakes_again(self, view: DaHuaView, rng: Random) -> bool:
         if all(seat != view.seat for seat, _ in view.straights):
@@ -41,45 +43,28 @@ class FullTableBot(Player):
         third = sum(chance for hand, chance in chances if view.rules.is_straight(hand))
         return bool(third < _STRAIGHT_HANDICAP / view.players)
 
-    @staticmethod
-    def _estimated(view: DaHuaView, rng: Random) -> Move | None:
-        return _draw({option.move: option.probability for option in estimate(view).options}, rng)
-
 
 class MasterBot(FullTableBot):
     """Leaves its book only where its own dice prove that opening loses, and then never risks more
     than that sure loss, so the book's guarantee holds.
     """
 
-    def _on_turn(self, view: DaHuaView, rng: Random) -> Move:
+    def policy(self, view: DaHuaView) -> dict[Move, float]:
         book = _book_for(view)
         if book is None:
-            return super()._on_turn(view, rng)
-        barred: set[Move] = {Action.PI}
-        if book.covers(view):
-            policy = book.policy(view)
-            move = _draw(policy, rng)
-            if move is not Action.OPEN or not _surely_true(view):
-                return move
-            if view.rules.max_stake > 1:
-                barred |= policy.keys()  # they lead back into the book, which risks higher stakes
-        options = [option for option in estimate(view).options if option.move not in barred]
-        mixed = {option.move: option.probability for option in options if option.probability}
-        best = options[0].move if options else None
-        return (_draw(mixed, rng) if mixed else best) or Action.OPEN
-
-    def _answer_pi(self, view: DaHuaView, last: Call, rng: Random) -> Move:
-        book = _book_for(view)
-        if book is None:
-            return super()._answer_pi(view, last, rng)
-        proved = _surely_true(view), _surely_false(view)
-        wins, loses = proved if view.seat == view.calling.caller else proved[::-1]
-        if book.covers(view):
-            move = _draw(book.policy(view), rng)
-            return Action.GIVE_UP if move is Action.OPEN and loses else move
-        if not _has_played_on(view):
-            return super()._answer_pi(view, last, rng)
-        return Action.OPEN if wins else Action.GIVE_UP
+            return super().policy(view)
+        if not book.covers(view):
+            # Otherwise it has taken over the seat of a person who left the book.
+            return _playing_on(view, set()) if _has_played_on(view) else super().policy(view)
+        policy = book.policy(view)
+        if Action.OPEN not in policy or not _opening_loses(view):
+            return policy
+        # The book's own calls lead back into the book, which may risk a higher stake.
+        instead = _playing_on(view, set(policy) if view.rules.max_stake > 1 else set())
+        opens = policy.pop(Action.OPEN)
+        for move, chance in instead.items():
+            policy[move] = policy.get(move, 0) + opens * chance
+        return policy
 
     def _shakes_again(self, view: DaHuaView, rng: Random) -> bool:
         book = _book_for(view)
@@ -94,14 +79,32 @@ def _book_for(view: DaHuaView) -> Book | None:
     return find_book(view.rules, starter=view.history[0][0] if view.history else view.calling.turn)
 
 
-def _surely_true(view: DaHuaView) -> bool:
-    last = view.calling.last
-    return last is not None and view.rules.count(view.dice or (), last) >= last.quantity
+def _playing_on(view: DaHuaView, barred: set[Move]) -> dict[Move, float]:
+    """The full-table method, kept from any move that could cost more than a plain open."""
+    if view.calling.challenger is not None:
+        return {Action.OPEN if _opening_wins(view) else Action.GIVE_UP: 1.0}
+    allowed = [o for o in estimate(view).options if o.move not in barred | {Action.PI}]
+    total = sum(option.probability for option in allowed)
+    mixed = {o.move: o.probability / total for o in allowed if o.move and o.probability}
+    return mixed or {next((o.move for o in allowed if o.move), Action.OPEN): 1.0}
 
 
-def _surely_false(view: DaHuaView) -> bool:
-    last = view.calling.last
-    return last is not None and not Outlook(view.dice or (), view.players, view.rules).ways(last)
+def _opening_wins(view: DaHuaView) -> bool:
+    return _proved(view) is (view.seat == view.calling.caller)
+
+
+def _opening_loses(view: DaHuaView) -> bool:
+    return _proved(view) is (view.seat != view.calling.caller)
+
+
+def _proved(view: DaHuaView) -> bool | None:
+    """Whether the last call is true, if the seat's own dice settle it."""
+    last, hand = view.calling.last, view.dice or ()
+    if last is None:
+        return None
+    if view.rules.count(hand, last) >= last.quantity:
+        return True
+    return None if Outlook(hand, view.players, view.rules).ways(last) else False
 
 
 def _has_played_on(view: DaHuaView) -> bool:

@@ -1,4 +1,15 @@
-"""The full-table method's opinion of one seat's position. The bot and the coach both use it."""
+"""The full-table method's opinion of one seat's position, for the bot and for the coach.
+
+``estimate(view, also=[move])`` works at any table size and under any options: on turn, out of
+turn, in answer to a pi, and in a spoken round. It never looks at a book.
+
+- ``.options`` has each sensible move, best first, with how often to make it and the chance of
+  not losing after it. Every legal action is among them, and so is each legal call in ``also``.
+- ``.hands(seat)``, ``.counts(seat, call)`` and ``.kinds(seat)`` say what another seat probably
+  holds and how it probably plays. No call, however absurd, rules a hand out.
+
+The figures are estimates, against the mixture of players that master was trained among.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +18,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from shaizhong.bots._hands import call_of, suit_of
+from shaizhong.bots._hands import Array, call_of, suit_of
 from shaizhong.bots._master.belief import Belief
 from shaizhong.bots._master.hearing import hear_calls, hear_pis
 from shaizhong.bots._master.judgement import (
@@ -21,10 +32,11 @@ from shaizhong.bots._master.judgement import (
 )
 from shaizhong.bots._master.network import logit, shipped_mind, sigmoid
 from shaizhong.bots._master.table import reaching
-from shaizhong.bots._master.talk import KINDS
+from shaizhong.bots._master.talk import KINDS, Talk
 from shaizhong.bots._turn import is_awaited
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Move
+from shaizhong.odds._calls import Outlook
 
 # A move that would be made less often than this, beside the best, is never made.
 _RAREST: Final = 0.01
@@ -33,6 +45,8 @@ _RAREST: Final = 0.01
 _PI_CAUTION: Final = 1.3
 # Opening out of turn must be better than waiting by this much, in chance of losing.
 _PATIENCE: Final = 0.02
+# Out of turn, a call that is this likely is left alone without further thought.
+_PLAUSIBLE: Final = 0.4
 
 
 @dataclass(frozen=True)
@@ -87,15 +101,13 @@ class _Prospect(NamedTuple):
 
 def estimate(view: DaHuaView, also: Iterable[Move] = ()) -> Estimate:
     """Judge the sensible moves of a seat that may call, open or answer a pi, and the legal calls
-    in ``also``. It is the same for the same view, and takes about a millisecond.
+    in ``also``. It is the same for the same view, and safe to call from any thread.
     """
     if view.seat is None or not view.dice or view.shaking or not view.legal_moves:
         raise ValueError("only a seat that has seen its dice and may now speak has an estimate")
-    talk = hear_calls(view)
-    hands = np.array([talk.table.hands.index(view.dice)])
-    belief = Belief(talk, view.seat, hands)
+    belief = _belief(view, hear_calls(view))
     if view.calling.challenger is not None:
-        after_pis = Belief(hear_pis(talk, view), view.seat, hands)
+        after_pis = _belief(view, hear_pis(belief.talk, view))
         prospects = _answers(view, _true_after_pis(belief, after_pis))
         belief = after_pis
     elif is_awaited(view) and not view.calling.spoken:
@@ -103,6 +115,25 @@ def estimate(view: DaHuaView, also: Iterable[Move] = ()) -> Estimate:
     else:
         prospects = _off_turn(view, _judge_standing(belief))
     return Estimate(_mixed(prospects, float(temperature(belief)[0])), belief)
+
+
+def is_doubtful(view: DaHuaView, last: Call) -> bool:
+    """Whether the last call is unlikely enough for a seat to think of opening it out of turn."""
+    outlook = Outlook(view.dice or (), view.players, view.rules)
+    if outlook.ways(last) / outlook.shakes > _PLAUSIBLE:
+        return False
+    return bool(_believed(_belief(view, hear_calls(view)))[0] <= _PLAUSIBLE)
+
+
+def _belief(view: DaHuaView, talk: Talk) -> Belief:
+    assert view.seat is not None
+    return Belief(talk, view.seat, np.array([talk.table.hands.index(view.dice or ())]))
+
+
+def _believed(belief: Belief) -> Array:
+    """The last call's chance by Bayes' rule alone."""
+    talk = belief.talk
+    return reaching(belief.tails, 0, talk.suit, talk.quantity - belief.own[0, talk.suit])
 
 
 def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[_Prospect]:
@@ -136,7 +167,8 @@ def _off_turn(view: DaHuaView, verdict: Verdict) -> list[_Prospect]:
     challenges = _challenges(view, true, true)
     if is_awaited(view):
         return challenges
-    worth_it = true + _PATIENCE < later
+    assert view.calling.last is not None
+    worth_it = true + _PATIENCE < later and is_doubtful(view, view.calling.last)
     waiting = _Prospect(None, 1 - later, 1 - 2 * later, true)
     return [waiting, *(challenge._replace(playable=worth_it) for challenge in challenges)]
 
@@ -178,9 +210,8 @@ def _judge_standing(belief: Belief) -> Verdict:
 
 def _true_after_pis(before: Belief, after: Belief) -> float:
     """The judged chance of the last call, moved as far as the pis move the plain belief."""
-    true, talk = _judge_standing(before).true, before.talk
-    needed = talk.quantity - before.own[0, talk.suit]
-    was, now = (logit(reaching(b.tails, 0, talk.suit, needed)) for b in (before, after))
+    true = _judge_standing(before).true
+    was, now = logit(_believed(before)), logit(_believed(after))
     return float((sigmoid(logit(true) + now - was) if 0 < true[0] < 1 else true)[0])
 
 

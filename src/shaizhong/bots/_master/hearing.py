@@ -44,7 +44,7 @@ def hear_pis(talk: Talk, view: DaHuaView) -> Talk:
     return talk
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _hear(start: Calling, calls: tuple[Call, ...]) -> tuple[Talk, Calling]:
     if not calls:
         return Talk.start(table_for(start.rules, start.players), start), start

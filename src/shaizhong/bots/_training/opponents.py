@@ -101,5 +101,7 @@ def styled_moves(
     last_true = reaching(tails, rounds, talk.suit, talk.quantity - own[rounds, talk.suit])
     escape = (1 - style.stubborn) * raises(own).max(axis=1) + style.stubborn * 0.6
     doubt = 1 - last_true + style.suspicion + style.noise * rng.normal(size=count)
-    opens = (doubt > escape + 1e-8) & (last_true < 0.95) & (talk.calls > 0)
+    # Only a yardstick, which has no nerve, opens a call that it all but knows to be true.
+    doubtful = (last_true < 0.95) | (style.nerve == 0)
+    opens = (doubt > escape + 1e-8) & doubtful & (talk.calls > 0)
     return np.where(opens | ~talk.legal.any(axis=1), OPEN, suits), quantities
