@@ -14,7 +14,7 @@ from shaizhong._server.page.files import unless_cached
 
 def table_qr(request: Request) -> Response:
     # Whether the table exists is not looked up, so this is no way to guess at codes.
-    if not re.fullmatch(r"[0-9A-Z]{6}", code := request.path_params["code"]):
+    if not re.fullmatch(r"[0-9A-Z]{6,16}", code := request.path_params["code"]):
         raise HTTPException(404)
     image = BytesIO()
     symbol = segno.make(table_url(request, code), micro=False)

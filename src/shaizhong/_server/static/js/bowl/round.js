@@ -5,6 +5,7 @@ import { t } from "../lib/words.js";
 import { Die } from "../parts/die.js";
 import { IconButton } from "../parts/icon.js";
 import { Sheet } from "../parts/sheet.js";
+import { Stage } from "../parts/stage.js";
 import { useTable } from "../table/context.js";
 import { BetweenRounds, holdsSeat, SittingOut, useSettled } from "../table/dock.js";
 import { Seats } from "../table/seats.js";
@@ -21,15 +22,15 @@ export function BowlGame({ round, tv }) {
   const view = useTable();
   if (round.phase === "over") return html`<${Over} round=${round} tv=${tv} />`;
   const playing = holdsSeat(view) && round.players.includes(view.you.player ?? -1);
-  return html`<div class="play bowl-play">
+  return html`<div class="play">
     <div class="felt">
       <${Seats} players=${round.order.flat()} awaited=${round.awaited} line=${(/** @type {number} */ id) => seatLine(round, id)} />
       <${Turn} round=${round} />
-      <${Stage} round=${round} />
+      <${LatestInBowl} round=${round} />
       <${Facts} round=${round} />
     </div>
     ${!tv && html`<div class="dock stack">
-      <div class="wide-only"><${ThrowLog} round=${round} throws=${round.throws.slice(-6)} /></div>
+      <div class="wide-only"><${ThrowLog} round=${round} throws=${round.throws.slice(-6).reverse()} /></div>
       ${playing ? html`<${Controls} round=${round} />` : html`<${SittingOut} />`}
     </div>`}
   </div>`;
@@ -65,11 +66,11 @@ function useOrderDie({ number, step, order_throws, awaited }) {
 }
 
 /** @param {Props} props */
-function Stage({ round }) {
+function LatestInBowl({ round }) {
   const { about } = useTable();
   const orderDie = useOrderDie(round);
   const thrown = round.throws.at(-1);
-  return html`<div class="stage">
+  return html`<${Stage} class="bowl-set">
     <${Bowl} dice=${thrown?.dice ?? orderDie} seed=${thrown?.step ?? round.step} />
     ${thrown
       ? html`<${LatestThrow} key=${thrown.step} round=${round} thrown=${thrown} />`
@@ -77,7 +78,7 @@ function Stage({ round }) {
           <b class="throw-name plain">${round.phase === "order" ? t("order.title") : about("order.first", round.order[0][0])}</b>
           <p class="gloss">${t(`order.${round.game}`)}</p>
         </div>`}
-  </div>`;
+  <//>`;
 }
 
 /** @param {Props} props */
@@ -120,7 +121,7 @@ function Over({ round, tv }) {
   const title = round.void ? t("round.void", { number: round.number }) : t(round.pot === 0 ? "bowl.pot_empty" : "bowl.over");
   return html`<section class="scroll bowl-over" tabindex="0" aria-label=${t("reveal.label")}>
       <div class="column stack">
-        ${round.throws.length > 0 && html`<${Stage} round=${round} />`}
+        ${round.throws.length > 0 && html`<${LatestInBowl} round=${round} />`}
         <h2 class="display">${title}</h2>
         ${!round.void && html`<${Standings} game=${round.game} rows=${round.scores} />`}
         ${!round.void && Boolean(round.pot) && html`<p class="aside">${t("bowl.pot_left", { pot: round.pot })}</p>`}

@@ -30,9 +30,9 @@ export function Board({ round }) {
   return html`<section class="board" aria-label=${t("board.label")}>
     ${last
       ? html`<${CallToBeat} last=${last} by=${about("board.by", round.caller)} most=${round.most} fei=${saysFei(last, before)} />`
-      : html`<p class="no-call display">${t(round.spoken ? "board.spoken" : "board.no_call")}</p>`}
+      : html`<p class="no-call display">${t("board.no_call")}</p>`}
     <div class="chips">
-      ${!round.spoken && html`<${WildChip} round=${round} />`}
+      <${WildChip} round=${round} />
       ${stake > 1 && html`<p class="stake-chip">${t("board.stake", { stake })}</p>`}
     </div>
   </section>`;

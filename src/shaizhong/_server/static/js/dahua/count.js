@@ -1,4 +1,5 @@
 // The cups lift: which dice count, their sum, and who loses and why.
+import { parseCall } from "../lib/calls.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/words.js";
 import { CupArt } from "../parts/cup-art.js";
@@ -16,13 +17,13 @@ export function Count({ round, wording }) {
   const cups = result.cups ?? [];
   return html`<div class=${classes("count", cups.length > ROOMY && "many")}>
     ${last && html`<div class="claimed">
-      <p class="by">${wording.about("board.by", round.caller)}</p>
+      <p class="by">${wording.about("reveal.called", round.caller)}</p>
       <${Move} move=${last} /><${WildChip} round=${round} />
     </div>`}
     ${cups.length
       ? html`<ul class="hands">
             ${cups.map((cup, place) => html`<${Hand} cup=${cup} place=${place} name=${wording.name(cup.player)}
-              loser=${cup.player === result.loser} />`)}
+              called=${parseCall(last)?.face} loser=${cup.player === result.loser} />`)}
           </ul>
           <p class="sum">${cups.map((cup) => cup.count).join(" + ")} = <b>${result.count}</b></p>`
       : html`<${CupArt} />`}
@@ -33,12 +34,13 @@ export function Count({ round, wording }) {
   </div>`;
 }
 
-/** @param {{cup: {dice: number[], matches: boolean[], count: number}, place: number, name: string, loser: boolean}} props */
-function Hand({ cup, place, name, loser }) {
+/** @param {{cup: {dice: number[], matches: boolean[], count: number}, place: number, name: string, called?: number, loser: boolean}} props */
+function Hand({ cup, place, name, called, loser }) {
   const sorted = cup.dice.map((face, i) => ({ face, lit: cup.matches[i] })).sort((a, b) => a.face - b.face);
   const bonus = cup.count - cup.matches.filter(Boolean).length;
+  const zeroed = sorted.some(({ face, lit }) => face === called && !lit);
   return html`<li class=${classes("hand", loser && "loser")} style=${{ "--place": place }}>
-    <span class="hand-name"><bdi>${name}</bdi>${bonus > 0 && html`<em>${t("reveal.bonus", { bonus })}</em>`}</span>
+    <span class="hand-name"><bdi>${name}</bdi>${bonus > 0 && html`<em>${t("reveal.bonus", { bonus })}</em>`}${zeroed && html`<em>${t("reveal.zero")}</em>`}</span>
     <${Dice} dice=${sorted.map(({ face }) => face)} lit=${sorted.map(({ lit }) => lit)} />
     <b class="hand-count"><span class="unseen">${t("reveal.gives")} </span>${cup.count}</b>
     <${CupArt} />

@@ -1,6 +1,6 @@
 // A player's controls in each phase of a round. The server says which moves there are.
 import { saysFei } from "../lib/calls.js";
-import { html, submits, useState } from "../lib/ui.js";
+import { classes, html, submits, useState } from "../lib/ui.js";
 import { moveText, script, t } from "../lib/words.js";
 import { TextField } from "../parts/fields.js";
 import { Guarded } from "../parts/guarded.js";
@@ -24,16 +24,14 @@ export function Controls({ round }) {
 function Shaking({ round }) {
   const { you, move } = useTable();
   const settled = useSettled(`${round.number}/${you.dice}`);
-  const note = you.actions.includes("roll") ? "shake.straight" : you.actions.length ? "shake.look" : "shake.kept";
-  // Everyone sees both buttons, so a neighbour learns nothing from the shape of this screen.
+  const deciding = you.actions.includes("keep");
+  // The buttons look the same with or without a straight, so a neighbour learns nothing from them.
   /** @param {string} action @param {string} style */
   const button = (action, style) =>
-    html`<button class="button big ${style}" disabled=${!settled || !you.actions.includes(action)}
+    html`<button class="button big ${style}" disabled=${!settled || !deciding}
       onClick=${() => move(action)}>${t(`shake.${action}`)}</button>`;
-  return html`<div class="shaking">
-    <p class="aside">${t(note)}</p>
-    <div class="pair">${button("roll", "")}${button("keep", "primary")}</div>
-  </div>`;
+  return html`<p class="aside">${t(deciding ? "shake.look" : "shake.kept")}</p>
+    <div class="pair">${button("roll", "")}${button("keep", "primary")}</div>`;
 }
 
 /** @param {Props} props */
@@ -41,6 +39,7 @@ function Calling({ round }) {
   const { you, name, amount, move } = useTable();
   const [typing, setTyping] = useState(false);
   const may = (/** @type {string} */ action) => you.actions.includes(action);
+  const hasPi = round.options["max-stake"] !== "1";
   const inPi = round.phase === "pi";
   const fields = {
     name: name(round.caller),
@@ -56,10 +55,10 @@ function Calling({ round }) {
   };
   /** @param {string | undefined} chosen */
   const actions = (chosen) =>
-    html`<div class="actions">
+    html`<div class=${classes("actions", hasPi && "with-pi")}>
       <${OpenButton} key="open ${round.step}" disabled=${!may("open")} question=${t("dock.open.question", fields)}
         onConfirm=${() => move("open")} />
-      ${Number(round.options["max-stake"]) > 1 && html`<${Guarded} key="pi ${round.step}" hold class="kai pi"
+      ${hasPi && html`<${Guarded} key="pi ${round.step}" hold class="kai pi"
         disabled=${!may("pi")} question=${t("dock.pi.question", fields)} action=${t(inPi ? "dock.pi_back" : "dock.pi")}
         onConfirm=${() => move("pi")}>
         <b lang=${script()}>劈</b><small>${t(inPi ? "dock.pi_back" : "dock.pi")}</small>

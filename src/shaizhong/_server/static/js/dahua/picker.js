@@ -1,7 +1,7 @@
 // The call picker: a ladder with a column for each face and a row for each quantity. One tap
 // chooses both, so with the zhai switch and the button that sends it, no call takes more than three.
 import { parseCall, writeCall } from "../lib/calls.js";
-import { html, range, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { classes, html, range, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/words.js";
 import { Die } from "../parts/die.js";
 import { Choices } from "../parts/fields.js";
@@ -97,10 +97,10 @@ function Ladder({ lowest, position, chosen, onChoose }) {
   /** @param {number} quantity @param {number} face */
   const rung = (quantity, face) => {
     const least = lowest.find((call) => call.face === face);
-    if (!least || quantity < least.quantity) return html`<span key="${quantity}x${face}" class="rung gone" />`;
+    if (!least || quantity < least.quantity) return html`<span key="${quantity}x${face}" class="rung" />`;
     const call = { ...least, quantity };
     const value = writeCall(call);
-    return html`<label key="${quantity}x${face}" class="rung choice">
+    return html`<label key="${quantity}x${face}" class=${classes("rung choice", quantity > 9 && "two-figures")}>
       <input type="radio" name=${name} value=${value} aria-label=${moveText(value)} checked=${value === move}
         onChange=${() => onChoose(call)} />
       <span aria-hidden="true"><b>${quantity}</b><${Die} face=${face} /></span>

@@ -1,8 +1,10 @@
 // A round of Da Hua, from the shake to the reveal.
 import { prefs } from "../lib/prefs.js";
-import { classes, html } from "../lib/ui.js";
+import { html } from "../lib/ui.js";
 import { t } from "../lib/words.js";
 import { Cup } from "../parts/cup.js";
+import { CupArt } from "../parts/cup-art.js";
+import { Stage } from "../parts/stage.js";
 import { useTable } from "../table/context.js";
 import { BetweenRounds, holdsSeat, SittingOut } from "../table/dock.js";
 import { Seats } from "../table/seats.js";
@@ -32,16 +34,20 @@ export function DaHua({ round, tv }) {
     return Boolean(lost) && html`<small>${t("seat.lost", { count: lost })}</small>`;
   };
   const playing = holdsSeat(view) && round.players.includes(you.player ?? -1);
+  const cupOnly = round.spoken || round.phase === "shaking";
   const shakes = round.straights.filter(({ player }) => player === you.player).length;
-  return html`<div class=${classes("play", round.spoken && "spoken", playing && !round.spoken && "with-picker")}>
+  return html`<div class="play">
     <div class="felt">
       <${Seats} players=${round.players} awaited=${round.awaited} line=${line} />
       <${Turn} round=${round} />
-      <div class="stage">
-        <${Board} round=${round} />
-        ${you.dice && html`<${Cup} dice=${you.dice} lifted=${prefs.value.lifted}
-          shake=${round.moves.length ? "" : `${round.number}/${shakes}`} />`}
-      </div>
+      <${Stage} class=${cupOnly && "cup-only"}>
+        ${!cupOnly && html`<${Board} round=${round} />`}
+        ${you.dice
+          ? html`<${Cup} key="cup" dice=${you.dice} lifted=${prefs.value.lifted}
+              note=${you.actions.includes("roll") ? t("shake.straight") : undefined}
+              shake=${round.moves.length ? "" : `${round.number}/${shakes}`} />`
+          : cupOnly && html`<div class="cup-place"><${CupArt} /></div>`}
+      <//>
       <${Trail} round=${round} />
     </div>
     ${!tv && html`<div class="dock stack">${playing ? html`<${Controls} round=${round} />` : html`<${SittingOut} />`}</div>`}

@@ -11,9 +11,11 @@ import { Picker } from "./picker.js";
 
 /** @param {Props} props */
 export function SpokenDock({ round }) {
-  const { you } = useTable();
+  const { you, move } = useTable();
   const [opening, setOpening] = useState(false);
-  return html`<button class="kai wide" disabled=${!you.actions.includes("open")} onClick=${() => setOpening(true)}>
+  return html`${round.options.straight === "reshake" &&
+      html`<button class="button" onClick=${() => move("roll")}>${t("spoken.reshake")}</button>`}
+    <button class="kai wide" disabled=${!you.actions.includes("open")} onClick=${() => setOpening(true)}>
       <b lang=${script()}>${t("glyph.open")}</b><small>${t("spoken.open")}</small>
     </button>
     ${opening && html`<${Opening} round=${round} onClose=${() => setOpening(false)} />`}`;

@@ -10,6 +10,7 @@ import { html, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/words.js";
 import { Cup } from "../parts/cup.js";
 import { Frame } from "../parts/frame.js";
+import { Stage } from "../parts/stage.js";
 import { againstBot, useCreate } from "../screens/create.js";
 import { wording } from "../table/context.js";
 
@@ -26,7 +27,7 @@ const FIRST_TURN = STEPS.indexOf("raise");
 export function Lesson() {
   /** @type {Script | undefined} */
   const script = useJson("/page/lesson");
-  return html`<${Frame} title=${t("home.learn")} class="room lesson" fill>
+  return html`<${Frame} title=${t("home.learn")} class="room" fill>
     ${script ? html`<${Steps} ...${script} />` : html`<${Loading} />`}
   <//>`;
 }
@@ -74,16 +75,16 @@ function Steps({ dice, turns, round }) {
   // Zhai waits until the end, so the switch is left out.
   const position = turn && { ...round, last: turn.last, options: { ...round.options, wild: "" } };
   const peeked = () => step === "peek" && setAside(t("lesson.peeked"));
-  return html`<div class="play ${turn ? "with-picker" : ""}">
+  return html`<div class="play">
     <div class="felt">
       ${teacher}
-      <div class="stage">
+      <${Stage} class=${!turn && "cup-only"}>
         ${turn && html`<div class="board">
           <${CallToBeat} last=${turn.last} by=${said.about("board.by", 0)} most=${round.most} />
           <${WildChip} round=${round} />
         </div>`}
         <${Cup} dice=${dice} lifted=${Boolean(turn)} onRattle=${() => step === "shake" && next()} onPeek=${peeked} />
-      </div>
+      <//>
     </div>
     <div class="dock stack">
       ${turn

@@ -60,6 +60,7 @@ export interface DaHuaRound extends RoundBase {
   game: "dahua";
   phase: "shaking" | "calling" | "pi" | "over";
   spoken: boolean;
+  starter: PlayerId;
   most: number;
   stake: number;
   moves: { player: PlayerId; move: string; auto: boolean }[];
@@ -122,6 +123,7 @@ export interface Settings {
   clock: number;
   unit: string;
   locked: boolean;
+  hints: boolean;
 }
 
 export interface Table {

@@ -77,7 +77,8 @@ export function moveText(move) {
   if (!call) return t(`move.${move.replace(" ", "_")}`);
   // Nobody says zhai after 1s.
   const key = call.zhai && call.face !== 1 ? "call.zhai" : "call.wild";
-  return t(key, { count: call.quantity, face: call.face });
+  const count = call.quantity;
+  return t(key, { count, face: t(`face.${call.face}`, { count }) });
 }
 
 /** @param {Refusal} refusal */

@@ -19,10 +19,11 @@ const prevent = (event) => event.preventDefault();
  * @param {number[]} props.dice
  * @param {boolean} [props.lifted] the cup stays up
  * @param {unknown} [props.shake] the cup rattles by itself whenever this changes
+ * @param {string} [props.note] shown only with the dice
  * @param {() => void} [props.onRattle]
  * @param {() => void} [props.onPeek]
  */
-export function Cup({ dice, lifted, shake, onRattle, onPeek }) {
+export function Cup({ dice, lifted, shake, note, onRattle, onPeek }) {
   const [peeking, setPeeking] = useState(false);
   const [rattles, setRattles] = useState(0);
   const press = useRef({ x: 0, y: 0, timer: 0, spent: false });
@@ -78,7 +79,7 @@ export function Cup({ dice, lifted, shake, onRattle, onPeek }) {
   };
   // A screen reader sends a click and cannot hold, so it is told the dice.
   const readOut = () => {
-    announce(t("cup.yours", { dice: diceText(dice) }));
+    announce(`${t("cup.yours", { dice: diceText(dice) })} ${note ?? ""}`);
     onPeek?.();
   };
 
@@ -87,6 +88,7 @@ export function Cup({ dice, lifted, shake, onRattle, onPeek }) {
   return html`<div class=${classes("cup", up && "up", lifted && "stays")}>
     <div class="cup-place">
       <div class="saucer">${up && html`<${Dice} dice=${[...dice].sort()} />`}</div>
+      ${up && note && html`<p class="cup-note">${note}</p>`}
       <button type="button" class="cup-grip" aria-label=${t("cup.rattle")} ...${held}
         onPointerDown=${pressCup} onPointerMove=${dragCup} onClick=${tapCup} />
       <div class="cup-lift">

@@ -6,6 +6,7 @@ import { t } from "../lib/words.js";
 import { Cup } from "../parts/cup.js";
 import { Select } from "../parts/fields.js";
 import { Frame } from "../parts/frame.js";
+import { Stage } from "../parts/stage.js";
 
 /** The largest multiple of six that fits in a byte. Bytes from there up would favour low faces. */
 const FAIR_BYTES = 252;
@@ -37,12 +38,12 @@ export function LoneCup() {
     see();
     setShown(!shown);
   };
-  return html`<${Frame} title=${t("home.cup")} class="room lone" fill>
-    <div class="stage">
+  return html`<${Frame} title=${t("home.cup")} class="room" fill>
+    <${Stage} class="cup-only">
       <${Cup} dice=${cup.dice} lifted=${lifted} shake=${presses} onRattle=${rattle} onPeek=${see} />
-    </div>
-    <p class="aside" role="status">${t(cup.seen || lifted ? "lone.seen" : "lone.fresh", { number: cup.shakes })}</p>
+    <//>
     <div class="dock stack">
+      <p class="aside" role="status">${t(cup.seen || lifted ? "lone.seen" : "lone.fresh", { number: cup.shakes })}</p>
       <${Select} inline label=${t("option.dice")} value=${String(cup.dice.length)}
         choices=${range(1, 6).map((count) => ({ value: String(count), label: count }))}
         onChange=${(/** @type {string} */ count) => newShake(Number(count))} />

@@ -33,13 +33,14 @@ export function SittingOut() {
 
 export function StartButton() {
   const view = useTable();
-  const { table, isHost, name, ask, busy } = view;
+  const { table, seated, isHost, name, ask, busy } = view;
   const { round, settings } = table;
   const settled = useSettled(round?.number ?? 0);
   if (!holdsSeat(view) && !isHost) return html`<${SittingOut} />`;
-  if (!round && !isHost) {
+  if ((!round || table.ended) && !isHost) {
     return html`<p class="aside">${t("lobby.waiting", { name: name(table.host) })}</p>`;
   }
+  if (seated.length < 2) return html`<p class="aside">${t("lobby.need_more")}</p>`;
   const start = async () => {
     const refusal = await ask("start", { round: (round?.number ?? 0) + 1 });
     // Somebody else starting the same round first is no failure.

@@ -1,4 +1,5 @@
 // Arriving at a table: give a name, watch, or ask for a seat that was yours in another browser.
+import { toastRefusal } from "../lib/notices.js";
 import { prefs } from "../lib/prefs.js";
 import { html, submits, useState } from "../lib/ui.js";
 import { t } from "../lib/words.js";
@@ -21,11 +22,15 @@ export function Door({ onWatch }) {
 
 /** @param {{onWatch?: () => void}} props */
 export function JoinForm({ onWatch }) {
-  const { table, send, show, busy } = useTable();
+  const { table, ask, send, show, busy } = useTable();
+  const [nameTaken, setNameTaken] = useState(false);
   const [name, setName] = useState(prefs.value.name);
   const people = table.players.filter((player) => !player.bot && player.owner === null);
   const join = async () => {
-    if (!(await send("join", { name }))) return;
+    const refusal = await ask("join", { name });
+    // It is most often their own name, from a browser that they have left behind.
+    setNameTaken(refusal?.code === "name_taken");
+    if (refusal) return toastRefusal(refusal);
     prefs.patch({ name });
     show("");
   };
@@ -39,7 +44,7 @@ export function JoinForm({ onWatch }) {
           <button class="button primary big" disabled=${busy}>${t("watch.sit")}</button>
         </form>`}
     ${onWatch && html`<button class="button" onClick=${onWatch}>${t("door.watch")}</button>`}
-    <details class="fold">
+    <details class="fold" open=${nameTaken}>
       <summary>${t("door.had_seat")}</summary>
       <div class="chips">
         ${people.map(

@@ -18,7 +18,7 @@ const WIDEST_ROW = 6;
 export function Seats({ players, awaited, line }) {
   const { you, player, name } = useTable();
   const columns = Math.ceil(players.length / Math.ceil(players.length / WIDEST_ROW));
-  return html`<ol class=${classes("seats", columns > 4 && "crowded", players.length > WIDEST_ROW && "two-rows")}
+  return html`<ol class=${classes("seats", columns > 4 && "crowded")}
     style=${{ "--columns": columns }} aria-label=${t("sheet.players")}>
     ${players.map((id) => {
       const state = badge(player(id));

@@ -18,9 +18,7 @@ export function turnText(round, { you, name, about }) {
       ? t("turn.waiting_many", { count: awaited.length })
       : t("turn.waiting", { names: awaited.map(name) });
   }
-  if (round.game === "dahua" && round.spoken) {
-    return awaited.length ? about("turn.spoken", awaited[0]) : t("turn.aloud");
-  }
+  if (round.game === "dahua" && round.spoken) return about("turn.aloud", round.starter);
   return about(phase === "pi" ? "turn.pi" : "turn.now", awaited[0]);
 }
 

@@ -1,0 +1,41 @@
+"""The system's Chromium, able to reach loopback and nothing else."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.phone import PATIENCE
+
+#: Browsers count localhost as secure. Like a laptop on a bar's Wi-Fi, this name is not.
+HOST = "table.test"
+SIZES = {"small": (360, 640), "phone": (390, 844), "wide": (1920, 1080)}
+
+_PROGRAMS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+_FLAGS = [
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+]
+
+
+def find_chromium():
+    chosen = os.environ.get("SHAIZHONG_CHROMIUM")
+    return next(filter(None, map(shutil.which, [chosen] if chosen else _PROGRAMS)), None)
+
+
+@contextmanager
+def running_chromium():
+    expect.set_options(timeout=1000 * PATIENCE)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
+        yield browser
+        browser.close()

@@ -1,0 +1,151 @@
+"""Walks through every screen. Each walk yields a screen's name while the visitor is looking at it."""
+
+from contextlib import closing
+
+from playwright.sync_api import expect
+
+from tests.browser.visitor import Party
+
+NAMES = (
+    *("Mei", "Tom", "阿强", "Priya", "小雨", "Bartholomew Featherstone"),
+    *("Kenji", "老王", "Sofía", "Ng Ka-yan", "Zoë 🎲", "Oluwaseun"),
+)
+_CUPS = ("13445", "24456", "11236", "33356", "22446", "14444")
+
+
+def away_from_tables(visitor, server):
+    for name, path, sign in (
+        ("home", "/", ".quick button:enabled"),
+        ("new-table", "/new", ".cards"),
+        ("lone-cup", "/cup", ".cup"),
+        ("say", "/say", ".drill"),
+        ("rules-dahua", "/rules/dahua", ".guide"),
+        ("rules-zuilu", "/rules/zuilu", ".guide"),
+        ("rules-chuhong", "/rules/chuhong", ".guide"),
+        ("throws", "/throws/chuhong", ".named"),
+        ("no-table", "/t/ZZZZZZ", ".failed"),
+        ("lesson-shake", "/learn", ".cup"),
+    ):
+        expect(visitor.go(path)(sign)).to_be_visible()
+        yield name
+    visitor.tap("Rattle the cup")
+    visitor.dice()
+    visitor.tap("Next")
+    yield "lesson-call"
+    visitor.call("3x5")
+    visitor.call("4x5")
+    visitor.open()
+    yield "lesson-count"
+    visitor.tap("Next")
+    yield "lesson-done"
+
+
+def _sheet(visitor, name, sign, *taps):
+    visitor.tap(*taps)
+    expect(visitor(f"dialog {sign}").first).to_be_visible()
+    yield name
+    visitor.close_sheet()
+
+
+def _tv(visitor, party, name, sign):
+    expect(visitor.go(f"/t/{party.code}/tv")(sign)).to_be_visible()
+    yield name
+    visitor.go(f"/t/{party.code}")
+
+
+def _cups(players):
+    return (_CUPS * 2)[:players]
+
+
+def da_hua(visitor, server, players):
+    with closing(Party(server, NAMES[:players])) as party:
+        expect(visitor.go(f"/t/{party.code}")(".door")).to_be_visible()
+        yield "door"
+        party.show(visitor)
+        yield "lobby"
+        yield from _tv(visitor, party, "tv-lobby", ".gathering")
+        party.start(*_cups(players))
+        visitor.sees(".turn", "Your turn")
+        yield "first-call"
+        calls = [f"{players + 1 + turn // 3}x{(2, 4, 5)[turn % 3]}" for turn in range(players)]
+        party.play(*calls)
+        visitor.tap("Menu", "Language and preferences")
+        visitor.field("Leave my cup lifted").check()
+        yield "preferences"
+        visitor.close_sheet()
+        expect(visitor(".trail li")).to_have_count(players)
+        yield "calling"
+        yield from _sheet(visitor, "typed", "input", "Type a call")
+        party.play(f"{2 * players + 1}x4")
+        expect(visitor(".ladder.idle")).to_be_visible()
+        yield "waiting"
+        yield from _tv(visitor, party, "tv-calling", ".to-beat")
+        party.play("open", first=1)
+        expect(visitor(".start")).to_be_enabled()
+        yield "reveal"
+        yield from _tv(visitor, party, "tv-reveal", ".verdict")
+        yield from _sheet(visitor, "menu", ".tiles", "Menu")
+        yield from _sheet(visitor, "tally", ".standings", "Menu", "Tally")
+        yield from _sheet(visitor, "history", ".past", "Menu", "Past rounds")
+        yield from _sheet(visitor, "players", ".players", "Menu", "Players")
+        party.do(0, "end")
+        expect(visitor(".awards")).to_be_visible()
+        yield "summary"
+        yield from _tv(visitor, party, "tv-summary", ".awards")
+
+
+def house_rules(visitor, server, players):
+    with closing(Party(server, NAMES[:players], rules="guangdong", clock=600)) as party:
+        party.show(visitor).tap("Menu", "Game and house rules")
+        visitor.unfold("Change single options")
+        yield "settings"
+        visitor.close_sheet()
+        yield from _sheet(visitor, "house-rules", ".definitions", "House rules")
+        party.start(*_cups(players))
+        expect(visitor.button("Keep")).to_be_enabled()
+        yield "shaking"
+        party.play(*["keep"] * players, *(f"{players + turn}x4 zhai" for turn in range(players)))
+        expect(visitor(".trail li")).to_have_count(players)
+        yield "zhai"
+        visitor(".pi").click()
+        yield "confirm"
+        visitor.tap("Pi")
+        party.until(lambda table: table["round"]["phase"] == "pi")
+        party.play("pi", first=players - 1)
+        expect(visitor.button("Give up")).to_be_visible()
+        yield "pi"
+        party.play("give up")
+        expect(visitor(".start")).to_be_enabled()
+        yield "gave-up"
+        party.do(0, "configure", spoken=True)
+        party.start()
+        expect(visitor(".kai.wide")).to_be_visible()
+        yield "spoken"
+        visitor(".kai.wide").click()
+        yield "spoken-open"
+
+
+def old_games(visitor, server, players):
+    with closing(Party(server, NAMES[:players], game="chuhong", rules="turns=2")) as party:
+        party.show(visitor)
+        party.start()
+        visitor.sees(".latest", "Throw for order")
+        yield "order"
+        for first in range(players - 1):
+            server.dice.queue("4", *"2" * (players - first - 1))
+            party.play(*["roll"] * (players - first), first=first)
+        server.dice.queue(*(("4235", "4456", "4123", "4236")[seat % 4] for seat in range(players)))
+        party.play(*["roll"] * players)
+        expect(visitor(".throw[aria-disabled=false]")).to_be_visible()
+        visitor.sees(".facts", "2/2")
+        yield "bowl"
+        yield from _tv(visitor, party, "tv-bowl", ".throw-name")
+        yield from _sheet(visitor, "recent-throws", ".throw-log", "Recent throws")
+        server.dice.queue(*["4356"] * players)
+        party.play(*["roll"] * players)
+        expect(visitor(".start")).to_be_enabled()
+        yield "bowl-over"
+        yield from _tv(visitor, party, "tv-bowl-over", ".bowl-over")
+
+
+AT_TABLES = (da_hua, house_rules, old_games)

@@ -1,0 +1,174 @@
+"""A person with a browser of their own, and the things that they do at a table."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.chromium import HOST, SIZES
+from tests.support.phone import Phone, in_step, make_table
+
+_LOST_CONNECTION = re.compile(r"Failed to load resource|WebSocket (connection|is closed)")
+
+
+class Visitor:
+    """``faults`` gathers script errors, missing messages and breaches of the security policy."""
+
+    def __init__(self, browser, server, *, size="phone", **options):
+        self.origin = f"http://{HOST}:{server.port}"
+        defaults = {"locale": "en-GB", "reduced_motion": "reduce", "has_touch": True}
+        self.context = browser.new_context(viewport=_viewport(size), **defaults | options)
+        self.page = self.context.new_page()
+        self.faults = []
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("console", self._hear)
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def _hear(self, message):
+        if message.type == "error" and not _LOST_CONNECTION.search(message.text):
+            self.faults.append(message.text)
+
+    def go(self, path):
+        self.page.goto(self.origin + path)
+        return self
+
+    def resize(self, size):
+        self.page.set_viewport_size(_viewport(size))
+
+    def switch_language(self, language):
+        """What the language switch does, without leaving the screen to reach it."""
+        self.page.evaluate(
+            """async (language) => {
+                (await import("/static/js/lib/prefs.js")).prefs.patch({ language });
+                await (await import("/static/js/lib/words.js")).loadWords();
+            }""",
+            language,
+        )
+
+    def resume(self, code, token):
+        """Come back to a table with the token of a seat at it."""
+        item = json.dumps([f"shaizhong.token.{code}", json.dumps(token)])
+        self.context.add_init_script(f"try {{ localStorage.setItem(...{item}) }} catch {{}}")
+        self.go(f"/t/{code}")
+        expect(self("[data-online=true]")).to_be_visible()
+        return self
+
+    def sit(self, code, name):
+        self.go(f"/t/{code}")
+        self.field("Your name").fill(name)
+        self.tap("Sit down")
+        expect(self(".door")).to_be_hidden()
+        return self
+
+    def _topmost(self):
+        sheets = self("dialog[open]")
+        return sheets.last if sheets.count() else self.page
+
+    def button(self, name):
+        return self._topmost().get_by_role("button", name=name, exact=True)
+
+    def field(self, label):
+        return self._topmost().get_by_label(label, exact=True)
+
+    def tap(self, *names):
+        for name in names:
+            self.button(name).click()
+
+    def unfold(self, summary):
+        self("summary").filter(has_text=summary).click()
+
+    def close_sheet(self):
+        self.tap("Close")
+
+    def sees(self, selector, text):
+        expect(self(selector)).to_contain_text(text)
+
+    def is_told(self, text):
+        expect(self(".toast").last).to_contain_text(text)
+
+    def pick(self, call):
+        if call.endswith("zhai") and "x1" not in call:
+            self(".picker-tools [value=zhai]").check()
+        self(f'.ladder [value="{call}"]').check()
+
+    def call(self, call):
+        self.pick(call)
+        self(".call-button").click()
+
+    def type_call(self, text):
+        self.tap("Type a call")
+        self("dialog input").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def open(self):
+        self(".kai:not(.pi)").click()
+        self.tap("Open")
+
+    def dice(self):
+        """Hold the cup up, and read what is under it."""
+        self(".peek").hover()
+        self.page.mouse.down()
+        faces = self(".saucer .dice").get_attribute("aria-label")
+        self.page.mouse.up()
+        return faces.replace(", ", "")
+
+    def standings(self):
+        """The figures beside each name in the table that is in view."""
+        rows = self._topmost().locator(".standings tbody tr")
+        expect(rows.first).to_be_visible()
+        cells = (row.locator("th, td").all_text_contents() for row in rows.all())
+        return {name: figures for name, *figures in cells}
+
+    def tally(self):
+        self.tap("Menu", "Tally")
+        figures = self.standings()
+        self.close_sheet()
+        return figures
+
+
+class Party:
+    """A table whose every seat is held by a client of the protocol. Any may be shown on a page."""
+
+    def __init__(self, server, names=("Ann", "Bo"), **settings):
+        self.server = server
+        self.code, token = make_table(server.url, names[0], **settings)
+        self.phones = [Phone(server.url, self.code, token)]
+        for name in names[1:]:
+            self.phones.append(Phone(server.url, self.code))
+            self.phones[-1].do("join", name=name)
+        self.host = self.phones[0]
+
+    def show(self, visitor, seat=0):
+        return visitor.resume(self.code, self.phones[seat].token)
+
+    def do(self, seat, kind, **fields):
+        in_step(self.phones)
+        self.phones[seat].do(kind, **fields)
+
+    def start(self, *rolls):
+        self.server.dice.queue(*rolls)
+        in_step(self.phones)
+        self.do(0, "start", round=self.host.round["number"] + 1 if self.host.round else 1)
+
+    def play(self, *moves, first=0):
+        """Moves by one seat after another."""
+        for seat, move in enumerate(moves, first):
+            self.do(seat % len(self.phones), "move", move=move)
+
+    def until(self, condition):
+        """Wait for the table to be so, and return it."""
+        self.host.until(lambda: condition(self.host.table))
+        return self.host.table
+
+    def hears(self, call):
+        self.until(lambda table: table["round"] and table["round"]["last"] == call)
+
+    def close(self):
+        for phone in self.phones:
+            phone.close()
+
+
+def _viewport(size):
+    return dict(zip(("width", "height"), SIZES[size], strict=True))
