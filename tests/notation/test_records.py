@@ -233,3 +233,36 @@ def test_limits_can_be_raised():
     assert refusal(b"#" * 10_000_001) == (None, "record_too_large")
     assert refusal(HEAD + "#开开", max_bytes=len(HEAD) + 6) == (None, "record_too_large")
     assert len(replay(f"game: dahua\nplayers: A, {'B' * 25}", max_name=25).totals) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEAD + ROLLS + "A 5x3\nB open",
+        HEAD + ROLLS + "A calls five 3s\nB opens.  # too many",
+        HEAD + ROLLS + "A五个三\nb 开 (auto)",
+        HEAD + "Round 1\n" + A_LOSES + "-----\n\n== 第 二 局 ==\nROUND 3:",
+        "game: dahua\nplayers: A and B\n" + A_LOSES,
+        "game: dahua\nplayers: A vs B\n" + A_LOSES,
+    ],
+)
+def test_notes_taken_in_a_hurry(text):
+    assert totals(text) == {"A": (0, 1), "B": (1, 0)}
+
+
+def test_without_a_colon_the_longest_whole_name_is_meant():
+    head = "game: dahua\nplayers: P, P 1, P2\nP rolls 11111\nP 1 rolls 11111\nP2 rolls 11111\n"
+    *_, first, second, third = read_record(head + "P 4 2\nP 1 4 3\nP2 44").rounds[0].entries
+    assert [(e.seat, str(e.move)) for e in (first, second, third)] == [
+        (0, "4x2"),
+        (1, "4x3"),
+        (2, "4x4"),
+    ]
+    assert refusal(head + "P44") == (6, "unreadable_line")
+    assert refusal(head + "P went home") == (6, "unreadable_line")
+
+
+@pytest.mark.parametrize("name", ['"Round 1 #2"', "Round 1", '"--"'])
+def test_a_player_is_never_taken_for_a_heading(name):
+    text = (HEAD + A_LOSES).replace("A", name)
+    assert totals(text) == {name.strip('"'): (0, 1), "B": (1, 0)}

@@ -56,13 +56,16 @@ _SPELLINGS: Final = {
     "点 骰子 色子 吧 啊 呀 啦 了 哦 喔 噢 呢 嘛 哈 嘿 嗯 呃 咯 啰 喽 哟 呗 好 "
     "wo ni chu han jiao dian le la ya a an i ill im we say call bid guess raise_to there_are "
     "at_least dice die then ok okay um uh hmm well you it them please "
-    "lets go make_it theres there_is think have got youre thats 觉得 是 应该",
+    "lets go make_it theres there_is think have got youre thats 觉得 是 应该 "
+    "says said calls called bids",
 }
 _ACTIONS: Final = {
     Action.OPEN: "开 开盅 开骰 掀 揭 抓 捉 不信 不相信 骗人 说谎 吹牛 kai kai_zhong zhua bu_xin "
-    "open open_up liar lie lies bluff challenge show dudo bs bullshit no_way dont_believe",
+    "open open_up liar lie lies bluff challenge show dudo bs bullshit no_way dont_believe "
+    "opens opened challenges 唔信",
     Action.PI: "劈 反劈 劈回去 pi fan_pi pi_back",
-    Action.GIVE_UP: "投降 认输 放弃 tou_xiang ren_shu give_up fold surrender concede",
+    Action.GIVE_UP: "投降 认输 放弃 tou_xiang ren_shu give_up fold surrender concede "
+    "gives_up gave_up",
     Action.ROLL: "摇 摇骰 摇骰子 重摇 掷 yao_tou yao_shai chong_yao roll reroll roll_again shake "
     "reshake shake_again re_roll re_shake throw",
     Action.KEEP: "不摇 不重摇 保留 bu_yao keep stay",

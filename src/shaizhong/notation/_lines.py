@@ -5,6 +5,7 @@ import unicodedata
 from typing import Final, NamedTuple
 
 from shaizhong.errors import Unreadable
+from shaizhong.notation._lexicon import words_of
 from shaizhong.notation._names import Seating, take_quoted
 
 FORMAT: Final = 1
@@ -25,6 +26,11 @@ _COLON: Final = re.compile("[:：﹕︰∶]")
 _COMMENT: Final = re.compile("[#＃]")
 _ROLLS: Final = re.compile(
     r"(?:re-?)?(?:roll(?:s|ed)?|throws|shakes)|重?[摇搖掷擲][出了到]?", re.IGNORECASE
+)
+_HEADING: Final = re.compile(
+    r"[\W_]*(?:(?:round|turn)\s*\d+|第\s*[\d一二两兩三四五六七八九十百]+\s*[局轮輪把])[\W_]*"
+    r"|[-=*_~—─\s]{2,}",
+    re.IGNORECASE,
 )
 _MARK: Final = re.compile(r"(?<![a-z])(?:(auto)|(spoken)|(for\s+order))(?![a-z])", re.IGNORECASE)
 
@@ -66,6 +72,25 @@ def first_word(line: str) -> str:
 
 def is_void(line: str) -> bool:
     return bare(line).rstrip(".。!").casefold() in _VOID
+
+
+def is_heading(line: str) -> bool:
+    """Whether a line only parts the rounds for the eye: ``Round 2``, ``第二局``, ``----``."""
+    return _HEADING.fullmatch(bare(line)) is not None and not take_quoted(line)
+
+
+def with_colon(line: str, seating: Seating) -> str:
+    """A move that was written ``A opens`` or ``小王三个四``, as if its colon had been typed."""
+    text = bare(line)
+    if _COLON.search(text) or _ROLLS.search(text) or take_quoted(line):
+        return line
+    # The longest name wins. One that ends within a Latin word or a number is no name at all.
+    for end in range(min(len(text) - 1, 2 * max(map(len, seating.players))), 0, -1):
+        name, move = text[:end], text[end:]
+        in_word = (name[-1] + move[0]).isascii() and (name[-1] + move[0]).isalnum()
+        if not in_word and seating.find(name) is not None:
+            return f"{name}:{move}" if words_of(_MARK.sub("", move)) else line
+    return line
 
 
 def looks_like_a_throw(line: str) -> bool:

@@ -13,6 +13,7 @@ LONGEST_NAME: Final = 24
 # Phones turn straight quotes into curly ones. Inside straight ones, a quote is written twice.
 _QUOTED: Final = re.compile(r'"((?:[^"]|"")*+)"|[“”„＂]([^“”＂]*)[“”＂]|「([^」]*)」|『([^』]*)』')
 _COMMAS: Final = ",，、､;；"
+_JOINING_WORDS: Final = ("and", "&", "vs", "vs.", "和", "对", "對")
 _INVISIBLE: Final = re.compile("[\u200b\u200e\u200f\u2060\ufe0f\ufeff]")
 
 
@@ -40,6 +41,8 @@ def read_names(text: str, longest: int) -> tuple[str, ...]:
     for separators in (_COMMAS, _COMMAS + "\t", _COMMAS + "\t \u3000\xa0"):
         if len(names := _split(text, separators)) > 1:
             break
+    if " " in separators and len(names) > 2 and names[-2].casefold() in _JOINING_WORDS:
+        del names[-2]
     check_names(names, longest)
     return tuple(names)
 

@@ -106,9 +106,9 @@ class _Reader:
             self._header(number, *header)
         elif _lines.is_void(clipped):
             self._void()
-        else:
+        elif not _lines.is_heading(clipped):
             self._take_headers()
-            self._deed(_lines.read_deed(clipped, self._seating))
+            self._deed(_lines.read_deed(_lines.with_colon(clipped, self._seating), self._seating))
 
     def finish(self) -> Replay:
         if self._headers or self._rules is None:
