@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from shaizhong._cli.options import language
 from shaizhong.dice import Dice
 
 _PIPS: Final = {
@@ -33,7 +34,8 @@ class Screen:
     def line(self, *parts: str | Text | tuple[str, str], style: str = "") -> None:
         """One line, from parts that are text or (text, style)."""
         text = Text.assemble(*parts, style=style)
-        self.console.print(text, soft_wrap=not self.console.is_terminal)
+        # Rich breaks lines at spaces, which Chinese has too few of: the terminal does better.
+        self.console.print(text, soft_wrap=not self.console.is_terminal or language() != "en")
 
     def table(self, rows: Iterable[Sequence[object]], headings: Sequence[str], align: str) -> None:
         """``align`` has ``<`` or ``>`` for each column."""
