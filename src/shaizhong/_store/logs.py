@@ -1,18 +1,21 @@
 """Reading and writing logs. Every method blocks, and may be called from any thread."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
+import msgspec
 from sqlalchemy import (
     ColumnElement,
     Connection,
     Engine,
     Executable,
+    TextClause,
     delete,
     exc,
     func,
     insert,
     select,
+    text,
 )
 
 from shaizhong._store.failures import classified
@@ -20,7 +23,6 @@ from shaizhong._store.schema import dice_tables, table_log
 from shaizhong._table.log import Entry
 
 _log = table_log.c
-_APPEND = insert(table_log)
 
 
 class Row(NamedTuple):
@@ -33,6 +35,22 @@ class Row(NamedTuple):
     command: str | None
     events: str
     checkpoint: str | None
+
+
+def _append_statement(rows_in_json: str, field: str) -> TextClause:
+    fields = (field.format(index, _log[name].type) for index, name in enumerate(Row._fields))
+    columns = ", ".join(Row._fields)
+    return text(f"INSERT INTO table_log ({columns}) SELECT {', '.join(fields)} FROM {rows_in_json}")
+
+
+# A batch goes as one value. Row by row, the drivers let go of the interpreter's lock for each,
+# and wait behind a busy event loop to get it back.
+_APPEND: Final = {
+    "sqlite": _append_statement("json_each(:rows)", "json_extract(value, '$[{0}]')"),
+    "postgresql": _append_statement(
+        "jsonb_array_elements(CAST(:rows AS jsonb))", "CAST(value ->> {0} AS {1})"
+    ),
+}
 
 
 class Checkpoint(NamedTuple):
@@ -59,7 +77,8 @@ class Logs:
                 with self.engine.begin() as connection:
                     if new := [{"code": r.code, "created": r.at} for r in rows if r.seq == 1]:
                         connection.execute(insert(dice_tables), new)
-                    connection.execute(_APPEND, [row._asdict() for row in rows])
+                    batch = {"rows": msgspec.json.encode(rows).decode()}
+                    connection.execute(_APPEND[self.engine.dialect.name], batch)
                     if announce:
                         announce(connection, rows)
             except exc.IntegrityError:
