@@ -1,6 +1,7 @@
 """A client of the table protocol."""
 
 import json
+from contextlib import suppress
 from itertools import count
 
 import httpx
@@ -54,13 +55,17 @@ class Phone:
     def you(self):
         return self.state["you"]
 
-    def next(self):
-        text = self.socket.recv(PATIENCE)
+    def next(self, seconds=PATIENCE):
+        text = self.socket.recv(seconds)
         self.heard.append(text)
         message = json.loads(text)
         if message["type"] == "state":
             self.state = message
         return message
+
+    def next_within(self, seconds):
+        with suppress(TimeoutError):
+            self.next(seconds)
 
     def until(self, condition):
         while not condition():
@@ -71,11 +76,13 @@ class Phone:
             pass
         return message
 
-    def post(self, kind, **fields):
-        """Send a command that answers the latest state, and return it."""
+    def command(self, kind, **fields):
+        """A command that answers the latest state."""
         here = {"round": self.round["number"], "step": self.round["step"]} if self.round else {}
-        command = {"type": kind, "id": f"c{next(_ids)}"} | here | fields
-        self.resend(command)
+        return {"type": kind, "id": f"c{next(_ids)}"} | here | fields
+
+    def post(self, kind, **fields):
+        self.resend(command := self.command(kind, **fields))
         return command
 
     def resend(self, command):
@@ -91,7 +98,7 @@ class Phone:
         return self.answer_to(self.post(kind, **fields))
 
     def do(self, kind, **fields):
-        assert self.ask(kind, **fields) == "ack"
+        assert self.ask(kind, **fields) == "ack", self.heard[-1]
 
     def close(self):
         self.socket.close()

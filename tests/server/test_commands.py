@@ -1,0 +1,121 @@
+"""``serve``, ``export`` and ``prune``, as a host uses them."""
+
+import json
+import signal
+import socket
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from shaizhong._cli import cli
+from shaizhong._cli.commands import serve
+from shaizhong._server import addresses
+from shaizhong._settings import Settings
+from tests.support.phone import Phone, get, play, seat_people
+from tests.support.postgres import free_port
+from tests.support.process import ENGLISH, ServerProcess
+from tests.support.server import running_server
+from tests.support.stored import sql
+
+
+def run(*arguments):
+    return CliRunner(env=ENGLISH).invoke(cli, list(map(str, arguments)))
+
+
+def refusal(*arguments):
+    done = run(*arguments)
+    assert (done.exit_code, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.output
+    return done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize("stopper", [signal.SIGINT, signal.SIGTERM])
+def test_the_server_stops_cleanly_and_logs_no_secret(tmp_path, stopper):
+    with ServerProcess(str(tmp_path / "tables.db"), log_level="debug") as server:
+        code, (a, b) = seat_people(server.url, "AB")
+        a.do("start", round=1)
+        play([a, b], (0, "3x3"))
+        get(f"{server.url}/api/v1/tables/{code}/record", a.token)
+        server.process.send_signal(stopper)
+        assert server.wait() == 0
+        assert "Stopped." in server.output
+        dice = ",".join(map(str, b.you["dice"]))
+        for secret in (a.token, b.token, code, dice, "Traceback"):
+            assert secret not in server.output.replace(", ", ",")
+        server.start()
+        assert Phone(server.url, code, b.token).you == b.you
+
+
+def test_the_terminal_says_what_to_try_when_phones_cannot_connect(monkeypatch, capsys):
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setattr(addresses, "network_addresses", lambda: ["192.168.1.5", "10.0.0.2"])
+    serve._announce(Settings(), 8866, "tables.db")
+    said = capsys.readouterr().out
+    for part in ("at http://192.168.1.5:8866", "█", "hotspot", "firewall", "http://10.0.0.2:8866"):
+        assert part in said
+
+
+def test_a_busy_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        said = refusal("serve", "--host", "127.0.0.1", "--port", port, "--db", tmp_path / "a.db")
+    assert f"Port {port} is in use" in said
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "cause"),
+    [
+        ("--db", "mysql://127.0.0.1/dice", "database URL"),
+        ("--db", "postgresql://dice:hunter2@127.0.0.1:x/dice", "database URL"),
+        ("--db", "postgresql://dice:hunter2@127.0.0.1:{port}/dice", "refused"),
+        ("--db", "sqlite://", "database URL"),
+        ("--db", "{folder}", "Cannot use"),
+        ("--db", "{folder}/notes.txt", "not a database"),
+        ("--public-url", "dice.example/x", "public URL"),
+        ("--trusted-proxies", "nginx", "nginx"),
+        ("--port", "99999", "--port"),
+    ],
+)
+def test_a_bad_setting_gets_one_line(tmp_path, option, value, cause):
+    (tmp_path / "notes.txt").write_text("These are notes, and long enough to have a header.")
+    value = value.format(folder=tmp_path, port=free_port())
+    sound = ["--host", "127.0.0.1", "--port", 0, "--db", tmp_path / "a.db"]
+    said = refusal("serve", *sound, option, value)
+    assert cause in said
+    assert "hunter2" not in said
+
+
+def test_export_gives_a_watchers_record(tmp_path, db):
+    with running_server(tmp_path, db=db) as server:
+        code, phones = seat_people(server.url, ["老王", "B"])
+        server.dice.queue("13356", "23555", "11111", "66666")
+        phones[0].do("start", round=1)
+        play(phones, (0, "3x3"), (1, "open"))
+        phones[0].do("start", round=2)
+        record = run("export", code.lower(), "--db", db).stdout
+        assert record == get(f"{server.url}/api/v1/tables/{code}/record").text
+    assert "老王" in record
+    assert record.count("?????") == 2
+    assert f"{code}  last used" in run("export", "--db", db).stdout
+    assert "no table" in refusal("export", "222222", "--db", db)
+
+
+def test_prune_deletes_only_old_tables_under_a_running_server(tmp_path, db):
+    with running_server(tmp_path, db=db) as server:
+        (old, (stayer, _)), (new, phones) = (seat_people(server.url, "AB") for _ in range(2))
+        sql(db, "UPDATE table_log SET at = at - 100 * 86400000.0 WHERE code = :code", code=old)
+        for flags in (["--dry-run"], []):
+            assert len(sql(db, "SELECT * FROM dice_tables")) == 2
+            pruned = json.loads(run("prune", "--days", 90, "--db", db, "--json", *flags).stdout)
+            assert [table["code"] for table in pruned["tables"]] == [old]
+        assert sql(db, "SELECT DISTINCT code FROM table_log") == [(new,)]
+        stayer.post("start", round=1)
+        assert stayer.next_of("error")["code"] == "no_such_table"
+        phones[0].do("start", round=1)
+
+
+@pytest.mark.parametrize("command", [["export"], ["prune", "--days", 1]])
+def test_a_mistyped_database_is_not_created(tmp_path, command):
+    assert "no Shaizhong database" in refusal(*command, "--db", tmp_path / "typo.db")
+    assert not list(tmp_path.iterdir())

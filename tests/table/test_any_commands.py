@@ -1,0 +1,83 @@
+"""Seeded evenings of commands in any order, from anybody."""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from shaizhong._table import automatic
+from shaizhong._table.log import read_checkpoint, read_events, write_checkpoint
+from shaizhong._table.position import Position
+from shaizhong._table.state import Table
+from shaizhong.errors import ShaizhongError
+from shaizhong.notation import replay
+from tests.mixes import random_rules
+from tests.support.bench import CODE, Bench
+from tests.support.commands import PEOPLE, any_command, legal_command
+
+
+def evening(seed, steps=300):
+    rng = Random(seed)
+    bench = Bench(PEOPLE[:3], seed=seed, bots=["odds"])
+    for _ in range(steps):
+        bench.now += rng.randrange(4000)
+        who = rng.choice(PEOPLE)
+        kind, fields = legal_command(bench.view, bench.you(who), rng) or any_command(rng)
+        if rng.random() < 0.3:
+            kind, fields = any_command(rng)
+        if kind == "configure" and rng.random() < 0.5:
+            fields = {"game": "dahua", "rules": str(random_rules(rng)[0])}
+        try:
+            bench.send(who, kind, **fields)
+        except ShaizhongError as refusal:
+            refusal.message()
+        if rng.random() < 0.3:
+            bench.let_bots_move()
+            bench.change(automatic.play_clock)
+        yield bench
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_log_the_checkpoint_and_the_record_all_agree_with_the_table(seed):
+    follower, seq = Position(Table(CODE)), 0
+    for bench in evening(seed):
+        follower = follower.after(read_events(bench.entries[seq:], seq))
+        seq = len(bench.entries)
+        assert follower == bench.position
+    assert bench.table.round_number > 1
+    assert bench.reread() == bench.position
+    assert Position(read_checkpoint(write_checkpoint(bench.table))).after([]) == bench.position
+
+    bench.send(bench.table.players[bench.table.host].token_hash, "end")
+    tallied = Counter()
+    for game in bench.table.tally:
+        for name, (won, lost) in bench.tally(game).items():
+            tallied.update({(name, "won"): won, (name, "lost"): lost})
+    for reader in (None, PEOPLE[1]):
+        totals = replay(bench.record(reader)).totals.items()
+        read = {(name, side): getattr(s, side) for name, s in totals for side in ("won", "lost")}
+        assert +Counter(read) == +tallied
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_moves_that_a_seat_is_offered_are_the_ones_accepted(seed):
+    for bench in evening(seed, steps=40):
+        round_ = bench.round
+        if not round_ or round_["game"] != "dahua" or round_["spoken"]:
+            continue
+        calls = [f"{q}x{f}{z}" for q in range(1, 12) for f in range(2, 7) for z in ("", " zhai")]
+        for who in PEOPLE[:3]:
+            you, accepted = bench.you(who), set()
+            for move in [*calls, "open", "pi", "give up", "roll", "keep"]:
+                before = bench.position
+                with suppress(ShaizhongError):
+                    bench.send(who, "move", move=move)
+                    accepted.add(move)
+                    bench.position = before
+            offered = {
+                f"{quantity}x{lowest.partition('x')[2]}"
+                for lowest in you["calls"]
+                for quantity in range(int(lowest.partition("x")[0]), round_["most"] + 1)
+            }
+            assert accepted == (offered & set(calls)) | set(you["actions"])

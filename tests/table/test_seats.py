@@ -1,0 +1,209 @@
+import pytest
+
+from shaizhong._table import events, presence, seating
+from tests.support.bench import Bench
+from tests.support.refusal import refused
+
+
+def connect(bench, *people, closed_at=None, running=None):
+    sockets = presence.Sockets("one", set(people), closed_at or {}, running)
+
+    def note(change):
+        for event in presence.corrections(change.table, sockets, change.now, 5000):
+            change.emit(event)
+        seating.pass_host_if_gone(change)
+
+    bench.change(note)
+
+
+def names(bench):
+    return [player.name for player in bench.table.seated]
+
+
+def test_joining_again_makes_no_second_seat():
+    bench = Bench()
+    bench.send("B", "join", name="Somebody else")
+    assert names(bench) == ["A", "B"]
+
+
+@pytest.mark.parametrize("name", ["Ann", " ann ", "ＡＮＮ", "A\u200bnn", "A\u200dnn", "Ann\u3164"])
+def test_a_name_does_not_take_a_seat(name):
+    bench = Bench(["Ann", "B"])
+    bench.start()
+    with refused("name_taken"):
+        bench.send("stranger", "join", name=name)
+    assert bench.you("stranger")["dice"] is None
+
+
+@pytest.mark.parametrize("name", ["", "  ", "\u200b", "\u3164", "a\x00b", "a\x1b[2J", "\u202eabc"])
+def test_a_name_must_be_visible_text(name):
+    with refused("name_needed"):
+        Bench().send("C", "join", name=name)
+
+
+def test_a_name_has_a_limit_that_can_be_raised():
+    with refused("name_too_long"):
+        Bench().send("C", "join", name="王" * 25)
+    assert names(Bench(["王" * 25, "B"], limits={"max_name_length": 25}))[0] == "王" * 25
+
+
+def test_a_table_has_twelve_seats():
+    bench = Bench("ABCDEFGHIJKL")
+    with refused("table_full"):
+        bench.send("M", "join", name="M")
+    with refused("table_full"):
+        bench.send("A", "add_bot", bot="odds")
+    bench.send("B", "leave")
+    bench.send("M", "join", name="M")
+    with refused("table_full"):
+        bench.send("B", "join")
+
+
+def test_a_table_remembers_only_so_many_people():
+    bench = Bench("ABCDEFGHIJKL", limits={"max_people": 12})
+    bench.send("B", "leave")
+    with refused("too_many_people"):
+        bench.send("M", "join", name="M")
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("configure", {"clock": 30}),
+        ("add_bot", {"bot": "odds"}),
+        ("remove", {"player": 1}),
+        ("reorder", {"players": [2, 1]}),
+        ("hand_to_bot", {"player": 1}),
+        ("move_on", {}),
+        ("void", {}),
+        ("answer_claim", {"claim": 100, "grant": True}),
+        ("end", {}),
+        ("start", {"round": 1}),
+    ],
+)
+def test_only_the_host_does_a_hosts_things(kind, fields):
+    bench = Bench()
+    with refused("host_only"):
+        bench.send("B", kind, **fields)
+    with refused("not_seated"):
+        bench.send("watcher", kind, **fields)
+
+
+def test_a_locked_table_takes_back_those_who_left_but_not_those_removed():
+    bench = Bench("ABC")
+    bench.send("B", "leave")
+    bench.send("A", "remove", player=bench.id("C"))
+    bench.send("A", "configure", locked=True)
+    bench.send("B", "join")
+    for who in "CD":
+        with refused("table_locked"):
+            bench.send(who, "join", name=who)
+    with refused("table_locked"):
+        bench.send("B", "add_guest", name="G")
+
+
+def test_a_newcomer_plays_from_the_next_round():
+    bench = Bench()
+    bench.start("13356", "23555")
+    bench.send("C", "join", name="C")
+    bench.play("A 5x3")
+    with refused("not_dealt_in"):
+        bench.play("C open")
+    bench.play("B open")
+    bench.send("A", "reorder", players=[3, 1, 2])
+    bench.start()
+    assert (bench.round["players"], bench.round["awaited"]) == ([3, 1, 2], [1])
+
+
+def test_an_order_names_each_seat_once():
+    for order in ([1], [1, 1], [1, 2, 3]):
+        with refused("bad_order"):
+            Bench().send("A", "reorder", players=order)
+
+
+def test_bots_get_names_of_their_own_and_keep_their_tally():
+    bench = Bench(["Odds"], bots=["odds", "odds"])
+    assert names(bench) == ["Odds", "Odds 2", "Odds 3"]
+    bench.send("Odds", "remove", player=2)
+    bench.send("Odds", "add_bot", bot="odds")
+    assert list(bench.table.players) == [1, 2, 3]
+    with refused("unknown_bot"):
+        bench.send("Odds", "add_bot", bot="os:system")
+
+
+def test_a_claim_moves_a_seat_and_its_dice_once_the_host_grants_it():
+    bench = Bench()
+    bench.start("13356", "23555")
+    bench.send("new browser", "claim", player=2)
+    assert bench.you("new browser")["dice"] is None
+    assert bench.you("B")["claims"] == []
+    (claim,) = bench.you("A")["claims"]
+    assert bench.you("new browser")["claims"] == [claim]
+    bench.send("A", "answer_claim", claim=claim["claim"], grant=True)
+    assert bench.you("new browser")["dice"] == [2, 3, 5, 5, 5]
+    assert (bench.you("B")["player"], bench.you("B")["dice"]) == (None, None)
+
+
+def test_claims_are_few_and_lapse_when_the_claimant_sits_down():
+    bench = Bench()
+    for claimant in range(20):
+        bench.send(str(claimant), "claim", player=2)
+        bench.send(str(claimant), "claim", player=1)
+    assert len(bench.table.claims) == 12
+    bench.send("19", "join", name="C")
+    assert bench.you("19")["claims"] == []
+
+
+def test_the_host_is_replaced_after_two_minutes_and_not_before():
+    bench = Bench("ABC")
+    connect(bench, "A", "C")
+    left = {"A": bench.now}
+    bench.now += 4000
+    connect(bench, "C", closed_at=left)
+    assert bench.view["players"][0]["online"]
+    bench.now += 115_000
+    connect(bench, "C", closed_at=left)
+    assert (bench.table.host, bench.view["players"][0]["online"]) == (1, False)
+    bench.now += 1000
+    connect(bench, "C", closed_at=left)
+    assert bench.table.host == bench.id("C")
+
+
+def test_a_host_who_leaves_hands_over_at_once():
+    bench = Bench()
+    connect(bench, "A", "B")
+    bench.send("A", "leave")
+    assert bench.table.host == 2
+
+
+def test_players_on_a_stopped_server_are_away():
+    bench = Bench()
+    bench.change(lambda change: change.emit(events.Connected(2, "two")))
+    connect(bench, "A", running={"one", "two"})
+    assert bench.view["players"][1]["online"]
+    connect(bench, "A", running={"one"})
+    assert not bench.view["players"][1]["online"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "code"),
+    [
+        ({"game": "poker"}, "unknown_game"),
+        ({"rules": "dice=2,1"}, "same_dice_for_all"),
+        ({"game": "zuilu", "rules": "turns=101"}, "too_many_turns"),
+        ({"clock": 4}, "clock_range"),
+        ({"clock": -1}, "clock_range"),
+        ({"unit": ""}, "unit_needed"),
+        ({"unit": "x" * 25}, "unit_too_long"),
+    ],
+)
+def test_bad_settings_are_refused(settings, code):
+    with refused(code):
+        Bench().send("A", "configure", **settings)
+
+
+def test_a_change_of_game_resets_only_the_rules():
+    bench = Bench(rules="club", clock=30, unit="push-ups")
+    bench.send("A", "configure", game="chuhong")
+    settings = bench.view["settings"]
+    assert (settings["rules"], settings["clock"], settings["unit"]) == ("modern", 30, "push-ups")
