@@ -28,7 +28,7 @@ def away_from_tables(visitor, server):
     ):
         expect(visitor.go(path)(sign)).to_be_visible()
         yield name
-    visitor.tap("Rattle the cup")
+    visitor.button("Rattle the cup").press("Enter")
     visitor.dice()
     visitor.tap("Next")
     yield "lesson-call"
@@ -69,7 +69,7 @@ def da_hua(visitor, server, players):
         yield "first-call"
         calls = [f"{players + 1 + turn // 3}x{(2, 4, 5)[turn % 3]}" for turn in range(players)]
         party.play(*calls)
-        visitor.tap("Menu", "Language and preferences")
+        visitor.tap("Menu", "Preferences")
         visitor.field("Leave my cup lifted").check()
         yield "preferences"
         visitor.close_sheet()
@@ -107,7 +107,7 @@ def house_rules(visitor, server, players):
         party.play(*["keep"] * players, *(f"{players + turn}x4 zhai" for turn in range(players)))
         expect(visitor(".trail li")).to_have_count(players)
         yield "zhai"
-        visitor(".pi").click()
+        visitor.ask_to(".pi")
         yield "confirm"
         visitor.tap("Pi")
         party.until(lambda table: table["round"]["phase"] == "pi")

@@ -95,6 +95,9 @@ class Visitor:
 
     def call(self, call):
         self.pick(call)
+        self.tap_call()
+
+    def tap_call(self):
         self(".call-button").click()
 
     def type_call(self, text):
@@ -102,8 +105,12 @@ class Visitor:
         self("dialog input").fill(text)
         self.page.keyboard.press("Enter")
 
+    def ask_to(self, button):
+        """Press a guarded button by key: on a busy machine a click can last as long as a hold."""
+        self(f"{button}:enabled").press("Enter")
+
     def open(self):
-        self(".kai:not(.pi)").click()
+        self.ask_to(".kai:not(.pi)")
         self.tap("Open")
 
     def dice(self):
@@ -120,6 +127,13 @@ class Visitor:
         expect(rows.first).to_be_visible()
         cells = (row.locator("th, td").all_text_contents() for row in rows.all())
         return {name: figures for name, *figures in cells}
+
+    def record(self):
+        self.tap("Menu")
+        with self.page.expect_download() as download:
+            self.tap("Download the record")
+        self.close_sheet()
+        return download.value.path().read_text(encoding="utf-8")
 
     def tally(self):
         self.tap("Menu", "Tally")

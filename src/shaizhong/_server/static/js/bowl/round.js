@@ -96,11 +96,12 @@ function Facts({ round: { lap, options, pot, mark } }) {
 
 /** @param {Props} props */
 function Controls({ round }) {
-  const { you, name, move, show } = useTable();
+  const { you, name, move, show, busy } = useTable();
   const [looking, setLooking] = useState(false);
   const [thrower] = you.throws_for;
   // With one phone passed round, a double tap would throw for the next player too.
-  const ready = useSettled(`${thrower}/${round.throws.at(-1)?.step}`) && thrower !== undefined;
+  const settled = useSettled(`${thrower}/${round.throws.at(-1)?.step}`);
+  const ready = settled && thrower !== undefined && !busy;
   const roll = () => ready && move("roll", thrower === you.player ? {} : { player: thrower });
   useShaking(roll);
   const forGuest = thrower !== undefined && thrower !== you.player;

@@ -1,18 +1,18 @@
 // What everyone may see of a round in play: the call to beat, and the calls so far.
 import { parseCall, saysFei } from "../lib/calls.js";
 import { prefs } from "../lib/prefs.js";
-import { classes, html, useLayoutEffect, useRef } from "../lib/ui.js";
-import { t } from "../lib/words.js";
+import { classes, html, listen, useLayoutEffect, useRef } from "../lib/ui.js";
+import { t, words } from "../lib/words.js";
 import { Dice, Die } from "../parts/die.js";
 import { useTable } from "../table/context.js";
 import { Move, Saying } from "./call.js";
-import { verdict, wildText } from "./wording.js";
+import { verdict } from "./wording.js";
 
 /** @typedef {import("../lib/protocol.js").DaHuaRound} DaHuaRound */
 
-/** @param {{round: Pick<DaHuaRound, "wild" | "last">}} props */
+/** @param {{round: {wild: boolean}}} props */
 export const WildChip = ({ round }) =>
-  html`<p class=${classes("wild-chip", !round.wild && "off")}><${Die} face=${1} />${wildText(round)}</p>`;
+  html`<p class=${classes("wild-chip", !round.wild && "off")}><${Die} face=${1} />${t(round.wild ? "wild.yes" : "wild.no")}</p>`;
 
 /** @param {{last: string, by: string, most: number, fei?: boolean}} props */
 export function CallToBeat({ last, by, most, fei }) {
@@ -45,7 +45,9 @@ export function Trail({ round, wrapped }) {
   const { table, name, show } = view;
   const { moves, straights } = round;
   const strip = useRef(/** @type {HTMLElement | null} */ (null));
-  useLayoutEffect(() => strip.current?.scrollTo(strip.current.scrollWidth, 0), [round.step]);
+  const showNewest = () => strip.current?.scrollTo(strip.current.scrollWidth, 0);
+  useLayoutEffect(showNewest, [round.step, words.value.language]);
+  useLayoutEffect(() => listen(window, "resize", showNewest), []);
   // Whoever starts the next round cuts the others' reveal short, so it stays within reach.
   const previous = round === table.round && table.previous?.game === "dahua" && table.previous;
   return html`<ol ref=${strip} class=${classes("trail", wrapped && "wrapped")} tabindex=${wrapped ? undefined : 0}

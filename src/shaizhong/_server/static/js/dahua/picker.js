@@ -18,7 +18,18 @@ function columns({ options }) {
 
 /** The lowest call of each face on one side of the switch. Calls of 1s are on both.
  * @param {Call[]} lowest @param {boolean} zhai */
-const onSide = (lowest, zhai) => lowest.filter((call) => call.zhai === zhai || call.face === 1);
+function onSide(lowest, zhai) {
+  const side = lowest.filter((call) => call.zhai === zhai || call.face === 1);
+  const [first, second] = side;
+  // Where zhai starts far lower, its 1s alone would fill the top rows of the wild side.
+  const alone = !zhai && second && first.face === 1 && first.quantity < second.quantity - 1;
+  return alone && offers(lowest, true)
+    ? [...side.slice(1), { ...first, quantity: second.quantity }]
+    : side;
+}
+
+/** Whether a side of the switch has calls of its own. @param {Call[]} lowest @param {boolean} zhai */
+const offers = (lowest, zhai) => lowest.some((call) => call.zhai === zhai && call.face !== 1);
 
 /**
  * @param {object} props
@@ -31,15 +42,13 @@ const onSide = (lowest, zhai) => lowest.filter((call) => call.zhai === zhai || c
  */
 export function Picker({ calls, position, blank, idle, tools, children }) {
   const lowest = calls.flatMap((call) => parseCall(call) ?? []);
-  const offers = (/** @type {boolean} */ zhai) =>
-    lowest.some((call) => call.zhai === zhai && call.face !== 1);
   const afterZhai = parseCall(position.last)?.zhai ?? false;
 
   // A choice belongs to the position that it was made in. A new position starts afresh.
   const offer = `${position.last}/${calls}`;
   const fresh = {
     offer,
-    zhai: offers(afterZhai) || !offers(!afterZhai) ? afterZhai : !afterZhai,
+    zhai: offers(lowest, afterZhai) || !offers(lowest, !afterZhai) ? afterZhai : !afterZhai,
     call: /** @type {Call | undefined} */ (undefined),
   };
   const [made, setChoice] = useState(fresh);
@@ -56,8 +65,8 @@ export function Picker({ calls, position, blank, idle, tools, children }) {
     setChoice({ offer, zhai, call: least && least.quantity <= quantity ? { ...least, quantity } : undefined });
   };
   const kinds = [
-    { value: "wild", label: t(afterZhai ? "picker.fei" : "picker.wild"), disabled: !offers(false) },
-    { value: "zhai", label: t("picker.zhai"), disabled: !offers(true) },
+    { value: "wild", label: t(afterZhai ? "picker.fei" : "picker.wild"), disabled: !offers(lowest, false) },
+    { value: "zhai", label: t("picker.zhai"), disabled: !offers(lowest, true) },
   ];
   return html`<div class="picker">
     <div class="picker-tools">

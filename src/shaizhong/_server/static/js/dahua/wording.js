@@ -1,5 +1,4 @@
 // How a finished round of Da Hua is told.
-import { parseCall } from "../lib/calls.js";
 import { moveText, t } from "../lib/words.js";
 
 /** @typedef {import("../lib/protocol.js").DaHuaRound} DaHuaRound */
@@ -22,10 +21,4 @@ export function reason({ result, last, caller }, { about, name }) {
     count: result.count,
   };
   return t(result.loser === caller ? "reveal.false" : "reveal.true", fields);
-}
-
-/** Whether 1s count for a call, in a few words. @param {Pick<DaHuaRound, "wild" | "last">} round */
-export function wildText({ wild, last }) {
-  if (wild) return t("wild.yes");
-  return t(parseCall(last)?.zhai ? "wild.zhai" : "wild.no");
 }

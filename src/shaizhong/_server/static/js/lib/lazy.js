@@ -32,4 +32,5 @@ export const Failed = ({ reason = t("error.unreachable") }) =>
   html`<div class="failed stack">
     <p role="alert">${reason}</p>
     <button class="button" onClick=${() => location.reload()}>${t("app.retry")}</button>
+    <a class="button" href="/" target="_self">${t("app.home")}</a>
   </div>`;

@@ -15,7 +15,7 @@ import { againstBot, botName, gameChoices, opponent, useCreate } from "./create.
 
 /** @type {[href: string, icon: import("../parts/icon.js").IconName, key: string][]} */
 const TILES = [
-  ["/learn", "next", "home.learn"],
+  ["/learn", "cap", "home.learn"],
   ["/cup", "cup", "home.cup"],
   ["/rules/dahua", "book", "sheet.howto"],
   ["/throws/chuhong", "bowl", "sheet.named"],

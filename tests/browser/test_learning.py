@@ -1,0 +1,101 @@
+"""The way in for newcomers, in each language."""
+
+import pytest
+from playwright.sync_api import expect
+
+from shaizhong.notation import read_move
+
+A_MANDARIN_VOICE = """
+    window.spoken = [];
+    window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+    speechSynthesis.getVoices = () => [{ lang: "zh-CN" }];
+    speechSynthesis.speak = ({ text }) => spoken.push(text);
+"""
+
+
+def test_the_first_game_is_the_standard_example_and_leads_to_a_real_one(ann):
+    ann.go("/").page.get_by_role("link", name="Learn in two minutes").click()
+    ann.button("Rattle the cup").press("Enter")
+    assert ann.dice() == "23555"
+    ann.tap("Next")
+    ann.call("4x6")
+    ann.sees(".teacher", "This time, try 3 fives")
+    ann.call("3x5")
+    ann.call("4x5")
+    ann.open()
+    ann.sees(".sum", "3 + 1 = 4")
+    ann.sees(".verdict", "Mei loses")
+    ann.tap("Next", "Play a bot now")
+    ann.sees(".turn", "Your turn")
+
+
+def test_each_game_has_its_rules_history_sources_and_rulings(ann):
+    ann.go("/rules/dahua")
+    for game, source in (("Zui Lü", "醉绿图"), ("Chu Hong", "除红谱"), ("Da Hua", "OpenSpiel")):
+        ann.page.get_by_role("link", name=game).click()
+        ann.sees(".guide", source)
+        expect(ann(".guide h2")).to_contain_text(["A round", "Our rulings", "History", "Sources"])
+
+
+def test_named_throws_are_found_by_name_pinyin_meaning_or_dice(ann):
+    search = ann.go("/throws/chuhong").page.get_by_role("searchbox")
+    for query in ("滿盆星", "manpen xing", "Bowl full", "1111"):
+        search.fill(query)
+        expect(ann(".named .throw-name")).to_have_text(["满盆星"])
+    ann.sees(".named", "1/1296")
+    search.fill("6654")
+    ann.sees(".named", "wins 3 stakes")
+    ann.field("The manual").check()
+    ann.sees(".named", "wins 2 stakes")
+    ann.page.get_by_role("link", name="Zui Lü").click()
+    expect(ann(".named .pinyin")).to_have_count(37)
+
+
+def test_calls_are_shown_and_spoken_in_chinese_and_drilled_past_ten(ann):
+    ann.page.add_init_script(A_MANDARIN_VOICE)
+    ann.go("/say").tap("One fewer")
+    ann.sees(".any-call", "两个四")
+    ann.sees(".any-call", "liǎng gè sì")
+    ann(".any-call").get_by_role("button", name="Hear it").click()
+    assert ann.page.evaluate("spoken") == ["两个四"]
+
+    quantities = []
+    for number in range(1, 9):
+        ann.sees(".drill", f"Question {number} of 8")
+        call = read_move(ann(".drill .said > b").inner_text())
+        quantities.append(call.quantity)
+        right = f'button:has(b:text-is("{call.quantity}")):has([data-face="{call.face}"])'
+        ann(f".drill {right}").click()
+        ann.sees(".drill", "Right:")
+        if number < 8:
+            ann.tap("Next")
+    ann.sees(".drill", "You got 8 of 8")
+    assert max(quantities) > 20
+
+
+@pytest.mark.parametrize(
+    ("locale", "language", "words"),
+    [
+        ("zh-CN", "zh-Hans", "开一桌"),
+        ("zh-HK", "zh-Hant", "開一桌"),
+        ("fr-FR", "en", "Start a table"),
+    ],
+)
+def test_the_language_comes_from_the_browser(visit, locale, language, words):
+    visitor = visit(locale=locale).go("/")
+    visitor.sees(".home", words)
+    expect(visitor("html")).to_have_attribute("lang", language)
+
+
+def test_a_player_switches_language_mid_round_and_refusals_follow(ann, gather):
+    party = gather()
+    party.start()
+    party.play("3x2", "3x5")
+    party.show(ann).tap("Menu", "Preferences")
+    ann.field("繁體中文").click()
+    ann.sees(".turn", "輪到你了")
+    ann.page.reload()
+    ann.tap("打字叫")
+    ann("dialog input").fill("三個四")
+    ann.tap("叫")
+    ann.is_told("最低可以叫：3個6")

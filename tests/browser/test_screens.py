@@ -1,0 +1,94 @@
+"""What must hold on every screen."""
+
+from functools import cache, partial
+from importlib.resources import files
+
+import pytest
+from playwright.sync_api import expect
+
+from shaizhong._messages import LANGUAGES
+from tests.browser import tour
+
+_SERIOUS = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
+}"""
+
+# Only a trail of calls may scroll sideways, and a game in play must not scroll at all.
+_SPILLS = """() => {
+    const boxes = [...document.querySelectorAll("html, .room, .scroll, .sheet-body, .ladder")];
+    const wide = boxes.filter((box) => box.scrollWidth > box.clientWidth + 1);
+    const tall = boxes.filter(
+        (box) => box.matches(".room:has(.play)") && box.scrollHeight > box.clientHeight + 1,
+    );
+    return [...wide, ...tall].map((box) => box.className || box.tagName);
+}"""
+
+
+@cache
+def axe_source():
+    return files("axe_playwright_python").joinpath("axe.min.js").read_text(encoding="utf-8")
+
+
+def serious_violations(visitor):
+    if not visitor.page.evaluate("'axe' in window"):
+        visitor.page.evaluate(axe_source())
+    return visitor.page.evaluate(_SERIOUS)
+
+
+WALKS = {"away_from_tables": tour.away_from_tables} | {
+    walk.__name__: partial(walk, players=12) for walk in tour.AT_TABLES
+}
+
+
+@pytest.mark.parametrize("walk", WALKS)
+def test_every_screen_fits_and_satisfies_axe(visit, server, walk):
+    visitor, found = visit(size="small"), []
+    for screen in WALKS[walk](visitor, server):
+        found += [(screen, fault) for fault in serious_violations(visitor)]
+        for language in reversed(LANGUAGES):
+            visitor.switch_language(language)
+            found += [(screen, language, box) for box in visitor.page.evaluate(_SPILLS)]
+    assert found == []
+
+
+def test_the_light_colours_satisfy_axe_and_axe_can_object(ann, gather):
+    party = gather()
+    party.start()
+    party.play("3x2", "3x3")
+    party.show(ann).tap("Menu", "Preferences")
+    ann.field("Light colours").check()
+    assert serious_violations(ann) == []
+    ann.close_sheet()
+    assert serious_violations(ann) == []
+    ann.open()
+    expect(ann(".verdict")).to_be_visible()
+    assert serious_violations(ann) == []
+
+    ann(".start").evaluate("button => button.replaceChildren()")
+    assert [fault.split(":")[0] for fault in serious_violations(ann)] == ["button-name"]
+
+
+def test_the_first_load_is_small_guarded_and_all_our_own(ann):
+    responses = []
+    ann.page.on("response", lambda response: responses.append(response))
+    ann.go("/").tap("Play a bot now")
+    ann.call("3x2")
+    ann.sees(".saying", "gè")
+
+    assert ann.page.evaluate("isSecureContext") is False
+    assert all(response.url.startswith(f"{ann.origin}/") for response in responses)
+    sizes = [response.request.sizes() for response in responses]
+    on_the_wire = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
+    assert 20_000 < on_the_wire < 150_000
+
+    policy = responses[0].headers["content-security-policy"]
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy
+    with ann.page.expect_console_message(lambda message: "Content Security" in message.text):
+        ann("body").evaluate("""body => body.append(
+            Object.assign(document.createElement("script"), { text: "window.ran = true" }))""")
+    assert ann.page.evaluate("window.ran") is None
+    ann.faults.pop()
