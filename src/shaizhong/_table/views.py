@@ -113,6 +113,7 @@ def _dahua_view(round_: Round, rules: DaHuaRules) -> Json:
     straights = (round_.moves[step] for step in round_.straights_shown())
     return {
         "spoken": round_.start.spoken,
+        "starter": round_.start.starter,
         "most": rules._most_quantity(len(round_.players)),
         "stake": stake,
         "moves": moves,
