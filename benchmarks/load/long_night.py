@@ -29,8 +29,10 @@ async def compare(url: str) -> tuple[float, float]:
         for table in tables:
             await table.leave()
         for table in tables * _SAMPLES:
-            while (await http.get(f"{url}/healthz")).json()["tables"]:
-                await asyncio.sleep(0.02)
+            in_memory = True
+            while in_memory:
+                await asyncio.sleep(0.05)
+                in_memory = (await http.get(f"{url}/healthz")).json()["tables"]
             rejoins[table].append(await _rejoin(url, table))
     move, rejoin = (median(times[old]) / median(times[young]) for times in (moves, rejoins))
     return move, rejoin
