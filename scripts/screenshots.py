@@ -1,7 +1,7 @@
 """Take screenshots of the page in real Chromium. It needs the test extra.
 
-    python scripts/screenshots.py               the pictures in docs/images/page/
-    python scripts/screenshots.py --all FOLDER  every screen, at each size and in each language
+python scripts/screenshots.py               the pictures in docs/images/page/
+python scripts/screenshots.py --all FOLDER  every screen, at each size and in each language
 """
 
 import argparse

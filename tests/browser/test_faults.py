@@ -42,9 +42,7 @@ def test_the_picker_offers_what_the_referee_accepts_under_every_preset(ann, gath
         party.do(0, "configure", rules=preset)
         party.start("11223", "44556")
         game = DaHua.deal(("11223", "44556"), DaHuaRules.parse(preset))
-        if party.until(lambda table, n=number: table["round"]["number"] == n)["round"]["phase"] == (
-            "shaking"
-        ):
+        if party.host.round["phase"] == "shaking":
             party.play("keep", "keep")
         for calls in (("3x2", "3x5"), ("4x4", "5x1")):
             party.play(*calls)

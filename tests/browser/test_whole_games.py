@@ -79,5 +79,5 @@ def test_an_evening_of_all_three_games(visit, server):
 
     assert host("img").count() == 0
     replayed = replay(by_code.record())
-    assert replayed.record.players == (*NAMES, "Odds")
+    assert tuple(replayed.totals) == (*NAMES, "Odds")
     assert len(replayed.record.rounds) == 3

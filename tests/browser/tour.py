@@ -136,8 +136,8 @@ def old_games(visitor, server, players):
             party.play(*["roll"] * (players - first), first=first)
         server.dice.queue(*(("4235", "4456", "4123", "4236")[seat % 4] for seat in range(players)))
         party.play(*["roll"] * players)
-        expect(visitor(".throw[aria-disabled=false]")).to_be_visible()
         visitor.sees(".facts", "2/2")
+        expect(visitor(".throw")).to_be_enabled()
         yield "bowl"
         yield from _tv(visitor, party, "tv-bowl", ".throw-name")
         yield from _sheet(visitor, "recent-throws", ".throw-log", "Recent throws")

@@ -41,7 +41,10 @@ export const Bowl = ({ dice, seed }) =>
   html`<div class="bowl" role="img" aria-label=${dice.length ? diceText(dice) : t("bowl.empty")}>
     <${Porcelain} />
     ${dice.map(
-      (face, place) => html`<span key="${seed}/${place}" class="tumbling" style=${resting(place, dice.length, seed)}>
+      (
+        face,
+        place,
+      ) => html`<span key="${seed}/${place}" class="tumbling" style=${resting(place, dice.length, seed)}>
         <${Die} face=${face} />
       </span>`,
     )}

@@ -14,7 +14,11 @@ import { winnings } from "./wording.js";
 /** @typedef {ThrowTable["throws"][number]} Row */
 
 /** Without case, tone marks or spaces, as people type when they search. @param {string} text */
-const bare = (text) => text.normalize("NFKD").replace(/[\p{M}\s,、'’-]/gu, "").toLowerCase();
+const bare = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\p{M}\s,、'’-]/gu, "")
+    .toLowerCase();
 
 /** The ways of making a throw that a search finds: by its dice, or all of them by its words.
  * @param {Row} row @param {string} query */
@@ -23,13 +27,19 @@ function found({ dice, name, kind }, query) {
     const holds = new RegExp([...query].sort().join(".*"));
     return dice.filter((way) => holds.test(way.join("")));
   }
-  const texts = [t(`kind.${kind}`), ...(name ? [name.traditional, name.simplified, name.pinyin, name.gloss] : [])];
+  const texts = [
+    t(`kind.${kind}`),
+    ...(name ? [name.traditional, name.simplified, name.pinyin, name.gloss] : []),
+  ];
   return texts.some((text) => bare(text).includes(query)) ? dice : [];
 }
 
 /** @param {import("../lib/protocol.js").Fraction} fraction */
 const percent = ([top, bottom]) =>
-  (top / bottom).toLocaleString(words.value.language, { style: "percent", maximumSignificantDigits: 2 });
+  (top / bottom).toLocaleString(words.value.language, {
+    style: "percent",
+    maximumSignificantDigits: 2,
+  });
 
 /** @param {{game: string}} props */
 export function NamedThrowsScreen({ game }) {
@@ -48,10 +58,13 @@ export function NamedThrows({ game, rules }) {
   const table = useJson(`/page/throws/${game}?rules=${encodeURIComponent(rules)}`);
   const [query, setQuery] = useState("");
   if (!table) return html`<${Loading} />`;
-  const rows = table.throws.map((row) => ({ row, ways: found(row, bare(query)) })).filter(({ ways }) => ways.length);
+  const rows = table.throws
+    .map((row) => ({ row, ways: found(row, bare(query)) }))
+    .filter(({ ways }) => ways.length);
   return html`<dl class="facts kinds">
       ${Object.entries(table.kinds).map(
-        ([kind, chance]) => html`<div><dt>${t(`kind.${kind}`)}</dt><dd><b>${percent(chance)}</b></dd></div>`,
+        ([kind, chance]) =>
+          html`<div><dt>${t(`kind.${kind}`)}</dt><dd><b>${percent(chance)}</b></dd></div>`,
       )}
     </dl>
     <${TextField} type="search" label=${t("named.search")} placeholder=${t("named.example")} value=${query} onChange=${setQuery} />

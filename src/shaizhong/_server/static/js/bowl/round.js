@@ -29,10 +29,13 @@ export function BowlGame({ round, tv }) {
       <${LatestInBowl} round=${round} />
       <${Facts} round=${round} />
     </div>
-    ${!tv && html`<div class="dock stack">
+    ${
+      !tv &&
+      html`<div class="dock stack">
       <div class="wide-only"><${ThrowLog} round=${round} throws=${round.throws.slice(-6).reverse()} /></div>
       ${playing ? html`<${Controls} round=${round} />` : html`<${SittingOut} />`}
-    </div>`}
+    </div>`
+    }
   </div>`;
 }
 
@@ -55,7 +58,8 @@ function useOrderDie({ number, step, order_throws, awaited }) {
   const before = seen.current;
   if (before.number !== number || before.step !== step) {
     const changed = order_throws.find(
-      (now) => !before.order_throws.some((old) => old.player === now.player && old.face === now.face),
+      (now) =>
+        !before.order_throws.some((old) => old.player === now.player && old.face === now.face),
     );
     // A throw that repeats a face changes nothing but who is awaited.
     const thrower = before.awaited.find((id) => !awaited.includes(id)) ?? before.awaited[0];
@@ -72,12 +76,14 @@ function LatestInBowl({ round }) {
   const thrown = round.throws.at(-1);
   return html`<${Stage} class="bowl-set">
     <${Bowl} dice=${thrown?.dice ?? orderDie} seed=${thrown?.step ?? round.step} />
-    ${thrown
-      ? html`<${LatestThrow} key=${thrown.step} round=${round} thrown=${thrown} />`
-      : html`<div class="latest">
+    ${
+      thrown
+        ? html`<${LatestThrow} key=${thrown.step} round=${round} thrown=${thrown} />`
+        : html`<div class="latest">
           <b class="throw-name plain">${round.phase === "order" ? t("order.title") : about("order.first", round.order[0][0])}</b>
           <p class="gloss">${t(`order.${round.game}`)}</p>
-        </div>`}
+        </div>`
+    }
   <//>`;
 }
 
@@ -112,14 +118,19 @@ function Controls({ round }) {
       </button>
       <${IconButton} icon="clock" label=${t("bowl.recent")} onClick=${() => setLooking(true)} />
     </div>
-    ${looking && html`<${Sheet} title=${t("bowl.recent")} onClose=${() => setLooking(false)}>
+    ${
+      looking &&
+      html`<${Sheet} title=${t("bowl.recent")} onClose=${() => setLooking(false)}>
       <${ThrowLog} round=${round} throws=${[...round.throws].reverse()} />
-    <//>`}`;
+    <//>`
+    }`;
 }
 
 /** @param {Props} props */
 function Over({ round, tv }) {
-  const title = round.void ? t("round.void", { number: round.number }) : t(round.pot === 0 ? "bowl.pot_empty" : "bowl.over");
+  const title = round.void
+    ? t("round.void", { number: round.number })
+    : t(round.pot === 0 ? "bowl.pot_empty" : "bowl.over");
   return html`<section class="scroll bowl-over" tabindex="0" aria-label=${t("reveal.label")}>
       <div class="column stack">
         ${round.throws.length > 0 && html`<${LatestInBowl} round=${round} />`}

@@ -28,9 +28,11 @@ export function Board({ round }) {
   const { last, moves, stake } = round;
   const before = moves.filter(({ move }) => parseCall(move)).at(-2)?.move ?? null;
   return html`<section class="board" aria-label=${t("board.label")}>
-    ${last
-      ? html`<${CallToBeat} last=${last} by=${about("board.by", round.caller)} most=${round.most} fei=${saysFei(last, before)} />`
-      : html`<p class="no-call display">${t("board.no_call")}</p>`}
+    ${
+      last
+        ? html`<${CallToBeat} last=${last} by=${about("board.by", round.caller)} most=${round.most} fei=${saysFei(last, before)} />`
+        : html`<p class="no-call display">${t("board.no_call")}</p>`
+    }
     <div class="chips">
       <${WildChip} round=${round} />
       ${stake > 1 && html`<p class="stake-chip">${t("board.stake", { stake })}</p>`}
@@ -52,11 +54,17 @@ export function Trail({ round, wrapped }) {
   const previous = round === table.round && table.previous?.game === "dahua" && table.previous;
   return html`<ol ref=${strip} class=${classes("trail", wrapped && "wrapped")} tabindex=${wrapped ? undefined : 0}
     aria-label=${t("trail.label")}>
-    ${previous && previous.result && !previous.void && html`<li class="previous">
+    ${
+      previous &&
+      previous.result &&
+      !previous.void &&
+      html`<li class="previous">
       <button onClick=${() => show("last", { round: previous })}>${t("trail.previous", { verdict: verdict(previous, view) })}</button>
-    </li>`}
+    </li>`
+    }
     ${straights.map(
-      ({ player, dice }) => html`<li><bdi>${name(player)}</bdi><${Dice} dice=${dice} />${t("trail.straight")}</li>`,
+      ({ player, dice }) =>
+        html`<li><bdi>${name(player)}</bdi><${Dice} dice=${dice} />${t("trail.straight")}</li>`,
     )}
     ${moves.map(
       ({ player, move, auto }) => html`<li>

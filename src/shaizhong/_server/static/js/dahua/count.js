@@ -8,25 +8,35 @@ import { WildChip } from "./board.js";
 import { Move } from "./call.js";
 import { reason, verdict } from "./wording.js";
 
-const ROOMY = 4;
+const [FEW, MANY] = [3, 5];
 
 /** @param {{round: import("../lib/protocol.js").DaHuaRound, wording: import("../table/context.js").Wording}} props */
 export function Count({ round, wording }) {
   const { result, last } = round;
   if (!result) return null;
   const cups = result.cups ?? [];
-  return html`<div class=${classes("count", cups.length > ROOMY && "many")}>
-    ${last && html`<div class="claimed">
+  return html`<div class=${classes("count", cups.length > MANY && "many", cups.length <= FEW && "few")}>
+    ${
+      last &&
+      html`<div class="claimed">
       <p class="by">${wording.about("reveal.called", round.caller)}</p>
       <${Move} move=${last} /><${WildChip} round=${round} />
-    </div>`}
-    ${cups.length
-      ? html`<ul class="hands">
-            ${cups.map((cup, place) => html`<${Hand} cup=${cup} place=${place} name=${wording.name(cup.player)}
-              called=${parseCall(last)?.face} loser=${cup.player === result.loser} />`)}
+    </div>`
+    }
+    ${
+      cups.length
+        ? html`<ul class="hands">
+            ${cups.map(
+              (
+                cup,
+                place,
+              ) => html`<${Hand} cup=${cup} place=${place} name=${wording.name(cup.player)}
+              called=${parseCall(last)?.face} loser=${cup.player === result.loser} />`,
+            )}
           </ul>
           <p class="sum">${cups.map((cup) => cup.count).join(" + ")} = <b>${result.count}</b></p>`
-      : html`<${CupArt} />`}
+        : html`<${CupArt} />`
+    }
     <div class="verdict">
       <h2 class="display">${verdict(round, wording)}</h2>
       <p>${reason(round, wording)}</p>
@@ -36,7 +46,9 @@ export function Count({ round, wording }) {
 
 /** @param {{cup: {dice: number[], matches: boolean[], count: number}, place: number, name: string, called?: number, loser: boolean}} props */
 function Hand({ cup, place, name, called, loser }) {
-  const sorted = cup.dice.map((face, i) => ({ face, lit: cup.matches[i] })).sort((a, b) => a.face - b.face);
+  const sorted = cup.dice
+    .map((face, i) => ({ face, lit: cup.matches[i] }))
+    .sort((a, b) => a.face - b.face);
   const bonus = cup.count - cup.matches.filter(Boolean).length;
   const zeroed = sorted.some(({ face, lit }) => face === called && !lit);
   return html`<li class=${classes("hand", loser && "loser")} style=${{ "--place": place }}>

@@ -17,7 +17,9 @@ import { SpokenDock } from "./spoken.js";
 /** @param {Props} props */
 export function Controls({ round }) {
   if (round.phase === "shaking") return html`<${Shaking} round=${round} />`;
-  return round.spoken ? html`<${SpokenDock} round=${round} />` : html`<${Calling} round=${round} />`;
+  return round.spoken
+    ? html`<${SpokenDock} round=${round} />`
+    : html`<${Calling} round=${round} />`;
 }
 
 /** @param {Props} props */
@@ -58,15 +60,20 @@ function Calling({ round }) {
     html`<div class=${classes("actions", hasPi && "with-pi")}>
       <${OpenButton} key="open ${round.step}" disabled=${!may("open")} question=${t("dock.open.question", fields)}
         onConfirm=${() => move("open")} />
-      ${hasPi && html`<${Guarded} key="pi ${round.step}" hold class="kai pi"
+      ${
+        hasPi &&
+        html`<${Guarded} key="pi ${round.step}" hold class="kai pi"
         disabled=${!may("pi")} question=${t("dock.pi.question", fields)} action=${t(inPi ? "dock.pi_back" : "dock.pi")}
         onConfirm=${() => move("pi")}>
         <b lang=${script()}>劈</b><small>${t(inPi ? "dock.pi_back" : "dock.pi")}</small>
-      <//>`}
-      ${may("give up")
-        ? html`<${Guarded} key="give up" class="button big" question=${t("dock.give_up.question", fields)}
+      <//>`
+      }
+      ${
+        may("give up")
+          ? html`<${Guarded} key="give up" class="button big" question=${t("dock.give_up.question", fields)}
             action=${t("dock.give_up")} onConfirm=${() => move("give up")}>${t("dock.give_up")}<//>`
-        : html`<${CallButton} key="call" move=${chosen} fei=${chosen && saysFei(chosen, round.last)} onCall=${move} />`}
+          : html`<${CallButton} key="call" move=${chosen} fei=${chosen && saysFei(chosen, round.last)} onCall=${move} />`
+      }
     </div>`;
   return html`<${Picker} calls=${you.calls} position=${round} idle=${html`<p>${idle()}</p>`}
       tools=${html`<${IconButton} icon="keyboard" label=${t("typed.title")} onClick=${() => setTyping(true)} />`}>${actions}<//>

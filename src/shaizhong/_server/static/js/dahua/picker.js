@@ -62,22 +62,34 @@ export function Picker({ calls, position, blank, idle, tools, children }) {
     const zhai = kind === "zhai";
     const { quantity = 0, face } = choice.call ?? {};
     const least = onSide(lowest, zhai).find((call) => call.face === face);
-    setChoice({ offer, zhai, call: least && least.quantity <= quantity ? { ...least, quantity } : undefined });
+    setChoice({
+      offer,
+      zhai,
+      call: least && least.quantity <= quantity ? { ...least, quantity } : undefined,
+    });
   };
   const kinds = [
-    { value: "wild", label: t(afterZhai ? "picker.fei" : "picker.wild"), disabled: !offers(lowest, false) },
+    {
+      value: "wild",
+      label: t(afterZhai ? "picker.fei" : "picker.wild"),
+      disabled: !offers(lowest, false),
+    },
     { value: "zhai", label: t("picker.zhai"), disabled: !offers(lowest, true) },
   ];
   return html`<div class="picker">
     <div class="picker-tools">
-      ${position.options.wild === "until-zhai" &&
-        html`<${Choices} label=${t("picker.kind")} value=${choice.zhai ? "zhai" : "wild"} choices=${kinds} onChange=${switchTo} />`}
+      ${
+        position.options.wild === "until-zhai" &&
+        html`<${Choices} label=${t("picker.kind")} value=${choice.zhai ? "zhai" : "wild"} choices=${kinds} onChange=${switchTo} />`
+      }
       ${tools}
     </div>
-    ${side.length
-      ? html`<${Ladder} key=${offer} lowest=${side} position=${position} chosen=${chosen}
+    ${
+      side.length
+        ? html`<${Ladder} key=${offer} lowest=${side} position=${position} chosen=${chosen}
           onChoose=${(/** @type {Call} */ call) => setChoice({ ...choice, call })} />`
-      : html`<div class="ladder idle">${idle}</div>`}
+        : html`<div class="ladder idle">${idle}</div>`
+    }
     ${children(chosen && writeCall(chosen))}
   </div>`;
 }
@@ -106,7 +118,8 @@ function Ladder({ lowest, position, chosen, onChoose }) {
   /** @param {number} quantity @param {number} face */
   const rung = (quantity, face) => {
     const least = lowest.find((call) => call.face === face);
-    if (!least || quantity < least.quantity) return html`<span key="${quantity}x${face}" class="rung" />`;
+    if (!least || quantity < least.quantity)
+      return html`<span key="${quantity}x${face}" class="rung" />`;
     const call = { ...least, quantity };
     const value = writeCall(call);
     return html`<label key="${quantity}x${face}" class=${classes("rung choice", quantity > 9 && "two-figures")}>

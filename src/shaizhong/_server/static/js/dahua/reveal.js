@@ -8,8 +8,10 @@ import { Count } from "./count.js";
 /** @param {{round: import("../lib/protocol.js").DaHuaRound}} props */
 export function Recap({ round }) {
   const view = useTable();
-  return html`${round.void
+  return html`${
+    round.void
       ? html`<h2 class="display void-notice">${t("round.void", { number: round.number })}</h2>`
-      : html`<${Count} round=${round} wording=${view} />`}
+      : html`<${Count} round=${round} wording=${view} />`
+  }
     <${Trail} round=${round} wrapped />`;
 }

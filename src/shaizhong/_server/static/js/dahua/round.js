@@ -29,7 +29,8 @@ export function DaHua({ round, tv }) {
   const line = (id) => {
     const latest = round.moves.filter(({ player }) => player === id).at(-1);
     if (latest) return html`<${Move} move=${latest.move} />`;
-    if (round.phase === "shaking") return html`<small>${round.awaited.includes(id) ? "…" : t("seat.ready")}</small>`;
+    if (round.phase === "shaking")
+      return html`<small>${round.awaited.includes(id) ? "…" : t("seat.ready")}</small>`;
     const lost = table.tally.dahua?.find(({ player }) => player === id)?.lost;
     return Boolean(lost) && html`<small>${t("seat.lost", { count: lost })}</small>`;
   };
@@ -42,11 +43,13 @@ export function DaHua({ round, tv }) {
       <${Turn} round=${round} />
       <${Stage} class=${cupOnly && "cup-only"}>
         ${!cupOnly && html`<${Board} round=${round} />`}
-        ${you.dice
-          ? html`<${Cup} key="cup" dice=${you.dice} lifted=${prefs.value.lifted}
+        ${
+          you.dice
+            ? html`<${Cup} key="cup" dice=${you.dice} lifted=${prefs.value.lifted}
               note=${you.actions.includes("roll") ? t("shake.straight") : undefined}
               shake=${round.moves.length ? "" : `${round.number}/${shakes}`} />`
-          : cupOnly && html`<div class="cup-place"><${CupArt} /></div>`}
+            : cupOnly && html`<div class="cup-place"><${CupArt} /></div>`
+        }
       <//>
       <${Trail} round=${round} />
     </div>

@@ -13,8 +13,10 @@ import { Picker } from "./picker.js";
 export function SpokenDock({ round }) {
   const { you, move } = useTable();
   const [opening, setOpening] = useState(false);
-  return html`${round.options.straight === "reshake" &&
-      html`<button class="button" onClick=${() => move("roll")}>${t("spoken.reshake")}</button>`}
+  return html`${
+    round.options.straight === "reshake" &&
+    html`<button class="button" onClick=${() => move("roll")}>${t("spoken.reshake")}</button>`
+  }
     <button class="kai wide" disabled=${!you.actions.includes("open")} onClick=${() => setOpening(true)}>
       <b lang=${script()}>${t("glyph.open")}</b><small>${t("spoken.open")}</small>
     </button>
@@ -35,9 +37,18 @@ function Opening({ round, onClose }) {
 
   /** @param {string | undefined} call */
   const finish = (call) => {
-    const fields = { round: round.number, caller: Number(caller), call, stake: Number(stake), gave_up: pi && gaveUp };
-    return html`${stakes.length > 1 && html`<${Choices} label=${t("spoken.stake")} value=${stake} onChange=${setStake}
-        choices=${stakes.map((each) => ({ value: String(each), label: each > 1 ? t("board.stake", { stake: each }) : t("spoken.no_pi") }))} />`}
+    const fields = {
+      round: round.number,
+      caller: Number(caller),
+      call,
+      stake: Number(stake),
+      gave_up: pi && gaveUp,
+    };
+    return html`${
+      stakes.length > 1 &&
+      html`<${Choices} label=${t("spoken.stake")} value=${stake} onChange=${setStake}
+        choices=${stakes.map((each) => ({ value: String(each), label: each > 1 ? t("board.stake", { stake: each }) : t("spoken.no_pi") }))} />`
+    }
       ${pi && html`<${Switch} label=${t("spoken.gave_up")} on=${gaveUp} onChange=${setGaveUp} />`}
       <button class="button danger big" disabled=${!call || busy} onClick=${() => send("open_spoken", fields)}>
         ${t(fields.gave_up ? "spoken.record" : "spoken.lift")} ${call && html`<${Move} move=${call} />`}

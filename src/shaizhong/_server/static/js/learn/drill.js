@@ -17,7 +17,9 @@ function question([low, high]) {
   const [quantity, face] = [between(low, high), between(2, 6)];
   const other = quantity > 10 ? quantity + (quantity < 20 ? 10 : -10) : quantity + 1;
   const options = [quantity, other].flatMap((q) => [face, (face % 6) + 1].map((f) => `${q}x${f}`));
-  const shuffled = options.map((move) => ({ move, place: Math.random() })).sort((a, b) => a.place - b.place);
+  const shuffled = options
+    .map((move) => ({ move, place: Math.random() }))
+    .sort((a, b) => a.place - b.place);
   return { answer: `${quantity}x${face}`, options: shuffled.map(({ move }) => move) };
 }
 
@@ -31,8 +33,10 @@ export function Drill({ sayings }) {
   const ways = sayings[answer];
   const done = Boolean(picked) && place === questions.length - 1;
   /** @param {string} move */
-  const pick = (move) => picked || setDrill({ ...drill, picked: move, right: right + Number(move === answer) });
-  const onward = () => picked && setDrill(done ? newDrill() : { ...drill, place: place + 1, picked: "" });
+  const pick = (move) =>
+    picked || setDrill({ ...drill, picked: move, right: right + Number(move === answer) });
+  const onward = () =>
+    picked && setDrill(done ? newDrill() : { ...drill, place: place + 1, picked: "" });
   const status = () => {
     if (!picked) return t("drill.question", { number: place + 1, total: questions.length });
     const marked = t(picked === answer ? "drill.right" : "drill.wrong", { call: moveText(answer) });
@@ -42,7 +46,9 @@ export function Drill({ sayings }) {
     <${Said} ways=${ways} />
     <div class="pair">
       ${options.map(
-        (move) => html`<button class=${classes("button", picked && move === answer && "primary", move === picked && move !== answer && "danger")}
+        (
+          move,
+        ) => html`<button class=${classes("button", picked && move === answer && "primary", move === picked && move !== answer && "danger")}
           onClick=${() => pick(move)}><${Move} move=${move} /></button>`,
       )}
     </div>

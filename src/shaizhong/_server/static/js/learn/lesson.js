@@ -47,7 +47,9 @@ function Steps({ dice, turns, round }) {
   /** @param {string} move */
   const play = (move) => {
     if (move !== (turn.answer ?? "open")) {
-      return setAside(t("lesson.other_move", { move: moveText(move), wanted: moveText(turn.answer ?? "open") }));
+      return setAside(
+        t("lesson.other_move", { move: moveText(move), wanted: moveText(turn.answer ?? "open") }),
+      );
     }
     cue(move === "open" ? "open" : "call");
     next();
@@ -79,17 +81,22 @@ function Steps({ dice, turns, round }) {
     <div class="felt">
       ${teacher}
       <${Stage} class=${!turn && "cup-only"}>
-        ${turn && html`<div class="board">
+        ${
+          turn &&
+          html`<div class="board">
           <${CallToBeat} last=${turn.last} by=${said.about("board.by", 0)} most=${round.most} />
           <${WildChip} round=${round} />
-        </div>`}
+        </div>`
+        }
         <${Cup} dice=${dice} lifted=${Boolean(turn)} onRattle=${() => step === "shake" && next()} onPeek=${peeked} />
       <//>
     </div>
     <div class="dock stack">
-      ${turn
-        ? html`<${Picker} calls=${turn.calls} position=${position}>${actions}<//>`
-        : html`<button class="button primary big" disabled=${!aside} onClick=${next}>${t("lesson.next")}</button>`}
+      ${
+        turn
+          ? html`<${Picker} calls=${turn.calls} position=${position}>${actions}<//>`
+          : html`<button class="button primary big" disabled=${!aside} onClick=${next}>${t("lesson.next")}</button>`
+      }
     </div>
   </div>`;
 }

@@ -19,9 +19,11 @@ export const RulesScreen = ({ game }) =>
   html`<${Frame} title=${t("sheet.howto")}>
     <${GameTabs} base="/rules" games=${GAMES} game=${game} />
     <${Rules} game=${game} />
-    ${game === "dahua"
-      ? html`<a class="button primary" href="/learn">${t("home.learn")}</a>`
-      : html`<a class="button primary" href="/throws/${game}">${t("sheet.named")}</a>`}
+    ${
+      game === "dahua"
+        ? html`<a class="button primary" href="/learn">${t("home.learn")}</a>`
+        : html`<a class="button primary" href="/throws/${game}">${t("sheet.named")}</a>`
+    }
   <//>`;
 
 /** @param {{game: string}} props */

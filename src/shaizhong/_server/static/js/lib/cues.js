@@ -20,7 +20,11 @@ export function wakeOnTouch() {
 /** One struck note. @param {number} at @param {number} pitch @param {number} length */
 function strike(at, pitch, length, volume = 0.2) {
   if (!audio) return;
-  const [tone, gain, start] = [audio.createOscillator(), audio.createGain(), audio.currentTime + at];
+  const [tone, gain, start] = [
+    audio.createOscillator(),
+    audio.createGain(),
+    audio.currentTime + at,
+  ];
   tone.type = "triangle";
   tone.frequency.value = pitch;
   gain.gain.setValueAtTime(volume, start);

@@ -47,7 +47,9 @@ export const Select = ({ value, choices, onChange, ...rest }) =>
 
 /** Other props go to the input. @param {Field & {inline?: boolean}} props */
 export const TextField = ({ label, note, inline, onChange, ...rest }) =>
-  html`<${Labelled} label=${label} note=${note} inline=${inline} control=${(/** @type {object} */ ids) =>
+  html`<${Labelled} label=${label} note=${note} inline=${inline} control=${(
+    /** @type {object} */ ids,
+  ) =>
     html`<input autocomplete="off" ...${ids} ...${rest}
       onInput=${(/** @type {Event} */ e) => onChange(valueOf(e))} />`} />`;
 

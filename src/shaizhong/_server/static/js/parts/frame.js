@@ -9,9 +9,12 @@ import { Sheet } from "./sheet.js";
 export function PreferencesButton() {
   const [open, setOpen] = useState(false);
   return html`<${IconButton} icon="globe" label=${t("prefs.title")} onClick=${() => setOpen(true)} />
-    ${open && html`<${Sheet} title=${t("prefs.title")} onClose=${() => setOpen(false)}>
+    ${
+      open &&
+      html`<${Sheet} title=${t("prefs.title")} onClose=${() => setOpen(false)}>
       <${Preferences} />
-    <//>`}`;
+    <//>`
+    }`;
 }
 
 /** With `fill`, the screen is exactly as tall as the window.

@@ -6,6 +6,7 @@ import { t } from "../lib/words.js";
 export const GameTabs = ({ base, games, game }) =>
   html`<nav class="tabs" aria-label=${t("settings.game")}>
     ${games.map(
-      (each) => html`<a href="${base}/${each}" aria-current=${each === game && "page"}>${t(`game.${each}`)}</a>`,
+      (each) =>
+        html`<a href="${base}/${each}" aria-current=${each === game && "page"}>${t(`game.${each}`)}</a>`,
     )}
   </nav>`;

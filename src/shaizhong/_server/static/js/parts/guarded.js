@@ -55,6 +55,9 @@ export function Guarded({ question, action, onConfirm, hold, disabled, class: ex
   };
   return html`<button type="button" class=${classes(extra, hold && "guarded", holding && "holding")}
       disabled=${disabled} onClick=${tap} ...${holdable}>${children}</button>
-    ${asking && html`<${Confirm} question=${question} action=${action} onConfirm=${onConfirm}
-      onClose=${() => setAsking(false)} />`}`;
+    ${
+      asking &&
+      html`<${Confirm} question=${question} action=${action} onConfirm=${onConfirm}
+      onClose=${() => setAsking(false)} />`
+    }`;
 }

@@ -15,7 +15,10 @@ export function NewTable() {
     prefs.patch({ name });
     create({ name, game, spoken: spoken && game === "dahua" });
   };
-  const games = gameChoices().map((choice) => ({ ...choice, note: t(`game.${choice.value}.note`) }));
+  const games = gameChoices().map((choice) => ({
+    ...choice,
+    note: t(`game.${choice.value}.note`),
+  }));
   return html`<${Frame} title=${t("home.new")}>
     <form class="stack" onSubmit=${submits(submit)}>
       <${TextField} label=${t("name.label")} value=${name} onChange=${setName} required autocomplete="nickname" />

@@ -27,9 +27,11 @@ export function Connected({ code: typed, stranger, children }) {
 
   if (fatal || !state) {
     return html`<${Frame} title=${t("table.title", { code })}>
-      ${fatal
-        ? html`<${Failed} reason=${refusalText(fatal)} />`
-        : html`<p class="loading" role="status">${t("table.connecting")}</p>`}
+      ${
+        fatal
+          ? html`<${Failed} reason=${refusalText(fatal)} />`
+          : html`<p class="loading" role="status">${t("table.connecting")}</p>`
+      }
     <//>`;
   }
   const view = describeTable(connection, state, (name, props = {}) => setSheet({ name, props }));

@@ -48,7 +48,9 @@ export function StartButton() {
   };
   const label = () => {
     if (round?.game !== settings.game) return t("start.game", { game: t(`game.${settings.game}`) });
-    return t(table.ended ? "start.play_on" : round.game === "dahua" ? "start.round" : "start.again");
+    return t(
+      table.ended ? "start.play_on" : round.game === "dahua" ? "start.round" : "start.again",
+    );
   };
   return html`${!holdsSeat(view) && html`<${SittingOut} />`}
     <button class="button primary big start" disabled=${busy || (round && !settled)} onClick=${start}>

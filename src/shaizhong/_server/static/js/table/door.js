@@ -36,13 +36,15 @@ export function JoinForm({ onWatch }) {
   };
   /** @param {number} player */
   const claim = async (player) => (await send("claim", { player })) && show("");
-  return html`${table.settings.locked
+  return html`${
+    table.settings.locked
       ? html`<p class="aside">${t("door.locked")}</p>`
       : html`<form class="stack" onSubmit=${submits(join)}>
           <${TextField} label=${t("name.label")} value=${name} onChange=${setName} required
             autocomplete="nickname" enterkeyhint="go" />
           <button class="button primary big" disabled=${busy}>${t("watch.sit")}</button>
-        </form>`}
+        </form>`
+  }
     ${onWatch && html`<button class="button" onClick=${onWatch}>${t("door.watch")}</button>`}
     <details class="fold" open=${nameTaken}>
       <summary>${t("door.had_seat")}</summary>

@@ -14,7 +14,11 @@ import { Standings } from "./tally.js";
 
 export function History() {
   const { code } = useTable().table;
-  const [past, setPast] = useState({ rounds: /** @type {Round[]} */ ([]), more: true, loading: true });
+  const [past, setPast] = useState({
+    rounds: /** @type {Round[]} */ ([]),
+    more: true,
+    loading: true,
+  });
   const load = () => {
     const oldest = past.rounds.at(-1);
     setPast({ ...past, loading: true });
@@ -29,7 +33,8 @@ export function History() {
   useEffect(load, []);
   const foot = () => {
     if (past.loading) return html`<${Loading} />`;
-    if (past.more) return html`<button class="button" onClick=${load}>${t("history.more")}</button>`;
+    if (past.more)
+      return html`<button class="button" onClick=${load}>${t("history.more")}</button>`;
     return !past.rounds.length && html`<p class="aside">${t("tally.empty")}</p>`;
   };
   return html`<div class="rows">

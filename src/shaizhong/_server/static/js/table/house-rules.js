@@ -43,9 +43,12 @@ export function HouseRules() {
           <dd>${optionNote(option, value)}</dd>
         </div>`,
       )}
-      ${game !== "chuhong" && html`<div>
+      ${
+        game !== "chuhong" &&
+        html`<div>
         <dt>${t("settings.unit")} <b>${amount(1)}</b></dt><dd>${t("settings.unit.note")}</dd>
-      </div>`}
+      </div>`
+      }
       <div>
         <dt>${t("settings.clock")} <b>${clockText(settings.clock)}</b></dt>
         <dd>${t("settings.clock.note")}</dd>

@@ -23,9 +23,11 @@ export function Invite() {
     <div class="invite-ways">
       <p><small>${t("invite.code")}</small><b class="code">${table.code}</b></p>
       <p class="link" ref=${link}>${url}</p>
-      ${"share" in navigator
-        ? html`<button class="button small" onClick=${share}>${t("invite.share")}</button>`
-        : html`<button class="button small" onClick=${copy}>${t("invite.copy")}</button>`}
+      ${
+        "share" in navigator
+          ? html`<button class="button small" onClick=${share}>${t("invite.share")}</button>`
+          : html`<button class="button small" onClick=${copy}>${t("invite.copy")}</button>`
+      }
     </div>
     <small>${t("invite.camera")}</small>
     <details class="fold">

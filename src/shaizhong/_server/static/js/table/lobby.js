@@ -18,8 +18,13 @@ export function Lobby() {
           <${Icon} name="sliders" />
           <span>
             <b>${t(isHost ? "sheet.settings" : "sheet.rules")}</b>
-            <small>${[t(`game.${game}`), rulesName(rules), spoken && game === "dahua" && t("mode.spoken")]
-              .filter(Boolean).join(" · ")}</small>
+            <small>${[
+              t(`game.${game}`),
+              rulesName(rules),
+              spoken && game === "dahua" && t("mode.spoken"),
+            ]
+              .filter(Boolean)
+              .join(" · ")}</small>
           </span>
           <${Icon} name="next" />
         </button>

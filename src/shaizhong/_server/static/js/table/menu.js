@@ -32,15 +32,21 @@ export function Menu() {
         </button>`,
       )}
     </div>
-    ${isHost && html`<h3>${t("menu.host")}</h3>
+    ${
+      isHost &&
+      html`<h3>${t("menu.host")}</h3>
       <div class="rows">
         <button class="row-button" onClick=${() => show("settings")}><${Icon} name="sliders" />${t("sheet.settings")}</button>
-        ${Boolean(table.round?.awaited.length) && html`<button class="row-button" onClick=${moveOn}>
+        ${
+          Boolean(table.round?.awaited.length) &&
+          html`<button class="row-button" onClick=${moveOn}>
           <${Icon} name="next" />${t("host.move_on")}
-        </button>`}
+        </button>`
+        }
         ${table.voidable.map((number) => guarded("host.void", "undo", command("void", { round: number }), { number }))}
         ${table.round && !table.ended && guarded("host.end", "moon", command("end"))}
-      </div>`}
+      </div>`
+    }
     <h3>${t("menu.table")}</h3>
     <div class="rows">
       <a class="row-button" href="/t/${table.code}/tv" target="_blank"><${Icon} name="tv" />${t("menu.tv")}</a>
@@ -58,7 +64,10 @@ export function RecordButton(props) {
     const headers = { Authorization: `Bearer ${token}` };
     const response = await request(`/api/v1/tables/${table.code}/record`, { headers });
     const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: `shaizhong-${table.code}.txt` }).click();
+    Object.assign(document.createElement("a"), {
+      href,
+      download: `shaizhong-${table.code}.txt`,
+    }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
   return html`<button ...${props} onClick=${() => download().catch(toastRefusal)}>

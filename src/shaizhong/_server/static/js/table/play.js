@@ -15,5 +15,7 @@ export const Play = ({ round, tv }) => html`<${SCREENS[round.game]} round=${roun
 /** @param {import("../lib/protocol.js").Table} table */
 export function roundTitle({ round, settings }) {
   if (!round) return t(`game.${settings.game}`);
-  return round.game === "dahua" ? t("round.number", { number: round.number }) : t(`game.${round.game}`);
+  return round.game === "dahua"
+    ? t("round.number", { number: round.number })
+    : t(`game.${round.game}`);
 }

@@ -45,21 +45,40 @@ function PlayerRow({ player }) {
   return html`<li class="player">
     <span class="place" aria-hidden="true">${place + 1}</span>
     <span class="who"><bdi>${player.name}</bdi><small>${notes.filter(Boolean).join(" · ")}</small></span>
-    ${managed && html`<${IconButton} icon="sliders" label=${t("host.manage", fields)}
-      aria-expanded=${open} onClick=${() => setOpen(!open)} />`}
-    ${managed && open && html`<div class="chips">
-      ${isHost && html`
+    ${
+      managed &&
+      html`<${IconButton} icon="sliders" label=${t("host.manage", fields)}
+      aria-expanded=${open} onClick=${() => setOpen(!open)} />`
+    }
+    ${
+      managed &&
+      open &&
+      html`<div class="chips">
+      ${
+        isHost &&
+        html`
         <${IconButton} icon="up" label=${t("host.earlier", fields)} disabled=${place === 0} onClick=${shift(-1)} />
-        <${IconButton} icon="down" label=${t("host.later", fields)} disabled=${place === seated.length - 1} onClick=${shift(1)} />`}
-      ${isHost && !mine && !player.bot && !player.stand_in && player.owner === null &&
+        <${IconButton} icon="down" label=${t("host.later", fields)} disabled=${place === seated.length - 1} onClick=${shift(1)} />`
+      }
+      ${
+        isHost &&
+        !mine &&
+        !player.bot &&
+        !player.stand_in &&
+        player.owner === null &&
         html`<button class="button small" onClick=${() => send("hand_to_bot", { player: player.id })}>
           ${t("host.hand_to_bot")}
-        </button>`}
-      ${!mine && html`<${Guarded} class="button small" question=${t("host.remove_question", fields)}
+        </button>`
+      }
+      ${
+        !mine &&
+        html`<${Guarded} class="button small" question=${t("host.remove_question", fields)}
         action=${t("host.remove")} onConfirm=${() => send("remove", { player: player.id })}>
         ${t("host.remove")}
-      <//>`}
-    </div>`}
+      <//>`
+      }
+    </div>`
+    }
   </li>`;
 }
 

@@ -25,8 +25,11 @@ export function Settings() {
   return html`${round && round.phase !== "over" && html`<p class="aside">${t("settings.next_round")}</p>`}
     <${Choices} label=${t("settings.game")} value=${settings.game} choices=${gameChoices()} onChange=${set("game")} />
     <${RulesEditor} ...${setup.games[settings.game]} />
-    ${settings.game === "dahua" && html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")}
-      on=${settings.spoken} onChange=${set("spoken")} />`}
+    ${
+      settings.game === "dahua" &&
+      html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")}
+      on=${settings.spoken} onChange=${set("spoken")} />`
+    }
     ${settings.game !== "chuhong" && html`<${UnitEditor} />`}
     <${Select} inline label=${t("settings.clock")} note=${t("settings.clock.note")} value=${String(settings.clock)}
       choices=${clocks.map((clock) => ({ value: String(clock), label: clockText(clock) }))}
@@ -50,7 +53,11 @@ function RulesEditor({ presets, choices }) {
       value: options[option],
       /** @param {string} value */
       onChange: (value) =>
-        setRules(Object.entries({ ...options, [option]: value }).map((pair) => pair.join("=")).join(" ")),
+        setRules(
+          Object.entries({ ...options, [option]: value })
+            .map((pair) => pair.join("="))
+            .join(" "),
+        ),
     };
     if (!Array.isArray(values)) return html`<${SettledField} ...${field} inputmode="numeric" />`;
     const named = values.map((value) => ({ value, label: optionValue(option, value) }));
@@ -81,6 +88,9 @@ function UnitEditor() {
   };
   return html`<${Select} inline label=${t("settings.unit")} note=${t("settings.unit.note")} value=${own ? "own" : unit}
       choices=${[...UNITS, "own"].map((value) => ({ value, label: t(`unit.${value}`) }))} onChange=${choose} />
-    ${own && html`<${SettledField} label=${t("settings.own_unit")} placeholder=${t("settings.own_unit.example")}
-      value=${UNITS.includes(unit) ? "" : unit} onChange=${setUnit} />`}`;
+    ${
+      own &&
+      html`<${SettledField} label=${t("settings.own_unit")} placeholder=${t("settings.own_unit.example")}
+      value=${UNITS.includes(unit) ? "" : unit} onChange=${setUnit} />`
+    }`;
 }

@@ -22,7 +22,11 @@ const LAYOUTS = {
     rank: (row) => [-row.won, row.lost],
   },
   chuhong: {
-    columns: { net: (row) => signed(row.won - row.lost), won: (row) => row.won, paid: (row) => row.lost },
+    columns: {
+      net: (row) => signed(row.won - row.lost),
+      won: (row) => row.won,
+      paid: (row) => row.lost,
+    },
     rank: (row) => [row.lost - row.won, 0],
   },
 };

@@ -31,14 +31,19 @@ export function Turn({ round }) {
   return html`<div class=${classes("turn", mine && "mine")}>
     <p>${turnText(round, view)}</p>
     ${round.deadline && html`<${Countdown} deadline=${round.deadline - view.skew} />`}
-    ${isHost && stalled && html`<button class="button small" onClick=${() => answer("move_on")}>
+    ${
+      isHost &&
+      stalled &&
+      html`<button class="button small" onClick=${() => answer("move_on")}>
       ${t("host.move_on")}
-    </button>`}
+    </button>`
+    }
   </div>`;
 }
 
 /** @param {import("../lib/protocol.js").Player | undefined} player */
-export const isAway = (player) => Boolean(player && !player.online && !player.bot && !player.stand_in);
+export const isAway = (player) =>
+  Boolean(player && !player.online && !player.bot && !player.stand_in);
 
 /** @param {{deadline: number}} props */
 function Countdown({ deadline }) {
