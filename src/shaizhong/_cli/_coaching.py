@@ -1,0 +1,116 @@
+"""The coach's advice, drawn in the terminal or written as JSON."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Final
+
+from rich.text import Text
+
+from shaizhong._cli._screen import Screen
+from shaizhong._cli._telling import sentences
+from shaizhong._cli.options import language, words
+from shaizhong.coach import Advice, Choice, Cup, Reason
+from shaizhong.coach._cups import fair_average
+from shaizhong.coach._fields import choice_figures, written
+from shaizhong.coach._reasons import percent
+from shaizhong.games import DaHuaView, Move
+
+_CELLS_PER_DIE: Final = 6
+#: At a large table, only this many of the latest callers are spoken of.
+_MOST_CUPS: Final = 3
+
+
+def move_words(move: Move | None) -> str:
+    return words("coach.wait") if move is None else words("coach.move", move=written(move))
+
+
+def seat_names(view: DaHuaView) -> list[str]:
+    """For a table whose players have no names."""
+    if view.players == 2:
+        names = [words("coach.they")] * 2
+    else:
+        names = [words("coach.seat", number=seat + 1) for seat in range(view.players)]
+    return [words("coach.you") if seat == view.seat else name for seat, name in enumerate(names)]
+
+
+def advice_fields(advice: Advice) -> dict[str, Any]:
+    names = seat_names(advice.view)
+    moves = [
+        figures | {"reason": _said(choice.reasons)}
+        for figures, choice in zip(choice_figures(advice), advice.moves, strict=True)
+    ]
+    cups = [
+        {"seat": cup.seat, "wild": cup.wild, "at_least": cup.at_least}
+        | {"reason": cup.reason.message(language(), name=names[cup.seat])}
+        for cup in advice.cups
+    ]
+    return {"source": advice.source, "moves": moves, "cups": cups}
+
+
+def show_position(screen: Screen, view: DaHuaView) -> None:
+    last, dice = view.calling.last, tuple(sorted(view.dice or ()))
+    screen.dice(dice, view.rules.matches(dice, last) if last else None)
+    show_calls(screen, view, seat_names(view))
+
+
+def show_calls(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
+    calls = [words("coach.said", name=names[s], move=move_words(m)) for s, m in view.history]
+    screen.line(words("coach.calls", calls=calls) if calls else words("coach.first_call"))
+
+
+def show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
+    """A picture of the last caller's cup, and a sentence on each of the latest callers'."""
+    view = advice.view
+    heard = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
+    if not heard:
+        return
+    cup = next((cup for cup in heard if cup.seat == view.calling.caller), heard[0])
+    title = "coach.cup" if view.players == 2 else "coach.cup_of"
+    screen.line()
+    screen.line(words(title, name=names[cup.seat]), style="bold")
+    headings = [
+        words("coach.heading.face"),
+        words("coach.with_ones" if cup.wild else "coach.no_ones"),
+    ]
+    headings += [words("coach.heading.average"), words("coach.heading.fair")]
+    screen.table((_face_row(screen, view, cup, face) for face in cup.at_least), headings, "<<>>")
+    for cup in heard:
+        screen.line(cup.reason.message(language(), name=names[cup.seat]))
+
+
+def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> None:
+    has_pi = advice.view.rules.max_stake > 1
+    columns = ["move", "play", "win" if advice.view.players == 2 else "safe"]
+    columns += ["value", "why"] if has_pi else ["why"]
+    rows = [
+        (
+            Text(move_words(choice.move), "bold" if choice.probability else ""),
+            percent(choice.probability),
+            percent(choice.win),
+            *([f"{choice.value:+.2f}"] if has_pi else []),
+            _said(choice.reasons),
+        )
+        for choice in choices
+    ]
+    headings = [words(f"coach.heading.{column}") for column in columns]
+    screen.table(rows, headings, "<>>><" if has_pi else "<>><")
+
+
+def show_source(screen: Screen, advice: Advice) -> None:
+    pi_note = words("coach.value_note") if advice.view.rules.max_stake > 1 else ""
+    screen.line(sentences(words(f"source.{advice.source}.note"), pi_note), style="dim")
+
+
+def _said(reasons: Iterable[Reason]) -> str:
+    return sentences(*(reason.message(language()) for reason in reasons))
+
+
+def _face_row(screen: Screen, view: DaHuaView, cup: Cup, face: int) -> list[Text | str]:
+    full, empty = "#." if screen.console.options.ascii_only else "█·"
+    average, fair = sum(cup.at_least[face]), fair_average(view, cup.seat, face)
+    cells = _CELLS_PER_DIE * len(cup.at_least[face])
+    filled = round(_CELLS_PER_DIE * average)
+    is_called = view.calling.last is not None and face == view.calling.last.face
+    bar = Text.assemble(
+        (full * filled, "yellow" if is_called else "blue"), (empty * (cells - filled), "dim")
+    )
+    return [str(face), bar, f"{average:.1f}", Text(f"{fair:.1f}", "dim")]

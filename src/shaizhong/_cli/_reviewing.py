@@ -1,0 +1,115 @@
+"""A review, drawn in the terminal or written as JSON."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from statistics import fmean
+from typing import Any, Final
+
+from rich.progress import MofNCompleteColumn, Progress
+from rich.text import Text
+
+from shaizhong._cli import _coaching
+from shaizhong._cli._coaching import move_words
+from shaizhong._cli._screen import Screen, digits
+from shaizhong._cli.options import language, words
+from shaizhong.coach import JudgedMove, Review
+from shaizhong.coach._fields import move_fields
+from shaizhong.coach._review import Track
+
+_STYLES: Final = {"good": "", "slip": "yellow", "mistake": "red", "blunder": "bold red"}
+
+
+@contextmanager
+def progress_bar() -> Iterator[Track]:
+    console = Screen(stderr=True).console
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+
+        def track(places: Sequence[int], stage: str) -> Iterable[int]:
+            return bar.track(places, description=words(f"coach.stage.{stage}"))
+
+        yield track
+
+
+def review_fields(review: Review, worst: int) -> dict[str, Any]:
+    costliest = review.costliest(worst)
+    return {
+        "moves": list(map(move_fields, review.moves)),
+        "skipped": list(map(move_fields, review.skipped)),
+        "costliest": [
+            move_fields(move) | {"advice": _coaching.advice_fields(move.advice)}
+            for move in costliest
+        ],
+    }
+
+
+def show_review(review: Review, worst: int) -> None:
+    screen = Screen()
+    if review.moves:
+        columns = ("round", "player", "dice", "move", "cost", "source", "verdict")
+        screen.table(_rows(review.moves), _headings(columns), "><<<><<")
+        screen.line()
+        columns_of_totals = ("player", "moves", "mean_cost", "faults")
+        screen.table(_totals(review.moves), _headings(columns_of_totals), "<>>>")
+        has_pi = any(move._decision.view.rules.max_stake > 1 for move in review.moves)
+        screen.line(words("coach.cost_note_pi" if has_pi else "coach.cost_note"), style="dim")
+    else:
+        screen.line(words("coach.nothing_judged"))
+    for why, count in Counter(move.why for move in review.skipped).items():
+        screen.line(words("coach.skipped", count=count, why=f"skipped.{why}"), style="dim")
+    costliest = review.costliest(worst)
+    if review.moves and worst:
+        screen.line(
+            "\n", words("coach.costliest" if costliest else "coach.no_faults"), style="bold"
+        )
+    for move in costliest:
+        _explain(screen, move)
+
+
+def _headings(columns: Iterable[str]) -> list[str]:
+    return [words(f"coach.heading.{column}") for column in columns]
+
+
+def _dice(move: JudgedMove) -> tuple[int, ...]:
+    return tuple(sorted(move._decision.view.dice or ()))
+
+
+def _rows(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
+    number = None
+    for move in moves:
+        verdict = ""
+        if move.grade != "good":
+            verdict = words("coach.better", grade=f"grade.{move.grade}", move=move_words(move.best))
+        yield [
+            move.round if move.round != number else "",
+            move.player,
+            "".join(map(str, _dice(move))),
+            move_words(move.move),
+            Text(f"{move.cost:.1%}", _STYLES[move.grade]),
+            Text(words(f"source.{move.source}"), "dim"),
+            Text(verdict, _STYLES[move.grade]),
+        ]
+        number = move.round
+
+
+def _totals(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
+    by_player = defaultdict(list)
+    for move in moves:
+        by_player[move.player].append(move)
+    for player, own in by_player.items():
+        faults = sum(move.grade in ("mistake", "blunder") for move in own)
+        yield [player, len(own), f"{fmean(move.cost for move in own):.1%}", faults]
+
+
+def _explain(screen: Screen, move: JudgedMove) -> None:
+    advice, names = move.advice, move._decision.names
+    title = words("coach.fault", round=move.round, name=move.player, move=move_words(move.move))
+    screen.line("\n", (title, "bold"), "  ", digits(_dice(move)))
+    _coaching.show_calls(screen, advice.view, names)
+    if (cup := advice.cups[0]).reason.code != "no_calls":
+        screen.line(cup.reason.message(language(), name=names[cup.seat]))
+    _coaching.show_choices(screen, advice, map(advice.choice, (move.best, move.move)))
+    _coaching.show_source(screen, advice)

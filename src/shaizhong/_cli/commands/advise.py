@@ -1,0 +1,59 @@
+"""``shaizhong advise``: what to do now, and why."""
+
+import click
+
+from shaizhong._cli.options import json_option, print_json, rules_option, words
+
+_EXAMPLES = """\b
+Examples:
+  shaizhong advise --dice 13356
+  shaizhong advise --dice 13356 --calls "3x3, 3x5"
+  shaizhong advise --dice 22456 --calls "五个三 六个三" --players 4 --rules guangdong
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@click.option("--dice", required=True, metavar="DICE", help="Your own dice.")
+@click.option("--calls", default="", metavar="TEXT", help="All the calls so far, in order.")
+@click.option("--players", type=int, metavar="N", help="How many play.  [default: 2]")
+@click.option("--also", multiple=True, metavar="TEXT", help="Judge this move too.")
+@rules_option
+@click.option("--book", metavar="FILE", help="Use this book.")
+@click.option("--quick", is_flag=True, help="Off the book, estimate instead of solving.")
+@json_option
+def command(
+    dice: str,
+    calls: str,
+    players: int | None,
+    also: tuple[str, ...],
+    rules: str,
+    book: str | None,
+    quick: bool,
+    as_json: bool,
+) -> None:
+    """Say what to do now in Da Hua, and why.
+
+    You are the next to speak after the calls.
+    """
+    from shaizhong._cli import _coaching
+    from shaizhong._cli._screen import Screen
+    from shaizhong.coach import advise, read_position
+    from shaizhong.notation import read_move
+    from shaizhong.solver import Book
+
+    own_book = Book.load(book, rules or None) if book else None
+    table_rules = own_book.rules if own_book and not rules else rules
+    view = read_position(dice, calls, players=players, rules=table_rules)
+    extra = [read_move(text, view.calling) for text in also]
+    with Screen(stderr=True).console.status(words("coach.thinking")):
+        advice = advise(view, also=extra, solve=not quick, book=own_book)
+    if as_json:
+        print_json(_coaching.advice_fields(advice))
+        return
+    screen = Screen()
+    _coaching.show_position(screen, view)
+    _coaching.show_cups(screen, advice, _coaching.seat_names(view))
+    screen.line()
+    _coaching.show_choices(screen, advice, advice.moves)
+    screen.line()
+    _coaching.show_source(screen, advice)

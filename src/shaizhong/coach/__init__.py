@@ -1,0 +1,28 @@
+"""The Da Hua coach: advice on a position, reviews of records, and puzzles.
+
+It judges from one seat's view alone, so nothing that it says depends on dice that were hidden.
+"""
+
+from shaizhong.coach._advice import Advice, Choice, advise
+from shaizhong.coach._cups import Cup
+from shaizhong.coach._errors import CannotCoach
+from shaizhong.coach._position import read_position
+from shaizhong.coach._puzzle import Puzzle, puzzle
+from shaizhong.coach._reasons import Reason
+from shaizhong.coach._review import JudgedMove, Review, SkippedMove, review
+
+__all__ = [
+    "Advice",
+    "CannotCoach",
+    "Choice",
+    "Cup",
+    "JudgedMove",
+    "Puzzle",
+    "Reason",
+    "Review",
+    "SkippedMove",
+    "advise",
+    "puzzle",
+    "read_position",
+    "review",
+]

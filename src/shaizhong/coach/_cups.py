@@ -1,0 +1,74 @@
+"""What the other cups probably hold."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from typing import Final
+
+from shaizhong.coach._figures import Figures, counted_as
+from shaizhong.coach._reasons import Reason
+from shaizhong.games import Call, DaHuaRules, DaHuaView
+from shaizhong.odds._calls import _one_cup
+
+#: Holding this many dice more than a fair cup, on average, is worth a "so".
+_SUGGESTIVE: Final = 0.25
+_TIMES: Final = ("times.once", "times.twice", "times.more")
+
+
+@dataclass(frozen=True)
+class Cup:
+    """Another seat's cup, as the calls so far make it look."""
+
+    seat: int
+    #: Whether 1s are counted toward the other faces here, as they are toward the call to beat.
+    wild: bool
+    #: By face, the chances that the cup holds at least one, at least two, and so on.
+    at_least: Mapping[int, tuple[float, ...]]
+    reason: Reason
+
+
+def cups_in(view: DaHuaView, figures: Figures) -> tuple[Cup, ...]:
+    """From the seat before the viewer's, backwards round the table."""
+    assert view.seat is not None
+    seats = ((view.seat - step) % view.players for step in range(1, view.players))
+    return tuple(_cup(view, seat, figures.counts[seat]) for seat in seats)
+
+
+def fair_average(view: DaHuaView, seat: int, face: int) -> float:
+    """How many of a face the seat's cup would hold on average, if its calls told nothing."""
+    size = view.rules.dice_per_seat(view.players)[seat]
+    return _fair_average(view.rules, size, counted_as(view, face))
+
+
+@lru_cache(maxsize=1024)
+def _fair_average(rules: DaHuaRules, size: int, call: Call) -> float:
+    counts = _one_cup(rules, size, call.face, call.zhai)
+    return sum(min(count, size) * ways for count, ways in counts.items()) / counts.total()
+
+
+def _cup(view: DaHuaView, seat: int, counts: Mapping[int, tuple[float, ...]]) -> Cup:
+    size = view.rules.dice_per_seat(view.players)[seat]
+    at_least = {
+        face: tuple(min(chance, 1.0) for chance in accumulate(chances[:0:-1]))[::-1][:size]
+        for face, chances in counts.items()
+    }
+    wild = view.rules.is_wild(counted_as(view, 2))
+    return Cup(seat, wild, at_least, _reading(view, seat, at_least))
+
+
+def _reading(view: DaHuaView, seat: int, at_least: Mapping[int, tuple[float, ...]]) -> Reason:
+    latest_first = (move for mover, move in reversed(view.history) if mover == seat)
+    faces = Counter(move.face for move in latest_first if isinstance(move, Call))
+    if not faces:
+        return Reason("no_calls", {})
+    [(face, times)] = faces.most_common(1)
+    likely = sum(chance > 0.5 for chance in at_least[face])
+    fields = {"face": face, "times": _TIMES[min(times, len(_TIMES)) - 1]}
+    if not likely:
+        return Reason("called_but_none" if at_least[face][0] < 0.5 else "called_only", fields)
+    if sum(at_least[face]) < fair_average(view, seat, face) + _SUGGESTIVE:
+        return Reason("called_only", fields)
+    with_ones = face != 1 and view.rules.is_wild(counted_as(view, face))
+    return Reason("called_wild" if with_ones else "called", fields | {"likely": likely})

@@ -1,0 +1,87 @@
+"""A position from what a player can type: their dice, and the calls so far."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from shaizhong.coach._errors import CannotCoach
+from shaizhong.dice import read_dice
+from shaizhong.errors import Unreadable
+from shaizhong.games import UNSEEN, Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.notation import read_move
+
+_LONGEST_CALLS: Final = 10_000
+_MOST_WORDS_IN_A_CALL: Final = 8
+_BETWEEN_CALLS: Final = re.compile(
+    r"[,;、。/|\n→>]+|->|\.(?!\S)|\b(?:and then|and|then)\b|然[后後]", re.IGNORECASE
+)
+_SPEAKER: Final = re.compile(r"[^\s:]+\s*:")
+# Chinese needs no gap between calls: 三个三四个五.
+_UNMARKED_GAP: Final = re.compile(
+    r"([个個][一二三四五六幺1-6][斋齋飞飛]?)(?=[一二两兩俩倆三仨四五六七八九十\d]+[个個]|加|[劈开開])"
+)
+
+
+def read_position(
+    dice: str | Iterable[int],
+    calls: str | Iterable[str | Move] = "",
+    *,
+    players: int | None = None,
+    rules: DaHuaRules | str = "",
+) -> DaHuaView:
+    """The view of the player who holds ``dice`` and is next to speak after ``calls``.
+
+    Seat 0 made the first call. There are two players, unless ``rules`` give dice to more seats.
+    """
+    rules = DaHuaRules.parse(rules)
+    if players is None:
+        players = len(rules.dice) if isinstance(rules.dice, tuple) else 2
+    hand = read_dice(dice)
+    calling, moves = Calling.start(players, rules), []
+    for said in _each_said(calls):
+        move = read_move(said, calling) if isinstance(said, str) else said
+        calling = calling.apply(calling.turn, move)
+        moves.append(move)
+    if calling.over:
+        raise CannotCoach("advice_too_late", move=str(calling.ending))
+
+    game = DaHua.start(players, rules)
+    for seat in range(players):
+        game = game.apply(seat, Action.ROLL, hand if seat == calling.turn else UNSEEN)
+    for seat in game.view(None).shaking:
+        game = game.apply(seat, Action.KEEP)
+    for move in moves:
+        game = game.apply(game.turn, move)
+    return game.view(game.turn)
+
+
+def _each_said(calls: str | Iterable[str | Move]) -> Iterator[str | Move]:
+    if not isinstance(calls, str):
+        yield from calls
+        return
+    if len(calls) > _LONGEST_CALLS:
+        raise Unreadable("calls_too_long", limit=_LONGEST_CALLS)
+    text = _UNMARKED_GAP.sub(r"\1,", unicodedata.normalize("NFKC", calls))
+    for part in _BETWEEN_CALLS.split(text):
+        for speech in _SPEAKER.split(part):
+            if any(map(str.isalnum, speech)) or re.search("[⚀-⚅]", speech):
+                yield from _cut_at_spaces(speech.split())
+
+
+def _cut_at_spaces(words: list[str]) -> Iterator[str]:
+    """The longest run of words that is a move, again and again. What is left over is not one."""
+    while words:
+        sizes = range(min(len(words), _MOST_WORDS_IN_A_CALL), 0, -1)
+        size = next((n for n in sizes if _is_move(" ".join(words[:n]))), len(words))
+        yield " ".join(words[:size])
+        words = words[size:]
+
+
+def _is_move(text: str) -> bool:
+    try:
+        read_move(text)
+    except ValueError as error:
+        # The rest are faults of a move in its place, which reading it there will judge.
+        return getattr(error, "code", "") in ("no_call_to_add_to", "ones_never_wild")
+    return True

@@ -1,0 +1,94 @@
+"""Puzzles: positions from the book's play against itself, in which one move is clearly best."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random, SystemRandom
+from typing import Final
+
+from shaizhong.coach._advice import Advice, advice_from
+from shaizhong.coach._errors import CannotCoach
+from shaizhong.coach._figures import Figures, from_book
+from shaizhong.dice import roll
+from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.odds._calls import Outlook
+from shaizhong.solver import Book, find_book
+
+SEEDS: Final = 1_000_000
+_MOST_ROUNDS: Final = 150
+_MOST_CHOICES: Final = 4
+#: The answer is played at least this often, and each other choice costs at least this much more.
+_USUAL: Final = 0.5
+_CLEAR: Final = 0.08
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    #: The same seed gives the same puzzle from the same book.
+    seed: int
+    view: DaHuaView
+    #: In an order that gives nothing away.
+    choices: tuple[Move, ...]
+    answer: Move
+    #: Every choice is among its moves.
+    advice: Advice
+
+
+def puzzle(
+    rules: DaHuaRules | str | None = None, *, seed: int | None = None, book: Book | None = None
+) -> Puzzle:
+    """A two-player position, some moves to choose from, and the answer."""
+    rules = book.rules if rules is None and book else DaHuaRules.parse(rules or "")
+    rules.dice_per_seat(2)
+    if (book := book or find_book(rules)) is None:
+        raise CannotCoach("no_book_for_puzzles", rules=str(rules))
+    seed = SystemRandom().randrange(SEEDS) if seed is None else seed
+    rng = Random(seed)
+    for _ in range(_MOST_ROUNDS):
+        views = [view for view in _round(book, rules, rng) if _is_open_question(view)]
+        if not views or (figures := from_book(view := rng.choice(views), book)) is None:
+            continue
+        answer = figures.best
+        if answer and (wrong := _tempting(view, figures, answer)):
+            choices = tuple(move for move in view.legal_moves if move in (answer, *wrong))
+            return Puzzle(seed, view, choices, answer, advice_from(view, figures, choices))
+    raise CannotCoach("no_puzzles", rules=str(rules))
+
+
+def _round(book: Book, rules: DaHuaRules, rng: Random) -> Iterator[DaHuaView]:
+    """The view before each move of one round."""
+    cups = [roll(count, rng, rules.sides) for count in rules.dice_per_seat(2)]
+    if rules.straight == "reshake" and any(map(rules.is_straight, cups)):
+        return
+    game = DaHua.deal([sorted(cup) for cup in cups], rules)
+    while not game.over:
+        yield (view := game.view(game.turn))
+        policy = book.policy(view)
+        game = game.apply(game.turn, rng.choices(list(policy), list(policy.values()))[0])
+
+
+def _is_open_question(view: DaHuaView) -> bool:
+    """Whether there is a call to answer that could still be false, and could be true."""
+    last, outlook = view.calling.last, Outlook(view.dice or (), 2, view.rules)
+    return last is not None and outlook.ways(last) > 0 and len(view.legal_moves) > 1
+
+
+def _tempting(view: DaHuaView, figures: Figures, answer: Move) -> list[Move]:
+    """The wrong choices: opening or pi, and the raises that look safest by the dice alone.
+
+    There are none unless the book is sure of its answer.
+    """
+    if figures.prospects[answer].probability < _USUAL:
+        return []
+    outlook = Outlook(view.dice or (), 2, view.rules)
+    worse = [m for m in view.legal_moves if figures.cost(m) >= figures.cost(answer) + _CLEAR]
+    # Leaving out an open that is as good as the answer would make the question a false one.
+    if answer is not Action.OPEN and Action.OPEN not in worse:
+        return []
+    calls = sorted((m for m in worse if isinstance(m, Call)), key=lambda call: -outlook.ways(call))
+    by_face: dict[int, Move] = {}
+    for call in calls:
+        if 20 * outlook.ways(call) >= outlook.shakes:
+            by_face.setdefault(call.face, call)
+    actions = [move for move in worse if isinstance(move, Action)]
+    wrong = [*actions, *by_face.values()][: _MOST_CHOICES - 1]
+    return wrong if by_face or not view.calling.legal_calls else []

@@ -1,0 +1,87 @@
+"""Why a move is worth what it is. Each reason only restates the figures, so it is true of them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Final
+
+from shaizhong import _messages
+from shaizhong.coach._figures import Prospect
+from shaizhong.games import Action, Call, DaHuaView, Move
+from shaizhong.odds._calls import Outlook
+
+#: A difference between two chances that is worth a sentence.
+_TELLING: Final = 0.1
+
+
+@dataclass(frozen=True)
+class Reason:
+    """A sentence, as a code with fields. A field that is a float is a chance."""
+
+    code: str
+    fields: Mapping[str, Any]
+
+    def message(self, language: str = "en", *, name: str | None = None) -> str:
+        """The sentence in ``en``, ``zh-Hans`` or ``zh-Hant``. ``name`` is the cup's owner's."""
+        name = name or _messages.text("coach.they", language)
+        return _messages.text(f"why.{self.code}", language, name=name, **shown_fields(self))
+
+    def __str__(self) -> str:
+        return self.message()
+
+
+def shown_fields(reason: Reason) -> dict[str, Any]:
+    return {name: percent(v) if isinstance(v, float) else v for name, v in reason.fields.items()}
+
+
+def percent(chance: float) -> str:
+    """A chance that never rounds to impossible or to certain."""
+    shown = f"{chance:.0%}"
+    if 1e-6 < chance < 1 - 1e-6:
+        return {"0%": "<1%", "100%": ">99%"}.get(shown, shown)
+    return shown.lstrip("-")
+
+
+def reasons_for(view: DaHuaView, move: Move | None, prospect: Prospect) -> tuple[Reason, ...]:
+    if isinstance(move, Call):
+        return (*_truth(view, move, prospect.true), *_outlook(view, move, prospect))
+    assert view.calling.last is not None
+    stake = view.calling.stake
+    if move is Action.GIVE_UP:
+        return (Reason("give_up", {"half": stake // 2, "stake": stake}),)
+    truth = tuple(_truth(view, view.calling.last, prospect.true))
+    is_own = view.seat == view.calling.caller
+    if move is Action.PI:
+        return (Reason("pi_own" if is_own else "pi", {"stake": 2 * stake}), truth[0])
+    if move is None:
+        return (Reason("wait", {}), truth[0])
+    return (Reason("open_own" if is_own else "open", {}), *truth)
+
+
+def _truth(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
+    """How likely the call is, and how far the calling has moved that from the bare odds."""
+    held = view.rules.count(view.dice or (), call)
+    outlook = Outlook(view.dice or (), view.players, view.rules)
+    alone = outlook.ways(call) / outlook.shakes
+    fields = {"call": str(call), "held": held, "needed": call.quantity - held}
+    if held >= call.quantity:
+        yield Reason("certain", {"call": str(call)})
+    elif not alone:
+        yield Reason("impossible", fields)
+    else:
+        code = "needs" if held else "needs_all"
+        yield Reason(code, fields | {"count": view.players - 1, "chance": true})
+        if abs(true - alone) >= _TELLING:
+            yield Reason("likelier" if true > alone else "less_likely", {"alone": alone})
+
+
+def _outlook(view: DaHuaView, call: Call, prospect: Prospect) -> Iterator[Reason]:
+    """Why the chance of winning is not simply the chance that the call is true."""
+    true, win = prospect.true, prospect.win
+    # Being opened at once can lose no more than the share in which the call is false.
+    lost_later = true - win
+    if lost_later >= _TELLING and lost_later > 1 - true:
+        yield Reason("risk_is_later", {})
+    elif win - true >= _TELLING:
+        yield Reason("bluff" if true < 0.5 else "believed", {})
+    elif prospect.opened is not None and prospect.opened >= 0.5 > true:
+        yield Reason("opened", {"chance": prospect.opened})

@@ -1,0 +1,197 @@
+"""Judging each move of a record on what its player could know."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+from shaizhong.coach._advice import Advice, advice_from
+from shaizhong.coach._errors import CannotCoach
+from shaizhong.coach._figures import Figures, Source, afresh, estimated, from_book, is_solvable
+from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.notation import Entry, Record, Round, replay
+from shaizhong.notation._names import name_key
+from shaizhong.notation._refereeing import _with_dice_kept, apply_entry
+from shaizhong.solver import Book
+
+Grade: TypeAlias = Literal["good", "slip", "mistake", "blunder"]
+Excuse: TypeAlias = Literal["void", "auto", "spoken", "unseen"]
+#: Goes through the steps of a named stage, and may show how far it has got.
+Track: TypeAlias = Callable[[Sequence[int], str], Iterable[int]]
+
+#: The fresh solves that one review may make, unless it is told otherwise.
+SOLVES: Final = 40
+_LEAST_COSTS: Final[dict[Grade, float]] = {"blunder": 0.2, "mistake": 0.08, "slip": 0.03}
+
+
+class Decision(NamedTuple):
+    """A move, and all that its player knew before making it."""
+
+    round: int
+    names: tuple[str, ...]
+    view: DaHuaView
+    move: Move
+
+
+@dataclass(frozen=True)
+class JudgedMove:
+    #: The round's number, and the move's number in it. Both count from 1.
+    round: int
+    number: int
+    player: str
+    move: Move
+    #: Half the value given up: at a stake of 1, the chance of winning lost.
+    cost: float
+    #: The move to make instead, unless this one is ``good``. None lets the call stand.
+    best: Move | None
+    source: Source
+    _decision: Decision = field(repr=False, compare=False)
+    #: A long record's figures would fill memory, so those that are quick to work out are not kept.
+    _figures: Callable[[], Figures] = field(repr=False, compare=False)
+
+    @property
+    def grade(self) -> Grade:
+        """``good``, ``slip``, ``mistake`` or ``blunder``."""
+        return grade_of(self.cost)
+
+    @cached_property
+    def advice(self) -> Advice:
+        """The advice before the move, with the move among its choices."""
+        return advice_from(self._decision.view, self._figures(), [self.move])
+
+
+@dataclass(frozen=True)
+class SkippedMove:
+    """A move that cannot be judged."""
+
+    round: int
+    number: int
+    player: str
+    move: Move
+    #: ``void``: its round counts for nothing. ``auto``: the table made it. ``spoken``: the calls
+    #: around it were made aloud. ``unseen``: the player's dice were never shown.
+    why: Excuse
+
+
+@dataclass(frozen=True)
+class Review:
+    #: In the order of play.
+    moves: tuple[JudgedMove, ...]
+    skipped: tuple[SkippedMove, ...]
+
+    def costliest(self, count: int = 3) -> tuple[JudgedMove, ...]:
+        """Up to ``count`` moves that were not good, the worst first."""
+        faults = (move for move in self.moves if move.grade != "good")
+        return tuple(sorted(faults, key=lambda move: -move.cost)[:count])
+
+
+def review(
+    record: str | bytes | Record,
+    *,
+    player: str | None = None,
+    solves: int = SOLVES,
+    book: Book | None = None,
+) -> Review:
+    """Judge the Da Hua moves of a record, or only those of one ``player``.
+
+    Of the two-player positions that are off the book, up to ``solves`` are solved afresh: those
+    where the move looks costliest. The rest get an estimate.
+    """
+    return review_with_progress(replay(record).record, player, solves, book, lambda all_, _: all_)
+
+
+def review_with_progress(
+    record: Record, player: str | None, solves: int, book: Book | None, track: Track
+) -> Review:
+    decisions, skipped = _decisions_in(record, player)
+    judged = [judge(decisions[place], book) for place in track(range(len(decisions)), "judging")]
+    for place in track(unsolved(judged)[: max(solves, 0)], "solving"):
+        if figures := afresh(decisions[place].view, book):
+            judged[place] = judged_with(decisions[place], figures)
+    return Review(tuple(judged), tuple(skipped))
+
+
+def grade_of(cost: float) -> Grade:
+    return next((grade for grade, least in _LEAST_COSTS.items() if cost >= least), "good")
+
+
+def _decisions_in(record: Record, player: str | None) -> tuple[list[Decision], list[SkippedMove]]:
+    """Rounds are numbered as ``shaizhong replay`` numbers them."""
+    rounds = [round_ for round_ in record.rounds if isinstance(round_.rules, DaHuaRules)]
+    if record.rounds and not rounds:
+        raise CannotCoach("no_choices_to_review")
+    names = list(dict.fromkeys(name for round_ in rounds for name in round_.players))
+    if player is not None and name_key(player) not in map(name_key, names):
+        raise CannotCoach("not_in_record", player=player, players=names)
+    return sift(enumerate((round_ for round_ in rounds if round_.entries), 1), player)
+
+
+def sift(
+    rounds: Iterable[tuple[int, Round]], player: str | None = None
+) -> tuple[list[Decision], list[SkippedMove]]:
+    """The moves of these numbered rounds of Da Hua that can be judged, and the others."""
+    decisions, skipped = [], []
+    for number, round_ in rounds:
+        for entry, view in _views(round_):
+            name = round_.players[entry.seat]
+            if player is not None and name_key(name) != name_key(player):
+                continue
+            if why := _excuse(round_, entry, view):
+                skipped.append(SkippedMove(number, len(view.history) + 1, name, entry.move, why))
+            else:
+                decisions.append(Decision(number, round_.players, view, entry.move))
+    return decisions, skipped
+
+
+def judge(decision: Decision, book: Book | None = None) -> JudgedMove:
+    """From the book, or else by estimate."""
+    view, move = decision.view, decision.move
+    return _judged_by(decision, lambda: from_book(view, book) or estimated(view, [move]))
+
+
+def unsolved(moves: Sequence[JudgedMove]) -> list[int]:
+    """The places of the moves that a fresh solve would judge better, the costliest first."""
+    places = (
+        place
+        for place, move in enumerate(moves)
+        if move.source == "estimate" and is_solvable(move._decision.view)
+    )
+    return sorted(places, key=lambda place: -moves[place].cost)
+
+
+def judged_with(decision: Decision, figures: Figures) -> JudgedMove:
+    return _judged_by(decision, lambda: figures)
+
+
+def _judged_by(decision: Decision, source: Callable[[], Figures]) -> JudgedMove:
+    number, names, view, move = decision
+    assert view.seat is not None
+    figures = source()
+    cost = figures.cost(move)
+    best = move if grade_of(cost) == "good" else figures.best
+    place, player = len(view.history) + 1, names[view.seat]
+    return JudgedMove(number, place, player, move, cost, best, figures.source, decision, source)
+
+
+def _views(round_: Round) -> Iterator[tuple[Entry, DaHuaView]]:
+    """Each call, pi, open and giving up, with its player's view just before it."""
+    assert isinstance(round_.rules, DaHuaRules)
+    game = DaHua.start(len(round_.players), round_.rules, starter=round_.starter)
+    for entry in round_.entries:
+        if entry.move not in (Action.ROLL, Action.KEEP):
+            game = _with_dice_kept(game, round_.players)
+            yield entry, game.view(entry.seat)
+        after = apply_entry(game, entry, round_.players)
+        assert isinstance(after, DaHua)
+        game = after
+
+
+def _excuse(round_: Round, entry: Entry, view: DaHuaView) -> Excuse | None:
+    if round_.void:
+        return "void"
+    if entry.auto:
+        return "auto"
+    # What else could have been called aloud is unknown. Every answer to a pi is known.
+    if entry.spoken or (view.calling.spoken and view.calling.challenger is None):
+        return "spoken"
+    return None if view.dice else "unseen"
