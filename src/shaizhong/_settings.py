@@ -27,7 +27,12 @@ class Settings:
     messages_per_second: int = _setting(20, "Messages from one connection.", 1)
     tables_per_minute: int = _setting(60, "New tables from one address.", 1)
     wrong_codes_per_minute: int = _setting(60, "Wrong table codes from one address.", 1)
+    advice_per_minute: int = _setting(240, "Questions to the coach from one address.", 1)
+    advice_queue: int = _setting(32, "Questions to the coach that may wait.", 1)
+    solve_queue: int = _setting(8, "Fresh solves that may wait; 0 gives only estimates.", 0)
+    review_moves: int = _setting(200, "Moves in one review; the latest are judged.", 1)
 
+    solve_wait_seconds: float = _setting(3.0, "When an answer stops waiting for a solve.", 0)
     idle_seconds: float = _setting(1800.0, "When a table with nobody at it leaves memory.", 0)
     host_away_seconds: float = _setting(120.0, "When an absent host is replaced.", 0)
     away_grace_seconds: float = _setting(5.0, "When a lost connection shows as away.", 0)

@@ -26,11 +26,13 @@ _ROUNDS_PER_PAGE: Final = 20
 _PRIVATE: Final = {"Cache-Control": "no-store"}
 _STATUSES: Final = {
     "foreign_origin": 403,
+    "hints_off": 403,
     "no_such_table": 404,
     "message_too_large": 413,
     "damaged_table": 422,
     "too_many_tables": 429,
     "too_many_wrong_codes": 429,
+    "too_much_advice": 429,
     "storage_down": 503,
     "busy": 503,
 }

@@ -14,6 +14,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shaizhong._server import api, page
 from shaizhong._server.addresses import host_of
+from shaizhong._server.coaching import routes as coaching
+from shaizhong._server.coaching.desk import Desk
 from shaizhong._server.rooms import Rooms
 from shaizhong._server.services import roll_live
 from shaizhong._settings import Settings
@@ -30,13 +32,15 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         app.state.rooms = rooms = Rooms(settings, engine, roller)
+        app.state.desk = desk = Desk(settings)
         try:
             yield
         finally:
+            desk.close()
             rooms.close()
 
     app = Starlette(
-        routes=[*api.routes, *page.routes],
+        routes=[*api.routes, *coaching.routes, *page.routes],
         middleware=[Middleware(_Guarded), Middleware(GZipMiddleware, compresslevel=6)],
         exception_handlers={ShaizhongError: api.refuse},
         lifespan=lifespan,

@@ -1,0 +1,121 @@
+"""The coach's routes, and what each lets the coach see: never more than the asker may know."""
+
+from collections.abc import Callable
+from typing import Final
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route
+
+from shaizhong import notation
+from shaizhong._server.addresses import client_address
+from shaizhong._server.api import json_response, table_of
+from shaizhong._server.coaching.desk import Answer, Desk
+from shaizhong._server.rooms import from_storage
+from shaizhong._store.logs import Logs
+from shaizhong._store.reading import load_history
+from shaizhong._table.change import Refused
+from shaizhong._table.history import History, record_for
+from shaizhong._table.state import Table
+from shaizhong.bots._roster import master_exploitability
+from shaizhong.games import DaHua, DaHuaRules
+
+
+async def _hint(request: Request) -> Response:
+    room, token_hash = await table_of(request)
+    table, game = room.table, room.position.game
+    asker, round_ = table.holder(token_hash), table.in_play
+    if not (asker and round_ and isinstance(game, DaHua) and asker.id in round_.players):
+        raise Refused("advice_needs_dice")
+    if not (table.house.hints or _is_alone(table, asker.id)):
+        raise Refused("hints_off")
+    if round_.start.spoken:
+        raise Refused("no_hints_aloud")
+    view, desk = game.view(round_.players.index(asker.id)), _desk(request)
+
+    def compose() -> Answer:
+        from shaizhong._server.coaching import answers
+
+        return answers.hint(table.code, desk.solves.found, view)
+
+    with desk.admitting(client_address(request)):
+        return json_response(await desk.answer(table.code, compose))
+
+
+async def _review(request: Request) -> Response:
+    """Of one round, or without a number of the evening."""
+    room, token_hash = await table_of(request)
+    table, desk, number = room.table, _desk(request), request.path_params.get("number")
+    most, asker = request.app.state.settings.review_moves, table.holder(token_hash)
+    name, end = asker.name if asker else None, table.round_number + (table.in_play is None)
+    numbers = range(max(1, end - most), end) if number is None else range(number, number + 1)
+    if number is not None and not 0 < number < end:
+        raise Refused("round_not_reviewable")
+
+    def compose() -> Answer:
+        from shaizhong._server.coaching import answers
+
+        if number is None:
+            return answers.evening_review(table.code, desk.solves.found, rounds, name, most)
+        return answers.round_review(table.code, desk.solves.found, rounds[0], name, most)
+
+    with desk.admitting(client_address(request)):
+        reader = _finished_rounds(table, token_hash, numbers)
+        rounds = await from_storage(request.app.state.rooms.store.read_at_leisure(reader))
+        if number is not None and not rounds:
+            raise Refused("round_not_reviewable")
+        return json_response(await desk.answer(table.code, compose))
+
+
+async def _puzzle(request: Request) -> Response:
+    def compose() -> Answer:
+        from shaizhong._server.coaching import answers
+
+        return answers.posed(request.query_params.get("rules", ""), request.path_params["seed"])
+
+    with _desk(request).admitting(client_address(request)):
+        return json_response(await _desk(request).answer("", compose))
+
+
+async def _guarantee(request: Request) -> Response:
+    def compose() -> Answer:
+        rules = DaHuaRules.parse(request.query_params.get("rules", ""))
+        return Answer({"exploitability": master_exploitability(rules, 2)})
+
+    with _desk(request).admitting(client_address(request)):
+        return json_response(await _desk(request).answer("", compose))
+
+
+def _desk(request: Request) -> Desk:
+    desk: Desk = request.app.state.desk
+    return desk
+
+
+def _is_alone(table: Table, asker: int) -> bool:
+    """Whether the others are all bots, counting anybody who has left a hand in play."""
+    dealt_in = table.in_play.players if table.in_play else ()
+    others = {*dealt_in, *(player.id for player in table.seated)} - {asker}
+    return all(table.players[other].bot for other in others)
+
+
+def _finished_rounds(
+    table: Table, token_hash: str | None, numbers: range
+) -> Callable[[Logs], list[tuple[int, notation.Round]]]:
+    """A job that reads these rounds of Da Hua, with only the dice that the token's holder saw."""
+
+    def read(logs: Logs) -> list[tuple[int, notation.Round]]:
+        stored = load_history(logs, table.code, numbers).rounds if numbers else []
+        rounds = [r for r in stored if r.number in numbers and r.end and r.start.game == DaHua.name]
+        seen = record_for(History(table, rounds), token_hash).rounds
+        return [(round_.number, as_seen) for round_, as_seen in zip(rounds, seen, strict=True)]
+
+    return read
+
+
+routes: Final[list[BaseRoute]] = [
+    Route("/page/tables/{code}/hint", _hint),
+    Route("/page/tables/{code}/review", _review),
+    Route("/page/tables/{code}/review/{number:int}", _review),
+    Route("/page/puzzles/{seed:int}", _puzzle),
+    Route("/page/guarantee", _guarantee),
+]
