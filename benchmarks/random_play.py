@@ -61,11 +61,13 @@ def main() -> None:
             started = time.process_time()
             decisions = play(deals, Random(seed))
             rates[name].append(decisions / (time.process_time() - started))
-    for name, measured in rates.items():
-        print(f"{name}: {statistics.median(measured):,.0f} decisions a second")
+    overall = {name: statistics.harmonic_mean(measured) for name, measured in rates.items()}
+    for name, rate in overall.items():
+        print(f"{name}: {rate:,.0f} decisions a second")
+    ratio = overall["Shaizhong"] / overall["OpenSpiel"]
     ratios = [ours / theirs for ours, theirs in zip(*rates.values(), strict=True)]
-    low, ratio, high = statistics.quantiles(ratios, n=4)
-    print(f"Ratio: {ratio:.2f} (quartiles {low:.2f} to {high:.2f}; target {TARGET:.2f})")
+    low, _, high = statistics.quantiles(ratios, n=4)
+    print(f"Ratio: {ratio:.2f} (slices' quartiles {low:.2f} to {high:.2f}; target {TARGET:.2f})")
     raise SystemExit(ratio < TARGET)
 
 
