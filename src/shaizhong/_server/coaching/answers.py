@@ -13,8 +13,9 @@ from shaizhong.coach._fields import choice_figures, move_fields
 from shaizhong.coach._figures import Figures, estimated, from_book, is_solvable
 from shaizhong.coach._reasons import shown_fields
 from shaizhong.coach._review import Decision, judge, judged_with, sift, unsolved
-from shaizhong.games import DaHuaView
+from shaizhong.games import DaHuaRules, DaHuaView
 from shaizhong.notation import Round
+from shaizhong.solver import find_book
 
 _COSTLIEST: Final = 5
 #: At a large table, only this many of the latest callers' cups are drawn.
@@ -60,8 +61,9 @@ def evening_review(
 
 def posed(rules: str, seed: int) -> Answer:
     set_ = puzzle(rules, seed=seed)
-    choices = list(map(str, set_.choices))
-    return Answer({"choices": choices, "answer": str(set_.answer), "advice": _advice(set_.advice)})
+    question = {"choices": list(map(str, set_.choices)), "answer": str(set_.answer)}
+    presets = [preset for preset in DaHuaRules.PRESETS if find_book(preset)]
+    return Answer(question | {"advice": _advice(set_.advice), "presets": presets})
 
 
 def _judged(code: str, found: Found, decisions: Sequence[Decision]) -> list[JudgedMove]:
@@ -107,7 +109,6 @@ def _advice(advice: Advice) -> dict[str, Any]:
         "has_pi": rules.max_stake > 1,
         "seat": view.seat,
         "dice": dice,
-        "matches": last and rules.matches(dice, last),
         "last": last and str(last),
         "history": [{"seat": seat, "move": str(move)} for seat, move in view.history],
         "moves": moves,

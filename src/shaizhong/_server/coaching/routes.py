@@ -71,7 +71,7 @@ async def _puzzle(request: Request) -> Response:
     def compose() -> Answer:
         from shaizhong._server.coaching import answers
 
-        return answers.posed(request.query_params.get("rules", ""), request.path_params["seed"])
+        return answers.posed(request.path_params["preset"], request.path_params["seed"])
 
     with _desk(request).admitting(client_address(request)):
         return json_response(await _desk(request).answer("", compose))
@@ -116,6 +116,6 @@ routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/hint", _hint),
     Route("/page/tables/{code}/review", _review),
     Route("/page/tables/{code}/review/{number:int}", _review),
-    Route("/page/puzzles/{seed:int}", _puzzle),
+    Route("/page/puzzles/{preset}/{seed:int}", _puzzle),
     Route("/page/guarantee", _guarantee),
 ]

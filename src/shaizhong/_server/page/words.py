@@ -10,7 +10,8 @@ from starlette.responses import Response
 from shaizhong import _messages
 from shaizhong._server.page.files import unless_cached
 
-#: The parts that come with the first load, as ``core``. A screen asks for any other by name.
+#: The parts that come with the first load, as ``core``. A screen asks for any other by name,
+#: and gets Python's part of that name with it.
 CORE_PARTS = ("page", "page-options", "page-play", "page-table")
 #: The keys that the page shares with Python.
 SHARED_KEYS = ("error.", "game.", "hint.", "kind.", "list.", "move.")
@@ -26,7 +27,8 @@ def catalogue(request: Request) -> Response:
 
 @cache
 def _encoded(part: str, language: str) -> bytes:
-    own = CORE_PARTS if part == "core" else (f"page-{part}",)
+    own = CORE_PARTS if part == "core" else (f"page-{part}", part)
+    own = tuple(name for name in own if name in _messages.part_names())
     entries = {key: texts for name in own for key, texts in _messages.part(name).items()}
     if part == "core":
         for name in _messages.part_names():

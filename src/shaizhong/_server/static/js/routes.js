@@ -19,6 +19,10 @@ const ROUTES = [
     /^\/throws\/(?<game>zuilu|chuhong)$/,
     lazy(async () => (await import("./bowl/named.js")).NamedThrowsScreen, "learn"),
   ],
+  [
+    /^\/puzzles(?:\/(?<preset>\w+)\/(?<seed>\d{1,9}))?$/,
+    lazy(async () => (await import("./coach/puzzles.js")).Puzzles, "coach"),
+  ],
   [/^\/t\/(?<code>[^/]+)$/, lazy(async () => (await import("./table/screen.js")).TableScreen)],
   [/^\/t\/(?<code>[^/]+)\/tv$/, lazy(async () => (await import("./table/tv.js")).TvScreen)],
 ];

@@ -1,4 +1,5 @@
 // What everyone may see of a round in play: the call to beat, and the calls so far.
+import { HintsChip } from "../coach/ways-in.js";
 import { parseCall, saysFei } from "../lib/calls.js";
 import { prefs } from "../lib/prefs.js";
 import { classes, html, listen, useLayoutEffect, useRef } from "../lib/ui.js";
@@ -36,6 +37,7 @@ export function Board({ round }) {
     <div class="chips">
       <${WildChip} round=${round} />
       ${stake > 1 && html`<p class="stake-chip">${t("board.stake", { stake })}</p>`}
+      <${HintsChip} />
     </div>
   </section>`;
 }

@@ -1,4 +1,5 @@
 // A player's controls in each phase of a round. The server says which moves there are.
+import { HintButton } from "../coach/ways-in.js";
 import { saysFei } from "../lib/calls.js";
 import { classes, html, submits, useState } from "../lib/ui.js";
 import { moveText, script, t } from "../lib/words.js";
@@ -76,7 +77,7 @@ function Calling({ round }) {
       }
     </div>`;
   return html`<${Picker} calls=${you.calls} position=${round} idle=${html`<p>${idle()}</p>`}
-      tools=${html`<${IconButton} icon="keyboard" label=${t("typed.title")} onClick=${() => setTyping(true)} />`}>${actions}<//>
+      tools=${html`<${HintButton} round=${round} /><${IconButton} icon="keyboard" label=${t("typed.title")} onClick=${() => setTyping(true)} />`}>${actions}<//>
     ${typing && html`<${TypedCall} round=${round} onClose=${() => setTyping(false)} />`}`;
 }
 

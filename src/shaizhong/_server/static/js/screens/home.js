@@ -16,6 +16,7 @@ import { againstBot, botName, gameChoices, opponent, useCreate } from "./create.
 /** @type {[href: string, icon: import("../parts/icon.js").IconName, key: string][]} */
 const TILES = [
   ["/learn", "cap", "home.learn"],
+  ["/puzzles", "bulb", "home.puzzles"],
   ["/cup", "cup", "home.cup"],
   ["/rules/dahua", "book", "sheet.howto"],
   ["/throws/chuhong", "bowl", "sheet.named"],

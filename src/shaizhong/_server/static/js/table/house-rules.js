@@ -1,4 +1,5 @@
 // The rules in force, each explained in a line, for anyone to look up at any time.
+import { Guarantee } from "../coach/ways-in.js";
 import { html } from "../lib/ui.js";
 import { hasWords, t } from "../lib/words.js";
 import { useTable } from "./context.js";
@@ -31,6 +32,7 @@ export function HouseRules() {
   return html`<h3 class="display">${t(`game.${game}`)} · ${rulesName(rules)}</h3>
     <p>${t(`about.${game}`)}</p>
     ${changing && html`<p class="banner">${t("rules.next", next)}</p>`}
+    <${Guarantee} round=${playing === round && round} always />
     <div class="chips">
       <button class="button small" onClick=${() => show("howto", { game })}>${t("sheet.howto")}</button>
       ${game !== "dahua" && html`<button class="button small" onClick=${() => show("named", { game, rules })}>${t("sheet.named")}</button>`}

@@ -1,4 +1,5 @@
 // A table before its first round.
+import { Guarantee } from "../coach/ways-in.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/words.js";
 import { Icon } from "../parts/icon.js";
@@ -22,6 +23,7 @@ export function Lobby() {
               t(`game.${game}`),
               rulesName(rules),
               spoken && game === "dahua" && t("mode.spoken"),
+              table.settings.hints && t("hints.on"),
             ]
               .filter(Boolean)
               .join(" · ")}</small>
@@ -29,6 +31,7 @@ export function Lobby() {
           <${Icon} name="next" />
         </button>
         <section class="panel stack"><h2>${t("sheet.players")}</h2><${Players} /></section>
+        <${Guarantee} />
       </div>
     </div></div>
     <div class="dock stack"><${StartButton} /></div>`;

@@ -49,6 +49,7 @@ export function Menu() {
     }
     <h3>${t("menu.table")}</h3>
     <div class="rows">
+      ${table.tally.dahua && html`<button class="row-button" onClick=${() => show("evening")}><${Icon} name="bulb" />${t("sheet.evening")}</button>`}
       <a class="row-button" href="/t/${table.code}/tv" target="_blank"><${Icon} name="tv" />${t("menu.tv")}</a>
       <${RecordButton} class="row-button" />
       ${me?.seated && guarded("menu.leave", "door", command("leave"))}

@@ -34,6 +34,11 @@ export function Settings() {
     <${Select} inline label=${t("settings.clock")} note=${t("settings.clock.note")} value=${String(settings.clock)}
       choices=${clocks.map((clock) => ({ value: String(clock), label: clockText(clock) }))}
       onChange=${(/** @type {string} */ clock) => set("clock")(Number(clock))} />
+    ${
+      settings.game === "dahua" &&
+      html`<${Switch} label=${t("settings.hints")} note=${t("settings.hints.note")}
+      on=${settings.hints} onChange=${set("hints")} />`
+    }
     <${Switch} label=${t("settings.locked")} note=${t("settings.locked.note")} on=${settings.locked}
       onChange=${set("locked")} />`;
 }

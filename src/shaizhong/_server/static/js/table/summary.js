@@ -42,11 +42,12 @@ export function Honours() {
 }
 
 export function Summary() {
-  const { show } = useTable();
+  const { table, show } = useTable();
   return html`<div class="scroll"><div class="column stack">
       <${Honours} />
       <${Tally} />
       <button class="button" onClick=${() => show("history")}><${Icon} name="clock" />${t("sheet.history")}</button>
+      ${table.tally.dahua && html`<button class="button" onClick=${() => show("evening")}><${Icon} name="bulb" />${t("sheet.evening")}</button>`}
       <${RecordButton} class="button" />
     </div></div>
     <div class="dock stack"><${StartButton} /></div>`;
