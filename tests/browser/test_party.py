@@ -49,8 +49,8 @@ def test_the_host_reorders_removes_and_hands_a_seat_to_a_bot(visit, ann, gather)
 
     cy = party.show(visit(), 2)
     cy.tap("Take my seat back")
-    party.until(lambda table: not table["players"][1]["stand_in"])
-    expect(cy.button("Take my seat back")).to_be_hidden()
+    expect(cy(".picker")).to_be_visible()
+    expect(ann(".seat-badge")).to_have_count(0)
 
 
 def test_house_rules_are_chosen_by_the_host_and_explained_to_all(visit, ann, gather):

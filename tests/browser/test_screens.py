@@ -82,6 +82,7 @@ def test_the_first_load_is_small_guarded_and_all_our_own(ann):
     assert all(response.url.startswith(f"{ann.origin}/") for response in responses)
     sizes = [response.request.sizes() for response in responses]
     on_the_wire = sum(size["responseBodySize"] + size["responseHeadersSize"] for size in sizes)
+    print(f"The first load is {on_the_wire / 1000:.0f} KB in {len(sizes)} responses.")
     assert 20_000 < on_the_wire < 150_000
 
     policy = responses[0].headers["content-security-policy"]

@@ -41,8 +41,9 @@ class Visitor:
         """What the language switch does, without leaving the screen to reach it."""
         self.page.evaluate(
             """async (language) => {
-                (await import("/static/js/lib/prefs.js")).prefs.patch({ language });
-                await (await import("/static/js/lib/words.js")).loadWords();
+                const load = (name) => import(new URL(name, document.scripts[0].src));
+                (await load("lib/prefs.js")).prefs.patch({ language });
+                await (await load("lib/words.js")).loadWords();
             }""",
             language,
         )
@@ -165,6 +166,7 @@ class Party:
         self.server.dice.queue(*rolls)
         in_step(self.phones)
         self.do(0, "start", round=self.host.round["number"] + 1 if self.host.round else 1)
+        in_step(self.phones)
 
     def play(self, *moves, first=0):
         """Moves by one seat after another."""
@@ -172,9 +174,9 @@ class Party:
             self.do(seat % len(self.phones), "move", move=move)
 
     def until(self, condition):
-        """Wait for the table to be so, and return it."""
+        """Wait for the table to be so."""
+        in_step(self.phones)
         self.host.until(lambda: condition(self.host.table))
-        return self.host.table
 
     def hears(self, call):
         self.until(lambda table: table["round"] and table["round"]["last"] == call)

@@ -1,6 +1,6 @@
 """The browser page: its files, and the reference data that its screens ask for."""
 
-from starlette.routing import BaseRoute, Mount, Route
+from starlette.routing import BaseRoute, Route
 
 from shaizhong._server.page import files, lesson, qr, reference, words
 
@@ -15,18 +15,19 @@ _SCREENS = (
     "/say",
     "/rules/{game}",
     "/throws/{game}",
+    "/puzzles",
+    "/puzzles/{preset}/{seed}",
     "/t/{code}",
     "/t/{code}/tv",
 )
 
 routes: list[BaseRoute] = [
     *(Route(path, files.shell) for path in _SCREENS),
-    Route("/page/style.css", files.style),
     Route("/page/words/{part}/{language}", words.catalogue),
     Route("/page/setup", reference.setup),
     Route("/page/throws/{game}", reference.throws),
     Route("/page/sayings/{most:int}", reference.sayings),
     Route("/page/lesson", lesson.lesson),
     Route("/page/qr/{code}", qr.table_qr),
-    Mount("/static", files.Static()),
+    Route("/static/{path:path}", files.static),
 ]

@@ -1,44 +1,31 @@
 """The page's own files: one HTML shell for every screen, one style sheet, and the modules."""
 
+import gzip
 import hashlib
-import mimetypes
+import posixpath
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
-from typing import Any
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.staticfiles import StaticFiles
 
-STATIC = Path(__file__).resolve().parent.parent / "static"
-
-# Browsers ask each time, so that an upgrade never mixes old modules with new ones.
-_REVALIDATE = {"Cache-Control": "no-cache"}
+_STATIC = Path(__file__).resolve().parent.parent / "static"
+_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _IMPORT = re.compile(r'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
-
-# Windows takes these from its registry, where they are often wrong.
-mimetypes.add_type("text/javascript", ".js")
-mimetypes.add_type("image/svg+xml", ".svg")
-
-
-class Static(StaticFiles):
-    def __init__(self) -> None:
-        super().__init__(directory=STATIC)
-
-    def file_response(self, *args: Any, **kwargs: Any) -> Response:
-        response = super().file_response(*args, **kwargs)
-        response.headers.update(_REVALIDATE)
-        return response
+_FOR_EVER = "public, max-age=31536000, immutable"
 
 
 def unless_cached(request: Request, body: bytes, media_type: str = "application/json") -> Response:
     """The body, or 304 if the browser has it already."""
-    tag = f'W/"{hashlib.blake2s(body, digest_size=12).hexdigest()}"'
-    headers = {**_REVALIDATE, "ETag": tag}
+    tag, packed = _tagged_and_packed(body)
+    headers = {"Cache-Control": "no-cache", "ETag": tag, "Vary": "Accept-Encoding"}
     if request.headers.get("If-None-Match") == tag:
         return Response(status_code=304, headers=headers)
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        body, headers["Content-Encoding"] = packed, "gzip"
     return Response(body, headers=headers, media_type=media_type)
 
 
@@ -46,32 +33,56 @@ def shell(request: Request) -> Response:
     return unless_cached(request, _shell(at_table="code" in request.path_params), "text/html")
 
 
-def style(request: Request) -> Response:
-    return unless_cached(request, _style(), "text/css")
+async def static(request: Request) -> Response:
+    """A file. Under the folder named for this edition of the page, it never changes."""
+    asked = request.path_params["path"]
+    name = asked.removeprefix(f"{_edition()}/")
+    if name not in _files():
+        raise HTTPException(404)
+    response = unless_cached(request, _files()[name], _TYPES[name.rpartition(".")[2]])
+    if name != asked:
+        response.headers["Cache-Control"] = _FOR_EVER
+    return response
+
+
+@cache
+def _files() -> dict[str, bytes]:
+    found = (path for suffix in ("js", "svg") for path in sorted(_STATIC.rglob(f"*.{suffix}")))
+    # The folders sort from general to particular: base, parts, screens.
+    style = b"\n".join(sheet.read_bytes() for sheet in sorted(_STATIC.glob("css/*/*.css")))
+    files = {path.relative_to(_STATIC).as_posix(): path.read_bytes() for path in found}
+    return files | {"style.css": style}
+
+
+@cache
+def _edition() -> str:
+    """Any change moves every file, so an upgrade never mixes old modules with new ones."""
+    return _digest(b"".join(_files().values()))
+
+
+def _digest(body: bytes) -> str:
+    return hashlib.blake2s(body, digest_size=6).hexdigest()
+
+
+@lru_cache(maxsize=256)
+def _tagged_and_packed(body: bytes) -> tuple[str, bytes]:
+    return f'W/"{_digest(body)}"', gzip.compress(body)
 
 
 @cache
 def _shell(*, at_table: bool) -> bytes:
     # Naming every module up front saves a round trip for each level of imports.
-    modules: set[Path] = set()
+    modules: set[str] = set()
     for entry in ("js/main.js", "js/table/screen.js" if at_table else "js/screens/home.js"):
-        _gather(STATIC / entry, modules)
-    links = (
-        f'<link rel="modulepreload" href="/static/{module.relative_to(STATIC).as_posix()}">'
-        for module in sorted(modules)
-    )
+        _gather(entry, modules)
+    folder = f"/static/{_edition()}"
+    links = (f'<link rel="modulepreload" href="{folder}/{module}">' for module in sorted(modules))
     template = Template(Path(__file__).with_name("shell.html").read_text(encoding="utf-8"))
-    return template.substitute(preloads="\n".join(links)).encode()
+    return template.substitute(static=folder, preloads="\n".join(links)).encode()
 
 
-def _gather(module: Path, found: set[Path]) -> None:
+def _gather(module: str, found: set[str]) -> None:
     if module not in found:
         found.add(module)
-        for imported in _IMPORT.findall(module.read_text(encoding="utf-8")):
-            _gather((module.parent / imported).resolve(), found)
-
-
-@cache
-def _style() -> bytes:
-    # The folders sort from general to particular: base, parts, screens.
-    return b"\n".join(sheet.read_bytes() for sheet in sorted(STATIC.glob("css/*/*.css")))
+        for imported in _IMPORT.findall(_files()[module].decode()):
+            _gather(posixpath.normpath(f"{module}/../{imported}"), found)

@@ -7,7 +7,7 @@ import { IconButton } from "../parts/icon.js";
 import { Sheet } from "../parts/sheet.js";
 import { Stage } from "../parts/stage.js";
 import { useTable } from "../table/context.js";
-import { BetweenRounds, holdsSeat, SittingOut, useSettled } from "../table/dock.js";
+import { BetweenRounds, Dock, useSettled } from "../table/dock.js";
 import { Seats } from "../table/seats.js";
 import { signed, Standings } from "../table/tally.js";
 import { Turn } from "../table/turn.js";
@@ -19,9 +19,10 @@ import { LatestThrow, ThrowLog } from "./throw.js";
 
 /** @param {Props} props */
 export function BowlGame({ round, tv }) {
-  const view = useTable();
   if (round.phase === "over") return html`<${Over} round=${round} tv=${tv} />`;
-  const playing = holdsSeat(view) && round.players.includes(view.you.player ?? -1);
+  const log = html`<div class="wide-only">
+    <${ThrowLog} round=${round} throws=${round.throws.slice(-6).reverse()} />
+  </div>`;
   return html`<div class="play">
     <div class="felt">
       <${Seats} players=${round.order.flat()} awaited=${round.awaited} line=${(/** @type {number} */ id) => seatLine(round, id)} />
@@ -29,13 +30,7 @@ export function BowlGame({ round, tv }) {
       <${LatestInBowl} round=${round} />
       <${Facts} round=${round} />
     </div>
-    ${
-      !tv &&
-      html`<div class="dock stack">
-      <div class="wide-only"><${ThrowLog} round=${round} throws=${round.throws.slice(-6).reverse()} /></div>
-      ${playing ? html`<${Controls} round=${round} />` : html`<${SittingOut} />`}
-    </div>`
-    }
+    ${!tv && html`<${Dock} round=${round} above=${log}><${Controls} round=${round} /><//>`}
   </div>`;
 }
 

@@ -6,7 +6,7 @@ import { Cup } from "../parts/cup.js";
 import { CupArt } from "../parts/cup-art.js";
 import { Stage } from "../parts/stage.js";
 import { useTable } from "../table/context.js";
-import { BetweenRounds, holdsSeat, SittingOut } from "../table/dock.js";
+import { BetweenRounds, Dock } from "../table/dock.js";
 import { Seats } from "../table/seats.js";
 import { Turn } from "../table/turn.js";
 import { Board, Trail } from "./board.js";
@@ -16,11 +16,10 @@ import { Recap } from "./reveal.js";
 
 /** @param {{round: import("../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
 export function DaHua({ round, tv }) {
-  const view = useTable();
-  const { table, you } = view;
+  const { table, you } = useTable();
   if (round.phase === "over") {
     return html`<section key=${round.number} class="scroll reveal" tabindex="0" aria-label=${t("reveal.label")}>
-        <div class="column stack"><${Recap} round=${round} /></div>
+        <div class="column stack"><${Recap} round=${round} tv=${tv} /></div>
       </section>
       ${!tv && html`<${BetweenRounds} />`}`;
   }
@@ -34,7 +33,6 @@ export function DaHua({ round, tv }) {
     const lost = table.tally.dahua?.find(({ player }) => player === id)?.lost;
     return Boolean(lost) && html`<small>${t("seat.lost", { count: lost })}</small>`;
   };
-  const playing = holdsSeat(view) && round.players.includes(you.player ?? -1);
   const cupOnly = round.spoken || round.phase === "shaking";
   const shakes = round.straights.filter(({ player }) => player === you.player).length;
   return html`<div class="play">
@@ -53,6 +51,6 @@ export function DaHua({ round, tv }) {
       <//>
       <${Trail} round=${round} />
     </div>
-    ${!tv && html`<div class="dock stack">${playing ? html`<${Controls} round=${round} />` : html`<${SittingOut} />`}</div>`}
+    ${!tv && html`<${Dock} round=${round}><${Controls} round=${round} /><//>`}
   </div>`;
 }

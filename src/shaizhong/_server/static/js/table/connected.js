@@ -10,10 +10,19 @@ import { Connection } from "./connection.js";
 import { describeTable, TableContext } from "./context.js";
 import { OpenSheet } from "./sheets.js";
 
+/** @param {string} segment of an address, which may have been cut short or mistyped */
+function unescaped(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
 /** A `stranger` uses no token of this browser's, and so is never sent anyone's dice.
  * @param {{code: string, stranger?: boolean, children: import("../lib/ui.js").Children}} props */
 export function Connected({ code: typed, stranger, children }) {
-  const code = tidyCode(decodeURIComponent(typed));
+  const code = tidyCode(unescaped(typed));
   const [connection] = useState(() =>
     stranger
       ? new Connection(code, undefined, () => {})

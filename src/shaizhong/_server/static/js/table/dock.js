@@ -1,9 +1,12 @@
 // The foot of the screen when there is no move to make: sitting out, or between rounds.
 import { toastRefusal } from "../lib/notices.js";
-import { html, useEffect, useState } from "../lib/ui.js";
+import { classes, html, useEffect, useState } from "../lib/ui.js";
 import { t } from "../lib/words.js";
 import { IconButton } from "../parts/icon.js";
 import { useTable } from "./context.js";
+import { awaitsYou } from "./turn.js";
+
+/** @typedef {import("../lib/ui.js").Children} Children */
 
 /** Long enough for the second half of a double tap to miss a button that has just appeared. */
 const SETTLE_MS = 600;
@@ -19,9 +22,19 @@ export function useSettled(key) {
 }
 
 /** @param {import("./context.js").TableView} view */
-export const holdsSeat = ({ me }) => Boolean(me?.seated && !me.stand_in);
+const holdsSeat = ({ me }) => Boolean(me?.seated && !me.stand_in);
 
-export function SittingOut() {
+/** A round's controls for those who play in it, and a way in for the rest.
+ * @param {{round: import("../lib/protocol.js").Round, above?: Children, children: Children}} props */
+export function Dock({ round, above, children }) {
+  const view = useTable();
+  const playing = holdsSeat(view) && round.players.includes(view.you.player ?? -1);
+  return html`<div class=${classes("dock stack", playing && awaitsYou(round, view) && "awaited")}>
+    ${above}${playing ? children : html`<${SittingOut} />`}
+  </div>`;
+}
+
+function SittingOut() {
   const view = useTable();
   const { me, send, show } = view;
   if (holdsSeat(view)) return html`<p class="aside">${t("watch.next_round")}</p>`;

@@ -22,13 +22,17 @@ export function turnText(round, { you, name, about }) {
   return about(phase === "pi" ? "turn.pi" : "turn.now", awaited[0]);
 }
 
+/** Whether play waits for this phone: for its owner, or for a friend who shares it.
+ * @param {Round} round @param {import("./context.js").TableView} view */
+export const awaitsYou = ({ awaited }, { you }) =>
+  awaited.some((id) => id === you.player || you.throws_for.includes(id));
+
 /** @param {{round: Round}} props */
 export function Turn({ round }) {
   const view = useTable();
-  const { you, isHost, player, answer } = view;
-  const mine = round.awaited.some((id) => id === you.player || you.throws_for.includes(id));
+  const { isHost, player, answer } = view;
   const stalled = round.awaited.some((id) => isAway(player(id)));
-  return html`<div class=${classes("turn", mine && "mine")}>
+  return html`<div class=${classes("turn", awaitsYou(round, view) && "mine")}>
     <p>${turnText(round, view)}</p>
     ${round.deadline && html`<${Countdown} deadline=${round.deadline - view.skew} />`}
     ${
