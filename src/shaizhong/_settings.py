@@ -29,7 +29,7 @@ class Settings:
     wrong_codes_per_minute: int = _setting(60, "Wrong table codes from one address.", 1)
     advice_per_minute: int = _setting(240, "Questions to the coach from one address.", 1)
     advice_queue: int = _setting(32, "Questions to the coach that may wait.", 1)
-    solve_queue: int = _setting(8, "Fresh solves that may wait; 0 gives only estimates.", 0)
+    solve_queue: int = _setting(8, "Fresh solves that may wait; 0 turns them off.", 0)
     review_moves: int = _setting(200, "Moves in one review; the latest are judged.", 1)
 
     solve_wait_seconds: float = _setting(3.0, "When an answer stops waiting for a solve.", 0)

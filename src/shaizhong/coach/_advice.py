@@ -60,7 +60,7 @@ def advise(
     assert view.seat is not None
     for move in also:
         view.calling.apply(view.seat, move)
-    figures = from_book(view, book) or (solve and afresh(view, book)) or estimated(view, also)
+    figures = from_book(view, book) or (solve and afresh(view)) or estimated(view, also)
     return advice_from(view, figures, also)
 
 

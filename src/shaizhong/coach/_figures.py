@@ -1,16 +1,24 @@
 """The figures behind all advice, in one shape whether from a book, a fresh solve or an estimate."""
 
 from collections.abc import Iterable, Mapping
-from typing import Final, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias
 
+import numpy as np
+
+from shaizhong.bots._hands import SUITS, hands_for, suit_of
 from shaizhong.bots._master.estimate import estimate
 from shaizhong.games import Call, DaHuaView, Move
-from shaizhong.solver import Book
+from shaizhong.solver import Book, find_book
+
+if TYPE_CHECKING:
+    from shaizhong.solver._analysis import Analysis
 
 Source: TypeAlias = Literal["book", "solve", "estimate"]
 
 #: Moves whose values are this close are equally good, as far as the figures can tell.
 _TIE: Final = 0.01
+#: A short solve leaves this much probability on moves that it has found to be bad.
+_NOISE: Final = 0.01
 
 
 class Prospect(NamedTuple):
@@ -18,8 +26,6 @@ class Prospect(NamedTuple):
     win: float
     value: float
     true: float
-    #: For a call, the chance that it is opened at once, where that is known.
-    opened: float | None = None
 
 
 class Figures(NamedTuple):
@@ -51,12 +57,28 @@ def is_solvable(view: DaHuaView) -> bool:
     return view.players == 2 and not view.calling.spoken
 
 
+def book_for(view: DaHuaView) -> Book | None:
+    starter = view.history[0][0] if view.history else view.calling.turn
+    return find_book(view.rules, starter=starter) if is_solvable(view) else None
+
+
 def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
-    return None
+    """None if there is no book, or the position is off it."""
+    if not is_solvable(view) or (book := book or book_for(view)) is None:
+        return None
+    from shaizhong.solver import _analysis  # Numba is slow to import
+
+    analysis = _analysis.from_book(view, book)
+    return _analysed(view, analysis, rarest=0) if analysis else None
 
 
-def afresh(view: DaHuaView, book: Book | None = None) -> Figures | None:
-    return None
+def afresh(view: DaHuaView) -> Figures | None:
+    """None unless there are two players."""
+    if not is_solvable(view):
+        return None
+    from shaizhong.solver import _analysis
+
+    return _analysed(view, _analysis.solve_position(view), _NOISE)
 
 
 def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
@@ -69,3 +91,28 @@ def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
         if seat != view.seat
     }
     return Figures("estimate", prospects, counts)
+
+
+def _analysed(view: DaHuaView, analysis: "Analysis", rarest: float) -> Figures:
+    assert view.seat is not None
+    hands = hands_for(view.rules)
+    belief = np.array([analysis.belief.get(hand, 0.0) for hand in hands.all])
+    counts = (belief @ hands.gives).reshape(SUITS, hands.depth)
+
+    def chance(call: Call) -> float:
+        needed = call.quantity - view.rules.count(view.dice or (), call)
+        return min(float(counts[suit_of(call), needed:].sum()), 1.0) if needed > 0 else 1.0
+
+    played = {o.move: o.probability for o in analysis.options if o.probability > rarest}
+    total = sum(played.values())
+    prospects: dict[Move | None, Prospect] = {}
+    for option in analysis.options:
+        call = option.move if isinstance(option.move, Call) else view.calling.last
+        assert call is not None
+        probability, win = played.get(option.move, 0) / total, min(max(option.win, 0.0), 1.0)
+        prospects[option.move] = Prospect(probability, win, option.value, chance(call))
+    by_face = {
+        face: tuple(counts[suit_of(counted_as(view, face))].tolist())
+        for face in range(1, view.rules.sides + 1)
+    }
+    return Figures(analysis.source, prospects, {1 - view.seat: by_face})

@@ -22,6 +22,9 @@ _UNMARKED_GAP: Final = re.compile(
     r"([个個][一二三四五六幺1-6][斋齋飞飛]?)(?=[一二两兩俩倆三仨四五六七八九十\d]+[个個]|加|[劈开開])"
 )
 
+# A move may be said twice over, but two pis in a list are two moves.
+_PI_AFTER_PI: Final = re.compile(r"(\bpi(?: back)?|劈)\s*(?=(?:fan )?pi\b|反?劈)", re.IGNORECASE)
+
 
 def read_position(
     dice: str | Iterable[int],
@@ -63,7 +66,7 @@ def _each_said(calls: str | Iterable[str | Move]) -> Iterator[str | Move]:
     if len(calls) > _LONGEST_CALLS:
         raise Unreadable("calls_too_long", limit=_LONGEST_CALLS)
     text = _UNMARKED_GAP.sub(r"\1,", unicodedata.normalize("NFKC", calls))
-    for part in _BETWEEN_CALLS.split(text):
+    for part in _BETWEEN_CALLS.split(_PI_AFTER_PI.sub(r"\1,", text)):
         for speech in _SPEAKER.split(part):
             if any(map(str.isalnum, speech)) or re.search("[⚀-⚅]", speech):
                 yield from _cut_at_spaces(speech.split())

@@ -43,7 +43,7 @@ def percent(chance: float) -> str:
 
 def reasons_for(view: DaHuaView, move: Move | None, prospect: Prospect) -> tuple[Reason, ...]:
     if isinstance(move, Call):
-        return (*_truth(view, move, prospect.true), *_outlook(view, move, prospect))
+        return (*_truth(view, move, prospect.true), *_outlook(prospect))
     assert view.calling.last is not None
     stake = view.calling.stake
     if move is Action.GIVE_UP:
@@ -74,7 +74,7 @@ def _truth(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
             yield Reason("likelier" if true > alone else "less_likely", {"alone": alone})
 
 
-def _outlook(view: DaHuaView, call: Call, prospect: Prospect) -> Iterator[Reason]:
+def _outlook(prospect: Prospect) -> Iterator[Reason]:
     """Why the chance of winning is not simply the chance that the call is true."""
     true, win = prospect.true, prospect.win
     # Being opened at once can lose no more than the share in which the call is false.
@@ -83,5 +83,3 @@ def _outlook(view: DaHuaView, call: Call, prospect: Prospect) -> Iterator[Reason
         yield Reason("risk_is_later", {})
     elif win - true >= _TELLING:
         yield Reason("bluff" if true < 0.5 else "believed", {})
-    elif prospect.opened is not None and prospect.opened >= 0.5 > true:
-        yield Reason("opened", {"chance": prospect.opened})

@@ -104,9 +104,9 @@ def review_with_progress(
     record: Record, player: str | None, solves: int, book: Book | None, track: Track
 ) -> Review:
     decisions, skipped = _decisions_in(record, player)
-    judged = [judge(decisions[place], book) for place in track(range(len(decisions)), "judging")]
-    for place in track(unsolved(judged)[: max(solves, 0)], "solving"):
-        if figures := afresh(decisions[place].view, book):
+    judged = [_judge(decisions[place], book) for place in track(range(len(decisions)), "judging")]
+    for place in track(_unsolved(judged)[: max(solves, 0)], "solving"):
+        if figures := afresh(decisions[place].view):
             judged[place] = judged_with(decisions[place], figures)
     return Review(tuple(judged), tuple(skipped))
 
@@ -143,13 +143,13 @@ def sift(
     return decisions, skipped
 
 
-def judge(decision: Decision, book: Book | None = None) -> JudgedMove:
+def _judge(decision: Decision, book: Book | None = None) -> JudgedMove:
     """From the book, or else by estimate."""
     view, move = decision.view, decision.move
     return _judged_by(decision, lambda: from_book(view, book) or estimated(view, [move]))
 
 
-def unsolved(moves: Sequence[JudgedMove]) -> list[int]:
+def _unsolved(moves: Sequence[JudgedMove]) -> list[int]:
     """The places of the moves that a fresh solve would judge better, the costliest first."""
     places = (
         place

@@ -1,4 +1,4 @@
 """The coach at the table: the page's routes for hints, reviews and puzzles.
 
-Only ``answers`` and ``worker`` import the coach itself, and only once somebody asks for it.
+Only ``answers`` imports the coach itself, and it is imported only once somebody asks.
 """

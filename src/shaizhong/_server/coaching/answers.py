@@ -1,53 +1,49 @@
 """What the coach tells the page. Nothing here runs on the event loop."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, Final
 
 from shaizhong._server.coaching.desk import Answer
-from shaizhong._server.coaching.solves import Question
+from shaizhong._server.coaching.findings import Known
 from shaizhong.coach import Advice, JudgedMove, Reason, Review, puzzle
 from shaizhong.coach._advice import advice_from, check_may_speak
 from shaizhong.coach._cups import fair_average
 from shaizhong.coach._fields import choice_figures, move_fields
-from shaizhong.coach._figures import Figures, estimated, from_book, is_solvable
+from shaizhong.coach._figures import afresh, book_for, estimated, from_book, is_solvable
 from shaizhong.coach._reasons import shown_fields
-from shaizhong.coach._review import Decision, judge, judged_with, sift, unsolved
+from shaizhong.coach._review import Decision, judged_with, sift
 from shaizhong.games import DaHuaRules, DaHuaView
 from shaizhong.notation import Round
 from shaizhong.solver import find_book
 
 _COSTLIEST: Final = 5
-#: At a large table, only this many of the latest callers' cups are drawn.
+#: At a large table, only this many of the latest callers' cups are spoken of.
 _MOST_CUPS: Final = 3
 
-Found = Mapping[Question, Figures | None]
 
-
-def hint(code: str, found: Found, view: DaHuaView) -> Answer:
+def hint(known: Known, view: DaHuaView) -> Answer:
     check_may_speak(view)
-    figures = from_book(view) or found.get((code, view)) or estimated(view)
-    could_improve = figures.source == "estimate" and is_solvable(view) and (code, view) not in found
-    return Answer({"advice": _advice(advice_from(view, figures))}, [view] * could_improve)
+    advice = advice_from(view, known.figures(view) or estimated(view))
+    estimates = [view] if advice.source == "estimate" else []
+    return _answer(known, {"advice": _advice(advice)}, estimates, estimates)
 
 
-def round_review(
-    code: str, found: Found, round_: tuple[int, Round], asker: str | None, most: int
-) -> Answer:
+def round_review(known: Known, round_: tuple[int, Round], asker: str | None, most: int) -> Answer:
     """Every move of one round whose dice the asker has seen, up to its last ``most``."""
     decisions, skipped = sift([round_])
-    judged = _judged(code, found, decisions[-most:])
-    moves = [*map(_explained, judged), *map(move_fields, skipped)]
-    wanted = sorted(_unsolved(code, found, judged), key=lambda move: move.player != asker)
+    judged = _judged(known, decisions[-most:])
+    moves = [*map(_explained, judged), *map(move_fields, skipped[-most:])]
+    estimates = _estimates(sorted(judged, key=lambda move: (move.player != asker, -move.cost)))
     body = {"moves": sorted(moves, key=lambda move: move["number"])}
-    return Answer(body, [move._decision.view for move in wanted])
+    return _answer(known, body, estimates, estimates)
 
 
 def evening_review(
-    code: str, found: Found, rounds: Sequence[tuple[int, Round]], asker: str | None, most: int
+    known: Known, rounds: Sequence[tuple[int, Round]], asker: str | None, most: int
 ) -> Answer:
     """The costliest of the asker's last ``most`` moves. A watcher gets everybody's."""
-    judged = _judged(code, found, sift(rounds, asker)[0][-most:])
+    judged = _judged(known, sift(rounds, asker)[0][-most:])
     costliest = Review(tuple(judged), ()).costliest(_COSTLIEST)
     body = {
         "judged": len(judged),
@@ -56,26 +52,42 @@ def evening_review(
         "since": judged[0].round if judged else None,
         "costliest": list(map(_explained, costliest)),
     }
-    return Answer(body, [move._decision.view for move in _unsolved(code, found, costliest)])
+    return _answer(known, body, _estimates(judged), _estimates(costliest))
 
 
-def posed(rules: str, seed: int) -> Answer:
-    set_ = puzzle(rules, seed=seed)
-    question = {"choices": list(map(str, set_.choices)), "answer": str(set_.answer)}
+def _posed(address: tuple[str, int]) -> dict[str, Any]:
+    posed = puzzle(address[0], seed=address[1])
+    question = {"choices": list(map(str, posed.choices)), "answer": str(posed.answer)}
     presets = [preset for preset in DaHuaRules.PRESETS if find_book(preset)]
-    return Answer(question | {"advice": _advice(set_.advice), "presets": presets})
+    return question | {"advice": _advice(posed.advice), "presets": presets}
 
 
-def _judged(code: str, found: Found, decisions: Sequence[Decision]) -> list[JudgedMove]:
+#: What only a worker process does.
+ERRANDS: Final[Mapping[str, Callable[[Any], object]]] = {
+    "look up": from_book,
+    "solve": afresh,
+    "pose": _posed,
+}
+
+
+def _answer(
+    known: Known, body: dict[str, Any], estimates: list[DaHuaView], shown: list[DaHuaView]
+) -> Answer:
+    """All estimates are looked for in the book, but only those ``shown`` are worth a solve."""
+    unread = [view for view in estimates if not known.is_looked_up(view) and book_for(view)]
+    unsolved = [view for view in shown if is_solvable(view) and not known.is_solved(view)]
+    return Answer(body, unread, [view for view in unsolved if view not in unread])
+
+
+def _judged(known: Known, decisions: Iterable[Decision]) -> list[JudgedMove]:
     return [
-        judged_with(each, figures) if (figures := found.get((code, each.view))) else judge(each)
+        judged_with(each, known.figures(each.view) or estimated(each.view, [each.move]))
         for each in decisions
     ]
 
 
-def _unsolved(code: str, found: Found, moves: Sequence[JudgedMove]) -> list[JudgedMove]:
-    wanted = (moves[place] for place in unsolved(moves))
-    return [move for move in wanted if (code, move._decision.view) not in found]
+def _estimates(moves: Iterable[JudgedMove]) -> list[DaHuaView]:
+    return [move._decision.view for move in moves if move.source == "estimate"]
 
 
 def _explained(move: JudgedMove) -> dict[str, Any]:

@@ -4,27 +4,38 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, TypeVar
 
-from shaizhong._server.coaching.solves import Solves
+from shaizhong._server.coaching.findings import Findings, Known
 from shaizhong._server.throttle import PerAddress
 from shaizhong._settings import Settings
 from shaizhong._table.change import Refused
 from shaizhong.games import DaHuaView
 
+_T = TypeVar("_T")
+
 #: One question queues no more than this, so that a review leaves room for hints.
 _SOLVES_AT_ONCE: Final = 3
+_REMEMBERED: Final = 1000
 
 
 class Answer(NamedTuple):
     body: dict[str, Any]
-    #: The positions in it that a fresh solve would judge better, the most wanted first.
-    unsolved: Sequence[DaHuaView] = ()
+    #: The positions that have an estimate and have yet to be looked for in their book.
+    unread: Sequence[DaHuaView]
+    #: Those that are off the book and have yet to be solved, the most wanted first.
+    unsolved: Sequence[DaHuaView]
 
 
 class Desk:
+    """Estimates are made on a thread. Books and fresh solves need Numba, and each has a worker
+    process, so that looking a position up never waits for a solve.
+    """
+
     def __init__(self, settings: Settings) -> None:
-        self.solves = Solves(settings.solve_queue)
+        memory = _REMEMBERED + settings.review_moves
+        self.book = Findings("look up", queue_length=settings.advice_queue, memory=memory)
+        self.solves = Findings("solve", queue_length=settings.solve_queue, memory=memory)
         self._settings = settings
         self._thinker = ThreadPoolExecutor(1, "coach")
         self._askers = PerAddress(settings.advice_per_minute)
@@ -43,21 +54,29 @@ class Desk:
         finally:
             self._in_hand -= 1
 
-    async def answer(self, code: str, compose: Callable[[], Answer]) -> dict[str, Any]:
+    async def answer(self, code: str, compose: Callable[[Known], Answer]) -> dict[str, Any]:
         """The best answer to be had soon. It is ``pending`` if asking again may better it."""
-        answer = await self._think(compose)
-        wanted = [(code, view) for view in answer.unsolved[:_SOLVES_AT_ONCE]]
-        asked = (self.solves.ask(each) for each in wanted if each not in self.solves.found)
-        queued = [future for future in asked if future]
-        if queued and self.solves.worker.is_warm:
-            await asyncio.wait(queued, timeout=self._settings.solve_wait_seconds)
-        if any(question in self.solves.found for question in wanted):
-            answer = await self._think(compose)
-        return answer.body | {"pending": bool(answer.unsolved and self._settings.solve_queue)}
+        known, clock = Known(code, self.book, self.solves), asyncio.get_running_loop().time
+        answer = await self.think(compose, known)
+        deadline = clock() + self._settings.solve_wait_seconds
+        if errands := self.book.ask(code, answer.unread):
+            await asyncio.wait(errands, timeout=deadline - clock())
+        if any(map(known.is_looked_up, answer.unread)):
+            answer = await self.think(compose, known)
+
+        wanted = answer.unsolved[:_SOLVES_AT_ONCE]
+        errands = {errand for view in wanted for errand in self.solves.ask(code, [view])}
+        if errands and self.solves.worker.is_warm:
+            await asyncio.wait(errands, timeout=deadline - clock())
+        if any(map(known.is_solved, wanted)):
+            answer = await self.think(compose, known)
+        may_solve = answer.unsolved and self._settings.solve_queue
+        return answer.body | {"pending": bool(answer.unread or may_solve)}
+
+    def think(self, job: Callable[..., _T], *arguments: object) -> asyncio.Future[_T]:
+        return asyncio.get_running_loop().run_in_executor(self._thinker, job, *arguments)
 
     def close(self) -> None:
         self._thinker.shutdown(wait=False, cancel_futures=True)
-        self.solves.close()
-
-    def _think(self, compose: Callable[[], Answer]) -> asyncio.Future[Answer]:
-        return asyncio.get_running_loop().run_in_executor(self._thinker, compose)
+        self.book.worker.close()
+        self.solves.worker.close()

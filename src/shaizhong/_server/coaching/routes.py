@@ -11,6 +11,7 @@ from shaizhong import notation
 from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, table_of
 from shaizhong._server.coaching.desk import Answer, Desk
+from shaizhong._server.coaching.findings import Known
 from shaizhong._server.rooms import from_storage
 from shaizhong._store.logs import Logs
 from shaizhong._store.reading import load_history
@@ -33,10 +34,10 @@ async def _hint(request: Request) -> Response:
         raise Refused("no_hints_aloud")
     view, desk = game.view(round_.players.index(asker.id)), _desk(request)
 
-    def compose() -> Answer:
+    def compose(known: Known) -> Answer:
         from shaizhong._server.coaching import answers
 
-        return answers.hint(table.code, desk.solves.found, view)
+        return answers.hint(known, view)
 
     with desk.admitting(client_address(request)):
         return json_response(await desk.answer(table.code, compose))
@@ -52,12 +53,12 @@ async def _review(request: Request) -> Response:
     if number is not None and not 0 < number < end:
         raise Refused("round_not_reviewable")
 
-    def compose() -> Answer:
+    def compose(known: Known) -> Answer:
         from shaizhong._server.coaching import answers
 
         if number is None:
-            return answers.evening_review(table.code, desk.solves.found, rounds, name, most)
-        return answers.round_review(table.code, desk.solves.found, rounds[0], name, most)
+            return answers.evening_review(known, rounds, name, most)
+        return answers.round_review(known, rounds[0], name, most)
 
     with desk.admitting(client_address(request)):
         reader = _finished_rounds(table, token_hash, numbers)
@@ -68,22 +69,17 @@ async def _review(request: Request) -> Response:
 
 
 async def _puzzle(request: Request) -> Response:
-    def compose() -> Answer:
-        from shaizhong._server.coaching import answers
-
-        return answers.posed(request.path_params["preset"], request.path_params["seed"])
-
-    with _desk(request).admitting(client_address(request)):
-        return json_response(await _desk(request).answer("", compose))
+    desk, address = _desk(request), (request.path_params["preset"], request.path_params["seed"])
+    with desk.admitting(client_address(request)):
+        [puzzle] = await desk.book.worker.run("pose", [address])
+    return json_response(puzzle)
 
 
 async def _guarantee(request: Request) -> Response:
-    def compose() -> Answer:
-        rules = DaHuaRules.parse(request.query_params.get("rules", ""))
-        return Answer({"exploitability": master_exploitability(rules, 2)})
-
-    with _desk(request).admitting(client_address(request)):
-        return json_response(await _desk(request).answer("", compose))
+    desk, rules = _desk(request), DaHuaRules.parse(request.query_params.get("rules", ""))
+    with desk.admitting(client_address(request)):
+        exploitability = await desk.think(master_exploitability, rules, 2)
+    return json_response({"exploitability": exploitability})
 
 
 def _desk(request: Request) -> Desk:

@@ -1,4 +1,4 @@
-"""The process that solves positions afresh: pickled views in, pickled figures out."""
+"""A process for the coach's work that needs Numba: pickled errands in, pickled results out."""
 
 import os
 import pickle
@@ -8,6 +8,8 @@ import threading
 from queue import SimpleQueue
 from typing import Any, Final
 
+from shaizhong.errors import ShaizhongError
+
 _NICENESS: Final = 5
 
 
@@ -16,27 +18,29 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(_NICENESS)
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    results = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    views: SimpleQueue[Any] = SimpleQueue()
-    from shaizhong.coach._figures import afresh
+    from shaizhong._server.coaching.answers import ERRANDS
 
-    threading.Thread(target=_listen, args=(views,), daemon=True).start()
+    errands: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(errands,), daemon=True).start()
     while True:
-        view = views.get()
+        name, arguments = errands.get()
         try:
-            answer: object = afresh(view)
+            result: object = [ERRANDS[name](each) for each in arguments]
+        except ShaizhongError as refusal:
+            result = refusal
         except Exception as error:
-            answer = type(error).__name__  # its words could hold a player's dice
-        pickle.dump(answer, answers)
-        answers.flush()
+            result = type(error).__name__  # its words could hold a player's dice
+        pickle.dump(result, results)
+        results.flush()
 
 
-def _listen(views: SimpleQueue[Any]) -> None:
+def _listen(errands: SimpleQueue[Any]) -> None:
     """The pipe closes however the server ends, and this process then ends even in mid-solve."""
     try:
         while True:
-            views.put(pickle.load(sys.stdin.buffer))
+            errands.put(pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)
 

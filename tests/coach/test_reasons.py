@@ -1,0 +1,132 @@
+"""Whatever the coach says must be true of its figures, under any rules and in every language."""
+
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+
+from shaizhong import Action, Call, DaHua
+from shaizhong._messages import LANGUAGES, part
+from shaizhong.coach import advise, read_position
+from shaizhong.coach._reasons import percent
+from shaizhong.odds import call_chance
+from tests.mixes import random_play, random_rules
+
+
+@pytest.fixture(scope="module")
+def advices():
+    """In and out of turn, at tables of every size, with a random move judged too."""
+    rng, found = Random(5), []
+    while len(found) < 400:
+        rules, players = random_rules(rng)
+        views = [
+            game.view(rng.choice(game.actors))
+            for *_, game in random_play(DaHua.start(players, rules), rng)
+            if game.actors and not game.view(None).shaking
+        ]
+        for view in rng.sample(views, min(len(views), 3)):
+            found.append(advise(view, also=[rng.choice(view.legal_moves)], solve=False))
+    return found
+
+
+def is_true_of_move(reason, choice, view):
+    call = choice.move if isinstance(choice.move, Call) else view.calling.last
+    held, fields, stake = view.rules.count(view.dice, call), reason.fields, view.calling.stake
+    alone = float(call_chance(call, view.dice, view.players, view.rules))
+    stated = {"call": str(call), "held": held, "needed": call.quantity - held}
+    stated |= {"chance": choice.true, "alone": alone, "count": view.players - 1, "half": stake // 2}
+    stated["stake"] = 2 * stake if choice.move is Action.PI else stake
+    is_own, near = view.seat == view.calling.caller, pytest.approx
+    claims = {
+        "certain": held >= call.quantity and choice.true == 1,
+        "impossible": alone == 0 and choice.true == 0,
+        "needs": 0 < held < call.quantity,
+        "needs_all": held == 0,
+        "likelier": choice.true > alone,
+        "less_likely": choice.true < alone,
+        "risk_is_later": 1 - choice.true < (1 - choice.win) / 2,
+        "bluff": choice.true < min(0.5, choice.win),
+        "believed": choice.win > choice.true,
+        "open": not is_own and choice.win == near(1 - choice.true, abs=1e-5),
+        "open_own": is_own and choice.win == near(choice.true, abs=1e-5),
+        "pi": not is_own,
+        "pi_own": is_own,
+        "give_up": choice.move is Action.GIVE_UP and choice.win == 0,
+        "wait": choice.move is None and view.calling.turn != view.seat,
+    }
+    return claims[reason.code] and all(stated[name] == value for name, value in fields.items())
+
+
+def is_true_of_cup(cup, view):
+    faces = [move.face for seat, move in view.history if seat == cup.seat and type(move) is Call]
+    if cup.reason.code == "no_calls":
+        return not faces
+    face, likely = cup.reason.fields["face"], cup.reason.fields.get("likely", 0)
+    chances = cup.at_least[face]
+    times = {0: None, 1: "times.once", 2: "times.twice"}.get(faces.count(face), "times.more")
+    claims = {
+        "called": chances[likely - 1] > 0.5 and (face == 1 or not cup.wild),
+        "called_wild": chances[likely - 1] > 0.5 and face != 1 and cup.wild,
+        "called_but_none": chances[0] < 0.5,
+        "called_only": sum(chances) < len(chances) / view.rules.sides * (1 + cup.wild) + 0.25,
+    }
+    return claims[cup.reason.code] and cup.reason.fields["times"] == times
+
+
+def reasons_in(advice):
+    yield from (reason for choice in advice.moves for reason in choice.reasons)
+    yield from (cup.reason for cup in advice.cups)
+
+
+def test_every_reason_is_true_and_every_kind_comes_up(advices):
+    for advice in advices:
+        for choice in advice.moves:
+            assert choice.reasons
+            for reason in choice.reasons:
+                assert is_true_of_move(reason, choice, advice.view), (reason, choice, advice.view)
+        for cup in advice.cups:
+            assert is_true_of_cup(cup, advice.view), (cup, advice.view)
+    seen = {f"why.{reason.code}" for advice in advices for reason in reasons_in(advice)}
+    assert seen == {key.removesuffix(".one") for key in part("coach") if key.startswith("why.")}
+
+
+def test_every_language_says_the_same_figures(advices):
+    def figures(reason, language):
+        return Counter(re.findall(r"[<>]?\d+%?", reason.message(language)))
+
+    for advice in advices[:150]:
+        for reason in reasons_in(advice):
+            english, *others = (figures(reason, language) for language in LANGUAGES)
+            assert others == [english, english], reason
+            chances = [percent(value) for value in reason.fields.values() if type(value) is float]
+            assert all(chance in english for chance in chances)
+
+
+def test_the_figures_are_in_order(advices):
+    for advice in advices:
+        view, moves = advice.view, advice.moves
+        assert {choice.move for choice in moves} <= {*view.legal_moves, None}
+        assert sum(choice.probability for choice in moves) == pytest.approx(1)
+        assert list(moves) == sorted(moves, key=lambda choice: -choice.probability)
+        assert min(choice.cost for choice in moves) == 0
+        assert all(0 <= choice.win <= 1 and 0 <= choice.true <= 1 for choice in moves)
+        assert {cup.seat for cup in advice.cups} == set(range(view.players)) - {view.seat}
+        for chances in (chances for cup in advice.cups for chances in cup.at_least.values()):
+            assert [1, *chances, 0] == sorted([1, *chances, 0], reverse=True)
+
+
+def test_calling_a_face_twice_is_read_as_holding_it():
+    advice = advise(read_position("13356", "4x2 4x3 4x5 5x2 5x3 5x5", players=3), solve=False)
+    assert re.fullmatch(
+        r"Bo called 5s twice, so that cup probably holds at least [23], counting 1s\.",
+        advice.cups[0].reason.message(name="Bo"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("chance", "shown"),
+    [(0.0, "0%"), (-1e-12, "0%"), (0.001, "<1%"), (0.504, "50%"), (0.999, ">99%"), (1.0, "100%")],
+)
+def test_a_chance_never_rounds_to_a_certainty(chance, shown):
+    assert percent(chance) == shown

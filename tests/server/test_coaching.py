@@ -1,0 +1,258 @@
+"""The coach on the server: who may ask, what it may see, and its workers."""
+
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+
+import psutil
+import pytest
+
+from tests.support.phone import Phone, get, in_step, make_table, play, seat_people
+from tests.support.process import ServerProcess
+from tests.support.server import running_server, wait_until
+
+COMPILING_SECONDS = 600
+# No book has these rules, so every position of two players is one to solve afresh.
+BOOKLESS = "dice=2 opening=any"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    chosen = {"messages_per_second": 1000, "advice_per_minute": 10_000, "solve_wait_seconds": 30}
+    with running_server(tmp_path_factory.mktemp("coach"), **chosen) as server:
+        yield server
+
+
+class Game:
+    def __init__(self, server, names="ABC", **settings):
+        self.server = server
+        self.code, self.phones = seat_people(server.url, list(names), **settings)
+        self.host = self.phones[0]
+
+    def start(self, *rolls):
+        if rolls:
+            self.server.dice.queue(*rolls)
+        self.host.do("start", round=self.host.round["number"] + 1 if self.host.round else 1)
+        in_step(self.phones)
+
+    def play(self, *moves, first=0):
+        seats = len(self.phones)
+        play(self.phones, *((seat % seats, move) for seat, move in enumerate(moves, first)))
+
+    def ask(self, what, seat=0):
+        token = None if seat is None else self.phones[seat].token
+        return get(f"{self.server.url}/page/tables/{self.code}/{what}", token).json()
+
+    def settled(self, what, seat=0):
+        def answer():
+            return not (answer := self.ask(what, seat))["pending"] and answer
+
+        return wait_until(answer, "the coach's last word", COMPILING_SECONDS)
+
+    def close(self):
+        for phone in self.phones:
+            phone.close()
+
+
+@pytest.fixture
+def game():
+    with ExitStack() as stack:
+        yield lambda *args, **settings: stack.enter_context(closing(Game(*args, **settings)))
+
+
+def test_among_people_hints_need_the_host_and_a_seat(server, game):
+    table = game(server)
+    table.start("13356", "22446", "55566")
+    assert table.ask("hint")["code"] == "hints_off"
+    assert table.phones[1].ask("configure", hints=True) != "ack"
+    table.host.do("configure", hints=True)
+    assert table.ask("hint")["advice"]["dice"] == [1, 3, 3, 5, 6]
+    assert table.ask("hint", 1)["code"] == "no_move_to_advise"
+    assert table.ask("hint", None)["code"] == "advice_needs_dice"
+
+    table.play("9x2")
+    out_of_turn = table.ask("hint", 2)["advice"]
+    assert out_of_turn["dice"] == [5, 5, 5, 6, 6]
+    assert {choice["move"] for choice in out_of_turn["moves"]} == {"open", "wait"}
+    table.host.do("configure", hints=False)
+    assert table.ask("hint", 2)["code"] == "hints_off"
+
+
+def test_alone_with_bots_hints_are_free_until_somebody_sits_down(server, game):
+    table = game(server, "A", bots=["odds", "odds"])
+    table.start()
+    assert table.ask("hint")["advice"]["source"] == "estimate"
+    with closing(Phone(server.url, table.code)) as newcomer:
+        assert "advice" in table.ask("hint")
+        newcomer.do("join", name="B")
+        assert table.ask("hint")["code"] == "hints_off"
+
+
+@pytest.mark.parametrize("command", ["remove", "hand_to_bot"])
+def test_a_person_whose_hand_is_still_in_play_keeps_hints_off(server, game, command):
+    table = game(server, "AB", bots=["odds"])
+    table.start()
+    table.host.do(command, player=table.phones[1].you["player"])
+    assert table.ask("hint")["code"] == "hints_off"
+
+
+@pytest.mark.parametrize(
+    ("settings", "code"),
+    [
+        ({"spoken": True}, "no_hints_aloud"),
+        ({"rules": "taiwan"}, "advice_too_early"),
+        ({"game": "zuilu"}, "advice_needs_dice"),
+    ],
+)
+def test_where_there_is_nothing_to_advise_it_is_said(server, game, settings, code):
+    table = game(server, hints=True, **settings)
+    table.start()
+    assert table.ask("hint")["code"] == code
+    table.host.do("end")
+    assert table.ask("review")["judged"] == 0
+
+
+def test_nothing_that_is_said_depends_on_hidden_dice(server, game):
+    def told(given_up, in_play):
+        """To A and to a watcher, of a round opened, a round given up and a round in play."""
+        table = game(server, rules="max-stake=2", hints=True)
+        table.start("13356", "22446", "55566")
+        table.play("4x3", "9x4", "open")
+        table.start("11245", *given_up)
+        table.play("4x2", "5x2", "pi", first=1)
+        table.play("give up", first=2)
+        table.start("33345", *in_play)
+        table.play("4x6", first=2)
+        questions = ("review/1", "review/2", "review/3", "review", "hint")
+        return {(what, seat): table.ask(what, seat) for what in questions for seat in (0, None)}
+
+    said = told(("22222", "11111"), ("66666", "11666"))
+    assert said == told(("34566", "33456"), ("22345", "23345"))
+
+    def judged(what, seat):
+        return [move["player"] for move in said[what, seat]["moves"] if "cost" in move]
+
+    assert judged("review/1", 0) == judged("review/1", None) == ["A", "B", "C"]
+    assert (judged("review/2", 0), judged("review/2", None)) == (["A"], [])
+    assert said["review/3", 0]["code"] == "round_not_reviewable"
+    assert (said["review", 0]["judged"], said["review", None]["judged"]) == (2, 3)
+    assert "advice" in said["hint", 0]
+
+
+def test_a_review_ignores_the_askers_own_moves_in_the_round_in_play(server, game):
+    table = game(server)
+    table.start()
+    table.play("15x2")
+    assert table.ask("review")["judged"] == 0
+    assert {table.ask(f"review/{n}")["code"] for n in (0, 1, 2, 10**30)} == {"round_not_reviewable"}
+    table.host.do("void", round=1)
+    assert [move["why"] for move in table.ask("review/1")["moves"]] == ["void"]
+
+
+def test_a_long_evening_is_cut_to_its_latest_moves_and_askers_are_limited(tmp_path, game):
+    chosen = {"review_moves": 3, "advice_per_minute": 2, "messages_per_second": 1000}
+    with running_server(tmp_path, **chosen) as server:
+        table = game(server)
+        for _ in range(4):
+            table.start(*["22346"] * 3)
+            table.play("4x5", "5x5", "6x5", "7x5", "open")
+        evening = table.ask("review")
+        assert (evening["judged"], evening["since"]) == (3, 3)
+        assert [move["number"] for move in table.ask("review/1")["moves"]] == [3, 4, 5]
+        assert table.ask("review")["code"] == "too_much_advice"
+        assert server.app.state.desk.solves.worker.process is None
+
+
+def test_an_estimate_stands_in_until_the_worker_has_solved_and_after_it_crashes(server, game):
+    table, worker = (
+        game(server, "AB", rules=BOOKLESS, hints=True),
+        server.app.state.desk.solves.worker,
+    )
+    table.start("13", "55")
+    first = table.ask("hint")
+    assert (first["advice"]["source"], first["pending"]) == ("estimate", True)
+    wait_until(lambda: worker.process, "the worker").kill()
+    assert table.settled("hint")["advice"]["source"] == "estimate"
+
+    table.play("1x3")
+    assert table.settled("hint", 1)["advice"]["source"] == "solve"
+    table.play("2x5", first=1)
+    assert table.ask("hint")["advice"]["source"] == "solve"  # warm, so it was waited for
+
+    worker.process.kill()
+    worker.process.wait()
+    table.play("3x5")
+    assert table.settled("hint", 1)["advice"]["source"] == "solve"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_past_the_queue_the_answer_is_an_estimate_and_play_goes_on(tmp_path, game):
+    with running_server(tmp_path, solve_queue=2, messages_per_second=1000) as server:
+        table, solves = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.desk.solves
+        table.start()
+        for turn, call in enumerate(["1x2", "1x3", "1x4", "1x5"]):
+            assert table.ask("hint", turn % 2)["advice"]["source"] == "estimate"
+            worker = psutil.Process(wait_until(lambda: solves.worker.process).pid)
+            worker.suspend()
+            table.play(call, first=turn)
+        assert len(solves._queued) == 2
+    assert not worker.is_running()
+
+
+def test_with_no_queue_nothing_is_solved(tmp_path, game):
+    with running_server(tmp_path, solve_queue=0) as server:
+        table = game(server, "AB", rules=BOOKLESS, hints=True)
+        table.start()
+        assert table.ask("hint")["pending"] is False
+        assert server.app.state.desk.solves.worker.process is None
+
+
+def test_workers_start_only_when_asked_and_die_with_a_killed_server(tmp_path):
+    with ServerProcess(str(tmp_path / "tables.db")) as server:
+        code, token = make_table(server.url, bots=["master"], rules=BOOKLESS, start=True)
+        parent = psutil.Process(server.process.pid)
+        assert parent.children() == []
+        assert get(f"{server.url}/page/tables/{code}/hint", token).json()["pending"]
+        [worker] = wait_until(parent.children, "the worker")
+        server.process.kill()
+
+        def has_ended():
+            try:
+                return worker.status() == psutil.STATUS_ZOMBIE
+            except psutil.NoSuchProcess:
+                return True
+
+        wait_until(has_ended, "the worker to end")
+
+
+def test_the_server_imports_the_coach_only_when_asked_and_numba_never():
+    program = """if True:
+        import sys, shaizhong._server.app
+        assert not {"shaizhong.coach", "numba"} & set(sys.modules)
+        import shaizhong._server.coaching.answers
+        assert "numba" not in sys.modules
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_duel_is_reviewed_from_the_book_and_off_it_afresh(server, game):
+    table = game(server, "AB")
+    table.start("33345", "12256")
+    table.play("9x6", "open")
+    absurd, opened = table.settled("review/1")["moves"]
+    assert (absurd["source"], absurd["grade"]) == ("book", "blunder")
+    assert (opened["source"], opened["grade"]) == ("solve", "good")
+    assert table.settled("review")["costliest"] == [absurd]
+
+
+def test_puzzles_and_the_guarantee_come_from_the_book(server):
+    def asked(path):
+        return get(f"{server.url}/page/{path}").json()
+
+    puzzle = asked("puzzles/dahua/7")
+    assert puzzle["answer"] in puzzle["choices"]
+    assert "dahua" in puzzle["presets"]
+    assert asked("puzzles/dice=2/7")["code"] == "no_book_for_puzzles"
+    assert "banana" in asked("puzzles/banana/7")["message"]
+    assert 0 < asked("guarantee?rules=dahua")["exploitability"] < 0.05
+    assert asked("guarantee?rules=dice%3D2")["exploitability"] is None
