@@ -39,7 +39,7 @@ def screens(walks, **options):
 
 def take_for_docs():
     walks = [("", partial(walk, players=4)) for walk in (tour.da_hua, tour.old_games)]
-    for name, visitor in screens(walks, device_scale_factor=1.5):
+    for name, visitor in screens(walks, device_scale_factor=1.25):
         if name in FOR_DOCS:
             visitor.page.screenshot(path=ROOT / "docs/images/page" / f"{name}.png")
 

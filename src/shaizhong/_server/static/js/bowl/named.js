@@ -47,7 +47,11 @@ export function NamedThrowsScreen({ game }) {
   const readings = ["modern", "manual"].map((value) => ({ value, label: t(`preset.${value}`) }));
   return html`<${Frame} title=${t("sheet.named")}>
     <${GameTabs} base="/throws" games=${["zuilu", "chuhong"]} game=${game} />
-    ${game === "chuhong" && html`<${Choices} label=${t("option.reading")} value=${reading} choices=${readings} onChange=${setReading} />`}
+    ${
+      game === "chuhong" &&
+      html`<${Choices} label=${t("option.reading")} value=${reading}
+      choices=${readings} onChange=${setReading} />`
+    }
     <${NamedThrows} game=${game} rules=${game === "chuhong" ? reading : ""} />
   <//>`;
 }
@@ -67,10 +71,14 @@ export function NamedThrows({ game, rules }) {
           html`<div><dt>${t(`kind.${kind}`)}</dt><dd><b>${percent(chance)}</b></dd></div>`,
       )}
     </dl>
-    <${TextField} type="search" label=${t("named.search")} placeholder=${t("named.example")} value=${query} onChange=${setQuery} />
+    <${TextField} type="search" label=${t("named.search")} placeholder=${t("named.example")}
+      value=${query} onChange=${setQuery} />
     <p class="aside" role="status">${t("named.found", { count: rows.length })}</p>
     <ul class="named rows">
-      ${rows.map(({ row, ways }) => html`<${NamedThrow} key=${String(row.dice[0])} game=${game} row=${row} dice=${ways[0]} />`)}
+      ${rows.map(
+        ({ row, ways }) => html`<${NamedThrow} key=${String(row.dice[0])} game=${game}
+        row=${row} dice=${ways[0]} />`,
+      )}
     </ul>
     <small>${t("named.credit")}</small>`;
 }

@@ -25,7 +25,8 @@ export function BowlGame({ round, tv }) {
   </div>`;
   return html`<div class="play">
     <div class="felt">
-      <${Seats} players=${round.order.flat()} awaited=${round.awaited} line=${(/** @type {number} */ id) => seatLine(round, id)} />
+      <${Seats} players=${round.order.flat()} awaited=${round.awaited}
+        line=${(/** @type {number} */ id) => seatLine(round, id)} />
       <${Turn} round=${round} />
       <${LatestInBowl} round=${round} />
       <${Facts} round=${round} />
@@ -107,7 +108,8 @@ function Controls({ round }) {
   useShaking(roll);
   const forGuest = thrower !== undefined && thrower !== you.player;
   return html`<div class="throw-controls">
-      <${IconButton} icon="bowl" label=${t("sheet.named")} onClick=${() => show("named", { game: round.game, rules: round.rules })} />
+      <${IconButton} icon="bowl" label=${t("sheet.named")}
+        onClick=${() => show("named", { game: round.game, rules: round.rules })} />
       <button class="button primary big throw" aria-disabled=${!ready} onClick=${roll}>
         <span>${forGuest ? t("bowl.throw_for", { name: name(thrower) }) : t("bowl.throw")}</span>
       </button>

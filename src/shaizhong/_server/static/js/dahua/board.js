@@ -13,7 +13,8 @@ import { verdict } from "./wording.js";
 
 /** @param {{round: {wild: boolean}}} props */
 export const WildChip = ({ round }) =>
-  html`<p class=${classes("wild-chip", !round.wild && "off")}><${Die} face=${1} />${t(round.wild ? "wild.yes" : "wild.no")}</p>`;
+  html`<p class=${classes("wild-chip", !round.wild && "off")}><${Die}
+    face=${1} />${t(round.wild ? "wild.yes" : "wild.no")}</p>`;
 
 /** @param {{last: string, by: string, most: number, fei?: boolean}} props */
 export function CallToBeat({ last, by, most, fei }) {
@@ -31,7 +32,8 @@ export function Board({ round }) {
   return html`<section class="board" aria-label=${t("board.label")}>
     ${
       last
-        ? html`<${CallToBeat} last=${last} by=${about("board.by", round.caller)} most=${round.most} fei=${saysFei(last, before)} />`
+        ? html`<${CallToBeat} last=${last} by=${about("board.by", round.caller)} most=${round.most}
+          fei=${saysFei(last, before)} />`
         : html`<p class="no-call display">${t("board.no_call")}</p>`
     }
     <div class="chips">
@@ -54,7 +56,8 @@ export function Trail({ round, wrapped }) {
   useLayoutEffect(() => listen(window, "resize", showNewest), []);
   // Whoever starts the next round cuts the others' reveal short, so it stays within reach.
   const previous = round === table.round && table.previous?.game === "dahua" && table.previous;
-  return html`<ol ref=${strip} class=${classes("trail", wrapped && "wrapped")} tabindex=${wrapped ? undefined : 0}
+  return html`<ol ref=${strip} class=${classes("trail", wrapped && "wrapped")}
+    tabindex=${wrapped ? undefined : 0}
     aria-label=${t("trail.label")}>
     ${
       previous &&

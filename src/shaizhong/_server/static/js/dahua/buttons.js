@@ -7,7 +7,8 @@ import { Move } from "./call.js";
 /** It is never truly disabled, so that it keeps the keyboard's focus from turn to turn.
  * @param {{move?: string, fei?: boolean, onCall: (move: string) => void}} props */
 export const CallButton = ({ move, fei, onCall }) =>
-  html`<button class="button primary big call-button" aria-disabled=${!move} onClick=${() => move && onCall(move)}>
+  html`<button class="button primary big call-button" aria-disabled=${!move}
+    onClick=${() => move && onCall(move)}>
     ${t("dock.call")} ${move && html`<${Move} move=${move} fei=${fei} />`}
   </button>`;
 

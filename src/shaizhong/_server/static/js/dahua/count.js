@@ -44,7 +44,14 @@ export function Count({ round, wording }) {
   </div>`;
 }
 
-/** @param {{cup: {dice: number[], matches: boolean[], count: number}, place: number, name: string, called?: number, loser: boolean}} props */
+/**
+ * @param {object} props
+ * @param {{dice: number[], matches: boolean[], count: number}} props.cup
+ * @param {number} props.place
+ * @param {string} props.name
+ * @param {number} [props.called] the face that was called
+ * @param {boolean} props.loser
+ */
 function Hand({ cup, place, name, called, loser }) {
   const sorted = cup.dice
     .map((face, i) => ({ face, lit: cup.matches[i] }))
@@ -52,7 +59,11 @@ function Hand({ cup, place, name, called, loser }) {
   const bonus = cup.count - cup.matches.filter(Boolean).length;
   const zeroed = sorted.some(({ face, lit }) => face === called && !lit);
   return html`<li class=${classes("hand", loser && "loser")} style=${{ "--place": place }}>
-    <span class="hand-name"><bdi>${name}</bdi>${bonus > 0 && html`<em>${t("reveal.bonus", { bonus })}</em>`}${zeroed && html`<em>${t("reveal.zero")}</em>`}</span>
+    <span class="hand-name">
+      <bdi>${name}</bdi>
+      ${bonus > 0 && html`<em>${t("reveal.bonus", { bonus })}</em>`}
+      ${zeroed && html`<em>${t("reveal.zero")}</em>`}
+    </span>
     <${Dice} dice=${sorted.map(({ face }) => face)} lit=${sorted.map(({ lit }) => lit)} />
     <b class="hand-count"><span class="unseen">${t("reveal.gives")} </span>${cup.count}</b>
     <${CupArt} />

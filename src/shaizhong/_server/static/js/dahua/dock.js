@@ -59,7 +59,8 @@ function Calling({ round }) {
   /** @param {string | undefined} chosen */
   const actions = (chosen) =>
     html`<div class=${classes("actions", hasPi && "with-pi")}>
-      <${OpenButton} key="open ${round.step}" disabled=${!may("open")} question=${t("dock.open.question", fields)}
+      <${OpenButton} key="open ${round.step}" disabled=${!may("open")}
+        question=${t("dock.open.question", fields)}
         onConfirm=${() => move("open")} />
       ${
         hasPi &&
@@ -73,11 +74,13 @@ function Calling({ round }) {
         may("give up")
           ? html`<${Guarded} key="give up" class="button big" question=${t("dock.give_up.question", fields)}
             action=${t("dock.give_up")} onConfirm=${() => move("give up")}>${t("dock.give_up")}<//>`
-          : html`<${CallButton} key="call" move=${chosen} fei=${chosen && saysFei(chosen, round.last)} onCall=${move} />`
+          : html`<${CallButton} key="call" move=${chosen}
+            fei=${chosen && saysFei(chosen, round.last)} onCall=${move} />`
       }
     </div>`;
   return html`<${Picker} calls=${you.calls} position=${round} idle=${html`<p>${idle()}</p>`}
-      tools=${html`<${HintButton} round=${round} /><${IconButton} icon="keyboard" label=${t("typed.title")} onClick=${() => setTyping(true)} />`}>${actions}<//>
+      tools=${html`<${HintButton} round=${round} /><${IconButton} icon="keyboard"
+      label=${t("typed.title")} onClick=${() => setTyping(true)} />`}>${actions}<//>
     ${typing && html`<${TypedCall} round=${round} onClose=${() => setTyping(false)} />`}`;
 }
 

@@ -80,7 +80,8 @@ export function Picker({ calls, position, blank, idle, tools, children }) {
     <div class="picker-tools">
       ${
         position.options.wild === "until-zhai" &&
-        html`<${Choices} label=${t("picker.kind")} value=${choice.zhai ? "zhai" : "wild"} choices=${kinds} onChange=${switchTo} />`
+        html`<${Choices} label=${t("picker.kind")} value=${choice.zhai ? "zhai" : "wild"}
+          choices=${kinds} onChange=${switchTo} />`
       }
       ${tools}
     </div>
@@ -122,7 +123,8 @@ function Ladder({ lowest, position, chosen, onChoose }) {
       return html`<span key="${quantity}x${face}" class="rung" />`;
     const call = { ...least, quantity };
     const value = writeCall(call);
-    return html`<label key="${quantity}x${face}" class=${classes("rung choice", quantity > 9 && "two-figures")}>
+    return html`<label key="${quantity}x${face}"
+      class=${classes("rung choice", quantity > 9 && "two-figures")}>
       <input type="radio" name=${name} value=${value} aria-label=${moveText(value)} checked=${value === move}
         onChange=${() => onChoose(call)} />
       <span aria-hidden="true"><b>${quantity}</b><${Die} face=${face} /></span>

@@ -18,7 +18,8 @@ import { Recap } from "./reveal.js";
 export function DaHua({ round, tv }) {
   const { table, you } = useTable();
   if (round.phase === "over") {
-    return html`<section key=${round.number} class="scroll reveal" tabindex="0" aria-label=${t("reveal.label")}>
+    return html`<section key=${round.number} class="scroll reveal" tabindex="0"
+      aria-label=${t("reveal.label")}>
         <div class="column stack"><${Recap} round=${round} tv=${tv} /></div>
       </section>
       ${!tv && html`<${BetweenRounds} />`}`;

@@ -50,7 +50,8 @@ function Opening({ round, onClose }) {
         choices=${stakes.map((each) => ({ value: String(each), label: each > 1 ? t("board.stake", { stake: each }) : t("spoken.no_pi") }))} />`
     }
       ${pi && html`<${Switch} label=${t("spoken.gave_up")} on=${gaveUp} onChange=${setGaveUp} />`}
-      <button class="button danger big" disabled=${!call || busy} onClick=${() => send("open_spoken", fields)}>
+      <button class="button danger big" disabled=${!call || busy}
+        onClick=${() => send("open_spoken", fields)}>
         ${t(fields.gave_up ? "spoken.record" : "spoken.lift")} ${call && html`<${Move} move=${call} />`}
       </button>`;
   };

@@ -53,6 +53,7 @@ export function Drill({ sayings }) {
       )}
     </div>
     <p class="aside" role="status">${status()}</p>
-    <button class="button" aria-disabled=${!picked} onClick=${onward}>${t(done ? "drill.again" : "lesson.next")}</button>
+    <button class="button" aria-disabled=${!picked}
+      onClick=${onward}>${t(done ? "drill.again" : "lesson.next")}</button>
   </div>`;
 }

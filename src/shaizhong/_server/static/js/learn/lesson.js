@@ -65,7 +65,8 @@ function Steps({ dice, turns, round }) {
       <section class="scroll reveal" tabindex="0" aria-label=${t("reveal.label")}>
         <div class="column"><${Count} round=${round} wording=${said} /></div>
       </section>
-      <div class="dock stack"><button class="button primary big" onClick=${next}>${t("lesson.next")}</button></div>`;
+      <div class="dock stack"><button class="button primary big"
+        onClick=${next}>${t("lesson.next")}</button></div>`;
   }
   /** @param {string | undefined} chosen */
   const actions = (chosen) =>
@@ -88,14 +89,16 @@ function Steps({ dice, turns, round }) {
           <${WildChip} round=${round} />
         </div>`
         }
-        <${Cup} dice=${dice} lifted=${Boolean(turn)} onRattle=${() => step === "shake" && next()} onPeek=${peeked} />
+        <${Cup} dice=${dice} lifted=${Boolean(turn)} onRattle=${() => step === "shake" && next()}
+          onPeek=${peeked} />
       <//>
     </div>
     <div class="dock stack">
       ${
         turn
           ? html`<${Picker} calls=${turn.calls} position=${position}>${actions}<//>`
-          : html`<button class="button primary big" disabled=${!aside} onClick=${next}>${t("lesson.next")}</button>`
+          : html`<button class="button primary big" disabled=${!aside}
+            onClick=${next}>${t("lesson.next")}</button>`
       }
     </div>
   </div>`;
@@ -113,6 +116,7 @@ function Onward() {
       <a class="button" href="/rules/dahua">${t("sheet.howto")}</a>
     </div></div>
     <div class="dock stack">
-      <button class="button primary big" disabled=${busy} onClick=${() => create(againstBot("dahua", bots))}>${t("home.play")}</button>
+      <button class="button primary big" disabled=${busy}
+        onClick=${() => create(againstBot("dahua", bots))}>${t("home.play")}</button>
     </div>`;
 }

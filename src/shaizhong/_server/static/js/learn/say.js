@@ -58,9 +58,11 @@ function AnyCall({ sayings }) {
   return html`<div class="panel stack any-call">
     <${Said} ways=${ways}><small lang="en">${ways.en}</small><//>
     <div class="stepper">
-      <${IconButton} icon="down" label=${t("say.fewer")} disabled=${quantity === 1} onClick=${() => setQuantity(quantity - 1)} />
+      <${IconButton} icon="down" label=${t("say.fewer")} disabled=${quantity === 1}
+        onClick=${() => setQuantity(quantity - 1)} />
       <${Move} move=${word === "zhai" ? `${plain} zhai` : plain} fei=${word === "fei"} />
-      <${IconButton} icon="up" label=${t("say.more")} disabled=${quantity === MOST} onClick=${() => setQuantity(quantity + 1)} />
+      <${IconButton} icon="up" label=${t("say.more")} disabled=${quantity === MOST}
+        onClick=${() => setQuantity(quantity + 1)} />
     </div>
     <${Choices} label=${t("say.face")} value=${face} choices=${faces} onChange=${setFace} />
     <${Choices} label=${t("picker.kind")} value=${word} choices=${kinds} onChange=${setKind} />

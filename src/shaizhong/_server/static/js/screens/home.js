@@ -42,7 +42,10 @@ export function Home() {
         </a>`,
       )}
       <nav class="tiles" aria-label=${t("home.more")}>
-        ${TILES.map(([href, icon, key]) => html`<a class="tile" href=${href}><${Icon} name=${icon} />${t(key)}</a>`)}
+        ${TILES.map(
+          ([href, icon, key]) => html`<a class="tile" href=${href}><${Icon}
+          name=${icon} />${t(key)}</a>`,
+        )}
       </nav>
       <${LanguageChoice} />
     </div>
@@ -54,7 +57,8 @@ function QuickGame() {
   const { create, busy } = useCreate();
   const { game } = prefs.value;
   return html`<div class="quick">
-    <button class="button primary big" disabled=${busy || !bots} onClick=${() => create(againstBot(game, bots ?? []))}>
+    <button class="button primary big" disabled=${busy || !bots}
+      onClick=${() => create(againstBot(game, bots ?? []))}>
       ${t("home.play")}
     </button>
     <${Select} label=${t("settings.game")} value=${game} choices=${gameChoices()}
@@ -69,7 +73,8 @@ function JoinByCode() {
   const [typed, setTyped] = useState("");
   const join = () => tidyCode(typed) && go(`/t/${encodeURIComponent(tidyCode(typed))}`);
   return html`<form class="field-and-button join" onSubmit=${submits(join)}>
-    <${TextField} label=${t("invite.code")} placeholder=${t("invite.code")} value=${typed} onChange=${setTyped} required
+    <${TextField} label=${t("invite.code")} placeholder=${t("invite.code")} value=${typed}
+      onChange=${setTyped} required
       autocapitalize="characters" spellcheck=${false} enterkeyhint="go" />
     <button class="button">${t("home.join")}</button>
   </form>`;

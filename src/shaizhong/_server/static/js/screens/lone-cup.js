@@ -48,7 +48,8 @@ export function LoneCup() {
         choices=${range(1, 6).map((count) => ({ value: String(count), label: count }))}
         onChange=${(/** @type {string} */ count) => newShake(Number(count))} />
       <div class="pair">
-        <button class="button big" disabled=${prefs.value.lifted} onClick=${toggle}>${t(shown ? "lone.cover" : "lone.lift")}</button>
+        <button class="button big" disabled=${prefs.value.lifted}
+          onClick=${toggle}>${t(shown ? "lone.cover" : "lone.lift")}</button>
         <button class="button primary big" onClick=${() => newShake()}>${t("lone.shake")}</button>
       </div>
     </div>

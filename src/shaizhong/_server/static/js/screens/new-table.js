@@ -21,9 +21,14 @@ export function NewTable() {
   }));
   return html`<${Frame} title=${t("home.new")}>
     <form class="stack" onSubmit=${submits(submit)}>
-      <${TextField} label=${t("name.label")} value=${name} onChange=${setName} required autocomplete="nickname" />
+      <${TextField} label=${t("name.label")} value=${name}
+        onChange=${setName} required autocomplete="nickname" />
       <${Choices} cards label=${t("settings.game")} value=${game} choices=${games} onChange=${setGame} />
-      ${game === "dahua" && html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")} on=${spoken} onChange=${setSpoken} />`}
+      ${
+        game === "dahua" &&
+        html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")}
+        on=${spoken} onChange=${setSpoken} />`
+      }
       <button class="button primary big" disabled=${busy}>${t("new.create")}</button>
     </form>
   <//>`;

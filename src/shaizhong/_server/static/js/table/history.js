@@ -54,7 +54,8 @@ function PastRound({ round }) {
   const body = () =>
     round.game === "dahua"
       ? html`<${Recap} round=${round} />`
-      : html`<${Standings} game=${round.game} rows=${round.scores} /><${ThrowLog} round=${round} throws=${round.throws} />`;
+      : html`<${Standings} game=${round.game} rows=${round.scores} /><${ThrowLog} round=${round}
+        throws=${round.throws} />`;
   return html`<details class="fold past" onToggle=${() => setOpen(true)}>
     <summary><span><small>${t("round.number", { number: round.number })}</small>${headline()}</span></summary>
     ${open && html`<div class="stack">${body()}</div>`}

@@ -35,8 +35,16 @@ export function HouseRules() {
     <${Guarantee} round=${playing === round && round} always />
     <div class="chips">
       <button class="button small" onClick=${() => show("howto", { game })}>${t("sheet.howto")}</button>
-      ${game !== "dahua" && html`<button class="button small" onClick=${() => show("named", { game, rules })}>${t("sheet.named")}</button>`}
-      ${isHost && html`<button class="button small" onClick=${() => show("settings")}>${t("rules.change")}</button>`}
+      ${
+        game !== "dahua" &&
+        html`<button class="button small"
+        onClick=${() => show("named", { game, rules })}>${t("sheet.named")}</button>`
+      }
+      ${
+        isHost &&
+        html`<button class="button small"
+        onClick=${() => show("settings")}>${t("rules.change")}</button>`
+      }
     </div>
     <dl class="rows definitions">
       ${Object.entries(options).map(

@@ -36,7 +36,8 @@ export function Menu() {
       isHost &&
       html`<h3>${t("menu.host")}</h3>
       <div class="rows">
-        <button class="row-button" onClick=${() => show("settings")}><${Icon} name="sliders" />${t("sheet.settings")}</button>
+        <button class="row-button" onClick=${() => show("settings")}><${Icon}
+          name="sliders" />${t("sheet.settings")}</button>
         ${
           Boolean(table.round?.awaited.length) &&
           html`<button class="row-button" onClick=${moveOn}>
@@ -49,8 +50,13 @@ export function Menu() {
     }
     <h3>${t("menu.table")}</h3>
     <div class="rows">
-      ${table.tally.dahua && html`<button class="row-button" onClick=${() => show("evening")}><${Icon} name="bulb" />${t("sheet.evening")}</button>`}
-      <a class="row-button" href="/t/${table.code}/tv" target="_blank"><${Icon} name="tv" />${t("menu.tv")}</a>
+      ${
+        table.tally.dahua &&
+        html`<button class="row-button"
+        onClick=${() => show("evening")}><${Icon} name="bulb" />${t("sheet.evening")}</button>`
+      }
+      <a class="row-button" href="/t/${table.code}/tv" target="_blank"><${Icon}
+        name="tv" />${t("menu.tv")}</a>
       <${RecordButton} class="row-button" />
       ${me?.seated && guarded("menu.leave", "door", command("leave"))}
       <a class="row-button" href="/"><${Icon} name="home" />${t("app.home")}</a>

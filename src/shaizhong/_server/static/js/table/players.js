@@ -57,8 +57,10 @@ function PlayerRow({ player }) {
       ${
         isHost &&
         html`
-        <${IconButton} icon="up" label=${t("host.earlier", fields)} disabled=${place === 0} onClick=${shift(-1)} />
-        <${IconButton} icon="down" label=${t("host.later", fields)} disabled=${place === seated.length - 1} onClick=${shift(1)} />`
+        <${IconButton} icon="up" label=${t("host.earlier", fields)} disabled=${place === 0}
+          onClick=${shift(-1)} />
+        <${IconButton} icon="down" label=${t("host.later", fields)}
+          disabled=${place === seated.length - 1} onClick=${shift(1)} />`
       }
       ${
         isHost &&

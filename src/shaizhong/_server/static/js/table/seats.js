@@ -26,7 +26,11 @@ export function Seats({ players, awaited, line }) {
         aria-current=${awaited.includes(id)} title=${name(id)}>
         <bdi class="seat-name">${name(id)}</bdi>
         ${id === you.player && html`<span class="unseen">${t("player.you")}</span>`}
-        ${state && html`<span class="seat-badge" role="img" aria-label=${state.label}><${Icon} name=${state.icon} /></span>`}
+        ${
+          state &&
+          html`<span class="seat-badge" role="img" aria-label=${state.label}><${Icon}
+          name=${state.icon} /></span>`
+        }
         <span class="seat-line">${line(id)}</span>
       </li>`;
     })}

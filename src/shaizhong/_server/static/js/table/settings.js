@@ -23,7 +23,8 @@ export function Settings() {
   if (!setup) return html`<${Loading} />`;
   const clocks = [...new Set([...CLOCKS, settings.clock])].sort((a, b) => a - b);
   return html`${round && round.phase !== "over" && html`<p class="aside">${t("settings.next_round")}</p>`}
-    <${Choices} label=${t("settings.game")} value=${settings.game} choices=${gameChoices()} onChange=${set("game")} />
+    <${Choices} label=${t("settings.game")} value=${settings.game} choices=${gameChoices()}
+      onChange=${set("game")} />
     <${RulesEditor} ...${setup.games[settings.game]} />
     ${
       settings.game === "dahua" &&
@@ -31,7 +32,8 @@ export function Settings() {
       on=${settings.spoken} onChange=${set("spoken")} />`
     }
     ${settings.game !== "chuhong" && html`<${UnitEditor} />`}
-    <${Select} inline label=${t("settings.clock")} note=${t("settings.clock.note")} value=${String(settings.clock)}
+    <${Select} inline label=${t("settings.clock")} note=${t("settings.clock.note")}
+      value=${String(settings.clock)}
       choices=${clocks.map((clock) => ({ value: String(clock), label: clockText(clock) }))}
       onChange=${(/** @type {string} */ clock) => set("clock")(Number(clock))} />
     ${
@@ -91,7 +93,8 @@ function UnitEditor() {
     setWantsOwn(choice === "own");
     if (choice !== "own") setUnit(choice);
   };
-  return html`<${Select} inline label=${t("settings.unit")} note=${t("settings.unit.note")} value=${own ? "own" : unit}
+  return html`<${Select} inline label=${t("settings.unit")} note=${t("settings.unit.note")}
+    value=${own ? "own" : unit}
       choices=${[...UNITS, "own"].map((value) => ({ value, label: t(`unit.${value}`) }))} onChange=${choose} />
     ${
       own &&

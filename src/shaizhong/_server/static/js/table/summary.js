@@ -46,8 +46,13 @@ export function Summary() {
   return html`<div class="scroll"><div class="column stack">
       <${Honours} />
       <${Tally} />
-      <button class="button" onClick=${() => show("history")}><${Icon} name="clock" />${t("sheet.history")}</button>
-      ${table.tally.dahua && html`<button class="button" onClick=${() => show("evening")}><${Icon} name="bulb" />${t("sheet.evening")}</button>`}
+      <button class="button" onClick=${() => show("history")}><${Icon}
+        name="clock" />${t("sheet.history")}</button>
+      ${
+        table.tally.dahua &&
+        html`<button class="button" onClick=${() => show("evening")}><${Icon}
+        name="bulb" />${t("sheet.evening")}</button>`
+      }
       <${RecordButton} class="button" />
     </div></div>
     <div class="dock stack"><${StartButton} /></div>`;
