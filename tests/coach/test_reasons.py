@@ -40,7 +40,8 @@ def is_true_of_move(reason, choice, view):
     is_own, near = view.seat == view.calling.caller, pytest.approx
     claims = {
         "certain": held >= call.quantity and choice.true == 1,
-        "impossible": alone == 0 and choice.true == 0,
+        "impossible": alone == choice.true == 0 < held,
+        "impossible_none": alone == choice.true == held == 0,
         "needs": 0 < held < call.quantity,
         "needs_all": held == 0,
         "likelier": choice.true > alone,

@@ -1,6 +1,7 @@
 """The coach's advice, drawn in the terminal or written as JSON."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Final
 
 from rich.text import Text
@@ -46,6 +47,19 @@ def advice_fields(advice: Advice) -> dict[str, Any]:
     return {"source": advice.source, "moves": moves, "cups": cups}
 
 
+def thinking() -> AbstractContextManager[object]:
+    return Screen(stderr=True).console.status(words("coach.thinking"))
+
+
+def show_advice(
+    screen: Screen, advice: Advice, names: Sequence[str], choices: Iterable[Choice] | None = None
+) -> None:
+    _show_cups(screen, advice, names)
+    screen.line()
+    show_choices(screen, advice, advice.moves if choices is None else choices)
+    show_source(screen, advice)
+
+
 def show_position(screen: Screen, view: DaHuaView) -> None:
     last, dice = view.calling.last, tuple(sorted(view.dice or ()))
     screen.dice(dice, view.rules.matches(dice, last) if last else None)
@@ -57,7 +71,7 @@ def show_calls(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
     screen.line(words("coach.calls", calls=calls) if calls else words("coach.first_call"))
 
 
-def show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
+def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
     """A picture of the last caller's cup, and a sentence on each of the latest callers'."""
     view = advice.view
     heard = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]

@@ -48,25 +48,42 @@ def review_fields(review: Review, worst: int) -> dict[str, Any]:
 
 def show_review(review: Review, worst: int) -> None:
     screen = Screen()
+    show_moves(screen, review)
+    if review.moves:
+        screen.line()
+        columns = ("player", "moves", "mean_cost", "faults")
+        screen.table(_totals(review.moves), _headings(columns), "<>>>")
+    if review.moves and worst:
+        costliest = review.costliest(worst)
+        screen.line(
+            "\n", words("coach.costliest" if costliest else "coach.no_faults"), style="bold"
+        )
+        explain(screen, costliest)
+
+
+def show_moves(screen: Screen, review: Review) -> None:
     if review.moves:
         columns = ("round", "player", "dice", "move", "cost", "source", "verdict")
         screen.table(_rows(review.moves), _headings(columns), "><<<><<")
-        screen.line()
-        columns_of_totals = ("player", "moves", "mean_cost", "faults")
-        screen.table(_totals(review.moves), _headings(columns_of_totals), "<>>>")
         has_pi = any(move._decision.view.rules.max_stake > 1 for move in review.moves)
         screen.line(words("coach.cost_note_pi" if has_pi else "coach.cost_note"), style="dim")
     else:
         screen.line(words("coach.nothing_judged"))
     for why, count in Counter(move.why for move in review.skipped).items():
         screen.line(words("coach.skipped", count=count, why=f"skipped.{why}"), style="dim")
-    costliest = review.costliest(worst)
-    if review.moves and worst:
-        screen.line(
-            "\n", words("coach.costliest" if costliest else "coach.no_faults"), style="bold"
-        )
-    for move in costliest:
-        _explain(screen, move)
+
+
+def explain(screen: Screen, moves: Iterable[JudgedMove]) -> None:
+    """Each move beside the better one."""
+    for move in moves:
+        advice, names = move.advice, move._decision.names
+        title = words("coach.fault", round=move.round, name=move.player, move=move_words(move.move))
+        screen.line("\n", (title, "bold"), "   ", words("coach.holding"), digits(_dice(move)))
+        _coaching.show_calls(screen, advice.view, names)
+        if (cup := advice.cups[0]).reason.code != "no_calls":
+            screen.line(cup.reason.message(language(), name=names[cup.seat]))
+        _coaching.show_choices(screen, advice, map(advice.choice, (move.best, move.move)))
+        _coaching.show_source(screen, advice)
 
 
 def _headings(columns: Iterable[str]) -> list[str]:
@@ -102,14 +119,3 @@ def _totals(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
     for player, own in by_player.items():
         faults = sum(move.grade in ("mistake", "blunder") for move in own)
         yield [player, len(own), f"{fmean(move.cost for move in own):.1%}", faults]
-
-
-def _explain(screen: Screen, move: JudgedMove) -> None:
-    advice, names = move.advice, move._decision.names
-    title = words("coach.fault", round=move.round, name=move.player, move=move_words(move.move))
-    screen.line("\n", (title, "bold"), "  ", digits(_dice(move)))
-    _coaching.show_calls(screen, advice.view, names)
-    if (cup := advice.cups[0]).reason.code != "no_calls":
-        screen.line(cup.reason.message(language(), name=names[cup.seat]))
-    _coaching.show_choices(screen, advice, map(advice.choice, (move.best, move.move)))
-    _coaching.show_source(screen, advice)

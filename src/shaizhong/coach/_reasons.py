@@ -66,7 +66,7 @@ def _truth(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
     if held >= call.quantity:
         yield Reason("certain", {"call": str(call)})
     elif not alone:
-        yield Reason("impossible", fields)
+        yield Reason("impossible" if held else "impossible_none", fields)
     else:
         code = "needs" if held else "needs_all"
         yield Reason(code, fields | {"count": view.players - 1, "chance": true})

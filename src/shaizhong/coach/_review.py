@@ -97,13 +97,17 @@ def review(
     Of the two-player positions that are off the book, up to ``solves`` are solved afresh: those
     where the move looks costliest. The rest get an estimate.
     """
-    return review_with_progress(replay(record).record, player, solves, book, lambda all_, _: all_)
+    decisions, skipped = decisions_in(replay(record).record, player)
+    return review_of(decisions, skipped, solves, book, lambda steps, _: steps)
 
 
-def review_with_progress(
-    record: Record, player: str | None, solves: int, book: Book | None, track: Track
+def review_of(
+    decisions: Sequence[Decision],
+    skipped: Sequence[SkippedMove],
+    solves: int,
+    book: Book | None,
+    track: Track,
 ) -> Review:
-    decisions, skipped = _decisions_in(record, player)
     judged = [_judge(decisions[place], book) for place in track(range(len(decisions)), "judging")]
     for place in track(_unsolved(judged)[: max(solves, 0)], "solving"):
         if figures := afresh(decisions[place].view):
@@ -115,7 +119,7 @@ def grade_of(cost: float) -> Grade:
     return next((grade for grade, least in _LEAST_COSTS.items() if cost >= least), "good")
 
 
-def _decisions_in(record: Record, player: str | None) -> tuple[list[Decision], list[SkippedMove]]:
+def decisions_in(record: Record, player: str | None) -> tuple[list[Decision], list[SkippedMove]]:
     """Rounds are numbered as ``shaizhong replay`` numbers them."""
     rounds = [round_ for round_ in record.rounds if isinstance(round_.rules, DaHuaRules)]
     if record.rounds and not rounds:

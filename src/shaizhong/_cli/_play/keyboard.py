@@ -21,6 +21,8 @@ _REQUESTS: Final = {
         "help": "help h ? 帮助 幫助 说明 說明",
         "tally": "tally score 比分 战绩 戰績",
         "rules": "rules 规则 規則",
+        "hint": "hint 提示",
+        "why": "why review 为什么 為什麼 复盘 覆盤 復盤",
     }.items()
     for word in spellings.split()
 }
@@ -54,6 +56,8 @@ class Keyboard:
                     show_tally(self._screen, self._sitting.totals())
                 case "rules":
                     self._screen.line(self._sitting.game.rules.in_full())
+                case "hint" | "why" as request:
+                    self._ask_coach(request)
                 case _:
                     return line
 
@@ -68,6 +72,15 @@ class Keyboard:
         """Give people the time to follow a bot."""
         if self.interactive:
             time.sleep(_BOT_PAUSE_SECONDS)
+
+    def _ask_coach(self, request: str) -> None:
+        from shaizhong._cli._play import coach  # NumPy is slow to import
+
+        try:
+            show = coach.show_hint if request == "hint" else coach.show_last_round
+            show(self._screen, self._sitting)
+        except ShaizhongError as error:
+            self.refuse(error)
 
     def _read(self, prompt: str) -> str:
         prompt, console = f"{prompt}> ", self._screen.console

@@ -2,7 +2,7 @@
 
 import click
 
-from shaizhong._cli.options import json_option, print_json, rules_option, words
+from shaizhong._cli.options import json_option, print_json, rules_option
 
 _EXAMPLES = """\b
 Examples:
@@ -45,15 +45,11 @@ def command(
     table_rules = own_book.rules if own_book and not rules else rules
     view = read_position(dice, calls, players=players, rules=table_rules)
     extra = [read_move(text, view.calling) for text in also]
-    with Screen(stderr=True).console.status(words("coach.thinking")):
+    with _coaching.thinking():
         advice = advise(view, also=extra, solve=not quick, book=own_book)
     if as_json:
         print_json(_coaching.advice_fields(advice))
         return
     screen = Screen()
     _coaching.show_position(screen, view)
-    _coaching.show_cups(screen, advice, _coaching.seat_names(view))
-    screen.line()
-    _coaching.show_choices(screen, advice, advice.moves)
-    screen.line()
-    _coaching.show_source(screen, advice)
+    _coaching.show_advice(screen, advice, _coaching.seat_names(view))

@@ -118,8 +118,5 @@ def _explain(screen: "Screen", posed: "Puzzle", answer: Move | None) -> None:
     key = "answer" if answer is None else "right" if is_right else "wrong"
     verdict = words(f"coach.puzzle.{key}", move=_coaching.move_words(posed.answer))
     screen.line(verdict, style="bold green" if is_right else "bold")
-    _coaching.show_cups(screen, advice, _coaching.seat_names(posed.view))
-    screen.line()
     shown = (c for c in advice.moves if c.probability or c.move in posed.choices)
-    _coaching.show_choices(screen, advice, shown)
-    _coaching.show_source(screen, advice)
+    _coaching.show_advice(screen, advice, _coaching.seat_names(posed.view), shown)

@@ -51,13 +51,13 @@ def command(
     record, or - for standard input.
     """
     from shaizhong._cli import _reviewing
-    from shaizhong.coach._review import review_with_progress
+    from shaizhong.coach._review import decisions_in, review_of
     from shaizhong.solver import Book
 
     replayed = replay_file(file, max_bytes, max_name)
     own_book = Book.load(book) if book else None
     with _reviewing.progress_bar() as track:
-        review = review_with_progress(replayed.record, player, solves, own_book, track)
+        review = review_of(*decisions_in(replayed.record, player), solves, own_book, track)
     if as_json:
         print_json(_reviewing.review_fields(review, worst))
     else:
