@@ -115,7 +115,7 @@ def tables(bench: Bench) -> None:
     head("Rules", "Seats", "Among odds", "Among novice")
     others = [(rules, 4) for rules in ("club", "taiwan", "guangdong", "shenzhen", "joker")]
     for rules, seats in [("dahua", 2), ("dahua", 8), ("dahua", 12), *others]:
-        shares = (bench.share(FullTableBot, a, seats, 720, rules)[1] for a in ("odds", "novice"))
+        shares = (bench.share(FullTableBot, a, seats, 480, rules)[1] for a in ("odds", "novice"))
         row(rules, seats, *shares)
 
 

@@ -10,7 +10,8 @@ from shaizhong.bots._master.talk import KINDS, Talk
 # Players at one table often play alike, so one seat's calls say something of the others' kinds.
 # A row is one sort of company: first a mixed one, then those of a single kind.
 _COMPANIES: Final = np.vstack([[0.1, 0.15, 0.3, 0.3, 0.15], 0.99 * np.eye(len(KINDS)) + 0.002])
-_COMPANY_PRIOR: Final = np.array([0.45, 0.14, 0.14, 0.12, 0.1, 0.05])
+# Until the calls say otherwise, it expects many tables to go by their own dice alone.
+_COMPANY_PRIOR: Final = np.array([0.3, 0.4, 0.08, 0.1, 0.07, 0.05])
 
 
 class Belief:

@@ -222,5 +222,5 @@ def temperature(belief: Belief) -> Array:
     Mixing hides the dice at a price, which is not worth paying if nobody heeds the calls.
     """
     unheard = belief.kinds[:, :, KINDS.index("odds")].min(axis=1)
-    heat: Array = 0.04 * (1 - 0.8 * unheard) / belief.talk.table.players
+    heat: Array = 0.028 * (1 - 0.8 * unheard) / belief.talk.table.players
     return heat

@@ -36,6 +36,8 @@ class Styles:
     bluffs: Array
     #: How often it makes any call at all.
     wild: Array
+    #: How often it makes an absurd one.
+    absurd: Array
     #: It opens out of turn a call whose chance is below this.
     pounces: Array
 
@@ -63,6 +65,7 @@ class Styles:
             first_bluffs=trait(0.85, 0.3, 1, tricky),
             bluffs=trait(0.9, 0.1, 0.6, tricky),
             wild=trait(0.1, 0, 0.6, tricky),
+            absurd=trait(0.5, 0, 0.04, free & ~tricky) + trait(0.6, 0, 0.15, tricky),
             pounces=trait(0.3, 0.03, 0.3),
         )
 
@@ -88,7 +91,8 @@ def styled_moves(
     urges = raises(shown) + style.noise[:, None] * rng.gumbel(size=own.shape)
     urges += style.candour[:, None] * own - style.shuns_zhai[:, None] * table.zhai
     urges[rounds, talk.suit] += style.follows * (talk.calls > 0)
-    wild = rng.random(count) < style.wild
+    absurd = rng.random(count) < style.absurd
+    wild = absurd | (rng.random(count) < style.wild)
     urges[wild] = rng.random((wild.sum(), SUITS))
     suits = np.where(talk.legal, urges, -np.inf).argmax(axis=1)
 
@@ -96,6 +100,7 @@ def styled_moves(
     dared = shown[rounds, suits] + (tails[rounds, suits, 1:] >= style.nerve[:, None]).sum(axis=1)
     dared = np.where(rng.random(count) < style.jumps, dared, 0)
     dared = np.where(wild, floors + rng.geometric(0.5, count) - 1, dared)
+    dared = np.where(absurd, floors + table.spread * rng.uniform(1.5, 5, count), dared).astype(int)
     quantities = np.maximum(floors, np.minimum(dared, table.most))
 
     last_true = reaching(tails, rounds, talk.suit, talk.quantity - own[rounds, talk.suit])

@@ -36,7 +36,7 @@ _RULES: Final = {
     "dahua dice=2 sides=4": 1,
 }
 #: One master among seats of one kind; one seat of any kind among masters; or any mixture.
-_COMPANY: Final = {"odds": 26, "reader": 7, "plain": 16, "tricky": 13, "master": 16, "mixed": 22}
+_COMPANY: Final = {"odds": 66, "reader": 7, "plain": 16, "tricky": 13, "master": 15, "mixed": 20}
 _MIXTURE: Final = (0.08, 0.12, 0.35, 0.3, 0.15)
 _SEATS_PER_BATCH: Final = 1200
 _REUSE: Final = 8
