@@ -64,7 +64,7 @@ def test_a_game_too_large_for_an_exact_answer_is_refused():
         dahua_v0.exploitability(uniform, "dahua")
 
 
-@pytest.mark.parametrize("rules", ["dahua", "club"])
+@pytest.mark.parametrize("rules", ["dahua", "taiwan"])
 def test_a_random_policy_loses_to_a_shipped_book(rules):
     match = dahua_v0.play_book(uniform, rules, rounds=199, seed=1)
     assert match.rounds == 200
