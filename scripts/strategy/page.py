@@ -1,0 +1,177 @@
+"""The players' page and its pictures, as the text of each file."""
+
+from collections.abc import Hashable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from scripts.strategy.heatmap import Heatmap
+from scripts.strategy.selfplay import held
+from scripts.strategy.study import Study, averages
+from shaizhong.dice import read_dice
+from shaizhong.games import Call
+from shaizhong.notation import say
+from shaizhong.solver import find_book
+from shaizhong.solver._strategy import Array
+
+_PRESETS = ("dahua", "taiwan", "club", "joker", "guangdong", "shenzhen")
+_EXAMPLES = ("13356", "11336", "11124", "23555", "23666", "22335", "23456")
+_CALLS = [*((q, False) for q in range(3, 9)), *((q, True) for q in range(3, 6))]
+_HELD = range(6)
+
+
+def files() -> dict[str, str]:
+    """By path under ``docs``."""
+    dahua, club = Study("dahua"), Study("club")
+    wins, costs = club.calling_ones()
+    figures = _of_calls(dahua) | _of_zhai(dahua) | _of_opens(dahua) | _of_ones(club, wins, costs)
+    _check_the_words(figures, wins)
+    template = Path(__file__).with_name("page.md").read_text("utf-8")
+    pictures = {f"images/strategy/{n}.svg": p.svg() for n, p in _pictures(dahua, wins).items()}
+    return {"strategy.md": template.format(edges=_edges(), **figures)} | pictures
+
+
+def _check_the_words(figures: dict, wins: dict[Hashable, float]) -> None:
+    """The template draws conclusions, and new books must still bear them out."""
+    assert figures["first_is_four"] > 0.4
+    assert figures["commonest"] == "three 6s"
+    assert figures["zhai_strong"] > 3 * figures["zhai_rich"]
+    assert figures["zhai_first"] > 3 * figures["zhai_late"]
+    assert figures["zhai_three"] + figures["zhai_none"] > 0.7
+    assert wins[4, 0] < wins[3, 0] < 0.4
+    assert figures["cheap_cost"] < 0.03 < figures["two_with_none"]
+
+
+def _edges() -> str:
+    brackets = {preset: find_book(preset).guarantee.value for preset in _PRESETS}
+    assert all(abs(bound) < 0.1 for bracket in brackets.values() for bound in bracket)
+    return "\n".join(
+        f"| `{preset}` | {np.floor(5000 * (1 + low)) / 100:.2f}% to "
+        f"{np.ceil(5000 * (1 + high)) / 100:.2f}% |"
+        for preset, (low, high) in brackets.items()
+    )
+
+
+def _of_calls(study: Study) -> dict[str, object]:
+    def is_bluff(call: Call, toward: Array) -> Array:
+        return toward <= (0 if call.zhai else 1)
+
+    first = study.first
+    shares = {call: first.here @ chances for call, chances in first.policy.items()}
+    commonest = max(shares, key=shares.__getitem__)
+    by_turn = [study.share(is_bluff, lambda at, _, n=n: len(at.calls) == n) for n in range(5)]
+    assert by_turn == sorted(by_turn, reverse=True)
+    return {
+        "first_is_four": sum(share for call, share in shares.items() if call.quantity == 4),
+        "commonest": say(commonest, "en"),
+        "commonest_share": shares[commonest],
+        "examples": "\n".join(_example(study, dice) for dice in _EXAMPLES),
+        "bluffs": study.share(is_bluff),
+        "bluffs_by_turn": _cells(by_turn),
+    }
+
+
+def _example(study: Study, dice: str) -> str:
+    hand = study.hands.index(read_dice(dice))
+    often = sorted(((p[hand], say(c, "en")) for c, p in study.first.policy.items()), reverse=True)
+    calls = ", ".join(f"{words} {chance:.0%}" for chance, words in often if chance >= 0.05)
+    return f"| {' '.join(dice)} | {calls} |"
+
+
+def _of_zhai(study: Study) -> dict[str, object]:
+    def first_is_zhai(hands: Array) -> float:
+        zhai = sum(chances for call, chances in study.first.policy.items() if call.zhai)
+        return np.average(zhai, weights=study.first.here * hands)
+
+    def holding(counts: Sequence[int]) -> float:
+        return study.share(lambda _, n: np.isin(n, counts), lambda at, c: c.zhai and not at.calls)
+
+    ones, longest = np.array(study.ones), np.array(study.longest)
+    return {
+        "zhai_strong": first_is_zhai((ones == 0) & (longest >= 3)),
+        "zhai_rich": first_is_zhai(ones >= 2),
+        "zhai_first": first_is_zhai(ones >= 0),
+        "zhai_late": study.share(lambda call, _: call.zhai, lambda at, _: len(at.calls) >= 2),
+        "zhai_none": holding([0]),
+        "zhai_one": holding([1]),
+        "zhai_three": holding([3, 4, 5]),
+    }
+
+
+def _of_opens(study: Study) -> dict[str, object]:
+    by_need = averages(
+        ([(call.zhai, call.quantity - n) for n in held(study.rules, call)], at.here, at.opens)
+        for at in study.later
+        for call in at.calls[-1:]
+    )
+    return {
+        "opens_wild": _cells([by_need[False, need] for need in range(1, 5)]),
+        "opens_zhai": _cells([by_need[True, need] for need in range(1, 5)]),
+        "bad_opens": 1 - study.good_opens(),
+    }
+
+
+def _of_ones(
+    study: Study, wins: dict[Hashable, float], costs: dict[Hashable, float]
+) -> dict[str, object]:
+    def with_none(quantities: range) -> float:
+        return study.share(
+            lambda _, n: n == 0, lambda _, c: c.face == 1 and c.quantity in quantities
+        )
+
+    return {
+        "ones_win": {quantity: wins[quantity, 0] for quantity in (3, 4)},
+        "ones_cost": {quantity: round(100 * costs[quantity, 0]) for quantity in (3, 4)},
+        "cheap_cost": costs[2, 0],
+        "many_with_none": with_none(range(4, 11)),
+        "two_with_none": with_none(range(2, 3)),
+    }
+
+
+def _pictures(study: Study, wins: dict[Hashable, float]) -> dict[str, Heatmap]:
+    def by_call(figures: dict[Hashable, float]) -> list[tuple[str, list[float | None]]]:
+        return [(_kind(*call), [figures.get((*call, n)) for n in _HELD]) for call in _CALLS]
+
+    counts, kinds = [*map(str, _HELD)], [(3, False), (3, True), (4, False)]
+    first, zhai = study.first_calls(lambda call: (call.quantity, call.zhai)), study.zhai_first()
+    return {
+        "first-call": Heatmap(
+            "The first call, by the strength of the hand",
+            "The most that you hold toward one wild call",
+            counts[1:],
+            [(_kind(*kind), [first.get((most, kind)) for most in _HELD[1:]]) for kind in kinds],
+        ),
+        "holdings": Heatmap(
+            "What the caller holds", "Dice toward the call", counts, by_call(study.holdings()), 0.7
+        ),
+        "zhai": Heatmap(
+            "How often the first call is zhai",
+            "The most of one face, 1s aside",
+            counts[1:5],
+            [(_ones_held(n), [zhai.get((n, most)) for most in range(1, 5)]) for n in range(4)],
+        ),
+        "opens": Heatmap(
+            "How often a call is opened",
+            "Dice that you hold toward it",
+            counts,
+            by_call(study.opens()),
+        ),
+        "ones": Heatmap(
+            "Club rules: the chance of winning after a call of 1s",
+            "1s that you hold",
+            counts[:5],
+            [(say(Call(q, 1), "en"), [wins.get((q, n)) for n in range(5)]) for q in range(2, 7)],
+        ),
+    }
+
+
+def _kind(quantity: int, zhai: bool) -> str:
+    return f"{quantity} dice, {'zhai' if zhai else 'wild'}"
+
+
+def _ones_held(count: int) -> str:
+    return say(Call(count, 1), "en") if count else "no 1s"
+
+
+def _cells(shares: Sequence[float]) -> str:
+    return " | ".join(f"{share:.0%}" for share in shares)
