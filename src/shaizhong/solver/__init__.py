@@ -1,10 +1,23 @@
 """Two-player Da Hua, solved: books to play from, the solver, and the proof of their guarantee.
 
-Only solving and certifying import Numba.
+Finding and reading a book does not import Numba. docs/solver.md has the method.
 """
 
+from shaizhong.solver._api import certify, exploitability, solve
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._shelf import find_book
+from shaizhong.solver._solution import Progress, Solution
 
-__all__ = ["BadBook", "Book", "CannotSolve", "Guarantee", "find_book"]
+__all__ = [
+    "BadBook",
+    "Book",
+    "CannotSolve",
+    "Guarantee",
+    "Progress",
+    "Solution",
+    "certify",
+    "exploitability",
+    "find_book",
+    "solve",
+]

@@ -134,13 +134,9 @@ class Book:
 
     def _seat(self, view: DaHuaView) -> int:
         """0 if the view is the first caller's, else 1."""
-        if view.players != 2:
-            raise BadBook("book_is_for_two", players=view.players)
-        if view.seat is None or view.calling.spoken:
-            raise BadBook("book_needs_a_seat")
-        starter = view.history[0][0] if view.history else view.calling.turn
+        seat, starter = seat_of(view)
         self._check_rules(view.rules, starter)
-        return int(view.seat != starter)
+        return seat
 
     def _check_rules(self, rules: DaHuaRules, starter: int) -> None:
         if essence(rules, starter) != essence(self._rules):
@@ -157,3 +153,13 @@ class Book:
 
     def __repr__(self) -> str:
         return f"<Book {self._rules}: exploitability {self.guarantee.exploitability:.5f}>"
+
+
+def seat_of(view: DaHuaView) -> tuple[int, int]:
+    """0 if the view is the first caller's, else 1; and the first caller's seat at the table."""
+    if view.players != 2:
+        raise BadBook("book_is_for_two", players=view.players)
+    if view.seat is None or view.calling.spoken:
+        raise BadBook("book_needs_a_seat")
+    starter = view.history[0][0] if view.history else view.calling.turn
+    return int(view.seat != starter), starter

@@ -31,6 +31,8 @@ def check_writable(path: Path) -> None:
     """Fail now, rather than after an hour's work."""
     try:
         if path.exists():
+            if not path.is_file():
+                raise CannotSolve("would_replace_a_file", name=str(path))
             path.open("ab").close()
         draft = _draft_of(path)
         draft.touch()

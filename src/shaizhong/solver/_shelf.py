@@ -26,13 +26,24 @@ def find_book(rules: DaHuaRules | str = "", *, starter: int = 0) -> Book | None:
     ``starter`` matters only where the seats have different numbers of dice. A damaged file is
     passed over, with a warning in the log.
     """
-    book, faults = look_up(essence(DaHuaRules.parse(rules), starter))
+    book, faults = _look_up(essence(DaHuaRules.parse(rules), starter))
     for fault in faults:
         _warn_once(str(fault))
     return book
 
 
-def look_up(game: DaHuaRules) -> tuple[Book | None, list[BadBook]]:
+def require_book(rules: DaHuaRules | str) -> Book:
+    """As ``find_book``, but say why there is none."""
+    rules = DaHuaRules.parse(rules)
+    book, faults = _look_up(essence(rules))
+    if book is None:
+        raise faults[0] if faults else BadBook("no_book", rules=str(rules))
+    for fault in faults:
+        _warn_once(str(fault))
+    return book
+
+
+def _look_up(game: DaHuaRules) -> tuple[Book | None, list[BadBook]]:
     """The best book for the essence of some rules, and why any files could not be used."""
     books, faults = [], []
     for path in [*sorted(SHIPPED.glob("*.book")), *sorted(user_folder().glob("*.book"))]:

@@ -1,0 +1,239 @@
+"""What a two-player position holds, for the coach. This module imports Numba.
+
+Both entry points take the view of the seat on turn, after the shake::
+
+    analysis = from_book(view) or solve_position(view)
+    analysis.belief                 # {other cup: chance}, given the moves so far
+    analysis.options[0].move        # each legal move, best first, with .probability, .value, .win
+    analysis.cost(move)             # half the value that a move gives up
+
+A move's ``value`` is exact: what the view's own hand gets, a win being +1 and a loss -1 at stake
+1, if it makes the move and then plays perfectly against one fixed strategy of the other seat.
+``from_book`` takes that strategy and the belief from the book. ``solve_position`` solves the rest
+of the round afresh, and has an answer everywhere, but no guarantee over whole rounds.
+
+The first call in a process loads or compiles the kernels; ``warm_up`` gets that over with.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Final, Literal
+
+import numpy as np
+
+from shaizhong.dice import Dice
+from shaizhong.games import Action, DaHuaRules, DaHuaView, Move
+from shaizhong.games._moves import move_from_id
+from shaizhong.games.dahua import Calling
+from shaizhong.solver._book import Book, seat_of
+from shaizhong.solver._duel import essence, hands_of
+from shaizhong.solver._errors import BadBook, CannotSolve
+from shaizhong.solver._proof.positions import Positions, positions_of
+from shaizhong.solver._proof.response import best_values
+from shaizhong.solver._ranges import reach_after, trembling_ranges
+from shaizhong.solver._search.campaign import Campaign
+from shaizhong.solver._search.crew import Crew
+from shaizhong.solver._search.freeze import always_calling
+from shaizhong.solver._search.search import Search
+from shaizhong.solver._search.tables import state_of, tabulate
+from shaizhong.solver._shelf import find_book
+from shaizhong.solver._solving import warm_up
+from shaizhong.solver._strategy import Array, Strategy
+
+__all__ = ["Analysis", "Option", "book_for", "from_book", "solve_position", "warm_up"]
+
+#: A book is careless in rare lines. It is trusted in those whose chance is at least this part of
+#: its exploitability.
+_TRUSTED_REACH: Final = 0.02
+#: A game with no more dice than this needs no book on the shelf: it is solved when first met.
+_FEW_DICE: Final = 3
+_SMALL_TARGET: Final = 1e-4
+_SMALL_ITERATIONS: Final = 3000
+#: A fresh solve stops once its exploitability is this low.
+_ENOUGH: Final = 2e-5
+#: A fresh solve attends to the view's own hand as if it came at least this often.
+_LEAST_OWN: Final = 0.01
+#: A second's work, in nodes times iterations, and the nodes that an iteration costs however small.
+_WORK: Final = 1_600_000
+_OVERHEAD: Final = 150
+_LEAST_ITERATIONS: Final = 20
+_GRAIN: Final = 1e-7
+_TIP: Final = 1e-8
+
+
+@dataclass(frozen=True)
+class Option:
+    move: Move
+    #: How often the strategy makes the move with this hand.
+    probability: float
+    value: float
+    #: The chance of winning the round. Without pi, it is half of one more than the value.
+    win: float
+
+
+@dataclass(frozen=True)
+class Analysis:
+    source: Literal["book", "solve"]
+    #: Each hand that the other cup can hold, with its chance.
+    belief: dict[Dice, float]
+    #: Every legal move, the most valuable first.
+    options: tuple[Option, ...]
+    #: Of the book over whole rounds, or of the fresh solve from this position.
+    exploitability: float
+
+    def cost(self, move: Move) -> float:
+        """Half the value that a legal move gives up: at stake 1, the chance of winning lost."""
+        value = next(option.value for option in self.options if option.move == move)
+        return (self.options[0].value - value) / 2
+
+
+def from_book(view: DaHuaView, book: Book | None = None) -> Analysis | None:
+    """By ``book``, or by ``book_for`` the view's rules. None if there is no book, or if it gets
+    here too rarely to be trusted. A hand that has left the book is told to make its best move.
+    """
+    rules, seat, hand, moves = _position(view)
+    if book is None and (book := book_for(rules)) is None:
+        return None
+    covered, exploitability = book.covers(view), book.guarantee.exploitability
+    mine, theirs = (reach_after(book, player, moves) for player in (seat, 1 - seat))
+    if mine.sum() * theirs.sum() <= _TRUSTED_REACH * max(exploitability, 0):
+        return None
+    values = {move: by_hand[:, hand] for move, by_hand in _book_values(book, moves).items()}
+    policy = book.policy(view) if covered else {max(values, key=lambda move: values[move][0]): 1.0}
+    return _analysis("book", rules, seat, theirs, policy, values, exploitability)
+
+
+def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) -> Analysis:
+    """Solve the rest of the round afresh. An ``effort`` of 1 is about a second's work for one
+    core, and the same view always gets the same answer.
+
+    Each seat's hands are weighed by the book, if there is one, and by a small chance that any
+    hand makes any call, which is all that is left after a call that the book never makes.
+    """
+    rules, seat, hand, moves = _position(view)
+    ranges = trembling_ranges(book_for(rules), rules, moves)
+    mine, theirs = ranges[seat].copy(), ranges[1 - seat]
+    mine[hand] = max(mine[hand], _LEAST_OWN)
+    tables, start = tabulate(rules, (seat, 1 - seat)), _calling_after(rules, moves)
+    with Crew(threads, tables.gives.shape[2]) as crew:
+        search = Search.start(tables, (mine / mine.sum(), theirs), crew, state_of(start, rules))
+        while search.pace.iterations < _LEAST_ITERATIONS or (
+            search.error > _ENOUGH
+            and search.pace.work + _OVERHEAD * search.pace.iterations < effort * _WORK
+        ):
+            search.advance()
+
+    own, reply = (search.strategy(player, _GRAIN) for player in (0, 1))
+    if not moves:
+        own = always_calling(own, len(mine))
+    children = own.children(0).items()
+    policy = {move_from_id(move): float(own.chances(n, len(mine))[hand]) for move, n in children}
+    policy[Action.OPEN] = 1 - sum(policy.values())
+    reply = _played_after(moves, reply, 1 - seat)
+    found = _move_values(reply, positions_of(rules, reply), len(moves), theirs)
+    values = {move: by_hand[:, hand] for move, by_hand in found.items()}
+    return _analysis("solve", rules, seat, theirs, policy, values, max(search.error, 0))
+
+
+def book_for(rules: DaHuaRules, starter: int = 0) -> Book | None:
+    """The book on the shelf, or else a fresh one if the game is small."""
+    rules = essence(rules, starter)
+    small = sum(rules.dice_per_seat(2)) <= _FEW_DICE
+    return find_book(rules) or (_fresh_book(rules) if small else None)
+
+
+def _position(view: DaHuaView) -> tuple[DaHuaRules, int, int, tuple[Move, ...]]:
+    """The rules with the first caller in seat 0, the view's seat and hand, and the moves."""
+    seat, starter = seat_of(view)
+    if view.shaking or not view.legal_moves or not view.dice:
+        raise CannotSolve("nothing_to_analyse")
+    rules = essence(view.rules, starter)
+    hand = hands_of(rules, seat)[tuple(sorted(view.dice))]
+    return rules, seat, hand, tuple(move for _, move in view.history)
+
+
+def _analysis(
+    source: Literal["book", "solve"],
+    rules: DaHuaRules,
+    seat: int,
+    reach: Array,
+    policy: dict[Move, float],
+    values: dict[Move, Array],
+    exploitability: float,
+) -> Analysis:
+    chances = zip(hands_of(rules, 1 - seat), (reach / reach.sum()).tolist(), strict=True)
+    options = [Option(move, policy.get(move, 0.0), *both.tolist()) for move, both in values.items()]
+    options.sort(key=lambda option: (-round(option.value, 12), -option.probability))
+    belief = {hand: chance for hand, chance in chances if chance}
+    return Analysis(source, belief, tuple(options), exploitability)
+
+
+@lru_cache(maxsize=16)
+def _fresh_book(rules: DaHuaRules) -> Book:
+    with Campaign(rules, threads=1) as campaign:
+        campaign.begin()
+        while campaign.iterations < _SMALL_ITERATIONS:
+            campaign.advance(_SMALL_TARGET)
+            if campaign.bracket.exploitability <= _SMALL_TARGET:
+                break
+        return campaign.book()
+
+
+@lru_cache(maxsize=4)
+def _book_positions(book: Book, seat: int) -> Positions:
+    return positions_of(book.rules, book._strategy(seat))
+
+
+@lru_cache(maxsize=64)
+def _book_values(book: Book, moves: tuple[Move, ...]) -> dict[Move, Array]:
+    other = 1 - len(moves) % 2
+    strategy = book._strategy(other)
+    *_, node = strategy.path(move.id for move in moves)
+    reach = reach_after(book, other, moves)
+    return _move_values(strategy, _book_positions(book, other), node, reach / reach.sum())
+
+
+def _move_values(other: Strategy, game: Positions, node: int, belief: Array) -> dict[Move, Array]:
+    """[value or chance of winning, hand], for each legal move at a node of the other's strategy."""
+    values = _exact_values(other, game, node, belief)
+    if np.abs(game.payoff).max() == 1:
+        return {move: np.stack([value, (value + 1) / 2]) for move, value in values.items()}
+    # A tip for each win is too small to change the best play, and adds up to the chance of one.
+    tipped = game._replace(payoff=game.payoff + _TIP * (game.payoff > 0))
+    return {
+        move: np.stack([values[move], np.clip((value - values[move]) / _TIP, 0, 1)])
+        for move, value in _exact_values(other, tipped, node, belief).items()
+    }
+
+
+def _exact_values(other: Strategy, game: Positions, node: int, belief: Array) -> dict[Move, Array]:
+    values, children = {}, other.children(node)
+    for move, ending in enumerate(game.ending_after[game.position[node]].tolist()):
+        if move in children:
+            found = best_values(other, game, children[move], belief)
+            if found is None:
+                raise BadBook("book_damaged", name="")
+            values[move_from_id(move)] = found
+        elif ending >= 0:
+            mine, theirs = game.mine[game.kind[ending]], game.theirs[game.kind[ending]]
+            values[move_from_id(move)] = game.payoff[ending, mine[:, None] + theirs] @ belief
+    return values
+
+
+def _calling_after(rules: DaHuaRules, moves: tuple[Move, ...]) -> Calling:
+    calling = Calling.start(2, rules)
+    for move in moves:
+        calling = calling.apply(calling.turn, move)
+    return calling
+
+
+def _played_after(moves: tuple[Move, ...], rest: Strategy, seat: int) -> Strategy:
+    """A strategy for the rest of a round, with the moves so far put in front of it."""
+    before = np.array([0, *(move.id for move in moves)], np.uint8)
+    return replace(
+        rest,
+        seat=seat,
+        move=np.concatenate([before, rest.move[1:]]),
+        depth=np.concatenate([np.arange(len(moves), dtype=np.uint8), rest.depth + len(moves)]),
+        size=np.concatenate([np.zeros(len(moves), np.uint16), rest.size]),
+    )

@@ -1,0 +1,95 @@
+"""The public functions that need Numba. Each imports it only when it is called."""
+
+import math
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from shaizhong.games import DaHuaRules, DaHuaView, Move
+from shaizhong.solver._book import Book, Guarantee
+from shaizhong.solver._errors import CannotSolve
+from shaizhong.solver._files import check_writable
+from shaizhong.solver._format import MAGIC
+from shaizhong.solver._shelf import user_path
+from shaizhong.solver._solution import Progress, Solution
+
+TARGET: Final = 0.01
+GIGABYTES: Final = 4.0
+MOST_THREADS: Final = 256
+
+
+def solve(
+    rules: DaHuaRules | str = "",
+    *,
+    target: float = TARGET,
+    seconds: float | None = None,
+    gigabytes: float = GIGABYTES,
+    threads: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    restart: bool = False,
+    progress: Callable[[Progress], object] | None = None,
+) -> Solution:
+    """Solve a two-player game until its certified exploitability is at most ``target``, or the
+    time or memory runs out, or Ctrl-C is pressed. In each case, save and return the best book.
+
+    The book goes to ``out``, or else to the user's own folder, where ``find_book`` looks. A long
+    or unfinished solve leaves its state beside the book, and the next solve to that place carries
+    on from it, unless told to ``restart``. ``threads`` is all the cores by default.
+    """
+    rules = DaHuaRules.parse(rules)
+    rules.dice_per_seat(2)
+    seconds = math.inf if seconds is None else seconds
+    for name, number in (("target", target), ("seconds", seconds), ("gigabytes", gigabytes)):
+        if not number >= 0:
+            raise CannotSolve("limit_negative", option=name, value=str(number))
+    if threads is not None and not 1 <= threads <= MOST_THREADS:
+        raise CannotSolve("threads_range", value=str(threads), most=MOST_THREADS)
+    path = user_path(rules) if out is None else Path(out)
+    if out is None:
+        with suppress(OSError):  # the check below says why
+            path.parent.mkdir(parents=True, exist_ok=True)
+    check_writable(path)
+    if out is not None and path.exists():
+        _check_is_a_book(path)
+
+    from shaizhong.solver._search.campaign import Campaign
+    from shaizhong.solver._search.crew import cores
+    from shaizhong.solver._solving import Run
+
+    with Campaign(rules, threads=threads or cores()) as campaign:
+        return Run(campaign, path, keeps_better=out is None).until(
+            target, seconds, gigabytes * 1e9, restart=restart, progress=progress or (lambda _: None)
+        )
+
+
+def certify(book: Book) -> Guarantee:
+    """Work a book's guarantee out from its stored bytes, whatever its header claims: the exact
+    best response to each seat, over every legal move in the whole game.
+    """
+    if not isinstance(book, Book):
+        raise TypeError("expected a Book, from find_book(rules) or Book.load(path)")
+    from shaizhong.solver._proof import certificate
+
+    return certificate.certify(book)
+
+
+def exploitability(
+    policy: Callable[[DaHuaView], Mapping[Move, float]], rules: DaHuaRules | str
+) -> Guarantee:
+    """The exact guarantee of any two-player policy, in a game of up to two million views.
+
+    ``policy`` gives the chance of each move for the seat on turn, as ``Book.policy`` does. It is
+    asked once about each view that it can reach, with its dice in order.
+    """
+    from shaizhong.solver._proof import policies
+
+    return policies.exploitability(policy, DaHuaRules.parse(rules))
+
+
+def _check_is_a_book(path: Path) -> None:
+    """A slip in naming the output must not cost the user some other file."""
+    with suppress(OSError), path.open("rb") as file:
+        if not MAGIC.startswith(file.read(len(MAGIC))):
+            raise CannotSolve("would_replace_a_file", name=str(path))

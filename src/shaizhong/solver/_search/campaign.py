@@ -1,0 +1,149 @@
+"""The searches for one game's two seats, and the best strategy that each has found."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+from shaizhong.games import DaHuaRules
+from shaizhong.solver import _format
+from shaizhong.solver._book import Book, Guarantee
+from shaizhong.solver._duel import hands_of
+from shaizhong.solver._proof.certificate import before_the_shake, guarantee_of, kept_hands
+from shaizhong.solver._search.crew import Crew
+from shaizhong.solver._search.floors import low_calls
+from shaizhong.solver._search.freeze import always_calling
+from shaizhong.solver._search.search import K, Pace, Search
+from shaizhong.solver._search.tables import Tables, tabulate
+from shaizhong.solver._search.tree import Tree
+from shaizhong.solver._strategy import Strategy
+
+K.update(grain=1e-4, dom=1.0, tgt=0.6, jump=1)
+# The first advances only find the first calls.
+_FIRST_ADVANCES = 3
+
+
+@dataclass
+class Front:
+    """The search for one seat, which does without the first ``barred`` low calls while the other
+    seat may do anything. With none barred, it serves both seats.
+    """
+
+    search: Search
+    seat: int
+    barred: int
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return (self.seat,) if self.barred else (0, 1)
+
+
+@dataclass
+class Best:
+    #: The most that a perfect opponent wins from the strategy.
+    concedes: float
+    strategy: Strategy
+
+
+class Campaign:
+    def __init__(self, rules: DaHuaRules, *, threads: int) -> None:
+        self.rules, self.fronts = rules, list[Front]()
+        self.best: dict[int, Best] = {}
+        self.iterations = 0
+        self._low, self._tables = low_calls(rules), tabulate(rules, (0, 1))
+        self._crew = Crew(threads, self._tables.gives.shape[2])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._crew.__exit__(*error)
+
+    def begin(self) -> None:
+        priors = [kept_hands(self.rules, seat) for seat in (0, 1)]
+        for seat in (0, 1) if self._low else (0,):
+            search = Search.start(self._barring(seat, len(self._low)), priors, self._crew)
+            for _ in range(_FIRST_ADVANCES):
+                search.advance()
+            self.iterations += search.pace.iterations
+            self.fronts.append(Front(search, seat, len(self._low)))
+
+    def resume(self, seat: int, barred: int, tree: Tree, pace: Pace) -> None:
+        search = Search(self._barring(seat, barred), tree, self._crew, pace)
+        self.fronts.append(Front(search, seat, barred))
+
+    @property
+    def bracket(self) -> Guarantee:
+        """By the search's own arithmetic, before rounding."""
+        first, second = (
+            min(self._live(seat), self.best[seat].concedes if seat in self.best else math.inf)
+            for seat in (0, 1)
+        )
+        return Guarantee((-first, second))
+
+    @property
+    def nodes(self) -> int:
+        return sum(front.search.tree.size.nodes for front in self.fronts)
+
+    @property
+    def bytes(self) -> int:
+        return sum(front.search.bytes for front in self.fronts)
+
+    def advance(self, target: float) -> None:
+        """Work on the search whose error is cheapest to cut, as error falls with one over work."""
+        self._lower_a_floor(target)
+        front = max(self.fronts, key=lambda front: front.search.error / front.search.pace.work)
+        before = [self._live(seat) for seat in front.seats]
+        self.iterations += front.search.advance()
+        for seat, concedes in zip(front.seats, before, strict=True):
+            if concedes < self._live(seat):
+                self._remember(seat, concedes, previous=True)
+
+    def book(self) -> Book:
+        """The best strategies so far, with their certificate."""
+        self.remember()
+        strategies = [self.best[seat].strategy for seat in (0, 1)]
+        low, high = guarantee_of(self.rules, strategies, str(self.rules)).value
+        self.best[0].concedes, self.best[1].concedes = -low, high
+        return Book(_format.encode(self.rules, strategies, (low, high)))
+
+    def remember(self) -> None:
+        for seat in (0, 1):
+            self._remember(seat, self._live(seat))
+
+    def _remember(self, seat: int, concedes: float, *, previous: bool = False) -> None:
+        if seat in self.best and self.best[seat].concedes <= concedes:
+            return
+        grain = K["grain"] * self.bracket.exploitability
+        strategy = self._front(seat).search.strategy(seat, grain, previous=previous)
+        if seat == 0:
+            strategy = always_calling(strategy, len(hands_of(self.rules, 0)))
+        self.best[seat] = Best(concedes, strategy)
+
+    def _front(self, seat: int) -> Front:
+        return next(front for front in self.fronts if seat in front.seats)
+
+    def _live(self, seat: int) -> float:
+        values = self._front(seat).search.values[1 - seat]
+        return before_the_shake(self.rules, seat, values[: len(hands_of(self.rules, 1 - seat))])
+
+    def _lower_a_floor(self, target: float) -> None:
+        """Once the barred calls cost more than the searches' errors do, and too much to reach the
+        target, let the seat with the smaller tree make more of them.
+        """
+        if len(self.fronts) == 1:
+            return
+        error = sum(front.search.error for front in self.fronts) / 2
+        cost = (self.fronts[1].search.value - self.fronts[0].search.value) / 2
+        if cost < max(K["dom"] * error, K["tgt"] * target):
+            return
+        self.remember()
+        front = min(self.fronts, key=lambda front: front.search.tree.size.nodes)
+        front.barred = max(front.barred - int(K["jump"]), 0)
+        front.search.change_game(self._barring(front.seat, front.barred))
+        if not front.barred:
+            self.fronts = [front]
+
+    def _barring(self, seat: int, barred: int) -> Tables:
+        allowed = self._tables.allowed.copy()
+        allowed[seat, [call.id for call in self._low[:barred]]] = False
+        return self._tables._replace(allowed=allowed)

@@ -1,0 +1,32 @@
+"""Which calls a seat does without, to keep its tree small.
+
+A low call is almost free to make, so every order of low calls looks worth a subtree. A seat that
+never makes one needs answers to few of those orders, and gives up surprisingly little.
+"""
+
+from math import comb
+
+from shaizhong.games import Call, DaHuaRules
+from shaizhong.games.dahua import Calling
+
+#: Games with no more dice than this are solved whole.
+_FEW_DICE = 4
+
+
+def low_calls(rules: DaHuaRules) -> list[Call]:
+    """The calls that fair dice make true more often than not, the likeliest and lowest first."""
+    dice = sum(rules.dice_per_seat(2))
+    if dice <= _FEW_DICE:
+        return []
+
+    def chance(call: Call) -> float:
+        one = (1 + (call.face != 1 and rules.is_wild(call))) / rules.sides
+        counts = range(call.quantity, dice + 1)
+        return sum(comb(dice, n) * one**n * (1 - one) ** (dice - n) for n in counts)
+
+    start = Calling.start(2, rules)
+    calls = dict.fromkeys(start.legal_calls)
+    for first in start.legal_calls:
+        calls |= dict.fromkeys(start.apply(0, first).legal_calls)
+    low = [call for call in calls if call.quantity < dice and chance(call) > 0.5]
+    return sorted(low, key=lambda call: (-chance(call), call.id))

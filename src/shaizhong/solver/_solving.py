@@ -1,0 +1,132 @@
+"""One run of the solver: when it stops, and what it leaves on disk."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import Final
+
+from shaizhong.games import DaHuaRules
+from shaizhong.solver._book import Book
+from shaizhong.solver._errors import BadBook
+from shaizhong.solver._search import state
+from shaizhong.solver._search.campaign import Campaign
+from shaizhong.solver._solution import Progress, Solution, Stop
+
+#: A solve that reached its target sooner than this is quicker to repeat than to keep.
+_WORTH_KEEPING_SECONDS: Final = 30
+_CHECKPOINT_SECONDS: Final = 300
+#: About the error of float32 sums, and of chances in 16 bits.
+_PRECISION: Final = 3e-6
+#: Python, NumPy and Numba themselves.
+_BASE_BYTES: Final = 250e6
+
+
+@cache
+def warm_up() -> None:
+    """Load every kernel, compiling it if this is its first use on the machine."""
+    with Campaign(DaHuaRules.parse("joker dice=1 sides=2"), threads=1) as campaign:
+        campaign.begin()
+        campaign.book()
+
+
+class Run:
+    def __init__(self, campaign: Campaign, path: Path, *, keeps_better: bool) -> None:
+        self._campaign, self._path, self._keeps_better = campaign, path, keeps_better
+        self._state = path.with_name(f"{path.name}.state")
+
+    def until(
+        self,
+        target: float,
+        seconds: float,
+        memory: float,
+        *,
+        restart: bool,
+        progress: Callable[[Progress], object],
+    ) -> Solution:
+        campaign, had_state = self._campaign, self._state.exists()
+        warm_up()
+        started = saved = time.monotonic()
+        with _catching_ctrl_c() as interrupt:
+            if had_state and not restart:
+                state.restore(campaign, self._state)
+            else:
+                campaign.begin()
+            goal, book, stop = target, None, None
+            while stop is None:
+                spent, bracket = time.monotonic() - started, campaign.bracket
+                counts = {"iterations": campaign.iterations, "nodes": campaign.nodes}
+                progress(Progress(guarantee=bracket, seconds=spent, **counts))
+                limits: dict[Stop, bool] = {
+                    "interrupt": interrupt.is_set(),
+                    "time": spent >= seconds,
+                    "memory": _BASE_BYTES + campaign.bytes > memory,
+                    "precision": bracket.exploitability <= _PRECISION,
+                }
+                stop = next((limit for limit, met in limits.items() if met), None)
+                if stop is None and bracket.exploitability <= goal:
+                    # Rounding may cost a little. If that is too much, aim lower.
+                    book, goal = campaign.book(), 0.97 * bracket.exploitability
+                    if book.guarantee.exploitability <= target:
+                        break
+                if stop is None:
+                    book, stop = None, self._advance(target)
+                if stop is None and time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                    self._shelve(campaign.book())
+                    state.save(campaign, self._state)
+                    saved = time.monotonic()
+
+            book = book or campaign.book()
+            if stop is None or book.guarantee.exploitability <= target:
+                stop = "target"
+            path = self._shelve(book)
+            unfinished = stop not in ("target", "precision")
+            if kept := had_state or unfinished or spent > _WORTH_KEEPING_SECONDS:
+                state.save(campaign, self._state)
+        return Solution(
+            book=book,
+            stopped=stop,
+            path=path,
+            state=self._state if kept else None,
+            seconds=time.monotonic() - started,
+            iterations=campaign.iterations,
+        )
+
+    def _advance(self, target: float) -> Stop | None:
+        try:
+            self._campaign.advance(target)
+        except MemoryError:
+            return "memory"
+        return None
+
+    def _shelve(self, book: Book) -> Path | None:
+        if self._keeps_better:
+            with suppress(BadBook):
+                old = Book.load(self._path, book.rules)
+                if old.guarantee.exploitability < book.guarantee.exploitability:
+                    return None
+        book.save(self._path)
+        return self._path
+
+
+@contextmanager
+def _catching_ctrl_c() -> Iterator[threading.Event]:
+    """The first Ctrl-C only sets the event, so that the tree is left whole. A second one stops."""
+    pressed = threading.Event()
+    in_main = threading.current_thread() is threading.main_thread()
+    if not in_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield pressed
+        return
+
+    def note(*_: object) -> None:
+        pressed.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
