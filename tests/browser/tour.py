@@ -1,4 +1,4 @@
-"""Walks through every screen. Each walk yields a screen's name while the visitor is looking at it."""
+"""Walks through every screen. A walk yields a screen's name while the visitor looks at it."""
 
 from contextlib import closing
 

@@ -80,7 +80,7 @@ def _sayings(quantity: int) -> dict[str, dict[str, str]]:
     def ways(call: Call, after: Call | None = None) -> dict[str, str]:
         return {way: say(call, way, after=after) for way in (*_messages.LANGUAGES, "pinyin")}
 
-    said = {}
+    said: dict[str, dict[str, str]] = {}
     for face in range(1, 7):
         wild, zhai = Call(quantity, face), Call(quantity, face, zhai=True)
         said |= {str(wild): ways(wild), str(zhai): ways(zhai), f"{wild} fei": ways(wild, zhai)}

@@ -27,8 +27,8 @@ def catalogue(request: Request) -> Response:
 
 @cache
 def _encoded(part: str, language: str) -> bytes:
-    own = CORE_PARTS if part == "core" else (f"page-{part}", part)
-    own = tuple(name for name in own if name in _messages.part_names())
+    wanted = CORE_PARTS if part == "core" else (f"page-{part}", part)
+    own = [name for name in wanted if name in _messages.part_names()]
     entries = {key: texts for name in own for key, texts in _messages.part(name).items()}
     if part == "core":
         for name in _messages.part_names():
