@@ -1,11 +1,87 @@
 """The coach in the page: hints, reviews, puzzles and master's guarantee."""
 
+import math
+import re
 from contextlib import closing
 
 from playwright.sync_api import expect
 
+from shaizhong._messages import LANGUAGES
+from shaizhong.coach import puzzle
+from shaizhong.solver import find_book
+from tests.browser.test_screens import _SPILLS, serious_violations
 from tests.browser.tour import NAMES
 from tests.browser.visitor import Party
+
+# The coach's workers may have to compile first.
+COMPILING = {"timeout": 600_000}
+
+
+def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
+    fetched = []
+    ann.page.on("request", lambda request: fetched.append(request.url))
+    server.dice.queue("33345", "12256")
+    ann.go("/").field("Opponent").select_option("master")
+    ann.tap("Play a bot now")
+    ann.call("9x6")
+    ann.sees(".verdict", "You lose")
+    most = math.ceil(5000 + 5000 * find_book("").guarantee.exploitability) / 100
+    ann.sees(".guarantee", f"more than {most:.2f}% of rounds")
+    assert {url.rpartition("/")[2] for url in fetched if "coach" in url} == {"ways-in.js"}
+
+    ann.tap("Why did I lose?")
+    expect(ann(".judged[open] [data-source=book]")).to_be_visible(**COMPILING)
+    ann.sees(".lesson", "Your costliest move was “9 sixes”, which wins 0% of the time.")
+    ann.sees(".judged[open] [data-move='9x6']", "With none in hand, 9 sixes cannot be true.")
+    ann.sees(".judged:last-child", "Good")
+
+    ann("dialog").get_by_role("link", name="Puzzles").click()
+    expect(ann(".puzzle")).to_be_visible(**COMPILING)
+    first = puzzle(seed=int(ann.page.url.rpartition("/")[2]))
+    expect(ann(".puzzle button")).to_have_count(len(first.choices))
+    expect(ann(".option")).to_have_count(0)
+    ann(f".puzzle [data-move='{first.answer}']").click()
+    ann.sees(".puzzle h2", "Right")
+    expect(ann(".likely-cup li")).to_have_count(6)
+
+    ann.tap("Next puzzle")
+    ann.sees(".puzzle h2", "Which is best?")
+    second = puzzle(seed=int(ann.page.url.rpartition("/")[2]))
+    wrong = next(move for move in second.choices if move != second.answer)
+    ann(f".puzzle [data-move='{wrong}']").click()
+    ann.sees(f".option[data-move='{wrong}']", "your choice")
+    ann.sees("main", "1 of 2 right")
+
+
+def test_everybody_sees_the_host_turn_hints_on(visit, gather):
+    party = gather(NAMES[:3])
+    party.start()
+    party.play("4x2")
+    host, guest = party.show(visit()), party.show(visit(), 1)
+    guest.sees(".turn", "Your turn")
+    expect(guest.button("Hint")).to_have_count(0)
+    host.tap("Menu", "Game and house rules")
+    host("dialog").get_by_label("Hints for everybody").click()
+    guest.sees(".board", "Hints on")
+    guest.tap("Hint")
+    guest.sees(".likely-cup", "Mei called 2s once")
+    party.do(2, "move", move="open")
+    guest.sees("dialog", "You have no move to make now.")
+
+
+def test_master_claims_no_guarantee_at_a_larger_table(ann, gather):
+    gather(["Ann"], bots=["master", "odds"]).show(ann).tap("House rules")
+    expect(ann(".guarantee")).to_have_text(re.compile("has no guarantee here"))
+
+
+def test_the_coachs_screens_fit_and_satisfy_axe(visit, server):
+    visitor, found = visit(size="small"), []
+    for screen in walk(visitor, server):
+        found += [(screen, fault) for fault in serious_violations(visitor)]
+        for language in reversed(LANGUAGES):
+            visitor.switch_language(language)
+            found += [(screen, language, box) for box in visitor.page.evaluate(_SPILLS)]
+    assert found == []
 
 
 def walk(visitor, server):
@@ -26,18 +102,21 @@ def walk(visitor, server):
         visitor.tap("Why did I lose?")
         expect(visitor(".judged[open] .likely-cup")).to_be_visible()
         yield "review"
-        visitor.tap("The evening's costliest moves")
+        visitor.tap("Review the evening")
         expect(visitor(".facts")).to_be_visible()
         yield "evening"
     with closing(Party(server, NAMES, rules="shenzhen", hints=True)) as party:
         party.show(visitor)
         party.start(*["13446", "22556", "11236"] * 4)
         party.play(*(f"{18 + seat}x4" for seat in range(12)), "pi")
-        visitor.tap("Menu")
-        visitor.close_sheet()
+        visitor.sees(".board", "Stake")
         yield "table-calling"
         party.do(11, "move", move="open")
         visitor("button:has-text('Why'), button:has-text('Review')").click()
         visitor(".judged summary").last.click()
         expect(visitor(".judged[open] .likely-cup").last).to_be_visible()
         yield "table-review"
+    expect(visitor.go("/puzzles/dahua/1")(".puzzle")).to_be_visible(**COMPILING)
+    yield "puzzle"
+    visitor(".puzzle button").first.click()
+    yield "answer"

@@ -188,14 +188,20 @@ def test_an_estimate_stands_in_until_the_worker_has_solved_and_after_it_crashes(
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_past_the_queue_the_answer_is_an_estimate_and_play_goes_on(tmp_path, game):
     with running_server(tmp_path, solve_queue=2, messages_per_second=1000) as server:
-        table, solves = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.desk.solves
+        table, desk = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.desk
         table.start()
+
+        def looked_up(turn):
+            answer = table.ask("hint", turn % 2)
+            assert (answer["advice"]["source"], answer["pending"]) == ("estimate", True)
+            return len(desk.book.found) > turn
+
         for turn, call in enumerate(["1x2", "1x3", "1x4", "1x5"]):
-            assert table.ask("hint", turn % 2)["advice"]["source"] == "estimate"
-            worker = psutil.Process(wait_until(lambda: solves.worker.process).pid)
+            wait_until(lambda turn=turn: looked_up(turn), "the book's worker", COMPILING_SECONDS)
+            worker = psutil.Process(wait_until(lambda: desk.solves.worker.process).pid)
             worker.suspend()
             table.play(call, first=turn)
-        assert len(solves._queued) == 2
+        assert len(desk.solves._queued) == 2
     assert not worker.is_running()
 
 
@@ -203,12 +209,12 @@ def test_with_no_queue_nothing_is_solved(tmp_path, game):
     with running_server(tmp_path, solve_queue=0) as server:
         table = game(server, "AB", rules=BOOKLESS, hints=True)
         table.start()
-        assert table.ask("hint")["pending"] is False
+        assert table.settled("hint")["advice"]["source"] == "estimate"
         assert server.app.state.desk.solves.worker.process is None
 
 
 def test_workers_start_only_when_asked_and_die_with_a_killed_server(tmp_path):
-    with ServerProcess(str(tmp_path / "tables.db")) as server:
+    with ServerProcess(str(tmp_path / "tables.db"), solve_wait_seconds=0) as server:
         code, token = make_table(server.url, bots=["master"], rules=BOOKLESS, start=True)
         parent = psutil.Process(server.process.pid)
         assert parent.children() == []

@@ -11,8 +11,10 @@ from shaizhong.coach._reasons import Reason, reasons_for
 from shaizhong.games import Call, DaHuaView, Move
 from shaizhong.solver import Book
 
-#: Besides those that are played, this many of the best moves are listed.
+#: Besides those that are played, this many of the best moves are listed, leaving out any call
+#: that is true less often than this.
 _RUNNERS_UP: Final = 3
+_FAR_FETCHED: Final = 0.05
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Choice:
     win: float
     #: +1 for not losing and −1 for losing, at a stake of 1.
     value: float
-    #: Half the value that it gives up beside the best move.
+    #: Half the value that it gives up beside the best move on offer.
     cost: float
     #: The chance that the call made, or else the call that stands, is true.
     true: float
@@ -76,7 +78,11 @@ def check_may_speak(view: DaHuaView) -> None:
 def advice_from(view: DaHuaView, figures: Figures, also: Iterable[Move] = ()) -> Advice:
     prospects = figures.prospects
     by_value = sorted(prospects, key=lambda move: -prospects[move].value)
-    wanted = {*by_value[:_RUNNERS_UP], *also}
+    standard = figures.standard
+    plausible = [
+        m for m in by_value if prospects[m].value <= standard and prospects[m].true > _FAR_FETCHED
+    ]
+    wanted = {*plausible[:_RUNNERS_UP], *also}
     choices = [
         Choice(
             move,

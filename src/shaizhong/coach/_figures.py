@@ -7,8 +7,8 @@ import numpy as np
 
 from shaizhong.bots._hands import SUITS, hands_for, suit_of
 from shaizhong.bots._master.estimate import estimate
-from shaizhong.games import Call, DaHuaView, Move
-from shaizhong.solver import Book, find_book
+from shaizhong.games import Action, Call, DaHuaView, Move
+from shaizhong.solver import Book
 
 if TYPE_CHECKING:
     from shaizhong.solver._analysis import Analysis
@@ -17,8 +17,10 @@ Source: TypeAlias = Literal["book", "solve", "estimate"]
 
 #: Moves whose values are this close are equally good, as far as the figures can tell.
 _TIE: Final = 0.01
-#: A short solve leaves this much probability on moves that it has found to be bad.
-_NOISE: Final = 0.01
+#: A short solve has not finished weeding out moves that are this rare, or give up this much value.
+_RARE: Final = 0.01
+_WEAK: Final = 0.06
+_ENDINGS: Final = (Action.OPEN, Action.GIVE_UP)
 
 
 class Prospect(NamedTuple):
@@ -35,14 +37,27 @@ class Figures(NamedTuple):
     #: By seat, then face: at index n, the chance that the cup gives n. See ``counted_as``.
     counts: Mapping[int, Mapping[int, tuple[float, ...]]]
 
+    @property
+    def sound(self) -> dict[Move | None, Prospect]:
+        """The moves that others are measured against: those played, and those that end the round.
+
+        In an exact solution no other is worth more. One that seems to be has only found a flaw in
+        a line that was hardly looked at, and would be bad advice.
+        """
+        return {m: p for m, p in self.prospects.items() if p.probability or m in _ENDINGS}
+
+    @property
+    def standard(self) -> float:
+        return max(prospect.value for prospect in self.sound.values())
+
     def cost(self, move: Move | None) -> float:
-        return (max(p.value for p in self.prospects.values()) - self.prospects[move].value) / 2
+        return max(self.standard - self.prospects[move].value, 0.0) / 2
 
     @property
     def best(self) -> Move | None:
         """Of the moves that are as good as any, the one most often played."""
-        top = max(p.value for p in self.prospects.values())
-        tied = {move: p for move, p in self.prospects.items() if p.value >= top - _TIE}
+        least = self.standard - _TIE
+        tied = {move: p for move, p in self.sound.items() if p.value >= least}
         return max(tied, key=lambda move: (tied[move].probability, tied[move].value))
 
 
@@ -57,19 +72,14 @@ def is_solvable(view: DaHuaView) -> bool:
     return view.players == 2 and not view.calling.spoken
 
 
-def book_for(view: DaHuaView) -> Book | None:
-    starter = view.history[0][0] if view.history else view.calling.turn
-    return find_book(view.rules, starter=starter) if is_solvable(view) else None
-
-
 def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
     """None if there is no book, or the position is off it."""
-    if not is_solvable(view) or (book := book or book_for(view)) is None:
+    if not is_solvable(view):
         return None
     from shaizhong.solver import _analysis  # Numba is slow to import
 
     analysis = _analysis.from_book(view, book)
-    return _analysed(view, analysis, rarest=0) if analysis else None
+    return _analysed(view, analysis) if analysis else None
 
 
 def afresh(view: DaHuaView) -> Figures | None:
@@ -78,7 +88,7 @@ def afresh(view: DaHuaView) -> Figures | None:
         return None
     from shaizhong.solver import _analysis
 
-    return _analysed(view, _analysis.solve_position(view), _NOISE)
+    return _analysed(view, _analysis.solve_position(view))
 
 
 def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
@@ -93,7 +103,7 @@ def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
     return Figures("estimate", prospects, counts)
 
 
-def _analysed(view: DaHuaView, analysis: "Analysis", rarest: float) -> Figures:
+def _analysed(view: DaHuaView, analysis: "Analysis") -> Figures:
     assert view.seat is not None
     hands = hands_for(view.rules)
     belief = np.array([analysis.belief.get(hand, 0.0) for hand in hands.all])
@@ -103,16 +113,27 @@ def _analysed(view: DaHuaView, analysis: "Analysis", rarest: float) -> Figures:
         needed = call.quantity - view.rules.count(view.dice or (), call)
         return min(float(counts[suit_of(call), needed:].sum()), 1.0) if needed > 0 else 1.0
 
-    played = {o.move: o.probability for o in analysis.options if o.probability > rarest}
+    played = _played(analysis)
     total = sum(played.values())
     prospects: dict[Move | None, Prospect] = {}
     for option in analysis.options:
         call = option.move if isinstance(option.move, Call) else view.calling.last
         assert call is not None
-        probability, win = played.get(option.move, 0) / total, min(max(option.win, 0.0), 1.0)
-        prospects[option.move] = Prospect(probability, win, option.value, chance(call))
+        # Sums of floats must not turn a certainty into a chance.
+        win, value = max(0.0, round(option.win, 12)), round(option.value, 12)
+        probability = played.get(option.move, 0) / total
+        prospects[option.move] = Prospect(probability, min(win, 1.0), value, chance(call))
     by_face = {
         face: tuple(counts[suit_of(counted_as(view, face))].tolist())
         for face in range(1, view.rules.sides + 1)
     }
     return Figures(analysis.source, prospects, {1 - view.seat: by_face})
+
+
+def _played(analysis: "Analysis") -> dict[Move, float]:
+    options = [option for option in analysis.options if option.probability > 0]
+    if analysis.source == "solve":
+        usual = max(option.probability for option in options)
+        options = [option for option in options if option.probability >= min(_RARE, usual)]
+        options = [option for option in options if option.value > options[0].value - _WEAK]
+    return {option.move: option.probability for option in options}

@@ -80,7 +80,8 @@ def _tempting(view: DaHuaView, figures: Figures, answer: Move) -> list[Move]:
     if figures.prospects[answer].probability < _USUAL:
         return []
     outlook = Outlook(view.dice or (), 2, view.rules)
-    worse = [m for m in view.legal_moves if figures.cost(m) >= figures.cost(answer) + _CLEAR]
+    bar = figures.prospects[answer].value - 2 * _CLEAR
+    worse = [move for move in view.legal_moves if figures.prospects[move].value <= bar]
     # Leaving out an open that is as good as the answer would make the question a false one.
     if answer is not Action.OPEN and Action.OPEN not in worse:
         return []

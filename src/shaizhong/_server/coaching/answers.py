@@ -10,7 +10,7 @@ from shaizhong.coach import Advice, JudgedMove, Reason, Review, puzzle
 from shaizhong.coach._advice import advice_from, check_may_speak
 from shaizhong.coach._cups import fair_average
 from shaizhong.coach._fields import choice_figures, move_fields
-from shaizhong.coach._figures import afresh, book_for, estimated, from_book, is_solvable
+from shaizhong.coach._figures import afresh, estimated, from_book, is_solvable
 from shaizhong.coach._reasons import shown_fields
 from shaizhong.coach._review import Decision, judged_with, sift
 from shaizhong.games import DaHuaRules, DaHuaView
@@ -74,7 +74,7 @@ def _answer(
     known: Known, body: dict[str, Any], estimates: list[DaHuaView], shown: list[DaHuaView]
 ) -> Answer:
     """All estimates are looked for in the book, but only those ``shown`` are worth a solve."""
-    unread = [view for view in estimates if not known.is_looked_up(view) and book_for(view)]
+    unread = [view for view in estimates if not known.is_looked_up(view) and is_solvable(view)]
     unsolved = [view for view in shown if is_solvable(view) and not known.is_solved(view)]
     return Answer(body, unread, [view for view in unsolved if view not in unread])
 

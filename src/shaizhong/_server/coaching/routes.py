@@ -12,7 +12,6 @@ from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, table_of
 from shaizhong._server.coaching.desk import Answer, Desk
 from shaizhong._server.coaching.findings import Known
-from shaizhong._server.rooms import from_storage
 from shaizhong._store.logs import Logs
 from shaizhong._store.reading import load_history
 from shaizhong._table.change import Refused
@@ -62,7 +61,7 @@ async def _review(request: Request) -> Response:
 
     with desk.admitting(client_address(request)):
         reader = _finished_rounds(table, token_hash, numbers)
-        rounds = await from_storage(request.app.state.rooms.store.read_at_leisure(reader))
+        rounds = await request.app.state.archive.read(request, table.code, reader)
         if number is not None and not rounds:
             raise Refused("round_not_reviewable")
         return json_response(await desk.answer(table.code, compose))
@@ -111,7 +110,7 @@ def _finished_rounds(
 routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/hint", _hint),
     Route("/page/tables/{code}/review", _review),
-    Route("/page/tables/{code}/review/{number:int}", _review),
-    Route("/page/puzzles/{preset}/{seed:int}", _puzzle),
+    Route("/page/tables/{code}/review/{number:number}", _review),
+    Route("/page/puzzles/{preset}/{seed:number}", _puzzle),
     Route("/page/guarantee", _guarantee),
 ]

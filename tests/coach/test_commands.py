@@ -1,0 +1,109 @@
+"""The coach in the terminal."""
+
+from pathlib import Path
+
+import pytest
+
+from shaizhong._cli.commands.review import command as review_command
+from shaizhong._messages import LANGUAGES
+from shaizhong.coach import advise, puzzle, read_position
+from shaizhong.coach._review import SOLVES
+from tests.support.terminal import complaint, fields, printed
+
+DATA = Path(__file__).parent.parent / "data"
+EXAMPLE = DATA / "records/standard-example.txt"
+ADVISE = ("advise", "--dice", "13356", "--calls", "4x3, 4x5", "--players", 3)
+
+
+def test_advise_prints_the_librarys_figures():
+    advice, found = advise(read_position("13356", "4x3 4x5", players=3)), fields(*ADVISE)
+    assert found["source"] == "estimate"
+    assert [(m["move"], m["probability"], m["win"]) for m in found["moves"]] == [
+        (str(choice.move), choice.probability, choice.win) for choice in advice.moves
+    ]
+    assert found["cups"][0]["reason"].startswith("Player 2 called 5s once")
+    assert "15x6" in [move["move"] for move in fields(*ADVISE, "--also", "十五个六")["moves"]]
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [("en", "An estimate"), ("zh-Hans", "这是估算"), ("zh-Hant", "這是估算")],
+)
+def test_advice_is_drawn_with_its_source(language, source):
+    text = printed(*ADVISE, "--lang", language)
+    assert source in text
+    assert sum("█" in line for line in text.splitlines()) == 6
+
+
+def test_two_players_get_the_book_a_solve_or_with_quick_an_estimate():
+    absurd = ("advise", "--dice", "13356", "--calls", "9x2")
+    assert fields(*absurd[:3])["source"] == "book"
+    assert [fields(*absurd, *flag)["source"] for flag in ([], ["--quick"])] == ["solve", "estimate"]
+
+
+def test_a_book_of_ones_own_brings_its_rules(small_book, tmp_path):
+    small_book.save(path := tmp_path / "own.book")
+    assert fields("advise", "--dice", "5", "--book", path)["source"] == "book"
+    assert fields("puzzle", "--book", path)["rules"] == str(small_book.rules)
+    assert "own.book" in complaint("review", EXAMPLE, "--book", path)
+
+
+def test_review_gives_each_move_a_cost():
+    found = fields("review", "-", "--solves", 0, typed=EXAMPLE.read_bytes())
+    assert [(move["player"], move["move"]) for move in found["moves"]] == list(
+        zip("ABABAB", ["3x3", "3x5", "4x3", "4x5", "5x3", "open"], strict=True)
+    )
+    assert all(0 <= move["cost"] <= 1 for move in found["moves"])
+    assert review_command.make_context("review", ["-"]).params["solves"] == SOLVES
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_review_explains_the_costliest_moves_and_counts_the_skipped(language):
+    found = fields("review", DATA / "format-1.txt", "--worst", 2)
+    assert (len(found["moves"]), len(found["skipped"]), len(found["costliest"])) == (7, 5, 2)
+    text = printed("review", DATA / "format-1.txt", "--lang", language)
+    assert f"{found['costliest'][0]['cost']:.1%}" in text
+    assert 'Bo, #2 "Jr"' in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("advise",), "--dice"),
+        (("advise", "--dice", "13356", "--calls", "3x5, 3x3"), "3x3 does not beat 3x5"),
+        (("advise", "--dice", "13356", "--calls", "3x5, open"), "the round is over"),
+        (("advise", "--dice", "13356", "--also", "open"), "open"),
+        (("advise", "--dice", "13356", "--book", "none.book"), "none.book"),
+        (("review", DATA / "records/chuhong-modern.txt"), "pure chance"),
+        (("review", DATA / "records/refused-loop.txt"), "line "),
+        (("review", EXAMPLE, "--player", "Zed"), "A, B"),
+        (("puzzle", "--rules", "dice=3"), "shaizhong solve"),
+        (("puzzle", "--count", 2, "--json"), "--count"),
+    ],
+)
+def test_bad_input_is_named(arguments, cause):
+    assert cause in complaint(*arguments)
+
+
+def test_puzzles_are_answered_by_letter_or_by_move():
+    first, second = puzzle(seed=4), puzzle(seed=5)
+    letter = "abcd"[first.choices.index(first.answer)]
+    wrong = next(move for move in second.choices if move != second.answer)
+    text = printed("puzzle", "--seed", 4, "--count", 5, typed=f"what?\n{letter}\n{wrong}\n")
+    for said in ("Answer with one of A, B", "Right: ", "No: the answer is", "1 of 3 right"):
+        assert text.count(said) == 1
+    assert fields("puzzle", "--seed", 4)["answer"] == str(first.answer)
+
+
+def test_in_a_game_one_can_ask_for_a_hint_and_why():
+    game = ("play", "dahua", "--seed", 1, "--bots", 2)
+    text = printed(*game, typed="why\nhint\n15x1\nwhy\n")
+    _, early, hinted, _, reviewed, *_ = text.split("You> ")
+    assert "Only a finished round" in early
+    assert "Not losing" in hinted
+    assert "Round 1, You: 15x1" in reviewed
+    assert "Round 2" not in reviewed
+    assert "alone with bots" in printed(
+        "play", "dahua", "--name", "A", "--name", "B", typed="hint\n"
+    )
+    assert "pure chance" in printed("play", "zuilu", typed="why\n")
