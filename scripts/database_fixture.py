@@ -45,6 +45,7 @@ def evening_of_da_hua(server):
     ann.do("add_bot", bot="odds")
     ann.do("remove", player=4)
     ann.do("reorder", players=[3, 1, 2])
+    ann.do("rename", name="Annie")
     ann.do("end")
     ann.do("configure", spoken=False, rules="dahua", locked=True, hints=True)
     ann.do("start", round=4)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 
-def _setting(default: Any, meaning: str, low: float | None = None, high: int | None = None) -> Any:
+def _setting(default: Any, meaning: str, low: float | None = None, high: int = 10**9) -> Any:
     return field(default=default, metadata={"help": meaning, "low": low, "high": high})
 
 
@@ -36,5 +36,6 @@ class Settings:
     idle_seconds: float = _setting(1800.0, "When a table with nobody at it leaves memory.", 0)
     host_away_seconds: float = _setting(120.0, "When an absent host is replaced.", 0)
     away_grace_seconds: float = _setting(5.0, "When a lost connection shows as away.", 0)
+    silent_seconds: float = _setting(30.0, "When a connection that is silent counts as lost.", 0.1)
     slow_reader_seconds: float = _setting(10.0, "When a client that reads nothing is dropped.", 0)
     pace: float = _setting(1.0, "A factor on the bots' pauses.", 0, 100)

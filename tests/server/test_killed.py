@@ -61,7 +61,7 @@ class Stubborn:
 
 def test_no_acknowledged_move_is_lost_or_doubled_and_bots_and_clocks_carry_on(db):
     rng, stop = Random(9), threading.Event()
-    server = ServerProcess(db, pace=0.002, messages_per_second=10_000)
+    server = ServerProcess(db, pace=0.002, messages_per_second=10_000, away_grace_seconds=0)
     with server, ThreadPoolExecutor(5) as threads:
         people = []
         for settings in ({"rules": "guangdong"}, {"game": "chuhong", "rules": "turns=1"}):

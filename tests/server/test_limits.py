@@ -2,12 +2,15 @@
 
 import json
 import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from shaizhong._server import api
 from tests.support.commands import any_command
 from tests.support.phone import Phone, get, make_table, open_socket, seat_people
 from tests.support.server import running_server, wait_until
@@ -151,3 +154,55 @@ def test_a_client_that_stops_reading_is_dropped_while_others_play(tmp_path):
             if len(clients) == 2:
                 break
         assert len(clients) == 2
+
+
+def test_a_stranger_cannot_fill_a_locked_tables_log(tmp_path):
+    with running_server(tmp_path, messages_per_second=10_000) as server:
+        stranger = Phone(server.url, make_table(server.url, locked=True)[0])
+        answers = [stranger.ask("claim", player=1) for _ in range(31)]
+        assert answers == ["ack"] * 30 + ["too_many_claims"]
+
+
+def test_odd_paths_and_hosts_get_an_answer_and_no_traceback(tmp_path, caplog):
+    with running_server(tmp_path) as server:
+        code, _ = make_table(server.url)
+        for path in ("sayings", f"tables/{code}/review", "puzzles/dahua"):
+            assert get(f"{server.url}/page/{path}/{'9' * 5000}").status_code == 404
+        assert get(f"{server.url}/page/qr/{code}", Host="x" * 4000).status_code == 200
+        root = f"{server.url}/api/v1"
+        for path in ("nothing", "tables"):
+            assert get(f"{root}/{path}").json()["code"] == "no_such_route"
+        assert get(f"{root}/tables/{code}/record").json()["code"] == "nothing_played"
+    assert not caplog.records
+
+
+def test_one_tables_downloads_do_not_hold_up_anothers(tmp_path, monkeypatch):
+    read, go_on, order = api.load_history, threading.Event(), []
+
+    def read_when_told(logs, code):
+        go_on.wait(30)
+        order.append(code)
+        return read(logs, code)
+
+    monkeypatch.setattr(api, "load_history", read_when_told)
+    with running_server(tmp_path) as server, ThreadPoolExecutor(6) as threads:
+        greedy, modest = (make_table(server.url, bots=["odds"], start=True)[0] for _ in range(2))
+        queued = server.app.state.archive._queued
+        for code, count in ((greedy, 5), (modest, 1)):
+            threads.map(get, [f"{server.url}/api/v1/tables/{code}/record"] * count)
+            wait_until(lambda code=code, count=count: queued[code] == count)
+        go_on.set()
+    assert order == [greedy, modest, *[greedy] * 4]
+
+
+def test_a_host_whose_phone_falls_silent_is_replaced(tmp_path):
+    quickly = {"silent_seconds": 4, "away_grace_seconds": 0.1, "host_away_seconds": 0.1}
+    with running_server(tmp_path, **quickly) as server:
+        code, token = make_table(server.url)
+        # With its queue full it reads no more, and so answers no ping.
+        silent = open_socket(server.url, code, max_queue=1, close_timeout=0, ping_interval=None)
+        silent.send(json.dumps({"type": "hello", "token": token}))
+        b = Phone(server.url, code)
+        b.until(lambda: b.table["players"][0]["online"])
+        b.do("join", name="B")
+        b.until(lambda: b.table["host"] == 2)

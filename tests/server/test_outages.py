@@ -110,3 +110,29 @@ def test_a_damaged_checkpoint_costs_nothing_but_time(tmp_path):
     with running_server(tmp_path) as server:
         again = Phone(server.url, code, b.token)
         assert (again.you, again.round) == (b.you, b.round)
+
+
+def test_a_long_outage_leaves_room_for_moves(tmp_path, monkeypatch):
+    def fail(*_):
+        raise StorageDown("away")
+
+    with running_server(tmp_path, away_grace_seconds=0) as server:
+        code, (a, b) = seat_people(server.url, "AB")
+        monkeypatch.setattr(Logs, "append", fail)
+        b.close()
+        assert not a.next_of("storage")["ok"]
+        visitors = [Phone(server.url, code) for _ in range(5)]
+        assert len(server.app.state.rooms._open[code]._journal.jobs) == 2
+        monkeypatch.undo()
+        visitors[0].do("join", name="C")
+
+
+def test_a_restart_does_not_cost_a_player_their_turn(tmp_path):
+    with running_server(tmp_path) as server:
+        code, (a, _) = seat_people(server.url, "AB", clock=60)
+        a.do("start", round=1)
+    sql(server.db, "UPDATE table_log SET at = at - 600000, checkpoint = NULL")
+    with running_server(tmp_path, away_grace_seconds=30) as server:
+        again = Phone(server.url, code, a.token)
+        again.do("move", move="4x6")
+        assert again.round["moves"] == [{"player": 1, "move": "4x6", "auto": False}]

@@ -38,6 +38,7 @@ def any_command(rng):
         [
             ("join", {"name": rng.choice([*PEOPLE, "", "\x00"])}),
             ("claim", {"player": player}),
+            ("rename", {"name": rng.choice([*PEOPLE, "Cy", ""])}),
             ("leave", {}),
             ("add_guest", {"name": rng.choice(["Guest", "客人", "Ann"])}),
             ("start", {"round": rng.randrange(4)}),

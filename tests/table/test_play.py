@@ -228,3 +228,14 @@ def test_a_log_outlives_a_referee_that_would_refuse_it():
     bench.position = bench.reread()
     bench.send("A", "void")
     assert (bench.round["void"], bench.tally()["A"]) == (True, (0, 1))
+
+
+def test_a_wrong_result_can_still_be_voided_after_the_next_round_is():
+    bench = Bench()
+    bench.start("13356", "23555")
+    bench.play("A 3x3", "B open")
+    bench.start()
+    bench.send("A", "void", round=2)
+    bench.send("A", "void", round=1)
+    bench.start()
+    assert (bench.tally(), bench.round["starter"]) == ({}, 1)

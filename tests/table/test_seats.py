@@ -207,3 +207,53 @@ def test_a_change_of_game_resets_only_the_rules():
     bench.send("A", "configure", game="chuhong")
     settings = bench.view["settings"]
     assert (settings["rules"], settings["clock"], settings["unit"]) == ("modern", 30, "push-ups")
+
+
+def grant_claim(bench, claimant, player):
+    bench.send(claimant, "claim", player=player)
+    bench.send("A", "answer_claim", claim=bench.you(claimant)["claims"][0]["claim"], grant=True)
+
+
+def test_a_host_cannot_read_a_rivals_hand_by_claiming_their_seat():
+    bench = Bench()
+    bench.change(lambda change: change.emit(events.Connected(2, "server")))
+    bench.start()
+    with refused("seat_in_use"):
+        grant_claim(bench, "the host's other browser", 2)
+
+
+def test_a_guest_moves_to_a_phone_of_their_own():
+    bench = Bench()
+    bench.send("A", "add_guest", name="Bo")
+    grant_claim(bench, "Bo's phone", 3)
+    bench.start("11111", "22222", "13356")
+    assert bench.you("Bo's phone")["dice"] == [1, 3, 3, 5, 6]
+
+
+@pytest.mark.parametrize(
+    ("people", "locked", "minutes", "player"),
+    [("A", False, 2, 1), ("A", False, 1, None), ("A", True, 2, None), ("AB", False, 2, None)],
+)
+def test_a_host_who_played_alone_gets_their_seat_back_unasked(people, locked, minutes, player):
+    bench = Bench(people, bots=["odds"])
+    bench.send("A", "configure", locked=locked)
+    bench.send("new browser", "claim", player=1)
+    bench.now += 60_000 * minutes
+    bench.change(seating.pass_host_if_gone)
+    assert bench.you("new browser")["player"] == player
+
+
+def test_a_misspelt_setting_is_refused():
+    with refused("nothing_to_set"):
+        Bench().send("A", "configure", lock=True)
+
+
+def test_a_player_takes_a_new_name_and_keeps_their_tally():
+    bench = Bench()
+    bench.start("13356", "23555")
+    bench.play("A 3x3", "B open")
+    with refused("name_taken"):
+        bench.send("A", "rename", name="b")
+    bench.send("A", "rename", name="a")
+    assert bench.tally() == {"a": (1, 0), "B": (0, 1)}
+    assert "players: a, B" in bench.record()

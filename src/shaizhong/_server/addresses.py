@@ -14,7 +14,7 @@ _EVERYWHERE: Final = ("", "0.0.0.0", "::")
 _VIRTUAL_ADAPTER: Final = re.compile(
     r"docker|br-|veth|virbr|vmnet|vmware|vbox|virtual|vethernet|u?tun|tap|wg|tailscale|zt", re.I
 )
-_HOST_HEADER: Final = re.compile(r"[\w.\-]+(:\d+)?|\[[0-9a-fA-F:.]+\](:\d+)?", re.ASCII)
+_HOST_HEADER: Final = re.compile(r"([\w.\-]{1,253}|\[[0-9a-fA-F:.]{2,45}\])(:\d{1,5})?", re.ASCII)
 
 
 def network_addresses() -> list[str]:

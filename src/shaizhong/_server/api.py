@@ -4,6 +4,8 @@ import re
 from typing import Any, Final
 
 import msgspec
+from starlette.convertors import IntegerConvertor, register_url_convertor
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
@@ -17,10 +19,9 @@ from shaizhong._store.logs import Logs
 from shaizhong._store.reading import load_history
 from shaizhong._table.change import Refused
 from shaizhong._table.commands import NewTable
-from shaizhong._table.history import record_for
+from shaizhong._table.history import record_text
 from shaizhong._table.views import round_view
 from shaizhong.errors import ShaizhongError, Unreadable
-from shaizhong.notation import write_record
 
 _ROUNDS_PER_PAGE: Final = 20
 _PRIVATE: Final = {"Cache-Control": "no-store"}
@@ -38,6 +39,15 @@ _STATUSES: Final = {
 }
 
 
+class _Number(IntegerConvertor):
+    """For paths: Starlette's own ``int`` takes more digits than Python will convert."""
+
+    regex = "[0-9]{1,18}"
+
+
+register_url_convertor("number", _Number())
+
+
 def json_response(body: Any, status: int = 200) -> Response:
     return Response(wire.write(body), status, _PRIVATE, "application/json")
 
@@ -45,6 +55,13 @@ def json_response(body: Any, status: int = 200) -> Response:
 async def refuse(_: Request, error: Exception) -> Response:
     assert isinstance(error, ShaizhongError)
     return json_response(wire.error_body(error), _STATUSES.get(error.code, 400))
+
+
+async def no_such_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    if not request.url.path.startswith("/api/"):
+        return PlainTextResponse(error.detail, error.status_code, error.headers)
+    return json_response(wire.error_body(Refused("no_such_route")), error.status_code)
 
 
 async def table_of(request: Request) -> tuple[Room, str | None]:
@@ -85,9 +102,9 @@ async def _record(request: Request) -> Response:
     code = room.table.code
 
     def write(logs: Logs) -> str:
-        return write_record(record_for(load_history(logs, code), token_hash))
+        return record_text(load_history(logs, code), token_hash)
 
-    text = await from_storage(request.app.state.rooms.store.read_at_leisure(write))
+    text = await request.app.state.archive.read(request, code, write)
     download = {"Content-Disposition": f'attachment; filename="shaizhong-{code}.txt"'}
     return PlainTextResponse(text, headers=_PRIVATE | download)
 
@@ -106,7 +123,7 @@ async def _rounds(request: Request) -> Response:
         rounds = reversed(load_history(logs, table.code, numbers).rounds if numbers else [])
         return [round_view(round_, whole=True) for round_ in rounds if round_.number in numbers]
 
-    rounds = await from_storage(request.app.state.rooms.store.read_at_leisure(read))
+    rounds = await request.app.state.archive.read(request, table.code, read)
     return json_response({"rounds": rounds, "more": numbers.start > 1})
 
 

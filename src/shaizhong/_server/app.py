@@ -7,6 +7,7 @@ from typing import Final
 from sqlalchemy import Engine
 from starlette.applications import Starlette
 from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import HTTPConnection
@@ -14,6 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shaizhong._server import api, page
 from shaizhong._server.addresses import host_of
+from shaizhong._server.archive import Archive
 from shaizhong._server.coaching import routes as coaching
 from shaizhong._server.coaching.desk import Desk
 from shaizhong._server.rooms import Rooms
@@ -32,6 +34,7 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         app.state.rooms = rooms = Rooms(settings, engine, roller)
+        app.state.archive = Archive(rooms.store)
         app.state.desk = desk = Desk(settings)
         try:
             yield
@@ -42,7 +45,7 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
     app = Starlette(
         routes=[*api.routes, *coaching.routes, *page.routes],
         middleware=[Middleware(_Guarded), Middleware(GZipMiddleware, compresslevel=6)],
-        exception_handlers={ShaizhongError: api.refuse},
+        exception_handlers={ShaizhongError: api.refuse, HTTPException: api.no_such_route},
         lifespan=lifespan,
     )
     app.state.settings = settings

@@ -5,6 +5,7 @@ import logging
 import traceback
 from collections import deque
 from collections.abc import Callable
+from itertools import islice
 from typing import Final, NamedTuple
 
 from shaizhong._server.services import Services
@@ -65,6 +66,10 @@ class Journal:
         self.jobs.append(job)
         if len(self.jobs) == 1:
             self._worker = asyncio.create_task(self._work())
+
+    def is_waiting(self, job: Job) -> bool:
+        """Whether this job is queued and has not begun."""
+        return any(waiting is job for waiting in islice(self.jobs, 1, None))
 
     def close(self) -> None:
         if self._worker:

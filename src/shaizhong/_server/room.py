@@ -11,6 +11,7 @@ from shaizhong._server.audience import Audience
 from shaizhong._server.client import Client
 from shaizhong._server.journal import Job, Journal
 from shaizhong._server.services import Services, now_ms
+from shaizhong._server.throttle import Window
 from shaizhong._store.reading import Stored
 from shaizhong._table import automatic, commands, playing, presence, seating
 from shaizhong._table.change import Change, Refused
@@ -20,6 +21,7 @@ from shaizhong._table.state import Table
 from shaizhong.errors import ShaizhongError
 
 _MOST_JOBS: Final = 200
+_CLAIMS_PER_MINUTE: Final = 30
 _CATCH_UP: Final = Job()
 
 
@@ -30,6 +32,10 @@ class Room:
         self.audience = Audience()
         self.opened_at = self.used_at = time.monotonic()
         self._services = services
+        self._claims = Window(_CLAIMS_PER_MINUTE, 60)
+        self._tending = Job(self._note_presence)
+        # After a restart, a player whose time ran out meanwhile gets a moment to move.
+        self._clock_not_before = now_ms() + round(1000 * services.settings.away_grace_seconds)
         self._journal = Journal(
             services,
             stored,
@@ -69,6 +75,9 @@ class Room:
     def command(self, client: Client, command: commands.Command) -> None:
         if len(self._journal.jobs) >= _MOST_JOBS:
             raise Refused("busy")
+        # A claim is all that a stranger can have stored at a locked table.
+        if isinstance(command, commands.Claim) and not self._claims.use():
+            raise Refused("too_many_claims", limit=_CLAIMS_PER_MINUTE)
 
         def carry_out(change: Change) -> None:
             decide(change, client.token_hash, command)
@@ -86,18 +95,18 @@ class Room:
 
     def heard(self, seq: int | None) -> None:
         """Another process has stored this entry, or may have stored some."""
-        jobs = self._journal.jobs
-        is_planned = len(jobs) > 1 and jobs[-1] is _CATCH_UP
-        if (seq is None or seq > self._journal.stored.seq) and not is_planned:
+        is_news = seq is None or seq > self._journal.stored.seq
+        if is_news and not self._journal.is_waiting(_CATCH_UP):
             self._journal.submit(_CATCH_UP)
 
     def tend(self, running: Container[str] | None = None) -> None:
         """Record who has come or gone, and replace a host who is away."""
-        if len(self._journal.jobs) < _MOST_JOBS:
+        if not self._journal.is_waiting(self._tending):
             trial = self._services.change(self.position)
             self._note_presence(trial, running)
             if trial.events:
-                self._journal.submit(Job(partial(self._note_presence, running=running)))
+                self._tending = Job(partial(self._note_presence, running=running))
+                self._journal.submit(self._tending)
 
     def close(self, reason: ShaizhongError | None = None) -> None:
         self._journal.close()
@@ -141,7 +150,7 @@ class Room:
             self._clock = None
         if (deadline := automatic.deadline(self.position)) is None:
             return
-        if (wait_ms := deadline - now_ms()) > 0:
+        if (wait_ms := max(deadline, self._clock_not_before) - now_ms()) > 0:
             self._clock = asyncio.get_running_loop().call_later(wait_ms / 1000, self._set_clock)
         else:
             self._journal.submit(Job(automatic.play_clock))

@@ -63,6 +63,8 @@ def web_server(app: ASGIApp, settings: Settings) -> uvicorn.Server:
         app,
         ws=impatient_protocol(settings.slow_reader_seconds),
         ws_max_size=_OVERSIZE * settings.max_message_bytes,
+        ws_ping_interval=settings.silent_seconds / 2,
+        ws_ping_timeout=settings.silent_seconds / 2,
         # It costs more memory than the rest of a connection, and states are small.
         ws_per_message_deflate=False,
         proxy_headers=bool(_proxies(settings)),

@@ -25,7 +25,7 @@ def database_url(named: str) -> URL:
     if not named:
         named = str(platformdirs.user_data_path("shaizhong", appauthor=False) / "tables.db")
     if "://" not in named and not named.startswith(("sqlite:", "postgres:", "postgresql:")):
-        return URL.create("sqlite", database=str(Path(named).expanduser()))
+        return URL.create("sqlite", database=_expanded(named))
     try:
         url = make_url(named)
     except (exc.ArgumentError, ValueError):
@@ -35,7 +35,7 @@ def database_url(named: str) -> URL:
         return url.set(query=_POSTGRES_DEFAULTS | dict(url.query))
     if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
         raise BadDatabase("bad_database_url")
-    return URL.create("sqlite", database=str(Path(url.database or "").expanduser()))
+    return URL.create("sqlite", database=_expanded(url.database or ""))
 
 
 def describe(url: URL) -> str:
@@ -70,6 +70,13 @@ def open_engine(named: str, *, create: bool = True) -> Engine:
         reason = " ".join(str(reason).rpartition("failed:")[2].split())
         raise BadDatabase("cannot_open_database", database=describe(url), reason=reason) from None
     return engine
+
+
+def _expanded(path: str) -> str:
+    try:
+        return str(Path(path).expanduser())
+    except RuntimeError:  # the home folder of a user who does not exist
+        raise BadDatabase("bad_database_url") from None
 
 
 def _find_file(path: Path, create: bool) -> None:

@@ -37,6 +37,10 @@ class Claim(_Command, frozen=True, tag="claim"):
     player: int
 
 
+class Rename(_Command, frozen=True, tag="rename"):
+    name: str
+
+
 class Leave(_Command, frozen=True, tag="leave"):
     pass
 
@@ -113,5 +117,15 @@ HostCommand: TypeAlias = (
     Configure | AddBot | Reorder | HandToBot | MoveOn | Void | AnswerClaim | End
 )
 Command: TypeAlias = (
-    Join | Claim | Leave | AddGuest | Start | MakeMove | Say | OpenSpoken | Remove | HostCommand
+    Join
+    | Claim
+    | Rename
+    | Leave
+    | AddGuest
+    | Start
+    | MakeMove
+    | Say
+    | OpenSpoken
+    | Remove
+    | HostCommand
 )

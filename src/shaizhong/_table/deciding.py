@@ -41,6 +41,9 @@ def decide(change: Change, token_hash: str, command: commands.Command) -> None:
             if change.table.round is None or change.table.ended or not sender.seated:
                 _check_host(change, sender)
             return playing.start(change, command.round)
+        case commands.Rename():
+            playing.check_in_seat(sender)
+            return seating.rename(change, sender, command.name)
         case commands.Leave():
             return seating.leave(change, sender)
         case commands.AddGuest():
@@ -58,6 +61,8 @@ def decide(change: Change, token_hash: str, command: commands.Command) -> None:
 def _decide_for_host(change: Change, command: commands.HostCommand) -> None:
     match command:
         case commands.Configure():
+            if command == commands.Configure(id=command.id):
+                raise Refused("nothing_to_set")
             _configure(change, command)
         case commands.AddBot():
             seating.add_bot(change, command.bot)

@@ -44,6 +44,11 @@ class Joined(_Event, frozen=True, tag="joined"):
     owner: int | None = None
 
 
+class Renamed(_Event, frozen=True, tag="renamed"):
+    player: int
+    name: str
+
+
 class Left(_Event, frozen=True, tag="left"):
     player: int
     removed: bool = False
@@ -172,6 +177,7 @@ class NightEnded(_Event, frozen=True, tag="night_ended"):
 Event: TypeAlias = (
     Configured
     | Joined
+    | Renamed
     | Left
     | Returned
     | HandedOver

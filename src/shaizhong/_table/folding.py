@@ -31,6 +31,8 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
         case events.Joined(player, name, token_hash, bot, owner):
             new = Player(player, name, token_hash, bot, owner, away_since=at)
             return replace(table, players=table.players | {player: new})
+        case events.Renamed(player, name):
+            return _with_player(table, player, name=name)
         case events.Left(player, removed):
             return _with_player(table, player, seated=False, removed=removed, stand_in=None)
         case events.Returned(player):
@@ -48,7 +50,7 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
             (claim,) = (claim for claim in table.claims if claim.claim == number)
             table = replace(table, claims=tuple(c for c in table.claims if c is not claim))
             if granted:
-                table = _with_player(table, claim.player, token_hash=claim.token_hash)
+                table = _with_player(table, claim.player, token_hash=claim.token_hash, owner=None)
             return table
         case events.Connected(player, server):
             return _with_player(table, player, servers=(*table.players[player].servers, server))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shaizhong import notation
+from shaizhong._table.change import Refused
 from shaizhong._table.events import Event, Started
 from shaizhong._table.folding import evolve
 from shaizhong._table.position import written_move
@@ -34,6 +35,12 @@ def record_for(past: History, token_hash: str | None) -> notation.Record:
     return notation.Record(
         tuple(_as_seen(past.table, round_, reader.id if reader else None) for round_ in past.rounds)
     )
+
+
+def record_text(past: History, token_hash: str | None) -> str:
+    if not past.rounds:
+        raise Refused("nothing_played")
+    return notation.write_record(record_for(past, token_hash))
 
 
 def _as_seen(table: Table, round_: Round, reader: int | None) -> notation.Round:

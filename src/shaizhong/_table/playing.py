@@ -132,6 +132,8 @@ def _as_meant(text: str, round_: Round) -> Move:
 def _starter(table: Table, players: tuple[int, ...]) -> int:
     """The last loser, or the next seat if they have gone. A void round's starter starts again."""
     last = table.round
+    if last and last.void and table.previous and table.previous.void:
+        last = table.previous  # a result that no longer counts chose the later round's starter
     if last is None or last.start.game != DaHua.name:
         return players[0]
     first = last.verdict.loser if last.verdict and not last.void else last.start.starter

@@ -9,6 +9,7 @@ from shaizhong._table.labels import clean_label, look_of
 from shaizhong._table.state import Player, Table
 from shaizhong.bots import BOTS
 from shaizhong.errors import Unreadable
+from shaizhong.games import DaHua
 from shaizhong.games._interface import MAX_PLAYERS
 
 _MOST_CLAIMS: Final = MAX_PLAYERS
@@ -46,6 +47,10 @@ def add_bot(change: Change, bot: str) -> None:
     return _seat_new(change, next(n for n in names if not _named(change.table, n)), bot=bot)
 
 
+def rename(change: Change, player: Player, name: str) -> None:
+    change.emit(events.Renamed(player.id, _free_name(change, name, player)))
+
+
 def leave(change: Change, player: Player, *, removed: bool = False) -> None:
     for leaver in (player, *change.table.guests_of(player.id)):
         if leaver.seated or removed:
@@ -70,7 +75,7 @@ def hand_to_bot(change: Change, player: Player, bot: str) -> None:
 def claim(change: Change, token_hash: str, player: Player) -> None:
     if change.table.holder(token_hash):
         raise Refused("already_a_player")
-    if player.token_hash is None:
+    if player.bot:
         raise Refused("not_a_persons_seat")
     _withdraw_claims(change, token_hash)
     if len(change.table.claims) >= _MOST_CLAIMS:
@@ -85,23 +90,33 @@ def answer_claim(change: Change, number: int, grant: bool) -> None:
     waiting = next((claim for claim in change.table.claims if claim.claim == number), None)
     if waiting is None:
         raise Refused("no_such_claim")
+    player, round_ = change.table.players[waiting.player], change.table.in_play
+    # Or a host could read a rival's hand, by claiming the seat from a second browser.
+    if grant and player.servers and round_ and round_.start.game == DaHua.name:
+        raise Refused("seat_in_use", name=player.name)
     change.emit(events.ClaimAnswered(number, grant))
     if grant:
-        _bring_back(change, change.table.players[waiting.player])
-
-
-def heir(table: Table, now: int, away_seconds: float) -> Player | None:
-    """Who should take over, if the host has left the table or has been away for too long."""
-    host = table.players[table.host]
-    if host.seated and (host.servers or now - host.away_since < 1000 * away_seconds):
-        return None
-    return next((player for player in table.seated if player.servers), None)
+        _bring_back(change, change.table.players[player.id])
 
 
 def pass_host_if_gone(change: Change) -> None:
+    """Replace a host who has left the table, or has been away for too long."""
     table = change.table
-    if table.host and (successor := heir(table, change.now, change.settings.host_away_seconds)):
-        change.emit(events.MadeHost(successor.id))
+    if (host := table.players.get(table.host)) is None:
+        return
+    is_away = not host.servers and (
+        change.now - host.away_since >= 1000 * change.settings.host_away_seconds
+    )
+    if host.seated and not is_away:
+        return
+    if heir := next((player for player in table.seated if player.servers), None):
+        change.emit(events.MadeHost(heir.id))
+    elif is_away and host.seated and not table.house.locked:
+        # Nobody is left to ask, and anybody who joined now would become the host anyway.
+        is_alone = all(player is host or not player.token_hash for player in table.seated)
+        waiting = next((claim for claim in table.claims if claim.player == host.id), None)
+        if is_alone and waiting:
+            answer_claim(change, waiting.claim, True)
 
 
 def _bring_back(change: Change, player: Player) -> None:
@@ -142,9 +157,9 @@ def _check_bot(bot: str) -> None:
         raise Unreadable("unknown_bot", bot=bot, choices=list(BOTS))
 
 
-def _free_name(change: Change, text: str) -> str:
+def _free_name(change: Change, text: str, holder: Player | None = None) -> str:
     name = clean_label(text, change.settings.max_name_length, "name")
-    if other := _named(change.table, name):
+    if (other := _named(change.table, name)) and other is not holder:
         raise Refused("name_taken", name=other.name, player=other.id)
     return name
 

@@ -121,7 +121,9 @@ class Table(Struct, frozen=True, omit_defaults=True):
 
     @property
     def voidable(self) -> list[int]:
-        rounds = (self.previous, self.round) if self.in_play else (self.round,)
+        """The round in play, and the last one finished unless a later one counts."""
+        latest_counts = self.round is not None and self.round.end and not self.round.void
+        rounds = (self.round,) if latest_counts else (self.previous, self.round)
         return [round_.number for round_ in rounds if round_ and not round_.void]
 
     def holder(self, token_hash: str | None) -> Player | None:

@@ -23,8 +23,7 @@ def command(code: str | None, db: str, as_json: bool) -> None:
     """
     from shaizhong._store.reading import load_history
     from shaizhong._table.codes import read_code
-    from shaizhong._table.history import record_for
-    from shaizhong.notation import write_record
+    from shaizhong._table.history import record_text
 
     with opened(db) as logs:
         if code is None:
@@ -34,7 +33,7 @@ def command(code: str | None, db: str, as_json: bool) -> None:
             else:
                 click.echo("\n".join(map(table_line, tables)) or words("tables.none"))
             return
-        record = write_record(record_for(load_history(logs, read_code(code) or ""), None))
+        record = record_text(load_history(logs, read_code(code) or ""), None)
     if as_json:
         print_json({"record": record})
     else:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import io
+import math
 import signal
 import sys
 from typing import Any
@@ -19,12 +20,19 @@ Examples:
 """
 
 
+class _Range(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value!r} is not a number.", param, ctx)
+        return number
+
+
 def _option_for(setting: dataclasses.Field[Any]) -> click.Option:
     low, high = setting.metadata["low"], setting.metadata["high"]
     kinds: dict[object, Any] = {
         str: click.STRING,
         int: click.IntRange(low, high),
-        float: click.FloatRange(low, high),
+        float: _Range(low, high),
     }
     levels = click.Choice(["debug", "info", "warning", "error"], case_sensitive=False)
     return click.Option(

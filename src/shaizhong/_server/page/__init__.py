@@ -26,7 +26,7 @@ routes: list[BaseRoute] = [
     Route("/page/words/{part}/{language}", words.catalogue),
     Route("/page/setup", reference.setup),
     Route("/page/throws/{game}", reference.throws),
-    Route("/page/sayings/{most:int}", reference.sayings),
+    Route("/page/sayings/{most:number}", reference.sayings),
     Route("/page/lesson", lesson.lesson),
     Route("/page/qr/{code}", qr.table_qr),
     Route("/static/{path:path}", files.static),

@@ -25,7 +25,7 @@ export function JoinForm({ onWatch }) {
   const { table, ask, send, show, busy } = useTable();
   const [nameTaken, setNameTaken] = useState(false);
   const [name, setName] = useState(prefs.value.name);
-  const people = table.players.filter((player) => !player.bot && player.owner === null);
+  const people = table.players.filter((player) => !player.bot);
   const join = async () => {
     const refusal = await ask("join", { name });
     // It is most often their own name, from a browser that they have left behind.
