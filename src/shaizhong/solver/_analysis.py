@@ -116,7 +116,9 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
     mine[hand] = max(mine[hand], _LEAST_OWN)
     tables, start = tabulate(rules, (seat, 1 - seat)), _calling_after(rules, moves)
     with Crew(threads, tables.gives.shape[2]) as crew:
-        search = Search.start(tables, (mine / mine.sum(), theirs), crew, state_of(start, rules))
+        search = Search.start(
+            tables, (mine / mine.sum(), theirs), crew, state=state_of(start, rules)
+        )
         while search.pace.iterations < _LEAST_ITERATIONS or (
             search.error > _ENOUGH
             and search.pace.work + _OVERHEAD * search.pace.iterations < effort * _WORK

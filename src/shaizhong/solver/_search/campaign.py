@@ -12,12 +12,15 @@ from shaizhong.solver._proof.certificate import before_the_shake, guarantee_of, 
 from shaizhong.solver._search.crew import Crew
 from shaizhong.solver._search.floors import low_calls
 from shaizhong.solver._search.freeze import always_calling
-from shaizhong.solver._search.search import K, Pace, Search
+from shaizhong.solver._search.search import Pace, Search
 from shaizhong.solver._search.tables import Tables, tabulate
 from shaizhong.solver._search.tree import Tree
 from shaizhong.solver._strategy import Strategy
 
-K.update(grain=1e-4, dom=1.0, tgt=0.6, jump=1)
+# The reach that one step of a stored chance stands for, as a part of the exploitability.
+_GRAIN = 1.5e-4
+# The part of the target that barred calls may cost.
+_AFFORDABLE = 0.6
 # The first advances only find the first calls.
 _FIRST_ADVANCES = 3
 
@@ -61,14 +64,17 @@ class Campaign:
     def begin(self) -> None:
         priors = [kept_hands(self.rules, seat) for seat in (0, 1)]
         for seat in (0, 1) if self._low else (0,):
-            search = Search.start(self._barring(seat, len(self._low)), priors, self._crew)
+            tables, owner = self._barring(seat, len(self._low)), seat if self._low else None
+            search = Search.start(tables, priors, self._crew, owner=owner)
             for _ in range(_FIRST_ADVANCES):
                 search.advance()
             self.iterations += search.pace.iterations
             self.fronts.append(Front(search, seat, len(self._low)))
 
     def resume(self, seat: int, barred: int, tree: Tree, pace: Pace) -> None:
-        search = Search(self._barring(seat, barred), tree, self._crew, pace)
+        search = Search(
+            self._barring(seat, barred), tree, self._crew, seat if barred else None, pace
+        )
         self.fronts.append(Front(search, seat, barred))
 
     @property
@@ -113,7 +119,7 @@ class Campaign:
     def _remember(self, seat: int, concedes: float, *, previous: bool = False) -> None:
         if seat in self.best and self.best[seat].concedes <= concedes:
             return
-        grain = K["grain"] * self.bracket.exploitability
+        grain = _GRAIN * self.bracket.exploitability
         strategy = self._front(seat).search.strategy(seat, grain, previous=previous)
         if seat == 0:
             strategy = always_calling(strategy, len(hands_of(self.rules, 0)))
@@ -134,12 +140,13 @@ class Campaign:
             return
         error = sum(front.search.error for front in self.fronts) / 2
         cost = (self.fronts[1].search.value - self.fronts[0].search.value) / 2
-        if cost < max(K["dom"] * error, K["tgt"] * target):
+        if cost < max(error, _AFFORDABLE * target):
             return
         self.remember()
         front = min(self.fronts, key=lambda front: front.search.tree.size.nodes)
-        front.barred = max(front.barred - int(K["jump"]), 0)
-        front.search.change_game(self._barring(front.seat, front.barred))
+        front.barred -= 1
+        owner = front.seat if front.barred else None
+        front.search.change_game(self._barring(front.seat, front.barred), owner)
         if not front.barred:
             self.fronts = [front]
 

@@ -38,19 +38,18 @@ _GAIN, _SUMS = 1, 2
 _NODES, _ARRIVALS, _ACTORS, _OPENS = range(4)
 
 
+# What is kept of an arrival's heat each time, and the least part of its hand's heat that it needs.
+_COOLING, _LEAST_SHARE = np.float32(0.7), np.float32(0.003)
+
+
 class Thresholds(NamedTuple):
-    #: The weighted gain that earns a hand a new choice, and that earns a move a new node.
+    #: The weighted gain that earns a hand a new choice, and [player] that earns a move a node.
     gain: float
-    node_gain: float
-    #: The heat under which a choice is dropped: outright, or as a part of its hand's heat.
+    node_gain: tuple[float, float]
+    #: The heat under which a choice is dropped.
     heat: float
-    heat_share: float
-    #: What is kept of heat and of totals.
-    cooling: float
+    #: What is kept of the totals.
     fading: float
-    k0: float
-    k1: float
-    k2: float
 
 
 @kernel
@@ -209,10 +208,10 @@ def _copy_opens(
         store(total, i, larger(faded - splat(TINY), splat(0)))
     for i in steps(_padded(actors) - kept, 1):
         regret[kept + i] = share[kept + i] = sums[kept + i] = total[kept + i] = 0
-    if not branched:
+    if not branched:  # the average must remember that they have all been opening here
         parent = at(new.nodes, at(desk.path, depth - 1)[_NEW])
         for i in steps(actors, LANES):
-            store(total, i, load(at(new.arrivals, TOTAL, parent[ARRIVALS]), i) * splat(limits.k0))
+            store(total, i, load(at(new.arrivals, TOTAL, parent[ARRIVALS]), i))
 
 
 @inlined
@@ -241,26 +240,22 @@ def _keep(
     origin, now = at(desk.places, depth + 1, _WAS), at(desk.places, depth + 1, _NOW)
     wish, wished = at(wishes.move, was), move if at(wishes.reached)[was] else MOVES
     sums, start, size = at(desk.floats, depth, _SUMS), at(new.used)[_ARRIVALS], 0
-    cooling, fading = np.float32(limits.cooling), np.float32(limits.fading)
-    least, least_share = np.float32(limits.heat), np.float32(limits.heat_share)
-    k1, k2 = np.float32(limits.k1), np.float32(limits.k2)
+    fading, least = np.float32(limits.fading), np.float32(limits.heat)
     for i in steps(at(old.nodes, child)[SIZE], 1):
         actor, now[i] = actor_now[place[i]], width
         if actor == width:
             continue
-        chance = max(total[i] * per_total[place[i]], k1 * share[i] * per_share[place[i]])
-        chance = max(chance, k2 * np.float32(wish[hand[i]] == wished))
-        warmth = max(heat[i] * cooling, actor_heat[actor] * chance)
-        if warmth > max(least, least_share * actor_heat[actor]):
+        chance = max(total[i] * per_total[place[i]], share[i] * per_share[place[i]])
+        chance = max(chance, np.float32(wish[hand[i]] == wished))
+        warmth = max(heat[i] * _COOLING, actor_heat[actor] * chance)
+        if warmth > max(least, _LEAST_SHARE * actor_heat[actor]):
             faded = max(total[i] * fading - np.float32(TINY), np.float32(0))
             sums[actor] += share[i]
             _arrive(new, start + size, hand[i], actor, regret[i], share[i], faded, warmth)
             origin[size], now[i] = i, size
             size += 1
-    store_places = size
-    while store_places % LANES:
-        origin[store_places] = 0
-        store_places += 1
+    for i in steps(_padded(size) - size, 1):
+        origin[size + i] = 0
     return size
 
 
@@ -277,12 +272,10 @@ def _grant(
         following = min(following, move[i] if move[i] > wished else MOVES)
         if move[i] == wished:
             gain += at(desk.floats, depth, _GAIN)[i]
-            _arrive(
-                new, start + size, hand[wisher[i]], wisher[i], 0, 0, 0, heat[wisher[i]] * limits.k2
-            )
+            _arrive(new, start + size, hand[wisher[i]], wisher[i], 0, 0, 0, heat[wisher[i]])
             size += 1
     path[_WISHED] = following
-    return 0 if fresh and gain < limits.node_gain else size
+    return 0 if fresh and gain < limits.node_gain[1 - (depth & 1)] else size
 
 
 @inlined

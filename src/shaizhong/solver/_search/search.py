@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Final
 
 import numpy as np
 
@@ -17,32 +17,23 @@ from shaizhong.solver._search.tree import Room, Tree
 from shaizhong.solver._search.walk import Split
 from shaizhong.solver._strategy import Array, Strategy
 
-K: dict[str, float] = dict(
-    its=5,
-    ip=0,
-    alpha=1.5,
-    gamma=8,
-    forgive=0.5,
-    forecast=1,
-    lg=1e-5,
-    lng=2e-4,
-    lh=3e-4,
-    hs=0.01,
-    cool=0.8,
-    k0=1,
-    k1=1,
-    k2=1,
-    pw=0.5,
-    kp=0.1,
-    ratio=0.33,
-    mmax=3,
-    mmin=1e-3,
-    young=80,
-    wk=0.3,
-    jumpe=0.3,
-)
-_NODES_PER_THREAD = 1500
-_PIECES_PER_THREAD = 12
+# All of these were tuned by experiment on the five-dice presets.
+_ITERATIONS_PER_GROWTH: Final = 6
+# Discounted CFR's alpha and gamma, the part of negative regret kept, and the forecast's weight.
+_ALPHA, _GAMMA, _FORGIVE, _FORECAST = 1.5, 8, 0.5, 0.5
+# Thresholds, as parts of the error.
+_GAIN, _NODE_GAIN, _HEAT = 1.5e-5, 2e-4, 1e-3
+# What a player's best response should gain by leaving the tree, as a part of the error inside
+# it. A hole in the strategy being made costs in full. A move that it lacks costs only a fifth of
+# what it seems to, since the move would be answered, and each one needs a subtree of answers.
+_SLACK_FOR_BOTH, _SLACK_OF_OPPONENT, _SLACK_OF_OWNER, _LACKING = 0.33, 0.08, 2.5, 0.2
+# How fast thrift follows the slack, from which iteration, and within which bounds.
+_STEERING, _STEERED_FROM, _THRIFT_RANGE = 0.1, 40, (0.02, 30.0)
+# The age that a search goes back to when its game changes.
+_YOUNG: Final = 80
+
+_NODES_PER_THREAD: Final = 1500
+_PIECES_PER_THREAD: Final = 12
 
 
 @dataclass
@@ -50,60 +41,68 @@ class Pace:
     """What a search needs, besides its tree, to carry on."""
 
     iterations: int = 0
-    #: The recent exploitability, in the search's own game. Thresholds are in proportion to it.
+    #: The recent error. Thresholds are in proportion to it.
     error: float = 1.0
-    #: A factor on the thresholds, which falls while missing choices cause too much of the error.
-    thrift: float = 1.0
-    #: Iterations times nodes, since the game last changed.
+    #: [player]: a factor on its thresholds, which falls while it gains too much off the tree.
+    thrift: list[float] = field(default_factory=lambda: [1.0, 1.0])
+    #: Iterations times nodes.
     work: int = 1
 
 
 class Search:
-    def __init__(self, tables: Tables, tree: Tree, crew: Crew, pace: Pace | None = None) -> None:
-        self.tables, self.tree, self.pace = tables, tree, pace or Pace()
+    """Makes a strategy for its ``owner``, or for both players if that is None."""
+
+    def __init__(
+        self, tables: Tables, tree: Tree, crew: Crew, owner: int | None, pace: Pace
+    ) -> None:
+        self.tables, self.tree, self.owner, self.pace = tables, tree, owner, pace
         #: [player][hand]: the best response's value against the other's average strategy.
         self.values: list[Array] = []
+        #: Estimates for the search's own game, which may bar some calls: what the strategy loses
+        #: by not being perfect, and player 0's value.
+        self.error = self.value = 0.0
         self._crew, self._width = crew, tables.gives.shape[2]
         self._previous = Tree.blank(Room(2, 0, 0, 0))
         self._wishes = Wishes(np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0))
         self._divide()
-        #: In the search's own game, which may bar some calls: the exploitability, and the middle
-        #: of the bracket on player 0's value.
-        self.error = self.value = 0.0
         self._check()
 
     @classmethod
-    def start(cls, tables: Tables, priors: Sequence[Array], crew: Crew, state: int = 0) -> "Search":
-        return cls(tables, Tree.seedling(state, priors, tables.gives.shape[2]), crew)
+    def start(
+        cls,
+        tables: Tables,
+        priors: Sequence[Array],
+        crew: Crew,
+        *,
+        owner: int | None = None,
+        state: int = 0,
+    ) -> "Search":
+        tree = Tree.seedling(state, priors, tables.gives.shape[2])
+        return cls(tables, tree, crew, owner, Pace())
 
     def advance(self) -> int:
-        """Grow the tree, learn on it for a few iterations, and find the best responses again.
-
-        Give the number of iterations.
-        """
-        done = self.pace.iterations
-        last = done + max(1, round(K["its"] * ((done + 1) / 200) ** K["ip"]))
-        self._regrow(fading=(done / last) ** K["gamma"])
-        self._divide()
+        """Grow the tree, learn on it, and find the best responses again. Count the iterations."""
+        pace, done = self.pace, self.pace.iterations
+        last = done + _ITERATIONS_PER_GROWTH
+        self._regrow(fading=(done / last) ** _GAMMA)
         for turn in range(done + 1, last + 1) if self.tree.size.nodes > 2 else ():
-            keep = turn ** K["alpha"] / (turn ** K["alpha"] + 1)
-            weight = (turn / last) ** K["gamma"]
-            step = np.array([weight, keep, K["forgive"], K["forecast"]], np.float32)
+            keep = turn**_ALPHA / (turn**_ALPHA + 1)
+            step = np.array([(turn / last) ** _GAMMA, keep, _FORGIVE, _FORECAST], np.float32)
             for player in (0, 1):
                 self._walk(sweep, player, step)
-        self.pace.iterations = last
-        self.pace.work += (last - done) * self.tree.size.nodes
-        self._adjust(self._check())
+        pace.iterations = last
+        pace.work += (last - done) * self.tree.size.nodes
+        self._steer(*self._check())
         return last - done
 
-    def change_game(self, tables: Tables) -> None:
+    def change_game(self, tables: Tables, owner: int | None) -> None:
         """Allow other moves. The past counts for less, so that the average soon takes them in."""
-        self.tables, pace = tables, self.pace
-        iterations = min(pace.iterations, int(K["young"]))
+        self.tables, self.owner, pace = tables, owner, self.pace
+        iterations = min(pace.iterations, _YOUNG)
         self.tree.fade(iterations / pace.iterations)
-        pace.iterations, pace.work = iterations, int(pace.work * K["wk"]) + 1
+        pace.iterations, pace.work = iterations, pace.work // 3 + 1
         self._check()
-        pace.error = max(self.error * K["jumpe"], pace.error)
+        pace.error = max(self.error / 3, pace.error)
 
     def strategy(self, player: int, grain: float, *, previous: bool = False) -> Strategy:
         """A player's average strategy now, or before the latest advance."""
@@ -113,37 +112,25 @@ class Search:
     def bytes(self) -> int:
         """About the most memory that the next advance can need."""
         size = self.tree.size
-        return int(1.15 * (2 * size.bytes + size.nodes * (self._width + 5) + 4 * size.actors))
+        return int(1.25 * (2 * size.bytes + size.nodes * (self._width + 5) + 4 * size.actors))
 
     def _regrow(self, fading: float) -> None:
-        error, thrift = self.pace.error, self.pace.thrift
-        g = error * thrift ** K["pw"]
-        limits = Thresholds(
-            *map(
-                float,
-                [
-                    K["lg"] * g,
-                    K["lng"] * error * thrift,
-                    K["lh"] * g,
-                    K["hs"],
-                    K["cool"],
-                    fading,
-                    K["k0"],
-                    K["k1"],
-                    K["k2"],
-                ],
-            )
-        )
-        old, new, spare = self.tree, self._previous, 1.5
-        desk = self._crew.desks[0]
+        error, (first, second) = self.pace.error, self.pace.thrift
+        scale = error * math.sqrt(min(first, second))
+        node_gain = _NODE_GAIN * error * first, _NODE_GAIN * error * second
+        limits = Thresholds(_GAIN * scale, node_gain, _HEAT * scale, fading)
+        old, headroom = self.tree, 1.4
         while not (
-            new.capacity.arrivals > 2 * self._width
-            and regrow(self.tables, old, new, desk, self._wishes, limits)
+            self._previous.capacity.arrivals > 2 * self._width
+            and regrow(self.tables, old, self._previous, self._crew.desks[0], self._wishes, limits)
         ):
-            room = Room(*(int(spare * (size + 40 * self._width)) for size in old.size))
-            new = self._previous = Tree.blank(room)
-            spare *= 2
-        self.tree, self._previous = new, old
+            self._previous = Tree.blank(Room(2, 0, 0, 0))  # first free the one that is too small
+            self._previous = Tree.blank(
+                Room(*(int(headroom * (size + 40 * self._width)) for size in old.size))
+            )
+            headroom *= 2
+        self.tree, self._previous = self._previous, old
+        self._divide()
 
     def _divide(self) -> None:
         wanted = 1 + self.tree.size.nodes // _NODES_PER_THREAD
@@ -158,34 +145,47 @@ class Search:
             self._crew.run(lambda desk: kernel(*shared, desk, False, *arguments), self._threads)
         kernel(*shared, self._crew.desks[0], True, *arguments)
 
-    def _check(self) -> float:
-        """Find the best responses. Give the exploitability by the tree's own choices alone."""
+    def _check(self) -> tuple[float, list[float]]:
+        """Find the best responses. Give the error by the tree's own choices alone, and what each
+        player gains besides by leaving them.
+        """
         nodes, _, actors, _ = self.tree.size
         if len(self._wishes.reached) < nodes or len(self._wishes.gain) < actors:
             self._wishes = Wishes(
-                np.empty(3 * nodes // 2, np.uint8),
-                np.empty((3 * nodes // 2, self._width), np.uint8),
-                np.empty(3 * actors // 2, np.float32),
+                np.empty(4 * nodes // 3, np.uint8),
+                np.empty((4 * nodes // 3, self._width), np.uint8),
+                np.empty(4 * actors // 3, np.float32),
             )
         self._wishes.reached[:nodes] = False
         self._split.ticket[0] = 0
         self._crew.run(lambda desk: average(self.tree, self._split, desk), self._threads)
-        self.values, means, inside = [], [], 0.0
+        values, best, inside = [], [], []
         for player in (0, 1):
             self._walk(respond, player, self._wishes)
             by_hand, by_place = self._split.values[-1].astype(np.float64).reshape(2, -1)
             hands, chances = self.tree.deal(player)
-            means.append(float(by_hand[hands] @ chances))
-            inside += float(by_place[: len(hands)] @ chances) / 2
-            self.values.append(by_hand)
-        self.error, self.value = (means[0] + means[1]) / 2, (means[0] - means[1]) / 2
-        return inside
+            values.append(by_hand)
+            best.append(float(by_hand[hands] @ chances))
+            inside.append(float(by_place[: len(hands)] @ chances))
+        slack = [best[player] - inside[player] for player in (0, 1)]
+        self.values, error = values, sum(inside) / 2
+        if self.owner is None:
+            self.error, self.value = sum(best) / 2, (best[0] - best[1]) / 2
+        else:
+            self.error = error + slack[1 - self.owner] + _LACKING * slack[self.owner]
+            self.value = best[0] - self.error if self.owner else self.error - best[1]
+        return error, slack
 
-    def _adjust(self, inside: float) -> None:
-        pace, whole = self.pace, self.error
-        self.whole, self.inside = whole, inside
-        pace.error = max(min(whole, 1.1 * pace.error), 1e-8)
-        if pace.iterations > 40:
-            balance = K["ratio"] * max(inside, 1e-9) / max(whole - inside, 1e-9)
-            thrift = pace.thrift * min(max(balance, 1 / math.e), math.e) ** K["kp"]
-            pace.thrift = min(max(thrift, K["mmin"]), K["mmax"])
+    def _steer(self, inside: float, slack: list[float]) -> None:
+        pace = self.pace
+        pace.error = max(min(self.error, 1.1 * pace.error), 1e-8)
+        for player in (0, 1) if pace.iterations > _STEERED_FROM else ():
+            aim = _SLACK_OF_OWNER if player == self.owner else _SLACK_OF_OPPONENT
+            aim = _SLACK_FOR_BOTH if self.owner is None else aim
+            balance = aim * max(inside, 1e-9) / max(slack[player], 1e-9)
+            thrift = pace.thrift[player] * _within(balance, 1 / math.e, math.e) ** _STEERING
+            pace.thrift[player] = _within(thrift, *_THRIFT_RANGE)
+
+
+def _within(number: float, least: float, most: float) -> float:
+    return min(max(number, least), most)
