@@ -113,13 +113,13 @@ def test_only_a_seat_with_a_legal_move_is_advised():
 def test_a_puzzle_has_one_clear_answer_which_is_the_books():
     book, puzzles = find_book(""), [puzzle(seed=seed) for seed in Random(1).sample(range(999), 12)]
     for posed in puzzles:
-        assert 2 <= len(posed.choices) <= 4
+        assert len(posed.choices) == 4
         assert list(posed.choices) == [m for m in posed.view.legal_moves if m in posed.choices]
         assert book.covers(posed.view)
         assert book.policy(posed.view)[posed.answer] >= 0.5
         costs = sorted(posed.advice.choice(move).cost for move in posed.choices)
         assert posed.advice.choice(posed.answer).cost == costs[0] <= 0.005
-        assert costs[1] >= 0.08
+        assert costs[1] >= costs[0] + 0.08 - 1e-9
         check(posed.advice)
     assert {type(posed.answer) for posed in puzzles} == {Action, Call}
     assert puzzle(seed=puzzles[0].seed) == puzzles[0]

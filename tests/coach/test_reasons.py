@@ -66,11 +66,13 @@ def is_true_of_cup(cup, view):
     face, likely = cup.reason.fields["face"], cup.reason.fields.get("likely", 0)
     chances = cup.at_least[face]
     times = {0: None, 1: "times.once", 2: "times.twice"}.get(faces.count(face), "times.more")
+    usual = len(chances) / view.rules.sides * (1 + (cup.wild and face != 1))
     claims = {
-        "called": chances[likely - 1] > 0.5 and (face == 1 or not cup.wild),
-        "called_wild": chances[likely - 1] > 0.5 and face != 1 and cup.wild,
-        "called_but_none": chances[0] < 0.5,
-        "called_only": sum(chances) < len(chances) / view.rules.sides * (1 + cup.wild) + 0.25,
+        "called": chances[likely - 1] >= 0.6 and (face == 1 or not cup.wild),
+        "called_wild": chances[likely - 1] >= 0.6 and face != 1 and cup.wild,
+        "called_but_none": chances[0] <= 0.4,
+        "called_only": sum(chances) < usual + 0.25,
+        "called_maybe": sum(chances) > usual and chances[0] < 0.6,
     }
     return claims[cup.reason.code] and cup.reason.fields["times"] == times
 

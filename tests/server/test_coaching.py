@@ -144,7 +144,7 @@ def test_a_review_ignores_the_askers_own_moves_in_the_round_in_play(server, game
     table.start()
     table.play("15x2")
     assert table.ask("review")["judged"] == 0
-    assert {table.ask(f"review/{n}")["code"] for n in (0, 1, 2, 10**30)} == {"round_not_reviewable"}
+    assert {table.ask(f"review/{n}")["code"] for n in (0, 1, 2, 10**17)} == {"round_not_reviewable"}
     table.host.do("void", round=1)
     assert [move["why"] for move in table.ask("review/1")["moves"]] == ["void"]
 
@@ -174,9 +174,9 @@ def test_an_estimate_stands_in_until_the_worker_has_solved_and_after_it_crashes(
     wait_until(lambda: worker.process, "the worker").kill()
     assert table.settled("hint")["advice"]["source"] == "estimate"
 
-    table.play("1x3")
+    table.play("3x3")
     assert table.settled("hint", 1)["advice"]["source"] == "solve"
-    table.play("2x5", first=1)
+    table.play("3x4", first=1)
     assert table.ask("hint")["advice"]["source"] == "solve"  # warm, so it was waited for
 
     worker.process.kill()

@@ -14,6 +14,7 @@ from shaizhong.odds._calls import _one_cup
 
 #: Holding this many dice more than a fair cup, on average, is worth a "so".
 _SUGGESTIVE: Final = 0.25
+_PROBABLY: Final = 0.6
 _TIMES: Final = ("times.once", "times.twice", "times.more")
 
 
@@ -64,11 +65,10 @@ def _reading(view: DaHuaView, seat: int, at_least: Mapping[int, tuple[float, ...
     if not faces:
         return Reason("no_calls", {})
     [(face, times)] = faces.most_common(1)
-    likely = sum(chance > 0.5 for chance in at_least[face])
-    fields = {"face": face, "times": _TIMES[min(times, len(_TIMES)) - 1]}
-    if not likely:
-        return Reason("called_but_none" if at_least[face][0] < 0.5 else "called_only", fields)
-    if sum(at_least[face]) < fair_average(view, seat, face) + _SUGGESTIVE:
-        return Reason("called_only", fields)
+    chances, fields = at_least[face], {"face": face, "times": _TIMES[min(times, len(_TIMES)) - 1]}
+    if sum(chances) < fair_average(view, seat, face) + _SUGGESTIVE:
+        return Reason("called_but_none" if 1 - chances[0] >= _PROBABLY else "called_only", fields)
+    if not (likely := sum(chance >= _PROBABLY for chance in chances)):
+        return Reason("called_maybe", fields)
     with_ones = face != 1 and view.rules.is_wild(counted_as(view, face))
     return Reason("called_wild" if with_ones else "called", fields | {"likely": likely})

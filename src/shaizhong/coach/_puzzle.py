@@ -1,6 +1,6 @@
 """Puzzles: positions from the book's play against itself, in which one move is clearly best."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random, SystemRandom
 from typing import Final
@@ -14,11 +14,15 @@ from shaizhong.odds._calls import Outlook
 from shaizhong.solver import Book, find_book
 
 SEEDS: Final = 1_000_000
-_MOST_ROUNDS: Final = 150
-_MOST_CHOICES: Final = 4
+_MOST_ROUNDS: Final = 400
+_WRONG_CHOICES: Final = 3
+#: How often a position that the bare odds answer is set all the same.
+_EASY: Final = 0.15
 #: The answer is played at least this often, and each other choice costs at least this much more.
 _USUAL: Final = 0.5
 _CLEAR: Final = 0.08
+#: Some wrong choice wins this often, or none would tempt anybody.
+_HOPE: Final = 0.15
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,16 @@ def puzzle(
     if (book := book or find_book(rules)) is None:
         raise CannotCoach("no_book_for_puzzles", rules=str(rules))
     seed = SystemRandom().randrange(SEEDS) if seed is None else seed
-    rng = Random(seed)
+    rng, posed = Random(seed), None
+    for posed in _candidates(book, rules, seed, rng):
+        if _is_worth_setting(posed, rng):
+            break
+    if posed is None:
+        raise CannotCoach("no_puzzles", rules=str(rules))
+    return posed
+
+
+def _candidates(book: Book, rules: DaHuaRules, seed: int, rng: Random) -> Iterator[Puzzle]:
     for _ in range(_MOST_ROUNDS):
         views = [view for view in _round(book, rules, rng) if _is_open_question(view)]
         if not views or (figures := from_book(view := rng.choice(views), book)) is None:
@@ -50,8 +63,16 @@ def puzzle(
         answer = figures.best
         if answer and (wrong := _tempting(view, figures, answer)):
             choices = tuple(move for move in view.legal_moves if move in (answer, *wrong))
-            return Puzzle(seed, view, choices, answer, advice_from(view, figures, choices))
-    raise CannotCoach("no_puzzles", rules=str(rules))
+            yield Puzzle(seed, view, choices, answer, advice_from(view, figures, choices))
+
+
+def _is_worth_setting(posed: Puzzle, rng: Random) -> bool:
+    """A small game may have no such position, and then any will do."""
+    wrong = [posed.advice.choice(move) for move in posed.choices if move != posed.answer]
+    # Fewer choices would hint that the answer is to open.
+    if len(wrong) < _WRONG_CHOICES or all(choice.win < _HOPE for choice in wrong):
+        return False
+    return _by_bare_odds(posed.view, posed.choices) != posed.answer or rng.random() < _EASY
 
 
 def _round(book: Book, rules: DaHuaRules, rng: Random) -> Iterator[DaHuaView]:
@@ -86,10 +107,14 @@ def _tempting(view: DaHuaView, figures: Figures, answer: Move) -> list[Move]:
     if answer is not Action.OPEN and Action.OPEN not in worse:
         return []
     calls = sorted((m for m in worse if isinstance(m, Call)), key=lambda call: -outlook.ways(call))
-    by_face: dict[int, Move] = {}
-    for call in calls:
-        if 20 * outlook.ways(call) >= outlook.shakes:
-            by_face.setdefault(call.face, call)
     actions = [move for move in worse if isinstance(move, Action)]
-    wrong = [*actions, *by_face.values()][: _MOST_CHOICES - 1]
-    return wrong if by_face or not view.calling.legal_calls else []
+    wrong: list[Move] = [*actions, *filter(outlook.ways, calls)]
+    return wrong[:_WRONG_CHOICES]
+
+
+def _by_bare_odds(view: DaHuaView, choices: Sequence[Move]) -> Move:
+    """The choice of a player who takes no notice of the calls."""
+    outlook, last = Outlook(view.dice or (), 2, view.rules), view.calling.last
+    assert last is not None
+    false = outlook.shakes - outlook.ways(last)
+    return max(choices, key=lambda move: outlook.ways(move) if isinstance(move, Call) else false)

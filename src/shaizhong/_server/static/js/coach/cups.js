@@ -12,13 +12,17 @@ export function Cups({ advice: { cups, last, players }, names }) {
   // Rows in which every die would be all but invisible are left out.
   const height = Math.max(...faces.map(({ at_least }) => at_least.filter((p) => p > 0.04).length));
   const title = players === 2 ? t("coach.cup") : t("coach.cup_of", { name: names[seat] });
+  const [reading, ...otherReadings] = cups.map(
+    (cup) => html`<p>${reasonText(cup.reason, names[cup.seat])}</p>`,
+  );
   return html`<figure class="likely-cup">
     <figcaption><b>${title}</b></figcaption>
-    ${cups.map((cup) => html`<p>${reasonText(cup.reason, names[cup.seat])}</p>`)}
+    ${reading}
     <ul>
       ${faces.map((each) => html`<${Stack} ...${each} height=${height} called=${each.face === parseCall(last)?.face} />`)}
     </ul>
     <small>${t(wild ? "advice.picture.wild" : "advice.picture")}</small>
+    ${otherReadings}
   </figure>`;
 }
 

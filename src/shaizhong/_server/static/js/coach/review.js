@@ -1,6 +1,6 @@
 // Looking back: each move of one round, or the costliest moves of the evening.
 import { Move } from "../dahua/call.js";
-import { html, useState } from "../lib/ui.js";
+import { html, useEffect, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/words.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "../table/context.js";
@@ -99,8 +99,9 @@ function noFault(last) {
 function Judged({ judged, open, apart }) {
   const { round, player, move, best, cost, grade, advice } = judged;
   const { me } = useTable();
-  // Only at first: a better figure arriving must not close what is being read.
+  // A better figure arriving may open a move, but must not close one that is being read.
   const [shown, setShown] = useState(open);
+  useEffect(() => void (open && setShown(true)), [open]);
   const names = judged.names.map((name) => (name === me?.name ? t("coach.you") : name));
   const marks = { [best]: t("review.better"), [move]: t("review.played") };
   const who = player === me?.name ? t("coach.you") : player;
