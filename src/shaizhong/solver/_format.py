@@ -1,8 +1,8 @@
 """The bytes of a book. docs/solver.md describes the layout."""
 
 import hashlib
-import lzma
 import struct
+import zlib
 from collections.abc import Sequence
 from typing import Annotated, BinaryIO, Final
 
@@ -85,10 +85,8 @@ def unpack(
     nodes, entries = header.seats[seat].nodes, header.seats[seat].entries
     length = 4 * (nodes + entries)
     try:
-        raw = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=1 << 28).decompress(
-            section, length + 1
-        )
-    except lzma.LZMAError:
+        raw = zlib.decompressobj().decompress(section, length + 1)
+    except zlib.error:
         raw = b""
     if len(raw) != length:
         raise BadBook("book_damaged", name=name)
@@ -99,13 +97,15 @@ def unpack(
     is_tree = depth[0] == 0 and depth[1:].all() and not (descent > 1).any()
     if not is_tree or size[0] or size[depth % 2 == seat].any() or size.sum() != entries:
         raise BadBook("book_damaged", name=name)
-    running = np.cumsum(steps + np.int64(1))
-    before = np.concatenate(([0], running))[np.cumsum(size, dtype=np.int64) - size]
-    hand = running - 1 - np.repeat(before, size)
-    if (hand >= len(hands_of(rules, seat))).any():
+    # Sums in 16 bits wrap around, but their differences within a run are right.
+    running = np.zeros(entries + 1, np.uint16)
+    np.cumsum(steps + np.uint16(1), out=running[1:])
+    hand = running[1:] - np.repeat(running[np.cumsum(size, dtype=np.int64) - size], size)
+    hand -= 1
+    if max(steps.max(initial=0), hand.max(initial=0)) >= len(hands_of(rules, seat)):
         raise BadBook("book_damaged", name=name)
     chance = (_join(*planes[2:]) + np.float32(1)) / np.float32(SCALE)
-    return Strategy(seat, move.copy(), depth.copy(), size, hand.astype(np.uint16), chance)
+    return Strategy(seat, move.copy(), depth.copy(), size, hand, chance)
 
 
 def _pack(strategy: Strategy) -> bytes:
@@ -117,11 +117,15 @@ def _pack(strategy: Strategy) -> bytes:
     planes = [strategy.move, strategy.depth]
     for numbers in (strategy.size, steps, weights):
         planes += [numbers & 255, numbers >> 8]
-    raw = b"".join(plane.astype(np.uint8).tobytes() for plane in planes)
     # The bytes are nearly independent of their neighbours, so a long search for matches is wasted.
-    options = {"id": lzma.FILTER_LZMA2, "preset": 4, "lc": 4, "pb": 0}
-    return lzma.compress(raw, filters=[options])
+    packer = zlib.compressobj(4, strategy=zlib.Z_FILTERED)
+    blocks = [
+        packer.compress(plane.astype(np.uint8).tobytes()) + packer.flush(zlib.Z_FULL_FLUSH)
+        for plane in planes
+    ]
+    return b"".join(blocks) + packer.flush()
 
 
 def _join(low: Array, high: Array) -> Array:
-    return low | high.astype(np.uint16) << 8
+    joined: Array = low | high.astype(np.uint16) << 8
+    return joined

@@ -72,7 +72,7 @@ def positions_of(rules: DaHuaRules, strategy: Strategy) -> Positions:
                 if isinstance(move, Call):
                     after_call[move] = number, ending
             row[number] = ending
-    ending = np.array([remembered(calling) for calling in callings], np.int32)
+    ending_here = np.array([remembered(calling) for calling in callings], np.int32)
     table = np.array(list(endings)).reshape(-1, 1 + 2 * COUNTS)
     theirs, mine = (
         np.array([[rules.count(hand, call) for hand in hands_of(rules, seat)] for call in KINDS])
@@ -80,7 +80,7 @@ def positions_of(rules: DaHuaRules, strategy: Strategy) -> Positions:
     )
     kind, payoff = table[:, 0].copy(), table[:, 1:].astype(np.float64)
     return Positions(
-        position, ending, ending_after, kind, payoff, theirs.astype(np.uint8), mine.astype(np.uint8)
+        position, ending_here, ending_after, kind, payoff, theirs.astype(np.uint8), mine.astype(np.uint8)
     )
 
 

@@ -123,4 +123,5 @@ def aligned(shape: tuple[int, ...], dtype: Any) -> Array:
     length = int(np.prod(shape)) * np.dtype(dtype).itemsize
     raw = np.zeros(length + 8 * LANES, np.uint8)
     skip = -raw.ctypes.data % (8 * LANES)
-    return raw[skip : skip + length].view(dtype).reshape(shape)
+    zeros: Array = raw[skip : skip + length].view(dtype).reshape(shape)
+    return zeros
