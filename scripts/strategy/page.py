@@ -34,7 +34,6 @@ def files() -> dict[str, str]:
 def _check_the_words(figures: dict, wins: dict[Hashable, float]) -> None:
     """The template draws conclusions, and new books must still bear them out."""
     assert figures["first_is_four"] > 0.4
-    assert figures["commonest"] == "three 6s"
     assert figures["zhai_strong"] > 3 * figures["zhai_rich"]
     assert figures["zhai_first"] > 3 * figures["zhai_late"]
     assert figures["zhai_three"] + figures["zhai_none"] > 0.7
@@ -59,6 +58,8 @@ def _of_calls(study: Study) -> dict[str, object]:
     first = study.first
     shares = {call: first.here @ chances for call, chances in first.policy.items()}
     commonest = max(shares, key=shares.__getitem__)
+    assert commonest == Call(3, 6)
+    assert not shares.keys() & {Call(3, face) for face in range(2, 6)}
     by_turn = [study.share(is_bluff, lambda at, _, n=n: len(at.calls) == n) for n in range(5)]
     assert by_turn == sorted(by_turn, reverse=True)
     return {
