@@ -27,11 +27,15 @@ _GAIN, _NODE_GAIN, _HEAT = 1.5e-5, 2e-4, 1e-3
 # it. A hole in the strategy being made costs in full. A move that it lacks costs only a fifth of
 # what it seems to, since the move would be answered, and each one needs a subtree of answers.
 _SLACK_FOR_BOTH, _SLACK_OF_OPPONENT, _SLACK_OF_OWNER, _LACKING = 0.33, 0.08, 2.5, 0.2
+# Past this many iterations there is little left to learn on a given tree, so the owner's slack
+# shrinks.
+_MATURE: Final = 250
 # How fast thrift follows the slack, from which iteration, and within which bounds.
 _STEERING, _STEERED_FROM, _THRIFT_RANGE = 0.1, 40, (0.02, 30.0)
 # The age that a search goes back to when its game changes.
 _YOUNG: Final = 80
 
+_NO_TREE: Final = Tree.blank(Room(0, 0, 0, 0))
 _NODES_PER_THREAD: Final = 1500
 _PIECES_PER_THREAD: Final = 12
 
@@ -62,7 +66,7 @@ class Search:
         #: by not being perfect, and player 0's value.
         self.error = self.value = 0.0
         self._crew, self._width = crew, tables.gives.shape[2]
-        self._previous = Tree.blank(Room(2, 0, 0, 0))
+        self._previous = _NO_TREE
         self._wishes = Wishes(np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0))
         self._divide()
         self._check()
@@ -82,17 +86,23 @@ class Search:
 
     def advance(self) -> int:
         """Grow the tree, learn on it, and find the best responses again. Count the iterations."""
-        pace, done = self.pace, self.pace.iterations
+        pace, done, old = self.pace, self.pace.iterations, self.tree
         last = done + _ITERATIONS_PER_GROWTH
-        self._regrow(fading=(done / last) ** _GAMMA)
-        for turn in range(done + 1, last + 1) if self.tree.size.nodes > 2 else ():
-            keep = turn**_ALPHA / (turn**_ALPHA + 1)
-            step = np.array([(turn / last) ** _GAMMA, keep, _FORGIVE, _FORECAST], np.float32)
-            for player in (0, 1):
-                self._walk(sweep, player, step)
+        try:
+            self._regrow(fading=(done / last) ** _GAMMA)
+            for turn in range(done + 1, last + 1) if self.tree.size.nodes > 2 else ():
+                keep = turn**_ALPHA / (turn**_ALPHA + 1)
+                step = np.array([(turn / last) ** _GAMMA, keep, _FORGIVE, _FORECAST], np.float32)
+                for player in (0, 1):
+                    self._walk(sweep, player, step)
+            errors = self._check()
+        except MemoryError:
+            # The old tree is whole, and dropping the new one leaves room to save it.
+            self.tree, self._previous = old, _NO_TREE
+            raise
         pace.iterations = last
         pace.work += (last - done) * self.tree.size.nodes
-        self._steer(*self._check())
+        self._steer(*errors)
         return last - done
 
     def change_game(self, tables: Tables, owner: int | None) -> None:
@@ -121,10 +131,10 @@ class Search:
         limits = Thresholds(_GAIN * scale, node_gain, _HEAT * scale, fading)
         old, headroom = self.tree, 1.4
         while not (
-            self._previous.capacity.arrivals > 2 * self._width
+            self._previous is not _NO_TREE
             and regrow(self.tables, old, self._previous, self._crew.desks[0], self._wishes, limits)
         ):
-            self._previous = Tree.blank(Room(2, 0, 0, 0))  # first free the one that is too small
+            self._previous = _NO_TREE  # first free the one that is too small
             self._previous = Tree.blank(
                 Room(*(int(headroom * (size + 40 * self._width)) for size in old.size))
             )
@@ -180,7 +190,8 @@ class Search:
         pace = self.pace
         pace.error = max(min(self.error, 1.1 * pace.error), 1e-8)
         for player in (0, 1) if pace.iterations > _STEERED_FROM else ():
-            aim = _SLACK_OF_OWNER if player == self.owner else _SLACK_OF_OPPONENT
+            owners = max(_SLACK_OF_OWNER * min(_MATURE / pace.iterations, 1), _SLACK_FOR_BOTH)
+            aim = owners if player == self.owner else _SLACK_OF_OPPONENT
             aim = _SLACK_FOR_BOTH if self.owner is None else aim
             balance = aim * max(inside, 1e-9) / max(slack[player], 1e-9)
             thrift = pace.thrift[player] * _within(balance, 1 / math.e, math.e) ** _STEERING

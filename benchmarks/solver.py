@@ -1,0 +1,147 @@
+"""The solver, beside a plain C++ solver and OpenSpiel's C++ CFR+, in one run.
+
+    python benchmarks/solver.py --baseline solver.cpp
+
+The baseline is discounted CFR over every hand with the same double oracle, on one thread. It is
+not part of this project; without it, its races are left out. Each of our times is the median of
+fresh processes, and covers all of ``solve``: tables, search, certificate and the book's file.
+The others are timed for their search alone. Run it on an idle Linux machine.
+"""
+
+import argparse
+import json
+import math
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+#: Rules, target, and the baseline's name for the rules.
+RACES = [
+    ("taiwan straight=plain", 0.02, "ones-end"),
+    ("taiwan straight=plain", 0.005, "ones-end"),
+    ("dahua", 0.01, "dahua"),
+]
+PRESETS = ["dahua", "taiwan", "club", "joker", "guangdong", "shenzhen"]
+BASELINE_TARGET, OPENSPIEL_TARGET, MOST_MEGABYTES = 3, 200, 2000
+
+
+def compile_job() -> dict:
+    started = time.perf_counter()
+    from shaizhong.solver._solving import warm_up
+
+    warm_up()
+    return {"seconds": time.perf_counter() - started}
+
+
+def solve_job(rules: str, target: float, threads: int | None) -> dict:
+    from shaizhong.solver import solve
+
+    compile_job()
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        solution = solve(rules, target=target, threads=threads, out=Path(folder, "a.book"))
+        seconds = time.perf_counter() - started
+    assert solution.stopped == "target"
+    return {"seconds": seconds, "value": solution.book.guarantee.value}
+
+
+def book_job(preset: str) -> dict:
+    from shaizhong import Call, DaHua
+    from shaizhong.solver import certify, find_book
+
+    # The second seat's strategy is the larger.
+    view = DaHua.deal(["13356", "23555"], preset).apply(0, Call(4, 3)).view(1)
+    started = time.perf_counter()
+    book = find_book(preset)
+    book.policy(view)
+    moved = time.perf_counter()
+    certify(book)
+    return {"first move": moved - started, "seconds": time.perf_counter() - moved}
+
+
+def in_a_process(job, *arguments, repeats: int = 1) -> dict:
+    command = [sys.executable, __file__, "--job", json.dumps([job.__name__, *arguments])]
+    runs = [json.loads(subprocess.check_output(command)) for _ in range(repeats)]
+    return runs[0] | {"seconds": statistics.median(run["seconds"] for run in runs)}
+
+
+def openspiel_seconds(target: float) -> float:
+    """Checking its exploitability is slow, and is off the clock."""
+    import pyspiel
+
+    game, seconds, done = pyspiel.load_game("liars_dice"), 0.0, 0
+    solver = pyspiel.CFRPlusSolver(game)
+    while not done or (found := pyspiel.exploitability(game, solver.average_policy())) > target:
+        # Small steps near the end, so that it is not charged for overshooting.
+        batch = math.ceil(done * (0.3 if found > 2 * target else 0.02)) if done else 1
+        started = time.perf_counter()
+        for _ in range(batch):
+            solver.evaluate_and_update_policy()
+        seconds, done = seconds + time.perf_counter() - started, done + batch
+    return seconds
+
+
+def describe(ours: dict) -> str:
+    low, high = ours["value"]
+    return f"{ours['seconds']:.3f} s, {ours['megabytes']:.0f} MB, value {low:.5f} to {high:.5f}"
+
+
+def race_the_baseline(source: Path, folder: str, repeats: int) -> bool:
+    program, met = Path(folder, "baseline"), True
+    subprocess.check_call(["g++", "-O3", "-march=native", "-ffast-math", "-o", program, source])
+    for rules, target, name in RACES:
+        ours = in_a_process(solve_job, rules, target, None, repeats=repeats)
+        alone = in_a_process(solve_job, rules, target, 1, repeats=repeats)
+        theirs = json.loads(subprocess.check_output([program, name, "5", "3", str(target), "900"]))
+        (low, high), ratio = theirs["value"], theirs["seconds"] / ours["seconds"]
+        assert max(low, ours["value"][0]) <= min(high, ours["value"][1]), "the brackets do not meet"
+        print(f"{rules} to {target}: {describe(ours)}; on one thread {alone['seconds']:.3f} s")
+        print(f"  baseline {theirs['seconds']:.1f} s, value {low:.5f} to {high:.5f}: {ratio:.1f}x")
+        met &= ratio >= BASELINE_TARGET and ours["megabytes"] < MOST_MEGABYTES
+    return met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--baseline", type=Path, help="the baseline's C++ source")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--job", type=json.loads, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.job:
+        name, *arguments = options.job
+        result = globals()[name](*arguments)
+        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+        print(json.dumps(result | {"megabytes": megabytes}))
+        return 0
+
+    sys.stdout.reconfigure(line_buffering=True)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["NUMBA_CACHE_DIR"] = folder
+        first, later = (in_a_process(compile_job)["seconds"] for _ in range(2))
+        print(f"importing and compiling: {first:.1f} s, and from the cache {later:.1f} s")
+        met = not options.baseline or race_the_baseline(options.baseline, folder, options.repeats)
+
+        ours = in_a_process(solve_job, "openspiel dice=1", 0.001, None, repeats=options.repeats)
+        theirs = openspiel_seconds(0.001)
+        print(f"openspiel dice=1 to 0.001: {describe(ours)}")
+        print(f"  OpenSpiel's CFR+ {theirs:.1f} s: {theirs / ours['seconds']:.0f}x")
+        met &= theirs / ours["seconds"] >= OPENSPIEL_TARGET
+        ours = in_a_process(solve_job, "openspiel dice=2", 0.001, None)
+        print(f"openspiel dice=2 to 0.001: {describe(ours)}")
+
+        for preset in PRESETS:
+            book = in_a_process(book_job, preset)
+            print(
+                f"{preset}: first move {book['first move']:.2f} s, certify {book['seconds']:.1f} s"
+            )
+    print("every target is met" if met else "a target is missed")
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

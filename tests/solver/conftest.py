@@ -1,0 +1,21 @@
+import pytest
+
+from shaizhong.solver import _shelf, solve
+
+
+@pytest.fixture(autouse=True)
+def shelf(tmp_path, monkeypatch):
+    """An empty folder in place of the user's own books."""
+    folder = tmp_path / "shelf"
+    monkeypatch.setattr(_shelf, "user_folder", lambda: folder)
+    return folder
+
+
+@pytest.fixture
+def solved(tmp_path):
+    """Solve some rules afresh, and give the book."""
+
+    def book(rules, **limits):
+        return solve(rules, out=tmp_path / "solved.book", restart=True, **limits).book
+
+    return book

@@ -1,0 +1,24 @@
+"""Books written by hand, true or not."""
+
+import numpy as np
+
+from shaizhong.games import DaHuaRules
+from shaizhong.solver import Book, _format
+from shaizhong.solver._strategy import Strategy
+
+
+def book_of(rules, first, second=()):
+    """Each seat is a list of (depth, move, {hand's number: chance}), in depth-first order."""
+    strategies = [_strategy(seat, nodes) for seat, nodes in enumerate((first, second))]
+    return Book(_format.encode(DaHuaRules.parse(rules), strategies, (0.0, 0.0)))
+
+
+def _strategy(seat, nodes):
+    return Strategy(
+        seat,
+        np.array([0, *(move.id for _, move, _ in nodes)]),
+        np.array([0, *(depth for depth, _, _ in nodes)]),
+        np.array([0, *(len(mix) for *_, mix in nodes)]),
+        np.array([hand for *_, mix in nodes for hand in mix], int),
+        np.array([chance for *_, mix in nodes for chance in mix.values()], float),
+    )

@@ -1,0 +1,95 @@
+"""Values of single positions, from a book and by a fresh solve."""
+
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from shaizhong.games import Action, Call, DaHua, DaHuaRules
+from shaizhong.solver._analysis import book_for, from_book, solve_position
+from tests.solver import brute
+from tests.support.refusal import refused
+
+
+def view_after(rules, cups, *moves, starter=0):
+    game = DaHua.deal(cups, rules, starter=starter)
+    for move in moves:
+        game = game.apply(game.turn, move)
+    return game.view(game.turn)
+
+
+@pytest.mark.parametrize(
+    "rules", ["joker dice=1 sides=4", "opening=any dice=1 sides=3 max-stake=4"]
+)
+def test_values_from_a_book_are_the_brute_force_ones(rules):
+    rules, rng, checked = DaHuaRules.parse(rules), Random(1), 0
+    book = book_for(rules)
+    for _ in range(15):
+        game = DaHua.deal([[rng.randint(1, rules.sides)] for _ in range(2)], rules)
+        reach = [brute.chances_of(rules, seat) for seat in (0, 1)]
+        while not game.over:
+            seat, view = game.turn, game.view(game.turn)
+            if analysis := from_book(view):
+                total = sum(reach[1 - seat].values())
+                belief = {hand: part / total for hand, part in reach[1 - seat].items() if part}
+                exact = brute.move_values(book.policy, game, 1 - seat, belief)
+                best = max(values[view.dice] for values in exact.values())
+                assert analysis.belief == pytest.approx(belief)
+                assert {move: analysis.cost(move) for move in view.legal_moves} == pytest.approx(
+                    {move: (best - values[view.dice]) / 2 for move, values in exact.items()}
+                )
+                checked += 1
+            policy = book.policy(view)
+            (move,) = rng.choices(list(policy), policy.values())
+            for hand in reach[seat]:
+                reach[seat][hand] *= book.policy(replace(view, dice=hand)).get(move, 0)
+            game = game.apply(seat, move)
+    assert checked > 30
+
+
+def test_a_fresh_solve_of_the_first_call_has_the_games_value():
+    views = [view_after("joker dice=1", [[face], [1]]) for face in range(1, 7)]
+    values = [solve_position(view).options[0].value for view in views]
+    assert sum(values) / 6 == pytest.approx(-7 / 327, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("rules", "cups", "calls", "best"),
+    [
+        ("dahua", ["23355", "23456"], [Call(10, 1, True)], Action.OPEN),
+        ("fei=double", ["13356", "23555"], [Call(3, 3), Call(8, 4)], Action.OPEN),
+        ("guangdong", ["11223", "23456"], [Call(14, 6)], Action.PI),
+        ("shenzhen", ["22334", "23456"], [Call(12, 6), Action.PI], Action.GIVE_UP),
+    ],
+)
+def test_absurd_calls_get_sane_answers(rules, cups, calls, best):
+    view = view_after(rules, cups, *calls)
+    assert from_book(view) is None
+    analysis = solve_position(view, effort=0.2)
+    chosen = next(option for option in analysis.options if option.move == best)
+    assert {option.move for option in analysis.options} == set(view.legal_moves)
+    assert analysis.cost(best) == pytest.approx(0, abs=1e-3)
+    assert chosen.win == pytest.approx(int(best is not Action.GIVE_UP), abs=1e-3)
+    assert len(analysis.belief) == 252
+    assert sum(option.probability for option in analysis.options) == pytest.approx(1)
+
+
+def test_a_sure_loss_is_not_opened_after_a_line_that_the_book_never_plays():
+    calls = Call(1, 2), Call(1, 3), Call(2, 5)
+    view = view_after("club", ["13356", "15555"], *calls)
+    analysis = solve_position(view, effort=0.3)
+    assert analysis.options[0].value > 0.7
+    assert analysis.cost(Action.OPEN) > 0.85
+    assert analysis == solve_position(view, effort=0.3)
+
+
+def test_a_call_shifts_the_belief_toward_its_face_whoever_starts():
+    analysis = from_book(view_after("dahua", ["13356", "23555"], Call(4, 5), starter=1))
+    fives = sum(chance * hand.count(5) for hand, chance in analysis.belief.items())
+    assert fives > 1.3
+    assert sum(o.probability * analysis.cost(o.move) for o in analysis.options) < 0.01
+
+
+def test_only_the_seat_on_turn_can_be_advised():
+    with refused("nothing_to_analyse"):
+        solve_position(DaHua.deal(["13356", "23555"]).view(1))

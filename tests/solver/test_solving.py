@@ -1,0 +1,135 @@
+"""What ``solve`` finds, when it stops, and what it keeps."""
+
+import signal
+from random import Random
+
+import pytest
+
+from shaizhong.games import DaHuaRules
+from shaizhong.solver import Book, certify, find_book, solve
+from shaizhong.solver._search.search import Search
+from tests.mixes import random_rules
+from tests.support.refusal import refused
+
+MIDDLING = "openspiel dice=2"
+
+
+@pytest.mark.parametrize(
+    ("rules", "least", "most", "target"),
+    [
+        # From linear programs in thomasahle/snyd.
+        ("joker dice=1", -7 / 327, -7 / 327, 0.0001),
+        ("plain dice=1", -1 / 9, -1 / 9, 0.0001),
+        ("joker dice=2,1 sides=4", 1 / 4, 1 / 4, 0.0001),
+        # From other solvers.
+        ("openspiel dice=1", -0.027135, -0.027125, 0.0001),
+        ("openspiel dice=2 sides=3", 0.061725, 0.061735, 0.0001),
+        ("taiwan straight=plain", 0.0038, 0.0062, 0.01),
+    ],
+)
+def test_the_bracket_holds_the_known_value(rules, least, most, target):
+    solution = solve(rules, target=target)
+    low, high = certify(solution.book).value
+    assert solution.stopped == "target"
+    assert low <= most + 1e-12
+    assert high >= least - 1e-12
+    assert 0 <= high - low + 1e-12 <= 2 * target
+
+
+def test_barred_calls_come_back_when_the_target_needs_them():
+    assert solve("plain dice=2 sides=3", target=0.0002).stopped == "target"
+
+
+def stop_after(iterations, seen=None):
+    def press_ctrl_c(progress):
+        if seen is not None:
+            seen.append(progress)
+        if progress.iterations >= iterations:
+            signal.raise_signal(signal.SIGINT)
+
+    return press_ctrl_c
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_search_and_the_certificate_agree_under_any_rules(seed):
+    rng, seen = Random(seed), []
+    rules = next(rules for rules, players in iter(lambda: random_rules(rng), None) if players == 2)
+    book = solve(rules, target=0, progress=stop_after(100, seen)).book
+    assert book.guarantee.value == pytest.approx(seen[-1].guarantee.value, abs=0.003)
+
+
+def test_threads_change_nothing(solved):
+    one, three = (bytes(solved(MIDDLING, target=0.02, threads=n)) for n in (1, 3))
+    assert one == three
+
+
+def test_ctrl_c_keeps_the_best_result_and_the_next_solve_carries_on(tmp_path):
+    seen, out = [], tmp_path / "a.book"
+    first = solve(MIDDLING, target=0, out=out, progress=stop_after(200, seen))
+    best = min(progress.guarantee.exploitability for progress in seen)
+    assert first.stopped == "interrupt"
+    assert Book.load(out).guarantee.exploitability == pytest.approx(best, rel=0.02)
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+    resumed = solve(MIDDLING, target=0, out=out, progress=stop_after(400))
+    unbroken = solve(MIDDLING, target=0, out=tmp_path / "b.book", progress=stop_after(400))
+    assert resumed.iterations == unbroken.iterations
+    assert resumed.book.guarantee.exploitability < best / 2
+    assert resumed.book.guarantee.value == pytest.approx(unbroken.book.guarantee.value, abs=1e-4)
+    assert solve(MIDDLING, seconds=0, out=out, restart=True).iterations < first.iterations
+
+
+@pytest.mark.parametrize(
+    ("rules", "limits", "stopped"),
+    [
+        ("dahua", {"seconds": 0}, "time"),
+        ("dahua", {"gigabytes": 0.26}, "memory"),
+        ("joker dice=1 sides=4", {"target": 0, "seconds": 10}, "precision"),
+    ],
+)
+def test_a_solve_says_why_it_stopped(rules, limits, stopped):
+    solution = solve(rules, **limits)
+    assert solution.stopped == stopped
+    assert certify(Book.load(solution.path)) == solution.book.guarantee
+    assert (solution.state is None) == (stopped == "precision")
+
+
+def test_running_out_of_memory_loses_nothing(monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    def starve(progress):
+        if progress.iterations > 100:
+            monkeypatch.setattr(Search, "_walk", fail)
+
+    solution = solve(MIDDLING, target=0, progress=starve)
+    assert solution.stopped == "memory"
+    assert solution.book.guarantee.exploitability < 0.3
+    monkeypatch.undo()
+    assert solve(MIDDLING, target=0.02, out=solution.path).stopped == "target"
+
+
+def test_a_solved_book_is_found_and_never_replaced_by_a_worse_one(shelf):
+    rules = "opening=any dice=2,1 sides=3"
+    assert find_book(rules) is None
+    good = solve(rules, target=0.001)
+    assert list(shelf.iterdir()) == [good.path]
+    assert solve(rules, target=0.5).path is None
+    assert bytes(find_book(f"{rules} open=next")) == bytes(good.book)
+    assert find_book(rules, starter=1) is None
+    assert find_book("opening=any dice=1,2 sides=3", starter=1).rules == DaHuaRules.parse(rules)
+
+
+def test_a_state_that_cannot_be_used_is_refused_and_left_alone(tmp_path):
+    out = tmp_path / "a.book"
+    state = solve(MIDDLING, seconds=0, out=out).state
+    whole = state.read_bytes()
+    with refused("state_for_other_rules"):
+        solve("joker dice=1", out=out)
+    middle = whole.index(b"tree0.arrivals") + 400
+    flipped = whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]
+    for damaged in (b"", b"notes", whole[:-100], flipped):
+        state.write_bytes(damaged)
+        with refused("state_unusable"):
+            solve(MIDDLING, out=out)
+        assert state.read_bytes() == damaged
