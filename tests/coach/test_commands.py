@@ -54,6 +54,7 @@ def test_review_gives_each_move_a_cost():
         zip("ABABAB", ["3x3", "3x5", "4x3", "4x5", "5x3", "open"], strict=True)
     )
     assert all(0 <= move["cost"] <= 1 for move in found["moves"])
+    assert "only an estimate" in printed("review", EXAMPLE, "--solves", 0)
     assert review_command.make_context("review", ["-"]).params["solves"] == SOLVES
 
 

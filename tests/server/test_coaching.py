@@ -157,7 +157,7 @@ def test_a_long_evening_is_cut_to_its_latest_moves_and_askers_are_limited(tmp_pa
             table.start(*["22346"] * 3)
             table.play("4x5", "5x5", "6x5", "7x5", "open")
         evening = table.ask("review")
-        assert (evening["judged"], evening["since"]) == (3, 3)
+        assert (evening["judged"], evening["estimated"], evening["since"]) == (3, 3, 3)
         assert [move["number"] for move in table.ask("review/1")["moves"]] == [3, 4, 5]
         assert table.ask("review")["code"] == "too_much_advice"
         assert server.app.state.desk.solves.worker.process is None

@@ -16,6 +16,7 @@ from shaizhong.coach._reasons import percent
 from shaizhong.games import DaHuaView, Move
 
 _CELLS_PER_DIE: Final = 6
+_ROOMY: Final = 64
 #: At a large table, only this many of the latest callers are spoken of.
 _MOST_CUPS: Final = 3
 
@@ -121,8 +122,8 @@ def _said(reasons: Iterable[Reason]) -> str:
 def _face_row(screen: Screen, view: DaHuaView, cup: Cup, face: int) -> list[Text | str]:
     full, empty = "#." if screen.console.options.ascii_only else "█·"
     average, fair = sum(cup.at_least[face]), fair_average(view, cup.seat, face)
-    cells = _CELLS_PER_DIE * len(cup.at_least[face])
-    filled = round(_CELLS_PER_DIE * average)
+    per_die = _CELLS_PER_DIE if screen.console.width >= _ROOMY else _CELLS_PER_DIE // 2
+    cells, filled = per_die * len(cup.at_least[face]), round(per_die * average)
     is_called = view.calling.last is not None and face == view.calling.last.face
     bar = Text.assemble(
         (full * filled, "yellow" if is_called else "blue"), (empty * (cells - filled), "dim")

@@ -15,7 +15,7 @@ from shaizhong._cli._screen import Screen, digits
 from shaizhong._cli.options import language, words
 from shaizhong.coach import JudgedMove, Review
 from shaizhong.coach._fields import move_fields
-from shaizhong.coach._review import Track
+from shaizhong.coach._review import Track, unsolved
 
 _STYLES: Final = {"good": "", "slip": "yellow", "mistake": "red", "blunder": "bold red"}
 
@@ -69,6 +69,8 @@ def show_moves(screen: Screen, review: Review) -> None:
         screen.line(words("coach.cost_note_pi" if has_pi else "coach.cost_note"), style="dim")
     else:
         screen.line(words("coach.nothing_judged"))
+    if count := len(unsolved(review.moves)):
+        screen.line(words("coach.unsolved", count=count), style="yellow")
     for why, count in Counter(move.why for move in review.skipped).items():
         screen.line(words("coach.skipped", count=count, why=f"skipped.{why}"), style="dim")
 

@@ -20,7 +20,7 @@ Excuse: TypeAlias = Literal["void", "auto", "spoken", "unseen"]
 Track: TypeAlias = Callable[[Sequence[int], str], Iterable[int]]
 
 #: The fresh solves that one review may make, unless it is told otherwise.
-SOLVES: Final = 40
+SOLVES: Final = 100
 _LEAST_COSTS: Final[dict[Grade, float]] = {"blunder": 0.2, "mistake": 0.08, "slip": 0.03}
 
 
@@ -109,7 +109,7 @@ def review_of(
     track: Track,
 ) -> Review:
     judged = [_judge(decisions[place], book) for place in track(range(len(decisions)), "judging")]
-    for place in track(_unsolved(judged)[: max(solves, 0)], "solving"):
+    for place in track(unsolved(judged)[: max(solves, 0)], "solving"):
         if figures := afresh(decisions[place].view):
             judged[place] = judged_with(decisions[place], figures)
     return Review(tuple(judged), tuple(skipped))
@@ -153,7 +153,7 @@ def _judge(decision: Decision, book: Book | None = None) -> JudgedMove:
     return _judged_by(decision, lambda: from_book(view, book) or estimated(view, [move]))
 
 
-def _unsolved(moves: Sequence[JudgedMove]) -> list[int]:
+def unsolved(moves: Sequence[JudgedMove]) -> list[int]:
     """The places of the moves that a fresh solve would judge better, the costliest first."""
     places = (
         place

@@ -27,7 +27,7 @@ Examples:
 @click.option(
     "--solves",
     type=click.IntRange(0),
-    default=40,
+    default=100,
     show_default=True,
     metavar="N",
     help="Solve this many positions afresh, and estimate the rest.",

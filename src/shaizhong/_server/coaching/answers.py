@@ -44,15 +44,16 @@ def evening_review(
 ) -> Answer:
     """The costliest of the asker's last ``most`` moves. A watcher gets everybody's."""
     judged = _judged(known, sift(rounds, asker)[0][-most:])
-    costliest = Review(tuple(judged), ()).costliest(_COSTLIEST)
+    faults = Review(tuple(judged), ()).costliest(most)
     body = {
         "judged": len(judged),
         "good": sum(move.grade == "good" for move in judged),
+        "estimated": len(_estimates(judged)),
         "mean_cost": fmean([move.cost for move in judged] or [0]),
         "since": judged[0].round if judged else None,
-        "costliest": list(map(_explained, costliest)),
+        "costliest": list(map(_explained, faults[:_COSTLIEST])),
     }
-    return _answer(known, body, _estimates(judged), _estimates(costliest))
+    return _answer(known, body, _estimates(judged), _estimates(faults))
 
 
 def _posed(address: tuple[str, int]) -> dict[str, Any]:
@@ -71,11 +72,11 @@ ERRANDS: Final[Mapping[str, Callable[[Any], object]]] = {
 
 
 def _answer(
-    known: Known, body: dict[str, Any], estimates: list[DaHuaView], shown: list[DaHuaView]
+    known: Known, body: dict[str, Any], estimates: list[DaHuaView], doubts: list[DaHuaView]
 ) -> Answer:
-    """All estimates are looked for in the book, but only those ``shown`` are worth a solve."""
+    """All estimates are looked for in the book, but only the ``doubts`` are worth a solve."""
     unread = [view for view in estimates if not known.is_looked_up(view) and is_solvable(view)]
-    unsolved = [view for view in shown if is_solvable(view) and not known.is_solved(view)]
+    unsolved = [view for view in doubts if is_solvable(view) and not known.is_solved(view)]
     return Answer(body, unread, [view for view in unsolved if view not in unread])
 
 

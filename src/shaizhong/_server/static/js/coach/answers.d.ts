@@ -53,6 +53,7 @@ export interface JudgedMove extends Omit<SkippedMove, "why"> {
 export interface Evening {
   judged: number;
   good: number;
+  estimated: number;
   mean_cost: number;
   since: number | null;
   costliest: JudgedMove[];

@@ -33,6 +33,7 @@ export function RoundReview({ number }) {
           : html`<${Skipped} key=${move.number} skipped=${move} />`,
       )}
     </div>
+    <${Estimates} count=${judged.filter(({ advice }) => advice.source === "estimate").length} total=${judged.length} />
     <${Foot} judged=${judged}>
       <button class="button" onClick=${() => show("evening")}><${Icon} name="moon" />${t("sheet.evening")}</button>
     <//>`;
@@ -42,7 +43,7 @@ export function EveningReview() {
   const { table, token, me } = useTable();
   const { answer, standIn, progress } = useCoach(`/page/tables/${table.code}/review`, token);
   if (!answer) return standIn;
-  const { judged, good, mean_cost, since, costliest } =
+  const { judged, good, estimated, mean_cost, since, costliest } =
     /** @type {import("./answers.js").Evening} */ (answer);
   if (!judged) return html`<p class="aside">${t("review.empty")}</p><${Foot} judged=${[]} />`;
   const facts = [
@@ -51,6 +52,7 @@ export function EveningReview() {
     [t("coach.heading.mean_cost"), `${(100 * mean_cost).toFixed(1)}%`],
   ];
   return html`<dl class="facts">${facts.map(([term, figure]) => html`<div><dt>${term}</dt><dd><b>${figure}</b></dd></div>`)}</dl>
+    <${Estimates} count=${estimated} total=${judged} />
     ${since !== 1 && html`<small>${t("review.since", { number: since })}</small>`}
     ${progress}
     ${
@@ -124,6 +126,11 @@ function Judged({ judged, open, apart }) {
     }
   </details>`;
 }
+
+/** @param {{count: number, total: number}} props */
+const Estimates = ({ count, total }) =>
+  count > 0 &&
+  html`<small>${count === total ? t("review.all_estimates") : t("review.estimates", { count, total })}</small>`;
 
 /** @param {{skipped: SkippedMove}} props */
 function Skipped({ skipped: { player, move, why } }) {
