@@ -29,4 +29,4 @@ def low_calls(rules: DaHuaRules) -> list[Call]:
     for first in start.legal_calls:
         calls |= dict.fromkeys(start.apply(0, first).legal_calls)
     low = [call for call in calls if call.quantity < dice and chance(call) > 0.5]
-    return sorted(low, key=lambda call: (-chance(call), call.id))
+    return sorted(low, key=chance, reverse=True)

@@ -26,12 +26,15 @@ _GAIN, _NODE_GAIN, _HEAT = 1.5e-5, 2e-4, 1e-3
 # What a player's best response should gain by leaving the tree, as a part of the error inside
 # it. A hole in the strategy being made costs in full. A move that it lacks costs only a fifth of
 # what it seems to, since the move would be answered, and each one needs a subtree of answers.
-_SLACK_FOR_BOTH, _SLACK_OF_OPPONENT, _SLACK_OF_OWNER, _LACKING = 0.33, 0.08, 2.5, 0.2
+_SLACK_FOR_BOTH, _SLACK_OF_OPPONENT, _SLACK_OF_OWNER, _LACKING = 0.33, 0.15, 2.0, 0.2
 # Past this many iterations there is little left to learn on a given tree, so the owner's slack
 # shrinks.
-_MATURE: Final = 250
+_MATURE: Final = 150
 # How fast thrift follows the slack, from which iteration, and within which bounds.
 _STEERING, _STEERED_FROM, _THRIFT_RANGE = 0.1, 40, (0.02, 30.0)
+# While the error is large, a long memory only slows the learning of new choices. A search acts
+# as if it had done at most this many iterations, over the root of its error.
+_OLDEST: Final = 50
 # The age that a search goes back to when its game changes.
 _YOUNG: Final = 80
 
@@ -86,7 +89,8 @@ class Search:
 
     def advance(self) -> int:
         """Grow the tree, learn on it, and find the best responses again. Count the iterations."""
-        pace, done, old = self.pace, self.pace.iterations, self.tree
+        pace, old = self.pace, self.tree
+        done = min(pace.iterations, int(_OLDEST / math.sqrt(pace.error)))
         last = done + _ITERATIONS_PER_GROWTH
         try:
             self._regrow(fading=(done / last) ** _GAMMA)
@@ -100,7 +104,7 @@ class Search:
             # The old tree is whole, and dropping the new one leaves room to save it.
             self.tree, self._previous = old, _NO_TREE
             raise
-        pace.iterations = last
+        pace.iterations += last - done
         pace.work += (last - done) * self.tree.size.nodes
         self._steer(*errors)
         return last - done
