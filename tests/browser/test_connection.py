@@ -118,6 +118,7 @@ def test_an_absent_host_is_replaced(visit, gather):
     party = gather()
     bo = party.show(visit(), 1)
     party.host.close()
+    bo.is_told("You are now the host")
     expect(bo.button("Start Da Hua")).to_be_visible()
 
 

@@ -27,8 +27,12 @@ def test_the_cup_shows_its_dice_only_while_held_unless_left_lifted(ann, gather):
     assert dice.evaluate_all("all => all.map((die) => !!die.querySelector('.red'))") == [
         *(True, False, True, False, False)
     ]
+    assert (
+        dice.evaluate_all("all => all.map((die) => die.tagName + die.textContent)") == ["svg"] * 5
+    )
     ann.page.mouse.up()
     expect(dice).to_have_count(0)
+    expect(ann("html")).to_have_css("color-scheme", "dark")
 
     ann.tap("Menu", "Preferences")
     ann.field("Leave my cup lifted").check()
@@ -94,6 +98,7 @@ def test_the_picker_starts_lowest_stays_put_and_takes_three_taps(ann, gather):
 
     at_first = places()
     expect(ann(".call-button")).to_have_accessible_name("Call 3 twos")
+    ann.sees(".board", "among all 10 dice")
     ann.sees(".wild-chip", "1s are wild")
     for part in (".picker-tools [value=zhai]", '.ladder [value="4x5 zhai"]', ".call-button"):
         ann(part).tap()
@@ -108,7 +113,7 @@ def test_the_picker_starts_lowest_stays_put_and_takes_three_taps(ann, gather):
     expect(ann(".seat[aria-current=true]")).to_contain_text("Ann")
     expect(ann(".trail bdi")).to_have_text(["Ann", "Bo"])
     assert places() == at_first
-    ann.field("Fei 飞").check()
+    ann.page.get_by_role("radio", name="Fei 飞 1s are wild again").check()
     ann.call("6x2")
     ann.sees(".saying", "fēi")
 
@@ -128,7 +133,7 @@ def test_open_needs_a_hold_or_a_second_tap_and_never_hits_a_newer_call(ann, gath
     ann(".kai").hover()
     ann.page.mouse.down()
     ann.page.clock.run_for(700)
-    ann.sees(".verdict", "Ann opened 4 fours")
+    ann.sees(".verdict", "You opened 4 fours")
 
 
 def test_reshake_pi_and_the_five_bonus(ann, gather):

@@ -34,6 +34,15 @@ def test_typed_calls_are_refereed_with_reasons(ann, gather):
     party.hears("4x2")
     expect(ann("dialog")).to_be_hidden()
 
+    party.do(0, "configure", rules="say-fei=yes")
+    party.play("open", first=1)
+    party.start()
+    starter = party.host.round["starter"] - 1
+    party.play(*("3x2 zhai", "3x5 zhai")[starter:], first=starter)
+    expect(ann(".to-beat")).to_have_accessible_name("3 fives zhai")
+    ann.type_call("3x4")
+    ann.is_told("A wild call must say fei.")
+
 
 def test_the_picker_offers_what_the_referee_accepts_under_every_preset(ann, gather):
     party = gather()
@@ -62,7 +71,7 @@ def test_ones_count_once_and_the_loser_starts(ann, gather):
     ann.sees(".sum", "2 + 1 = 3")
     expect(ann(".hands .lit[data-face='1']")).to_have_count(3)
     expect(ann(".hands .dim")).to_have_count(7)
-    ann.sees(".verdict", "You lose 1 point")
+    ann.sees(".verdict:not(.won)", "You lose 1 point")
     ann.sees(".verdict", "Bo opened 4 ones. The count is 3, so the call was false.")
     ann.tap("Next round")
     ann.sees(".turn", "Your turn")
@@ -108,7 +117,7 @@ def test_a_double_tap_on_open_costs_one_penalty(ann, gather):
     party.play("3x2", "9x2")
     party.show(ann).ask_to(".kai")
     ann.button("Open").evaluate("button => { button.click(); button.click(); }")
-    ann.sees(".verdict", "Bo loses 1 point")
+    ann.sees(".verdict.won", "Bo loses 1 point")
     assert ann.tally() == {"Ann": ["0", "1", "1"], "Bo": ["1", "0", "1"]}
     expect(ann(".toast")).to_have_count(0)
 

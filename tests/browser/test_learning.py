@@ -87,13 +87,18 @@ def test_the_language_comes_from_the_browser(visit, locale, language, words):
     expect(visitor("html")).to_have_attribute("lang", language)
 
 
-def test_a_player_switches_language_mid_round_and_refusals_follow(ann, gather):
-    party = gather()
+def test_a_player_hears_calls_switches_language_and_refusals_follow(ann, gather):
+    party = gather(["Ann", "小雨"])
     party.start()
     party.play("3x2", "3x5")
+    ann.page.add_init_script(A_MANDARIN_VOICE)
     party.show(ann).tap("Menu", "Preferences")
+    ann.field("Show calls in Chinese and pinyin").uncheck()
+    ann.field("Speak each call in Chinese").check()
+    ann.page.wait_for_function("() => spoken.includes('三个五')")
     ann.field("繁體中文").click()
     ann.sees(".turn", "輪到你了")
+    ann.sees(".board", "小雨叫了")
     ann.page.reload()
     ann.tap("打字叫")
     ann("dialog input").fill("三個四")

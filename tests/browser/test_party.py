@@ -3,24 +3,6 @@
 from playwright.sync_api import expect
 
 
-def test_a_name_wins_no_seat_until_the_host_gives_it_back(visit, ann, gather):
-    party = gather()
-    party.start("13356", "23555")
-    party.show(ann)
-    bo = visit().go(f"/t/{party.code}")
-    bo.field("Your name").fill("Bo")
-    bo.tap("Sit down")
-    bo.is_told("already called Bo")
-    expect(bo(".cup")).to_have_count(0)
-
-    bo.tap("I am Bo")
-    number = "".join(filter(str.isdigit, bo(".banner").inner_text()))
-    ann.sees(".banner", f"number {number} ")
-    ann.tap("Give it")
-    assert bo.dice() == "23555"
-    expect(ann(".seat")).to_have_count(2)
-
-
 def test_a_watcher_joins_between_rounds(ann, gather):
     party = gather(["Bo", "Cy"])
     party.start()
@@ -40,7 +22,9 @@ def test_a_watcher_joins_between_rounds(ann, gather):
 
 def test_the_host_reorders_removes_and_hands_a_seat_to_a_bot(visit, ann, gather):
     party = gather(["Ann", "Bo", "Cy", "Di"])
-    party.show(ann).tap("Manage Di", "Remove", "Remove")
+    party.show(ann).unfold("A phone cannot connect?")
+    ann.sees(".invite [open]", "hotspot")
+    ann.tap("Manage Di", "Remove", "Remove")
     ann.tap("Manage Cy", "Move Cy up")
     expect(ann(".who bdi")).to_have_text(["Ann", "Cy", "Bo"])
     ann.tap("Hand to a bot", "Start Da Hua")
@@ -55,7 +39,10 @@ def test_the_host_reorders_removes_and_hands_a_seat_to_a_bot(visit, ann, gather)
 
 def test_house_rules_are_chosen_by_the_host_and_explained_to_all(visit, ann, gather):
     party = gather()
-    party.show(ann).tap("Menu", "Game and house rules")
+    party.show(ann).tap("Menu")
+    expect(ann.button("Game and house rules")).to_be_visible()
+    expect(ann.button("Download the record")).to_have_count(0)
+    ann.tap("Game and house rules")
     ann.field("House rules").select_option("club")
     ann.sees("dialog", "Calling 1s ends wilds")
     ann.unfold("Change single options")
@@ -92,8 +79,22 @@ def test_spoken_mode_counts_keeps_the_tally_and_can_be_voided(ann, gather):
     ann.sees(".verdict", "Bo loses 1 sip")
     assert ann.tally()["Bo"] == ["1", "0", "1"]
 
-    ann.tap("Menu", "Void round 1", "Void round 1")
-    ann.sees(".reveal", "Round 1 is void")
+    party.do(0, "configure", rules="max-stake=4")
+    party.start()
+    ann(".kai").click()
+    ann.pick("4x2")
+    ann.field("Stake ×4").check()
+    ann.field("The last pi was given up").check()
+    ann.tap("Record 4 twos")
+    ann.sees(".verdict", "You lose 2 sips")
+
+    ann.tap("Menu", "Void round 2 You lose 2 sips", "Void round 2")
+    ann.sees(".reveal", "Round 2 is void")
+    expect(ann("dialog, .toast")).to_have_count(0)
+    ann.tap("Menu")
+    ann.page.get_by_role("button", name="Void round 1").click()
+    ann.tap("Void round 1")
+    ann.is_told("Round 1 is void")
     expect(ann("dialog")).to_have_count(0)
     ann.tap("Menu", "Tally")
     ann.sees("dialog", "No round has finished yet")
@@ -145,5 +146,10 @@ def test_one_phone_is_passed_round_for_an_old_game(ann, gather, server):
     for words in ("满盆星", "mǎn pén xīng", "A bowl full of stars", "wins 5 stakes"):
         ann.sees(".latest", words)
     ann.sees(".pot", "15")
+    ann.page.emulate_media(reduced_motion="no-preference")
+    expect(ann(".tumbling").first).to_have_css("animation-name", "tumble")
     ann.tap("Named throws")
     ann.sees("dialog .named", "满盆星")
+    ann.close_sheet()
+    ann.tap("Recent throws")
+    ann.sees("dialog .throw-log", "A bowl full of stars")

@@ -5,6 +5,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from tests.browser.visitor import Party
+from tests.support.phone import Phone
 
 NAMES = (
     *("Mei", "Tom", "阿强", "Priya", "小雨", "Bartholomew Featherstone"),
@@ -48,9 +49,9 @@ def _sheet(visitor, name, sign, *taps):
 
 
 def _tv(visitor, party, name, sign):
-    expect(visitor.go(f"/t/{party.code}/tv")(sign)).to_be_visible()
+    expect(visitor.follow(f"/t/{party.code}/tv")(f".tv {sign}")).to_be_visible()
     yield name
-    visitor.go(f"/t/{party.code}")
+    expect(visitor.follow(f"/t/{party.code}")(".table")).to_be_visible()
 
 
 def _cups(players):
@@ -79,6 +80,13 @@ def da_hua(visitor, server, players):
         party.play(f"{2 * players + 1}x4")
         expect(visitor(".ladder.idle")).to_be_visible()
         yield "waiting"
+        with closing(Phone(server.url, party.code)) as claimant:
+            claimant.do("claim", player=2)
+            expect(visitor(".banner")).to_be_visible()
+            yield "claim"
+            visitor(".banner").click()
+            yield "claim-answer"
+            visitor.tap("Refuse")
         yield from _tv(visitor, party, "tv-calling", ".to-beat")
         party.play("open", first=1)
         expect(visitor(".start")).to_be_enabled()
@@ -88,6 +96,7 @@ def da_hua(visitor, server, players):
         yield from _sheet(visitor, "tally", ".standings", "Menu", "Tally")
         yield from _sheet(visitor, "history", ".past", "Menu", "Past rounds")
         yield from _sheet(visitor, "players", ".players", "Menu", "Players")
+        yield from _sheet(visitor, "rename", "input", "Menu", "Players", "Change my name")
         party.do(0, "end")
         expect(visitor(".awards")).to_be_visible()
         yield "summary"
@@ -125,15 +134,21 @@ def house_rules(visitor, server, players):
         yield "spoken-open"
 
 
+def _settle_order(party, server, ahead, behind):
+    """Throw for order so that it is the order of the seats."""
+    players = len(party.phones)
+    for first in range(players - 1):
+        server.dice.queue(ahead, *behind * (players - first - 1))
+        party.play(*["roll"] * (players - first), first=first)
+
+
 def old_games(visitor, server, players):
     with closing(Party(server, NAMES[:players], game="chuhong", rules="turns=2")) as party:
         party.show(visitor)
         party.start()
         visitor.sees(".latest", "Throw for order")
         yield "order"
-        for first in range(players - 1):
-            server.dice.queue("4", *"2" * (players - first - 1))
-            party.play(*["roll"] * (players - first), first=first)
+        _settle_order(party, server, "4", "2")
         server.dice.queue(*(("4235", "4456", "4123", "4236")[seat % 4] for seat in range(players)))
         party.play(*["roll"] * players)
         visitor.sees(".facts", "2/2")
@@ -146,6 +161,13 @@ def old_games(visitor, server, players):
         expect(visitor(".start")).to_be_enabled()
         yield "bowl-over"
         yield from _tv(visitor, party, "tv-bowl-over", ".bowl-over")
+        party.do(0, "configure", game="zuilu")
+        party.start()
+        _settle_order(party, server, "1", "3")
+        server.dice.queue("22666")
+        party.play("roll")
+        visitor.sees(".latest", "fined")
+        yield "zuilu"
 
 
 AT_TABLES = (da_hua, house_rules, old_games)

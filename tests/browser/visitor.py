@@ -34,6 +34,14 @@ class Visitor:
         self.page.goto(self.origin + path)
         return self
 
+    def follow(self, path):
+        """Go there as the page's own links do, which is cheaper than loading it."""
+        self.page.evaluate(
+            "(path) => { history.pushState(null, '', path); dispatchEvent(new Event('popstate')) }",
+            path,
+        )
+        return self
+
     def resize(self, size):
         self.page.set_viewport_size(_viewport(size))
 

@@ -13,6 +13,7 @@ from shaizhong import _messages
 from shaizhong._server.page.files import unless_cached
 from shaizhong.bots import BOTS
 from shaizhong.games import GAMES, Call, DaHuaRules, Throw, parse_rules
+from shaizhong.games._interface import MAX_PLAYERS
 from shaizhong.notation import say
 from shaizhong.odds import kind_chances, throw_chances
 
@@ -20,7 +21,7 @@ _HIGHEST_SAYABLE = 99
 
 
 def setup(request: Request) -> Response:
-    """Each game's presets and the values of its options, and the bots."""
+    """Each game's presets and the values of its options, the bots, and a table's seats."""
     return unless_cached(request, _setup())
 
 
@@ -55,7 +56,8 @@ def sayings(request: Request) -> Response:
 
 @cache
 def _setup() -> bytes:
-    return msgspec.json.encode({"games": {game: _game(game) for game in GAMES}, "bots": BOTS})
+    games = {game: _game(game) for game in GAMES}
+    return msgspec.json.encode({"games": games, "bots": BOTS, "seats": MAX_PLAYERS})
 
 
 def _game(game: str) -> dict[str, Any]:

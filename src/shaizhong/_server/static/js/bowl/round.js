@@ -21,7 +21,7 @@ import { LatestThrow, ThrowLog } from "./throw.js";
 export function BowlGame({ round, tv }) {
   if (round.phase === "over") return html`<${Over} round=${round} tv=${tv} />`;
   const log = html`<div class="wide-only">
-    <${ThrowLog} round=${round} throws=${round.throws.slice(-6).reverse()} />
+    <${ThrowLog} round=${round} throws=${round.throws.slice(-5).reverse()} />
   </div>`;
   return html`<div class="play">
     <div class="felt">
@@ -44,7 +44,8 @@ function seatLine(round, id) {
   const { won = 0, lost = 0 } = round.scores.find(({ player }) => player === id) ?? {};
   if (round.pot !== null) return html`<b>${signed(won - lost)}</b>`;
   return html`<span class="two-tallies" role="img" aria-label=${t("seat.won_fined", { won, lost })}>
-    <b class="good">+${won}</b><b class="bad">−${lost}</b>
+    ${won > 0 && html`<b class="good">+${won}</b>`}${lost > 0 && html`<b class="bad">−${lost}</b>`}
+    ${!won && !lost && html`<b>0</b>`}
   </span>`;
 }
 

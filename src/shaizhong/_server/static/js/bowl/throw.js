@@ -1,6 +1,6 @@
 // A throw's name and what came of it: large for the latest, a line each for the rest.
 import { html } from "../lib/ui.js";
-import { script, t } from "../lib/words.js";
+import { script, t, words } from "../lib/words.js";
 import { Dice } from "../parts/die.js";
 import { useTable } from "../table/context.js";
 import { characters, gloss, outcome } from "./wording.js";
@@ -33,6 +33,7 @@ export function LatestThrow({ round, thrown }) {
 /** @param {{round: BowlRound, throws: Throw[]}} props */
 export function ThrowLog({ round, throws }) {
   const view = useTable();
+  const inEnglish = words.value.language === "en";
   return html`<ol class="throw-log rows">
     ${throws.map(
       (thrown) => html`<li key=${thrown.step}>
@@ -40,6 +41,7 @@ export function ThrowLog({ round, throws }) {
         <span>
           <bdi>${view.name(thrown.player)}</bdi><${Auto} auto=${thrown.auto} />
           ${thrown.name && html` <b lang=${script()}>${characters(thrown.name)}</b>`}
+          ${inEnglish && thrown.name && html`<small><i>${gloss(thrown.name)}</i></small>`}
           <small>${outcome(thrown, round, view).join(" · ")}</small>
         </span>
       </li>`,

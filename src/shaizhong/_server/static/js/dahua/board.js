@@ -21,7 +21,7 @@ export function CallToBeat({ last, by, most, fei }) {
   const { sayings, speak, sound } = prefs.value;
   return html`<p class="by">${by}</p>
     <${Move} key=${last} move=${last} fei=${fei} class="to-beat" />
-    ${sayings && html`<${Saying} move=${last} fei=${fei} most=${most} aloud=${speak && sound} />`}`;
+    <${Saying} move=${last} fei=${fei} most=${most} shown=${sayings} aloud=${speak && sound} />`;
 }
 
 /** @param {{round: DaHuaRound}} props */
@@ -34,7 +34,8 @@ export function Board({ round }) {
       last
         ? html`<${CallToBeat} last=${last} by=${about("board.by", round.caller)} most=${round.most}
           fei=${saysFei(last, before)} />`
-        : html`<p class="no-call display">${t("board.no_call")}</p>`
+        : html`<p class="no-call display">${t("board.no_call")}</p>
+          <p class="saying">${t("board.what_to_call", { count: round.players.length * Number(round.options.dice) })}</p>`
     }
     <div class="chips">
       <${WildChip} round=${round} />

@@ -22,11 +22,12 @@ export function Move({ move, fei, class: extra }) {
 export const useSayings = (most) => useJson(`/page/sayings/${most}`);
 
 /** A call in characters and pinyin. With `aloud`, it is spoken as it appears.
- * @param {{move: string, fei?: boolean, most: number, aloud?: boolean}} props */
-export function Saying({ move, fei, most, aloud }) {
+ * @param {{move: string, fei?: boolean, most: number, shown: boolean, aloud?: boolean}} props */
+export function Saying({ move, fei, most, shown, aloud }) {
   const ways = useSayings(most)?.[fei ? `${move} fei` : move];
   const chinese = ways?.[script()];
-  useEffect(() => void (aloud && chinese && speak(chinese)), [chinese]);
+  useEffect(() => void (aloud && chinese && speak(chinese)), [chinese, aloud]);
+  if (!shown) return null;
   return html`<p class="saying">
     <span lang=${script()}>${chinese}</span> <span lang="zh-Latn">${ways?.pinyin}</span>
   </p>`;

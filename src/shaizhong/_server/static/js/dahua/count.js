@@ -19,7 +19,7 @@ export function Count({ round, wording }) {
     ${
       last &&
       html`<div class="claimed">
-      <p class="by">${wording.about("reveal.called", round.caller)}</p>
+      <p class="by">${wording.about("board.by", round.caller)}</p>
       <${Move} move=${last} /><${WildChip} round=${round} />
     </div>`
     }
@@ -37,7 +37,7 @@ export function Count({ round, wording }) {
           <p class="sum">${cups.map((cup) => cup.count).join(" + ")} = <b>${result.count}</b></p>`
         : html`<${CupArt} />`
     }
-    <div class="verdict">
+    <div class=${classes("verdict", wording.isYou(result.winner) && "won")}>
       <h2 class="display">${verdict(round, wording)}</h2>
       <p>${reason(round, wording)}</p>
     </div>

@@ -67,7 +67,7 @@ function Calling({ round }) {
         html`<${Guarded} key="pi ${round.step}" hold class="kai pi"
         disabled=${!may("pi")} question=${t("dock.pi.question", fields)} action=${t(inPi ? "dock.pi_back" : "dock.pi")}
         onConfirm=${() => move("pi")}>
-        <b lang=${script()}>劈</b><small>${t(inPi ? "dock.pi_back" : "dock.pi")}</small>
+        <b lang=${script()}>劈</b><small>${t(inPi ? "dock.pi_back" : "dock.pi.note")}</small>
       <//>`
       }
       ${

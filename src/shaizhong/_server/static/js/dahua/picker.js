@@ -72,9 +72,10 @@ export function Picker({ calls, position, blank, idle, tools, children }) {
     {
       value: "wild",
       label: t(afterZhai ? "picker.fei" : "picker.wild"),
+      note: t(afterZhai ? "picker.fei.note" : "wild.yes"),
       disabled: !offers(lowest, false),
     },
-    { value: "zhai", label: t("picker.zhai"), disabled: !offers(lowest, true) },
+    { value: "zhai", label: t("picker.zhai"), note: t("wild.no"), disabled: !offers(lowest, true) },
   ];
   return html`<div class="picker">
     <div class="picker-tools">

@@ -1,5 +1,5 @@
 // How a finished round of Da Hua is told.
-import { moveText, t } from "../lib/words.js";
+import { moveText } from "../lib/words.js";
 
 /** @typedef {import("../lib/protocol.js").DaHuaRound} DaHuaRound */
 /** @typedef {import("../table/context.js").Wording} Wording */
@@ -10,15 +10,10 @@ export function verdict({ result }, { about, amount }) {
 }
 
 /** And why. @param {DaHuaRound} round @param {Wording} wording */
-export function reason({ result, last, caller }, { about, name }) {
+export function reason({ result, last, caller }, { about }) {
   if (!result) return "";
   if (result.ending === "straight") return about("reveal.straight", result.loser);
   if (result.ending === "give up") return about("reveal.gave_up", result.loser);
-  const fields = {
-    caller: name(caller),
-    challenger: name(result.challenger),
-    call: moveText(last ?? ""),
-    count: result.count,
-  };
-  return t(result.loser === caller ? "reveal.false" : "reveal.true", fields);
+  const fields = { call: moveText(last ?? ""), count: result.count };
+  return about(result.loser === caller ? "reveal.false" : "reveal.true", result.challenger, fields);
 }

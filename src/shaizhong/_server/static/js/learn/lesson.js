@@ -55,7 +55,7 @@ function Steps({ dice, turns, round }) {
     next();
   };
   const teacher = html`<div class="teacher" aria-live="polite">
-    <span class="seal" aria-hidden="true">${place + 1}</span>
+    <span class="seal" aria-hidden="true">${place + 1}/${STEPS.length}</span>
     <p>${aside || t(`lesson.${step}`)}</p>
   </div>`;
 

@@ -162,6 +162,7 @@ export interface GameSetup {
 export interface Setup {
   games: Record<GameName, GameSetup>;
   bots: string[];
+  seats: number;
 }
 
 export type Fraction = [number, number];

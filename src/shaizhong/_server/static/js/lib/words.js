@@ -53,9 +53,19 @@ export function t(key, fields = {}) {
   const { texts } = words.value;
   const text = (fields.count === 1 && texts[`${key}.one`]) || texts[key];
   if (text === undefined) console.error(`no message ${key}`);
-  return (text ?? key).replace(/\{(\w+)(?::(\w+))?\}/g, (_, name, style) =>
-    show(fields[name], style),
-  );
+  const pieces = (text ?? key).split(/(\{\w+(?::\w+)?\})/);
+  return pieces.reduce((said, piece, place) => {
+    if (place % 2 === 0) return joined(said, piece);
+    const [name, style] = piece.slice(1, -1).split(":");
+    return joined(said, show(fields[name], style));
+  }, "");
+}
+
+/** The space that sets a Latin name off from Chinese is dropped beside a Chinese name.
+ * @param {string} left @param {string} right */
+function joined(left, right) {
+  const meeting = left.trimEnd().slice(-1) + right.trimStart().charAt(0);
+  return /^\p{sc=Han}{2}$/u.test(meeting) ? left.trimEnd() + right.trimStart() : left + right;
 }
 
 /** @param {unknown} value @param {string} [style] @returns {string} */
@@ -84,7 +94,9 @@ export function moveText(move) {
 /** @param {Refusal} refusal */
 export function refusalText({ code, fields = {}, message }) {
   if (!hasWords(`error.${code}`)) return message ?? t("error.unreachable");
-  const reason = t(`error.${code}`, fields);
-  if (!Array.isArray(fields.lowest)) return reason;
-  return t(fields.lowest.length ? "hint.lowest" : "hint.no_calls", { ...fields, reason });
+  let reason = t(`error.${code}`, fields);
+  if (Array.isArray(fields.lowest)) {
+    reason = t(fields.lowest.length ? "hint.lowest" : "hint.no_calls", { ...fields, reason });
+  }
+  return fields.say_fei ? t("hint.say_fei", { reason }) : reason;
 }

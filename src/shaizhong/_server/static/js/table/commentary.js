@@ -2,7 +2,7 @@
 import { throwSentence } from "../bowl/wording.js";
 import { reason, verdict } from "../dahua/wording.js";
 import { cue } from "../lib/cues.js";
-import { announce } from "../lib/notices.js";
+import { announce, toast } from "../lib/notices.js";
 import { useEffect, useRef } from "../lib/ui.js";
 import { moveText, t } from "../lib/words.js";
 import { useTable } from "./context.js";
@@ -25,6 +25,21 @@ export function useCommentary() {
     if (round.awaited.length === 1 && round.awaited[0] === view.you.player) cue("turn");
     announce(said.join(" \n"));
   }, [round?.number, round?.step, round?.phase, round?.void]);
+  useNoticeOfEarlierVoid(view.table);
+}
+
+/** Voiding the round before the one on screen changes the tally, and nothing else shows it.
+ * @param {import("../lib/protocol.js").Table} table */
+function useNoticeOfEarlierVoid({ round, voidable }) {
+  const before = useRef({ number: round?.number, voidable });
+  useEffect(() => {
+    const was = before.current;
+    before.current = { number: round?.number, voidable };
+    // It also drops off the list when a later round ends and counts.
+    if (!round || round.number !== was.number || (round.phase === "over" && !round.void)) return;
+    const number = was.voidable.find((each) => each !== round.number && !voidable.includes(each));
+    if (number) toast(t("round.void", { number }));
+  }, [round?.number, voidable.join()]);
 }
 
 /** @param {Round} round @param {Round | null} earlier @param {TableView} view */

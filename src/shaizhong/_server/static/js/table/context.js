@@ -21,6 +21,8 @@ export function wording(players, me, unit) {
   const name = (id) => players.find((player) => player.id === id)?.name ?? "?";
   return {
     name,
+    /** @param {PlayerId | null} id */
+    isYou: (id) => id !== null && id === me,
     /** A message about a player, or its `.you` twin if that is the reader.
      * @param {string} key @param {PlayerId | null} id @param {Record<string, unknown>} [fields] */
     about: (key, id, fields) => t(id === me ? `${key}.you` : key, { name: name(id), ...fields }),

@@ -1,4 +1,5 @@
 // Arriving at a table: give a name, watch, or ask for a seat that was yours in another browser.
+import { useSetup } from "../lib/http.js";
 import { toastRefusal } from "../lib/notices.js";
 import { prefs } from "../lib/prefs.js";
 import { html, submits, useState } from "../lib/ui.js";
@@ -22,38 +23,44 @@ export function Door({ onWatch }) {
 
 /** @param {{onWatch?: () => void}} props */
 export function JoinForm({ onWatch }) {
-  const { table, ask, send, show, busy } = useTable();
-  const [nameTaken, setNameTaken] = useState(false);
+  const { table, seated, ask, send, show, busy } = useTable();
+  const [holder, setHolder] = useState(/** @type {unknown} */ (undefined));
   const [name, setName] = useState(prefs.value.name);
   const people = table.players.filter((player) => !player.bot);
   const join = async () => {
     const refusal = await ask("join", { name });
-    // It is most often their own name, from a browser that they have left behind.
-    setNameTaken(refusal?.code === "name_taken");
+    // A taken name is most often their own, from another browser or a friend's phone.
+    setHolder(refusal?.code === "name_taken" && refusal.fields?.player);
     if (refusal) return toastRefusal(refusal);
     prefs.patch({ name });
     show("");
   };
-  /** @param {number} player */
-  const claim = async (player) => (await send("claim", { player })) && show("");
+  /** @param {import("../lib/protocol.js").Player} player @param {string} style */
+  const claim = (player, style) =>
+    html`<button type="button" class="button ${style}"
+      onClick=${async () => (await send("claim", { player: player.id })) && show("")}>
+      ${t("door.claim", { name: player.name })}
+    </button>`;
+  const namesake = people.find(({ id }) => id === holder);
+  /** @param {string} text */
+  const type = (text) => {
+    setName(text);
+    setHolder(undefined);
+  };
+  const full = seated.length === useSetup()?.seats;
   return html`${
-    table.settings.locked
-      ? html`<p class="aside">${t("door.locked")}</p>`
+    table.settings.locked || full
+      ? html`<p class="banner">${t(full ? "door.full" : "door.locked")}</p>`
       : html`<form class="stack" onSubmit=${submits(join)}>
-          <${TextField} label=${t("name.label")} value=${name} onChange=${setName} required
+          <${TextField} label=${t("name.label")} value=${name} onChange=${type} required
             autocomplete="nickname" enterkeyhint="go" />
+          ${namesake && claim(namesake, "big")}
           <button class="button primary big" disabled=${busy}>${t("watch.sit")}</button>
         </form>`
   }
     ${onWatch && html`<button class="button" onClick=${onWatch}>${t("door.watch")}</button>`}
-    <details class="fold" open=${nameTaken}>
+    <details class="fold">
       <summary>${t("door.had_seat")}</summary>
-      <div class="chips">
-        ${people.map(
-          (player) => html`<button class="button small" onClick=${() => claim(player.id)}>
-            ${t("door.claim", { name: player.name })}
-          </button>`,
-        )}
-      </div>
+      <div class="chips">${people.map((player) => claim(player, "small"))}</div>
     </details>`;
 }

@@ -3,6 +3,7 @@ import { toast } from "../lib/notices.js";
 import { html, useRef } from "../lib/ui.js";
 import { t } from "../lib/words.js";
 import { useTable } from "./context.js";
+import { isUnnamed, RenameButton } from "./rename.js";
 
 export function QrCode() {
   const { code } = useTable().table;
@@ -10,7 +11,7 @@ export function QrCode() {
 }
 
 export function Invite() {
-  const { table, url } = useTable();
+  const { table, me, url } = useTable();
   const link = useRef(/** @type {HTMLElement | null} */ (null));
   const copy = () => {
     // Over plain http there is no clipboard API, and this older way still works.
@@ -29,6 +30,7 @@ export function Invite() {
           : html`<button class="button small" onClick=${copy}>${t("invite.copy")}</button>`
       }
     </div>
+    ${me && isUnnamed(me) && html`<${RenameButton} />`}
     <small>${t("invite.camera")}</small>
     <details class="fold">
       <summary>${t("invite.trouble")}</summary>

@@ -10,7 +10,7 @@ import { Invite } from "./invite.js";
 import { Players } from "./players.js";
 
 export function Lobby() {
-  const { table, isHost, show } = useTable();
+  const { table, seated, isHost, show } = useTable();
   const { game, rules, spoken } = table.settings;
   return html`<div class="scroll"><div class="lobby">
       <section class="panel" aria-label=${t("sheet.invite")}><${Invite} /></section>
@@ -30,7 +30,9 @@ export function Lobby() {
           </span>
           <${Icon} name="next" />
         </button>
-        <section class="panel stack"><h2>${t("sheet.players")}</h2><${Players} /></section>
+        <section class="panel stack">
+          <h2>${t("sheet.players")} · ${seated.length}</h2><${Players} />
+        </section>
         <${Guarantee} />
       </div>
     </div></div>

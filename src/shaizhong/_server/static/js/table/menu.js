@@ -1,3 +1,4 @@
+import { verdict } from "../dahua/wording.js";
 import { request } from "../lib/http.js";
 import { toastRefusal } from "../lib/notices.js";
 import { html } from "../lib/ui.js";
@@ -5,6 +6,7 @@ import { t } from "../lib/words.js";
 import { Guarded } from "../parts/guarded.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
+import { RenameButton } from "./rename.js";
 
 /** @type {[sheet: string, icon: import("../parts/icon.js").IconName][]} */
 const TILES = [
@@ -20,10 +22,10 @@ export function Menu() {
   const { table, me, isHost, send, answer, show } = useTable();
   /** @param {string} type @param {object} [fields] */
   const command = (type, fields) => async () => (await send(type, fields)) && show("");
-  /** @param {string} key @param {string} icon @param {() => void} act @param {{number?: number}} [fields] */
-  const guarded = (key, icon, act, fields) =>
-    html`<${Guarded} key=${key + fields?.number} class="row-button" question=${t(`${key}.question`, fields)}
-      action=${t(key, fields)} onConfirm=${act}><${Icon} name=${icon} />${t(key, fields)}<//>`;
+  /** @param {string} key @param {string} icon @param {() => void} act */
+  const guarded = (key, icon, act) =>
+    html`<${Guarded} key=${key} class="row-button" question=${t(`${key}.question`)}
+      action=${t(key)} onConfirm=${act}><${Icon} name=${icon} />${t(key)}<//>`;
   const moveOn = async () => (await answer("move_on")) && show("");
   return html`<div class="tiles">
       ${TILES.map(
@@ -44,12 +46,13 @@ export function Menu() {
           <${Icon} name="next" />${t("host.move_on")}
         </button>`
         }
-        ${table.voidable.map((number) => guarded("host.void", "undo", command("void", { round: number }), { number }))}
+        ${table.voidable.map((number) => html`<${VoidButton} key=${number} number=${number} onConfirm=${command("void", { round: number })} />`)}
         ${table.round && !table.ended && guarded("host.end", "moon", command("end"))}
       </div>`
     }
     <h3>${t("menu.table")}</h3>
     <div class="rows">
+      <${RenameButton} />
       ${
         table.tally.dahua &&
         html`<button class="row-button"
@@ -57,10 +60,26 @@ export function Menu() {
       }
       <a class="row-button" href="/t/${table.code}/tv" target="_blank"><${Icon}
         name="tv" />${t("menu.tv")}</a>
-      <${RecordButton} class="row-button" />
+      ${table.round && html`<${RecordButton} class="row-button" />`}
       ${me?.seated && guarded("menu.leave", "door", command("leave"))}
       <a class="row-button" href="/"><${Icon} name="home" />${t("app.home")}</a>
     </div>`;
+}
+
+/** There may be two side by side, so each says what it would undo.
+ * @param {{number: number, onConfirm: () => void}} props */
+function VoidButton({ number, onConfirm }) {
+  const view = useTable();
+  const round = [view.table.round, view.table.previous].find((each) => each?.number === number);
+  const note = () => {
+    if (round && round.phase !== "over") return t("void.in_play");
+    return round?.game === "dahua" ? verdict(round, view) : t("void.finished");
+  };
+  const action = t("host.void", { number });
+  return html`<${Guarded} class="row-button" question=${t("host.void.question", { number })}
+    action=${action} onConfirm=${onConfirm}>
+    <${Icon} name="undo" /><span>${action}<small>${note()}</small></span>
+  <//>`;
 }
 
 /** @param {{class: string}} props */

@@ -13,8 +13,8 @@ const SCREENS = { dahua: DaHua, zuilu: Bowl, chuhong: Bowl };
 export const Play = ({ round, tv }) => html`<${SCREENS[round.game]} round=${round} tv=${tv} />`;
 
 /** @param {import("../lib/protocol.js").Table} table */
-export function roundTitle({ round, settings }) {
-  if (!round) return t(`game.${settings.game}`);
+export function roundTitle({ round, settings, ended }) {
+  if (!round || ended) return t(`game.${settings.game}`);
   return round.game === "dahua"
     ? t("round.number", { number: round.number })
     : t(`game.${round.game}`);

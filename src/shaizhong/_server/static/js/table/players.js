@@ -13,16 +13,17 @@ import { isAway } from "./turn.js";
 
 export function Players() {
   const { table, seated, isHost, me } = useTable();
+  const room = seated.length !== useSetup()?.seats;
   return html`<ol class="rows players">
       ${seated.map((player) => html`<${PlayerRow} key=${player.id} player=${player} />`)}
     </ol>
-    ${isHost && html`<${AddBot} />`}
-    ${me?.seated && table.settings.game !== "dahua" && html`<${AddGuest} />`}`;
+    ${room && isHost && html`<${AddBot} />`}
+    ${room && me?.seated && table.settings.game !== "dahua" && html`<${AddGuest} />`}`;
 }
 
 /** @param {{player: Player}} props */
 function PlayerRow({ player }) {
-  const { table, you, seated, isHost, name, send } = useTable();
+  const { table, you, seated, isHost, name, send, show } = useTable();
   const [open, setOpen] = useState(false);
   const mine = player.id === you.player;
   const managed = isHost || (player.owner !== null && player.owner === you.player);
@@ -33,6 +34,7 @@ function PlayerRow({ player }) {
     player.bot && `${t("player.bot")} · ${botName(player.bot)}`,
     player.stand_in && t("player.stand_in"),
     player.owner !== null && t("player.guest", { name: name(player.owner) }),
+    player.owner !== null && table.settings.game === "dahua" && t("player.needs_phone"),
     isAway(player) && t("player.away"),
   ];
   /** @param {number} by */
@@ -45,6 +47,7 @@ function PlayerRow({ player }) {
   return html`<li class="player">
     <span class="place" aria-hidden="true">${place + 1}</span>
     <span class="who"><bdi>${player.name}</bdi><small>${notes.filter(Boolean).join(" · ")}</small></span>
+    ${mine && html`<${IconButton} icon="pen" label=${t("sheet.rename")} onClick=${() => show("rename")} />`}
     ${
       managed &&
       html`<${IconButton} icon="sliders" label=${t("host.manage", fields)}

@@ -11,6 +11,7 @@ import { HouseRules } from "./house-rules.js";
 import { Invite } from "./invite.js";
 import { Menu } from "./menu.js";
 import { Players } from "./players.js";
+import { Rename } from "./rename.js";
 import { Tally } from "./tally.js";
 
 /** @type {Record<string, import("../lib/ui.js").Component>} */
@@ -19,6 +20,7 @@ const SHEETS = {
   join: JoinForm,
   invite: Invite,
   players: Players,
+  rename: Rename,
   rules: HouseRules,
   tally: Tally,
   last: Recap,
@@ -36,7 +38,7 @@ const SHEETS = {
 /** @param {{name: string, props: object}} sheet */
 export function OpenSheet({ name, props }) {
   const { show } = useTable();
-  return html`<${Sheet} title=${t(`sheet.${name}`)} onClose=${() => show("")}>
+  return html`<${Sheet} title=${t(`sheet.${name}`)} class=${name === "rename" && "confirm"} onClose=${() => show("")}>
     <${SHEETS[name]} ...${props} />
   <//>`;
 }

@@ -53,7 +53,7 @@ export function Summary() {
         html`<button class="button" onClick=${() => show("evening")}><${Icon}
         name="bulb" />${t("sheet.evening")}</button>`
       }
-      <${RecordButton} class="button" />
+      ${table.round && html`<${RecordButton} class="button" />`}
     </div></div>
     <div class="dock stack"><${StartButton} /></div>`;
 }

@@ -1,6 +1,6 @@
 // The big screen: the game as a watcher sees it, beside the way in and the tally.
 import { useTitle } from "../lib/router.js";
-import { html } from "../lib/ui.js";
+import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/words.js";
 import { CupArt } from "../parts/cup-art.js";
 import { PreferencesButton } from "../parts/frame.js";
@@ -26,7 +26,7 @@ function Tv() {
     if (table.ended) return html`<div class="stack honours"><${Honours} /></div>`;
     return table.round ? html`<${Play} round=${table.round} tv />` : html`<${Gathering} />`;
   };
-  return html`<div class="tv" data-online=${online}>
+  return html`<div class=${classes("tv", !table.round && "inviting")} data-online=${online}>
     <header class="bar">
       <span class="seal" aria-hidden="true">骰</span>
       <h1>${roundTitle(table)} · ${rulesName((table.round ?? table.settings).rules)}</h1>
@@ -39,7 +39,7 @@ function Tv() {
         <p><small>${t("tv.scan")}</small><b class="code">${table.code}</b></p>
         <p class="link">${url}</p>
       </div>
-      <${Tally} />
+      ${table.round && html`<${Tally} />`}
     </aside>
   </div>`;
 }
