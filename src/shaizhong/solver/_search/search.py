@@ -32,6 +32,10 @@ _SLACK_FOR_BOTH, _SLACK_OF_OPPONENT, _SLACK_OF_OWNER, _LACKING = 0.33, 0.15, 2.0
 _MATURE: Final = 150
 # How fast thrift follows the slack, from which iteration, and within which bounds.
 _STEERING, _STEERED_FROM, _THRIFT_RANGE = 0.1, 40, (0.02, 30.0)
+# A mature search goes in spells, each this many times as long as all before, and rests its owner
+# for this part of each.
+_SPELL, _REST = 1.6, 0.4
+_NEVER: Final = 1e9
 # While the error is large, a long memory only slows the learning of new choices. A search acts
 # as if it had done at most this many iterations, over the root of its error.
 _OLDEST: Final = 50
@@ -128,11 +132,22 @@ class Search:
         size = self.tree.size
         return int(1.25 * (2 * size.bytes + size.nodes * (self._width + 5) + 4 * size.actors))
 
+    @property
+    def _resting(self) -> int | None:
+        """The owner, while it gets no new nodes. Each one opens holes that take a while to close,
+        so its guarantee is at its best after a rest.
+        """
+        spell = math.log(max(self.pace.iterations / _MATURE, 1), _SPELL) % 1
+        return self.owner if spell > 1 - _REST else None
+
     def _regrow(self, fading: float) -> None:
-        error, (first, second) = self.pace.error, self.pace.thrift
-        scale = error * math.sqrt(min(first, second))
-        node_gain = _NODE_GAIN * error * first, _NODE_GAIN * error * second
-        limits = Thresholds(_GAIN * scale, node_gain, _HEAT * scale, fading)
+        error = self.pace.error
+        scale = error * math.sqrt(min(self.pace.thrift))
+        first, second = (
+            _NEVER if player == self._resting else _NODE_GAIN * error * self.pace.thrift[player]
+            for player in (0, 1)
+        )
+        limits = Thresholds(_GAIN * scale, (first, second), _HEAT * scale, fading)
         old, headroom = self.tree, 1.4
         while not (
             self._previous is not _NO_TREE
@@ -193,7 +208,7 @@ class Search:
     def _steer(self, inside: float, slack: list[float]) -> None:
         pace = self.pace
         pace.error = max(min(self.error, 1.1 * pace.error), 1e-8)
-        for player in (0, 1) if pace.iterations > _STEERED_FROM else ():
+        for player in (0, 1) if pace.iterations > _STEERED_FROM and self._resting is None else ():
             owners = max(_SLACK_OF_OWNER * min(_MATURE / pace.iterations, 1), _SLACK_FOR_BOTH)
             aim = owners if player == self.owner else _SLACK_OF_OPPONENT
             aim = _SLACK_FOR_BOTH if self.owner is None else aim
