@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from shaizhong import Action, DaHua
 from shaizhong._cli.commands.review import command as review_command
 from shaizhong._messages import LANGUAGES
 from shaizhong.coach import advise, puzzle, read_position
+from shaizhong.coach._reasons import percent
 from shaizhong.coach._review import SOLVES
+from shaizhong.solver import find_book
 from tests.support.terminal import complaint, fields, printed
 
 DATA = Path(__file__).parent.parent / "data"
@@ -108,3 +111,15 @@ def test_in_a_game_one_can_ask_for_a_hint_and_why():
         "play", "dahua", "--name", "A", "--name", "B", typed="hint\n"
     )
     assert "pure chance" in printed("play", "zuilu", typed="why\n")
+
+
+def test_advice_on_a_straight_says_that_it_may_be_shaken_again():
+    def advised(dice, *more):
+        return printed("advise", "--dice", dice, "--rules", "taiwan", "--quick", *more)
+
+    shaking = DaHua.start(2, "taiwan").apply(0, Action.ROLL, (2, 3, 4, 5, 6))
+    view = shaking.apply(1, Action.ROLL, (1, 1, 2, 2, 3)).view(0)
+    chance = percent(find_book("taiwan").policy(view).get(Action.ROLL, 0))
+    assert f"shaken again. The book does that {chance} of the time. The" in advised("23456")
+    assert "shaken again. The figures are for keeping it." in advised("23456", "--players", 3)
+    assert "straight" not in advised("23455") + advised("23456", "--calls", "3x6")

@@ -27,7 +27,9 @@ def advices():
         ]
         for view in rng.sample(views, min(len(views), 3)):
             found.append(advise(view, also=[rng.choice(view.legal_moves)], solve=False))
-    return found
+    # An estimate never counts on anybody giving up. A solved game does.
+    with_pi = "opening=any dice=1 max-stake=4"
+    return found + [advise(read_position(die, "1x4", rules=with_pi)) for die in "123456"]
 
 
 def is_true_of_move(reason, choice, view):
@@ -35,9 +37,10 @@ def is_true_of_move(reason, choice, view):
     held, fields, stake = view.rules.count(view.dice, call), reason.fields, view.calling.stake
     alone = float(call_chance(call, view.dice, view.players, view.rules))
     stated = {"call": str(call), "held": held, "needed": call.quantity - held}
-    stated |= {"chance": choice.true, "alone": alone, "count": view.players - 1, "half": stake // 2}
-    stated["stake"] = 2 * stake if choice.move is Action.PI else stake
     is_own, near = view.seat == view.calling.caller, pytest.approx
+    stated |= {"chance": near(choice.true, abs=3e-6), "alone": near(alone, abs=3e-6)}
+    stated |= {"count": view.players - 1, "half": stake // 2}
+    stated["stake"] = 2 * stake if choice.move is Action.PI else stake
     claims = {
         "certain": held >= call.quantity and choice.true == 1,
         "impossible": alone == choice.true == 0 < held,
@@ -53,6 +56,8 @@ def is_true_of_move(reason, choice, view):
         "open_own": is_own and choice.win == near(choice.true, abs=1e-5),
         "pi": not is_own,
         "pi_own": is_own,
+        "may_give_up": choice.win > (choice.true if is_own else 1 - choice.true),
+        "straight_is_zero": view.rules.straight == "zero" and len(set(view.dice)) == 5 and not held,
         "give_up": choice.move is Action.GIVE_UP and choice.win == 0,
         "wait": choice.move is None and view.calling.turn != view.seat,
     }
@@ -133,3 +138,16 @@ def test_calling_a_face_twice_is_read_as_holding_it():
 )
 def test_a_chance_never_rounds_to_a_certainty(chance, shown):
     assert percent(chance) == shown
+
+
+@pytest.mark.parametrize(
+    ("dice", "calls", "rules", "players", "chance"),
+    [
+        ("13356", "50x2", "", 12, "<1%"),
+        ("111111", "7x2", "opening=any dice=6", 12, ">99%"),
+        ("1", "2x2", "opening=any dice=1 sides=2", 2, "100%"),
+    ],
+)
+def test_only_the_dice_make_a_call_certain_or_impossible(dice, calls, rules, players, chance):
+    advice = advise(read_position(dice, calls, players=players, rules=rules))
+    assert f": {chance} likely." in str(advice.choice(Action.OPEN).reasons[1])

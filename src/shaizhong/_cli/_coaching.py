@@ -12,8 +12,10 @@ from shaizhong._cli.options import language, words
 from shaizhong.coach import Advice, Choice, Cup, Reason
 from shaizhong.coach._cups import fair_average
 from shaizhong.coach._fields import choice_figures, written
+from shaizhong.coach._position import before_keeping
 from shaizhong.coach._reasons import percent
-from shaizhong.games import DaHuaView, Move
+from shaizhong.games import Action, DaHuaView, Move
+from shaizhong.solver import Book, find_book
 
 _CELLS_PER_DIE: Final = 6
 _ROOMY: Final = 64
@@ -65,6 +67,16 @@ def show_position(screen: Screen, view: DaHuaView) -> None:
     last, dice = view.calling.last, tuple(sorted(view.dice or ()))
     screen.dice(dice, view.rules.matches(dice, last) if last else None)
     show_calls(screen, view, seat_names(view))
+
+
+def show_reshake(screen: Screen, view: DaHuaView, book: Book | None) -> None:
+    """Advice on a first call takes the dice as kept, which a straight need not be."""
+    if not (earlier := before_keeping(view)):
+        return
+    book = (book or find_book(view.rules)) if view.players == 2 else None
+    chance = percent(book.policy(earlier).get(Action.ROLL, 0)) if book else None
+    by_book = words("coach.book_reshakes", chance=chance) if chance else ""
+    screen.line(sentences(words("coach.may_reshake"), by_book, words("coach.if_kept")))
 
 
 def show_calls(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:

@@ -59,6 +59,17 @@ def read_position(
     return game.view(game.turn)
 
 
+def before_keeping(view: DaHuaView) -> DaHuaView | None:
+    """The view in which the seat chose to keep its dice, if they could still be shaken again."""
+    rules, hand = view.rules, view.dice or ()
+    if view.history or rules.straight != "reshake" or not rules.is_straight(hand):
+        return None
+    game = DaHua.start(view.players, rules)
+    for seat in range(view.players):
+        game = game.apply(seat, Action.ROLL, hand if seat == view.seat else UNSEEN)
+    return game.view(view.seat)
+
+
 def _each_said(calls: str | Iterable[str | Move]) -> Iterator[str | Move]:
     if not isinstance(calls, str):
         yield from calls

@@ -11,6 +11,8 @@ from shaizhong.odds._calls import Outlook
 
 #: A difference between two chances that is worth a sentence.
 _TELLING: Final = 0.1
+#: A chance this near to 0 or 1 is still shown as a chance.
+_DOUBT: Final = 2e-6
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,10 @@ def reasons_for(view: DaHuaView, move: Move | None, prospect: Prospect) -> tuple
     truth = tuple(_truth(view, view.calling.last, prospect.true))
     is_own = view.seat == view.calling.caller
     if move is Action.PI:
-        return (Reason("pi_own" if is_own else "pi", {"stake": 2 * stake}), truth[0])
+        raised = Reason("pi_own" if is_own else "pi", {"stake": 2 * stake})
+        if_opened = prospect.true if is_own else 1 - prospect.true
+        scares = [Reason("may_give_up", {})] if prospect.win - if_opened >= _TELLING else []
+        return (raised, truth[0], *scares)
     if move is None:
         return (Reason("wait", {}), truth[0])
     return (Reason("open_own" if is_own else "open", {}), *truth)
@@ -69,9 +74,17 @@ def _truth(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
         yield Reason("impossible" if held else "impossible_none", fields)
     else:
         code = "needs" if held else "needs_all"
-        yield Reason(code, fields | {"count": view.players - 1, "chance": true})
+        # A book's calls can be sure signs, but only the dice make a call certain or impossible.
+        chance = true if alone == 1 else _in_doubt(true)
+        yield Reason(code, fields | {"count": view.players - 1, "chance": chance})
         if abs(true - alone) >= _TELLING:
-            yield Reason("likelier" if true > alone else "less_likely", {"alone": alone})
+            yield Reason("likelier" if true > alone else "less_likely", {"alone": _in_doubt(alone)})
+    if view.rules.straight == "zero" and view.rules.is_straight(view.dice or ()):
+        yield Reason("straight_is_zero", {})
+
+
+def _in_doubt(chance: float) -> float:
+    return min(max(chance, _DOUBT), 1 - _DOUBT)
 
 
 def _outlook(prospect: Prospect) -> Iterator[Reason]:

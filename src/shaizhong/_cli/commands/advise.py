@@ -8,7 +8,7 @@ _EXAMPLES = """\b
 Examples:
   shaizhong advise --dice 13356
   shaizhong advise --dice 13356 --calls "3x3, 3x5"
-  shaizhong advise --dice 22456 --calls "五个三 六个三" --players 4 --rules guangdong
+  shaizhong advise --dice 22456 --calls "六个三 七个三" --players 4 --rules guangdong
 """
 
 
@@ -52,4 +52,5 @@ def command(
         return
     screen = Screen()
     _coaching.show_position(screen, view)
+    _coaching.show_reshake(screen, view, own_book)
     _coaching.show_advice(screen, advice, _coaching.seat_names(view))
