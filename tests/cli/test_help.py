@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 
@@ -25,6 +26,23 @@ def test_help_has_examples_in_each_language(command):
         assert heading in text
         assert example in examples
         assert max(map(cell_len, text.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("command", ["play", "score", "odds", "advise"])
+def test_the_examples_run(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(rf"^ +shaizhong ({command} .*?)(?:  .*)?$", printed(command, "-h"), re.M)
+    assert len(examples) >= 3
+    for example in examples:
+        printed(*shlex.split(example), *["--quick"] * (command == "advise"))
+
+
+@pytest.mark.parametrize("command", ["replay", "review"])
+def test_a_closed_standard_input_is_refused(command, monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(SystemExit, match="2"):
+        cli([command, "-", "--lang", "en"])
+    assert "Cannot read “-”" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("command", ["play", "replay", "score", "odds"])
@@ -73,7 +91,9 @@ def test_the_language_follows_the_locale_unless_it_is_given(env, word):
         ("play dahua --seed x", "whole number", "只能是整数"),
         ("play dahua --colour", "--colour", "没有 --colour"),
         ("play dahua --bots", "shaizhong play --help", "缺少值"),
-        ("play dahua zuilu", "extra argument", "详见"),
+        ("play dahua zuilu", "“zuilu” is left over", "多出了“zuilu”"),
+        ("play dahua --rules club opening=any", "spaces goes in quotes", "要加引号"),
+        ("odds dahua --dice 1 3 3 5 6 --call 3x3", "“3 3 5 6” is left over", "详见"),
         ("--lang fr", "'fr' is not one of", "--lang 的值不对"),
     ],
 )

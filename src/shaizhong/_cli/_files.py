@@ -1,5 +1,8 @@
 """Records on disk, for the commands that read or write one."""
 
+import errno
+import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -37,6 +40,8 @@ def replay_file(path: str, max_bytes: int = LARGEST_RECORD, max_name: int = LONG
     """Referee the record in a file, or on standard input if the path is ``-``."""
     data = bytearray()
     try:
+        if path == "-" and sys.stdin is None:
+            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
         with click.open_file(path, "rb") as file:
             # Stopping just past the limit refuses an endless stream too.
             while len(data) <= max_bytes and (chunk := file.read(_CHUNK)):

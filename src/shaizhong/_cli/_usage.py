@@ -1,9 +1,14 @@
 """A mistake on the command line, as one line in the reader's language."""
 
+import re
+from typing import Final
+
 import click
 
 from shaizhong._cli.options import language, words
 from shaizhong.errors import _quotable
+
+_EXTRA_ARGUMENTS: Final = re.compile(r"Got unexpected extra arguments? \((.*)\)", re.DOTALL)
 
 
 def usage_message(error: click.UsageError, group: click.Context) -> str:
@@ -21,6 +26,8 @@ def _in_own_words(error: click.UsageError) -> str | None:
     """Click speaks only English. Its rarer complaints stay so."""
     if isinstance(error, click.BadParameter) and error.param is not None:
         return _about(error.param, error)
+    if extra := _EXTRA_ARGUMENTS.fullmatch(error.message):
+        return words("term.usage.extra", text=_quotable(" ".join(extra[1].split())))
     if language() == "en":
         return None
     if isinstance(error, click.NoSuchOption):
