@@ -130,3 +130,10 @@ def test_save_never_overwrites(tmp_path):
 )
 def test_a_table_that_cannot_be_seated(args, cause):
     assert cause in complaint("play", *args.split())
+
+
+@pytest.mark.parametrize("cut_in", ["小李: open", "小李 opens", "小李开"])
+def test_a_name_needs_no_colon_as_in_a_record(cut_in):
+    people = ("--name", "A", "--name", "四", "--name", "小李")
+    result = fields("play", "dahua", *people, "--seed", 1, typed=f"四个三\n{cut_in}\n")
+    assert result["rounds"] == [{"loser": "小李", "stake": 1, "count": 7}]

@@ -13,7 +13,7 @@ from shaizhong._cli.options import words
 from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Action, DaHua, Move
 from shaizhong.notation import Entry, read_move
-from shaizhong.notation._lines import read_deed
+from shaizhong.notation._lines import read_deed, with_colon
 from shaizhong.notation._names import Seating
 from shaizhong.notation._refereeing import apply_entry
 
@@ -161,9 +161,10 @@ class DaHuaPlay:
                     self._keyboard.refuse(error)
 
     def _legal_move(self, line: str, seat: int | None) -> tuple[int, Move]:
+        seating = Seating([self._names[person] for person in self._people])
         # "我喊：4个6" has a colon too, but no player's name before it.
         with suppress(Unreadable):
-            deed = read_deed(line, Seating([self._names[person] for person in self._people]))
+            deed = read_deed(line if self._is_move(line) else with_colon(line, seating), seating)
             if not deed.rolls:
                 seat, line = self._people[deed.seat], deed.text
         move = read_move(line, self._game.calling)
@@ -171,6 +172,14 @@ class DaHuaPlay:
             raise Unreadable("say_who_moves", name=self._names[self._people[0]], text=line)
         apply_entry(self._game, Entry(seat, move), self._names)
         return seat, move
+
+    def _is_move(self, line: str) -> bool:
+        """Whether the line needs no name taken off it: 三个四 is not a move by 三."""
+        try:
+            read_move(line, self._game.calling)
+        except ShaizhongError:
+            return False
+        return True
 
     def _privacy(self) -> AbstractContextManager[None]:
         return self._screen.in_private() if self._secret else nullcontext()
