@@ -204,7 +204,7 @@ def test_after_new_players_the_first_named_or_the_last_loser_starts(first):
         (HEAD + ROLLS + "A: 3x3\n" + ROLLS, 6, "rolls_in_round"),
         (HEAD + ROLLS + "A: 3x3\nrules: club", 6, "header_in_round"),
         (HEAD + ROLLS + "A: " + "3" * 5000, 5, "too_long"),
-        (HEAD + A_LOSES + "A: 6x3", 7, "round_over"),
+        (HEAD + A_LOSES + "A: 6x3", 7, "move_after_round"),
         (HEAD + A_LOSES + ROLLS + "B: 3x3", 9, "not_their_turn"),
         (HEAD + A_LOSES.replace("23555", "?????"), 6, "unseen_dice"),
         (HEAD + "void", 3, "nothing_to_void"),

@@ -214,6 +214,8 @@ def _entry(deed: _lines.Deed, game: Game) -> Entry:
     if not deed.rolls:
         if not isinstance(game, DaHua):
             raise IllegalMove("only_throws")
+        if game.over:
+            raise IllegalMove("move_after_round")
         move = read_move(deed.text, game.calling)
         if move in (Action.ROLL, Action.KEEP):
             raise Unreadable("shake_as_a_move")
