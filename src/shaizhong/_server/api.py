@@ -4,7 +4,6 @@ import re
 from typing import Any, Final
 
 import msgspec
-from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
@@ -37,15 +36,6 @@ _STATUSES: Final = {
     "storage_down": 503,
     "busy": 503,
 }
-
-
-class _Number(IntegerConvertor):
-    """For paths: Starlette's own ``int`` takes more digits than Python will convert."""
-
-    regex = "[0-9]{1,18}"
-
-
-register_url_convertor("number", _Number())
 
 
 def json_response(body: Any, status: int = 200) -> Response:
