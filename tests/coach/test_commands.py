@@ -123,3 +123,11 @@ def test_advice_on_a_straight_says_that_it_may_be_shaken_again():
     assert f"shaken again. The book does that {chance} of the time. The" in advised("23456")
     assert "shaken again. The figures are for keeping it." in advised("23456", "--players", 3)
     assert "straight" not in advised("23455") + advised("23456", "--calls", "3x6")
+
+
+def test_an_estimate_says_why_a_pi_is_worth_less_than_its_chance():
+    asked = ("advise", "--dice", "22456", "--rules", "guangdong", "--players", 3)
+    [pi] = [move for move in fields(*asked, "--calls", "6x2")["moves"] if move["move"] == "pi"]
+    assert pi["value"] < 2 * (2 * pi["win"] - 1)
+    assert "A pi is marked down" in printed(*asked, "--calls", "6x2")
+    assert "A pi is marked down" not in printed(*asked)

@@ -123,8 +123,12 @@ def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> N
 
 
 def show_source(screen: Screen, advice: Advice) -> None:
-    pi_note = words("coach.value_note") if advice.view.rules.max_stake > 1 else ""
-    screen.line(sentences(words(f"source.{advice.source}.note"), pi_note), style="dim")
+    notes = [f"source.{advice.source}.note"]
+    if advice.view.rules.max_stake > 1:
+        notes.append("coach.value_note")
+        if advice.source == "estimate" and any(c.move is Action.PI for c in advice.moves):
+            notes.append("coach.pi_marked_down")
+    screen.line(sentences(*map(words, notes)), style="dim")
 
 
 def _said(reasons: Iterable[Reason]) -> str:
