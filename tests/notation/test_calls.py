@@ -209,3 +209,8 @@ def test_an_illegal_move_names_the_lowest_calls_and_changes_nothing():
     with pytest.raises(IllegalMove, match="Lowest legal calls: 3x6, 3x6 zhai"):
         play(game, "3个4")
     assert play(game, "4个2").history == ((0, Call(3, 5)), (1, Call(4, 2)))
+
+
+def test_saying_text_is_pointed_to_the_reader():
+    with pytest.raises(TypeError, match="read_move"):
+        say("4x3")

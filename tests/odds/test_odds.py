@@ -120,3 +120,8 @@ def test_each_throws_chance(game, dice):
 def test_a_mark_must_be_a_contest_throws_points():
     with pytest.raises(ShaizhongError, match="from 9 to 12"):
         expected_turn(parse_rules("chuhong"), 13)
+
+
+def test_a_call_given_as_text_is_pointed_to_the_reader():
+    with pytest.raises(TypeError, match="read_move"):
+        call_chance("4x3", "13356")

@@ -42,6 +42,8 @@ def say(move: Move, language: str = "en", *, after: Call | None = None) -> str:
         if language == "pinyin":
             return _PINYIN_ACTIONS[move]
         return _messages.text(f"move.{move.name.lower()}", language)
+    if not isinstance(move, Call):
+        raise TypeError(f"{move!r} is not a Call or an Action; read_move() reads text")
     if not (move.quantity >= 1 and 1 <= move.face <= 6):
         raise ValueError(f"{move} is not a call")
     # Nobody says zhai after 1s: it goes without saying.

@@ -20,6 +20,8 @@ def call_chance(
     Every other cup is taken as one fair shake: earlier calls and re-shakes are not evidence.
     The call need not be legal.
     """
+    if not isinstance(call, Call):
+        raise TypeError(f"{call!r} is not a Call; read_move() reads text")
     rules = DaHuaRules.parse(rules)
     if not 1 <= call.face <= rules.sides:
         raise IllegalMove("no_such_face", face=call.face)
