@@ -40,7 +40,7 @@ def test_a_false_claim_is_pointed_out(tmp_path):
     ("arguments", "cause"),
     [
         ("solve --rules nonsense", "nonsense"),
-        ("solve --rules dice=2,2,2", "3"),
+        ("solve --rules dice=2,2,2", "for two players"),
         ("solve --target -1", "target must be 0 or more"),
         ("solve --target nan", "target must be 0 or more"),
         ("solve --seconds -1", "seconds must be 0 or more"),

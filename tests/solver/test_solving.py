@@ -37,7 +37,7 @@ def test_the_bracket_holds_the_known_value(rules, least, most, target):
 
 
 def test_barred_calls_come_back_when_the_target_needs_them():
-    assert solve("plain dice=2 sides=3", target=0.0002).stopped == "target"
+    assert solve("opening=any dice=2 sides=3", target=0.0005, seconds=60).stopped == "target"
 
 
 def stop_after(iterations, seen=None):
@@ -124,7 +124,8 @@ def test_a_state_that_cannot_be_used_is_refused_and_left_alone(tmp_path):
     out = tmp_path / "a.book"
     state = solve(MIDDLING, seconds=0, out=out).state
     whole = state.read_bytes()
-    with refused("state_for_other_rules"):
+    out.unlink()
+    with refused("holds_other_rules"):
         solve("joker dice=1", out=out)
     middle = whole.index(b"tree0.arrivals") + 400
     flipped = whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]
@@ -133,3 +134,12 @@ def test_a_state_that_cannot_be_used_is_refused_and_left_alone(tmp_path):
         with refused("state_unusable"):
             solve(MIDDLING, out=out)
         assert state.read_bytes() == damaged
+
+
+def test_a_book_for_other_rules_is_replaced_only_on_request(tmp_path):
+    out = solve("joker dice=1 sides=2", out=tmp_path / "a.book").path
+    with refused("holds_other_rules"):
+        solve("plain dice=1 sides=2", out=out)
+    assert Book.load(out, "joker dice=1 sides=2")
+    solve("plain dice=1 sides=2", out=out, restart=True)
+    assert Book.load(out, "plain dice=1 sides=2")

@@ -9,9 +9,10 @@ from typing import Final
 
 from shaizhong.games import DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._errors import CannotSolve
+from shaizhong.solver._duel import essence
+from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._files import check_writable
-from shaizhong.solver._format import MAGIC
+from shaizhong.solver._format import MAGIC, read_header
 from shaizhong.solver._shelf import user_path
 from shaizhong.solver._solution import Progress, Solution
 
@@ -39,7 +40,8 @@ def solve(
     on from it, unless told to ``restart``. ``threads`` is all the cores by default.
     """
     rules = DaHuaRules.parse(rules)
-    rules.dice_per_seat(2)
+    if isinstance(rules.dice, tuple) and len(rules.dice) != 2:
+        raise CannotSolve("solver_is_for_two", players=len(rules.dice))
     seconds = math.inf if seconds is None else seconds
     for name, number in (("target", target), ("seconds", seconds), ("gigabytes", gigabytes)):
         if not number >= 0:
@@ -52,7 +54,7 @@ def solve(
             path.parent.mkdir(parents=True, exist_ok=True)
     check_writable(path)
     if out is not None and path.exists():
-        _check_is_a_book(path)
+        _check_replaceable(path, None if restart else rules)
 
     from shaizhong.solver._search.campaign import Campaign
     from shaizhong.solver._search.crew import cores
@@ -88,8 +90,12 @@ def exploitability(
     return policies.exploitability(policy, DaHuaRules.parse(rules))
 
 
-def _check_is_a_book(path: Path) -> None:
-    """A slip in naming the output must not cost the user some other file."""
-    with suppress(OSError), path.open("rb") as file:
+def _check_replaceable(path: Path, rules: DaHuaRules | None) -> None:
+    """A slip in naming the output must not cost the user another file, or another game's book."""
+    with suppress(OSError, BadBook), path.open("rb") as file:
         if not MAGIC.startswith(file.read(len(MAGIC))):
             raise CannotSolve("would_replace_a_file", name=str(path))
+        file.seek(0)
+        _, held = read_header(file, str(path))
+        if rules is not None and essence(held) != essence(rules):
+            raise CannotSolve("holds_other_rules", name=str(path), rules=str(held))

@@ -29,6 +29,7 @@ from shaizhong.solver._search.tree import (
     SPAN,
     STATE,
     TOTAL,
+    USED_NODES,
     Tree,
 )
 from shaizhong.solver._search.walk import (
@@ -65,12 +66,12 @@ def average(tree: Tree, split: Split, desk: Desk) -> None:
     sums = at(desk.floats, 0, _HELD)
     while True:
         first = 1 + _CHUNK * take_ticket(at(split.ticket))
-        if first >= tree.used[0]:
+        if first >= tree.used[USED_NODES]:
             return
         if first == 1:  # the deal's totals are its chances, whatever a sweep has added
             for i in steps(2 * len(desk.bytes), LANES):
                 store(at(tree.arrivals, TOTAL), i, load(at(tree.arrivals, SHARE), i))
-        for here in range(first, min(first + _CHUNK, tree.used[0])):
+        for here in range(first, min(first + _CHUNK, tree.used[USED_NODES])):
             node = at(tree.nodes, here)
             if node[SPAN] == 1:
                 continue

@@ -61,7 +61,7 @@ def restore(campaign: Campaign, path: Path) -> None:
     except (OSError, EOFError, zipfile.BadZipFile, KeyError, TypeError, ValueError, BadRules):
         usable = False
     if usable:
-        raise CannotSolve("state_for_other_rules", name=str(path), rules=str(rules))
+        raise CannotSolve("holds_other_rules", name=str(path), rules=str(rules))
     raise CannotSolve("state_unusable", name=str(path))
 
 

@@ -19,6 +19,8 @@ REGRET, SHARE, TOTAL = range(3)
 HEAT = 3
 # Beside a hand's opening: one over the sum of all its shares at the node, and of all its totals.
 PER_SHARE, PER_TOTAL = 3, 4
+# Of a tree: how much of each kind of room is in use.
+USED_NODES, USED_ARRIVALS, USED_ACTORS, USED_OPENS = range(4)
 
 
 class Room(NamedTuple):
@@ -55,7 +57,7 @@ class Tree(NamedTuple):
     #: [arrival] and [actor]: how many the hand gives toward the standing call.
     arrival_gives: Array
     actor_gives: Array
-    #: How much of each is in use, as in ``Room``.
+    #: [kind of room]
     used: Array
 
     @classmethod
@@ -90,10 +92,6 @@ class Tree(NamedTuple):
     @property
     def size(self) -> Room:
         return Room(*self.used.tolist())
-
-    @property
-    def capacity(self) -> Room:
-        return Room(len(self.nodes), self.who.shape[1], len(self.actor_gives), self.opens.shape[1])
 
     def deal(self, player: int) -> tuple[Array, Array]:
         """A player's hands, and their chances."""
