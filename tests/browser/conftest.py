@@ -9,7 +9,7 @@ from tests.support.server import running_server
 
 
 # Not for the session: Playwright keeps an event loop running, which other tests would meet.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     need(find_chromium(), "Chromium (on the PATH, or named by SHAIZHONG_CHROMIUM)")
     with running_chromium() as browser:

@@ -50,15 +50,18 @@ def test_a_guest_moves_to_a_phone_of_their_own(ann, gather):
     assert ann.dice() == "23555"
 
 
-def test_a_claim_past_the_limit_is_told_so(ann, gather, server):
-    party = gather()
+def test_the_door_tells_of_a_full_table_and_of_too_many_claims(ann, gather, server):
+    party = gather(["Bo"], bots=["odds"] * 11)
     with closing(Phone(server.url, party.code)) as other:
-        while other.ask("claim", player=2) == "ack":
+        while other.ask("claim", player=1) == "ack":
             pass
-    ann.go(f"/t/{party.code}").unfold("I already have a seat here")
+    ann.go(f"/t/{party.code}").sees(".door", "Every seat is taken")
+    ann.unfold("I already have a seat here")
     ann.tap("I am Bo")
     ann.is_told("requests for seats a minute")
-    expect(ann(".banner")).to_have_count(0)
+    expect(ann(".banners")).to_be_empty()
+    party.do(0, "remove", player=2)
+    expect(ann.button("Sit down")).to_be_visible()
 
 
 def test_a_one_tap_player_takes_a_name_and_keeps_it(ann):
@@ -73,15 +76,8 @@ def test_a_one_tap_player_takes_a_name_and_keeps_it(ann):
     ann.tap("Save")
     expect(ann(".seat-name")).to_have_text(["阿强", "Novice"])
 
-    ann.go("/").tap("Play a bot now")
+    ann.follow("/").tap("Play a bot now")
     expect(ann(".seat-name")).to_have_text(["阿强", "Novice"])
     ann.switch_language("zh-Hans")
     ann.tap("菜单")
     ann.sees("dialog", "别人看到的名字：阿强")
-
-
-def test_a_full_table_says_so_at_the_door(ann, gather):
-    party = gather(["Bo"], bots=["odds"] * 11)
-    ann.go(f"/t/{party.code}").sees(".door", "Every seat is taken")
-    party.do(0, "remove", player=2)
-    expect(ann.button("Sit down")).to_be_visible()

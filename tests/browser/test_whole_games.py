@@ -27,7 +27,7 @@ def test_an_evening_of_all_three_games(visit, server):
     host = visit().go("/")
     host.page.get_by_role("link", name="Start a table").click()
     host.field("Your name").fill(NAMES[0])
-    host.tap("Open the table")
+    host.tap("Create the table")
     code = host(".code").inner_text()
     expect(host(".qr")).to_have_js_property("complete", True)
     assert host(".qr").evaluate("image => image.naturalWidth") > 0

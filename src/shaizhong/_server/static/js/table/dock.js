@@ -22,7 +22,7 @@ export function useSettled(key) {
 }
 
 /** @param {import("./context.js").TableView} view */
-const holdsSeat = ({ me }) => Boolean(me?.seated && !me.stand_in);
+export const holdsSeat = ({ me }) => Boolean(me?.seated && !me.stand_in);
 
 /** A round's controls for those who play in it, and a way in for the rest.
  * @param {{round: import("../lib/protocol.js").Round, above?: Children, children: Children}} props */

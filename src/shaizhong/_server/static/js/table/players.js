@@ -47,7 +47,7 @@ function PlayerRow({ player }) {
   return html`<li class="player">
     <span class="place" aria-hidden="true">${place + 1}</span>
     <span class="who"><bdi>${player.name}</bdi><small>${notes.filter(Boolean).join(" · ")}</small></span>
-    ${mine && html`<${IconButton} icon="pen" label=${t("sheet.rename")} onClick=${() => show("rename")} />`}
+    ${mine && !player.stand_in && html`<${IconButton} icon="pen" label=${t("sheet.rename")} onClick=${() => show("rename")} />`}
     ${
       managed &&
       html`<${IconButton} icon="sliders" label=${t("host.manage", fields)}

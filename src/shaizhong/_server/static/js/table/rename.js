@@ -5,6 +5,7 @@ import { t } from "../lib/words.js";
 import { TextField } from "../parts/fields.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
+import { holdsSeat } from "./dock.js";
 
 /** One tap seats a first-time visitor under a stock name. @param {{name: string}} player */
 export const isUnnamed = ({ name }) => name === t("name.default");
@@ -25,8 +26,9 @@ export function Rename() {
 }
 
 export function RenameButton() {
-  const { me, show } = useTable();
-  if (!me) return null;
+  const view = useTable();
+  const { me, show } = view;
+  if (!me || !holdsSeat(view)) return null;
   return html`<button class="row-button" onClick=${() => show("rename")}>
     <${Icon} name="pen" />
     <span>${t("sheet.rename")}<small>${t("name.now", { name: me.name })}</small></span>
