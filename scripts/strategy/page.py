@@ -38,12 +38,14 @@ def _check_the_words(figures: dict, wins: dict[Hashable, float]) -> None:
     assert figures["zhai_first"] > 3 * figures["zhai_late"]
     assert figures["zhai_three"] + figures["zhai_none"] > 0.7
     assert wins[4, 0] < wins[3, 0] < 0.4
-    assert figures["cheap_cost"] < 0.03 < figures["two_with_none"]
+    assert all(wins[quantity, 1] < wins[quantity, 0] + 0.01 for quantity in (3, 4))
+    assert figures["cheap_cost"] < 3
+    assert figures["two_with_none"] > 0.05
 
 
 def _edges() -> str:
     brackets = {preset: find_book(preset).guarantee.value for preset in _PRESETS}
-    assert all(abs(bound) < 0.1 for bracket in brackets.values() for bound in bracket)
+    assert all(0 < high < 0.1 for _, high in brackets.values())
     return "\n".join(
         f"| `{preset}` | {np.floor(5000 * (1 + low)) / 100:.2f}% to "
         f"{np.ceil(5000 * (1 + high)) / 100:.2f}% |"
@@ -105,6 +107,8 @@ def _of_opens(study: Study) -> dict[str, object]:
         for at in study.later
         for call in at.calls[-1:]
     )
+    assert by_need[False, 3] < 0.5 < by_need[False, 4]
+    assert by_need[True, 2] < 0.5 < by_need[True, 3]
     return {
         "opens_wild": _cells([by_need[False, need] for need in range(1, 5)]),
         "opens_zhai": _cells([by_need[True, need] for need in range(1, 5)]),
@@ -123,7 +127,7 @@ def _of_ones(
     return {
         "ones_win": {quantity: wins[quantity, 0] for quantity in (3, 4)},
         "ones_cost": {quantity: round(100 * costs[quantity, 0]) for quantity in (3, 4)},
-        "cheap_cost": costs[2, 0],
+        "cheap_cost": 100 * costs[2, 0],
         "many_with_none": with_none(range(4, 11)),
         "two_with_none": with_none(range(2, 3)),
     }
