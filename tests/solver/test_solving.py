@@ -11,7 +11,7 @@ from shaizhong.solver._search.search import Search
 from tests.mixes import random_rules
 from tests.support.refusal import refused
 
-MIDDLING = "openspiel dice=2"
+MIDDLING = "opening=any dice=3,2 sides=4"
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_the_bracket_holds_the_known_value(rules, least, most, target):
 
 
 def test_barred_calls_come_back_when_the_target_needs_them():
-    assert solve("opening=any dice=2 sides=3", target=0.0005, seconds=60).stopped == "target"
+    assert solve("opening=any dice=3,2 sides=3", target=0.002, seconds=60).stopped == "target"
 
 
 def stop_after(iterations, seen=None):

@@ -1,7 +1,7 @@
 """The searches for one game's two seats, and the best strategy that each has found."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from shaizhong.games import DaHuaRules
@@ -18,7 +18,7 @@ from shaizhong.solver._search.tree import Tree
 from shaizhong.solver._strategy import Strategy
 
 # The reach that one step of a stored chance stands for, as a part of the exploitability.
-_GRAIN = 1.5e-4
+_GRAIN = 6e-5
 # The part of the target that barred calls may cost.
 _AFFORDABLE = 0.6
 # The first advances only find the first calls.
@@ -34,6 +34,8 @@ class Front:
     search: Search
     seat: int
     barred: int
+    #: [seat]: the most that a perfect opponent wins from the search's average strategy.
+    concedes: dict[int, float] = field(default_factory=dict)
 
     @property
     def seats(self) -> tuple[int, ...]:
@@ -69,13 +71,13 @@ class Campaign:
             for _ in range(_FIRST_ADVANCES):
                 search.advance()
             self.iterations += search.pace.iterations
-            self.fronts.append(Front(search, seat, len(self._low)))
+            self.fronts.append(self._measured(Front(search, seat, len(self._low))))
 
     def resume(self, seat: int, barred: int, tree: Tree, pace: Pace) -> None:
         search = Search(
             self._barring(seat, barred), tree, self._crew, seat if barred else None, pace
         )
-        self.fronts.append(Front(search, seat, barred))
+        self.fronts.append(self._measured(Front(search, seat, barred)))
 
     @property
     def bracket(self) -> Guarantee:
@@ -98,11 +100,11 @@ class Campaign:
         """Work on the search whose error is cheapest to cut, as error falls with one over work."""
         self._lower_a_floor(target)
         front = max(self.fronts, key=lambda front: front.search.error / front.search.pace.work)
-        before = [self._live(seat) for seat in front.seats]
+        before = dict(front.concedes)
         self.iterations += front.search.advance()
-        for seat, concedes in zip(front.seats, before, strict=True):
-            if concedes < self._live(seat):
-                self._remember(seat, concedes, previous=True)
+        for seat, concedes in self._measured(front).concedes.items():
+            if concedes > before[seat]:
+                self._remember(seat, before[seat], previous=True)
 
     def book(self) -> Book:
         """The best strategies so far, with their certificate."""
@@ -129,8 +131,13 @@ class Campaign:
         return next(front for front in self.fronts if seat in front.seats)
 
     def _live(self, seat: int) -> float:
-        values = self._front(seat).search.values[1 - seat]
-        return before_the_shake(self.rules, seat, values[: len(hands_of(self.rules, 1 - seat))])
+        return self._front(seat).concedes[seat]
+
+    def _measured(self, front: Front) -> Front:
+        for seat in front.seats:
+            values = front.search.values[1 - seat][: len(hands_of(self.rules, 1 - seat))]
+            front.concedes[seat] = before_the_shake(self.rules, seat, values)
+        return front
 
     def _lower_a_floor(self, target: float) -> None:
         """Once the barred calls cost more than the searches' errors do, and too much to reach the
@@ -147,6 +154,7 @@ class Campaign:
         front.barred -= 1
         owner = front.seat if front.barred else None
         front.search.change_game(self._barring(front.seat, front.barred), owner)
+        self._measured(front)
         if not front.barred:
             self.fronts = [front]
 

@@ -10,7 +10,7 @@ from shaizhong.games import Call, DaHuaRules
 from shaizhong.games.dahua import Calling
 
 #: Games with no more dice than this are solved whole.
-_FEW_DICE = 3
+_FEW_DICE = 4
 
 
 def low_calls(rules: DaHuaRules) -> list[Call]:

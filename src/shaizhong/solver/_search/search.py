@@ -20,9 +20,9 @@ from shaizhong.solver._strategy import Array, Strategy
 # All of these were tuned by experiment on the five-dice presets.
 _ITERATIONS_PER_GROWTH: Final = 6
 # Discounted CFR's alpha and gamma, the part of negative regret kept, and the forecast's weight.
-_ALPHA, _GAMMA, _FORGIVE, _FORECAST = 1.5, 8, 0.5, 0.5
+_ALPHA, _GAMMA, _FORGIVE, _FORECAST = 1.5, 10, 0.5, 0.5
 # Thresholds, as parts of the error.
-_GAIN, _NODE_GAIN, _HEAT = 1.5e-5, 2e-4, 1e-3
+_GAIN, _NODE_GAIN, _HEAT = 5e-6, 2e-4, 1e-4
 # What a player's best response should gain by leaving the tree, as a part of the error inside
 # it. A hole in the strategy being made costs in full. A move that it lacks costs only a fifth of
 # what it seems to, since the move would be answered, and each one needs a subtree of answers.
@@ -31,7 +31,7 @@ _SLACK_FOR_BOTH, _SLACK_OF_OPPONENT, _SLACK_OF_OWNER, _LACKING = 0.33, 0.15, 2.0
 # shrinks.
 _MATURE: Final = 150
 # How fast thrift follows the slack, from which iteration, and within which bounds.
-_STEERING, _STEERED_FROM, _THRIFT_RANGE = 0.1, 40, (0.02, 30.0)
+_STEERING, _STEERED_FROM, _THRIFT_RANGE = 0.1, 40, (0.02, 3.0)
 # A mature search goes in spells, each this many times as long as all before, and rests its owner
 # for this part of each.
 _SPELL, _REST = 1.6, 0.4
