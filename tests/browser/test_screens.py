@@ -71,6 +71,12 @@ def test_the_light_colours_satisfy_axe_and_axe_can_object(ann, gather):
     assert [fault.split(":")[0] for fault in serious_violations(ann)] == ["button-name"]
 
 
+def test_the_offline_banner_satisfies_axe(ann, gather):
+    gather().show(ann).context.set_offline(True)
+    ann.sees(".banner", "No connection")
+    assert serious_violations(ann) == []
+
+
 def test_the_first_load_is_small_guarded_and_all_our_own(ann):
     responses = []
     ann.page.on("response", lambda response: responses.append(response))

@@ -170,4 +170,20 @@ def old_games(visitor, server, players):
         yield "zuilu"
 
 
-AT_TABLES = (da_hua, house_rules, old_games)
+def watching(visitor, server, players):
+    with closing(Party(server, NAMES[: max(players - 1, 2)])) as party:
+        party.start()
+        party.play(f"{len(party.phones) + 1}x2", "open")
+        party.start()
+        visitor.go(f"/t/{party.code}").tap("Just watch")
+        visitor.sees(".dock", "You are watching")
+        yield "watching"
+        yield from _sheet(visitor, "join", "input", "Sit down")
+        for name, opener in (("invite", ".code-chip"), ("last-round", ".trail button")):
+            visitor(opener).click()
+            expect(visitor("dialog .sheet-body")).to_be_visible()
+            yield name
+            visitor.close_sheet()
+
+
+AT_TABLES = (da_hua, house_rules, old_games, watching)
