@@ -9,8 +9,8 @@ The others are timed for their search alone. Run it on an idle Linux machine.
 """
 
 import argparse
+import bisect
 import json
-import math
 import os
 import resource
 import statistics
@@ -28,6 +28,7 @@ RACES = [
 ]
 PRESETS = ["dahua", "taiwan", "club", "joker", "guangdong", "shenzhen"]
 BASELINE_TARGET, OPENSPIEL_TARGET, MOST_MEGABYTES = 3, 200, 2000
+OPENSPIEL_BATCH = 32
 
 
 def compile_job() -> dict:
@@ -71,19 +72,24 @@ def in_a_process(job, *arguments, repeats: int = 1) -> dict:
 
 
 def openspiel_seconds(target: float) -> float:
-    """Checking its exploitability is slow, and is off the clock."""
+    """Checking its exploitability is slow, so that is done seldom, and off the clock."""
     import pyspiel
 
-    game, seconds, done = pyspiel.load_game("liars_dice"), 0.0, 0
+    game, seconds = pyspiel.load_game("liars_dice"), 0.0
     solver = pyspiel.CFRPlusSolver(game)
-    while not done or (found := pyspiel.exploitability(game, solver.average_policy())) > target:
-        # Small steps near the end, so that it is not charged for overshooting.
-        batch = math.ceil(done * (0.3 if found > 2 * target else 0.02)) if done else 1
-        started = time.perf_counter()
-        for _ in range(batch):
+
+    def is_there(step: tuple) -> bool:
+        return pyspiel.exploitability(game, step[1]) <= target
+
+    while True:
+        steps = []
+        for _ in range(OPENSPIEL_BATCH):
+            started = time.perf_counter()
             solver.evaluate_and_update_policy()
-        seconds, done = seconds + time.perf_counter() - started, done + batch
-    return seconds
+            seconds += time.perf_counter() - started
+            steps.append((seconds, solver.tabular_average_policy()))
+        if is_there(steps[-1]):
+            return steps[bisect.bisect_left(steps, True, hi=len(steps) - 1, key=is_there)][0]
 
 
 def describe(ours: dict) -> str:
