@@ -80,7 +80,13 @@ def positions_of(rules: DaHuaRules, strategy: Strategy) -> Positions:
     )
     kind, payoff = table[:, 0].copy(), table[:, 1:].astype(np.float64)
     return Positions(
-        position, ending_here, ending_after, kind, payoff, theirs.astype(np.uint8), mine.astype(np.uint8)
+        position,
+        ending_here,
+        ending_after,
+        kind,
+        payoff,
+        theirs.astype(np.uint8),
+        mine.astype(np.uint8),
     )
 
 
