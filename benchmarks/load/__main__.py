@@ -20,6 +20,10 @@ from tests.support.stored import sql
 
 _MEMORY_CAP_BYTES = 8 << 30
 _KINDS = ("sqlite", "postgresql")
+_STORED_MOVES = (
+    "SELECT count(*), avg(length(events) + coalesce(length(checkpoint), 0)) "
+    "FROM table_log WHERE command LIKE :ids"
+)
 
 
 @contextmanager
@@ -39,14 +43,14 @@ def _relayed(load: crowd.Load) -> crowd.Figures:
         return asyncio.run(crowd.measure(tables, load, [relay.process.pid]))
 
 
-def _played(kind: str, load: crowd.Load) -> tuple[crowd.Figures, int]:
-    """With the number of acknowledged moves that the database lacks after ``kill -9``."""
+def _played(kind: str, load: crowd.Load) -> tuple[crowd.Figures, int, float]:
+    """With the acknowledged moves that are missing after ``kill -9``, and the bytes of a move."""
     with _database(kind) as (db, processes):
         with ServerProcess(db, tables_per_minute=load.tables) as server:
             tables: list[RelayedTable] = [PlayedTable(server.url, n) for n in range(load.tables)]
             figures = asyncio.run(crowd.measure(tables, load, [server.process.pid, *processes]))
-        ((stored,),) = sql(db, "SELECT count(*) FROM table_log WHERE command LIKE :m", m="%:m%")
-    return figures, sum(table.moves for table in tables) - stored
+        ((stored, size),) = sql(db, _STORED_MOVES, ids="%:m%")
+    return figures, sum(table.moves for table in tables) - stored, size
 
 
 def _row(name: str, figures: crowd.Figures, relay: crowd.Figures, lost: object) -> str:
@@ -76,8 +80,9 @@ def main(
     relay = _relayed(load)
     print(_row("Bare relay", relay, relay, ""), flush=True)
     for kind in kinds:
-        figures, lost = _played(kind, load)
+        figures, lost, size = _played(kind, load)
         print(_row(kind, figures, relay, lost), flush=True)
+    print(f"Events and checkpoints: {size:.0f} bytes a move")
     for kind in kinds if with_long_night else ():
         unhindered = {"messages_per_second": 10_000, "idle_seconds": 0.05}
         with _database(kind) as (db, _), ServerProcess(db, **unhindered) as server:
