@@ -1,5 +1,6 @@
 """The coach on the server: who may ask, what it may see, and its workers."""
 
+import asyncio
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -7,6 +8,9 @@ from contextlib import ExitStack, closing
 import psutil
 import pytest
 
+from shaizhong._server.coaching.desk import Answer, Desk
+from shaizhong._settings import Settings
+from shaizhong.coach import read_position
 from tests.support.phone import Phone, get, in_step, make_table, play, seat_people
 from tests.support.process import ServerProcess
 from tests.support.server import running_server, wait_until
@@ -262,3 +266,17 @@ def test_puzzles_and_the_guarantee_come_from_the_book(server):
     assert "banana" in asked("puzzles/banana/7")["message"]
     assert 0 < asked("guarantee?rules=dahua")["exploitability"] < 0.05
     assert asked("guarantee?rules=dice%3D2")["exploitability"] is None
+
+
+def test_a_solve_that_arrives_while_an_answer_is_composed_does_not_change_what_it_knows():
+    desk, view, seen = Desk(Settings()), read_position("13356", "3x2"), []
+
+    def compose(known):
+        desk.solves.found["CODE", view] = None
+        seen.append(known.is_solved(view))
+        return Answer({}, [], [])
+
+    with closing(desk):
+        asyncio.run(desk.answer("CODE", compose))
+        asyncio.run(desk.answer("CODE", compose))
+    assert seen == [False, True]

@@ -56,20 +56,24 @@ class Desk:
 
     async def answer(self, code: str, compose: Callable[[Known], Answer]) -> dict[str, Any]:
         """The best answer to be had soon. It is ``pending`` if asking again may better it."""
-        known, clock = Known(code, self.book, self.solves), asyncio.get_running_loop().time
-        answer = await self.think(compose, known)
+
+        def known() -> Known:
+            return Known(code, self.book.found.copy(), self.solves.found.copy())
+
+        clock = asyncio.get_running_loop().time
+        answer = await self.think(compose, known())
         deadline = clock() + self._settings.solve_wait_seconds
         if errands := self.book.ask(code, answer.unread):
             await asyncio.wait(errands, timeout=deadline - clock())
-        if any(map(known.is_looked_up, answer.unread)):
-            answer = await self.think(compose, known)
+        if any(map(known().is_looked_up, answer.unread)):
+            answer = await self.think(compose, known())
 
         wanted = answer.unsolved[:_SOLVES_AT_ONCE]
         errands = {errand for view in wanted for errand in self.solves.ask(code, [view])}
         if errands and self.solves.worker.is_warm:
             await asyncio.wait(errands, timeout=deadline - clock())
-        if any(map(known.is_solved, wanted)):
-            answer = await self.think(compose, known)
+        if any(map(known().is_solved, wanted)):
+            answer = await self.think(compose, known())
         may_solve = answer.unsolved and self._settings.solve_queue
         return answer.body | {"pending": bool(answer.unread or may_solve)}
 

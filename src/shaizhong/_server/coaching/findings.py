@@ -19,7 +19,7 @@ Errand: TypeAlias = asyncio.Future[list[Any]]
 class Findings:
     def __init__(self, errand: str, *, queue_length: int, memory: int) -> None:
         self.worker = Worker()
-        #: None where there are no figures or the errand failed. Any thread may look one up.
+        #: None where there are no figures or the errand failed.
         self.found: dict[Question, Figures | None] = {}
         self._errand, self._queue_length, self._memory = errand, queue_length, memory
         self._queued: dict[Question, Errand] = {}
@@ -44,18 +44,22 @@ class Findings:
 
 
 class Known(NamedTuple):
-    """What has been found for one table."""
+    """What had been found for one table at one moment.
+
+    An answer is composed on a thread. If a solve could arrive meanwhile, the answer might hold an
+    estimate and yet say that nothing better is to come.
+    """
 
     code: str
-    book: Findings
-    solves: Findings
+    book: "dict[Question, Figures | None]"
+    solves: "dict[Question, Figures | None]"
 
     def figures(self, view: DaHuaView) -> "Figures | None":
         question = self.code, view
-        return self.book.found.get(question) or self.solves.found.get(question)
+        return self.book.get(question) or self.solves.get(question)
 
     def is_looked_up(self, view: DaHuaView) -> bool:
-        return (self.code, view) in self.book.found
+        return (self.code, view) in self.book
 
     def is_solved(self, view: DaHuaView) -> bool:
-        return (self.code, view) in self.solves.found
+        return (self.code, view) in self.solves
