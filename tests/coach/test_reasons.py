@@ -29,7 +29,10 @@ def advices():
             found.append(advise(view, also=[rng.choice(view.legal_moves)], solve=False))
     # An estimate never counts on anybody giving up. A solved game does.
     with_pi = "opening=any dice=1 max-stake=4"
-    return found + [advise(read_position(die, "1x4", rules=with_pi)) for die in "123456"]
+    solved = [
+        read_position(die, call, rules=with_pi) for die in "123456" for call in ("1x4", "2x4")
+    ]
+    return found + [advise(view, also=[Action.PI]) for view in solved]
 
 
 def is_true_of_move(reason, choice, view):
