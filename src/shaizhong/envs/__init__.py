@@ -1,1 +1,1 @@
-"""PettingZoo environments, which need the ``rl`` extra: ``pip install "shaizhong[rl]"``."""
+"""PettingZoo environments, which need the ``rl`` extra: ``pip install ".[rl]"``."""

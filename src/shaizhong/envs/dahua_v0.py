@@ -6,7 +6,9 @@ try:
     from pettingzoo import AECEnv  # type: ignore[import-untyped]
     from pettingzoo.utils.wrappers import OrderEnforcingWrapper  # type: ignore[import-untyped]
 except ModuleNotFoundError as error:
-    error.add_note('The environments need the rl extra: pip install "shaizhong[rl]"')
+    error.add_note(
+        'The environments need the rl extra. In the project folder, run: pip install ".[rl]"'
+    )
     raise
 
 from shaizhong.envs._encoding import Encoding, Observation
