@@ -1,6 +1,5 @@
 """All that leaves the server of a table. A view is built up from what its reader may know."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, Final, TypeAlias
 
@@ -11,9 +10,10 @@ from shaizhong._table.change import bowl_of
 from shaizhong._table.events import Bowl, Moved
 from shaizhong._table.position import Position, phase_of, written_move
 from shaizhong._table.state import Player, Round, Table, rules_of
-from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, Game
+from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game
 from shaizhong.games._bowl import BowlGame
 from shaizhong.games._throws import name_of
+from shaizhong.games.dahua._lowest import lowest_legal, lowest_of_each
 
 Json: TypeAlias = dict[str, Any]
 
@@ -184,21 +184,9 @@ def _legal(game: Game, round_: Round, seat: int) -> tuple[list[str], list[str]]:
     moves = game.legal_moves(seat)
     if round_.start.spoken and isinstance(game, DaHua):
         reshake = [Action.ROLL.value] * (Action.ROLL in moves)
-        return [*reshake, Action.OPEN.value], _lowest_of_each(game.calling._ladder.heights)
+        calls = lowest_of_each(game.calling._ladder.heights)
+        return [*reshake, Action.OPEN.value], list(map(str, calls))
     actions = [move.value for move in moves if type(move) is Action]
     if len(actions) < len(moves) and isinstance(game, DaHua):
-        return actions, _lowest_raises(game.calling)
+        return actions, list(map(str, lowest_legal(game.calling)))
     return actions, []
-
-
-@lru_cache(maxsize=8192)
-def _lowest_raises(calling: Calling) -> list[str]:
-    return _lowest_of_each(calling.legal_calls)
-
-
-def _lowest_of_each(calls: Iterable[Call]) -> list[str]:
-    """The first call of each face and kind."""
-    lowest: dict[tuple[int, bool], Call] = {}
-    for call in calls:
-        lowest.setdefault((call.face, call.zhai), call)
-    return [str(call) for call in lowest.values()]

@@ -1,11 +1,11 @@
 """The part of a bot that is the same for every style of calling."""
 
 from abc import ABC, abstractmethod
-from functools import lru_cache
 from random import Random
 
 from shaizhong.bots._turn import is_awaited
-from shaizhong.games import Action, Call, Calling, DaHuaView, Move, View
+from shaizhong.games import Action, Call, DaHuaView, Move, View
+from shaizhong.games.dahua._lowest import lowest_legal
 
 
 class Player(ABC):
@@ -47,12 +47,4 @@ def calls_made(view: DaHuaView) -> list[tuple[int, Call]]:
 
 def lowest_raises(view: DaHuaView) -> list[Call]:
     """The lowest legal call of each face and kind, lowest first."""
-    return list(_lowest_raises(view.calling))
-
-
-@lru_cache(maxsize=4096)
-def _lowest_raises(calling: Calling) -> tuple[Call, ...]:
-    lowest: dict[tuple[int, bool], Call] = {}
-    for call in calling.legal_calls:
-        lowest.setdefault((call.face, call.zhai), call)
-    return tuple(lowest.values())
+    return list(lowest_legal(view.calling))

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from shaizhong._server.page.files import unless_cached
 from shaizhong.games import Action, Call, DaHua
+from shaizhong.games.dahua._lowest import lowest_legal
 
 _TEACHER, _LEARNER = 0, 1
 _CUPS = ("13356", "23555")
@@ -26,10 +27,7 @@ def _lesson() -> bytes:
     for call in _CALLS:
         game = game.apply(game.turn, call)
         if game.turn == _LEARNER:
-            lowest: dict[tuple[int, bool], str] = {}
-            for legal in game.calling.legal_calls:
-                lowest.setdefault((legal.face, legal.zhai), str(legal))
-            turns.append({"last": str(call), "calls": list(lowest.values())})
+            turns.append({"last": str(call), "calls": list(map(str, lowest_legal(game.calling)))})
         else:
             turns[-1]["answer"] = str(call)
     game, last = game.apply(_LEARNER, Action.OPEN), _CALLS[-1]

@@ -1,0 +1,20 @@
+"""The lowest call of each face and kind, which is all that a picker or a bot needs of the rest."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from shaizhong.games._moves import Call
+from shaizhong.games.dahua._calling import Calling
+
+
+@lru_cache(maxsize=8192)
+def lowest_legal(calling: Calling) -> tuple[Call, ...]:
+    return lowest_of_each(calling.legal_calls)
+
+
+def lowest_of_each(calls: Iterable[Call]) -> tuple[Call, ...]:
+    """Of calls that come lowest first."""
+    lowest: dict[tuple[int, bool], Call] = {}
+    for call in calls:
+        lowest.setdefault((call.face, call.zhai), call)
+    return tuple(lowest.values())
