@@ -102,7 +102,7 @@ async def _record(request: Request) -> Response:
 async def _rounds(request: Request) -> Response:
     room, _ = await table_of(request)
     table = room.table
-    before = table.round_number + (table.in_play is None)
+    before = table.first_unfinished
     if (asked := request.query_params.get("before")) is not None:
         if not re.fullmatch(r"[0-9]{1,9}", asked):
             raise Unreadable("bad_message", detail="`before` must be a round's number")

@@ -120,6 +120,11 @@ class Table(Struct, frozen=True, omit_defaults=True):
         return self.round if self.round and self.round.end is None else None
 
     @property
+    def first_unfinished(self) -> int:
+        """The number of the round in play, or else of the next."""
+        return self.round_number + (self.in_play is None)
+
+    @property
     def voidable(self) -> list[int]:
         """The round in play, and the last one finished unless a later one counts."""
         latest_counts = self.round is not None and self.round.end and not self.round.void

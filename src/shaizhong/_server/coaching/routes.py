@@ -47,7 +47,7 @@ async def _review(request: Request) -> Response:
     room, token_hash = await table_of(request)
     table, desk, number = room.table, _desk(request), request.path_params.get("number")
     most, asker = request.app.state.settings.review_moves, table.holder(token_hash)
-    name, end = asker.name if asker else None, table.round_number + (table.in_play is None)
+    name, end = asker.name if asker else None, table.first_unfinished
     numbers = range(max(1, end - most), end) if number is None else range(number, number + 1)
     if number is not None and not 0 < number < end:
         raise Refused("round_not_reviewable")
