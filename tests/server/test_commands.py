@@ -6,27 +6,16 @@ import socket
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from shaizhong._cli import cli
 from shaizhong._cli.commands import serve
 from shaizhong._server import addresses
 from shaizhong._settings import Settings
 from tests.support.phone import Phone, get, play, seat_people
 from tests.support.postgres import free_port
-from tests.support.process import ENGLISH, ServerProcess
+from tests.support.process import ServerProcess
 from tests.support.server import running_server
 from tests.support.stored import sql
-
-
-def run(*arguments):
-    return CliRunner(env=ENGLISH).invoke(cli, list(map(str, arguments)))
-
-
-def refusal(*arguments):
-    done = run(*arguments)
-    assert (done.exit_code, done.stdout, done.stderr.count("\n")) == (2, "", 1), done.output
-    return done.stderr
+from tests.support.terminal import complaint, run
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
@@ -59,7 +48,7 @@ def test_the_terminal_says_what_to_try_when_phones_cannot_connect(monkeypatch, c
 def test_a_busy_port_gets_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        said = refusal("serve", "--host", "127.0.0.1", "--port", port, "--db", tmp_path / "a.db")
+        said = complaint("serve", "--host", "127.0.0.1", "--port", port, "--db", tmp_path / "a.db")
     assert f"Port {port} is in use" in said
 
 
@@ -84,7 +73,7 @@ def test_a_bad_setting_gets_one_line(tmp_path, option, value, cause):
     (tmp_path / "notes.txt").write_text("These are notes, and long enough to have a header.")
     value = value.format(folder=tmp_path, port=free_port())
     sound = ["--host", "127.0.0.1", "--port", 0, "--db", tmp_path / "a.db"]
-    said = refusal("serve", *sound, option, value)
+    said = complaint("serve", *sound, option, value)
     assert cause in said
     assert "hunter2" not in said
 
@@ -101,7 +90,7 @@ def test_export_gives_a_watchers_record(tmp_path, db):
     assert "老王" in record
     assert record.count("?????") == 2
     assert f"{code}  last used" in run("export", "--db", db).stdout
-    assert "no table" in refusal("export", "222222", "--db", db)
+    assert "no table" in complaint("export", "222222", "--db", db)
 
 
 def test_prune_deletes_only_old_tables_under_a_running_server(tmp_path, db):
@@ -120,5 +109,5 @@ def test_prune_deletes_only_old_tables_under_a_running_server(tmp_path, db):
 
 @pytest.mark.parametrize("command", [["export"], ["prune", "--days", 1]])
 def test_a_mistyped_database_is_not_created(tmp_path, command):
-    assert "no Shaizhong database" in refusal(*command, "--db", tmp_path / "typo.db")
+    assert "no Shaizhong database" in complaint(*command, "--db", tmp_path / "typo.db")
     assert not list(tmp_path.iterdir())
