@@ -4,6 +4,7 @@ import unicodedata
 
 from shaizhong._table.change import Refused
 from shaizhong.errors import _is_control
+from shaizhong.notation._names import is_longer
 
 # Letters, symbols and marks that draw nothing.
 _BLANKS = frozenset("\u034f\u115f\u1160\u2800\u3164\ufe0e\ufe0f\uffa0")
@@ -14,7 +15,7 @@ _STRAY_MARKS = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 def clean_label(text: str, longest: int, what: str) -> str:
     """The text with its spaces tidied. ``what`` starts the code of a refusal."""
     text = " ".join(unicodedata.normalize("NFC", text).translate(_STRAY_MARKS).split())
-    if len(text) > longest:
+    if is_longer(text, longest):
         raise Refused(f"{what}_too_long", limit=longest)
     if any(map(_is_control, text)) or not any(map(_is_visible, text)):
         raise Refused(f"{what}_needed")

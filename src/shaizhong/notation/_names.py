@@ -9,6 +9,8 @@ from typing import Final
 from shaizhong.errors import Unreadable, _is_control
 
 LONGEST_NAME: Final = 24
+#: The most code points that count as one character. The longest emoji has this many.
+LONGEST_CHARACTER: Final = 10
 
 # Phones turn straight quotes into curly ones. Inside straight ones, a quote is written twice.
 _QUOTED: Final = re.compile(r'"((?:[^"]|"")*+)"|[“”„＂]([^“”＂]*)[“”＂]|「([^」]*)」|『([^』]*)』')
@@ -21,6 +23,22 @@ _INVISIBLE: Final = re.compile("[\u200b\u200e\u200f\u2060\ufe0f\ufeff]")
 def name_key(name: str) -> str:
     """What two spellings of one name have in common."""
     return unicodedata.normalize("NFKC", name).casefold()
+
+
+def is_longer(name: str, longest: int) -> bool:
+    """Whether a name has more than ``longest`` visible characters (grapheme clusters)."""
+    if not longest < len(name) <= longest * LONGEST_CHARACTER:
+        return len(name) > longest
+    import regex  # slow to import, and few names get this far
+
+    # A letter under a pile of accents gets no discount.
+    sizes = map(len, regex.findall(r"\X", name))
+    return sum(1 if size <= LONGEST_CHARACTER else size for size in sizes) > longest
+
+
+def longest_written(longest: int) -> int:
+    """The most code points that a name takes in a line, with its quotes doubled and its comma."""
+    return longest * (LONGEST_CHARACTER + 1) + len('"", ')
 
 
 def quote(name: str) -> str:
@@ -50,7 +68,7 @@ def read_names(text: str, longest: int) -> tuple[str, ...]:
 def check_names(names: Sequence[str], longest: int) -> None:
     seen = set()
     for name in names:
-        if len(name) > longest:
+        if is_longer(name, longest):
             raise Unreadable("player_name_too_long", name=name, limit=longest)
         check_writable(name)
         if name_key(name) in seen:

@@ -13,10 +13,11 @@ from shaizhong.dice import read_dice
 from shaizhong.errors import BadRules, IllegalMove, ShaizhongError, Unreadable
 from shaizhong.games import GAMES, UNSEEN, Action, DaHua, Game, parse_rules
 from shaizhong.games._catalogue import AnyRules
+from shaizhong.games._interface import MAX_PLAYERS
 from shaizhong.notation import _lines
 from shaizhong.notation._decoding import LARGEST_RECORD, lines_of
-from shaizhong.notation._hearing import read_move
-from shaizhong.notation._names import LONGEST_NAME, Seating, read_names
+from shaizhong.notation._hearing import LONGEST_CALL, read_move
+from shaizhong.notation._names import LONGEST_NAME, Seating, longest_written, read_names
 from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import Replay, apply_entry, game_after, summed
 
@@ -95,13 +96,14 @@ class _Reader:
     def read(self, number: int, line: str) -> None:
         if line[0] in "#＃":
             return
-        clipped = line[: _lines.LONGEST_LINE]
+        limit = self._longest(line)
+        clipped = line[:limit]
         header = None if self._is_called_by_player(clipped) else _lines.read_header(clipped)
         in_title = self._rules is None and not self._headers
         if in_title and not header and not _lines.looks_like_a_throw(clipped):
             return
         if len(line) > len(clipped) and not re.search(r"\s[#＃]", clipped):
-            raise Unreadable("too_long", limit=_lines.LONGEST_LINE)
+            raise Unreadable("too_long", limit=limit)
         if header:
             self._header(number, *header)
         elif _lines.is_void(clipped):
@@ -116,6 +118,14 @@ class _Reader:
             self._begin()
         self._put_away()
         return summed(self._rounds, self._games)
+
+    def _longest(self, line: str) -> int:
+        """A line's limit, which leaves room for the longest names that it may hold."""
+        if len(line) <= _lines.LONGEST_LINE:
+            return _lines.LONGEST_LINE
+        header, _ = _lines.read_header(line[: _lines.LONGEST_LINE]) or ("", "")
+        names = MAX_PLAYERS if header == "players" else 1
+        return max(_lines.LONGEST_LINE, names * longest_written(self._max_name) + LONGEST_CALL)
 
     def _is_called_by_player(self, line: str) -> bool:
         """Mid-round no header can come, so "Rule: 3x4" is a move if somebody has that name."""
