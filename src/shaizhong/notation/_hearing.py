@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from shaizhong.errors import IllegalMove, Unreadable
 from shaizhong.games import Action, Call, Calling, DaHua, Move, move_from_id
+from shaizhong.notation._intent import is_bare_call, is_meant
 from shaizhong.notation._lexicon import Role, Word, words_of
 
 LONGEST_CALL: Final = 200
@@ -73,9 +74,14 @@ def _parse(text: str) -> _Said | Move:
     unreadable = Unreadable("unreadable_move", text=text.strip())
     every_word = words_of(text) or []
     words = _without_fillers(every_word)
-    if actions := {word.value for word in words if word.role is Role.ACTION}:
+    actions = {word.value for word in words if word.role is Role.ACTION}
+    if is_bare_call(every_word):
+        actions = {Action.OPEN.id}
+    if actions:
         if len(actions) > 1 or any(word.role is not Role.ACTION for word in words):
             raise unreadable
+        if not is_meant(text):
+            raise Unreadable("move_not_meant", text=text.strip())
         return move_from_id(actions.pop())
     if [word.text for word in words] == ["yao"]:
         return Action.ROLL  # alone it is 摇, not 幺

@@ -40,16 +40,21 @@ class Word(NamedTuple):
 
 
 _SIMPLIFY: Final = str.maketrans(
-    "個箇兩倆顆隻點齋飛開認輸搖擲們來囉嘍喲唄報對貳參叄陸麼騙說謊棄還純條覺應該",
-    "个个两俩颗只点斋飞开认输摇掷们来啰喽哟呗报对贰叁叁陆么骗说谎弃还纯条觉应该",
+    "個箇兩倆顆隻點齋飛開認輸搖擲們來囉嘍喲唄報對貳參叄陸麼騙說謊棄還純條覺應該"
+    "質懷戰殺搶轉變蠱話講為爲數選擇決脫",
+    "个个两俩颗只点斋飞开认输摇掷们来啰喽哟呗报对贰叁叁陆么骗说谎弃还纯条觉应该"
+    "质怀战杀抢转变蛊话讲为为数选择决脱",
 )
 
 # In these lists an underscore joins the words of a phrase.
 _SPELLINGS: Final = {
-    Role.MEASURE: "个 粒 颗 只 枚 条 ge li ke x × ✕ ✖ * of times",
+    Role.MEASURE: "个 粒 颗 只 枚 条 ge li ke x × ✕ ✖ * of times "
+    "showing showing_face that_show with_face of_face with_value of_value",
     Role.PLURAL: "s es",
-    Role.ZHAI: "斋 摘 栽 宅 纯 zhai zai jai z pure no_wild no_wilds not_wild",
-    Role.FEI: "飞 破斋 不斋 脱斋 fei po_zhai bu_zhai f fly wild wilds with_wilds",
+    Role.ZHAI: "斋 摘 栽 宅 纯 zhai zai jai z pure no_wild no_wilds not_wild "
+    "转斋 变斋 改斋 入斋 斋的 不飞 唔飞 zhuan_zhai bian_zhai bu_fei chai tsai zaai jaai",
+    Role.FEI: "飞 破斋 不斋 脱斋 fei po_zhai bu_zhai f fly wild wilds with_wilds "
+    "飞斋 转飞 开斋 去斋 解斋 甩斋 唔斋 fei_zhai fei_chai zhuan_fei tuo_zhai po_chai break_zhai",
     Role.MORE: "加 多 再来 + jia duo zai_jia zai_lai more plus add another up",
     # Only words that cannot change the sense: "不开" must never read as an open.
     Role.FILLER: "我 我们 你 他 她 出 喊 叫 嗌 报 猜 说 要 有 来 那 那么 就 再 还是 至少 加到 "
@@ -57,13 +62,23 @@ _SPELLINGS: Final = {
     "wo ni chu han jiao dian le la ya a an i ill im we say call bid guess raise_to there_are "
     "at_least dice die then ok okay um uh hmm well you it them please "
     "lets go make_it theres there_is think have got youre thats 觉得 是 应该 "
-    "says said calls called bids",
+    "says said calls called bids i_will i_am you_are its "
+    "选择 决定 表示 提出 在 上家 点数 为 ta 佢 喇 嘅 咗 㗎 嘞 ngo nei keoi",
 }
+_ACCUSATIONS: Final = (
+    "骗人 骗子 说谎 撒谎 吹牛 吹水 大话 说大话 讲大话 呃人 chui_niu pian_ren shuo_huang sa_huang "
+    "liar lie lies lying bluff bluffing bs bullshit"
+)
 _ACTIONS: Final = {
-    Action.OPEN: "开 开盅 开骰 掀 揭 抓 捉 不信 不相信 骗人 说谎 吹牛 kai kai_zhong zhua bu_xin "
-    "open open_up liar lie lies bluff challenge show dudo bs bullshit no_way dont_believe "
-    "opens opened challenges 唔信",
-    Action.PI: "劈 反劈 劈回去 pi fan_pi pi_back",
+    Action.OPEN: "开 开盅 开蛊 开骰 开牌 开杀 抢开 跳开 掀 掀盅 掀开 揭 揭盅 揭开 起盅 亮骰 "
+    "抓 抓盅 捉 捉盅 不信 不相信 唔信 质疑 怀疑 挑战 质疑你的叫法 "
+    "kai kai_zhong kai_pai kai_sha qiang_kai zhua zhua_zhong jie_zhong xian_zhong "
+    "bu_xin bu_xiang_xin zhi_yi huai_yi tiao_zhan hoi hoi_zung m_seon "
+    "open open_up opens opened show dudo no_way dont_believe do_not_believe doubt doubts "
+    "challenge challenges challenged challenge_that challenge_your_bid challenge_your_call "
+    "call_bluff call_your_bluff call_the_bluff calls_the_bluff call_that_bluff call_you_out "
+    + _ACCUSATIONS,
+    Action.PI: "劈 反劈 回劈 劈回去 劈杀 劈盅 劈死 pi fan_pi hui_pi pi_sha pi_back",
     Action.GIVE_UP: "投降 认输 放弃 tou_xiang ren_shu give_up fold surrender concede "
     "gives_up gave_up",
     Action.ROLL: "摇 摇骰 摇骰子 重摇 掷 yao_tou yao_shai chong_yao roll reroll roll_again shake "
@@ -115,6 +130,8 @@ def _vocabulary() -> dict[str, tuple[Role, int]]:
 
 _VOCABULARY: Final = _vocabulary()
 _MEANINGS: Final = {word.replace("_", ""): meaning for word, meaning in _VOCABULARY.items()}
+#: The opens that say what the caller is doing. Any other action says what the speaker does.
+ACCUSATIONS: Final = frozenset(_ACCUSATIONS.replace("_", "").split())
 _GAP: Final = r"[\s-]*"
 _WORD: Final = re.compile(
     "|".join(
@@ -123,12 +140,13 @@ _WORD: Final = re.compile(
     )
     + r"|(?P<digits>\d+)|(?P<unknown>[^\W_]|(?:^|(?<=[x×*个]))\s*[-−]\d)"
 )
+_DICE_NOTATION: Final = re.compile(r"(?<=\d) ?d ?(?=\d)")
 _NUMBERED_TONES: Final = re.compile(r"\W*(?:[a-z]{2,}[1-5]\W*){2,}")
 
 
 def words_of(text: str) -> list[Word] | None:
     """The words of a text, or None if it holds one that is not known. Punctuation is dropped."""
-    text = _plain(text)
+    text = _DICE_NOTATION.sub("x", _plain(text).strip("* "))  # **开** is only bold
     if _NUMBERED_TONES.fullmatch(text):
         text = re.sub("[1-5]", " ", text)
     words = []
