@@ -35,12 +35,12 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
     ann.sees(".judged[open] [data-move='9x6']", "With none in hand, 9 sixes cannot be true.")
     ann.sees(".judged:last-child", "Good")
 
-    ann("dialog").get_by_role("link", name="Puzzles").click()
+    ann.touch(ann("dialog").get_by_role("link", name="Puzzles"))
     expect(ann(".puzzle")).to_be_visible(**COMPILING)
     first = puzzle(seed=int(ann.page.url.rpartition("/")[2]))
     expect(ann(".puzzle button")).to_have_count(len(first.choices))
     expect(ann(".option")).to_have_count(0)
-    ann(f".puzzle [data-move='{first.answer}']").click()
+    ann.touch(f".puzzle [data-move='{first.answer}']")
     ann.sees(".puzzle h2", "Right")
     expect(ann(".likely-cup li")).to_have_count(6)
 
@@ -48,7 +48,7 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
     ann.sees(".puzzle h2", "Which is best?")
     second = puzzle(seed=int(ann.page.url.rpartition("/")[2]))
     wrong = next(move for move in second.choices if move != second.answer)
-    ann(f".puzzle [data-move='{wrong}']").click()
+    ann.touch(f".puzzle [data-move='{wrong}']")
     ann.sees(f".option[data-move='{wrong}']", "your choice")
     ann.sees("main", "1 of 2 right")
 
@@ -61,7 +61,7 @@ def test_everybody_sees_the_host_turn_hints_on(visit, gather):
     guest.sees(".turn", "Your turn")
     expect(guest.button("Hint")).to_have_count(0)
     host.tap("Menu", "Game and house rules")
-    host("dialog").get_by_label("Hints for everybody").click()
+    host.touch(host("dialog").get_by_label("Hints for everybody"))
     guest.sees(".board", "Hints on")
     guest.tap("Hint")
     guest.sees(".likely-cup", "Mei called 2s once")
@@ -113,11 +113,11 @@ def walk(visitor, server):
         visitor.sees(".board", "Stake")
         yield "table-calling"
         party.do(11, "move", move="open")
-        visitor("button:has-text('Why'), button:has-text('Review')").click()
-        visitor(".judged summary").last.click()
+        visitor.touch("button:has-text('Why'), button:has-text('Review')")
+        visitor.touch(visitor(".judged summary").last)
         expect(visitor(".judged[open] .likely-cup").last).to_be_visible()
         yield "table-review"
     expect(visitor.go("/puzzles/dahua/1")(".puzzle")).to_be_visible(**COMPILING)
     yield "puzzle"
-    visitor(".puzzle button").first.click()
+    visitor.touch(visitor(".puzzle button").first)
     yield "answer"

@@ -20,9 +20,9 @@ def test_the_cup_shows_its_dice_only_while_held_unless_left_lifted(ann, gather):
     party.start("14356")
     party.show(ann)
     dice = ann(".saucer .die")
-    ann(".cup-grip").hover()
+    grip = ann.finger.aim(ann(".cup-grip"))
     expect(dice).to_have_count(0)
-    ann.page.mouse.down()
+    ann.finger.down(grip)
     expect(dice).to_have_count(5)
     assert dice.evaluate_all("all => all.map((die) => !!die.querySelector('.red'))") == [
         *(True, False, True, False, False)
@@ -30,12 +30,12 @@ def test_the_cup_shows_its_dice_only_while_held_unless_left_lifted(ann, gather):
     assert (
         dice.evaluate_all("all => all.map((die) => die.tagName + die.textContent)") == ["svg"] * 5
     )
-    ann.page.mouse.up()
+    ann.finger.up()
     expect(dice).to_have_count(0)
     expect(ann("html")).to_have_css("color-scheme", "dark")
 
     ann.tap("Menu", "Preferences")
-    ann.field("Leave my cup lifted").check()
+    ann.switch("Leave my cup lifted")
     ann.page.reload()
     expect(dice).to_have_count(5)
 
@@ -45,14 +45,11 @@ def test_a_lone_cup_rattles_to_a_tap_a_swipe_or_a_shake(visit):
     ann.page.clock.install()
     ann.page.add_init_script(SPY_ON_CUES)
     grip = ann.go("/cup")(".cup-grip")
-    grip.click(trial=True)
+    middle = ann.finger.aim(grip)
     stop_time(ann)
 
     def swipe():
-        grip.hover()
-        ann.page.mouse.down()
-        ann.page.mouse.move(20, 300)
-        ann.page.mouse.up()
+        ann.finger.swipe(middle, {"x": 20, "y": 300})
 
     def shake():
         ann.page.evaluate("""dispatchEvent(
@@ -65,12 +62,15 @@ def test_a_lone_cup_rattles_to_a_tap_a_swipe_or_a_shake(visit):
         expect(ann(".cup-body")).to_have_css("animation-name", "rattle")
     assert set(ann.page.evaluate("[...cues]")) == {"sound", "vibration"}
 
+    ann.page.clock.resume()
     ann.tap("Language and preferences")
-    ann.field("Sound").uncheck()
-    ann.field("Vibration").uncheck()
+    ann.switch("Sound", on=False)
+    ann.switch("Vibration", on=False)
     ann.close_sheet()
     ann.page.evaluate("cues.clear()")
     ann.page.emulate_media(reduced_motion="reduce")
+    ann.finger.aim(grip)
+    stop_time(ann)
     grip.tap()
     expect(ann(".cup-body")).to_have_css("animation-name", "none")
     assert ann.page.evaluate("cues.size") == 0
@@ -80,7 +80,7 @@ def test_a_lone_cups_dice_stay_once_seen(ann):
     ann.go("/cup").field("Dice").select_option("6")
     seen = ann.dice()
     assert len(seen) == 6
-    ann.button("Rattle the cup").press("Enter")
+    ann.tap("Rattle the cup")
     ann.tap("Lift")
     expect(ann(".saucer .dice")).to_have_accessible_name(", ".join(seen))
     ann.tap("Shake again")
@@ -101,7 +101,7 @@ def test_the_picker_starts_lowest_stays_put_and_takes_three_taps(ann, gather):
     ann.sees(".board", "among all 10 dice")
     ann.sees(".wild-chip", "1s are wild")
     for part in (".picker-tools [value=zhai]", '.ladder [value="4x5 zhai"]', ".call-button"):
-        ann(part).tap()
+        ann.touch(part)
     ann.sees(".turn", "Bo’s turn")
     ann.sees(".wild-chip", "1s are not wild")
     ann.sees(".saying", "四个五斋 sì gè wǔ zhāi")
@@ -113,7 +113,7 @@ def test_the_picker_starts_lowest_stays_put_and_takes_three_taps(ann, gather):
     expect(ann(".seat[aria-current=true]")).to_contain_text("Ann")
     expect(ann(".trail bdi")).to_have_text(["Ann", "Bo"])
     assert places() == at_first
-    ann.page.get_by_role("radio", name="Fei 飞 1s are wild again").check()
+    ann.touch(ann.page.get_by_role("radio", name="Fei 飞 1s are wild again"))
     ann.call("6x2")
     ann.sees(".saying", "fēi")
 
@@ -123,27 +123,26 @@ def test_open_needs_a_hold_or_a_second_tap_and_never_hits_a_newer_call(ann, gath
     party.start()
     party.play("4x2", "4x3")
     ann.page.clock.install()
-    party.show(ann)(".kai").click(trial=True)
+    ann.finger.aim(party.show(ann)(".kai"))
     stop_time(ann)
     ann(".kai").tap()
     ann.sees("dialog", "Open Bo’s 4 threes?")
     party.play("4x4", first=2)
     expect(ann("dialog")).to_have_count(0)
 
-    ann(".kai").hover()
-    ann.page.mouse.down()
-    ann.page.clock.run_for(700)
+    ann.page.clock.run_for(500)
+    with ann.holding(".kai"):
+        ann.page.clock.run_for(700)
     ann.sees(".verdict", "You opened 4 fours")
 
 
 def test_reshake_pi_and_the_five_bonus(ann, gather):
     party = gather(rules="guangdong")
     party.start("23456", "22356", "11444")
-    party.show(ann)(".peek").hover()
+    expect(party.show(ann)(".peek")).to_be_visible()
     expect(ann(".cup-note")).to_have_count(0)
-    ann.page.mouse.down()
-    ann.sees(".cup-note", "A straight!")
-    ann.page.mouse.up()
+    with ann.holding(".peek"):
+        ann.sees(".cup-note", "A straight!")
     ann.tap("Shake again")
     expect(ann(".trail .dice")).to_have_accessible_name("2, 3, 4, 5, 6")
     assert ann.dice() == "11444"

@@ -13,10 +13,14 @@ def offered(visitor):
         return set(visitor(".ladder input").evaluate_all("all => all.map(({ value }) => value)"))
 
     calls = in_view()
-    for other_side in visitor(".picker-tools input:enabled:not(:checked)").element_handles():
-        other_side.check()
-        calls |= in_view()
-    return calls
+    switch_sides(visitor)
+    return calls | in_view()
+
+
+def switch_sides(visitor):
+    other_side = visitor(".picker-tools input:enabled:not(:checked)")
+    if other_side.count():
+        visitor.touch(other_side)
 
 
 def test_typed_calls_are_refereed_with_reasons(ann, gather):
@@ -99,8 +103,7 @@ def test_calling_in_and_out_of_zhai_comes_to_an_end(ann, gather):
         expect(ann(".trail li")).to_have_count(calls)
         if not ann(".ladder input").count():
             break
-        for other_side in ann(".picker-tools input:enabled:not(:checked)").element_handles():
-            other_side.check()
+        switch_sides(ann)
         ann.tap_call()
         bo = party.phones[1]
         bo.until(lambda bo=bo, calls=calls: len(bo.round["moves"]) > calls)

@@ -14,8 +14,8 @@ A_MANDARIN_VOICE = """
 
 
 def test_the_first_game_is_the_standard_example_and_leads_to_a_real_one(ann):
-    ann.go("/").page.get_by_role("link", name="Learn in two minutes").click()
-    ann.button("Rattle the cup").press("Enter")
+    ann.go("/").tap_link("Learn in two minutes")
+    ann.tap("Rattle the cup")
     assert ann.dice() == "23555"
     ann.tap("Next")
     ann.call("4x6")
@@ -32,7 +32,7 @@ def test_the_first_game_is_the_standard_example_and_leads_to_a_real_one(ann):
 def test_each_game_has_its_rules_history_sources_and_rulings(ann):
     ann.go("/rules/dahua")
     for game, source in (("Zui Lü", "醉绿图"), ("Chu Hong", "除红谱"), ("Da Hua", "OpenSpiel")):
-        ann.page.get_by_role("link", name=game).click()
+        ann.tap_link(game)
         ann.sees(".guide", source)
         expect(ann(".guide h2")).to_contain_text(["A round", "Our rulings", "History", "Sources"])
 
@@ -45,9 +45,9 @@ def test_named_throws_are_found_by_name_pinyin_meaning_or_dice(ann):
     ann.sees(".named", "1/1296")
     search.fill("6654")
     ann.sees(".named", "wins 3 stakes")
-    ann.field("The manual").check()
+    ann.switch("The manual")
     ann.sees(".named", "wins 2 stakes")
-    ann.page.get_by_role("link", name="Zui Lü").click()
+    ann.tap_link("Zui Lü")
     expect(ann(".named .pinyin")).to_have_count(37)
 
 
@@ -56,7 +56,7 @@ def test_calls_are_shown_and_spoken_in_chinese_and_drilled_past_ten(ann):
     ann.go("/say").tap("One fewer")
     ann.sees(".any-call", "两个四")
     ann.sees(".any-call", "liǎng gè sì")
-    ann(".any-call").get_by_role("button", name="Hear it").click()
+    ann.touch(ann(".any-call").get_by_role("button", name="Hear it"))
     assert ann.page.evaluate("spoken") == ["两个四"]
 
     quantities = []
@@ -65,7 +65,7 @@ def test_calls_are_shown_and_spoken_in_chinese_and_drilled_past_ten(ann):
         call = read_move(ann(".drill .said > b").inner_text())
         quantities.append(call.quantity)
         right = f'button:has(b:text-is("{call.quantity}")):has([data-face="{call.face}"])'
-        ann(f".drill {right}").click()
+        ann.touch(f".drill {right}")
         ann.sees(".drill", "Right:")
         if number < 8:
             ann.tap("Next")
@@ -93,10 +93,10 @@ def test_a_player_hears_calls_switches_language_and_refusals_follow(ann, gather)
     party.play("3x2", "3x5")
     ann.page.add_init_script(A_MANDARIN_VOICE)
     party.show(ann).tap("Menu", "Preferences")
-    ann.field("Show calls in Chinese and pinyin").uncheck()
-    ann.field("Speak each call in Chinese").check()
+    ann.switch("Show calls in Chinese and pinyin", on=False)
+    ann.switch("Speak each call in Chinese")
     ann.page.wait_for_function("() => spoken.includes('三个五')")
-    ann.field("繁體中文").click()
+    ann.touch(ann.field("繁體中文"))
     ann.sees(".turn", "輪到你了")
     ann.sees(".board", "小雨叫了")
     ann.page.reload()

@@ -71,7 +71,7 @@ def test_spoken_mode_counts_keeps_the_tally_and_can_be_voided(ann, gather):
     ann.tap("Show a straight and shake again")
     ann.sees(".trail", "straight")
     assert ann.dice() == "13356"
-    ann(".kai").click()
+    ann.touch(".kai")
     ann.field("Called by").select_option(label="Bo")
     ann.pick("6x3")
     ann.tap("Lift the cups 6 threes")
@@ -81,10 +81,10 @@ def test_spoken_mode_counts_keeps_the_tally_and_can_be_voided(ann, gather):
 
     party.do(0, "configure", rules="max-stake=4")
     party.start()
-    ann(".kai").click()
+    ann.touch(".kai")
     ann.pick("4x2")
-    ann.field("Stake ×4").check()
-    ann.field("The last pi was given up").check()
+    ann.switch("Stake ×4")
+    ann.switch("The last pi was given up")
     ann.tap("Record 4 twos")
     ann.sees(".verdict", "You lose 2 sips")
 
@@ -92,7 +92,7 @@ def test_spoken_mode_counts_keeps_the_tally_and_can_be_voided(ann, gather):
     ann.sees(".reveal", "Round 2 is void")
     expect(ann("dialog, .toast")).to_have_count(0)
     ann.tap("Menu")
-    ann.page.get_by_role("button", name="Void round 1").click()
+    ann.touch(ann.page.get_by_role("button", name="Void round 1"))
     ann.tap("Void round 1")
     ann.is_told("Round 1 is void")
     expect(ann("dialog")).to_have_count(0)
@@ -112,7 +112,7 @@ def test_the_night_ends_with_a_summary_and_its_past_rounds(ann, gather):
     assert ann.standings() == {"Bo": ["0", "21", "21"], "Ann": ["21", "0", "21"]}
     ann.tap("Past rounds", "Earlier rounds")
     expect(ann(".past")).to_have_count(21)
-    ann(".past summary").last.click()
+    ann.touch(ann(".past summary").last)
     ann.sees(".past .sum", "1 + 1 = 2")
     ann.close_sheet()
     ann.tap("Play on")

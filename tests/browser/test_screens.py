@@ -59,7 +59,7 @@ def test_the_light_colours_satisfy_axe_and_axe_can_object(ann, gather):
     party.start()
     party.play("3x2", "3x3")
     party.show(ann).tap("Menu", "Preferences")
-    ann.field("Light colours").check()
+    ann.switch("Light colours")
     assert serious_violations(ann) == []
     ann.close_sheet()
     assert serious_violations(ann) == []

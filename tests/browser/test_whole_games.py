@@ -25,7 +25,7 @@ def play_out(watcher, number, move):
 
 def test_an_evening_of_all_three_games(visit, server):
     host = visit().go("/")
-    host.page.get_by_role("link", name="Start a table").click()
+    host.tap_link("Start a table")
     host.field("Your name").fill(NAMES[0])
     host.tap("Create the table")
     code = host(".code").inner_text()
@@ -40,7 +40,7 @@ def test_an_evening_of_all_three_games(visit, server):
     by_code.sees(".players", NAMES[1])
     people = {1: host, 2: by_code, 3: visit().sit(code, NAMES[2])}
     host.unfold("Add a bot")
-    host.page.get_by_role("button", name="Always makes the likeliest call").click()
+    host.touch(host.page.get_by_role("button", name="Always makes the likeliest call"))
     expect(host(".who bdi")).to_have_text([*NAMES, "Odds"])
 
     with closing(Phone(server.url, code)) as watcher:
@@ -60,7 +60,7 @@ def test_an_evening_of_all_three_games(visit, server):
 
         for number, game, order in ((2, "Zui Lü", "1236" + "16"), (3, "Chu Hong", "4422" + "4242")):
             host.tap("Menu", "Game and house rules")
-            host.field(game).click()
+            host.touch(host.field(game))
             expect(host.field("Turns each")).to_have_value("10")
             expect(host.field(game)).to_be_checked()
             host.field("Turns each").fill("1")

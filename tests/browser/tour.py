@@ -29,7 +29,7 @@ def away_from_tables(visitor, server):
     ):
         expect(visitor.go(path)(sign)).to_be_visible()
         yield name
-    visitor.button("Rattle the cup").press("Enter")
+    visitor.tap("Rattle the cup")
     visitor.dice()
     visitor.tap("Next")
     yield "lesson-call"
@@ -71,7 +71,7 @@ def da_hua(visitor, server, players):
         calls = [f"{players + 1 + turn // 3}x{(2, 4, 5)[turn % 3]}" for turn in range(players)]
         party.play(*calls)
         visitor.tap("Menu", "Preferences")
-        visitor.field("Leave my cup lifted").check()
+        visitor.switch("Leave my cup lifted")
         yield "preferences"
         visitor.close_sheet()
         expect(visitor(".trail li")).to_have_count(players)
@@ -84,7 +84,7 @@ def da_hua(visitor, server, players):
             claimant.do("claim", player=2)
             expect(visitor(".banner")).to_be_visible()
             yield "claim"
-            visitor(".banner").click()
+            visitor.touch(".banner")
             yield "claim-answer"
             visitor.tap("Refuse")
         yield from _tv(visitor, party, "tv-calling", ".to-beat")
@@ -130,7 +130,7 @@ def house_rules(visitor, server, players):
         party.start()
         expect(visitor(".kai.wide")).to_be_visible()
         yield "spoken"
-        visitor(".kai.wide").click()
+        visitor.touch(".kai.wide")
         yield "spoken-open"
 
 
@@ -180,7 +180,7 @@ def watching(visitor, server, players):
         yield "watching"
         yield from _sheet(visitor, "join", "input", "Sit down")
         for name, opener in (("invite", ".code-chip"), ("last-round", ".trail button")):
-            visitor(opener).click()
+            visitor.touch(opener)
             expect(visitor("dialog .sheet-body")).to_be_visible()
             yield name
             visitor.close_sheet()

@@ -2,10 +2,12 @@
 
 import json
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 from tests.browser.chromium import HOST, SIZES
+from tests.browser.finger import Finger
 from tests.support.phone import Phone, in_step, make_table
 
 _LOST_CONNECTION = re.compile(r"Failed to load resource|WebSocket (connection|is closed)")
@@ -19,6 +21,7 @@ class Visitor:
         defaults = {"locale": "en-GB", "reduced_motion": "reduce", "has_touch": True}
         self.context = browser.new_context(viewport=_viewport(size), **defaults | options)
         self.page = self.context.new_page()
+        self.finger = Finger(self.page)
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", self._hear)
@@ -83,10 +86,29 @@ class Visitor:
 
     def tap(self, *names):
         for name in names:
-            self.button(name).click()
+            self.touch(self.button(name))
+
+    def touch(self, control):
+        """Tap a locator or a selector, once it is ready."""
+        self.finger.tap(self(control) if isinstance(control, str) else control)
+
+    def tap_link(self, name):
+        self.touch(self._topmost().get_by_role("link", name=name))
+
+    def switch(self, label, on=True):
+        """Set a switch, or choose a radio button."""
+        if self.field(label).is_checked() != on:
+            self.touch(self.field(label))
+        expect(self.field(label)).to_be_checked(checked=on)
+
+    @contextmanager
+    def holding(self, selector):
+        self.finger.down(self.finger.aim(self(selector)))
+        yield
+        self.finger.up()
 
     def unfold(self, summary):
-        self("summary").filter(has_text=summary).click()
+        self.touch(self("summary").filter(has_text=summary))
 
     def close_sheet(self):
         self.tap("Close")
@@ -99,15 +121,15 @@ class Visitor:
 
     def pick(self, call):
         if call.endswith("zhai") and "x1" not in call:
-            self(".picker-tools [value=zhai]").check()
-        self(f'.ladder [value="{call}"]').check()
+            self.touch(".picker-tools [value=zhai]")
+        self.touch(f'.ladder [value="{call}"]')
 
     def call(self, call):
         self.pick(call)
         self.tap_call()
 
     def tap_call(self):
-        self(".call-button").click()
+        self.touch(".call-button")
 
     def type_call(self, text):
         self.tap("Type a call")
@@ -115,8 +137,8 @@ class Visitor:
         self.page.keyboard.press("Enter")
 
     def ask_to(self, button):
-        """Press a guarded button by key: on a busy machine a click can last as long as a hold."""
-        self(f"{button}:enabled").press("Enter")
+        """Tap a guarded button, which then asks."""
+        self.touch(f"{button}:enabled")
 
     def open(self):
         self.ask_to(".kai:not(.pi)")
@@ -124,10 +146,8 @@ class Visitor:
 
     def dice(self):
         """Hold the cup up, and read what is under it."""
-        self(".peek").hover()
-        self.page.mouse.down()
-        faces = self(".saucer .dice").get_attribute("aria-label")
-        self.page.mouse.up()
+        with self.holding(".peek"):
+            faces = self(".saucer .dice").get_attribute("aria-label")
         return faces.replace(", ", "")
 
     def standings(self):

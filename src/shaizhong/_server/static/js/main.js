@@ -4,6 +4,7 @@ import { Notices } from "./lib/notices.js";
 import { prefs } from "./lib/prefs.js";
 import { followLinks, path } from "./lib/router.js";
 import { useStore } from "./lib/store.js";
+import { ignoreStrayTaps } from "./lib/stray-taps.js";
 import { html, render, useErrorBoundary, useLayoutEffect } from "./lib/ui.js";
 import { loadWords, t, words } from "./lib/words.js";
 import { screenAt } from "./routes.js";
@@ -29,6 +30,7 @@ function start() {
   );
 }
 
+ignoreStrayTaps();
 followLinks();
 wakeOnTouch();
 start();

@@ -77,7 +77,7 @@ export function Picker({ calls, position, blank, idle, tools, children }) {
     },
     { value: "zhai", label: t("picker.zhai"), note: t("wild.no"), disabled: !offers(lowest, true) },
   ];
-  return html`<div class="picker">
+  return html`<div class="picker" data-meaning=${offer}>
     <div class="picker-tools">
       ${
         position.options.wild === "until-zhai" &&

@@ -42,7 +42,7 @@ export function Drill({ sayings }) {
     const marked = t(picked === answer ? "drill.right" : "drill.wrong", { call: moveText(answer) });
     return done ? `${marked} ${t("drill.score", { right, total: questions.length })}` : marked;
   };
-  return html`<div class="panel stack drill">
+  return html`<div class="panel stack drill" data-meaning="${place} ${answer}">
     <${Said} ways=${ways} />
     <div class="pair">
       ${options.map(

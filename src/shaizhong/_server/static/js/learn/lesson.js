@@ -65,7 +65,7 @@ function Steps({ dice, turns, round }) {
       <section class="scroll reveal" tabindex="0" aria-label=${t("reveal.label")}>
         <div class="column"><${Count} round=${round} wording=${said} /></div>
       </section>
-      <div class="dock stack"><button class="button primary big"
+      <div class="dock stack" data-meaning=${step}><button class="button primary big"
         onClick=${next}>${t("lesson.next")}</button></div>`;
   }
   /** @param {string | undefined} chosen */
@@ -93,7 +93,7 @@ function Steps({ dice, turns, round }) {
           onPeek=${peeked} />
       <//>
     </div>
-    <div class="dock stack">
+    <div class="dock stack" data-meaning=${step}>
       ${
         turn
           ? html`<${Picker} calls=${turn.calls} position=${position}>${actions}<//>`

@@ -1,0 +1,76 @@
+"""Real touch events, which a mouse cannot stand in for: a touch's click goes to whatever is under
+the finger when it lifts."""
+
+import time
+
+from tests.support.phone import PATIENCE
+
+_MIDDLE_IF_SETTLED = """async (target) => {
+    const { isSettled } = await import(new URL("lib/stray-taps.js", document.scripts[0].src));
+    const { left, top, width, height } = target.getBoundingClientRect();
+    const [x, y] = [left + width / 2, top + height / 2];
+    return isSettled(target, { x, y, at: performance.now() }) && { x, y };
+}"""
+
+# The page stops a stray tap at the document, so it is heard above that and not below.
+_NOTE_IGNORED_TAPS = """
+    for (const type of ["pointerdown", "click"]) {
+        addEventListener(type, (event) => {
+            if (!event.isTrusted) return;
+            window.tapIgnored = true;
+            const heard = () => (window.tapIgnored = false);
+            document.documentElement.addEventListener(type, heard, { capture: true, once: true });
+        }, true);
+    }
+"""
+
+
+class Finger:
+    def __init__(self, page):
+        self.page = page
+        page.add_init_script(_NOTE_IGNORED_TAPS)
+        self._devtools = page.context.new_cdp_session(page)
+
+    def aim(self, control):
+        """Wait, as a person does, until it is in view and has settled. Gives its middle."""
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            control.evaluate("target => target.scrollIntoView({ block: 'nearest' })")
+            if point := control.evaluate(_MIDDLE_IF_SETTLED):
+                return point
+            self.page.wait_for_timeout(100)
+        raise AssertionError(f"{control} never settles")
+
+    def tap(self, control):
+        """If the table changes just as the finger lands, a person taps once more."""
+        for _ in range(2):
+            self.aim(control)
+            control.tap()
+            if not self.page.evaluate("window.tapIgnored"):
+                return
+        raise AssertionError(f"{control} ignores taps")
+
+    def down(self, point, at=None):
+        self._send("touchStart", [point], at)
+
+    def swipe(self, start, end):
+        """It rests before it lifts, or the browser would take the next tap to stop a fling."""
+        self.down(start)
+        self._send("touchMove", [end], None)
+        self.page.wait_for_timeout(150)
+        self.up()
+
+    def up(self, at=None):
+        self._send("touchEnd", [], at)
+
+    def tap_at(self, point, at=None):
+        """Tap whatever is there. The events bear the time ``at``, however busy the machine is."""
+        at = at or time.time()
+        self.page.wait_for_timeout(max(0, at - time.time()) * 1000)
+        self.down(point, at)
+        self.up(at + 0.001)
+        return at
+
+    def _send(self, kind, points, at):
+        event = {"type": kind, "touchPoints": points, "timestamp": at or time.time()}
+        self._devtools.send("Input.dispatchTouchEvent", event)
