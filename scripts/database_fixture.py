@@ -42,13 +42,21 @@ def evening_of_da_hua(server):
     phones[1].do("claim", player=2)
     ann.until(lambda: not ann.table["players"][1]["online"])
     ann.do("answer_claim", claim=phones[1].you["claims"][0]["claim"], grant=True)
+    ann.do("make_host", player=3)
+    phones[2].do("make_host", player=1)
     ann.do("add_bot", bot="odds")
     ann.do("remove", player=4)
     ann.do("reorder", players=[3, 1, 2])
     ann.do("rename", name="Annie")
     ann.do("end")
     ann.do("configure", spoken=False, rules="dahua", locked=True, hints=True)
+    server.dice.queue("22334", "22334", "22334")
     ann.do("start", round=4)
+    starter = ann.round["starter"]
+    play(phones, (starter - 1, "4x2"), (starter % 3, "open"))
+    ann.do("configure", unit="points")
+    ann.do("start", round=5)
+    ann.do("void", round=4)
     ann.do("move_on")
     return code, phones
 
@@ -66,10 +74,11 @@ def old_games(server):
         in_step(phones)
 
     host.do("start", round=1)
+    host.do("throw_for_order")
     while host.round["phase"] != "over":
         throw()
     host.do("configure", game="chuhong", rules="manual turns=5")
-    host.do("start", round=2)
+    host.do("start", round=2, keep_order=True)
     while len(host.round["throws"]) < 6 and host.round["phase"] != "over":
         throw()
     return code, phones

@@ -111,3 +111,23 @@ def test_prune_deletes_only_old_tables_under_a_running_server(tmp_path, db):
 def test_a_mistyped_database_is_not_created(tmp_path, command):
     assert "no Shaizhong database" in complaint(*command, "--db", tmp_path / "typo.db")
     assert not list(tmp_path.iterdir())
+
+
+def test_grant_gives_a_locked_table_back_while_the_server_runs(tmp_path, db):
+    with running_server(tmp_path, db=db, away_grace_seconds=0.1) as server:
+        code, (a, b) = seat_people(server.url, "AB")
+        a.do("configure", locked=True)
+        a.close()
+        b.close()
+        assert "Nobody is asking" in run("grant", code, "--db", db).stdout
+        again = Phone(server.url, code)
+        again.until(lambda: not any(player["online"] for player in again.table["players"]))
+        again.do("claim", player=2)
+        number = again.you["own_claim"]
+        assert f"{number}  asks for B's seat" in run("grant", code.lower(), "--db", db).stdout
+        assert "no longer waiting" in complaint("grant", code, 1, "--db", db)
+        assert "no table with that code" in complaint("grant", "ZZZZZZ", number, "--db", db)
+        granted = json.loads(run("grant", code, number, "--db", db, "--json").stdout)
+        assert granted == {"name": "B", "host": True}
+        again.until(lambda: again.you["player"] == 2)
+        again.do("configure", locked=False)

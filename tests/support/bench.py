@@ -5,15 +5,14 @@ from random import Random
 import msgspec
 
 from shaizhong._settings import Settings
-from shaizhong._table import automatic, commands, deciding, views
+from shaizhong._table import automatic, commands, deciding, hosting, presence, views
 from shaizhong._table.change import Change
-from shaizhong._table.history import history, record_for
+from shaizhong._table.history import history, record_text
 from shaizhong._table.log import Entry, read_events, write_events
 from shaizhong._table.position import Position
 from shaizhong._table.state import Table
 from shaizhong.bots import get_bot
 from shaizhong.dice import read_dice, roll
-from shaizhong.notation import write_record
 
 CODE = "K7M2QX"
 
@@ -38,7 +37,7 @@ class Bench:
 
     @property
     def view(self):
-        return as_sent(views.table_view(self.position))
+        return as_sent(views.table_view(self.position, self.settings))
 
     @property
     def round(self):
@@ -68,6 +67,22 @@ class Bench:
         command = msgspec.convert(message, commands.Command)
         self.change(lambda change: deciding.decide(change, who, command))
 
+    def connect(self, *people, closed_at=None, running=None):
+        """These people have a socket now, and nobody else does."""
+        sockets = presence.Sockets("one", set(people), closed_at or {}, running)
+
+        def note(change):
+            for event in presence.corrections(change.table, sockets, change.now, 5000):
+                change.emit(event)
+            hosting.replace_if_gone(change)
+
+        self.change(note)
+
+    def grant(self, claimant, player):
+        self.send(claimant, "claim", player=player)
+        host = self.table.players[self.table.host].token_hash
+        self.send(host, "answer_claim", claim=self.you(claimant)["own_claim"], grant=True)
+
     def load(self, *rolls):
         self._loaded += map(read_dice, rolls)
 
@@ -95,7 +110,7 @@ class Bench:
         return Position(Table(CODE)).after(read_events(self.entries, 0))
 
     def record(self, reader=None):
-        return write_record(record_for(history(Table(CODE), read_events(self.entries, 0)), reader))
+        return record_text(history(Table(CODE), read_events(self.entries, 0)), reader)
 
     def _roll(self, count, sides):
         return self._loaded.pop(0) if self._loaded else roll(count, self.rng, sides)

@@ -32,6 +32,7 @@ def any_command(rng):
         {"game": "dahua", "rules": rng.choice(["club", "guangdong", "shenzhen", "nonsense"])},
         {"spoken": rng.random() < 0.4},
         {"clock": rng.choice([0, 5, -3, 10**30])},
+        {"unit": rng.choice(["points", "sips"])},
         {"locked": rng.random() < 0.3},
     ]
     return rng.choice(
@@ -53,6 +54,10 @@ def any_command(rng):
             ("reorder", {"players": rng.sample(range(1, 5), 4)}),
             ("hand_to_bot", {"player": player}),
             ("move_on", {}),
+            ("move_on", {"players": [player]}),
+            ("make_host", {"player": player}),
+            ("throw_for_order", {}),
+            ("start", {"round": rng.randrange(6), "keep_order": True}),
             ("void", {}),
             ("void", {"round": rng.randrange(9)}),
             ("answer_claim", {"claim": rng.randrange(100, 1000), "grant": True}),

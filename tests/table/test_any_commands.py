@@ -28,6 +28,8 @@ def evening(seed, steps=300):
             kind, fields = any_command(rng)
         if kind == "configure" and rng.random() < 0.5:
             fields = {"game": "dahua", "rules": str(random_rules(rng)[0])}
+        if kind == "answer_claim" and bench.table.claims:
+            fields["claim"] = bench.table.claims[0].claim
         try:
             bench.send(who, kind, **fields)
         except ShaizhongError as refusal:

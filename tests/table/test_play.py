@@ -17,10 +17,9 @@ def test_the_standard_example():
     result = bench.round["result"]
     assert (result["loser"], result["count"], result["challenger"]) == (1, 4, 2)
     assert result["cups"][0]["matches"] == [True, True, True, False, False]
-    assert bench.view["tally"]["dahua"] == [
-        {"player": 1, "rounds": 1, "won": 0, "lost": 1, "opens": 0, "good_opens": 0, "caught": 1},
-        {"player": 2, "rounds": 1, "won": 1, "lost": 0, "opens": 1, "good_opens": 1, "caught": 0},
-    ]
+    columns = ("player", "rounds", "won", "lost", "opens", "good_opens", "caught", "ante")
+    rows = ((1, 1, 0, 1, 0, 0, 1, 0), (2, 1, 1, 0, 1, 1, 0, 0))
+    assert bench.view["tally"]["dahua"] == [dict(zip(columns, row, strict=True)) for row in rows]
 
 
 def test_the_loser_starts_and_the_last_round_shows_until_a_call():

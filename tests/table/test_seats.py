@@ -1,19 +1,8 @@
 import pytest
 
-from shaizhong._table import events, presence, seating
+from shaizhong._table import events, hosting
 from tests.support.bench import Bench
 from tests.support.refusal import refused
-
-
-def connect(bench, *people, closed_at=None, running=None):
-    sockets = presence.Sockets("one", set(people), closed_at or {}, running)
-
-    def note(change):
-        for event in presence.corrections(change.table, sockets, change.now, 5000):
-            change.emit(event)
-        seating.pass_host_if_gone(change)
-
-    bench.change(note)
 
 
 def names(bench):
@@ -76,6 +65,7 @@ def test_a_table_remembers_only_so_many_people():
         ("hand_to_bot", {"player": 1}),
         ("move_on", {}),
         ("void", {}),
+        ("make_host", {"player": 2}),
         ("answer_claim", {"claim": 100, "grant": True}),
         ("end", {}),
         ("start", {"round": 1}),
@@ -156,22 +146,22 @@ def test_claims_are_few_and_lapse_when_the_claimant_sits_down():
 
 def test_the_host_is_replaced_after_two_minutes_and_not_before():
     bench = Bench("ABC")
-    connect(bench, "A", "C")
+    bench.connect("A", "C")
     left = {"A": bench.now}
     bench.now += 4000
-    connect(bench, "C", closed_at=left)
+    bench.connect("C", closed_at=left)
     assert bench.view["players"][0]["online"]
     bench.now += 115_000
-    connect(bench, "C", closed_at=left)
+    bench.connect("C", closed_at=left)
     assert (bench.table.host, bench.view["players"][0]["online"]) == (1, False)
     bench.now += 1000
-    connect(bench, "C", closed_at=left)
+    bench.connect("C", closed_at=left)
     assert bench.table.host == bench.id("C")
 
 
 def test_a_host_who_leaves_hands_over_at_once():
     bench = Bench()
-    connect(bench, "A", "B")
+    bench.connect("A", "B")
     bench.send("A", "leave")
     assert bench.table.host == 2
 
@@ -179,9 +169,9 @@ def test_a_host_who_leaves_hands_over_at_once():
 def test_players_on_a_stopped_server_are_away():
     bench = Bench()
     bench.change(lambda change: change.emit(events.Connected(2, "two")))
-    connect(bench, "A", running={"one", "two"})
+    bench.connect("A", running={"one", "two"})
     assert bench.view["players"][1]["online"]
-    connect(bench, "A", running={"one"})
+    bench.connect("A", running={"one"})
     assert not bench.view["players"][1]["online"]
 
 
@@ -209,23 +199,18 @@ def test_a_change_of_game_resets_only_the_rules():
     assert (settings["rules"], settings["clock"], settings["unit"]) == ("modern", 30, "push-ups")
 
 
-def grant_claim(bench, claimant, player):
-    bench.send(claimant, "claim", player=player)
-    bench.send("A", "answer_claim", claim=bench.you(claimant)["claims"][0]["claim"], grant=True)
-
-
 def test_a_host_cannot_read_a_rivals_hand_by_claiming_their_seat():
     bench = Bench()
     bench.change(lambda change: change.emit(events.Connected(2, "server")))
     bench.start()
     with refused("seat_in_use"):
-        grant_claim(bench, "the host's other browser", 2)
+        bench.grant("the host's other browser", 2)
 
 
 def test_a_guest_moves_to_a_phone_of_their_own():
     bench = Bench()
     bench.send("A", "add_guest", name="Bo")
-    grant_claim(bench, "Bo's phone", 3)
+    bench.grant("Bo's phone", 3)
     bench.start("11111", "22222", "13356")
     assert bench.you("Bo's phone")["dice"] == [1, 3, 3, 5, 6]
 
@@ -239,7 +224,7 @@ def test_a_host_who_played_alone_gets_their_seat_back_unasked(people, locked, mi
     bench.send("A", "configure", locked=locked)
     bench.send("new browser", "claim", player=1)
     bench.now += 60_000 * minutes
-    bench.change(seating.pass_host_if_gone)
+    bench.change(hosting.replace_if_gone)
     assert bench.you("new browser")["player"] == player
 
 

@@ -6,6 +6,7 @@ from typing import Final
 from shaizhong._server import wire
 from shaizhong._server.client import Client
 from shaizhong._server.services import now_ms
+from shaizhong._settings import Settings
 from shaizhong._store.reading import Stored
 from shaizhong._table.change import Refused
 from shaizhong._table.presence import Sockets
@@ -16,12 +17,14 @@ _SOCKETS_PER_TOKEN: Final = 8
 
 
 class Audience:
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self.clients: list[Client] = []
         self._closed_at: dict[str, int] = {}
         self._storage_ok = True
 
-    def admit(self, client: Client, table: Table, most_watchers: int) -> None:
+    def admit(self, client: Client, table: Table) -> None:
+        most_watchers = self._settings.max_watchers
         seated = {player.token_hash for player in table.seated}
         present = [other for other in self.clients if not other.is_dismissed]
         watchers = sum(other.token_hash not in seated for other in present)
@@ -48,7 +51,7 @@ class Audience:
         """Send the state: the part that everybody sees is written once."""
         if not self.clients:
             return
-        table = wire.write(table_view(stored.position))
+        table = wire.write(table_view(stored.position, self._settings))
         shared = f'{{"type":"state","seq":{stored.seq},"now":{now_ms()},"table":{table},"you":'
         for client in [only] if only else self.clients:
             client.show(f"{shared}{wire.write(your_view(stored.position, client.token_hash))}}}")

@@ -11,14 +11,12 @@ from typing import Final, NamedTuple
 from shaizhong._server.services import Services
 from shaizhong._store import reading
 from shaizhong._store.failures import StorageDamaged, StorageDown
-from shaizhong._store.logs import Logs, Row
+from shaizhong._store.logs import Logs
 from shaizhong._store.reading import Stored
+from shaizhong._store.writing import row_for
 from shaizhong._table.change import Change, Refused
-from shaizhong._table.log import write_checkpoint, write_events
-from shaizhong._table.state import Table
 from shaizhong.errors import ShaizhongError
 
-_CHECKPOINT_EVERY: Final = 256
 _RETRY_SECONDS: Final = 0.4
 #: A database that has not answered for this long is reported as away.
 _PATIENCE_SECONDS: Final = 3.0
@@ -34,14 +32,6 @@ class Job(NamedTuple):
     command: str | None = None
     #: Gets None once the command is on disk, or the reason why it was refused.
     answer: Callable[[ShaizhongError | None], None] | None = None
-
-
-def row_for(change: Change, seq: int, command: str | None, before: Table) -> Row:
-    table = change.table
-    is_due = table.round_number != before.round_number or seq % _CHECKPOINT_EVERY == 0
-    checkpoint = write_checkpoint(table) if is_due else None
-    events = write_events(change.events)
-    return Row(table.code, seq, change.now, table.round_number, command, events, checkpoint)
 
 
 class Journal:

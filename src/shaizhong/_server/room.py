@@ -13,7 +13,7 @@ from shaizhong._server.journal import Job, Journal
 from shaizhong._server.services import Services, now_ms
 from shaizhong._server.throttle import Window
 from shaizhong._store.reading import Stored
-from shaizhong._table import automatic, commands, playing, presence, seating
+from shaizhong._table import automatic, commands, hosting, playing, presence
 from shaizhong._table.change import Change, Refused
 from shaizhong._table.deciding import decide
 from shaizhong._table.position import Position
@@ -29,7 +29,7 @@ class Room:
     def __init__(
         self, services: Services, stored: Stored, on_loss: Callable[[ShaizhongError], None]
     ) -> None:
-        self.audience = Audience()
+        self.audience = Audience(services.settings)
         self.opened_at = self.used_at = time.monotonic()
         self._services = services
         self._claims = Window(_CLAIMS_PER_MINUTE, 60)
@@ -64,7 +64,7 @@ class Room:
         return bool(self.audience.clients or self._journal.jobs)
 
     def enter(self, client: Client) -> None:
-        self.audience.admit(client, self.table, self._services.settings.max_watchers)
+        self.audience.admit(client, self.table)
         self.audience.show(self._journal.stored, only=client)
         self.tend()
 
@@ -101,6 +101,10 @@ class Room:
 
     def tend(self, running: Container[str] | None = None) -> None:
         """Record who has come or gone, and replace a host who is away."""
+        if self.table.claims and self.audience.clients:
+            self.heard(
+                None
+            )  # ``shaizhong grant`` answers a claim in the database, and tells nobody
         if not self._journal.is_waiting(self._tending):
             trial = self._services.change(self.position)
             self._note_presence(trial, running)
@@ -122,7 +126,7 @@ class Room:
         grace_ms = 1000 * change.settings.away_grace_seconds
         for event in presence.corrections(change.table, sockets, change.now, grace_ms):
             change.emit(event)
-        seating.pass_host_if_gone(change)
+        hosting.replace_if_gone(change)
 
     def _changed(self) -> None:
         self.audience.show(self._journal.stored)

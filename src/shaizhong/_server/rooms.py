@@ -10,7 +10,6 @@ from typing import Final, TypeVar
 
 from sqlalchemy import Engine
 
-from shaizhong._server.journal import row_for
 from shaizhong._server.room import Room
 from shaizhong._server.services import Services
 from shaizhong._server.throttle import PerAddress
@@ -18,6 +17,7 @@ from shaizhong._settings import Settings
 from shaizhong._store import reading
 from shaizhong._store.failures import StorageDamaged, StorageDown
 from shaizhong._store.store import Store
+from shaizhong._store.writing import row_for
 from shaizhong._table import codes, deciding
 from shaizhong._table.change import Refused, Roller
 from shaizhong._table.commands import NewTable

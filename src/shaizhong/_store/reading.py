@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from shaizhong._settings import Settings
 from shaizhong._store.failures import StorageDamaged, StorageDown
 from shaizhong._store.logs import Logs
 from shaizhong._table.change import Refused
@@ -35,8 +36,7 @@ def catch_up(logs: Logs, known: Stored) -> Stored:
             raise Refused("no_such_table")
         position = known.position.after(read_events(entries, known.seq))
         # A table that cannot be shown is found out here, where only its own players are stopped.
-        position.table.players[position.table.host]
-        table_view(position)
+        table_view(position, Settings())
     return Stored(position, known.seq + len(entries))
 
 

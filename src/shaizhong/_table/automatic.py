@@ -6,14 +6,17 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-from shaizhong._table import playing
+from shaizhong._table import forced
 from shaizhong._table.change import Change
 from shaizhong._table.position import Position, phase_of
-from shaizhong._table.state import Player
+from shaizhong._table.state import Player, Table
+from shaizhong.bots._blind import blind_move
 from shaizhong.games import Move, View
 
 #: What bots leave people who may open out of turn.
 _TIME_TO_OPEN_MS: Final = 3000
+#: How long a page holds a round's result, even if the next round has begun.
+_REVEAL_MS: Final = 4500
 _PAUSES_MS: Final = {
     "shaking": (900, 1400),
     "calling": (1200, 2400),
@@ -33,7 +36,8 @@ class BotTurn(Struct, frozen=True):
     step: int
     due: int
     #: Each player and its bot, in the order of asking: those who are out of turn come first.
-    seats: tuple[tuple[int, str], ...]
+    #: None stands for a seat that must be played blind.
+    seats: tuple[tuple[int, str | None], ...]
 
 
 def bot_turn(position: Position, pace: float) -> BotTurn | None:
@@ -44,15 +48,17 @@ def bot_turn(position: Position, pace: float) -> BotTurn | None:
     if not any(bots):
         return None
     actors = sorted(game.actors, key=lambda seat: (seat in game.awaited, seat))
-    seats = tuple((round_.players[seat], bot) for seat in actors if (bot := bots[seat]))
+    players = (table.players[round_.players[seat]] for seat in actors if bots[seat])
+    seats = tuple((p.id, None if p.blind and table.is_online(p) else _bot_of(p)) for p in players)
     if not seats:
         return None
     # Drawn from what everybody knows, so that a pause tells nothing of the dice.
     phase = phase_of(game)
-    pause = Random(round_.since).randint(*_PAUSES_MS[phase])
+    since = min(round_.awaited_since(player) for player, _ in seats)
+    pause = Random(since).randint(*_PAUSES_MS[phase])
     if phase == "calling" and len(seats) < len(actors):
         pause = _TIME_TO_OPEN_MS + pause // 4
-    return BotTurn(round_.number, round_.step, round_.since + round(pace * pause), seats)
+    return BotTurn(round_.number, round_.step, since + round(pace * pause), seats)
 
 
 def think(position: Position, turn: BotTurn, choose: Chooser) -> list[tuple[int, Move]]:
@@ -62,7 +68,8 @@ def think(position: Position, turn: BotTurn, choose: Chooser) -> list[tuple[int,
     assert game is not None
     moves = []
     for player, bot in turn.seats:
-        if move := choose(bot, game.view(round_.players.index(player))):
+        view = game.view(round_.players.index(player))
+        if move := choose(bot, view) if bot else blind_move(view):
             moves.append((player, move))
             if len(game.awaited) == 1:
                 break
@@ -78,17 +85,26 @@ def play_bots(change: Change, turn: BotTurn, moves: Iterable[tuple[int, Move]]) 
 
 
 def deadline(position: Position) -> int | None:
-    """When the clock moves for the people that play is waiting for."""
+    """When the clock next moves for somebody."""
     table = position.table
-    if table.house.clock and table.round and _people_awaited(position):
-        return table.round.since + 1000 * table.house.clock
-    return None
+    people = _people_awaited(position) if table.house.clock else []
+    return min((_deadline_of(table, player) for player in people), default=None)
 
 
 def play_clock(change: Change) -> None:
-    due = deadline(change.position)
-    if due is not None and due <= change.now:
-        playing.play_automatically(change, _people_awaited(change.position))
+    table, clock = change.table, change.table.house.clock
+    if table.round and clock:
+        people = _people_awaited(change.position)
+        late = [player for player in people if _deadline_of(table, player) <= change.now]
+        forced.play_for(change, late, agreed=0 < table.round.clock <= clock)
+
+
+def _deadline_of(table: Table, player: int) -> int:
+    assert table.round is not None
+    since = table.round.awaited_since(player)
+    if table.previous and not table.previous.void:
+        since = max(since, table.previous.since + _REVEAL_MS)
+    return since + 1000 * table.house.clock
 
 
 def _people_awaited(position: Position) -> list[int]:

@@ -58,6 +58,10 @@ class Change:
         assert self.table.round is not None
         self.game = new_game(self.table.round)
 
+    def change_starter(self, player: int) -> None:
+        self.emit(events.StarterChanged(player))
+        self.game = Position(self.table).after([]).game
+
     def play(self, player: int, move: Move, *, auto: bool = False, spoken: bool = False) -> None:
         """The one path of every move, whether a person, a bot or the clock makes it."""
         round_, before = self.in_play()
@@ -74,7 +78,7 @@ class Change:
             raise OutOfTurn("not_your_turn", on_turn=on_turn.name) from None
         if isinstance(game, BowlGame) and game.last and not moved.for_order:
             moved = replace(moved, thrown=_thrown(game.last, round_))
-        if len(before.awaited) > 1 and set(game.awaited) <= set(before.awaited) - {seat}:
+        if len(before.awaited) > 1 and set(game.awaited) <= set(before.awaited):
             moved = replace(moved, same_wait=True)
         self.emit(moved)
         if game.over:

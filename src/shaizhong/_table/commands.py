@@ -51,6 +51,11 @@ class AddGuest(_Command, frozen=True, tag="add_guest"):
 
 class Start(_Command, frozen=True, tag="start"):
     round: int
+    keep_order: bool = False
+
+
+class ThrowForOrder(_Command, frozen=True, tag="throw_for_order"):
+    round: int
 
 
 class MakeMove(_Command, frozen=True, tag="move"):
@@ -72,6 +77,7 @@ class OpenSpoken(_Command, frozen=True, tag="open_spoken"):
     call: str
     stake: int = 1
     gave_up: bool = False
+    challenger: int | None = None
 
 
 class Configure(HouseChoices, frozen=True, tag_field="type", tag="configure"):
@@ -98,6 +104,11 @@ class HandToBot(_Command, frozen=True, tag="hand_to_bot"):
 class MoveOn(_Command, frozen=True, tag="move_on"):
     round: int
     step: int
+    players: tuple[int, ...] | None = None
+
+
+class MakeHost(_Command, frozen=True, tag="make_host"):
+    player: int
 
 
 class Void(_Command, frozen=True, tag="void"):
@@ -114,7 +125,7 @@ class End(_Command, frozen=True, tag="end"):
 
 
 HostCommand: TypeAlias = (
-    Configure | AddBot | Reorder | HandToBot | MoveOn | Void | AnswerClaim | End
+    Configure | AddBot | Reorder | HandToBot | MoveOn | MakeHost | Void | AnswerClaim | End
 )
 Command: TypeAlias = (
     Join
@@ -123,6 +134,7 @@ Command: TypeAlias = (
     | Leave
     | AddGuest
     | Start
+    | ThrowForOrder
     | MakeMove
     | Say
     | OpenSpoken

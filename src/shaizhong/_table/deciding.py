@@ -2,10 +2,11 @@
 
 from typing import Final, assert_never
 
-from shaizhong._table import commands, events, playing, seating
+from shaizhong._table import claims, commands, events, hosting, playing, seating
 from shaizhong._table.change import Change, Refused
 from shaizhong._table.labels import clean_label
 from shaizhong._table.state import Player
+from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules, parse_rules
 
 _CLOCK_SECONDS: Final = range(5, 601)
@@ -23,10 +24,16 @@ def create(change: Change, token_hash: str, request: commands.NewTable) -> None:
 
 def decide(change: Change, token_hash: str, command: commands.Command) -> None:
     """Raises a ShaizhongError to refuse, and the change must then be thrown away."""
+    _decide(change, token_hash, command)
+    if isinstance(command, commands.Join | commands.Leave | commands.Remove):
+        hosting.replace_if_gone(change)
+
+
+def _decide(change: Change, token_hash: str, command: commands.Command) -> None:
     if isinstance(command, commands.Join):
         return seating.join(change, token_hash, command.name)
     if isinstance(command, commands.Claim):
-        return seating.claim(change, token_hash, change.player(command.player))
+        return claims.claim(change, token_hash, change.player(command.player))
     if (sender := change.table.holder(token_hash)) is None:
         raise Refused("not_seated")
     match command:
@@ -40,7 +47,10 @@ def decide(change: Change, token_hash: str, command: commands.Command) -> None:
         case commands.Start():
             if change.table.round is None or change.table.ended or not sender.seated:
                 _check_host(change, sender)
-            return playing.start(change, command.round)
+            return playing.start(change, command.round, keep_order=command.keep_order)
+        case commands.ThrowForOrder():
+            playing.check_in_seat(sender)
+            return playing.throw_for_order(change, sender, command.round)
         case commands.Rename():
             playing.check_in_seat(sender)
             return seating.rename(change, sender, command.name)
@@ -71,11 +81,13 @@ def _decide_for_host(change: Change, command: commands.HostCommand) -> None:
         case commands.HandToBot():
             seating.hand_to_bot(change, change.player(command.player), command.bot)
         case commands.MoveOn():
-            playing.move_on(change, command.round, command.step)
+            playing.move_on(change, command)
+        case commands.MakeHost():
+            hosting.hand_over(change, change.player(command.player))
         case commands.Void():
             playing.void(change, command.round)
         case commands.AnswerClaim():
-            seating.answer_claim(change, command.claim, command.grant)
+            claims.answer(change, command.claim, command.grant)
         case commands.End():
             playing.end_night(change)
         case _:
@@ -91,7 +103,12 @@ def _configure(change: Change, chosen: commands.HouseChoices) -> None:
     old, settings = change.table.house, change.settings
     game = old.game if chosen.game is None else chosen.game
     kept_rules = old.rules if game == old.game else ""
-    rules = parse_rules(game, kept_rules if chosen.rules is None else chosen.rules)
+    try:
+        rules = parse_rules(game, kept_rules if chosen.rules is None else chosen.rules)
+    except BadRules as error:
+        if error.code == "option_range" and error.fields["option"] == "turns":
+            error.fields["high"] = settings.max_turns
+        raise
     if isinstance(rules, DaHuaRules):
         if isinstance(rules.dice, tuple):
             raise Refused("same_dice_for_all")

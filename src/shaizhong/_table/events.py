@@ -52,6 +52,8 @@ class Renamed(_Event, frozen=True, tag="renamed"):
 class Left(_Event, frozen=True, tag="left"):
     player: int
     removed: bool = False
+    #: As for ``HandedOver``.
+    blind: bool = False
 
 
 class Returned(_Event, frozen=True, tag="returned"):
@@ -63,6 +65,8 @@ class Returned(_Event, frozen=True, tag="returned"):
 class HandedOver(_Event, frozen=True, tag="handed_over"):
     player: int
     bot: str
+    #: The player had not kept the table waiting, so while they are online their dice go unused.
+    blind: bool = False
 
 
 class Reordered(_Event, frozen=True, tag="reordered"):
@@ -82,6 +86,13 @@ class Claimed(_Event, frozen=True, tag="claimed"):
 class ClaimAnswered(_Event, frozen=True, tag="claim_answered"):
     claim: int
     granted: bool = False
+
+
+class SeatMoved(_Event, frozen=True, tag="seat_moved"):
+    """Follows a granted claim. ``vacated`` is the seat that the claimant had until now."""
+
+    player: int
+    vacated: int | None = None
 
 
 class Connected(_Event, frozen=True, tag="connected"):
@@ -104,6 +115,14 @@ class Started(_Event, frozen=True, tag="started"):
     players: tuple[int, ...]
     starter: int
     spoken: bool = False
+    #: An old game is played in the order of ``players``, with no throw for it.
+    in_order: bool = False
+
+
+class StarterChanged(_Event, frozen=True, tag="starter_changed"):
+    """The result that chose the starter of the round in play was voided before its first call."""
+
+    player: int
 
 
 class Thrown(_Stored, frozen=True):
@@ -185,9 +204,11 @@ Event: TypeAlias = (
     | MadeHost
     | Claimed
     | ClaimAnswered
+    | SeatMoved
     | Connected
     | Disconnected
     | Started
+    | StarterChanged
     | Moved
     | Ended
     | Voided

@@ -2,10 +2,10 @@
 
 from typing import Any, assert_never
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from shaizhong._table import events
-from shaizhong._table.state import Player, Round, Table, Tally
+from shaizhong._table.state import Player, Round, SeatChange, Table, Tally
 from shaizhong.games import Score
 
 
@@ -15,30 +15,42 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
         case events.Moved():
             return replace(table, round=_after_move(_in_play(table), event, at))
         case events.Started():
-            round_ = Round(event, at, (Score(),) * len(event.players))
-            return replace(table, round=round_, previous=table.round, ended=False)
+            scores, house = (Score(),) * len(event.players), table.house
+            round_ = Round(
+                event, at, scores, house.unit, house.clock, seat_changes=table.seat_changes
+            )
+            return replace(table, round=round_, previous=table.round, ended=False, seat_changes=())
+        case events.StarterChanged(player):
+            round_ = _in_play(table)
+            start = replace(round_.start, starter=player)
+            return replace(table, round=replace(round_, start=start, since=at))
         case events.Ended():
-            round_ = _after_end(_in_play(table), event)
-            return replace(table, round=round_, tally=_tallied(table, round_, 1))
+            round_ = _after_end(_in_play(table), event, at)
+            return replace(table, round=round_, tallies=_tallied(table, round_, 1))
         case events.Voided(number):
             return _after_void(table, number)
         case events.NightEnded():
             return replace(table, ended=True)
         case events.Configured(house):
-            if table.in_play and house.clock != table.house.clock:
-                table = replace(table, round=replace(table.in_play, since=at))
+            if playing := table.in_play:
+                since = playing.since if house.clock == table.house.clock else at
+                table = replace(table, round=replace(playing, since=since, unit=house.unit))
             return replace(table, house=house)
         case events.Joined(player, name, token_hash, bot, owner):
             new = Player(player, name, token_hash, bot, owner, away_since=at)
             return replace(table, players=table.players | {player: new})
         case events.Renamed(player, name):
             return _with_player(table, player, name=name)
-        case events.Left(player, removed):
-            return _with_player(table, player, seated=False, removed=removed, stand_in=None)
+        case events.Left(player, removed, blind):
+            return _with_player(
+                table, player, seated=False, removed=removed, stand_in=None, blind=blind
+            )
         case events.Returned(player):
-            return _with_player(table, player, seated=True, removed=False, stand_in=None)
-        case events.HandedOver(player, bot):
-            return _with_player(table, player, stand_in=bot)
+            return _with_player(
+                table, player, seated=True, removed=False, stand_in=None, blind=False
+            )
+        case events.HandedOver(player, bot, blind):
+            return _with_player(table, player, stand_in=bot, blind=blind)
         case events.Reordered(order):
             first = {player: table.players[player] for player in order}
             return replace(table, players=first | table.players)
@@ -52,6 +64,8 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
             if granted:
                 table = _with_player(table, claim.player, token_hash=claim.token_hash, owner=None)
             return table
+        case events.SeatMoved():
+            return _after_seat_moved(table, event, at)
         case events.Connected(player, server):
             return _with_player(table, player, servers=(*table.players[player].servers, server))
         case events.Disconnected(player, server, since):
@@ -77,16 +91,30 @@ def _after_move(round_: Round, moved: events.Moved, at: int) -> Round:
         round_ = _scored(round_, moved.player, Score(thrown.won, thrown.lost))
         if thrown.mark:
             round_ = _scored(round_, thrown.mark[0], Score(lost=thrown.owner_lost))
-    since = round_.since if moved.same_wait else at
-    return replace(round_, moves=(*round_.moves, moved), since=since)
+    moves = (*round_.moves, moved)
+    if moved.same_wait:
+        return replace(round_, moves=moves, moved_at=round_.moved_at | {moved.player: at})
+    return replace(round_, moves=moves, since=at)
 
 
-def _after_end(round_: Round, end: events.Ended) -> Round:
+def _after_seat_moved(table: Table, moved: events.SeatMoved, at: int) -> Table:
+    table = _with_player(table, moved.player, held_since=table.first_unfinished, away_since=at)
+    if moved.vacated is not None:
+        table = _with_player(table, moved.vacated, token_hash=None, servers=(), seated=False)
+        for guest in [p for p in table.players.values() if p.owner == moved.vacated]:
+            table = _with_player(table, guest.id, owner=moved.player)
+    change = SeatChange(moved.player, table.first_unfinished, table.in_play is not None)
+    if round_ := table.in_play:
+        return replace(table, round=replace(round_, seat_changes=(*round_.seat_changes, change)))
+    return replace(table, seat_changes=(*table.seat_changes, change))
+
+
+def _after_end(round_: Round, end: events.Ended, at: int) -> Round:
     if verdict := end.verdict:
         round_ = _scored(round_, verdict.loser, Score(lost=verdict.stake))
         if verdict.winner is not None:
             round_ = _scored(round_, verdict.winner, Score(won=verdict.stake))
-    return replace(round_, end=end)
+    return replace(round_, end=end, since=at)
 
 
 def _scored(round_: Round, player: int, score: Score) -> Round:
@@ -99,18 +127,22 @@ def _after_void(table: Table, number: int) -> Table:
     which = "round" if number == table.round_number else "previous"
     round_: Round = getattr(table, which)
     voided = {which: replace(round_, void=True)}
-    return replace(table, tally=_tallied(table, round_, -1), **voided)
+    return replace(table, tallies=_tallied(table, round_, -1), **voided)
 
 
-def _tallied(table: Table, round_: Round, sign: int) -> dict[str, dict[int, Tally]]:
-    """The table's tally with a finished round added, or taken away."""
+def _tallied(table: Table, round_: Round, sign: int) -> dict[str, dict[str, dict[int, Tally]]]:
+    """The table's tallies with a finished round added, or taken away."""
     challenger = round_.verdict.challenger if round_.verdict else None
-    tally = dict(table.tally.get(round_.start.game, {}))
+    by_unit = table.tallies.get(round_.start.game, {})
+    rows = dict(by_unit.get(round_.unit, {}))
     for player, score in zip(round_.players, round_.scores, strict=True):
         opened = player == challenger
         caught = challenger is not None and not opened and score.lost > 0
-        change = (1, score.won, score.lost, opened, opened and score.won > 0, caught)
-        before = astuple(tally.get(player, Tally()))
-        tally[player] = Tally(*(old + sign * new for old, new in zip(before, change, strict=True)))
-    tallies = table.tally | {round_.start.game: {p: t for p, t in tally.items() if t.rounds}}
-    return {game: rows for game, rows in tallies.items() if rows}
+        added = Tally(
+            1, score.won, score.lost, opened, opened and score.won > 0, caught, round_.ante
+        )
+        rows[player] = rows.get(player, Tally()).plus(added, sign)
+    rows = {player: row for player, row in rows.items() if row.rounds}
+    by_unit = {unit: rows for unit, rows in (by_unit | {round_.unit: rows}).items() if rows}
+    tallies = table.tallies | {round_.start.game: by_unit}
+    return {game: by_unit for game, by_unit in tallies.items() if by_unit}

@@ -8,8 +8,9 @@ from shaizhong._table.change import Refused
 from shaizhong._table.events import Event, Started
 from shaizhong._table.folding import evolve
 from shaizhong._table.position import written_move
-from shaizhong._table.state import Round, Table
+from shaizhong._table.state import Round, SeatChange, Table
 from shaizhong.games import UNSEEN, DaHua
+from shaizhong.notation._writer import write_commented
 
 
 class History(NamedTuple):
@@ -31,16 +32,26 @@ def history(table: Table, events: Iterable[tuple[int, Event]]) -> History:
 
 def record_for(past: History, token_hash: str | None) -> notation.Record:
     """The record as this token's holder may see it: other dice only where they were shown."""
-    reader = past.table.holder(token_hash)
+    table, reader = past.table, past.table.holder(token_hash)
     return notation.Record(
-        tuple(_as_seen(past.table, round_, reader.id if reader else None) for round_ in past.rounds)
+        tuple(
+            _as_seen(table, round_, reader.id if reader and reader.held(round_) else None)
+            for round_ in past.rounds
+        )
     )
 
 
 def record_text(past: History, token_hash: str | None) -> str:
     if not past.rounds:
         raise Refused("nothing_played")
-    return notation.write_record(record_for(past, token_hash))
+    comments = [[_told(past.table, moved) for moved in r.seat_changes] for r in past.rounds]
+    comments[-1] += [_told(past.table, moved) for moved in past.table.seat_changes]
+    return write_commented(record_for(past, token_hash), comments)
+
+
+def _told(table: Table, moved: SeatChange) -> str:
+    name, when = table.players[moved.player].name, "during" if moved.in_play else "before"
+    return f"{name}'s seat moved to another browser {when} round {moved.round}"
 
 
 def _as_seen(table: Table, round_: Round, reader: int | None) -> notation.Round:

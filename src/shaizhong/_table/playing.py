@@ -1,17 +1,16 @@
 """Starting rounds, moving in them, and breaking them off."""
 
-from shaizhong._table import commands, events
+from shaizhong._table import commands, events, forced
 from shaizhong._table.change import Change, Refused
 from shaizhong._table.position import phase_of, written_move
-from shaizhong._table.state import Player, Round, Table
-from shaizhong.bots import get_bot
+from shaizhong._table.state import Player, Round
 from shaizhong.errors import IllegalMove, Unreadable
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game, Move
 from shaizhong.games._interface import MIN_PLAYERS
 from shaizhong.notation._hearing import read_any_length
 
 
-def start(change: Change, number: int) -> None:
+def start(change: Change, number: int, *, keep_order: bool = False) -> None:
     table, house = change.table, change.table.house
     if number != table.round_number + 1:
         raise Refused("stale")
@@ -26,8 +25,15 @@ def start(change: Change, number: int) -> None:
     )
     if len(players) < MIN_PLAYERS:
         raise Refused("spoken_needs_people" if spoken else "too_few_players")
-    starter = _starter(table, players) if is_dahua else players[0]
-    change.begin(events.Started(number, house.game, house.rules, players, starter, spoken))
+    if keep_order:
+        players = _in_last_order(None if is_dahua else table.round, players)
+    last = table.round
+    if last and last.void and table.previous and table.previous.void:
+        last = table.previous  # a result that no longer counts chose the later round's starter
+    starter = _starter(last, players) if is_dahua else players[0]
+    change.begin(
+        events.Started(number, house.game, house.rules, players, starter, spoken, keep_order)
+    )
     for player in players if is_dahua else ():
         change.play(player, Action.ROLL)
 
@@ -48,7 +54,7 @@ def say(change: Change, sender: Player, command: commands.Say) -> None:
     _play_for(change, sender, read_any_length(command.text, calling))
 
 
-def open_spoken(change: Change, opener: Player, command: commands.OpenSpoken) -> None:
+def open_spoken(change: Change, sender: Player, command: commands.OpenSpoken) -> None:
     round_, game = _answered(change, command.round)
     if not (round_.start.spoken and isinstance(game, DaHua)):
         raise Refused("not_spoken")
@@ -57,28 +63,41 @@ def open_spoken(change: Change, opener: Player, command: commands.OpenSpoken) ->
     stakes = [1 << pis for pis in range(game.rules.max_stake.bit_length())]
     if command.stake not in stakes:
         raise IllegalMove("no_such_stake", choices=stakes)
+    challenger = sender.id if command.challenger is None else command.challenger
+    if sender.id not in (challenger, command.caller):
+        raise Refused("not_your_challenge")
     # Nobody is asked to keep their dice in a spoken round: the calls show that they have.
     for seat in game.view(None).shaking:
         change.play(round_.players[seat], Action.KEEP)
     change.play(command.caller, call, spoken=True)
     last_word = Action.GIVE_UP if command.gave_up else Action.OPEN
     for turn, move in enumerate([*[Action.PI] * stakes.index(command.stake), last_word]):
-        change.play(command.caller if turn % 2 else opener.id, move)
+        change.play(command.caller if turn % 2 else challenger, move)
 
 
-def move_on(change: Change, number: int, step: int) -> None:
-    _answered(change, number, step)
-    play_automatically(change, change.position.awaited)
+def throw_for_order(change: Change, sender: Player, number: int) -> None:
+    """Make every throw that the order still needs."""
+    round_, game = _answered(change, number)
+    if sender.id not in round_.players:
+        raise Refused("not_dealt_in")
+    if phase_of(game) != "order":
+        raise Refused("stale")
+    while phase_of(change.game) == "order":
+        player = change.position.awaited[0]
+        change.play(player, Action.ROLL, auto=player != sender.id)
 
 
-def play_automatically(change: Change, players: list[int]) -> None:
-    """Make the ``odds`` bot's move for each of these players, marked as automatic."""
-    for player in players:
-        if player in change.position.awaited:
-            round_, game = change.in_play()
-            move = get_bot("odds").choose(game.view(round_.players.index(player)), change.rng)
-            assert move is not None
-            change.play(player, move, auto=True)
+def move_on(change: Change, command: commands.MoveOn) -> None:
+    """Move for those named. If none are, those who are away come before those who are here."""
+    _answered(change, command.round, command.step)
+    table, awaited = change.table, change.position.awaited
+    if command.players is None:
+        away = [player for player in awaited if not table.is_online(table.players[player])]
+        forced.play_for(change, away or awaited)
+    elif named := [player for player in awaited if player in command.players]:
+        forced.play_for(change, named)
+    else:
+        raise Refused("stale")
 
 
 def void(change: Change, number: int) -> None:
@@ -87,6 +106,11 @@ def void(change: Change, number: int) -> None:
     if change.table.in_play and number == change.table.round_number:
         change.finish()
     change.emit(events.Voided(number))
+    round_, game = change.table.in_play, change.game
+    if round_ and isinstance(game, DaHua) and not game.history:
+        starter = _starter(change.table.previous, round_.players)
+        if starter != round_.start.starter:
+            change.change_starter(starter)
 
 
 def end_night(change: Change) -> None:
@@ -129,11 +153,17 @@ def _as_meant(text: str, round_: Round) -> Move:
     return move
 
 
-def _starter(table: Table, players: tuple[int, ...]) -> int:
+def _in_last_order(last: Round | None, players: tuple[int, ...]) -> tuple[int, ...]:
+    """As in the old game that has just been played, with newcomers at the end."""
+    bowl = last.end.bowl if last and last.end else None
+    if bowl is None or any(len(tied) > 1 for tied in bowl.order):
+        raise Refused("no_order_to_keep")
+    stayed = tuple(player for (player,) in bowl.order if player in players)
+    return stayed + tuple(player for player in players if player not in stayed)
+
+
+def _starter(last: Round | None, players: tuple[int, ...]) -> int:
     """The last loser, or the next seat if they have gone. A void round's starter starts again."""
-    last = table.round
-    if last and last.void and table.previous and table.previous.void:
-        last = table.previous  # a result that no longer counts chose the later round's starter
     if last is None or last.start.game != DaHua.name:
         return players[0]
     first = last.verdict.loser if last.verdict and not last.void else last.start.starter

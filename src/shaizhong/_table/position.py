@@ -30,7 +30,8 @@ def written_move(text: str) -> Move:
 
 def new_game(round_: Round) -> Game:
     players, starter = round_.players, round_.players.index(round_.start.starter)
-    return start_game(round_.rules, len(players), starter=starter, throw_for_order=True)
+    throw_for_order = not round_.start.in_order
+    return start_game(round_.rules, len(players), starter=starter, throw_for_order=throw_for_order)
 
 
 def game_after(game: Game, round_: Round, moved: Moved) -> Game:
@@ -62,7 +63,7 @@ class Position(Struct, frozen=True):
             return type(self)(table)
         known, game = self.table.in_play, self.game
         try:
-            if game is None or known is None or known.number != round_.number:
+            if game is None or known is None or known.start != round_.start:
                 known, game = None, new_game(round_)
             for moved in round_.moves[known.step if known else 0 :]:
                 game = game_after(game, round_, moved)

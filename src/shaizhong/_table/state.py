@@ -5,13 +5,14 @@ from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from shaizhong._table.events import Claimed, Ended, House, Moved, Started, Verdict
-from shaizhong.games import Score, parse_rules
+from shaizhong.games import ChuHongRules, Score, parse_rules
 from shaizhong.games._catalogue import AnyRules
 
 #: Raise it with any change to the classes here. Older checkpoints are then passed over.
-CHECKPOINT_VERSION: Final = 1
+CHECKPOINT_VERSION: Final = 2
 
 
 @lru_cache(maxsize=1024)
@@ -31,6 +32,14 @@ class Player(Struct, frozen=True, omit_defaults=True):
     #: The server processes on which the player has a socket.
     servers: tuple[str, ...] = ()
     away_since: int = 0
+    #: While the player is online, whoever plays the seat for them does so without its dice.
+    blind: bool = False
+    #: The seat was another browser's before this round, so earlier dice are not this token's.
+    held_since: int = 0
+
+    def held(self, round_: "Round") -> bool:
+        """Whether the seat's hidden dice of a round are for its present browser to see."""
+        return round_.number >= self.held_since
 
 
 class Tally(Struct, frozen=True, array_like=True):
@@ -40,17 +49,36 @@ class Tally(Struct, frozen=True, array_like=True):
     opens: int = 0
     good_opens: int = 0
     caught: int = 0
+    ante: int = 0
+
+    def plus(self, other: "Tally", sign: int = 1) -> "Tally":
+        return Tally(*(a + sign * b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
+
+class SeatChange(Struct, frozen=True):
+    """A seat moved to another browser, during a round or before it."""
+
+    player: int
+    round: int
+    in_play: bool
 
 
 class Round(Struct, frozen=True, omit_defaults=True):
     """A round of Da Hua, or a whole old game. It holds every cup, so it never leaves the server."""
 
     start: Started
-    #: When play began to wait for those that it waits for now.
+    #: When play began to wait for those that it waits for now, or when the round ended.
     since: int
     #: In seat order.
     scores: tuple[Score, ...]
+    #: The penalty's unit while the round was played.
+    unit: str
+    #: The clock when it began.
+    clock: int
     moves: tuple[Moved, ...] = ()
+    #: When each player last moved while others' wait ran on.
+    moved_at: dict[int, int] = {}
+    seat_changes: tuple[SeatChange, ...] = ()
     end: Ended | None = None
     void: bool = False
 
@@ -73,6 +101,14 @@ class Round(Struct, frozen=True, omit_defaults=True):
     @property
     def verdict(self) -> Verdict | None:
         return self.end.verdict if self.end else None
+
+    @property
+    def ante(self) -> int:
+        """What each player put into the pot."""
+        return rules.ante if isinstance(rules := self.rules, ChuHongRules) else 0
+
+    def awaited_since(self, player: int) -> int:
+        return max(self.since, self.moved_at.get(player, 0))
 
     def latest_dice(self, player: int) -> tuple[int, ...] | None:
         for moved in reversed(self.moves):
@@ -101,8 +137,10 @@ class Table(Struct, frozen=True, omit_defaults=True):
     #: By id, in seat order.
     players: dict[int, Player] = {}
     claims: tuple[Claimed, ...] = ()
-    #: By game, then by player.
-    tally: dict[str, dict[int, Tally]] = {}
+    #: Those made since the last round ended.
+    seat_changes: tuple[SeatChange, ...] = ()
+    #: By game, then by the penalty's unit, then by player.
+    tallies: dict[str, dict[str, dict[int, Tally]]] = {}
     round: Round | None = None
     previous: Round | None = None
     ended: bool = False
@@ -130,6 +168,22 @@ class Table(Struct, frozen=True, omit_defaults=True):
         latest_counts = self.round is not None and self.round.end and not self.round.void
         rounds = (self.round,) if latest_counts else (self.previous, self.round)
         return [round_.number for round_ in rounds if round_ and not round_.void]
+
+    @property
+    def tally(self) -> dict[str, dict[int, Tally]]:
+        """By game and then by player, whatever the unit."""
+        summed: dict[str, dict[int, Tally]] = {}
+        for game, by_unit in self.tallies.items():
+            first, *others = by_unit.values()
+            rows = summed[game] = dict(first)
+            for player, row in (item for other in others for item in other.items()):
+                rows[player] = rows.get(player, Tally()).plus(row)
+        return summed
+
+    def is_online(self, player: Player) -> bool:
+        """A bot always is, and a guest is if the phone that they share is."""
+        phone = self.players[player.owner] if player.owner else player
+        return bool(player.bot or phone.servers)
 
     def holder(self, token_hash: str | None) -> Player | None:
         """The player that a token belongs to."""

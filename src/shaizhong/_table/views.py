@@ -5,14 +5,14 @@ from typing import Any, Final, TypeAlias
 
 from msgspec.structs import asdict
 
-from shaizhong._table import automatic
+from shaizhong._settings import Settings
+from shaizhong._table import automatic, claims, hosting
 from shaizhong._table.change import bowl_of
 from shaizhong._table.events import Bowl, Moved
 from shaizhong._table.position import Position, phase_of, written_move
-from shaizhong._table.state import Player, Round, Table, rules_of
+from shaizhong._table.state import Player, Round, Table, Tally, rules_of
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game
 from shaizhong.games._bowl import BowlGame
-from shaizhong.games._throws import name_of
 from shaizhong.games.dahua._lowest import lowest_legal, lowest_of_each
 
 Json: TypeAlias = dict[str, Any]
@@ -21,7 +21,7 @@ _THROWS_SHOWN: Final = 12
 _SHAKES: Final = (Action.ROLL.value, Action.KEEP.value)
 
 
-def table_view(position: Position) -> Json:
+def table_view(position: Position, settings: Settings) -> Json:
     """What everybody sees."""
     table = position.table
     round_, house = table.round, table.house
@@ -29,6 +29,7 @@ def table_view(position: Position) -> Json:
     return {
         "code": table.code,
         "host": table.host,
+        "host_away": _host_away_view(table, settings),
         "ended": table.ended,
         "settings": asdict(house) | _rules_view(house.game, house.rules),
         "players": [
@@ -37,9 +38,12 @@ def table_view(position: Position) -> Json:
             for player in table.players.values()
             if player.seated is seated
         ],
-        "tally": {
-            game: [{"player": player} | asdict(row) for player, row in rows.items()]
-            for game, rows in table.tally.items()
+        "seat_changes": (*(round_.seat_changes if round_ else ()), *table.seat_changes),
+        "tally": {game: _tally_view(rows) for game, rows in table.tally.items()},
+        "tally_by_unit": {
+            game: [{"unit": unit, "rows": _tally_view(rows)} for unit, rows in by_unit.items()]
+            for game, by_unit in table.tallies.items()
+            if list(by_unit) != [house.unit]
         },
         "round": round_view(round_, position) if round_ else None,
         "previous": round_view(table.previous) if table.previous and shows_previous else None,
@@ -54,19 +58,25 @@ def your_view(position: Position, token_hash: str) -> Json:
     is_host = you is not None and you.id == table.host
     view: Json = {
         "player": you.id if you else None,
+        "removed": you is not None and you.removed,
         "dice": None,
         "actions": (),
         "calls": (),
         "throws_for": (),
         "claims": [
-            {"claim": claim.claim, "player": claim.player}
+            {
+                "claim": claim.claim,
+                "player": claim.player,
+                "obstacle": claims.obstacle(table, claim),
+            }
             for claim in table.claims
             if is_host or claim.token_hash == token_hash
         ],
+        "own_claim": next((c.claim for c in table.claims if c.token_hash == token_hash), None),
     }
     if you is None or round_ is None:
         return view
-    if round_.start.game == DaHua.name:
+    if round_.start.game == DaHua.name and you.held(round_):
         view["dice"] = round_.latest_dice(you.id)
     if game is None or not you.seated or you.stand_in:
         return view
@@ -89,6 +99,8 @@ def round_view(round_: Round, position: Position | None = None, *, whole: bool =
         "players": start.players,
         "phase": "calling" if start.spoken and game else phase_of(game),
         "void": round_.void,
+        "unit": round_.unit,
+        "seat_changes": round_.seat_changes,
         "awaited": position.awaited if position else (),
         "deadline": automatic.deadline(position) if position else None,
         "scores": [
@@ -131,6 +143,7 @@ def _bowl_view(round_: Round, game: Game | None, throws_shown: int) -> Json:
     mark = game.mark if isinstance(game, BowlGame) else None
     faces = {m.player: m.dice[0] for m in round_.moves if m.for_order and m.dice}
     return asdict(bowl) | {
+        "ante": round_.ante,
         "order_throws": [{"player": player, "face": face} for player, face in faces.items()],
         "mark": {"player": round_.players[mark.seat], "points": mark.points} if mark else None,
         "throws": [
@@ -145,24 +158,42 @@ def _throw_view(round_: Round, step: int) -> Json:
     moved = round_.moves[step]
     assert moved.thrown is not None
     assert moved.dice is not None
-    mark = moved.thrown.mark
+    rules = round_.rules
+    assert not isinstance(rules, DaHuaRules)
+    mark, throw = moved.thrown.mark, rules.score(moved.dice)
     return asdict(moved.thrown) | {
         "step": step,
         "player": moved.player,
         "dice": moved.dice,
         "auto": moved.auto,
-        "name": name_of(round_.start.game, tuple(sorted(moved.dice))),
+        "name": throw.name,
+        "worth": {"won": throw.won, "lost": throw.lost},
         "mark": {"player": mark[0], "points": mark[1]} if mark else None,
     }
 
 
+def _host_away_view(table: Table, settings: Settings) -> Json | None:
+    if (until := hosting.replaced_at(table, settings)) is None:
+        return None
+    heir, uncontested = hosting.successor(table), hosting.uncontested_claim(table)
+    return {
+        "until": until,
+        "successor": heir.id if heir else None,
+        "claimed": [claim.player for claim in table.claims],
+        "grants": uncontested is not None,
+    }
+
+
+def _tally_view(rows: dict[int, Tally]) -> list[Json]:
+    return [{"player": player} | asdict(row) for player, row in rows.items()]
+
+
 def _player_view(table: Table, player: Player) -> Json:
-    phone = table.players[player.owner] if player.owner else player
     return {
         "id": player.id,
         "name": player.name,
         "seated": player.seated,
-        "online": bool(player.bot or phone.servers),
+        "online": table.is_online(player),
         "bot": player.bot,
         "stand_in": player.stand_in,
         "owner": player.owner,

@@ -3,8 +3,9 @@
 import dataclasses
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -24,7 +25,17 @@ def write_record(record: Record) -> str:
     A ``players:`` line names the starter first, so seats may read back turned round the table.
     An unfinished round of Da Hua is written as void if another follows it.
     """
+    return write_commented(record, [()] * len(record.rounds))
+
+
+def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
+    """``comments`` has the lines to put after each round."""
     rounds = [round_ for round_ in record.rounds if round_.entries] or record.rounds[-1:]
+    # A round that is left out passes its comments to the one before it, or to the first.
+    after: list[list[str]] = [[] for _ in rounds]
+    written = accumulate(bool(round_.entries) for round_ in record.rounds)
+    for so_far, texts in zip(written, comments, strict=True):
+        after[max(so_far - 1, 0)] += (f"# {text}" for text in texts)
     blocks = []
     header: dict[str, str] = {}
     #: The players and the starter that a reader would take the next round to have.
@@ -47,7 +58,7 @@ def write_record(record: Record) -> str:
         game = _refereed(round_) if is_dahua and number < len(rounds) else None
         if game is not None and not game.over:
             round_ = replace(round_, void=True)
-        blocks += ["\n".join(lines), "\n".join(_body(round_))]
+        blocks += ["\n".join(lines), "\n".join([*_body(round_), *after[number - 1]])]
         loser = game.result.loser if game and game.result else None
         expected = round_.players, round_.starter if round_.void else loser
     return ("\n\n".join(filter(None, blocks)) or f"format: {FORMAT}") + "\n"

@@ -29,6 +29,12 @@ def call_chance(
     return Fraction(outlook.ways(call), outlook.shakes)
 
 
+def unseen_chance(call: Call, players: int, rules: DaHuaRules) -> Fraction:
+    """The chance that a call is true, for somebody who has seen no cup."""
+    at_least = _at_least(rules, rules.dice_per_seat(players), call.face, call.zhai)
+    return Fraction(at_least[call.quantity] if call.quantity < len(at_least) else 0, at_least[0])
+
+
 class Outlook:
     """Every call's chance from one hand, as whole numbers over one denominator."""
 

@@ -1,0 +1,91 @@
+"""A move that the host can force tells nothing of the dice of a player who is there."""
+
+import pytest
+
+from shaizhong._table import automatic
+from tests.support.bench import Bench
+from tests.support.refusal import refused
+
+HANDS = ("22223", "55554", "66663", "11111")
+
+
+def by_moving_on(bench):
+    bench.send("A", "move_on")
+
+
+def by_a_bot(bench):
+    bench.send("A", "hand_to_bot", player=2, bot="reader")
+    bench.let_bots_move()
+
+
+def by_removal(bench):
+    bench.send("A", "remove", player=2)
+    bench.let_bots_move()
+
+
+def by_a_shorter_clock(bench):
+    bench.send("A", "configure", clock=5)
+    bench.now += 5000
+    bench.change(automatic.play_clock)
+
+
+def forced_moves(force, *, online="AB", waited=0, **house):
+    moves = set()
+    for hand in HANDS:
+        bench = Bench(**house)
+        bench.connect(*online)
+        bench.start("13356", hand)
+        bench.play("A 3x2")
+        bench.now += waited
+        force(bench)
+        assert bench.round["moves"][1]["auto"]
+        moves.add(bench.round["moves"][1]["move"])
+    return moves
+
+
+@pytest.mark.parametrize("force", [by_moving_on, by_a_bot, by_removal, by_a_shorter_clock])
+@pytest.mark.parametrize("clock", [0, 60])
+def test_a_player_who_is_here_is_moved_blind(force, clock):
+    assert forced_moves(force, waited=19_999, clock=clock) == {"3x3"}
+
+
+@pytest.mark.parametrize("force", [by_moving_on, by_a_bot, by_removal])
+@pytest.mark.parametrize("excuse", [{"waited": 20_000}, {"online": "A"}])
+def test_a_player_who_is_away_or_holds_things_up_is_moved_with_their_dice(force, excuse):
+    assert len(forced_moves(force, **excuse)) > 1
+
+
+def test_the_clock_that_a_round_began_with_plays_the_dice():
+    def by_the_clock(bench):
+        bench.change(automatic.play_clock)
+
+    assert len(forced_moves(by_the_clock, waited=5000, clock=5)) > 1
+
+
+def test_a_blind_move_opens_a_call_that_is_too_high_for_anybody():
+    bench = Bench()
+    bench.connect("A", "B")
+    bench.start("13356", "66666")
+    bench.play("A 7x6")
+    bench.send("A", "move_on")
+    assert bench.round["moves"][-1]["move"] == "open"
+
+
+def test_moving_on_for_an_absent_player_leaves_a_present_ones_straight():
+    bench = Bench("ABC", rules="club")
+    bench.connect("A", "B")
+    bench.start("11111", "23456", "22222")
+    bench.play("A keep")
+    bench.now += 60_000
+    bench.send("A", "move_on")
+    assert (bench.round["awaited"], bench.round["straights"]) == ([2], [])
+    with refused("stale"):
+        bench.send("A", "move_on", players=[3])
+
+
+def test_a_straight_is_kept_unshown_when_its_owner_is_hurried():
+    bench = Bench(rules="club")
+    bench.connect("A", "B")
+    bench.start("11111", "23456")
+    bench.send("A", "move_on", players=[2])
+    assert (bench.round["awaited"], bench.round["straights"]) == ([1], [])
