@@ -7,11 +7,12 @@ import { IconButton } from "../parts/icon.js";
 import { Sheet } from "../parts/sheet.js";
 import { Stage } from "../parts/stage.js";
 import { useTable } from "../table/context.js";
-import { BetweenRounds, Dock, useSettled } from "../table/dock.js";
+import { BetweenRounds, Dock } from "../table/dock.js";
 import { Seats } from "../table/seats.js";
-import { signed, Standings } from "../table/tally.js";
+import { net, signed } from "../table/tally.js";
 import { Turn } from "../table/turn.js";
 import { Bowl } from "./bowl.js";
+import { FinalStandings } from "./standings.js";
 import { LatestThrow, ThrowLog } from "./throw.js";
 
 /** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
@@ -42,7 +43,8 @@ function seatLine(round, id) {
     return face && html`<span role="img" aria-label=${face}><${Die} face=${face} /></span>`;
   }
   const { won = 0, lost = 0 } = round.scores.find(({ player }) => player === id) ?? {};
-  if (round.pot !== null) return html`<b>${signed(won - lost)}</b>`;
+  if (round.pot !== null)
+    return html`<b>${signed(net({ player: id, won, lost, ante: round.ante }))}</b>`;
   return html`<span class="two-tallies" role="img" aria-label=${t("seat.won_fined", { won, lost })}>
     ${won > 0 && html`<b class="good">+${won}</b>`}${lost > 0 && html`<b class="bad">−${lost}</b>`}
     ${!won && !lost && html`<b>0</b>`}
@@ -99,19 +101,19 @@ function Facts({ round: { lap, options, pot, mark } }) {
 
 /** @param {Props} props */
 function Controls({ round }) {
-  const { you, name, move, show, busy } = useTable();
+  const { you, name, move, answer, show, busy } = useTable();
   const [looking, setLooking] = useState(false);
   const [thrower] = you.throws_for;
-  // With one phone passed round, a double tap would throw for the next player too.
-  const settled = useSettled(`${thrower}/${round.throws.at(-1)?.step}`);
-  const ready = settled && thrower !== undefined && !busy;
+  const ready = thrower !== undefined && !busy;
   const roll = () => ready && move("roll", thrower === you.player ? {} : { player: thrower });
   useShaking(roll);
   const forGuest = thrower !== undefined && thrower !== you.player;
-  return html`<div class="throw-controls">
+  return html`${round.phase === "order" && html`<button class="button" onClick=${() => answer("throw_for_order")}>${t("order.for_all")}</button>`}
+    <div class="throw-controls">
       <${IconButton} icon="bowl" label=${t("sheet.named")}
         onClick=${() => show("named", { game: round.game, rules: round.rules })} />
-      <button class="button primary big throw" aria-disabled=${!ready} onClick=${roll}>
+      <button class="button primary big throw" aria-disabled=${!ready} onClick=${roll}
+        data-meaning="throw ${thrower} ${round.phase} ${round.throws.at(-1)?.step}">
         <span>${forGuest ? t("bowl.throw_for", { name: name(thrower) }) : t("bowl.throw")}</span>
       </button>
       <${IconButton} icon="clock" label=${t("bowl.recent")} onClick=${() => setLooking(true)} />
@@ -133,8 +135,7 @@ function Over({ round, tv }) {
       <div class="column stack">
         ${round.throws.length > 0 && html`<${LatestInBowl} round=${round} />`}
         <h2 class="display">${title}</h2>
-        ${!round.void && html`<${Standings} game=${round.game} rows=${round.scores} />`}
-        ${!round.void && Boolean(round.pot) && html`<p class="aside">${t("bowl.pot_left", { pot: round.pot })}</p>`}
+        ${!round.void && html`<${FinalStandings} round=${round} />`}
       </div>
     </section>
     ${!tv && html`<${BetweenRounds} />`}`;

@@ -100,13 +100,13 @@ function noFault(last) {
  * @param {{judged: JudgedMove, open: boolean, apart?: boolean}} props */
 function Judged({ judged, open, apart }) {
   const { round, player, move, best, cost, grade, advice } = judged;
-  const { me } = useTable();
+  const { me, shownName } = useTable();
   // A better figure arriving may open a move, but must not close one that is being read.
   const [shown, setShown] = useState(open);
   useEffect(() => void (open && setShown(true)), [open]);
-  const names = judged.names.map((name) => (name === me?.name ? t("coach.you") : name));
+  const names = judged.names.map((name) => (name === me?.name ? t("coach.you") : shownName(name)));
   const marks = { [best]: t("review.better"), [move]: t("review.played") };
-  const who = player === me?.name ? t("coach.you") : player;
+  const who = player === me?.name ? t("coach.you") : shownName(player);
   return html`<details class="fold judged" open=${shown}
     onToggle=${(/** @type {Event} */ e) => setShown(/** @type {HTMLDetailsElement} */ (e.currentTarget).open)}>
     <summary>
@@ -134,7 +134,8 @@ const Estimates = ({ count, total }) =>
 
 /** @param {{skipped: SkippedMove}} props */
 function Skipped({ skipped: { player, move, why } }) {
-  const who = player === useTable().me?.name ? t("coach.you") : player;
+  const { me, shownName } = useTable();
+  const who = player === me?.name ? t("coach.you") : shownName(player);
   return html`<p class="skipped">
     <bdi class="mover">${who}</bdi><${Move} move=${move} /><small>${t(`skipped.${why}`)}</small>
   </p>`;

@@ -55,7 +55,7 @@ export function Trail({ round, wrapped }) {
   const showNewest = () => strip.current?.scrollTo(strip.current.scrollWidth, 0);
   useLayoutEffect(showNewest, [round.step, words.value.language]);
   useLayoutEffect(() => listen(window, "resize", showNewest), []);
-  // Whoever starts the next round cuts the others' reveal short, so it stays within reach.
+  // For whoever looked away, the last reveal stays within reach.
   const previous = round === table.round && table.previous?.game === "dahua" && table.previous;
   return html`<ol ref=${strip} class=${classes("trail", wrapped && "wrapped")}
     tabindex=${wrapped ? undefined : 0}

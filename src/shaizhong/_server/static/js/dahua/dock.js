@@ -8,7 +8,6 @@ import { Guarded } from "../parts/guarded.js";
 import { IconButton } from "../parts/icon.js";
 import { Sheet } from "../parts/sheet.js";
 import { useTable } from "../table/context.js";
-import { useSettled } from "../table/dock.js";
 import { CallButton, OpenButton } from "./buttons.js";
 import { Picker } from "./picker.js";
 import { SpokenDock } from "./spoken.js";
@@ -26,13 +25,13 @@ export function Controls({ round }) {
 /** @param {Props} props */
 function Shaking({ round }) {
   const { you, move } = useTable();
-  const settled = useSettled(`${round.number}/${you.dice}`);
+  const shakes = round.straights.filter(({ player }) => player === you.player).length;
   const deciding = you.actions.includes("keep");
   // The buttons look the same with or without a straight, so a neighbour learns nothing from them.
   /** @param {string} action @param {string} style */
   const button = (action, style) =>
-    html`<button class="button big ${style}" disabled=${!settled || !deciding}
-      onClick=${() => move(action)}>${t(`shake.${action}`)}</button>`;
+    html`<button class="button big ${style}" disabled=${!deciding}
+      data-meaning="${action} ${round.number} ${shakes}"       onClick=${() => move(action)}>${t(`shake.${action}`)}</button>`;
   return html`<p class="aside">${t(deciding ? "shake.look" : "shake.kept")}</p>
     <div class="pair">${button("roll", "")}${button("keep", "primary")}</div>`;
 }
@@ -51,6 +50,7 @@ function Calling({ round }) {
     half: amount(round.stake / 2),
     double: amount(round.stake * 2),
   };
+  const isOwn = round.caller === you.player;
   const idle = () => {
     if (inPi) return t(may("open") ? "dock.answer_pi" : "dock.in_pi", fields);
     if (round.awaited.includes(you.player ?? -1)) return t("dock.no_higher");
@@ -58,14 +58,14 @@ function Calling({ round }) {
   };
   /** @param {string | undefined} chosen */
   const actions = (chosen) =>
-    html`<div class=${classes("actions", hasPi && "with-pi")}>
+    html`<div class=${classes("actions", hasPi && "with-pi")} data-meaning="${round.number}/${round.step}">
       <${OpenButton} key="open ${round.step}" disabled=${!may("open")}
-        question=${t("dock.open.question", fields)}
+        question=${t(isOwn ? "dock.open.own" : "dock.open.question", fields)}
         onConfirm=${() => move("open")} />
       ${
         hasPi &&
         html`<${Guarded} key="pi ${round.step}" hold class="kai pi"
-        disabled=${!may("pi")} question=${t("dock.pi.question", fields)} action=${t(inPi ? "dock.pi_back" : "dock.pi")}
+        disabled=${!may("pi")} question=${t(inPi ? "dock.pi_back.question" : "dock.pi.question", fields)} action=${t(inPi ? "dock.pi_back" : "dock.pi")}
         onConfirm=${() => move("pi")}>
         <b lang=${script()}>劈</b><small>${t(inPi ? "dock.pi_back" : "dock.pi.note")}</small>
       <//>`

@@ -1,16 +1,21 @@
 // Asking the server. A failure is thrown as a Refusal, which refusalText() can word.
+import { toastRefusal } from "./notices.js";
 import { useEffect, useState } from "./ui.js";
 
 /** @typedef {import("./protocol.js").Refusal} Refusal */
 
 /** @type {Refusal} */
 const UNREACHABLE = { code: "unreachable" };
+const NOT_SERVED = { code: "not_served" };
+const TRY_LATER = [408, 429];
 
 /** @param {string} url @param {RequestInit} [options] */
 export async function request(url, options) {
   const response = await fetch(url, options).catch(() => Promise.reject(UNREACHABLE));
   if (response.ok) return response;
-  throw await response.json().catch(() => UNREACHABLE);
+  const permanent = response.status < 500 && !TRY_LATER.includes(response.status);
+  const refusal = await response.json().catch(() => (permanent ? NOT_SERVED : UNREACHABLE));
+  throw { ...refusal, permanent };
 }
 
 /** @param {string} url @param {RequestInit} [options] */
@@ -27,7 +32,7 @@ export function getJson(url) {
   return answer;
 }
 
-/** Reference data, or undefined until it arrives. A failed request is tried again.
+/** Reference data, or undefined until it arrives. A failure that may pass is tried again.
  * @param {string} url @returns {any} */
 export function useJson(url) {
   const [loaded, setLoaded] = useState({ url: "", data: undefined });
@@ -36,7 +41,10 @@ export function useJson(url) {
     const ask = () =>
       getJson(url).then(
         (data) => wanted && setLoaded({ url, data }),
-        () => setTimeout(() => wanted && ask(), 3000),
+        (refusal) =>
+          refusal.permanent
+            ? wanted && toastRefusal(refusal)
+            : setTimeout(() => wanted && ask(), 3000),
       );
     ask();
     return () => (wanted = false);

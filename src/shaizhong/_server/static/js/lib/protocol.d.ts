@@ -9,6 +9,8 @@ export interface Refusal {
   code: string;
   fields?: Record<string, unknown>;
   message?: string;
+  /** Asking again would get the same answer. */
+  permanent?: boolean;
 }
 
 export interface Player {
@@ -32,6 +34,26 @@ export interface TallyRow extends Score {
   opens: number;
   good_opens: number;
   caught: number;
+  ante: number;
+}
+
+export interface SeatChange {
+  player: PlayerId;
+  round: number;
+  in_play: boolean;
+}
+
+export interface HostAway {
+  until: number;
+  successor: PlayerId | null;
+  claimed: PlayerId[];
+  grants: boolean;
+}
+
+export interface Claim {
+  claim: number;
+  player: PlayerId;
+  obstacle: string | null;
 }
 
 interface RoundBase {
@@ -41,6 +63,8 @@ interface RoundBase {
   options: Options;
   players: PlayerId[];
   void: boolean;
+  unit: string;
+  seat_changes: SeatChange[];
   awaited: PlayerId[];
   deadline: number | null;
   scores: Score[];
@@ -100,6 +124,7 @@ export interface Throw extends Worth {
   again: boolean;
   mark: Mark | null;
   owner_lost: number;
+  worth: { won: number; lost: number };
 }
 
 export interface BowlRound extends RoundBase {
@@ -108,6 +133,7 @@ export interface BowlRound extends RoundBase {
   order: PlayerId[][];
   order_throws: { player: PlayerId; face: number }[];
   lap: number;
+  ante: number;
   pot: number | null;
   mark: Mark | null;
   throws: Throw[];
@@ -129,10 +155,13 @@ export interface Settings {
 export interface Table {
   code: string;
   host: PlayerId;
+  host_away: HostAway | null;
   ended: boolean;
   settings: Settings;
   players: Player[];
   tally: Partial<Record<GameName, TallyRow[]>>;
+  tally_by_unit: Partial<Record<GameName, { unit: string; rows: TallyRow[] }[]>>;
+  seat_changes: SeatChange[];
   round: Round | null;
   previous: Round | null;
   voidable: number[];
@@ -140,11 +169,13 @@ export interface Table {
 
 export interface You {
   player: PlayerId | null;
+  removed: boolean;
   dice: number[] | null;
   actions: string[];
   calls: string[];
   throws_for: PlayerId[];
-  claims: { claim: number; player: PlayerId }[];
+  claims: Claim[];
+  own_claim: number | null;
 }
 
 export interface State {

@@ -8,6 +8,7 @@ import { refusalText, t } from "../lib/words.js";
 import { Frame } from "../parts/frame.js";
 import { Connection } from "./connection.js";
 import { describeTable, TableContext } from "./context.js";
+import { HoldingResults } from "./held-result.js";
 import { OpenSheet } from "./sheets.js";
 
 /** @param {string} segment of an address, which may have been cut short or mistyped */
@@ -29,7 +30,7 @@ export function Connected({ code: typed, stranger, children }) {
       : new Connection(code, tokenFor(code), (token) => keepToken(code, token)),
   );
   const [sheet, setSheet] = useState({ name: "", props: {} });
-  const { state, fatal } = useStore(connection.status);
+  const { state, fatal, storage } = useStore(connection.status);
   useEffect(() => connection.open(), []);
   useEffect(() => void (fatal?.code === "no_such_table" && noteTable(code, null)), [fatal]);
   useWakeLock();
@@ -39,12 +40,13 @@ export function Connected({ code: typed, stranger, children }) {
       ${
         fatal
           ? html`<${Failed} reason=${refusalText(fatal)} />`
-          : html`<p class="loading" role="status">${t("table.connecting")}</p>`
+          : html`<p class="loading" role="status">${t(storage ? "table.connecting" : "error.storage_down")}</p>`
       }
     <//>`;
   }
   const view = describeTable(connection, state, (name, props = {}) => setSheet({ name, props }));
   return html`<${TableContext.Provider} value=${view}>
-    ${children}${sheet.name && html`<${OpenSheet} key=${sheet.name} ...${sheet} />`}
+    <${HoldingResults} table=${state.table}>${children}<//>
+    ${sheet.name && html`<${OpenSheet} key=${sheet.name} ...${sheet} />`}
   <//>`;
 }

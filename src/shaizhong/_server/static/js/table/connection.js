@@ -8,6 +8,8 @@ const HEARTBEAT_MS = 10_000;
 /** A locked phone's socket may die with no close event, so silence this long counts as one. */
 const PATIENCE_MS = 6000;
 const RETRY_MS = [300, 1000, 2000, 4000];
+/** The server closes the socket for these, but a new one may do better. */
+const PASSING = ["storage_down", "too_slow", "busy", "too_fast", "hello_first", "server_fault"];
 
 /** Math.random is enough: an id only has to differ from this token's earlier ones. */
 const newId = () => Date.now().toString(36) + Math.random().toString(36).slice(2, 12);
@@ -119,6 +121,9 @@ export class Connection {
       this.status.patch({ state: message, skew: message.now - Date.now(), online: true });
     } else if (message.type === "storage") {
       this.status.patch({ storage: message.ok });
+    } else if (message.fatal && PASSING.includes(message.code)) {
+      this.status.patch({ storage: message.code !== "storage_down" });
+      this.#retry();
     } else if (message.fatal) {
       this.#hangUp();
       this.status.patch({ fatal: message, online: false });

@@ -1,7 +1,7 @@
 // What every part of a table's screen may know and do.
 import { toastRefusal } from "../lib/notices.js";
 import { createContext, useContext } from "../lib/ui.js";
-import { t } from "../lib/words.js";
+import { hasWords, t } from "../lib/words.js";
 
 /** @typedef {import("../lib/protocol.js").PlayerId} PlayerId */
 /** @typedef {ReturnType<typeof describeTable>} TableView */
@@ -15,8 +15,8 @@ export const TableContext = createContext(/** @type {any} */ (null));
 export const useTable = () => useContext(TableContext);
 
 /** How one reader speaks of the players and their penalties.
- * @param {{id: PlayerId, name: string}[]} players @param {PlayerId | null} me @param {string} unit */
-export function wording(players, me, unit) {
+ * @param {{id: PlayerId, name: string}[]} players @param {PlayerId | null} me @param {string} usualUnit */
+export function wording(players, me, usualUnit) {
   /** @param {PlayerId | null} id */
   const name = (id) => players.find((player) => player.id === id)?.name ?? "?";
   return {
@@ -26,10 +26,18 @@ export function wording(players, me, unit) {
     /** A message about a player, or its `.you` twin if that is the reader.
      * @param {string} key @param {PlayerId | null} id @param {Record<string, unknown>} [fields] */
     about: (key, id, fields) => t(id === me ? `${key}.you` : key, { name: name(id), ...fields }),
-    /** @param {number} count */
-    amount: (count) =>
+    /** A finished round has a unit of its own. @param {number} count */
+    amount: (count, unit = usualUnit) =>
       UNITS.includes(unit) ? t(`amount.${unit}`, { count }) : t("amount.own", { count, unit }),
   };
+}
+
+/** The server names a bot in English, after its kind.
+ * @param {import("../lib/protocol.js").Player} player */
+function inOwnWords(player) {
+  const { bot, name } = player;
+  if (!bot || !hasWords(`bot.${bot}`)) return player;
+  return { ...player, name: t(`bot.${bot}`) + name.slice(bot.length) };
 }
 
 /**
@@ -37,7 +45,11 @@ export function wording(players, me, unit) {
  * @param {import("../lib/protocol.js").State} state
  * @param {(sheet: string, props?: object) => void} show opens one of sheets.js; "" closes it
  */
-export function describeTable(connection, { table, you }, show) {
+export function describeTable(connection, { table: sent, you }, show) {
+  const table = { ...sent, players: sent.players.map(inOwnWords) };
+  /** A name from the server, as this reader sees it. @param {unknown} name */
+  const shownName = (name) =>
+    table.players[sent.players.findIndex((each) => each.name === name)]?.name ?? String(name);
   /** @param {PlayerId | null} id */
   const player = (id) => table.players.find((each) => each.id === id);
 
@@ -45,6 +57,7 @@ export function describeTable(connection, { table, you }, show) {
    * @param {string} type @param {object} [fields] */
   async function send(type, fields) {
     const refusal = await connection.send(type, fields);
+    if (refusal?.fields?.on_turn) refusal.fields.on_turn = shownName(refusal.fields.on_turn);
     if (refusal) toastRefusal(refusal);
     return !refusal;
   }
@@ -66,6 +79,7 @@ export function describeTable(connection, { table, you }, show) {
     isHost: you.player === table.host,
     seated: table.players.filter((each) => each.seated),
     player,
+    shownName,
     send,
     /** Like `send`, but gives back the refusal and shows nothing. */
     ask: connection.send.bind(connection),

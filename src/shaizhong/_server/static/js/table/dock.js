@@ -1,25 +1,13 @@
 // The foot of the screen when there is no move to make: sitting out, or between rounds.
 import { toastRefusal } from "../lib/notices.js";
-import { classes, html, useEffect, useState } from "../lib/ui.js";
+import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/words.js";
 import { IconButton } from "../parts/icon.js";
 import { useTable } from "./context.js";
+import { useHeldResult } from "./held-result.js";
 import { awaitsYou } from "./turn.js";
 
 /** @typedef {import("../lib/ui.js").Children} Children */
-
-/** Long enough for the second half of a double tap to miss a button that has just appeared. */
-const SETTLE_MS = 600;
-
-/** False for a moment after `key` changes. @param {unknown} key */
-export function useSettled(key) {
-  const [settled, setSettled] = useState(/** @type {unknown} */ (undefined));
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(key), SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [key]);
-  return settled === key;
-}
 
 /** @param {import("./context.js").TableView} view */
 export const holdsSeat = ({ me }) => Boolean(me?.seated && !me.stand_in);
@@ -36,39 +24,59 @@ export function Dock({ round, above, children }) {
 
 function SittingOut() {
   const view = useTable();
-  const { me, send, show } = view;
+  const { table, you, me, send, show } = view;
   if (holdsSeat(view)) return html`<p class="aside">${t("watch.next_round")}</p>`;
-  return html`<p class="aside">${t(me?.stand_in ? "watch.bot_has_seat" : "watch.watching")}</p>
-    <button class="button primary" onClick=${() => (me ? send("join") : show("join"))}>
+  const why = you.removed
+    ? "watch.removed"
+    : me?.stand_in
+      ? "watch.bot_has_seat"
+      : "watch.watching";
+  const barred = you.removed && table.settings.locked;
+  return html`<p class="aside">${t(why)}</p>
+    ${
+      !barred &&
+      html`<button class="button primary" onClick=${() => (me ? send("join") : show("join"))}>
       ${t(me?.stand_in ? "watch.take_back" : "watch.sit")}
-    </button>`;
+    </button>`
+    }`;
 }
 
 export function StartButton() {
   const view = useTable();
   const { table, seated, isHost, name, ask, busy } = view;
   const { round, settings } = table;
-  const settled = useSettled(round?.number ?? 0);
+  const { held, release } = useHeldResult();
+  const next = (held ?? round)?.number ?? 0;
+  /** @param {string} style @param {string} label @param {() => void} onClick */
+  const button = (style, label, onClick) =>
+    html`<button class="button ${style}" data-meaning="start ${next}" disabled=${busy}
+      onClick=${onClick}>${label}</button>`;
+  if (held) return button("primary big start", t("start.begun"), release);
   if (!holdsSeat(view) && !isHost) return html`<${SittingOut} />`;
   if ((!round || table.ended) && !isHost) {
     return html`<p class="aside">${t("lobby.waiting", { name: name(table.host) })}</p>`;
   }
   if (seated.length < 2) return html`<p class="aside">${t("lobby.need_more")}</p>`;
-  const start = async () => {
-    const refusal = await ask("start", { round: (round?.number ?? 0) + 1 });
+  /** @param {boolean} keep_order */
+  const start = (keep_order) => async () => {
+    release();
+    const refusal = await ask("start", { round: next + 1, keep_order });
     // Somebody else starting the same round first is no failure.
     if (refusal && refusal.code !== "stale") toastRefusal(refusal);
   };
   const label = () => {
     if (round?.game !== settings.game) return t("start.game", { game: t(`game.${settings.game}`) });
-    return t(
-      table.ended ? "start.play_on" : round.game === "dahua" ? "start.round" : "start.again",
-    );
+    if (round.game !== "dahua") return t("start.again");
+    return t(table.ended ? "start.play_on" : "start.round");
   };
+  const hasOrder =
+    round &&
+    "order" in round &&
+    settings.game !== "dahua" &&
+    round.order.every((tied) => tied.length === 1);
   return html`${!holdsSeat(view) && html`<${SittingOut} />`}
-    <button class="button primary big start" disabled=${busy || (round && !settled)} onClick=${start}>
-      ${label()}
-    </button>`;
+    ${button("primary big start", label(), start(false))}
+    ${hasOrder && button("", t("start.same_order"), start(true))}`;
 }
 
 export function BetweenRounds() {

@@ -7,6 +7,7 @@ import { t } from "../lib/words.js";
 import { CupArt } from "../parts/cup-art.js";
 import { TextField } from "../parts/fields.js";
 import { LanguageChoice } from "../parts/preferences.js";
+import { ClaimButton, SeatsToClaim } from "./claims.js";
 import { useTable } from "./context.js";
 
 /** @param {{onWatch: () => void}} props */
@@ -23,10 +24,9 @@ export function Door({ onWatch }) {
 
 /** @param {{onWatch?: () => void}} props */
 export function JoinForm({ onWatch }) {
-  const { table, seated, ask, send, show, busy } = useTable();
+  const { table, seated, ask, show, busy } = useTable();
   const [holder, setHolder] = useState(/** @type {unknown} */ (undefined));
   const [name, setName] = useState(prefs.value.name);
-  const people = table.players.filter((player) => !player.bot);
   const join = async () => {
     const refusal = await ask("join", { name });
     // A taken name is most often their own, from another browser or a friend's phone.
@@ -35,13 +35,7 @@ export function JoinForm({ onWatch }) {
     prefs.patch({ name });
     show("");
   };
-  /** @param {import("../lib/protocol.js").Player} player @param {string} style */
-  const claim = (player, style) =>
-    html`<button type="button" class="button ${style}"
-      onClick=${async () => (await send("claim", { player: player.id })) && show("")}>
-      ${t("door.claim", { name: player.name })}
-    </button>`;
-  const namesake = people.find(({ id }) => id === holder);
+  const namesake = table.players.find(({ id, bot }) => id === holder && !bot);
   /** @param {string} text */
   const type = (text) => {
     setName(text);
@@ -54,13 +48,10 @@ export function JoinForm({ onWatch }) {
       : html`<form class="stack" onSubmit=${submits(join)}>
           <${TextField} label=${t("name.label")} value=${name} onChange=${type} required
             autocomplete="nickname" enterkeyhint="go" />
-          ${namesake && claim(namesake, "big")}
+          ${namesake && html`<${ClaimButton} player=${namesake} size="big" />`}
           <button class="button primary big" disabled=${busy}>${t("watch.sit")}</button>
         </form>`
   }
     ${onWatch && html`<button class="button" onClick=${onWatch}>${t("door.watch")}</button>`}
-    <details class="fold">
-      <summary>${t("door.had_seat")}</summary>
-      <div class="chips">${people.map((player) => claim(player, "small"))}</div>
-    </details>`;
+    <${SeatsToClaim} />`;
 }

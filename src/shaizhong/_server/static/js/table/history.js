@@ -1,4 +1,5 @@
 // Past rounds, newest first, fetched a page at a time.
+import { FinalStandings, leaders } from "../bowl/standings.js";
 import { ThrowLog } from "../bowl/throw.js";
 import { Recap } from "../dahua/reveal.js";
 import { verdict } from "../dahua/wording.js";
@@ -7,8 +8,8 @@ import { Loading } from "../lib/lazy.js";
 import { toastRefusal } from "../lib/notices.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { t } from "../lib/words.js";
+import { seatChangesText } from "./banners.js";
 import { useTable } from "./context.js";
-import { Standings } from "./tally.js";
 
 /** @typedef {import("../lib/protocol.js").Round} Round */
 
@@ -49,15 +50,18 @@ function PastRound({ round }) {
   const [open, setOpen] = useState(false);
   const headline = () => {
     if (round.void) return t("history.void");
-    return round.game === "dahua" ? verdict(round, view) : t(`game.${round.game}`);
+    return round.game === "dahua"
+      ? verdict(round, view)
+      : `${t(`game.${round.game}`)} · ${leaders(round, view)}`;
   };
   const body = () =>
     round.game === "dahua"
       ? html`<${Recap} round=${round} />`
-      : html`<${Standings} game=${round.game} rows=${round.scores} /><${ThrowLog} round=${round}
+      : html`${!round.void && html`<${FinalStandings} round=${round} />`}<${ThrowLog} round=${round}
         throws=${round.throws} />`;
   return html`<details class="fold past" onToggle=${() => setOpen(true)}>
-    <summary><span><small>${t("round.number", { number: round.number })}</small>${headline()}</span></summary>
+    <summary><span><small>${t("round.number", { number: round.number })}</small>${headline()}
+      ${round.seat_changes.length > 0 && html`<small>${seatChangesText(round.seat_changes, view)}</small>`}</span></summary>
     ${open && html`<div class="stack">${body()}</div>`}
   </details>`;
 }

@@ -7,6 +7,7 @@ import { Guarded } from "../parts/guarded.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
 import { RenameButton } from "./rename.js";
+import { MoveOn } from "./turn.js";
 
 /** @type {[sheet: string, icon: import("../parts/icon.js").IconName][]} */
 const TILES = [
@@ -19,14 +20,20 @@ const TILES = [
 ];
 
 export function Menu() {
-  const { table, me, isHost, send, answer, show } = useTable();
+  const { table, me, isHost, send, show } = useTable();
   /** @param {string} type @param {object} [fields] */
   const command = (type, fields) => async () => (await send(type, fields)) && show("");
   /** @param {string} key @param {string} icon @param {() => void} act */
-  const guarded = (key, icon, act) =>
-    html`<${Guarded} key=${key} class="row-button" question=${t(`${key}.question`)}
+  const guarded = (key, icon, act, question = t(`${key}.question`)) =>
+    html`<${Guarded} key=${question} class="row-button" question=${question}
       action=${t(key)} onConfirm=${act}><${Icon} name=${icon} />${t(key)}<//>`;
-  const moveOn = async () => (await answer("move_on")) && show("");
+  const { round } = table;
+  const endQuestion = () => {
+    if (!round || round.phase === "over") return t("host.end.question");
+    return round.game === "dahua"
+      ? t("host.end.voids", { number: round.number })
+      : t("host.end.cuts_short", { game: t(`game.${round.game}`) });
+  };
   return html`<div class="tiles">
       ${TILES.map(
         ([sheet, icon]) => html`<button class="tile" onClick=${() => show(sheet)}>
@@ -40,14 +47,9 @@ export function Menu() {
       <div class="rows">
         <button class="row-button" onClick=${() => show("settings")}><${Icon}
           name="sliders" />${t("sheet.settings")}</button>
-        ${
-          Boolean(table.round?.awaited.length) &&
-          html`<button class="row-button" onClick=${moveOn}>
-          <${Icon} name="next" />${t("host.move_on")}
-        </button>`
-        }
+        <${MoveOn} class="row-button"><${Icon} name="next" /><//>
         ${table.voidable.map((number) => html`<${VoidButton} key=${number} number=${number} onConfirm=${command("void", { round: number })} />`)}
-        ${table.round && !table.ended && guarded("host.end", "moon", command("end"))}
+        ${table.round && !table.ended && guarded("host.end", "moon", command("end"), endQuestion())}
       </div>`
     }
     <h3>${t("menu.table")}</h3>

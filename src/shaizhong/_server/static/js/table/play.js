@@ -3,6 +3,8 @@ import { DaHua } from "../dahua/round.js";
 import { lazy } from "../lib/lazy.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/words.js";
+import { useTable } from "./context.js";
+import { useHeldResult } from "./held-result.js";
 
 const Bowl = lazy(async () => (await import("../bowl/round.js")).BowlGame);
 
@@ -10,10 +12,14 @@ const SCREENS = { dahua: DaHua, zuilu: Bowl, chuhong: Bowl };
 
 /** On the `tv` there is no cup and there are no controls.
  * @param {{round: import("../lib/protocol.js").Round, tv?: boolean}} props */
-export const Play = ({ round, tv }) => html`<${SCREENS[round.game]} round=${round} tv=${tv} />`;
+export function Play({ round, tv }) {
+  const shown = useHeldResult().held ?? round;
+  return html`<${SCREENS[shown.game]} round=${shown} tv=${tv} />`;
+}
 
-/** @param {import("../lib/protocol.js").Table} table */
-export function roundTitle({ round, settings, ended }) {
+export function RoundTitle() {
+  const { round: latest, settings, ended } = useTable().table;
+  const round = useHeldResult().held ?? latest;
   if (!round || ended) return t(`game.${settings.game}`);
   return round.game === "dahua"
     ? t("round.number", { number: round.number })

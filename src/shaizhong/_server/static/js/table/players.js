@@ -6,10 +6,14 @@ import { TextField } from "../parts/fields.js";
 import { Guarded } from "../parts/guarded.js";
 import { Icon, IconButton } from "../parts/icon.js";
 import { botName } from "../screens/create.js";
+import { SeatsToClaim } from "./claims.js";
 import { useTable } from "./context.js";
 import { isAway } from "./turn.js";
 
 /** @typedef {import("../lib/protocol.js").Player} Player */
+
+/** @param {Player} player */
+const hasLostBrowser = ({ online, owner }) => !online && owner === null;
 
 export function Players() {
   const { table, seated, isHost, me } = useTable();
@@ -18,7 +22,8 @@ export function Players() {
       ${seated.map((player) => html`<${PlayerRow} key=${player.id} player=${player} />`)}
     </ol>
     ${room && isHost && html`<${AddBot} />`}
-    ${room && me?.seated && table.settings.game !== "dahua" && html`<${AddGuest} />`}`;
+    ${room && me?.seated && table.settings.game !== "dahua" && html`<${AddGuest} />`}
+    ${me && table.players.some(hasLostBrowser) && html`<${SeatsToClaim} />`}`;
 }
 
 /** @param {{player: Player}} props */
@@ -44,6 +49,11 @@ function PlayerRow({ player }) {
     send("reorder", { players });
   };
   const fields = { name: player.name };
+  const isOtherPerson = !mine && !player.bot && player.owner === null;
+  /** @param {string} command @param {string} key */
+  const asks = (command, key) =>
+    html`<${Guarded} key=${key} class="button small" question=${t(`${key}.question`, fields)}
+      action=${t(key)} onConfirm=${() => send(command, { player: player.id })}>${t(key)}<//>`;
   return html`<li class="player">
     <span class="place" aria-hidden="true">${place + 1}</span>
     <span class="who"><bdi>${player.name}</bdi><small>${notes.filter(Boolean).join(" · ")}</small></span>
@@ -65,23 +75,9 @@ function PlayerRow({ player }) {
         <${IconButton} icon="down" label=${t("host.later", fields)}
           disabled=${place === seated.length - 1} onClick=${shift(1)} />`
       }
-      ${
-        isHost &&
-        !mine &&
-        !player.bot &&
-        !player.stand_in &&
-        player.owner === null &&
-        html`<button class="button small" onClick=${() => send("hand_to_bot", { player: player.id })}>
-          ${t("host.hand_to_bot")}
-        </button>`
-      }
-      ${
-        !mine &&
-        html`<${Guarded} class="button small" question=${t("host.remove_question", fields)}
-        action=${t("host.remove")} onConfirm=${() => send("remove", { player: player.id })}>
-        ${t("host.remove")}
-      <//>`
-      }
+      ${isHost && isOtherPerson && player.online && asks("make_host", "host.make_host")}
+      ${isHost && isOtherPerson && !player.stand_in && asks("hand_to_bot", "host.hand_to_bot")}
+      ${!mine && asks("remove", "host.remove")}
     </div>`
     }
   </li>`;

@@ -11,7 +11,7 @@ import { Connected } from "./connected.js";
 import { useTable } from "./context.js";
 import { Door } from "./door.js";
 import { Lobby } from "./lobby.js";
-import { Play, roundTitle } from "./play.js";
+import { Play, RoundTitle } from "./play.js";
 import { Summary } from "./summary.js";
 
 /** @param {{code: string}} props */
@@ -40,7 +40,7 @@ function Room() {
       <button class="code-chip" onClick=${() => show("invite")}>
         <${Icon} name="qr" /><span class="unseen">${t("sheet.invite")} </span>${table.code}
       </button>
-      <h1>${roundTitle(table)}</h1>
+      <h1><${RoundTitle} /></h1>
       <${IconButton} icon="book" label=${t("sheet.rules")} onClick=${() => show("rules")} />
       <${IconButton} icon="menu" label=${t("sheet.menu")} onClick=${() => show("menu")} />
     </header>

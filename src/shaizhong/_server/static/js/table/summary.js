@@ -5,18 +5,18 @@ import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
 import { StartButton } from "./dock.js";
 import { RecordButton } from "./menu.js";
-import { Tally } from "./tally.js";
+import { net, Tally } from "./tally.js";
 
 /** @typedef {import("../lib/protocol.js").TallyRow} TallyRow */
 
 /** Each goes to whoever has the most of its measure.
  * @type {{award: string, seal: string, game: import("../lib/protocol.js").GameName, measure: (row: TallyRow) => number}[]} */
 const AWARDS = [
-  { award: "winner", seal: "魁", game: "dahua", measure: (row) => row.won - row.lost },
+  { award: "winner", seal: "魁", game: "dahua", measure: net },
   { award: "opener", seal: "眼", game: "dahua", measure: (row) => row.good_opens },
   { award: "bluffer", seal: "吹", game: "dahua", measure: (row) => row.caught },
   { award: "zuilu", seal: "醉", game: "zuilu", measure: (row) => row.won },
-  { award: "chuhong", seal: "帖", game: "chuhong", measure: (row) => row.won - row.lost },
+  { award: "chuhong", seal: "帖", game: "chuhong", measure: net },
 ];
 
 export function Honours() {

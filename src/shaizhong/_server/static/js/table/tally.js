@@ -10,6 +10,12 @@ import { UNITS, useTable } from "./context.js";
 /** @param {number} number */
 export const signed = (number) => (number < 0 ? `−${-number}` : number ? `+${number}` : "0");
 
+/** @param {Score & {ante?: number}} row */
+export const net = ({ won, lost, ante = 0 }) => won - lost - ante;
+
+/** @param {import("../lib/protocol.js").BowlRound} round */
+export const scoresWithAnte = ({ scores, ante }) => scores.map((score) => ({ ...score, ante }));
+
 /** Each game's columns, and what ranks its players, lowest first. Zui Lü's two are never netted.
  * @type {Record<GameName, {columns: Record<string, (row: any) => unknown>, rank: (row: Score) => number[]}>} */
 const LAYOUTS = {
@@ -23,11 +29,12 @@ const LAYOUTS = {
   },
   chuhong: {
     columns: {
-      net: (row) => signed(row.won - row.lost),
+      net: (row) => signed(net(row)),
       won: (row) => row.won,
       paid: (row) => row.lost,
+      ante: (row) => row.ante,
     },
-    rank: (row) => [row.lost - row.won, 0],
+    rank: (row) => [-net(row), 0],
   },
 };
 
@@ -53,14 +60,19 @@ export function Standings({ game, rows, caption }) {
   </table>`;
 }
 
+/** Penalties in different units are never added up. */
 export function Tally() {
-  const { tally, settings } = useTable().table;
+  const { tally, tally_by_unit, settings } = useTable().table;
   const games = /** @type {[GameName, TallyRow[]][]} */ (Object.entries(tally));
-  const played = games.filter(([, rows]) => rows.length);
-  const unit = UNITS.includes(settings.unit) ? t(`unit.${settings.unit}`) : settings.unit;
-  if (!played.length) return html`<p class="aside">${t("tally.empty")}</p>`;
-  return played.map(
-    ([game, rows]) => html`<${Standings} key=${game} game=${game} rows=${rows}
-      caption="${t(`game.${game}`)} · ${game === "chuhong" ? t("unit.stakes") : unit}" />`,
-  );
+  if (!games.length) return html`<p class="aside">${t("tally.empty")}</p>`;
+  return games.flatMap(([game, rows]) => {
+    const parts =
+      game === "chuhong"
+        ? [{ unit: t("unit.stakes"), rows }]
+        : (tally_by_unit[game] ?? [{ unit: settings.unit, rows }]);
+    return parts.map(
+      ({ unit, rows }) => html`<${Standings} key="${game} ${unit}" game=${game} rows=${rows}
+        caption="${t(`game.${game}`)} · ${UNITS.includes(unit) ? t(`unit.${unit}`) : unit}" />`,
+    );
+  });
 }

@@ -10,7 +10,7 @@ import { Connected } from "./connected.js";
 import { useTable } from "./context.js";
 import { rulesName } from "./house-rules.js";
 import { QrCode } from "./invite.js";
-import { Play, roundTitle } from "./play.js";
+import { Play, RoundTitle } from "./play.js";
 import { Seats } from "./seats.js";
 import { Honours } from "./summary.js";
 import { Tally } from "./tally.js";
@@ -29,7 +29,7 @@ function Tv() {
   return html`<div class=${classes("tv", !table.round && "inviting")} data-online=${online}>
     <header class="bar">
       <span class="seal" aria-hidden="true">骰</span>
-      <h1>${roundTitle(table)} · ${rulesName((table.round ?? table.settings).rules)}</h1>
+      <h1><${RoundTitle} /> · ${rulesName((table.round ?? table.settings).rules)}</h1>
       <${PreferencesButton} />
     </header>
     <main class="room"><${Banners} />${content()}</main>

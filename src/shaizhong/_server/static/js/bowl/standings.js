@@ -1,0 +1,28 @@
+// How a finished old game came out.
+import { html } from "../lib/ui.js";
+import { t } from "../lib/words.js";
+import { net, scoresWithAnte, Standings } from "../table/tally.js";
+
+/** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
+
+/** Who did best: by the net where there is a pot, else by what was won.
+ * @param {BowlRound} round @param {import("../table/context.js").Wording} wording */
+export function leaders(round, { name, amount }) {
+  const rows = scoresWithAnte(round);
+  const measure = round.pot === null ? (/** @type {{won: number}} */ row) => row.won : net;
+  const count = Math.max(...rows.map(measure));
+  const names = rows.filter((row) => measure(row) === count).map((row) => name(row.player));
+  if (round.pot === null) {
+    return count
+      ? t("bowl.won_most", { names, amount: amount(count, round.unit) })
+      : t("bowl.nobody_won");
+  }
+  return count > 0
+    ? t("bowl.ahead", { names, amount: t("amount.stakes", { count }) })
+    : t("bowl.nobody_ahead");
+}
+
+/** @param {{round: BowlRound}} props */
+export const FinalStandings = ({ round }) =>
+  html`<${Standings} game=${round.game} rows=${scoresWithAnte(round)} />
+    ${round.pot !== null && html`<p class="aside">${t("bowl.pot_left", { pot: round.pot })}</p>`}`;

@@ -1,0 +1,45 @@
+// Everybody gets to see how a round ended, however quickly somebody else starts the next.
+import { createContext, html, useContext, useEffect, useRef, useState } from "../lib/ui.js";
+
+/** @typedef {import("../lib/protocol.js").Round} Round */
+/** @typedef {ReturnType<typeof useResultHolder>} Holder */
+
+/** The server holds the turn clock for as long. */
+const HOLD_MS = 4500;
+
+const HeldResult = createContext(/** @type {any} */ (null));
+
+/** @returns {Holder} */
+export const useHeldResult = () => useContext(HeldResult);
+
+/** @param {{table: import("../lib/protocol.js").Table, children: import("../lib/ui.js").Children}} props */
+export const HoldingResults = ({ table, children }) =>
+  html`<${HeldResult.Provider} value=${useResultHolder(table)}>${children}<//>`;
+
+/** `held` is a finished round to show in place of the next. `release` gives up the rest of its time.
+ * @param {import("../lib/protocol.js").Table} table */
+function useResultHolder({ round, previous }) {
+  const [, redraw] = useState(0);
+  const watched = useRef({ number: 0, result: /** @type {Round | null} */ (null), until: 0 });
+  const last = watched.current;
+  // The state in which it ended may never have come, if the next round followed at once.
+  const ended = [previous, round].find((each) => each?.number === last.number);
+  if (ended?.phase === "over") {
+    watched.current = { number: 0, result: ended, until: Date.now() + HOLD_MS };
+  }
+  if (round && round.phase !== "over") watched.current.number = round.number;
+
+  const { result, until } = watched.current;
+  const current = [previous, round].find((each) => each?.number === result?.number) ?? result;
+  const overtaken = round?.phase !== "over" && round?.number !== result?.number;
+  const held = overtaken && !current?.void && Date.now() < until ? current : null;
+  const release = () => {
+    watched.current.until = 0;
+    redraw((count) => count + 1);
+  };
+  useEffect(() => {
+    const timer = held ? setTimeout(release, until - Date.now()) : 0;
+    return () => clearTimeout(timer);
+  }, [Boolean(held), until]);
+  return { held, release };
+}
