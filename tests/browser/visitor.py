@@ -40,7 +40,9 @@ class Visitor:
     def follow(self, path):
         """Go there as the page's own links do, which is cheaper than loading it."""
         self.page.evaluate(
-            "(path) => { history.pushState(null, '', path); dispatchEvent(new Event('popstate')) }",
+            """async (path) => {
+                (await import(new URL("lib/router.js", document.scripts[0].src))).go(path);
+            }""",
             path,
         )
         return self
@@ -112,6 +114,17 @@ class Visitor:
 
     def close_sheet(self):
         self.tap("Close")
+        self.history_catches_up()
+
+    def history_catches_up(self):
+        """A closed sheet's entry goes a moment later, sooner than a person could press Back."""
+        self.page.wait_for_function(
+            "() => (history.state?.sheets ?? 0) === document.querySelectorAll('dialog').length"
+        )
+
+    def back(self):
+        self.history_catches_up()
+        self.page.evaluate("history.back()")
 
     def sees(self, selector, text):
         expect(self(selector)).to_contain_text(text)

@@ -1,7 +1,8 @@
 // Puzzles from the book: a position, a choice, the answer and why.
 import { Move } from "../dahua/call.js";
+import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/store.js";
-import { classes, html, useEffect, useState } from "../lib/ui.js";
+import { classes, html, useLayoutEffect, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/words.js";
 import { Select } from "../parts/fields.js";
 import { Frame } from "../parts/frame.js";
@@ -9,37 +10,48 @@ import { Explanation, Position } from "./advice.js";
 import { useCoach } from "./asking.js";
 
 const SEEDS = 1_000_000;
-const anySeed = () => String(Math.floor(Math.random() * SEEDS));
+const MOST_PICKS_KEPT = 2000;
+
+/** @param {string} preset */
+const anyPuzzle = (preset) => `/puzzles/${preset}/${Math.floor(Math.random() * SEEDS)}`;
 
 /** The address names the puzzle, so that it can be shared. @param {{preset?: string, seed?: string}} props */
 export function Puzzles({ preset = "dahua", seed }) {
-  const [posed, setPosed] = useState({ preset, seed: seed ?? anySeed() });
-  const address = `/puzzles/${posed.preset}/${posed.seed}`;
-  useEffect(() => history.replaceState(null, "", address), [address]);
-  const { answer, standIn } = useCoach(`/page${address}`);
-  /** @param {string} preset */
-  const another = (preset) => {
-    setPosed({ preset, seed: anySeed() });
-    scrollTo(0, 0);
-  };
-  return html`<${Frame} title=${t("puzzle.title", { number: posed.seed })}>
-    ${answer ? html`<${Puzzle} key=${address} puzzle=${answer} preset=${posed.preset} onNext=${another} />` : standIn}
+  useLayoutEffect(() => void (seed || go(anyPuzzle(preset), { replace: true })), []);
+  return seed && html`<${Posed} preset=${preset} seed=${Number(seed)} />`;
+}
+
+/** @param {{preset: string, seed: number}} props */
+function Posed({ preset, seed }) {
+  const id = `${preset}/${seed}`;
+  const { answer, standIn } = useCoach(`/page/puzzles/${id}`);
+  return html`<${Frame} title=${t("puzzle.title", { number: String(seed) })}>
+    ${answer ? html`<${Puzzle} id=${id} puzzle=${answer} preset=${preset} />` : standIn}
   <//>`;
 }
 
-/** @param {{puzzle: import("./answers.js").Puzzle, preset: string, onNext: (preset: string) => void}} props */
-function Puzzle({ puzzle: { choices, answer, advice, presets }, preset, onNext }) {
-  const [picked, setPicked] = useState("");
-  const [score, setScore] = useState(() => recall("puzzles", { right: 0, total: 0 }));
+/** The move picked in each puzzle, oldest first. @returns {Record<string, string>} */
+const recallPicks = () => recall("puzzles.picks", {});
+const recallScore = () => recall("puzzles", { right: 0, total: 0 });
+
+/** Only the first pick counts, even if another tab made it.
+ * @param {string} id @param {string} move @param {boolean} right */
+function keepPick(id, move, right) {
+  const [picks, score] = [recallPicks(), recallScore()];
+  if (picks[id]) return picks[id];
+  const latest = Object.entries({ ...picks, [id]: move }).slice(-MOST_PICKS_KEPT);
+  remember("puzzles.picks", Object.fromEntries(latest));
+  remember("puzzles", { right: score.right + Number(right), total: score.total + 1 });
+  return move;
+}
+
+/** @param {{id: string, puzzle: import("./answers.js").Puzzle, preset: string}} props */
+function Puzzle({ id, puzzle: { choices, answer, advice, presets }, preset }) {
+  const [picked, setPicked] = useState(() => recallPicks()[id] ?? "");
+  const score = recallScore();
   const names = [0, 1].map((seat) => t(seat === advice.seat ? "coach.you" : "coach.they"));
-  /** @param {string} move */
-  const pick = (move) => {
-    if (picked) return;
-    const scored = { right: score.right + Number(move === answer), total: score.total + 1 };
-    remember("puzzles", scored);
-    setScore(scored);
-    setPicked(move);
-  };
+  const pick = (/** @type {string} */ move) => setPicked(keepPick(id, move, move === answer));
+  const onNext = (/** @type {string} */ preset) => go(anyPuzzle(preset));
   const verdict = t(picked === answer ? "coach.puzzle.right" : "coach.puzzle.wrong", {
     move: moveText(answer),
   });

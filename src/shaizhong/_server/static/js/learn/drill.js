@@ -1,6 +1,7 @@
 // A short drill: read a call as it is said, and pick it out. The numbers grow past ten.
 import { Move } from "../dahua/call.js";
-import { classes, html, useState } from "../lib/ui.js";
+import { useTabState } from "../lib/store.js";
+import { classes, html } from "../lib/ui.js";
 import { moveText, t } from "../lib/words.js";
 import { Said } from "./said.js";
 
@@ -27,7 +28,7 @@ const newDrill = () => ({ questions: LEVELS.map(question), place: 0, right: 0, p
 
 /** @param {{sayings: import("../lib/protocol.js").Sayings}} props */
 export function Drill({ sayings }) {
-  const [drill, setDrill] = useState(newDrill);
+  const [drill, setDrill] = useTabState("drill", newDrill);
   const { questions, place, right, picked } = drill;
   const { answer, options } = questions[place];
   const ways = sayings[answer];

@@ -6,7 +6,9 @@ import { Picker } from "../dahua/picker.js";
 import { cue } from "../lib/cues.js";
 import { useJson, useSetup } from "../lib/http.js";
 import { Loading } from "../lib/lazy.js";
-import { html, useState } from "../lib/ui.js";
+import { go, query } from "../lib/router.js";
+import { useStore } from "../lib/store.js";
+import { html, useLayoutEffect, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/words.js";
 import { Cup } from "../parts/cup.js";
 import { Frame } from "../parts/frame.js";
@@ -34,16 +36,15 @@ export function Lesson() {
 
 /** @param {Script} props */
 function Steps({ dice, turns, round }) {
-  const [place, setPlace] = useState(0);
+  // The address names the step, so a reload keeps it and Back goes to the one before.
+  const place = Math.max(0, STEPS.indexOf(new URLSearchParams(useStore(query)).get("step") ?? ""));
   const [aside, setAside] = useState("");
+  useLayoutEffect(() => setAside(""), [place]);
   const step = STEPS[place];
   const turn = turns[place - FIRST_TURN];
   const players = [t("lesson.teacher"), t("lesson.learner")].map((name, id) => ({ id, name }));
   const said = wording(players, 1, "points");
-  const next = () => {
-    setAside("");
-    setPlace(place + 1);
-  };
+  const next = () => go(`/learn?step=${STEPS[place + 1]}`);
   /** @param {string} move */
   const play = (move) => {
     if (move !== (turn.answer ?? "open")) {

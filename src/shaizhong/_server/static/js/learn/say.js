@@ -1,7 +1,8 @@
 // Say it in Chinese: any call in characters and pinyin, the table's other words, and a drill.
 import { Move, useSayings } from "../dahua/call.js";
 import { Loading } from "../lib/lazy.js";
-import { html, range, useState } from "../lib/ui.js";
+import { useTabState } from "../lib/store.js";
+import { html, range } from "../lib/ui.js";
 import { script, t } from "../lib/words.js";
 import { Die } from "../parts/die.js";
 import { Choices } from "../parts/fields.js";
@@ -40,9 +41,9 @@ export function Say() {
 
 /** @param {{sayings: Sayings}} props */
 function AnyCall({ sayings }) {
-  const [quantity, setQuantity] = useState(3);
-  const [face, setFace] = useState("4");
-  const [kind, setKind] = useState("wild");
+  const [quantity, setQuantity] = useTabState("say.quantity", () => 3);
+  const [face, setFace] = useTabState("say.face", () => "4");
+  const [kind, setKind] = useTabState("say.kind", () => "wild");
   const plain = `${quantity}x${face}`;
   const word = face === "1" ? "wild" : kind;
   const ways = sayings[word === "wild" ? plain : `${plain} ${word}`];

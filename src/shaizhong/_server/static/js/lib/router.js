@@ -1,25 +1,84 @@
-// The address bar, changed without reloading.
+// The address bar, changed without reloading. Each open sheet has an entry in the browser's
+// history, at the address of the screen beneath it, so that Back closes it.
 import { Store } from "./store.js";
-import { listen, useEffect } from "./ui.js";
+import { listen, useEffect, useLayoutEffect, useRef } from "./ui.js";
 
 export const path = new Store(location.pathname);
+export const query = new Store(location.search);
 
-/** @param {string} to */
-export function go(to) {
-  history.pushState(null, "", to);
+/** What closes each open sheet, lowest first. @type {{current: () => void}[]} */
+let sheets = [];
+/** Where to go once the sheets' entries are gone. @type {{to: string, replace?: boolean} | undefined} */
+let destination;
+/** The browser goes back in its own time, and nothing may be pushed meanwhile. */
+let goingBack = false;
+
+/** @returns {number} */
+const sheetEntries = () => history.state?.sheets ?? 0;
+
+/** @param {number} count */
+const closeSheetsAbove = (count) => sheets.splice(count).forEach((close) => close.current());
+
+function readAddress() {
   path.set(location.pathname);
-  scrollTo(0, 0);
+  query.set(location.search);
+}
+
+function updateHistory() {
+  if (goingBack) return;
+  const spare = sheetEntries() - (destination ? 0 : sheets.length);
+  if (spare > 0) {
+    goingBack = true;
+    return history.go(-spare);
+  }
+  if (destination) {
+    history[destination.replace ? "replaceState" : "pushState"](null, "", destination.to);
+    destination = undefined;
+    readAddress();
+    scrollTo(0, 0);
+  }
+  while (sheetEntries() < sheets.length) history.pushState({ sheets: sheetEntries() + 1 }, "");
+}
+
+/** With `replace`, Back does not return here. @param {string} to @param {{replace?: boolean}} [how] */
+export function go(to, how) {
+  destination = { to, ...how };
+  closeSheetsAbove(0);
+  updateHistory();
+}
+
+/** Has Back call `onClose` for as long as the component is shown. @param {() => void} onClose */
+export function useBackToClose(onClose) {
+  const close = useRef(onClose);
+  close.current = onClose;
+  useLayoutEffect(() => {
+    // Put off until drawing is done, so that a sheet takes over the entry of one that it replaces.
+    sheets.push(close);
+    queueMicrotask(updateHistory);
+    return () => {
+      sheets = sheets.filter((other) => other !== close);
+      queueMicrotask(updateHistory);
+    };
+  }, []);
 }
 
 export function followLinks() {
-  listen(window, "popstate", () => path.set(location.pathname));
+  listen(window, "popstate", () => {
+    if (!goingBack) closeSheetsAbove(sheetEntries());
+    goingBack = false;
+    readAddress();
+    updateHistory();
+  });
   listen(document, "click", (/** @type {MouseEvent} */ event) => {
     const link = /** @type {Element} */ (event.target).closest("a");
     if (!link || link.origin !== location.origin || link.target || link.download) return;
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    go(link.pathname);
+    const here = link.pathname === location.pathname && [location.search, ""].includes(link.search);
+    go(link.pathname + (here ? location.search : link.search), { replace: here });
   });
+  // A reload closes the sheets, but leaves their entries.
+  updateHistory();
 }
 
 /** @param {string} title */

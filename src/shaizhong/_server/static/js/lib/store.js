@@ -41,22 +41,33 @@ export function useStore(store) {
 /** Stands in where the browser forbids storage, or it is full. @type {Map<string, unknown>} */
 const unsaved = new Map();
 
-/** @template T @param {string} key @param {T} otherwise @returns {T} */
-export function recall(key, otherwise) {
+/** The tab's storage lasts over a reload, and the browser's for good.
+ * @typedef {"localStorage" | "sessionStorage"} Storage */
+
+/** @template T @param {string} key @param {T} otherwise @param {Storage} storage @returns {T} */
+export function recall(key, otherwise, storage = "localStorage") {
   if (unsaved.has(key)) return /** @type {T} */ (unsaved.get(key));
   try {
-    return JSON.parse(localStorage.getItem(`shaizhong.${key}`) ?? "null") ?? otherwise;
+    return JSON.parse(window[storage].getItem(`shaizhong.${key}`) ?? "null") ?? otherwise;
   } catch {
     return otherwise;
   }
 }
 
-/** @param {string} key @param {unknown} value */
-export function remember(key, value) {
+/** @param {string} key @param {unknown} value @param {Storage} storage */
+export function remember(key, value, storage = "localStorage") {
   try {
-    localStorage.setItem(`shaizhong.${key}`, JSON.stringify(value));
+    window[storage].setItem(`shaizhong.${key}`, JSON.stringify(value));
     unsaved.delete(key);
   } catch {
     unsaved.set(key, value);
   }
+}
+
+/** State that this tab keeps over a reload, or a visit to another screen.
+ * @template T @param {string} key @param {() => T} initial @returns {[T, (value: T) => void]} */
+export function useTabState(key, initial) {
+  const [value, setValue] = useState(() => recall(key, initial(), "sessionStorage"));
+  useLayoutEffect(() => remember(key, value, "sessionStorage"), [value]);
+  return [value, setValue];
 }

@@ -1,5 +1,6 @@
 // A panel over the page. The browser's own dialog keeps the focus inside and closes on Escape.
 import { Notices } from "../lib/notices.js";
+import { useBackToClose } from "../lib/router.js";
 import { classes, html, useId, useLayoutEffect, useRef } from "../lib/ui.js";
 import { t } from "../lib/words.js";
 import { IconButton } from "./icon.js";
@@ -10,6 +11,7 @@ import { IconButton } from "./icon.js";
 export function Sheet({ title, onClose, class: extra, children }) {
   const dialog = useRef(/** @type {HTMLDialogElement | null} */ (null));
   const titleId = useId();
+  useBackToClose(onClose);
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
