@@ -88,6 +88,28 @@ def test_a_lone_cups_dice_stay_once_seen(ann):
     expect(ann(".saucer .die")).to_have_count(0)
 
 
+def test_a_lone_cups_dice_count_as_seen_once_it_was_left_lifted(ann):
+    ann.go("/cup").tap("Language and preferences")
+    ann.switch("Leave my cup lifted")
+    seen = ann(".saucer .dice").get_attribute("aria-label")
+    ann.switch("Leave my cup lifted", on=False)
+    ann.close_sheet()
+    for _ in range(2):
+        ann.button("Rattle the cup").press("Enter")
+    assert ann.dice() == seen.replace(", ", "")
+
+
+def test_dice_that_were_read_out_go_with_their_cup(ann):
+    ann.go("/learn").button("Hold to peek").press("Enter")
+    ann.sees(".commentary", "Your dice: 2, 3, 5, 5, 5")
+    ann.follow("/cup").sees("h1", "cup")
+    expect(ann(".commentary")).to_have_text("")
+    ann.button("Hold to peek").press("Enter")
+    ann.sees(".commentary", "Your dice")
+    ann.tap("Shake again")
+    expect(ann(".commentary")).to_have_text("")
+
+
 def test_the_picker_starts_lowest_stays_put_and_takes_three_taps(ann, gather):
     party = gather()
     party.start()

@@ -18,8 +18,12 @@ export function toast(text) {
 /** @param {import("./protocol.js").Refusal} refusal */
 export const toastRefusal = (refusal) => toast(refusalText(refusal));
 
-/** @param {string} text */
-export const announce = (text) => commentary.set({ id: commentary.value.id + 1, text });
+/** Gives a function that takes the text away again, if it is still there. @param {string} text */
+export function announce(text) {
+  const id = commentary.value.id + 1;
+  commentary.set({ id, text });
+  return () => void (commentary.value.id === id && commentary.patch({ text: "" }));
+}
 
 export function Notices() {
   const text = useStore(toastText);

@@ -27,6 +27,7 @@ export function Cup({ dice, lifted, shake, note, onRattle, onPeek }) {
   const [peeking, setPeeking] = useState(false);
   const [rattles, setRattles] = useState(0);
   const press = useRef({ x: 0, y: 0, timer: 0, spent: false });
+  const retract = useRef(() => {});
 
   const rattle = () => {
     cue("rattle");
@@ -48,6 +49,8 @@ export function Cup({ dice, lifted, shake, note, onRattle, onPeek }) {
   useShaking(rattleByHand);
   useEffect(() => void (shake && rattle()), [shake]);
   useEffect(() => listen(window, "blur", release), []);
+  // Dice that were read out must not be found later and taken for the present ones.
+  useEffect(() => () => retract.current(), [String(dice)]);
 
   /** @param {PointerEvent} event */
   const capture = (event) =>
@@ -79,7 +82,7 @@ export function Cup({ dice, lifted, shake, note, onRattle, onPeek }) {
   };
   // A screen reader sends a click and cannot hold, so it is told the dice.
   const readOut = () => {
-    announce(`${t("cup.yours", { dice: diceText(dice) })} ${note ?? ""}`);
+    retract.current = announce(`${t("cup.yours", { dice: diceText(dice) })} ${note ?? ""}`);
     onPeek?.();
   };
 
