@@ -3,6 +3,8 @@ the finger when it lifts."""
 
 import time
 
+from playwright.sync_api import expect
+
 from tests.support.phone import PATIENCE
 
 _MIDDLE_IF_SETTLED = """async (target) => {
@@ -44,6 +46,7 @@ class Finger:
     def tap(self, control):
         """If the table changes just as the finger lands, a person taps once more."""
         for _ in range(2):
+            expect(control).to_be_enabled()
             self.aim(control)
             control.tap()
             if not self.page.evaluate("window.tapIgnored"):

@@ -1,0 +1,175 @@
+"""A tap never lands on something that was not there a moment ago."""
+
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+GAPS = pytest.mark.parametrize("gap", [0.22, 0.4])
+
+
+def double_tap(visitor, control, gap, *, second_finds):
+    """The second tap waits for what the first brings, but is timed ``gap`` seconds after it."""
+    expect(control).to_be_enabled()
+    point = visitor.finger.aim(control)
+    first = visitor.finger.tap_at(point)
+    expect(visitor(second_finds).first).to_be_visible()
+    assert is_at(visitor, point, second_finds)
+    visitor.finger.tap_at(point, first + gap)
+
+
+def is_at(visitor, point, selector):
+    return visitor.page.evaluate(
+        "([{ x, y }, selector]) => Boolean(document.elementFromPoint(x, y).closest(selector))",
+        [point, selector],
+    )
+
+
+def middle(control):
+    box = control.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def first_call_is_still_to_make(visitor, party):
+    visitor.finger.aim(visitor(".call-button"))
+    visitor.sees(".turn", "Your turn")
+    visitor.call("6x6")
+    party.hears("6x6")
+    assert len(party.host.round["moves"]) == 1
+
+
+@pytest.fixture
+def lost(ann, gather):
+    """A party at which Ann has lost a round, and so starts the next."""
+    party = gather()
+    party.start("23456", "23456")
+    party.play("9x2", "open")
+    party.show(ann)
+    return party
+
+
+@GAPS
+def test_a_double_tap_on_next_round_makes_no_call(ann, lost, gap):
+    double_tap(ann, ann(".start:enabled"), gap, second_finds=".call-button")
+    first_call_is_still_to_make(ann, lost)
+
+
+def test_a_tap_just_after_a_friend_starts_the_round_makes_no_call(ann, lost):
+    point = ann.finger.aim(ann(".start:enabled"))
+    started = time.time()
+    lost.do(1, "start", round=2)
+    expect(ann(".call-button")).to_be_visible()
+    assert is_at(ann, point, ".call-button")
+    ann.finger.tap_at(point, started + 0.3)
+    first_call_is_still_to_make(ann, lost)
+
+
+@pytest.mark.parametrize("button", ["Start Da Hua", "Keep"])
+def test_a_double_tap_on_start_or_keep_makes_no_call(ann, gather, button):
+    party = gather(rules="straight=reshake" if button == "Keep" else "")
+    if button == "Keep":
+        party.start("22334", "22334")
+        party.play("keep", first=1)
+    double_tap(ann, party.show(ann).button(button), 0.22, second_finds=".call-button")
+    first_call_is_still_to_make(ann, party)
+
+
+def test_call_waits_after_a_friends_call_but_not_after_ones_own_choice(ann, gather):
+    party = gather()
+    party.start()
+    party.play("3x2")
+    point = ann.finger.aim(party.show(ann)(".call-button"))
+    called = time.time()
+    party.play("3x3", first=1)
+    expect(ann(".call-button")).to_have_accessible_name("Call 3 fours")
+    ann.finger.tap_at(point, called + 0.3)
+
+    chosen = ann.finger.tap_at(ann.finger.aim(ann('.ladder [value="4x5"]')))
+    ann.finger.tap_at(point, chosen + 0.1)
+    party.until(lambda table: len(table["round"]["moves"]) > 2)
+    assert party.host.round["last"] == "4x5"
+
+
+def test_letting_go_of_open_presses_nothing_at_a_table(ann, gather):
+    party = gather()
+    party.start()
+    party.play("3x2", "3x3")
+    point = party.show(ann).finger.aim(ann(".kai"))
+    point["x"] = ann(".kai").bounding_box()["x"] + 25
+    ann.finger.down(point)
+    ann.finger.aim(ann.button("Tally"))
+    assert is_at(ann, point, "[aria-label=Tally]")
+    ann.finger.up()
+    ann.tap("Menu")
+    expect(ann("dialog h2")).to_have_text(["Menu"])
+
+
+def test_letting_go_of_open_does_not_skip_the_lessons_count(ann):
+    point = ann.go("/learn?step=open").finger.aim(ann(".kai"))
+    ann.finger.down(point)
+    ann.finger.aim(ann.button("Next"))
+    assert is_at(ann, point, ".dock button")
+    ann.finger.up()
+    ann.tap("Language and preferences")
+    ann.sees(".teacher", "6/7")
+
+
+@GAPS
+def test_a_double_tap_on_next_does_not_skip_the_lessons_last_page(ann, gap):
+    ann.go("/learn?step=count")
+    double_tap(ann, ann.button("Next"), gap, second_finds="button:enabled.big")
+    ann.tap("Language and preferences")
+    ann.sees(".teacher", "7/7")
+
+
+def test_a_double_tap_neither_shuts_a_new_sheet_nor_goes_through_a_closed_one(ann, gather):
+    party = gather()
+    party.start()
+    double_tap(ann, party.show(ann).button("Menu"), 0.22, second_finds="dialog")
+    ann.finger.aim(ann.button("Close"))
+    expect(ann("dialog")).to_have_count(1)
+
+    point = middle(ann(".call-button"))
+    closed = time.time()
+    ann.page.keyboard.press("Escape")
+    expect(ann("dialog")).to_have_count(0)
+    ann.finger.tap_at(point, closed + 0.22)
+    first_call_is_still_to_make(ann, party)
+
+
+def test_a_control_that_slides_under_the_finger_waits(ann):
+    point = ann.go("/say").finger.aim(ann.button("One more"))
+    slid = time.time()
+    ann(".any-call").evaluate("panel => panel.style.marginTop = '60px'")
+    ann.finger.tap_at(point | {"y": point["y"] + 60}, slid + 0.22)
+    ann.tap("One fewer")
+    ann.sees(".any-call", "两个四")
+
+
+def test_a_stepper_takes_every_quick_tap(ann):
+    point = ann.go("/say").finger.aim(ann.button("One more"))
+    start = time.time()
+    for tap in range(9):
+        ann.finger.tap_at(point, start + 0.15 * tap)
+    ann.sees(".any-call", "十二个四")
+
+
+def test_peeking_keys_and_screen_readers_never_wait(ann, gather):
+    party = gather()
+    ann.page.clock.install()
+    party.show(ann).page.clock.pause_at(ann.page.evaluate("Date.now() / 1000 + 1"))
+    party.start("13356", "23555")
+    ann.finger.down(middle(ann(".peek")))
+    expect(ann(".saucer .dice")).to_have_accessible_name("1, 3, 3, 5, 6")
+    ann.finger.up()
+    ann(".call-button").press("Enter")
+    party.hears("3x2")
+    party.play("3x3", first=1)
+    expect(ann(".call-button")).to_have_accessible_name("Call 3 fours")
+    ann(".call-button").evaluate("""button => {
+        const imitated = { bubbles: true, width: 0, height: 0, detail: 1 };
+        for (const type of ["pointerdown", "pointerup", "click"]) {
+            button.dispatchEvent(new PointerEvent(type, imitated));
+        }
+    }""")
+    party.hears("3x4")
