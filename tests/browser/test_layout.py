@@ -1,0 +1,144 @@
+"""Long names and full tables, measured on the smallest phone and on the big screen."""
+
+from itertools import repeat
+
+import pytest
+from playwright.sync_api import expect
+
+from shaizhong._messages import LANGUAGES
+from tests.browser.tour import NAMES
+from tests.support.phone import Phone, in_step
+
+LONGEST = "Wolfgang Wolfeschlegelst"
+
+# The words of each element that are off the screen, or cut off by a box around them.
+_CUT_OFF = """(all) => all.filter((element) => {
+    const words = document.createRange();
+    words.selectNodeContents(element);
+    const { left, top, right, bottom } = words.getBoundingClientRect();
+    const outside = (box) =>
+        left < box.left - 1 || right > box.right + 1 ||
+        top < box.top - 3 || bottom > box.bottom + 3;
+    for (let around = element; around; around = around.parentElement) {
+        const clips = getComputedStyle(around).overflow !== "visible";
+        if (clips && outside(around.getBoundingClientRect())) return true;
+    }
+    return outside(new DOMRect(0, 0, innerWidth, innerHeight));
+}).map((element) => element.textContent)"""
+
+_OVERLAPPED = """(all, selector) => {
+    const a = document.querySelector(selector).getBoundingClientRect();
+    return all.filter((element) => {
+        const b = element.getBoundingClientRect();
+        return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    }).map((element) => element.className);
+}"""
+
+
+def cut_off(visitor, selector):
+    expect(visitor(selector).first).to_be_attached()
+    return visitor(selector).evaluate_all(_CUT_OFF)
+
+
+def overlapped(visitor, selector, by):
+    expect(visitor(selector).first).to_be_attached()
+    return visitor(selector).evaluate_all(_OVERLAPPED, by)
+
+
+def in_each_language(visitor):
+    for language in reversed(LANGUAGES):
+        visitor.switch_language(language)
+        yield language
+
+
+@pytest.mark.parametrize("name", [LONGEST, "欧阳" * 12])
+def test_a_long_name_leaves_the_turn_line_whole(visit, gather, name):
+    party = gather([NAMES[0], name, *NAMES[2:]], clock=600)
+    party.start()
+    party.play("14x2")
+    ann = party.show(visit(size="small"))
+    ann.sees(".turn", f"{name}’s turn")
+    for language in in_each_language(ann):
+        assert cut_off(ann, ".turn > *") == [], language
+        assert overlapped(ann, ".felt > *", by=".dock") == [], language
+
+
+@pytest.mark.parametrize("height", [640, 560])
+def test_the_place_to_hold_is_clear_of_the_cup(ann, gather, height):
+    party = gather(NAMES)
+    party.start()
+    party.play("14x2")
+    party.show(ann).page.set_viewport_size({"width": 360, "height": height})
+    for language in in_each_language(ann):
+        assert overlapped(ann, ".cup-place, .board, .dock", by=".peek") == [], language
+
+
+@pytest.mark.parametrize("players", [3, 5, 12])
+def test_the_verdict_covers_no_hand_and_all_are_in_view(visit, gather, players):
+    party = gather([NAMES[0], LONGEST, *NAMES[2:players]])
+    party.start(*["22346"] * players)
+    party.play(f"{players + 2}x2", "open")
+    ann = party.show(visit(size="small"))
+    expect(ann(".hand")).to_have_count(players)
+    for language in in_each_language(ann):
+        assert overlapped(ann, ".hand, .sum", by=".verdict") == [], language
+        assert cut_off(ann, ".verdict > *, .hand .dice") == [], language
+
+
+def test_the_lessons_verdict_is_in_view(visit):
+    ann = visit(size="small").go("/learn?step=count")
+    for language in in_each_language(ann):
+        assert cut_off(ann, ".verdict > *, .hand .dice") == [], language
+
+
+def play_a_round(party, game):
+    party.do(0, "configure", game=game, rules="" if game == "dahua" else "turns=1")
+    party.start()
+    seats = {phone.you["player"]: seat for seat, phone in enumerate(party.phones)}
+    moves = iter([f"{len(seats) + 2}x2", "open"]) if game == "dahua" else repeat("roll")
+    while party.host.round["phase"] != "over":
+        party.do(seats[party.host.round["awaited"][0]], "move", move=next(moves))
+        in_step(party.phones)
+
+
+def play_an_evening(party, people, games):
+    """The host's guests come six at a time, play each of the ``games``, and leave."""
+    names = [f"{NAMES[number % 12][:20]} {number}" for number in range(1, people)]
+    for first in range(0, len(names), 6):
+        while len(party.phones) > 1:
+            party.do(-1, "leave")
+            in_step(party.phones)
+            party.phones.pop().close()
+        for name in names[first : first + 6]:
+            party.phones.append(Phone(party.server.url, party.code))
+            party.phones[-1].do("join", name=name)
+        for game in games:
+            play_a_round(party, game)
+
+
+@pytest.mark.parametrize(
+    ("people", "games"),
+    [(13, ["dahua"]), (6, ["dahua", "zuilu", "chuhong"]), (25, ["dahua", "zuilu", "chuhong"])],
+)
+def test_the_big_screen_shows_every_row_of_the_tally(visit, gather, people, games):
+    party = gather(["Host"])
+    play_an_evening(party, people, games)
+    tv = visit(size="wide").go(f"/t/{party.code}/tv")
+    expect(tv(".tv-side tbody tr")).to_have_count(people * len(games))
+    for width, height in ((960, 540), (1920, 1080)):
+        tv.page.set_viewport_size({"width": width, "height": height})
+        for language in in_each_language(tv):
+            assert cut_off(tv, ".tv-side td, .tv-side caption, .tv-side .code") == [], language
+    sizes = tv(".tv-side td").evaluate_all(
+        "all => all.map((cell) => parseFloat(getComputedStyle(cell).fontSize))"
+    )
+    assert min(sizes) >= 14
+
+
+def test_a_full_tables_reveal_fits_beside_three_tallies(visit, gather):
+    party = gather([NAMES[0], LONGEST, *NAMES[2:]])
+    for game in ("zuilu", "chuhong", "dahua"):
+        play_a_round(party, game)
+    tv = visit(size="wide").go(f"/t/{party.code}/tv")
+    for language in in_each_language(tv):
+        assert cut_off(tv, ".verdict > *, .hand .dice, .tv-side td") == [], language
