@@ -18,7 +18,7 @@ def test_reloading_keeps_one_seat_and_the_same_dice(ann, gather):
         ann.page.reload()
         assert ann.dice() == "13356"
     expect(ann(".seat-name")).to_have_text(["Host", "Ann"])
-    ann.go("/").page.get_by_role("link", name=f"Back to table {party.code}").click()
+    ann.go("/").tap_link(f"Back to table {party.code}")
     assert ann.dice() == "13356"
 
 
@@ -33,6 +33,7 @@ def test_a_host_who_goes_offline_mid_round_comes_back_to_it(ann, gather):
     ann.sees(".banner", "No connection")
     bo.until(lambda: not bo.table["players"][0]["online"])
     ann.call("3x3")
+    ann.sees(".banner", "Your move will be sent then.")
     ann.context.set_offline(False)
 
     bo.until(lambda: bo.round["last"] == "3x3")
@@ -73,6 +74,45 @@ def test_a_socket_that_dies_in_silence_is_replaced(ann, gather, awakening):
     expect(ann(".to-beat")).to_have_accessible_name("3 threes")
 
 
+@pytest.mark.parametrize("code", ["storage_down", "too_slow"])
+def test_a_socket_that_the_server_gave_up_on_is_replaced(ann, gather, code):
+    ann.page.add_init_script("""
+        window.WebSocket = class extends WebSocket {
+            constructor(url) { super(url); window.socket = this; }
+        }""")
+    party = gather()
+    party.start()
+    fault = json.dumps({"type": "error", "code": code, "fields": {}, "fatal": True})
+    party.show(ann).page.evaluate("data => socket.onmessage({ data })", fault)
+    party.play("3x2", "3x3")
+    expect(ann(".to-beat")).to_have_accessible_name("3 threes")
+    expect(ann(".banner")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("status", "is_retried"), [(404, False), (429, True), (503, True)])
+def test_only_a_failure_that_may_pass_is_asked_about_again(ann, status, is_retried):
+    asked = []
+    ann.page.clock.install()
+    ann.page.route("**/page/lesson", lambda route: (asked.append(1), route.fulfill(status=status)))
+    with ann.page.expect_response("**/page/lesson"):
+        ann.go("/learn")
+    if not is_retried:
+        ann.is_told("The server has no such page")
+    for _ in range(5):
+        ann.page.clock.run_for(3000)
+        ann.page.wait_for_timeout(100)
+    assert (len(asked) > 1) == is_retried
+
+
+def test_a_long_absence_suggests_that_the_address_changed(ann, gather):
+    ann.page.clock.install()
+    party = gather()
+    party.show(ann).context.set_offline(True)
+    ann.sees(".banner", "No connection")
+    ann.page.clock.run_for(25_000)
+    ann.sees(".banner", f"enter the code {party.code}")
+
+
 def test_a_restart_gives_back_the_seat_and_its_dice(browser, tmp_path):
     with running_server(tmp_path) as server:
         server.dice.queue("13356")
@@ -96,7 +136,9 @@ def test_the_host_moves_play_on_once_for_a_closed_tab(visit, ann, gather):
     bo = party.show(visit(), 1)
     party.phones.pop().close()
     bo.page.close()
-    party.show(ann).button("Move play on").evaluate("button => { button.click(); button.click(); }")
+    party.show(ann).tap("Move play on")
+    ann.sees("dialog", "Make an automatic move for Bo?")
+    ann.button("Move play on").evaluate("button => { button.click(); button.click(); }")
     ann.sees(".turn", "Your turn")
     expect(ann(".trail li")).to_have_count(2)
     expect(ann(".trail .auto")).to_have_text(["automatic"])

@@ -2,9 +2,11 @@
 
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.phone import Phone
+from tests.support.terminal import printed
 
 
 def ask_for_seat(visitor, party, name):
@@ -67,7 +69,7 @@ def test_the_door_tells_of_a_full_table_and_of_too_many_claims(ann, gather, serv
 def test_a_one_tap_player_takes_a_name_and_keeps_it(ann):
     ann.go("/").tap("Play a bot now")
     expect(ann(".seat-name")).to_have_text(["Player", "Novice"])
-    ann(".code-chip").click()
+    ann.touch(".code-chip")
     ann.tap("Change my name Others see you as Player")
     ann.field("Your name").fill("novice")
     ann.tap("Save")
@@ -81,3 +83,84 @@ def test_a_one_tap_player_takes_a_name_and_keeps_it(ann):
     ann.switch_language("zh-Hans")
     ann.tap("菜单")
     ann.sees("dialog", "别人看到的名字：阿强")
+
+
+def claim_number(visitor):
+    return visitor(".banner code").inner_text().split()[-1]
+
+
+def grant(party, claimant, player):
+    claimant.do("claim", player=player)
+    party.host.until(lambda: not party.host.table["players"][player - 1]["online"])
+    party.host.do("answer_claim", claim=claimant.you["own_claim"], grant=True)
+
+
+def test_every_screen_sees_a_host_borrow_a_seat_and_the_round_is_void(visit, gather, server):
+    party = gather(["Ann", "Bo", "Cy"])
+    party.start()
+    cy, tv = party.show(visit(), 2), visit().go(f"/t/{party.code}/tv")
+    party.phones.pop(1).close()
+    with closing(Phone(server.url, party.code)) as nosy:
+        grant(party, nosy, 2)
+    for screen in (cy, tv):
+        screen.sees(".banners", "Bo’s seat moved to another browser in mid-round.")
+    with closing(Phone(server.url, party.code)) as bo:
+        grant(party, bo, 2)
+    for screen in (cy, tv):
+        screen.sees(".banners", "changed browser twice in one round, so that round is void")
+    cy.touch(".banner.moved")
+    expect(cy(".banner")).to_have_count(0)
+    assert "# Bo's seat moved to another browser during round 1" in cy.record()
+    cy.tap("Menu", "Past rounds")
+    cy.sees(".past", "Bo’s seat moved")
+
+
+def test_a_locked_table_comes_back_after_every_token_is_lost(visit, gather, server):
+    party = gather()
+    party.do(0, "configure", locked=True)
+    party.close()
+    ann, bo = visit(), visit()
+    for visitor, name in ((ann, "Ann"), (bo, "Bo")):
+        visitor.go(f"/t/{party.code}").unfold("I already have a seat here")
+        visitor.tap(f"I am {name}")
+        visitor.sees(".banners", "Nobody with a seat is online")
+    assert "as host" in printed("grant", party.code, claim_number(ann), "--db", server.db)
+    bo.sees(".banners", "Show Ann, the host, the number")
+    ann.tap("Somebody asks for Bo’s seat", "Give the seat")
+    bo.sees(".dock", "Waiting for Ann to start")
+
+
+def test_all_are_told_who_takes_over_from_a_host_who_changed_browsers(visit, ann, gather):
+    party = gather()
+    bo = party.show(visit(), 1)
+    party.phones.pop(0).close()
+    ask_for_seat(ann, party, "Ann")
+    ann.sees(".banner", "Bo takes over from Ann as host")
+    bo.sees(".banner", "Ann, the host, is away. You take over in 1:")
+    bo.sees(".banner", "Waiting for a seat back: Ann.")
+
+
+def test_a_player_under_a_second_name_gets_their_first_seat(ann, gather):
+    party = gather(["Host", "Ann"])
+    party.phones.pop().close()
+    ann.sit(party.code, "Annie").unfold("I had another seat here")
+    ann.tap("I am Ann")
+    party.host.until(lambda: party.host.you["claims"])
+    party.do(0, "answer_claim", claim=party.host.you["claims"][0]["claim"], grant=True)
+    expect(ann(".players .who")).to_have_text(["Hosthost", "Annyou"])
+    expect(ann(".toast")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("action", "told"), [("Make host", "You are now the host"), ("Remove", "The host removed you")]
+)
+def test_a_player_is_told_what_the_host_did_to_them(visit, ann, gather, action, told):
+    party = gather()
+    bo = party.show(visit(), 1)
+    party.show(ann).tap("Manage Bo", action, action)
+    bo.is_told(told)
+
+
+def test_a_bot_is_named_in_the_readers_language(ann, gather):
+    gather(["Ann"], bots=["novice", "novice"], start=True).show(ann).switch_language("zh-Hans")
+    expect(ann(".seat-name")).to_have_text(["Ann", "新手", "新手 2"])

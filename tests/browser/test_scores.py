@@ -1,0 +1,115 @@
+"""What the page says of a result, and of the tally, over an evening."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+def test_everybody_sees_a_reveal_though_the_next_round_starts_at_once(visit, gather):
+    party = gather(["Ann", "Bo", "Cy"])
+    party.start("22334", "22334", "22334")
+    screens = [visit(), visit()]
+    for screen in screens:
+        screen.page.clock.install()
+    ann, tv = party.show(screens[0]), screens[1].go(f"/t/{party.code}/tv")
+    party.play("9x6")
+    for screen in screens:
+        expect(screen(".to-beat")).to_be_visible()
+        screen.page.clock.pause_at(screen.page.evaluate("Date.now() / 1000 + 1"))
+    party.play("open", first=1)
+    party.do(2, "start", round=2)
+    party.play("4x2")
+    expect(ann.button("Go to the new round")).to_be_visible()
+    for screen in screens:
+        screen.page.clock.run_for(4000)
+        screen.sees(".verdict", "1 point")
+        screen.sees("h1", "Round 1")
+    tv.page.clock.run_for(1000)
+    ann.button("Go to the new round").press("Enter")
+    for screen in screens:
+        expect(screen(".to-beat")).to_have_accessible_name("4 twos")
+
+
+@pytest.mark.parametrize(
+    ("ending", "last_tap", "verdict", "reason"),
+    [
+        ("I opened", "Lift the cups", "You lose 2", "Cy said pi to 9 sixes, and you lifted"),
+        ("I gave up", "Record", "You lose 1", "You gave up"),
+    ],
+)
+def test_a_caller_enters_a_pi_called_aloud(ann, gather, ending, last_tap, verdict, reason):
+    party = gather(["Ann", "Bo", "Cy"], rules="max-stake=4", spoken=True)
+    party.start("22334", "22334", "22334")
+    party.show(ann).touch(".kai.wide")
+    ann.field("Called by").select_option(label="Me, and I got a pi")
+    ann.field("Pi said by").select_option(label="Cy")
+    ann.pick("9x6")
+    ann.switch("Stake ×4")
+    expect(ann.field("Cy gave up")).to_be_attached()
+    ann.switch("Stake ×2")
+    ann.switch(ending)
+    ann.tap(f"{last_tap} 9 sixes")
+    ann.sees(".verdict", verdict)
+    ann.sees(".verdict", reason)
+
+
+def test_a_caller_is_not_asked_to_open_their_own_call(ann, gather):
+    party = gather(rules="max-stake=2")
+    party.start("22334", "22334")
+    party.play("4x2", "pi")
+    party.show(ann).ask_to(".kai:not(.pi)")
+    ann.sees("dialog", "Stand by your 4 twos, and lift the cups for 2 points?")
+    ann.tap("Open")
+    ann.sees(".verdict", "Bo said pi to 4 twos, and you lifted the cups.")
+
+
+def test_a_change_of_unit_relabels_nothing(ann, gather):
+    party = gather()
+    for unit in ("sips", "cups"):
+        party.start("22334", "22334")
+        party.play("9x6", "open")
+        party.do(0, "configure", unit=unit)
+    party.show(ann).sees(".verdict", "You lose 1 sip")
+    ann.tap("Menu", "Tally")
+    expect(ann("caption")).to_have_text(["Da Hua · Points", "Da Hua · Sips"])
+    ann.close_sheet()
+    ann.tap("Menu", "Past rounds")
+    expect(ann(".past summary")).to_contain_text(["1 sip", "1 point"])
+
+
+def test_chu_hong_counts_the_ante_and_keeps_its_order(ann, gather):
+    party = gather(game="chuhong", rules="turns=1")
+    party.start("2", "4", "4456", "4123")
+    party.show(ann).tap("Throw it all, for everybody")
+    party.until(lambda table: table["round"]["phase"] == "throwing")
+    party.play("roll", first=1)
+    expect(ann(".seat-line").last).to_have_text("−10")
+    party.play("roll")
+    party.until(lambda table: table["round"]["phase"] == "over")
+    (_, _, paid), (_, won, _) = (score.values() for score in party.host.round["scores"])
+    expected = {
+        "Bo": [f"−{10 - won}", str(won), "0", "10"],
+        "Ann": [f"−{10 + paid}", "0", str(paid), "10"],
+    }
+    assert ann.standings() == ann.tally() == expected
+    ann.tap("Menu", "Past rounds")
+    ann.unfold("Chu Hong · Nobody came out ahead")
+    ann.sees(".past", f"Left in the pot: {20 - won + paid}")
+    ann.close_sheet()
+    ann.tap("New game in the same order")
+    ann.sees(".latest", "Bo goes first")
+
+
+@pytest.mark.parametrize(
+    ("game", "warning", "afterwards"),
+    [
+        ("dahua", "Round 1 is still in play, and will be void", "Play on"),
+        ("zuilu", "ends as it stands, and cannot be resumed", "Start a new game"),
+    ],
+)
+def test_ending_the_night_says_what_becomes_of_the_round(ann, gather, game, warning, afterwards):
+    party = gather(game=game)
+    party.start()
+    party.show(ann).tap("Menu", "End the night")
+    ann.sees("dialog.confirm", warning)
+    ann.tap("End the night")
+    expect(ann.button(afterwards)).to_be_visible()
