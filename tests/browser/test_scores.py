@@ -40,7 +40,7 @@ def test_a_caller_enters_a_pi_called_aloud(ann, gather, ending, last_tap, verdic
     party = gather(["Ann", "Bo", "Cy"], rules="max-stake=4", spoken=True)
     party.start("22334", "22334", "22334")
     party.show(ann).touch(".kai.wide")
-    ann.field("Called by").select_option(label="Me, and I got a pi")
+    ann.field("Called by").select_option(label="Me")
     ann.field("Pi said by").select_option(label="Cy")
     ann.pick("9x6")
     ann.switch("Stake ×4")
@@ -92,10 +92,10 @@ def test_chu_hong_counts_the_ante_and_keeps_its_order(ann, gather):
     }
     assert ann.standings() == ann.tally() == expected
     ann.tap("Menu", "Past rounds")
-    ann.unfold("Chu Hong · Nobody came out ahead")
+    ann.unfold("Chu Hong · Best net: Bo")
     ann.sees(".past", f"Left in the pot: {20 - won + paid}")
     ann.close_sheet()
-    ann.tap("New game in the same order")
+    ann.tap("Again, same order")
     ann.sees(".latest", "Bo goes first")
 
 

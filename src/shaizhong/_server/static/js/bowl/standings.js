@@ -1,7 +1,7 @@
 // How a finished old game came out.
 import { html } from "../lib/ui.js";
 import { t } from "../lib/words.js";
-import { net, scoresWithAnte, Standings } from "../table/tally.js";
+import { net, scoresWithAnte, signed, Standings } from "../table/tally.js";
 
 /** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
 
@@ -17,9 +17,7 @@ export function leaders(round, { name, amount }) {
       ? t("bowl.won_most", { names, amount: amount(count, round.unit) })
       : t("bowl.nobody_won");
   }
-  return count > 0
-    ? t("bowl.ahead", { names, amount: t("amount.stakes", { count }) })
-    : t("bowl.nobody_ahead");
+  return t("bowl.ahead", { names, net: signed(count) });
 }
 
 /** @param {{round: BowlRound}} props */
