@@ -13,6 +13,7 @@ STANDARD = DATA / "records" / "standard-example.txt"
 def test_replay_reads_a_file_or_standard_input():
     expected = {
         "totals": {"A": {"won": 0, "lost": 1}, "B": {"won": 1, "lost": 0}},
+        "games": {"dahua": {"A": {"won": 0, "lost": 1}, "B": {"won": 1, "lost": 0}}},
         "rounds": [{"loser": "A", "stake": 1, "count": 4}],
     }
     from_windows = STANDARD.read_text("utf-8").replace("\n", "\r\n").encode("utf-16")

@@ -3,8 +3,11 @@
 Each TOML file here is one part of the catalogue: a table per key, a text per language. A text
 names its fields as ``{name}``, or as ``{name:style}`` with one of these styles:
 
-``move``  a move in its written form (``3x2 zhai``), or a list of them, in the reader's words
-``key``   the field is itself a message key
+``move``    a move in its written form (``3x2 zhai``), in the reader's words
+``key``     the field is itself a message key
+``option``  ``turns`` or ``straight=zero``. The page gives its name. Python gives what to type,
+            in Chinese after the name
+``rules``   a preset and any options. Python keeps them fit to type, as ``深圳 fei=never``
 
 A list is joined with the language's own separator. Where a key has a twin that ends in ``.one``,
 the twin is used when the field ``count`` is 1.
@@ -43,6 +46,10 @@ def text(key: str, language: str = "en", /, **fields: object) -> str:
     return _FIELD.sub(lambda field: _show(fields[field[1]], field[2], language), entry[language])
 
 
+def has(key: str) -> bool:
+    return _find(key) is not None
+
+
 def _find(key: str) -> Mapping[str, str] | None:
     # The page's parts are large, and Python has no use for them.
     names = (name for name in part_names() if not name.startswith("page"))
@@ -56,7 +63,26 @@ def _show(value: object, style: str | None, language: str) -> str:
         return text(str(value), language)
     if style == "move":
         if call := _WRITTEN_CALL.fullmatch(str(value)):
-            key = "move.zhai_call" if call[3] else "move.call"
+            # Nobody says zhai after 1s.
+            key = "move.zhai_call" if call[3] and call[2] != "1" else "move.call"
             return text(key, language, quantity=call[1], face=call[2])
         return text("move." + str(value).replace(" ", "_"), language)
+    if style == "option" and language != "en":
+        return _option(str(value), language)
+    if style == "rules" and language != "en":
+        preset, space, options = str(value).partition(" ")
+        return _name(f"preset.{preset}", preset, language) + space + options
     return str(value)
+
+
+def _option(written: str, language: str) -> str:
+    option, _, value = written.partition("=")
+    name = _name(f"option.{option}", option, language)
+    if value:
+        value = _name(f"option.{option}.{value}", value, language)
+        name = text("option.with_value", language, name=name, value=value)
+    return text("term.as_typed", language, name=name, written=written)
+
+
+def _name(key: str, otherwise: str, language: str) -> str:
+    return text(key, language) if has(key) else otherwise

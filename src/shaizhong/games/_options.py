@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, ClassVar, Self
 
+from shaizhong import _messages
 from shaizhong.errors import BadRules
 
 _LONGEST_TEXT = 1000
@@ -38,7 +39,7 @@ class Options:
         words = _words(text)
         preset = words.pop(0) if words and "=" not in words[0] else next(iter(cls.PRESETS))
         if preset not in cls.PRESETS:
-            raise BadRules("unknown_preset", preset=preset, choices=list(cls.PRESETS))
+            preset = cls._preset_called(preset)
         return cls(**cls._read(cls.PRESETS[preset].split()) | cls._read(words))
 
     def options(self) -> dict[str, str]:
@@ -61,6 +62,16 @@ class Options:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}.parse({str(self)!r})"
+
+    @classmethod
+    def _preset_called(cls, name: str) -> str:
+        """The preset that screens show under this name, in any language: 深圳, 廣東規則."""
+        for preset in cls.PRESETS:
+            keys = filter(_messages.has, (f"preset.{preset}", f"game.{preset}"))
+            shown = (_messages.text(key, lang) for key in keys for lang in _messages.LANGUAGES)
+            if _stem(name) in map(_stem, shown):
+                return preset
+        raise BadRules("unknown_preset", preset=name, choices=list(cls.PRESETS))
 
     @classmethod
     def _read(cls, words: list[str]) -> dict[str, Any]:
@@ -114,6 +125,10 @@ def _words(text: str) -> list[str]:
     # A comma parts options, except between the numbers of "dice=2,1".
     text = re.sub(r"(?<=\d) ?, ?(?=\d)", ",", text)
     return re.sub(r",(?!\d)|;", " ", text).split()
+
+
+def _stem(preset_name: str) -> str:
+    return re.sub("(规则|規則|玩法|读法|讀法)$", "", preset_name.lower().replace("臺", "台"))
 
 
 def _spell(field_name: str) -> str:

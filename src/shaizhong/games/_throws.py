@@ -13,13 +13,17 @@ Kind: TypeAlias = Literal["win", "lose", "contest", "void"]
 
 
 class Name(Struct, frozen=True):
-    """A throw's name. The gloss is model-made, and ``tentative`` where the sense is obscure."""
+    """A throw's name. The glosses are model-made, and ``tentative`` where the sense is obscure."""
 
     traditional: str
     simplified: str
     pinyin: str
+    #: In English.
     gloss: str
     tentative: bool
+    #: In modern Chinese.
+    gloss_simplified: str = ""
+    gloss_traditional: str = ""
 
 
 class Throw(Struct, frozen=True):
@@ -68,5 +72,5 @@ def named_throws(game: str) -> dict[Dice, dict[str, str]]:
 def name_of(game: str, dice: Dice) -> Name | None:
     if (row := named_throws(game).get(dice)) is None:
         return None
-    tentative = row["tentative"] == "yes"
-    return Name(row["traditional"], row["simplified"], row["pinyin"], row["gloss"], tentative)
+    texts = {field: row[field] for field in Name.__struct_fields__ if field != "tentative"}
+    return Name(**texts, tentative=row["tentative"] == "yes")

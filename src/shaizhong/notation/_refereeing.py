@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove, OutOfTurn
 from shaizhong.games import Action, Call, DaHua, Game, Score, start_game
@@ -30,6 +31,18 @@ def summed(rounds: Sequence[Round], games: Iterable[Game]) -> Replay:
             name = spellings.setdefault(name_key(written), written)
             totals[name] = totals.get(name, Score()) + (Score() if round_.void else score)
     return Replay(Record(tuple(rounds)), games, totals)
+
+
+def split_by_game(replayed: Replay) -> dict[str, Replay]:
+    """A replay of each kind of game by itself, since cups and stakes do not add up."""
+    spellings = {name_key(name): name for name in replayed.totals}
+    played: dict[str, tuple[list[Round], list[Game]]] = {}
+    for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
+        rounds, games = played.setdefault(game.name, ([], []))
+        players = tuple(spellings[name_key(name)] for name in round_.players)
+        rounds.append(replace(round_, players=players))
+        games.append(game)
+    return {name: summed(rounds, games) for name, (rounds, games) in played.items()}
 
 
 def game_after(round_: Round) -> Game:

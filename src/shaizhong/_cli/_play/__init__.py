@@ -42,7 +42,7 @@ def play(sitting: Sitting, rounds: int | None, save: Path | None, *, to_stderr: 
         if save:
             save_record(save, sitting.record())
         screen.line()
-        show_tally(screen, sitting.totals())
+        show_tally(screen, sitting.totals(), sitting.record().rounds)
         if save:
             screen.line(words("term.saved", path=_quotable(str(save))))
     return replay(sitting.record())

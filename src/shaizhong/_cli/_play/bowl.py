@@ -71,7 +71,7 @@ class BowlPlay:
         self._screen.dice(dice)
         self._screen.line(title, style="bold")
         again = words("term.throw_again") if outcome.again and by_person else ""
-        if story := _telling.sentences(_telling.outcome_words(outcome, self._names), again):
+        if story := _telling.sentences(_telling.outcome_words(self._game, self._names), again):
             self._screen.line(story)
 
     def _pot(self) -> str:

@@ -57,7 +57,8 @@ class CupsDisplay:
         if calling.stake > 1:
             standing = words("term.stake", stake=calling.stake)
         elif calling.last and game.rules.wild == "until-zhai":
-            standing = words("term.ones_not_wild" if calling.last.zhai else "term.ones_wild")
+            zhai = "term.ones_called" if calling.last.face == 1 else "term.ones_not_wild"
+            standing = words(zhai if calling.last.zhai else "term.ones_wild")
         offer = words("term.lowest", calls=lowest) if lowest else ""
         if calling._must_say_fei():
             offer = words("hint.say_fei", reason=offer)

@@ -53,7 +53,7 @@ class Keyboard:
                     self._screen.line(words(f"term.help.{self._sitting.game.name}"))
                     self._screen.line(words("term.help.requests"))
                 case "tally":
-                    show_tally(self._screen, self._sitting.totals())
+                    show_tally(self._screen, self._sitting.totals(), self._sitting.record().rounds)
                 case "rules":
                     self._screen.line(self._sitting.game.rules.in_full())
                 case "hint" | "why" as request:

@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
-from shaizhong._cli.options import words
-from shaizhong.bots import Bot, get_bot
+from shaizhong._cli.options import language, words
+from shaizhong.bots import BOTS, Bot, get_bot
 from shaizhong.bots._simulation import next_move
 from shaizhong.dice import Dice, roll
 from shaizhong.errors import Unreadable
@@ -47,9 +47,13 @@ def take_seats(
     names += list(islice(_free_names("term.person", names, len(names) + 1), humans - len(names)))
     bot_names = islice(_free_names("term.bot", names, 1), bots)
     return [Seat(name, name) for name in names] + [
-        Seat(name, words("term.bot_title", name=name, bot=kind), get_bot(kind))
+        Seat(name, words("term.bot_title", name=name, bot=_bot_title(kind)), get_bot(kind))
         for name, kind in zip(bot_names, cycle(kinds or [_DEFAULT_BOT]))
     ]
+
+
+def _bot_title(kind: str) -> str:
+    return words(f"bot.{kind}") if kind in BOTS and language() != "en" else kind
 
 
 def _free_names(key: str, taken: Sequence[str], first: int) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """``shaizhong odds``: exact chances."""
 
-from collections import Counter
-from fractions import Fraction
+from typing import NamedTuple
 
 import click
 
@@ -14,13 +13,13 @@ from shaizhong._cli.options import (
     rules_option,
     words,
 )
-from shaizhong.dice import read_dice
+from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import Unreadable
-from shaizhong.games import Call, Calling, DaHuaRules, Name, parse_rules
+from shaizhong.games import Call, Calling, DaHuaRules, Name, Outcome, Throw, parse_rules
 from shaizhong.notation import read_move, say
 from shaizhong.notation._reader import read_game_name
 from shaizhong.odds import call_chance, expected_throw, expected_turn, kind_chances, throw_chances
-from shaizhong.odds._throws import BowlRules
+from shaizhong.odds._throws import BowlRules, checked_mark
 
 _EXAMPLES = """\b
 Examples:
@@ -109,13 +108,36 @@ def _ordered_throws(rules: BowlRules) -> int:
     return int(6 ** len(next(iter(throw_chances(rules))).dice))
 
 
-def _named(rules: BowlRules) -> dict[Name, Fraction]:
-    ways: Counter[Name] = Counter()
-    total = _ordered_throws(rules)
-    for throw, chance in throw_chances(rules).items():
+class _Named(NamedTuple):
+    """The throws that share a name, which are all worth the same."""
+
+    dice: list[Dice]
+    ways: int
+    outcome: Outcome
+
+
+def _named(rules: BowlRules, mark: int | None) -> dict[Name, _Named]:
+    chances, total = throw_chances(rules), _ordered_throws(rules)
+    alike: dict[Name, list[Throw]] = {}
+    for throw in chances:
         if throw.name:
-            ways[throw.name] += int(chance * total)
-    return {name: Fraction(count, total) for name, count in ways.items()}
+            alike.setdefault(throw.name, []).append(throw)
+    return {
+        name: _Named(
+            [throw.dice for throw in throws],
+            int(total * sum(chances[throw] for throw in throws)),
+            rules.outcome(throws[0], checked_mark(rules, mark)),
+        )
+        for name, throws in alike.items()
+    }
+
+
+def _pays(outcome: Outcome) -> str:
+    amounts = {"wins": outcome.won, "loses": outcome.lost, "owner_loses": outcome.owner_lost}
+    phrases = [words(f"term.pays.{key}", stake=stake) for key, stake in amounts.items() if stake]
+    if outcome.throw.points is not None:
+        phrases.insert(0, words("term.pays.contest", points=outcome.throw.points))
+    return words("list.separator").join(phrases)
 
 
 def _throw_fields(rules: BowlRules, mark: int | None, names: bool) -> dict[str, object]:
@@ -130,7 +152,12 @@ def _throw_fields(rules: BowlRules, mark: int | None, names: bool) -> dict[str, 
     ):
         fields[f"expected_{span}"] = {"won": ratio(mean.won), "lost": ratio(mean.lost)}
     if names:
-        fields["names"] = {name.traditional: int(p * total) for name, p in _named(rules).items()}
+        named = {name.traditional: row for name, row in _named(rules, mark).items()}
+        fields["names"] = {name: row.ways for name, row in named.items()}
+        fields["pays"] = {
+            name: {"won": paid.won, "lost": paid.lost, "points": paid.throw.points}
+            for name, (_, _, paid) in named.items()
+        }
     return fields
 
 
@@ -155,12 +182,14 @@ def _show_throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool)
     screen.table(averages, headings("average", "won", "lost"), "<>>")
     screen.line(words("term.odds.no_mark" if mark is None else "term.odds.mark", mark=mark))
     if names:
-        dice: dict[Name | None, list[str]] = {}
-        for throw in throw_chances(rules):
-            dice.setdefault(throw.name, []).append("".join(map(str, throw.dice)))
         rows = [
-            (dice[name][0] + "…" * (len(dice[name]) > 1), chance * total, throw_name(name))
-            for name, chance in _named(rules).items()
+            (
+                "".join(map(str, dice[0])) + "…" * (len(dice) > 1),
+                ways,
+                _pays(paid),
+                throw_name(name),
+            )
+            for name, (dice, ways, paid) in _named(rules, mark).items()
         ]
         screen.line()
-        screen.table(rows, headings("dice", "ways", "name"), "<><")
+        screen.table(rows, headings("dice", "ways", "pays", "name"), "<><<")

@@ -7,9 +7,9 @@ import click
 from shaizhong._cli import _telling
 from shaizhong._cli._files import record_limit_options, replay_file
 from shaizhong._cli.options import json_option, print_json, words
-from shaizhong.games import ChuHong, DaHua, Game, start_game
-from shaizhong.games._bowl import BowlGame
+from shaizhong.games import ChuHong, DaHua, Game, ZuiLu, start_game
 from shaizhong.notation import Replay, Round
+from shaizhong.notation._refereeing import split_by_game
 
 _EXAMPLES = """\b
 Examples:
@@ -42,8 +42,11 @@ def command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
         return
     from shaizhong._cli._screen import Screen
 
-    click.echo("\n".join(_story(replayed)) + "\n")
-    _telling.show_tally(Screen(), replayed.totals)
+    click.echo("\n".join(_story(replayed)))
+    screen = Screen()
+    for game, part in split_by_game(replayed).items():
+        screen.line("\n", words("term.tally_of", game=f"game.{game}"), style="bold")
+        _telling.show_tally(screen, part.totals, part.record.rounds)
 
 
 def _story(replayed: Replay) -> Iterator[str]:
@@ -78,10 +81,10 @@ def _throws(round_: Round) -> Iterator[str]:
     game = start_game(round_.rules, len(names), throw_for_order=for_order)
     for entry in round_.entries:
         game = game.apply(entry.seat, entry.move, entry.dice)
-        assert isinstance(game, BowlGame)
+        assert isinstance(game, ZuiLu | ChuHong)
         thrown = {"name": names[entry.seat], "dice": " ".join(map(str, entry.dice or ()))}
         if game.last is None:
             yield words("term.threw_for_order", **thrown)
         else:
             line = words("term.throw_line", **thrown, title=_telling.throw_title(game.last.throw))
-            yield _telling.sentences(line, _telling.outcome_words(game.last, names))
+            yield _telling.sentences(line, _telling.outcome_words(game, names))

@@ -69,4 +69,4 @@ def _worth(outcome: Outcome) -> str:
     )
     nothing = "term.score.nothing" if outcome.throw.points is None else "term.score.needs_mark"
     then = "term.throw_again" if outcome.again else "term.score.pass"
-    return _telling.sentences(worth or words(nothing), words(then))
+    return _telling.sentences(_telling.mark_bonus(outcome), worth or words(nothing), words(then))

@@ -14,7 +14,7 @@ from shaizhong._server.page.files import unless_cached
 #: and gets Python's part of that name with it.
 CORE_PARTS = ("page", "page-options", "page-play", "page-table")
 #: The keys that the page shares with Python.
-SHARED_KEYS = ("error.", "game.", "hint.", "kind.", "list.", "move.")
+SHARED_KEYS = ("bot.", "error.", "game.", "hint.", "kind.", "list.", "move.", "option.", "preset.")
 
 
 def catalogue(request: Request) -> Response:

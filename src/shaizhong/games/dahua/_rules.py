@@ -73,7 +73,7 @@ class DaHuaRules(Options):
         # Too few dice for the smallest table are too few for any.
         least = self._least_quantity(players, zhai=self.wild == "until-zhai")
         if least > self._most_quantity(players):
-            raise BadRules("no_first_call")
+            raise BadRules("no_first_call", remedy="opening=any")
 
     @classmethod
     def _allows(cls, name: str, value: object) -> bool:

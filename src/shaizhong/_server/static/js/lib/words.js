@@ -74,8 +74,24 @@ function show(value, style) {
   const text = String(value);
   if (style === "key") return t(text);
   if (style === "move") return moveText(text);
+  if (style === "option") return optionText(text);
+  if (style === "rules") {
+    const [preset, ...options] = text.split(" ");
+    return list([nameOr(`preset.${preset}`, preset), ...options.map(optionText)]);
+  }
   // A name in Arabic or Hebrew must not reorder the sentence around it.
   return RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text;
+}
+
+/** @param {string} key @param {string} otherwise */
+const nameOr = (key, otherwise) => (hasWords(key) ? t(key) : otherwise);
+
+/** `turns` or `straight=zero`, as the settings name it. @param {string} written */
+function optionText(written) {
+  const [option, value] = written.split("=");
+  const name = nameOr(`option.${option}`, option);
+  if (!value) return name;
+  return t("option.with_value", { name, value: nameOr(`option.${option}.${value}`, value) });
 }
 
 /** @param {string[]} items */
