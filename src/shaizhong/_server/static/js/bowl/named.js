@@ -1,38 +1,22 @@
 // The table of throws: each drawn, named and priced, with its chance.
 import { useJson } from "../lib/http.js";
 import { Loading } from "../lib/lazy.js";
-import { html, useState } from "../lib/ui.js";
+import { go } from "../lib/router.js";
+import { html, listen, useEffect, useState } from "../lib/ui.js";
 import { t, words } from "../lib/words.js";
 import { Dice } from "../parts/die.js";
 import { Choices, TextField } from "../parts/fields.js";
 import { Frame } from "../parts/frame.js";
 import { GameTabs } from "../parts/game-tabs.js";
+import { diceIn, found } from "./search.js";
 import { ThrowName } from "./throw.js";
 import { winnings } from "./wording.js";
 
 /** @typedef {import("../lib/protocol.js").ThrowTable} ThrowTable */
 /** @typedef {ThrowTable["throws"][number]} Row */
 
-/** Without case, tone marks or spaces, as people type when they search. @param {string} text */
-const bare = (text) =>
-  text
-    .normalize("NFKD")
-    .replace(/[\p{M}\s,、'’-]/gu, "")
-    .toLowerCase();
-
-/** The ways of making a throw that a search finds: by its dice, or all of them by its words.
- * @param {Row} row @param {string} query */
-function found({ dice, name, kind }, query) {
-  if (/^[1-6]+$/.test(query)) {
-    const holds = new RegExp([...query].sort().join(".*"));
-    return dice.filter((way) => holds.test(way.join("")));
-  }
-  const texts = [
-    t(`kind.${kind}`),
-    ...(name ? [name.traditional, name.simplified, name.pinyin, name.gloss] : []),
-  ];
-  return texts.some((text) => bare(text).includes(query)) ? dice : [];
-}
+const READINGS = ["modern", "manual"];
+const DICE_THROWN = { zuilu: 5, chuhong: 4 };
 
 /** @param {import("../lib/protocol.js").Fraction} fraction */
 const percent = ([top, bottom]) =>
@@ -41,30 +25,65 @@ const percent = ([top, bottom]) =>
     maximumSignificantDigits: 2,
   });
 
+/** A value kept in the address's query, so that it outlasts a reload and Back.
+ * @param {string} name @returns {[string, (value: string) => void]} */
+function useQueryValue(name) {
+  const [, redraw] = useState({});
+  useEffect(() => listen(window, "popstate", () => redraw({})), []);
+  /** @param {string} value */
+  function keep(value) {
+    const address = new URL(location.href);
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+    history.replaceState(history.state, "", address);
+    redraw({});
+  }
+  return [new URLSearchParams(location.search).get(name) ?? "", keep];
+}
+
+/** The page's own handling of links keeps only the path. @param {MouseEvent} event */
+function followWithQuery(event) {
+  event.preventDefault();
+  event.stopPropagation();
+  go(/** @type {HTMLAnchorElement} */ (event.currentTarget).href);
+}
+
 /** @param {{game: string}} props */
 export function NamedThrowsScreen({ game }) {
-  const [reading, setReading] = useState("modern");
-  const readings = ["modern", "manual"].map((value) => ({ value, label: t(`preset.${value}`) }));
+  const [asked, setReading] = useQueryValue("reading");
+  const [search, setSearch] = useQueryValue("search");
+  const reading = READINGS.includes(asked) ? asked : READINGS[0];
+  const readings = READINGS.map((value) => ({ value, label: t(`preset.${value}`) }));
   return html`<${Frame} title=${t("sheet.named")}>
-    <${GameTabs} base="/throws" games=${["zuilu", "chuhong"]} game=${game} />
+    <${GameTabs} base="/throws" games=${Object.keys(DICE_THROWN)} game=${game} />
     ${
       game === "chuhong" &&
       html`<${Choices} label=${t("option.reading")} value=${reading}
       choices=${readings} onChange=${setReading} />`
     }
-    <${NamedThrows} game=${game} rules=${game === "chuhong" ? reading : ""} />
+    <${Throws} game=${game} rules=${game === "chuhong" ? reading : ""}
+      search=${search} onSearch=${setSearch} />
   <//>`;
 }
 
-/** @param {{game: string, rules: string}} props */
+/** The same in a sheet over a table, which a link must not lead away from.
+ * @param {{game: string, rules: string}} props */
 export function NamedThrows({ game, rules }) {
+  const [search, setSearch] = useState("");
+  return html`<${Throws} game=${game} rules=${rules} search=${search} onSearch=${setSearch}
+    target="_blank" />`;
+}
+
+/** @param {{game: string, rules: string, search: string, onSearch: (search: string) => void, target?: string}} props */
+function Throws({ game, rules, search, onSearch, target }) {
   /** @type {ThrowTable | undefined} */
   const table = useJson(`/page/throws/${game}?rules=${encodeURIComponent(rules)}`);
-  const [query, setQuery] = useState("");
   if (!table) return html`<${Loading} />`;
   const rows = table.throws
-    .map((row) => ({ row, ways: found(row, bare(query)) }))
+    .map((row) => ({ row, ways: found(row, search) }))
     .filter(({ ways }) => ways.length);
+  const count = diceIn(search).length;
+  const [fits = game] = Object.entries(DICE_THROWN).find(([, dice]) => dice === count) ?? [];
   return html`<dl class="facts kinds">
       ${Object.entries(table.kinds).map(
         ([kind, chance]) =>
@@ -72,8 +91,13 @@ export function NamedThrows({ game, rules }) {
       )}
     </dl>
     <${TextField} type="search" label=${t("named.search")} placeholder=${t("named.example")}
-      value=${query} onChange=${setQuery} />
+      value=${search} onChange=${onSearch} />
     <p class="aside" role="status">${t("named.found", { count: rows.length })}</p>
+    ${
+      fits !== game &&
+      html`<a class="button small" href="/throws/${fits}?${new URLSearchParams({ search })}"
+        target=${target} onClick=${target ? undefined : followWithQuery}>${t("named.other_game", { game: `game.${fits}`, count })}</a>`
+    }
     <ul class="named rows">
       ${rows.map(
         ({ row, ways }) => html`<${NamedThrow} key=${String(row.dice[0])} game=${game}
@@ -86,14 +110,15 @@ export function NamedThrows({ game, rules }) {
 /** @param {{game: string, row: Row, dice: number[]}} props */
 function NamedThrow({ game, row, dice }) {
   const phrases = winnings(row, game, (count) => t("amount.cups", { count }));
-  if (row.points !== null) phrases.push(t("named.points", { points: row.points }));
+  const unpaid = t(row.points === null ? "throw.nothing" : "named.by_mark");
   const [top, bottom] = row.chance;
   return html`<li>
     <div class="named-words"><${ThrowName} thrown=${row} /></div>
     <div class="named-figures">
       <${Dice} dice=${dice} />
       ${row.dice.length > 1 && html`<small>${t("named.others", { count: row.dice.length - 1 })}</small>`}
-      <b class=${row.won ? "good" : row.lost ? "bad" : ""}>${phrases.join(" · ") || t("throw.nothing")}</b>
+      ${row.points !== null && html`<small>${t("named.sum", { points: row.points })}</small>`}
+      <b class=${row.won ? "good" : row.lost ? "bad" : ""}>${phrases.join(" · ") || unpaid}</b>
       <small>${top}/${bottom} · ${percent(row.chance)}</small>
     </div>
   </li>`;

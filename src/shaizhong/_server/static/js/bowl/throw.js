@@ -1,6 +1,6 @@
 // A throw's name and what came of it: large for the latest, a line each for the rest.
 import { html } from "../lib/ui.js";
-import { script, t, words } from "../lib/words.js";
+import { script, t } from "../lib/words.js";
 import { Dice } from "../parts/die.js";
 import { useTable } from "../table/context.js";
 import { characters, gloss, outcome } from "./wording.js";
@@ -13,7 +13,7 @@ export function ThrowName({ thrown: { name, kind } }) {
   if (!name) return html`<b class="throw-name plain">${t(`kind.${kind}`)}</b>`;
   return html`<b class="throw-name" lang=${script()}>${characters(name)}</b>
     <span class="pinyin" lang="zh-Latn">${name.pinyin}</span>
-    <span class="gloss" lang="en">${gloss(name)}</span>`;
+    <span class="gloss">${gloss(name)}</span>`;
 }
 
 /** @param {{auto: boolean}} props */
@@ -33,7 +33,6 @@ export function LatestThrow({ round, thrown }) {
 /** @param {{round: BowlRound, throws: Throw[]}} props */
 export function ThrowLog({ round, throws }) {
   const view = useTable();
-  const inEnglish = words.value.language === "en";
   return html`<ol class="throw-log rows">
     ${throws.map(
       (thrown) => html`<li key=${thrown.step}>
@@ -41,7 +40,7 @@ export function ThrowLog({ round, throws }) {
         <span>
           <bdi>${view.name(thrown.player)}</bdi><${Auto} auto=${thrown.auto} />
           ${thrown.name && html` <b lang=${script()}>${characters(thrown.name)}</b>`}
-          ${inEnglish && thrown.name && html`<small><i>${gloss(thrown.name)}</i></small>`}
+          ${thrown.name && html`<small>${gloss(thrown.name)}</small>`}
           <small>${outcome(thrown, round, view).join(" · ")}</small>
         </span>
       </li>`,

@@ -1,17 +1,26 @@
 // How a throw of the old games is told.
-import { script, t } from "../lib/words.js";
+import { script, t, words } from "../lib/words.js";
 import { diceText } from "../parts/die.js";
 
 /** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
 /** @typedef {import("../lib/protocol.js").Throw} Throw */
 /** @typedef {import("../table/context.js").Wording} Wording */
+/** @typedef {import("../lib/protocol.js").ThrowName & {gloss_simplified: string, gloss_traditional: string}} Glossed */
 
 /** @param {import("../lib/protocol.js").ThrowName} name */
 export const characters = (name) => (script() === "zh-Hant" ? name.traditional : name.simplified);
 
+/** What a name means, in each language. @param {import("../lib/protocol.js").ThrowName} name */
+export function glosses(name) {
+  const { gloss, gloss_simplified, gloss_traditional } = /** @type {Glossed} */ (name);
+  return { en: gloss, "zh-Hans": gloss_simplified, "zh-Hant": gloss_traditional };
+}
+
 /** @param {import("../lib/protocol.js").ThrowName} name */
-export const gloss = (name) =>
-  name.tentative ? t("throw.tentative", { gloss: name.gloss }) : name.gloss;
+export function gloss(name) {
+  const meaning = glosses(name)[words.value.language];
+  return name.tentative ? t("throw.tentative", { gloss: meaning }) : meaning;
+}
 
 /** @param {number} count */
 export const stakes = (count) => t("amount.stakes", { count });
@@ -28,14 +37,23 @@ export function winnings({ won, lost }, game, amount) {
   ];
 }
 
+/** Why a throw did not pay what its dice are worth, if it did not.
+ * @param {Throw & {worth?: {won: number, lost: number}}} thrown @param {BowlRound} round */
+function adjustments({ step, won, lost, worth }, { pot, throws }) {
+  const usual = worth ? worth.won + worth.lost : 0;
+  if (usual && won + lost > usual) return [t("throw.mark_bonus", { usual })];
+  if (won && won < usual) return [t("throw.pot_short", { usual })];
+  // A contest's prize may have been cut short too, but its dice alone are worth nothing.
+  return won && pot === 0 && step === throws.at(-1)?.step ? [t("throw.empties_pot")] : [];
+}
+
 /** Everything that came of a throw. @param {Throw} thrown @param {BowlRound} round @param {Wording} wording */
-export function outcome(thrown, { game }, { name, amount }) {
+export function outcome(thrown, round, { name, amount }) {
   const { points, mark, owner_lost, again } = thrown;
-  const phrases = winnings(thrown, game, amount);
+  const phrases = [...winnings(thrown, round.game, amount), ...adjustments(thrown, round)];
   if (points !== null) {
-    phrases.unshift(
-      mark ? t("throw.against", { points, mark: mark.points }) : t("throw.sets_mark", { points }),
-    );
+    const sum = { points: t("throw.sum", { points }), mark: mark?.points };
+    phrases.unshift(t(mark ? "throw.against" : "throw.sets_mark", sum));
   }
   if (mark && owner_lost)
     phrases.push(t("throw.owner_pays", { name: name(mark.player), amount: stakes(owner_lost) }));

@@ -9,7 +9,7 @@ import { GAMES } from "../screens/create.js";
 /** Each game's sections. Their words are `guide.GAME.SECTION`, and its `.title`.
  * @type {Record<string, string[]>} */
 const SECTIONS = {
-  dahua: ["round", "example", "zhai", "house", "rulings", "history", "sources"],
+  dahua: ["round", "calls", "example", "zhai", "house", "rulings", "history", "sources"],
   zuilu: ["round", "throws", "contest", "rulings", "history", "sources"],
   chuhong: ["round", "throws", "modern", "manual", "rulings", "history", "sources"],
 };
@@ -21,7 +21,8 @@ export const RulesScreen = ({ game }) =>
     <${Rules} game=${game} />
     ${
       game === "dahua"
-        ? html`<a class="button primary" href="/learn">${t("home.learn")}</a>`
+        ? html`<a class="button primary" href="/learn">${t("home.learn")}</a>
+            <a class="button" href="/say">${t("sheet.say")}</a>`
         : html`<a class="button primary" href="/throws/${game}">${t("sheet.named")}</a>`
     }
   <//>`;
@@ -31,7 +32,7 @@ export const Rules = ({ game }) =>
   html`<article class="guide stack">
     <p class="lead">${t(`about.${game}`)}</p>
     ${SECTIONS[game].map(
-      (section) => html`<section class="stack">
+      (section) => html`<section class="stack" data-section=${section}>
         <h2 class="display">${t(`guide.${game}.${section}.title`)}</h2>
         ${t(`guide.${game}.${section}`).split("\n\n").map(block)}
       </section>`,
