@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_screens import _SPILLS
+
 SEARCHES = {
     "節節高": ["4456", "四四五六", "4.4.5.6", "6-5-4-4", "⚃⚃⚄⚅", "４，４，５，６", "jie2 jie2"],
     "女冠子": ["nv guan", "nü guan", "nu guan", "NǙ", "幺二四六", "女道士", "priestess"],
@@ -73,12 +75,13 @@ def test_a_contests_sum_is_not_shown_as_a_prize(ann):
 )
 def test_a_payout_that_is_not_the_usual_one_is_explained(ann, gather, server, rules, throws, told):
     party = gather(game="chuhong", rules=rules)
-    party.show(ann)
+    party.show(ann).resize("small")
     party.start()
     server.dice.queue("4", "2", *throws)
     party.play(*["roll"] * (2 + len(throws)))
     expect(ann(".commentary")).to_contain_text(told.replace(" · ", "; "))
     expect(ann(".throw-log small, .outcome").get_by_text(told, exact=True).first).to_be_attached()
+    assert ann.page.evaluate(_SPILLS) == []
 
 
 def test_da_huas_rules_give_the_lowest_call_and_lead_to_saying_it(ann):
