@@ -27,7 +27,7 @@ def test_the_host_reorders_removes_and_hands_a_seat_to_a_bot(visit, ann, gather)
     ann.tap("Manage Di", "Remove", "Remove")
     ann.tap("Manage Cy", "Move Cy up")
     expect(ann(".who bdi")).to_have_text(["Ann", "Cy", "Bo"])
-    ann.tap("Hand to a bot", "Start Da Hua")
+    ann.tap("Hand to a bot", "Hand to a bot", "Start Da Hua")
     ann.call("4x2")
     expect(ann(".trail li").nth(1)).to_contain_text("automatic")
 
@@ -84,7 +84,7 @@ def test_spoken_mode_counts_keeps_the_tally_and_can_be_voided(ann, gather):
     ann.touch(".kai")
     ann.pick("4x2")
     ann.switch("Stake ×4")
-    ann.switch("The last pi was given up")
+    ann.switch("I gave up")
     ann.tap("Record 4 twos")
     ann.sees(".verdict", "You lose 2 sips")
 

@@ -113,3 +113,13 @@ def test_ending_the_night_says_what_becomes_of_the_round(ann, gather, game, warn
     ann.sees("dialog.confirm", warning)
     ann.tap("End the night")
     expect(ann.button(afterwards)).to_be_visible()
+
+
+def test_a_call_of_ones_is_never_shown_as_plain(ann, gather):
+    party = gather()
+    party.start()
+    party.show(ann).pick("3x1 zhai")
+    expect(ann(".picker-tools .choice").first).to_have_text("A call of 1s1s are not wild")
+    ann.go("/say").touch('.any-call [value="1"]')
+    ann.sees(".any-call", "always zhai")
+    expect(ann(".any-call")).not_to_contain_text("Plain")

@@ -75,7 +75,8 @@ def test_an_evening_of_all_three_games(visit, server):
             scores = {row["player"]: row for row in watcher.round["scores"]}
             for player, name in enumerate(NAMES, 1):
                 won_and_lost = [str(scores[player]["won"]), str(scores[player]["lost"])]
-                assert by_code.standings()[name][-2:] == won_and_lost
+                figures = by_code.standings()[name]
+                assert (figures[1:3] if game == "Chu Hong" else figures) == won_and_lost
 
     assert host("img").count() == 0
     replayed = replay(by_code.record())

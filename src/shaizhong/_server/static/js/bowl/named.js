@@ -41,13 +41,6 @@ function useQueryValue(name) {
   return [new URLSearchParams(location.search).get(name) ?? "", keep];
 }
 
-/** The page's own handling of links keeps only the path. @param {MouseEvent} event */
-function followWithQuery(event) {
-  event.preventDefault();
-  event.stopPropagation();
-  go(/** @type {HTMLAnchorElement} */ (event.currentTarget).href);
-}
-
 /** @param {{game: string}} props */
 export function NamedThrowsScreen({ game }) {
   const [asked, setReading] = useQueryValue("reading");
@@ -96,7 +89,7 @@ function Throws({ game, rules, search, onSearch, target }) {
     ${
       fits !== game &&
       html`<a class="button small" href="/throws/${fits}?${new URLSearchParams({ search })}"
-        target=${target} onClick=${target ? undefined : followWithQuery}>${t("named.other_game", { game: `game.${fits}`, count })}</a>`
+        target=${target}>${t("named.other_game", { game: `game.${fits}`, count })}</a>`
     }
     <ul class="named rows">
       ${rows.map(

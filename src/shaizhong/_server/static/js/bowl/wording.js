@@ -5,14 +5,12 @@ import { diceText } from "../parts/die.js";
 /** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
 /** @typedef {import("../lib/protocol.js").Throw} Throw */
 /** @typedef {import("../table/context.js").Wording} Wording */
-/** @typedef {import("../lib/protocol.js").ThrowName & {gloss_simplified: string, gloss_traditional: string}} Glossed */
 
 /** @param {import("../lib/protocol.js").ThrowName} name */
 export const characters = (name) => (script() === "zh-Hant" ? name.traditional : name.simplified);
 
 /** What a name means, in each language. @param {import("../lib/protocol.js").ThrowName} name */
-export function glosses(name) {
-  const { gloss, gloss_simplified, gloss_traditional } = /** @type {Glossed} */ (name);
+export function glosses({ gloss, gloss_simplified, gloss_traditional }) {
   return { en: gloss, "zh-Hans": gloss_simplified, "zh-Hant": gloss_traditional };
 }
 
@@ -38,9 +36,9 @@ export function winnings({ won, lost }, game, amount) {
 }
 
 /** Why a throw did not pay what its dice are worth, if it did not.
- * @param {Throw & {worth?: {won: number, lost: number}}} thrown @param {BowlRound} round */
+ * @param {Throw} thrown @param {BowlRound} round */
 function adjustments({ step, won, lost, worth }, { pot, throws }) {
-  const usual = worth ? worth.won + worth.lost : 0;
+  const usual = worth.won + worth.lost;
   if (usual && won + lost > usual) return [t("throw.mark_bonus", { usual })];
   if (won && won < usual) return [t("throw.pot_short", { usual })];
   // A contest's prize may have been cut short too, but its dice alone are worth nothing.
@@ -50,7 +48,8 @@ function adjustments({ step, won, lost, worth }, { pot, throws }) {
 /** Everything that came of a throw. @param {Throw} thrown @param {BowlRound} round @param {Wording} wording */
 export function outcome(thrown, round, { name, amount }) {
   const { points, mark, owner_lost, again } = thrown;
-  const phrases = [...winnings(thrown, round.game, amount), ...adjustments(thrown, round)];
+  const counted = (/** @type {number} */ count) => amount(count, round.unit);
+  const phrases = [...winnings(thrown, round.game, counted), ...adjustments(thrown, round)];
   if (points !== null) {
     const sum = { points: t("throw.sum", { points }), mark: mark?.points };
     phrases.unshift(t(mark ? "throw.against" : "throw.sets_mark", sum));

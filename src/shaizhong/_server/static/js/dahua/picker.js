@@ -68,13 +68,14 @@ export function Picker({ calls, position, blank, idle, tools, children }) {
       call: least && least.quantity <= quantity ? { ...least, quantity } : undefined,
     });
   };
+  const wildSide = () => {
+    // A call of 1s can be chosen on this side too, and is never wild.
+    if (chosen?.face === 1 && !choice.zhai) return { label: t("picker.ones"), note: t("wild.no") };
+    if (afterZhai) return { label: t("picker.fei"), note: t("picker.fei.note") };
+    return { label: t("picker.wild"), note: t("wild.yes") };
+  };
   const kinds = [
-    {
-      value: "wild",
-      label: t(afterZhai ? "picker.fei" : "picker.wild"),
-      note: t(afterZhai ? "picker.fei.note" : "wild.yes"),
-      disabled: !offers(lowest, false),
-    },
+    { value: "wild", ...wildSide(), disabled: !offers(lowest, false) },
     { value: "zhai", label: t("picker.zhai"), note: t("wild.no"), disabled: !offers(lowest, true) },
   ];
   return html`<div class="picker" data-meaning=${offer}>

@@ -3,7 +3,7 @@ import { Move, useSayings } from "../dahua/call.js";
 import { Loading } from "../lib/lazy.js";
 import { useTabState } from "../lib/store.js";
 import { html, range } from "../lib/ui.js";
-import { script, t } from "../lib/words.js";
+import { script, t, words } from "../lib/words.js";
 import { Die } from "../parts/die.js";
 import { Choices } from "../parts/fields.js";
 import { Frame } from "../parts/frame.js";
@@ -41,9 +41,9 @@ export function Say() {
 
 /** @param {{sayings: Sayings}} props */
 function AnyCall({ sayings }) {
-  const [quantity, setQuantity] = useTabState("say.quantity", () => 3);
-  const [face, setFace] = useTabState("say.face", () => "4");
-  const [kind, setKind] = useTabState("say.kind", () => "wild");
+  const [quantity, setQuantity] = useTabState("any-call.quantity", () => 3);
+  const [face, setFace] = useTabState("any-call.face", () => "4");
+  const [kind, setKind] = useTabState("any-call.kind", () => "wild");
   const plain = `${quantity}x${face}`;
   const word = face === "1" ? "wild" : kind;
   const ways = sayings[word === "wild" ? plain : `${plain} ${word}`];
@@ -51,13 +51,9 @@ function AnyCall({ sayings }) {
     value: String(each),
     label: html`<span role="img" aria-label=${each}><${Die} face=${each} /></span>`,
   }));
-  const kinds = ["wild", "zhai", "fei"].map((value) => ({
-    value,
-    label: t(`say.${value}`),
-    disabled: face === "1" && value !== "wild",
-  }));
+  const kinds = ["wild", "zhai", "fei"].map((value) => ({ value, label: t(`say.${value}`) }));
   return html`<div class="panel stack any-call">
-    <${Said} ways=${ways}><small lang="en">${ways.en}</small><//>
+    <${Said} ways=${ways}>${words.value.language === "en" && html`<small>${ways.en}</small>`}<//>
     <div class="stepper">
       <${IconButton} icon="down" label=${t("say.fewer")} disabled=${quantity === 1}
         onClick=${() => setQuantity(quantity - 1)} />
@@ -66,6 +62,10 @@ function AnyCall({ sayings }) {
         onClick=${() => setQuantity(quantity + 1)} />
     </div>
     <${Choices} label=${t("say.face")} value=${face} choices=${faces} onChange=${setFace} />
-    <${Choices} label=${t("picker.kind")} value=${word} choices=${kinds} onChange=${setKind} />
+    ${
+      face === "1"
+        ? html`<p class="aside">${t("say.ones")}</p>`
+        : html`<${Choices} label=${t("picker.kind")} value=${kind} choices=${kinds} onChange=${setKind} />`
+    }
   </div>`;
 }

@@ -105,6 +105,8 @@ export interface ThrowName {
   simplified: string;
   pinyin: string;
   gloss: string;
+  gloss_simplified: string;
+  gloss_traditional: string;
   tentative: boolean;
 }
 
