@@ -1,7 +1,6 @@
 // The table of throws: each drawn, named and priced, with its chance.
 import { useJson } from "../lib/http.js";
 import { Loading } from "../lib/lazy.js";
-import { go } from "../lib/router.js";
 import { html, listen, useEffect, useState } from "../lib/ui.js";
 import { t, words } from "../lib/words.js";
 import { Dice } from "../parts/die.js";
