@@ -15,7 +15,7 @@ from shaizhong._server.page import reference, words
 PACKAGE = Path(shaizhong.__file__).parent
 SCRIPTS = {
     path.relative_to(PACKAGE).as_posix(): path.read_text(encoding="utf-8")
-    for path in sorted(PACKAGE.glob("_server/static/js/**/*.js"))
+    for path in sorted(PACKAGE.glob("web/js/**/*.js"))
 }
 PARTS = {name: _messages.part(name) for name in _messages.part_names()}
 FOR_PYTHON = {k: v for name, part in PARTS.items() if "page" not in name for k, v in part.items()}

@@ -52,12 +52,12 @@ def test_a_guest_moves_to_a_phone_of_their_own(ann, gather):
     assert ann.dice() == "23555"
 
 
-def test_the_door_tells_of_a_full_table_and_of_too_many_claims(ann, gather, server):
+def test_the_join_screen_tells_of_a_full_table_and_of_too_many_claims(ann, gather, server):
     party = gather(["Bo"], bots=["odds"] * 11)
     with closing(Phone(server.url, party.code)) as other:
         while other.ask("claim", player=1) == "ack":
             pass
-    ann.go(f"/t/{party.code}").sees(".door", "Every seat is taken")
+    ann.go(f"/t/{party.code}").sees(".join-screen", "Every seat is taken")
     ann.unfold("I already have a seat here")
     ann.tap("I am Bo")
     ann.is_told("requests for seats a minute")

@@ -60,8 +60,8 @@ def _cups(players):
 
 def da_hua(visitor, server, players):
     with closing(Party(server, NAMES[:players])) as party:
-        expect(visitor.go(f"/t/{party.code}")(".door")).to_be_visible()
-        yield "door"
+        expect(visitor.go(f"/t/{party.code}")(".join-screen")).to_be_visible()
+        yield "join"
         party.show(visitor)
         yield "lobby"
         yield from _tv(visitor, party, "tv-lobby", ".gathering")

@@ -56,7 +56,7 @@ class Visitor:
             """async (language) => {
                 const load = (name) => import(new URL(name, document.scripts[0].src));
                 (await load("lib/prefs.js")).prefs.patch({ language });
-                await (await load("lib/words.js")).loadWords();
+                await (await load("lib/i18n.js")).loadWords();
             }""",
             language,
         )
@@ -73,7 +73,7 @@ class Visitor:
         self.go(f"/t/{code}")
         self.field("Your name").fill(name)
         self.tap("Sit down")
-        expect(self(".door")).to_be_hidden()
+        expect(self(".join-screen")).to_be_hidden()
         return self
 
     def _topmost(self):

@@ -6,7 +6,7 @@ from shaizhong._server.page import files, lesson, qr, reference, words
 
 __all__ = ["routes"]
 
-# The same addresses as in static/js/routes.js, which picks the screen.
+# The same addresses as in web/js/routes.js, which picks the screen.
 _SCREENS = (
     "/",
     "/new",

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-_STATIC = Path(__file__).resolve().parent.parent / "static"
+_WEB = Path(__file__).resolve().parents[2] / "web"
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _IMPORT = re.compile(r'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
 _FOR_EVER = "public, max-age=31536000, immutable"
@@ -47,10 +47,10 @@ async def static(request: Request) -> Response:
 
 @cache
 def _files() -> dict[str, bytes]:
-    found = (path for suffix in ("js", "svg") for path in sorted(_STATIC.rglob(f"*.{suffix}")))
+    found = (path for suffix in ("js", "svg") for path in sorted(_WEB.rglob(f"*.{suffix}")))
     # The folders sort from general to particular: base, parts, screens.
-    style = b"\n".join(sheet.read_bytes() for sheet in sorted(_STATIC.glob("css/*/*.css")))
-    files = {path.relative_to(_STATIC).as_posix(): path.read_bytes() for path in found}
+    style = b"\n".join(sheet.read_bytes() for sheet in sorted(_WEB.glob("css/*/*.css")))
+    files = {path.relative_to(_WEB).as_posix(): path.read_bytes() for path in found}
     return files | {"style.css": style}
 
 
@@ -77,7 +77,7 @@ def _shell(*, at_table: bool) -> bytes:
         _gather(entry, modules)
     folder = f"/static/{_edition()}"
     links = (f'<link rel="modulepreload" href="{folder}/{module}">' for module in sorted(modules))
-    template = Template(Path(__file__).with_name("shell.html").read_text(encoding="utf-8"))
+    template = Template((_WEB / "index.html").read_text(encoding="utf-8"))
     return template.substitute(static=folder, preloads="\n".join(links)).encode()
 
 

@@ -1,0 +1,142 @@
+// A game of Zui Lü or Chu Hong, from the throw for order to the standings.
+import { useShaking } from "../lib/device.js";
+import { html, useRef, useState } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { Die } from "../parts/die.js";
+import { IconButton } from "../parts/icon.js";
+import { Sheet } from "../parts/sheet.js";
+import { Stage } from "../parts/stage.js";
+import { useTable } from "../table/context.js";
+import { BetweenRounds, Dock } from "../table/dock.js";
+import { Seats } from "../table/seats.js";
+import { net, signed } from "../table/tally.js";
+import { Turn } from "../table/turn.js";
+import { Bowl } from "./bowl.js";
+import { FinalStandings } from "./standings.js";
+import { LatestThrow, ThrowLog } from "./throw.js";
+
+/** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
+/** @typedef {{round: BowlRound, tv?: boolean}} Props */
+
+/** @param {Props} props */
+export function BowlGame({ round, tv }) {
+  if (round.phase === "over") return html`<${Over} round=${round} tv=${tv} />`;
+  const log = html`<div class="wide-only">
+    <${ThrowLog} round=${round} throws=${round.throws.slice(-5).reverse()} />
+  </div>`;
+  return html`<div class="play">
+    <div class="felt">
+      <${Seats} players=${round.order.flat()} awaited=${round.awaited}
+        line=${(/** @type {number} */ id) => seatLine(round, id)} />
+      <${Turn} round=${round} />
+      <${LatestInBowl} round=${round} />
+      <${Facts} round=${round} />
+    </div>
+    ${!tv && html`<${Dock} round=${round} above=${log}><${Controls} round=${round} /><//>`}
+  </div>`;
+}
+
+/** @param {BowlRound} round @param {number} id */
+function seatLine(round, id) {
+  if (!round.throws.length) {
+    const face = round.order_throws.find(({ player }) => player === id)?.face;
+    return face && html`<span role="img" aria-label=${face}><${Die} face=${face} /></span>`;
+  }
+  const { won = 0, lost = 0 } = round.scores.find(({ player }) => player === id) ?? {};
+  if (round.pot !== null)
+    return html`<b>${signed(net({ player: id, won, lost, ante: round.ante }))}</b>`;
+  return html`<span class="two-tallies" role="img" aria-label=${t("seat.won_fined", { won, lost })}>
+    ${won > 0 && html`<b class="good">+${won}</b>`}${lost > 0 && html`<b class="bad">−${lost}</b>`}
+    ${!won && !lost && html`<b>0</b>`}
+  </span>`;
+}
+
+/** The die that was last thrown for order, if this screen saw it thrown. @param {BowlRound} round */
+function useOrderDie({ number, step, order_throws, awaited }) {
+  const seen = useRef({ number, step, awaited, order_throws, dice: /** @type {number[]} */ ([]) });
+  const before = seen.current;
+  if (before.number !== number || before.step !== step) {
+    const changed = order_throws.find(
+      (now) =>
+        !before.order_throws.some((old) => old.player === now.player && old.face === now.face),
+    );
+    // A throw that repeats a face changes nothing but who is awaited.
+    const thrower = before.awaited.find((id) => !awaited.includes(id)) ?? before.awaited[0];
+    const thrown = changed ?? order_throws.find(({ player }) => player === thrower);
+    seen.current = { number, step, awaited, order_throws, dice: thrown ? [thrown.face] : [] };
+  }
+  return seen.current.dice;
+}
+
+/** @param {Props} props */
+function LatestInBowl({ round }) {
+  const { about } = useTable();
+  const orderDie = useOrderDie(round);
+  const thrown = round.throws.at(-1);
+  return html`<${Stage} class="bowl-set">
+    <${Bowl} dice=${thrown?.dice ?? orderDie} seed=${thrown?.step ?? round.step} />
+    ${
+      thrown
+        ? html`<${LatestThrow} key=${thrown.step} round=${round} thrown=${thrown} />`
+        : html`<div class="latest">
+          <b class="throw-name plain">${round.phase === "order" ? t("order.title") : about("order.first", round.order[0][0])}</b>
+          <p class="gloss">${t(`order.${round.game}`)}</p>
+        </div>`
+    }
+  <//>`;
+}
+
+/** @param {Props} props */
+function Facts({ round: { lap, options, pot, mark } }) {
+  const { name } = useTable();
+  return html`<dl class="facts">
+    <div><dt>${t("bowl.lap")}</dt><dd><b>${lap}</b>/${options.turns}</dd></div>
+    <div class="mark">
+      <dt>${t("bowl.mark")}</dt>
+      <dd>${mark ? html`<b>${mark.points}</b><bdi>${name(mark.player)}</bdi>` : t("bowl.no_mark")}</dd>
+    </div>
+    ${pot !== null && html`<div class="pot"><dt>${t("bowl.pot")}</dt><dd><b>${pot}</b></dd></div>`}
+  </dl>`;
+}
+
+/** @param {Props} props */
+function Controls({ round }) {
+  const { you, name, move, answer, show, busy } = useTable();
+  const [looking, setLooking] = useState(false);
+  const [thrower] = you.throws_for;
+  const ready = thrower !== undefined && !busy;
+  const roll = () => ready && move("roll", thrower === you.player ? {} : { player: thrower });
+  useShaking(roll);
+  const forGuest = thrower !== undefined && thrower !== you.player;
+  return html`${round.phase === "order" && html`<button class="button" onClick=${() => answer("throw_for_order")}>${t("order.for_all")}</button>`}
+    <div class="throw-controls">
+      <${IconButton} icon="bowl" label=${t("sheet.named")}
+        onClick=${() => show("named", { game: round.game, rules: round.rules })} />
+      <button class="button primary big throw" aria-disabled=${!ready} onClick=${roll}
+        data-meaning="throw ${thrower} ${round.phase} ${round.throws.at(-1)?.step}">
+        <span>${forGuest ? t("bowl.throw_for", { name: name(thrower) }) : t("bowl.throw")}</span>
+      </button>
+      <${IconButton} icon="clock" label=${t("bowl.recent")} onClick=${() => setLooking(true)} />
+    </div>
+    ${
+      looking &&
+      html`<${Sheet} title=${t("bowl.recent")} onClose=${() => setLooking(false)}>
+      <${ThrowLog} round=${round} throws=${[...round.throws].reverse()} />
+    <//>`
+    }`;
+}
+
+/** @param {Props} props */
+function Over({ round, tv }) {
+  const title = round.void
+    ? t("round.void", { number: round.number })
+    : t(round.pot === 0 ? "bowl.pot_empty" : "bowl.over");
+  return html`<section class="scroll bowl-over" tabindex="0" aria-label=${t("reveal.label")}>
+      <div class="column stack">
+        ${round.throws.length > 0 && html`<${LatestInBowl} round=${round} />`}
+        <h2 class="display">${title}</h2>
+        ${!round.void && html`<${FinalStandings} round=${round} />`}
+      </div>
+    </section>
+    ${!tv && html`<${BetweenRounds} />`}`;
+}

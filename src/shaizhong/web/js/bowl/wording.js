@@ -1,0 +1,72 @@
+// How a throw of the old games is told.
+import { script, t, words } from "../lib/i18n.js";
+import { diceText } from "../parts/die.js";
+
+/** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
+/** @typedef {import("../lib/protocol.js").Throw} Throw */
+/** @typedef {import("../table/context.js").Wording} Wording */
+
+/** @param {import("../lib/protocol.js").ThrowName} name */
+export const characters = (name) => (script() === "zh-Hant" ? name.traditional : name.simplified);
+
+/** What a name means, in each language. @param {import("../lib/protocol.js").ThrowName} name */
+export function glosses({ gloss, gloss_simplified, gloss_traditional }) {
+  return { en: gloss, "zh-Hans": gloss_simplified, "zh-Hant": gloss_traditional };
+}
+
+/** @param {import("../lib/protocol.js").ThrowName} name */
+export function gloss(name) {
+  const meaning = glosses(name)[words.value.language];
+  return name.tentative ? t("throw.tentative", { gloss: meaning }) : meaning;
+}
+
+/** @param {number} count */
+export const stakes = (count) => t("amount.stakes", { count });
+
+/** What is won and lost, a phrase for each.
+ * @param {{won: number, lost: number}} worth @param {string} game @param {(count: number) => string} amount */
+export function winnings({ won, lost }, game, amount) {
+  const counted = game === "chuhong" ? stakes : amount;
+  return [
+    ...(won ? [t("throw.wins", { amount: counted(won) })] : []),
+    ...(lost
+      ? [t(game === "chuhong" ? "throw.pays" : "throw.fined", { amount: counted(lost) })]
+      : []),
+  ];
+}
+
+/** Why a throw did not pay what its dice are worth, if it did not.
+ * @param {Throw} thrown @param {BowlRound} round */
+function adjustments({ step, won, lost, worth }, { pot, throws }) {
+  const usual = worth.won + worth.lost;
+  if (usual && won + lost > usual) return [t("throw.mark_bonus", { usual })];
+  if (won && won < usual) return [t("throw.pot_short", { usual })];
+  // A contest's prize may have been cut short too, but its dice alone are worth nothing.
+  return won && pot === 0 && step === throws.at(-1)?.step ? [t("throw.empties_pot")] : [];
+}
+
+/** Everything that came of a throw. @param {Throw} thrown @param {BowlRound} round @param {Wording} wording */
+export function outcome(thrown, round, { name, amount }) {
+  const { points, mark, owner_lost, again } = thrown;
+  const counted = (/** @type {number} */ count) => amount(count, round.unit);
+  const phrases = [...winnings(thrown, round.game, counted), ...adjustments(thrown, round)];
+  if (points !== null) {
+    const sum = { points: t("throw.sum", { points }), mark: mark?.points };
+    phrases.unshift(t(mark ? "throw.against" : "throw.sets_mark", sum));
+  }
+  if (mark && owner_lost)
+    phrases.push(t("throw.owner_pays", { name: name(mark.player), amount: stakes(owner_lost) }));
+  if (again) phrases.push(t("throw.again"));
+  return phrases.length ? phrases : [t("throw.nothing")];
+}
+
+/** @param {Throw} thrown @param {BowlRound} round @param {Wording} wording */
+export function throwSentence(thrown, round, wording) {
+  const title = thrown.name
+    ? `${characters(thrown.name)} ${gloss(thrown.name)}`
+    : t(`kind.${thrown.kind}`);
+  const threw = wording.about("throw.by", thrown.player);
+  return [`${threw} ${diceText(thrown.dice)}`, title, ...outcome(thrown, round, wording)].join(
+    "; ",
+  );
+}

@@ -1,0 +1,64 @@
+// Advice on one position: the moves on offer, the other cup, and where the figures are from.
+import { Move } from "../dahua/call.js";
+import { classes, html } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { Dice } from "../parts/die.js";
+import { Cups } from "./cups.js";
+import { ChoiceMove, percent, reasonText, sentences, signed } from "./wording.js";
+
+/** @typedef {import("./answers.js").Advice} Advice */
+
+/** A move made less often than this is listed only for want of others. */
+const RARE = 0.02;
+const FEWEST = 3;
+
+/** The dice in hand, and with `names` the calls so far.
+ * @param {{advice: Advice, names?: string[]}} props */
+export const Position = ({ advice: { dice, history }, names }) =>
+  html`<div class="position">
+    <${Dice} dice=${dice} />
+    ${
+      names &&
+      history.length > 0 &&
+      html`<ol class="trail wrapped" aria-label=${t("trail.label")}>
+      ${history.map(({ seat, move }) => html`<li><bdi>${names[seat]}</bdi><${Move} move=${move} /></li>`)}
+    </ol>`
+    }
+  </div>`;
+
+/** `marks` are words to put beside some moves, which are then listed first.
+ * @param {{advice: Advice, names: string[], marks?: Record<string, string>}} props */
+export function Explanation({ advice, names, marks = {} }) {
+  const marked = Object.keys(marks).flatMap((move) => advice.moves.filter((c) => c.move === move));
+  const others = advice.moves.filter(
+    ({ move, probability }, place) =>
+      !(move in marks) &&
+      (probability >= RARE || (!marked.length && (place < FEWEST || move === "open"))),
+  );
+  return html`<small class="source" data-source=${advice.source}>${t(`source.${advice.source}.note`)}</small>
+    <ul class="rows options">
+      ${[...marked, ...others].map((choice) => html`<${Option} choice=${choice} advice=${advice} mark=${marks[choice.move]} />`)}
+    </ul>
+    ${advice.has_pi && html`<small>${t("coach.value_note")}</small>`}
+    <${Cups} advice=${advice} names=${names} />`;
+}
+
+/** @param {{choice: import("./answers.js").Choice, advice: Advice, mark?: string}} props */
+function Option({ choice: { move, probability, win, value, reasons }, advice, mark }) {
+  const often = howOften(probability);
+  const worth = t("advice.value", { value: signed(value) });
+  return html`<li class=${classes("option", probability > 0 && "sound")} data-move=${move}>
+    <span class="option-move"><${ChoiceMove} move=${move} />${mark && html`<em>${mark}</em>`}</span>
+    <b class="option-win">${t(advice.players === 2 ? "advice.win" : "advice.safe", { chance: percent(win) })}</b>
+    <span class="meter" aria-hidden="true"><span style=${{ width: `${100 * win}%` }} /></span>
+    <small><b>${advice.has_pi ? `${often} · ${worth}` : often}</b>${sentences(reasons.map((reason) => reasonText(reason)))}</small>
+  </li>`;
+}
+
+/** @param {number} probability */
+function howOften(probability) {
+  if (!probability) return t("advice.never");
+  return probability === 1
+    ? t("advice.always")
+    : t("advice.often", { chance: percent(probability) });
+}

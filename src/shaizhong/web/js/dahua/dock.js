@@ -1,0 +1,100 @@
+// A player's controls in each phase of a round. The server says which moves there are.
+import { HintButton } from "../coach/ways-in.js";
+import { saysFei } from "../lib/calls.js";
+import { classes, html, submits, useState } from "../lib/ui.js";
+import { moveText, script, t } from "../lib/i18n.js";
+import { TextField } from "../parts/fields.js";
+import { Guarded } from "../parts/guarded.js";
+import { IconButton } from "../parts/icon.js";
+import { Sheet } from "../parts/sheet.js";
+import { useTable } from "../table/context.js";
+import { CallButton, OpenButton } from "./buttons.js";
+import { Picker } from "./picker.js";
+import { SpokenDock } from "./spoken.js";
+
+/** @typedef {{round: import("../lib/protocol.js").DaHuaRound}} Props */
+
+/** @param {Props} props */
+export function Controls({ round }) {
+  if (round.phase === "shaking") return html`<${Shaking} round=${round} />`;
+  return round.spoken
+    ? html`<${SpokenDock} round=${round} />`
+    : html`<${Calling} round=${round} />`;
+}
+
+/** @param {Props} props */
+function Shaking({ round }) {
+  const { you, move } = useTable();
+  const shakes = round.straights.filter(({ player }) => player === you.player).length;
+  const deciding = you.actions.includes("keep");
+  // The buttons look the same with or without a straight, so a neighbour learns nothing from them.
+  /** @param {string} action @param {string} style */
+  const button = (action, style) =>
+    html`<button class="button big ${style}" disabled=${!deciding}
+      data-meaning="${action} ${round.number} ${shakes}"       onClick=${() => move(action)}>${t(`shake.${action}`)}</button>`;
+  return html`<p class="aside">${t(deciding ? "shake.look" : "shake.kept")}</p>
+    <div class="pair">${button("roll", "")}${button("keep", "primary")}</div>`;
+}
+
+/** @param {Props} props */
+function Calling({ round }) {
+  const { you, name, amount, move } = useTable();
+  const [typing, setTyping] = useState(false);
+  const may = (/** @type {string} */ action) => you.actions.includes(action);
+  const hasPi = round.options["max-stake"] !== "1";
+  const inPi = round.phase === "pi";
+  const fields = {
+    name: name(round.caller),
+    call: round.last && moveText(round.last),
+    amount: amount(round.stake),
+    half: amount(round.stake / 2),
+    double: amount(round.stake * 2),
+  };
+  const isOwn = round.caller === you.player;
+  const idle = () => {
+    if (inPi) return t(may("open") ? "dock.answer_pi" : "dock.in_pi", fields);
+    if (round.awaited.includes(you.player ?? -1)) return t("dock.no_higher");
+    return t(may("open") ? "dock.may_open" : "dock.wait");
+  };
+  /** @param {string | undefined} chosen */
+  const actions = (chosen) =>
+    html`<div class=${classes("actions", hasPi && "with-pi")} data-meaning="${round.number}/${round.step}">
+      <${OpenButton} key="open ${round.step}" disabled=${!may("open")}
+        question=${t(isOwn ? "dock.open.own" : "dock.open.question", fields)}
+        onConfirm=${() => move("open")} />
+      ${
+        hasPi &&
+        html`<${Guarded} key="pi ${round.step}" hold class="kai pi"
+        disabled=${!may("pi")} question=${t(inPi ? "dock.pi_back.question" : "dock.pi.question", fields)} action=${t(inPi ? "dock.pi_back" : "dock.pi")}
+        onConfirm=${() => move("pi")}>
+        <b lang=${script()}>劈</b><small>${t(inPi ? "dock.pi_back" : "dock.pi.note")}</small>
+      <//>`
+      }
+      ${
+        may("give up")
+          ? html`<${Guarded} key="give up" class="button big" question=${t("dock.give_up.question", fields)}
+            action=${t("dock.give_up")} onConfirm=${() => move("give up")}>${t("dock.give_up")}<//>`
+          : html`<${CallButton} key="call" move=${chosen}
+            fei=${chosen && saysFei(chosen, round.last)} onCall=${move} />`
+      }
+    </div>`;
+  return html`<${Picker} calls=${you.calls} position=${round} idle=${html`<p>${idle()}</p>`}
+      tools=${html`<${HintButton} round=${round} /><${IconButton} icon="keyboard"
+      label=${t("typed.title")} onClick=${() => setTyping(true)} />`}>${actions}<//>
+    ${typing && html`<${TypedCall} round=${round} onClose=${() => setTyping(false)} />`}`;
+}
+
+/** @param {Props & {onClose: () => void}} props */
+function TypedCall({ round, onClose }) {
+  const { answer } = useTable();
+  const [text, setText] = useState("");
+  const say = async () => (await answer("say", { text })) && onClose();
+  const label = round.last ? t("typed.after", { call: moveText(round.last) }) : t("typed.first");
+  return html`<${Sheet} title=${t("typed.title")} class="confirm" onClose=${onClose}>
+    <form class="stack" onSubmit=${submits(say)}>
+      <${TextField} label=${label} note=${t("typed.examples")} value=${text} onChange=${setText}
+        required autofocus autocapitalize="off" enterkeyhint="send" />
+      <button class="button primary">${t("typed.send")}</button>
+    </form>
+  <//>`;
+}

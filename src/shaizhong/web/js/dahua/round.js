@@ -1,0 +1,57 @@
+// A round of Da Hua, from the shake to the reveal.
+import { prefs } from "../lib/prefs.js";
+import { html } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { Cup } from "../parts/cup.js";
+import { CupArt } from "../parts/cup-art.js";
+import { Stage } from "../parts/stage.js";
+import { useTable } from "../table/context.js";
+import { BetweenRounds, Dock } from "../table/dock.js";
+import { Seats } from "../table/seats.js";
+import { Turn } from "../table/turn.js";
+import { Board, Trail } from "./board.js";
+import { Move } from "./call.js";
+import { Controls } from "./dock.js";
+import { Recap } from "./reveal.js";
+
+/** @param {{round: import("../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
+export function DaHua({ round, tv }) {
+  const { table, you } = useTable();
+  if (round.phase === "over") {
+    return html`<section key=${round.number} class="scroll reveal" tabindex="0"
+      aria-label=${t("reveal.label")}>
+        <div class="column stack"><${Recap} round=${round} tv=${tv} /></div>
+      </section>
+      ${!tv && html`<${BetweenRounds} />`}`;
+  }
+
+  /** @param {number} id */
+  const line = (id) => {
+    const latest = round.moves.filter(({ player }) => player === id).at(-1);
+    if (latest) return html`<${Move} move=${latest.move} />`;
+    if (round.phase === "shaking")
+      return html`<small>${round.awaited.includes(id) ? "…" : t("seat.ready")}</small>`;
+    const lost = table.tally.dahua?.find(({ player }) => player === id)?.lost;
+    return Boolean(lost) && html`<small>${t("seat.lost", { count: lost })}</small>`;
+  };
+  const cupOnly = round.spoken || round.phase === "shaking";
+  const shakes = round.straights.filter(({ player }) => player === you.player).length;
+  return html`<div class="play">
+    <div class="felt">
+      <${Seats} players=${round.players} awaited=${round.awaited} line=${line} />
+      <${Turn} round=${round} />
+      <${Stage} class=${cupOnly && "cup-only"}>
+        ${!cupOnly && html`<${Board} round=${round} />`}
+        ${
+          you.dice
+            ? html`<${Cup} key="cup" dice=${you.dice} lifted=${prefs.value.lifted}
+              note=${you.actions.includes("roll") ? t("shake.straight") : undefined}
+              shake=${round.moves.length ? "" : `${round.number}/${shakes}`} />`
+            : cupOnly && html`<div class="cup-place"><${CupArt} /></div>`
+        }
+      <//>
+      <${Trail} round=${round} />
+    </div>
+    ${!tv && html`<${Dock} round=${round}><${Controls} round=${round} /><//>`}
+  </div>`;
+}

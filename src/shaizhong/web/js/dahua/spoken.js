@@ -1,0 +1,85 @@
+// Spoken mode: the calls are made aloud, and whoever opens enters the last one.
+import { html, useState } from "../lib/ui.js";
+import { script, t } from "../lib/i18n.js";
+import { Choices, Select } from "../parts/fields.js";
+import { Sheet } from "../parts/sheet.js";
+import { useTable } from "../table/context.js";
+import { Move } from "./call.js";
+import { Picker } from "./picker.js";
+
+/** @typedef {{round: import("../lib/protocol.js").DaHuaRound}} Props */
+
+/** @param {Props} props */
+export function SpokenDock({ round }) {
+  const { you, move } = useTable();
+  const [opening, setOpening] = useState(false);
+  return html`${
+    round.options.straight === "reshake" &&
+    html`<button class="button" onClick=${() => move("roll")}>${t("spoken.reshake")}</button>`
+  }
+    <button class="kai wide" disabled=${!you.actions.includes("open")} onClick=${() => setOpening(true)}>
+      <b lang=${script()}>${t("glyph.open")}</b><small>${t("spoken.open")}</small>
+    </button>
+    ${opening && html`<${Opening} round=${round} onClose=${() => setOpening(false)} />`}`;
+}
+
+/** @param {Props & {onClose: () => void}} props */
+function Opening({ round, onClose }) {
+  const { you, name, about, send, busy } = useTable();
+  // Most often it is the player just before, so the list runs backwards from there.
+  const seat = round.players.indexOf(you.player ?? -1);
+  const others = [...round.players.slice(seat + 1), ...round.players.slice(0, seat)].reverse();
+  const me = round.players[seat];
+  const stakes = [1, 2, 4, 8].filter((each) => each <= Number(round.options["max-stake"]));
+  const [said, setSaid] = useState({
+    caller: others[0],
+    rival: others[others.length - 1],
+    stake: 1,
+    gaveUp: false,
+  });
+  /** @param {Partial<typeof said>} change */
+  const note = (change) => setSaid({ ...said, ...change });
+
+  const { caller, gaveUp } = said;
+  // Nobody opens their own call, except in answer to a pi.
+  const challenger = caller === me ? said.rival : me;
+  const offered = caller === me ? stakes.slice(1) : stakes;
+  const stake = Math.max(said.stake, offered[0]);
+  // The caller answers the first pi, and then the two take turns.
+  const answerer = stakes.indexOf(stake) % 2 ? caller : challenger;
+  /** @param {string} key @param {number} value @param {number[]} ids @param {"caller" | "rival"} field */
+  const who = (key, value, ids, field) =>
+    html`<${Select} inline label=${t(key)} value=${String(value)}
+      onChange=${(/** @type {string} */ id) => note({ [field]: Number(id) })}
+      choices=${ids.map((id) => ({ value: String(id), label: id === me ? t("spoken.me") : name(id) }))} />`;
+
+  /** @param {string | undefined} call */
+  const finish = (call) => {
+    const gave_up = stake > 1 && gaveUp;
+    const fields = { round: round.number, caller, challenger, call, stake, gave_up };
+    const endings = [
+      { value: "open", label: about("spoken.opened", answerer) },
+      { value: "give up", label: about("spoken.gave_up", answerer) },
+    ];
+    return html`${
+      stakes.length > 1 &&
+      html`<${Choices} label=${t("spoken.stake")} value=${String(stake)}
+        onChange=${(/** @type {string} */ value) => note({ stake: Number(value) })}
+        choices=${offered.map((each) => ({ value: String(each), label: each > 1 ? t("board.stake", { stake: each }) : t("spoken.no_pi") }))} />`
+    }
+      ${
+        stake > 1 &&
+        html`<${Choices} label=${t("spoken.ending")} value=${gave_up ? "give up" : "open"} choices=${endings}
+        onChange=${(/** @type {string} */ value) => note({ gaveUp: value === "give up" })} />`
+      }
+      <button class="button danger big" data-meaning="enter the call" aria-disabled=${!call || busy}
+        onClick=${() => call && !busy && send("open_spoken", fields)}>
+        ${t(gave_up ? "spoken.record" : "spoken.lift")} ${call && html`<${Move} move=${call} />`}
+      </button>`;
+  };
+  return html`<${Sheet} title=${t("spoken.title")} onClose=${onClose}>
+    ${who("spoken.caller", caller, stakes.length > 1 ? [...others, me] : others, "caller")}
+    ${caller === me && who("spoken.challenger", challenger, [...others].reverse(), "rival")}
+    <${Picker} blank calls=${you.calls} position=${round}>${finish}<//>
+  <//>`;
+}

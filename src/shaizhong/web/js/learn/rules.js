@@ -1,0 +1,54 @@
+// How to play each game, with its history, its sources and our rulings.
+import { html } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { Dice } from "../parts/die.js";
+import { Frame } from "../parts/frame.js";
+import { GameTabs } from "../parts/game-tabs.js";
+import { GAMES } from "../screens/create.js";
+
+/** Each game's sections. Their words are `guide.GAME.SECTION`, and its `.title`.
+ * @type {Record<string, string[]>} */
+const SECTIONS = {
+  dahua: ["round", "calls", "example", "zhai", "house", "rulings", "history", "sources"],
+  zuilu: ["round", "throws", "contest", "rulings", "history", "sources"],
+  chuhong: ["round", "throws", "modern", "manual", "rulings", "history", "sources"],
+};
+
+/** @param {{game: string}} props */
+export const RulesScreen = ({ game }) =>
+  html`<${Frame} title=${t("sheet.howto")}>
+    <${GameTabs} base="/rules" games=${GAMES} game=${game} />
+    <${Rules} game=${game} />
+    ${
+      game === "dahua"
+        ? html`<a class="button primary" href="/learn">${t("home.learn")}</a>
+            <a class="button" href="/say">${t("sheet.say")}</a>`
+        : html`<a class="button primary" href="/throws/${game}">${t("sheet.named")}</a>`
+    }
+  <//>`;
+
+/** @param {{game: string}} props */
+export const Rules = ({ game }) =>
+  html`<article class="guide stack">
+    <p class="lead">${t(`about.${game}`)}</p>
+    ${SECTIONS[game].map(
+      (section) => html`<section class="stack" data-section=${section}>
+        <h2 class="display">${t(`guide.${game}.${section}.title`)}</h2>
+        ${t(`guide.${game}.${section}`).split("\n\n").map(block)}
+      </section>`,
+    )}
+  </article>`;
+
+/** A paragraph, or a list if it has several lines. @param {string} text */
+function block(text) {
+  const lines = text.split("\n");
+  if (lines.length === 1) return html`<p>${text}</p>`;
+  return html`<ul>${lines.map(item)}</ul>`;
+}
+
+/** A line that begins like `[13356]` is illustrated with those dice. @param {string} line */
+function item(line) {
+  const [, dice, words] = /^\[([1-6]+)\] ?(.*)/.exec(line) ?? [];
+  if (!dice) return html`<li>${line}</li>`;
+  return html`<li class="illustrated"><${Dice} dice=${[...dice].map(Number)} /><span>${words}</span></li>`;
+}

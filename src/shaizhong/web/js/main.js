@@ -1,0 +1,36 @@
+import { wakeOnTouch } from "./lib/cues.js";
+import { Failed } from "./lib/lazy.js";
+import { Notices } from "./lib/notices.js";
+import { prefs } from "./lib/prefs.js";
+import { followLinks, path } from "./lib/router.js";
+import { useStore } from "./lib/store.js";
+import { ignoreStrayTaps } from "./lib/stray-taps.js";
+import { html, render, useErrorBoundary, useLayoutEffect } from "./lib/ui.js";
+import { loadWords, t, words } from "./lib/i18n.js";
+import { screenAt } from "./routes.js";
+
+const RETRY_MS = 2000;
+
+function App() {
+  // Everything is drawn afresh when the language or a preference changes.
+  useStore(words);
+  const { light } = useStore(prefs);
+  const address = useStore(path);
+  const [crash] = useErrorBoundary(console.error);
+  useLayoutEffect(() => void document.documentElement.classList.toggle("light", light), [light]);
+  if (crash) return html`<main><${Failed} reason=${t("app.crashed")} /></main>`;
+  const { Screen, props } = screenAt(address);
+  return html`<${Screen} key=${address} ...${props} /><${Notices} />`;
+}
+
+function start() {
+  loadWords().then(
+    () => render(html`<${App} />`, /** @type {Element} */ (document.getElementById("app"))),
+    () => setTimeout(start, RETRY_MS),
+  );
+}
+
+ignoreStrayTaps();
+followLinks();
+wakeOnTouch();
+start();

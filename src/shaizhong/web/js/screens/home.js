@@ -1,0 +1,81 @@
+// The front page.
+import { useSetup } from "../lib/http.js";
+import { prefs } from "../lib/prefs.js";
+import { go, useTitle } from "../lib/router.js";
+import { recentTables, tidyCode } from "../lib/tokens.js";
+import { html, submits, useState } from "../lib/ui.js";
+import { list, t } from "../lib/i18n.js";
+import { CupArt } from "../parts/cup-art.js";
+import { Die } from "../parts/die.js";
+import { Select, TextField } from "../parts/fields.js";
+import { PreferencesButton } from "../parts/frame.js";
+import { Icon } from "../parts/icon.js";
+import { LanguageChoice } from "../parts/preferences.js";
+import { againstBot, botName, gameChoices, opponent, useCreate } from "./create.js";
+
+/** @type {[href: string, icon: import("../parts/icon.js").IconName, key: string][]} */
+const TILES = [
+  ["/learn", "cap", "home.learn"],
+  ["/puzzles", "bulb", "home.puzzles"],
+  ["/cup", "cup", "home.cup"],
+  ["/rules/dahua", "book", "sheet.howto"],
+  ["/throws/chuhong", "bowl", "sheet.named"],
+  ["/say", "speaker", "sheet.say"],
+];
+
+export function Home() {
+  useTitle(t("app.name"));
+  return html`<main class="home">
+    <div class="home-corner"><${PreferencesButton} /></div>
+    <div class="hero">
+      <h1><span class="wordmark" lang="zh">骰盅</span><span class="latin" lang="en">Shaizhong</span></h1>
+      <div class="hero-art"><${CupArt} />${[1, 4, 5].map((face) => html`<${Die} face=${face} />`)}</div>
+      <p>${t("home.tagline")}</p>
+    </div>
+    <div class="stack home-ways">
+      <${QuickGame} />
+      <a class="button big" href="/new"><${Icon} name="people" />${t("home.new")}</a>
+      <${JoinByCode} />
+      ${recentTables().map(
+        ({ code, names }) => html`<a class="row-button panel" href="/t/${code}">
+          <${Icon} name="undo" /><span><b>${t("home.back_to", { code })}</b><small>${list(names)}</small></span>
+        </a>`,
+      )}
+      <nav class="tiles" aria-label=${t("home.more")}>
+        ${TILES.map(
+          ([href, icon, key]) => html`<a class="tile" href=${href}><${Icon}
+          name=${icon} />${t(key)}</a>`,
+        )}
+      </nav>
+      <${LanguageChoice} />
+    </div>
+  </main>`;
+}
+
+function QuickGame() {
+  const bots = useSetup()?.bots;
+  const { create, busy } = useCreate();
+  const { game } = prefs.value;
+  return html`<div class="quick">
+    <button class="button primary big" disabled=${busy || !bots}
+      onClick=${() => create(againstBot(game, bots ?? []))}>
+      ${t("home.play")}
+    </button>
+    <${Select} label=${t("settings.game")} value=${game} choices=${gameChoices()}
+      onChange=${(/** @type {string} */ game) => prefs.patch({ game })} />
+    <${Select} label=${t("home.opponent")} value=${opponent(bots ?? [])}
+      choices=${(bots ?? []).map((value) => ({ value, label: botName(value) }))}
+      onChange=${(/** @type {string} */ opponent) => prefs.patch({ opponent })} />
+  </div>`;
+}
+
+function JoinByCode() {
+  const [typed, setTyped] = useState("");
+  const join = () => tidyCode(typed) && go(`/t/${encodeURIComponent(tidyCode(typed))}`);
+  return html`<form class="field-and-button join" onSubmit=${submits(join)}>
+    <${TextField} label=${t("invite.code")} placeholder=${t("invite.code")} value=${typed}
+      onChange=${setTyped} required
+      autocapitalize="characters" spellcheck=${false} enterkeyhint="go" />
+    <button class="button">${t("home.join")}</button>
+  </form>`;
+}

@@ -1,0 +1,60 @@
+// Marks each thing that happens: in words for screen readers, and by sound and vibration.
+import { throwSentence } from "../bowl/wording.js";
+import { reason, verdict } from "../dahua/wording.js";
+import { cue } from "../lib/cues.js";
+import { announce, toast } from "../lib/notices.js";
+import { useEffect, useRef } from "../lib/ui.js";
+import { moveText, t } from "../lib/i18n.js";
+import { useTable } from "./context.js";
+import { turnText } from "./turn.js";
+
+/** @typedef {import("../lib/protocol.js").Round} Round */
+/** @typedef {import("./context.js").TableView} TableView */
+
+export function useCommentary() {
+  const view = useTable();
+  const { round } = view.table;
+  const before = useRef(round);
+  useEffect(() => {
+    const earlier = before.current?.number === round?.number ? before.current : null;
+    before.current = round;
+    if (!round || earlier === round) return;
+    const said = earlier ? [] : [t("round.number", { number: round.number })];
+    said.push(...news(round, earlier, view));
+    if (round.awaited.length) said.push(turnText(round, view));
+    if (round.awaited.length === 1 && round.awaited[0] === view.you.player) cue("turn");
+    announce(said.join(" \n"));
+  }, [round?.number, round?.step, round?.phase, round?.void]);
+  useNoticeOfEarlierVoid(view.table);
+}
+
+/** Voiding the round before the one on screen changes the tally, and nothing else shows it.
+ * @param {import("../lib/protocol.js").Table} table */
+function useNoticeOfEarlierVoid({ round, voidable }) {
+  const before = useRef({ number: round?.number, voidable });
+  useEffect(() => {
+    const was = before.current;
+    before.current = { number: round?.number, voidable };
+    // It also drops off the list when a later round ends and counts.
+    if (!round || round.number !== was.number || (round.phase === "over" && !round.void)) return;
+    const number = was.voidable.find((each) => each !== round.number && !voidable.includes(each));
+    if (number) toast(t("round.void", { number }));
+  }, [round?.number, voidable.join()]);
+}
+
+/** @param {Round} round @param {Round | null} earlier @param {TableView} view */
+function news(round, earlier, view) {
+  if (round.void) return [t("round.void", { number: round.number })];
+  if (round.game !== "dahua") {
+    const fresh = round.throws.slice(-1);
+    cue("bowl");
+    const lines = fresh.map((thrown) => throwSentence(thrown, round, view));
+    return round.phase === "over" ? [...lines, t("bowl.over")] : lines;
+  }
+  const fresh = round.moves.slice(earlier?.game === "dahua" ? earlier.moves.length : 0);
+  const lines = fresh.map(({ player, move }) =>
+    t("trail.move", { name: view.name(player), move: moveText(move) }),
+  );
+  if (round.result || fresh.length) cue(round.result ? "open" : "call");
+  return round.result ? [...lines, reason(round, view), verdict(round, view)] : lines;
+}

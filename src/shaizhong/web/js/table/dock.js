@@ -1,0 +1,89 @@
+// The foot of the screen when there is no move to make: sitting out, or between rounds.
+import { toastRefusal } from "../lib/notices.js";
+import { classes, html } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { IconButton } from "../parts/icon.js";
+import { useTable } from "./context.js";
+import { useHeldResult } from "./held-result.js";
+import { awaitsYou } from "./turn.js";
+
+/** @typedef {import("../lib/ui.js").Children} Children */
+
+/** @param {import("./context.js").TableView} view */
+export const holdsSeat = ({ me }) => Boolean(me?.seated && !me.stand_in);
+
+/** A round's controls for those who play in it, and a way in for the rest.
+ * @param {{round: import("../lib/protocol.js").Round, above?: Children, children: Children}} props */
+export function Dock({ round, above, children }) {
+  const view = useTable();
+  const playing = holdsSeat(view) && round.players.includes(view.you.player ?? -1);
+  return html`<div class=${classes("dock stack", playing && awaitsYou(round, view) && "awaited")}>
+    ${above}${playing ? children : html`<${SittingOut} />`}
+  </div>`;
+}
+
+function SittingOut() {
+  const view = useTable();
+  const { table, you, me, send, show } = view;
+  if (holdsSeat(view)) return html`<p class="aside">${t("watch.next_round")}</p>`;
+  const why = you.removed
+    ? "watch.removed"
+    : me?.stand_in
+      ? "watch.bot_has_seat"
+      : "watch.watching";
+  const barred = you.removed && table.settings.locked;
+  return html`<p class="aside">${t(why)}</p>
+    ${
+      !barred &&
+      html`<button class="button primary" onClick=${() => (me ? send("join") : show("join"))}>
+      ${t(me?.stand_in ? "watch.take_back" : "watch.sit")}
+    </button>`
+    }`;
+}
+
+export function StartButton() {
+  const view = useTable();
+  const { table, seated, isHost, name, ask, busy } = view;
+  const { round, settings } = table;
+  const { held, release } = useHeldResult();
+  const next = (held ?? round)?.number ?? 0;
+  /** @param {string} style @param {string} label @param {() => void} onClick */
+  const button = (style, label, onClick) =>
+    html`<button class="button ${style}" data-meaning="start ${next}" disabled=${busy}
+      onClick=${onClick}>${label}</button>`;
+  if (held) return button("primary big start", t("start.begun"), release);
+  if (!holdsSeat(view) && !isHost) return html`<${SittingOut} />`;
+  if ((!round || table.ended) && !isHost) {
+    return html`<p class="aside">${t("lobby.waiting", { name: name(table.host) })}</p>`;
+  }
+  if (seated.length < 2) return html`<p class="aside">${t("lobby.need_more")}</p>`;
+  /** @param {boolean} keep_order */
+  const start = (keep_order) => async () => {
+    release();
+    const refusal = await ask("start", { round: next + 1, keep_order });
+    // Somebody else starting the same round first is no failure.
+    if (refusal && refusal.code !== "stale") toastRefusal(refusal);
+  };
+  const label = () => {
+    if (round?.game !== settings.game) return t("start.game", { game: t(`game.${settings.game}`) });
+    if (round.game !== "dahua") return t("start.again");
+    return t(table.ended ? "start.play_on" : "start.round");
+  };
+  const hasOrder =
+    round &&
+    "order" in round &&
+    settings.game !== "dahua" &&
+    round.order.every((tied) => tied.length === 1);
+  return html`${!holdsSeat(view) && html`<${SittingOut} />`}
+    ${button("primary big start", label(), start(false))}
+    ${hasOrder && button("", t("start.same_order"), start(true))}`;
+}
+
+export function BetweenRounds() {
+  const { show } = useTable();
+  return html`<div class="dock between">
+    <${IconButton} icon="tally" label=${t("sheet.tally")} onClick=${() => show("tally")} />
+    <div class="stack"><${StartButton} /></div>
+    <${IconButton} icon="people" label=${t("sheet.players")} onClick=${() => show("players")} />
+  </div>`;
+}

@@ -1,0 +1,104 @@
+import { verdict } from "../dahua/wording.js";
+import { request } from "../lib/http.js";
+import { toastRefusal } from "../lib/notices.js";
+import { html } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { Guarded } from "../parts/guarded.js";
+import { Icon } from "../parts/icon.js";
+import { useTable } from "./context.js";
+import { RenameButton } from "./rename.js";
+import { MoveOn } from "./turn.js";
+
+/** @type {[sheet: string, icon: import("../parts/icon.js").IconName][]} */
+const TILES = [
+  ["tally", "tally"],
+  ["history", "clock"],
+  ["players", "people"],
+  ["invite", "qr"],
+  ["say", "speaker"],
+  ["prefs", "globe"],
+];
+
+export function Menu() {
+  const { table, me, isHost, send, show } = useTable();
+  /** @param {string} type @param {object} [fields] */
+  const command = (type, fields) => async () => (await send(type, fields)) && show("");
+  /** @param {string} key @param {string} icon @param {() => void} act */
+  const guarded = (key, icon, act, question = t(`${key}.question`)) =>
+    html`<${Guarded} key=${question} class="row-button" question=${question}
+      action=${t(key)} onConfirm=${act}><${Icon} name=${icon} />${t(key)}<//>`;
+  const { round } = table;
+  const endQuestion = () => {
+    if (!round || round.phase === "over") return t("host.end.question");
+    return round.game === "dahua"
+      ? t("host.end.voids", { number: round.number })
+      : t("host.end.cuts_short", { game: t(`game.${round.game}`) });
+  };
+  return html`<div class="tiles">
+      ${TILES.map(
+        ([sheet, icon]) => html`<button class="tile" onClick=${() => show(sheet)}>
+          <${Icon} name=${icon} />${t(`sheet.${sheet}`)}
+        </button>`,
+      )}
+    </div>
+    ${
+      isHost &&
+      html`<h3>${t("menu.host")}</h3>
+      <div class="rows">
+        <button class="row-button" onClick=${() => show("settings")}><${Icon}
+          name="sliders" />${t("sheet.settings")}</button>
+        <${MoveOn} class="row-button"><${Icon} name="next" /><//>
+        ${table.voidable.map((number) => html`<${VoidButton} key=${number} number=${number} onConfirm=${command("void", { round: number })} />`)}
+        ${table.round && !table.ended && guarded("host.end", "moon", command("end"), endQuestion())}
+      </div>`
+    }
+    <h3>${t("menu.table")}</h3>
+    <div class="rows">
+      <${RenameButton} />
+      ${
+        table.tally.dahua &&
+        html`<button class="row-button"
+        onClick=${() => show("evening")}><${Icon} name="bulb" />${t("sheet.evening")}</button>`
+      }
+      <a class="row-button" href="/t/${table.code}/tv" target="_blank"><${Icon}
+        name="tv" />${t("menu.tv")}</a>
+      ${table.round && html`<${RecordButton} class="row-button" />`}
+      ${me?.seated && guarded("menu.leave", "door", command("leave"))}
+      <a class="row-button" href="/"><${Icon} name="home" />${t("app.home")}</a>
+    </div>`;
+}
+
+/** There may be two side by side, so each says what it would undo.
+ * @param {{number: number, onConfirm: () => void}} props */
+function VoidButton({ number, onConfirm }) {
+  const view = useTable();
+  const round = [view.table.round, view.table.previous].find((each) => each?.number === number);
+  const note = () => {
+    if (round && round.phase !== "over") return t("void.in_play");
+    return round?.game === "dahua" ? verdict(round, view) : t("void.finished");
+  };
+  const action = t("host.void", { number });
+  return html`<${Guarded} class="row-button" question=${t("host.void.question", { number })}
+    action=${action} onConfirm=${onConfirm}>
+    <${Icon} name="undo" /><span>${action}<small>${note()}</small></span>
+  <//>`;
+}
+
+/** @param {{class: string}} props */
+export function RecordButton(props) {
+  const { table, token } = useTable();
+  // Fetched and not linked to, because the token must stay out of any address.
+  const download = async () => {
+    const headers = { Authorization: `Bearer ${token}` };
+    const response = await request(`/api/v1/tables/${table.code}/record`, { headers });
+    const href = URL.createObjectURL(await response.blob());
+    Object.assign(document.createElement("a"), {
+      href,
+      download: `shaizhong-${table.code}.txt`,
+    }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  };
+  return html`<button ...${props} onClick=${() => download().catch(toastRefusal)}>
+    <${Icon} name="download" />${t("menu.record")}
+  </button>`;
+}

@@ -1,0 +1,49 @@
+// A table, on a player's or a watcher's own screen.
+import { useTitle } from "../lib/router.js";
+import { recall, remember } from "../lib/store.js";
+import { noteTable } from "../lib/tokens.js";
+import { html, useEffect, useState } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { Icon, IconButton } from "../parts/icon.js";
+import { Banners } from "./banners.js";
+import { useCommentary } from "./commentary.js";
+import { Connected } from "./connected.js";
+import { useTable } from "./context.js";
+import { JoinScreen } from "./join.js";
+import { Lobby } from "./lobby.js";
+import { Play, RoundTitle } from "./play.js";
+import { Summary } from "./summary.js";
+
+/** @param {{code: string}} props */
+export const TableScreen = ({ code }) => html`<${Connected} code=${code}><${Room} /><//>`;
+
+function Room() {
+  const { table, you, me, seated, show, online } = useTable();
+  const [watching, setWatching] = useState(() => recall("watching", "") === table.code);
+  const others = seated.filter((player) => player !== me).map((player) => player.name);
+  const awaited = you.player !== null && table.round?.awaited.includes(you.player);
+  useTitle(`${awaited ? t("turn.now.you") : table.code} · ${t("app.name")}`);
+  useEffect(() => void (me && noteTable(table.code, others)), [Boolean(me), others.join()]);
+  useCommentary();
+
+  const watch = () => {
+    remember("watching", table.code);
+    setWatching(true);
+  };
+  const content = () => {
+    if (!me && !watching) return html`<${JoinScreen} onWatch=${watch} />`;
+    if (table.ended) return html`<${Summary} />`;
+    return table.round ? html`<${Play} round=${table.round} />` : html`<${Lobby} />`;
+  };
+  return html`<div class="frame fill table" data-online=${online}>
+    <header class="bar">
+      <button class="code-chip" onClick=${() => show("invite")}>
+        <${Icon} name="qr" /><span class="unseen">${t("sheet.invite")} </span>${table.code}
+      </button>
+      <h1><${RoundTitle} /></h1>
+      <${IconButton} icon="book" label=${t("sheet.rules")} onClick=${() => show("rules")} />
+      <${IconButton} icon="menu" label=${t("sheet.menu")} onClick=${() => show("menu")} />
+    </header>
+    <main class="room"><${Banners} />${content()}</main>
+  </div>`;
+}

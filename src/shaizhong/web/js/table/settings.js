@@ -1,0 +1,104 @@
+// The host's choices: the game, its house rules, the penalty's unit, the clock and the lock.
+import { useSetup } from "../lib/http.js";
+import { Loading } from "../lib/lazy.js";
+import { html, useState } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { Choices, Select, SettledField, Switch } from "../parts/fields.js";
+import { gameChoices } from "../screens/create.js";
+import { UNITS, useTable } from "./context.js";
+import { clockText, optionNote, optionValue, rulesName } from "./house-rules.js";
+
+const CLOCKS = [0, 5, 10, 15, 20, 30, 45, 60, 120];
+
+/** @returns {(setting: string) => (value: unknown) => void} */
+function useConfigure() {
+  const { send } = useTable();
+  return (setting) => (value) => send("configure", { [setting]: value });
+}
+
+export function Settings() {
+  const { round, settings } = useTable().table;
+  const set = useConfigure();
+  const setup = useSetup();
+  if (!setup) return html`<${Loading} />`;
+  const clocks = [...new Set([...CLOCKS, settings.clock])].sort((a, b) => a - b);
+  return html`${round && round.phase !== "over" && html`<p class="aside">${t("settings.next_round")}</p>`}
+    <${Choices} label=${t("settings.game")} value=${settings.game} choices=${gameChoices()}
+      onChange=${set("game")} />
+    <${RulesEditor} ...${setup.games[settings.game]} />
+    ${
+      settings.game === "dahua" &&
+      html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")}
+      on=${settings.spoken} onChange=${set("spoken")} />`
+    }
+    ${settings.game !== "chuhong" && html`<${UnitEditor} />`}
+    <${Select} inline label=${t("settings.clock")} note=${t("settings.clock.note")}
+      value=${String(settings.clock)}
+      choices=${clocks.map((clock) => ({ value: String(clock), label: clockText(clock) }))}
+      onChange=${(/** @type {string} */ clock) => set("clock")(Number(clock))} />
+    ${
+      settings.game === "dahua" &&
+      html`<${Switch} label=${t("settings.hints")} note=${t("settings.hints.note")}
+      on=${settings.hints} onChange=${set("hints")} />`
+    }
+    <${Switch} label=${t("settings.locked")} note=${t("settings.locked.note")} on=${settings.locked}
+      onChange=${set("locked")} />`;
+}
+
+/** @param {import("../lib/protocol.js").GameSetup} props */
+function RulesEditor({ presets, choices }) {
+  const { rules, options, game } = useTable().table.settings;
+  const setRules = useConfigure()("rules");
+  const [preset, ...changes] = rules.split(" ");
+
+  const editors = Object.entries(choices).map(([option, values]) => {
+    const field = {
+      key: option,
+      inline: true,
+      label: t(`option.${option}`),
+      note: optionNote(option, options[option]),
+      value: options[option],
+      /** @param {string} value */
+      onChange: (value) =>
+        setRules(
+          Object.entries({ ...options, [option]: value })
+            .map((pair) => pair.join("="))
+            .join(" "),
+        ),
+    };
+    if (!Array.isArray(values)) return html`<${SettledField} ...${field} inputmode="numeric" />`;
+    const named = values.map((value) => ({ value, label: optionValue(option, value) }));
+    return html`<${Select} ...${field} choices=${named} />`;
+  });
+  if (game !== "dahua") return editors;
+
+  const named = Object.keys(presets).map((value) => ({ value, label: t(`preset.${value}`) }));
+  const own = changes.length ? [{ value: rules, label: t("settings.own_rules") }] : [];
+  return html`<${Select} inline label=${t("settings.preset")} value=${rules} choices=${[...own, ...named]}
+      note=${changes.length ? rulesName(rules) : t(`preset.${preset}.note`)}
+      onChange=${setRules} />
+    <details class="fold">
+      <summary>${t("settings.options")}</summary>
+      <div class="rows">${editors}</div>
+    </details>`;
+}
+
+function UnitEditor() {
+  const { unit } = useTable().table.settings;
+  const setUnit = useConfigure()("unit");
+  const [wantsOwn, setWantsOwn] = useState(false);
+  const own = wantsOwn || !UNITS.includes(unit);
+  /** @param {string} choice */
+  const choose = (choice) => {
+    setWantsOwn(choice === "own");
+    if (choice !== "own") setUnit(choice);
+  };
+  return html`<${Select} inline label=${t("settings.unit")} note=${t("settings.unit.note")}
+    value=${own ? "own" : unit}
+      choices=${[...UNITS, "own"].map((value) => ({ value, label: t(`unit.${value}`) }))} onChange=${choose} />
+    ${
+      own &&
+      html`<${SettledField} label=${t("settings.own_unit")} placeholder=${t("settings.own_unit.example")}
+      value=${UNITS.includes(unit) ? "" : unit} onChange=${setUnit} />`
+    }`;
+}

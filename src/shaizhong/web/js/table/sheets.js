@@ -1,0 +1,44 @@
+// The panels that open over a table. `show(name, props)` opens one; its title is `sheet.NAME`.
+import { Recap } from "../dahua/reveal.js";
+import { lazy } from "../lib/lazy.js";
+import { html } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { Preferences } from "../parts/preferences.js";
+import { Sheet } from "../parts/sheet.js";
+import { useTable } from "./context.js";
+import { JoinForm } from "./join.js";
+import { HouseRules } from "./house-rules.js";
+import { Invite } from "./invite.js";
+import { Menu } from "./menu.js";
+import { Players } from "./players.js";
+import { Rename } from "./rename.js";
+import { Tally } from "./tally.js";
+
+/** @type {Record<string, import("../lib/ui.js").Component>} */
+const SHEETS = {
+  menu: Menu,
+  join: JoinForm,
+  invite: Invite,
+  players: Players,
+  rename: Rename,
+  rules: HouseRules,
+  tally: Tally,
+  last: Recap,
+  prefs: Preferences,
+  settings: lazy(async () => (await import("./settings.js")).Settings),
+  history: lazy(async () => (await import("./history.js")).History),
+  hint: lazy(async () => (await import("../coach/hint.js")).Hint, "coach"),
+  review: lazy(async () => (await import("../coach/review.js")).RoundReview, "coach"),
+  evening: lazy(async () => (await import("../coach/review.js")).EveningReview, "coach"),
+  howto: lazy(async () => (await import("../learn/rules.js")).Rules, "rules"),
+  say: lazy(async () => (await import("../learn/say.js")).Say, "learn"),
+  named: lazy(async () => (await import("../bowl/named.js")).NamedThrows, "learn"),
+};
+
+/** @param {{name: string, props: object}} sheet */
+export function OpenSheet({ name, props }) {
+  const { show } = useTable();
+  return html`<${Sheet} title=${t(`sheet.${name}`)} class=${name === "rename" && "confirm"} onClose=${() => show("")}>
+    <${SHEETS[name]} ...${props} />
+  <//>`;
+}

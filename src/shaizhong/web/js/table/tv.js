@@ -1,0 +1,55 @@
+// The big screen: the game as a watcher sees it, beside the way in and the tally.
+import { useTitle } from "../lib/router.js";
+import { classes, html } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { CupArt } from "../parts/cup-art.js";
+import { PreferencesButton } from "../parts/frame.js";
+import { Banners } from "./banners.js";
+import { useCommentary } from "./commentary.js";
+import { Connected } from "./connected.js";
+import { useTable } from "./context.js";
+import { rulesName } from "./house-rules.js";
+import { QrCode } from "./invite.js";
+import { Play, RoundTitle } from "./play.js";
+import { Seats } from "./seats.js";
+import { Honours } from "./summary.js";
+import { Tally } from "./tally.js";
+
+/** @param {{code: string}} props */
+export const TvScreen = ({ code }) => html`<${Connected} code=${code} stranger><${Tv} /><//>`;
+
+function Tv() {
+  const { table, url, online } = useTable();
+  useTitle(`${table.code} · ${t("app.name")}`);
+  useCommentary();
+  const content = () => {
+    if (table.ended) return html`<div class="stack honours"><${Honours} /></div>`;
+    return table.round ? html`<${Play} round=${table.round} tv />` : html`<${Gathering} />`;
+  };
+  return html`<div class=${classes("tv", !table.round && "inviting")} data-online=${online}>
+    <header class="bar">
+      <span class="seal" aria-hidden="true">骰</span>
+      <h1><${RoundTitle} /> · ${rulesName((table.round ?? table.settings).rules)}</h1>
+      <${PreferencesButton} />
+    </header>
+    <main class="room"><${Banners} />${content()}</main>
+    <aside class="tv-side" tabindex="0" aria-label=${t("sheet.tally")}>
+      <div class="tv-invite">
+        <${QrCode} />
+        <p><small>${t("tv.scan")}</small><b class="code">${table.code}</b></p>
+        <p class="link">${url}</p>
+      </div>
+      ${table.round && html`<${Tally} />`}
+    </aside>
+  </div>`;
+}
+
+function Gathering() {
+  const { table, seated, name } = useTable();
+  return html`<${Seats} players=${seated.map(({ id }) => id)} awaited=${[]}
+      line=${(/** @type {number} */ id) => id === table.host && html`<small>${t("player.host")}</small>`} />
+    <div class="gathering">
+      <${CupArt} />
+      <p class="display">${t("lobby.waiting", { name: name(table.host) })}</p>
+    </div>`;
+}
