@@ -17,11 +17,11 @@ import bots_styles as styles
 
 from shaizhong import DaHua, DaHuaRules
 from shaizhong.bots import Bot, arena, get_bot
+from shaizhong.bots._base import lowest_raises
 from shaizhong.bots._loading import Entrant, name_of
 from shaizhong.bots._master import hearing, table
 from shaizhong.bots._master.bot import FullTableBot
 from shaizhong.bots._master.estimate import estimate
-from shaizhong.bots._player import lowest_raises
 from shaizhong.bots._simulation import play_out
 from shaizhong.dice import roll
 

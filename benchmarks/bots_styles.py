@@ -9,9 +9,9 @@ from random import Random
 import numpy as np
 
 from shaizhong import Action, Call
+from shaizhong.bots._base import BaseBot, calls_made, lowest_raises
 from shaizhong.bots._hands import SUITS, hands_for, suit_of
 from shaizhong.bots._master.estimate import estimate
-from shaizhong.bots._player import Player, calls_made, lowest_raises
 from shaizhong.games import DaHuaView, Move
 
 
@@ -38,7 +38,7 @@ def held(view: DaHuaView, call: Call) -> int:
     return view.rules.count(view.dice or (), call)
 
 
-class Style(Player):
+class Style(BaseBot):
     """Makes the call that ``pick`` chooses, unless opening is likelier to win than any raise."""
 
     trust = 0.0
@@ -115,7 +115,7 @@ class Sniper(Style):
         return Action.OPEN if doubted and Action.OPEN in view.legal_moves else None
 
 
-class Believer(Player):
+class Believer(BaseBot):
     """Half of ``master``: it reads the cups in the same way, and then moves as ``odds`` does."""
 
     def _on_turn(self, view: DaHuaView, rng: Random) -> Move:

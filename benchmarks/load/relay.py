@@ -8,7 +8,7 @@ from starlette.applications import Starlette
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from shaizhong._server import running
+from shaizhong._server import startup
 from shaizhong._server.process import prepare_process
 from shaizhong._settings import Settings
 
@@ -30,9 +30,9 @@ def main() -> None:
     settings = Settings(host="127.0.0.1", port=int(os.environ["SHAIZHONG_PORT"]))
     app = Starlette(routes=[WebSocketRoute("/api/v1/tables/{code}/socket", _relay)])
     prepare_process("warning")
-    with running.listen(settings) as listener:
+    with startup.listen(settings) as listener:
         print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
-        running.web_server(app, settings).run([listener])
+        startup.web_server(app, settings).run([listener])
 
 
 if __name__ == "__main__":

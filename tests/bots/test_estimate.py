@@ -7,6 +7,7 @@ import pytest
 
 from shaizhong import Action, Call, DaHua
 from shaizhong.bots import arena, get_bot
+from shaizhong.bots._base import lowest_raises
 from shaizhong.bots._hands import suit_of
 from shaizhong.bots._master.bot import FullTableBot
 from shaizhong.bots._master.estimate import estimate
@@ -15,7 +16,6 @@ from shaizhong.bots._master.hearing import hear_calls
 from shaizhong.bots._master.network import shipped_mind
 from shaizhong.bots._master.table import reaching, table_for
 from shaizhong.bots._master.talk import KINDS
-from shaizhong.bots._player import lowest_raises
 from shaizhong.dice import all_hands, roll
 from shaizhong.notation import play
 from shaizhong.odds import call_chance

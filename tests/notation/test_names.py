@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from shaizhong import Action
-from shaizhong._table.change import Refused
 from shaizhong._table.labels import clean_label, look_of
+from shaizhong._table.transaction import Refused
 from shaizhong.errors import Unreadable
 from shaizhong.games import ZuiLuRules
 from shaizhong.notation import Entry, Record, Round, read_record, write_record

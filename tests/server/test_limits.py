@@ -146,7 +146,7 @@ def test_a_client_that_stops_reading_is_dropped_while_others_play(tmp_path):
         raw.connect(("127.0.0.1", server.port))
         stalled = open_socket(server.url, code, sock=raw, max_queue=1, close_timeout=0)
         stalled.send('{"type": "hello"}')
-        clients = server.app.state.rooms._open[code].audience.clients
+        clients = server.app.state.rooms._open[code].broadcast.clients
         wait_until(lambda: len(clients) == 3)
         for change in range(20_000):
             a.do("configure", clock=5 + change % 2)
@@ -187,7 +187,7 @@ def test_one_tables_downloads_do_not_hold_up_anothers(tmp_path, monkeypatch):
     monkeypatch.setattr(api, "load_history", read_when_told)
     with running_server(tmp_path) as server, ThreadPoolExecutor(6) as threads:
         greedy, modest = (make_table(server.url, bots=["odds"], start=True)[0] for _ in range(2))
-        queued = server.app.state.archive._queued
+        queued = server.app.state.history._queued
         for code, count in ((greedy, 5), (modest, 1)):
             threads.map(get, [f"{server.url}/api/v1/tables/{code}/record"] * count)
             wait_until(lambda code=code, count=count: queued[code] == count)

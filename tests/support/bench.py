@@ -5,12 +5,12 @@ from random import Random
 import msgspec
 
 from shaizhong._settings import Settings
-from shaizhong._table import automatic, commands, deciding, hosting, presence, views
-from shaizhong._table.change import Change
+from shaizhong._table import automatic, commands, handlers, hosting, presence, views
 from shaizhong._table.history import history, record_text
-from shaizhong._table.log import Entry, read_events, write_events
+from shaizhong._table.log import LogEntry, read_events, write_events
 from shaizhong._table.position import Position
 from shaizhong._table.state import Table
+from shaizhong._table.transaction import Transaction
 from shaizhong.bots import get_bot
 from shaizhong.dice import read_dice, roll
 
@@ -27,7 +27,7 @@ class Bench:
         self._loaded = []
         host, *others = people
         wanted = msgspec.convert({"name": host, **request}, commands.NewTable)
-        self.change(lambda change: deciding.create(change, host, wanted))
+        self.transact(lambda tx: handlers.create(tx, host, wanted))
         for name in others:
             self.send(name, "join", name=name)
 
@@ -53,11 +53,11 @@ class Bench:
         rows = self.table.tally.get(game, {})
         return {self.table.players[p].name: (row.won, row.lost) for p, row in rows.items()}
 
-    def change(self, decide):
-        change = Change(self.position, self.now, self.settings, self._roll, self.rng)
-        decide(change)
-        self.entries.append(Entry(len(self.entries) + 1, self.now, write_events(change.events)))
-        self.position = change.position
+    def transact(self, decide):
+        tx = Transaction(self.position, self.now, self.settings, self._roll, self.rng)
+        decide(tx)
+        self.entries.append(LogEntry(len(self.entries) + 1, self.now, write_events(tx.events)))
+        self.position = tx.position
 
     def send(self, who, kind, /, **fields):
         """The round and the step are the current ones unless they are given."""
@@ -65,18 +65,18 @@ class Bench:
         here = {"round": self.table.round_number, "step": round_.step if round_ else 0}
         message = {"type": kind, "id": "x"} | here | fields
         command = msgspec.convert(message, commands.Command)
-        self.change(lambda change: deciding.decide(change, who, command))
+        self.transact(lambda tx: handlers.decide(tx, who, command))
 
     def connect(self, *people, closed_at=None, running=None):
         """These people have a socket now, and nobody else does."""
         sockets = presence.Sockets("one", set(people), closed_at or {}, running)
 
-        def note(change):
-            for event in presence.corrections(change.table, sockets, change.now, 5000):
-                change.emit(event)
-            hosting.replace_if_gone(change)
+        def note(tx):
+            for event in presence.corrections(tx.table, sockets, tx.now, 5000):
+                tx.emit(event)
+            hosting.replace_if_gone(tx)
 
-        self.change(note)
+        self.transact(note)
 
     def grant(self, claimant, player):
         self.send(claimant, "claim", player=player)
@@ -103,7 +103,7 @@ class Bench:
             return False
         moves = automatic.think(self.position, turn, lambda b, v: get_bot(b).choose(v, self.rng))
         self.now = max(self.now, turn.due)
-        self.change(lambda change: automatic.play_bots(change, turn, moves))
+        self.transact(lambda tx: automatic.play_bots(tx, turn, moves))
         return bool(moves)
 
     def reread(self):

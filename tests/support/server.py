@@ -6,7 +6,7 @@ from collections import deque
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-from shaizhong._server import running
+from shaizhong._server import startup
 from shaizhong._server.app import make_app
 from shaizhong._server.services import roll_live
 from shaizhong._settings import Settings
@@ -40,12 +40,12 @@ def wait_until(condition, what="the condition", seconds=30):
 def running_server(tmp_path, *, dice=None, **chosen):
     """Any field of ``Settings`` may be chosen. One ``tmp_path`` has one database."""
     defaults = {"host": "127.0.0.1", "port": 0, "db": str(tmp_path / "tables.db"), "pace": 0.02}
-    settings = running.checked(Settings(**defaults | chosen))
+    settings = startup.checked(Settings(**defaults | chosen))
     dice = dice or LoadedDice()
-    with running.listen(settings) as listener:
+    with startup.listen(settings) as listener:
         port = listener.getsockname()[1]
         app = make_app(settings, open_engine(settings.db), dice)
-        server = running.web_server(app, settings)
+        server = startup.web_server(app, settings)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:

@@ -36,7 +36,7 @@ def evening(seed, steps=300):
             refusal.message()
         if rng.random() < 0.3:
             bench.let_bots_move()
-            bench.change(automatic.play_clock)
+            bench.transact(automatic.play_clock)
         yield bench
 
 

@@ -139,12 +139,12 @@ def test_whoever_runs_the_server_frees_a_locked_table_under_the_same_rules():
     bench.start("13356", "23555")
     bench.send("B2", "claim", player=2)
 
-    def grant(change):
-        hosting.grant_as_operator(change, bench.you("B2")["own_claim"])
+    def grant(tx):
+        hosting.grant_as_operator(tx, bench.you("B2")["own_claim"])
 
     with refused("seat_in_use"):
-        bench.change(grant)
+        bench.transact(grant)
     bench.connect()
-    bench.change(grant)
+    bench.transact(grant)
     assert (bench.you("B2")["player"], bench.table.host) == (2, 2)
     assert bench.view["seat_changes"] == [{"player": 2, "round": 1, "in_play": True}]

@@ -1,7 +1,7 @@
 import pytest
 
 from shaizhong._table import automatic, events, playing
-from shaizhong._table.log import Entry, write_events
+from shaizhong._table.log import LogEntry, write_events
 from shaizhong.notation import replay
 from tests.support.bench import Bench
 from tests.support.refusal import refused
@@ -94,7 +94,7 @@ def test_an_empty_seat_is_played_automatically_until_its_owner_is_back(how):
     bench.play("A 4x3")
     planned = automatic.bot_turn(bench.position, 1)
     bench.send("B", "join")
-    bench.change(lambda change: automatic.play_bots(change, planned, [(2, playing.Action.OPEN)]))
+    bench.transact(lambda tx: automatic.play_bots(tx, planned, [(2, playing.Action.OPEN)]))
     assert bench.round["awaited"] == [2]
 
 
@@ -103,11 +103,11 @@ def test_the_clock_moves_once_and_marks_the_move():
     bench.start("13356", "23555")
     assert bench.round["deadline"] == bench.now + 10_000
     bench.now += 9999
-    bench.change(automatic.play_clock)
+    bench.transact(automatic.play_clock)
     assert bench.round["moves"] == []
     bench.now += 1
-    bench.change(automatic.play_clock)
-    bench.change(automatic.play_clock)
+    bench.transact(automatic.play_clock)
+    bench.transact(automatic.play_clock)
     assert bench.round["moves"] == [{"player": 1, "move": "3x3", "auto": True}]
     assert "A: 3x3 (auto)" in bench.record()
 
@@ -131,7 +131,7 @@ def test_keeping_is_simultaneous_and_does_not_wind_the_others_clock():
     bench.send("B", "move", move="keep", step=0)
     assert (bench.round["deadline"], bench.round["awaited"]) == (deadline, [1, 3])
     bench.now += 5000
-    bench.change(automatic.play_clock)
+    bench.transact(automatic.play_clock)
     assert bench.round["straights"] == [{"player": 1, "dice": [2, 3, 4, 5, 6]}]
     assert (bench.you("A")["dice"], bench.round["awaited"]) == ([3, 3, 3, 3, 3], [1])
 
@@ -219,11 +219,11 @@ def test_a_log_outlives_a_referee_that_would_refuse_it():
     bench.start()
     verdict = events.Verdict(1, 2, 2, 1, 0, "open", None)
     once_legal = [events.Moved(1, "1x2"), events.Moved(2, "open"), events.Ended(verdict)]
-    bench.entries.append(Entry(len(bench.entries) + 1, bench.now, write_events(once_legal)))
+    bench.entries.append(LogEntry(len(bench.entries) + 1, bench.now, write_events(once_legal)))
     bench.position = bench.reread()
     assert (bench.tally(), bench.round["last"]) == ({"A": (0, 1), "B": (1, 0)}, "1x2")
     bench.start()
-    bench.entries.append(Entry(len(bench.entries) + 1, bench.now, write_events(once_legal[:1])))
+    bench.entries.append(LogEntry(len(bench.entries) + 1, bench.now, write_events(once_legal[:1])))
     bench.position = bench.reread()
     bench.send("A", "void")
     assert (bench.round["void"], bench.tally()["A"]) == (True, (0, 1))

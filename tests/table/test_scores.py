@@ -79,7 +79,7 @@ def test_a_reshake_winds_only_the_shakers_clock():
     bench.play("A roll")
     assert bench.round["deadline"] == deadline
     bench.now += 1000
-    bench.change(automatic.play_clock)
+    bench.transact(automatic.play_clock)
     assert (bench.round["awaited"], bench.round["deadline"]) == ([1], deadline + 9000)
 
 

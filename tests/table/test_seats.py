@@ -168,7 +168,7 @@ def test_a_host_who_leaves_hands_over_at_once():
 
 def test_players_on_a_stopped_server_are_away():
     bench = Bench()
-    bench.change(lambda change: change.emit(events.Connected(2, "two")))
+    bench.transact(lambda tx: tx.emit(events.Connected(2, "two")))
     bench.connect("A", running={"one", "two"})
     assert bench.view["players"][1]["online"]
     bench.connect("A", running={"one"})
@@ -201,7 +201,7 @@ def test_a_change_of_game_resets_only_the_rules():
 
 def test_a_host_cannot_read_a_rivals_hand_by_claiming_their_seat():
     bench = Bench()
-    bench.change(lambda change: change.emit(events.Connected(2, "server")))
+    bench.transact(lambda tx: tx.emit(events.Connected(2, "server")))
     bench.start()
     with refused("seat_in_use"):
         bench.grant("the host's other browser", 2)
@@ -224,7 +224,7 @@ def test_a_host_who_played_alone_gets_their_seat_back_unasked(people, locked, mi
     bench.send("A", "configure", locked=locked)
     bench.send("new browser", "claim", player=1)
     bench.now += 60_000 * minutes
-    bench.change(hosting.replace_if_gone)
+    bench.transact(hosting.replace_if_gone)
     assert bench.you("new browser")["player"] == player
 
 

@@ -6,8 +6,8 @@ from typing import Any, Final
 
 from rich.text import Text
 
+from shaizhong._cli._report import sentences
 from shaizhong._cli._screen import Screen
-from shaizhong._cli._telling import sentences
 from shaizhong._cli.options import language, words
 from shaizhong.coach import Advice, Choice, Cup, Reason
 from shaizhong.coach._cups import fair_average

@@ -16,9 +16,9 @@ from shaizhong._server.rooms import Rooms, from_storage
 from shaizhong._server.sockets import table_socket
 from shaizhong._store.logs import Logs
 from shaizhong._store.reading import load_history
-from shaizhong._table.change import Refused
 from shaizhong._table.commands import NewTable
 from shaizhong._table.history import record_text
+from shaizhong._table.transaction import Refused
 from shaizhong._table.views import round_view
 from shaizhong.errors import ShaizhongError, Unreadable
 
@@ -94,7 +94,7 @@ async def _record(request: Request) -> Response:
     def write(logs: Logs) -> str:
         return record_text(load_history(logs, code), token_hash)
 
-    text = await request.app.state.archive.read(request, code, write)
+    text = await request.app.state.history.read(request, code, write)
     download = {"Content-Disposition": f'attachment; filename="shaizhong-{code}.txt"'}
     return PlainTextResponse(text, headers=_PRIVATE | download)
 
@@ -113,7 +113,7 @@ async def _rounds(request: Request) -> Response:
         rounds = reversed(load_history(logs, table.code, numbers).rounds if numbers else [])
         return [round_view(round_, whole=True) for round_ in rounds if round_.number in numbers]
 
-    rounds = await request.app.state.archive.read(request, table.code, read)
+    rounds = await request.app.state.history.read(request, table.code, read)
     return json_response({"rounds": rounds, "more": numbers.start > 1})
 
 

@@ -15,13 +15,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shaizhong._server import api, page
 from shaizhong._server.addresses import host_of
-from shaizhong._server.archive import Archive
 from shaizhong._server.coaching import routes as coaching
 from shaizhong._server.coaching.desk import Desk
+from shaizhong._server.history_reader import HistoryReader
 from shaizhong._server.rooms import Rooms
 from shaizhong._server.services import roll_live
 from shaizhong._settings import Settings
-from shaizhong._table.change import Roller
+from shaizhong._table.transaction import Roller
 from shaizhong.errors import ShaizhongError
 
 _POLICY: Final = (
@@ -34,7 +34,7 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         app.state.rooms = rooms = Rooms(settings, engine, roller)
-        app.state.archive = Archive(rooms.store)
+        app.state.history = HistoryReader(rooms.store)
         app.state.desk = desk = Desk(settings)
         try:
             yield

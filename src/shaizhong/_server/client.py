@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Final
 
 from shaizhong._server import wire
-from shaizhong._table.change import Refused
+from shaizhong._table.transaction import Refused
 from shaizhong.errors import ShaizhongError
 
 _MOST_UNSENT: Final = 200
@@ -25,7 +25,7 @@ class Client:
     def show(self, state: str) -> None:
         """A state replaces one that has not been sent yet, and goes ahead of any answer."""
         self._state = state
-        self._rouse()
+        self._wake_sender()
 
     def tell(self, message: str) -> None:
         if len(self._unsent) >= _MOST_UNSENT:
@@ -33,13 +33,13 @@ class Client:
             self.dismiss(Refused("too_slow"))
         if not self.is_dismissed:
             self._unsent.append(message)
-            self._rouse()
+            self._wake_sender()
 
     def dismiss(self, reason: ShaizhongError) -> None:
         if not self.is_dismissed:
             self.is_dismissed = True
             self._unsent.append(wire.write_error(reason, fatal=True))
-            self._rouse()
+            self._wake_sender()
 
     async def deliver(self, send: Callable[[str], Awaitable[None]]) -> None:
         """Send all that comes, until the client has been dismissed and told why."""
@@ -55,6 +55,6 @@ class Client:
                 self._wake = asyncio.get_running_loop().create_future()
                 await self._wake
 
-    def _rouse(self) -> None:
+    def _wake_sender(self) -> None:
         if self._wake is not None and not self._wake.done():
             self._wake.set_result(None)

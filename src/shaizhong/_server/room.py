@@ -7,17 +7,17 @@ from functools import partial
 from typing import Final
 
 from shaizhong._server import wire
-from shaizhong._server.audience import Audience
+from shaizhong._server.broadcast import Broadcast
 from shaizhong._server.client import Client
-from shaizhong._server.journal import Job, Journal
+from shaizhong._server.command_queue import CommandQueue, Job
 from shaizhong._server.services import Services, now_ms
 from shaizhong._server.throttle import Window
 from shaizhong._store.reading import Stored
 from shaizhong._table import automatic, commands, hosting, playing, presence
-from shaizhong._table.change import Change, Refused
-from shaizhong._table.deciding import decide
+from shaizhong._table.handlers import decide
 from shaizhong._table.position import Position
 from shaizhong._table.state import Table
+from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.errors import ShaizhongError
 
 _MOST_JOBS: Final = 200
@@ -29,18 +29,18 @@ class Room:
     def __init__(
         self, services: Services, stored: Stored, on_loss: Callable[[ShaizhongError], None]
     ) -> None:
-        self.audience = Audience(services.settings)
+        self.broadcast = Broadcast(services.settings)
         self.opened_at = self.used_at = time.monotonic()
         self._services = services
         self._claims = Window(_CLAIMS_PER_MINUTE, 60)
-        self._tending = Job(self._note_presence)
+        self._presence_job = Job(self._note_presence)
         # After a restart, a player whose time ran out meanwhile gets a moment to move.
         self._clock_not_before = now_ms() + round(1000 * services.settings.away_grace_seconds)
-        self._journal = Journal(
+        self._queue = CommandQueue(
             services,
             stored,
             on_change=self._changed,
-            on_storage=self.audience.report_storage,
+            on_storage=self.broadcast.report_storage,
             on_loss=on_loss,
         )
         self._bot_turn: automatic.BotTurn | None = None
@@ -48,12 +48,12 @@ class Room:
         self._clock: asyncio.TimerHandle | None = None
         if self.table.in_play and self.position.game is None:
             # A later referee refuses a move that an earlier one took. Finished rounds stand.
-            self._journal.submit(Job(partial(playing.void, number=self.table.round_number)))
+            self._queue.submit(Job(partial(playing.void, number=self.table.round_number)))
         self._plan()
 
     @property
     def position(self) -> Position:
-        return self._journal.stored.position
+        return self._queue.stored.position
 
     @property
     def table(self) -> Table:
@@ -61,28 +61,28 @@ class Room:
 
     @property
     def is_in_use(self) -> bool:
-        return bool(self.audience.clients or self._journal.jobs)
+        return bool(self.broadcast.clients or self._queue.jobs)
 
     def enter(self, client: Client) -> None:
-        self.audience.admit(client, self.table)
-        self.audience.show(self._journal.stored, only=client)
-        self.tend()
+        self.broadcast.admit(client, self.table)
+        self.broadcast.show(self._queue.stored, only=client)
+        self.update_presence()
 
     def exit(self, client: Client) -> None:
-        self.audience.release(client, self.table)
+        self.broadcast.release(client, self.table)
         self.used_at = time.monotonic()
 
     def command(self, client: Client, command: commands.Command) -> None:
-        if len(self._journal.jobs) >= _MOST_JOBS:
+        if len(self._queue.jobs) >= _MOST_JOBS:
             raise Refused("busy")
         # A claim is all that a stranger can have stored at a locked table.
         if isinstance(command, commands.Claim) and not self._claims.use():
             raise Refused("too_many_claims", limit=_CLAIMS_PER_MINUTE)
 
-        def carry_out(change: Change) -> None:
-            decide(change, client.token_hash, command)
+        def carry_out(tx: Transaction) -> None:
+            decide(tx, client.token_hash, command)
             if isinstance(command, commands.Join | commands.AnswerClaim):
-                self._note_presence(change)
+                self._note_presence(tx)
 
         def answer(refusal: ShaizhongError | None) -> None:
             if refusal is None:
@@ -91,45 +91,45 @@ class Room:
                 client.tell(wire.write_error(refusal, command.id))
 
         # Each token has its own ids, so that nobody can use up another's.
-        self._journal.submit(Job(carry_out, f"{client.token_hash[:16]}:{command.id}", answer))
+        self._queue.submit(Job(carry_out, f"{client.token_hash[:16]}:{command.id}", answer))
 
     def heard(self, seq: int | None) -> None:
         """Another process has stored this entry, or may have stored some."""
-        is_news = seq is None or seq > self._journal.stored.seq
-        if is_news and not self._journal.is_waiting(_CATCH_UP):
-            self._journal.submit(_CATCH_UP)
+        is_news = seq is None or seq > self._queue.stored.seq
+        if is_news and not self._queue.is_waiting(_CATCH_UP):
+            self._queue.submit(_CATCH_UP)
 
-    def tend(self, running: Container[str] | None = None) -> None:
+    def update_presence(self, running: Container[str] | None = None) -> None:
         """Record who has come or gone, and replace a host who is away."""
-        if self.table.claims and self.audience.clients:
+        if self.table.claims and self.broadcast.clients:
             self.heard(
                 None
             )  # ``shaizhong grant`` answers a claim in the database, and tells nobody
-        if not self._journal.is_waiting(self._tending):
-            trial = self._services.change(self.position)
+        if not self._queue.is_waiting(self._presence_job):
+            trial = self._services.transaction(self.position)
             self._note_presence(trial, running)
             if trial.events:
-                self._tending = Job(partial(self._note_presence, running=running))
-                self._journal.submit(self._tending)
+                self._presence_job = Job(partial(self._note_presence, running=running))
+                self._queue.submit(self._presence_job)
 
     def close(self, reason: ShaizhongError | None = None) -> None:
-        self._journal.close()
+        self._queue.close()
         for timer in (self._bots, self._clock):
             if timer:
                 timer.cancel()
         if reason is not None:
-            for client in self.audience.clients:
+            for client in self.broadcast.clients:
                 client.dismiss(reason)
 
-    def _note_presence(self, change: Change, running: Container[str] | None = None) -> None:
-        sockets = self.audience.sockets(self._services.store.server, running)
-        grace_ms = 1000 * change.settings.away_grace_seconds
-        for event in presence.corrections(change.table, sockets, change.now, grace_ms):
-            change.emit(event)
-        hosting.replace_if_gone(change)
+    def _note_presence(self, tx: Transaction, running: Container[str] | None = None) -> None:
+        sockets = self.broadcast.sockets(self._services.store.server, running)
+        grace_ms = 1000 * tx.settings.away_grace_seconds
+        for event in presence.corrections(tx.table, sockets, tx.now, grace_ms):
+            tx.emit(event)
+        hosting.replace_if_gone(tx)
 
     def _changed(self) -> None:
-        self.audience.show(self._journal.stored)
+        self.broadcast.show(self._queue.stored)
         self._plan()
 
     def _plan(self) -> None:
@@ -146,7 +146,7 @@ class Room:
         # Thinking comes first and is part of the pause, so that its length does not show.
         if moves := await self._services.think(position, turn):
             await asyncio.sleep((turn.due - now_ms()) / 1000)
-            self._journal.submit(Job(partial(automatic.play_bots, turn=turn, moves=moves)))
+            self._queue.submit(Job(partial(automatic.play_bots, turn=turn, moves=moves)))
 
     def _set_clock(self) -> None:
         if self._clock:
@@ -157,4 +157,4 @@ class Room:
         if (wait_ms := max(deadline, self._clock_not_before) - now_ms()) > 0:
             self._clock = asyncio.get_running_loop().call_later(wait_ms / 1000, self._set_clock)
         else:
-            self._journal.submit(Job(automatic.play_clock))
+            self._queue.submit(Job(automatic.play_clock))

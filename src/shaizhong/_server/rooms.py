@@ -18,16 +18,16 @@ from shaizhong._store import reading
 from shaizhong._store.failures import StorageDamaged, StorageDown
 from shaizhong._store.store import Store
 from shaizhong._store.writing import row_for
-from shaizhong._table import codes, deciding
-from shaizhong._table.change import Refused, Roller
+from shaizhong._table import codes, handlers
 from shaizhong._table.commands import NewTable
 from shaizhong._table.position import Position
 from shaizhong._table.state import Table
+from shaizhong._table.transaction import Refused, Roller
 from shaizhong.errors import ShaizhongError
 
 _T = TypeVar("_T")
 
-_ROOMS_TENDED_AT_ONCE: Final = 100
+_ROOMS_AT_ONCE: Final = 100
 _STORAGE_PATIENCE_SECONDS: Final = 15.0
 
 _logger = logging.getLogger("shaizhong")
@@ -50,7 +50,7 @@ class Rooms:
         self._loading: dict[str, asyncio.Task[Room]] = {}
         self._new_tables = PerAddress(settings.tables_per_minute)
         self._wrong_codes = PerAddress(settings.wrong_codes_per_minute)
-        self._keeper = asyncio.create_task(self._keep_house())
+        self._upkeep = asyncio.create_task(self._run_upkeep())
 
     def __len__(self) -> int:
         return len(self._open)
@@ -61,9 +61,9 @@ class Rooms:
             raise Refused("too_many_tables", limit=self._new_tables.limit)
         while True:
             empty = Table(codes.new_code(self.settings.code_length))
-            change = self._services.change(Position(empty))
-            deciding.create(change, token_hash, request)
-            if await from_storage(self.store.append(row_for(change, 1, None, empty))):
+            tx = self._services.transaction(Position(empty))
+            handlers.create(tx, token_hash, request)
+            if await from_storage(self.store.append(row_for(tx, 1, None, empty))):
                 _logger.debug("A table was made")
                 return empty.code
 
@@ -89,7 +89,7 @@ class Rooms:
         return room
 
     def close(self) -> None:
-        self._keeper.cancel()
+        self._upkeep.cancel()
         for room in self._open.values():
             room.close()
         self._open.clear()
@@ -126,7 +126,7 @@ class Rooms:
             if room := self._open.get(code):
                 room.heard(places[code] if places else None)
 
-    async def _keep_house(self) -> None:
+    async def _run_upkeep(self) -> None:
         settings = self.settings
         waits = (settings.away_grace_seconds, settings.host_away_seconds, settings.idle_seconds)
         while True:
@@ -137,11 +137,11 @@ class Rooms:
             with suppress(StorageDown, StorageDamaged):
                 running = await self.store.running_servers()
             for index, code in enumerate(list(self._open)):
-                if index % _ROOMS_TENDED_AT_ONCE == 0:
+                if index % _ROOMS_AT_ONCE == 0:
                     await asyncio.sleep(0)
-                self._tend(code, running)
+                self._maintain(code, running)
 
-    def _tend(self, code: str, running: set[str] | None) -> None:
+    def _maintain(self, code: str, running: set[str] | None) -> None:
         if (room := self._open.get(code)) is None:
             return
         now = time.monotonic()
@@ -149,7 +149,7 @@ class Rooms:
             self._open.pop(code).close()
         # After a restart, players get time to come back before they are shown as away.
         elif now - room.opened_at >= self.settings.away_grace_seconds:
-            room.tend(running)
+            room.update_presence(running)
 
 
 def _log_loss(reason: ShaizhongError) -> None:

@@ -10,8 +10,8 @@ from random import SystemRandom
 from shaizhong._settings import Settings
 from shaizhong._store.store import Store
 from shaizhong._table import automatic
-from shaizhong._table.change import Change, Roller
 from shaizhong._table.position import Position
+from shaizhong._table.transaction import Roller, Transaction
 from shaizhong.bots import get_bot
 from shaizhong.dice import Dice, roll
 from shaizhong.games import Move, View
@@ -34,17 +34,19 @@ class Services:
         self.settings = settings
         self.store = store
         self._roller = roller
-        self._thinkers = ThreadPoolExecutor(2, "bot")
+        self._bot_threads = ThreadPoolExecutor(2, "bot")
 
-    def change(self, position: Position) -> Change:
-        return Change(position, now_ms(), self.settings, self._roller, _rng)
+    def transaction(self, position: Position) -> Transaction:
+        return Transaction(position, now_ms(), self.settings, self._roller, _rng)
 
     async def think(self, position: Position, turn: automatic.BotTurn) -> list[tuple[int, Move]]:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._thinkers, automatic.think, position, turn, _choose)
+        return await loop.run_in_executor(
+            self._bot_threads, automatic.think, position, turn, _choose
+        )
 
     def close(self) -> None:
-        self._thinkers.shutdown(wait=False, cancel_futures=True)
+        self._bot_threads.shutdown(wait=False, cancel_futures=True)
         self.store.close()
 
 

@@ -13,7 +13,7 @@ from shaizhong._server.room import Room
 from shaizhong._server.rooms import Rooms
 from shaizhong._server.throttle import Window
 from shaizhong._settings import Settings
-from shaizhong._table.change import Refused
+from shaizhong._table.transaction import Refused
 from shaizhong.errors import ShaizhongError
 
 _HELLO_SECONDS: Final = 15.0
@@ -41,12 +41,12 @@ async def table_socket(socket: WebSocket) -> None:
             await socket.send_text(wire.write_error(error, fatal=True))
             await socket.close(_REFUSED)
             return
-        speaker = asyncio.create_task(_speak(socket, client, token, room.table.code))
+        sender = asyncio.create_task(_send_all(socket, client, token, room.table.code))
         try:
             await _listen(socket, client, room, rooms.settings)
         finally:
             room.exit(client)
-            speaker.cancel()
+            sender.cancel()
 
 
 async def _hello(socket: WebSocket, settings: Settings) -> str | None:
@@ -60,7 +60,7 @@ async def _hello(socket: WebSocket, settings: Settings) -> str | None:
     return hello.token if hello.token and tokens.is_token(hello.token) else None
 
 
-async def _speak(socket: WebSocket, client: Client, token: str, code: str) -> None:
+async def _send_all(socket: WebSocket, client: Client, token: str, code: str) -> None:
     with suppress(*_GONE):
         welcome = {"type": "welcome", "token": token, "url": table_url(socket, code)}
         await socket.send_text(wire.write(welcome))

@@ -11,8 +11,8 @@ _KERNEL_BUFFER_BYTES: Final = 64 * 1024
 _MOST_BUFFERED_BYTES: Final = 512 * 1024
 
 
-def impatient_protocol(seconds: float) -> type[asyncio.Protocol]:
-    class Impatient(WebSocketsSansIOProtocol):
+def protocol_with_send_timeout(seconds: float) -> type[asyncio.Protocol]:
+    class SendTimeoutProtocol(WebSocketsSansIOProtocol):
         _drop: asyncio.TimerHandle | None = None
 
         def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -34,15 +34,15 @@ def impatient_protocol(seconds: float) -> type[asyncio.Protocol]:
 
         def resume_writing(self) -> None:
             super().resume_writing()
-            self._reprieve()
+            self._cancel_drop()
 
         def connection_lost(self, exc: Exception | None) -> None:
-            self._reprieve()
+            self._cancel_drop()
             super().connection_lost(exc)
 
-        def _reprieve(self) -> None:
+        def _cancel_drop(self) -> None:
             if self._drop:
                 self._drop.cancel()
                 self._drop = None
 
-    return Impatient
+    return SendTimeoutProtocol

@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from shaizhong._store.failures import classified
 from shaizhong._store.schema import dice_tables, table_log
-from shaizhong._table.log import Entry
+from shaizhong._table.log import LogEntry
 
 _log = table_log.c
 
@@ -85,14 +85,16 @@ class Logs:
                 return False
         return True
 
-    def entries(self, code: str, after: int = 0, *, last_round: int | None = None) -> list[Entry]:
+    def entries(
+        self, code: str, after: int = 0, *, last_round: int | None = None
+    ) -> list[LogEntry]:
         query = select(_log.seq, _log.at, _log.events).where(_log.code == code, _log.seq > after)
         if last_round is not None:
             next_round = select(func.min(_log.seq)).where(
                 _log.code == code, _log.seq > after, _log.round > last_round
             )
             query = query.where(_log.seq < func.coalesce(next_round.scalar_subquery(), 2**31 - 1))
-        return [Entry(*row) for row in self._read(query.order_by(_log.seq))]
+        return [LogEntry(*row) for row in self._read(query.order_by(_log.seq))]
 
     def checkpoint(self, code: str, *, last_round: int | None = None) -> Checkpoint | None:
         """The table's latest checkpoint, or its latest up to a round."""

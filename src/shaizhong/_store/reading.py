@@ -7,11 +7,11 @@ from typing import NamedTuple
 from shaizhong._settings import Settings
 from shaizhong._store.failures import StorageDamaged, StorageDown
 from shaizhong._store.logs import Logs
-from shaizhong._table.change import Refused
 from shaizhong._table.history import History, history
 from shaizhong._table.log import read_checkpoint, read_events
 from shaizhong._table.position import Position
 from shaizhong._table.state import Table
+from shaizhong._table.transaction import Refused
 from shaizhong._table.views import table_view
 
 

@@ -3,16 +3,16 @@
 from typing import Final
 
 from shaizhong._store.logs import Row
-from shaizhong._table.change import Change
 from shaizhong._table.log import write_checkpoint, write_events
 from shaizhong._table.state import Table
+from shaizhong._table.transaction import Transaction
 
 _CHECKPOINT_EVERY: Final = 256
 
 
-def row_for(change: Change, seq: int, command: str | None, before: Table) -> Row:
-    table = change.table
+def row_for(tx: Transaction, seq: int, command: str | None, before: Table) -> Row:
+    table = tx.table
     is_due = table.round_number != before.round_number or seq % _CHECKPOINT_EVERY == 0
     checkpoint = write_checkpoint(table) if is_due else None
-    events = write_events(change.events)
-    return Row(table.code, seq, change.now, table.round_number, command, events, checkpoint)
+    events = write_events(tx.events)
+    return Row(table.code, seq, tx.now, table.round_number, command, events, checkpoint)

@@ -7,9 +7,9 @@ from typing import Final, TypeAlias
 from msgspec import Struct
 
 from shaizhong._table import forced
-from shaizhong._table.change import Change
 from shaizhong._table.position import Position, phase_of
 from shaizhong._table.state import Player, Table
+from shaizhong._table.transaction import Transaction
 from shaizhong.bots._blind import blind_move
 from shaizhong.games import Move, View
 
@@ -76,12 +76,12 @@ def think(position: Position, turn: BotTurn, choose: Chooser) -> list[tuple[int,
     return moves
 
 
-def play_bots(change: Change, turn: BotTurn, moves: Iterable[tuple[int, Move]]) -> None:
-    if bot_turn(change.position, change.settings.pace) != turn:
+def play_bots(tx: Transaction, turn: BotTurn, moves: Iterable[tuple[int, Move]]) -> None:
+    if bot_turn(tx.position, tx.settings.pace) != turn:
         return
     for player, move in moves:
-        if change.game is not None:
-            change.play(player, move, auto=change.table.players[player].bot is None)
+        if tx.game is not None:
+            tx.play(player, move, auto=tx.table.players[player].bot is None)
 
 
 def deadline(position: Position) -> int | None:
@@ -91,12 +91,12 @@ def deadline(position: Position) -> int | None:
     return min((_deadline_of(table, player) for player in people), default=None)
 
 
-def play_clock(change: Change) -> None:
-    table, clock = change.table, change.table.house.clock
+def play_clock(tx: Transaction) -> None:
+    table, clock = tx.table, tx.table.house.clock
     if table.round and clock:
-        people = _people_awaited(change.position)
-        late = [player for player in people if _deadline_of(table, player) <= change.now]
-        forced.play_for(change, late, agreed=0 < table.round.clock <= clock)
+        people = _people_awaited(tx.position)
+        late = [player for player in people if _deadline_of(table, player) <= tx.now]
+        forced.play_for(tx, late, agreed=0 < table.round.clock <= clock)
 
 
 def _deadline_of(table: Table, player: int) -> int:

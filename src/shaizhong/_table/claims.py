@@ -3,26 +3,26 @@
 from typing import Final
 
 from shaizhong._table import events, playing, seating
-from shaizhong._table.change import Change, Refused
-from shaizhong._table.state import Player, Round, Table
+from shaizhong._table.state import Player, RoundState, Table
+from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.games import DaHua
 from shaizhong.games._interface import MAX_PLAYERS
 
 _MOST_CLAIMS: Final = MAX_PLAYERS
 
 
-def claim(change: Change, token_hash: str, player: Player) -> None:
+def claim(tx: Transaction, token_hash: str, player: Player) -> None:
     if player.token_hash == token_hash:
         raise Refused("already_a_player")
     if player.bot:
         raise Refused("not_a_persons_seat")
-    seating.withdraw_claims(change, token_hash)
-    if len(change.table.claims) >= _MOST_CLAIMS:
-        change.emit(events.ClaimAnswered(change.table.claims[0].claim))
+    seating.withdraw_claims(tx, token_hash)
+    if len(tx.table.claims) >= _MOST_CLAIMS:
+        tx.emit(events.ClaimAnswered(tx.table.claims[0].claim))
     # The host compares this number with the one on the claimant's screen.
-    taken = {waiting.claim for waiting in change.table.claims}
-    number = change.rng.choice([n for n in range(100, 1000) if n not in taken])
-    change.emit(events.Claimed(number, player.id, token_hash))
+    taken = {waiting.claim for waiting in tx.table.claims}
+    number = tx.rng.choice([n for n in range(100, 1000) if n not in taken])
+    tx.emit(events.Claimed(number, player.id, token_hash))
 
 
 def waiting_claim(table: Table, number: int) -> events.Claimed:
@@ -32,21 +32,21 @@ def waiting_claim(table: Table, number: int) -> events.Claimed:
     return waiting
 
 
-def answer(change: Change, number: int, grant: bool) -> None:
-    table = change.table
+def answer(tx: Transaction, number: int, grant: bool) -> None:
+    table = tx.table
     waiting = waiting_claim(table, number)
     if not grant:
-        return change.emit(events.ClaimAnswered(number))
+        return tx.emit(events.ClaimAnswered(number))
     player, vacated = table.players[waiting.player], table.holder(waiting.token_hash)
     if code := obstacle(table, waiting):
         raise Refused(code, name=player.name)
     if (round_ := _round_with_secrets(table, player)) and _has_moved_during(round_, player):
-        playing.void(change, round_.number)  # somebody may have looked and handed the seat back
-    change.emit(events.ClaimAnswered(number, granted=True))
-    change.emit(events.SeatMoved(player.id, vacated.id if vacated else None))
+        playing.void(tx, round_.number)  # somebody may have looked and handed the seat back
+    tx.emit(events.ClaimAnswered(number, granted=True))
+    tx.emit(events.SeatMoved(player.id, vacated.id if vacated else None))
     if vacated and vacated.id == table.host:
-        change.emit(events.MadeHost(player.id))
-    return seating.bring_back(change, change.table.players[player.id])
+        tx.emit(events.MadeHost(player.id))
+    return seating.bring_back(tx, tx.table.players[player.id])
 
 
 def obstacle(table: Table, waiting: events.Claimed) -> str | None:
@@ -59,11 +59,11 @@ def obstacle(table: Table, waiting: events.Claimed) -> str | None:
     return "claimant_has_dice" if claimant and _round_with_secrets(table, claimant) else None
 
 
-def _round_with_secrets(table: Table, player: Player) -> Round | None:
+def _round_with_secrets(table: Table, player: Player) -> RoundState | None:
     round_ = table.in_play
     holds_dice = round_ and round_.start.game == DaHua.name and player.id in round_.players
     return round_ if holds_dice else None
 
 
-def _has_moved_during(round_: Round, player: Player) -> bool:
+def _has_moved_during(round_: RoundState, player: Player) -> bool:
     return any(moved.in_play and moved.player == player.id for moved in round_.seat_changes)

@@ -9,15 +9,15 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 
-class _Stored(Struct, frozen=True, omit_defaults=True):
+class _Persisted(Struct, frozen=True, omit_defaults=True):
     pass
 
 
-class _Event(_Stored, frozen=True, tag_field="event"):
+class _Event(_Persisted, frozen=True, tag_field="event"):
     pass
 
 
-class House(_Stored, frozen=True):
+class House(_Persisted, frozen=True):
     """The host's choices."""
 
     game: str
@@ -125,7 +125,7 @@ class StarterChanged(_Event, frozen=True, tag="starter_changed"):
     player: int
 
 
-class Thrown(_Stored, frozen=True):
+class Thrown(_Persisted, frozen=True):
     """What came of a throw in an old game."""
 
     kind: str
@@ -151,7 +151,7 @@ class Moved(_Event, frozen=True, tag="moved"):
     same_wait: bool = False
 
 
-class Cup(_Stored, frozen=True):
+class LiftedCup(_Persisted, frozen=True):
     player: int
     dice: tuple[int, ...]
     matches: tuple[bool, ...]
@@ -167,10 +167,10 @@ class Verdict(Struct, frozen=True):
     stake: int
     count: int | None
     ending: Literal["open", "give up", "straight"]
-    cups: tuple[Cup, ...] | None
+    cups: tuple[LiftedCup, ...] | None
 
 
-class Bowl(_Stored, frozen=True):
+class Bowl(_Persisted, frozen=True):
     """Where an old game stands."""
 
     order: tuple[tuple[int, ...], ...]

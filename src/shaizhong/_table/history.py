@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shaizhong import notation
-from shaizhong._table.change import Refused
 from shaizhong._table.events import Event, Started
-from shaizhong._table.folding import evolve
 from shaizhong._table.position import written_move
-from shaizhong._table.state import Round, SeatChange, Table
+from shaizhong._table.reducer import evolve
+from shaizhong._table.state import RoundState, SeatChange, Table
+from shaizhong._table.transaction import Refused
 from shaizhong.games import UNSEEN, DaHua
 from shaizhong.notation._writer import write_commented
 
@@ -16,7 +16,7 @@ from shaizhong.notation._writer import write_commented
 class History(NamedTuple):
     #: As it stood after the last event.
     table: Table
-    rounds: list[Round]
+    rounds: list[RoundState]
 
 
 def history(table: Table, events: Iterable[tuple[int, Event]]) -> History:
@@ -54,7 +54,7 @@ def _told(table: Table, moved: SeatChange) -> str:
     return f"{name}'s seat moved to another browser {when} round {moved.round}"
 
 
-def _as_seen(table: Table, round_: Round, reader: int | None) -> notation.Round:
+def _as_seen(table: Table, round_: RoundState, reader: int | None) -> notation.Round:
     lifted = round_.verdict is not None and round_.verdict.cups is not None
     all_shown = lifted or round_.start.game != DaHua.name
     straights = set(round_.straights_shown())

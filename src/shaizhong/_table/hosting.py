@@ -2,14 +2,14 @@
 
 from shaizhong._settings import Settings
 from shaizhong._table import claims, events
-from shaizhong._table.change import Change, Refused
 from shaizhong._table.state import Player, Table
+from shaizhong._table.transaction import Refused, Transaction
 
 
-def hand_over(change: Change, player: Player) -> None:
+def hand_over(tx: Transaction, player: Player) -> None:
     if not (player.seated and player.servers):
         raise Refused("host_must_be_here", name=player.name)
-    change.emit(events.MadeHost(player.id))
+    tx.emit(events.MadeHost(player.id))
 
 
 def replaced_at(table: Table, settings: Settings) -> int | None:
@@ -34,24 +34,24 @@ def uncontested_claim(table: Table) -> events.Claimed | None:
     return next((claim for claim in table.claims if claim.player == host.id), None)
 
 
-def replace_if_gone(change: Change) -> None:
+def replace_if_gone(tx: Transaction) -> None:
     """Replace a host who has left the table, or has been away for too long."""
-    table = change.table
-    due = replaced_at(table, change.settings)
-    is_away = due is not None and due <= change.now
+    table = tx.table
+    due = replaced_at(table, tx.settings)
+    is_away = due is not None and due <= tx.now
     if table.players[table.host].seated and not is_away:
         return
     if heir := successor(table):
-        change.emit(events.MadeHost(heir.id))
+        tx.emit(events.MadeHost(heir.id))
     elif (waiting := uncontested_claim(table)) and not claims.obstacle(table, waiting):
-        claims.answer(change, waiting.claim, True)
+        claims.answer(tx, waiting.claim, True)
 
 
-def grant_as_operator(change: Change, number: int) -> Player:
+def grant_as_operator(tx: Transaction, number: int) -> Player:
     """Grant a claim for whoever runs the server. The claimant takes over from an absent host."""
-    claimed = claims.waiting_claim(change.table, number).player
-    claims.answer(change, number, True)
-    table = change.table
+    claimed = claims.waiting_claim(tx.table, number).player
+    claims.answer(tx, number, True)
+    table = tx.table
     if table.host != claimed and not table.players[table.host].servers:
-        change.emit(events.MadeHost(claimed))
+        tx.emit(events.MadeHost(claimed))
     return table.players[claimed]

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from shaizhong._table.change import Refused
+from shaizhong._table.transaction import Refused
 from shaizhong.errors import _is_control
 from shaizhong.notation._names import is_longer
 

@@ -12,7 +12,7 @@ _events = msgspec.json.Decoder(list[Event])
 _checkpoint = msgspec.json.Decoder(tuple[int, Table])
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """The events of one command: they are stored together or not at all."""
 
     #: Counts from 1 without a gap.
@@ -25,7 +25,7 @@ def write_events(events: list[Event]) -> str:
     return msgspec.json.encode(events).decode()
 
 
-def read_events(entries: Iterable[Entry], after: int) -> Iterator[tuple[int, Event]]:
+def read_events(entries: Iterable[LogEntry], after: int) -> Iterator[tuple[int, Event]]:
     """Each event with its time. Raises ValueError unless the entries follow on from ``after``."""
     for expected, (seq, at, text) in enumerate(entries, after + 1):
         if seq != expected:

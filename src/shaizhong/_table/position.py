@@ -8,8 +8,8 @@ from typing import Self
 from msgspec import Struct
 
 from shaizhong._table.events import Event, Moved
-from shaizhong._table.folding import evolve
-from shaizhong._table.state import Round, Table
+from shaizhong._table.reducer import evolve
+from shaizhong._table.state import RoundState, Table
 from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Action, Call, DaHua, Game, Move, start_game
 from shaizhong.games._bowl import BowlGame
@@ -28,13 +28,13 @@ def written_move(text: str) -> Move:
     return _ACTIONS[text]
 
 
-def new_game(round_: Round) -> Game:
+def new_game(round_: RoundState) -> Game:
     players, starter = round_.players, round_.players.index(round_.start.starter)
     throw_for_order = not round_.start.in_order
     return start_game(round_.rules, len(players), starter=starter, throw_for_order=throw_for_order)
 
 
-def game_after(game: Game, round_: Round, moved: Moved) -> Game:
+def game_after(game: Game, round_: RoundState, moved: Moved) -> Game:
     seat, move = round_.players.index(moved.player), written_move(moved.move)
     if moved.spoken and isinstance(game, DaHua) and isinstance(move, Call):
         return game.heard(seat, move)

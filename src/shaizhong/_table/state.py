@@ -37,7 +37,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     #: The seat was another browser's before this round, so earlier dice are not this token's.
     held_since: int = 0
 
-    def held(self, round_: "Round") -> bool:
+    def held(self, round_: "RoundState") -> bool:
         """Whether the seat's hidden dice of a round are for its present browser to see."""
         return round_.number >= self.held_since
 
@@ -63,7 +63,7 @@ class SeatChange(Struct, frozen=True):
     in_play: bool
 
 
-class Round(Struct, frozen=True, omit_defaults=True):
+class RoundState(Struct, frozen=True, omit_defaults=True):
     """A round of Da Hua, or a whole old game. It holds every cup, so it never leaves the server."""
 
     start: Started
@@ -141,8 +141,8 @@ class Table(Struct, frozen=True, omit_defaults=True):
     seat_changes: tuple[SeatChange, ...] = ()
     #: By game, then by the penalty's unit, then by player.
     tallies: dict[str, dict[str, dict[int, Tally]]] = {}
-    round: Round | None = None
-    previous: Round | None = None
+    round: RoundState | None = None
+    previous: RoundState | None = None
     ended: bool = False
 
     @property
@@ -154,7 +154,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
         return self.round.number if self.round else 0
 
     @property
-    def in_play(self) -> Round | None:
+    def in_play(self) -> RoundState | None:
         return self.round if self.round and self.round.end is None else None
 
     @property

@@ -7,10 +7,10 @@ from msgspec.structs import asdict
 
 from shaizhong._settings import Settings
 from shaizhong._table import automatic, claims, hosting
-from shaizhong._table.change import bowl_of
 from shaizhong._table.events import Bowl, Moved
 from shaizhong._table.position import Position, phase_of, written_move
-from shaizhong._table.state import Player, Round, Table, Tally, rules_of
+from shaizhong._table.state import Player, RoundState, Table, Tally, rules_of
+from shaizhong._table.transaction import bowl_of
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game
 from shaizhong.games._bowl import BowlGame
 from shaizhong.games.dahua._lowest import lowest_legal, lowest_of_each
@@ -88,7 +88,9 @@ def your_view(position: Position, token_hash: str) -> Json:
     return view
 
 
-def round_view(round_: Round, position: Position | None = None, *, whole: bool = False) -> Json:
+def round_view(
+    round_: RoundState, position: Position | None = None, *, whole: bool = False
+) -> Json:
     """A round as everybody sees it. One that is in play needs its ``position``."""
     start, game = round_.start, position.game if position else None
     view = {
@@ -113,7 +115,7 @@ def round_view(round_: Round, position: Position | None = None, *, whole: bool =
     return view | _bowl_view(round_, game, round_.step if whole else _THROWS_SHOWN)
 
 
-def _dahua_view(round_: Round, rules: DaHuaRules) -> Json:
+def _dahua_view(round_: RoundState, rules: DaHuaRules) -> Json:
     moves, last, caller, stake = [], None, None, 1
     for moved in round_.moves:
         if moved.move not in _SHAKES:
@@ -137,7 +139,7 @@ def _dahua_view(round_: Round, rules: DaHuaRules) -> Json:
     }
 
 
-def _bowl_view(round_: Round, game: Game | None, throws_shown: int) -> Json:
+def _bowl_view(round_: RoundState, game: Game | None, throws_shown: int) -> Json:
     bowl = round_.end.bowl if round_.end else bowl_of(game, round_)
     bowl = bowl or Bowl((round_.players,), 1, None)
     mark = game.mark if isinstance(game, BowlGame) else None
@@ -154,7 +156,7 @@ def _bowl_view(round_: Round, game: Game | None, throws_shown: int) -> Json:
     }
 
 
-def _throw_view(round_: Round, step: int) -> Json:
+def _throw_view(round_: RoundState, step: int) -> Json:
     moved = round_.moves[step]
     assert moved.thrown is not None
     assert moved.dice is not None
@@ -210,7 +212,7 @@ def _is_play(moved: Moved) -> bool:
     return moved.for_order or moved.thrown is not None or moved.move not in _SHAKES
 
 
-def _legal(game: Game, round_: Round, seat: int) -> tuple[list[str], list[str]]:
+def _legal(game: Game, round_: RoundState, seat: int) -> tuple[list[str], list[str]]:
     """A seat's actions, and its lowest calls."""
     moves = game.legal_moves(seat)
     if round_.start.spoken and isinstance(game, DaHua):

@@ -56,12 +56,12 @@ def arena(
     for option, value in (("rounds", rounds), ("workers", workers)):
         if value is not None and value < 1:
             raise BadRules("arena_at_least_one", option=option, value=value)
-    match = _Match(tuple(bots), DaHuaRules.parse(rules), rounds, seed, Path.cwd())
-    DaHua.start(len(bots), match.rules)
+    tournament = _Tournament(tuple(bots), DaHuaRules.parse(rules), rounds, seed, Path.cwd())
+    DaHua.start(len(bots), tournament.rules)
 
     deals: list[Counter[tuple[int, int]]] = [Counter() for _ in bots]
     stakes, played = [0] * len(bots), 0
-    with closing(_play_batches(match, workers)) as batches:
+    with closing(_play_batches(tournament, workers)) as batches:
         for batch in batches:
             if isinstance(batch, BadBot):
                 raise batch
@@ -82,7 +82,7 @@ def arena(
 
 
 @dataclass(frozen=True)
-class _Match:
+class _Tournament:
     entrants: tuple[Entrant, ...]
     rules: DaHuaRules
     rounds: int
@@ -120,13 +120,13 @@ class _Match:
 
 
 def _play_batches(
-    match: _Match, workers: int | None
+    tournament: _Tournament, workers: int | None
 ) -> Generator[list[list[_Loss]] | BadBot, None, None]:
     """In order. The first is played here, so that most faults show before any worker starts."""
-    yield match.play_batch(0)
-    rest = match.batches[1:]
+    yield tournament.play_batch(0)
+    rest = tournament.batches[1:]
     if workers == 1 or len(rest[:4]) < 4:
-        yield from map(match.play_batch, rest)
+        yield from map(tournament.play_batch, rest)
         return
     from concurrent.futures.process import BrokenProcessPool
     from pickle import PicklingError
@@ -138,6 +138,6 @@ def _play_batches(
         with warnings.catch_warnings():
             # Stopping at a fault leaves batches unplayed, as it should.
             warnings.filterwarnings("ignore", ".*tasks.*", UserWarning, "joblib")
-            yield from pool(joblib.delayed(match.play_batch)(first) for first in rest)
+            yield from pool(joblib.delayed(tournament.play_batch)(first) for first in rest)
     except (BrokenProcessPool, PicklingError) as error:
         raise BadBot("arena_worker_lost") from error

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from random import Random
 
-from shaizhong.bots._player import Player, lowest_raises
+from shaizhong.bots._base import BaseBot, lowest_raises
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._calls import Outlook
 
 
-class NoviceBot(Player):
+class NoviceBot(BaseBot):
     """Calls what it holds, a step at a time, on a rough guess at the other cups.
 
     It often forgets that their 1s are wild too, seldom thinks of zhai, hates to open, and is
@@ -50,7 +50,7 @@ class NoviceBot(Player):
         return spare
 
 
-class BlufferBot(Player):
+class BlufferBot(BaseBot):
     """Starts on a face that it lacks, jumps the quantity, opens out of turn and loves a pi."""
 
     def _on_turn(self, view: DaHuaView, rng: Random) -> Move:

@@ -5,15 +5,15 @@ from random import Random
 
 import numpy as np
 
+from shaizhong.bots._base import BaseBot, calls_made, lowest_raises
 from shaizhong.bots._hands import SUITS, Array, hands_for, suit_of
-from shaizhong.bots._player import Player, calls_made, lowest_raises
 from shaizhong.games import Action, Call, DaHuaRules, DaHuaView, Move
 
 # Chances this close are equal ones, summed in different orders.
 _TIE = 1e-12
 
 
-class ReaderBot(Player):
+class ReaderBot(BaseBot):
     """Believes every call a little, then moves as ``odds`` does.
 
     Each call weighs its caller's possible hands by e to the power of the dice they give toward it.

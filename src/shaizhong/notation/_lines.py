@@ -35,7 +35,7 @@ _HEADING: Final = re.compile(
 _MARK: Final = re.compile(r"(?<![a-z])(?:(auto)|(spoken)|(for\s+order))(?![a-z])", re.IGNORECASE)
 
 
-class Deed(NamedTuple):
+class PlayerLine(NamedTuple):
     """A player's line. ``text`` is the dice if it ``rolls``, and the move if not."""
 
     seat: int
@@ -98,7 +98,7 @@ def looks_like_a_throw(line: str) -> bool:
     return bool(name) and re.fullmatch(r"(?:[\s:,、]*[1-6⚀-⚅?]){4,6}", dice) is not None
 
 
-def read_deed(line: str, seating: Seating) -> Deed:
+def read_player_line(line: str, seating: Seating) -> PlayerLine:
     seat, rest = _speaker(line, seating)
     said = _COLON.match(rest)
     rest = rest[1:].lstrip() if said else rest
@@ -109,7 +109,7 @@ def read_deed(line: str, seating: Seating) -> Deed:
     marks = {mark.lastindex for mark in _MARK.finditer(rest)}
     if marks:
         rest = _MARK.sub("", rest).rstrip("()[], \t")
-    return Deed(seat, bool(rolls), rest.strip(), 1 in marks, 2 in marks, 3 in marks)
+    return PlayerLine(seat, bool(rolls), rest.strip(), 1 in marks, 2 in marks, 3 in marks)
 
 
 def _speaker(line: str, seating: Seating) -> tuple[int, str]:

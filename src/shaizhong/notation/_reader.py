@@ -16,7 +16,7 @@ from shaizhong.games._catalogue import AnyRules
 from shaizhong.games._interface import MAX_PLAYERS
 from shaizhong.notation import _lines
 from shaizhong.notation._decoding import LARGEST_RECORD, lines_of
-from shaizhong.notation._hearing import LONGEST_CALL, read_move
+from shaizhong.notation._move_parser import LONGEST_CALL, read_move
 from shaizhong.notation._names import LONGEST_NAME, Seating, longest_written, read_names
 from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import Replay, apply_entry, game_after, summed
@@ -110,7 +110,9 @@ class _Reader:
             self._void()
         elif not _lines.is_heading(clipped):
             self._take_headers()
-            self._deed(_lines.read_deed(_lines.with_colon(clipped, self._seating), self._seating))
+            self._player_line(
+                _lines.read_player_line(_lines.with_colon(clipped, self._seating), self._seating)
+            )
 
     def finish(self) -> Replay:
         if self._headers or self._rules is None:
@@ -199,15 +201,15 @@ class _Reader:
         self._starter = self._rounds[-1].starter
         self._last_loser = None
 
-    def _deed(self, deed: _lines.Deed) -> None:
+    def _player_line(self, line: _lines.PlayerLine) -> None:
         game = self._game
-        if game is None or (deed.rolls and game.over and isinstance(game, DaHua)):
+        if game is None or (line.rolls and game.over and isinstance(game, DaHua)):
             game = self._begin()
-            if deed.for_order and not isinstance(game, DaHua):
-                self._game = game_after(self._round(entry := _entry(deed, game)))
+            if line.for_order and not isinstance(game, DaHua):
+                self._game = game_after(self._round(entry := _entry(line, game)))
                 self._entries.append(entry)
                 return
-        entry = _entry(deed, game)
+        entry = _entry(line, game)
         if isinstance(game, DaHua) and not game.history and self._starts_as_loser(entry, game):
             self._starter = entry.seat
             game = game_after(self._round(*self._entries))
@@ -220,22 +222,22 @@ class _Reader:
         return self._last_loser is not None and self._seating.find(self._last_loser) == entry.seat
 
 
-def _entry(deed: _lines.Deed, game: Game) -> Entry:
-    if not deed.rolls:
+def _entry(line: _lines.PlayerLine, game: Game) -> Entry:
+    if not line.rolls:
         if not isinstance(game, DaHua):
             raise IllegalMove("only_throws")
         if game.over:
             raise IllegalMove("move_after_round")
-        move = read_move(deed.text, game.calling)
+        move = read_move(line.text, game.calling)
         if move in (Action.ROLL, Action.KEEP):
             raise Unreadable("shake_as_a_move")
-        return Entry(deed.seat, move, None, deed.auto, deed.spoken, deed.for_order)
+        return Entry(line.seat, move, None, line.auto, line.spoken, line.for_order)
     if isinstance(game, DaHua) and game.history:
         raise IllegalMove("rolls_in_round")
-    unseen = isinstance(game, DaHua) and re.fullmatch(r"\?[?\s,、]*", deed.text)
-    dice = UNSEEN if unseen else read_dice(deed.text)
-    for_order = deed.for_order or getattr(game, "ordering", False)
-    return Entry(deed.seat, Action.ROLL, dice, deed.auto, deed.spoken, for_order)
+    unseen = isinstance(game, DaHua) and re.fullmatch(r"\?[?\s,、]*", line.text)
+    dice = UNSEEN if unseen else read_dice(line.text)
+    for_order = line.for_order or getattr(game, "ordering", False)
+    return Entry(line.seat, Action.ROLL, dice, line.auto, line.spoken, for_order)
 
 
 def _check_format(value: str) -> None:

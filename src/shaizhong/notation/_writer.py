@@ -13,10 +13,10 @@ from shaizhong.errors import ShaizhongError
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, ZuiLuRules
 from shaizhong.games._catalogue import AnyRules
 from shaizhong.notation._lines import FORMAT, is_keyword
+from shaizhong.notation._move_formatter import is_fei
 from shaizhong.notation._names import check_writable, quote
 from shaizhong.notation._record import Record, Round
 from shaizhong.notation._refereeing import game_after
-from shaizhong.notation._saying import is_fei
 
 
 def write_record(record: Record) -> str:

@@ -7,42 +7,42 @@ from shaizhong._cli._files import claim_file, save_record
 from shaizhong._cli._play.bowl import BowlPlay
 from shaizhong._cli._play.dahua import DaHuaPlay
 from shaizhong._cli._play.keyboard import Keyboard, Quit
-from shaizhong._cli._play.sitting import Sitting, take_seats
+from shaizhong._cli._play.session import Session, take_seats
+from shaizhong._cli._report import show_tally
 from shaizhong._cli._screen import Screen
-from shaizhong._cli._telling import show_tally
 from shaizhong._cli.options import words
 from shaizhong.errors import _quotable
 from shaizhong.games import DaHua
 from shaizhong.notation import Replay, replay
 
-__all__ = ["Sitting", "play", "take_seats"]
+__all__ = ["Session", "play", "take_seats"]
 
 
-def play(sitting: Sitting, rounds: int | None, save: Path | None, *, to_stderr: bool) -> Replay:
+def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: bool) -> Replay:
     """Play until the game or the input ends. However it ends, the record is kept."""
     if save:
         claim_file(save)
-    screen, game = Screen(stderr=to_stderr), sitting.game
-    keyboard = Keyboard(screen, sitting)
+    screen, game = Screen(stderr=to_stderr), session.game
+    keyboard = Keyboard(screen, session)
     screen.line(words("term.game_title", game=f"game.{game.name}", rules=game.rules), style="bold")
-    screen.line(words("term.seated", players=[seat.title for seat in sitting.seats]))
+    screen.line(words("term.seated", players=[seat.title for seat in session.seats]))
     screen.line(words("term.how_to_ask"), style="dim")
     steps = (
-        DaHuaPlay(sitting, screen, keyboard).rounds(rounds)
+        DaHuaPlay(session, screen, keyboard).rounds(rounds)
         if isinstance(game, DaHua)
-        else BowlPlay(sitting, screen, keyboard).throws()
+        else BowlPlay(session, screen, keyboard).throws()
     )
     try:
         with suppress(Quit):
             for _ in steps:
                 # A person's window may be closed at any time; a script's game ends at once.
                 if save and keyboard.interactive:
-                    save_record(save, sitting.record())
+                    save_record(save, session.record())
     finally:
         if save:
-            save_record(save, sitting.record())
+            save_record(save, session.record())
         screen.line()
-        show_tally(screen, sitting.totals(), sitting.record().rounds)
+        show_tally(screen, session.totals(), session.record().rounds)
         if save:
             screen.line(words("term.saved", path=_quotable(str(save))))
-    return replay(sitting.record())
+    return replay(session.record())

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from shaizhong._cli import _telling
+from shaizhong._cli import _report
 from shaizhong._cli._play.keyboard import Keyboard
-from shaizhong._cli._play.sitting import Sitting
+from shaizhong._cli._play.session import Session
 from shaizhong._cli._screen import Screen, digits
 from shaizhong._cli.options import words
 from shaizhong.errors import ShaizhongError
@@ -14,13 +14,13 @@ from shaizhong.notation import read_move
 
 
 class BowlPlay:
-    def __init__(self, sitting: Sitting, screen: Screen, keyboard: Keyboard) -> None:
-        self._sitting, self._screen, self._keyboard = sitting, screen, keyboard
-        self._names = sitting.names
+    def __init__(self, session: Session, screen: Screen, keyboard: Keyboard) -> None:
+        self._session, self._screen, self._keyboard = session, screen, keyboard
+        self._names = session.names
 
     @property
     def _game(self) -> ZuiLu | ChuHong:
-        game = self._sitting.game
+        game = self._session.game
         assert isinstance(game, ZuiLu | ChuHong)
         return game
 
@@ -36,34 +36,34 @@ class BowlPlay:
                 self._screen.line("\n", title, style="bold")
             self._throw(self._game.turn)
             yield
-        self._screen.line("\n", _telling.sentences(words("term.game_over"), self._pot()))
+        self._screen.line("\n", _report.sentences(words("term.game_over"), self._pot()))
 
     def _throw_for_order(self) -> None:
         self._screen.line("\n", words("term.order_title"), style="bold")
         while self._game.ordering:
             throws = []
             for seat in self._game.awaited:
-                (face,) = self._sitting.apply(seat, Action.ROLL)
+                (face,) = self._session.apply(seat, Action.ROLL)
                 throws.append(words("term.order_die", name=self._names[seat], face=face))
             self._screen.line(words("list.separator").join(throws))
         order = [self._names[seat] for (seat,) in self._game.view(None).order]
         self._screen.line(words("term.order", players=order))
 
     def _throw(self, seat: int) -> None:
-        name, by_person = self._names[seat], seat in self._sitting.people
+        name, by_person = self._names[seat], seat in self._session.people
         if by_person:
             self._screen.line()
-            mark = _telling.mark_words("term.mark", self._game.mark, self._names)
-            if standing := _telling.sentences(mark, self._pot()):
+            mark = _report.mark_words("term.mark", self._game.mark, self._names)
+            if standing := _report.sentences(mark, self._pot()):
                 self._screen.line(standing, style="dim")
             while not _means_throw(self._keyboard.ask(words("term.ask.throw", name=name))):
                 self._screen.line(words("term.help.bowl"), style="yellow")
         else:
             self._keyboard.pause()
-        dice = self._sitting.apply(seat, Action.ROLL)
+        dice = self._session.apply(seat, Action.ROLL)
         outcome = self._game.last
         assert outcome is not None
-        title = _telling.throw_title(outcome.throw)
+        title = _report.throw_title(outcome.throw)
         if outcome.throw.kind == "void" and not by_person:
             self._screen.line(words("term.threw", name=name), digits(dice), "  ", (title, "dim"))
             return
@@ -71,7 +71,7 @@ class BowlPlay:
         self._screen.dice(dice)
         self._screen.line(title, style="bold")
         again = words("term.throw_again") if outcome.again and by_person else ""
-        if story := _telling.sentences(_telling.outcome_words(self._game, self._names), again):
+        if story := _report.sentences(_report.outcome_words(self._game, self._names), again):
             self._screen.line(story)
 
     def _pot(self) -> str:

@@ -5,8 +5,8 @@ from typing import Final
 
 from rich.cells import cell_len, set_cell_size
 
+from shaizhong._cli._report import round_ending, sentences
 from shaizhong._cli._screen import Screen, digits
-from shaizhong._cli._telling import round_ending, sentences
 from shaizhong._cli.options import language, words
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHua, Move, Score

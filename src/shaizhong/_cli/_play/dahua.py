@@ -7,13 +7,13 @@ from typing import Final
 
 from shaizhong._cli._play.cups import CupsDisplay
 from shaizhong._cli._play.keyboard import Keyboard
-from shaizhong._cli._play.sitting import Sitting
+from shaizhong._cli._play.session import Session
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import words
 from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Action, DaHua, Move
 from shaizhong.notation import Entry, read_move
-from shaizhong.notation._lines import read_deed, with_colon
+from shaizhong.notation._lines import read_player_line, with_colon
 from shaizhong.notation._names import Seating
 from shaizhong.notation._refereeing import apply_entry
 
@@ -25,17 +25,17 @@ _SHAKE_ANSWERS: Final = {
 
 
 class DaHuaPlay:
-    def __init__(self, sitting: Sitting, screen: Screen, keyboard: Keyboard) -> None:
-        self._sitting, self._screen, self._keyboard = sitting, screen, keyboard
-        self._names, self._people = sitting.names, sitting.people
-        self._show = CupsDisplay(screen, sitting.names)
+    def __init__(self, session: Session, screen: Screen, keyboard: Keyboard) -> None:
+        self._session, self._screen, self._keyboard = session, screen, keyboard
+        self._names, self._people = session.names, session.people
+        self._show = CupsDisplay(screen, session.names)
         self._alone = len(self._people) == 1
         #: Whether people take the keyboard in turn, and must not see each other's dice.
         self._secret = keyboard.interactive and not self._alone
 
     @property
     def _game(self) -> DaHua:
-        game = self._sitting.game
+        game = self._session.game
         assert isinstance(game, DaHua)
         return game
 
@@ -46,20 +46,20 @@ class DaHuaPlay:
             self._shake()
             while not self._game.over:
                 seat, move = self._next_move()
-                self._sitting.apply(seat, move)
+                self._session.apply(seat, move)
                 self._show.last_move(self._game.history)
             self._show.ending(self._game)
             yield
             if number == most:
                 return
-            self._show.penalties(self._sitting.totals())
+            self._show.penalties(self._session.totals())
             if self._keyboard.interactive:
                 self._keyboard.ask(words("term.ask.next_round"))
-            self._sitting.next_round()
+            self._session.next_round()
 
     def _shake(self) -> None:
         for seat in range(self._game.players):
-            self._sitting.apply(seat, Action.ROLL)
+            self._session.apply(seat, Action.ROLL)
         if self._alone:
             self._show.own_dice(self._game, self._people[0], by_name=False)
         # At a larger table people may cut in before their turn, so they all look first.
@@ -71,7 +71,7 @@ class DaHuaPlay:
             if seat in self._people:
                 self._settle_own_dice(seat)
             while seat in self._game.view(None).shaking:
-                self._sitting.apply(*self._sitting.bots_move() or (seat, Action.KEEP))
+                self._session.apply(*self._session.bots_move() or (seat, Action.KEEP))
             self._show.straights(self._game.view(None).straights[shown:])
 
     def _settle_own_dice(self, seat: int) -> None:
@@ -82,12 +82,12 @@ class DaHuaPlay:
             if self._secret or (not self._alone and self._may_reshake(seat)):
                 self._show.own_dice(self._game, seat)
             while self._may_reshake(seat) and self._wants_reshake():
-                self._sitting.apply(seat, Action.ROLL)
+                self._session.apply(seat, Action.ROLL)
                 self._show.own_dice(self._game, seat, by_name=not self._alone)
             if self._secret:
                 self._keyboard.ask(words("term.ask.hide"))
         if Action.KEEP in self._game.legal_moves(seat):
-            self._sitting.apply(seat, Action.KEEP)
+            self._session.apply(seat, Action.KEEP)
 
     def _may_reshake(self, seat: int) -> bool:
         return Action.ROLL in self._game.legal_moves(seat)
@@ -116,7 +116,7 @@ class DaHuaPlay:
                 return cut_in
         elif on_bot:
             self._keyboard.pause()
-        return self._sitting.bots_move() or self._ask_on_turn(turn, waiting)
+        return self._session.bots_move() or self._ask_on_turn(turn, waiting)
 
     def _ask_cut_in(self, seats: list[int]) -> tuple[int, Move] | None:
         moves = [str(move) for move in self._game.legal_moves(seats[0])]
@@ -164,9 +164,11 @@ class DaHuaPlay:
         seating = Seating([self._names[person] for person in self._people])
         # "我喊：4个6" has a colon too, but no player's name before it.
         with suppress(Unreadable):
-            deed = read_deed(line if self._is_move(line) else with_colon(line, seating), seating)
-            if not deed.rolls:
-                seat, line = self._people[deed.seat], deed.text
+            named = read_player_line(
+                line if self._is_move(line) else with_colon(line, seating), seating
+            )
+            if not named.rolls:
+                seat, line = self._people[named.seat], named.text
         move = read_move(line, self._game.calling)
         if seat is None:
             raise Unreadable("say_who_moves", name=self._names[self._people[0]], text=line)

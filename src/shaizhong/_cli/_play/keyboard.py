@@ -6,9 +6,9 @@ import time
 from contextlib import suppress
 from typing import Final
 
-from shaizhong._cli._play.sitting import Sitting
+from shaizhong._cli._play.session import Session
+from shaizhong._cli._report import show_tally
 from shaizhong._cli._screen import Screen
-from shaizhong._cli._telling import show_tally
 from shaizhong._cli.options import language, words
 from shaizhong.errors import ShaizhongError, _quotable
 from shaizhong.notation._lines import LONGEST_LINE, bare
@@ -33,8 +33,8 @@ class Quit(Exception):
 
 
 class Keyboard:
-    def __init__(self, screen: Screen, sitting: Sitting) -> None:
-        self._screen, self._sitting = screen, sitting
+    def __init__(self, screen: Screen, session: Session) -> None:
+        self._screen, self._session = screen, session
         self._put_back: str | None = None
         #: A script is asked only for its moves. People are also asked when to go on.
         self.interactive = is_interactive()
@@ -50,12 +50,12 @@ class Keyboard:
                 case "quit":
                     raise Quit
                 case "help":
-                    self._screen.line(words(f"term.help.{self._sitting.game.name}"))
+                    self._screen.line(words(f"term.help.{self._session.game.name}"))
                     self._screen.line(words("term.help.requests"))
                 case "tally":
-                    show_tally(self._screen, self._sitting.totals(), self._sitting.record().rounds)
+                    show_tally(self._screen, self._session.totals(), self._session.record().rounds)
                 case "rules":
-                    self._screen.line(self._sitting.game.rules.in_full())
+                    self._screen.line(self._session.game.rules.in_full())
                 case "hint" | "why" as request:
                     self._ask_coach(request)
                 case _:
@@ -78,7 +78,7 @@ class Keyboard:
 
         try:
             show = coach.show_hint if request == "hint" else coach.show_last_round
-            show(self._screen, self._sitting)
+            show(self._screen, self._session)
         except ShaizhongError as error:
             self.refuse(error)
 

@@ -55,19 +55,19 @@ def _list_claims(table: "Table", as_json: bool) -> None:
 def _grant(logs: "Logs", code: str, number: int, as_json: bool) -> None:
     from shaizhong._store.reading import load
     from shaizhong._store.writing import row_for
-    from shaizhong._table.change import Change
     from shaizhong._table.hosting import grant_as_operator
+    from shaizhong._table.transaction import Transaction
 
     rng = SystemRandom()
     # A running server may take the log's next place first.
     while True:
         position, seq = load(logs, code)
         now = round(1000 * time.time())
-        change = Change(position, now, Settings(), lambda n, sides: roll(n, rng, sides), rng)
-        player = grant_as_operator(change, number)
-        if logs.append([row_for(change, seq + 1, None, position.table)], None):
+        tx = Transaction(position, now, Settings(), lambda n, sides: roll(n, rng, sides), rng)
+        player = grant_as_operator(tx, number)
+        if logs.append([row_for(tx, seq + 1, None, position.table)], None):
             break
-    is_host = change.table.host == player.id
+    is_host = tx.table.host == player.id
     if as_json:
         print_json({"name": player.name, "host": is_host})
     else:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import click
 
-from shaizhong._cli._telling import percent, ratio, throw_name
+from shaizhong._cli._report import percent, ratio, throw_name
 from shaizhong._cli.options import (
     json_option,
     language,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from shaizhong._cli import _telling
+from shaizhong._cli import _report
 from shaizhong._cli.options import json_option, print_json, rules_option
 from shaizhong.bots import BOTS
 from shaizhong.errors import Unreadable
@@ -74,6 +74,6 @@ def command(
     if rounds is not None and not isinstance(table_rules, DaHuaRules):
         raise Unreadable("rounds_are_turns")
     seats = _play.take_seats(table_rules, people, bots, kinds)
-    replayed = _play.play(_play.Sitting(table_rules, seats, seed), rounds, save, to_stderr=as_json)
+    replayed = _play.play(_play.Session(table_rules, seats, seed), rounds, save, to_stderr=as_json)
     if as_json:
-        print_json(_telling.summary(replayed))
+        print_json(_report.summary(replayed))

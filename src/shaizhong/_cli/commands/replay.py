@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from shaizhong._cli import _telling
+from shaizhong._cli import _report
 from shaizhong._cli._files import record_limit_options, replay_file
 from shaizhong._cli.options import json_option, print_json, words
 from shaizhong.games import ChuHong, DaHua, Game, ZuiLu, start_game
@@ -38,7 +38,7 @@ def command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
     """
     replayed = replay_file(file, max_bytes, max_name)
     if as_json:
-        print_json(_telling.summary(replayed))
+        print_json(_report.summary(replayed))
         return
     from shaizhong._cli._screen import Screen
 
@@ -46,7 +46,7 @@ def command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
     screen = Screen()
     for game, part in split_by_game(replayed).items():
         screen.line("\n", words("term.tally_of", game=f"game.{game}"), style="bold")
-        _telling.show_tally(screen, part.totals, part.record.rounds)
+        _report.show_tally(screen, part.totals, part.record.rounds)
 
 
 def _story(replayed: Replay) -> Iterator[str]:
@@ -69,8 +69,8 @@ def _ending(round_: Round, game: Game) -> str:
     if round_.void:
         return words("term.voided")
     if isinstance(game, DaHua) and game.over:
-        return _telling.round_ending(game, round_.players)
-    return _telling.sentences(
+        return _report.round_ending(game, round_.players)
+    return _report.sentences(
         words("term.game_over" if game.over else "term.unfinished"),
         words("term.pot", pot=game.pot) if isinstance(game, ChuHong) else "",
     )
@@ -86,5 +86,5 @@ def _throws(round_: Round) -> Iterator[str]:
         if game.last is None:
             yield words("term.threw_for_order", **thrown)
         else:
-            line = words("term.throw_line", **thrown, title=_telling.throw_title(game.last.throw))
-            yield _telling.sentences(line, _telling.outcome_words(game, names))
+            line = words("term.throw_line", **thrown, title=_report.throw_title(game.last.throw))
+            yield _report.sentences(line, _report.outcome_words(game, names))

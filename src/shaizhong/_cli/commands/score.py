@@ -2,7 +2,7 @@
 
 import click
 
-from shaizhong._cli import _telling
+from shaizhong._cli import _report
 from shaizhong._cli.options import json_option, mark_option, print_json, rules_option, words
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules, Outcome, parse_rules
@@ -40,7 +40,7 @@ def command(game: str, dice: tuple[str, ...], rules: str, mark: int | None, as_j
 
     screen = Screen()
     screen.dice(throw.dice)
-    screen.line(_telling.throw_title(throw), style="bold")
+    screen.line(_report.throw_title(throw), style="bold")
     screen.line(_worth(outcome))
 
 
@@ -62,11 +62,11 @@ def _fields(outcome: Outcome) -> dict[str, object]:
 
 
 def _worth(outcome: Outcome) -> str:
-    worth = _telling.sentences(
+    worth = _report.sentences(
         words("term.score.wins", stake=outcome.won) if outcome.won else "",
         words("term.score.loses", stake=outcome.lost) if outcome.lost else "",
         words("term.score.owner_loses", stake=outcome.owner_lost) if outcome.owner_lost else "",
     )
     nothing = "term.score.nothing" if outcome.throw.points is None else "term.score.needs_mark"
     then = "term.throw_again" if outcome.again else "term.score.pass"
-    return _telling.sentences(_telling.mark_bonus(outcome), worth or words(nothing), words(then))
+    return _report.sentences(_report.mark_bonus(outcome), worth or words(nothing), words(then))

@@ -14,9 +14,9 @@ from shaizhong._server.coaching.desk import Answer, Desk
 from shaizhong._server.coaching.findings import Known
 from shaizhong._store.logs import Logs
 from shaizhong._store.reading import load_history
-from shaizhong._table.change import Refused
 from shaizhong._table.history import History, record_for
 from shaizhong._table.state import Table
+from shaizhong._table.transaction import Refused
 from shaizhong.bots._roster import master_exploitability
 from shaizhong.games import DaHua, DaHuaRules
 
@@ -61,7 +61,7 @@ async def _review(request: Request) -> Response:
 
     with desk.admitting(client_address(request)):
         reader = _finished_rounds(table, token_hash, numbers)
-        rounds = await request.app.state.archive.read(request, table.code, reader)
+        rounds = await request.app.state.history.read(request, table.code, reader)
         if number is not None and not rounds:
             raise Refused("round_not_reviewable")
         return json_response(await desk.answer(table.code, compose))

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from random import Random
 from typing import Final, TypeVar
 
+from shaizhong.bots._base import BaseBot, calls_made
 from shaizhong.bots._master.estimate import estimate, is_doubtful
 from shaizhong.bots._master.table import table_for
-from shaizhong.bots._player import Player, calls_made
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._calls import Outlook
 from shaizhong.solver import Book, find_book
@@ -17,7 +17,7 @@ _Drawn = TypeVar("_Drawn")
 _STRAIGHT_HANDICAP: Final = 0.1
 
 
-class FullTableBot(Player):
+class FullTableBot(BaseBot):
     """Draws every move from ``estimate``."""
 
     def policy(self, view: DaHuaView) -> dict[Move, float]:

@@ -5,12 +5,12 @@ from typing import Final
 
 import numpy as np
 
+from shaizhong.bots._base import calls_made
 from shaizhong.bots._hands import Array, suit_of
 from shaizhong.bots._master.habits import likelihoods
 from shaizhong.bots._master.network import shipped_mind, sigmoid
 from shaizhong.bots._master.table import reaching, table_for
 from shaizhong.bots._master.talk import Talk
-from shaizhong.bots._player import calls_made
 from shaizhong.games import Action, Call, Calling, DaHuaView
 
 # At least this many of the latest calls are weighed, and fewer than twice as many. The bound

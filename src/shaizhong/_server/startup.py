@@ -10,7 +10,7 @@ from typing import Final
 import uvicorn
 from starlette.types import ASGIApp
 
-from shaizhong._server.transport import impatient_protocol
+from shaizhong._server.transport import protocol_with_send_timeout
 from shaizhong._settings import Settings
 from shaizhong.errors import ShaizhongError
 
@@ -61,7 +61,7 @@ def listen(settings: Settings) -> socket.socket:
 def web_server(app: ASGIApp, settings: Settings) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
-        ws=impatient_protocol(settings.slow_reader_seconds),
+        ws=protocol_with_send_timeout(settings.slow_reader_seconds),
         ws_max_size=_OVERSIZE * settings.max_message_bytes,
         ws_ping_interval=settings.silent_seconds / 2,
         ws_ping_timeout=settings.silent_seconds / 2,

@@ -3,104 +3,104 @@
 from typing import Final, assert_never
 
 from shaizhong._table import claims, commands, events, hosting, playing, seating
-from shaizhong._table.change import Change, Refused
 from shaizhong._table.labels import clean_label
 from shaizhong._table.state import Player
+from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules, parse_rules
 
 _CLOCK_SECONDS: Final = range(5, 601)
 
 
-def create(change: Change, token_hash: str, request: commands.NewTable) -> None:
-    seating.join(change, token_hash, request.name)
-    change.emit(events.MadeHost(change.table.seated[0].id))
-    _configure(change, request)
+def create(tx: Transaction, token_hash: str, request: commands.NewTable) -> None:
+    seating.join(tx, token_hash, request.name)
+    tx.emit(events.MadeHost(tx.table.seated[0].id))
+    _configure(tx, request)
     for bot in request.bots:
-        seating.add_bot(change, bot)
+        seating.add_bot(tx, bot)
     if request.start:
-        playing.start(change, 1)
+        playing.start(tx, 1)
 
 
-def decide(change: Change, token_hash: str, command: commands.Command) -> None:
-    """Raises a ShaizhongError to refuse, and the change must then be thrown away."""
-    _decide(change, token_hash, command)
+def decide(tx: Transaction, token_hash: str, command: commands.Command) -> None:
+    """Raises a ShaizhongError to refuse, and the transaction must then be thrown away."""
+    _decide(tx, token_hash, command)
     if isinstance(command, commands.Join | commands.Leave | commands.Remove):
-        hosting.replace_if_gone(change)
+        hosting.replace_if_gone(tx)
 
 
-def _decide(change: Change, token_hash: str, command: commands.Command) -> None:
+def _decide(tx: Transaction, token_hash: str, command: commands.Command) -> None:
     if isinstance(command, commands.Join):
-        return seating.join(change, token_hash, command.name)
+        return seating.join(tx, token_hash, command.name)
     if isinstance(command, commands.Claim):
-        return claims.claim(change, token_hash, change.player(command.player))
-    if (sender := change.table.holder(token_hash)) is None:
+        return claims.claim(tx, token_hash, tx.player(command.player))
+    if (sender := tx.table.holder(token_hash)) is None:
         raise Refused("not_seated")
     match command:
         case commands.MakeMove():
-            return playing.make_move(change, sender, command)
+            return playing.make_move(tx, sender, command)
         case commands.Say():
-            return playing.say(change, sender, command)
+            return playing.say(tx, sender, command)
         case commands.OpenSpoken():
             playing.check_in_seat(sender)
-            return playing.open_spoken(change, sender, command)
+            return playing.open_spoken(tx, sender, command)
         case commands.Start():
-            if change.table.round is None or change.table.ended or not sender.seated:
-                _check_host(change, sender)
-            return playing.start(change, command.round, keep_order=command.keep_order)
+            if tx.table.round is None or tx.table.ended or not sender.seated:
+                _check_host(tx, sender)
+            return playing.start(tx, command.round, keep_order=command.keep_order)
         case commands.ThrowForOrder():
             playing.check_in_seat(sender)
-            return playing.throw_for_order(change, sender, command.round)
+            return playing.throw_for_order(tx, sender, command.round)
         case commands.Rename():
             playing.check_in_seat(sender)
-            return seating.rename(change, sender, command.name)
+            return seating.rename(tx, sender, command.name)
         case commands.Leave():
-            return seating.leave(change, sender)
+            return seating.leave(tx, sender)
         case commands.AddGuest():
             playing.check_in_seat(sender)
-            return seating.add_guest(change, sender, command.name)
+            return seating.add_guest(tx, sender, command.name)
         case commands.Remove():
-            if (player := change.player(command.player)).owner != sender.id:
-                _check_host(change, sender)
-            return seating.leave(change, player, removed=player.id != sender.id)
+            if (player := tx.player(command.player)).owner != sender.id:
+                _check_host(tx, sender)
+            return seating.leave(tx, player, removed=player.id != sender.id)
         case _:
-            _check_host(change, sender)
-            return _decide_for_host(change, command)
+            _check_host(tx, sender)
+            return _decide_for_host(tx, command)
 
 
-def _decide_for_host(change: Change, command: commands.HostCommand) -> None:
+def _decide_for_host(tx: Transaction, command: commands.HostCommand) -> None:
     match command:
         case commands.Configure():
             if command == commands.Configure(id=command.id):
                 raise Refused("nothing_to_set")
-            _configure(change, command)
+            _configure(tx, command)
         case commands.AddBot():
-            seating.add_bot(change, command.bot)
+            seating.add_bot(tx, command.bot)
         case commands.Reorder():
-            seating.reorder(change, command.players)
+            seating.reorder(tx, command.players)
         case commands.HandToBot():
-            seating.hand_to_bot(change, change.player(command.player), command.bot)
+            seating.hand_to_bot(tx, tx.player(command.player), command.bot)
         case commands.MoveOn():
-            playing.move_on(change, command)
+            playing.move_on(tx, command)
         case commands.MakeHost():
-            hosting.hand_over(change, change.player(command.player))
+            hosting.hand_over(tx, tx.player(command.player))
         case commands.Void():
-            playing.void(change, command.round)
+            playing.void(tx, command.round)
         case commands.AnswerClaim():
-            claims.answer(change, command.claim, command.grant)
+            claims.answer(tx, command.claim, command.grant)
         case commands.End():
-            playing.end_night(change)
+            playing.end_night(tx)
         case _:
             assert_never(command)
 
 
-def _check_host(change: Change, sender: Player) -> None:
-    if sender.id != change.table.host:
+def _check_host(tx: Transaction, sender: Player) -> None:
+    if sender.id != tx.table.host:
         raise Refused("host_only")
 
 
-def _configure(change: Change, chosen: commands.HouseChoices) -> None:
-    old, settings = change.table.house, change.settings
+def _configure(tx: Transaction, chosen: commands.HouseChoices) -> None:
+    old, settings = tx.table.house, tx.settings
     game = old.game if chosen.game is None else chosen.game
     kept_rules = old.rules if game == old.game else ""
     try:
@@ -128,4 +128,4 @@ def _configure(change: Change, chosen: commands.HouseChoices) -> None:
         locked=old.locked if chosen.locked is None else chosen.locked,
         hints=old.hints if chosen.hints is None else chosen.hints,
     )
-    change.emit(events.Configured(house))
+    tx.emit(events.Configured(house))

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from shaizhong._settings import Settings
 from shaizhong._table import events
-from shaizhong._table.folding import evolve
 from shaizhong._table.position import Position, game_after, new_game, phase_of
-from shaizhong._table.state import Player, Round
+from shaizhong._table.reducer import evolve
+from shaizhong._table.state import Player, RoundState
 from shaizhong.dice import Dice
 from shaizhong.errors import OutOfTurn, ShaizhongError
 from shaizhong.games import Action, DaHua, Game, Move, Outcome
@@ -24,7 +24,7 @@ class Refused(ShaizhongError):
     """A command that the table does not accept now, or from this sender."""
 
 
-class Change:
+class Transaction:
     def __init__(
         self, position: Position, now: int, settings: Settings, roll: Roller, rng: Random
     ) -> None:
@@ -48,7 +48,7 @@ class Change:
             raise Refused("no_such_player")
         return self.table.players[player]
 
-    def in_play(self) -> tuple[Round, Game]:
+    def in_play(self) -> tuple[RoundState, Game]:
         if self.table.round is None or self.game is None:
             raise Refused("no_round")
         return self.table.round, self.game
@@ -93,7 +93,7 @@ class Change:
         self.game = None
 
 
-def bowl_of(game: Game | None, round_: Round) -> events.Bowl | None:
+def bowl_of(game: Game | None, round_: RoundState) -> events.Bowl | None:
     if not isinstance(game, BowlGame):
         return None
     view = game.view(None)
@@ -101,7 +101,7 @@ def bowl_of(game: Game | None, round_: Round) -> events.Bowl | None:
     return events.Bowl(order, view.lap, view.pot)
 
 
-def _thrown(outcome: Outcome, round_: Round) -> events.Thrown:
+def _thrown(outcome: Outcome, round_: RoundState) -> events.Thrown:
     throw, mark = outcome.throw, outcome.mark
     met = (round_.players[mark.seat], mark.points) if mark else None
     return events.Thrown(
@@ -109,14 +109,14 @@ def _thrown(outcome: Outcome, round_: Round) -> events.Thrown:
     )
 
 
-def _verdict(game: DaHua, round_: Round) -> events.Verdict | None:
+def _verdict(game: DaHua, round_: RoundState) -> events.Verdict | None:
     if (result := game.result) is None:
         return None
     players, rules, call = round_.players, game.rules, game.calling.last
     cups = None
     if (lifted := game.view(None).cups) and call:
         cups = tuple(
-            events.Cup(player, dice, rules.matches(dice, call), rules.count(dice, call))
+            events.LiftedCup(player, dice, rules.matches(dice, call), rules.count(dice, call))
             for player, dice in zip(players, lifted, strict=True)
         )
     winner, challenger = (

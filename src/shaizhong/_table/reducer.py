@@ -5,7 +5,7 @@ from typing import Any, assert_never
 from msgspec.structs import replace
 
 from shaizhong._table import events
-from shaizhong._table.state import Player, Round, SeatChange, Table, Tally
+from shaizhong._table.state import Player, RoundState, SeatChange, Table, Tally
 from shaizhong.games import Score
 
 
@@ -16,7 +16,7 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
             return replace(table, round=_after_move(_in_play(table), event, at))
         case events.Started():
             scores, house = (Score(),) * len(event.players), table.house
-            round_ = Round(
+            round_ = RoundState(
                 event, at, scores, house.unit, house.clock, seat_changes=table.seat_changes
             )
             return replace(table, round=round_, previous=table.round, ended=False, seat_changes=())
@@ -75,7 +75,7 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
             assert_never(event)
 
 
-def _in_play(table: Table) -> Round:
+def _in_play(table: Table) -> RoundState:
     if (round_ := table.in_play) is None:
         raise ValueError("no round is in play")
     return round_
@@ -86,7 +86,7 @@ def _with_player(table: Table, player: int, **changes: Any) -> Table:
     return replace(table, players=table.players | {player: changed})
 
 
-def _after_move(round_: Round, moved: events.Moved, at: int) -> Round:
+def _after_move(round_: RoundState, moved: events.Moved, at: int) -> RoundState:
     if thrown := moved.thrown:
         round_ = _scored(round_, moved.player, Score(thrown.won, thrown.lost))
         if thrown.mark:
@@ -103,13 +103,13 @@ def _after_seat_moved(table: Table, moved: events.SeatMoved, at: int) -> Table:
         table = _with_player(table, moved.vacated, token_hash=None, servers=(), seated=False)
         for guest in [p for p in table.players.values() if p.owner == moved.vacated]:
             table = _with_player(table, guest.id, owner=moved.player)
-    change = SeatChange(moved.player, table.first_unfinished, table.in_play is not None)
+    tx = SeatChange(moved.player, table.first_unfinished, table.in_play is not None)
     if round_ := table.in_play:
-        return replace(table, round=replace(round_, seat_changes=(*round_.seat_changes, change)))
-    return replace(table, seat_changes=(*table.seat_changes, change))
+        return replace(table, round=replace(round_, seat_changes=(*round_.seat_changes, tx)))
+    return replace(table, seat_changes=(*table.seat_changes, tx))
 
 
-def _after_end(round_: Round, end: events.Ended, at: int) -> Round:
+def _after_end(round_: RoundState, end: events.Ended, at: int) -> RoundState:
     if verdict := end.verdict:
         round_ = _scored(round_, verdict.loser, Score(lost=verdict.stake))
         if verdict.winner is not None:
@@ -117,7 +117,7 @@ def _after_end(round_: Round, end: events.Ended, at: int) -> Round:
     return replace(round_, end=end, since=at)
 
 
-def _scored(round_: Round, player: int, score: Score) -> Round:
+def _scored(round_: RoundState, player: int, score: Score) -> RoundState:
     scores = list(round_.scores)
     scores[round_.players.index(player)] += score
     return replace(round_, scores=tuple(scores))
@@ -125,12 +125,12 @@ def _scored(round_: Round, player: int, score: Score) -> Round:
 
 def _after_void(table: Table, number: int) -> Table:
     which = "round" if number == table.round_number else "previous"
-    round_: Round = getattr(table, which)
+    round_: RoundState = getattr(table, which)
     voided = {which: replace(round_, void=True)}
     return replace(table, tallies=_tallied(table, round_, -1), **voided)
 
 
-def _tallied(table: Table, round_: Round, sign: int) -> dict[str, dict[str, dict[int, Tally]]]:
+def _tallied(table: Table, round_: RoundState, sign: int) -> dict[str, dict[str, dict[int, Tally]]]:
     """The table's tallies with a finished round added, or taken away."""
     challenger = round_.verdict.challenger if round_.verdict else None
     by_unit = table.tallies.get(round_.start.game, {})

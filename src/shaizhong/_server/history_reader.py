@@ -12,7 +12,7 @@ from shaizhong._server.addresses import client_address
 from shaizhong._server.rooms import from_storage
 from shaizhong._store.logs import Logs
 from shaizhong._store.store import Store
-from shaizhong._table.change import Refused
+from shaizhong._table.transaction import Refused
 
 _T = TypeVar("_T")
 
@@ -20,7 +20,7 @@ _T = TypeVar("_T")
 _LONGEST_QUEUE: Final = 64
 
 
-class Archive:
+class HistoryReader:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._locks: dict[str, asyncio.Lock] = {}
@@ -30,7 +30,7 @@ class Archive:
         async with self._turn_of(code), self._turn_of(client_address(request)):
             if await request.is_disconnected():
                 raise Refused("busy")
-            return await from_storage(self._store.read_at_leisure(job))
+            return await from_storage(self._store.read_long(job))
 
     @asynccontextmanager
     async def _turn_of(self, asker: str) -> AsyncIterator[None]:

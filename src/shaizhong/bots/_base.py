@@ -8,7 +8,7 @@ from shaizhong.games import Action, Call, DaHuaView, Move, View
 from shaizhong.games.dahua._lowest import lowest_legal
 
 
-class Player(ABC):
+class BaseBot(ABC):
     """Throws when it must, and sends each kind of Da Hua decision to a method of its own."""
 
     def choose(self, view: View, rng: Random) -> Move | None:

@@ -62,7 +62,7 @@ def _free_names(key: str, taken: Sequence[str], first: int) -> Iterator[str]:
     return (name for name in names if name_key(name) not in taken_keys)
 
 
-class Sitting:
+class Session:
     def __init__(self, rules: AnyRules, seats: Sequence[Seat], seed: int | None) -> None:
         self.seats = seats
         self.names = tuple(seat.name for seat in seats)

@@ -14,7 +14,7 @@ from shaizhong._store.failures import StorageDamaged, StorageDown
 from shaizhong._store.logs import Logs
 from shaizhong._store.reading import Stored
 from shaizhong._store.writing import row_for
-from shaizhong._table.change import Change, Refused
+from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.errors import ShaizhongError
 
 _RETRY_SECONDS: Final = 0.4
@@ -27,14 +27,14 @@ _logger = logging.getLogger("shaizhong")
 class Job(NamedTuple):
     #: Makes the events. It runs again if the table turns out to have moved on. Without one, the
     #: job only reads what other processes have stored.
-    decide: Callable[[Change], None] | None = None
+    decide: Callable[[Transaction], None] | None = None
     #: The stored id of a client's command.
     command: str | None = None
     #: Gets None once the command is on disk, or the reason why it was refused.
     answer: Callable[[ShaizhongError | None], None] | None = None
 
 
-class Journal:
+class CommandQueue:
     """Carries out one table's jobs in the order of their arrival."""
 
     def __init__(
@@ -69,7 +69,7 @@ class Journal:
         loop = asyncio.get_running_loop()
         while self.jobs:
             job = self.jobs[0]
-            impatience = loop.call_later(_PATIENCE_SECONDS, self._on_storage, False)
+            timer = loop.call_later(_PATIENCE_SECONDS, self._on_storage, False)
             try:
                 refusal = await self._carry_out(job)
             except StorageDown:
@@ -86,7 +86,7 @@ class Journal:
                 _log_fault(error)
                 refusal = Refused("server_fault")
             finally:
-                impatience.cancel()
+                timer.cancel()
             self._on_storage(True)
             if job.answer:
                 job.answer(refusal)
@@ -99,18 +99,18 @@ class Journal:
             return None
         while True:
             known = self.stored
-            change = self._services.change(known.position)
+            tx = self._services.transaction(known.position)
             refusal = None
             try:
-                job.decide(change)
+                job.decide(tx)
             except ShaizhongError as error:
                 refusal = error
             else:
-                if not change.events and job.command is None:
+                if not tx.events and job.command is None:
                     return None
-                row = row_for(change, known.seq + 1, job.command, known.position.table)
+                row = row_for(tx, known.seq + 1, job.command, known.position.table)
                 if await self._services.store.append(row):
-                    self._adopt(Stored(change.position, row.seq))
+                    self._adopt(Stored(tx.position, row.seq))
                     return None
             # It lost a race, or repeats a stored command, or was judged on an old position.
             was_stored = await self._was_stored(job.command)
