@@ -1,13 +1,11 @@
 """Errors are codes with fields. They get their words from the message catalogue."""
 
-import unicodedata
 from typing import Any, Self
 
 from shaizhong import _messages
+from shaizhong._text import quotable
 
 __all__ = ["BadRules", "IllegalMove", "OutOfTurn", "ShaizhongError", "Unreadable"]
-
-_LONGEST_QUOTE = 80
 
 
 class ShaizhongError(ValueError):
@@ -28,7 +26,7 @@ class ShaizhongError(ValueError):
 
     def message(self, language: str = "en") -> str:
         """The reason, in ``en``, ``zh-Hans`` or ``zh-Hant``. It is safe to print."""
-        fields = {name: _quotable(value) for name, value in self.fields.items()}
+        fields = {name: quotable(value) for name, value in self.fields.items()}
         words = _messages.text(f"error.{self.code}", language, **fields)
         if "lowest" in fields:
             key = "hint.lowest" if fields["lowest"] else "hint.no_calls"
@@ -57,19 +55,3 @@ class IllegalMove(ShaizhongError):
 
 class OutOfTurn(ShaizhongError):
     """A move by a seat that may not make it now."""
-
-
-def _quotable(value: Any) -> Any:
-    """Shorten a user's text, and keep its control characters from reaching a terminal."""
-    if isinstance(value, list | tuple):
-        return [_quotable(item) for item in value]
-    if not isinstance(value, str):
-        return value
-    if len(value) > _LONGEST_QUOTE:
-        value = f"{value[: _LONGEST_QUOTE // 2]}…{value[-_LONGEST_QUOTE // 2 :]}"
-    return "".join("\ufffd" if _is_control(char) else char for char in value)
-
-
-def _is_control(char: str) -> bool:
-    reorders_text = "\u202a" <= char <= "\u202e" or "\u2066" <= char <= "\u2069"
-    return reorders_text or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")

@@ -6,7 +6,7 @@ import msgspec
 
 from shaizhong._settings import Settings
 from shaizhong._table import automatic, commands, handlers, hosting, presence, views
-from shaizhong._table.history import history, record_text
+from shaizhong._table.history import fold_history, record_text
 from shaizhong._table.log import LogEntry, read_events, write_events
 from shaizhong._table.position import Position
 from shaizhong._table.state import Table
@@ -27,7 +27,7 @@ class Bench:
         self._loaded = []
         host, *others = people
         wanted = msgspec.convert({"name": host, **request}, commands.NewTable)
-        self.transact(lambda tx: handlers.create(tx, host, wanted))
+        self.transact(lambda tx: handlers.create_table(tx, host, wanted))
         for name in others:
             self.send(name, "join", name=name)
 
@@ -72,9 +72,9 @@ class Bench:
         sockets = presence.Sockets("one", set(people), closed_at or {}, running)
 
         def note(tx):
-            for event in presence.corrections(tx.table, sockets, tx.now, 5000):
+            for event in presence.presence_events(tx.table, sockets, tx.now, 5000):
                 tx.emit(event)
-            hosting.replace_if_gone(tx)
+            hosting.replace_absent_host(tx)
 
         self.transact(note)
 
@@ -110,7 +110,7 @@ class Bench:
         return Position(Table(CODE)).after(read_events(self.entries, 0))
 
     def record(self, reader=None):
-        return record_text(history(Table(CODE), read_events(self.entries, 0)), reader)
+        return record_text(fold_history(Table(CODE), read_events(self.entries, 0)), reader)
 
     def _roll(self, count, sides):
         return self._loaded.pop(0) if self._loaded else roll(count, self.rng, sides)

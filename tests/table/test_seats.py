@@ -224,7 +224,7 @@ def test_a_host_who_played_alone_gets_their_seat_back_unasked(people, locked, mi
     bench.send("A", "configure", locked=locked)
     bench.send("new browser", "claim", player=1)
     bench.now += 60_000 * minutes
-    bench.transact(hosting.replace_if_gone)
+    bench.transact(hosting.replace_absent_host)
     assert bench.you("new browser")["player"] == player
 
 

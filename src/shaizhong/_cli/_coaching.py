@@ -10,10 +10,7 @@ from shaizhong._cli._report import sentences
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import language, words
 from shaizhong.coach import Advice, Choice, Cup, Reason
-from shaizhong.coach._cups import fair_average
-from shaizhong.coach._fields import choice_figures, written
-from shaizhong.coach._position import before_keeping
-from shaizhong.coach._reasons import percent
+from shaizhong.coach._internal import before_keeping, choice_figures, fair_average, percent, written
 from shaizhong.games import Action, DaHuaView, Move
 from shaizhong.solver import Book, find_book
 

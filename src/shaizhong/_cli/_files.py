@@ -11,8 +11,7 @@ import click
 
 from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.notation import Record, Replay, replay, write_record
-from shaizhong.notation._decoding import LARGEST_RECORD
-from shaizhong.notation._names import LONGEST_NAME
+from shaizhong.notation._internal import LARGEST_RECORD, LONGEST_NAME
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 _CHUNK = 1 << 20

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from shaizhong._cli.options import language, words
 from shaizhong.games import ChuHong, ChuHongRules, DaHua, Mark, Name, Outcome, Score, Throw, ZuiLu
 from shaizhong.notation import Replay, Round, say
-from shaizhong.notation._refereeing import split_by_game
+from shaizhong.notation._internal import split_by_game
 
 if TYPE_CHECKING:
     from shaizhong._cli._screen import Screen

@@ -14,8 +14,7 @@ from shaizhong._cli._coaching import move_words
 from shaizhong._cli._screen import Screen, digits
 from shaizhong._cli.options import language, words
 from shaizhong.coach import JudgedMove, Review
-from shaizhong.coach._fields import move_fields
-from shaizhong.coach._review import Track, unsolved
+from shaizhong.coach._internal import Track, move_fields, unsolved
 
 _STYLES: Final = {"good": "", "slip": "yellow", "mistake": "red", "blunder": "bold red"}
 

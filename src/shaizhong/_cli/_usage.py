@@ -6,7 +6,7 @@ from typing import Final
 import click
 
 from shaizhong._cli.options import language, words
-from shaizhong.errors import _quotable
+from shaizhong._text import quotable
 
 _EXTRA_ARGUMENTS: Final = re.compile(r"Got unexpected extra arguments? \((.*)\)", re.DOTALL)
 
@@ -18,7 +18,7 @@ def usage_message(error: click.UsageError, group: click.Context) -> str:
 
 
 def _one_line(english: str) -> str:
-    line = " ".join(_quotable(english.split()))
+    line = " ".join(quotable(english.split()))
     return line if line.endswith((".", "?", "?)")) else f"{line}."
 
 
@@ -27,13 +27,13 @@ def _in_own_words(error: click.UsageError) -> str | None:
     if isinstance(error, click.BadParameter) and error.param is not None:
         return _about(error.param, error)
     if extra := _EXTRA_ARGUMENTS.fullmatch(error.message):
-        return words("term.usage.extra", text=_quotable(" ".join(extra[1].split())))
+        return words("term.usage.extra", text=quotable(" ".join(extra[1].split())))
     if language() == "en":
         return None
     if isinstance(error, click.NoSuchOption):
-        return words("term.usage.no_such_option", option=_quotable(error.option_name))
+        return words("term.usage.no_such_option", option=quotable(error.option_name))
     if isinstance(error, click.BadOptionUsage):
-        return words("term.usage.option_misused", option=_quotable(error.option_name))
+        return words("term.usage.option_misused", option=quotable(error.option_name))
     return None
 
 

@@ -10,7 +10,7 @@ import click
 from shaizhong._cli.options import words
 
 if TYPE_CHECKING:
-    from shaizhong._store.logs import Logs, Summary
+    from shaizhong._store import Logs, Summary
 
 db_option = click.option(
     "--db", default="", envvar="SHAIZHONG_DB", metavar="URL", help="The database, as for serve."
@@ -19,9 +19,14 @@ db_option = click.option(
 
 @contextmanager
 def opened(db: str) -> Iterator["Logs"]:
-    from shaizhong._store.engine import describe, open_engine
-    from shaizhong._store.failures import BadDatabase, StorageDamaged, StorageDown
-    from shaizhong._store.logs import Logs
+    from shaizhong._store import (
+        BadDatabase,
+        Logs,
+        StorageDamaged,
+        StorageDown,
+        describe,
+        open_engine,
+    )
 
     engine = open_engine(db, create=False)
     try:

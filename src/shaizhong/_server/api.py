@@ -14,12 +14,8 @@ from shaizhong._server.addresses import client_address, is_own_origin
 from shaizhong._server.room import Room
 from shaizhong._server.rooms import Rooms, from_storage
 from shaizhong._server.sockets import table_socket
-from shaizhong._store.logs import Logs
-from shaizhong._store.reading import load_history
-from shaizhong._table.commands import NewTable
-from shaizhong._table.history import record_text
-from shaizhong._table.transaction import Refused
-from shaizhong._table.views import round_view
+from shaizhong._store import Logs, load_history
+from shaizhong._table import NewTable, Refused, record_text, round_view
 from shaizhong.errors import ShaizhongError, Unreadable
 
 _ROUNDS_PER_PAGE: Final = 20

@@ -21,7 +21,7 @@ from shaizhong._server.history_reader import HistoryReader
 from shaizhong._server.rooms import Rooms
 from shaizhong._server.services import roll_live
 from shaizhong._settings import Settings
-from shaizhong._table.transaction import Roller
+from shaizhong._table import Roller
 from shaizhong.errors import ShaizhongError
 
 _POLICY: Final = (

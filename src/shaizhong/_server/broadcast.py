@@ -7,11 +7,8 @@ from shaizhong._server import wire
 from shaizhong._server.client import Client
 from shaizhong._server.services import now_ms
 from shaizhong._settings import Settings
-from shaizhong._store.reading import Stored
-from shaizhong._table.presence import Sockets
-from shaizhong._table.state import Table
-from shaizhong._table.transaction import Refused
-from shaizhong._table.views import table_view, your_view
+from shaizhong._store import Stored
+from shaizhong._table import Refused, Sockets, Table, table_view, your_view
 
 _SOCKETS_PER_TOKEN: Final = 8
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Final
 
 from shaizhong._server import wire
-from shaizhong._table.transaction import Refused
+from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError
 
 _MOST_UNSENT: Final = 200

@@ -9,12 +9,8 @@ from itertools import islice
 from typing import Final, NamedTuple
 
 from shaizhong._server.services import Services
-from shaizhong._store import reading
-from shaizhong._store.failures import StorageDamaged, StorageDown
-from shaizhong._store.logs import Logs
-from shaizhong._store.reading import Stored
-from shaizhong._store.writing import row_for
-from shaizhong._table.transaction import Refused, Transaction
+from shaizhong._store import Logs, StorageDamaged, StorageDown, Stored, catch_up, row_for
+from shaizhong._table import Refused, Transaction
 from shaizhong.errors import ShaizhongError
 
 _RETRY_SECONDS: Final = 0.4
@@ -126,7 +122,7 @@ class CommandQueue:
         return bool(command and await self._services.store.read(Logs.place_of, code, command))
 
     async def _catch_up(self) -> None:
-        latest = await self._services.store.read(reading.catch_up, self.stored)
+        latest = await self._services.store.read(catch_up, self.stored)
         if latest.seq != self.stored.seq:
             self._adopt(latest)
 

@@ -10,9 +10,8 @@ from starlette.requests import Request
 
 from shaizhong._server.addresses import client_address
 from shaizhong._server.rooms import from_storage
-from shaizhong._store.logs import Logs
-from shaizhong._store.store import Store
-from shaizhong._table.transaction import Refused
+from shaizhong._store import Logs, Store
+from shaizhong._table import Refused
 
 _T = TypeVar("_T")
 

@@ -12,12 +12,26 @@ from shaizhong._server.client import Client
 from shaizhong._server.command_queue import CommandQueue, Job
 from shaizhong._server.services import Services, now_ms
 from shaizhong._server.throttle import Window
-from shaizhong._store.reading import Stored
-from shaizhong._table import automatic, commands, hosting, playing, presence
-from shaizhong._table.handlers import decide
-from shaizhong._table.position import Position
-from shaizhong._table.state import Table
-from shaizhong._table.transaction import Refused, Transaction
+from shaizhong._store import Stored
+from shaizhong._table import (
+    AnswerClaim,
+    BotTurn,
+    Claim,
+    Command,
+    Join,
+    Position,
+    Refused,
+    Table,
+    Transaction,
+    bot_turn,
+    deadline,
+    decide,
+    play_bots,
+    play_clock,
+    presence_events,
+    replace_absent_host,
+    void_round,
+)
 from shaizhong.errors import ShaizhongError
 
 _MOST_JOBS: Final = 200
@@ -43,12 +57,12 @@ class Room:
             on_storage=self.broadcast.report_storage,
             on_loss=on_loss,
         )
-        self._bot_turn: automatic.BotTurn | None = None
+        self._bot_turn: BotTurn | None = None
         self._bots: asyncio.Task[None] | None = None
         self._clock: asyncio.TimerHandle | None = None
         if self.table.in_play and self.position.game is None:
             # A later referee refuses a move that an earlier one took. Finished rounds stand.
-            self._queue.submit(Job(partial(playing.void, number=self.table.round_number)))
+            self._queue.submit(Job(partial(void_round, number=self.table.round_number)))
         self._plan()
 
     @property
@@ -72,16 +86,16 @@ class Room:
         self.broadcast.release(client, self.table)
         self.used_at = time.monotonic()
 
-    def command(self, client: Client, command: commands.Command) -> None:
+    def command(self, client: Client, command: Command) -> None:
         if len(self._queue.jobs) >= _MOST_JOBS:
             raise Refused("busy")
         # A claim is all that a stranger can have stored at a locked table.
-        if isinstance(command, commands.Claim) and not self._claims.use():
+        if isinstance(command, Claim) and not self._claims.use():
             raise Refused("too_many_claims", limit=_CLAIMS_PER_MINUTE)
 
         def carry_out(tx: Transaction) -> None:
             decide(tx, client.token_hash, command)
-            if isinstance(command, commands.Join | commands.AnswerClaim):
+            if isinstance(command, Join | AnswerClaim):
                 self._note_presence(tx)
 
         def answer(refusal: ShaizhongError | None) -> None:
@@ -124,9 +138,9 @@ class Room:
     def _note_presence(self, tx: Transaction, running: Container[str] | None = None) -> None:
         sockets = self.broadcast.sockets(self._services.store.server, running)
         grace_ms = 1000 * tx.settings.away_grace_seconds
-        for event in presence.corrections(tx.table, sockets, tx.now, grace_ms):
+        for event in presence_events(tx.table, sockets, tx.now, grace_ms):
             tx.emit(event)
-        hosting.replace_if_gone(tx)
+        replace_absent_host(tx)
 
     def _changed(self) -> None:
         self.broadcast.show(self._queue.stored)
@@ -134,7 +148,7 @@ class Room:
 
     def _plan(self) -> None:
         position = self.position
-        turn = automatic.bot_turn(position, self._services.settings.pace)
+        turn = bot_turn(position, self._services.settings.pace)
         if turn != self._bot_turn:
             self._bot_turn = turn
             if self._bots:
@@ -142,19 +156,19 @@ class Room:
             self._bots = asyncio.create_task(self._play_bots(position, turn)) if turn else None
         self._set_clock()
 
-    async def _play_bots(self, position: Position, turn: automatic.BotTurn) -> None:
+    async def _play_bots(self, position: Position, turn: BotTurn) -> None:
         # Thinking comes first and is part of the pause, so that its length does not show.
         if moves := await self._services.think(position, turn):
             await asyncio.sleep((turn.due - now_ms()) / 1000)
-            self._queue.submit(Job(partial(automatic.play_bots, turn=turn, moves=moves)))
+            self._queue.submit(Job(partial(play_bots, turn=turn, moves=moves)))
 
     def _set_clock(self) -> None:
         if self._clock:
             self._clock.cancel()
             self._clock = None
-        if (deadline := automatic.deadline(self.position)) is None:
+        if (due := deadline(self.position)) is None:
             return
-        if (wait_ms := max(deadline, self._clock_not_before) - now_ms()) > 0:
+        if (wait_ms := max(due, self._clock_not_before) - now_ms()) > 0:
             self._clock = asyncio.get_running_loop().call_later(wait_ms / 1000, self._set_clock)
         else:
-            self._queue.submit(Job(automatic.play_clock))
+            self._queue.submit(Job(play_clock))

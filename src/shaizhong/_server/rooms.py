@@ -14,15 +14,17 @@ from shaizhong._server.room import Room
 from shaizhong._server.services import Services
 from shaizhong._server.throttle import PerAddress
 from shaizhong._settings import Settings
-from shaizhong._store import reading
-from shaizhong._store.failures import StorageDamaged, StorageDown
-from shaizhong._store.store import Store
-from shaizhong._store.writing import row_for
-from shaizhong._table import codes, handlers
-from shaizhong._table.commands import NewTable
-from shaizhong._table.position import Position
-from shaizhong._table.state import Table
-from shaizhong._table.transaction import Refused, Roller
+from shaizhong._store import StorageDamaged, StorageDown, Store, load, row_for
+from shaizhong._table import (
+    NewTable,
+    Position,
+    Refused,
+    Roller,
+    Table,
+    create_table,
+    new_code,
+    read_code,
+)
 from shaizhong.errors import ShaizhongError
 
 _T = TypeVar("_T")
@@ -60,9 +62,9 @@ class Rooms:
         if not self._new_tables.use(address):
             raise Refused("too_many_tables", limit=self._new_tables.limit)
         while True:
-            empty = Table(codes.new_code(self.settings.code_length))
+            empty = Table(new_code(self.settings.code_length))
             tx = self._services.transaction(Position(empty))
-            handlers.create(tx, token_hash, request)
+            create_table(tx, token_hash, request)
             if await from_storage(self.store.append(row_for(tx, 1, None, empty))):
                 _logger.debug("A table was made")
                 return empty.code
@@ -76,7 +78,7 @@ class Rooms:
         if is_guessing and token_hash is None:
             raise too_many
         try:
-            room = await self._room(codes.read_code(typed_code))
+            room = await self._room(read_code(typed_code))
         except Refused as refusal:
             if is_guessing or (
                 refusal.code == "no_such_table" and not self._wrong_codes.use(address)
@@ -106,7 +108,7 @@ class Rooms:
 
     async def _load(self, code: str) -> Room:
         try:
-            stored = await from_storage(self.store.read(reading.load, code))
+            stored = await from_storage(self.store.read(load, code))
         except Refused as refusal:
             _log_loss(refusal)
             raise

@@ -8,10 +8,8 @@ from functools import cache
 from random import SystemRandom
 
 from shaizhong._settings import Settings
-from shaizhong._store.store import Store
-from shaizhong._table import automatic
-from shaizhong._table.position import Position
-from shaizhong._table.transaction import Roller, Transaction
+from shaizhong._store import Store
+from shaizhong._table import BotTurn, Position, Roller, Transaction, think
 from shaizhong.bots import get_bot
 from shaizhong.dice import Dice, roll
 from shaizhong.games import Move, View
@@ -39,11 +37,9 @@ class Services:
     def transaction(self, position: Position) -> Transaction:
         return Transaction(position, now_ms(), self.settings, self._roller, _rng)
 
-    async def think(self, position: Position, turn: automatic.BotTurn) -> list[tuple[int, Move]]:
+    async def think(self, position: Position, turn: BotTurn) -> list[tuple[int, Move]]:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(
-            self._bot_threads, automatic.think, position, turn, _choose
-        )
+        return await loop.run_in_executor(self._bot_threads, think, position, turn, _choose)
 
     def close(self) -> None:
         self._bot_threads.shutdown(wait=False, cancel_futures=True)

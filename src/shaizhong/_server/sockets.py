@@ -13,7 +13,7 @@ from shaizhong._server.room import Room
 from shaizhong._server.rooms import Rooms
 from shaizhong._server.throttle import Window
 from shaizhong._settings import Settings
-from shaizhong._table.transaction import Refused
+from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError
 
 _HELLO_SECONDS: Final = 15.0

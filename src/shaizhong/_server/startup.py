@@ -8,8 +8,11 @@ import socket
 from typing import Final
 
 import uvicorn
+from sqlalchemy import Engine
 from starlette.types import ASGIApp
 
+from shaizhong._server.app import make_app
+from shaizhong._server.process import prepare_process
 from shaizhong._server.transport import protocol_with_send_timeout
 from shaizhong._settings import Settings
 from shaizhong.errors import ShaizhongError
@@ -79,6 +82,13 @@ def web_server(app: ASGIApp, settings: Settings) -> uvicorn.Server:
         timeout_graceful_shutdown=5,
     )
     return uvicorn.Server(config)
+
+
+def server_for_process(settings: Settings, engine: Engine) -> uvicorn.Server:
+    """The whole application, in a process that will do nothing else."""
+    server = web_server(make_app(settings, engine), settings)
+    prepare_process(settings.log_level)
+    return server
 
 
 def _proxies(settings: Settings) -> list[str]:

@@ -5,8 +5,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from shaizhong._table.commands import Command, CommandId
-from shaizhong.errors import ShaizhongError, Unreadable, _quotable
+from shaizhong._table import Command, CommandId
+from shaizhong._text import quotable
+from shaizhong.errors import ShaizhongError, Unreadable
 
 
 class Hello(Struct, frozen=True, tag_field="type", tag="hello"):
@@ -53,7 +54,7 @@ def write(message: Any) -> str:
 
 
 def error_body(error: ShaizhongError) -> dict[str, Any]:
-    fields = {name: _quotable(value) for name, value in error.fields.items()}
+    fields = {name: quotable(value) for name, value in error.fields.items()}
     return {"type": "error", "code": error.code, "fields": fields, "message": error.message()}
 
 

@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from shaizhong._store.failures import classified
 from shaizhong._store.schema import dice_tables, table_log
-from shaizhong._table.log import LogEntry
+from shaizhong._table import LogEntry
 
 _log = table_log.c
 

@@ -7,12 +7,16 @@ from typing import NamedTuple
 from shaizhong._settings import Settings
 from shaizhong._store.failures import StorageDamaged, StorageDown
 from shaizhong._store.logs import Logs
-from shaizhong._table.history import History, history
-from shaizhong._table.log import read_checkpoint, read_events
-from shaizhong._table.position import Position
-from shaizhong._table.state import Table
-from shaizhong._table.transaction import Refused
-from shaizhong._table.views import table_view
+from shaizhong._table import (
+    History,
+    Position,
+    Refused,
+    Table,
+    fold_history,
+    read_checkpoint,
+    read_events,
+    table_view,
+)
 
 
 class Stored(NamedTuple):
@@ -48,7 +52,7 @@ def load_history(logs: Logs, code: str, rounds: range | None = None) -> History:
         entries = logs.entries(code, seq, last_round=rounds.stop if rounds else None)
         if not entries and not logs.has_table(code):
             raise Refused("no_such_table")
-        return history(table, read_events(entries, seq))
+        return fold_history(table, read_events(entries, seq))
 
 
 def _starting_point(logs: Logs, code: str, last_round: int | None = None) -> tuple[Table, int]:

@@ -3,9 +3,7 @@
 from typing import Final
 
 from shaizhong._store.logs import Row
-from shaizhong._table.log import write_checkpoint, write_events
-from shaizhong._table.state import Table
-from shaizhong._table.transaction import Transaction
+from shaizhong._table import Table, Transaction, write_checkpoint, write_events
 
 _CHECKPOINT_EVERY: Final = 256
 

@@ -1,1 +1,62 @@
 """A table: seats, host and clock. Commands become events, and events become views. No I/O."""
+
+from shaizhong._table.automatic import BotTurn, bot_turn, deadline, play_bots, play_clock, think
+from shaizhong._table.codes import new_code, read_code
+from shaizhong._table.commands import AnswerClaim, Claim, Command, CommandId, Join, NewTable
+from shaizhong._table.handlers import create_table, decide
+from shaizhong._table.history import History, fold_history, record_for, record_text
+from shaizhong._table.hosting import grant_as_operator, replace_absent_host
+from shaizhong._table.log import (
+    LogEntry,
+    read_checkpoint,
+    read_events,
+    write_checkpoint,
+    write_events,
+)
+from shaizhong._table.playing import void_round
+from shaizhong._table.position import Position
+from shaizhong._table.presence import Sockets, presence_events
+from shaizhong._table.state import Table
+from shaizhong._table.transaction import Refused, Roller, Transaction
+from shaizhong._table.views import round_view, table_view, your_view
+
+__all__ = [
+    "AnswerClaim",
+    "BotTurn",
+    "Claim",
+    "Command",
+    "CommandId",
+    "History",
+    "Join",
+    "LogEntry",
+    "NewTable",
+    "Position",
+    "Refused",
+    "Roller",
+    "Sockets",
+    "Table",
+    "Transaction",
+    "bot_turn",
+    "create_table",
+    "deadline",
+    "decide",
+    "fold_history",
+    "grant_as_operator",
+    "new_code",
+    "play_bots",
+    "play_clock",
+    "presence_events",
+    "read_checkpoint",
+    "read_code",
+    "read_events",
+    "record_for",
+    "record_text",
+    "replace_absent_host",
+    "round_view",
+    "table_view",
+    "think",
+    "void_round",
+    "write_checkpoint",
+    "write_events",
+    "your_view",
+]

@@ -10,7 +10,7 @@ from shaizhong._table import forced
 from shaizhong._table.position import Position, phase_of
 from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Transaction
-from shaizhong.bots._blind import blind_move
+from shaizhong.bots._internal import blind_move
 from shaizhong.games import Move, View
 
 #: What bots leave people who may open out of turn.

@@ -6,7 +6,7 @@ from shaizhong._table import events, playing, seating
 from shaizhong._table.state import Player, RoundState, Table
 from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.games import DaHua
-from shaizhong.games._interface import MAX_PLAYERS
+from shaizhong.games._internal import MAX_PLAYERS
 
 _MOST_CLAIMS: Final = MAX_PLAYERS
 
@@ -41,7 +41,7 @@ def answer(tx: Transaction, number: int, grant: bool) -> None:
     if code := obstacle(table, waiting):
         raise Refused(code, name=player.name)
     if (round_ := _round_with_secrets(table, player)) and _has_moved_during(round_, player):
-        playing.void(tx, round_.number)  # somebody may have looked and handed the seat back
+        playing.void_round(tx, round_.number)  # somebody may have looked and handed the seat back
     tx.emit(events.ClaimAnswered(number, granted=True))
     tx.emit(events.SeatMoved(player.id, vacated.id if vacated else None))
     if vacated and vacated.id == table.host:

@@ -8,7 +8,7 @@ from typing import Final
 
 from shaizhong._table.transaction import Transaction
 from shaizhong.bots import get_bot
-from shaizhong.bots._blind import blind_move
+from shaizhong.bots._internal import blind_move
 
 PATIENCE_MS: Final = 20_000
 

@@ -12,7 +12,7 @@ from shaizhong.games import DaHuaRules, parse_rules
 _CLOCK_SECONDS: Final = range(5, 601)
 
 
-def create(tx: Transaction, token_hash: str, request: commands.NewTable) -> None:
+def create_table(tx: Transaction, token_hash: str, request: commands.NewTable) -> None:
     seating.join(tx, token_hash, request.name)
     tx.emit(events.MadeHost(tx.table.seated[0].id))
     _configure(tx, request)
@@ -26,7 +26,7 @@ def decide(tx: Transaction, token_hash: str, command: commands.Command) -> None:
     """Raises a ShaizhongError to refuse, and the transaction must then be thrown away."""
     _decide(tx, token_hash, command)
     if isinstance(command, commands.Join | commands.Leave | commands.Remove):
-        hosting.replace_if_gone(tx)
+        hosting.replace_absent_host(tx)
 
 
 def _decide(tx: Transaction, token_hash: str, command: commands.Command) -> None:
@@ -85,7 +85,7 @@ def _decide_for_host(tx: Transaction, command: commands.HostCommand) -> None:
         case commands.MakeHost():
             hosting.hand_over(tx, tx.player(command.player))
         case commands.Void():
-            playing.void(tx, command.round)
+            playing.void_round(tx, command.round)
         case commands.AnswerClaim():
             claims.answer(tx, command.claim, command.grant)
         case commands.End():

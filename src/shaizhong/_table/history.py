@@ -10,7 +10,7 @@ from shaizhong._table.reducer import evolve
 from shaizhong._table.state import RoundState, SeatChange, Table
 from shaizhong._table.transaction import Refused
 from shaizhong.games import UNSEEN, DaHua
-from shaizhong.notation._writer import write_commented
+from shaizhong.notation._internal import write_commented
 
 
 class History(NamedTuple):
@@ -19,7 +19,7 @@ class History(NamedTuple):
     rounds: list[RoundState]
 
 
-def history(table: Table, events: Iterable[tuple[int, Event]]) -> History:
+def fold_history(table: Table, events: Iterable[tuple[int, Event]]) -> History:
     """Every round that ``table`` still holds or that these events add, oldest first."""
     rounds = []
     for at, event in events:

@@ -34,7 +34,7 @@ def uncontested_claim(table: Table) -> events.Claimed | None:
     return next((claim for claim in table.claims if claim.player == host.id), None)
 
 
-def replace_if_gone(tx: Transaction) -> None:
+def replace_absent_host(tx: Transaction) -> None:
     """Replace a host who has left the table, or has been away for too long."""
     table = tx.table
     due = replaced_at(table, tx.settings)

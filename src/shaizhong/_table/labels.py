@@ -3,8 +3,8 @@
 import unicodedata
 
 from shaizhong._table.transaction import Refused
-from shaizhong.errors import _is_control
-from shaizhong.notation._names import is_longer
+from shaizhong._text import is_control
+from shaizhong.notation._internal import is_longer
 
 # Letters, symbols and marks that draw nothing.
 _BLANKS = frozenset("\u034f\u115f\u1160\u2800\u3164\ufe0e\ufe0f\uffa0")
@@ -17,7 +17,7 @@ def clean_label(text: str, longest: int, what: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", text).translate(_STRAY_MARKS).split())
     if is_longer(text, longest):
         raise Refused(f"{what}_too_long", limit=longest)
-    if any(map(_is_control, text)) or not any(map(_is_visible, text)):
+    if any(map(is_control, text)) or not any(map(_is_visible, text)):
         raise Refused(f"{what}_needed")
     return text
 

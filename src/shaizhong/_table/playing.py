@@ -6,8 +6,8 @@ from shaizhong._table.state import Player, RoundState
 from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.errors import IllegalMove, Unreadable
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game, Move
-from shaizhong.games._interface import MIN_PLAYERS
-from shaizhong.notation._move_parser import read_any_length
+from shaizhong.games._internal import MIN_PLAYERS
+from shaizhong.notation._internal import read_any_length
 
 
 def start(tx: Transaction, number: int, *, keep_order: bool = False) -> None:
@@ -98,7 +98,7 @@ def move_on(tx: Transaction, command: commands.MoveOn) -> None:
         raise Refused("stale")
 
 
-def void(tx: Transaction, number: int) -> None:
+def void_round(tx: Transaction, number: int) -> None:
     if number not in tx.table.voidable:
         raise Refused("cannot_void")
     if tx.table.in_play and number == tx.table.round_number:
@@ -114,7 +114,7 @@ def void(tx: Transaction, number: int) -> None:
 def end_night(tx: Transaction) -> None:
     if round_ := tx.table.in_play:
         if round_.start.game == DaHua.name:
-            void(tx, round_.number)
+            void_round(tx, round_.number)
         else:
             tx.finish()
     tx.emit(events.NightEnded())

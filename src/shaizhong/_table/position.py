@@ -12,7 +12,7 @@ from shaizhong._table.reducer import evolve
 from shaizhong._table.state import RoundState, Table
 from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Action, Call, DaHua, Game, Move, start_game
-from shaizhong.games._bowl import BowlGame
+from shaizhong.games._internal import BowlGame
 
 _CALL = re.compile(r"([1-9][0-9]{0,3})x([1-6])( zhai)?")
 _ACTIONS = {action.value: action for action in Action}

@@ -19,7 +19,9 @@ class Sockets(NamedTuple):
     running: Container[str] | None = None
 
 
-def corrections(table: Table, sockets: Sockets, now: int, grace_ms: float) -> list[events.Event]:
+def presence_events(
+    table: Table, sockets: Sockets, now: int, grace_ms: float
+) -> list[events.Event]:
     """The events that make the table agree with the sockets. A short break goes unrecorded."""
     found: list[events.Event] = []
     for player in table.players.values():

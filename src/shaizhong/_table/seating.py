@@ -9,7 +9,7 @@ from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.bots import BOTS
 from shaizhong.errors import Unreadable
-from shaizhong.games._interface import MAX_PLAYERS
+from shaizhong.games._internal import MAX_PLAYERS
 
 
 def join(tx: Transaction, token_hash: str, name: str) -> None:

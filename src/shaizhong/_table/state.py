@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from shaizhong._table.events import Claimed, Ended, House, Moved, Started, Verdict
 from shaizhong.games import ChuHongRules, Score, parse_rules
-from shaizhong.games._catalogue import AnyRules
+from shaizhong.games._internal import AnyRules
 
 #: Raise it with any change to the classes here. Older checkpoints are then passed over.
 CHECKPOINT_VERSION: Final = 2

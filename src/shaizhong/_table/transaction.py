@@ -14,7 +14,7 @@ from shaizhong._table.state import Player, RoundState
 from shaizhong.dice import Dice
 from shaizhong.errors import OutOfTurn, ShaizhongError
 from shaizhong.games import Action, DaHua, Game, Move, Outcome
-from shaizhong.games._bowl import BowlGame
+from shaizhong.games._internal import BowlGame
 
 #: Rolls so many dice with so many sides.
 Roller: TypeAlias = Callable[[int, int], Dice]

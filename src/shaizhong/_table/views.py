@@ -12,8 +12,7 @@ from shaizhong._table.position import Position, phase_of, written_move
 from shaizhong._table.state import Player, RoundState, Table, Tally, rules_of
 from shaizhong._table.transaction import bowl_of
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game
-from shaizhong.games._bowl import BowlGame
-from shaizhong.games.dahua._lowest import lowest_legal, lowest_of_each
+from shaizhong.games._internal import BowlGame, lowest_legal, lowest_of_each
 
 Json: TypeAlias = dict[str, Any]
 

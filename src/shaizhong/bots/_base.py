@@ -5,7 +5,7 @@ from random import Random
 
 from shaizhong.bots._turn import is_awaited
 from shaizhong.games import Action, Call, DaHuaView, Move, View
-from shaizhong.games.dahua._lowest import lowest_legal
+from shaizhong.games._internal import lowest_legal
 
 
 class BaseBot(ABC):

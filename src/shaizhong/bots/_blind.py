@@ -2,7 +2,7 @@
 
 from shaizhong.bots._turn import is_awaited
 from shaizhong.games import Action, DaHuaView, Move, View
-from shaizhong.odds._calls import unseen_chance
+from shaizhong.odds._internal import unseen_chance
 
 
 def blind_move(view: View) -> Move | None:

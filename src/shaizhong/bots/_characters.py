@@ -5,7 +5,7 @@ from random import Random
 
 from shaizhong.bots._base import BaseBot, lowest_raises
 from shaizhong.games import Action, Call, DaHuaView, Move
-from shaizhong.odds._calls import Outlook
+from shaizhong.odds._internal import Outlook
 
 
 class NoviceBot(BaseBot):

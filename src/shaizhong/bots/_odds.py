@@ -4,7 +4,7 @@ from random import Random
 
 from shaizhong.bots._turn import is_awaited
 from shaizhong.games import Action, DaHuaView, Move, View
-from shaizhong.odds._calls import Outlook
+from shaizhong.odds._internal import Outlook
 
 
 class OddsBot:

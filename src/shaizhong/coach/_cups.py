@@ -10,7 +10,7 @@ from typing import Final
 from shaizhong.coach._figures import Figures, counted_as
 from shaizhong.coach._reasons import Reason
 from shaizhong.games import Call, DaHuaRules, DaHuaView
-from shaizhong.odds._calls import _one_cup
+from shaizhong.odds._internal import cup_counts
 
 #: Holding this many dice more than a fair cup, on average, is worth a "so".
 _SUGGESTIVE: Final = 0.25
@@ -45,7 +45,7 @@ def fair_average(view: DaHuaView, seat: int, face: int) -> float:
 
 @lru_cache(maxsize=1024)
 def _fair_average(rules: DaHuaRules, size: int, call: Call) -> float:
-    counts = _one_cup(rules, size, call.face, call.zhai)
+    counts = cup_counts(rules, size, call.face, call.zhai)
     return sum(min(count, size) * ways for count, ways in counts.items()) / counts.total()
 
 

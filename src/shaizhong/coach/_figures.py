@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from shaizhong.bots._hands import SUITS, hands_for, suit_of
-from shaizhong.bots._master.estimate import estimate
+from shaizhong.bots._estimation import SUITS, estimate, hands_for, suit_of
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.solver import Book
 

@@ -10,7 +10,7 @@ from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import Figures, from_book
 from shaizhong.dice import roll
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move
-from shaizhong.odds._calls import Outlook
+from shaizhong.odds._internal import Outlook
 from shaizhong.solver import Book, find_book
 
 SEEDS: Final = 1_000_000

@@ -7,7 +7,7 @@ from typing import Any, Final
 from shaizhong import _messages
 from shaizhong.coach._figures import Prospect
 from shaizhong.games import Action, Call, DaHuaView, Move
-from shaizhong.odds._calls import Outlook
+from shaizhong.odds._internal import Outlook
 
 #: A difference between two chances that is worth a sentence.
 _TELLING: Final = 0.1

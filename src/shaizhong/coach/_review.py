@@ -10,8 +10,7 @@ from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import Figures, Source, afresh, estimated, from_book, is_solvable
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.notation import Entry, Record, Round, replay
-from shaizhong.notation._names import name_key
-from shaizhong.notation._refereeing import _with_dice_kept, apply_entry
+from shaizhong.notation._internal import apply_entry, name_key, with_dice_kept
 from shaizhong.solver import Book
 
 Grade: TypeAlias = Literal["good", "slip", "mistake", "blunder"]
@@ -183,7 +182,7 @@ def _views(round_: Round) -> Iterator[tuple[Entry, DaHuaView]]:
     game = DaHua.start(len(round_.players), round_.rules, starter=round_.starter)
     for entry in round_.entries:
         if entry.move not in (Action.ROLL, Action.KEEP):
-            game = _with_dice_kept(game, round_.players)
+            game = with_dice_kept(game, round_.players)
             yield entry, game.view(entry.seat)
         after = apply_entry(game, entry, round_.players)
         assert isinstance(after, DaHua)

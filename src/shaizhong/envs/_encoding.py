@@ -7,7 +7,7 @@ from typing import Any, Final, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from shaizhong.bots._turn import is_awaited
+from shaizhong.bots._internal import is_awaited
 from shaizhong.errors import BadRules
 from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move, Result
 

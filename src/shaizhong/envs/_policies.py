@@ -11,7 +11,7 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from shaizhong.bots import Bot
-from shaizhong.bots._simulation import play_out
+from shaizhong.bots._internal import play_out
 from shaizhong.envs._encoding import Observation, encoding_for, rewards_of
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import DaHua, DaHuaRules, DaHuaView, Move, View

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
-from shaizhong.errors import Unreadable, _is_control
+from shaizhong._text import is_control
+from shaizhong.errors import Unreadable
 
 LONGEST_NAME: Final = 24
 #: The most code points that count as one character. The longest emoji has this many.
@@ -77,7 +78,7 @@ def check_names(names: Sequence[str], longest: int) -> None:
 
 
 def check_writable(name: str) -> None:
-    if not name or any(map(_is_control, name)):
+    if not name or any(map(is_control, name)):
         raise Unreadable("player_name_unprintable", name=name)
 
 

@@ -12,8 +12,7 @@ from shaizhong import _messages
 from shaizhong.dice import read_dice
 from shaizhong.errors import BadRules, IllegalMove, ShaizhongError, Unreadable
 from shaizhong.games import GAMES, UNSEEN, Action, DaHua, Game, parse_rules
-from shaizhong.games._catalogue import AnyRules
-from shaizhong.games._interface import MAX_PLAYERS
+from shaizhong.games._internal import MAX_PLAYERS, AnyRules
 from shaizhong.notation import _lines
 from shaizhong.notation._decoding import LARGEST_RECORD, lines_of
 from shaizhong.notation._move_parser import LONGEST_CALL, read_move

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from shaizhong.dice import Dice
 from shaizhong.games import Move
-from shaizhong.games._catalogue import AnyRules
+from shaizhong.games._internal import AnyRules
 
 
 class Entry(Struct, frozen=True):

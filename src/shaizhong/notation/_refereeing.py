@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove, OutOfTurn
 from shaizhong.games import Action, Call, DaHua, Game, Score, start_game
-from shaizhong.games._bowl import BowlGame
+from shaizhong.games._internal import BowlGame
 from shaizhong.notation._names import name_key
 from shaizhong.notation._record import Entry, Record, Round
 
@@ -62,7 +62,7 @@ def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
     if entry.for_order and not (isinstance(game, BowlGame) and game.ordering):
         raise IllegalMove("no_order_to_throw_for")
     if isinstance(game, DaHua) and not game.history and move not in (Action.ROLL, Action.KEEP):
-        game = _with_dice_kept(game, players)
+        game = with_dice_kept(game, players)
     try:
         if not entry.spoken:
             return game.apply(seat, move, entry.dice)
@@ -74,7 +74,7 @@ def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
         raise OutOfTurn("not_their_turn", player=players[seat], on_turn=players[turn]) from None
 
 
-def _with_dice_kept(game: DaHua, players: Sequence[str]) -> DaHua:
+def with_dice_kept(game: DaHua, players: Sequence[str]) -> DaHua:
     """Records leave keeping unsaid: the first call shows that everybody has."""
     if game.over:
         return game

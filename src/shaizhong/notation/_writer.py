@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, ZuiLuRules
-from shaizhong.games._catalogue import AnyRules
+from shaizhong.games._internal import AnyRules
 from shaizhong.notation._lines import FORMAT, is_keyword
 from shaizhong.notation._move_formatter import is_fei
 from shaizhong.notation._names import check_writable, quote

@@ -9,7 +9,7 @@ from itertools import accumulate
 from shaizhong.dice import Dice, all_hands, read_dice
 from shaizhong.errors import IllegalMove
 from shaizhong.games import Call, DaHuaRules
-from shaizhong.games._interface import checked_dice
+from shaizhong.games._internal import checked_dice
 
 
 def call_chance(
@@ -64,7 +64,7 @@ def _at_least(rules: DaHuaRules, cups: tuple[int, ...], face: int, zhai: bool) -
     """At index n, the ways for cups of these sizes to give n or more toward a call."""
     exactly = [1]
     for size in cups:
-        cup = _one_cup(rules, size, face, zhai)
+        cup = cup_counts(rules, size, face, zhai)
         combined = [0] * (len(exactly) + max(cup))
         for so_far, ways in enumerate(exactly):
             for count, cup_ways in cup.items():
@@ -74,7 +74,7 @@ def _at_least(rules: DaHuaRules, cups: tuple[int, ...], face: int, zhai: bool) -
 
 
 @lru_cache(maxsize=4096)
-def _one_cup(rules: DaHuaRules, size: int, face: int, zhai: bool) -> Counter[int]:
+def cup_counts(rules: DaHuaRules, size: int, face: int, zhai: bool) -> Counter[int]:
     call = Call(1, face, zhai)
     counts: Counter[int] = Counter()
     for hand, ways in all_hands(size, rules.sides).items():

@@ -8,7 +8,7 @@ from msgspec import Struct
 from shaizhong.dice import all_hands
 from shaizhong.errors import IllegalMove
 from shaizhong.games import ChuHong, ChuHongRules, Mark, Throw, ZuiLu, ZuiLuRules
-from shaizhong.games._throws import Kind
+from shaizhong.games._internal import Kind
 
 BowlRules: TypeAlias = ZuiLuRules | ChuHongRules
 

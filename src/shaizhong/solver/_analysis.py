@@ -22,9 +22,7 @@ from typing import Final, Literal
 import numpy as np
 
 from shaizhong.dice import Dice
-from shaizhong.games import Action, DaHuaRules, DaHuaView, Move
-from shaizhong.games._moves import move_from_id
-from shaizhong.games.dahua import Calling
+from shaizhong.games import Action, Calling, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book, seat_of
 from shaizhong.solver._duel import essence, hands_of
 from shaizhong.solver._errors import BadBook, CannotSolve

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from shaizhong.games import Action, DaHuaRules, Move
-from shaizhong.games._moves import move_from_id
-from shaizhong.games.dahua import DaHuaView
+from shaizhong.games import Action, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver import _format
 from shaizhong.solver._duel import essence, hands_of
 from shaizhong.solver._errors import BadBook

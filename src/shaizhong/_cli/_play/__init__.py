@@ -11,7 +11,7 @@ from shaizhong._cli._play.session import Session, take_seats
 from shaizhong._cli._report import show_tally
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import words
-from shaizhong.errors import _quotable
+from shaizhong._text import quotable
 from shaizhong.games import DaHua
 from shaizhong.notation import Replay, replay
 
@@ -44,5 +44,5 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
         screen.line()
         show_tally(screen, session.totals(), session.record().rounds)
         if save:
-            screen.line(words("term.saved", path=_quotable(str(save))))
+            screen.line(words("term.saved", path=quotable(str(save))))
     return replay(session.record())

@@ -4,7 +4,7 @@ from shaizhong._cli import _coaching, _reviewing
 from shaizhong._cli._play.session import Session
 from shaizhong._cli._screen import Screen
 from shaizhong.coach import CannotCoach, advise
-from shaizhong.coach._review import SOLVES, review_of, sift
+from shaizhong.coach._internal import SOLVES, review_of, sift
 from shaizhong.games import DaHua
 
 

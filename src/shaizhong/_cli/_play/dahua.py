@@ -13,9 +13,7 @@ from shaizhong._cli.options import words
 from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Action, DaHua, Move
 from shaizhong.notation import Entry, read_move
-from shaizhong.notation._lines import read_player_line, with_colon
-from shaizhong.notation._names import Seating
-from shaizhong.notation._refereeing import apply_entry
+from shaizhong.notation._internal import Seating, apply_entry, read_player_line, with_colon
 
 _LOOK: Final = ("dice", "look", "骰子", "看")
 _SHAKE_ANSWERS: Final = {

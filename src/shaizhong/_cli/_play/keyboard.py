@@ -10,8 +10,9 @@ from shaizhong._cli._play.session import Session
 from shaizhong._cli._report import show_tally
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import language, words
-from shaizhong.errors import ShaizhongError, _quotable
-from shaizhong.notation._lines import LONGEST_LINE, bare
+from shaizhong._text import quotable
+from shaizhong.errors import ShaizhongError
+from shaizhong.notation._internal import LONGEST_LINE, bare
 
 _BOT_PAUSE_SECONDS: Final = 0.6
 _REQUESTS: Final = {
@@ -93,7 +94,7 @@ class Keyboard:
             console.line()
             raise Quit from None
         if not self.interactive:
-            self._screen.line(_quotable(line))
+            self._screen.line(quotable(line))
         return line
 
 

@@ -9,14 +9,13 @@ from msgspec.structs import replace
 
 from shaizhong._cli.options import language, words
 from shaizhong.bots import BOTS, Bot, get_bot
-from shaizhong.bots._simulation import next_move
+from shaizhong.bots._internal import next_move
 from shaizhong.dice import Dice, roll
 from shaizhong.errors import Unreadable
 from shaizhong.games import UNSEEN, Action, DaHua, Move, Score, start_game
-from shaizhong.games._catalogue import AnyRules
-from shaizhong.games._interface import MIN_PLAYERS, check_players
+from shaizhong.games._internal import MIN_PLAYERS, AnyRules, check_players
 from shaizhong.notation import Entry, Record, Round
-from shaizhong.notation._names import LONGEST_NAME, check_names, name_key
+from shaizhong.notation._internal import LONGEST_NAME, check_names, name_key
 
 _DEFAULT_BOT: Final = "odds"
 

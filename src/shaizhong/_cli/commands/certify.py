@@ -26,7 +26,7 @@ def command(file: str | None, rules: str | None, as_json: bool) -> None:
     This finds the perfect opponent, over every legal move in the whole game.
     """
     from shaizhong.solver import Book, certify
-    from shaizhong.solver._shelf import require_book
+    from shaizhong.solver._internal import require_book
 
     book = require_book(rules or "") if file is None else Book.load(file, rules)
     started = time.monotonic()

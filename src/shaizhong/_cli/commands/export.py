@@ -21,9 +21,8 @@ def command(code: str | None, db: str, as_json: bool) -> None:
 
     The record is a watcher's: it holds only dice that were shown.
     """
-    from shaizhong._store.reading import load_history
-    from shaizhong._table.codes import read_code
-    from shaizhong._table.history import record_text
+    from shaizhong._store import load_history
+    from shaizhong._table import read_code, record_text
 
     with opened(db) as logs:
         if code is None:

@@ -12,8 +12,8 @@ from shaizhong._settings import Settings
 from shaizhong.dice import roll
 
 if TYPE_CHECKING:
-    from shaizhong._store.logs import Logs
-    from shaizhong._table.state import Table
+    from shaizhong._store import Logs
+    from shaizhong._table import Table
 
 _EXAMPLES = """\b
 Examples:
@@ -32,8 +32,8 @@ def command(code: str, number: int | None, db: str, as_json: bool) -> None:
 
     If the host is away, that player becomes the host. A server may be running.
     """
-    from shaizhong._store.reading import load
-    from shaizhong._table.codes import read_code
+    from shaizhong._store import load
+    from shaizhong._table import read_code
 
     code = read_code(code) or ""
     with opened(db) as logs:
@@ -53,10 +53,8 @@ def _list_claims(table: "Table", as_json: bool) -> None:
 
 
 def _grant(logs: "Logs", code: str, number: int, as_json: bool) -> None:
-    from shaizhong._store.reading import load
-    from shaizhong._store.writing import row_for
-    from shaizhong._table.hosting import grant_as_operator
-    from shaizhong._table.transaction import Transaction
+    from shaizhong._store import load, row_for
+    from shaizhong._table import Transaction, grant_as_operator
 
     rng = SystemRandom()
     # A running server may take the log's next place first.

@@ -17,9 +17,9 @@ from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import Unreadable
 from shaizhong.games import Call, Calling, DaHuaRules, Name, Outcome, Throw, parse_rules
 from shaizhong.notation import read_move, say
-from shaizhong.notation._reader import read_game_name
+from shaizhong.notation._internal import read_game_name
 from shaizhong.odds import call_chance, expected_throw, expected_turn, kind_chances, throw_chances
-from shaizhong.odds._throws import BowlRules, checked_mark
+from shaizhong.odds._internal import BowlRules, checked_mark
 
 _EXAMPLES = """\b
 Examples:

@@ -9,8 +9,8 @@ from shaizhong._cli.options import json_option, print_json, rules_option
 from shaizhong.bots import BOTS
 from shaizhong.errors import Unreadable
 from shaizhong.games import DaHuaRules, parse_rules
-from shaizhong.games._interface import MAX_PLAYERS
-from shaizhong.notation._reader import read_game_name
+from shaizhong.games._internal import MAX_PLAYERS
+from shaizhong.notation._internal import read_game_name
 
 _EXAMPLES = """\b
 Examples:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Final
 import click
 
 from shaizhong._cli.options import json_option, print_json, rules_option, words
-from shaizhong.errors import ShaizhongError, Unreadable, _quotable
+from shaizhong._text import quotable
+from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Move
 from shaizhong.notation import read_move
 
@@ -92,14 +93,14 @@ def _pose(screen: "Screen", posed: "Puzzle") -> None:
 
 def _ask(screen: "Screen", posed: "Puzzle") -> Move | None:
     from shaizhong._cli._play.keyboard import _read_line, is_interactive
-    from shaizhong.notation._lines import bare
+    from shaizhong.notation._internal import bare
 
     by_letter = dict(zip(_LETTERS, posed.choices, strict=False))
     while True:
         screen.console.out(f"{words('coach.puzzle.question')} ", end="")
         line = _read_line()
         if not is_interactive():
-            screen.line(_quotable(line))
+            screen.line(quotable(line))
         if not line:
             return None
         try:

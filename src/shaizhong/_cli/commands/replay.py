@@ -9,7 +9,7 @@ from shaizhong._cli._files import record_limit_options, replay_file
 from shaizhong._cli.options import json_option, print_json, words
 from shaizhong.games import ChuHong, DaHua, Game, ZuiLu, start_game
 from shaizhong.notation import Replay, Round
-from shaizhong.notation._refereeing import split_by_game
+from shaizhong.notation._internal import split_by_game
 
 _EXAMPLES = """\b
 Examples:

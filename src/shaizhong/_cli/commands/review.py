@@ -51,7 +51,7 @@ def command(
     record, or - for standard input.
     """
     from shaizhong._cli import _reviewing
-    from shaizhong.coach._review import decisions_in, review_of
+    from shaizhong.coach._internal import decisions_in, review_of
     from shaizhong.solver import Book
 
     replayed = replay_file(file, max_bytes, max_name)

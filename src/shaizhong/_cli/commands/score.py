@@ -6,8 +6,8 @@ from shaizhong._cli import _report
 from shaizhong._cli.options import json_option, mark_option, print_json, rules_option, words
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules, Outcome, parse_rules
-from shaizhong.notation._reader import read_game_name
-from shaizhong.odds._throws import checked_mark
+from shaizhong.notation._internal import read_game_name
+from shaizhong.odds._internal import checked_mark
 
 _EXAMPLES = """\b
 Examples:

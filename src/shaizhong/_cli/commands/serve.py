@@ -53,15 +53,12 @@ def command(**chosen: Any) -> None:
     Each option is also a variable: --public-url is SHAIZHONG_PUBLIC_URL.
     """
     from shaizhong._server import startup
-    from shaizhong._server.app import make_app
-    from shaizhong._server.process import prepare_process
-    from shaizhong._store.engine import describe, open_engine
+    from shaizhong._store import describe, open_engine
 
     settings = startup.checked(Settings(**chosen))
     with startup.listen(settings) as listener:
         engine = open_engine(settings.db)
-        server = startup.web_server(make_app(settings, engine), settings)
-        prepare_process(settings.log_level)
+        server = startup.server_for_process(settings, engine)
 
         # The web server passes on the signal that stopped it, once it has shut down cleanly.
         def stop(*_: object) -> None:

@@ -7,12 +7,21 @@ from typing import Any, Final
 from shaizhong._server.coaching.desk import Answer
 from shaizhong._server.coaching.findings import Known
 from shaizhong.coach import Advice, JudgedMove, Reason, Review, puzzle
-from shaizhong.coach._advice import advice_from, check_may_speak
-from shaizhong.coach._cups import fair_average
-from shaizhong.coach._fields import choice_figures, move_fields
-from shaizhong.coach._figures import afresh, estimated, from_book, is_solvable
-from shaizhong.coach._reasons import shown_fields
-from shaizhong.coach._review import Decision, judged_with, sift
+from shaizhong.coach._internal import (
+    Decision,
+    advice_from,
+    afresh,
+    check_may_speak,
+    choice_figures,
+    estimated,
+    fair_average,
+    from_book,
+    is_solvable,
+    judged_with,
+    move_fields,
+    shown_fields,
+    sift,
+)
 from shaizhong.games import DaHuaRules, DaHuaView
 from shaizhong.notation import Round
 from shaizhong.solver import find_book

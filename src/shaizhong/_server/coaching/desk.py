@@ -9,7 +9,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 from shaizhong._server.coaching.findings import Findings, Known
 from shaizhong._server.throttle import PerAddress
 from shaizhong._settings import Settings
-from shaizhong._table.transaction import Refused
+from shaizhong._table import Refused
 from shaizhong.games import DaHuaView
 
 _T = TypeVar("_T")

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Final
 
-from shaizhong._table.transaction import Refused
+from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError
 
 #: After this long, a worker is taken to have hung. It may have had to compile first.

@@ -9,7 +9,7 @@ from shaizhong._server.coaching.errands import Worker
 from shaizhong.games import DaHuaView
 
 if TYPE_CHECKING:
-    from shaizhong.coach._figures import Figures
+    from shaizhong.coach._internal import Figures
 
 #: A table's code and a view at it. Tables share nothing, so none can tell what another has asked.
 Question: TypeAlias = tuple[str, DaHuaView]

@@ -12,12 +12,9 @@ from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, table_of
 from shaizhong._server.coaching.desk import Answer, Desk
 from shaizhong._server.coaching.findings import Known
-from shaizhong._store.logs import Logs
-from shaizhong._store.reading import load_history
-from shaizhong._table.history import History, record_for
-from shaizhong._table.state import Table
-from shaizhong._table.transaction import Refused
-from shaizhong.bots._roster import master_exploitability
+from shaizhong._store import Logs, load_history
+from shaizhong._table import History, Refused, Table, record_for
+from shaizhong.bots._internal import master_exploitability
 from shaizhong.games import DaHua, DaHuaRules
 
 

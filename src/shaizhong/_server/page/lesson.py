@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from shaizhong._server.page.files import unless_cached
 from shaizhong.games import Action, Call, DaHua
-from shaizhong.games.dahua._lowest import lowest_legal
+from shaizhong.games._internal import lowest_legal
 
 _TEACHER, _LEARNER = 0, 1
 _CUPS = ("13356", "23555")

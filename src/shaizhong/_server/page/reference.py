@@ -13,7 +13,7 @@ from shaizhong import _messages
 from shaizhong._server.page.files import unless_cached
 from shaizhong.bots import BOTS
 from shaizhong.games import GAMES, Call, DaHuaRules, Throw, parse_rules
-from shaizhong.games._interface import MAX_PLAYERS
+from shaizhong.games._internal import MAX_PLAYERS
 from shaizhong.notation import say
 from shaizhong.odds import kind_chances, throw_chances
 

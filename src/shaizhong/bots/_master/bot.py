@@ -8,7 +8,7 @@ from shaizhong.bots._base import BaseBot, calls_made
 from shaizhong.bots._master.estimate import estimate, is_doubtful
 from shaizhong.bots._master.table import table_for
 from shaizhong.games import Action, Call, DaHuaView, Move
-from shaizhong.odds._calls import Outlook
+from shaizhong.odds._internal import Outlook
 from shaizhong.solver import Book, find_book
 
 _Drawn = TypeVar("_Drawn")

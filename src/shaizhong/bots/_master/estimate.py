@@ -36,7 +36,7 @@ from shaizhong.bots._master.talk import KINDS, Talk
 from shaizhong.bots._turn import is_awaited
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Move
-from shaizhong.odds._calls import Outlook
+from shaizhong.odds._internal import Outlook
 
 # A move that would be made less often than this, beside the best, is never made.
 _RAREST: Final = 0.01

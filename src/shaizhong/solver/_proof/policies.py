@@ -9,8 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
-from shaizhong.games.dahua import Calling
+from shaizhong.games import Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Guarantee
 from shaizhong.solver._duel import hands_of
 from shaizhong.solver._errors import CannotSolve

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shaizhong.games import Action, Call, DaHuaRules, Move
-from shaizhong.games._moves import move_from_id
-from shaizhong.games.dahua import Calling
+from shaizhong.games import Action, Call, Calling, DaHuaRules, Move, move_from_id
 from shaizhong.solver._duel import hands_of
 from shaizhong.solver._strategy import Array, Strategy
 

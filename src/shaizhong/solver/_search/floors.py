@@ -6,8 +6,7 @@ never makes one needs answers to few of those orders, and gives up surprisingly 
 
 from math import comb
 
-from shaizhong.games import Call, DaHuaRules
-from shaizhong.games.dahua import Calling
+from shaizhong.games import Call, Calling, DaHuaRules
 
 #: Games with no more dice than this are solved whole.
 _FEW_DICE = 4

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shaizhong.games import Action, Call, DaHuaRules, Move
-from shaizhong.games.dahua import Calling
+from shaizhong.games import Action, Call, Calling, DaHuaRules, Move
 from shaizhong.solver._duel import hands_of
 from shaizhong.solver._strategy import Array
 

@@ -1,0 +1,43 @@
+"""What the other packages may use besides the public names. No release promises any of it."""
+
+from shaizhong.coach._advice import advice_from, check_may_speak
+from shaizhong.coach._cups import fair_average
+from shaizhong.coach._fields import choice_figures, move_fields, written
+from shaizhong.coach._figures import Figures, afresh, estimated, from_book, is_solvable
+from shaizhong.coach._position import before_keeping
+from shaizhong.coach._reasons import percent, shown_fields
+from shaizhong.coach._review import (
+    SOLVES,
+    Decision,
+    Track,
+    decisions_in,
+    judged_with,
+    review_of,
+    sift,
+    unsolved,
+)
+
+__all__ = [
+    "SOLVES",
+    "Decision",
+    "Figures",
+    "Track",
+    "advice_from",
+    "afresh",
+    "before_keeping",
+    "check_may_speak",
+    "choice_figures",
+    "decisions_in",
+    "estimated",
+    "fair_average",
+    "from_book",
+    "is_solvable",
+    "judged_with",
+    "move_fields",
+    "percent",
+    "review_of",
+    "shown_fields",
+    "sift",
+    "unsolved",
+    "written",
+]

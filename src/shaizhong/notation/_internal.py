@@ -1,0 +1,28 @@
+"""What the other packages may use besides the public names. No release promises any of it."""
+
+from shaizhong.notation._decoding import LARGEST_RECORD
+from shaizhong.notation._lines import LONGEST_LINE, bare, read_player_line, with_colon
+from shaizhong.notation._move_parser import read_any_length
+from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
+from shaizhong.notation._reader import read_game_name
+from shaizhong.notation._refereeing import apply_entry, split_by_game, with_dice_kept
+from shaizhong.notation._writer import write_commented
+
+__all__ = [
+    "LARGEST_RECORD",
+    "LONGEST_LINE",
+    "LONGEST_NAME",
+    "Seating",
+    "apply_entry",
+    "bare",
+    "check_names",
+    "is_longer",
+    "name_key",
+    "read_any_length",
+    "read_game_name",
+    "read_player_line",
+    "split_by_game",
+    "with_colon",
+    "with_dice_kept",
+    "write_commented",
+]

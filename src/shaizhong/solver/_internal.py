@@ -1,0 +1,8 @@
+"""What the other packages may use besides the public names. No release promises any of it.
+
+``_analysis`` is part of this interface too. It stands apart because Numba is slow to import.
+"""
+
+from shaizhong.solver._shelf import require_book
+
+__all__ = ["require_book"]
