@@ -10,7 +10,7 @@ from scripts.strategy.selfplay import Decision, decisions, held
 from shaizhong.games import Call
 from shaizhong.solver import find_book
 from shaizhong.solver._analysis import _book_values
-from shaizhong.solver._duel import hands_of
+from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._strategy import Array
 
 #: A case that comes less often than this in a round says little of the book.

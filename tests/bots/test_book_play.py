@@ -13,14 +13,14 @@ from shaizhong.bots._roster import master_exploitability
 from shaizhong.bots._simulation import play_out
 from shaizhong.dice import roll
 from shaizhong.notation import play
-from shaizhong.solver import _shelf, exploitability, find_book, solve
+from shaizhong.solver import _book_lookup, exploitability, find_book, solve
 
 MASTER = get_bot("master")
 
 
 @pytest.fixture(autouse=True)
 def empty_user_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(_shelf, "user_folder", lambda: tmp_path)
+    monkeypatch.setattr(_book_lookup, "user_folder", lambda: tmp_path)
 
 
 def mixed_positions(book, rng):

@@ -1,13 +1,13 @@
 import pytest
 
-from shaizhong.solver import _shelf, solve
+from shaizhong.solver import _book_lookup, solve
 
 
 @pytest.fixture(autouse=True)
 def shelf(tmp_path, monkeypatch):
     """An empty folder in place of the user's own books."""
     folder = tmp_path / "shelf"
-    monkeypatch.setattr(_shelf, "user_folder", lambda: folder)
+    monkeypatch.setattr(_book_lookup, "user_folder", lambda: folder)
     return folder
 
 

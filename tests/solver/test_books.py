@@ -12,7 +12,7 @@ import pytest
 from shaizhong.dice import roll
 from shaizhong.games import Action, Call, DaHua, DaHuaRules
 from shaizhong.solver import BadBook, Book, certify, find_book
-from shaizhong.solver._shelf import SHIPPED
+from shaizhong.solver._book_lookup import SHIPPED
 from tests.support.refusal import refused
 
 ROOT = Path(__file__).parents[2]

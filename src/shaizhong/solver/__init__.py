@@ -5,8 +5,8 @@ Finding and reading a book does not import Numba. docs/solver.md has the method.
 
 from shaizhong.solver._api import certify, exploitability, solve
 from shaizhong.solver._book import Book, Guarantee
+from shaizhong.solver._book_lookup import find_book
 from shaizhong.solver._errors import BadBook, CannotSolve
-from shaizhong.solver._shelf import find_book
 from shaizhong.solver._solution import Progress, Solution
 
 __all__ = [

@@ -24,17 +24,17 @@ import numpy as np
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Calling, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book, seat_of
-from shaizhong.solver._duel import essence, hands_of
+from shaizhong.solver._book_lookup import find_book
+from shaizhong.solver._canonical import canonical_rules, hands_of
 from shaizhong.solver._errors import BadBook, CannotSolve
-from shaizhong.solver._proof.positions import Positions, positions_of
+from shaizhong.solver._proof.positions import PositionTables, positions_of
 from shaizhong.solver._proof.response import best_values
 from shaizhong.solver._ranges import reach_after, trembling_ranges
-from shaizhong.solver._search.campaign import Campaign
-from shaizhong.solver._search.crew import Crew
-from shaizhong.solver._search.freeze import always_calling
+from shaizhong.solver._search.coordinator import Coordinator
+from shaizhong.solver._search.quantize import always_calling
 from shaizhong.solver._search.search import Search
 from shaizhong.solver._search.tables import state_of, tabulate
-from shaizhong.solver._shelf import find_book
+from shaizhong.solver._search.thread_pool import ThreadPool
 from shaizhong.solver._solving import warm_up
 from shaizhong.solver._strategy import Array, Strategy
 
@@ -113,13 +113,13 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
     mine, theirs = ranges[seat].copy(), ranges[1 - seat]
     mine[hand] = max(mine[hand], _LEAST_OWN)
     tables, start = tabulate(rules, (seat, 1 - seat)), _calling_after(rules, moves)
-    with Crew(threads, tables.gives.shape[2]) as crew:
+    with ThreadPool(threads, tables.gives.shape[2]) as pool:
         search = Search.start(
-            tables, (mine / mine.sum(), theirs), crew, state=state_of(start, rules)
+            tables, (mine / mine.sum(), theirs), pool, state=state_of(start, rules)
         )
-        while search.pace.iterations < _LEAST_ITERATIONS or (
+        while search.schedule.iterations < _LEAST_ITERATIONS or (
             search.error > _ENOUGH
-            and search.pace.work + _OVERHEAD * search.pace.iterations < effort * _WORK
+            and search.schedule.work + _OVERHEAD * search.schedule.iterations < effort * _WORK
         ):
             search.advance()
 
@@ -137,7 +137,7 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
 
 def book_for(rules: DaHuaRules, starter: int = 0) -> Book | None:
     """The book on the shelf, or else a fresh one if the game is small."""
-    rules = essence(rules, starter)
+    rules = canonical_rules(rules, starter)
     small = sum(rules.dice_per_seat(2)) <= _FEW_DICE
     return find_book(rules) or (_fresh_book(rules) if small else None)
 
@@ -147,7 +147,7 @@ def _position(view: DaHuaView) -> tuple[DaHuaRules, int, int, tuple[Move, ...]]:
     seat, starter = seat_of(view)
     if view.shaking or not view.legal_moves or not view.dice:
         raise CannotSolve("nothing_to_analyse")
-    rules = essence(view.rules, starter)
+    rules = canonical_rules(view.rules, starter)
     hand = hands_of(rules, seat)[tuple(sorted(view.dice))]
     return rules, seat, hand, tuple(move for _, move in view.history)
 
@@ -170,17 +170,17 @@ def _analysis(
 
 @lru_cache(maxsize=16)
 def _fresh_book(rules: DaHuaRules) -> Book:
-    with Campaign(rules, threads=1) as campaign:
-        campaign.begin()
-        while campaign.iterations < _SMALL_ITERATIONS:
-            campaign.advance(_SMALL_TARGET)
-            if campaign.bracket.exploitability <= _SMALL_TARGET:
+    with Coordinator(rules, threads=1) as coordinator:
+        coordinator.begin()
+        while coordinator.iterations < _SMALL_ITERATIONS:
+            coordinator.advance(_SMALL_TARGET)
+            if coordinator.bracket.exploitability <= _SMALL_TARGET:
                 break
-        return campaign.book()
+        return coordinator.book()
 
 
 @lru_cache(maxsize=4)
-def _book_positions(book: Book, seat: int) -> Positions:
+def _book_positions(book: Book, seat: int) -> PositionTables:
     return positions_of(book.rules, book._strategy(seat))
 
 
@@ -193,7 +193,9 @@ def _book_values(book: Book, moves: tuple[Move, ...]) -> dict[Move, Array]:
     return _move_values(strategy, _book_positions(book, other), node, reach / reach.sum())
 
 
-def _move_values(other: Strategy, game: Positions, node: int, belief: Array) -> dict[Move, Array]:
+def _move_values(
+    other: Strategy, game: PositionTables, node: int, belief: Array
+) -> dict[Move, Array]:
     """[value or chance of winning, hand], for each legal move at a node of the other's strategy."""
     values = _exact_values(other, game, node, belief)
     if np.abs(game.payoff).max() == 1:
@@ -206,7 +208,9 @@ def _move_values(other: Strategy, game: Positions, node: int, belief: Array) -> 
     }
 
 
-def _exact_values(other: Strategy, game: Positions, node: int, belief: Array) -> dict[Move, Array]:
+def _exact_values(
+    other: Strategy, game: PositionTables, node: int, belief: Array
+) -> dict[Move, Array]:
     values, children = {}, other.children(node)
     for move, ending in enumerate(game.ending_after[game.position[node]].tolist()):
         if move in children:

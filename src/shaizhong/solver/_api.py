@@ -9,11 +9,11 @@ from typing import Final
 
 from shaizhong.games import DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._duel import essence
+from shaizhong.solver._book_lookup import user_path
+from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._files import check_writable
 from shaizhong.solver._format import MAGIC, read_header
-from shaizhong.solver._shelf import user_path
 from shaizhong.solver._solution import Progress, Solution
 
 TARGET: Final = 0.01
@@ -56,12 +56,12 @@ def solve(
     if out is not None and path.exists():
         _check_replaceable(path, None if restart else rules)
 
-    from shaizhong.solver._search.campaign import Campaign
-    from shaizhong.solver._search.crew import cores
+    from shaizhong.solver._search.coordinator import Coordinator
+    from shaizhong.solver._search.thread_pool import cores
     from shaizhong.solver._solving import Run
 
-    with Campaign(rules, threads=threads or cores()) as campaign:
-        return Run(campaign, path, keeps_better=out is None).until(
+    with Coordinator(rules, threads=threads or cores()) as coordinator:
+        return Run(coordinator, path, keeps_better=out is None).until(
             target, seconds, gigabytes * 1e9, restart=restart, progress=progress or (lambda _: None)
         )
 
@@ -97,5 +97,5 @@ def _check_replaceable(path: Path, rules: DaHuaRules | None) -> None:
             raise CannotSolve("would_replace_a_file", name=str(path))
         file.seek(0)
         _, held = read_header(file, str(path))
-        if rules is not None and essence(held) != essence(rules):
+        if rules is not None and canonical_rules(held) != canonical_rules(rules):
             raise CannotSolve("holds_other_rules", name=str(path), rules=str(held))

@@ -8,7 +8,7 @@ from typing import Self
 
 from shaizhong.games import Action, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver import _format
-from shaizhong.solver._duel import essence, hands_of
+from shaizhong.solver._canonical import canonical_rules, hands_of
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._files import reason_of, replacing
 from shaizhong.solver._strategy import Strategy
@@ -137,8 +137,8 @@ class Book:
         return seat
 
     def _check_rules(self, rules: DaHuaRules, starter: int) -> None:
-        if essence(rules, starter) != essence(self._rules):
-            wanted = essence(rules, starter) if rules == self._rules else rules
+        if canonical_rules(rules, starter) != canonical_rules(self._rules):
+            wanted = canonical_rules(rules, starter) if rules == self._rules else rules
             raise BadBook(
                 "book_for_other_rules", name=self._name, rules=str(self._rules), wanted=str(wanted)
             )

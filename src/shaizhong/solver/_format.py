@@ -11,7 +11,7 @@ import numpy as np
 
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules
-from shaizhong.solver._duel import hands_of
+from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._strategy import Array, Strategy
 

@@ -3,6 +3,6 @@
 ``_analysis`` is part of this interface too. It stands apart because Numba is slow to import.
 """
 
-from shaizhong.solver._shelf import require_book
+from shaizhong.solver._book_lookup import require_book
 
 __all__ = ["require_book"]

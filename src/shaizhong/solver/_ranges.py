@@ -7,7 +7,7 @@ import numpy as np
 
 from shaizhong.games import Call, DaHuaRules, Move
 from shaizhong.solver._book import Book
-from shaizhong.solver._duel import hands_of
+from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._proof.certificate import kept_hands
 from shaizhong.solver._strategy import Array
 

@@ -12,8 +12,8 @@ from typing import Final
 from shaizhong.games import DaHuaRules
 from shaizhong.solver._book import Book
 from shaizhong.solver._errors import BadBook
-from shaizhong.solver._search import state
-from shaizhong.solver._search.campaign import Campaign
+from shaizhong.solver._search import checkpoint
+from shaizhong.solver._search.coordinator import Coordinator
 from shaizhong.solver._solution import Progress, Solution, Stop
 
 #: A solve that reached its target sooner than this is quicker to repeat than to keep.
@@ -28,14 +28,14 @@ _BASE_BYTES: Final = 250e6
 @cache
 def warm_up() -> None:
     """Load every kernel, compiling it if this is its first use on the machine."""
-    with Campaign(DaHuaRules.parse("joker dice=1 sides=2"), threads=1) as campaign:
-        campaign.begin()
-        campaign.book()
+    with Coordinator(DaHuaRules.parse("joker dice=1 sides=2"), threads=1) as coordinator:
+        coordinator.begin()
+        coordinator.book()
 
 
 class Run:
-    def __init__(self, campaign: Campaign, path: Path, *, keeps_better: bool) -> None:
-        self._campaign, self._path, self._keeps_better = campaign, path, keeps_better
+    def __init__(self, coordinator: Coordinator, path: Path, *, keeps_better: bool) -> None:
+        self._coordinator, self._path, self._keeps_better = coordinator, path, keeps_better
         self._state = path.with_name(f"{path.name}.state")
 
     def until(
@@ -47,57 +47,57 @@ class Run:
         restart: bool,
         progress: Callable[[Progress], object],
     ) -> Solution:
-        campaign, had_state = self._campaign, self._state.exists()
+        coordinator, had_state = self._coordinator, self._state.exists()
         warm_up()
         started = saved = time.monotonic()
         with _catching_ctrl_c() as interrupt:
             if had_state and not restart:
-                state.restore(campaign, self._state)
+                checkpoint.restore(coordinator, self._state)
             else:
-                campaign.begin()
+                coordinator.begin()
             goal, book, stop = target, None, None
             while stop is None:
-                spent, bracket = time.monotonic() - started, campaign.bracket
-                counts = {"iterations": campaign.iterations, "nodes": campaign.nodes}
+                spent, bracket = time.monotonic() - started, coordinator.bracket
+                counts = {"iterations": coordinator.iterations, "nodes": coordinator.nodes}
                 progress(Progress(guarantee=bracket, seconds=spent, **counts))
                 limits: dict[Stop, bool] = {
                     "interrupt": interrupt.is_set(),
                     "time": spent >= seconds,
-                    "memory": _BASE_BYTES + campaign.bytes > memory,
+                    "memory": _BASE_BYTES + coordinator.bytes > memory,
                     "precision": bracket.exploitability <= _PRECISION,
                 }
                 stop = next((limit for limit, met in limits.items() if met), None)
                 if stop is None and bracket.exploitability <= goal:
                     # Rounding may cost a little. If that is too much, aim lower.
-                    book, goal = campaign.book(), 0.97 * bracket.exploitability
+                    book, goal = coordinator.book(), 0.97 * bracket.exploitability
                     if book.guarantee.exploitability <= target:
                         break
                 if stop is None:
                     book, stop = None, self._advance(target)
                 if stop is None and time.monotonic() - saved > _CHECKPOINT_SECONDS:
-                    self._shelve(campaign.book())
-                    state.save(campaign, self._state)
+                    self._shelve(coordinator.book())
+                    checkpoint.save(coordinator, self._state)
                     saved = time.monotonic()
 
-            book = book or campaign.book()
+            book = book or coordinator.book()
             if stop is None or book.guarantee.exploitability <= target:
                 stop = "target"
             path = self._shelve(book)
             unfinished = stop not in ("target", "precision")
             if kept := had_state or unfinished or spent > _WORTH_KEEPING_SECONDS:
-                state.save(campaign, self._state)
+                checkpoint.save(coordinator, self._state)
         return Solution(
             book=book,
             stopped=stop,
             path=path,
             state=self._state if kept else None,
             seconds=time.monotonic() - started,
-            iterations=campaign.iterations,
+            iterations=coordinator.iterations,
         )
 
     def _advance(self, target: float) -> Stop | None:
         try:
-            self._campaign.advance(target)
+            self._coordinator.advance(target)
         except MemoryError:
             return "memory"
         return None

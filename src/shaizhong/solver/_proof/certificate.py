@@ -9,7 +9,7 @@ from shaizhong.dice import all_hands
 from shaizhong.errors import IllegalMove, OutOfTurn
 from shaizhong.games import DaHuaRules
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._duel import hands_of
+from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._proof.positions import positions_of
 from shaizhong.solver._proof.response import best_values

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Guarantee
-from shaizhong.solver._duel import hands_of
+from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._proof.certificate import guarantee_of
 from shaizhong.solver._strategy import Strategy

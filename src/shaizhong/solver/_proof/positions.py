@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shaizhong.games import Action, Call, Calling, DaHuaRules, Move, move_from_id
-from shaizhong.solver._duel import hands_of
+from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._strategy import Array, Strategy
 
 #: A hand gives from 0 to 7 toward a call, so two give less than twice this.
@@ -15,7 +15,7 @@ KINDS = [Call(1, face, zhai) for face in range(1, 7) for zhai in (False, True)]
 _MOVES = 256
 
 
-class Positions(NamedTuple):
+class PositionTables(NamedTuple):
     """An *ending* is what happens if play stops at a position: whoever is on turn opens, unless
     somebody has given up. The responder is the player who knows the strategy.
     """
@@ -35,7 +35,7 @@ class Positions(NamedTuple):
     mine: Array
 
 
-def positions_of(rules: DaHuaRules, strategy: Strategy) -> Positions:
+def positions_of(rules: DaHuaRules, strategy: Strategy) -> PositionTables:
     """Raises IllegalMove or OutOfTurn if the strategy has a move that the rules refuse."""
     responder = 1 - strategy.seat
     position, callings = _replay(rules, strategy)
@@ -77,7 +77,7 @@ def positions_of(rules: DaHuaRules, strategy: Strategy) -> Positions:
         for seat in (strategy.seat, responder)
     )
     kind, payoff = table[:, 0].copy(), table[:, 1:].astype(np.float64)
-    return Positions(
+    return PositionTables(
         position,
         ending_here,
         ending_after,

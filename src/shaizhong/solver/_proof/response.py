@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
-from shaizhong.solver._proof.positions import COUNTS, Positions
+from shaizhong.solver._proof.positions import COUNTS, PositionTables
 from shaizhong.solver._strategy import Array, Strategy
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -21,7 +21,7 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 _ROUNDING = 1e-9
 
 
-def best_values(strategy: Strategy, game: Positions, top: int, reach: Array) -> Array | None:
+def best_values(strategy: Strategy, game: PositionTables, top: int, reach: Array) -> Array | None:
     """[responder's hand]: its best value from a node on, given the strategy's reach there.
 
     None if what is stored is no strategy: a hand's chances add up to more than one, or to less
@@ -50,7 +50,7 @@ def _compiled(function: _F) -> _F:
 
 @_compiled
 def _walk(
-    game: Positions,
+    game: PositionTables,
     seat: int,
     moves: Array,
     depths: Array,
@@ -104,7 +104,7 @@ def _walk(
 
 @_compiled
 def _open(
-    game: Positions, position: int, opens: Array, reach: Array, value: Array, scratch: Array
+    game: PositionTables, position: int, opens: Array, reach: Array, value: Array, scratch: Array
 ) -> bool:
     """Add the value of the strategy's opening to that of its other moves."""
     ending, mass, worth = game.ending[position], scratch[0, 0], scratch[1, 0]
@@ -126,7 +126,7 @@ def _open(
 
 @_compiled
 def _try_moves(
-    game: Positions, position: int, stored: Array, reach: Array, value: Array, scratch: Array
+    game: PositionTables, position: int, stored: Array, reach: Array, value: Array, scratch: Array
 ) -> None:
     """Let the responder try every legal move that has no node. Each ends the round, with a
     result that depends only on how many dice of one kind the two hands give.

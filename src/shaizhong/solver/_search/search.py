@@ -7,14 +7,14 @@ from typing import Any, Final
 
 import numpy as np
 
-from shaizhong.solver._search.crew import Crew
-from shaizhong.solver._search.freeze import freeze
-from shaizhong.solver._search.regrow import Thresholds, regrow
-from shaizhong.solver._search.respond import Wishes, average, respond
-from shaizhong.solver._search.sweep import sweep
+from shaizhong.solver._search.best_response import Wishes, average, respond
+from shaizhong.solver._search.cfr import sweep
+from shaizhong.solver._search.quantize import freeze
+from shaizhong.solver._search.rebuild import Thresholds, regrow
 from shaizhong.solver._search.tables import Tables
+from shaizhong.solver._search.thread_pool import ThreadPool
+from shaizhong.solver._search.traversal import Split
 from shaizhong.solver._search.tree import Room, Tree
-from shaizhong.solver._search.walk import Split
 from shaizhong.solver._strategy import Array, Strategy
 
 # All of these were tuned by experiment on the five-dice presets.
@@ -48,7 +48,7 @@ _PIECES_PER_THREAD: Final = 12
 
 
 @dataclass
-class Pace:
+class Schedule:
     """What a search needs, besides its tree, to carry on."""
 
     iterations: int = 0
@@ -64,15 +64,15 @@ class Search:
     """Makes a strategy for its ``owner``, or for both players if that is None."""
 
     def __init__(
-        self, tables: Tables, tree: Tree, crew: Crew, owner: int | None, pace: Pace
+        self, tables: Tables, tree: Tree, pool: ThreadPool, owner: int | None, schedule: Schedule
     ) -> None:
-        self.tables, self.tree, self.owner, self.pace = tables, tree, owner, pace
+        self.tables, self.tree, self.owner, self.schedule = tables, tree, owner, schedule
         #: [player][hand]: the best response's value against the other's average strategy.
         self.values: list[Array] = []
         #: Estimates for the search's own game, which may bar some calls: what the strategy loses
         #: by not being perfect, and player 0's value.
         self.error = self.value = 0.0
-        self._crew, self._width = crew, tables.gives.shape[2]
+        self._pool, self._width = pool, tables.gives.shape[2]
         self._previous = _NO_TREE
         self._wishes = Wishes(np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0))
         self._divide()
@@ -83,18 +83,18 @@ class Search:
         cls,
         tables: Tables,
         priors: Sequence[Array],
-        crew: Crew,
+        pool: ThreadPool,
         *,
         owner: int | None = None,
         state: int = 0,
     ) -> "Search":
         tree = Tree.seedling(state, priors, tables.gives.shape[2])
-        return cls(tables, tree, crew, owner, Pace())
+        return cls(tables, tree, pool, owner, Schedule())
 
     def advance(self) -> int:
         """Grow the tree, learn on it, and find the best responses again. Count the iterations."""
-        pace, old = self.pace, self.tree
-        done = min(pace.iterations, int(_OLDEST / math.sqrt(pace.error)))
+        schedule, old = self.schedule, self.tree
+        done = min(schedule.iterations, int(_OLDEST / math.sqrt(schedule.error)))
         last = done + _ITERATIONS_PER_GROWTH
         try:
             self._regrow(fading=(done / last) ** _GAMMA)
@@ -108,19 +108,19 @@ class Search:
             # The old tree is whole, and dropping the new one leaves room to save it.
             self.tree, self._previous = old, _NO_TREE
             raise
-        pace.iterations += last - done
-        pace.work += (last - done) * self.tree.size.nodes
+        schedule.iterations += last - done
+        schedule.work += (last - done) * self.tree.size.nodes
         self._steer(*errors)
         return last - done
 
     def change_game(self, tables: Tables, owner: int | None) -> None:
         """Allow other moves. The past counts for less, so that the average soon takes them in."""
-        self.tables, self.owner, pace = tables, owner, self.pace
-        iterations = min(pace.iterations, _YOUNG)
-        self.tree.fade(iterations / pace.iterations)
-        pace.iterations, pace.work = iterations, pace.work // 3 + 1
+        self.tables, self.owner, schedule = tables, owner, self.schedule
+        iterations = min(schedule.iterations, _YOUNG)
+        self.tree.fade(iterations / schedule.iterations)
+        schedule.iterations, schedule.work = iterations, schedule.work // 3 + 1
         self._check()
-        pace.error = max(self.error / 3, pace.error)
+        schedule.error = max(self.error / 3, schedule.error)
 
     def strategy(self, player: int, grain: float, *, previous: bool = False) -> Strategy:
         """A player's average strategy now, or before the latest advance."""
@@ -137,21 +137,21 @@ class Search:
         """The owner, while it gets no new nodes. Each one opens holes that take a while to close,
         so its guarantee is at its best after a rest.
         """
-        spell = math.log(max(self.pace.iterations / _MATURE, 1), _SPELL) % 1
+        spell = math.log(max(self.schedule.iterations / _MATURE, 1), _SPELL) % 1
         return self.owner if spell > 1 - _REST else None
 
     def _regrow(self, fading: float) -> None:
-        error = self.pace.error
-        scale = error * math.sqrt(min(self.pace.thrift))
+        error = self.schedule.error
+        scale = error * math.sqrt(min(self.schedule.thrift))
         first, second = (
-            _NEVER if player == self._resting else _NODE_GAIN * error * self.pace.thrift[player]
+            _NEVER if player == self._resting else _NODE_GAIN * error * self.schedule.thrift[player]
             for player in (0, 1)
         )
         limits = Thresholds(_GAIN * scale, (first, second), _HEAT * scale, fading)
         old, headroom = self.tree, 1.4
         while not (
             self._previous is not _NO_TREE
-            and regrow(self.tables, old, self._previous, self._crew.desks[0], self._wishes, limits)
+            and regrow(self.tables, old, self._previous, self._pool.desks[0], self._wishes, limits)
         ):
             self._previous = _NO_TREE  # first free the one that is too small
             self._previous = Tree.blank(
@@ -163,7 +163,7 @@ class Search:
 
     def _divide(self) -> None:
         wanted = 1 + self.tree.size.nodes // _NODES_PER_THREAD
-        self._threads = min(len(self._crew.desks), wanted)
+        self._threads = min(len(self._pool.desks), wanted)
         pieces = _PIECES_PER_THREAD * self._threads if self._threads > 1 else 1
         self._split = Split.of(self.tree, pieces, self._width)
 
@@ -171,8 +171,8 @@ class Search:
         shared = self.tables, self.tree, self._split
         if len(self._split.tops):
             self._split.ticket[0] = 0
-            self._crew.run(lambda desk: kernel(*shared, desk, False, *arguments), self._threads)
-        kernel(*shared, self._crew.desks[0], True, *arguments)
+            self._pool.run(lambda desk: kernel(*shared, desk, False, *arguments), self._threads)
+        kernel(*shared, self._pool.desks[0], True, *arguments)
 
     def _check(self) -> tuple[float, list[float]]:
         """Find the best responses. Give the error by the tree's own choices alone, and what each
@@ -187,7 +187,7 @@ class Search:
             )
         self._wishes.reached[:nodes] = False
         self._split.ticket[0] = 0
-        self._crew.run(lambda desk: average(self.tree, self._split, desk), self._threads)
+        self._pool.run(lambda desk: average(self.tree, self._split, desk), self._threads)
         values, best, inside = [], [], []
         for player in (0, 1):
             self._walk(respond, player, self._wishes)
@@ -206,15 +206,17 @@ class Search:
         return error, slack
 
     def _steer(self, inside: float, slack: list[float]) -> None:
-        pace = self.pace
-        pace.error = max(min(self.error, 1.1 * pace.error), 1e-8)
-        for player in (0, 1) if pace.iterations > _STEERED_FROM and self._resting is None else ():
-            owners = max(_SLACK_OF_OWNER * min(_MATURE / pace.iterations, 1), _SLACK_FOR_BOTH)
+        schedule = self.schedule
+        schedule.error = max(min(self.error, 1.1 * schedule.error), 1e-8)
+        for player in (
+            (0, 1) if schedule.iterations > _STEERED_FROM and self._resting is None else ()
+        ):
+            owners = max(_SLACK_OF_OWNER * min(_MATURE / schedule.iterations, 1), _SLACK_FOR_BOTH)
             aim = owners if player == self.owner else _SLACK_OF_OPPONENT
             aim = _SLACK_FOR_BOTH if self.owner is None else aim
             balance = aim * max(inside, 1e-9) / max(slack[player], 1e-9)
-            thrift = pace.thrift[player] * _within(balance, 1 / math.e, math.e) ** _STEERING
-            pace.thrift[player] = _within(thrift, *_THRIFT_RANGE)
+            thrift = schedule.thrift[player] * _within(balance, 1 / math.e, math.e) ** _STEERING
+            schedule.thrift[player] = _within(thrift, *_THRIFT_RANGE)
 
 
 def _within(number: float, least: float, most: float) -> float:

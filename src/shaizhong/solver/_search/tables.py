@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shaizhong.games import Action, Call, Calling, DaHuaRules, Move
-from shaizhong.solver._duel import hands_of
+from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._strategy import Array
 
 #: Kernels work on this many hands at once. A hand gives from 0 to 7 toward a call, so the same

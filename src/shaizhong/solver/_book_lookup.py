@@ -11,7 +11,7 @@ import platformdirs
 from shaizhong.games import DaHuaRules
 from shaizhong.solver import _format
 from shaizhong.solver._book import Book
-from shaizhong.solver._duel import essence
+from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._files import reason_of
 
@@ -26,7 +26,7 @@ def find_book(rules: DaHuaRules | str = "", *, starter: int = 0) -> Book | None:
     ``starter`` matters only where the seats have different numbers of dice. A damaged file is
     passed over, with a warning in the log.
     """
-    book, faults = _look_up(essence(DaHuaRules.parse(rules), starter))
+    book, faults = _look_up(canonical_rules(DaHuaRules.parse(rules), starter))
     for fault in faults:
         _warn_once(str(fault))
     return book
@@ -35,7 +35,7 @@ def find_book(rules: DaHuaRules | str = "", *, starter: int = 0) -> Book | None:
 def require_book(rules: DaHuaRules | str) -> Book:
     """As ``find_book``, but say why there is none."""
     rules = DaHuaRules.parse(rules)
-    book, faults = _look_up(essence(rules))
+    book, faults = _look_up(canonical_rules(rules))
     if book is None:
         raise faults[0] if faults else BadBook("no_book", rules=str(rules))
     for fault in faults:
@@ -71,7 +71,7 @@ def user_path(rules: DaHuaRules) -> Path:
 @lru_cache(maxsize=1024)
 def _game_of(path: Path, _stamp: object) -> DaHuaRules:
     with path.open("rb") as file:
-        return essence(_format.read_header(file, str(path))[1])
+        return canonical_rules(_format.read_header(file, str(path))[1])
 
 
 @lru_cache(maxsize=12)

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from shaizhong.solver._search.lanes import (
+from shaizhong.solver._search.jit import at, inlined, kernel, steps, take_ticket
+from shaizhong.solver._search.simd import (
     any_above,
     gather,
     if_above,
@@ -13,8 +14,17 @@ from shaizhong.solver._search.lanes import (
     splat,
     store,
 )
-from shaizhong.solver._search.native import at, inlined, kernel, steps, take_ticket
 from shaizhong.solver._search.tables import LANES, Tables
+from shaizhong.solver._search.traversal import (
+    REACH,
+    TINY,
+    UNREACHED,
+    Desk,
+    Split,
+    descend,
+    opened,
+    set_scale,
+)
 from shaizhong.solver._search.tree import (
     ACTORS,
     ARRIVALS,
@@ -28,16 +38,6 @@ from shaizhong.solver._search.tree import (
     STATE,
     TOTAL,
     Tree,
-)
-from shaizhong.solver._search.walk import (
-    REACH,
-    TINY,
-    UNREACHED,
-    Desk,
-    Split,
-    descend,
-    opened,
-    set_scale,
 )
 from shaizhong.solver._strategy import Array
 

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from shaizhong.solver._search.lanes import gather, if_above, load, showdown, splat, store
-from shaizhong.solver._search.native import at, inlined, steps
+from shaizhong.solver._search.jit import at, inlined, steps
+from shaizhong.solver._search.simd import gather, if_above, load, showdown, splat, store
 from shaizhong.solver._search.tables import GROUPS, LANES, MOVES
 from shaizhong.solver._search.tree import (
     ARRIVALS,

@@ -8,7 +8,7 @@ from shaizhong.games import DaHuaRules
 
 
 @lru_cache(maxsize=256)
-def essence(rules: DaHuaRules, starter: int = 0) -> DaHuaRules:
+def canonical_rules(rules: DaHuaRules, starter: int = 0) -> DaHuaRules:
     """The same game for two, with the first caller in seat 0 and idle options at their defaults."""
     dice = rules.dice_per_seat(2)
     first, second = dice[starter], dice[1 - starter]

@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from shaizhong.solver._search.lanes import (
+from shaizhong.solver._search.jit import at, inlined, kernel, steps, take_ticket
+from shaizhong.solver._search.simd import (
     any_above,
     gather,
     if_above,
@@ -15,8 +16,16 @@ from shaizhong.solver._search.lanes import (
     store,
     store_bytes,
 )
-from shaizhong.solver._search.native import at, inlined, kernel, steps, take_ticket
 from shaizhong.solver._search.tables import GROUPS, LANES, MOVES, OPEN, Tables
+from shaizhong.solver._search.traversal import (
+    REACH,
+    UNREACHED,
+    Desk,
+    Split,
+    descend,
+    opened,
+    set_scale,
+)
 from shaizhong.solver._search.tree import (
     ACTORS,
     ARRIVALS,
@@ -31,15 +40,6 @@ from shaizhong.solver._search.tree import (
     TOTAL,
     USED_NODES,
     Tree,
-)
-from shaizhong.solver._search.walk import (
-    REACH,
-    UNREACHED,
-    Desk,
-    Split,
-    descend,
-    opened,
-    set_scale,
 )
 from shaizhong.solver._strategy import Array
 

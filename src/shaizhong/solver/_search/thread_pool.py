@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
-from shaizhong.solver._search.walk import Desk
+from shaizhong.solver._search.traversal import Desk
 
 
 def cores() -> int:
@@ -14,7 +14,7 @@ def cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-class Crew:
+class ThreadPool:
     """The calling thread and its helpers, each with a desk."""
 
     def __init__(self, threads: int, width: int) -> None:

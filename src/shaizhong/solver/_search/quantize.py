@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from shaizhong.solver._format import SCALE
-from shaizhong.solver._search.native import at, kernel, steps
+from shaizhong.solver._search.jit import at, kernel, steps
 from shaizhong.solver._search.tables import Tables
+from shaizhong.solver._search.traversal import DEPTH
 from shaizhong.solver._search.tree import (
     ARRIVALS,
     HAND,
@@ -21,7 +22,6 @@ from shaizhong.solver._search.tree import (
     TOTAL,
     Tree,
 )
-from shaizhong.solver._search.walk import DEPTH
 from shaizhong.solver._strategy import Array, Strategy
 
 # By arrival, its reach. By actor, the steps in its chances, and how many its choices so far fill.

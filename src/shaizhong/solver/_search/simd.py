@@ -12,7 +12,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from shaizhong.solver._search.native import instruction
+from shaizhong.solver._search.jit import instruction
 from shaizhong.solver._search.tables import LANES
 
 _FUSED = ("contract",)

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from shaizhong.solver._search.lanes import any_above, gather, larger, load, splat, store
-from shaizhong.solver._search.native import at, inlined, steps
+from shaizhong.solver._search.jit import at, inlined, steps
+from shaizhong.solver._search.simd import any_above, gather, larger, load, splat, store
 from shaizhong.solver._search.tables import LANES, MOVES, OPEN
+from shaizhong.solver._search.traversal import TINY
 from shaizhong.solver._search.tree import (
     ACTORS,
     ARRIVALS,
@@ -28,7 +29,6 @@ from shaizhong.solver._search.tree import (
     USED_ARRIVALS,
     USED_OPENS,
 )
-from shaizhong.solver._search.walk import TINY
 
 # On the path: the new node, the old one or -1, its next old child, how many of its arrivals are
 # old ones, how many of its actors have a wish, and the next move that one of them wishes for.

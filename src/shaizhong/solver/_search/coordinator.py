@@ -7,13 +7,13 @@ from typing import Self
 from shaizhong.games import DaHuaRules
 from shaizhong.solver import _format
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._duel import hands_of
+from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._proof.certificate import before_the_shake, guarantee_of, kept_hands
-from shaizhong.solver._search.crew import Crew
-from shaizhong.solver._search.floors import low_calls
-from shaizhong.solver._search.freeze import always_calling
-from shaizhong.solver._search.search import Pace, Search
+from shaizhong.solver._search.pruning import low_calls
+from shaizhong.solver._search.quantize import always_calling
+from shaizhong.solver._search.search import Schedule, Search
 from shaizhong.solver._search.tables import Tables, tabulate
+from shaizhong.solver._search.thread_pool import ThreadPool
 from shaizhong.solver._search.tree import Tree
 from shaizhong.solver._strategy import Strategy
 
@@ -49,33 +49,33 @@ class Best:
     strategy: Strategy
 
 
-class Campaign:
+class Coordinator:
     def __init__(self, rules: DaHuaRules, *, threads: int) -> None:
         self.rules, self.fronts = rules, list[Front]()
         self.best: dict[int, Best] = {}
         self.iterations = 0
         self._low, self._tables = low_calls(rules), tabulate(rules, (0, 1))
-        self._crew = Crew(threads, self._tables.gives.shape[2])
+        self._pool = ThreadPool(threads, self._tables.gives.shape[2])
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._crew.__exit__(*error)
+        self._pool.__exit__(*error)
 
     def begin(self) -> None:
         priors = [kept_hands(self.rules, seat) for seat in (0, 1)]
         for seat in (0, 1) if self._low else (0,):
             tables, owner = self._barring(seat, len(self._low)), seat if self._low else None
-            search = Search.start(tables, priors, self._crew, owner=owner)
+            search = Search.start(tables, priors, self._pool, owner=owner)
             for _ in range(_FIRST_ADVANCES):
                 search.advance()
-            self.iterations += search.pace.iterations
+            self.iterations += search.schedule.iterations
             self.fronts.append(self._measured(Front(search, seat, len(self._low))))
 
-    def resume(self, seat: int, barred: int, tree: Tree, pace: Pace) -> None:
+    def resume(self, seat: int, barred: int, tree: Tree, schedule: Schedule) -> None:
         search = Search(
-            self._barring(seat, barred), tree, self._crew, seat if barred else None, pace
+            self._barring(seat, barred), tree, self._pool, seat if barred else None, schedule
         )
         self.fronts.append(self._measured(Front(search, seat, barred)))
 
@@ -99,7 +99,7 @@ class Campaign:
     def advance(self, target: float) -> None:
         """Work on the search whose error is cheapest to cut, as error falls with one over work."""
         self._lower_a_floor(target)
-        front = max(self.fronts, key=lambda front: front.search.error / front.search.pace.work)
+        front = max(self.fronts, key=lambda front: front.search.error / front.search.schedule.work)
         before = dict(front.concedes)
         self.iterations += front.search.advance()
         for seat, concedes in self._measured(front).concedes.items():

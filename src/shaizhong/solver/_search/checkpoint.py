@@ -1,4 +1,4 @@
-"""A campaign on disk, so that a solve can carry on: a ZIP of plain arrays, with no pickle."""
+"""A coordinator on disk, so that a solve can carry on: a ZIP of plain arrays, with no pickle."""
 
 import zipfile
 from pathlib import Path
@@ -9,11 +9,11 @@ import numpy as np
 
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules
-from shaizhong.solver._duel import essence
+from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._files import replacing
-from shaizhong.solver._search.campaign import Best, Campaign
-from shaizhong.solver._search.search import Pace
+from shaizhong.solver._search.coordinator import Best, Coordinator
+from shaizhong.solver._search.search import Schedule
 from shaizhong.solver._search.tree import Room, Tree
 from shaizhong.solver._strategy import Strategy
 
@@ -26,37 +26,37 @@ class _Contents(msgspec.Struct):
     version: int
     rules: str
     iterations: int
-    #: Each front's seat, number of barred calls, and pace.
-    fronts: list[tuple[int, int, Pace]]
+    #: Each front's seat, number of barred calls, and schedule.
+    fronts: list[tuple[int, int, Schedule]]
     concedes: tuple[float, float]
 
 
-def save(campaign: Campaign, path: Path) -> None:
-    campaign.remember()
+def save(coordinator: Coordinator, path: Path) -> None:
+    coordinator.remember()
     contents = _Contents(
         _VERSION,
-        campaign.rules.in_full(),
-        campaign.iterations,
-        [(front.seat, front.barred, front.search.pace) for front in campaign.fronts],
-        (campaign.best[0].concedes, campaign.best[1].concedes),
+        coordinator.rules.in_full(),
+        coordinator.iterations,
+        [(front.seat, front.barred, front.search.schedule) for front in coordinator.fronts],
+        (coordinator.best[0].concedes, coordinator.best[1].concedes),
     )
     arrays: dict[str, Any] = {"contents": np.frombuffer(msgspec.json.encode(contents), np.uint8)}
-    for front in campaign.fronts:
+    for front in coordinator.fronts:
         arrays |= {f"tree{front.seat}.{k}": part for k, part in front.search.tree.parts().items()}
-    for seat, best in campaign.best.items():
+    for seat, best in coordinator.best.items():
         arrays |= {f"best{seat}.{name}": getattr(best.strategy, name) for name in _STRATEGY_ARRAYS}
     with replacing(path) as file:
         np.savez(file, **arrays)
 
 
-def restore(campaign: Campaign, path: Path) -> None:
+def restore(coordinator: Coordinator, path: Path) -> None:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
             contents = msgspec.json.decode(arrays["contents"].tobytes(), type=_Contents)
             rules = DaHuaRules.parse(contents.rules)
             usable = contents.version == _VERSION
-            if usable and essence(rules) == essence(campaign.rules):
-                _fill(campaign, contents, arrays)
+            if usable and canonical_rules(rules) == canonical_rules(coordinator.rules):
+                _fill(coordinator, contents, arrays)
                 return
     except (OSError, EOFError, zipfile.BadZipFile, KeyError, TypeError, ValueError, BadRules):
         usable = False
@@ -65,15 +65,15 @@ def restore(campaign: Campaign, path: Path) -> None:
     raise CannotSolve("state_unusable", name=str(path))
 
 
-def _fill(campaign: Campaign, contents: _Contents, arrays: Any) -> None:
-    campaign.iterations = contents.iterations
-    for seat, barred, pace in contents.fronts:
+def _fill(coordinator: Coordinator, contents: _Contents, arrays: Any) -> None:
+    coordinator.iterations = contents.iterations
+    for seat, barred, schedule in contents.fronts:
         room = Room(*arrays[f"tree{seat}.used"].tolist())
         tree = Tree.blank(room)
         tree.used[:] = room
         for name, part in tree.parts().items():
             part[...] = arrays[f"tree{seat}.{name}"]
-        campaign.resume(seat, barred, tree, pace)
+        coordinator.resume(seat, barred, tree, schedule)
     for seat, concedes in enumerate(contents.concedes):
         strategy = Strategy(seat, *(arrays[f"best{seat}.{name}"] for name in _STRATEGY_ARRAYS))
-        campaign.best[seat] = Best(concedes, strategy)
+        coordinator.best[seat] = Best(concedes, strategy)

@@ -2,7 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from shaizhong.solver._search.choices import (
+from shaizhong.solver._search.best_response import Wishes
+from shaizhong.solver._search.jit import at, inlined, kernel, steps
+from shaizhong.solver._search.rebuild_node import (
     CURSOR,
     KEPT,
     NEW,
@@ -18,9 +20,8 @@ from shaizhong.solver._search.choices import (
     keep,
     padded,
 )
-from shaizhong.solver._search.native import at, inlined, kernel, steps
-from shaizhong.solver._search.respond import Wishes
 from shaizhong.solver._search.tables import LANES, MOVES, Tables
+from shaizhong.solver._search.traversal import Desk, set_scale
 from shaizhong.solver._search.tree import (
     ACTORS,
     ARRIVALS,
@@ -39,7 +40,6 @@ from shaizhong.solver._search.tree import (
     USED_OPENS,
     Tree,
 )
-from shaizhong.solver._search.walk import Desk, set_scale
 
 
 class Thresholds(NamedTuple):
