@@ -107,7 +107,7 @@ def test_the_night_ends_with_a_summary_and_its_past_rounds(ann, gather):
         party.play("9x2", "open")
     party.show(ann).tap("Menu", "End the night", "End the night")
     expect(ann(".awards b")).to_have_text(["Bo", "Bo", "Ann"])
-    ann.sees(".awards", "Caught 21 times")
+    ann.sees(".awards", "Lost 21 of their own calls")
     expect(ann("dialog")).to_have_count(0)
     assert ann.standings() == {"Bo": ["0", "21", "21"], "Ann": ["21", "0", "21"]}
     ann.tap("Past rounds", "Earlier rounds")

@@ -74,6 +74,16 @@ def test_a_change_of_unit_relabels_nothing(ann, gather):
     ann.close_sheet()
     ann.tap("Menu", "Past rounds")
     expect(ann(".past summary")).to_contain_text(["1 sip", "1 point"])
+    ann.close_sheet()
+    party.do(0, "end")
+    expect(ann(".awards li")).to_contain_text(["Ahead by 1 point", "Ahead by 1 sip"])
+
+
+def test_zui_lu_speaks_of_no_pot(ann, gather):
+    party = gather(game="zuilu")
+    party.start("1", "6", "22666")
+    party.play("roll", "roll", "roll")
+    expect(party.show(ann)(".outcome")).to_have_text("wins 2 points · fined 1 point · throws again")
 
 
 def test_chu_hong_counts_the_ante_and_keeps_its_order(ann, gather):

@@ -107,12 +107,12 @@ def test_every_screen_sees_a_host_borrow_a_seat_and_the_round_is_void(visit, gat
     with closing(Phone(server.url, party.code)) as bo:
         grant(party, bo, 2)
     for screen in (cy, tv):
-        screen.sees(".banners", "changed browser twice in one round, so that round is void")
+        screen.sees(".banners", "changed browser twice, so the round is void")
     cy.touch(".banner.moved")
     expect(cy(".banner")).to_have_count(0)
     assert "# Bo's seat moved to another browser during round 1" in cy.record()
     cy.tap("Menu", "Past rounds")
-    cy.sees(".past", "Bo’s seat moved")
+    cy.sees(".past", "Bo’s seat changed browser twice")
 
 
 def test_a_locked_table_comes_back_after_every_token_is_lost(visit, gather, server):

@@ -12,11 +12,11 @@ def test_every_screen_and_the_record_say_that_a_seat_moved():
     bench = Bench()
     bench.start("13356", "23555")
     bench.grant("B2", 2)
-    during = {"player": 2, "round": 1, "in_play": True}
+    during = {"player": 2, "round": 1, "in_play": True, "voided": False}
     assert bench.view["seat_changes"] == bench.round["seat_changes"] == [during]
     bench.play("A 3x3", "B2 open")
     bench.grant("B3", 2)
-    before = {"player": 2, "round": 2, "in_play": False}
+    before = {"player": 2, "round": 2, "in_play": False, "voided": False}
     assert bench.view["seat_changes"] == [during, before]
     assert bench.record().endswith(
         "B: open\n# B's seat moved to another browser during round 1\n"
@@ -36,7 +36,16 @@ def test_a_seat_that_is_looked_at_and_handed_back_voids_the_round():
     assert (bench.round["phase"], bench.round["void"]) == ("calling", False)
     bench.grant("B", 2)
     assert (bench.round["phase"], bench.round["void"]) == ("over", True)
-    assert bench.record().count("seat moved") == 2
+    assert bench.record().endswith("during round 1, which made it void\n")
+    assert bench.you("B")["dice"] is None
+
+
+def test_a_seat_that_is_borrowed_before_the_deal_and_handed_back_voids_the_round():
+    bench = Bench()
+    bench.grant("the host's other browser", 2)
+    bench.start()
+    bench.grant("B", 2)
+    assert bench.round["void"]
 
 
 def test_one_move_for_each_seat_or_between_rounds_voids_nothing():
@@ -147,4 +156,6 @@ def test_whoever_runs_the_server_frees_a_locked_table_under_the_same_rules():
     bench.connect()
     bench.transact(grant)
     assert (bench.you("B2")["player"], bench.table.host) == (2, 2)
-    assert bench.view["seat_changes"] == [{"player": 2, "round": 1, "in_play": True}]
+    assert bench.view["seat_changes"] == [
+        {"player": 2, "round": 1, "in_play": True, "voided": False}
+    ]

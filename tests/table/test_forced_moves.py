@@ -62,6 +62,32 @@ def test_the_clock_that_a_round_began_with_plays_the_dice():
     assert len(forced_moves(by_the_clock, waited=5000, clock=5)) > 1
 
 
+@pytest.mark.parametrize("meanwhile", [0, 600])
+def test_a_clock_that_is_let_out_and_shortened_again_moves_blind(meanwhile):
+    def force(bench):
+        bench.send("A", "configure", clock=meanwhile)
+        by_a_shorter_clock(bench)
+
+    assert forced_moves(force, clock=5) == {"3x3"}
+
+
+def test_keeping_the_table_waiting_gives_away_only_that_move():
+    moves = set()
+    for hand in HANDS:
+        bench = Bench()
+        bench.connect("A", "B")
+        bench.start()
+        bench.play("A 3x2")
+        bench.now += 20_000
+        by_a_bot(bench)
+        bench.send("A", "void")
+        bench.start("13356", hand)
+        bench.play("A 3x2")
+        bench.let_bots_move()
+        moves.add(bench.round["moves"][1]["move"])
+    assert moves == {"3x3"}
+
+
 def test_a_blind_move_opens_a_call_that_is_too_high_for_anybody():
     bench = Bench()
     bench.connect("A", "B")

@@ -56,6 +56,21 @@ def test_players_and_pot_add_up_to_nothing_with_the_antes():
     assert (bench.round["ante"], sum(nets) + bench.round["pot"]) == (10, 0)
 
 
+def test_a_night_that_ends_before_the_first_throw_costs_no_ante():
+    bench = Bench(game="chuhong")
+    bench.start()
+    bench.send("A", "end")
+    assert (bench.round["void"], bench.view["tally"]) == (True, {})
+
+
+def test_cups_that_are_already_won_keep_their_unit():
+    bench = Bench(game="zuilu", unit="sips")
+    bench.start("1", "6", "12345")
+    bench.play("A roll", "B roll", "A roll")
+    bench.send("A", "configure", unit="cups")
+    assert bench.round["unit"] == "sips"
+
+
 def test_voiding_a_result_gives_the_first_call_back_until_it_is_made():
     bench = Bench()
     b_loses(bench)

@@ -49,7 +49,9 @@ def bot_turn(position: Position, pace: float) -> BotTurn | None:
         return None
     actors = sorted(game.actors, key=lambda seat: (seat in game.awaited, seat))
     players = (table.players[round_.players[seat]] for seat in actors if bots[seat])
-    seats = tuple((p.id, None if p.blind and table.is_online(p) else _bot_of(p)) for p in players)
+    seats = tuple(
+        (p.id, None if forced.needs_blind_stand_in(table, p) else _bot_of(p)) for p in players
+    )
     if not seats:
         return None
     # Drawn from what everybody knows, so that a pause tells nothing of the dice.

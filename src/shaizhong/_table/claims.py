@@ -40,10 +40,11 @@ def answer(tx: Transaction, number: int, grant: bool) -> None:
     player, vacated = table.players[waiting.player], table.holder(waiting.token_hash)
     if code := obstacle(table, waiting):
         raise Refused(code, name=player.name)
-    if (round_ := _round_with_secrets(table, player)) and _has_moved_during(round_, player):
-        playing.void_round(tx, round_.number)  # somebody may have looked and handed the seat back
+    is_suspect = would_void(table, waiting)
     tx.emit(events.ClaimAnswered(number, granted=True))
-    tx.emit(events.SeatMoved(player.id, vacated.id if vacated else None))
+    tx.emit(events.SeatMoved(player.id, vacated.id if vacated else None, is_suspect))
+    if is_suspect:
+        playing.void_round(tx, table.round_number)
     if vacated and vacated.id == table.host:
         tx.emit(events.MadeHost(player.id))
     return seating.bring_back(tx, tx.table.players[player.id])
@@ -59,11 +60,17 @@ def obstacle(table: Table, waiting: events.Claimed) -> str | None:
     return "claimant_has_dice" if claimant and _round_with_secrets(table, claimant) else None
 
 
+def would_void(table: Table, waiting: events.Claimed) -> bool:
+    """Whether somebody may have borrowed the seat, looked at its dice, and be handing it back."""
+    player = table.players[waiting.player]
+    if (round_ := _round_with_secrets(table, player)) is None:
+        return False
+    goes_back = waiting.token_hash == player.former_token_hash
+    moves = (moved for moved in round_.seat_changes if moved.player == player.id)
+    return any(moved.in_play or goes_back for moved in moves)
+
+
 def _round_with_secrets(table: Table, player: Player) -> RoundState | None:
     round_ = table.in_play
     holds_dice = round_ and round_.start.game == DaHua.name and player.id in round_.players
     return round_ if holds_dice else None
-
-
-def _has_moved_during(round_: RoundState, player: Player) -> bool:
-    return any(moved.in_play and moved.player == player.id for moved in round_.seat_changes)

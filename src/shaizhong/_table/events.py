@@ -52,8 +52,6 @@ class Renamed(_Event, frozen=True, tag="renamed"):
 class Left(_Event, frozen=True, tag="left"):
     player: int
     removed: bool = False
-    #: As for ``HandedOver``.
-    blind: bool = False
 
 
 class Returned(_Event, frozen=True, tag="returned"):
@@ -65,8 +63,6 @@ class Returned(_Event, frozen=True, tag="returned"):
 class HandedOver(_Event, frozen=True, tag="handed_over"):
     player: int
     bot: str
-    #: The player had not kept the table waiting, so while they are online their dice go unused.
-    blind: bool = False
 
 
 class Reordered(_Event, frozen=True, tag="reordered"):
@@ -93,6 +89,8 @@ class SeatMoved(_Event, frozen=True, tag="seat_moved"):
 
     player: int
     vacated: int | None = None
+    #: The round in play is void because of it.
+    voids: bool = False
 
 
 class Connected(_Event, frozen=True, tag="connected"):

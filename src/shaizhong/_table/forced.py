@@ -6,6 +6,7 @@ is made blind, unless that player has kept the table waiting.
 
 from typing import Final
 
+from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Transaction
 from shaizhong.bots import get_bot
 from shaizhong.bots._internal import blind_move
@@ -13,22 +14,24 @@ from shaizhong.bots._internal import blind_move
 PATIENCE_MS: Final = 20_000
 
 
-def has_stalled(tx: Transaction, player: int) -> bool:
-    round_ = tx.table.in_play
-    if round_ is None or player not in tx.position.awaited:
+def needs_blind_stand_in(table: Table, player: Player) -> bool:
+    """Whether a bot that the host has put in this seat must make its next move blind."""
+    is_imposed = (player.stand_in or player.removed) and player.id != table.host
+    if not is_imposed or not table.is_online(player) or table.round is None:
         return False
-    return tx.now - round_.awaited_since(player) >= PATIENCE_MS
+    return player.handed_over_at - table.round.awaited_since(player.id) < PATIENCE_MS
 
 
 def play_for(tx: Transaction, players: list[int], *, agreed: bool = False) -> None:
-    """Make one automatic move for each. ``agreed`` is for the clock that the round began with."""
+    """Make one automatic move for each. ``agreed`` is for a clock that was not shortened."""
     for player in players:
         if player not in tx.position.awaited:
             continue
         round_, game = tx.in_play()
         view = game.view(round_.players.index(player))
         is_online = tx.table.is_online(tx.player(player))
-        if agreed or not is_online or has_stalled(tx, player):
+        has_stalled = tx.now - round_.awaited_since(player) >= PATIENCE_MS
+        if agreed or not is_online or has_stalled:
             move = get_bot("odds").choose(view, tx.rng)
         else:
             move = blind_move(view)

@@ -51,7 +51,8 @@ def record_text(past: History, token_hash: str | None) -> str:
 
 def _told(table: Table, moved: SeatChange) -> str:
     name, when = table.players[moved.player].name, "during" if moved.in_play else "before"
-    return f"{name}'s seat moved to another browser {when} round {moved.round}"
+    told = f"{name}'s seat moved to another browser {when} round {moved.round}"
+    return told + ", which made it void" * moved.voided
 
 
 def _as_seen(table: Table, round_: RoundState, reader: int | None) -> notation.Round:

@@ -113,7 +113,8 @@ def void_round(tx: Transaction, number: int) -> None:
 
 def end_night(tx: Transaction) -> None:
     if round_ := tx.table.in_play:
-        if round_.start.game == DaHua.name:
+        only_antes = round_.ante and not any(moved.thrown for moved in round_.moves)
+        if round_.start.game == DaHua.name or only_antes:
             void_round(tx, round_.number)
         else:
             tx.finish()

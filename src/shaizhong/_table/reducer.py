@@ -33,24 +33,21 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
             return replace(table, ended=True)
         case events.Configured(house):
             if playing := table.in_play:
-                since = playing.since if house.clock == table.house.clock else at
-                table = replace(table, round=replace(playing, since=since, unit=house.unit))
+                table = replace(table, round=_after_settings(playing, table.house, house, at))
             return replace(table, house=house)
         case events.Joined(player, name, token_hash, bot, owner):
             new = Player(player, name, token_hash, bot, owner, away_since=at)
             return replace(table, players=table.players | {player: new})
         case events.Renamed(player, name):
             return _with_player(table, player, name=name)
-        case events.Left(player, removed, blind):
+        case events.Left(player, removed):
             return _with_player(
-                table, player, seated=False, removed=removed, stand_in=None, blind=blind
+                table, player, seated=False, removed=removed, stand_in=None, handed_over_at=at
             )
         case events.Returned(player):
-            return _with_player(
-                table, player, seated=True, removed=False, stand_in=None, blind=False
-            )
-        case events.HandedOver(player, bot, blind):
-            return _with_player(table, player, stand_in=bot, blind=blind)
+            return _with_player(table, player, seated=True, removed=False, stand_in=None)
+        case events.HandedOver(player, bot):
+            return _with_player(table, player, stand_in=bot, handed_over_at=at)
         case events.Reordered(order):
             first = {player: table.players[player] for player in order}
             return replace(table, players=first | table.players)
@@ -62,7 +59,9 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
             (claim,) = (claim for claim in table.claims if claim.claim == number)
             table = replace(table, claims=tuple(c for c in table.claims if c is not claim))
             if granted:
-                table = _with_player(table, claim.player, token_hash=claim.token_hash, owner=None)
+                former = table.players[claim.player].token_hash
+                tokens = {"token_hash": claim.token_hash, "former_token_hash": former}
+                table = _with_player(table, claim.player, owner=None, **tokens)
             return table
         case events.SeatMoved():
             return _after_seat_moved(table, event, at)
@@ -86,6 +85,18 @@ def _with_player(table: Table, player: int, **changes: Any) -> Table:
     return replace(table, players=table.players | {player: changed})
 
 
+def _after_settings(
+    round_: RoundState, old: events.House, new: events.House, at: int
+) -> RoundState:
+    has_scored = any(score.won or score.lost for score in round_.scores)
+    return replace(
+        round_,
+        since=round_.since if new.clock == old.clock else at,
+        clock=round_.clock and new.clock and max(round_.clock, new.clock),
+        unit=round_.unit if has_scored else new.unit,
+    )
+
+
 def _after_move(round_: RoundState, moved: events.Moved, at: int) -> RoundState:
     if thrown := moved.thrown:
         round_ = _scored(round_, moved.player, Score(thrown.won, thrown.lost))
@@ -98,15 +109,18 @@ def _after_move(round_: RoundState, moved: events.Moved, at: int) -> RoundState:
 
 
 def _after_seat_moved(table: Table, moved: events.SeatMoved, at: int) -> Table:
-    table = _with_player(table, moved.player, held_since=table.first_unfinished, away_since=at)
+    held_since = table.first_unfinished + moved.voids
+    table = _with_player(table, moved.player, held_since=held_since, away_since=at)
     if moved.vacated is not None:
         table = _with_player(table, moved.vacated, token_hash=None, servers=(), seated=False)
         for guest in [p for p in table.players.values() if p.owner == moved.vacated]:
             table = _with_player(table, guest.id, owner=moved.player)
-    tx = SeatChange(moved.player, table.first_unfinished, table.in_play is not None)
+    change = SeatChange(
+        moved.player, table.first_unfinished, table.in_play is not None, moved.voids
+    )
     if round_ := table.in_play:
-        return replace(table, round=replace(round_, seat_changes=(*round_.seat_changes, tx)))
-    return replace(table, seat_changes=(*table.seat_changes, tx))
+        return replace(table, round=replace(round_, seat_changes=(*round_.seat_changes, change)))
+    return replace(table, seat_changes=(*table.seat_changes, change))
 
 
 def _after_end(round_: RoundState, end: events.Ended, at: int) -> RoundState:

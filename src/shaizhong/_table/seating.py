@@ -3,7 +3,6 @@
 from itertools import count
 
 from shaizhong._table import events
-from shaizhong._table.forced import has_stalled
 from shaizhong._table.labels import clean_label, look_of
 from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Refused, Transaction
@@ -50,8 +49,7 @@ def rename(tx: Transaction, player: Player, name: str) -> None:
 def leave(tx: Transaction, player: Player, *, removed: bool = False) -> None:
     for leaver in (player, *tx.table.guests_of(player.id)):
         if leaver.seated or removed:
-            blind = removed and not has_stalled(tx, leaver.id)
-            tx.emit(events.Left(leaver.id, removed, blind))
+            tx.emit(events.Left(leaver.id, removed))
 
 
 def reorder(tx: Transaction, order: tuple[int, ...]) -> None:
@@ -64,9 +62,8 @@ def hand_to_bot(tx: Transaction, player: Player, bot: str) -> None:
     _check_bot(bot)
     if player.bot or not player.seated:
         raise Refused("not_a_persons_seat")
-    blind = player.id != tx.table.host and not has_stalled(tx, player.id)
     for seat in (player, *tx.table.guests_of(player.id)):
-        tx.emit(events.HandedOver(seat.id, bot, blind))
+        tx.emit(events.HandedOver(seat.id, bot))
 
 
 def withdraw_claims(tx: Transaction, token_hash: str) -> None:

@@ -32,8 +32,10 @@ class Player(Struct, frozen=True, omit_defaults=True):
     #: The server processes on which the player has a socket.
     servers: tuple[str, ...] = ()
     away_since: int = 0
-    #: While the player is online, whoever plays the seat for them does so without its dice.
-    blind: bool = False
+    #: When the seat was last handed to a bot, or left.
+    handed_over_at: int = 0
+    #: The token that had the seat before its present one.
+    former_token_hash: str | None = None
     #: The seat was another browser's before this round, so earlier dice are not this token's.
     held_since: int = 0
 
@@ -61,6 +63,7 @@ class SeatChange(Struct, frozen=True):
     player: int
     round: int
     in_play: bool
+    voided: bool
 
 
 class RoundState(Struct, frozen=True, omit_defaults=True):
@@ -73,7 +76,7 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
     scores: tuple[Score, ...]
     #: The penalty's unit while the round was played.
     unit: str
-    #: The clock when it began.
+    #: The longest clock that it has had, or 0 if it has been without one.
     clock: int
     moves: tuple[Moved, ...] = ()
     #: When each player last moved while others' wait ran on.

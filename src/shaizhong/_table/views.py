@@ -67,6 +67,7 @@ def your_view(position: Position, token_hash: str) -> Json:
                 "claim": claim.claim,
                 "player": claim.player,
                 "obstacle": claims.obstacle(table, claim),
+                "voids": claims.would_void(table, claim),
             }
             for claim in table.claims
             if is_host or claim.token_hash == token_hash

@@ -38,6 +38,7 @@ export function winnings({ won, lost }, game, amount) {
 /** Why a throw did not pay what its dice are worth, if it did not.
  * @param {Throw} thrown @param {BowlRound} round */
 function adjustments({ step, won, lost, worth }, { pot, throws }) {
+  if (pot === null) return [];
   const usual = worth.won + worth.lost;
   if (usual && won + lost > usual) return [t("throw.mark_bonus", { usual })];
   if (won && won < usual) return [t("throw.pot_short", { usual })];
@@ -67,6 +68,6 @@ export function throwSentence(thrown, round, wording) {
     : t(`kind.${thrown.kind}`);
   const threw = wording.about("throw.by", thrown.player);
   return [`${threw} ${diceText(thrown.dice)}`, title, ...outcome(thrown, round, wording)].join(
-    "; ",
+    t("throw.separator"),
   );
 }

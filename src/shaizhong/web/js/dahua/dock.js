@@ -60,7 +60,7 @@ function Calling({ round }) {
   const actions = (chosen) =>
     html`<div class=${classes("actions", hasPi && "with-pi")} data-meaning="${round.number}/${round.step}">
       <${OpenButton} key="open ${round.step}" disabled=${!may("open")}
-        question=${t(isOwn ? "dock.open.own" : "dock.open.question", fields)}
+        question=${t(isOwn ? "dock.open.own" : inPi ? "dock.open.for" : "dock.open.question", fields)}
         onConfirm=${() => move("open")} />
       ${
         hasPi &&

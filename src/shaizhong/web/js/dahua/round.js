@@ -8,6 +8,7 @@ import { Stage } from "../parts/stage.js";
 import { useTable } from "../table/context.js";
 import { BetweenRounds, Dock } from "../table/dock.js";
 import { Seats } from "../table/seats.js";
+import { talliesOf } from "../table/tally.js";
 import { Turn } from "../table/turn.js";
 import { Board, Trail } from "./board.js";
 import { Move } from "./call.js";
@@ -31,7 +32,8 @@ export function DaHua({ round, tv }) {
     if (latest) return html`<${Move} move=${latest.move} />`;
     if (round.phase === "shaking")
       return html`<small>${round.awaited.includes(id) ? "…" : t("seat.ready")}</small>`;
-    const lost = table.tally.dahua?.find(({ player }) => player === id)?.lost;
+    const tally = talliesOf(table, "dahua").find(({ unit }) => unit === round.unit);
+    const lost = tally?.rows.find(({ player }) => player === id)?.lost;
     return Boolean(lost) && html`<small>${t("seat.lost", { count: lost })}</small>`;
   };
   const cupOnly = round.spoken || round.phase === "shaking";

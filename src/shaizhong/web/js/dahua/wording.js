@@ -19,9 +19,11 @@ export function reason({ result, last, caller, moves }, { about }) {
   if (result.stake === 1) {
     return about(isFalse ? "reveal.false" : "reveal.true", result.challenger, fields);
   }
+  const pis = moves.filter(({ move }) => move === "pi");
+  const replies = pis.slice(1).map(({ player }) => about("reveal.pi_back", player));
   // After a pi either side may have the last word, and only the count decides.
   return t(isFalse ? "reveal.pi.false" : "reveal.pi.true", {
-    pi: about("reveal.pi", result.challenger, { call: fields.call }),
+    pi: [about("reveal.pi", result.challenger, fields), ...replies].join(t("reveal.pi.then")),
     opened: about("reveal.pi.opened", moves[moves.length - 1].player),
     count: result.count,
   });

@@ -41,6 +41,7 @@ export interface SeatChange {
   player: PlayerId;
   round: number;
   in_play: boolean;
+  voided: boolean;
 }
 
 export interface HostAway {
@@ -54,6 +55,7 @@ export interface Claim {
   claim: number;
   player: PlayerId;
   obstacle: string | null;
+  voids: boolean;
 }
 
 interface RoundBase {

@@ -45,6 +45,8 @@ function Trouble() {
 
 /** @param {import("../lib/protocol.js").SeatChange[]} changes @param {import("./context.js").Wording} wording */
 export function seatChangesText(changes, { name }) {
+  const cause = changes.find(({ voided }) => voided);
+  if (cause) return t("moved.twice", { name: name(cause.player) });
   const names = [...new Set(changes.map(({ player }) => player))].map(name);
   const midRound = changes.some((change) => change.in_play);
   return t(midRound ? "moved.during" : "moved.between", { names, count: names.length });
@@ -53,13 +55,11 @@ export function seatChangesText(changes, { name }) {
 /** It stays until it is tapped away, or a later round begins. */
 function SeatChanges() {
   const view = useTable();
-  const { round, seat_changes: changes } = view.table;
+  const changes = view.table.seat_changes;
   const [read, setRead] = useState("");
   if (!changes.length || read === JSON.stringify(changes)) return null;
-  const { player } = changes[changes.length - 1];
-  const twice = changes.slice(0, -1).some((each) => each.in_play && each.player === player);
   return html`<button class="banner moved" onClick=${() => setRead(JSON.stringify(changes))}>
-    <span>${twice && round?.void ? t("moved.twice", { name: view.name(player) }) : seatChangesText(changes, view)}</span>
+    <span>${seatChangesText(changes, view)}</span>
     <${Icon} name="close" />
   </button>`;
 }

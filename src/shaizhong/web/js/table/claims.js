@@ -69,16 +69,10 @@ function Waiting({ claim, player, obstacle }) {
 }
 
 /** It may wait a whole round, so it takes one line from the host's game. @param {Claim} props */
-function Asked({ claim, player, obstacle }) {
-  const { table, name, send } = useTable();
+function Asked({ claim, player, obstacle, voids }) {
+  const { name, send } = useTable();
   const [deciding, setDeciding] = useState(false);
   const fields = { claim, name: name(player) };
-  const { round } = table;
-  const voids =
-    round?.game === "dahua" &&
-    round.phase !== "over" &&
-    round.players.includes(player) &&
-    round.seat_changes.some((change) => change.in_play && change.player === player);
   /** @param {boolean} grant */
   const answer = (grant) => () => send("answer_claim", { claim, grant });
   return html`<button class="banner asking" onClick=${() => setDeciding(true)}>

@@ -30,7 +30,7 @@ export function Menu() {
   const { round } = table;
   const endQuestion = () => {
     if (!round || round.phase === "over") return t("host.end.question");
-    return round.game === "dahua"
+    return round.game === "dahua" || (round.ante && !round.throws.length)
       ? t("host.end.voids", { number: round.number })
       : t("host.end.cuts_short", { game: t(`game.${round.game}`) });
   };

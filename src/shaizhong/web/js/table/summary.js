@@ -5,36 +5,40 @@ import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
 import { StartButton } from "./dock.js";
 import { RecordButton } from "./menu.js";
-import { net, Tally } from "./tally.js";
+import { net, signed, talliesOf, Tally } from "./tally.js";
 
 /** @typedef {import("../lib/protocol.js").TallyRow} TallyRow */
 
-/** Each goes to whoever has the most of its measure.
- * @type {{award: string, seal: string, game: import("../lib/protocol.js").GameName, measure: (row: TallyRow) => number}[]} */
+/** Each goes to whoever has the most of its measure, once for each unit if that is `inUnits`.
+ * @type {{award: string, seal: string, game: import("../lib/protocol.js").GameName, measure: (row: TallyRow) => number, inUnits?: boolean, always?: boolean}[]} */
 const AWARDS = [
-  { award: "winner", seal: "魁", game: "dahua", measure: net },
+  { award: "winner", seal: "魁", game: "dahua", measure: net, inUnits: true },
   { award: "opener", seal: "眼", game: "dahua", measure: (row) => row.good_opens },
   { award: "bluffer", seal: "吹", game: "dahua", measure: (row) => row.caught },
-  { award: "zuilu", seal: "醉", game: "zuilu", measure: (row) => row.won },
-  { award: "chuhong", seal: "帖", game: "chuhong", measure: net },
+  { award: "zuilu", seal: "醉", game: "zuilu", measure: (row) => row.won, inUnits: true },
+  // The pot often keeps more than anybody wins.
+  { award: "chuhong", seal: "帖", game: "chuhong", measure: net, always: true },
 ];
 
 export function Honours() {
-  const { table, name } = useTable();
-  const given = AWARDS.flatMap(({ award, seal, game, measure }) => {
-    const rows = table.tally[game] ?? [];
-    const count = Math.max(0, ...rows.map(measure));
-    const names = rows.filter((row) => measure(row) === count).map((row) => name(row.player));
-    return count ? [{ award, seal, count, names }] : [];
+  const { table, name, amount } = useTable();
+  const given = AWARDS.flatMap(({ award, seal, game, measure, inUnits, always }) => {
+    const parts = inUnits ? talliesOf(table, game) : [{ unit: "", rows: table.tally[game] ?? [] }];
+    return parts.flatMap(({ unit, rows }) => {
+      const count = Math.max(...rows.map(measure));
+      const names = rows.filter((row) => measure(row) === count).map((row) => name(row.player));
+      const fields = { count, amount: amount(count, unit), net: signed(count) };
+      return rows.length && (always || count > 0) ? [{ award, seal, fields, names }] : [];
+    });
   });
   return html`<h2 class="display summary-title">${t("summary.title")}</h2>
     <ul class="awards">
       ${given.map(
-        ({ award, seal, count, names }) => html`<li class="panel">
+        ({ award, seal, fields, names }) => html`<li class="panel">
           <span class="seal" aria-hidden="true">${seal}</span>
           <span>
             <small>${t(`award.${award}`)}</small><b>${list(names)}</b>
-            <small>${t(`award.${award}.note`, { count })}</small>
+            <small>${t(`award.${award}.note`, fields)}</small>
           </span>
         </li>`,
       )}

@@ -60,19 +60,23 @@ export function Standings({ game, rows, caption }) {
   </table>`;
 }
 
-/** Penalties in different units are never added up. */
+/** Penalties in different units are never added up, so a game has a tally for each.
+ * @param {import("../lib/protocol.js").Table} table @param {GameName} game */
+export function talliesOf({ tally, tally_by_unit, settings }, game) {
+  const rows = tally[game];
+  if (!rows) return [];
+  if (game === "chuhong") return [{ unit: t("unit.stakes"), rows }];
+  return tally_by_unit[game] ?? [{ unit: settings.unit, rows }];
+}
+
 export function Tally() {
-  const { tally, tally_by_unit, settings } = useTable().table;
-  const games = /** @type {[GameName, TallyRow[]][]} */ (Object.entries(tally));
+  const { table } = useTable();
+  const games = /** @type {GameName[]} */ (Object.keys(table.tally));
   if (!games.length) return html`<p class="aside">${t("tally.empty")}</p>`;
-  return games.flatMap(([game, rows]) => {
-    const parts =
-      game === "chuhong"
-        ? [{ unit: t("unit.stakes"), rows }]
-        : (tally_by_unit[game] ?? [{ unit: settings.unit, rows }]);
-    return parts.map(
+  return games.flatMap((game) =>
+    talliesOf(table, game).map(
       ({ unit, rows }) => html`<${Standings} key="${game} ${unit}" game=${game} rows=${rows}
         caption="${t(`game.${game}`)} · ${UNITS.includes(unit) ? t(`unit.${unit}`) : unit}" />`,
-    );
-  });
+    ),
+  );
 }
