@@ -19,7 +19,7 @@ from shaizhong import DaHua, DaHuaRules
 from shaizhong.bots import Bot, arena, get_bot
 from shaizhong.bots._base import lowest_raises
 from shaizhong.bots._loading import Entrant, name_of
-from shaizhong.bots._master import hearing, table
+from shaizhong.bots._master import belief_update
 from shaizhong.bots._master.bot import FullTableBot
 from shaizhong.bots._master.estimate import estimate
 from shaizhong.bots._simulation import play_out
@@ -70,7 +70,7 @@ def head(*cells: str) -> None:
     row(*["---"] * len(cells))
 
 
-def yardsticks(bench: Bench) -> None:
+def baselines(bench: Bench) -> None:
     head("One bot", "Among", "Rounds", "3 seats", "4 seats", "6 seats", "Target")
     for bot, among, rounds, least, most in (
         ("master", "odds", 6000, 0, 0.45),
@@ -177,9 +177,9 @@ def move_times(rng: Random, *, cold: bool) -> Iterator[float]:
         while raises := lowest_raises(view := game.view(game.turn)):
             if len(game.history) % 64 == 63 if cold else len(game.history) < 100:
                 if cold:
-                    hearing._hear.cache_clear()
-                    table.table_for.cache_clear()
-                    table.hands_for.cache_clear()
+                    belief_update._after_calls.cache_clear()
+                    precomputed.precomputed_for.cache_clear()
+                    precomputed.hands_for.cache_clear()
                 started = time.process_time()
                 master.choose(view, rng)
                 yield time.process_time() - started
@@ -187,7 +187,7 @@ def move_times(rng: Random, *, cold: bool) -> Iterator[float]:
 
 
 PARTS: dict[str, Callable[[Bench], None]] = {
-    part.__name__: part for part in (yardsticks, unseen, methods, tables, duels, honesty, speed)
+    part.__name__: part for part in (baselines, unseen, methods, tables, duels, honesty, speed)
 }
 
 

@@ -1,4 +1,4 @@
-"""The yardstick: the same web server, passing each message to a table's seats and no more."""
+"""The baseline: the same web server, passing each message to a table's seats and no more."""
 
 import os
 from collections import defaultdict

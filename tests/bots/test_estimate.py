@@ -9,13 +9,13 @@ from shaizhong import Action, Call, DaHua
 from shaizhong.bots import arena, get_bot
 from shaizhong.bots._base import lowest_raises
 from shaizhong.bots._hands import suit_of
+from shaizhong.bots._master.belief_update import belief_after_calls
 from shaizhong.bots._master.bot import FullTableBot
 from shaizhong.bots._master.estimate import estimate
-from shaizhong.bots._master.habits import likelihoods
-from shaizhong.bots._master.hearing import hear_calls
-from shaizhong.bots._master.network import shipped_mind
-from shaizhong.bots._master.table import reaching, table_for
-from shaizhong.bots._master.talk import KINDS
+from shaizhong.bots._master.networks import shipped_networks
+from shaizhong.bots._master.opponent_model import likelihoods
+from shaizhong.bots._master.precomputed import precomputed_for, tail_chance
+from shaizhong.bots._master.public_belief import KINDS
 from shaizhong.dice import all_hands, roll
 from shaizhong.notation import play
 from shaizhong.odds import call_chance
@@ -46,18 +46,18 @@ def test_every_figure_is_a_probability_under_any_options():
             if view.shaking or not view.legal_moves:
                 continue
             odd_move, other = rng.choice(view.legal_moves), (view.seat + 1) % players
-            opinion, checked = estimate(view, [odd_move]), checked + 1
-            moves = [option.move for option in opinion.options]
+            estimated, checked = estimate(view, [odd_move]), checked + 1
+            moves = [option.move for option in estimated.options]
             assert len(set(moves)) == len(moves)
             assert {odd_move} <= set(moves) <= {None, *view.legal_moves}
-            assert sum(option.probability for option in opinion.options) == pytest.approx(1)
-            assert all(0 <= o.win <= 1 and 0 <= o.true <= 1 for o in opinion.options), game
-            hands, size = opinion.hands(other), rules.dice_per_seat(players)[other]
+            assert sum(option.probability for option in estimated.options) == pytest.approx(1)
+            assert all(0 <= o.win <= 1 and 0 <= o.true <= 1 for o in estimated.options), game
+            hands, size = estimated.hands(other), rules.dice_per_seat(players)[other]
             assert hands.keys() == all_hands(size, rules.sides).keys()
             assert sum(hands.values()) == pytest.approx(1, abs=1e-4)
             call = Call(1, rules.sides)
             given = sum(chance * rules.count(hand, call) for hand, chance in hands.items())
-            assert mean(opinion.counts(other, call)) == pytest.approx(given, abs=1e-4)
+            assert mean(estimated.counts(other, call)) == pytest.approx(given, abs=1e-4)
 
 
 def test_cups_add_up_to_the_exact_odds():
@@ -67,20 +67,22 @@ def test_cups_add_up_to_the_exact_odds():
         game = DaHua.deal([roll(n, rng, rules.sides) for n in rules.dice_per_seat(players)], rules)
         call, hand = rng.choice(game.calling.legal_calls), game.cups[0]
         needed = np.array(call.quantity - rules.count(hand, call))
-        chance = reaching(table_for(rules, players).odds[0], 0, suit_of(call), needed)
+        chance = tail_chance(precomputed_for(rules, players).odds[0], 0, suit_of(call), needed)
         assert chance == pytest.approx(float(call_chance(call, hand, players, rules)), abs=1e-9)
 
 
 @pytest.mark.parametrize("name", ["odds", "reader"])
 @pytest.mark.parametrize("rules", ["dahua", "shenzhen"])
-def test_it_knows_with_which_hands_a_yardstick_makes_a_call(name, rules):
-    said, hands = ("5x3", "5x5", "6x3"), table_for(after(rules=rules).rules, 3).hands.all
+def test_it_knows_with_which_hands_a_baseline_makes_a_call(name, rules):
+    said, hands = ("5x3", "5x5", "6x3"), precomputed_for(after(rules=rules).rules, 3).hands.all
     games = [play(DaHua.deal([hand, *CUPS[1:3]], rules), *said) for hand in hands]
     moves = [get_bot(name).choose(game.view(0), Random(0)) for game in games]
-    talk = hear_calls(games[0].view(0))
+    public = belief_after_calls(games[0].view(0))
     for call in lowest_raises(games[0].view(0)):
         batch = np.array([suit_of(call)]), np.array([call.quantity])
-        chances = likelihoods(shipped_mind().habits, talk, *batch)[0, KINDS.index(name)]
+        chances = likelihoods(shipped_networks().opponent_model, public, *batch)[
+            0, KINDS.index(name)
+        ]
         assert (chances > 0.5).tolist() == [move == call for move in moves]
 
 
@@ -91,7 +93,7 @@ def test_calling_a_face_twice_shows_more_of_it():
     assert 5 / 3 < once < twice
 
 
-def test_a_jump_shows_that_a_seat_is_no_yardstick():
+def test_a_jump_shows_that_a_seat_is_no_baseline():
     plain, jumping = (estimate(after(call)).kinds(0) for call in ("4x5", "6x5"))
     assert plain["odds"] + plain["reader"] > 0.3
     assert jumping["odds"] + jumping["reader"] < 0.05

@@ -84,10 +84,10 @@ def show_calls(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
 def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
     """A picture of the last caller's cup, and a sentence on each of the latest callers'."""
     view = advice.view
-    heard = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
-    if not heard:
+    callers = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
+    if not callers:
         return
-    cup = next((cup for cup in heard if cup.seat == view.calling.caller), heard[0])
+    cup = next((cup for cup in callers if cup.seat == view.calling.caller), callers[0])
     title = "coach.cup" if view.players == 2 else "coach.cup_of"
     screen.line()
     screen.line(words(title, name=names[cup.seat]), style="bold")
@@ -97,7 +97,7 @@ def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
     ]
     headings += [words("coach.heading.average"), words("coach.heading.fair")]
     screen.table((_face_row(screen, view, cup, face) for face in cup.at_least), headings, "<<>>")
-    for cup in heard:
+    for cup in callers:
         screen.line(cup.reason.message(language(), name=names[cup.seat]))
 
 

@@ -14,13 +14,13 @@ from shaizhong._cli._coaching import move_words
 from shaizhong._cli._screen import Screen, digits
 from shaizhong._cli.options import language, words
 from shaizhong.coach import JudgedMove, Review
-from shaizhong.coach._internal import Track, move_fields, unsolved
+from shaizhong.coach._internal import ProgressTracker, move_fields, unsolved
 
 _STYLES: Final = {"good": "", "slip": "yellow", "mistake": "red", "blunder": "bold red"}
 
 
 @contextmanager
-def progress_bar() -> Iterator[Track]:
+def progress_bar() -> Iterator[ProgressTracker]:
     console = Screen(stderr=True).console
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(

@@ -11,7 +11,7 @@ from shaizhong.games import Call, DaHuaRules
 
 Array: TypeAlias = NDArray[Any]
 
-#: A suit is a call without its quantity: a face, wild or zhai.
+#: As in a bid at cards, a suit is a call without its quantity: a face, wild or zhai.
 SUITS: Final = 12
 
 

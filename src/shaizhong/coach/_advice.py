@@ -6,7 +6,7 @@ from typing import Final
 
 from shaizhong.coach._cups import Cup, cups_in
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import Figures, Source, afresh, estimated, from_book
+from shaizhong.coach._figures import Figures, Source, estimated, from_book, from_solve
 from shaizhong.coach._reasons import Reason, reasons_for
 from shaizhong.games import Call, DaHuaView, Move
 from shaizhong.solver import Book
@@ -14,7 +14,7 @@ from shaizhong.solver import Book
 #: Besides those that are played, this many of the best moves are listed, leaving out any call
 #: that is true less often than this.
 _RUNNERS_UP: Final = 3
-_FAR_FETCHED: Final = 0.05
+_MIN_TRUE: Final = 0.05
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class Advice:
+    """The sensible moves in one position, and what the other cups probably hold."""
+
     view: DaHuaView
     #: Where the figures are from: ``book``, ``solve`` or ``estimate``.
     source: Source
@@ -62,7 +64,7 @@ def advise(
     assert view.seat is not None
     for move in also:
         view.calling.apply(view.seat, move)
-    figures = from_book(view, book) or (solve and afresh(view)) or estimated(view, also)
+    figures = from_book(view, book) or (solve and from_solve(view)) or estimated(view, also)
     return advice_from(view, figures, also)
 
 
@@ -78,9 +80,11 @@ def check_may_speak(view: DaHuaView) -> None:
 def advice_from(view: DaHuaView, figures: Figures, also: Iterable[Move] = ()) -> Advice:
     prospects = figures.prospects
     by_value = sorted(prospects, key=lambda move: -prospects[move].value)
-    standard = figures.standard
+    reference_value = figures.reference_value
     plausible = [
-        m for m in by_value if prospects[m].value <= standard and prospects[m].true > _FAR_FETCHED
+        m
+        for m in by_value
+        if prospects[m].value <= reference_value and prospects[m].true > _MIN_TRUE
     ]
     wanted = {*plausible[:_RUNNERS_UP], *also}
     choices = [

@@ -13,7 +13,7 @@ from shaizhong.games import Call, DaHuaRules, DaHuaView
 from shaizhong.odds._internal import cup_counts
 
 #: Holding this many dice more than a fair cup, on average, is worth a "so".
-_SUGGESTIVE: Final = 0.25
+_NOTABLE_EXCESS: Final = 0.25
 _PROBABLY: Final = 0.6
 _TIMES: Final = ("times.once", "times.twice", "times.more")
 
@@ -56,17 +56,17 @@ def _cup(view: DaHuaView, seat: int, counts: Mapping[int, tuple[float, ...]]) ->
         for face, chances in counts.items()
     }
     wild = view.rules.is_wild(counted_as(view, 2))
-    return Cup(seat, wild, at_least, _reading(view, seat, at_least))
+    return Cup(seat, wild, at_least, _cup_reason(view, seat, at_least))
 
 
-def _reading(view: DaHuaView, seat: int, at_least: Mapping[int, tuple[float, ...]]) -> Reason:
+def _cup_reason(view: DaHuaView, seat: int, at_least: Mapping[int, tuple[float, ...]]) -> Reason:
     latest_first = (move for mover, move in reversed(view.history) if mover == seat)
     faces = Counter(move.face for move in latest_first if isinstance(move, Call))
     if not faces:
         return Reason("no_calls", {})
     [(face, times)] = faces.most_common(1)
     chances, fields = at_least[face], {"face": face, "times": _TIMES[min(times, len(_TIMES)) - 1]}
-    if sum(chances) < fair_average(view, seat, face) + _SUGGESTIVE:
+    if sum(chances) < fair_average(view, seat, face) + _NOTABLE_EXCESS:
         return Reason("called_but_none" if 1 - chances[0] >= _PROBABLY else "called_only", fields)
     if not (likely := sum(chance >= _PROBABLY for chance in chances)):
         return Reason("called_maybe", fields)

@@ -30,6 +30,8 @@ class Prospect(NamedTuple):
 
 
 class Figures(NamedTuple):
+    """All the numbers for one position, before any are chosen or put into words."""
+
     source: Source
     #: A move of None lets the call stand, out of turn.
     prospects: Mapping[Move | None, Prospect]
@@ -37,7 +39,7 @@ class Figures(NamedTuple):
     counts: Mapping[int, Mapping[int, tuple[float, ...]]]
 
     @property
-    def sound(self) -> dict[Move | None, Prospect]:
+    def reference_moves(self) -> dict[Move | None, Prospect]:
         """The moves that others are measured against: those played, and those that end the round.
 
         In an exact solution no other is worth more. One that seems to be has only found a flaw in
@@ -46,17 +48,17 @@ class Figures(NamedTuple):
         return {m: p for m, p in self.prospects.items() if p.probability or m in _ENDINGS}
 
     @property
-    def standard(self) -> float:
-        return max(prospect.value for prospect in self.sound.values())
+    def reference_value(self) -> float:
+        return max(prospect.value for prospect in self.reference_moves.values())
 
     def cost(self, move: Move | None) -> float:
-        return max(self.standard - self.prospects[move].value, 0.0) / 2
+        return max(self.reference_value - self.prospects[move].value, 0.0) / 2
 
     @property
     def best(self) -> Move | None:
         """Of the moves that are as good as any, the one most often played."""
-        least = self.standard - _TIE
-        tied = {move: p for move, p in self.sound.items() if p.value >= least}
+        least = self.reference_value - _TIE
+        tied = {move: p for move, p in self.reference_moves.items() if p.value >= least}
         return max(tied, key=lambda move: (tied[move].probability, tied[move].value))
 
 
@@ -81,7 +83,7 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
     return _analysed(view, analysis) if analysis else None
 
 
-def afresh(view: DaHuaView) -> Figures | None:
+def from_solve(view: DaHuaView) -> Figures | None:
     """None unless there are two players."""
     if not is_solvable(view):
         return None

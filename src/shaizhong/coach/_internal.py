@@ -3,13 +3,13 @@
 from shaizhong.coach._advice import advice_from, check_may_speak
 from shaizhong.coach._cups import fair_average
 from shaizhong.coach._fields import choice_figures, move_fields, written
-from shaizhong.coach._figures import Figures, afresh, estimated, from_book, is_solvable
+from shaizhong.coach._figures import Figures, estimated, from_book, from_solve, is_solvable
 from shaizhong.coach._position import before_keeping
 from shaizhong.coach._reasons import percent, shown_fields
 from shaizhong.coach._review import (
     SOLVES,
     Decision,
-    Track,
+    ProgressTracker,
     decisions_in,
     judged_with,
     review_of,
@@ -21,9 +21,8 @@ __all__ = [
     "SOLVES",
     "Decision",
     "Figures",
-    "Track",
+    "ProgressTracker",
     "advice_from",
-    "afresh",
     "before_keeping",
     "check_may_speak",
     "choice_figures",
@@ -31,6 +30,7 @@ __all__ = [
     "estimated",
     "fair_average",
     "from_book",
+    "from_solve",
     "is_solvable",
     "judged_with",
     "move_fields",

@@ -17,16 +17,18 @@ SEEDS: Final = 1_000_000
 _MOST_ROUNDS: Final = 400
 _WRONG_CHOICES: Final = 3
 #: How often a position that the bare odds answer is set all the same.
-_EASY: Final = 0.15
+_EASY_SHARE: Final = 0.15
 #: The answer is played at least this often, and each other choice costs at least this much more.
-_USUAL: Final = 0.5
-_CLEAR: Final = 0.08
+_MIN_ANSWER_PROBABILITY: Final = 0.5
+_MIN_COST_GAP: Final = 0.08
 #: Some wrong choice wins this often, or none would tempt anybody.
-_HOPE: Final = 0.15
+_MIN_DISTRACTOR_WIN: Final = 0.15
 
 
 @dataclass(frozen=True)
 class Puzzle:
+    """A position with several moves to choose from, of which one is clearly best."""
+
     #: The same seed gives the same puzzle from the same book.
     seed: int
     view: DaHuaView
@@ -61,7 +63,7 @@ def _candidates(book: Book, rules: DaHuaRules, seed: int, rng: Random) -> Iterat
         if not views or (figures := from_book(view := rng.choice(views), book)) is None:
             continue
         answer = figures.best
-        if answer and (wrong := _tempting(view, figures, answer)):
+        if answer and (wrong := _distractors(view, figures, answer)):
             choices = tuple(move for move in view.legal_moves if move in (answer, *wrong))
             yield Puzzle(seed, view, choices, answer, advice_from(view, figures, choices))
 
@@ -70,9 +72,9 @@ def _is_worth_setting(posed: Puzzle, rng: Random) -> bool:
     """A small game may have no such position, and then any will do."""
     wrong = [posed.advice.choice(move) for move in posed.choices if move != posed.answer]
     # Fewer choices would hint that the answer is to open.
-    if len(wrong) < _WRONG_CHOICES or all(choice.win < _HOPE for choice in wrong):
+    if len(wrong) < _WRONG_CHOICES or all(choice.win < _MIN_DISTRACTOR_WIN for choice in wrong):
         return False
-    return _by_bare_odds(posed.view, posed.choices) != posed.answer or rng.random() < _EASY
+    return _by_bare_odds(posed.view, posed.choices) != posed.answer or rng.random() < _EASY_SHARE
 
 
 def _round(book: Book, rules: DaHuaRules, rng: Random) -> Iterator[DaHuaView]:
@@ -93,15 +95,15 @@ def _is_open_question(view: DaHuaView) -> bool:
     return last is not None and outlook.ways(last) > 0 and len(view.legal_moves) > 1
 
 
-def _tempting(view: DaHuaView, figures: Figures, answer: Move) -> list[Move]:
+def _distractors(view: DaHuaView, figures: Figures, answer: Move) -> list[Move]:
     """The wrong choices: opening or pi, and the raises that look safest by the dice alone.
 
     There are none unless the book is sure of its answer.
     """
-    if figures.prospects[answer].probability < _USUAL:
+    if figures.prospects[answer].probability < _MIN_ANSWER_PROBABILITY:
         return []
     outlook = Outlook(view.dice or (), 2, view.rules)
-    bar = figures.prospects[answer].value - 2 * _CLEAR
+    bar = figures.prospects[answer].value - 2 * _MIN_COST_GAP
     worse = [move for move in view.legal_moves if figures.prospects[move].value <= bar]
     # Leaving out an open that is as good as the answer would make the question a false one.
     if answer is not Action.OPEN and Action.OPEN not in worse:

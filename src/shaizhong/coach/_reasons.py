@@ -10,9 +10,9 @@ from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import Outlook
 
 #: A difference between two chances that is worth a sentence.
-_TELLING: Final = 0.1
+_NOTABLE_GAP: Final = 0.1
 #: A chance this near to 0 or 1 is still shown as a chance.
-_DOUBT: Final = 2e-6
+_EPSILON: Final = 2e-6
 
 
 @dataclass(frozen=True)
@@ -45,24 +45,24 @@ def percent(chance: float) -> str:
 
 def reasons_for(view: DaHuaView, move: Move | None, prospect: Prospect) -> tuple[Reason, ...]:
     if isinstance(move, Call):
-        return (*_truth(view, move, prospect.true), *_outlook(prospect))
+        return (*_truth_reasons(view, move, prospect.true), *_win_reasons(prospect))
     assert view.calling.last is not None
     stake = view.calling.stake
     if move is Action.GIVE_UP:
         return (Reason("give_up", {"half": stake // 2, "stake": stake}),)
-    truth = tuple(_truth(view, view.calling.last, prospect.true))
+    truth = tuple(_truth_reasons(view, view.calling.last, prospect.true))
     is_own = view.seat == view.calling.caller
     if move is Action.PI:
         raised = Reason("pi_own" if is_own else "pi", {"stake": 2 * stake})
         if_opened = prospect.true if is_own else 1 - prospect.true
-        scares = [Reason("may_give_up", {})] if prospect.win - if_opened >= _TELLING else []
+        scares = [Reason("may_give_up", {})] if prospect.win - if_opened >= _NOTABLE_GAP else []
         return (raised, truth[0], *scares)
     if move is None:
         return (Reason("wait", {}), truth[0])
     return (Reason("open_own" if is_own else "open", {}), *truth)
 
 
-def _truth(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
+def _truth_reasons(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
     """How likely the call is, and how far the calling has moved that from the bare odds."""
     held = view.rules.count(view.dice or (), call)
     outlook = Outlook(view.dice or (), view.players, view.rules)
@@ -75,24 +75,26 @@ def _truth(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
     else:
         code = "needs" if held else "needs_all"
         # A book's calls can be sure signs, but only the dice make a call certain or impossible.
-        chance = true if alone == 1 else _in_doubt(true)
+        chance = true if alone == 1 else _short_of_certain(true)
         yield Reason(code, fields | {"count": view.players - 1, "chance": chance})
-        if abs(true - alone) >= _TELLING:
-            yield Reason("likelier" if true > alone else "less_likely", {"alone": _in_doubt(alone)})
+        if abs(true - alone) >= _NOTABLE_GAP:
+            yield Reason(
+                "likelier" if true > alone else "less_likely", {"alone": _short_of_certain(alone)}
+            )
     if view.rules.straight == "zero" and view.rules.is_straight(view.dice or ()):
         yield Reason("straight_is_zero", {})
 
 
-def _in_doubt(chance: float) -> float:
-    return min(max(chance, _DOUBT), 1 - _DOUBT)
+def _short_of_certain(chance: float) -> float:
+    return min(max(chance, _EPSILON), 1 - _EPSILON)
 
 
-def _outlook(prospect: Prospect) -> Iterator[Reason]:
+def _win_reasons(prospect: Prospect) -> Iterator[Reason]:
     """Why the chance of winning is not simply the chance that the call is true."""
     true, win = prospect.true, prospect.win
     # Being opened at once can lose no more than the share in which the call is false.
     lost_later = true - win
-    if lost_later >= _TELLING and lost_later > 1 - true:
+    if lost_later >= _NOTABLE_GAP and lost_later > 1 - true:
         yield Reason("risk_is_later", {})
-    elif win - true >= _TELLING:
+    elif win - true >= _NOTABLE_GAP:
         yield Reason("bluff" if true < 0.5 else "believed", {})

@@ -7,16 +7,16 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from shaizhong.coach._advice import Advice, advice_from
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import Figures, Source, afresh, estimated, from_book, is_solvable
+from shaizhong.coach._figures import Figures, Source, estimated, from_book, from_solve, is_solvable
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.notation import Entry, Record, Round, replay
 from shaizhong.notation._internal import apply_entry, name_key, with_dice_kept
 from shaizhong.solver import Book
 
 Grade: TypeAlias = Literal["good", "slip", "mistake", "blunder"]
-Excuse: TypeAlias = Literal["void", "auto", "spoken", "unseen"]
+SkipReason: TypeAlias = Literal["void", "auto", "spoken", "unseen"]
 #: Goes through the steps of a named stage, and may show how far it has got.
-Track: TypeAlias = Callable[[Sequence[int], str], Iterable[int]]
+ProgressTracker: TypeAlias = Callable[[Sequence[int], str], Iterable[int]]
 
 #: The fresh solves that one review may make, unless it is told otherwise.
 SOLVES: Final = 100
@@ -34,6 +34,8 @@ class Decision(NamedTuple):
 
 @dataclass(frozen=True)
 class JudgedMove:
+    """A move that was made, and what it cost beside the best one."""
+
     #: The round's number, and the move's number in it. Both count from 1.
     round: int
     number: int
@@ -69,11 +71,13 @@ class SkippedMove:
     move: Move
     #: ``void``: its round counts for nothing. ``auto``: the table made it. ``spoken``: the calls
     #: around it were made aloud. ``unseen``: the player's dice were never shown.
-    why: Excuse
+    why: SkipReason
 
 
 @dataclass(frozen=True)
 class Review:
+    """A record's moves: those that were judged, and those that could not be."""
+
     #: In the order of play.
     moves: tuple[JudgedMove, ...]
     skipped: tuple[SkippedMove, ...]
@@ -105,11 +109,11 @@ def review_of(
     skipped: Sequence[SkippedMove],
     solves: int,
     book: Book | None,
-    track: Track,
+    track: ProgressTracker,
 ) -> Review:
     judged = [_judge(decisions[place], book) for place in track(range(len(decisions)), "judging")]
     for place in track(unsolved(judged)[: max(solves, 0)], "solving"):
-        if figures := afresh(decisions[place].view):
+        if figures := from_solve(decisions[place].view):
             judged[place] = judged_with(decisions[place], figures)
     return Review(tuple(judged), tuple(skipped))
 
@@ -139,7 +143,7 @@ def sift(
             name = round_.players[entry.seat]
             if player is not None and name_key(name) != name_key(player):
                 continue
-            if why := _excuse(round_, entry, view):
+            if why := _skip_reason(round_, entry, view):
                 skipped.append(SkippedMove(number, len(view.history) + 1, name, entry.move, why))
             else:
                 decisions.append(Decision(number, round_.players, view, entry.move))
@@ -189,7 +193,7 @@ def _views(round_: Round) -> Iterator[tuple[Entry, DaHuaView]]:
         game = after
 
 
-def _excuse(round_: Round, entry: Entry, view: DaHuaView) -> Excuse | None:
+def _skip_reason(round_: Round, entry: Entry, view: DaHuaView) -> SkipReason | None:
     if round_.void:
         return "void"
     if entry.auto:

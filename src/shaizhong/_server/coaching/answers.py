@@ -10,12 +10,12 @@ from shaizhong.coach import Advice, JudgedMove, Reason, Review, puzzle
 from shaizhong.coach._internal import (
     Decision,
     advice_from,
-    afresh,
     check_may_speak,
     choice_figures,
     estimated,
     fair_average,
     from_book,
+    from_solve,
     is_solvable,
     judged_with,
     move_fields,
@@ -75,7 +75,7 @@ def _posed(address: tuple[str, int]) -> dict[str, Any]:
 #: What only a worker process does.
 ERRANDS: Final[Mapping[str, Callable[[Any], object]]] = {
     "look up": from_book,
-    "solve": afresh,
+    "solve": from_solve,
     "pose": _posed,
 }
 
@@ -107,7 +107,7 @@ def _explained(move: JudgedMove) -> dict[str, Any]:
 def _advice(advice: Advice) -> dict[str, Any]:
     view, rules = advice.view, advice.view.rules
     dice, last = tuple(sorted(view.dice or ())), view.calling.last
-    heard = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
+    callers = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
     cups = [
         {
             "seat": cup.seat,
@@ -119,7 +119,7 @@ def _advice(advice: Advice) -> dict[str, Any]:
                 for face, chances in cup.at_least.items()
             ],
         }
-        for cup in heard
+        for cup in callers
     ]
     moves = [
         figures | {"reasons": list(map(_reason, choice.reasons))}

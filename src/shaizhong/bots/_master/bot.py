@@ -6,7 +6,7 @@ from typing import Final, TypeVar
 
 from shaizhong.bots._base import BaseBot, calls_made
 from shaizhong.bots._master.estimate import estimate, is_doubtful
-from shaizhong.bots._master.table import table_for
+from shaizhong.bots._master.precomputed import precomputed_for
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import Outlook
 from shaizhong.solver import Book, find_book
@@ -38,8 +38,8 @@ class FullTableBot(BaseBot):
     def _shakes_again(self, view: DaHuaView, rng: Random) -> bool:
         if all(seat != view.seat for seat, _ in view.straights):
             return True
-        table = table_for(view.rules, view.players)
-        chances = zip(table.hands.all, table.shaken[0].tolist(), strict=True)
+        precomputed = precomputed_for(view.rules, view.players)
+        chances = zip(precomputed.hands.all, precomputed.shaken[0].tolist(), strict=True)
         third = sum(chance for hand, chance in chances if view.rules.is_straight(hand))
         return bool(third < _STRAIGHT_HANDICAP / view.players)
 

@@ -1,4 +1,4 @@
-"""The full-table method's opinion of one seat's position, for the bot and for the coach.
+"""The full-table method's estimate of one seat's position, for the bot and for the coach.
 
 ``estimate(view, also=[move])`` works at any table size and under any options: on turn, out of
 turn, in answer to a pi, and in a spoken round. It never looks at a book.
@@ -20,31 +20,31 @@ import numpy as np
 
 from shaizhong.bots._hands import Array, call_of, suit_of
 from shaizhong.bots._master.belief import Belief
-from shaizhong.bots._master.hearing import hear_calls, hear_pis
-from shaizhong.bots._master.judgement import (
-    Rows,
-    Verdict,
+from shaizhong.bots._master.belief_update import belief_after_calls, belief_after_pis
+from shaizhong.bots._master.evaluation import (
+    Candidates,
+    Evaluation,
+    evaluate,
     joined,
-    judge,
-    sensible_rows,
-    standing_rows,
+    sensible_candidates,
+    standing_candidates,
     temperature,
 )
-from shaizhong.bots._master.network import logit, shipped_mind, sigmoid
-from shaizhong.bots._master.table import reaching
-from shaizhong.bots._master.talk import KINDS, Talk
+from shaizhong.bots._master.networks import logit, shipped_networks, sigmoid
+from shaizhong.bots._master.precomputed import tail_chance
+from shaizhong.bots._master.public_belief import KINDS, PublicBelief
 from shaizhong.bots._turn import is_awaited
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import Outlook
 
 # A move that would be made less often than this, beside the best, is never made.
-_RAREST: Final = 0.01
+_MIN_WEIGHT: Final = 0.01
 # The answer to a pi is chosen with the dice in sight, so the stake grows most when the pi is
 # wrong. Its chance of losing is taken to be this many times as great.
-_PI_CAUTION: Final = 1.3
+_PI_RISK_FACTOR: Final = 1.3
 # Opening out of turn must be better than waiting by this much, in chance of losing.
-_PATIENCE: Final = 0.02
+_OUT_OF_TURN_MARGIN: Final = 0.02
 # Out of turn, a call that is this likely is left alone without further thought.
 _PLAUSIBLE: Final = 0.4
 
@@ -68,6 +68,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Estimate:
+    """One seat's moves with their figures, and its belief about the other seats."""
+
     #: Best first.
     options: tuple[Option, ...]
     _belief: Belief = field(repr=False)
@@ -75,7 +77,7 @@ class Estimate:
     def hands(self, seat: int) -> Mapping[Dice, float]:
         """The chance of each sorted hand in another seat's cup."""
         chances = self._belief.hands_of(seat)[0].tolist()
-        hands = self._belief.talk.table.hands.all
+        hands = self._belief.public.precomputed.hands.all
         return {hand: chance for hand, chance in zip(hands, chances, strict=True) if chance}
 
     def counts(self, seat: int, call: Call) -> tuple[float, ...]:
@@ -100,20 +102,20 @@ class _Prospect(NamedTuple):
 
 
 def estimate(view: DaHuaView, also: Iterable[Move] = ()) -> Estimate:
-    """Judge the sensible moves of a seat that may call, open or answer a pi, and the legal calls
+    """Evaluate the sensible moves of a seat that may call, open or answer a pi, and the legal calls
     in ``also``. It is the same for the same view, and safe to call from any thread.
     """
     if view.seat is None or not view.dice or view.shaking or not view.legal_moves:
         raise ValueError("only a seat that has seen its dice and may now speak has an estimate")
-    belief = _belief(view, hear_calls(view))
+    belief = _belief(view, belief_after_calls(view))
     if view.calling.challenger is not None:
-        after_pis = _belief(view, hear_pis(belief.talk, view))
+        after_pis = _belief(view, belief_after_pis(belief.public, view))
         prospects = _answers(view, _true_after_pis(belief, after_pis))
         belief = after_pis
     elif is_awaited(view) and not view.calling.spoken:
         prospects = _on_turn(view, belief, also)
     else:
-        prospects = _off_turn(view, _judge_standing(belief))
+        prospects = _off_turn(view, _evaluate_standing(belief))
     return Estimate(_mixed(prospects, float(temperature(belief)[0])), belief)
 
 
@@ -122,39 +124,39 @@ def is_doubtful(view: DaHuaView, last: Call) -> bool:
     outlook = Outlook(view.dice or (), view.players, view.rules)
     if outlook.ways(last) / outlook.shakes > _PLAUSIBLE:
         return False
-    return bool(_believed(_belief(view, hear_calls(view)))[0] <= _PLAUSIBLE)
+    return bool(_posterior_true(_belief(view, belief_after_calls(view)))[0] <= _PLAUSIBLE)
 
 
-def _belief(view: DaHuaView, talk: Talk) -> Belief:
+def _belief(view: DaHuaView, public: PublicBelief) -> Belief:
     assert view.seat is not None
-    return Belief(talk, view.seat, np.array([talk.table.hands.index(view.dice or ())]))
+    return Belief(public, view.seat, np.array([public.precomputed.hands.index(view.dice or ())]))
 
 
-def _believed(belief: Belief) -> Array:
+def _posterior_true(belief: Belief) -> Array:
     """The last call's chance by Bayes' rule alone."""
-    talk = belief.talk
-    return reaching(belief.tails, 0, talk.suit, talk.quantity - belief.own[0, talk.suit])
+    public = belief.public
+    return tail_chance(belief.tails, 0, public.suit, public.quantity - belief.own[0, public.suit])
 
 
 def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[_Prospect]:
-    rows = sensible_rows(belief)
+    rows = sensible_candidates(belief)
     calls = list(map(call_of, rows.quantities.tolist(), rows.suits.tolist()))
     sensible = len(calls)
     raises = {call for call, stands in zip(calls, rows.standing, strict=True) if not stands}
     extra = [m for m in dict.fromkeys(also) if isinstance(m, Call) and m not in raises]
     if extra := [call for call in extra if call in view.legal_moves]:
         suits, quantities = np.array([(suit_of(call), call.quantity) for call in extra]).T
-        rows = joined(rows, Rows(0 * suits, suits, quantities, np.zeros(len(extra), bool)))
-    verdict = judge(shipped_mind().judgement, belief, rows)
-    judged = zip(
+        rows = joined(rows, Candidates(0 * suits, suits, quantities, np.zeros(len(extra), bool)))
+    evaluation = evaluate(shipped_networks().evaluator, belief, rows)
+    evaluated = zip(
         calls + extra,
-        verdict.risk.tolist(),
-        verdict.true.tolist(),
-        verdict.caught.tolist(),
+        evaluation.risk.tolist(),
+        evaluation.true.tolist(),
+        evaluation.caught.tolist(),
         strict=True,
     )
     prospects = []
-    for row, (call, risk, true, caught) in enumerate(judged):
+    for row, (call, risk, true, caught) in enumerate(evaluated):
         if rows.standing[row]:
             prospects += _challenges(view, true, true)
         else:
@@ -162,20 +164,22 @@ def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[_Pro
     return prospects
 
 
-def _off_turn(view: DaHuaView, verdict: Verdict) -> list[_Prospect]:
-    true, later = float(verdict.true[0]), float(verdict.later[0])
+def _off_turn(view: DaHuaView, evaluation: Evaluation) -> list[_Prospect]:
+    true, later = float(evaluation.true[0]), float(evaluation.later[0])
     challenges = _challenges(view, true, true)
     if is_awaited(view):
         return challenges
     assert view.calling.last is not None
-    worth_it = true + _PATIENCE < later and is_doubtful(view, view.calling.last)
+    worth_it = true + _OUT_OF_TURN_MARGIN < later and is_doubtful(view, view.calling.last)
     waiting = _Prospect(None, 1 - later, 1 - 2 * later, true)
     return [waiting, *(challenge._replace(playable=worth_it) for challenge in challenges)]
 
 
 def _answers(view: DaHuaView, true: float) -> list[_Prospect]:
     losing = 1 - true if view.seat == view.calling.caller else true
-    given_up = _Prospect(Action.GIVE_UP, 0, _worth(1, view.calling.stake // 2, view.players), true)
+    given_up = _Prospect(
+        Action.GIVE_UP, 0, _duel_value(1, view.calling.stake // 2, view.players), true
+    )
     return [*_challenges(view, losing, true), given_up]
 
 
@@ -183,8 +187,8 @@ def _challenges(view: DaHuaView, losing: float, true: float) -> list[_Prospect]:
     """Opening and pi, where they are legal, for a seat with this chance of losing the count."""
     stake, players = view.calling.stake, view.players
     values = {
-        Action.OPEN: _worth(losing, stake, players),
-        Action.PI: _worth(min(_PI_CAUTION * losing, 1), 2 * stake, players),
+        Action.OPEN: _duel_value(losing, stake, players),
+        Action.PI: _duel_value(min(_PI_RISK_FACTOR * losing, 1), 2 * stake, players),
     }
     # A call that must be true is opened only for want of anything else.
     playable = losing < 1 or not view.calling.legal_calls
@@ -195,7 +199,7 @@ def _challenges(view: DaHuaView, losing: float, true: float) -> list[_Prospect]:
     ]
 
 
-def _worth(losing: float, stake: int, players: int) -> float:
+def _duel_value(losing: float, stake: int, players: int) -> float:
     """The value of a duel: one's own penalty against the mean of the others', scaled so that a
     stake of 1 gives ±1. With two players that is ±stake. At a larger table, raising one rival's
     penalty is worth less than risking one's own.
@@ -204,25 +208,27 @@ def _worth(losing: float, stake: int, players: int) -> float:
     return 1 + 2 * (lead - 1) / players
 
 
-def _judge_standing(belief: Belief) -> Verdict:
-    return judge(shipped_mind().judgement, belief, standing_rows(belief))
+def _evaluate_standing(belief: Belief) -> Evaluation:
+    return evaluate(shipped_networks().evaluator, belief, standing_candidates(belief))
 
 
 def _true_after_pis(before: Belief, after: Belief) -> float:
-    """The judged chance of the last call, moved as far as the pis move the plain belief."""
-    true = _judge_standing(before).true
-    was, now = logit(_believed(before)), logit(_believed(after))
+    """The evaluator's chance of the last call, moved as far as the pis move the plain belief."""
+    true = _evaluate_standing(before).true
+    was, now = logit(_posterior_true(before)), logit(_posterior_true(after))
     return float((sigmoid(logit(true) + now - was) if 0 < true[0] < 1 else true)[0])
 
 
-def _mixed(prospects: list[_Prospect], heat: float) -> tuple[Option, ...]:
+def _mixed(prospects: list[_Prospect], softmax_temperature: float) -> tuple[Option, ...]:
     """Moves of nearly equal value share the play, so that the choice gives less away."""
     prospects = sorted(prospects, key=lambda prospect: -prospect.value)
     best = next(prospect.value for prospect in prospects if prospect.playable)
-    urges = [exp((p.value - best) / 2 / heat) if p.playable else 0 for p in prospects]
-    urges = [urge * (urge >= _RAREST) for urge in urges]
-    total = sum(urges)
+    weights = [
+        exp((p.value - best) / 2 / softmax_temperature) if p.playable else 0 for p in prospects
+    ]
+    weights = [weight * (weight >= _MIN_WEIGHT) for weight in weights]
+    total = sum(weights)
     return tuple(
-        Option(p.move, urge / total, p.win, p.value, p.true, p.caught)
-        for p, urge in zip(prospects, urges, strict=True)
+        Option(p.move, weight / total, p.win, p.value, p.true, p.caught)
+        for p, weight in zip(prospects, weights, strict=True)
     )

@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 import numpy as np
 
-from shaizhong.bots._master.network import Mind
-from shaizhong.bots._training.schedule import new_mind, train
+from shaizhong.bots._master.networks import Networks
+from shaizhong.bots._training.schedule import new_networks, train
 
 
 @click.command(help=__doc__)
@@ -18,12 +18,12 @@ from shaizhong.bots._training.schedule import new_mind, train
 @click.option("--seed", default=0, show_default=True)
 def main(out: Path, batches: int, rate: float, start: Path | None, seed: int) -> None:
     rng = np.random.default_rng(seed)
-    mind = Mind.load(start) if start else new_mind(rng)
+    networks = Networks.load(start) if start else new_networks(rng)
     rounds = 0
-    for done, played in enumerate(train(mind, batches, rate, rng), 1):
+    for done, played in enumerate(train(networks, batches, rate, rng), 1):
         rounds += played
         if done % 100 == 0 or done == batches:
-            mind.save(out)
+            networks.save(out)
             click.echo(f"{done} batches, {rounds} rounds, {time.process_time():.0f} s of CPU")
 
 

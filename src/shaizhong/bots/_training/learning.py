@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from shaizhong.bots._hands import SUITS, Array
-from shaizhong.bots._master.habits import CHOICES, LEARNED_KINDS
-from shaizhong.bots._master.judgement import outcomes
-from shaizhong.bots._master.network import Network
+from shaizhong.bots._master.evaluation import outcomes
+from shaizhong.bots._master.networks import Network
+from shaizhong.bots._master.opponent_model import CHOICES, LEARNED_KINDS
 
 
 def new_network(widths: Sequence[int], rng: np.random.Generator) -> Network:
@@ -19,21 +19,21 @@ def new_network(widths: Sequence[int], rng: np.random.Generator) -> Network:
     return Network([layer.astype(np.float32) for layer in layers])
 
 
-class Memory:
-    """The latest lessons, as parallel arrays."""
+class ReplayBuffer:
+    """The latest samples, as parallel arrays."""
 
     def __init__(self, size: int) -> None:
         self._size, self._added = size, 0
         self._arrays: list[Array] = []
 
-    def add(self, lessons: Sequence[tuple[Array, ...]]) -> int:
+    def add(self, samples: Sequence[tuple[Array, ...]]) -> int:
         """Returns how many there were."""
         before = self._added
-        for lesson in lessons:
+        for sample in samples:
             if not self._arrays:
-                self._arrays = [np.zeros((self._size, *a.shape[1:]), a.dtype) for a in lesson]
-            places = (self._added + np.arange(len(lesson[0]))) % self._size
-            for kept, new in zip(self._arrays, lesson, strict=True):
+                self._arrays = [np.zeros((self._size, *a.shape[1:]), a.dtype) for a in sample]
+            places = (self._added + np.arange(len(sample[0]))) % self._size
+            for kept, new in zip(self._arrays, sample, strict=True):
                 kept[places] = new
             self._added += len(places)
         return self._added - before
@@ -43,7 +43,7 @@ class Memory:
         return [array.take(places, axis=0) for array in self._arrays]
 
 
-class Learner:
+class Trainer:
     """Changes a network's layers in place, by Adam."""
 
     def __init__(self, network: Network) -> None:
@@ -51,16 +51,16 @@ class Learner:
         self._means = [np.zeros_like(layer) for layer in network.layers]
         self._squares = [np.zeros_like(layer) for layer in network.layers]
 
-    def learn_judgement(self, lessons: Sequence[Array], rate: float) -> None:
+    def step_evaluator(self, samples: Sequence[Array], rate: float) -> None:
         """One step on the cross-entropy of each known target."""
-        features, targets = lessons
+        features, targets = samples
         values = self._network.activations(features)
         errors = np.nan_to_num(outcomes(features, values[-1]) - targets)
         self._step(values, errors / len(features), rate)
 
-    def learn_habits(self, lessons: Sequence[Array], rate: float) -> None:
+    def step_opponent_model(self, samples: Sequence[Array], rate: float) -> None:
         """One step on the likelihood of each choice made."""
-        features, allowed, kinds, made = lessons
+        features, allowed, kinds, made = samples
         each = np.arange(len(made))
         values = self._network.activations(features.reshape(-1, features.shape[2]))
         outputs = values[-1].reshape(len(made), SUITS, LEARNED_KINDS, CHOICES)
@@ -76,11 +76,11 @@ class Learner:
         self._steps += 1
         rate *= (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
         for depth, layer in reversed(list(enumerate(self._network.layers))):
-            slope = np.vstack([values[depth].T @ errors, errors.sum(axis=0)]) + 1e-5 * layer
+            gradient = np.vstack([values[depth].T @ errors, errors.sum(axis=0)]) + 1e-5 * layer
             if depth:
                 errors = (errors @ layer[:-1].T) * (values[depth] > 0)
-            self._means[depth] += 0.1 * (slope - self._means[depth])
-            self._squares[depth] += 0.001 * (slope**2 + 1e-20 - self._squares[depth])
+            self._means[depth] += 0.1 * (gradient - self._means[depth])
+            self._squares[depth] += 0.001 * (gradient**2 + 1e-20 - self._squares[depth])
             layer -= rate * self._means[depth] / (np.sqrt(self._squares[depth]) + 1e-8)
             # A dead unit's weights decay into subnormal numbers, which are very slow.
             layer[np.abs(layer) < 1e-12] = 0

@@ -1,13 +1,13 @@
-"""The sparring partners: the two yardsticks, and styles drawn at random around them."""
+"""The scripted opponents: the two baselines, and styles drawn at random around them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from shaizhong.bots._hands import SUITS, Array
-from shaizhong.bots._master.habits import lowest_first
-from shaizhong.bots._master.table import reaching
-from shaizhong.bots._master.talk import KINDS, Talk
+from shaizhong.bots._master.opponent_model import tie_breaks
+from shaizhong.bots._master.precomputed import tail_chance
+from shaizhong.bots._master.public_belief import KINDS, PublicBelief
 
 #: In place of a suit, for a move that opens.
 OPEN = -1
@@ -22,15 +22,15 @@ class Styles:
     #: The noise in its choice of suit, and in its choice to open.
     noise: Array
     #: Its liking for the last call's suit, for its own dice, and its dislike of zhai.
-    follows: Array
-    candour: Array
-    shuns_zhai: Array
+    same_suit_bias: Array
+    own_dice_bias: Array
+    zhai_aversion: Array
     #: How much sooner it opens, and how far it looks only at the last call to decide.
-    suspicion: Array
-    stubborn: Array
+    open_bias: Array
+    ignores_raises: Array
     #: How often it jumps, and the chance of being true down to which it does.
     jumps: Array
-    nerve: Array
+    jump_threshold: Array
     #: How often it calls as if it held other dice, in its first call and in later ones.
     first_bluffs: Array
     bluffs: Array
@@ -39,7 +39,7 @@ class Styles:
     #: How often it makes an absurd one.
     absurd: Array
     #: It opens out of turn a call whose chance is below this.
-    pounces: Array
+    out_of_turn_below: Array
 
     @classmethod
     def draw(cls, kinds: Array, alike: Array, rng: np.random.Generator) -> "Styles":
@@ -55,18 +55,18 @@ class Styles:
         return cls(
             trust=np.minimum(trait(0.7, 0, 1.4), 1.15) + (kinds == KINDS.index("reader")),
             noise=trait(0.75, 0, 0.12),
-            follows=trait(0.35, 0, 0.35),
-            candour=trait(0.3, 0, 0.15, free & ~tricky) - trait(0.15, 0, 0.3, tricky),
-            shuns_zhai=trait(0.5, 0, 0.5),
-            suspicion=trait(0.7, -0.25, 0.25),
-            stubborn=trait(0.5, 0.5, 1),
+            same_suit_bias=trait(0.35, 0, 0.35),
+            own_dice_bias=trait(0.3, 0, 0.15, free & ~tricky) - trait(0.15, 0, 0.3, tricky),
+            zhai_aversion=trait(0.5, 0, 0.5),
+            open_bias=trait(0.7, -0.25, 0.25),
+            ignores_raises=trait(0.5, 0.5, 1),
             jumps=trait(0.5, 0.1, 1),
-            nerve=trait(1, 0.35, 0.8),
+            jump_threshold=trait(1, 0.35, 0.8),
             first_bluffs=trait(0.85, 0.3, 1, tricky),
             bluffs=trait(0.9, 0.1, 0.6, tricky),
             wild=trait(0.1, 0, 0.6, tricky),
             absurd=trait(0.5, 0, 0.04, free & ~tricky) + trait(0.6, 0, 0.15, tricky),
-            pounces=trait(0.3, 0.03, 0.3),
+            out_of_turn_below=trait(0.3, 0.03, 0.3),
         )
 
     def of(self, rounds: Array, seat: int) -> "Styles":
@@ -74,39 +74,43 @@ class Styles:
 
 
 def styled_moves(
-    talk: Talk, style: Styles, own: Array, decoy: Array, rng: np.random.Generator
+    public: PublicBelief, style: Styles, own: Array, decoy: Array, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """The suit and quantity that the seat on turn calls, holding ``own`` by [suit]."""
-    table, rounds, count = talk.table, talk.rounds, len(own)
+    precomputed, rounds, count = public.precomputed, public.rounds, len(own)
     trust = style.trust[:, None, None]
-    tails = (1 - trust) * table.odds[talk.turn] + trust * talk.read_tails
+    tails = (1 - trust) * precomputed.odds[public.turn] + trust * public.reader_tails
 
     def raises(held: Array) -> Array:
-        chances = reaching(tails, rounds[:, None], np.arange(SUITS), talk.floors - held)
-        lowered: Array = chances - lowest_first(talk)
+        chances = tail_chance(tails, rounds[:, None], np.arange(SUITS), public.floors - held)
+        lowered: Array = chances - tie_breaks(public)
         return lowered
 
-    bluffs = style.first_bluffs if talk.calls < table.players else style.bluffs
+    bluffs = style.first_bluffs if public.calls < precomputed.players else style.bluffs
     shown = np.where((rng.random(count) < bluffs)[:, None], decoy, own)
-    urges = raises(shown) + style.noise[:, None] * rng.gumbel(size=own.shape)
-    urges += style.candour[:, None] * own - style.shuns_zhai[:, None] * table.zhai
-    urges[rounds, talk.suit] += style.follows * (talk.calls > 0)
+    scores = raises(shown) + style.noise[:, None] * rng.gumbel(size=own.shape)
+    scores += style.own_dice_bias[:, None] * own - style.zhai_aversion[:, None] * precomputed.zhai
+    scores[rounds, public.suit] += style.same_suit_bias * (public.calls > 0)
     absurd = rng.random(count) < style.absurd
     wild = absurd | (rng.random(count) < style.wild)
-    urges[wild] = rng.random((wild.sum(), SUITS))
-    suits = np.where(talk.legal, urges, -np.inf).argmax(axis=1)
+    scores[wild] = rng.random((wild.sum(), SUITS))
+    suits = np.where(public.legal, scores, -np.inf).argmax(axis=1)
 
-    floors = talk.floors[rounds, suits]
-    dared = shown[rounds, suits] + (tails[rounds, suits, 1:] >= style.nerve[:, None]).sum(axis=1)
-    dared = np.where(rng.random(count) < style.jumps, dared, 0)
-    dared = np.where(wild, floors + rng.geometric(0.5, count) - 1, dared)
-    dared = np.where(absurd, floors + table.spread * rng.uniform(1.5, 5, count), dared).astype(int)
-    quantities = np.maximum(floors, np.minimum(dared, table.most))
+    floors = public.floors[rounds, suits]
+    jump_to = shown[rounds, suits] + (
+        tails[rounds, suits, 1:] >= style.jump_threshold[:, None]
+    ).sum(axis=1)
+    jump_to = np.where(rng.random(count) < style.jumps, jump_to, 0)
+    jump_to = np.where(wild, floors + rng.geometric(0.5, count) - 1, jump_to)
+    jump_to = np.where(
+        absurd, floors + precomputed.spread * rng.uniform(1.5, 5, count), jump_to
+    ).astype(int)
+    quantities = np.maximum(floors, np.minimum(jump_to, precomputed.most))
 
-    last_true = reaching(tails, rounds, talk.suit, talk.quantity - own[rounds, talk.suit])
-    escape = (1 - style.stubborn) * raises(own).max(axis=1) + style.stubborn * 0.6
-    doubt = 1 - last_true + style.suspicion + style.noise * rng.normal(size=count)
-    # Only a yardstick, which has no nerve, opens a call that it all but knows to be true.
-    doubtful = (last_true < 0.95) | (style.nerve == 0)
-    opens = (doubt > escape + 1e-8) & doubtful & (talk.calls > 0)
-    return np.where(opens | ~talk.legal.any(axis=1), OPEN, suits), quantities
+    last_true = tail_chance(tails, rounds, public.suit, public.quantity - own[rounds, public.suit])
+    best_raise = (1 - style.ignores_raises) * raises(own).max(axis=1) + style.ignores_raises * 0.6
+    doubt = 1 - last_true + style.open_bias + style.noise * rng.normal(size=count)
+    # Only a baseline, whose threshold is 0, opens a call that it all but knows to be true.
+    doubtful = (last_true < 0.95) | (style.jump_threshold == 0)
+    opens = (doubt > best_raise + 1e-8) & doubtful & (public.calls > 0)
+    return np.where(opens | ~public.legal.any(axis=1), OPEN, suits), quantities

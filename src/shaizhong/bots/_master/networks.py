@@ -10,6 +10,8 @@ import numpy as np
 from shaizhong.bots._hands import Array
 
 WEIGHTS_FILE: Final = "weights.npz"
+#: In that file, the keys of the opponent model's layers and of the evaluator's.
+_KEY_PREFIXES: Final = ("habits", "judgement")
 
 
 @dataclass(frozen=True)
@@ -33,35 +35,37 @@ class Network:
 
 
 @dataclass(frozen=True)
-class Mind:
+class Networks:
+    """All that master has learned."""
+
     #: How each kind of player calls with each hand.
-    habits: Network
-    #: What comes of a move.
-    judgement: Network
+    opponent_model: Network
+    #: Whether a call is true, is opened if false, and leads to a later loss.
+    evaluator: Network
 
     def save(self, path: Path) -> None:
         arrays = {
             f"{name}{depth}": layer.astype(np.float16)
-            for name, network in vars(self).items()
+            for name, network in zip(_KEY_PREFIXES, vars(self).values(), strict=True)
             for depth, layer in enumerate(network.layers)
         }
         with path.open("wb") as file:
             np.savez_compressed(file, **arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Mind":
+    def load(cls, path: Path) -> "Networks":
         with path.open("rb") as file, np.load(file) as arrays:
             layers = {name: arrays[name].astype(np.float32) for name in sorted(arrays)}
 
         def network(prefix: str) -> Network:
             return Network([layer for name, layer in layers.items() if name.startswith(prefix)])
 
-        return cls(network("habits"), network("judgement"))
+        return cls(*map(network, _KEY_PREFIXES))
 
 
 @cache
-def shipped_mind() -> Mind:
-    return Mind.load(Path(__file__).with_name(WEIGHTS_FILE))
+def shipped_networks() -> Networks:
+    return Networks.load(Path(__file__).with_name(WEIGHTS_FILE))
 
 
 def stack(columns: list[Array | float], shape: tuple[int, ...]) -> Array:

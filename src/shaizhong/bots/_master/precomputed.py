@@ -1,4 +1,4 @@
-"""What never changes at a table, and the sums of cups."""
+"""The arrays that depend only on the rules and the number of seats, and sums of cups."""
 
 from collections.abc import Iterable
 from functools import lru_cache, reduce
@@ -14,10 +14,11 @@ from shaizhong.games import Calling, DaHuaRules
 BARRED: Final = 1000
 
 
-class Table:
-    """One size of table under one set of rules.
+class Precomputed:
+    """Look-up arrays of hands, odds and legal raises, for one set of rules and number of seats.
 
-    Cups are added by multiplying their spectra, which makes it cheap to leave any cup out.
+    Cups are added by multiplying their spectra (the Fourier transforms of their counts'
+    distributions), which makes it cheap to leave any cup out.
     """
 
     def __init__(self, rules: DaHuaRules, players: int) -> None:
@@ -78,8 +79,8 @@ class Table:
         return tails
 
 
-def reaching(tails: Array, rounds: Array | int, suits: Array, needed: Array) -> Array:
-    """Look up [round, suit, n] of ``Table.at_least``, for any ``needed``."""
+def tail_chance(tails: Array, rounds: Array | int, suits: Array, needed: Array) -> Array:
+    """Look up [round, suit, n] of ``Precomputed.at_least``, for any ``needed``."""
     length = tails.shape[-1]
     within = np.minimum(np.maximum(needed, 0), length - 1)
     chances: Array = tails.take((rounds * SUITS + suits) * length + within)
@@ -87,8 +88,8 @@ def reaching(tails: Array, rounds: Array | int, suits: Array, needed: Array) -> 
 
 
 @lru_cache(maxsize=64)
-def table_for(rules: DaHuaRules, players: int) -> Table:
-    return Table(rules, players)
+def precomputed_for(rules: DaHuaRules, players: int) -> Precomputed:
+    return Precomputed(rules, players)
 
 
 def floors_of(calling: Calling) -> tuple[int, ...]:
