@@ -19,7 +19,7 @@ from shaizhong import DaHua, DaHuaRules
 from shaizhong.bots import Bot, arena, get_bot
 from shaizhong.bots._base import lowest_raises
 from shaizhong.bots._loading import Entrant, name_of
-from shaizhong.bots._master import belief_update
+from shaizhong.bots._master import belief_update, precomputed
 from shaizhong.bots._master.bot import FullTableBot
 from shaizhong.bots._master.estimate import estimate
 from shaizhong.bots._simulation import play_out

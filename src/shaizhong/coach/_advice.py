@@ -78,27 +78,14 @@ def check_may_speak(view: DaHuaView) -> None:
 
 
 def advice_from(view: DaHuaView, figures: Figures, also: Iterable[Move] = ()) -> Advice:
-    prospects = figures.prospects
-    by_value = sorted(prospects, key=lambda move: -prospects[move].value)
-    reference_value = figures.reference_value
-    plausible = [
-        m
-        for m in by_value
-        if prospects[m].value <= reference_value and prospects[m].true > _MIN_TRUE
-    ]
+    by_value = sorted(figures.by_move.values(), key=lambda option: -option.value)
+    reference = figures.reference_value
+    plausible = [o.move for o in by_value if o.value <= reference and o.true > _MIN_TRUE]
     wanted = {*plausible[:_RUNNERS_UP], *also}
     choices = [
-        Choice(
-            move,
-            p.probability,
-            p.win,
-            p.value,
-            figures.cost(move),
-            p.true,
-            reasons_for(view, move, p),
-        )
-        for move in by_value
-        if (p := prospects[move]).probability or move in wanted or not isinstance(move, Call)
+        Choice(**o._asdict(), cost=figures.cost(o.move), reasons=reasons_for(view, o))
+        for o in by_value
+        if o.probability or o.move in wanted or not isinstance(o.move, Call)
     ]
     choices.sort(key=lambda choice: -choice.probability)
     return Advice(view, figures.source, tuple(choices), cups_in(view, figures))

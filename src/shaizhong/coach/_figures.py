@@ -8,6 +8,7 @@ import numpy as np
 from shaizhong.bots._estimation import SUITS, estimate, hands_for, suit_of
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.solver import Book
+from shaizhong.solver._internal import MoveFigures
 
 if TYPE_CHECKING:
     from shaizhong.solver._analysis import Analysis
@@ -22,43 +23,36 @@ _WEAK: Final = 0.06
 _ENDINGS: Final = (Action.OPEN, Action.GIVE_UP)
 
 
-class Prospect(NamedTuple):
-    probability: float
-    win: float
-    value: float
-    true: float
-
-
 class Figures(NamedTuple):
     """All the numbers for one position, before any are chosen or put into words."""
 
     source: Source
     #: A move of None lets the call stand, out of turn.
-    prospects: Mapping[Move | None, Prospect]
+    by_move: Mapping[Move | None, MoveFigures]
     #: By seat, then face: at index n, the chance that the cup gives n. See ``counted_as``.
     counts: Mapping[int, Mapping[int, tuple[float, ...]]]
 
     @property
-    def reference_moves(self) -> dict[Move | None, Prospect]:
+    def reference_moves(self) -> dict[Move | None, MoveFigures]:
         """The moves that others are measured against: those played, and those that end the round.
 
         In an exact solution no other is worth more. One that seems to be has only found a flaw in
         a line that was hardly looked at, and would be bad advice.
         """
-        return {m: p for m, p in self.prospects.items() if p.probability or m in _ENDINGS}
+        return {m: o for m, o in self.by_move.items() if o.probability or m in _ENDINGS}
 
     @property
     def reference_value(self) -> float:
-        return max(prospect.value for prospect in self.reference_moves.values())
+        return max(option.value for option in self.reference_moves.values())
 
     def cost(self, move: Move | None) -> float:
-        return max(self.reference_value - self.prospects[move].value, 0.0) / 2
+        return max(self.reference_value - self.by_move[move].value, 0.0) / 2
 
     @property
     def best(self) -> Move | None:
         """Of the moves that are as good as any, the one most often played."""
         least = self.reference_value - _TIE
-        tied = {move: p for move, p in self.reference_moves.items() if p.value >= least}
+        tied = {move: o for move, o in self.reference_moves.items() if o.value >= least}
         return max(tied, key=lambda move: (tied[move].probability, tied[move].value))
 
 
@@ -94,14 +88,14 @@ def from_solve(view: DaHuaView) -> Figures | None:
 
 def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
     guess = estimate(view, also)
-    prospects = {o.move: Prospect(o.probability, o.win, o.value, o.true) for o in guess.options}
+    by_move = {option.move: option for option in guess.options}
     faces = range(1, view.rules.sides + 1)
     counts = {
         seat: {face: guess.counts(seat, counted_as(view, face)) for face in faces}
         for seat in range(view.players)
         if seat != view.seat
     }
-    return Figures("estimate", prospects, counts)
+    return Figures("estimate", by_move, counts)
 
 
 def _analysed(view: DaHuaView, analysis: "Analysis") -> Figures:
@@ -116,22 +110,24 @@ def _analysed(view: DaHuaView, analysis: "Analysis") -> Figures:
 
     played = _played(analysis)
     total = sum(played.values())
-    prospects: dict[Move | None, Prospect] = {}
+    by_move: dict[Move | None, MoveFigures] = {}
     for option in analysis.options:
         call = option.move if isinstance(option.move, Call) else view.calling.last
         assert call is not None
         # Sums of floats must not turn a certainty into a chance.
         win, value = max(0.0, round(option.win, 12)), round(option.value, 12)
         probability = played.get(option.move, 0) / total
-        prospects[option.move] = Prospect(probability, min(win, 1.0), value, chance(call))
+        by_move[option.move] = MoveFigures(
+            option.move, probability, min(win, 1.0), value, chance(call)
+        )
     by_face = {
         face: tuple(counts[suit_of(counted_as(view, face))].tolist())
         for face in range(1, view.rules.sides + 1)
     }
-    return Figures(analysis.source, prospects, {1 - view.seat: by_face})
+    return Figures(analysis.source, by_move, {1 - view.seat: by_face})
 
 
-def _played(analysis: "Analysis") -> dict[Move, float]:
+def _played(analysis: "Analysis") -> dict[Move | None, float]:
     options = [option for option in analysis.options if option.probability > 0]
     if analysis.source == "solve":
         usual = max(option.probability for option in options)

@@ -100,11 +100,11 @@ def _distractors(view: DaHuaView, figures: Figures, answer: Move) -> list[Move]:
 
     There are none unless the book is sure of its answer.
     """
-    if figures.prospects[answer].probability < _MIN_ANSWER_PROBABILITY:
+    if figures.by_move[answer].probability < _MIN_ANSWER_PROBABILITY:
         return []
     outlook = Outlook(view.dice or (), 2, view.rules)
-    bar = figures.prospects[answer].value - 2 * _MIN_COST_GAP
-    worse = [move for move in view.legal_moves if figures.prospects[move].value <= bar]
+    bar = figures.by_move[answer].value - 2 * _MIN_COST_GAP
+    worse = [move for move in view.legal_moves if figures.by_move[move].value <= bar]
     # Leaving out an open that is as good as the answer would make the question a false one.
     if answer is not Action.OPEN and Action.OPEN not in worse:
         return []

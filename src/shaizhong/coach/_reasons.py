@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from shaizhong import _messages
-from shaizhong.coach._figures import Prospect
-from shaizhong.games import Action, Call, DaHuaView, Move
+from shaizhong.games import Action, Call, DaHuaView
 from shaizhong.odds._internal import Outlook
+from shaizhong.solver._internal import MoveFigures
 
 #: A difference between two chances that is worth a sentence.
 _NOTABLE_GAP: Final = 0.1
@@ -43,19 +43,20 @@ def percent(chance: float) -> str:
     return shown.lstrip("-")
 
 
-def reasons_for(view: DaHuaView, move: Move | None, prospect: Prospect) -> tuple[Reason, ...]:
+def reasons_for(view: DaHuaView, option: MoveFigures) -> tuple[Reason, ...]:
+    move = option.move
     if isinstance(move, Call):
-        return (*_truth_reasons(view, move, prospect.true), *_win_reasons(prospect))
+        return (*_truth_reasons(view, move, option.true), *_win_reasons(option))
     assert view.calling.last is not None
     stake = view.calling.stake
     if move is Action.GIVE_UP:
         return (Reason("give_up", {"half": stake // 2, "stake": stake}),)
-    truth = tuple(_truth_reasons(view, view.calling.last, prospect.true))
+    truth = tuple(_truth_reasons(view, view.calling.last, option.true))
     is_own = view.seat == view.calling.caller
     if move is Action.PI:
         raised = Reason("pi_own" if is_own else "pi", {"stake": 2 * stake})
-        if_opened = prospect.true if is_own else 1 - prospect.true
-        scares = [Reason("may_give_up", {})] if prospect.win - if_opened >= _NOTABLE_GAP else []
+        if_opened = option.true if is_own else 1 - option.true
+        scares = [Reason("may_give_up", {})] if option.win - if_opened >= _NOTABLE_GAP else []
         return (raised, truth[0], *scares)
     if move is None:
         return (Reason("wait", {}), truth[0])
@@ -89,9 +90,9 @@ def _short_of_certain(chance: float) -> float:
     return min(max(chance, _EPSILON), 1 - _EPSILON)
 
 
-def _win_reasons(prospect: Prospect) -> Iterator[Reason]:
+def _win_reasons(option: MoveFigures) -> Iterator[Reason]:
     """Why the chance of winning is not simply the chance that the call is true."""
-    true, win = prospect.true, prospect.win
+    true, win = option.true, option.win
     # Being opened at once can lose no more than the share in which the call is false.
     lost_later = true - win
     if lost_later >= _NOTABLE_GAP and lost_later > 1 - true:

@@ -27,6 +27,7 @@ from shaizhong.solver._book import Book, seat_of
 from shaizhong.solver._book_lookup import find_book
 from shaizhong.solver._canonical import canonical_rules, hands_of
 from shaizhong.solver._errors import BadBook, CannotSolve
+from shaizhong.solver._move_figures import MoveFigures
 from shaizhong.solver._proof.positions import PositionTables, positions_of
 from shaizhong.solver._proof.response import best_values
 from shaizhong.solver._ranges import reach_after, trembling_ranges
@@ -38,7 +39,7 @@ from shaizhong.solver._search.thread_pool import ThreadPool
 from shaizhong.solver._solving import warm_up
 from shaizhong.solver._strategy import Array, Strategy
 
-__all__ = ["Analysis", "Option", "book_for", "from_book", "solve_position", "warm_up"]
+__all__ = ["Analysis", "book_for", "from_book", "solve_position", "warm_up"]
 
 #: A book is careless in rare lines. It is trusted in those whose chance is at least this part of
 #: its exploitability.
@@ -60,22 +61,12 @@ _TIP: Final = 1e-8
 
 
 @dataclass(frozen=True)
-class Option:
-    move: Move
-    #: How often the strategy makes the move with this hand.
-    probability: float
-    value: float
-    #: The chance of winning the round. Without pi, it is half of one more than the value.
-    win: float
-
-
-@dataclass(frozen=True)
 class Analysis:
     source: Literal["book", "solve"]
     #: Each hand that the other cup can hold, with its chance.
     belief: dict[Dice, float]
     #: Every legal move, the most valuable first.
-    options: tuple[Option, ...]
+    options: tuple[MoveFigures, ...]
     #: Of the book over whole rounds, or of the fresh solve from this position.
     exploitability: float
 
@@ -162,7 +153,10 @@ def _analysis(
     exploitability: float,
 ) -> Analysis:
     chances = zip(hands_of(rules, 1 - seat), (reach / reach.sum()).tolist(), strict=True)
-    options = [Option(move, policy.get(move, 0.0), *both.tolist()) for move, both in values.items()]
+    options = [
+        MoveFigures(move, policy.get(move, 0.0), win=float(win), value=float(value))
+        for move, (value, win) in values.items()
+    ]
     options.sort(key=lambda option: (-round(option.value, 12), -option.probability))
     belief = {hand: chance for hand, chance in chances if chance}
     return Analysis(source, belief, tuple(options), exploitability)

@@ -4,5 +4,6 @@
 """
 
 from shaizhong.solver._book_lookup import require_book
+from shaizhong.solver._move_figures import MoveFigures
 
-__all__ = ["require_book"]
+__all__ = ["MoveFigures", "require_book"]

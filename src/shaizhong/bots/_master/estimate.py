@@ -14,7 +14,7 @@ The figures are estimates, against the mixture of players that master was traine
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from math import exp
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
 
@@ -37,6 +37,7 @@ from shaizhong.bots._turn import is_awaited
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import Outlook
+from shaizhong.solver._internal import MoveFigures
 
 # A move that would be made less often than this, beside the best, is never made.
 _MIN_WEIGHT: Final = 0.01
@@ -50,28 +51,11 @@ _PLAUSIBLE: Final = 0.4
 
 
 @dataclass(frozen=True)
-class Option:
-    """One thing that the seat may do. A ``move`` of None lets the call stand, out of turn."""
-
-    move: Move | None
-    #: How often master does it.
-    probability: float
-    #: The chance of not losing the round.
-    win: float
-    #: +1 for not losing and −1 for losing, at a stake of 1. See ``_worth`` for other stakes.
-    value: float
-    #: The chance that the call made, or else the call that stands, is true.
-    true: float
-    #: For a call, the chance that it is opened if it is false.
-    caught: float | None = None
-
-
-@dataclass(frozen=True)
 class Estimate:
     """One seat's moves with their figures, and its belief about the other seats."""
 
-    #: Best first.
-    options: tuple[Option, ...]
+    #: Best first. See ``_duel_value`` for values at a stake above 1.
+    options: tuple[MoveFigures, ...]
     _belief: Belief = field(repr=False)
 
     def hands(self, seat: int) -> Mapping[Dice, float]:
@@ -91,16 +75,6 @@ class Estimate:
         return dict(zip(KINDS, chances.tolist(), strict=True))
 
 
-class _Prospect(NamedTuple):
-    move: Move | None
-    win: float
-    value: float
-    true: float
-    caught: float | None = None
-    #: Whether master would consider it at all.
-    playable: bool = True
-
-
 def estimate(view: DaHuaView, also: Iterable[Move] = ()) -> Estimate:
     """Evaluate the sensible moves of a seat that may call, open or answer a pi, and the legal calls
     in ``also``. It is the same for the same view, and safe to call from any thread.
@@ -110,13 +84,13 @@ def estimate(view: DaHuaView, also: Iterable[Move] = ()) -> Estimate:
     belief = _belief(view, belief_after_calls(view))
     if view.calling.challenger is not None:
         after_pis = _belief(view, belief_after_pis(belief.public, view))
-        prospects = _answers(view, _true_after_pis(belief, after_pis))
+        options = _answers(view, _true_after_pis(belief, after_pis))
         belief = after_pis
     elif is_awaited(view) and not view.calling.spoken:
-        prospects = _on_turn(view, belief, also)
+        options = _on_turn(view, belief, also)
     else:
-        prospects = _off_turn(view, _evaluate_standing(belief))
-    return Estimate(_mixed(prospects, float(temperature(belief)[0])), belief)
+        options = _off_turn(view, _evaluate_standing(belief))
+    return Estimate(_mixed(options, float(temperature(belief)[0])), belief)
 
 
 def is_doubtful(view: DaHuaView, last: Call) -> bool:
@@ -138,7 +112,7 @@ def _posterior_true(belief: Belief) -> Array:
     return tail_chance(belief.tails, 0, public.suit, public.quantity - belief.own[0, public.suit])
 
 
-def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[_Prospect]:
+def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[MoveFigures]:
     rows = sensible_candidates(belief)
     calls = list(map(call_of, rows.quantities.tolist(), rows.suits.tolist()))
     sensible = len(calls)
@@ -148,42 +122,36 @@ def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[_Pro
         suits, quantities = np.array([(suit_of(call), call.quantity) for call in extra]).T
         rows = joined(rows, Candidates(0 * suits, suits, quantities, np.zeros(len(extra), bool)))
     evaluation = evaluate(shipped_networks().evaluator, belief, rows)
-    evaluated = zip(
-        calls + extra,
-        evaluation.risk.tolist(),
-        evaluation.true.tolist(),
-        evaluation.caught.tolist(),
-        strict=True,
-    )
-    prospects = []
-    for row, (call, risk, true, caught) in enumerate(evaluated):
+    evaluated = zip(calls + extra, evaluation.risk.tolist(), evaluation.true.tolist(), strict=True)
+    options = []
+    for row, (call, risk, true) in enumerate(evaluated):
         if rows.standing[row]:
-            prospects += _challenges(view, true, true)
+            options += _challenges(view, true, true)
         else:
-            prospects.append(_Prospect(call, 1 - risk, 1 - 2 * risk, true, caught, row < sensible))
-    return prospects
+            options.append(_unmixed(call, 1 - risk, 1 - 2 * risk, true, playable=row < sensible))
+    return options
 
 
-def _off_turn(view: DaHuaView, evaluation: Evaluation) -> list[_Prospect]:
+def _off_turn(view: DaHuaView, evaluation: Evaluation) -> list[MoveFigures]:
     true, later = float(evaluation.true[0]), float(evaluation.later[0])
     challenges = _challenges(view, true, true)
     if is_awaited(view):
         return challenges
     assert view.calling.last is not None
     worth_it = true + _OUT_OF_TURN_MARGIN < later and is_doubtful(view, view.calling.last)
-    waiting = _Prospect(None, 1 - later, 1 - 2 * later, true)
-    return [waiting, *(challenge._replace(playable=worth_it) for challenge in challenges)]
+    waiting = _unmixed(None, 1 - later, 1 - 2 * later, true)
+    return [waiting, *(challenge._replace(probability=float(worth_it)) for challenge in challenges)]
 
 
-def _answers(view: DaHuaView, true: float) -> list[_Prospect]:
+def _answers(view: DaHuaView, true: float) -> list[MoveFigures]:
     losing = 1 - true if view.seat == view.calling.caller else true
-    given_up = _Prospect(
+    given_up = _unmixed(
         Action.GIVE_UP, 0, _duel_value(1, view.calling.stake // 2, view.players), true
     )
     return [*_challenges(view, losing, true), given_up]
 
 
-def _challenges(view: DaHuaView, losing: float, true: float) -> list[_Prospect]:
+def _challenges(view: DaHuaView, losing: float, true: float) -> list[MoveFigures]:
     """Opening and pi, where they are legal, for a seat with this chance of losing the count."""
     stake, players = view.calling.stake, view.players
     values = {
@@ -193,7 +161,7 @@ def _challenges(view: DaHuaView, losing: float, true: float) -> list[_Prospect]:
     # A call that must be true is opened only for want of anything else.
     playable = losing < 1 or not view.calling.legal_calls
     return [
-        _Prospect(move, 1 - losing, value, true, playable=playable)
+        _unmixed(move, 1 - losing, value, true, playable=playable)
         for move, value in values.items()
         if move in view.legal_moves
     ]
@@ -219,16 +187,24 @@ def _true_after_pis(before: Belief, after: Belief) -> float:
     return float((sigmoid(logit(true) + now - was) if 0 < true[0] < 1 else true)[0])
 
 
-def _mixed(prospects: list[_Prospect], softmax_temperature: float) -> tuple[Option, ...]:
+def _unmixed(
+    move: Move | None, win: float, value: float, true: float, *, playable: bool = True
+) -> MoveFigures:
+    """Until ``_mixed``, a probability of 1 or 0 says only whether master may make the move."""
+    return MoveFigures(move, float(playable), win, value, true)
+
+
+def _mixed(options: list[MoveFigures], softmax_temperature: float) -> tuple[MoveFigures, ...]:
     """Moves of nearly equal value share the play, so that the choice gives less away."""
-    prospects = sorted(prospects, key=lambda prospect: -prospect.value)
-    best = next(prospect.value for prospect in prospects if prospect.playable)
+    options = sorted(options, key=lambda option: -option.value)
+    best = next(option.value for option in options if option.probability)
     weights = [
-        exp((p.value - best) / 2 / softmax_temperature) if p.playable else 0 for p in prospects
+        exp((option.value - best) / 2 / softmax_temperature) if option.probability else 0
+        for option in options
     ]
     weights = [weight * (weight >= _MIN_WEIGHT) for weight in weights]
     total = sum(weights)
     return tuple(
-        Option(p.move, weight / total, p.win, p.value, p.true, p.caught)
-        for p, weight in zip(prospects, weights, strict=True)
+        option._replace(probability=weight / total)
+        for option, weight in zip(options, weights, strict=True)
     )
