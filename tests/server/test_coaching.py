@@ -1,6 +1,9 @@
 """The coach on the server: who may ask, what it may see, and its workers."""
 
 import asyncio
+import os
+import signal
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -8,11 +11,14 @@ from contextlib import ExitStack, closing
 import psutil
 import pytest
 
-from shaizhong._server.coaching.desk import Answer, Desk
+from shaizhong._server.coaching import worker_client
+from shaizhong._server.coaching.responses import CoachRoundReview
+from shaizhong._server.coaching.service import Answer, CoachService
 from shaizhong._settings import Settings
 from shaizhong.coach import read_position
 from tests.support.phone import Phone, get, in_step, make_table, play, seat_people
 from tests.support.process import ServerProcess
+from tests.support.refusal import refused
 from tests.support.server import running_server, wait_until
 
 COMPILING_SECONDS = 600
@@ -164,13 +170,13 @@ def test_a_long_evening_is_cut_to_its_latest_moves_and_askers_are_limited(tmp_pa
         assert (evening["judged"], evening["estimated"], evening["since"]) == (3, 3, 3)
         assert [move["number"] for move in table.ask("review/1")["moves"]] == [3, 4, 5]
         assert table.ask("review")["code"] == "too_much_advice"
-        assert server.app.state.desk.solves.worker.process is None
+        assert server.app.state.coach.solves.worker.process is None
 
 
 def test_an_estimate_stands_in_until_the_worker_has_solved_and_after_it_crashes(server, game):
     table, worker = (
         game(server, "AB", rules=BOOKLESS, hints=True),
-        server.app.state.desk.solves.worker,
+        server.app.state.coach.solves.worker,
     )
     table.start("13", "55")
     first = table.ask("hint")
@@ -184,7 +190,7 @@ def test_an_estimate_stands_in_until_the_worker_has_solved_and_after_it_crashes(
     assert table.ask("hint")["advice"]["source"] == "solve"  # warm, so it was waited for
 
     worker.process.kill()
-    worker.process.wait()
+    wait_until(lambda: not worker.is_warm, "the worker to end")
     table.play("3x5")
     assert table.settled("hint", 1)["advice"]["source"] == "solve"
 
@@ -192,20 +198,20 @@ def test_an_estimate_stands_in_until_the_worker_has_solved_and_after_it_crashes(
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_past_the_queue_the_answer_is_an_estimate_and_play_goes_on(tmp_path, game):
     with running_server(tmp_path, solve_queue=2, messages_per_second=1000) as server:
-        table, desk = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.desk
+        table, coach = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.coach
         table.start()
 
         def looked_up(turn):
             answer = table.ask("hint", turn % 2)
             assert (answer["advice"]["source"], answer["pending"]) == ("estimate", True)
-            return len(desk.book.found) > turn
+            return len(coach.book.entries) > turn
 
         for turn, call in enumerate(["1x2", "1x3", "1x4", "1x5"]):
             wait_until(lambda turn=turn: looked_up(turn), "the book's worker", COMPILING_SECONDS)
-            worker = psutil.Process(wait_until(lambda: desk.solves.worker.process).pid)
+            worker = psutil.Process(wait_until(lambda: coach.solves.worker.process).pid)
             worker.suspend()
             table.play(call, first=turn)
-        assert len(desk.solves._queued) == 2
+        assert len(coach.solves._queued) == 2
     assert not worker.is_running()
 
 
@@ -214,7 +220,18 @@ def test_with_no_queue_nothing_is_solved(tmp_path, game):
         table = game(server, "AB", rules=BOOKLESS, hints=True)
         table.start()
         assert table.settled("hint")["advice"]["source"] == "estimate"
-        assert server.app.state.desk.solves.worker.process is None
+        assert server.app.state.coach.solves.worker.process is None
+
+
+def workers_of(server):
+    return [child for child in server.children() if "--multiprocessing-fork" in child.cmdline()]
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_workers_start_only_when_asked_and_die_with_a_killed_server(tmp_path):
@@ -223,16 +240,82 @@ def test_workers_start_only_when_asked_and_die_with_a_killed_server(tmp_path):
         parent = psutil.Process(server.process.pid)
         assert parent.children() == []
         assert get(f"{server.url}/page/tables/{code}/hint", token).json()["pending"]
-        [worker] = wait_until(parent.children, "the worker")
+        [worker] = wait_until(lambda: workers_of(parent), "the worker")
+        children = parent.children()  # with multiprocessing's resource tracker
         server.process.kill()
+        wait_until(lambda: all(map(has_ended, [worker, *children])), "the worker to end")
 
-        def has_ended():
-            try:
-                return worker.status() == psutil.STATUS_ZOMBIE
-            except psutil.NoSuchProcess:
-                return True
 
-        wait_until(has_ended, "the worker to end")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
+@pytest.mark.parametrize("stop", ["Ctrl-C as it starts", "Ctrl-C", "SIGTERM"])
+def test_a_server_with_a_worker_stops_cleanly_whatever_its_folder_holds(tmp_path, stop):
+    (tmp_path / "signal.py").write_text("raise SystemExit('not the standard library')")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    flags = [
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+        "--db",
+        "t.db",
+        "--solve-wait-seconds",
+        "0",
+    ]
+    path = os.pathsep.join(map(os.path.abspath, sys.path))
+    with subprocess.Popen(
+        [sys.executable, "-P", "-m", "shaizhong", "serve", *flags],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": path},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
+
+        def is_listening():
+            with socket.socket() as client:
+                return client.connect_ex(("127.0.0.1", port)) == 0
+
+        try:
+            wait_until(is_listening, "the server", 60)
+            url, server = f"http://127.0.0.1:{port}", psutil.Process(process.pid)
+            code, token = make_table(url, bots=["odds"], rules=BOOKLESS, start=True)
+            get(f"{url}/page/tables/{code}/hint", token)
+            [worker] = wait_until(lambda: workers_of(server), "the worker")
+            if stop != "Ctrl-C as it starts":
+                wait_until(lambda: worker.nice() > server.nice(), "a lower priority", 60)
+            if stop == "SIGTERM":
+                process.terminate()
+            else:
+                os.killpg(process.pid, signal.SIGINT)
+            errors = process.communicate(timeout=60)[1].decode()
+            assert not errors.strip(), errors
+            assert has_ended(worker)
+        finally:
+            process.kill()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_a_worker_that_hangs_is_replaced_and_no_failure_logs_dice(monkeypatch, caplog):
+    async def scenario(client):
+        with refused("busy"):
+            await client.run("puzzle", [("dahua", [13356])])
+        hung = client.process
+        psutil.Process(hung.pid).suspend()
+        with monkeypatch.context() as patch, refused("busy"):
+            patch.setattr(worker_client, "_TIMEOUT_SECONDS", 0.1)
+            await client.run("solve", [])
+        assert await client.run("solve", []) == []
+        assert client.process is not hung
+        wait_until(lambda: not hung.is_alive(), "the hung worker to end")
+
+    with closing(worker_client.WorkerClient()) as client:
+        asyncio.run(scenario(client))
+    assert caplog.messages == [
+        "The coach's job 'puzzle' failed with TypeError",
+        "The coach's job 'solve' failed with TimeoutError",
+    ]
+    assert "13356" not in caplog.text
 
 
 def test_the_server_imports_the_coach_only_when_asked_and_numba_never():
@@ -269,14 +352,14 @@ def test_puzzles_and_the_guarantee_come_from_the_book(server):
 
 
 def test_a_solve_that_arrives_while_an_answer_is_composed_does_not_change_what_it_knows():
-    desk, view, seen = Desk(Settings()), read_position("13356", "3x2"), []
+    coach, view, seen = CoachService(Settings()), read_position("13356", "3x2"), []
 
-    def compose(known):
-        desk.solves.found["CODE", view] = None
-        seen.append(known.is_solved(view))
-        return Answer({}, [], [])
+    def compose(cached):
+        coach.solves.entries["CODE", view] = None
+        seen.append(cached.is_solved(view))
+        return Answer(CoachRoundReview([]), [], [])
 
-    with closing(desk):
-        asyncio.run(desk.answer("CODE", compose))
-        asyncio.run(desk.answer("CODE", compose))
+    with closing(coach):
+        asyncio.run(coach.answer("CODE", compose))
+        asyncio.run(coach.answer("CODE", compose))
     assert seen == [False, True]

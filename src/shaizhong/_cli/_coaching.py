@@ -10,7 +10,7 @@ from shaizhong._cli._report import sentences
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import language, words
 from shaizhong.coach import Advice, Choice, Cup, Reason
-from shaizhong.coach._internal import before_keeping, choice_figures, fair_average, percent, written
+from shaizhong.coach._internal import before_keeping, fair_average, percent, written
 from shaizhong.games import Action, DaHuaView, Move
 from shaizhong.solver import Book, find_book
 
@@ -36,8 +36,10 @@ def seat_names(view: DaHuaView) -> list[str]:
 def advice_fields(advice: Advice) -> dict[str, Any]:
     names = seat_names(advice.view)
     moves = [
-        figures | {"reason": _said(choice.reasons)}
-        for figures, choice in zip(choice_figures(advice), advice.moves, strict=True)
+        {"move": written(choice.move)}
+        | {name: getattr(choice, name) for name in ("probability", "win", "value", "cost", "true")}
+        | {"reason": _said(choice.reasons)}
+        for choice in advice.moves
     ]
     cups = [
         {"seat": cup.seat, "wild": cup.wild, "at_least": cup.at_least}

@@ -13,8 +13,8 @@ from shaizhong._cli import _coaching
 from shaizhong._cli._coaching import move_words
 from shaizhong._cli._screen import Screen, digits
 from shaizhong._cli.options import language, words
-from shaizhong.coach import JudgedMove, Review
-from shaizhong.coach._internal import ProgressTracker, move_fields, unsolved
+from shaizhong.coach import JudgedMove, Review, SkippedMove
+from shaizhong.coach._internal import ProgressTracker, unsolved, written
 
 _STYLES: Final = {"good": "", "slip": "yellow", "mistake": "red", "blunder": "bold red"}
 
@@ -36,13 +36,22 @@ def progress_bar() -> Iterator[ProgressTracker]:
 def review_fields(review: Review, worst: int) -> dict[str, Any]:
     costliest = review.costliest(worst)
     return {
-        "moves": list(map(move_fields, review.moves)),
-        "skipped": list(map(move_fields, review.skipped)),
+        "moves": list(map(_move_fields, review.moves)),
+        "skipped": list(map(_move_fields, review.skipped)),
         "costliest": [
-            move_fields(move) | {"advice": _coaching.advice_fields(move.advice)}
+            _move_fields(move) | {"advice": _coaching.advice_fields(move.advice)}
             for move in costliest
         ],
     }
+
+
+def _move_fields(move: JudgedMove | SkippedMove) -> dict[str, Any]:
+    fields = {"round": move.round, "number": move.number, "player": move.player}
+    fields["move"] = str(move.move)
+    if isinstance(move, SkippedMove):
+        return fields | {"why": move.why}
+    verdict = {"cost": move.cost, "grade": move.grade, "best": written(move.best)}
+    return fields | verdict | {"source": move.source}
 
 
 def show_review(review: Review, worst: int) -> None:

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from shaizhong._server import api, page
 from shaizhong._server.addresses import host_of
 from shaizhong._server.coaching import routes as coaching
-from shaizhong._server.coaching.desk import Desk
+from shaizhong._server.coaching.service import CoachService
 from shaizhong._server.history_reader import HistoryReader
 from shaizhong._server.rooms import Rooms
 from shaizhong._server.services import roll_live
@@ -35,11 +35,11 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         app.state.rooms = rooms = Rooms(settings, engine, roller)
         app.state.history = HistoryReader(rooms.store)
-        app.state.desk = desk = Desk(settings)
+        app.state.coach = coach = CoachService(settings)
         try:
             yield
         finally:
-            desk.close()
+            coach.close()
             rooms.close()
 
     app = Starlette(

@@ -2,7 +2,6 @@
 
 from shaizhong.coach._advice import advice_from, check_may_speak
 from shaizhong.coach._cups import fair_average
-from shaizhong.coach._fields import choice_figures, move_fields, written
 from shaizhong.coach._figures import Figures, estimated, from_book, from_solve, is_solvable
 from shaizhong.coach._position import before_keeping
 from shaizhong.coach._reasons import percent, shown_fields
@@ -16,6 +15,7 @@ from shaizhong.coach._review import (
     sift,
     unsolved,
 )
+from shaizhong.coach._written import written
 
 __all__ = [
     "SOLVES",
@@ -25,7 +25,6 @@ __all__ = [
     "advice_from",
     "before_keeping",
     "check_may_speak",
-    "choice_figures",
     "decisions_in",
     "estimated",
     "fair_average",
@@ -33,7 +32,6 @@ __all__ = [
     "from_solve",
     "is_solvable",
     "judged_with",
-    "move_fields",
     "percent",
     "review_of",
     "shown_fields",

@@ -4,23 +4,37 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, Final
 
-from shaizhong._server.coaching.desk import Answer
-from shaizhong._server.coaching.findings import Known
-from shaizhong.coach import Advice, JudgedMove, Reason, Review, puzzle
+from shaizhong._server.coaching.cache import CacheSnapshot
+from shaizhong._server.coaching.responses import (
+    CoachAdvice,
+    CoachChoice,
+    CoachCup,
+    CoachEveningReview,
+    CoachFace,
+    CoachHint,
+    CoachHistoryMove,
+    CoachJudgedMove,
+    CoachPuzzle,
+    CoachReason,
+    CoachRoundReview,
+    CoachSkippedMove,
+    Improvable,
+)
+from shaizhong._server.coaching.service import Answer
+from shaizhong.coach import Advice, Choice, Cup, JudgedMove, Reason, Review, SkippedMove, puzzle
 from shaizhong.coach._internal import (
     Decision,
     advice_from,
     check_may_speak,
-    choice_figures,
     estimated,
     fair_average,
     from_book,
     from_solve,
     is_solvable,
     judged_with,
-    move_fields,
     shown_fields,
     sift,
+    written,
 )
 from shaizhong.games import DaHuaRules, DaHuaView
 from shaizhong.notation import Round
@@ -31,67 +45,80 @@ _COSTLIEST: Final = 5
 _MOST_CUPS: Final = 3
 
 
-def hint(known: Known, view: DaHuaView) -> Answer:
+def hint(cached: CacheSnapshot, view: DaHuaView) -> Answer:
     check_may_speak(view)
-    advice = advice_from(view, known.figures(view) or estimated(view))
+    advice = advice_from(view, cached.figures(view) or estimated(view))
     estimates = [view] if advice.source == "estimate" else []
-    return _answer(known, {"advice": _advice(advice)}, estimates, estimates)
+    return _answer(cached, CoachHint(_advice(advice)), estimates, estimates)
 
 
-def round_review(known: Known, round_: tuple[int, Round], asker: str | None, most: int) -> Answer:
+def round_review(
+    cached: CacheSnapshot, round_: tuple[int, Round], asker: str | None, most: int
+) -> Answer:
     """Every move of one round whose dice the asker has seen, up to its last ``most``."""
     decisions, skipped = sift([round_])
-    judged = _judged(known, decisions[-most:])
-    moves = [*map(_explained, judged), *map(move_fields, skipped[-most:])]
+    judged = _judged(cached, decisions[-most:])
+    moves: list[CoachJudgedMove | CoachSkippedMove] = [
+        *map(_explained, judged),
+        *map(_skipped, skipped[-most:]),
+    ]
     estimates = _estimates(sorted(judged, key=lambda move: (move.player != asker, -move.cost)))
-    body = {"moves": sorted(moves, key=lambda move: move["number"])}
-    return _answer(known, body, estimates, estimates)
+    body = CoachRoundReview(sorted(moves, key=lambda move: move.number))
+    return _answer(cached, body, estimates, estimates)
 
 
 def evening_review(
-    known: Known, rounds: Sequence[tuple[int, Round]], asker: str | None, most: int
+    cached: CacheSnapshot, rounds: Sequence[tuple[int, Round]], asker: str | None, most: int
 ) -> Answer:
     """The costliest of the asker's last ``most`` moves. A watcher gets everybody's."""
-    judged = _judged(known, sift(rounds, asker)[0][-most:])
+    judged = _judged(cached, sift(rounds, asker)[0][-most:])
     faults = Review(tuple(judged), ()).costliest(most)
-    body = {
-        "judged": len(judged),
-        "good": sum(move.grade == "good" for move in judged),
-        "estimated": len(_estimates(judged)),
-        "mean_cost": fmean([move.cost for move in judged] or [0]),
-        "since": judged[0].round if judged else None,
-        "costliest": list(map(_explained, faults[:_COSTLIEST])),
-    }
-    return _answer(known, body, _estimates(judged), _estimates(faults))
+    body = CoachEveningReview(
+        judged=len(judged),
+        good=sum(move.grade == "good" for move in judged),
+        estimated=len(_estimates(judged)),
+        mean_cost=fmean([move.cost for move in judged] or [0]),
+        since=judged[0].round if judged else None,
+        costliest=list(map(_explained, faults[:_COSTLIEST])),
+    )
+    return _answer(cached, body, _estimates(judged), _estimates(faults))
 
 
-def _posed(address: tuple[str, int]) -> dict[str, Any]:
+def _puzzle_answer(address: tuple[str, int]) -> CoachPuzzle:
     posed = puzzle(address[0], seed=address[1])
-    question = {"choices": list(map(str, posed.choices)), "answer": str(posed.answer)}
-    presets = [preset for preset in DaHuaRules.PRESETS if find_book(preset)]
-    return question | {"advice": _advice(posed.advice), "presets": presets}
+    return CoachPuzzle(
+        choices=list(map(str, posed.choices)),
+        answer=str(posed.answer),
+        advice=_advice(posed.advice),
+        presets=[preset for preset in DaHuaRules.PRESETS if find_book(preset)],
+    )
 
 
 #: What only a worker process does.
-ERRANDS: Final[Mapping[str, Callable[[Any], object]]] = {
+JOBS: Final[Mapping[str, Callable[[Any], object]]] = {
     "look up": from_book,
     "solve": from_solve,
-    "pose": _posed,
+    "puzzle": _puzzle_answer,
 }
 
 
 def _answer(
-    known: Known, body: dict[str, Any], estimates: list[DaHuaView], doubts: list[DaHuaView]
+    cached: CacheSnapshot,
+    body: Improvable,
+    estimates: list[DaHuaView],
+    worth_solving: list[DaHuaView],
 ) -> Answer:
-    """All estimates are looked for in the book, but only the ``doubts`` are worth a solve."""
-    unread = [view for view in estimates if not known.is_looked_up(view) and is_solvable(view)]
-    unsolved = [view for view in doubts if is_solvable(view) and not known.is_solved(view)]
-    return Answer(body, unread, [view for view in unsolved if view not in unread])
+    """All estimates are looked for in the book, but only the ``worth_solving`` are solved."""
+    not_looked_up = [
+        view for view in estimates if not cached.is_looked_up(view) and is_solvable(view)
+    ]
+    unsolved = [view for view in worth_solving if is_solvable(view) and not cached.is_solved(view)]
+    return Answer(body, not_looked_up, [view for view in unsolved if view not in not_looked_up])
 
 
-def _judged(known: Known, decisions: Iterable[Decision]) -> list[JudgedMove]:
+def _judged(cached: CacheSnapshot, decisions: Iterable[Decision]) -> list[JudgedMove]:
     return [
-        judged_with(each, known.figures(each.view) or estimated(each.view, [each.move]))
+        judged_with(each, cached.figures(each.view) or estimated(each.view, [each.move]))
         for each in decisions
     ]
 
@@ -100,43 +127,65 @@ def _estimates(moves: Iterable[JudgedMove]) -> list[DaHuaView]:
     return [move._decision.view for move in moves if move.source == "estimate"]
 
 
-def _explained(move: JudgedMove) -> dict[str, Any]:
-    return move_fields(move) | {"names": move._decision.names, "advice": _advice(move.advice)}
+def _explained(move: JudgedMove) -> CoachJudgedMove:
+    return CoachJudgedMove(
+        round=move.round,
+        number=move.number,
+        player=move.player,
+        move=str(move.move),
+        cost=move.cost,
+        grade=move.grade,
+        best=written(move.best),
+        source=move.source,
+        names=list(move._decision.names),
+        advice=_advice(move.advice),
+    )
 
 
-def _advice(advice: Advice) -> dict[str, Any]:
-    view, rules = advice.view, advice.view.rules
-    dice, last = tuple(sorted(view.dice or ())), view.calling.last
+def _skipped(move: SkippedMove) -> CoachSkippedMove:
+    return CoachSkippedMove(move.round, move.number, move.player, str(move.move), move.why)
+
+
+def _advice(advice: Advice) -> CoachAdvice:
+    view, last = advice.view, advice.view.calling.last
+    assert view.seat is not None
     callers = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
-    cups = [
-        {
-            "seat": cup.seat,
-            "wild": cup.wild,
-            "reason": _reason(cup.reason),
-            "faces": [
-                {"face": face, "fair": round(fair_average(view, cup.seat, face), 3)}
-                | {"at_least": [round(chance, 3) for chance in chances]}
-                for face, chances in cup.at_least.items()
-            ],
-        }
-        for cup in callers
-    ]
-    moves = [
-        figures | {"reasons": list(map(_reason, choice.reasons))}
-        for figures, choice in zip(choice_figures(advice), advice.moves, strict=True)
-    ]
-    return {
-        "source": advice.source,
-        "players": view.players,
-        "has_pi": rules.max_stake > 1,
-        "seat": view.seat,
-        "dice": dice,
-        "last": last and str(last),
-        "history": [{"seat": seat, "move": str(move)} for seat, move in view.history],
-        "moves": moves,
-        "cups": cups,
-    }
+    return CoachAdvice(
+        source=advice.source,
+        players=view.players,
+        has_pi=view.rules.max_stake > 1,
+        seat=view.seat,
+        dice=sorted(view.dice or ()),
+        last=str(last) if last else None,
+        history=[CoachHistoryMove(seat, str(move)) for seat, move in view.history],
+        moves=list(map(_choice, advice.moves)),
+        cups=[_cup(view, cup) for cup in callers],
+    )
 
 
-def _reason(reason: Reason) -> dict[str, Any]:
-    return {"code": reason.code, "fields": shown_fields(reason)}
+def _choice(choice: Choice) -> CoachChoice:
+    return CoachChoice(
+        move=written(choice.move),
+        probability=choice.probability,
+        win=choice.win,
+        value=choice.value,
+        cost=choice.cost,
+        true=choice.true,
+        reasons=list(map(_reason, choice.reasons)),
+    )
+
+
+def _cup(view: DaHuaView, cup: Cup) -> CoachCup:
+    faces = [
+        CoachFace(
+            face=face,
+            fair=round(fair_average(view, cup.seat, face), 3),
+            at_least=[round(chance, 3) for chance in chances],
+        )
+        for face, chances in cup.at_least.items()
+    ]
+    return CoachCup(cup.seat, cup.wild, _reason(cup.reason), faces)
+
+
+def _reason(reason: Reason) -> CoachReason:
+    return CoachReason(reason.code, shown_fields(reason))

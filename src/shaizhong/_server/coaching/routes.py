@@ -10,8 +10,9 @@ from starlette.routing import BaseRoute, Route
 from shaizhong import notation
 from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, table_of
-from shaizhong._server.coaching.desk import Answer, Desk
-from shaizhong._server.coaching.findings import Known
+from shaizhong._server.coaching.cache import CacheSnapshot
+from shaizhong._server.coaching.responses import CoachGuarantee
+from shaizhong._server.coaching.service import Answer, CoachService
 from shaizhong._store import Logs, load_history
 from shaizhong._table import History, Refused, Table, record_for
 from shaizhong.bots._internal import master_exploitability
@@ -28,59 +29,59 @@ async def _hint(request: Request) -> Response:
         raise Refused("hints_off")
     if round_.start.spoken:
         raise Refused("no_hints_aloud")
-    view, desk = game.view(round_.players.index(asker.id)), _desk(request)
+    view, coach = game.view(round_.players.index(asker.id)), _coach(request)
 
-    def compose(known: Known) -> Answer:
+    def compose(cached: CacheSnapshot) -> Answer:
         from shaizhong._server.coaching import answers
 
-        return answers.hint(known, view)
+        return answers.hint(cached, view)
 
-    with desk.admitting(client_address(request)):
-        return json_response(await desk.answer(table.code, compose))
+    with coach.admitting(client_address(request)):
+        return json_response(await coach.answer(table.code, compose))
 
 
 async def _review(request: Request) -> Response:
     """Of one round, or without a number of the evening."""
     room, token_hash = await table_of(request)
-    table, desk, number = room.table, _desk(request), request.path_params.get("number")
+    table, coach, number = room.table, _coach(request), request.path_params.get("number")
     most, asker = request.app.state.settings.review_moves, table.holder(token_hash)
     name, end = asker.name if asker else None, table.first_unfinished
     numbers = range(max(1, end - most), end) if number is None else range(number, number + 1)
     if number is not None and not 0 < number < end:
         raise Refused("round_not_reviewable")
 
-    def compose(known: Known) -> Answer:
+    def compose(cached: CacheSnapshot) -> Answer:
         from shaizhong._server.coaching import answers
 
         if number is None:
-            return answers.evening_review(known, rounds, name, most)
-        return answers.round_review(known, rounds[0], name, most)
+            return answers.evening_review(cached, rounds, name, most)
+        return answers.round_review(cached, rounds[0], name, most)
 
-    with desk.admitting(client_address(request)):
+    with coach.admitting(client_address(request)):
         reader = _finished_rounds(table, token_hash, numbers)
         rounds = await request.app.state.history.read(request, table.code, reader)
         if number is not None and not rounds:
             raise Refused("round_not_reviewable")
-        return json_response(await desk.answer(table.code, compose))
+        return json_response(await coach.answer(table.code, compose))
 
 
 async def _puzzle(request: Request) -> Response:
-    desk, address = _desk(request), (request.path_params["preset"], request.path_params["seed"])
-    with desk.admitting(client_address(request)):
-        [puzzle] = await desk.book.worker.run("pose", [address])
+    coach, address = _coach(request), (request.path_params["preset"], request.path_params["seed"])
+    with coach.admitting(client_address(request)):
+        [puzzle] = await coach.book.worker.run("puzzle", [address])
     return json_response(puzzle)
 
 
 async def _guarantee(request: Request) -> Response:
-    desk, rules = _desk(request), DaHuaRules.parse(request.query_params.get("rules", ""))
-    with desk.admitting(client_address(request)):
-        exploitability = await desk.think(master_exploitability, rules, 2)
-    return json_response({"exploitability": exploitability})
+    coach, rules = _coach(request), DaHuaRules.parse(request.query_params.get("rules", ""))
+    with coach.admitting(client_address(request)):
+        exploitability = await coach.in_thread(master_exploitability, rules, 2)
+    return json_response(CoachGuarantee(exploitability))
 
 
-def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+def _coach(request: Request) -> CoachService:
+    coach: CoachService = request.app.state.coach
+    return coach
 
 
 def _is_alone(table: Table, asker: int) -> bool:
