@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from shaizhong._server.coaching import worker_client
-from shaizhong._server.coaching.responses import CoachRoundReview
+from shaizhong._server.coaching.responses import RoundReviewView
 from shaizhong._server.coaching.service import Answer, CoachService
 from shaizhong._settings import Settings
 from shaizhong.coach import read_position
@@ -252,16 +252,7 @@ def test_a_server_with_a_worker_stops_cleanly_whatever_its_folder_holds(tmp_path
     (tmp_path / "signal.py").write_text("raise SystemExit('not the standard library')")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    flags = [
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "--db",
-        "t.db",
-        "--solve-wait-seconds",
-        "0",
-    ]
+    flags = f"--host 127.0.0.1 --port {port} --db t.db --solve-wait-seconds 0".split()
     path = os.pathsep.join(map(os.path.abspath, sys.path))
     with subprocess.Popen(
         [sys.executable, "-P", "-m", "shaizhong", "serve", *flags],
@@ -357,7 +348,7 @@ def test_a_solve_that_arrives_while_an_answer_is_composed_does_not_change_what_i
     def compose(cached):
         coach.solves.entries["CODE", view] = None
         seen.append(cached.is_solved(view))
-        return Answer(CoachRoundReview([]), [], [])
+        return Answer(RoundReviewView([]), [], [])
 
     with closing(coach):
         asyncio.run(coach.answer("CODE", compose))

@@ -6,19 +6,19 @@ from typing import Any, Final
 
 from shaizhong._server.coaching.cache import CacheSnapshot
 from shaizhong._server.coaching.responses import (
-    CoachAdvice,
-    CoachChoice,
-    CoachCup,
-    CoachEveningReview,
-    CoachFace,
-    CoachHint,
-    CoachHistoryMove,
-    CoachJudgedMove,
-    CoachPuzzle,
-    CoachReason,
-    CoachRoundReview,
-    CoachSkippedMove,
+    AdviceView,
+    ChoiceView,
+    CupFaceView,
+    CupView,
+    EarlierMoveView,
+    EveningView,
+    HintView,
     Improvable,
+    JudgedMoveView,
+    PuzzleView,
+    ReasonView,
+    RoundReviewView,
+    SkippedMoveView,
 )
 from shaizhong._server.coaching.service import Answer
 from shaizhong.coach import Advice, Choice, Cup, JudgedMove, Reason, Review, SkippedMove, puzzle
@@ -49,7 +49,7 @@ def hint(cached: CacheSnapshot, view: DaHuaView) -> Answer:
     check_may_speak(view)
     advice = advice_from(view, cached.figures(view) or estimated(view))
     estimates = [view] if advice.source == "estimate" else []
-    return _answer(cached, CoachHint(_advice(advice)), estimates, estimates)
+    return _answer(cached, HintView(_advice(advice)), estimates, estimates)
 
 
 def round_review(
@@ -58,12 +58,12 @@ def round_review(
     """Every move of one round whose dice the asker has seen, up to its last ``most``."""
     decisions, skipped = sift([round_])
     judged = _judged(cached, decisions[-most:])
-    moves: list[CoachJudgedMove | CoachSkippedMove] = [
+    moves: list[JudgedMoveView | SkippedMoveView] = [
         *map(_explained, judged),
         *map(_skipped, skipped[-most:]),
     ]
     estimates = _estimates(sorted(judged, key=lambda move: (move.player != asker, -move.cost)))
-    body = CoachRoundReview(sorted(moves, key=lambda move: move.number))
+    body = RoundReviewView(sorted(moves, key=lambda move: move.number))
     return _answer(cached, body, estimates, estimates)
 
 
@@ -73,7 +73,7 @@ def evening_review(
     """The costliest of the asker's last ``most`` moves. A watcher gets everybody's."""
     judged = _judged(cached, sift(rounds, asker)[0][-most:])
     faults = Review(tuple(judged), ()).costliest(most)
-    body = CoachEveningReview(
+    body = EveningView(
         judged=len(judged),
         good=sum(move.grade == "good" for move in judged),
         estimated=len(_estimates(judged)),
@@ -84,9 +84,9 @@ def evening_review(
     return _answer(cached, body, _estimates(judged), _estimates(faults))
 
 
-def _puzzle_answer(address: tuple[str, int]) -> CoachPuzzle:
+def _puzzle_answer(address: tuple[str, int]) -> PuzzleView:
     posed = puzzle(address[0], seed=address[1])
-    return CoachPuzzle(
+    return PuzzleView(
         choices=list(map(str, posed.choices)),
         answer=str(posed.answer),
         advice=_advice(posed.advice),
@@ -127,8 +127,8 @@ def _estimates(moves: Iterable[JudgedMove]) -> list[DaHuaView]:
     return [move._decision.view for move in moves if move.source == "estimate"]
 
 
-def _explained(move: JudgedMove) -> CoachJudgedMove:
-    return CoachJudgedMove(
+def _explained(move: JudgedMove) -> JudgedMoveView:
+    return JudgedMoveView(
         round=move.round,
         number=move.number,
         player=move.player,
@@ -142,29 +142,29 @@ def _explained(move: JudgedMove) -> CoachJudgedMove:
     )
 
 
-def _skipped(move: SkippedMove) -> CoachSkippedMove:
-    return CoachSkippedMove(move.round, move.number, move.player, str(move.move), move.why)
+def _skipped(move: SkippedMove) -> SkippedMoveView:
+    return SkippedMoveView(move.round, move.number, move.player, str(move.move), move.why)
 
 
-def _advice(advice: Advice) -> CoachAdvice:
+def _advice(advice: Advice) -> AdviceView:
     view, last = advice.view, advice.view.calling.last
     assert view.seat is not None
     callers = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
-    return CoachAdvice(
+    return AdviceView(
         source=advice.source,
         players=view.players,
         has_pi=view.rules.max_stake > 1,
         seat=view.seat,
         dice=sorted(view.dice or ()),
         last=str(last) if last else None,
-        history=[CoachHistoryMove(seat, str(move)) for seat, move in view.history],
+        history=[EarlierMoveView(seat, str(move)) for seat, move in view.history],
         moves=list(map(_choice, advice.moves)),
         cups=[_cup(view, cup) for cup in callers],
     )
 
 
-def _choice(choice: Choice) -> CoachChoice:
-    return CoachChoice(
+def _choice(choice: Choice) -> ChoiceView:
+    return ChoiceView(
         move=written(choice.move),
         probability=choice.probability,
         win=choice.win,
@@ -175,17 +175,17 @@ def _choice(choice: Choice) -> CoachChoice:
     )
 
 
-def _cup(view: DaHuaView, cup: Cup) -> CoachCup:
+def _cup(view: DaHuaView, cup: Cup) -> CupView:
     faces = [
-        CoachFace(
+        CupFaceView(
             face=face,
             fair=round(fair_average(view, cup.seat, face), 3),
             at_least=[round(chance, 3) for chance in chances],
         )
         for face, chances in cup.at_least.items()
     ]
-    return CoachCup(cup.seat, cup.wild, _reason(cup.reason), faces)
+    return CupView(cup.seat, cup.wild, _reason(cup.reason), faces)
 
 
-def _reason(reason: Reason) -> CoachReason:
-    return CoachReason(reason.code, shown_fields(reason))
+def _reason(reason: Reason) -> ReasonView:
+    return ReasonView(reason.code, shown_fields(reason))

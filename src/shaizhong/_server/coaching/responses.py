@@ -7,14 +7,14 @@ from msgspec import Struct
 _Source: TypeAlias = Literal["book", "solve", "estimate"]
 
 
-class CoachReason(Struct, frozen=True):
+class ReasonView(Struct, frozen=True):
     """A sentence, which the page puts into words."""
 
     code: str
     fields: dict[str, Any]
 
 
-class CoachChoice(Struct, frozen=True):
+class ChoiceView(Struct, frozen=True):
     #: A written move, or "wait".
     move: str
     probability: float
@@ -22,29 +22,29 @@ class CoachChoice(Struct, frozen=True):
     value: float
     cost: float
     true: float
-    reasons: list[CoachReason]
+    reasons: list[ReasonView]
 
 
-class CoachFace(Struct, frozen=True):
+class CupFaceView(Struct, frozen=True):
     face: int
     #: How many a cup would hold on average, if its calls told nothing.
     fair: float
     at_least: list[float]
 
 
-class CoachCup(Struct, frozen=True):
+class CupView(Struct, frozen=True):
     seat: int
     wild: bool
-    reason: CoachReason
-    faces: list[CoachFace]
+    reason: ReasonView
+    faces: list[CupFaceView]
 
 
-class CoachHistoryMove(Struct, frozen=True):
+class EarlierMoveView(Struct, frozen=True):
     seat: int
     move: str
 
 
-class CoachAdvice(Struct, frozen=True):
+class AdviceView(Struct, frozen=True):
     """A position, and the advice on it."""
 
     source: _Source
@@ -53,9 +53,9 @@ class CoachAdvice(Struct, frozen=True):
     seat: int
     dice: list[int]
     last: str | None
-    history: list[CoachHistoryMove]
-    moves: list[CoachChoice]
-    cups: list[CoachCup]
+    history: list[EarlierMoveView]
+    moves: list[ChoiceView]
+    cups: list[CupView]
 
 
 class _ReviewedMove(Struct, frozen=True):
@@ -65,51 +65,51 @@ class _ReviewedMove(Struct, frozen=True):
     move: str
 
 
-class CoachSkippedMove(_ReviewedMove, frozen=True):
+class SkippedMoveView(_ReviewedMove, frozen=True):
     why: Literal["void", "auto", "spoken", "unseen"]
 
 
-class CoachJudgedMove(_ReviewedMove, frozen=True):
+class JudgedMoveView(_ReviewedMove, frozen=True):
     cost: float
     grade: Literal["good", "slip", "mistake", "blunder"]
     best: str
     source: _Source
     names: list[str]
-    advice: CoachAdvice
+    advice: AdviceView
 
 
-class CoachHint(Struct, frozen=True):
-    advice: CoachAdvice
+class HintView(Struct, frozen=True):
+    advice: AdviceView
     pending: bool = False
 
 
-class CoachRoundReview(Struct, frozen=True):
-    moves: list[CoachJudgedMove | CoachSkippedMove]
+class RoundReviewView(Struct, frozen=True):
+    moves: list[JudgedMoveView | SkippedMoveView]
     pending: bool = False
 
 
-class CoachEveningReview(Struct, frozen=True):
+class EveningView(Struct, frozen=True):
     judged: int
     good: int
     estimated: int
     mean_cost: float
     since: int | None
-    costliest: list[CoachJudgedMove]
+    costliest: list[JudgedMoveView]
     pending: bool = False
 
 
-class CoachPuzzle(Struct, frozen=True):
+class PuzzleView(Struct, frozen=True):
     choices: list[str]
     answer: str
-    advice: CoachAdvice
+    advice: AdviceView
     #: Those that have a book.
     presets: list[str]
 
 
-class CoachGuarantee(Struct, frozen=True):
+class GuaranteeView(Struct, frozen=True):
     #: None where master has no book.
     exploitability: float | None
 
 
 #: These are ``pending`` while asking again may bring better figures.
-Improvable: TypeAlias = CoachHint | CoachRoundReview | CoachEveningReview
+Improvable: TypeAlias = HintView | RoundReviewView | EveningView

@@ -11,7 +11,7 @@ from shaizhong import notation
 from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, table_of
 from shaizhong._server.coaching.cache import CacheSnapshot
-from shaizhong._server.coaching.responses import CoachGuarantee
+from shaizhong._server.coaching.responses import GuaranteeView
 from shaizhong._server.coaching.service import Answer, CoachService
 from shaizhong._store import Logs, load_history
 from shaizhong._table import History, Refused, Table, record_for
@@ -76,7 +76,7 @@ async def _guarantee(request: Request) -> Response:
     coach, rules = _coach(request), DaHuaRules.parse(request.query_params.get("rules", ""))
     with coach.admitting(client_address(request)):
         exploitability = await coach.in_thread(master_exploitability, rules, 2)
-    return json_response(CoachGuarantee(exploitability))
+    return json_response(GuaranteeView(exploitability))
 
 
 def _coach(request: Request) -> CoachService:
