@@ -108,7 +108,8 @@ def test_the_page_has_words_for_all_that_the_server_offers():
     wanted = {f"bot.{bot}{note}" for bot in setup["bots"] for note in ("", ".note")}
     for game, offer in setup["games"].items():
         wanted |= {f"game.{game}", f"game.{game}.note", f"about.{game}"}
-        wanted |= {f"preset.{preset}" for preset in offer["presets"]}
+        if offer["choices"]:
+            wanted |= {f"preset.{preset}" for preset in offer["presets"]}
         for option, values in offer["choices"].items():
             wanted.add(f"option.{option}")
             for value in values if isinstance(values, list) else [""]:
@@ -122,7 +123,7 @@ def test_the_page_has_words_for_all_that_the_server_offers():
 def test_the_page_carries_no_message_that_it_never_uses():
     source = "\n".join(SCRIPTS.values())
     named = set(re.findall(r'"([\w.+-]+)"', source))
-    built = tuple(re.findall(r"`(\w+\.)\$\{", source))
+    built = tuple(re.findall(r"`((?:\w+\.)+)\$\{", source))
     stems = {re.sub(r"\.(one|you|question)$", "", key): key for key in PAGES_OWN}
     unused = [
         key for stem, key in stems.items() if not ({stem, key} & named or key.startswith(built))

@@ -4,6 +4,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
+from shaizhong.games import GAMES
 from tests.browser.visitor import Party
 from tests.support.phone import Phone
 
@@ -20,9 +21,7 @@ def away_from_tables(visitor, server):
         ("new-table", "/new", ".cards"),
         ("lone-cup", "/cup", ".cup"),
         ("say", "/say", ".drill"),
-        ("rules-dahua", "/rules/dahua", ".guide"),
-        ("rules-zuilu", "/rules/zuilu", ".guide"),
-        ("rules-chuhong", "/rules/chuhong", ".guide"),
+        *((f"rules-{game}", f"/rules/{game}", ".guide") for game in GAMES),
         ("throws", "/throws/chuhong", ".named"),
         ("no-table", "/t/ZZZZZZ", ".failed"),
         ("lesson-shake", "/learn", ".cup"),

@@ -12,9 +12,13 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from shaizhong.games import GAMES
+
 _WEB = Path(__file__).resolve().parents[2] / "web"
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _IMPORT = re.compile(r'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
+# A table's screen comes with the default game's, as in web/js/routes.js.
+_AT_TABLE = ("js/table/screen.js", f"js/games/{GAMES[0]}/round.js")
 _FOR_EVER = "public, max-age=31536000, immutable"
 
 
@@ -73,7 +77,7 @@ def _tagged_and_packed(body: bytes) -> tuple[str, bytes]:
 def _shell(*, at_table: bool) -> bytes:
     # Naming every module up front saves a round trip for each level of imports.
     modules: set[str] = set()
-    for entry in ("js/main.js", "js/table/screen.js" if at_table else "js/screens/home.js"):
+    for entry in ("js/main.js", *(_AT_TABLE if at_table else ["js/screens/home.js"])):
         _gather(entry, modules)
     folder = f"/static/{_edition()}"
     links = (f'<link rel="modulepreload" href="{folder}/{module}">' for module in sorted(modules))

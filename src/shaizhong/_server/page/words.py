@@ -9,10 +9,11 @@ from starlette.responses import Response
 
 from shaizhong import _messages
 from shaizhong._server.page.files import unless_cached
+from shaizhong.games import GAMES
 
-#: The parts that come with the first load, as ``core``. A screen asks for any other by name,
-#: and gets Python's part of that name with it.
-CORE_PARTS = ("page", "page-options", "page-play", "page-table")
+#: The parts that come whole with the first load, as ``core``: the page's, and any that is named
+#: for a game. A screen asks for any other by name, and gets Python's part of that name with it.
+CORE_PARTS = ("page", "page-options", "page-play", "page-table", *GAMES)
 #: The keys that the page shares with Python.
 SHARED_KEYS = ("bot.", "error.", "game.", "hint.", "kind.", "list.", "move.", "option.", "preset.")
 
@@ -27,7 +28,7 @@ def catalogue(request: Request) -> Response:
 
 @cache
 def _encoded(part: str, language: str) -> bytes:
-    wanted = CORE_PARTS if part == "core" else (f"page-{part}", part)
+    wanted = CORE_PARTS if part == "core" else sorted({f"page-{part}", part} - set(GAMES))
     own = [name for name in wanted if name in _messages.part_names()]
     entries = {key: texts for name in own for key, texts in _messages.part(name).items()}
     if part == "core":

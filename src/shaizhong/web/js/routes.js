@@ -1,9 +1,15 @@
 // Which screen each address shows. The server lists the same addresses in page/__init__.py.
+import { DEFAULT_GAME, GAME_NAMES, gameOf, GAMES, GUIDE_WORDS } from "./games/lookup.js";
 import { lazy } from "./lib/lazy.js";
 
 /** @typedef {import("./lib/ui.js").Component} Component */
 
 const Home = lazy(async () => (await import("./screens/home.js")).Home);
+
+/** Most tables play the default game, so its screen is fetched along with theirs.
+ * @template T @param {Promise<T>} module */
+const withDefaultGame = async (module) =>
+  (await Promise.all([module, gameOf(DEFAULT_GAME).Screen.preload()]))[0];
 
 /** A pattern's named groups become the screen's props. @type {[RegExp, Component][]} */
 const ROUTES = [
@@ -12,19 +18,22 @@ const ROUTES = [
   [/^\/learn$/, lazy(async () => (await import("./learn/lesson.js")).Lesson, "learn")],
   [/^\/say$/, lazy(async () => (await import("./learn/say.js")).SayScreen, "learn")],
   [
-    /^\/rules\/(?<game>dahua|zuilu|chuhong)$/,
-    lazy(async () => (await import("./learn/rules.js")).RulesScreen, "rules"),
-  ],
-  [
-    /^\/throws\/(?<game>zuilu|chuhong)$/,
-    lazy(async () => (await import("./bowl/named.js")).NamedThrowsScreen, "learn"),
+    new RegExp(`^/rules/(?<game>${GAME_NAMES.join("|")})$`),
+    lazy(async () => (await import("./learn/rules.js")).RulesScreen, ...GUIDE_WORDS),
   ],
   [
     /^\/puzzles(?:\/(?<preset>\w+)\/(?<seed>\d{1,9}))?$/,
     lazy(async () => (await import("./coach/puzzles.js")).Puzzles, "coach"),
   ],
-  [/^\/t\/(?<code>[^/]+)$/, lazy(async () => (await import("./table/screen.js")).TableScreen)],
-  [/^\/t\/(?<code>[^/]+)\/tv$/, lazy(async () => (await import("./table/tv.js")).TvScreen)],
+  [
+    /^\/t\/(?<code>[^/]+)$/,
+    lazy(async () => (await withDefaultGame(import("./table/screen.js"))).TableScreen),
+  ],
+  [
+    /^\/t\/(?<code>[^/]+)\/tv$/,
+    lazy(async () => (await withDefaultGame(import("./table/tv.js"))).TvScreen),
+  ],
+  ...GAMES.flatMap(({ routes }) => routes),
 ];
 
 /** @param {string} path */

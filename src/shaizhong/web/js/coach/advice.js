@@ -1,5 +1,5 @@
 // Advice on one position: the moves on offer, the other cup, and where the figures are from.
-import { Move } from "../dahua/call.js";
+import { Move } from "../games/dahua/call.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Dice } from "../parts/die.js";

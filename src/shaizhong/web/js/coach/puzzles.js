@@ -1,5 +1,5 @@
 // Puzzles from the book: a position, a choice, the answer and why.
-import { Move } from "../dahua/call.js";
+import { Move } from "../games/dahua/call.js";
 import { go } from "../lib/router.js";
 import { recall, remember } from "../lib/store.js";
 import { classes, html, useLayoutEffect, useState } from "../lib/ui.js";

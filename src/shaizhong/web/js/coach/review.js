@@ -1,5 +1,5 @@
 // Looking back: each move of one round, or the costliest moves of the evening.
-import { Move } from "../dahua/call.js";
+import { Move } from "../games/dahua/call.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";

@@ -1,7 +1,7 @@
 // The coach's figures and reasons, in words.
 import { html } from "../lib/ui.js";
 import { moveText, t, words } from "../lib/i18n.js";
-import { Move } from "../dahua/call.js";
+import { Move } from "../games/dahua/call.js";
 
 /** A chance that never rounds to impossible or to certain. @param {number} chance */
 export function percent(chance) {

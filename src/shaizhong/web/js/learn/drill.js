@@ -1,5 +1,5 @@
 // A short drill: read a call as it is said, and pick it out. The numbers grow past ten.
-import { Move } from "../dahua/call.js";
+import { Move } from "../games/dahua/call.js";
 import { useTabState } from "../lib/store.js";
 import { classes, html } from "../lib/ui.js";
 import { moveText, t } from "../lib/i18n.js";

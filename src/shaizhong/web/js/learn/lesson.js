@@ -1,8 +1,8 @@
 // A first game, with a teacher. The server has refereed it; this screen walks through it.
-import { CallToBeat, WildChip } from "../dahua/board.js";
-import { CallButton, OpenButton } from "../dahua/buttons.js";
-import { Count } from "../dahua/count.js";
-import { Picker } from "../dahua/picker.js";
+import { CallToBeat, WildChip } from "../games/dahua/board.js";
+import { CallButton, OpenButton } from "../games/dahua/buttons.js";
+import { Count } from "../games/dahua/count.js";
+import { Picker } from "../games/dahua/picker.js";
 import { cue } from "../lib/cues.js";
 import { useJson, useSetup } from "../lib/http.js";
 import { Loading } from "../lib/lazy.js";

@@ -1,37 +1,29 @@
 // How to play each game, with its history, its sources and our rulings.
-import { html } from "../lib/ui.js";
+import { GAME_NAMES, gameOf } from "../games/lookup.js";
+import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Dice } from "../parts/die.js";
 import { Frame } from "../parts/frame.js";
 import { GameTabs } from "../parts/game-tabs.js";
-import { GAMES } from "../screens/create.js";
 
-/** Each game's sections. Their words are `guide.GAME.SECTION`, and its `.title`.
- * @type {Record<string, string[]>} */
-const SECTIONS = {
-  dahua: ["round", "calls", "example", "zhai", "house", "rulings", "history", "sources"],
-  zuilu: ["round", "throws", "contest", "rulings", "history", "sources"],
-  chuhong: ["round", "throws", "modern", "manual", "rulings", "history", "sources"],
-};
+/** @typedef {{game: import("../lib/protocol.js").GameName}} Props */
 
-/** @param {{game: string}} props */
+/** @param {Props} props */
 export const RulesScreen = ({ game }) =>
   html`<${Frame} title=${t("sheet.howto")}>
-    <${GameTabs} base="/rules" games=${GAMES} game=${game} />
+    <${GameTabs} base="/rules" games=${GAME_NAMES} game=${game} />
     <${Rules} game=${game} />
-    ${
-      game === "dahua"
-        ? html`<a class="button primary" href="/learn">${t("home.learn")}</a>
-            <a class="button" href="/say">${t("sheet.say")}</a>`
-        : html`<a class="button primary" href="/throws/${game}">${t("sheet.named")}</a>`
-    }
+    ${gameOf(game).guide.links?.map(
+      ([href, key], place) =>
+        html`<a class=${classes("button", place === 0 && "primary")} href=${href}>${t(key)}</a>`,
+    )}
   <//>`;
 
-/** @param {{game: string}} props */
+/** @param {Props} props */
 export const Rules = ({ game }) =>
   html`<article class="guide stack">
     <p class="lead">${t(`about.${game}`)}</p>
-    ${SECTIONS[game].map(
+    ${gameOf(game).guide.sections.map(
       (section) => html`<section class="stack" data-section=${section}>
         <h2 class="display">${t(`guide.${game}.${section}.title`)}</h2>
         ${t(`guide.${game}.${section}`).split("\n\n").map(block)}

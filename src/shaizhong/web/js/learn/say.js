@@ -1,5 +1,5 @@
 // Say it in Chinese: any call in characters and pinyin, the table's other words, and a drill.
-import { Move, useSayings } from "../dahua/call.js";
+import { Move, useSayings } from "../games/dahua/call.js";
 import { Loading } from "../lib/lazy.js";
 import { useTabState } from "../lib/store.js";
 import { html, range } from "../lib/ui.js";

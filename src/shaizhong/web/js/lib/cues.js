@@ -53,7 +53,9 @@ const CUES = {
   open: { buzz: [140], play: () => [147, 221, 311, 467].forEach((p) => strike(0, p, 1.4, 0.14)) },
 };
 
-/** @param {keyof typeof CUES} name */
+/** @typedef {keyof typeof CUES} Cue */
+
+/** @param {Cue} name */
 export function cue(name) {
   if (!touched) return;
   const { buzz, play } = CUES[name];

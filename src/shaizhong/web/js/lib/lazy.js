@@ -1,28 +1,32 @@
+// Components that are fetched on demand, and what stands in for them meanwhile.
 import { html, useEffect, useState } from "./ui.js";
 import { loadWords, t } from "./i18n.js";
 
 /** @typedef {import("./ui.js").Component} Component */
+/** @typedef {Component & {preload: () => Promise<void>}} Lazy */
 
 /** A component that is fetched when first shown, with the parts of the catalogue that it needs.
- * @param {() => Promise<Component>} load @param {string[]} parts @returns {Component} */
+ * @param {() => Promise<Component>} load @param {string[]} parts @returns {Lazy} */
 export function lazy(load, ...parts) {
   /** @type {Component | undefined} */
   let Loaded;
-  return (props) => {
-    const [status, setStatus] = useState("loading");
+  async function preload() {
+    [Loaded] = await Promise.all([load(), parts.length && loadWords(...parts)]);
+  }
+  /** @param {object} props */
+  function OnDemand(props) {
+    const [status, setStatus] = useState(Loaded ? "loaded" : "loading");
     useEffect(() => {
-      if (Loaded) return;
-      Promise.all([load(), parts.length && loadWords(...parts)]).then(
-        ([component]) => {
-          Loaded = component;
-          setStatus("loaded");
-        },
+      if (status === "loaded") return;
+      preload().then(
+        () => setStatus("loaded"),
         () => setStatus("failed"),
       );
     }, []);
     if (Loaded) return html`<${Loaded} ...${props} />`;
     return status === "failed" ? html`<${Failed} />` : html`<${Loading} />`;
-  };
+  }
+  return Object.assign(OnDemand, { preload });
 }
 
 export const Loading = () => html`<p class="loading" role="status">${t("app.loading")}</p>`;

@@ -11,7 +11,8 @@ const defaults = {
   sayings: true,
   speak: false,
   light: false,
-  game: "dahua",
+  /** Empty is the default game. */
+  game: "",
   opponent: "",
 };
 

@@ -1,4 +1,5 @@
 // Making a table, and the choices that go into one.
+import { GAME_NAMES } from "../games/lookup.js";
 import { requestJson } from "../lib/http.js";
 import { toastRefusal } from "../lib/notices.js";
 import { prefs } from "../lib/prefs.js";
@@ -7,9 +8,7 @@ import { keepToken } from "../lib/tokens.js";
 import { useState } from "../lib/ui.js";
 import { hasWords, t } from "../lib/i18n.js";
 
-export const GAMES = ["dahua", "zuilu", "chuhong"];
-
-export const gameChoices = () => GAMES.map((value) => ({ value, label: t(`game.${value}`) }));
+export const gameChoices = () => GAME_NAMES.map((value) => ({ value, label: t(`game.${value}`) }));
 
 /** @param {string} bot */
 export const botName = (bot) => (hasWords(`bot.${bot}`) ? t(`bot.${bot}`) : bot);

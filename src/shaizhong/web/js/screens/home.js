@@ -1,4 +1,5 @@
 // The front page.
+import { DEFAULT_GAME, GAME_NAMES, GAMES } from "../games/lookup.js";
 import { useSetup } from "../lib/http.js";
 import { prefs } from "../lib/prefs.js";
 import { go, useTitle } from "../lib/router.js";
@@ -13,13 +14,13 @@ import { Icon } from "../parts/icon.js";
 import { LanguageChoice } from "../parts/preferences.js";
 import { againstBot, botName, gameChoices, opponent, useCreate } from "./create.js";
 
-/** @type {[href: string, icon: import("../parts/icon.js").IconName, key: string][]} */
+/** @type {import("../games/descriptor.js").Tile[]} */
 const TILES = [
   ["/learn", "cap", "home.learn"],
   ["/puzzles", "bulb", "home.puzzles"],
   ["/cup", "cup", "home.cup"],
-  ["/rules/dahua", "book", "sheet.howto"],
-  ["/throws/chuhong", "bowl", "sheet.named"],
+  [`/rules/${DEFAULT_GAME}`, "book", "sheet.howto"],
+  ...GAMES.flatMap(({ tiles }) => tiles),
   ["/say", "speaker", "sheet.say"],
 ];
 
@@ -55,7 +56,7 @@ export function Home() {
 function QuickGame() {
   const bots = useSetup()?.bots;
   const { create, busy } = useCreate();
-  const { game } = prefs.value;
+  const game = GAME_NAMES.find((name) => name === prefs.value.game) ?? DEFAULT_GAME;
   return html`<div class="quick">
     <button class="button primary big" disabled=${busy || !bots}
       onClick=${() => create(againstBot(game, bots ?? []))}>

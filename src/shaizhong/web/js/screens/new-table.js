@@ -1,4 +1,5 @@
 // Starting a table for friends. Everything else is chosen at the table, while they arrive.
+import { DEFAULT_GAME, gameOf } from "../games/lookup.js";
 import { prefs } from "../lib/prefs.js";
 import { html, submits, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
@@ -8,12 +9,12 @@ import { gameChoices, useCreate } from "./create.js";
 
 export function NewTable() {
   const [name, setName] = useState(prefs.value.name);
-  const [game, setGame] = useState("dahua");
+  const [game, setGame] = useState(DEFAULT_GAME);
   const [spoken, setSpoken] = useState(false);
   const { create, busy } = useCreate();
   const submit = () => {
     prefs.patch({ name });
-    create({ name, game, spoken: spoken && game === "dahua" });
+    create({ name, game, spoken: spoken && gameOf(game).spoken });
   };
   const games = gameChoices().map((choice) => ({
     ...choice,
@@ -25,7 +26,7 @@ export function NewTable() {
         onChange=${setName} required autocomplete="nickname" />
       <${Choices} cards label=${t("settings.game")} value=${game} choices=${games} onChange=${setGame} />
       ${
-        game === "dahua" &&
+        gameOf(game).spoken &&
         html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")}
         on=${spoken} onChange=${setSpoken} />`
       }

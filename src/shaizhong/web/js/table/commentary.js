@@ -1,10 +1,9 @@
 // Marks each thing that happens: in words for screen readers, and by sound and vibration.
-import { throwSentence } from "../bowl/wording.js";
-import { reason, verdict } from "../dahua/wording.js";
+import { gameOf } from "../games/lookup.js";
 import { cue } from "../lib/cues.js";
 import { announce, toast } from "../lib/notices.js";
 import { useEffect, useRef } from "../lib/ui.js";
-import { moveText, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
 import { useTable } from "./context.js";
 import { turnText } from "./turn.js";
 
@@ -45,16 +44,7 @@ function useNoticeOfEarlierVoid({ round, voidable }) {
 /** @param {Round} round @param {Round | null} earlier @param {TableView} view */
 function news(round, earlier, view) {
   if (round.void) return [t("round.void", { number: round.number })];
-  if (round.game !== "dahua") {
-    const fresh = round.throws.slice(-1);
-    cue("bowl");
-    const lines = fresh.map((thrown) => throwSentence(thrown, round, view));
-    return round.phase === "over" ? [...lines, t("bowl.over")] : lines;
-  }
-  const fresh = round.moves.slice(earlier?.game === "dahua" ? earlier.moves.length : 0);
-  const lines = fresh.map(({ player, move }) =>
-    t("trail.move", { name: view.name(player), move: moveText(move) }),
-  );
-  if (round.result || fresh.length) cue(round.result ? "open" : "call");
-  return round.result ? [...lines, reason(round, view), verdict(round, view)] : lines;
+  const { lines, cue: sound } = gameOf(round.game).commentary(round, earlier, view);
+  if (sound) cue(sound);
+  return lines;
 }

@@ -1,4 +1,5 @@
 // The foot of the screen when there is no move to make: sitting out, or between rounds.
+import { gameOf } from "../games/lookup.js";
 import { toastRefusal } from "../lib/notices.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
@@ -66,14 +67,11 @@ export function StartButton() {
   };
   const label = () => {
     if (round?.game !== settings.game) return t("start.game", { game: t(`game.${settings.game}`) });
-    if (round.game !== "dahua") return t("start.again");
-    return t(table.ended ? "start.play_on" : "start.round");
+    return gameOf(round.game).startLabel(table.ended);
   };
+  // An order can be carried from one game that throws for it to another.
   const hasOrder =
-    round &&
-    "order" in round &&
-    settings.game !== "dahua" &&
-    round.order.every((tied) => tied.length === 1);
+    round && gameOf(settings.game).hasSettledOrder && gameOf(round.game).hasSettledOrder?.(round);
   return html`${!holdsSeat(view) && html`<${SittingOut} />`}
     ${button("primary big start", label(), start(false))}
     ${hasOrder && button("", t("start.same_order"), start(true))}`;

@@ -1,8 +1,5 @@
 // Past rounds, newest first, fetched a page at a time.
-import { FinalStandings, leaders } from "../bowl/standings.js";
-import { ThrowLog } from "../bowl/throw.js";
-import { Recap } from "../dahua/reveal.js";
-import { verdict } from "../dahua/wording.js";
+import { gameOf } from "../games/lookup.js";
 import { requestJson } from "../lib/http.js";
 import { Loading } from "../lib/lazy.js";
 import { toastRefusal } from "../lib/notices.js";
@@ -48,20 +45,10 @@ export function History() {
 function PastRound({ round }) {
   const view = useTable();
   const [open, setOpen] = useState(false);
-  const headline = () => {
-    if (round.void) return t("history.void");
-    return round.game === "dahua"
-      ? verdict(round, view)
-      : `${t(`game.${round.game}`)} · ${leaders(round, view)}`;
-  };
-  const body = () =>
-    round.game === "dahua"
-      ? html`<${Recap} round=${round} />`
-      : html`${!round.void && html`<${FinalStandings} round=${round} />`}<${ThrowLog} round=${round}
-        throws=${round.throws} />`;
+  const { headline, Recap } = gameOf(round.game);
   return html`<details class="fold past" onToggle=${() => setOpen(true)}>
-    <summary><span><small>${t("round.number", { number: round.number })}</small>${headline()}
+    <summary><span><small>${t("round.number", { number: round.number })}</small>${round.void ? t("history.void") : headline(round, view)}
       ${round.seat_changes.length > 0 && html`<small>${seatChangesText(round.seat_changes, view)}</small>`}</span></summary>
-    ${open && html`<div class="stack">${body()}</div>`}
+    ${open && html`<div class="stack"><${Recap} round=${round} /></div>`}
   </details>`;
 }

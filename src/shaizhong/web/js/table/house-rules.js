@@ -1,14 +1,26 @@
 // The rules in force, each explained in a line, for anyone to look up at any time.
 import { Guarantee } from "../coach/ways-in.js";
+import { gameOf } from "../games/lookup.js";
 import { html } from "../lib/ui.js";
 import { hasWords, t } from "../lib/i18n.js";
 import { useTable } from "./context.js";
+
+/** @typedef {Pick<import("../lib/protocol.js").Settings, "game" | "rules" | "options">} Chosen */
 
 /** @param {string} rules a preset and overrides, as the server writes them */
 export function rulesName(rules) {
   const [preset, ...changes] = rules.split(" ");
   const name = hasWords(`preset.${preset}`) ? t(`preset.${preset}`) : preset;
   return changes.length ? t("rules.changed", { name, count: changes.length }) : name;
+}
+
+/** A game with no options has no rules to name. @param {Chosen} chosen */
+export const hasOptions = ({ options }) => Object.keys(options).length > 0;
+
+/** @param {Chosen} chosen */
+export function gameAndRules(chosen) {
+  const game = t(`game.${chosen.game}`);
+  return hasOptions(chosen) ? `${game} · ${rulesName(chosen.rules)}` : game;
 }
 
 /** What an option's value means. A number with no line of its own shares the option's.
@@ -28,18 +40,16 @@ export function HouseRules() {
   const playing = round && round.phase !== "over" ? round : settings;
   const { game, rules, options } = playing;
   const changing = game !== settings.game || rules !== settings.rules;
-  const next = { game: t(`game.${settings.game}`), rules: rulesName(settings.rules) };
-  return html`<h3 class="display">${t(`game.${game}`)} · ${rulesName(rules)}</h3>
+  return html`<h3 class="display">${gameAndRules(playing)}</h3>
     <p>${t(`about.${game}`)}</p>
-    ${changing && html`<p class="banner">${t("rules.next", next)}</p>`}
+    ${changing && html`<p class="banner">${t("rules.next", { game: gameAndRules(settings) })}</p>`}
     <${Guarantee} round=${playing === round && round} always />
     <div class="chips">
       <button class="button small" onClick=${() => show("howto", { game })}>${t("sheet.howto")}</button>
-      ${
-        game !== "dahua" &&
-        html`<button class="button small"
-        onClick=${() => show("named", { game, rules })}>${t("sheet.named")}</button>`
-      }
+      ${Object.keys(gameOf(game).referenceSheets).map(
+        (sheet) => html`<button class="button small"
+        onClick=${() => show(sheet, { game, rules })}>${t(`sheet.${sheet}`)}</button>`,
+      )}
       ${
         isHost &&
         html`<button class="button small"
@@ -54,7 +64,7 @@ export function HouseRules() {
         </div>`,
       )}
       ${
-        game !== "chuhong" &&
+        !gameOf(game).ownUnit &&
         html`<div>
         <dt>${t("settings.unit")} <b>${amount(1)}</b></dt><dd>${t("settings.unit.note")}</dd>
       </div>`

@@ -1,17 +1,18 @@
 // A table before its first round.
 import { Guarantee } from "../coach/ways-in.js";
+import { gameOf } from "../games/lookup.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
 import { StartButton } from "./dock.js";
-import { rulesName } from "./house-rules.js";
+import { gameAndRules } from "./house-rules.js";
 import { Invite } from "./invite.js";
 import { Players } from "./players.js";
 
 export function Lobby() {
   const { table, seated, isHost, show } = useTable();
-  const { game, rules, spoken } = table.settings;
+  const { game, spoken } = table.settings;
   return html`<div class="scroll"><div class="lobby">
       <section class="panel" aria-label=${t("sheet.invite")}><${Invite} /></section>
       <div class="stack">
@@ -20,9 +21,8 @@ export function Lobby() {
           <span>
             <b>${t(isHost ? "sheet.settings" : "sheet.rules")}</b>
             <small>${[
-              t(`game.${game}`),
-              rulesName(rules),
-              spoken && game === "dahua" && t("mode.spoken"),
+              gameAndRules(table.settings),
+              spoken && gameOf(game).spoken && t("mode.spoken"),
               table.settings.hints && t("hints.on"),
             ]
               .filter(Boolean)

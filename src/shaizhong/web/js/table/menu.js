@@ -1,4 +1,5 @@
-import { verdict } from "../dahua/wording.js";
+// The table's menu: the sheets, the host's commands, and the ways out.
+import { gameOf } from "../games/lookup.js";
 import { request } from "../lib/http.js";
 import { toastRefusal } from "../lib/notices.js";
 import { html } from "../lib/ui.js";
@@ -7,6 +8,7 @@ import { Guarded } from "../parts/guarded.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
 import { RenameButton } from "./rename.js";
+import { hasRoundsToReview } from "./tally.js";
 import { MoveOn } from "./turn.js";
 
 /** @type {[sheet: string, icon: import("../parts/icon.js").IconName][]} */
@@ -30,9 +32,9 @@ export function Menu() {
   const { round } = table;
   const endQuestion = () => {
     if (!round || round.phase === "over") return t("host.end.question");
-    return round.game === "dahua" || (round.ante && !round.throws.length)
-      ? t("host.end.voids", { number: round.number })
-      : t("host.end.cuts_short", { game: t(`game.${round.game}`) });
+    return gameOf(round.game).countsIfCutShort(round)
+      ? t("host.end.cuts_short", { game: t(`game.${round.game}`) })
+      : t("host.end.voids", { number: round.number });
   };
   return html`<div class="tiles">
       ${TILES.map(
@@ -56,7 +58,7 @@ export function Menu() {
     <div class="rows">
       <${RenameButton} />
       ${
-        table.tally.dahua &&
+        hasRoundsToReview(table) &&
         html`<button class="row-button"
         onClick=${() => show("evening")}><${Icon} name="bulb" />${t("sheet.evening")}</button>`
       }
@@ -75,7 +77,7 @@ function VoidButton({ number, onConfirm }) {
   const round = [view.table.round, view.table.previous].find((each) => each?.number === number);
   const note = () => {
     if (round && round.phase !== "over") return t("void.in_play");
-    return round?.game === "dahua" ? verdict(round, view) : t("void.finished");
+    return round ? gameOf(round.game).voidNote(round, view) : t("void.finished");
   };
   const action = t("host.void", { number });
   return html`<${Guarded} class="row-button" question=${t("host.void.question", { number })}

@@ -1,4 +1,5 @@
 // Who is at the table, and what the host can do about it.
+import { gameOf } from "../games/lookup.js";
 import { useSetup } from "../lib/http.js";
 import { html, submits, useState } from "../lib/ui.js";
 import { hasWords, t } from "../lib/i18n.js";
@@ -22,7 +23,7 @@ export function Players() {
       ${seated.map((player) => html`<${PlayerRow} key=${player.id} player=${player} />`)}
     </ol>
     ${room && isHost && html`<${AddBot} />`}
-    ${room && me?.seated && table.settings.game !== "dahua" && html`<${AddGuest} />`}
+    ${room && me?.seated && gameOf(table.settings.game).guests && html`<${AddGuest} />`}
     ${me && table.players.some(hasLostBrowser) && html`<${SeatsToClaim} />`}`;
 }
 
@@ -39,7 +40,7 @@ function PlayerRow({ player }) {
     player.bot && `${t("player.bot")} · ${botName(player.bot)}`,
     player.stand_in && t("player.stand_in"),
     player.owner !== null && t("player.guest", { name: name(player.owner) }),
-    player.owner !== null && table.settings.game === "dahua" && t("player.needs_phone"),
+    player.owner !== null && !gameOf(table.settings.game).guests && t("player.needs_phone"),
     isAway(player) && t("player.away"),
   ];
   /** @param {number} by */
@@ -89,7 +90,7 @@ function AddBot() {
   const { game, spoken } = table.settings;
   return html`<details class="fold">
     <summary>${t("host.add_bot")}</summary>
-    ${spoken && game === "dahua" && html`<p>${t("host.bots_sit_out")}</p>`}
+    ${spoken && gameOf(game).spoken && html`<p>${t("host.bots_sit_out")}</p>`}
     <div class="rows">
       ${bots.map(
         (bot) => html`<button class="row-button" onClick=${() => send("add_bot", { bot })}>

@@ -11,7 +11,7 @@ import { Connected } from "./connected.js";
 import { useTable } from "./context.js";
 import { JoinScreen } from "./join.js";
 import { Lobby } from "./lobby.js";
-import { Play, RoundTitle } from "./play.js";
+import { Play, useRoundTitle } from "./play.js";
 import { Summary } from "./summary.js";
 
 /** @param {{code: string}} props */
@@ -25,6 +25,7 @@ function Room() {
   useTitle(`${awaited ? t("turn.now.you") : table.code} · ${t("app.name")}`);
   useEffect(() => void (me && noteTable(table.code, others)), [Boolean(me), others.join()]);
   useCommentary();
+  const title = useRoundTitle();
 
   const watch = () => {
     remember("watching", table.code);
@@ -40,7 +41,7 @@ function Room() {
       <button class="code-chip" onClick=${() => show("invite")}>
         <${Icon} name="qr" /><span class="unseen">${t("sheet.invite")} </span>${table.code}
       </button>
-      <h1><${RoundTitle} /></h1>
+      <h1>${title}</h1>
       <${IconButton} icon="book" label=${t("sheet.rules")} onClick=${() => show("rules")} />
       <${IconButton} icon="menu" label=${t("sheet.menu")} onClick=${() => show("menu")} />
     </header>

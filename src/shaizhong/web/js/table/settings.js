@@ -1,4 +1,5 @@
 // The host's choices: the game, its house rules, the penalty's unit, the clock and the lock.
+import { gameOf } from "../games/lookup.js";
 import { useSetup } from "../lib/http.js";
 import { Loading } from "../lib/lazy.js";
 import { html, useState } from "../lib/ui.js";
@@ -21,23 +22,24 @@ export function Settings() {
   const set = useConfigure();
   const setup = useSetup();
   if (!setup) return html`<${Loading} />`;
+  const game = gameOf(settings.game);
   const clocks = [...new Set([...CLOCKS, settings.clock])].sort((a, b) => a - b);
   return html`${round && round.phase !== "over" && html`<p class="aside">${t("settings.next_round")}</p>`}
     <${Choices} label=${t("settings.game")} value=${settings.game} choices=${gameChoices()}
       onChange=${set("game")} />
     <${RulesEditor} ...${setup.games[settings.game]} />
     ${
-      settings.game === "dahua" &&
+      game.spoken &&
       html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")}
       on=${settings.spoken} onChange=${set("spoken")} />`
     }
-    ${settings.game !== "chuhong" && html`<${UnitEditor} />`}
+    ${!game.ownUnit && html`<${UnitEditor} />`}
     <${Select} inline label=${t("settings.clock")} note=${t("settings.clock.note")}
       value=${String(settings.clock)}
       choices=${clocks.map((clock) => ({ value: String(clock), label: clockText(clock) }))}
       onChange=${(/** @type {string} */ clock) => set("clock")(Number(clock))} />
     ${
-      settings.game === "dahua" &&
+      game.coach &&
       html`<${Switch} label=${t("settings.hints")} note=${t("settings.hints.note")}
       on=${settings.hints} onChange=${set("hints")} />`
     }
@@ -70,7 +72,7 @@ function RulesEditor({ presets, choices }) {
     const named = values.map((value) => ({ value, label: optionValue(option, value) }));
     return html`<${Select} ...${field} choices=${named} />`;
   });
-  if (game !== "dahua") return editors;
+  if (!gameOf(game).presets) return editors;
 
   const named = Object.keys(presets).map((value) => ({ value, label: t(`preset.${value}`) }));
   const own = changes.length ? [{ value: rules, label: t("settings.own_rules") }] : [];

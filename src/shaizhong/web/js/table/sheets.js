@@ -1,5 +1,5 @@
 // The panels that open over a table. `show(name, props)` opens one; its title is `sheet.NAME`.
-import { Recap } from "../dahua/reveal.js";
+import { gameOf, GAMES, GUIDE_WORDS } from "../games/lookup.js";
 import { lazy } from "../lib/lazy.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
@@ -14,6 +14,9 @@ import { Players } from "./players.js";
 import { Rename } from "./rename.js";
 import { Tally } from "./tally.js";
 
+/** @param {{round: import("../lib/protocol.js").Round}} props */
+const LastRound = ({ round }) => html`<${gameOf(round.game).Recap} round=${round} />`;
+
 /** @type {Record<string, import("../lib/ui.js").Component>} */
 const SHEETS = {
   menu: Menu,
@@ -23,16 +26,16 @@ const SHEETS = {
   rename: Rename,
   rules: HouseRules,
   tally: Tally,
-  last: Recap,
+  last: LastRound,
   prefs: Preferences,
   settings: lazy(async () => (await import("./settings.js")).Settings),
   history: lazy(async () => (await import("./history.js")).History),
   hint: lazy(async () => (await import("../coach/hint.js")).Hint, "coach"),
   review: lazy(async () => (await import("../coach/review.js")).RoundReview, "coach"),
   evening: lazy(async () => (await import("../coach/review.js")).EveningReview, "coach"),
-  howto: lazy(async () => (await import("../learn/rules.js")).Rules, "rules"),
+  howto: lazy(async () => (await import("../learn/rules.js")).Rules, ...GUIDE_WORDS),
   say: lazy(async () => (await import("../learn/say.js")).Say, "learn"),
-  named: lazy(async () => (await import("../bowl/named.js")).NamedThrows, "learn"),
+  ...Object.fromEntries(GAMES.flatMap((game) => Object.entries(game.referenceSheets))),
 };
 
 /** @param {{name: string, props: object}} sheet */

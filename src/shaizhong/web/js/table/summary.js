@@ -1,28 +1,20 @@
 // The end of the night: who stood out, and the final tally.
+import { GAME_NAMES, gameOf } from "../games/lookup.js";
+import { signed } from "../lib/scores.js";
 import { html } from "../lib/ui.js";
 import { list, t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
 import { StartButton } from "./dock.js";
 import { RecordButton } from "./menu.js";
-import { net, signed, talliesOf, Tally } from "./tally.js";
-
-/** @typedef {import("../lib/protocol.js").TallyRow} TallyRow */
-
-/** Each goes to whoever has the most of its measure, once for each unit if that is `inUnits`.
- * @type {{award: string, seal: string, game: import("../lib/protocol.js").GameName, measure: (row: TallyRow) => number, inUnits?: boolean, always?: boolean}[]} */
-const AWARDS = [
-  { award: "winner", seal: "魁", game: "dahua", measure: net, inUnits: true },
-  { award: "opener", seal: "眼", game: "dahua", measure: (row) => row.good_opens },
-  { award: "bluffer", seal: "吹", game: "dahua", measure: (row) => row.caught },
-  { award: "zuilu", seal: "醉", game: "zuilu", measure: (row) => row.won, inUnits: true },
-  // The pot often keeps more than anybody wins.
-  { award: "chuhong", seal: "帖", game: "chuhong", measure: net, always: true },
-];
+import { hasRoundsToReview, talliesOf, Tally } from "./tally.js";
 
 export function Honours() {
   const { table, name, amount } = useTable();
-  const given = AWARDS.flatMap(({ award, seal, game, measure, inUnits, always }) => {
+  const awards = GAME_NAMES.flatMap((game) =>
+    gameOf(game).awards.map((award) => ({ ...award, game })),
+  );
+  const given = awards.flatMap(({ name: award, seal, game, measure, inUnits, always }) => {
     const parts = inUnits ? talliesOf(table, game) : [{ unit: "", rows: table.tally[game] ?? [] }];
     return parts.flatMap(({ unit, rows }) => {
       const count = Math.max(...rows.map(measure));
@@ -53,7 +45,7 @@ export function Summary() {
       <button class="button" onClick=${() => show("history")}><${Icon}
         name="clock" />${t("sheet.history")}</button>
       ${
-        table.tally.dahua &&
+        hasRoundsToReview(table) &&
         html`<button class="button" onClick=${() => show("evening")}><${Icon}
         name="bulb" />${t("sheet.evening")}</button>`
       }

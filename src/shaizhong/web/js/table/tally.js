@@ -1,48 +1,24 @@
 // The evening's standings, game by game.
+import { GAME_NAMES, gameOf } from "../games/lookup.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { UNITS, useTable } from "./context.js";
 
 /** @typedef {import("../lib/protocol.js").GameName} GameName */
-/** @typedef {import("../lib/protocol.js").Score} Score */
 /** @typedef {import("../lib/protocol.js").TallyRow} TallyRow */
 
-/** @param {number} number */
-export const signed = (number) => (number < 0 ? `−${-number}` : number ? `+${number}` : "0");
+/** @param {import("../lib/protocol.js").Table} table */
+export const hasRoundsToReview = ({ tally }) =>
+  GAME_NAMES.some((game) => tally[game] && gameOf(game).coach);
 
-/** @param {Score & {ante?: number}} row */
-export const net = ({ won, lost, ante = 0 }) => won - lost - ante;
+/** @param {number[]} a @param {number[]} b */
+const firstDifference = (a, b) => a.map((value, place) => value - b[place]).find(Boolean) ?? 0;
 
-/** @param {import("../lib/protocol.js").BowlRound} round */
-export const scoresWithAnte = ({ scores, ante }) => scores.map((score) => ({ ...score, ante }));
-
-/** Each game's columns, and what ranks its players, lowest first. Zui Lü's two are never netted.
- * @type {Record<GameName, {columns: Record<string, (row: any) => unknown>, rank: (row: Score) => number[]}>} */
-const LAYOUTS = {
-  dahua: {
-    columns: { lost: (row) => row.lost, won: (row) => row.won, rounds: (row) => row.rounds },
-    rank: (row) => [row.lost, -row.won],
-  },
-  zuilu: {
-    columns: { won: (row) => row.won, fined: (row) => row.lost },
-    rank: (row) => [-row.won, row.lost],
-  },
-  chuhong: {
-    columns: {
-      net: (row) => signed(net(row)),
-      won: (row) => row.won,
-      paid: (row) => row.lost,
-      ante: (row) => row.ante,
-    },
-    rank: (row) => [-net(row), 0],
-  },
-};
-
-/** @param {{game: GameName, rows: Score[], caption?: string}} props */
+/** @param {{game: GameName, rows: TallyRow[], caption?: string}} props */
 export function Standings({ game, rows, caption }) {
   const { you, name } = useTable();
-  const { columns, rank } = LAYOUTS[game];
-  const ranked = [...rows].sort((a, b) => rank(a)[0] - rank(b)[0] || rank(a)[1] - rank(b)[1]);
+  const { columns, rank } = gameOf(game).tally;
+  const ranked = [...rows].sort((a, b) => firstDifference(rank(a), rank(b)));
   return html`<table class="standings">
     ${caption && html`<caption>${caption}</caption>`}
     <thead><tr>
@@ -65,7 +41,8 @@ export function Standings({ game, rows, caption }) {
 export function talliesOf({ tally, tally_by_unit, settings }, game) {
   const rows = tally[game];
   if (!rows) return [];
-  if (game === "chuhong") return [{ unit: t("unit.stakes"), rows }];
+  const { ownUnit } = gameOf(game);
+  if (ownUnit) return [{ unit: t(ownUnit), rows }];
   return tally_by_unit[game] ?? [{ unit: settings.unit, rows }];
 }
 

@@ -1,4 +1,5 @@
 // Whose move it is, and how long they have.
+import { gameOf } from "../games/lookup.js";
 import { classes, html, useEffect, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Guarded } from "../parts/guarded.js";
@@ -11,16 +12,15 @@ const URGENT_SECONDS = 5;
 const MOST_NAMED = 2;
 
 /** @param {Round} round @param {import("./context.js").TableView} view */
-export function turnText(round, { you, name, about }) {
+export function turnText(round, view) {
+  const { you, name } = view;
   const { awaited, phase } = round;
-  if (phase === "shaking" || phase === "order") {
-    if (you.player !== null && awaited.includes(you.player)) return t(`turn.${phase}`);
-    return awaited.length > MOST_NAMED
-      ? t("turn.waiting_many", { count: awaited.length })
-      : t("turn.waiting", { names: awaited.map(name) });
-  }
-  if (round.game === "dahua" && round.spoken) return about("turn.aloud", round.starter);
-  return about(phase === "pi" ? "turn.pi" : "turn.now", awaited[0]);
+  const game = gameOf(round.game);
+  if (!game.simultaneousPhases.includes(phase)) return game.turnText(round, view);
+  if (you.player !== null && awaited.includes(you.player)) return t(`turn.${phase}`);
+  return awaited.length > MOST_NAMED
+    ? t("turn.waiting_many", { count: awaited.length })
+    : t("turn.waiting", { names: awaited.map(name) });
 }
 
 /** Whether play waits for this phone: for its owner, or for a friend who shares it.

@@ -8,9 +8,9 @@ import { Banners } from "./banners.js";
 import { useCommentary } from "./commentary.js";
 import { Connected } from "./connected.js";
 import { useTable } from "./context.js";
-import { rulesName } from "./house-rules.js";
+import { hasOptions, rulesName } from "./house-rules.js";
 import { QrCode } from "./invite.js";
-import { Play, RoundTitle } from "./play.js";
+import { Play, useRoundTitle } from "./play.js";
 import { Seats } from "./seats.js";
 import { Honours } from "./summary.js";
 import { Tally } from "./tally.js";
@@ -22,6 +22,9 @@ function Tv() {
   const { table, url, online } = useTable();
   useTitle(`${table.code} · ${t("app.name")}`);
   useCommentary();
+  const title = useRoundTitle();
+  const chosen = table.round ?? table.settings;
+  const subtitle = hasOptions(chosen) ? rulesName(chosen.rules) : t(`game.${chosen.game}`);
   const content = () => {
     if (table.ended) return html`<div class="stack honours"><${Honours} /></div>`;
     return table.round ? html`<${Play} round=${table.round} tv />` : html`<${Gathering} />`;
@@ -29,7 +32,7 @@ function Tv() {
   return html`<div class=${classes("tv", !table.round && "inviting")} data-online=${online}>
     <header class="bar">
       <span class="seal" aria-hidden="true">骰</span>
-      <h1><${RoundTitle} /> · ${rulesName((table.round ?? table.settings).rules)}</h1>
+      <h1>${[...new Set([title, subtitle])].join(" · ")}</h1>
       <${PreferencesButton} />
     </header>
     <main class="room"><${Banners} />${content()}</main>

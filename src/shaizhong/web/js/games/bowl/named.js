@@ -1,23 +1,23 @@
 // The table of throws: each drawn, named and priced, with its chance.
-import { useJson } from "../lib/http.js";
-import { Loading } from "../lib/lazy.js";
-import { html, listen, useEffect, useState } from "../lib/ui.js";
-import { t, words } from "../lib/i18n.js";
-import { Dice } from "../parts/die.js";
-import { Choices, TextField } from "../parts/fields.js";
-import { Frame } from "../parts/frame.js";
-import { GameTabs } from "../parts/game-tabs.js";
+import { useJson } from "../../lib/http.js";
+import { Loading } from "../../lib/lazy.js";
+import { html, listen, useEffect, useState } from "../../lib/ui.js";
+import { t, words } from "../../lib/i18n.js";
+import { Dice } from "../../parts/die.js";
+import { Choices, TextField } from "../../parts/fields.js";
+import { Frame } from "../../parts/frame.js";
+import { GameTabs } from "../../parts/game-tabs.js";
 import { diceIn, found } from "./search.js";
 import { ThrowName } from "./throw.js";
 import { winnings } from "./wording.js";
 
-/** @typedef {import("../lib/protocol.js").ThrowTable} ThrowTable */
+/** @typedef {import("../../lib/protocol.js").ThrowTable} ThrowTable */
 /** @typedef {ThrowTable["throws"][number]} Row */
 
 const READINGS = ["modern", "manual"];
 const DICE_THROWN = { zuilu: 5, chuhong: 4 };
 
-/** @param {import("../lib/protocol.js").Fraction} fraction */
+/** @param {import("../../lib/protocol.js").Fraction} fraction */
 const percent = ([top, bottom]) =>
   (top / bottom).toLocaleString(words.value.language, {
     style: "percent",

@@ -1,21 +1,21 @@
 // A game of Zui Lü or Chu Hong, from the throw for order to the standings.
-import { useShaking } from "../lib/device.js";
-import { html, useRef, useState } from "../lib/ui.js";
-import { t } from "../lib/i18n.js";
-import { Die } from "../parts/die.js";
-import { IconButton } from "../parts/icon.js";
-import { Sheet } from "../parts/sheet.js";
-import { Stage } from "../parts/stage.js";
-import { useTable } from "../table/context.js";
-import { BetweenRounds, Dock } from "../table/dock.js";
-import { Seats } from "../table/seats.js";
-import { net, signed } from "../table/tally.js";
-import { Turn } from "../table/turn.js";
+import { useShaking } from "../../lib/device.js";
+import { net, signed } from "../../lib/scores.js";
+import { html, useRef, useState } from "../../lib/ui.js";
+import { t } from "../../lib/i18n.js";
+import { Die } from "../../parts/die.js";
+import { IconButton } from "../../parts/icon.js";
+import { Sheet } from "../../parts/sheet.js";
+import { Stage } from "../../parts/stage.js";
+import { useTable } from "../../table/context.js";
+import { BetweenRounds, Dock } from "../../table/dock.js";
+import { Seats } from "../../table/seats.js";
+import { Turn } from "../../table/turn.js";
 import { Bowl } from "./bowl.js";
 import { FinalStandings } from "./standings.js";
 import { LatestThrow, ThrowLog } from "./throw.js";
 
-/** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
+/** @typedef {import("../../lib/protocol.js").BowlRound} BowlRound */
 /** @typedef {{round: BowlRound, tv?: boolean}} Props */
 
 /** @param {Props} props */

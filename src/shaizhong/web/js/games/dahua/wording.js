@@ -1,8 +1,8 @@
 // How a finished round of Da Hua is told.
-import { moveText, t } from "../lib/i18n.js";
+import { moveText, t } from "../../lib/i18n.js";
 
-/** @typedef {import("../lib/protocol.js").DaHuaRound} DaHuaRound */
-/** @typedef {import("../table/context.js").Wording} Wording */
+/** @typedef {import("../../lib/protocol.js").DaHuaRound} DaHuaRound */
+/** @typedef {import("../../table/context.js").Wording} Wording */
 
 /** Who loses. @param {DaHuaRound} round @param {Wording} wording */
 export function verdict({ result, unit }, { about, amount }) {

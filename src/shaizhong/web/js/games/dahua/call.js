@@ -1,10 +1,10 @@
 // A call, drawn: its quantity and a die, and how it is said.
-import { parseCall } from "../lib/calls.js";
-import { speak } from "../lib/device.js";
-import { useJson } from "../lib/http.js";
-import { classes, html, useEffect } from "../lib/ui.js";
-import { moveText, script, t } from "../lib/i18n.js";
-import { Die } from "../parts/die.js";
+import { parseCall } from "../../lib/calls.js";
+import { speak } from "../../lib/device.js";
+import { useJson } from "../../lib/http.js";
+import { classes, html, useEffect } from "../../lib/ui.js";
+import { moveText, script, t } from "../../lib/i18n.js";
+import { Die } from "../../parts/die.js";
 
 /** Any move. Those that are not calls are written out.
  * @param {{move: string, fei?: boolean, class?: string}} props */
@@ -18,7 +18,7 @@ export function Move({ move, fei, class: extra }) {
   </span>`;
 }
 
-/** @param {number} most @returns {import("../lib/protocol.js").Sayings | undefined} */
+/** @param {number} most @returns {import("../../lib/protocol.js").Sayings | undefined} */
 export const useSayings = (most) => useJson(`/page/sayings/${most}`);
 
 /** A call in characters and pinyin. With `aloud`, it is spoken as it appears.

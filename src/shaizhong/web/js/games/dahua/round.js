@@ -1,21 +1,21 @@
 // A round of Da Hua, from the shake to the reveal.
-import { prefs } from "../lib/prefs.js";
-import { html } from "../lib/ui.js";
-import { t } from "../lib/i18n.js";
-import { Cup } from "../parts/cup.js";
-import { CupArt } from "../parts/cup-art.js";
-import { Stage } from "../parts/stage.js";
-import { useTable } from "../table/context.js";
-import { BetweenRounds, Dock } from "../table/dock.js";
-import { Seats } from "../table/seats.js";
-import { talliesOf } from "../table/tally.js";
-import { Turn } from "../table/turn.js";
+import { prefs } from "../../lib/prefs.js";
+import { html } from "../../lib/ui.js";
+import { t } from "../../lib/i18n.js";
+import { Cup } from "../../parts/cup.js";
+import { CupArt } from "../../parts/cup-art.js";
+import { Stage } from "../../parts/stage.js";
+import { useTable } from "../../table/context.js";
+import { BetweenRounds, Dock } from "../../table/dock.js";
+import { Seats } from "../../table/seats.js";
+import { talliesOf } from "../../table/tally.js";
+import { Turn } from "../../table/turn.js";
 import { Board, Trail } from "./board.js";
 import { Move } from "./call.js";
 import { Controls } from "./dock.js";
 import { Recap } from "./reveal.js";
 
-/** @param {{round: import("../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
+/** @param {{round: import("../../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
 export function DaHua({ round, tv }) {
   const { table, you } = useTable();
   if (round.phase === "over") {

@@ -1,7 +1,7 @@
 // The two buttons that a round is played with.
-import { html } from "../lib/ui.js";
-import { script, t } from "../lib/i18n.js";
-import { Guarded } from "../parts/guarded.js";
+import { html } from "../../lib/ui.js";
+import { script, t } from "../../lib/i18n.js";
+import { Guarded } from "../../parts/guarded.js";
 import { Move } from "./call.js";
 
 /** It is never truly disabled, so that it keeps the keyboard's focus from turn to turn.

@@ -1,13 +1,13 @@
 // Spoken mode: the calls are made aloud, and whoever opens enters the last one.
-import { html, useState } from "../lib/ui.js";
-import { script, t } from "../lib/i18n.js";
-import { Choices, Select } from "../parts/fields.js";
-import { Sheet } from "../parts/sheet.js";
-import { useTable } from "../table/context.js";
+import { html, useState } from "../../lib/ui.js";
+import { script, t } from "../../lib/i18n.js";
+import { Choices, Select } from "../../parts/fields.js";
+import { Sheet } from "../../parts/sheet.js";
+import { useTable } from "../../table/context.js";
 import { Move } from "./call.js";
 import { Picker } from "./picker.js";
 
-/** @typedef {{round: import("../lib/protocol.js").DaHuaRound}} Props */
+/** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
 
 /** @param {Props} props */
 export function SpokenDock({ round }) {

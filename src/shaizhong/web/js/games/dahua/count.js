@@ -1,16 +1,16 @@
 // The cups lift: which dice count, their sum, and who loses and why.
-import { parseCall } from "../lib/calls.js";
-import { classes, html } from "../lib/ui.js";
-import { t } from "../lib/i18n.js";
-import { CupArt } from "../parts/cup-art.js";
-import { Dice } from "../parts/die.js";
+import { parseCall } from "../../lib/calls.js";
+import { classes, html } from "../../lib/ui.js";
+import { t } from "../../lib/i18n.js";
+import { CupArt } from "../../parts/cup-art.js";
+import { Dice } from "../../parts/die.js";
 import { WildChip } from "./board.js";
 import { Move } from "./call.js";
 import { reason, verdict } from "./wording.js";
 
 const [FEW, MANY] = [3, 5];
 
-/** @param {{round: import("../lib/protocol.js").DaHuaRound, wording: import("../table/context.js").Wording}} props */
+/** @param {{round: import("../../lib/protocol.js").DaHuaRound, wording: import("../../table/context.js").Wording}} props */
 export function Count({ round, wording }) {
   const { result, last } = round;
   if (!result) return null;

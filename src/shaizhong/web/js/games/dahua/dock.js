@@ -1,18 +1,18 @@
 // A player's controls in each phase of a round. The server says which moves there are.
-import { HintButton } from "../coach/ways-in.js";
-import { saysFei } from "../lib/calls.js";
-import { classes, html, submits, useState } from "../lib/ui.js";
-import { moveText, script, t } from "../lib/i18n.js";
-import { TextField } from "../parts/fields.js";
-import { Guarded } from "../parts/guarded.js";
-import { IconButton } from "../parts/icon.js";
-import { Sheet } from "../parts/sheet.js";
-import { useTable } from "../table/context.js";
+import { HintButton } from "../../coach/ways-in.js";
+import { saysFei } from "../../lib/calls.js";
+import { classes, html, submits, useState } from "../../lib/ui.js";
+import { moveText, script, t } from "../../lib/i18n.js";
+import { TextField } from "../../parts/fields.js";
+import { Guarded } from "../../parts/guarded.js";
+import { IconButton } from "../../parts/icon.js";
+import { Sheet } from "../../parts/sheet.js";
+import { useTable } from "../../table/context.js";
 import { CallButton, OpenButton } from "./buttons.js";
 import { Picker } from "./picker.js";
 import { SpokenDock } from "./spoken.js";
 
-/** @typedef {{round: import("../lib/protocol.js").DaHuaRound}} Props */
+/** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
 
 /** @param {Props} props */
 export function Controls({ round }) {

@@ -1,12 +1,12 @@
 // A finished round, as it ends and when it is looked back on.
-import { Guarantee, ReviewButton } from "../coach/ways-in.js";
-import { html } from "../lib/ui.js";
-import { t } from "../lib/i18n.js";
-import { useTable } from "../table/context.js";
+import { Guarantee, ReviewButton } from "../../coach/ways-in.js";
+import { html } from "../../lib/ui.js";
+import { t } from "../../lib/i18n.js";
+import { useTable } from "../../table/context.js";
 import { Trail } from "./board.js";
 import { Count } from "./count.js";
 
-/** @param {{round: import("../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
+/** @param {{round: import("../../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
 export function Recap({ round, tv }) {
   const view = useTable();
   return html`${

@@ -1,7 +1,7 @@
 // A blue-and-white bowl, seen from above, with dice tumbling into it.
-import { html, range } from "../lib/ui.js";
-import { t } from "../lib/i18n.js";
-import { diceText, Die } from "../parts/die.js";
+import { html, range } from "../../lib/ui.js";
+import { t } from "../../lib/i18n.js";
+import { diceText, Die } from "../../parts/die.js";
 
 const PETALS = 20;
 

@@ -1,14 +1,14 @@
 // The call picker: a ladder with a column for each face and a row for each quantity. One tap
 // chooses both, so with the zhai switch and the button that sends it, no call takes more than three.
-import { parseCall, writeCall } from "../lib/calls.js";
-import { classes, html, range, useId, useLayoutEffect, useRef, useState } from "../lib/ui.js";
-import { moveText, t } from "../lib/i18n.js";
-import { Die } from "../parts/die.js";
-import { Choices } from "../parts/fields.js";
+import { parseCall, writeCall } from "../../lib/calls.js";
+import { classes, html, range, useId, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
+import { moveText, t } from "../../lib/i18n.js";
+import { Die } from "../../parts/die.js";
+import { Choices } from "../../parts/fields.js";
 
-/** @typedef {import("../lib/calls.js").Call} Call */
-/** @typedef {import("../lib/ui.js").Children} Children */
-/** @typedef {Pick<import("../lib/protocol.js").DaHuaRound, "last" | "most" | "options">} Position */
+/** @typedef {import("../../lib/calls.js").Call} Call */
+/** @typedef {import("../../lib/ui.js").Children} Children */
+/** @typedef {Pick<import("../../lib/protocol.js").DaHuaRound, "last" | "most" | "options">} Position */
 
 /** The faces in the order that the columns keep all evening. @param {Position} position */
 function columns({ options }) {

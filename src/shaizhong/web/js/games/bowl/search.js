@@ -1,8 +1,8 @@
 // Finding a throw by its dice, its name or its meaning, however they are typed.
-import { t } from "../lib/i18n.js";
+import { t } from "../../lib/i18n.js";
 import { glosses } from "./wording.js";
 
-/** @typedef {import("../lib/protocol.js").ThrowTable["throws"][number]} Row */
+/** @typedef {import("../../lib/protocol.js").ThrowTable["throws"][number]} Row */
 
 const FACES = ["1⚀一幺么壹", "2⚁二两兩贰貳", "3⚂三叁參", "4⚃四肆", "5⚄五伍", "6⚅六陆陸"];
 

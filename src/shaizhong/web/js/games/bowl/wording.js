@@ -1,20 +1,21 @@
-// How a throw of the old games is told.
-import { script, t, words } from "../lib/i18n.js";
-import { diceText } from "../parts/die.js";
+// How the old games' throws and results are told.
+import { script, t, words } from "../../lib/i18n.js";
+import { net, signed } from "../../lib/scores.js";
+import { diceText } from "../../parts/die.js";
 
-/** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
-/** @typedef {import("../lib/protocol.js").Throw} Throw */
-/** @typedef {import("../table/context.js").Wording} Wording */
+/** @typedef {import("../../lib/protocol.js").BowlRound} BowlRound */
+/** @typedef {import("../../lib/protocol.js").Throw} Throw */
+/** @typedef {import("../../table/context.js").Wording} Wording */
 
-/** @param {import("../lib/protocol.js").ThrowName} name */
+/** @param {import("../../lib/protocol.js").ThrowName} name */
 export const characters = (name) => (script() === "zh-Hant" ? name.traditional : name.simplified);
 
-/** What a name means, in each language. @param {import("../lib/protocol.js").ThrowName} name */
+/** What a name means, in each language. @param {import("../../lib/protocol.js").ThrowName} name */
 export function glosses({ gloss, gloss_simplified, gloss_traditional }) {
   return { en: gloss, "zh-Hans": gloss_simplified, "zh-Hant": gloss_traditional };
 }
 
-/** @param {import("../lib/protocol.js").ThrowName} name */
+/** @param {import("../../lib/protocol.js").ThrowName} name */
 export function gloss(name) {
   const meaning = glosses(name)[words.value.language];
   return name.tentative ? t("throw.tentative", { gloss: meaning }) : meaning;
@@ -70,4 +71,22 @@ export function throwSentence(thrown, round, wording) {
   return [`${threw} ${diceText(thrown.dice)}`, title, ...outcome(thrown, round, wording)].join(
     t("throw.separator"),
   );
+}
+
+/** @param {BowlRound} round */
+export const scoresWithAnte = ({ scores, ante }) => scores.map((score) => ({ ...score, ante }));
+
+/** Who did best: by the net where there is a pot, else by what was won.
+ * @param {BowlRound} round @param {Wording} wording */
+export function leaders(round, { name, amount }) {
+  const rows = scoresWithAnte(round);
+  const measure = round.pot === null ? (/** @type {{won: number}} */ row) => row.won : net;
+  const count = Math.max(...rows.map(measure));
+  const names = rows.filter((row) => measure(row) === count).map((row) => name(row.player));
+  if (round.pot === null) {
+    return count
+      ? t("bowl.won_most", { names, amount: amount(count, round.unit) })
+      : t("bowl.nobody_won");
+  }
+  return t("bowl.ahead", { names, net: signed(count) });
 }

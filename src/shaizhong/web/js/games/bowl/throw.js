@@ -1,14 +1,14 @@
 // A throw's name and what came of it: large for the latest, a line each for the rest.
-import { html } from "../lib/ui.js";
-import { script, t } from "../lib/i18n.js";
-import { Dice } from "../parts/die.js";
-import { useTable } from "../table/context.js";
+import { html } from "../../lib/ui.js";
+import { script, t } from "../../lib/i18n.js";
+import { Dice } from "../../parts/die.js";
+import { useTable } from "../../table/context.js";
 import { characters, gloss, outcome } from "./wording.js";
 
-/** @typedef {import("../lib/protocol.js").BowlRound} BowlRound */
-/** @typedef {import("../lib/protocol.js").Throw} Throw */
+/** @typedef {import("../../lib/protocol.js").BowlRound} BowlRound */
+/** @typedef {import("../../lib/protocol.js").Throw} Throw */
 
-/** @param {{thrown: import("../lib/protocol.js").Worth}} props */
+/** @param {{thrown: import("../../lib/protocol.js").Worth}} props */
 export function ThrowName({ thrown: { name, kind } }) {
   if (!name) return html`<b class="throw-name plain">${t(`kind.${kind}`)}</b>`;
   return html`<b class="throw-name" lang=${script()}>${characters(name)}</b>

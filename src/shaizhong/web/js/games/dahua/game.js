@@ -1,0 +1,44 @@
+// Da Hua, as the shared screens see it.
+import { moveText, t } from "../../lib/i18n.js";
+import { lazy } from "../../lib/lazy.js";
+import { net } from "../../lib/scores.js";
+import { reason, verdict } from "./wording.js";
+
+/** @type {import("../descriptor.js").Game<import("../../lib/protocol.js").DaHuaRound>} */
+export const dahua = {
+  position: 1,
+  Screen: lazy(async () => (await import("./round.js")).DaHua),
+  Recap: lazy(async () => (await import("./reveal.js")).Recap),
+  headline: verdict,
+  voidNote: verdict,
+  commentary(round, earlier, wording) {
+    const lines = round.moves
+      .slice(earlier?.moves.length)
+      .map(({ player, move }) =>
+        t("trail.move", { name: wording.name(player), move: moveText(move) }),
+      );
+    if (!round.result) return { lines, cue: lines.length ? "call" : undefined };
+    return { lines: [...lines, reason(round, wording), verdict(round, wording)], cue: "open" };
+  },
+  simultaneousPhases: ["shaking"],
+  turnText({ spoken, starter, phase, awaited }, { about }) {
+    if (spoken) return about("turn.aloud", starter);
+    return about(phase === "pi" ? "turn.pi" : "turn.now", awaited[0]);
+  },
+  awards: [
+    { name: "winner", seal: "魁", measure: net, inUnits: true },
+    { name: "opener", seal: "眼", measure: (row) => row.good_opens },
+    { name: "bluffer", seal: "吹", measure: (row) => row.caught },
+  ],
+  spoken: true,
+  coach: true,
+  presets: true,
+  guide: {
+    words: "rules",
+    sections: ["round", "calls", "example", "zhai", "house", "rulings", "history", "sources"],
+    links: [
+      ["/learn", "home.learn"],
+      ["/say", "sheet.say"],
+    ],
+  },
+};
