@@ -42,7 +42,7 @@ def test_back_closes_a_sheet_that_replaced_another(ann, party):
 def test_sheets_closed_in_other_ways_leave_nothing_to_go_back_through(ann, party):
     ann.tap("Menu", "Close", "Menu")
     ann.page.keyboard.press("Escape")
-    ann.ask_to(".kai")
+    ann.ask_to(".open-button")
     party.play("3x4")
     expect(ann("dialog")).to_have_count(0)
     ann.tap("Menu", "Leave my seat", "Leave my seat")

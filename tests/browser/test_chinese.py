@@ -50,7 +50,7 @@ def test_every_screen_of_the_tour(visit, server, walk):
         for language in LOCALES:
             visitor.switch_language(language)
             # The tour acts in English, so its announcements are. The tests below hear Chinese ones.
-            for text in latin(visitor, ".notices", ".unseen[aria-live]"):
+            for text in latin(visitor, ".notices", ".visually-hidden[aria-live]"):
                 found.setdefault(text, screen)
         visitor.switch_language("en")
     assert found == {}

@@ -27,7 +27,7 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
     ann.sees(".verdict", "You lose")
     most = math.ceil(5000 + 5000 * find_book("").guarantee.exploitability) / 100
     ann.sees(".guarantee", f"more than {most:.2f}% of rounds")
-    assert {url.rpartition("/")[2] for url in fetched if "coach" in url} == {"ways-in.js"}
+    assert {url.rpartition("/")[2] for url in fetched if "coach" in url} == {"table-controls.js"}
 
     ann.tap("Why did I lose?")
     expect(ann(".judged[open] [data-source=book]")).to_be_visible(**COMPILING)

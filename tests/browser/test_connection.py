@@ -176,7 +176,7 @@ def test_nothing_that_others_see_depends_on_a_hidden_cup(visit, gather):
     def seen_with(hidden):
         party = gather()
         party.show(screens["ann"])
-        screens["tv"].go(f"/t/{party.code}/tv").sees(".gathering", "Waiting for Ann")
+        screens["tv"].go(f"/t/{party.code}/tv").sees(".tv-lobby", "Waiting for Ann")
         party.start("13356", hidden)
         party.play("3x3", "3x5")
         seen = [screens["ann"].record()]
@@ -184,7 +184,7 @@ def test_nothing_that_others_see_depends_on_a_hidden_cup(visit, gather):
             screen.sees(".saying", "sān gè wǔ")
             assert not any(",".join(hidden) in frame for frame in frames[name])
             state = json.loads(next(f for f in reversed(frames[name]) if '"state"' in f))
-            seen += [json.dumps([state["table"], state["you"]]), screen(".felt").inner_html()]
+            seen += [json.dumps([state["table"], state["you"]]), screen(".play-area").inner_html()]
         return [text.replace(party.code, "CODE") for text in seen]
 
     assert seen_with("23555") == seen_with("11246")

@@ -84,7 +84,7 @@ def test_a_lone_cups_dice_stay_once_seen(ann):
     ann.tap("Lift")
     expect(ann(".saucer .dice")).to_have_accessible_name(", ".join(seen))
     ann.tap("Shake again")
-    ann.sees(".dock", "Shake 3.")
+    ann.sees(".action-bar", "Shake 3.")
     expect(ann(".saucer .die")).to_have_count(0)
 
 
@@ -116,7 +116,7 @@ def test_the_picker_starts_lowest_stays_put_and_takes_three_taps(ann, gather):
     party.show(ann).sees(".turn", "Your turn")
 
     def places():
-        return [ann(part).bounding_box() for part in (".ladder", ".kai", ".call-button")]
+        return [ann(part).bounding_box() for part in (".ladder", ".open-button", ".call-button")]
 
     at_first = places()
     expect(ann(".call-button")).to_have_accessible_name("Call 3 twos")
@@ -145,15 +145,15 @@ def test_open_needs_a_hold_or_a_second_tap_and_never_hits_a_newer_call(ann, gath
     party.start()
     party.play("4x2", "4x3")
     ann.page.clock.install()
-    ann.finger.aim(party.show(ann)(".kai"))
+    ann.finger.aim(party.show(ann)(".open-button"))
     stop_time(ann)
-    ann(".kai").tap()
+    ann(".open-button").tap()
     ann.sees("dialog", "Open Bo’s 4 threes?")
     party.play("4x4", first=2)
     expect(ann("dialog")).to_have_count(0)
 
     ann.page.clock.run_for(500)
-    with ann.holding(".kai"):
+    with ann.holding(".open-button"):
         ann.page.clock.run_for(700)
     ann.sees(".verdict", "You opened 4 fours")
 
@@ -206,7 +206,7 @@ def test_a_round_can_be_played_by_keyboard_and_followed_by_ear(ann, gather):
     party.hears("4x3")
     party.play("5x5", first=1)
     ann.sees(".commentary", "Bo: 5 fives. Your turn")
-    tab_to(".kai")
+    tab_to(".open-button")
     keys.press("Enter")
     tab_to(".danger")
     keys.press("Enter")

@@ -60,7 +60,7 @@ def test_a_long_name_leaves_the_turn_line_whole(visit, gather, name):
     ann.sees(".turn", f"{name}’s turn")
     for language in in_each_language(ann):
         assert cut_off(ann, ".turn > *") == [], language
-        assert overlapped(ann, ".felt > *", by=".dock") == [], language
+        assert overlapped(ann, ".play-area > *", by=".action-bar") == [], language
 
 
 @pytest.mark.parametrize("height", [640, 560])
@@ -70,7 +70,7 @@ def test_the_place_to_hold_is_clear_of_the_cup(ann, gather, height):
     party.play("14x2")
     party.show(ann).page.set_viewport_size({"width": 360, "height": height})
     for language in in_each_language(ann):
-        assert overlapped(ann, ".cup-place, .board, .dock", by=".peek") == [], language
+        assert overlapped(ann, ".cup-place, .board, .action-bar", by=".peek") == [], language
 
 
 @pytest.mark.parametrize("players", [3, 5, 12])

@@ -13,7 +13,7 @@ def test_a_watcher_joins_between_rounds(ann, gather):
     ann.tap("Sit down")
     ann.field("Your name").fill("Ann")
     ann.tap("Sit down")
-    ann.sees(".dock", "You play from the next round")
+    ann.sees(".action-bar", "You play from the next round")
     party.play("open", first=1)
     ann.tap("Next round")
     expect(ann(".seat-name")).to_have_text(["Bo", "Cy", "Ann"])
@@ -71,7 +71,7 @@ def test_spoken_mode_counts_keeps_the_tally_and_can_be_voided(ann, gather):
     ann.tap("Show a straight and shake again")
     ann.sees(".trail", "straight")
     assert ann.dice() == "13356"
-    ann.touch(".kai")
+    ann.touch(".open-button")
     ann.field("Called by").select_option(label="Bo")
     ann.pick("6x3")
     ann.tap("Lift the cups 6 threes")
@@ -81,7 +81,7 @@ def test_spoken_mode_counts_keeps_the_tally_and_can_be_voided(ann, gather):
 
     party.do(0, "configure", rules="max-stake=4")
     party.start()
-    ann.touch(".kai")
+    ann.touch(".open-button")
     ann.pick("4x2")
     ann.switch("Stake ×4")
     ann.switch("I gave up")
@@ -126,7 +126,7 @@ def test_the_big_screen_shows_no_dice_even_in_a_players_browser(ann, gather):
     party.play("3x3")
     expect(ann(".to-beat")).to_have_accessible_name("3 threes")
     expect(ann(".qr")).to_be_visible()
-    expect(ann(".cup, .dice, .dock")).to_have_count(0)
+    expect(ann(".cup, .dice, .action-bar")).to_have_count(0)
     party.play("open", first=1)
     ann.sees(".verdict", "Bo loses 1 point")
     assert ann.standings()["Bo"] == ["1", "0", "1"]

@@ -39,7 +39,7 @@ def test_everybody_sees_a_reveal_though_the_next_round_starts_at_once(visit, gat
 def test_a_caller_enters_a_pi_called_aloud(ann, gather, ending, last_tap, verdict, reason):
     party = gather(["Ann", "Bo", "Cy"], rules="max-stake=4", spoken=True)
     party.start("22334", "22334", "22334")
-    party.show(ann).touch(".kai.wide")
+    party.show(ann).touch(".open-button.wide")
     ann.field("Called by").select_option(label="Me")
     ann.field("Pi said by").select_option(label="Cy")
     ann.pick("9x6")
@@ -56,7 +56,7 @@ def test_a_caller_is_not_asked_to_open_their_own_call(ann, gather):
     party = gather(rules="max-stake=2")
     party.start("22334", "22334")
     party.play("4x2", "pi")
-    party.show(ann).ask_to(".kai:not(.pi)")
+    party.show(ann).ask_to(".open-button:not(.pi)")
     ann.sees("dialog", "Stand by your 4 twos, and lift the cups for 2 points?")
     ann.tap("Open")
     ann.sees(".verdict", "Bo said pi to 4 twos, and you lifted the cups.")

@@ -18,10 +18,11 @@ _SERIOUS = """async () => {
 
 # Only a trail of calls may scroll sideways, and a game in play must not scroll at all.
 _SPILLS = """() => {
-    const boxes = [...document.querySelectorAll("html, .room, .scroll, .sheet-body, .ladder")];
+    const selector = "html, .screen-body, .scroll, .sheet-body, .ladder";
+    const boxes = [...document.querySelectorAll(selector)];
     const wide = boxes.filter((box) => box.scrollWidth > box.clientWidth + 1);
     const tall = boxes.filter(
-        (box) => box.matches(".room:has(.play)") && box.scrollHeight > box.clientHeight + 1,
+        (box) => box.matches(".screen-body:has(.play)") && box.scrollHeight > box.clientHeight + 1,
     );
     return [...wide, ...tall].map((box) => box.className || box.tagName);
 }"""

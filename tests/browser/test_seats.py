@@ -127,7 +127,7 @@ def test_a_locked_table_comes_back_after_every_token_is_lost(visit, gather, serv
     assert "as host" in printed("grant", party.code, claim_number(ann), "--db", server.db)
     bo.sees(".banners", "Show Ann, the host, the number")
     ann.tap("Somebody asks for Bo’s seat", "Give the seat")
-    bo.sees(".dock", "Waiting for Ann to start")
+    bo.sees(".action-bar", "Waiting for Ann to start")
 
 
 def test_all_are_told_who_takes_over_from_a_host_who_changed_browsers(visit, ann, gather):

@@ -94,8 +94,8 @@ def test_letting_go_of_open_presses_nothing_at_a_table(ann, gather):
     party = gather()
     party.start()
     party.play("3x2", "3x3")
-    point = party.show(ann).finger.aim(ann(".kai"))
-    point["x"] = ann(".kai").bounding_box()["x"] + 25
+    point = party.show(ann).finger.aim(ann(".open-button"))
+    point["x"] = ann(".open-button").bounding_box()["x"] + 25
     ann.finger.down(point)
     ann.finger.aim(ann.button("Tally"))
     assert is_at(ann, point, "[aria-label=Tally]")
@@ -105,10 +105,10 @@ def test_letting_go_of_open_presses_nothing_at_a_table(ann, gather):
 
 
 def test_letting_go_of_open_does_not_skip_the_lessons_count(ann):
-    point = ann.go("/learn?step=open").finger.aim(ann(".kai"))
+    point = ann.go("/learn?step=open").finger.aim(ann(".open-button"))
     ann.finger.down(point)
     ann.finger.aim(ann.button("Next"))
-    assert is_at(ann, point, ".dock button")
+    assert is_at(ann, point, ".action-bar button")
     ann.finger.up()
     ann.tap("Language and preferences")
     ann.sees(".teacher", "6/7")

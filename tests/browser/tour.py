@@ -63,7 +63,7 @@ def da_hua(visitor, server, players):
         yield "join"
         party.show(visitor)
         yield "lobby"
-        yield from _tv(visitor, party, "tv-lobby", ".gathering")
+        yield from _tv(visitor, party, "tv-lobby", ".tv-lobby")
         party.start(*_cups(players))
         visitor.sees(".turn", "Your turn")
         yield "first-call"
@@ -127,9 +127,9 @@ def house_rules(visitor, server, players):
         yield "gave-up"
         party.do(0, "configure", spoken=True)
         party.start()
-        expect(visitor(".kai.wide")).to_be_visible()
+        expect(visitor(".open-button.wide")).to_be_visible()
         yield "spoken"
-        visitor.touch(".kai.wide")
+        visitor.touch(".open-button.wide")
         yield "spoken-open"
 
 
@@ -175,7 +175,7 @@ def watching(visitor, server, players):
         party.play(f"{len(party.phones) + 1}x2", "open")
         party.start()
         visitor.go(f"/t/{party.code}").tap("Just watch")
-        visitor.sees(".dock", "You are watching")
+        visitor.sees(".action-bar", "You are watching")
         yield "watching"
         yield from _sheet(visitor, "join", "input", "Sit down")
         for name, opener in (("invite", ".code-chip"), ("last-round", ".trail button")):

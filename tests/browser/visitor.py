@@ -154,7 +154,7 @@ class Visitor:
         self.touch(f"{button}:enabled")
 
     def open(self):
-        self.ask_to(".kai:not(.pi)")
+        self.ask_to(".open-button:not(.pi)")
         self.tap("Open")
 
     def dice(self):

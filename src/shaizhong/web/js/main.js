@@ -1,3 +1,4 @@
+// The entry point: loads the words, then draws the screen for the current address.
 import { wakeOnTouch } from "./lib/cues.js";
 import { Failed } from "./lib/lazy.js";
 import { Notices } from "./lib/notices.js";

@@ -18,11 +18,11 @@ const anyPuzzle = (preset) => `/puzzles/${preset}/${Math.floor(Math.random() * S
 /** The address names the puzzle, so that it can be shared. @param {{preset?: string, seed?: string}} props */
 export function Puzzles({ preset = "dahua", seed }) {
   useLayoutEffect(() => void (seed || go(anyPuzzle(preset), { replace: true })), []);
-  return seed && html`<${Posed} preset=${preset} seed=${Number(seed)} />`;
+  return seed && html`<${FetchedPuzzle} preset=${preset} seed=${Number(seed)} />`;
 }
 
 /** @param {{preset: string, seed: number}} props */
-function Posed({ preset, seed }) {
+function FetchedPuzzle({ preset, seed }) {
   const id = `${preset}/${seed}`;
   const { answer, standIn } = useCoach(`/page/puzzles/${id}`);
   return html`<${Frame} title=${t("puzzle.title", { number: String(seed) })}>

@@ -29,7 +29,7 @@ const FIRST_TURN = STEPS.indexOf("raise");
 export function Lesson() {
   /** @type {Script | undefined} */
   const script = useJson("/page/lesson");
-  return html`<${Frame} title=${t("home.learn")} class="room" fill>
+  return html`<${Frame} title=${t("home.learn")} class="screen-body" fill>
     ${script ? html`<${Steps} ...${script} />` : html`<${Loading} />`}
   <//>`;
 }
@@ -60,27 +60,27 @@ function Steps({ dice, turns, round }) {
     <p>${aside || t(`lesson.${step}`)}</p>
   </div>`;
 
-  if (step === "done") return html`${teacher}<${Onward} />`;
+  if (step === "done") return html`${teacher}<${NextSteps} />`;
   if (step === "count") {
     return html`${teacher}
       <section class="scroll reveal" tabindex="0" aria-label=${t("reveal.label")}>
         <div class="column"><${Count} round=${round} wording=${said} /></div>
       </section>
-      <div class="dock stack" data-meaning=${step}><button class="button primary big"
+      <div class="action-bar stack" data-meaning=${step}><button class="button primary big"
         onClick=${next}>${t("lesson.next")}</button></div>`;
   }
   /** @param {string | undefined} chosen */
   const actions = (chosen) =>
     html`<div class="actions">
       <${OpenButton} key=${step} onConfirm=${() => play("open")}
-        question=${t("dock.open.question", { name: said.name(0), call: moveText(turn.last), amount: said.amount(1) })} />
+        question=${t("controls.open.question", { name: said.name(0), call: moveText(turn.last), amount: said.amount(1) })} />
       <${CallButton} move=${chosen} onCall=${play} />
     </div>`;
   // Zhai waits until the end, so the switch is left out.
   const position = turn && { ...round, last: turn.last, options: { ...round.options, wild: "" } };
   const peeked = () => step === "peek" && setAside(t("lesson.peeked"));
   return html`<div class="play">
-    <div class="felt">
+    <div class="play-area">
       ${teacher}
       <${Stage} class=${!turn && "cup-only"}>
         ${
@@ -94,7 +94,7 @@ function Steps({ dice, turns, round }) {
           onPeek=${peeked} />
       <//>
     </div>
-    <div class="dock stack" data-meaning=${step}>
+    <div class="action-bar stack" data-meaning=${step}>
       ${
         turn
           ? html`<${Picker} calls=${turn.calls} position=${position}>${actions}<//>`
@@ -105,7 +105,7 @@ function Steps({ dice, turns, round }) {
   </div>`;
 }
 
-function Onward() {
+function NextSteps() {
   const bots = useSetup()?.bots ?? [];
   const { create, busy } = useCreate();
   return html`<div class="scroll"><div class="column stack">
@@ -116,7 +116,7 @@ function Onward() {
       )}
       <a class="button" href="/rules/dahua">${t("sheet.howto")}</a>
     </div></div>
-    <div class="dock stack">
+    <div class="action-bar stack">
       <button class="button primary big" disabled=${busy}
         onClick=${() => create(againstBot("dahua", bots))}>${t("home.play")}</button>
     </div>`;

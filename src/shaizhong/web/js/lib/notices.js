@@ -30,6 +30,6 @@ export function Notices() {
   const said = useStore(commentary);
   return html`<div class="notices">
     <div role="alert">${text && html`<p class="toast" onClick=${() => toast("")}>${text}</p>`}</div>
-    <div class="unseen commentary" aria-live="polite"><p key=${said.id}>${said.text}</p></div>
+    <div class="visually-hidden commentary" aria-live="polite"><p key=${said.id}>${said.text}</p></div>
   </div>`;
 }

@@ -1,3 +1,4 @@
+// The icons, each one SVG path, and a button that shows only an icon.
 import { html } from "../lib/ui.js";
 
 const PATHS = {

@@ -1,3 +1,4 @@
+// The controls for this browser's own preferences: language, sound and the like.
 import { askForMotion, useVoice } from "../lib/device.js";
 import { toastRefusal } from "../lib/notices.js";
 import { prefs } from "../lib/prefs.js";

@@ -33,7 +33,7 @@ export function Home() {
       <div class="hero-art"><${CupArt} />${[1, 4, 5].map((face) => html`<${Die} face=${face} />`)}</div>
       <p>${t("home.tagline")}</p>
     </div>
-    <div class="stack home-ways">
+    <div class="stack home-actions">
       <${QuickGame} />
       <a class="button big" href="/new"><${Icon} name="people" />${t("home.new")}</a>
       <${JoinByCode} />

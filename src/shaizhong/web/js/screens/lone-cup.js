@@ -35,11 +35,11 @@ export function LoneCup() {
   };
   // Once the dice have been seen they are in play, and a knock must not change them.
   const rattle = () => cup.seen || setCup(shaken(cup.dice.length, cup.shakes));
-  return html`<${Frame} title=${t("home.cup")} class="room" fill>
+  return html`<${Frame} title=${t("home.cup")} class="screen-body" fill>
     <${Stage} class="cup-only">
       <${Cup} dice=${cup.dice} lifted=${lifted} shake=${presses} onRattle=${rattle} onPeek=${see} />
     <//>
-    <div class="dock stack">
+    <div class="action-bar stack">
       <p class="aside" role="status">${t(cup.seen ? "lone.seen" : "lone.fresh", { number: cup.shakes })}</p>
       <${Select} inline label=${t("option.dice")} value=${String(cup.dice.length)}
         choices=${range(1, 6).map((count) => ({ value: String(count), label: count }))}

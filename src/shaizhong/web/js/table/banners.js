@@ -15,7 +15,7 @@ export function Banners() {
   useNoticeOnBecoming(isHost, "host.now_you");
   useNoticeOnBecoming(you.removed, "watch.removed");
   return html`<div class="banners" aria-live="polite">
-    <${Trouble} /><${SeatChanges} /><${HostAway} /><${Claims} />
+    <${OfflineBanner} /><${SeatChanges} /><${HostAway} /><${Claims} />
   </div>`;
 }
 
@@ -28,7 +28,7 @@ function useNoticeOnBecoming(is, key) {
   }, [is]);
 }
 
-function Trouble() {
+function OfflineBanner() {
   const { table, online, storage, busy } = useTable();
   const [lost, setLost] = useState(false);
   useEffect(() => {
@@ -37,7 +37,7 @@ function Trouble() {
     return () => clearTimeout(timer);
   }, [online]);
   if (online && storage) return null;
-  return html`<div class="banner trouble">
+  return html`<div class="banner offline">
     <p>${t(storage ? "table.offline" : "table.storage_away")} ${busy && html`<b>${t("table.queued")}</b>`}</p>
     ${lost && storage && html`<p>${t("table.new_address", { code: table.code })}</p>`}
   </div>`;

@@ -1,5 +1,5 @@
 // The rules in force, each explained in a line, for anyone to look up at any time.
-import { Guarantee } from "../coach/ways-in.js";
+import { Guarantee } from "../coach/table-controls.js";
 import { gameOf } from "../games/lookup.js";
 import { html } from "../lib/ui.js";
 import { hasWords, t } from "../lib/i18n.js";

@@ -21,7 +21,7 @@ export function Invite() {
   const share = () => navigator.share({ url }).catch(() => {});
   return html`<div class="invite">
     <${QrCode} />
-    <div class="invite-ways">
+    <div class="invite-actions">
       <p><small>${t("invite.code")}</small><b class="code">${table.code}</b></p>
       <p class="link" ref=${link}>${url}</p>
       ${

@@ -1,11 +1,11 @@
 // A table before its first round.
-import { Guarantee } from "../coach/ways-in.js";
+import { Guarantee } from "../coach/table-controls.js";
 import { gameOf } from "../games/lookup.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
-import { StartButton } from "./dock.js";
+import { StartButton } from "./action-bar.js";
 import { gameAndRules } from "./house-rules.js";
 import { Invite } from "./invite.js";
 import { Players } from "./players.js";
@@ -36,5 +36,5 @@ export function Lobby() {
         <${Guarantee} />
       </div>
     </div></div>
-    <div class="dock stack"><${StartButton} /></div>`;
+    <div class="action-bar stack"><${StartButton} /></div>`;
 }

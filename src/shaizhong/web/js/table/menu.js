@@ -1,4 +1,4 @@
-// The table's menu: the sheets, the host's commands, and the ways out.
+// The table's menu: its sheets, the host's commands, and leaving.
 import { gameOf } from "../games/lookup.js";
 import { request } from "../lib/http.js";
 import { toastRefusal } from "../lib/notices.js";

@@ -5,7 +5,7 @@ import { t } from "../lib/i18n.js";
 import { TextField } from "../parts/fields.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
-import { holdsSeat } from "./dock.js";
+import { holdsSeat } from "./action-bar.js";
 
 /** One tap seats a first-time visitor under a stock name. @param {{name: string}} player */
 export const isUnnamed = ({ name }) => name === t("name.default");

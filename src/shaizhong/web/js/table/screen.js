@@ -15,9 +15,9 @@ import { Play, useRoundTitle } from "./play.js";
 import { Summary } from "./summary.js";
 
 /** @param {{code: string}} props */
-export const TableScreen = ({ code }) => html`<${Connected} code=${code}><${Room} /><//>`;
+export const TableScreen = ({ code }) => html`<${Connected} code=${code}><${TableLayout} /><//>`;
 
-function Room() {
+function TableLayout() {
   const { table, you, me, seated, show, online } = useTable();
   const [watching, setWatching] = useState(() => recall("watching", "") === table.code);
   const others = seated.filter((player) => player !== me).map((player) => player.name);
@@ -39,12 +39,12 @@ function Room() {
   return html`<div class="frame fill table" data-online=${online}>
     <header class="bar">
       <button class="code-chip" onClick=${() => show("invite")}>
-        <${Icon} name="qr" /><span class="unseen">${t("sheet.invite")} </span>${table.code}
+        <${Icon} name="qr" /><span class="visually-hidden">${t("sheet.invite")} </span>${table.code}
       </button>
       <h1>${title}</h1>
       <${IconButton} icon="book" label=${t("sheet.rules")} onClick=${() => show("rules")} />
       <${IconButton} icon="menu" label=${t("sheet.menu")} onClick=${() => show("menu")} />
     </header>
-    <main class="room"><${Banners} />${content()}</main>
+    <main class="screen-body"><${Banners} />${content()}</main>
   </div>`;
 }

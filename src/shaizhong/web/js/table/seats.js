@@ -25,7 +25,7 @@ export function Seats({ players, awaited, line }) {
       return html`<li key=${id} class=${classes("seat", id === you.player && "me")}
         aria-current=${awaited.includes(id)} title=${name(id)}>
         <bdi class="seat-name">${name(id)}</bdi>
-        ${id === you.player && html`<span class="unseen">${t("player.you")}</span>`}
+        ${id === you.player && html`<span class="visually-hidden">${t("player.you")}</span>`}
         ${
           state &&
           html`<span class="seat-badge" role="img" aria-label=${state.label}><${Icon}

@@ -5,11 +5,11 @@ import { html } from "../lib/ui.js";
 import { list, t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
-import { StartButton } from "./dock.js";
+import { StartButton } from "./action-bar.js";
 import { RecordButton } from "./menu.js";
 import { hasRoundsToReview, talliesOf, Tally } from "./tally.js";
 
-export function Honours() {
+export function Awards() {
   const { table, name, amount } = useTable();
   const awards = GAME_NAMES.flatMap((game) =>
     gameOf(game).awards.map((award) => ({ ...award, game })),
@@ -40,7 +40,7 @@ export function Honours() {
 export function Summary() {
   const { table, show } = useTable();
   return html`<div class="scroll"><div class="column stack">
-      <${Honours} />
+      <${Awards} />
       <${Tally} />
       <button class="button" onClick=${() => show("history")}><${Icon}
         name="clock" />${t("sheet.history")}</button>
@@ -51,5 +51,5 @@ export function Summary() {
       }
       ${table.round && html`<${RecordButton} class="button" />`}
     </div></div>
-    <div class="dock stack"><${StartButton} /></div>`;
+    <div class="action-bar stack"><${StartButton} /></div>`;
 }

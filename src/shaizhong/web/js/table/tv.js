@@ -12,7 +12,7 @@ import { hasOptions, rulesName } from "./house-rules.js";
 import { QrCode } from "./invite.js";
 import { Play, useRoundTitle } from "./play.js";
 import { Seats } from "./seats.js";
-import { Honours } from "./summary.js";
+import { Awards } from "./summary.js";
 import { Tally } from "./tally.js";
 
 /** @param {{code: string}} props */
@@ -26,8 +26,8 @@ function Tv() {
   const chosen = table.round ?? table.settings;
   const subtitle = hasOptions(chosen) ? rulesName(chosen.rules) : t(`game.${chosen.game}`);
   const content = () => {
-    if (table.ended) return html`<div class="stack honours"><${Honours} /></div>`;
-    return table.round ? html`<${Play} round=${table.round} tv />` : html`<${Gathering} />`;
+    if (table.ended) return html`<div class="stack tv-awards"><${Awards} /></div>`;
+    return table.round ? html`<${Play} round=${table.round} tv />` : html`<${TvLobby} />`;
   };
   return html`<div class=${classes("tv", !table.round && "inviting")} data-online=${online}>
     <header class="bar">
@@ -35,7 +35,7 @@ function Tv() {
       <h1>${[...new Set([title, subtitle])].join(" · ")}</h1>
       <${PreferencesButton} />
     </header>
-    <main class="room"><${Banners} />${content()}</main>
+    <main class="screen-body"><${Banners} />${content()}</main>
     <aside class="tv-side" tabindex="0" aria-label=${t("sheet.tally")}>
       <div class="tv-invite">
         <${QrCode} />
@@ -47,11 +47,11 @@ function Tv() {
   </div>`;
 }
 
-function Gathering() {
+function TvLobby() {
   const { table, seated, name } = useTable();
   return html`<${Seats} players=${seated.map(({ id }) => id)} awaited=${[]}
       line=${(/** @type {number} */ id) => id === table.host && html`<small>${t("player.host")}</small>`} />
-    <div class="gathering">
+    <div class="tv-lobby">
       <${CupArt} />
       <p class="display">${t("lobby.waiting", { name: name(table.host) })}</p>
     </div>`;

@@ -5,8 +5,8 @@ import { diceText, Die } from "../../parts/die.js";
 
 const PETALS = 20;
 
-const Porcelain = () =>
-  html`<svg class="porcelain" viewBox="-100 -100 200 200" aria-hidden="true">
+const BowlArt = () =>
+  html`<svg class="bowl-art" viewBox="-100 -100 200 200" aria-hidden="true">
     <circle r="99" fill="#e9eeec" />
     <circle r="95.5" fill="none" stroke="#27478f" stroke-width="2" />
     <g fill="none" stroke="#27478f" stroke-width="1.5" stroke-linecap="round">
@@ -39,7 +39,7 @@ function resting(place, count, seed) {
 /** The dice tumble afresh whenever `seed` changes. @param {{dice: number[], seed: number}} props */
 export const Bowl = ({ dice, seed }) =>
   html`<div class="bowl" role="img" aria-label=${dice.length ? diceText(dice) : t("bowl.empty")}>
-    <${Porcelain} />
+    <${BowlArt} />
     ${dice.map(
       (
         face,

@@ -8,7 +8,7 @@ import { IconButton } from "../../parts/icon.js";
 import { Sheet } from "../../parts/sheet.js";
 import { Stage } from "../../parts/stage.js";
 import { useTable } from "../../table/context.js";
-import { BetweenRounds, Dock } from "../../table/dock.js";
+import { BetweenRounds, ActionBar } from "../../table/action-bar.js";
 import { Seats } from "../../table/seats.js";
 import { Turn } from "../../table/turn.js";
 import { Bowl } from "./bowl.js";
@@ -25,14 +25,14 @@ export function BowlGame({ round, tv }) {
     <${ThrowLog} round=${round} throws=${round.throws.slice(-5).reverse()} />
   </div>`;
   return html`<div class="play">
-    <div class="felt">
+    <div class="play-area">
       <${Seats} players=${round.order.flat()} awaited=${round.awaited}
         line=${(/** @type {number} */ id) => seatLine(round, id)} />
       <${Turn} round=${round} />
       <${LatestInBowl} round=${round} />
       <${Facts} round=${round} />
     </div>
-    ${!tv && html`<${Dock} round=${round} above=${log}><${Controls} round=${round} /><//>`}
+    ${!tv && html`<${ActionBar} round=${round} above=${log}><${Controls} round=${round} /><//>`}
   </div>`;
 }
 

@@ -1,5 +1,5 @@
 // What everyone may see of a round in play: the call to beat, and the calls so far.
-import { HintsChip } from "../../coach/ways-in.js";
+import { HintsChip } from "../../coach/table-controls.js";
 import { parseCall, saysFei } from "../../lib/calls.js";
 import { prefs } from "../../lib/prefs.js";
 import { classes, html, listen, useLayoutEffect, useRef } from "../../lib/ui.js";

@@ -9,11 +9,11 @@ import { Move } from "./call.js";
 export const CallButton = ({ move, fei, onCall }) =>
   html`<button class="button primary big call-button" aria-disabled=${!move}
     onClick=${() => move && onCall(move)}>
-    ${t("dock.call")} ${move && html`<${Move} move=${move} fei=${fei} />`}
+    ${t("controls.call")} ${move && html`<${Move} move=${move} fei=${fei} />`}
   </button>`;
 
 /** @param {{question: string, disabled?: boolean, onConfirm: () => void}} props */
 export const OpenButton = (props) =>
-  html`<${Guarded} hold class="kai" action=${t("dock.open")} ...${props}>
-    <b lang=${script()}>${t("glyph.open")}</b><small>${t("dock.hold")}</small>
+  html`<${Guarded} hold class="open-button" action=${t("controls.open")} ...${props}>
+    <b lang=${script()}>${t("glyph.open")}</b><small>${t("controls.hold")}</small>
   <//>`;

@@ -65,7 +65,7 @@ function Hand({ cup, place, name, called, loser }) {
       ${zeroed && html`<em>${t("reveal.zero")}</em>`}
     </span>
     <${Dice} dice=${sorted.map(({ face }) => face)} lit=${sorted.map(({ lit }) => lit)} />
-    <b class="hand-count"><span class="unseen">${t("reveal.gives")} </span>${cup.count}</b>
+    <b class="hand-count"><span class="visually-hidden">${t("reveal.gives")} </span>${cup.count}</b>
     <${CupArt} />
   </li>`;
 }

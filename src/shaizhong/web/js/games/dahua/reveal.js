@@ -1,5 +1,5 @@
 // A finished round, as it ends and when it is looked back on.
-import { Guarantee, ReviewButton } from "../../coach/ways-in.js";
+import { Guarantee, ReviewButton } from "../../coach/table-controls.js";
 import { html } from "../../lib/ui.js";
 import { t } from "../../lib/i18n.js";
 import { useTable } from "../../table/context.js";

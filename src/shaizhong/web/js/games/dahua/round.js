@@ -6,13 +6,13 @@ import { Cup } from "../../parts/cup.js";
 import { CupArt } from "../../parts/cup-art.js";
 import { Stage } from "../../parts/stage.js";
 import { useTable } from "../../table/context.js";
-import { BetweenRounds, Dock } from "../../table/dock.js";
+import { BetweenRounds, ActionBar } from "../../table/action-bar.js";
 import { Seats } from "../../table/seats.js";
 import { talliesOf } from "../../table/tally.js";
 import { Turn } from "../../table/turn.js";
 import { Board, Trail } from "./board.js";
 import { Move } from "./call.js";
-import { Controls } from "./dock.js";
+import { Controls } from "./controls.js";
 import { Recap } from "./reveal.js";
 
 /** @param {{round: import("../../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
@@ -39,7 +39,7 @@ export function DaHua({ round, tv }) {
   const cupOnly = round.spoken || round.phase === "shaking";
   const shakes = round.straights.filter(({ player }) => player === you.player).length;
   return html`<div class="play">
-    <div class="felt">
+    <div class="play-area">
       <${Seats} players=${round.players} awaited=${round.awaited} line=${line} />
       <${Turn} round=${round} />
       <${Stage} class=${cupOnly && "cup-only"}>
@@ -54,6 +54,6 @@ export function DaHua({ round, tv }) {
       <//>
       <${Trail} round=${round} />
     </div>
-    ${!tv && html`<${Dock} round=${round}><${Controls} round=${round} /><//>`}
+    ${!tv && html`<${ActionBar} round=${round}><${Controls} round=${round} /><//>`}
   </div>`;
 }

@@ -10,14 +10,14 @@ import { Picker } from "./picker.js";
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
 
 /** @param {Props} props */
-export function SpokenDock({ round }) {
+export function SpokenControls({ round }) {
   const { you, move } = useTable();
   const [opening, setOpening] = useState(false);
   return html`${
     round.options.straight === "reshake" &&
     html`<button class="button" onClick=${() => move("roll")}>${t("spoken.reshake")}</button>`
   }
-    <button class="kai wide" disabled=${!you.actions.includes("open")} onClick=${() => setOpening(true)}>
+    <button class="open-button wide" disabled=${!you.actions.includes("open")} onClick=${() => setOpening(true)}>
       <b lang=${script()}>${t("glyph.open")}</b><small>${t("spoken.open")}</small>
     </button>
     ${opening && html`<${Opening} round=${round} onClose=${() => setOpening(false)} />`}`;

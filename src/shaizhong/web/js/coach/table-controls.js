@@ -1,4 +1,4 @@
-// The ways to the coach from a table. This alone comes with the first load.
+// The coach's buttons and notices at a table. This alone of the coach comes with the first load.
 import { useJson } from "../lib/http.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";

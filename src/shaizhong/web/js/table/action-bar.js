@@ -15,10 +15,10 @@ export const holdsSeat = ({ me }) => Boolean(me?.seated && !me.stand_in);
 
 /** A round's controls for those who play in it, and a way in for the rest.
  * @param {{round: import("../lib/protocol.js").Round, above?: Children, children: Children}} props */
-export function Dock({ round, above, children }) {
+export function ActionBar({ round, above, children }) {
   const view = useTable();
   const playing = holdsSeat(view) && round.players.includes(view.you.player ?? -1);
-  return html`<div class=${classes("dock stack", playing && awaitsYou(round, view) && "awaited")}>
+  return html`<div class=${classes("action-bar stack", playing && awaitsYou(round, view) && "awaited")}>
     ${above}${playing ? children : html`<${SittingOut} />`}
   </div>`;
 }
@@ -79,7 +79,7 @@ export function StartButton() {
 
 export function BetweenRounds() {
   const { show } = useTable();
-  return html`<div class="dock between">
+  return html`<div class="action-bar between">
     <${IconButton} icon="tally" label=${t("sheet.tally")} onClick=${() => show("tally")} />
     <div class="stack"><${StartButton} /></div>
     <${IconButton} icon="people" label=${t("sheet.players")} onClick=${() => show("players")} />

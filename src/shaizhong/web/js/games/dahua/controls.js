@@ -1,5 +1,5 @@
 // A player's controls in each phase of a round. The server says which moves there are.
-import { HintButton } from "../../coach/ways-in.js";
+import { HintButton } from "../../coach/table-controls.js";
 import { saysFei } from "../../lib/calls.js";
 import { classes, html, submits, useState } from "../../lib/ui.js";
 import { moveText, script, t } from "../../lib/i18n.js";
@@ -10,7 +10,7 @@ import { Sheet } from "../../parts/sheet.js";
 import { useTable } from "../../table/context.js";
 import { CallButton, OpenButton } from "./buttons.js";
 import { Picker } from "./picker.js";
-import { SpokenDock } from "./spoken.js";
+import { SpokenControls } from "./spoken.js";
 
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
 
@@ -18,7 +18,7 @@ import { SpokenDock } from "./spoken.js";
 export function Controls({ round }) {
   if (round.phase === "shaking") return html`<${Shaking} round=${round} />`;
   return round.spoken
-    ? html`<${SpokenDock} round=${round} />`
+    ? html`<${SpokenControls} round=${round} />`
     : html`<${Calling} round=${round} />`;
 }
 
@@ -52,28 +52,28 @@ function Calling({ round }) {
   };
   const isOwn = round.caller === you.player;
   const idle = () => {
-    if (inPi) return t(may("open") ? "dock.answer_pi" : "dock.in_pi", fields);
-    if (round.awaited.includes(you.player ?? -1)) return t("dock.no_higher");
-    return t(may("open") ? "dock.may_open" : "dock.wait");
+    if (inPi) return t(may("open") ? "controls.answer_pi" : "controls.in_pi", fields);
+    if (round.awaited.includes(you.player ?? -1)) return t("controls.no_higher");
+    return t(may("open") ? "controls.may_open" : "controls.wait");
   };
   /** @param {string | undefined} chosen */
   const actions = (chosen) =>
     html`<div class=${classes("actions", hasPi && "with-pi")} data-meaning="${round.number}/${round.step}">
       <${OpenButton} key="open ${round.step}" disabled=${!may("open")}
-        question=${t(isOwn ? "dock.open.own" : inPi ? "dock.open.for" : "dock.open.question", fields)}
+        question=${t(isOwn ? "controls.open.own" : inPi ? "controls.open.for" : "controls.open.question", fields)}
         onConfirm=${() => move("open")} />
       ${
         hasPi &&
-        html`<${Guarded} key="pi ${round.step}" hold class="kai pi"
-        disabled=${!may("pi")} question=${t(inPi ? "dock.pi_back.question" : "dock.pi.question", fields)} action=${t(inPi ? "dock.pi_back" : "dock.pi")}
+        html`<${Guarded} key="pi ${round.step}" hold class="open-button pi"
+        disabled=${!may("pi")} question=${t(inPi ? "controls.pi_back.question" : "controls.pi.question", fields)} action=${t(inPi ? "controls.pi_back" : "controls.pi")}
         onConfirm=${() => move("pi")}>
-        <b lang=${script()}>劈</b><small>${t(inPi ? "dock.pi_back" : "dock.pi.note")}</small>
+        <b lang=${script()}>劈</b><small>${t(inPi ? "controls.pi_back" : "controls.pi.note")}</small>
       <//>`
       }
       ${
         may("give up")
-          ? html`<${Guarded} key="give up" class="button big" question=${t("dock.give_up.question", fields)}
-            action=${t("dock.give_up")} onConfirm=${() => move("give up")}>${t("dock.give_up")}<//>`
+          ? html`<${Guarded} key="give up" class="button big" question=${t("controls.give_up.question", fields)}
+            action=${t("controls.give_up")} onConfirm=${() => move("give up")}>${t("controls.give_up")}<//>`
           : html`<${CallButton} key="call" move=${chosen}
             fei=${chosen && saysFei(chosen, round.last)} onCall=${move} />`
       }
