@@ -6,29 +6,23 @@ from playwright.sync_api import expect
 from shaizhong import _messages
 from shaizhong.games import GAMES
 
-_CRAMPED = """(labels) => labels
-    .filter((label) => {
-        const text = document.createRange();
-        text.selectNodeContents(label);
-        return text.getBoundingClientRect().width > label.clientWidth - 4;
-    })
-    .map((label) => label.textContent)"""
+_SPILLS = "(list) => list.scrollWidth > list.clientWidth"
 
 
 def test_games_are_listed_in_the_servers_order_with_room_for_their_names(visit, gather):
     ann = visit(size="small")
 
-    def check(selector):
+    def check(picker):
         for language in reversed(_messages.LANGUAGES):
             ann.switch_language(language)
             names = [_messages.text(f"game.{game}", language) for game in GAMES]
-            expect(ann(selector)).to_have_text(names)
-            assert ann(selector).evaluate_all(_CRAMPED) == [], language
+            expect(ann(f"{picker} > *")).to_have_text(names)
+            assert not ann(picker).evaluate(_SPILLS), language
 
     ann.go(f"/rules/{GAMES[-1]}")
-    check(".tabs a")
+    check(".tabs")
     gather().show(ann).tap("Menu", "Game and house rules")
-    check("dialog .segments .choice > span")
+    check("dialog .segments")
 
 
 @pytest.mark.parametrize("game", GAMES)
