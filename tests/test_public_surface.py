@@ -4,17 +4,25 @@ To see the surface as it is: python -m tests.test_public_surface
 """
 
 import enum
+import hashlib
 import importlib
 import inspect
 import pkgutil
+import re
 from pathlib import Path
 
 import click
+import msgspec
+import pytest
 
 import shaizhong
 from shaizhong._cli import cli
 
-PROMISED = Path(__file__).parent / "data" / "public_surface.txt"
+_PRIVATE = re.compile(r"\((\d+: )?_")
+DATA = Path(__file__).parent / "data"
+PROMISED = DATA / "public_surface.txt"
+#: The surface of each release, which is never edited. The name ends in the release's commit.
+RELEASED = {"public_surface-5d37ffc.txt": "e7764b160cf4fe43"}
 
 
 def public_modules(package):
@@ -27,8 +35,11 @@ def public_modules(package):
 def described(name, value):
     """A line for the name and one for each argument, so that a new argument changes no line."""
     yield name
-    if not (inspect.isfunction(value) or inspect.ismethod(value)):
-        return
+    if inspect.isfunction(value) or inspect.ismethod(value):
+        yield from arguments_of(name, value)
+
+
+def arguments_of(name, value):
     arguments = [a for a in inspect.signature(value).parameters.values() if a.name != "self"]
     for place, argument in enumerate(arguments, 1):
         position = "" if argument.kind is argument.KEYWORD_ONLY else f"{place}: "
@@ -40,8 +51,10 @@ def members(name, class_):
     names = {n for base in ours for n in [*vars(base), *inspect.get_annotations(base)]}
     for member in sorted(n for n in names if not n.startswith("_")):
         yield from described(f"{name}.{member}", getattr(class_, member, None))
-    if "__init__" in names and not issubclass(class_, enum.Enum):
-        yield from list(described(name, class_.__init__))[1:]
+    if issubclass(class_, msgspec.Struct | tuple):
+        yield from (line for line in arguments_of(name, class_) if not _PRIVATE.search(line))
+    elif "__init__" in names and not issubclass(class_, enum.Enum):
+        yield from arguments_of(name, class_.__init__)
 
 
 def surface():
@@ -63,6 +76,18 @@ def surface():
 
 def test_the_public_surface_is_the_promised_one():
     assert set(surface()) == set(PROMISED.read_text("utf-8").splitlines())
+
+
+@pytest.mark.parametrize(("file", "digest"), RELEASED.items())
+def test_no_line_of_a_release_has_gone(file, digest):
+    lines = (DATA / "released" / file).read_text("utf-8").splitlines()
+    assert hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16] == digest
+    assert set(lines) - set(surface()) == set()
+
+
+def test_the_order_of_a_constructors_arguments_is_promised():
+    lines = {line.partition("Call")[2] for line in surface() if ".Call(" in line}
+    assert lines == {"(1: quantity)", "(2: face)", "(3: zhai=False)"}
 
 
 if __name__ == "__main__":
