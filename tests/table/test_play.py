@@ -1,7 +1,8 @@
 import pytest
 
-from shaizhong._table import automatic, events, playing
+from shaizhong._table import automatic, events
 from shaizhong._table.log import LogEntry, write_events
+from shaizhong.games import Action
 from shaizhong.notation import replay
 from tests.support.bench import Bench
 from tests.support.refusal import refused
@@ -94,7 +95,7 @@ def test_an_empty_seat_is_played_automatically_until_its_owner_is_back(how):
     bench.play("A 4x3")
     planned = automatic.bot_turn(bench.position, 1)
     bench.send("B", "join")
-    bench.transact(lambda tx: automatic.play_bots(tx, planned, [(2, playing.Action.OPEN)]))
+    bench.transact(lambda tx: automatic.play_bots(tx, planned, [(2, Action.OPEN)]))
     assert bench.round["awaited"] == [2]
 
 

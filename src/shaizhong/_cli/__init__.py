@@ -85,7 +85,7 @@ class _Commands(click.Group):
 @click.version_option(package_name="shaizhong", message="%(prog)s %(version)s")
 @click.pass_context
 def cli(context: click.Context) -> None:
-    """Chinese dice games: Da Hua (dahua), Zui Lü (zuilu) and Chu Hong (chuhong).
+    """Da Hua, the liar's dice of Chinese bars, and other Chinese dice games.
 
     With no command, runs serve.
     """

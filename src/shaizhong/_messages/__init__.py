@@ -20,10 +20,11 @@ from functools import cache
 from importlib.resources import files
 from typing import Final
 
+from shaizhong._written_call import split_call
+
 LANGUAGES: Final = ("en", "zh-Hans", "zh-Hant")
 
 _FIELD = re.compile(r"\{(\w+)(?::(\w+))?\}")
-_WRITTEN_CALL = re.compile(r"(\d+)x(\d+)( zhai)?")
 
 
 @cache
@@ -62,10 +63,11 @@ def _show(value: object, style: str | None, language: str) -> str:
     if style == "key":
         return text(str(value), language)
     if style == "move":
-        if call := _WRITTEN_CALL.fullmatch(str(value)):
+        if call := split_call(str(value)):
+            quantity, face, zhai = call
             # Nobody says zhai after 1s.
-            key = "move.zhai_call" if call[3] and call[2] != "1" else "move.call"
-            return text(key, language, quantity=call[1], face=call[2])
+            key = "move.zhai_call" if zhai and face != 1 else "move.call"
+            return text(key, language, quantity=quantity, face=face)
         return text("move." + str(value).replace(" ", "_"), language)
     if style == "option" and language != "en":
         return _option(str(value), language)

@@ -15,7 +15,7 @@ from shaizhong._server.room import Room
 from shaizhong._server.rooms import Rooms, from_storage
 from shaizhong._server.sockets import table_socket
 from shaizhong._store import Logs, load_history
-from shaizhong._table import NewTable, Refused, record_text, round_view
+from shaizhong._table import NewTable, Refused, RoundView, record_text, round_view
 from shaizhong.errors import ShaizhongError, Unreadable
 
 _ROUNDS_PER_PAGE: Final = 20
@@ -105,7 +105,7 @@ async def _rounds(request: Request) -> Response:
         before = min(before, int(asked))
     numbers = range(max(1, before - _ROUNDS_PER_PAGE), before)
 
-    def read(logs: Logs) -> list[dict[str, Any]]:
+    def read(logs: Logs) -> list[RoundView]:
         rounds = reversed(load_history(logs, table.code, numbers).rounds if numbers else [])
         return [round_view(round_, whole=True) for round_ in rounds if round_.number in numbers]
 

@@ -1,19 +1,23 @@
 """The sockets that one process has at one table."""
 
 from collections.abc import Container
-from typing import Final
+from typing import Final, cast
+
+from msgspec import Raw
 
 from shaizhong._server import wire
 from shaizhong._server.client import Client
 from shaizhong._server.services import now_ms
 from shaizhong._settings import Settings
 from shaizhong._store import Stored
-from shaizhong._table import Refused, Sockets, Table, table_view, your_view
+from shaizhong._table import Refused, Sockets, Table, TableView, table_view, your_view
 
 _SOCKETS_PER_TOKEN: Final = 8
 
 
 class Broadcast:
+    """Admits a table's sockets, and sends each of them its own view of every change."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.clients: list[Client] = []
@@ -48,10 +52,11 @@ class Broadcast:
         """Send the state: the part that everybody sees is written once."""
         if not self.clients:
             return
-        table = wire.write(table_view(stored.position, self._settings))
-        shared = f'{{"type":"state","seq":{stored.seq},"now":{now_ms()},"table":{table},"you":'
+        table = cast(TableView, Raw(wire.write(table_view(stored.position, self._settings))))
+        now = now_ms()
         for client in [only] if only else self.clients:
-            client.show(f"{shared}{wire.write(your_view(stored.position, client.token_hash))}}}")
+            you = your_view(stored.position, client.token_hash)
+            client.show(wire.write(wire.State(stored.seq, now, table, you)))
 
     def report_storage(self, ok: bool) -> None:
         if ok != self._storage_ok:

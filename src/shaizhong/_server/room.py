@@ -40,6 +40,8 @@ _CATCH_UP: Final = Job()
 
 
 class Room:
+    """Feeds one table's commands, bots and clock into its queue, and broadcasts what comes out."""
+
     def __init__(
         self, services: Services, stored: Stored, on_loss: Callable[[ShaizhongError], None]
     ) -> None:

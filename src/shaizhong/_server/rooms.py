@@ -44,6 +44,8 @@ async def from_storage(result: Awaitable[_T]) -> _T:
 
 
 class Rooms:
+    """Loads a table when somebody asks for it, and drops it from memory once it is idle."""
+
     def __init__(self, settings: Settings, engine: Engine, roller: Roller) -> None:
         self.settings = settings
         self.store = Store(engine, self._heard)

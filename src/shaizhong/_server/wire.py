@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from shaizhong._table import Command, CommandId
+from shaizhong._table import Command, CommandId, TableView, YouView
 from shaizhong._text import quotable
 from shaizhong.errors import ShaizhongError, Unreadable
 
@@ -16,6 +16,19 @@ class Hello(Struct, frozen=True, tag_field="type", tag="hello"):
 
 class Ping(Struct, frozen=True, tag_field="type", tag="ping"):
     pass
+
+
+class State(Struct, frozen=True, tag_field="type", tag="state"):
+    seq: int
+    now: int
+    table: TableView
+    you: YouView
+
+
+class Refusal(Struct, frozen=True, tag_field="type", tag="error"):
+    code: str
+    fields: dict[str, Any] = {}
+    message: str = ""
 
 
 class _Identified(Struct):
@@ -55,7 +68,8 @@ def write(message: Any) -> str:
 
 def error_body(error: ShaizhongError) -> dict[str, Any]:
     fields = {name: quotable(value) for name, value in error.fields.items()}
-    return {"type": "error", "code": error.code, "fields": fields, "message": error.message()}
+    body: dict[str, Any] = msgspec.to_builtins(Refusal(error.code, fields, error.message()))
+    return body
 
 
 def write_error(error: ShaizhongError, command: str | None = None, *, fatal: bool = False) -> str:

@@ -3,6 +3,9 @@
 from shaizhong._table.automatic import BotTurn, bot_turn, deadline, play_bots, play_clock, think
 from shaizhong._table.codes import new_code, read_code
 from shaizhong._table.commands import AnswerClaim, Claim, Command, CommandId, Join, NewTable
+from shaizhong._table.games import part_for
+from shaizhong._table.games.bowl import WorthView
+from shaizhong._table.games.dahua import verdict_of
 from shaizhong._table.handlers import create_table, decide
 from shaizhong._table.history import History, fold_history, record_for, record_text
 from shaizhong._table.hosting import grant_as_operator, replace_absent_host
@@ -18,6 +21,7 @@ from shaizhong._table.position import Position
 from shaizhong._table.presence import Sockets, presence_events
 from shaizhong._table.state import Table
 from shaizhong._table.transaction import Refused, Roller, Transaction
+from shaizhong._table.view_types import GameName, RoundView, TableView, YouView
 from shaizhong._table.views import round_view, table_view, your_view
 
 __all__ = [
@@ -26,6 +30,7 @@ __all__ = [
     "Claim",
     "Command",
     "CommandId",
+    "GameName",
     "History",
     "Join",
     "LogEntry",
@@ -33,9 +38,13 @@ __all__ = [
     "Position",
     "Refused",
     "Roller",
+    "RoundView",
     "Sockets",
     "Table",
+    "TableView",
     "Transaction",
+    "WorthView",
+    "YouView",
     "bot_turn",
     "create_table",
     "deadline",
@@ -43,6 +52,7 @@ __all__ = [
     "fold_history",
     "grant_as_operator",
     "new_code",
+    "part_for",
     "play_bots",
     "play_clock",
     "presence_events",
@@ -55,6 +65,7 @@ __all__ = [
     "round_view",
     "table_view",
     "think",
+    "verdict_of",
     "void_round",
     "write_checkpoint",
     "write_events",

@@ -7,23 +7,17 @@ from typing import Final, TypeAlias
 from msgspec import Struct
 
 from shaizhong._table import forced
+from shaizhong._table.games import part_for
 from shaizhong._table.position import Position, phase_of
 from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Transaction
-from shaizhong.bots._internal import blind_move
+from shaizhong.bots._internal import asking_order, default_move
 from shaizhong.games import Move, View
 
 #: What bots leave people who may open out of turn.
 _TIME_TO_OPEN_MS: Final = 3000
 #: How long a page holds a round's result, even if the next round has begun.
 _REVEAL_MS: Final = 4500
-_PAUSES_MS: Final = {
-    "shaking": (900, 1400),
-    "calling": (1200, 2400),
-    "pi": (1500, 2600),
-    "order": (900, 1400),
-    "throwing": (1900, 2400),
-}
 
 #: The choice of the bot of this name.
 Chooser: TypeAlias = Callable[[str, View], Move | None]
@@ -47,7 +41,7 @@ def bot_turn(position: Position, pace: float) -> BotTurn | None:
     bots = [_bot_of(table.players[player]) for player in round_.players]
     if not any(bots):
         return None
-    actors = sorted(game.actors, key=lambda seat: (seat in game.awaited, seat))
+    actors = asking_order(game)
     players = (table.players[round_.players[seat]] for seat in actors if bots[seat])
     seats = tuple(
         (p.id, None if forced.needs_blind_stand_in(table, p) else _bot_of(p)) for p in players
@@ -55,10 +49,9 @@ def bot_turn(position: Position, pace: float) -> BotTurn | None:
     if not seats:
         return None
     # Drawn from what everybody knows, so that a pause tells nothing of the dice.
-    phase = phase_of(game)
     since = min(round_.awaited_since(player) for player, _ in seats)
-    pause = Random(since).randint(*_PAUSES_MS[phase])
-    if phase == "calling" and len(seats) < len(actors):
+    pause = Random(since).randint(*part_for(game.name).pause_ms(phase_of(game)))
+    if len(game.awaited) < len(actors) and len(seats) < len(actors):
         pause = _TIME_TO_OPEN_MS + pause // 4
     return BotTurn(round_.number, round_.step, since + round(pace * pause), seats)
 
@@ -71,7 +64,7 @@ def think(position: Position, turn: BotTurn, choose: Chooser) -> list[tuple[int,
     moves = []
     for player, bot in turn.seats:
         view = game.view(round_.players.index(player))
-        if move := choose(bot, view) if bot else blind_move(view):
+        if move := choose(bot, view) if bot else default_move(view):
             moves.append((player, move))
             if len(game.awaited) == 1:
                 break

@@ -5,7 +5,6 @@ from typing import Final
 from shaizhong._table import events, playing, seating
 from shaizhong._table.state import Player, RoundState, Table
 from shaizhong._table.transaction import Refused, Transaction
-from shaizhong.games import DaHua
 from shaizhong.games._internal import MAX_PLAYERS
 
 _MOST_CLAIMS: Final = MAX_PLAYERS
@@ -72,5 +71,5 @@ def would_void(table: Table, waiting: events.Claimed) -> bool:
 
 def _round_with_secrets(table: Table, player: Player) -> RoundState | None:
     round_ = table.in_play
-    holds_dice = round_ and round_.start.game == DaHua.name and player.id in round_.players
+    holds_dice = round_ and round_.kind.has_secrets and player.id in round_.players
     return round_ if holds_dice else None

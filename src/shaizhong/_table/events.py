@@ -176,11 +176,19 @@ class Bowl(_Persisted, frozen=True):
     pot: int | None
 
 
+class Scored(_Persisted, frozen=True):
+    player: int
+    won: int = 0
+    lost: int = 0
+
+
 class Ended(_Event, frozen=True, tag="ended"):
     """The round is over. One of Da Hua that was broken off has no verdict."""
 
     verdict: Verdict | None = None
     bowl: Bowl | None = None
+    #: For a game that needs no more than this said of its end.
+    scores: tuple[Scored, ...] = ()
 
 
 class Voided(_Event, frozen=True, tag="voided"):

@@ -8,8 +8,7 @@ from typing import Final
 
 from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Transaction
-from shaizhong.bots import get_bot
-from shaizhong.bots._internal import blind_move
+from shaizhong.bots._internal import default_move, good_move
 
 PATIENCE_MS: Final = 20_000
 
@@ -31,9 +30,6 @@ def play_for(tx: Transaction, players: list[int], *, agreed: bool = False) -> No
         view = game.view(round_.players.index(player))
         is_online = tx.table.is_online(tx.player(player))
         has_stalled = tx.now - round_.awaited_since(player) >= PATIENCE_MS
-        if agreed or not is_online or has_stalled:
-            move = get_bot("odds").choose(view, tx.rng)
-        else:
-            move = blind_move(view)
+        move = good_move(view) if agreed or not is_online or has_stalled else default_move(view)
         assert move is not None
         tx.play(player, move, auto=True)

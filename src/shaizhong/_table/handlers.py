@@ -3,11 +3,12 @@
 from typing import Final, assert_never
 
 from shaizhong._table import claims, commands, events, hosting, playing, seating
+from shaizhong._table.games import bowl, dahua, part_for
 from shaizhong._table.labels import clean_label
 from shaizhong._table.state import Player
 from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.errors import BadRules
-from shaizhong.games import DaHuaRules, parse_rules
+from shaizhong.games import parse_rules
 
 _CLOCK_SECONDS: Final = range(5, 601)
 
@@ -43,14 +44,14 @@ def _decide(tx: Transaction, token_hash: str, command: commands.Command) -> None
             return playing.say(tx, sender, command)
         case commands.OpenSpoken():
             playing.check_in_seat(sender)
-            return playing.open_spoken(tx, sender, command)
+            return dahua.open_spoken(tx, sender, command)
         case commands.Start():
             if tx.table.round is None or tx.table.ended or not sender.seated:
                 _check_host(tx, sender)
             return playing.start(tx, command.round, keep_order=command.keep_order)
         case commands.ThrowForOrder():
             playing.check_in_seat(sender)
-            return playing.throw_for_order(tx, sender, command.round)
+            return bowl.throw_for_order(tx, sender, command.round)
         case commands.Rename():
             playing.check_in_seat(sender)
             return seating.rename(tx, sender, command.name)
@@ -109,11 +110,7 @@ def _configure(tx: Transaction, chosen: commands.HouseChoices) -> None:
         if error.code == "option_range" and error.fields["option"] == "turns":
             error.fields["high"] = settings.max_turns
         raise
-    if isinstance(rules, DaHuaRules):
-        if isinstance(rules.dice, tuple):
-            raise Refused("same_dice_for_all")
-    elif rules.turns > settings.max_turns:
-        raise Refused("too_many_turns", limit=settings.max_turns)
+    part_for(game).check_rules(rules, settings)
     if chosen.clock and chosen.clock not in _CLOCK_SECONDS:
         raise Refused("clock_range", low=_CLOCK_SECONDS[0], high=_CLOCK_SECONDS[-1])
     unit = old.unit

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 from shaizhong import notation
 from shaizhong._table.events import Event, Started
-from shaizhong._table.position import written_move
 from shaizhong._table.reducer import evolve
 from shaizhong._table.state import RoundState, SeatChange, Table
 from shaizhong._table.transaction import Refused
-from shaizhong.games import UNSEEN, DaHua
 from shaizhong.notation._internal import write_commented
 
 
@@ -56,22 +54,7 @@ def _told(table: Table, moved: SeatChange) -> str:
 
 
 def _as_seen(table: Table, round_: RoundState, reader: int | None) -> notation.Round:
-    lifted = round_.verdict is not None and round_.verdict.cups is not None
-    all_shown = lifted or round_.start.game != DaHua.name
-    straights = set(round_.straights_shown())
-    entries = []
-    for step, moved in enumerate(round_.moves):
-        seen = all_shown or moved.player == reader or step in straights
-        entries.append(
-            notation.Entry(
-                round_.players.index(moved.player),
-                written_move(moved.move),
-                moved.dice if seen or moved.dice is None else UNSEEN,
-                auto=moved.auto,
-                spoken=moved.spoken,
-                for_order=moved.for_order,
-            )
-        )
     names = tuple(table.players[player].name for player in round_.players)
     starter = round_.players.index(round_.start.starter)
-    return notation.Round(round_.rules, names, tuple(entries), starter, round_.void)
+    entries = round_.seen_by(reader).entries()
+    return notation.Round(round_.rules, names, entries, starter, round_.void)

@@ -1,8 +1,7 @@
 """A table together with the referee's game for the round in play."""
 
-import re
 from collections.abc import Iterable
-from functools import lru_cache
+from contextlib import suppress
 from typing import Self
 
 from msgspec import Struct
@@ -10,22 +9,9 @@ from msgspec import Struct
 from shaizhong._table.events import Event, Moved
 from shaizhong._table.reducer import evolve
 from shaizhong._table.state import RoundState, Table
-from shaizhong.errors import ShaizhongError, Unreadable
-from shaizhong.games import Action, Call, DaHua, Game, Move, start_game
-from shaizhong.games._internal import BowlGame
-
-_CALL = re.compile(r"([1-9][0-9]{0,3})x([1-6])( zhai)?")
-_ACTIONS = {action.value: action for action in Action}
-
-
-@lru_cache(maxsize=2048)
-def written_move(text: str) -> Move:
-    """The move with exactly this written form."""
-    if call := _CALL.fullmatch(text):
-        return Call(int(call[1]), int(call[2]), bool(call[3]))
-    if text not in _ACTIONS:
-        raise Unreadable("unreadable_move", text=text)
-    return _ACTIONS[text]
+from shaizhong.errors import ShaizhongError
+from shaizhong.games import Game, start_game
+from shaizhong.games._internal import game_type, written_move
 
 
 def new_game(round_: RoundState) -> Game:
@@ -36,20 +22,30 @@ def new_game(round_: RoundState) -> Game:
 
 def game_after(game: Game, round_: RoundState, moved: Moved) -> Game:
     seat, move = round_.players.index(moved.player), written_move(moved.move)
-    if moved.spoken and isinstance(game, DaHua) and isinstance(move, Call):
-        return game.heard(seat, move)
+    if moved.spoken:
+        heard: Game = round_.kind.apply_spoken(game, seat, move)
+        return heard
     return game.apply(seat, move, moved.dice)
 
 
 def phase_of(game: Game | None) -> str:
-    if isinstance(game, DaHua):
-        return "shaking" if game._shaking else "pi" if game.calling.stake > 1 else "calling"
-    if isinstance(game, BowlGame):
-        return "order" if game.ordering else "throwing"
-    return "over"
+    return "over" if game is None else game_type(game.name).phase(game)
+
+
+def next_starter(round_: RoundState) -> int:
+    """The player whom a finished round makes the next one's starter."""
+    with suppress(ShaizhongError):
+        game = new_game(round_)
+        for moved in round_.moves:
+            game = game_after(game, round_, moved)
+        if not round_.void and (seat := round_.kind.next_starter(game)) is not None:
+            return round_.players[seat]
+    return round_.start.starter
 
 
 class Position(Struct, frozen=True):
+    """What commands are judged against, and views are made from."""
+
     table: Table
     #: None between rounds, and for a round that a later release's referee refuses.
     game: Game | None = None

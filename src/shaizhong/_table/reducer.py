@@ -128,6 +128,8 @@ def _after_end(round_: RoundState, end: events.Ended, at: int) -> RoundState:
         round_ = _scored(round_, verdict.loser, Score(lost=verdict.stake))
         if verdict.winner is not None:
             round_ = _scored(round_, verdict.winner, Score(won=verdict.stake))
+    for scored in end.scores:
+        round_ = _scored(round_, scored.player, Score(scored.won, scored.lost))
     return replace(round_, end=end, since=at)
 
 

@@ -1,15 +1,15 @@
 """What a table's log adds up to. Checkpoints store it: see ``CHECKPOINT_VERSION``."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from shaizhong._table.events import Claimed, Ended, House, Moved, Started, Verdict
-from shaizhong.games import ChuHongRules, Score, parse_rules
-from shaizhong.games._internal import AnyRules
+from shaizhong.games import UNSEEN, Score, parse_rules
+from shaizhong.games._internal import SHAKES, AnyGameType, AnyRules, game_type, written_move
+from shaizhong.notation import Entry
 
 #: Raise it with any change to the classes here. Older checkpoints are then passed over.
 CHECKPOINT_VERSION: Final = 2
@@ -67,7 +67,7 @@ class SeatChange(Struct, frozen=True):
 
 
 class RoundState(Struct, frozen=True, omit_defaults=True):
-    """A round of Da Hua, or a whole old game. It holds every cup, so it never leaves the server."""
+    """A round, or a whole old game. It holds every cup: views are made from ``seen_by``."""
 
     start: Started
     #: When play began to wait for those that it waits for now, or when the round ended.
@@ -94,6 +94,10 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
         return self.start.players
 
     @property
+    def kind(self) -> AnyGameType:
+        return game_type(self.start.game)
+
+    @property
     def rules(self) -> AnyRules:
         return rules_of(self.start.game, self.start.rules)
 
@@ -108,7 +112,14 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
     @property
     def ante(self) -> int:
         """What each player put into the pot."""
-        return rules.ante if isinstance(rules := self.rules, ChuHongRules) else 0
+        return self.kind.ante(self.rules)
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether anything has happened besides the shaking of cups."""
+        if not self.kind.has_secrets:
+            return bool(self.moves)
+        return any(written_move(moved.move) not in SHAKES for moved in reversed(self.moves))
 
     def awaited_since(self, player: int) -> int:
         return max(self.since, self.moved_at.get(player, 0))
@@ -119,20 +130,26 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
                 return moved.dice
         return None
 
-    def straights_shown(self) -> Iterator[int]:
-        """The steps of Da Hua's shakes that were shown as straights, in the order of showing."""
-        latest: dict[int, int] = {}
-        for step, moved in enumerate(self.moves):
-            if moved.dice:
-                if moved.player in latest:
-                    yield latest[moved.player]
-                latest[moved.player] = step
-        if self.verdict and self.verdict.ending == "straight":
-            yield latest[self.verdict.loser]
+    def entries(self) -> tuple[Entry, ...]:
+        """The moves as a record has them."""
+        seat_of = self.players.index
+        return tuple(
+            Entry(seat_of(m.player), written_move(m.move), m.dice, m.auto, m.spoken, m.for_order)
+            for m in self.moves
+        )
+
+    def seen_by(self, player: int | None) -> "RoundState":
+        """The round with ``UNSEEN`` for each roll that this player, or a watcher, may not know."""
+        if not self.kind.has_secrets:
+            return self
+        seat = self.players.index(player) if player in self.players else None
+        hidden = self.kind.hidden_rolls(self.rules, self.entries(), seat)
+        moves = (replace(m, dice=UNSEEN) if at in hidden else m for at, m in enumerate(self.moves))
+        return replace(self, moves=tuple(moves))
 
 
 class Table(Struct, frozen=True, omit_defaults=True):
-    """Its dictionaries are copied, never changed."""
+    """Everything about one table that follows from its log. Its dictionaries are never changed."""
 
     code: str
     house: House = House("dahua", "")

@@ -8,13 +8,14 @@ from msgspec.structs import replace
 
 from shaizhong._settings import Settings
 from shaizhong._table import events
+from shaizhong._table.games import part_for
 from shaizhong._table.position import Position, game_after, new_game, phase_of
 from shaizhong._table.reducer import evolve
 from shaizhong._table.state import Player, RoundState
 from shaizhong.dice import Dice
 from shaizhong.errors import OutOfTurn, ShaizhongError
-from shaizhong.games import Action, DaHua, Game, Move, Outcome
-from shaizhong.games._internal import BowlGame
+from shaizhong.games import Action, Game, Move
+from shaizhong.games._internal import ORDER
 
 #: Rolls so many dice with so many sides.
 Roller: TypeAlias = Callable[[int, int], Dice]
@@ -25,6 +26,8 @@ class Refused(ShaizhongError):
 
 
 class Transaction:
+    """One command's view of a table: each event that it emits is applied at once, and kept."""
+
     def __init__(
         self, position: Position, now: int, settings: Settings, roll: Roller, rng: Random
     ) -> None:
@@ -57,6 +60,7 @@ class Transaction:
         self.emit(start)
         assert self.table.round is not None
         self.game = new_game(self.table.round)
+        self._deal()
 
     def change_starter(self, player: int) -> None:
         self.emit(events.StarterChanged(player))
@@ -64,20 +68,29 @@ class Transaction:
 
     def play(self, player: int, move: Move, *, auto: bool = False, spoken: bool = False) -> None:
         """The one path of every move, whether a person, a bot or the clock makes it."""
+        self._play(player, move, auto=auto, spoken=spoken)
+        self._deal()
+
+    def _deal(self) -> None:
+        if self.game is not None:
+            round_, game = self.in_play()
+            for seat in round_.kind.to_deal(game):
+                self._play(round_.players[seat], Action.ROLL, auto=False, spoken=False)
+
+    def _play(self, player: int, move: Move, *, auto: bool, spoken: bool) -> None:
         round_, before = self.in_play()
         if player not in round_.players:
             raise Refused("not_dealt_in")
         seat = round_.players.index(player)
         rolls = move is Action.ROLL and move in before.legal_moves(seat)
         dice = self._roll(*before.dice_to_roll(seat)) if rolls else None
-        moved = events.Moved(player, str(move), dice, auto, spoken, phase_of(before) == "order")
+        moved = events.Moved(player, str(move), dice, auto, spoken, phase_of(before) == ORDER)
         try:
             self.game = game = game_after(before, round_, moved)
         except OutOfTurn as error:
             on_turn = self.table.players[round_.players[error.fields["turn"]]]
             raise OutOfTurn("not_your_turn", on_turn=on_turn.name) from None
-        if isinstance(game, BowlGame) and game.last and not moved.for_order:
-            moved = replace(moved, thrown=_thrown(game.last, round_))
+        moved = part_for(game.name).with_outcome(moved, game, round_)
         if len(before.awaited) > 1 and set(game.awaited) <= set(before.awaited):
             moved = replace(moved, same_wait=True)
         self.emit(moved)
@@ -88,40 +101,5 @@ class Transaction:
         """End the round in play as it stands."""
         round_, game = self.table.round, self.game
         assert round_ is not None
-        verdict = _verdict(game, round_) if isinstance(game, DaHua) else None
-        self.emit(events.Ended(verdict, bowl_of(game, round_)))
+        self.emit(part_for(game.name).ending(game, round_) if game else events.Ended())
         self.game = None
-
-
-def bowl_of(game: Game | None, round_: RoundState) -> events.Bowl | None:
-    if not isinstance(game, BowlGame):
-        return None
-    view = game.view(None)
-    order = tuple(tuple(round_.players[seat] for seat in group) for group in view.order)
-    return events.Bowl(order, view.lap, view.pot)
-
-
-def _thrown(outcome: Outcome, round_: RoundState) -> events.Thrown:
-    throw, mark = outcome.throw, outcome.mark
-    met = (round_.players[mark.seat], mark.points) if mark else None
-    return events.Thrown(
-        throw.kind, throw.points, outcome.won, outcome.lost, outcome.again, met, outcome.owner_lost
-    )
-
-
-def _verdict(game: DaHua, round_: RoundState) -> events.Verdict | None:
-    if (result := game.result) is None:
-        return None
-    players, rules, call = round_.players, game.rules, game.calling.last
-    cups = None
-    if (lifted := game.view(None).cups) and call:
-        cups = tuple(
-            events.LiftedCup(player, dice, rules.matches(dice, call), rules.count(dice, call))
-            for player, dice in zip(players, lifted, strict=True)
-        )
-    winner, challenger = (
-        None if seat is None else players[seat] for seat in (result.winner, game.calling.challenger)
-    )
-    return events.Verdict(
-        players[result.loser], winner, challenger, result.stake, result.count, result.ending, cups
-    )

@@ -3,19 +3,20 @@
 from abc import ABC, abstractmethod
 from random import Random
 
+from shaizhong.bots._games import good_move
 from shaizhong.bots._turn import is_awaited
 from shaizhong.games import Action, Call, DaHuaView, Move, View
 from shaizhong.games._internal import lowest_legal
 
 
 class BaseBot(ABC):
-    """Throws when it must, and sends each kind of Da Hua decision to a method of its own."""
+    """Sends each kind of Da Hua decision to a method of its own, and plays other games plainly."""
 
     def choose(self, view: View, rng: Random) -> Move | None:
         if not view.legal_moves:
             return None
         if not isinstance(view, DaHuaView) or (view.shaking and view.dice is None):
-            return Action.ROLL
+            return good_move(view)
         if view.shaking:
             again = Action.ROLL in view.legal_moves and self._shakes_again(view, rng)
             return Action.ROLL if again else Action.KEEP

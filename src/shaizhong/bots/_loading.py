@@ -15,7 +15,7 @@ from shaizhong.bots._protocol import Bot
 from shaizhong.bots._roster import BOTS, get_bot
 from shaizhong.bots._turn import is_awaited
 from shaizhong.errors import ShaizhongError
-from shaizhong.games import Action, Call, DaHuaView, Move, View
+from shaizhong.games import DaHuaView, Move, View
 
 #: A built-in name, ``module:Class``, a class, or a bot.
 Entrant: TypeAlias = str | Callable[[], Bot] | Bot
@@ -121,7 +121,7 @@ class _Watched:
             move = self._choose(view, rng)
         except (Exception, SystemExit) as error:
             raise failure("bot_failed", self._name, error, **_position(view)) from error
-        if isinstance(move, Call | Action) and move in view.legal_moves:
+        if isinstance(move, Move) and move in view.legal_moves:
             # The referee's own move, in case the bot's holds NumPy's numbers or floats.
             return view.legal_moves[view.legal_moves.index(move)]
         if move is None and not is_awaited(view):
@@ -129,7 +129,7 @@ class _Watched:
         legal = list(map(str, view.legal_moves))
         if len(legal) > _LEGAL_MOVES_SHOWN + 2:
             legal[_LEGAL_MOVES_SHOWN:-2] = ["…"]
-        code = "bot_illegal_move" if isinstance(move, Call | Action) else "bot_no_move"
+        code = "bot_illegal_move" if isinstance(move, Move) else "bot_no_move"
         raise BadBot(code, bot=self._name, move=repr(move), legal=legal, **_position(view))
 
 

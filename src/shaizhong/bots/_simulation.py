@@ -11,15 +11,18 @@ from shaizhong.games import Action, Game, Move
 AnyGame = TypeVar("AnyGame", bound=Game)
 
 
+def asking_order(game: Game) -> list[int]:
+    """Seats that may move out of turn come first, from the seat on turn round, and may pass."""
+    awaited = game.awaited
+    return [*(seat for seat in game.actors if seat not in awaited), *awaited]
+
+
 def next_move(game: Game, bots: Sequence[Bot | None], rng: Random) -> tuple[int, Move] | None:
     """The next move by a bot, with its seat, or None if play is waiting only for people.
 
-    A person's seat holds None. Bots that may open or pi out of turn are asked first, in seat
-    order from the seat on turn, and may pass.
+    A person's seat holds None.
     """
-    awaited = game.awaited
-    out_of_turn = [seat for seat in game.actors if seat not in awaited]
-    for seat in (*out_of_turn, *awaited):
+    for seat in asking_order(game):
         bot = bots[seat]
         if bot is not None and (move := bot.choose(game.view(seat), rng)) is not None:
             return seat, move

@@ -27,7 +27,9 @@ class Encoding:
         self._calls = {call: index for index, call in enumerate(ladder.heights)}
         #: The move that each action makes. None passes a chance to act out of turn.
         self.moves: tuple[Move | None, ...] = (None, *_ACTIONS, *self._calls)
-        self._actions = {move: action for action, move in enumerate(self.moves)}
+        self._actions: dict[Move | None, int] = {
+            move: action for action, move in enumerate(self.moves)
+        }
         calls, sides = len(self._calls), ladder.rules.sides
         straights = _MOST_STRAIGHTS if ladder.rules.straight == "reshake" else 0
         shapes = {

@@ -1,13 +1,14 @@
 """What Zui Lü and Chu Hong share: a throw for order, then turns at an open bowl."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Final, Self
+from typing import Any, ClassVar, Final, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove, OutOfTurn
+from shaizhong.games._game_type import ORDER, GameType
 from shaizhong.games._interface import Score, check_players, check_seat, checked_dice
 from shaizhong.games._moves import Action, Move
 from shaizhong.games._order import Order
@@ -157,3 +158,14 @@ class BowlGame(Struct, frozen=True, kw_only=True):
         scores = ", ".join(f"+{score.won} -{score.lost}" for score in self.scores)
         state = "over" if self.over else f"seat {self.turn} to throw"
         return f"<{type(self).__name__}: {scores}; {state}>"
+
+
+class BowlType(GameType[Any, Any]):
+    family = "bowl"
+    view = BowlView
+    record_format = 1
+    has_secrets = in_rounds = False
+    simultaneous_phases = (ORDER,)
+
+    def phase(self, game: BowlGame) -> str:
+        return ORDER if game.ordering else "throwing"

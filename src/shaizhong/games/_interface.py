@@ -13,6 +13,9 @@ from shaizhong.games._options import Options
 MIN_PLAYERS: Final = 2
 MAX_PLAYERS: Final = 12
 
+#: Stands for dice that were rolled and never shown, as in somebody else's record.
+UNSEEN: Final[Dice] = ()
+
 
 class Score(Struct, frozen=True):
     """What a seat has won and what it has lost. The two are never netted."""
@@ -35,7 +38,7 @@ class View(Protocol):
 
 
 class Game(Protocol):
-    """One round of Da Hua, or one whole game of Zui Lü or Chu Hong. Seats count from 0."""
+    """One round, or one whole game of Zui Lü or Chu Hong. Seats count from 0."""
 
     name: ClassVar[str]
 

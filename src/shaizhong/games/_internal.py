@@ -1,19 +1,31 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
 from shaizhong.games._bowl import BowlGame
-from shaizhong.games._catalogue import AnyRules
+from shaizhong.games._game_type import ORDER
 from shaizhong.games._interface import MAX_PLAYERS, MIN_PLAYERS, check_players, checked_dice
+from shaizhong.games._moves import SHAKES, NamedMove, written_move
+from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
 from shaizhong.games._throws import Kind
 from shaizhong.games.dahua._lowest import lowest_legal, lowest_of_each
+from shaizhong.games.dahua._type import straights_shown
 
 __all__ = [
+    "GAME_TYPES",
     "MAX_PLAYERS",
     "MIN_PLAYERS",
+    "ORDER",
+    "SHAKES",
+    "AnyGameType",
     "AnyRules",
     "BowlGame",
     "Kind",
+    "NamedMove",
     "check_players",
     "checked_dice",
+    "game_type",
+    "game_type_of",
     "lowest_legal",
     "lowest_of_each",
+    "straights_shown",
+    "written_move",
 ]

@@ -1,9 +1,22 @@
-"""The moves of all three games. A move's ``str()`` is its written form."""
+"""Moves. A move's ``str()`` is its written form, and its ``id`` is stored in books for ever."""
 
 from enum import Enum
-from typing import TypeAlias
+from functools import lru_cache
+from typing import Final, Self, TypeAlias
 
 from msgspec import Struct
+
+from shaizhong._written_call import split_call, write_call
+from shaizhong.errors import Unreadable
+
+#: Ids 0 to 4 are the first five actions. Calls follow: six faces of two kinds for each quantity.
+_FIRST_CALL_ID: Final = 5
+_IDS_PER_QUANTITY: Final = 12
+#: Every later move has an id from here up, far above any call that can be written.
+FIRST_NEW_ID: Final = 1_000_000
+
+_MOST_WRITTEN: Final = 9999
+_LONGEST_WRITTEN: Final = 40
 
 
 class Call(Struct, frozen=True, cache_hash=True):
@@ -17,44 +30,77 @@ class Call(Struct, frozen=True, cache_hash=True):
     zhai: bool = False
 
     def __repr__(self) -> str:
-        return f"{self.quantity}x{self.face}{' zhai' if self.zhai else ''}"
+        return write_call(self.quantity, self.face, self.zhai)
 
     @property
     def id(self) -> int:
         """A small number for this move, the same under all rules."""
-        return len(_ACTIONS) + 12 * (self.quantity - 1) + 2 * (self.face - 1) + self.zhai
+        within = 2 * (self.face - 1) + self.zhai
+        return _FIRST_CALL_ID + _IDS_PER_QUANTITY * (self.quantity - 1) + within
 
 
-class Action(Enum):
-    """A move that is not a call. ``ROLL`` is a shake, a re-shake or a throw."""
+_BY_ID: Final[dict[int, "NamedMove"]] = {}
+_BY_TEXT: Final[dict[str, "NamedMove"]] = {}
 
-    OPEN = "open"
-    PI = "pi"
-    GIVE_UP = "give up"
-    ROLL = "roll"
-    KEEP = "keep"
+
+class NamedMove(Enum):
+    """A move that is one word. Each is defined by its written form, its id and its pinyin."""
+
+    _value_: str
+    _id: int
+    _pinyin: str
+
+    def __new__(cls, text: str, move_id: int, pinyin: str) -> Self:
+        if move_id in _BY_ID or text in _BY_TEXT or _FIRST_CALL_ID <= move_id < FIRST_NEW_ID:
+            raise ValueError(f"the move {text!r} or its id {move_id} is taken")
+        move = _BY_ID[move_id] = _BY_TEXT[text] = object.__new__(cls)
+        move._value_, move._id, move._pinyin = text, move_id, pinyin
+        return move
 
     def __repr__(self) -> str:
-        return self.value
+        return self._value_
 
     __str__ = __repr__
 
     @property
     def id(self) -> int:
-        """A small number for this move, the same under all rules."""
-        return _ACTIONS.index(self)
+        """A number for this move, the same under all rules."""
+        return self._id
 
 
-Move: TypeAlias = Call | Action
+class Action(NamedMove):
+    """A move of Da Hua that is not a call. ``ROLL`` is also any game's shake or throw."""
 
-_ACTIONS = tuple(Action)
+    OPEN = "open", 0, "kāi"
+    PI = "pi", 1, "pī"
+    GIVE_UP = "give up", 2, "tóu xiáng"
+    ROLL = "roll", 3, "yáo tóu"
+    KEEP = "keep", 4, "bù yáo le"
+
+
+Move: TypeAlias = Call | NamedMove
+
+#: The moves that settle a cup's dice, as against those that play them.
+SHAKES: Final = (Action.ROLL, Action.KEEP)
 
 
 def move_from_id(move_id: int) -> Move:
     """The move whose ``id`` this is."""
-    if move_id < 0:
+    if move_id in _BY_ID:
+        return _BY_ID[move_id]
+    if not _FIRST_CALL_ID <= move_id < FIRST_NEW_ID:
         raise ValueError(f"no move has the id {move_id}")
-    if move_id < len(_ACTIONS):
-        return _ACTIONS[move_id]
-    quantity, rest = divmod(move_id - len(_ACTIONS), 12)
+    quantity, rest = divmod(move_id - _FIRST_CALL_ID, _IDS_PER_QUANTITY)
     return Call(quantity + 1, rest // 2 + 1, bool(rest % 2))
+
+
+@lru_cache(maxsize=2048)
+def written_move(text: str) -> Move:
+    """The move with exactly this written form."""
+    if text in _BY_TEXT:
+        return _BY_TEXT[text]
+    if len(text) <= _LONGEST_WRITTEN and (parts := split_call(text)):
+        call = Call(*parts)
+        if 1 <= call.quantity <= _MOST_WRITTEN and 1 <= call.face <= 6 and str(call) == text:
+            return call
+    raise Unreadable("unreadable_move", text=text)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.games._bowl import TURNS, BowlGame
+from shaizhong.games._bowl import TURNS, BowlGame, BowlType
 from shaizhong.games._interface import Score, checked_dice
 from shaizhong.games._options import Options
 from shaizhong.games._throws import Mark, Outcome, Throw, name_of, named_throws
@@ -115,6 +115,18 @@ class ChuHong(BowlGame, frozen=True, kw_only=True):
         pot = self.pot - outcome.won + outcome.lost + outcome.owner_lost
         mark = self.rules._mark_after(outcome, self._mark)
         return replace(self._settled(outcome), pot=pot, _mark=mark)
+
+
+class ChuHongType(BowlType):
+    name, rules = ChuHong.name, ChuHongRules
+
+    def start(
+        self, rules: ChuHongRules, players: int, starter: int, throw_for_order: bool
+    ) -> ChuHong:
+        return ChuHong.start(players, rules, throw_for_order=throw_for_order)
+
+    def ante(self, rules: ChuHongRules) -> int:
+        return rules.ante
 
 
 @cache

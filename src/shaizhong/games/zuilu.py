@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.games._bowl import TURNS, BowlGame
+from shaizhong.games._bowl import TURNS, BowlGame, BowlType
 from shaizhong.games._interface import Score, checked_dice
 from shaizhong.games._options import Options
 from shaizhong.games._throws import Mark, Outcome, Throw, name_of
@@ -78,6 +78,14 @@ class ZuiLu(BowlGame, frozen=True, kw_only=True):
             return game
         own = Mark(seat, throw.points)
         return replace(game, _marks=(own, mark) if mark else (own,))
+
+
+class ZuiLuType(BowlType):
+    name, rules = ZuiLu.name, ZuiLuRules
+    other_names = ("zuilv",)
+
+    def start(self, rules: ZuiLuRules, players: int, starter: int, throw_for_order: bool) -> ZuiLu:
+        return ZuiLu.start(players, rules, throw_for_order=throw_for_order)
 
 
 @cache

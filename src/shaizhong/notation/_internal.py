@@ -1,11 +1,12 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
 from shaizhong.notation._decoding import LARGEST_RECORD
+from shaizhong.notation._games import part_for as notation_of
+from shaizhong.notation._games.dahua import with_dice_kept
 from shaizhong.notation._lines import LONGEST_LINE, bare, read_player_line, with_colon
-from shaizhong.notation._move_parser import read_any_length
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
 from shaizhong.notation._reader import read_game_name
-from shaizhong.notation._refereeing import apply_entry, split_by_game, with_dice_kept
+from shaizhong.notation._refereeing import apply_entry, as_seen, split_by_game
 from shaizhong.notation._writer import write_commented
 
 __all__ = [
@@ -14,11 +15,12 @@ __all__ = [
     "LONGEST_NAME",
     "Seating",
     "apply_entry",
+    "as_seen",
     "bare",
     "check_names",
     "is_longer",
     "name_key",
-    "read_any_length",
+    "notation_of",
     "read_game_name",
     "read_player_line",
     "split_by_game",

@@ -5,10 +5,12 @@ import unicodedata
 from typing import Final, NamedTuple
 
 from shaizhong.errors import Unreadable
+from shaizhong.games._internal import GAME_TYPES
 from shaizhong.notation._lexicon import words_of
 from shaizhong.notation._names import Seating, take_quoted
 
-FORMAT: Final = 1
+#: The latest format, which is the newest game's.
+FORMAT: Final = max(kind.record_format for kind in GAME_TYPES)
 LONGEST_LINE: Final = 1000
 
 _HEADERS: Final = {

@@ -4,7 +4,8 @@ import re
 from typing import Final
 
 from shaizhong import _messages
-from shaizhong.games import Action, Call, Move
+from shaizhong.games import Call, Move
+from shaizhong.games._internal import NamedMove
 from shaizhong.notation._lexicon import (
     CHINESE_NUMERALS,
     ENGLISH_TENS,
@@ -22,13 +23,6 @@ _PINYIN: Final = dict(zip(CHINESE_NUMERALS, PINYIN_NUMERALS, strict=True)) | {
     "斋": "zhāi",
     "飞": "fēi",
 }
-_PINYIN_ACTIONS: Final = {
-    Action.OPEN: "kāi",
-    Action.PI: "pī",
-    Action.GIVE_UP: "tóu xiáng",
-    Action.ROLL: "yáo tóu",
-    Action.KEEP: "bù yáo le",
-}
 
 
 def say(move: Move, language: str = "en", *, after: Call | None = None) -> str:
@@ -38,9 +32,9 @@ def say(move: Move, language: str = "en", *, after: Call | None = None) -> str:
     """
     if language not in _LANGUAGES:
         raise ValueError(f"{language!r} is not one of {', '.join(_LANGUAGES)}")
-    if isinstance(move, Action):
+    if isinstance(move, NamedMove):
         if language == "pinyin":
-            return _PINYIN_ACTIONS[move]
+            return move._pinyin
         return _messages.text(f"move.{move.name.lower()}", language)
     if not isinstance(move, Call):
         raise TypeError(f"{move!r} is not a Call or an Action; read_move() reads text")

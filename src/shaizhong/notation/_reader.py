@@ -4,23 +4,21 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Final
 
 from msgspec.structs import replace
 
 from shaizhong import _messages
 from shaizhong.dice import read_dice
 from shaizhong.errors import BadRules, IllegalMove, ShaizhongError, Unreadable
-from shaizhong.games import GAMES, UNSEEN, Action, DaHua, Game, parse_rules
-from shaizhong.games._internal import MAX_PLAYERS, AnyRules
+from shaizhong.games import GAMES, UNSEEN, Action, Game, parse_rules
+from shaizhong.games._internal import GAME_TYPES, MAX_PLAYERS, ORDER, SHAKES, AnyRules, game_type
 from shaizhong.notation import _lines
 from shaizhong.notation._decoding import LARGEST_RECORD, lines_of
-from shaizhong.notation._move_parser import LONGEST_CALL, read_move
+from shaizhong.notation._games import part_for
+from shaizhong.notation._move_parser import LONGEST_CALL
 from shaizhong.notation._names import LONGEST_NAME, Seating, longest_written, read_names
 from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import Replay, apply_entry, game_after, summed
-
-_OTHER_GAME_NAMES: Final = {"吹牛": "dahua", "liarsdice": "dahua", "zuilv": "zuilu"}
 
 
 def read_record(
@@ -51,16 +49,14 @@ def replay(
 def read_game_name(text: str) -> str:
     """A game's name from any way of writing it: ``Zui Lü``, ``zuilu``, ``醉绿``."""
     key = _letters(text)
-    if key in GAMES:
-        return key
+    for kind in GAME_TYPES:
+        if key == kind.name or key in kind.other_names:
+            return kind.name
     for game in GAMES:
-        if any(
-            key == _letters(_messages.text(f"game.{game}", lang)) for lang in _messages.LANGUAGES
-        ):
+        names = (_messages.text(f"game.{game}", language) for language in _messages.LANGUAGES)
+        if key in map(_letters, names):
             return game
-    if key not in _OTHER_GAME_NAMES:
-        raise BadRules("unknown_game", game=text, choices=list(GAMES))
-    return _OTHER_GAME_NAMES[key]
+    raise BadRules("unknown_game", game=text, choices=list(GAMES))
 
 
 def _letters(text: str) -> str:
@@ -76,6 +72,8 @@ def _blaming(line: int) -> Iterator[None]:
 
 
 class _Reader:
+    """Takes a record line by line, and keeps the rounds that it has read and refereed."""
+
     def __init__(self, max_name: int) -> None:
         self._max_name = max_name
         self._rounds: list[Round] = []
@@ -86,8 +84,8 @@ class _Reader:
         self._rules: AnyRules | None = None
         self._seating = Seating(())
         self._starter = 0
-        #: Who may make the first call in the starter's place, after a new ``players:``.
-        self._last_loser: str | None = None
+        #: Whom the last round made starter. They may still start after a new ``players:``.
+        self._due_to_start: str | None = None
         #: The latest round while it is in play or just over, and its entries.
         self._game: Game | None = None
         self._entries: list[Entry] = []
@@ -130,13 +128,16 @@ class _Reader:
 
     def _is_called_by_player(self, line: str) -> bool:
         """Mid-round no header can come, so "Rule: 3x4" is a move if somebody has that name."""
-        in_round = isinstance(self._game, DaHua) and not self._game.over
-        return in_round and self._seating.find(_lines.first_word(line)) is not None
+        return self._is_mid_round() and self._seating.find(_lines.first_word(line)) is not None
+
+    def _is_mid_round(self) -> bool:
+        game = self._game
+        return game is not None and not game.over and game_type(game.name).in_rounds
 
     def _header(self, number: int, header: str, value: str) -> None:
         if header == "format":
             _check_format(_lines.bare(value))
-        elif isinstance(self._game, DaHua) and not self._game.over:
+        elif self._is_mid_round():
             raise IllegalMove("header_in_round", header=header)
         else:
             self._headers[header] = number, value
@@ -187,10 +188,9 @@ class _Reader:
         self._rounds.append(self._round(*self._entries))
         self._games.append(game)
         self._entries = []
-        self._last_loser = None
-        if isinstance(game, DaHua) and game.result:
-            self._starter = game.result.loser
-            self._last_loser = self._seating.players[self._starter]
+        self._due_to_start = None
+        if (starter := game_type(game.name).next_starter(game)) is not None:
+            self._starter, self._due_to_start = starter, self._seating.players[starter]
 
     def _void(self) -> None:
         if self._game is None:
@@ -198,45 +198,45 @@ class _Reader:
         self._put_away()
         self._rounds[-1] = replace(self._rounds[-1], void=True)
         self._starter = self._rounds[-1].starter
-        self._last_loser = None
+        self._due_to_start = None
 
     def _player_line(self, line: _lines.PlayerLine) -> None:
-        game = self._game
-        if game is None or (line.rolls and game.over and isinstance(game, DaHua)):
+        game, kind = self._game, game_type(self._game_name)
+        if game is None or (line.rolls and game.over and kind.in_rounds):
             game = self._begin()
-            if line.for_order and not isinstance(game, DaHua):
+            if line.for_order and not kind.in_rounds:
                 self._game = game_after(self._round(entry := _entry(line, game)))
                 self._entries.append(entry)
                 return
         entry = _entry(line, game)
-        if isinstance(game, DaHua) and not game.history and self._starts_as_loser(entry, game):
+        if self._starts_by_right(entry):
             self._starter = entry.seat
             game = game_after(self._round(*self._entries))
         self._game = apply_entry(game, entry, self._seating.players)
         self._entries.append(entry)
 
-    def _starts_as_loser(self, entry: Entry, game: DaHua) -> bool:
-        if entry.move is Action.ROLL or entry.spoken or entry.seat == game.turn:
+    def _starts_by_right(self, entry: Entry) -> bool:
+        if self._due_to_start is None or entry.move is Action.ROLL:
             return False
-        return self._last_loser is not None and self._seating.find(self._last_loser) == entry.seat
+        due, self._due_to_start = self._seating.find(self._due_to_start), None
+        return not entry.spoken and due == entry.seat != self._starter
 
 
 def _entry(line: _lines.PlayerLine, game: Game) -> Entry:
-    if not line.rolls:
-        if not isinstance(game, DaHua):
-            raise IllegalMove("only_throws")
-        if game.over:
-            raise IllegalMove("move_after_round")
-        move = read_move(line.text, game.calling)
-        if move in (Action.ROLL, Action.KEEP):
-            raise Unreadable("shake_as_a_move")
-        return Entry(line.seat, move, None, line.auto, line.spoken, line.for_order)
-    if isinstance(game, DaHua) and game.history:
-        raise IllegalMove("rolls_in_round")
-    unseen = isinstance(game, DaHua) and re.fullmatch(r"\?[?\s,、]*", line.text)
-    dice = UNSEEN if unseen else read_dice(line.text)
-    for_order = line.for_order or getattr(game, "ordering", False)
-    return Entry(line.seat, Action.ROLL, dice, line.auto, line.spoken, for_order)
+    kind, part = game_type(game.name), part_for(game.name)
+    part.check_line(game, rolls=line.rolls)
+    if line.rolls:
+        unseen = kind.has_secrets and re.fullmatch(r"\?[?\s,、]*", line.text)
+        dice = UNSEEN if unseen else read_dice(line.text)
+        for_order = line.for_order or kind.phase(game) == ORDER
+        return Entry(line.seat, Action.ROLL, dice, line.auto, line.spoken, for_order)
+    if game.over:
+        raise IllegalMove("move_after_round")
+    if len(line.text) > LONGEST_CALL:
+        raise Unreadable("too_long", limit=LONGEST_CALL)
+    if (move := part.read_move(line.text, game)) in SHAKES:
+        raise Unreadable("shake_as_a_move")
+    return Entry(line.seat, move, None, line.auto, line.spoken, line.for_order)
 
 
 def _check_format(value: str) -> None:

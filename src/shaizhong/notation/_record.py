@@ -23,13 +23,13 @@ class Entry(Struct, frozen=True):
 
 
 class Round(Struct, frozen=True):
-    """One round of Da Hua, or one whole game of Zui Lü or Chu Hong. It may be unfinished."""
+    """One round, or one whole game of Zui Lü or Chu Hong. It may be unfinished."""
 
     rules: AnyRules
     #: The names, in seat order.
     players: tuple[str, ...]
     entries: tuple[Entry, ...]
-    #: The seat that makes Da Hua's first call.
+    #: The seat that makes a round's first move.
     starter: int = 0
     #: The round counts for nothing.
     void: bool = False

@@ -6,8 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove, OutOfTurn
-from shaizhong.games import Action, Call, DaHua, Game, Score, start_game
-from shaizhong.games._internal import BowlGame
+from shaizhong.games import UNSEEN, Game, Score, start_game
+from shaizhong.games._internal import ORDER, game_type, game_type_of
+from shaizhong.notation._games import part_for
 from shaizhong.notation._names import name_key
 from shaizhong.notation._record import Entry, Record, Round
 
@@ -45,6 +46,14 @@ def split_by_game(replayed: Replay) -> dict[str, Replay]:
     return {name: summed(rounds, games) for name, (rounds, games) in played.items()}
 
 
+def as_seen(round_: Round, seat: int | None) -> Round:
+    """The round as this seat or a watcher knows it: other dice only where they were shown."""
+    hidden = game_type_of(round_.rules).hidden_rolls(round_.rules, round_.entries, seat)
+    entries = enumerate(round_.entries)
+    seen = tuple(replace(entry, dice=UNSEEN) if at in hidden else entry for at, entry in entries)
+    return replace(round_, entries=seen)
+
+
 def game_after(round_: Round) -> Game:
     """The game after all of a round's entries."""
     throw_for_order = bool(round_.entries) and round_.entries[0].for_order
@@ -58,28 +67,15 @@ def game_after(round_: Round) -> Game:
 
 def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
     """The game after an entry. Refusals speak of players by name."""
-    seat, move = entry.seat, entry.move
-    if entry.for_order and not (isinstance(game, BowlGame) and game.ordering):
+    seat, kind = entry.seat, game_type(game.name)
+    if entry.for_order and kind.phase(game) != ORDER:
         raise IllegalMove("no_order_to_throw_for")
-    if isinstance(game, DaHua) and not game.history and move not in (Action.ROLL, Action.KEEP):
-        game = with_dice_kept(game, players)
+    ready: Game = part_for(game.name).prepared(game, entry, players)
     try:
         if not entry.spoken:
-            return game.apply(seat, move, entry.dice)
-        if isinstance(game, DaHua) and isinstance(move, Call):
-            return game.heard(seat, move)
-        raise IllegalMove("only_calls_are_spoken")
+            return ready.apply(seat, entry.move, entry.dice)
+        heard: Game = kind.apply_spoken(ready, seat, entry.move)
+        return heard
     except OutOfTurn as error:
         turn = error.fields["turn"]
         raise OutOfTurn("not_their_turn", player=players[seat], on_turn=players[turn]) from None
-
-
-def with_dice_kept(game: DaHua, players: Sequence[str]) -> DaHua:
-    """Records leave keeping unsaid: the first call shows that everybody has."""
-    if game.over:
-        return game
-    if missing := [name for name, cup in zip(players, game.cups, strict=True) if cup is None]:
-        raise IllegalMove("rolls_missing", players=missing)
-    for seat in game.view(None).shaking:
-        game = game.apply(seat, Action.KEEP)
-    return game

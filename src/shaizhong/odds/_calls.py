@@ -29,10 +29,10 @@ def call_chance(
     return Fraction(outlook.ways(call), outlook.shakes)
 
 
-def unseen_chance(call: Call, players: int, rules: DaHuaRules) -> Fraction:
-    """The chance that a call is true, for somebody who has seen no cup."""
+def unseen_ways(call: Call, players: int, rules: DaHuaRules) -> int:
+    """How many ways for all the cups to fall make a call true."""
     at_least = _at_least(rules, rules.dice_per_seat(players), call.face, call.zhai)
-    return Fraction(at_least[call.quantity] if call.quantity < len(at_least) else 0, at_least[0])
+    return at_least[call.quantity] if call.quantity < len(at_least) else 0
 
 
 class Outlook:

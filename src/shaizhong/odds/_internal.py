@@ -1,6 +1,6 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.odds._calls import Outlook, cup_counts, unseen_chance
+from shaizhong.odds._calls import Outlook, cup_counts, unseen_ways
 from shaizhong.odds._throws import BowlRules, checked_mark
 
-__all__ = ["BowlRules", "Outlook", "checked_mark", "cup_counts", "unseen_chance"]
+__all__ = ["BowlRules", "Outlook", "checked_mark", "cup_counts", "unseen_ways"]

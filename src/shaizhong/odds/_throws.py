@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from shaizhong.dice import all_hands
 from shaizhong.errors import IllegalMove
-from shaizhong.games import ChuHong, ChuHongRules, Mark, Throw, ZuiLu, ZuiLuRules
+from shaizhong.games import ChuHongRules, Mark, Throw, ZuiLuRules, start_game
 from shaizhong.games._internal import Kind
 
 BowlRules: TypeAlias = ZuiLuRules | ChuHongRules
@@ -26,7 +26,7 @@ class Expected(Struct, frozen=True):
 
 def throw_chances(rules: BowlRules) -> dict[Throw, Fraction]:
     """Every throw of a game, with its chance."""
-    count = (ZuiLu if isinstance(rules, ZuiLuRules) else ChuHong)._DICE
+    count, _ = start_game(rules, 2).dice_to_roll(0)
     return {rules.score(dice): Fraction(ways, 6**count) for dice, ways in all_hands(count).items()}
 
 

@@ -4,15 +4,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from shaizhong._cli._files import claim_file, save_record
-from shaizhong._cli._play.bowl import BowlPlay
-from shaizhong._cli._play.dahua import DaHuaPlay
+from shaizhong._cli._games import part_for
 from shaizhong._cli._play.keyboard import Keyboard, Quit
 from shaizhong._cli._play.session import Session, take_seats
-from shaizhong._cli._report import show_tally
+from shaizhong._cli._report import game_title, show_tally
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import words
 from shaizhong._text import quotable
-from shaizhong.games import DaHua
 from shaizhong.notation import Replay, replay
 
 __all__ = ["Session", "play", "take_seats"]
@@ -24,14 +22,10 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
         claim_file(save)
     screen, game = Screen(stderr=to_stderr), session.game
     keyboard = Keyboard(screen, session)
-    screen.line(words("term.game_title", game=f"game.{game.name}", rules=game.rules), style="bold")
+    screen.line(game_title(game), style="bold")
     screen.line(words("term.seated", players=[seat.title for seat in session.seats]))
     screen.line(words("term.how_to_ask"), style="dim")
-    steps = (
-        DaHuaPlay(session, screen, keyboard).rounds(rounds)
-        if isinstance(game, DaHua)
-        else BowlPlay(session, screen, keyboard).throws()
-    )
+    steps = part_for(game.name).interactive_play()(session, screen, keyboard).play(rounds)
     try:
         with suppress(Quit):
             for _ in steps:

@@ -3,29 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from shaizhong._cli import _report
-from shaizhong._cli._play.keyboard import Keyboard
-from shaizhong._cli._play.session import Session
-from shaizhong._cli._screen import Screen, digits
+from shaizhong._cli import _report, _throws
+from shaizhong._cli._play.interactive import InteractivePlay
+from shaizhong._cli._screen import digits
 from shaizhong._cli.options import words
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import Action, ChuHong, ZuiLu
 from shaizhong.notation import read_move
 
 
-class BowlPlay:
-    def __init__(self, session: Session, screen: Screen, keyboard: Keyboard) -> None:
-        self._session, self._screen, self._keyboard = session, screen, keyboard
-        self._names = session.names
-
-    @property
-    def _game(self) -> ZuiLu | ChuHong:
-        game = self._session.game
-        assert isinstance(game, ZuiLu | ChuHong)
-        return game
-
-    def throws(self) -> Iterator[None]:
-        """Play the game, stopping after each throw."""
+class BowlPlay(InteractivePlay[ZuiLu | ChuHong]):
+    def play(self, most_rounds: int | None) -> Iterator[None]:
         self._throw_for_order()
         lap = 0
         while not self._game.over:
@@ -36,7 +24,9 @@ class BowlPlay:
                 self._screen.line("\n", title, style="bold")
             self._throw(self._game.turn)
             yield
-        self._screen.line("\n", _report.sentences(words("term.game_over"), self._pot()))
+        self._screen.line(
+            "\n", _report.sentences(words("term.game_over"), _throws.pot_words(self._game))
+        )
 
     def _throw_for_order(self) -> None:
         self._screen.line("\n", words("term.order_title"), style="bold")
@@ -53,8 +43,8 @@ class BowlPlay:
         name, by_person = self._names[seat], seat in self._session.people
         if by_person:
             self._screen.line()
-            mark = _report.mark_words("term.mark", self._game.mark, self._names)
-            if standing := _report.sentences(mark, self._pot()):
+            mark = _throws.mark_words("term.mark", self._game.mark, self._names)
+            if standing := _report.sentences(mark, _throws.pot_words(self._game)):
                 self._screen.line(standing, style="dim")
             while not _means_throw(self._keyboard.ask(words("term.ask.throw", name=name))):
                 self._screen.line(words("term.help.bowl"), style="yellow")
@@ -63,7 +53,7 @@ class BowlPlay:
         dice = self._session.apply(seat, Action.ROLL)
         outcome = self._game.last
         assert outcome is not None
-        title = _report.throw_title(outcome.throw)
+        title = _throws.throw_title(outcome.throw)
         if outcome.throw.kind == "void" and not by_person:
             self._screen.line(words("term.threw", name=name), digits(dice), "  ", (title, "dim"))
             return
@@ -71,11 +61,8 @@ class BowlPlay:
         self._screen.dice(dice)
         self._screen.line(title, style="bold")
         again = words("term.throw_again") if outcome.again and by_person else ""
-        if story := _report.sentences(_report.outcome_words(self._game, self._names), again):
+        if story := _report.sentences(_throws.outcome_words(self._game, self._names), again):
             self._screen.line(story)
-
-    def _pot(self) -> str:
-        return words("term.pot", pot=self._game.pot) if isinstance(self._game, ChuHong) else ""
 
 
 def _means_throw(line: str) -> bool:

@@ -1,15 +1,16 @@
 """Da Hua in the terminal: what is shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Final
 
 from rich.cells import cell_len, set_cell_size
 
-from shaizhong._cli._report import round_ending, sentences
+from shaizhong._cli._games.dahua import round_ending
+from shaizhong._cli._report import sentences
 from shaizhong._cli._screen import Screen, digits
 from shaizhong._cli.options import language, words
 from shaizhong.dice import Dice
-from shaizhong.games import Action, Call, DaHua, Move, Score
+from shaizhong.games import Action, Call, DaHua, Move
 from shaizhong.notation import say
 
 # More than these would not fit a window of 24 lines.
@@ -22,12 +23,6 @@ class CupsDisplay:
         self._screen, self._names = screen, names
         width = max(map(cell_len, names)) + 2
         self._labels = [set_cell_size(name, width) for name in names]
-
-    def own_dice(self, game: DaHua, seat: int, *, by_name: bool = True) -> None:
-        dice = game.view(seat).dice or ()
-        key = "term.dice_of" if by_name else "term.your_dice"
-        self._screen.line(words(key, name=self._names[seat]), digits(dice))
-        self._screen.dice(dice)
 
     def straights(self, shown: Sequence[tuple[int, Dice]]) -> None:
         for seat, dice in shown:
@@ -78,7 +73,3 @@ class CupsDisplay:
             if game.players <= _MOST_CUPS_DRAWN:
                 self._screen.dice(cup, lit)
         self._screen.line(round_ending(game, self._names), style="bold")
-
-    def penalties(self, totals: Mapping[str, Score]) -> None:
-        lost = [f"{name} ({score.lost})" for name, score in totals.items()]
-        self._screen.line(words("term.penalties", players=lost), style="dim")

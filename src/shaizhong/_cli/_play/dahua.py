@@ -1,11 +1,10 @@
 """Da Hua in the terminal: whom to ask, and when."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext, suppress
-from itertools import count
+from contextlib import suppress
 from typing import Final
 
 from shaizhong._cli._play.cups import CupsDisplay
+from shaizhong._cli._play.interactive import PlayInRounds
 from shaizhong._cli._play.keyboard import Keyboard
 from shaizhong._cli._play.session import Session
 from shaizhong._cli._screen import Screen
@@ -22,44 +21,23 @@ _SHAKE_ANSWERS: Final = {
 }
 
 
-class DaHuaPlay:
+class DaHuaPlay(PlayInRounds[DaHua]):
     def __init__(self, session: Session, screen: Screen, keyboard: Keyboard) -> None:
-        self._session, self._screen, self._keyboard = session, screen, keyboard
-        self._names, self._people = session.names, session.people
+        super().__init__(session, screen, keyboard)
         self._show = CupsDisplay(screen, session.names)
-        self._alone = len(self._people) == 1
-        #: Whether people take the keyboard in turn, and must not see each other's dice.
-        self._secret = keyboard.interactive and not self._alone
 
-    @property
-    def _game(self) -> DaHua:
-        game = self._session.game
-        assert isinstance(game, DaHua)
-        return game
-
-    def rounds(self, most: int | None) -> Iterator[None]:
-        """Play, stopping after each round."""
-        for number in count(1):
-            self._screen.line("\n", words("term.round_title", number=number), style="bold")
-            self._shake()
-            while not self._game.over:
-                seat, move = self._next_move()
-                self._session.apply(seat, move)
-                self._show.last_move(self._game.history)
-            self._show.ending(self._game)
-            yield
-            if number == most:
-                return
-            self._show.penalties(self._session.totals())
-            if self._keyboard.interactive:
-                self._keyboard.ask(words("term.ask.next_round"))
-            self._session.next_round()
+    def _play_round(self) -> None:
+        self._shake()
+        while not self._game.over:
+            seat, move = self._next_move()
+            self._session.apply(seat, move)
+            self._show.last_move(self._game.history)
+        self._show.ending(self._game)
 
     def _shake(self) -> None:
-        for seat in range(self._game.players):
-            self._session.apply(seat, Action.ROLL)
+        self._session.deal()
         if self._alone:
-            self._show.own_dice(self._game, self._people[0], by_name=False)
+            self._show_own_dice(self._people[0])
         # At a larger table people may cut in before their turn, so they all look first.
         looking = self._people if self._secret and self._game.players > 2 else ()
         for seat in self._game.view(None).shaking or looking:
@@ -78,10 +56,10 @@ class DaHuaPlay:
             self._keyboard.ask(words("term.ask.take_keyboard", name=self._names[seat]))
         with self._privacy():
             if self._secret or (not self._alone and self._may_reshake(seat)):
-                self._show.own_dice(self._game, seat)
+                self._show_own_dice(seat)
             while self._may_reshake(seat) and self._wants_reshake():
                 self._session.apply(seat, Action.ROLL)
-                self._show.own_dice(self._game, seat, by_name=not self._alone)
+                self._show_own_dice(seat)
             if self._secret:
                 self._keyboard.ask(words("term.ask.hide"))
         if Action.KEEP in self._game.legal_moves(seat):
@@ -134,7 +112,7 @@ class DaHuaPlay:
                 return said
         with self._privacy():
             if not self._alone:
-                self._show.own_dice(self._game, seat)
+                self._show_own_dice(seat)
             if self._secret:
                 self._show.recent_moves(self._game.history)
             self._show.choices(self._game)
@@ -151,7 +129,7 @@ class DaHuaPlay:
             if line.casefold() in _LOOK and seat is not None:
                 if self._secret and may_pass:
                     return None
-                self._show.own_dice(self._game, seat, by_name=not self._alone)
+                self._show_own_dice(seat)
             elif line:
                 try:
                     return self._legal_move(line, seat)
@@ -181,5 +159,5 @@ class DaHuaPlay:
             return False
         return True
 
-    def _privacy(self) -> AbstractContextManager[None]:
-        return self._screen.in_private() if self._secret else nullcontext()
+    def _show_own_dice(self, seat: int) -> None:
+        self._show_dice(seat, self._game.view(seat).dice)

@@ -5,17 +5,22 @@ from itertools import count, cycle, islice
 from random import Random, SystemRandom
 from typing import Final, NamedTuple
 
-from msgspec.structs import replace
-
 from shaizhong._cli.options import language, words
 from shaizhong.bots import BOTS, Bot, get_bot
 from shaizhong.bots._internal import next_move
 from shaizhong.dice import Dice, roll
 from shaizhong.errors import Unreadable
-from shaizhong.games import UNSEEN, Action, DaHua, Move, Score, start_game
-from shaizhong.games._internal import MIN_PLAYERS, AnyRules, check_players
+from shaizhong.games import Action, Move, Score, start_game
+from shaizhong.games._internal import (
+    MIN_PLAYERS,
+    ORDER,
+    SHAKES,
+    AnyRules,
+    check_players,
+    game_type_of,
+)
 from shaizhong.notation import Entry, Record, Round
-from shaizhong.notation._internal import LONGEST_NAME, check_names, name_key
+from shaizhong.notation._internal import LONGEST_NAME, as_seen, check_names, name_key
 
 _DEFAULT_BOT: Final = "odds"
 
@@ -62,12 +67,14 @@ def _free_names(key: str, taken: Sequence[str], first: int) -> Iterator[str]:
 
 
 class Session:
+    """A game in the terminal: it rolls the dice, asks the bots, and keeps the record."""
+
     def __init__(self, rules: AnyRules, seats: Sequence[Seat], seed: int | None) -> None:
         self.seats = seats
         self.names = tuple(seat.name for seat in seats)
         self.people = tuple(number for number, seat in enumerate(seats) if seat.bot is None)
         self.game = start_game(rules, len(seats), throw_for_order=True)
-        self._rules = rules
+        self._rules, self._kind = rules, game_type_of(rules)
         # Apart, so that a seed rolls the same dice whichever bots play.
         self._dice = SystemRandom() if seed is None else Random(f"dice {seed}")
         self._thinking = Random(None if seed is None else f"bots {seed}")
@@ -86,17 +93,21 @@ class Session:
         if move is Action.ROLL and move in self.game.legal_moves(seat):
             number, sides = self.game.dice_to_roll(seat)
             dice = roll(number, self._dice, sides)
-        entry = Entry(seat, move, dice, for_order=getattr(self.game, "ordering", False))
+        entry = Entry(seat, move, dice, for_order=self._kind.phase(self.game) == ORDER)
         self.game = self.game.apply(seat, move, dice)
         self._entries.append(entry)
         return dice or ()
 
+    def deal(self) -> None:
+        """Make the rolls that are nobody's choice."""
+        for seat in self._kind.to_deal(self.game):
+            self.apply(seat, Action.ROLL)
+
     def next_round(self) -> None:
-        assert isinstance(self.game, DaHua)
         self._rounds.append(self._round())
         self._banked = tuple(self.totals().values())
-        self.game = self.game.next_round()
-        self._entries, self._starter = [], self.game.turn
+        self._entries, self._starter = [], self._kind.next_starter(self.game) or 0
+        self.game = start_game(self._rules, len(self.seats), starter=self._starter)
 
     def totals(self) -> dict[str, Score]:
         scores = zip(self.names, self._banked, self.game.scores, strict=True)
@@ -106,26 +117,8 @@ class Session:
         return Record((*self._rounds, self._round()))
 
     def _round(self) -> Round:
-        entries = self._entries
-        if isinstance(self.game, DaHua):
-            entries = self._as_seen(self.game) if self.game.history or self.game.over else []
-        return Round(self._rules, self.names, tuple(entries), self._starter)
-
-    def _as_seen(self, game: DaHua) -> list[Entry]:
-        """The round's entries, without the dice that stayed under somebody else's cup."""
-        view = game.view(None)
-        reader = self.people if len(self.people) == 1 else ()
-        return [
-            entry
-            if entry.move is not Action.ROLL
-            or view.cups is not None
-            or entry.seat in reader
-            or self._shown(at, view.straights)
-            else replace(entry, dice=UNSEEN)
-            for at, entry in enumerate(self._entries)
-        ]
-
-    def _shown(self, at: int, straights: Sequence[tuple[int, Dice]]) -> bool:
-        seat = self._entries[at].seat
-        earlier_rolls = sum(entry.seat == seat for entry in self._entries[:at])
-        return earlier_rolls < sum(shaker == seat for shaker, _ in straights)
+        """The round so far, with only the dice that everybody at the keyboard has seen."""
+        only_dealt = all(entry.move in SHAKES for entry in self._entries) and not self.game.over
+        entries = () if self._kind.in_rounds and only_dealt else tuple(self._entries)
+        reader = self.people[0] if len(self.people) == 1 else None
+        return as_seen(Round(self._rules, self.names, entries, self._starter), reader)

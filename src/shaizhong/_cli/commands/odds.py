@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import click
 
-from shaizhong._cli._report import percent, ratio, throw_name
+from shaizhong._cli._report import percent, ratio
+from shaizhong._cli._throws import throw_name
 from shaizhong._cli.options import (
     json_option,
     language,
@@ -14,7 +15,7 @@ from shaizhong._cli.options import (
     words,
 )
 from shaizhong.dice import Dice, read_dice
-from shaizhong.errors import Unreadable
+from shaizhong.errors import BadRules, Unreadable
 from shaizhong.games import Call, Calling, DaHuaRules, Name, Outcome, Throw, parse_rules
 from shaizhong.notation import read_move, say
 from shaizhong.notation._internal import read_game_name
@@ -63,6 +64,8 @@ def command(
         if players is None:
             players = len(table_rules.dice) if isinstance(table_rules.dice, tuple) else 2
         _call_odds(table_rules, dice, call, players, as_json)
+    elif not isinstance(table_rules, BowlRules):
+        raise BadRules("no_odds_for_game", game=f"game.{game}")
     else:
         _refuse_given(game, dice=dice, call=call, players=players)
         if as_json:

@@ -8,11 +8,15 @@ from shaizhong._cli import _report
 from shaizhong._cli.options import json_option, print_json, rules_option
 from shaizhong.bots import BOTS
 from shaizhong.errors import Unreadable
-from shaizhong.games import DaHuaRules, parse_rules
-from shaizhong.games._internal import MAX_PLAYERS
+from shaizhong.games import GAMES, parse_rules
+from shaizhong.games._internal import MAX_PLAYERS, game_type
 from shaizhong.notation._internal import read_game_name
 
-_EXAMPLES = """\b
+_EXAMPLES = f"""\b
+Games:
+  {", ".join(GAMES)}
+
+\b
 Examples:
   shaizhong play dahua                               you against one bot
   shaizhong play dahua --bots 3 --rules club
@@ -45,7 +49,7 @@ Examples:
     metavar="BOT",
     help=f"Which bot, by default odds. Repeat it to mix them.  [{', '.join(BOTS)}]",
 )
-@click.option("--rounds", type=click.IntRange(1), metavar="N", help="Da Hua: stop after N rounds.")
+@click.option("--rounds", type=click.IntRange(1), metavar="N", help="Stop after N rounds.")
 @click.option("--seed", type=int, metavar="S", help="Roll the same dice every time.")
 @click.option(
     "--save", type=click.Path(path_type=Path), metavar="FILE", help="Keep the record in a new file."
@@ -64,14 +68,14 @@ def command(
 ) -> None:
     """Play here, against bots or passing the keyboard.
 
-    GAME is dahua, zuilu or chuhong. Moves are read from standard input, one a line: type help to
+    Moves are read from standard input, one a line: type help to
     see how, and quit to stop. With --json the game goes to standard error.
     """
     from shaizhong._cli import _play
 
     game = read_game_name(game)
     table_rules = parse_rules(game, rules)
-    if rounds is not None and not isinstance(table_rules, DaHuaRules):
+    if rounds is not None and not game_type(game).in_rounds:
         raise Unreadable("rounds_are_turns")
     seats = _play.take_seats(table_rules, people, bots, kinds)
     replayed = _play.play(_play.Session(table_rules, seats, seed), rounds, save, to_stderr=as_json)

@@ -6,9 +6,10 @@ import click
 
 from shaizhong._cli import _report
 from shaizhong._cli._files import record_limit_options, replay_file
+from shaizhong._cli._games import part_for
 from shaizhong._cli.options import json_option, print_json, words
-from shaizhong.games import ChuHong, DaHua, Game, ZuiLu, start_game
-from shaizhong.notation import Replay, Round
+from shaizhong.games._internal import game_type
+from shaizhong.notation import Replay
 from shaizhong.notation._internal import split_by_game
 
 _EXAMPLES = """\b
@@ -34,7 +35,7 @@ A record looks like this:
 def command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
     """Referee a record, and add up the tally.
 
-    FILE is a record of any of the three games, or - for standard input.
+    FILE is a record of any of the games, or - for standard input.
     """
     replayed = replay_file(file, max_bytes, max_name)
     if as_json:
@@ -52,39 +53,16 @@ def command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
 def _story(replayed: Replay) -> Iterator[str]:
     rules, number = None, 0
     for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
-        if round_.rules != rules or not isinstance(game, DaHua):
+        part, in_rounds = part_for(game.name), game_type(game.name).in_rounds
+        if round_.rules != rules or not in_rounds:
             if rules is not None:
                 yield ""
             rules = round_.rules
-            yield words("term.game_title", game=f"game.{game.name}", rules=rules)
-        if not isinstance(game, DaHua):
-            yield from _throws(round_)
-            yield _ending(round_, game)
+            yield _report.game_title(game)
+        yield from part.story(round_)
+        ending = words("term.voided") if round_.void else part.ending(game, round_.players)
+        if not in_rounds:
+            yield ending
         elif round_.entries:
             number += 1
-            yield words("term.round_line", number=number, story=_ending(round_, game))
-
-
-def _ending(round_: Round, game: Game) -> str:
-    if round_.void:
-        return words("term.voided")
-    if isinstance(game, DaHua) and game.over:
-        return _report.round_ending(game, round_.players)
-    return _report.sentences(
-        words("term.game_over" if game.over else "term.unfinished"),
-        words("term.pot", pot=game.pot) if isinstance(game, ChuHong) else "",
-    )
-
-
-def _throws(round_: Round) -> Iterator[str]:
-    names, for_order = round_.players, any(entry.for_order for entry in round_.entries)
-    game = start_game(round_.rules, len(names), throw_for_order=for_order)
-    for entry in round_.entries:
-        game = game.apply(entry.seat, entry.move, entry.dice)
-        assert isinstance(game, ZuiLu | ChuHong)
-        thrown = {"name": names[entry.seat], "dice": " ".join(map(str, entry.dice or ()))}
-        if game.last is None:
-            yield words("term.threw_for_order", **thrown)
-        else:
-            line = words("term.throw_line", **thrown, title=_report.throw_title(game.last.throw))
-            yield _report.sentences(line, _report.outcome_words(game, names))
+            yield words("term.round_line", number=number, story=ending)

@@ -2,12 +2,12 @@
 
 import click
 
-from shaizhong._cli import _report
+from shaizhong._cli import _report, _throws
 from shaizhong._cli.options import json_option, mark_option, print_json, rules_option, words
 from shaizhong.errors import BadRules
-from shaizhong.games import DaHuaRules, Outcome, parse_rules
+from shaizhong.games import Outcome, parse_rules
 from shaizhong.notation._internal import read_game_name
-from shaizhong.odds._internal import checked_mark
+from shaizhong.odds._internal import BowlRules, checked_mark
 
 _EXAMPLES = """\b
 Examples:
@@ -29,7 +29,7 @@ def command(game: str, dice: tuple[str, ...], rules: str, mark: int | None, as_j
     GAME is zuilu (five dice) or chuhong (four).
     """
     table_rules = parse_rules(read_game_name(game), rules)
-    if isinstance(table_rules, DaHuaRules):
+    if not isinstance(table_rules, BowlRules):
         raise BadRules("no_throws_to_score")
     throw = table_rules.score(" ".join(dice))
     outcome = table_rules.outcome(throw, checked_mark(table_rules, mark))
@@ -40,7 +40,7 @@ def command(game: str, dice: tuple[str, ...], rules: str, mark: int | None, as_j
 
     screen = Screen()
     screen.dice(throw.dice)
-    screen.line(_report.throw_title(throw), style="bold")
+    screen.line(_throws.throw_title(throw), style="bold")
     screen.line(_worth(outcome))
 
 
@@ -69,4 +69,4 @@ def _worth(outcome: Outcome) -> str:
     )
     nothing = "term.score.nothing" if outcome.throw.points is None else "term.score.needs_mark"
     then = "term.throw_again" if outcome.again else "term.score.pass"
-    return _report.sentences(_report.mark_bonus(outcome), worth or words(nothing), words(then))
+    return _report.sentences(_throws.mark_bonus(outcome), worth or words(nothing), words(then))

@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from shaizhong._server.page.files import unless_cached
+from shaizhong._table import verdict_of
 from shaizhong.games import Action, Call, DaHua
 from shaizhong.games._internal import lowest_legal
 
@@ -31,22 +32,12 @@ def _lesson() -> bytes:
         else:
             turns[-1]["answer"] = str(call)
     game, last = game.apply(_LEARNER, Action.OPEN), _CALLS[-1]
-    assert game.result is not None
-    cups = [
-        {
-            "player": seat,
-            "dice": dice,
-            "matches": game.rules.matches(dice, last),
-            "count": game.rules.count(dice, last),
-        }
-        for seat, dice in enumerate(game.view(None).cups or ())
-    ]
     ending = {
         "last": str(last),
         "caller": _TEACHER,
         "wild": game.rules.is_wild(last),
         "most": game.rules._most_quantity(game.players),
         "options": game.rules.options(),
-        "result": msgspec.structs.asdict(game.result) | {"challenger": _LEARNER, "cups": cups},
+        "result": verdict_of(game, (_TEACHER, _LEARNER)),
     }
     return msgspec.json.encode({"dice": game.cups[_LEARNER], "turns": turns, "round": ending})

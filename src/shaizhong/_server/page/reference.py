@@ -1,23 +1,59 @@
 """What the page looks up, so that it holds no rules: options, throws, and ways to say a call."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TypeAlias
 
 import msgspec
+from msgspec import Struct
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
 from shaizhong import _messages
 from shaizhong._server.page.files import unless_cached
+from shaizhong._table import GameName, WorthView
 from shaizhong.bots import BOTS
-from shaizhong.games import GAMES, Call, DaHuaRules, Throw, parse_rules
-from shaizhong.games._internal import MAX_PLAYERS
+from shaizhong.games import GAMES, Call, Throw, parse_rules
+from shaizhong.games._internal import MAX_PLAYERS, Kind
 from shaizhong.notation import say
 from shaizhong.odds import kind_chances, throw_chances
+from shaizhong.odds._internal import BowlRules
 
 _HIGHEST_SAYABLE = 99
+
+
+#: By the written call, with " fei" after a wild call that leaves zhai.
+Sayings: TypeAlias = dict[str, dict[str, str]]
+
+
+class Range(Struct, frozen=True):
+    low: int
+    high: int
+
+
+class GameSetup(Struct, frozen=True):
+    presets: dict[str, dict[str, str]]
+    choices: dict[str, Sequence[str] | Range]
+
+
+class Setup(Struct, frozen=True):
+    games: dict[GameName, GameSetup]
+    bots: Sequence[str]
+    seats: int
+
+
+class ThrowRow(WorthView, frozen=True):
+    """The throws that are all worth the same. A chance is a numerator and a denominator."""
+
+    dice: Sequence[Sequence[int]]
+    chance: tuple[int, int]
+
+
+class ThrowTable(Struct, frozen=True):
+    throws: Sequence[ThrowRow]
+    kinds: dict[Kind, tuple[int, int]]
 
 
 def setup(request: Request) -> Response:
@@ -28,22 +64,26 @@ def setup(request: Request) -> Response:
 def throws(request: Request) -> Response:
     """An old game's throws under ``?rules=``, with their chances."""
     rules = parse_rules(request.path_params["game"], request.query_params.get("rules", ""))
-    if isinstance(rules, DaHuaRules):
+    if not isinstance(rules, BowlRules):
         raise HTTPException(404)
     chances = throw_chances(rules)
     alike: dict[Throw, list[Throw]] = defaultdict(list)
     for throw in chances:
         alike[msgspec.structs.replace(throw, dice=())].append(throw)
     rows = [
-        msgspec.structs.asdict(worth)
-        | {
-            "dice": [throw.dice for throw in group],
-            "chance": sum(chances[throw] for throw in group).as_integer_ratio(),
-        }
+        ThrowRow(
+            won=worth.won,
+            lost=worth.lost,
+            kind=worth.kind,
+            points=worth.points,
+            name=worth.name,
+            dice=[throw.dice for throw in group],
+            chance=sum(chances[throw] for throw in group).as_integer_ratio(),
+        )
         for worth, group in sorted(alike.items(), key=lambda item: _best_first(item[0]))
     ]
     kinds = {kind: chance.as_integer_ratio() for kind, chance in kind_chances(rules).items()}
-    return unless_cached(request, msgspec.json.encode({"throws": rows, "kinds": kinds}))
+    return unless_cached(request, msgspec.json.encode(ThrowTable(rows, kinds)))
 
 
 def sayings(request: Request) -> Response:
@@ -57,19 +97,19 @@ def sayings(request: Request) -> Response:
 @cache
 def _setup() -> bytes:
     games = {game: _game(game) for game in GAMES}
-    return msgspec.json.encode({"games": games, "bots": BOTS, "seats": MAX_PLAYERS})
+    return msgspec.json.encode(Setup(games, BOTS, MAX_PLAYERS))
 
 
-def _game(game: str) -> dict[str, Any]:
+def _game(game: str) -> GameSetup:
     rules = parse_rules(game)
     choices = {option: rules._choices(option) for option in rules.options()}
-    return {
-        "presets": {preset: rules.parse(preset).options() for preset in rules.PRESETS},
-        "choices": {
-            option: {"low": values[0], "high": values[-1]} if isinstance(values, range) else values
+    return GameSetup(
+        presets={preset: rules.parse(preset).options() for preset in rules.PRESETS},
+        choices={
+            option: Range(values[0], values[-1]) if isinstance(values, range) else values
             for option, values in choices.items()
         },
-    }
+    )
 
 
 def _best_first(throw: Throw) -> tuple[int, ...]:
@@ -78,11 +118,11 @@ def _best_first(throw: Throw) -> tuple[int, ...]:
 
 
 @cache
-def _sayings(quantity: int) -> dict[str, dict[str, str]]:
+def _sayings(quantity: int) -> Sayings:
     def ways(call: Call, after: Call | None = None) -> dict[str, str]:
         return {way: say(call, way, after=after) for way in (*_messages.LANGUAGES, "pinyin")}
 
-    said: dict[str, dict[str, str]] = {}
+    said: Sayings = {}
     for face in range(1, 7):
         wild, zhai = Call(quantity, face), Call(quantity, face, zhai=True)
         said |= {str(wild): ways(wild), str(zhai): ways(zhai), f"{wild} fei": ways(wild, zhai)}

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove, OutOfTurn
 from shaizhong.games._interface import check_seat
-from shaizhong.games._moves import Action, Call, Move
+from shaizhong.games._moves import Action, Call, Move, NamedMove
 from shaizhong.games.dahua._ladder import Choices, Ladder, choices_after, ladder_for
 from shaizhong.games.dahua._rules import DaHuaRules
 
@@ -145,11 +145,13 @@ class Calling(Struct, frozen=True):
         return Calling(self._ladder, (seat + 1) % self.players, call, seat, spoken=True)
 
     def _refusal(self, seat: int, move: Move) -> IllegalMove | OutOfTurn:
-        if not isinstance(move, Call | Action):
+        if not isinstance(move, Call | NamedMove):
             raise TypeError(f"{move!r} is not a Call or an Action; read_move() reads text")
         check_seat(seat, self.players)
         if self.over:
             return IllegalMove("round_over")
+        if not isinstance(move, Call | Action):
+            return IllegalMove("move_of_another_game", move=str(move))
         in_pi = self.challenger is not None
         if move in (Action.ROLL, Action.KEEP):
             return IllegalMove("calling_has_begun")

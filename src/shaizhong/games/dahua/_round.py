@@ -9,15 +9,12 @@ from msgspec.structs import replace
 
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove
-from shaizhong.games._interface import Score, check_seat, checked_dice
+from shaizhong.games._interface import UNSEEN, Score, check_seat, checked_dice
 from shaizhong.games._moves import Action, Call, Move
 from shaizhong.games.dahua._calling import Calling, Result
 from shaizhong.games.dahua._rules import DaHuaRules
 
-#: Stands for dice that were rolled and never shown, as in somebody else's record.
-UNSEEN: Final[Dice] = ()
-
-_STRAIGHTS_THAT_LOSE = 3
+STRAIGHTS_THAT_LOSE: Final = 3
 
 
 class DaHuaView(Struct, frozen=True):
@@ -124,7 +121,7 @@ class DaHua(Struct, frozen=True):
         if cup is None:
             return (Action.ROLL,)
         # Unseen dice may be a straight, unless they would have been the one that loses.
-        unseen_straight = cup == UNSEEN and self._reshakes(seat) < _STRAIGHTS_THAT_LOSE - 1
+        unseen_straight = cup == UNSEEN and self._reshakes(seat) < STRAIGHTS_THAT_LOSE - 1
         if unseen_straight or self.rules.is_straight(cup):
             return (Action.KEEP, Action.ROLL)
         return (Action.KEEP,)
@@ -195,7 +192,7 @@ class DaHua(Struct, frozen=True):
             return game
         shown = (*self._straights, (seat, old))
         in_a_row = self._reshakes(seat) + 1 + self.rules.is_straight(cup)
-        if in_a_row < _STRAIGHTS_THAT_LOSE:
+        if in_a_row < STRAIGHTS_THAT_LOSE:
             return replace(game, _straights=shown)
         lost = Result(seat, None, 1, None, "straight")
         return replace(game, _straights=(*shown, (seat, cup)), _shaking=(), result=lost)

@@ -1,0 +1,65 @@
+"""How each game is played and shown at a table. A game's module here has its ``PART``."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from shaizhong._settings import Settings
+from shaizhong._table import events
+from shaizhong._table.state import RoundState
+from shaizhong._table.view_types import RoundView
+from shaizhong.games import Game, Move
+from shaizhong.games._internal import game_type
+
+_Game = TypeVar("_Game", bound=Game)
+
+
+class TablePart(ABC, Generic[_Game]):
+    #: What ``view`` returns.
+    view_type: type[RoundView]
+
+    @abstractmethod
+    def view(
+        self, common: RoundView, seen: RoundState, game: _Game | None, whole: bool
+    ) -> RoundView:
+        """The round as everybody sees it.
+
+        ``seen`` has no hidden dice. ``game`` is None once the round is over, and always for a game
+        with secrets. ``whole`` asks for all of a long round, not only its latest moves.
+        """
+
+    def offers(self, game: _Game, round_: RoundState, seat: int) -> tuple[list[str], list[str]]:
+        """A seat's legal moves other than calls, and its lowest calls."""
+        return list(map(str, game.legal_moves(seat))), []
+
+    def pause_ms(self, phase: str) -> tuple[int, int]:
+        """The shortest and the longest that a bot waits before it moves."""
+        return 1200, 2400
+
+    def check_rules(self, rules: Any, settings: Settings) -> None:
+        """Refuse rules that a table cannot play."""
+
+    def as_meant(self, move: Move, round_: RoundState) -> Move:
+        """A written move that a client may shorten, in full."""
+        return move
+
+    def with_outcome(self, moved: events.Moved, after: _Game, round_: RoundState) -> events.Moved:
+        """A move's event, with whatever it scored at once."""
+        return moved
+
+    def ending(self, game: _Game, round_: RoundState) -> events.Ended:
+        """The event that ends a round, finished or not, with what no move has scored yet."""
+        scores = zip(round_.players, game.scores, strict=True)
+        return events.Ended(
+            scores=tuple(events.Scored(p, s.won, s.lost) for p, s in scores if s.won or s.lost)
+        )
+
+    def counts_unfinished(self, round_: RoundState) -> bool:
+        """Whether a round that is broken off stands as it is, instead of being void."""
+        return False
+
+
+@cache
+def part_for(game: str) -> TablePart[Any]:
+    part: TablePart[Any] = game_type(game).part(__name__)
+    return part

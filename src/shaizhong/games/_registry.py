@@ -1,0 +1,49 @@
+"""The one list of games."""
+
+from typing import Any, Final, TypeAlias
+
+from shaizhong.errors import BadRules
+from shaizhong.games._game_type import GameType
+from shaizhong.games._interface import Game
+from shaizhong.games.chuhong import ChuHongRules, ChuHongType
+from shaizhong.games.dahua._rules import DaHuaRules
+from shaizhong.games.dahua._type import DaHuaType
+from shaizhong.games.zuilu import ZuiLuRules, ZuiLuType
+
+AnyRules: TypeAlias = DaHuaRules | ZuiLuRules | ChuHongRules
+AnyGameType: TypeAlias = GameType[Any, Any]
+
+GAME_TYPES: Final[tuple[AnyGameType, ...]] = (DaHuaType(), ZuiLuType(), ChuHongType())
+
+GAMES: Final = tuple(each.name for each in GAME_TYPES)
+
+_BY_NAME: Final = {each.name: each for each in GAME_TYPES}
+_BY_CLASS: Final = {class_: each for each in GAME_TYPES for class_ in (each.rules, each.view)}
+
+
+def game_type(name: str) -> AnyGameType:
+    if name not in _BY_NAME:
+        raise BadRules("unknown_game", game=name, choices=list(GAMES))
+    return _BY_NAME[name]
+
+
+def game_type_of(rules_or_view: object) -> AnyGameType:
+    """Games that share a class of view give one of their family."""
+    for class_ in type(rules_or_view).__mro__:
+        if class_ in _BY_CLASS:
+            return _BY_CLASS[class_]
+    raise TypeError(f"{rules_or_view!r} belongs to no game")
+
+
+def parse_rules(game: str, text: str = "") -> AnyRules:
+    """The rules of the game of this name, from a preset and overrides."""
+    rules: AnyRules = game_type(game).rules.parse(text)
+    return rules
+
+
+def start_game(
+    rules: AnyRules, players: int, *, starter: int = 0, throw_for_order: bool = False
+) -> Game:
+    """A new game under these rules. A round takes a ``starter``; the old games can throw for it."""
+    game: Game = game_type_of(rules).start(rules, players, starter, throw_for_order)
+    return game

@@ -1,0 +1,42 @@
+"""How each game's moves are read and written. A game's module here has its ``PART``."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from shaizhong.games import Game, Move
+from shaizhong.games._internal import AnyRules, game_type
+from shaizhong.notation._record import Entry, Round
+
+_Game = TypeVar("_Game", bound=Game)
+
+
+class NotationPart(ABC, Generic[_Game]):
+    @abstractmethod
+    def read_move(self, text: str, game: _Game) -> Move:
+        """The move that a text means, however it is said. It need not be legal."""
+
+    def write_move(self, move: Move, before: Move | None) -> str:
+        return str(move)
+
+    def check_line(self, game: _Game, *, rolls: bool) -> None:
+        """Refuse a kind of line that is out of place, in words that suit a record."""
+
+    def prepared(self, game: _Game, entry: Entry, players: Sequence[str]) -> _Game:
+        """The game after any moves that a record leaves unsaid before this entry."""
+        return game
+
+    def cup_size(self, round_: Round, at: int) -> int:
+        """How many dice the unseen roll at this place in the round had."""
+        return 5
+
+    def turned(self, rules: AnyRules, first: int) -> AnyRules:
+        """The rules for the same table, with its seats counted from ``first``."""
+        return rules
+
+
+@cache
+def part_for(game: str) -> NotationPart[Any]:
+    part: NotationPart[Any] = game_type(game).part(__name__)
+    return part

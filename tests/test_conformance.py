@@ -1,0 +1,199 @@
+"""What every registered game must do, in every layer. A new game is tested with no change here."""
+
+import json
+import pickle
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from shaizhong import _messages
+from shaizhong._table import RoundView, part_for, round_view
+from shaizhong.bots import BOTS, get_bot
+from shaizhong.bots._internal import asking_order, default_move, play_out
+from shaizhong.dice import roll
+from shaizhong.errors import ShaizhongError
+from shaizhong.games import GAMES, Action, Call, parse_rules, start_game
+from shaizhong.games._game_type import GameType
+from shaizhong.games._internal import GAME_TYPES, NamedMove, game_type, game_type_of, written_move
+from shaizhong.notation import Entry, Record, Round, replay, say, write_record
+from shaizhong.notation._internal import as_seen, notation_of
+from tests.support.bench import Bench, as_sent
+from tests.support.terminal import printed, run
+
+PEOPLE = "ABC"
+SOME_MOVES = [
+    *(move for kind in NamedMove.__subclasses__() for move in kind),
+    *(Call(quantity, face) for quantity in (1, 4, 9) for face in (2, 6)),
+]
+EVERY_PRESET = [
+    (kind.name, f"{preset} turns=2" if "turns" in kind.rules().options() else preset)
+    for kind in GAME_TYPES
+    for preset in kind.rules.PRESETS
+]
+every_preset = pytest.mark.parametrize(("name", "preset"), EVERY_PRESET)
+with_secrets = pytest.mark.parametrize(
+    ("name", "preset"), [each for each in EVERY_PRESET if game_type(each[0]).has_secrets]
+)
+
+
+def random_play(rules, seed, players=3, starter=0):
+    """The game at each step, with the entries that led to it."""
+    rng, kind = Random(seed), game_type_of(rules)
+    game, entries = start_game(rules, players, starter=starter, throw_for_order=True), ()
+    for _ in range(5000):
+        yield game, entries
+        if game.over:
+            return
+        seat = next(iter(kind.to_deal(game)), None)
+        seat = rng.choice(game.actors) if seat is None else seat
+        legal = game.legal_moves(seat)
+        move = rng.choice([*legal[:3], *(m for m in legal if isinstance(m, NamedMove))])
+        count, sides = game.dice_to_roll(seat)
+        dice = roll(count, rng, sides) if move is Action.ROLL else None
+        entries += (Entry(seat, move, dice, for_order=kind.phase(game) == "order"),)
+        game = game.apply(seat, move, dice)
+    raise AssertionError("the game does not end")
+
+
+@every_preset
+def test_the_referee_lists_exactly_what_it_accepts_and_the_game_ends(name, preset):
+    for game, _ in random_play(parse_rules(name, preset), seed=1):
+        assert pickle.loads(pickle.dumps(game)) == game
+        assert hash(game) == hash(pickle.loads(pickle.dumps(game)))
+        assert set(game.actors) == {seat for seat in range(3) if game.legal_moves(seat)}
+        assert game.actors[: len(game.awaited)] == game.awaited
+        assert sorted(asking_order(game)) == sorted(game.actors)
+        assert bool(game.awaited) != game.over
+        for seat in range(3):
+            legal, accepted = game.legal_moves(seat), set()
+            assert game.view(seat).legal_moves == legal
+            for move in {*SOME_MOVES, *legal[:3]}:
+                with suppress(ShaizhongError):
+                    dice = (1,) * game.dice_to_roll(seat)[0] if move is Action.ROLL else None
+                    game.apply(seat, move, dice)
+                    accepted.add(move)
+            assert accepted == set(legal) & {*SOME_MOVES, *legal[:3]}
+
+
+@every_preset
+def test_a_move_is_read_as_it_is_written_and_said(name, preset):
+    for game, _ in random_play(parse_rules(name, preset), seed=2):
+        for move in game.legal_moves(game.awaited[0]) if game.awaited else ():
+            assert written_move(str(move)) == move
+            for language in (*_messages.LANGUAGES, "pinyin") * isinstance(move, NamedMove):
+                if move is not Action.ROLL:
+                    assert notation_of(name).read_move(say(move, language), game) == move
+
+
+@every_preset
+@pytest.mark.parametrize("reader", [None, 0])
+def test_a_record_reads_back_wherever_it_stops(name, preset, reader):
+    rules, kind = parse_rules(name, preset), game_type(name)
+    *_, (first, entries) = random_play(rules, seed=3)
+    starter = kind.next_starter(first) or 0
+    for game, later in list(random_play(rules, seed=4, starter=starter))[1:]:
+        rounds = Round(rules, (*PEOPLE,), entries), Round(rules, (*PEOPLE,), later, starter)
+        text = write_record(Record(tuple(as_seen(round_, reader) for round_ in rounds)))
+        assert text.startswith(f"format: {kind.record_format}\n")
+        read = replay(text)
+        assert [each.scores for each in read.games] == [first.scores, game.scores]
+        assert write_record(read.record) == text
+
+
+@with_secrets
+def test_no_view_or_record_depends_on_dice_that_were_not_shown(name, preset):
+    rules, kind, compared = parse_rules(name, preset), game_type(name), 0
+    for seed in range(5):
+        for game, entries in random_play(rules, seed):
+            for reader in (None, 0):
+                hidden = kind.hidden_rolls(rules, entries, reader)
+                other = start_game(rules, 3)
+                for at, entry in enumerate(entries):
+                    dice = (2,) * len(entry.dice) if at in hidden else entry.dice
+                    other = other.apply(entry.seat, entry.move, dice)
+                assert other.view(reader) == game.view(reader)
+                seen = as_seen(Round(rules, (*PEOPLE,), entries), reader).entries
+                assert not any(seen[at].dice for at in hidden)
+                compared += bool(hidden)
+    assert compared > 10
+
+
+@with_secrets
+def test_a_table_sends_nothing_that_depends_on_a_cup_until_it_lifts(name, preset):
+    def sent_with(hidden):
+        bench = Bench(PEOPLE, game=name, rules=preset, clock=30)
+        bench.connect(*PEOPLE)
+        bench.start("13356", hidden, "22445")
+        sent = []
+        for ending in (None, "end"):
+            if ending:
+                bench.send("A", ending)
+            sent += [bench.view, bench.you("A"), bench.you("watcher")]
+            sent += [bench.record("A"), bench.record(), as_sent(round_view(bench.table.round))]
+        assert bench.you("B")["dice"] == list(map(int, hidden))
+        return sent
+
+    assert sent_with("23456") == sent_with("11166")
+
+
+@with_secrets
+def test_the_default_move_does_not_depend_on_the_seats_dice(name, preset):
+    rules, kind = parse_rules(name, preset), game_type(name)
+    moves = set()
+    for hand in ("23456", "11166", "44441", "55555"):
+        game = start_game(rules, 3)
+        for seat in kind.to_deal(game):
+            game = game.apply(seat, Action.ROLL, hand)
+        moves.add(default_move(game.view(0)))
+        assert moves <= set(game.legal_moves(0))
+    assert len(moves) == 1
+
+
+def test_a_game_that_says_nothing_of_its_dice_hides_them():
+    class Silent(GameType):
+        start = phase = None
+
+    rolls = [Entry(seat, Action.ROLL, (1, 2, 3)) for seat in (0, 1, 0)]
+    assert Silent().hidden_rolls(None, rolls, None) == {0, 1, 2}
+    assert Silent().hidden_rolls(None, rolls, 0) == {1}
+
+
+@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("bot", BOTS)
+def test_every_bot_plays_it_to_the_end(name, bot):
+    game = start_game(parse_rules(name), 3, throw_for_order=True)
+    *_, (_, _, _, game) = play_out(game, [get_bot(bot)] * 3, Random(5))
+    assert game.over
+
+
+@every_preset
+def test_an_evening_at_a_table_agrees_with_its_log_and_its_record(name, preset):
+    bench = Bench("A", game=name, rules=preset, bots=["odds", "random"])
+    for _ in range(3):
+        bench.start()
+        while bench.round["phase"] != "over":
+            assert bench.reread() == bench.position
+            if not bench.let_bots_move():
+                bench.send("A", "move_on")
+        view = round_view(bench.table.round, whole=True)
+        assert type(view) is part_for(name).view_type is not RoundView
+    for reader in (None, "A"):
+        read = replay(bench.record(reader))
+        assert {n: (s.won, s.lost) for n, s in read.totals.items()} == bench.tally(name)
+        assert bench.record(reader).count("players:") == (1 if game_type(name).in_rounds else 3)
+
+
+@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("language", _messages.LANGUAGES)
+def test_the_terminal_plays_it_and_replays_what_it_saved(name, language, tmp_path):
+    saved, kind = tmp_path / "game.txt", game_type(name)
+    length = ("--rounds", 2) if kind.in_rounds else ("--rules", "turns=1")
+    named = [str(move) for move in SOME_MOVES if isinstance(move, NamedMove)]
+    typed = "\n".join(["help", "tally", "rules", *["3x2", *named] * 100])
+    options = ("--seed", 1, "--save", saved, "--json", "--lang", language)
+    played = json.loads(run("play", name, *length, *options, typed=typed).stdout)
+    assert list(played["games"]) == [name]
+    assert all(game.over for game in replay(saved.read_bytes()).games)
+    assert json.loads(printed("replay", saved, "--json")) == played
+    assert _messages.text(f"game.{name}", language) in printed("replay", saved, "--lang", language)
