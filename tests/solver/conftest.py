@@ -4,9 +4,9 @@ from shaizhong.solver import _book_lookup, solve
 
 
 @pytest.fixture(autouse=True)
-def shelf(tmp_path, monkeypatch):
+def user_books(tmp_path, monkeypatch):
     """An empty folder in place of the user's own books."""
-    folder = tmp_path / "shelf"
+    folder = tmp_path / "books"
     monkeypatch.setattr(_book_lookup, "user_folder", lambda: folder)
     return folder
 

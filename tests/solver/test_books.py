@@ -118,8 +118,8 @@ def test_a_book_refuses_a_view_that_it_is_not_for():
             book.policy(view)
 
 
-def test_a_damaged_file_on_the_shelf_is_passed_over(shelf, caplog):
-    shelf.mkdir()
-    (shelf / "mine.book").write_bytes((SHIPPED / "dahua.book").read_bytes()[:-1])
+def test_a_damaged_file_among_the_users_books_is_passed_over(user_books, caplog):
+    user_books.mkdir()
+    (user_books / "mine.book").write_bytes((SHIPPED / "dahua.book").read_bytes()[:-1])
     assert bytes(find_book("dahua")) == (SHIPPED / "dahua.book").read_bytes()
     assert "mine.book is damaged" in caplog.text

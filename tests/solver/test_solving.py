@@ -36,7 +36,7 @@ def test_the_bracket_holds_the_known_value(rules, least, most, target):
     assert 0 <= high - low + 1e-12 <= 2 * target
 
 
-def test_barred_calls_come_back_when_the_target_needs_them():
+def test_pruned_calls_come_back_when_the_target_needs_them():
     assert solve("opening=any dice=3,2 sides=3", target=0.002, seconds=60).stopped == "target"
 
 
@@ -100,7 +100,7 @@ def test_running_out_of_memory_loses_nothing(monkeypatch):
 
     def starve(progress):
         if progress.iterations > 100:
-            monkeypatch.setattr(Search, "_walk", fail)
+            monkeypatch.setattr(Search, "_traverse", fail)
 
     solution = solve(MIDDLING, target=0, progress=starve)
     assert solution.stopped == "memory"
@@ -109,11 +109,11 @@ def test_running_out_of_memory_loses_nothing(monkeypatch):
     assert solve(MIDDLING, target=0.02, out=solution.path).stopped == "target"
 
 
-def test_a_solved_book_is_found_and_never_replaced_by_a_worse_one(shelf):
+def test_a_solved_book_is_found_and_never_replaced_by_a_worse_one(user_books):
     rules = "opening=any dice=2,1 sides=3"
     assert find_book(rules) is None
     good = solve(rules, target=0.001)
-    assert list(shelf.iterdir()) == [good.path]
+    assert list(user_books.iterdir()) == [good.path]
     assert solve(rules, target=0.5).path is None
     assert bytes(find_book(f"{rules} open=next")) == bytes(good.book)
     assert find_book(rules, starter=1) is None

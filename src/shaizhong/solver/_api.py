@@ -58,10 +58,10 @@ def solve(
 
     from shaizhong.solver._search.coordinator import Coordinator
     from shaizhong.solver._search.thread_pool import cores
-    from shaizhong.solver._solving import Run
+    from shaizhong.solver._solving import SolveRun
 
     with Coordinator(rules, threads=threads or cores()) as coordinator:
-        return Run(coordinator, path, keeps_better=out is None).until(
+        return SolveRun(coordinator, path, keeps_better=out is None).until(
             target, seconds, gigabytes * 1e9, restart=restart, progress=progress or (lambda _: None)
         )
 

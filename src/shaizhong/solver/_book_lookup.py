@@ -44,7 +44,7 @@ def require_book(rules: DaHuaRules | str) -> Book:
 
 
 def _look_up(game: DaHuaRules) -> tuple[Book | None, list[BadBook]]:
-    """The best book for the essence of some rules, and why any files could not be used."""
+    """The best book for some canonical rules, and why any files could not be used."""
     books, faults = [], []
     for path in [*sorted(SHIPPED.glob("*.book")), *sorted(user_folder().glob("*.book"))]:
         try:

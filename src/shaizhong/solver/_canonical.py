@@ -1,4 +1,4 @@
-"""Two-player rules, reduced to what makes a difference."""
+"""One form for all the rules that make the same two-player game, and the numbering of hands."""
 
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -9,7 +9,9 @@ from shaizhong.games import DaHuaRules
 
 @lru_cache(maxsize=256)
 def canonical_rules(rules: DaHuaRules, starter: int = 0) -> DaHuaRules:
-    """The same game for two, with the first caller in seat 0 and idle options at their defaults."""
+    """The same game for two, with the first caller in seat 0, and with the options that make no
+    difference at their defaults.
+    """
     dice = rules.dice_per_seat(2)
     first, second = dice[starter], dice[1 - starter]
     rules = replace(

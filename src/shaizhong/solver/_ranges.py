@@ -1,4 +1,4 @@
-"""What the moves so far say about each cup."""
+"""Each seat's range: what the moves so far say about the hands that it may hold."""
 
 from collections.abc import Iterator
 from typing import Final
@@ -14,7 +14,7 @@ from shaizhong.solver._strategy import Array
 #: How often a player is taken to make a given move for no reason that the book knows.
 _TREMBLE: Final = 0.002
 #: The chance that a player keeps a straight that the book would shake again.
-_KEEPS: Final = 0.02
+_KEEPS_STRAIGHT: Final = 0.02
 
 
 def reach_after(book: Book, seat: int, moves: tuple[Move, ...]) -> Array:
@@ -26,15 +26,18 @@ def reach_after(book: Book, seat: int, moves: tuple[Move, ...]) -> Array:
 
 
 def trembling_ranges(book: Book | None, rules: DaHuaRules, moves: tuple[Move, ...]) -> list[Array]:
-    """[seat][hand]: chances under which no hand is impossible, whatever has been said."""
+    """[seat][hand]: its chance, if players follow the book with a trembling hand.
+
+    So no hand is impossible, whatever has been said.
+    """
     ranges = []
     for seat in (0, 1):
         weights = kept_hands(rules, seat)
-        weights = np.where(weights > 0, weights, _KEEPS * weights.max())
+        weights = np.where(weights > 0, weights, _KEEPS_STRAIGHT * weights.max())
         by_book = _chances(book, seat, moves) if book else iter(())
         for number in range(seat, len(moves), 2):
-            hunch = _hunch(rules, seat, moves[: number + 1])
-            weights = weights * (next(by_book, 0) + _TREMBLE * hunch / hunch.mean())
+            trembles = _tremble_weights(rules, seat, moves[: number + 1])
+            weights = weights * (next(by_book, 0) + _TREMBLE * trembles / trembles.mean())
             # Many odd moves must not drive a hand's chance down to what float32 cannot hold.
             weights = np.maximum(weights / weights.sum(), 1e-9)
         ranges.append(weights / weights.sum())
@@ -49,10 +52,10 @@ def _chances(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
         yield strategy.chances(path[after], hands) if after < len(path) else np.zeros(hands)
 
 
-def _hunch(rules: DaHuaRules, seat: int, moves: tuple[Move, ...]) -> Array:
+def _tremble_weights(rules: DaHuaRules, seat: int, moves: tuple[Move, ...]) -> Array:
     """[hand]: people tend to call what they hold, and to pi a call that they hold little of."""
     calls = [move for move in moves if isinstance(move, Call)]
     held = np.array([min(rules.count(hand, calls[-1]), 5) for hand in hands_of(rules, seat)])
     is_caller = (len(calls) - 1) % 2 == seat
-    hunch: Array = (0.5 + held) ** (1.5 if is_caller else -1.5)
-    return hunch
+    weights: Array = (0.5 + held) ** (1.5 if is_caller else -1.5)
+    return weights

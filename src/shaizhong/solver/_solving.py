@@ -33,10 +33,15 @@ def warm_up() -> None:
         coordinator.book()
 
 
-class Run:
+class SolveRun:
+    """Advances a coordinator until a limit is met, and saves its book and checkpoint.
+
+    With ``keeps_better``, a better book that is already at ``path`` is left there.
+    """
+
     def __init__(self, coordinator: Coordinator, path: Path, *, keeps_better: bool) -> None:
         self._coordinator, self._path, self._keeps_better = coordinator, path, keeps_better
-        self._state = path.with_name(f"{path.name}.state")
+        self._checkpoint = path.with_name(f"{path.name}.state")
 
     def until(
         self,
@@ -47,12 +52,12 @@ class Run:
         restart: bool,
         progress: Callable[[Progress], object],
     ) -> Solution:
-        coordinator, had_state = self._coordinator, self._state.exists()
+        coordinator, had_checkpoint = self._coordinator, self._checkpoint.exists()
         warm_up()
         started = saved = time.monotonic()
         with _catching_ctrl_c() as interrupt:
-            if had_state and not restart:
-                checkpoint.restore(coordinator, self._state)
+            if had_checkpoint and not restart:
+                checkpoint.restore(coordinator, self._checkpoint)
             else:
                 coordinator.begin()
             goal, book, stop = target, None, None
@@ -75,22 +80,22 @@ class Run:
                 if stop is None:
                     book, stop = None, self._advance(target)
                 if stop is None and time.monotonic() - saved > _CHECKPOINT_SECONDS:
-                    self._shelve(coordinator.book())
-                    checkpoint.save(coordinator, self._state)
+                    self._save_book(coordinator.book())
+                    checkpoint.save(coordinator, self._checkpoint)
                     saved = time.monotonic()
 
             book = book or coordinator.book()
             if stop is None or book.guarantee.exploitability <= target:
                 stop = "target"
-            path = self._shelve(book)
+            path = self._save_book(book)
             unfinished = stop not in ("target", "precision")
-            if kept := had_state or unfinished or spent > _WORTH_KEEPING_SECONDS:
-                checkpoint.save(coordinator, self._state)
+            if kept := had_checkpoint or unfinished or spent > _WORTH_KEEPING_SECONDS:
+                checkpoint.save(coordinator, self._checkpoint)
         return Solution(
             book=book,
             stopped=stop,
             path=path,
-            state=self._state if kept else None,
+            state=self._checkpoint if kept else None,
             seconds=time.monotonic() - started,
             iterations=coordinator.iterations,
         )
@@ -102,7 +107,8 @@ class Run:
             return "memory"
         return None
 
-    def _shelve(self, book: Book) -> Path | None:
+    def _save_book(self, book: Book) -> Path | None:
+        """The book's path, or None if a better one is kept there."""
         if self._keeps_better:
             with suppress(BadBook):
                 old = Book.load(self._path, book.rules)

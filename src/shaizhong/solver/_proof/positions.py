@@ -8,7 +8,7 @@ from shaizhong.games import Action, Call, Calling, DaHuaRules, Move, move_from_i
 from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._strategy import Array, Strategy
 
-#: A hand gives from 0 to 7 toward a call, so two give less than twice this.
+#: From 0 to 7 of a hand's dice count toward a call, so two hands count less than twice this.
 COUNTS = 8
 #: One call of each kind. Calls of a kind count the same dice.
 KINDS = [Call(1, face, zhai) for face in range(1, 7) for zhai in (False, True)]
@@ -16,8 +16,11 @@ _MOVES = 256
 
 
 class PositionTables(NamedTuple):
-    """An *ending* is what happens if play stops at a position: whoever is on turn opens, unless
-    somebody has given up. The responder is the player who knows the strategy.
+    """The rules at each node of one strategy, as arrays for the best response to read.
+
+    A *position* is a state of the calling, which several nodes may share. An *ending* is what
+    happens if play stops there: whoever is on turn opens, unless somebody has given up. The
+    *responder* is the player who knows the strategy.
     """
 
     #: [node]: its position.
@@ -30,7 +33,7 @@ class PositionTables(NamedTuple):
     kind: Array
     #: [ending, count on the table]: what the responder wins.
     payoff: Array
-    #: [kind, hand]: how many a hand of the strategy's gives, and one of the responder's.
+    #: [kind, hand]: how many dice count, in a hand of the strategy's and of the responder's.
     theirs: Array
     mine: Array
 

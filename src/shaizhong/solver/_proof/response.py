@@ -129,7 +129,7 @@ def _try_moves(
     game: PositionTables, position: int, stored: Array, reach: Array, value: Array, scratch: Array
 ) -> None:
     """Let the responder try every legal move that has no node. Each ends the round, with a
-    result that depends only on how many dice of one kind the two hands give.
+    result that depends only on how many dice of one kind the two hands hold.
     """
     mass, best = scratch[0], scratch[1]
     mass[:], best[:] = 0.0, -np.inf

@@ -1,15 +1,20 @@
-"""The best response to the average strategy, and the moves that it wishes for."""
+"""The best response to the average strategy in the whole game: the oracle of the double oracle.
+
+Off the tree a strategy opens, so a move that has no node ends the round, and one traversal sees
+every line. It also finds the best response that stays on the tree. The gap between the two is what
+growing the tree can gain.
+"""
 
 from typing import Any, NamedTuple
 
-from shaizhong.solver._search.jit import at, inlined, kernel, steps, take_ticket
+from shaizhong.solver._search.jit import at, fetch_and_increment, inlined, kernel, steps
 from shaizhong.solver._search.simd import (
     any_above,
     gather,
     if_above,
-    larger,
     load,
     look_up,
+    maximum,
     scatter_add,
     showdown_by_hand,
     splat,
@@ -20,134 +25,162 @@ from shaizhong.solver._search.tables import GROUPS, LANES, MOVES, OPEN, Tables
 from shaizhong.solver._search.traversal import (
     REACH,
     UNREACHED,
-    Desk,
-    Split,
+    Scratch,
+    TaskSplit,
     descend,
-    opened,
-    set_scale,
+    open_values,
+    set_norm,
 )
 from shaizhong.solver._search.tree import (
-    ACTORS,
-    ARRIVALS,
+    CUMULATIVE,
+    CUMULATIVE_NORM,
+    CURRENT,
     HAND,
+    INFOSET,
+    INFOSETS,
     OPENS,
-    PER_TOTAL,
-    PLACE,
-    SHARE,
+    SEQUENCES,
     SIZE,
     SPAN,
     STATE,
-    TOTAL,
     USED_NODES,
     Tree,
 )
 from shaizhong.solver._strategy import Array
 
-# By hand, the best value and its move. By place, the best value that starts with a choice that
-# the hand has in the tree, and the best that makes only such choices.
-_BEST, _MOVE, _HELD, _INSIDE = 1, 2, 3, 4
+# Rows of ``Scratch.floats``. By hand, for every hand: the best response's value, and its move.
+_BEST, _MOVE = 1, 2
+# By infoset: the best value whose first action is on the tree, and the best whose actions all are.
+_FIRST_ON_TREE, _ON_TREE = 3, 4
+# How many nodes a thread takes at a time, when normalising.
 _CHUNK = 1024
 
 
-class Wishes(NamedTuple):
-    """What the best responses would do."""
+class BestResponses(NamedTuple):
+    """What each player's best response does where it acts. The tree grows from this."""
 
-    #: [node]: whether the other player comes here, so that there is anything to wish for.
+    #: [node]: whether the opponent ever comes here. If not, the other two fields are stale.
     reached: Array
     #: [node, hand]: the best move.
     move: Array
-    #: [actor]: how much better that is than any of the hand's choices in the tree.
+    #: [infoset]: the counterfactual value that this gains over the best action on the tree.
     gain: Array
 
 
 @kernel
-def average(tree: Tree, split: Split, desk: Desk) -> None:
-    """Add up each hand's totals at each node, for as many nodes as this thread can get."""
-    sums = at(desk.floats, 0, _HELD)
+def normalize_average(tree: Tree, split: TaskSplit, scratch: Scratch) -> None:
+    """Set each infoset's CUMULATIVE_NORM, for as many nodes as this thread can get."""
+    sums = at(scratch.floats, 0, _FIRST_ON_TREE)
     while True:
-        first = 1 + _CHUNK * take_ticket(at(split.ticket))
+        first = 1 + _CHUNK * fetch_and_increment(at(split.next_task))
         if first >= tree.used[USED_NODES]:
             return
-        if first == 1:  # the deal's totals are its chances, whatever a sweep has added
-            for i in steps(2 * len(desk.bytes), LANES):
-                store(at(tree.arrivals, TOTAL), i, load(at(tree.arrivals, SHARE), i))
+        if first == 1:  # the deal's weights are the priors, whatever CFR has added
+            for i in steps(2 * len(scratch.hands), LANES):
+                store(at(tree.sequences, CUMULATIVE), i, load(at(tree.sequences, CURRENT), i))
         for here in range(first, min(first + _CHUNK, tree.used[USED_NODES])):
             node = at(tree.nodes, here)
             if node[SPAN] == 1:
                 continue
-            actors = at(tree.nodes, here + 1)[ACTORS] - node[ACTORS]
-            opening = at(tree.opens, TOTAL, node[OPENS])
-            for i in steps(actors, LANES):
+            infosets = at(tree.nodes, here + 1)[INFOSETS] - node[INFOSETS]
+            opening = at(tree.opens, CUMULATIVE, node[OPENS])
+            for i in steps(infosets, LANES):
                 store(sums, i, load(opening, i))
             below = here + 1
             while below < here + node[SPAN]:
                 child = at(tree.nodes, below)
-                total = at(tree.arrivals, TOTAL, child[ARRIVALS])
-                place = at(tree.who, PLACE, child[ARRIVALS])
+                cumulative = at(tree.sequences, CUMULATIVE, child[SEQUENCES])
+                infoset_of = at(tree.ids, INFOSET, child[SEQUENCES])
                 for i in steps(child[SIZE], LANES):
-                    scatter_add(sums, place, i, load(total, i))
+                    scatter_add(sums, infoset_of, i, load(cumulative, i))
                 below += child[SPAN]
-            set_scale(sums, actors, opening, at(tree.opens, PER_TOTAL, node[OPENS]))
+            set_norm(sums, infosets, opening, at(tree.opens, CUMULATIVE_NORM, node[OPENS]))
 
 
 @kernel
-def respond(
-    tables: Tables, tree: Tree, split: Split, desk: Desk, trunk: bool, player: int, wishes: Wishes
+def best_response(
+    tables: Tables,
+    tree: Tree,
+    split: TaskSplit,
+    scratch: Scratch,
+    trunk: bool,
+    player: int,
+    responses: BestResponses,
 ) -> None:
-    """Find the best value of each of a player's hands: in the trunk, or else in as many tasks as
-    this thread can get. The values in the whole game come first, then those inside the tree.
+    """Find the best response's value for each of a player's hands: in the trunk, or else in as many
+    tasks as this thread can get.
+
+    A row of ``split.values`` gets the values in the whole game by hand, then those on the tree by
+    infoset.
     """
-    tasks = len(split.tops)
+    tasks = len(split.roots)
     for move in range(MOVES):
-        at(desk.marks)[move] = 0
+        at(scratch.marks)[move] = 0
     while True:
-        task = tasks if trunk else take_ticket(at(split.ticket))
+        task = tasks if trunk else fetch_and_increment(at(split.next_task))
         if task >= tasks + trunk:
             return
-        top = 1 if trunk else at(split.tops)[task]
-        _respond(tables, tree, split, desk, player, top, at(split.values, task), wishes)
+        root = 1 if trunk else at(split.roots)[task]
+        _traverse(tables, tree, split, scratch, player, root, at(split.values, task), responses)
         if trunk:
             return
 
 
 @inlined
-def _respond(
-    tables: Any, tree: Any, split: Any, desk: Any, player: int, top: int, result: Any, wishes: Any
+def _traverse(
+    tables: Any,
+    tree: Any,
+    split: Any,
+    scratch: Any,
+    player: int,
+    root: int,
+    result: Any,
+    responses: Any,
 ) -> None:
-    rows, width = desk.floats, len(desk.bytes)
-    base = depth = descend(tree, desk, player, top, TOTAL, PER_TOTAL)
-    next_ = top
+    """The same loop as in ``cfr``, but the player takes the maximum and the tree is not changed."""
+    rows, width = scratch.floats, len(scratch.hands)
+    base = depth = descend(tree, scratch, player, root, CUMULATIVE, CUMULATIVE_NORM)
+    next_ = root
     while True:
-        here = at(desk.path, depth - 1)[0]
+        here = at(scratch.path, depth - 1)[0]
         parent = at(tree.nodes, here)
         if depth > base and next_ >= here + parent[SPAN]:
+            # Leave a finished node. If the player acts here, try the moves that have no node.
             depth -= 1
-            node, parent = parent, at(tree.nodes, at(desk.path, depth - 1)[0])
-            best, inside = at(rows, depth, _BEST), at(rows, depth, _INSIDE)
+            node, parent = parent, at(tree.nodes, at(scratch.path, depth - 1)[0])
+            best, on_tree = at(rows, depth, _BEST), at(rows, depth, _ON_TREE)
             if depth & 1 != player:
-                _leave_the_tree(tables, tree, desk, player, here, depth, at(wishes.move, here))
-                actor, held = at(tree.who, HAND, parent[ARRIVALS]), at(rows, depth, _HELD)
-                gain = at(wishes.gain, node[ACTORS])
+                _try_off_tree_moves(
+                    tables, tree, scratch, player, here, depth, at(responses.move, here)
+                )
+                infoset_hand = at(tree.ids, HAND, parent[SEQUENCES])
+                first_on_tree = at(rows, depth, _FIRST_ON_TREE)
+                gain = at(responses.gain, node[INFOSETS])
                 for i in steps(parent[SIZE], LANES):
-                    store(gain, i, gather(best, actor, i) - load(held, i))
-                at(wishes.reached)[here] = True
-        elif top == 1 and at(split.task)[next_] >= 0:
+                    store(gain, i, gather(best, infoset_hand, i) - load(first_on_tree, i))
+                at(responses.reached)[here] = True
+        elif root == 1 and at(split.task)[next_] >= 0:
+            # A thread has already done this subtree.
             node, task = at(tree.nodes, next_), at(split.task)[next_]
-            best, inside = at(split.values, task), at(split.values, task, width)
+            best, on_tree = at(split.values, task), at(split.values, task, width)
             next_ += node[SPAN]
         else:
+            # Enter a node. Its values start as those of the round's being opened here.
             here, node, best = next_, at(tree.nodes, next_), at(rows, depth, _BEST)
             reach, above = at(rows, depth, REACH), at(rows, depth - 1, REACH)
-            inside = at(rows, depth, _INSIDE)
-            first, actors, state = node[ARRIVALS], parent[SIZE], node[STATE]
-            payoff, actor_gives = at(tables.payoff, state), at(tree.actor_gives, node[ACTORS])
+            on_tree = at(rows, depth, _ON_TREE)
+            first, infosets, state = node[SEQUENCES], parent[SIZE], node[STATE]
+            payoff = at(tables.payoff, state)
+            infoset_counts = at(tree.infoset_counts, node[INFOSETS])
             if depth & 1 != player:
-                total, place = at(tree.arrivals, TOTAL, first), at(tree.who, PLACE, first)
+                # The opponent's move: extend its reach. The player may then open.
+                cumulative = at(tree.sequences, CUMULATIVE, first)
+                infoset_of = at(tree.ids, INFOSET, first)
                 most = splat(0)
                 for i in steps(node[SIZE], LANES):
-                    comes = gather(above, place, i) * load(total, i)
-                    store(reach, i, comes)
-                    most = larger(most, comes)
+                    child_reach = gather(above, infoset_of, i) * load(cumulative, i)
+                    store(reach, i, child_reach)
+                    most = maximum(most, child_reach)
                 if not any_above(most, splat(UNREACHED)):
                     if depth > base:
                         next_ += node[SPAN]
@@ -155,70 +188,77 @@ def _respond(
                     for i in steps(2 * width, LANES):
                         store(result, i, splat(0))
                     return
-                worth = opened(payoff, at(tree.arrival_gives, first), reach, node[SIZE])
-                for i in steps(actors, LANES):
-                    gets = look_up(worth, actor_gives, i)
-                    store(at(rows, depth, _HELD), i, gets)
-                    store(inside, i, gets)
+                by_count = open_values(payoff, at(tree.sequence_counts, first), reach, node[SIZE])
+                for i in steps(infosets, LANES):
+                    action_value = look_up(by_count, infoset_counts, i)
+                    store(at(rows, depth, _FIRST_ON_TREE), i, action_value)
+                    store(on_tree, i, action_value)
                 for i in steps(width, LANES):
                     store(at(rows, depth, _MOVE), i, splat(OPEN))
             else:
+                # The player's move: part of the opponent's reach opens, or all of it at a leaf.
                 if node[SPAN] > 1:
-                    scale = at(tree.opens, PER_TOTAL, node[OPENS])
-                    total, spare = at(tree.opens, TOTAL, node[OPENS]), at(rows, 0, _HELD)
-                    for i in steps(actors, LANES):
-                        scaled = load(above, i) * load(scale, i)
+                    norm = at(tree.opens, CUMULATIVE_NORM, node[OPENS])
+                    cumulative = at(tree.opens, CUMULATIVE, node[OPENS])
+                    spare = at(rows, 0, _FIRST_ON_TREE)
+                    for i in steps(infosets, LANES):
+                        scaled = load(above, i) * load(norm, i)
                         store(reach, i, scaled)
-                        store(spare, i, scaled * load(total, i))
+                        store(spare, i, scaled * load(cumulative, i))
                     above = spare
-                worth = splat(0) - opened(payoff, actor_gives, above, actors)
+                by_count = splat(0) - open_values(payoff, infoset_counts, above, infosets)
                 for i in steps(node[SIZE], LANES):
-                    store(inside, i, look_up(worth, at(tree.arrival_gives, first), i))
-            mine = at(tables.gives, player, at(tables.kind)[state])
+                    store(on_tree, i, look_up(by_count, at(tree.sequence_counts, first), i))
+            mine = at(tables.counts, player, at(tables.kind)[state])
             for i in steps(width, LANES):
-                store(best, i, look_up(worth, mine, i))
-            at(desk.path, depth)[0], depth, next_ = here, depth + 1, here + 1
+                store(best, i, look_up(by_count, mine, i))
+            at(scratch.path, depth)[0], depth, next_ = here, depth + 1, here + 1
             continue
 
-        above, within = at(rows, depth - 1, _BEST), at(rows, depth - 1, _INSIDE)
+        # Pass the values up: a sum over the opponent's moves, a maximum over the player's.
+        above, on_tree_above = at(rows, depth - 1, _BEST), at(rows, depth - 1, _ON_TREE)
         if depth == base:
             for i in steps(width, LANES):
                 store(result, i, load(best, i))
-                store(result, width + i, load(inside, i))
+                store(result, width + i, load(on_tree, i))
             return
         if depth & 1 != player:
             for i in steps(width, LANES):
                 store(above, i, load(above, i) + load(best, i))
             for i in steps(parent[SIZE], LANES):
-                store(within, i, load(within, i) + load(inside, i))
+                store(on_tree_above, i, load(on_tree_above, i) + load(on_tree, i))
             continue
         move, moves = splat(at(tables.move)[node[STATE]]), at(rows, depth - 1, _MOVE)
         for i in steps(width, LANES):
             offered, so_far = load(best, i), load(above, i)
-            # Storing a plain choice would compile to a masked store, which is slow on AMD.
+            # Storing a plain select would compile to a masked store, which is slow on AMD.
             old = load(moves, i)
             store(moves, i, old + if_above(offered, so_far, move - old, splat(0)))
-            store(above, i, larger(offered, so_far))
-        hand, place = at(tree.who, HAND, node[ARRIVALS]), at(tree.who, PLACE, node[ARRIVALS])
-        held = at(rows, depth - 1, _HELD)
+            store(above, i, maximum(offered, so_far))
+        hand = at(tree.ids, HAND, node[SEQUENCES])
+        infoset_of = at(tree.ids, INFOSET, node[SEQUENCES])
+        first_on_tree = at(rows, depth - 1, _FIRST_ON_TREE)
         for i in steps(node[SIZE], 1):
-            held[place[i]] = max(held[place[i]], best[hand[i]])
-            within[place[i]] = max(within[place[i]], inside[i])
+            first_on_tree[infoset_of[i]] = max(first_on_tree[infoset_of[i]], best[hand[i]])
+            on_tree_above[infoset_of[i]] = max(on_tree_above[infoset_of[i]], on_tree[i])
 
 
 @inlined
-def _leave_the_tree(
-    tables: Any, tree: Any, desk: Any, player: int, here: int, depth: int, wish: Any
+def _try_off_tree_moves(
+    tables: Any, tree: Any, scratch: Any, player: int, here: int, depth: int, best_move: Any
 ) -> None:
-    """Try the moves that have no node. They are opened, so the lowest of a group is its best."""
-    node, marks, below = at(tree.nodes, here), at(desk.marks), here + 1
+    """Try the moves that have no node, and store each hand's best move of all in ``best_move``.
+
+    The opponent opens any such move, so only the lowest of each group needs trying.
+    """
+    node, marks, below = at(tree.nodes, here), at(scratch.marks), here + 1
     while below < here + node[SPAN]:
         marks[at(tables.move)[at(tree.nodes, below)[STATE]]] = here
         below += at(tree.nodes, below)[SPAN]
-    reach, hand = at(desk.floats, depth, REACH), at(tree.who, HAND, node[ARRIVALS])
-    best, moves = at(desk.floats, depth, _BEST), at(desk.floats, depth, _MOVE)
-    state, arrivals, width = node[STATE], node[SIZE], len(desk.bytes)
-    kinds, worths, tried = at(desk.marks, MOVES), at(desk.worth), 0
+    reach, hand = at(scratch.floats, depth, REACH), at(tree.ids, HAND, node[SEQUENCES])
+    best, moves = at(scratch.floats, depth, _BEST), at(scratch.floats, depth, _MOVE)
+    state, sequences, width = node[STATE], node[SIZE], len(scratch.hands)
+    kinds, by_group, tried = at(scratch.marks, MOVES), at(scratch.by_count), 0
     for group in steps(GROUPS, 1):
         move = at(tables.lowest, state)[group]
         while move != OPEN and (marks[move] == here or not at(tables.allowed, player)[move]):
@@ -226,19 +266,19 @@ def _leave_the_tree(
         if move == OPEN:
             continue
         then = at(tables.after, state)[move]
-        kind, payoff, worth = at(tables.kind)[then], at(tables.payoff, then), splat(0)
-        theirs = at(tables.gives, 1 - player, kind)
-        for i in steps(arrivals, LANES):
-            worth -= showdown_by_hand(payoff, theirs, hand, reach, i)
-        store(worths, 2 * LANES * tried, worth)
-        store(worths, 2 * LANES * tried + LANES, splat(move))
+        kind, payoff, by_count = at(tables.kind)[then], at(tables.payoff, then), splat(0)
+        theirs = at(tables.counts, 1 - player, kind)
+        for i in steps(sequences, LANES):
+            by_count -= showdown_by_hand(payoff, theirs, hand, reach, i)
+        store(by_group, 2 * LANES * tried, by_count)
+        store(by_group, 2 * LANES * tried + LANES, splat(move))
         kinds[tried], tried = kind * width, tried + 1
-    mine = at(tables.gives, player)
+    mine = at(tables.counts, player)
     for i in steps(width, LANES):
         so_far, chosen = load(best, i), load(moves, i)
         for k in steps(tried, 1):
-            offered = look_up(load(worths, 2 * LANES * k), mine, kinds[k] + i)
-            chosen = if_above(offered, so_far, load(worths, 2 * LANES * k + LANES), chosen)
-            so_far = larger(offered, so_far)
+            offered = look_up(load(by_group, 2 * LANES * k), mine, kinds[k] + i)
+            chosen = if_above(offered, so_far, load(by_group, 2 * LANES * k + LANES), chosen)
+            so_far = maximum(offered, so_far)
         store(best, i, so_far)
-        store_bytes(wish, i, chosen)
+        store_bytes(best_move, i, chosen)

@@ -1,15 +1,24 @@
-"""One pass of predictive, discounted regret matching."""
+"""One player's half of a CFR iteration, over all hands at once, with alternating updates.
+
+It is Discounted CFR (DCFR) with alpha = 1.5 and beta = 0, and departs from it in three ways:
+
+- The average strategy weights iteration t by t ** 10, not t ** 2. Early iterations were played on a
+  smaller tree, and are best forgotten.
+- Regret matching adds a prediction of the next regret, as in Predictive CFR+. But it is only half
+  the latest regret, and negative regrets are discounted, not cut to zero.
+- An infoset with no positive regret opens, rather than playing uniformly.
+"""
 
 from typing import Any
 
-from shaizhong.solver._search.jit import at, inlined, kernel, steps, take_ticket
+from shaizhong.solver._search.jit import at, fetch_and_increment, inlined, kernel, steps
 from shaizhong.solver._search.simd import (
     any_above,
     gather,
     if_above,
-    larger,
     load,
     look_up,
+    maximum,
     scatter_add,
     splat,
     store,
@@ -19,127 +28,155 @@ from shaizhong.solver._search.traversal import (
     REACH,
     TINY,
     UNREACHED,
-    Desk,
-    Split,
+    Scratch,
+    TaskSplit,
     descend,
-    opened,
-    set_scale,
+    open_values,
+    set_norm,
 )
 from shaizhong.solver._search.tree import (
-    ACTORS,
-    ARRIVALS,
+    CUMULATIVE,
+    CURRENT,
+    CURRENT_NORM,
+    INFOSET,
+    INFOSETS,
     OPENS,
-    PER_SHARE,
-    PLACE,
     REGRET,
-    SHARE,
+    SEQUENCES,
     SIZE,
     SPAN,
     STATE,
-    TOTAL,
     Tree,
 )
 from shaizhong.solver._strategy import Array
 
+# Rows of ``Scratch.floats``: the player's counterfactual values, and one for passing use.
 _VALUE, _SPARE = 1, 2
 
 
 @kernel
-def sweep(
-    tables: Tables, tree: Tree, split: Split, desk: Desk, trunk: bool, player: int, step: Array
+def update_player(
+    tables: Tables,
+    tree: Tree,
+    split: TaskSplit,
+    scratch: Scratch,
+    trunk: bool,
+    player: int,
+    factors: Array,
 ) -> None:
-    """Update one player's regrets and shares, and the other's totals: in the trunk, or else in
-    as many tasks as this thread can get.
+    """Update the player's regrets and current strategy, and the opponent's average strategy: in the
+    trunk, or else in as many tasks as this thread can get.
 
-    ``step`` is the weight of this pass in the totals, the parts of positive and negative regret
-    that are kept, and the weight of the latest regret as a forecast of the next.
+    ``factors`` holds this iteration's weight in the average, the discounts of positive and of
+    negative regret, and the weight of the prediction.
     """
-    tasks = len(split.tops)
+    tasks = len(split.roots)
     while True:
-        task = tasks if trunk else take_ticket(at(split.ticket))
+        task = tasks if trunk else fetch_and_increment(at(split.next_task))
         if task >= tasks + trunk:
             return
-        top = 1 if trunk else at(split.tops)[task]
-        _sweep(tables, tree, split, desk, player, top, at(split.values, task), at(step))
+        root = 1 if trunk else at(split.roots)[task]
+        _traverse(tables, tree, split, scratch, player, root, at(split.values, task), at(factors))
         if trunk:
             return
 
 
 @inlined
-def _sweep(
-    tables: Any, tree: Any, split: Any, desk: Any, player: int, top: int, result: Any, step: Any
+def _traverse(
+    tables: Any,
+    tree: Any,
+    split: Any,
+    scratch: Any,
+    player: int,
+    root: int,
+    result: Any,
+    factors: Any,
 ) -> None:
-    rows, weight = desk.floats, splat(step[0])
-    base = depth = descend(tree, desk, player, top, SHARE, PER_SHARE)
-    next_ = top
+    """Traverse the subtree at ``root``, and leave the player's values there in ``result``."""
+    rows, weight = scratch.floats, splat(factors[0])
+    base = depth = descend(tree, scratch, player, root, CURRENT, CURRENT_NORM)
+    next_ = root
     while True:
-        # Each turn of the loop goes down to a node, or hands up the player's values at one.
-        here = at(desk.path, depth - 1)[0]
+        # Each turn either leaves a finished node or enters the next one. Unless it continues, it
+        # then adds that node's values to its parent's, at the foot of the loop.
+        here = at(scratch.path, depth - 1)[0]
         parent = at(tree.nodes, here)
         if depth > base and next_ >= here + parent[SPAN]:
+            # Leave: all the children are in. If the player acts here, update the regrets.
             depth -= 1
-            node, parent = parent, at(tree.nodes, at(desk.path, depth - 1)[0])
+            node, parent = parent, at(tree.nodes, at(scratch.path, depth - 1)[0])
             value = at(rows, depth, _VALUE)
             if depth & 1 != player:
-                _learn(tree, desk, here, parent[SIZE], value, step)
+                _update_regrets(tree, scratch, here, parent[SIZE], value, factors)
         else:
+            # Enter. The subtree is skipped, unless a branch below descends into it.
             here, node, value = next_, at(tree.nodes, next_), at(rows, depth, _VALUE)
-            first, arrivals, actors = node[ARRIVALS], node[SIZE], parent[SIZE]
+            first, sequences, infosets = node[SEQUENCES], node[SIZE], parent[SIZE]
             reach, above = at(rows, depth, REACH), at(rows, depth - 1, REACH)
             payoff, leaf = at(tables.payoff, node[STATE]), node[SPAN] == 1
-            arrival_gives = at(tree.arrival_gives, first)
-            actor_gives = at(tree.actor_gives, node[ACTORS])
+            sequence_counts = at(tree.sequence_counts, first)
+            infoset_counts = at(tree.infoset_counts, node[INFOSETS])
             next_ += node[SPAN]
 
-            if top == 1 and at(split.task)[here] >= 0:
+            if root == 1 and at(split.task)[here] >= 0:
+                # A thread has already done this subtree.
                 value = at(split.values, at(split.task)[here])
             elif depth & 1 != player:
-                share, total = at(tree.arrivals, SHARE, first), at(tree.arrivals, TOTAL, first)
-                place, most = at(tree.who, PLACE, first), splat(0)
-                for i in steps(arrivals, LANES):
-                    comes = gather(above, place, i) * load(share, i)
-                    store(reach, i, comes)
-                    store(total, i, load(total, i) + weight * comes)
-                    most = larger(most, comes)
+                # The opponent's move: extend its reach, and add that to its average strategy.
+                current = at(tree.sequences, CURRENT, first)
+                cumulative = at(tree.sequences, CUMULATIVE, first)
+                infoset_of, most = at(tree.ids, INFOSET, first), splat(0)
+                for i in steps(sequences, LANES):
+                    child_reach = gather(above, infoset_of, i) * load(current, i)
+                    store(reach, i, child_reach)
+                    store(cumulative, i, load(cumulative, i) + weight * child_reach)
+                    most = maximum(most, child_reach)
+                # With no reach, every value below is zero and no regret would be added.
                 if not any_above(most, splat(UNREACHED)):
                     if depth > base:
                         continue
-                    for i in steps(actors, LANES):
+                    for i in steps(infosets, LANES):
                         store(result, i, splat(0))
                     return
-                worth = opened(payoff, arrival_gives, reach, arrivals)
+                # The player acts next. Opening is its first action, and at a leaf its only one.
+                by_count = open_values(payoff, sequence_counts, reach, sequences)
                 if leaf:
                     sums = at(rows, depth - 1, _VALUE)
-                    for i in steps(actors, LANES):
-                        store(sums, i, load(sums, i) + look_up(worth, actor_gives, i))
+                    for i in steps(infosets, LANES):
+                        store(sums, i, load(sums, i) + look_up(by_count, infoset_counts, i))
                     continue
-                # A choice's values wait in place of its shares until the node learns from them.
-                share = at(tree.opens, SHARE, node[OPENS])
-                for i in steps(actors, LANES):
-                    gets = look_up(worth, actor_gives, i)
-                    store(value, i, load(share, i) * gets)
-                    store(share, i, gets)
-                at(desk.path, depth)[0], depth, next_ = here, depth + 1, here + 1
+                # Start each infoset's sum of weight times value. An action's weight is then spent,
+                # so its slot holds the action's value until the regrets are updated.
+                current = at(tree.opens, CURRENT, node[OPENS])
+                for i in steps(infosets, LANES):
+                    action_value = look_up(by_count, infoset_counts, i)
+                    store(value, i, load(current, i) * action_value)
+                    store(current, i, action_value)
+                at(scratch.path, depth)[0], depth, next_ = here, depth + 1, here + 1
                 continue
-            elif arrivals > 0:
+            elif sequences > 0:
+                # The player's move. Its value starts with the part of the opponent's reach that
+                # opens, which at a leaf is all of it. The opponent's other replies add theirs
+                # later.
                 if not leaf:
-                    scale = at(tree.opens, PER_SHARE, node[OPENS])
-                    share = at(tree.opens, SHARE, node[OPENS])
-                    total, spare = at(tree.opens, TOTAL, node[OPENS]), at(rows, 0, _SPARE)
-                    for i in steps(actors, LANES):
-                        scaled = load(above, i) * load(scale, i)
-                        opens = scaled * load(share, i)
+                    norm = at(tree.opens, CURRENT_NORM, node[OPENS])
+                    current = at(tree.opens, CURRENT, node[OPENS])
+                    cumulative, spare = at(tree.opens, CUMULATIVE, node[OPENS]), at(rows, 0, _SPARE)
+                    for i in steps(infosets, LANES):
+                        scaled = load(above, i) * load(norm, i)
+                        opens = scaled * load(current, i)
                         store(reach, i, scaled)
                         store(spare, i, opens)
-                        store(total, i, load(total, i) + weight * opens)
+                        store(cumulative, i, load(cumulative, i) + weight * opens)
                     above = spare
-                worth = splat(0) - opened(payoff, actor_gives, above, actors)
-                for i in steps(arrivals, LANES):
-                    store(value, i, look_up(worth, arrival_gives, i))
+                by_count = splat(0) - open_values(payoff, infoset_counts, above, infosets)
+                for i in steps(sequences, LANES):
+                    store(value, i, look_up(by_count, sequence_counts, i))
                 if not leaf:
-                    at(desk.path, depth)[0], depth, next_ = here, depth + 1, here + 1
+                    at(scratch.path, depth)[0], depth, next_ = here, depth + 1, here + 1
                     continue
 
+        # Pass the node's values up to its parent.
         moved = depth & 1 == player
         hands, sums = node[SIZE] if moved else parent[SIZE], at(rows, depth - 1, _VALUE)
         if depth == base:
@@ -147,48 +184,95 @@ def _sweep(
                 store(result, i, load(value, i))
             return
         if moved:
-            share = at(tree.arrivals, SHARE, node[ARRIVALS])
-            place = at(tree.who, PLACE, node[ARRIVALS])
+            # One of the player's actions: weigh it, and keep its value in the weight's slot.
+            current = at(tree.sequences, CURRENT, node[SEQUENCES])
+            infoset_of = at(tree.ids, INFOSET, node[SEQUENCES])
             for i in steps(hands, LANES):
-                gets = load(value, i)
-                scatter_add(sums, place, i, load(share, i) * gets)
-                store(share, i, gets)
+                action_value = load(value, i)
+                scatter_add(sums, infoset_of, i, load(current, i) * action_value)
+                store(current, i, action_value)
         else:
+            # One of the opponent's: its probability is in the reach, so the values just add.
             for i in steps(hands, LANES):
                 store(sums, i, load(sums, i) + load(value, i))
 
 
 @inlined
-def _learn(tree: Any, desk: Any, here: int, actors: int, value: Any, step: Any) -> None:
-    node, sums, width = at(tree.nodes, here), at(desk.floats, 0, _SPARE), len(desk.bytes)
-    keep, forgive, forecast = splat(step[1]), splat(step[2]), splat(step[3])
+def _update_regrets(
+    tree: Any, scratch: Any, here: int, infosets: int, value: Any, factors: Any
+) -> None:
+    """Update the regrets and the current strategy of every infoset at a node.
+
+    ``value`` comes in as sums of weight times action value, and leaves as the infosets' values.
+    """
+    node, sums, width = at(tree.nodes, here), at(scratch.floats, 0, _SPARE), len(scratch.hands)
+    positive_discount = splat(factors[1])
+    negative_discount = splat(factors[2])
+    prediction = splat(factors[3])
+    # Clear what padding has scattered past the real infosets.
     store(value, width, splat(0))
     store(sums, width, splat(0))
-    regret, opening = at(tree.opens, REGRET, node[OPENS]), at(tree.opens, SHARE, node[OPENS])
-    scale = at(tree.opens, PER_SHARE, node[OPENS])
-    for i in steps(actors, LANES):
-        mean = load(value, i) * load(scale, i)
-        store(value, i, mean)
-        store(sums, i, _match(regret, opening, i, mean, keep, forgive, forecast))
+    regret, opening = at(tree.opens, REGRET, node[OPENS]), at(tree.opens, CURRENT, node[OPENS])
+    norm = at(tree.opens, CURRENT_NORM, node[OPENS])
+    for i in steps(infosets, LANES):
+        infoset_value = load(value, i) * load(norm, i)
+        store(value, i, infoset_value)
+        store(
+            sums,
+            i,
+            _match_regrets(
+                regret, opening, i, infoset_value, positive_discount, negative_discount, prediction
+            ),
+        )
     here, end = here + 1, here + node[SPAN]
     while here < end:
         child = at(tree.nodes, here)
-        first, here = child[ARRIVALS], here + child[SPAN]
-        regret, share = at(tree.arrivals, REGRET, first), at(tree.arrivals, SHARE, first)
-        place = at(tree.who, PLACE, first)
+        first, here = child[SEQUENCES], here + child[SPAN]
+        regret, current = at(tree.sequences, REGRET, first), at(tree.sequences, CURRENT, first)
+        infoset_of = at(tree.ids, INFOSET, first)
         for i in steps(child[SIZE], LANES):
-            mean = gather(value, place, i)
-            scatter_add(sums, place, i, _match(regret, share, i, mean, keep, forgive, forecast))
-    set_scale(sums, actors, opening, scale)
+            infoset_value = gather(value, infoset_of, i)
+            scatter_add(
+                sums,
+                infoset_of,
+                i,
+                _match_regrets(
+                    regret,
+                    current,
+                    i,
+                    infoset_value,
+                    positive_discount,
+                    negative_discount,
+                    prediction,
+                ),
+            )
+    set_norm(sums, infosets, opening, norm)
 
 
 @inlined
-def _match(
-    regret: Any, share: Any, i: int, mean: Any, keep: Any, forgive: Any, forecast: Any
+def _match_regrets(
+    regret: Any,
+    current: Any,
+    i: int,
+    infoset_value: Any,
+    positive_discount: Any,
+    negative_discount: Any,
+    prediction: Any,
 ) -> Any:
-    gain, old, zero = load(share, i) - mean, load(regret, i), splat(0)
-    new = old * if_above(old, zero, keep, if_above(old, splat(-TINY), zero, forgive)) + gain
-    matched = larger(new + forecast * gain, zero)
+    """Regret matching for one vector of actions, whose values are in ``current``.
+
+    Replace those with the actions' new weights, and return them.
+    """
+    instant_regret, old, zero = load(current, i) - infoset_value, load(regret, i), splat(0)
+    # A negative regret that has almost vanished becomes zero, before it turns subnormal.
+    new = (
+        old
+        * if_above(
+            old, zero, positive_discount, if_above(old, splat(-TINY), zero, negative_discount)
+        )
+        + instant_regret
+    )
+    matched = maximum(new + prediction * instant_regret, zero)
     store(regret, i, new)
-    store(share, i, matched)
+    store(current, i, matched)
     return matched

@@ -1,4 +1,4 @@
-"""A coordinator on disk, so that a solve can carry on: a ZIP of plain arrays, with no pickle."""
+"""A solve on disk, so that it can carry on: a ZIP of plain arrays, with no pickle."""
 
 import zipfile
 from pathlib import Path
@@ -12,9 +12,9 @@ from shaizhong.games import DaHuaRules
 from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._files import replacing
-from shaizhong.solver._search.coordinator import Best, Coordinator
+from shaizhong.solver._search.coordinator import BestStrategy, Coordinator
 from shaizhong.solver._search.search import Schedule
-from shaizhong.solver._search.tree import Room, Tree
+from shaizhong.solver._search.tree import Capacity, Tree
 from shaizhong.solver._strategy import Strategy
 
 #: Raise this with any change to the tree's layout, the tables' states or the order of low calls.
@@ -26,23 +26,29 @@ class _Contents(msgspec.Struct):
     version: int
     rules: str
     iterations: int
-    #: Each front's seat, number of barred calls, and schedule.
-    fronts: list[tuple[int, int, Schedule]]
+    #: Each search's seat, number of pruned calls, and schedule.
+    seat_searches: list[tuple[int, int, Schedule]] = msgspec.field(name="fronts")
     concedes: tuple[float, float]
 
 
 def save(coordinator: Coordinator, path: Path) -> None:
-    coordinator.remember()
+    coordinator.keep_best()
     contents = _Contents(
         _VERSION,
         coordinator.rules.in_full(),
         coordinator.iterations,
-        [(front.seat, front.barred, front.search.schedule) for front in coordinator.fronts],
+        [
+            (seat_search.seat, seat_search.pruned, seat_search.search.schedule)
+            for seat_search in coordinator.seat_searches
+        ],
         (coordinator.best[0].concedes, coordinator.best[1].concedes),
     )
     arrays: dict[str, Any] = {"contents": np.frombuffer(msgspec.json.encode(contents), np.uint8)}
-    for front in coordinator.fronts:
-        arrays |= {f"tree{front.seat}.{k}": part for k, part in front.search.tree.parts().items()}
+    for seat_search in coordinator.seat_searches:
+        arrays |= {
+            f"tree{seat_search.seat}.{k}": part
+            for k, part in seat_search.search.tree.parts().items()
+        }
     for seat, best in coordinator.best.items():
         arrays |= {f"best{seat}.{name}": getattr(best.strategy, name) for name in _STRATEGY_ARRAYS}
     with replacing(path) as file:
@@ -67,13 +73,13 @@ def restore(coordinator: Coordinator, path: Path) -> None:
 
 def _fill(coordinator: Coordinator, contents: _Contents, arrays: Any) -> None:
     coordinator.iterations = contents.iterations
-    for seat, barred, schedule in contents.fronts:
-        room = Room(*arrays[f"tree{seat}.used"].tolist())
-        tree = Tree.blank(room)
-        tree.used[:] = room
+    for seat, pruned, schedule in contents.seat_searches:
+        capacity = Capacity(*arrays[f"tree{seat}.used"].tolist())
+        tree = Tree.blank(capacity)
+        tree.used[:] = capacity
         for name, part in tree.parts().items():
             part[...] = arrays[f"tree{seat}.{name}"]
-        coordinator.resume(seat, barred, tree, schedule)
+        coordinator.resume(seat, pruned, tree, schedule)
     for seat, concedes in enumerate(contents.concedes):
         strategy = Strategy(seat, *(arrays[f"best{seat}.{name}"] for name in _STRATEGY_ARRAYS))
-        coordinator.best[seat] = Best(concedes, strategy)
+        coordinator.best[seat] = BestStrategy(concedes, strategy)

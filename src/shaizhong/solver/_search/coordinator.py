@@ -17,45 +17,55 @@ from shaizhong.solver._search.thread_pool import ThreadPool
 from shaizhong.solver._search.tree import Tree
 from shaizhong.solver._strategy import Strategy
 
-# The reach that one step of a stored chance stands for, as a part of the exploitability.
-_GRAIN = 6e-5
-# The part of the target that barred calls may cost.
-_AFFORDABLE = 0.6
-# The first advances only find the first calls.
+# The reach that one level of a stored probability stands for, as a fraction of the exploitability.
+# Larger makes smaller books, which lose more to rounding.
+_QUANTUM = 6e-5
+# The fraction of the target that pruned calls may cost before one is given back.
+_PRUNING_BUDGET = 0.6
+# How many times a search advances before it is first measured. These only find the first calls.
 _FIRST_ADVANCES = 3
 
 
 @dataclass
-class Front:
-    """The search for one seat, which does without the first ``barred`` low calls while the other
-    seat may do anything. With none barred, it serves both seats.
+class SeatSearch:
+    """The search for one seat's strategy, in a game where that seat lacks the first ``pruned`` low
+    calls and the other may do anything. With none pruned, it serves both seats.
     """
 
     search: Search
     seat: int
-    barred: int
+    pruned: int
     #: [seat]: the most that a perfect opponent wins from the search's average strategy.
     concedes: dict[int, float] = field(default_factory=dict)
 
     @property
     def seats(self) -> tuple[int, ...]:
-        return (self.seat,) if self.barred else (0, 1)
+        return (self.seat,) if self.pruned else (0, 1)
 
 
 @dataclass
-class Best:
+class BestStrategy:
+    """The least exploitable strategy that a seat has had so far."""
+
     #: The most that a perfect opponent wins from the strategy.
     concedes: float
     strategy: Strategy
 
 
 class Coordinator:
+    """Solves one game: shares the work between the seats' searches, gives pruned calls back when
+    the target needs them, and keeps each seat's best strategy for the book.
+
+    A seat's guarantee depends on its own strategy alone, so the two may come from different
+    searches and different moments.
+    """
+
     def __init__(self, rules: DaHuaRules, *, threads: int) -> None:
-        self.rules, self.fronts = rules, list[Front]()
-        self.best: dict[int, Best] = {}
+        self.rules, self.seat_searches = rules, list[SeatSearch]()
+        self.best: dict[int, BestStrategy] = {}
         self.iterations = 0
-        self._low, self._tables = low_calls(rules), tabulate(rules, (0, 1))
-        self._pool = ThreadPool(threads, self._tables.gives.shape[2])
+        self._low_calls, self._tables = low_calls(rules), tabulate(rules, (0, 1))
+        self._pool = ThreadPool(threads, self._tables.counts.shape[2])
 
     def __enter__(self) -> Self:
         return self
@@ -64,101 +74,117 @@ class Coordinator:
         self._pool.__exit__(*error)
 
     def begin(self) -> None:
+        """Start from nothing: a search for each seat, or one for both if no call is pruned."""
         priors = [kept_hands(self.rules, seat) for seat in (0, 1)]
-        for seat in (0, 1) if self._low else (0,):
-            tables, owner = self._barring(seat, len(self._low)), seat if self._low else None
+        for seat in (0, 1) if self._low_calls else (0,):
+            tables = self._pruned_tables(seat, len(self._low_calls))
+            owner = seat if self._low_calls else None
             search = Search.start(tables, priors, self._pool, owner=owner)
             for _ in range(_FIRST_ADVANCES):
                 search.advance()
             self.iterations += search.schedule.iterations
-            self.fronts.append(self._measured(Front(search, seat, len(self._low))))
+            self.seat_searches.append(
+                self._measured(SeatSearch(search, seat, len(self._low_calls)))
+            )
 
-    def resume(self, seat: int, barred: int, tree: Tree, schedule: Schedule) -> None:
+    def resume(self, seat: int, pruned: int, tree: Tree, schedule: Schedule) -> None:
+        """Add a search from a checkpoint."""
         search = Search(
-            self._barring(seat, barred), tree, self._pool, seat if barred else None, schedule
+            self._pruned_tables(seat, pruned), tree, self._pool, seat if pruned else None, schedule
         )
-        self.fronts.append(self._measured(Front(search, seat, barred)))
+        self.seat_searches.append(self._measured(SeatSearch(search, seat, pruned)))
 
     @property
     def bracket(self) -> Guarantee:
-        """By the search's own arithmetic, before rounding."""
+        """The bounds on the game's value by the search's own arithmetic, before rounding."""
         first, second = (
-            min(self._live(seat), self.best[seat].concedes if seat in self.best else math.inf)
+            min(
+                self._concedes_now(seat),
+                self.best[seat].concedes if seat in self.best else math.inf,
+            )
             for seat in (0, 1)
         )
         return Guarantee((-first, second))
 
     @property
     def nodes(self) -> int:
-        return sum(front.search.tree.size.nodes for front in self.fronts)
+        return sum(seat_search.search.tree.size.nodes for seat_search in self.seat_searches)
 
     @property
     def bytes(self) -> int:
-        return sum(front.search.bytes for front in self.fronts)
+        return sum(seat_search.search.bytes for seat_search in self.seat_searches)
 
     def advance(self, target: float) -> None:
         """Work on the search whose error is cheapest to cut, as error falls with one over work."""
-        self._lower_a_floor(target)
-        front = max(self.fronts, key=lambda front: front.search.error / front.search.schedule.work)
-        before = dict(front.concedes)
-        self.iterations += front.search.advance()
-        for seat, concedes in self._measured(front).concedes.items():
+        self._restore_a_call(target)
+        seat_search = max(
+            self.seat_searches, key=lambda each: each.search.error / each.search.schedule.work
+        )
+        before = dict(seat_search.concedes)
+        self.iterations += seat_search.search.advance()
+        for seat, concedes in self._measured(seat_search).concedes.items():
+            # Rounding a strategy is slow, so one is kept only when the next turns out worse.
             if concedes > before[seat]:
-                self._remember(seat, before[seat], previous=True)
+                self._keep_if_best(seat, before[seat], previous=True)
 
     def book(self) -> Book:
         """The best strategies so far, with their certificate."""
-        self.remember()
+        self.keep_best()
         strategies = [self.best[seat].strategy for seat in (0, 1)]
         low, high = guarantee_of(self.rules, strategies, str(self.rules)).value
         self.best[0].concedes, self.best[1].concedes = -low, high
         return Book(_format.encode(self.rules, strategies, (low, high)))
 
-    def remember(self) -> None:
+    def keep_best(self) -> None:
+        """Keep each seat's average strategy, if it is that seat's best so far."""
         for seat in (0, 1):
-            self._remember(seat, self._live(seat))
+            self._keep_if_best(seat, self._concedes_now(seat))
 
-    def _remember(self, seat: int, concedes: float, *, previous: bool = False) -> None:
+    def _keep_if_best(self, seat: int, concedes: float, *, previous: bool = False) -> None:
         if seat in self.best and self.best[seat].concedes <= concedes:
             return
-        grain = _GRAIN * self.bracket.exploitability
-        strategy = self._front(seat).search.strategy(seat, grain, previous=previous)
+        quantum = _QUANTUM * self.bracket.exploitability
+        strategy = self._search_for(seat).search.strategy(seat, quantum, previous=previous)
         if seat == 0:
             strategy = always_calling(strategy, len(hands_of(self.rules, 0)))
-        self.best[seat] = Best(concedes, strategy)
+        self.best[seat] = BestStrategy(concedes, strategy)
 
-    def _front(self, seat: int) -> Front:
-        return next(front for front in self.fronts if seat in front.seats)
+    def _search_for(self, seat: int) -> SeatSearch:
+        return next(seat_search for seat_search in self.seat_searches if seat in seat_search.seats)
 
-    def _live(self, seat: int) -> float:
-        return self._front(seat).concedes[seat]
+    def _concedes_now(self, seat: int) -> float:
+        return self._search_for(seat).concedes[seat]
 
-    def _measured(self, front: Front) -> Front:
-        for seat in front.seats:
-            values = front.search.values[1 - seat][: len(hands_of(self.rules, 1 - seat))]
-            front.concedes[seat] = before_the_shake(self.rules, seat, values)
-        return front
+    def _measured(self, seat_search: SeatSearch) -> SeatSearch:
+        """Update what its strategies concede in a whole round, re-shakes included."""
+        for seat in seat_search.seats:
+            values = seat_search.search.values[1 - seat][: len(hands_of(self.rules, 1 - seat))]
+            seat_search.concedes[seat] = before_the_shake(self.rules, seat, values)
+        return seat_search
 
-    def _lower_a_floor(self, target: float) -> None:
-        """Once the barred calls cost more than the searches' errors do, and too much to reach the
-        target, let the seat with the smaller tree make more of them.
+    def _restore_a_call(self, target: float) -> None:
+        """Once the pruned calls cost more than the searches' errors do, and too much to reach the
+        target, give one back to the seat with the smaller tree.
         """
-        if len(self.fronts) == 1:
+        if len(self.seat_searches) == 1:
             return
-        error = sum(front.search.error for front in self.fronts) / 2
-        cost = (self.fronts[1].search.value - self.fronts[0].search.value) / 2
-        if cost < max(error, _AFFORDABLE * target):
+        error = sum(seat_search.search.error for seat_search in self.seat_searches) / 2
+        # Each seat's pruning moves the value of its own game against it.
+        cost = (self.seat_searches[1].search.value - self.seat_searches[0].search.value) / 2
+        if cost < max(error, _PRUNING_BUDGET * target):
             return
-        self.remember()
-        front = min(self.fronts, key=lambda front: front.search.tree.size.nodes)
-        front.barred -= 1
-        owner = front.seat if front.barred else None
-        front.search.change_game(self._barring(front.seat, front.barred), owner)
-        self._measured(front)
-        if not front.barred:
-            self.fronts = [front]
+        self.keep_best()
+        seat_search = min(self.seat_searches, key=lambda each: each.search.tree.size.nodes)
+        seat_search.pruned -= 1
+        owner = seat_search.seat if seat_search.pruned else None
+        seat_search.search.change_game(
+            self._pruned_tables(seat_search.seat, seat_search.pruned), owner
+        )
+        self._measured(seat_search)
+        if not seat_search.pruned:
+            self.seat_searches = [seat_search]
 
-    def _barring(self, seat: int, barred: int) -> Tables:
+    def _pruned_tables(self, seat: int, pruned: int) -> Tables:
         allowed = self._tables.allowed.copy()
-        allowed[seat, [call.id for call in self._low[:barred]]] = False
+        allowed[seat, [call.id for call in self._low_calls[:pruned]]] = False
         return self._tables._replace(allowed=allowed)

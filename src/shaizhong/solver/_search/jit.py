@@ -1,8 +1,4 @@
-"""What the kernels are made of: the compiler's options, bare pointers and plain loops.
-
-Numba's cache does not notice an edit to a function that a kernel calls in another file: delete
-``__pycache__`` after making one.
-"""
+"""What the kernels are made of: the compiler's options, bare pointers and plain loops."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,12 +24,13 @@ def kernel(function: _F) -> _F:
 
 
 def inlined(function: _F) -> _F:
+    """Compile a function into each kernel that calls it."""
     wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return cast(_F, numba.njit(forceinline=True, **wrappers, **_OPTIONS)(function))
 
 
 def instruction(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A function of types, which gives a signature and a generator of LLVM."""
+    """A Numba intrinsic: a function of types, which gives a signature and a generator of LLVM."""
     return cast(Callable[..., Any], intrinsic(function))
 
 
@@ -55,7 +52,7 @@ def at(_typing: Any, array: Any, *indices: Any) -> Any:
 
 
 @instruction
-def take_ticket(_typing: Any, counter: Any) -> Any:
+def fetch_and_increment(_typing: Any, counter: Any) -> Any:
     """Add one to a counter that threads share, and return what it was."""
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:

@@ -1,7 +1,8 @@
-"""Which calls a seat does without, to keep its tree small.
+"""Action pruning: the calls that a seat does without, to keep its tree small.
 
 A low call is almost free to make, so every order of low calls looks worth a subtree. A seat that
-never makes one needs answers to few of those orders, and gives up surprisingly little.
+never makes one needs answers to few of those orders, and gives up little. Its opponent keeps every
+move, so what it gives up is counted in the exploitability.
 """
 
 from math import comb

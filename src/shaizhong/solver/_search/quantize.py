@@ -10,26 +10,30 @@ from shaizhong.solver._search.jit import at, kernel, steps
 from shaizhong.solver._search.tables import Tables
 from shaizhong.solver._search.traversal import DEPTH
 from shaizhong.solver._search.tree import (
-    ARRIVALS,
+    CUMULATIVE,
+    CUMULATIVE_NORM,
+    CURRENT,
     HAND,
+    INFOSET,
     OPENS,
-    PER_TOTAL,
-    PLACE,
-    SHARE,
+    SEQUENCES,
     SIZE,
     SPAN,
     STATE,
-    TOTAL,
     Tree,
 )
 from shaizhong.solver._strategy import Array, Strategy
 
-# By arrival, its reach. By actor, the steps in its chances, and how many its choices so far fill.
-_REACH, _STEPS, _FILLED = range(3)
+# Scratch rows. By sequence: its reach after rounding. By infoset: how many equal levels its
+# probability is divided into, and how many of them its actions so far have filled.
+_REACH, _LEVELS, _FILLED = range(3)
+# Multiples of the golden ratio spread the rounding offsets evenly, with no random generator.
 _GOLDEN = 0.6180339887498949
 
 
 class _Output(NamedTuple):
+    """The arrays of a ``Strategy``, as the kernel fills them."""
+
     move: Array
     depth: Array
     size: Array
@@ -37,18 +41,21 @@ class _Output(NamedTuple):
     chance: Array
 
 
-def freeze(tables: Tables, tree: Tree, player: int, grain: float) -> Strategy:
-    """Chances move in steps that are worth about ``grain`` of reach: fine in the main lines, and
-    all or nothing in the rarest. Each is rounded up or down in proportion, so errors cancel.
+def quantize(tables: Tables, tree: Tree, player: int, quantum: float) -> Strategy:
+    """Round probabilities to levels that are each worth about ``quantum`` of reach.
+
+    So they are fine in the main lines, and all or nothing in the rarest, which then drop out of the
+    book. Rounding is systematic sampling: an infoset's probabilities still add up to one, and
+    errors tend to cancel.
     """
-    nodes, arrivals, *_ = tree.size
-    width = tables.gives.shape[2]
+    nodes, sequences, *_ = tree.size
+    width = tables.counts.shape[2]
     out = _Output(
         *(np.empty(nodes, kind) for kind in (np.uint8, np.uint8, np.uint16)),
-        *(np.empty(arrivals, kind) for kind in (np.uint16, np.float32)),
+        *(np.empty(sequences, kind) for kind in (np.uint16, np.float32)),
     )
     rows, path = np.zeros((DEPTH, 3, width)), np.zeros((DEPTH, 2), np.int64)
-    nodes, entries = _round(tables, tree, player, grain, rows, path, out)
+    nodes, entries = _round(tables, tree, player, quantum, rows, path, out)
     return Strategy(
         player, *(row[:nodes].copy() for row in out[:3]), *(row[:entries].copy() for row in out[3:])
     )
@@ -72,12 +79,17 @@ def always_calling(strategy: Strategy, hands: int) -> Strategy:
 
 @kernel
 def _round(
-    tables: Tables, tree: Tree, player: int, grain: float, rows: Array, path: Array, out: _Output
+    tables: Tables, tree: Tree, player: int, quantum: float, rows: Array, path: Array, out: _Output
 ) -> tuple[int, int]:
-    """``path`` has the node at each depth, and its number in the output."""
-    by_hand, luck = at(rows, 0, _FILLED), 0.5
+    """Fill ``out``, and return its numbers of nodes and entries.
+
+    ``path`` has the node at each depth, and its number in the output.
+    """
+    by_hand, offset = at(rows, 0, _FILLED), 0.5
     for i in steps(at(tree.nodes, player)[SIZE], 1):
-        at(rows, player, _REACH)[i] = at(tree.arrivals, SHARE, at(tree.nodes, player)[ARRIVALS])[i]
+        at(rows, player, _REACH)[i] = at(
+            tree.sequences, CURRENT, at(tree.nodes, player)[SEQUENCES]
+        )[i]
     nodes = entries = 0
     here = depth = 1
     while True:
@@ -93,16 +105,19 @@ def _round(
 
         node, size = at(tree.nodes, here), 0
         if depth & 1 == player and depth > 1:
-            hand, place = at(tree.who, HAND, node[ARRIVALS]), at(tree.who, PLACE, node[ARRIVALS])
-            total = at(tree.arrivals, TOTAL, node[ARRIVALS])
-            scale = at(tree.opens, PER_TOTAL, parent[OPENS])
-            whole, filled = at(rows, depth - 1, _STEPS), at(rows, depth - 1, _FILLED)
+            # The player's move: each hand gets the levels that its running total crosses.
+            hand = at(tree.ids, HAND, node[SEQUENCES])
+            infoset_of = at(tree.ids, INFOSET, node[SEQUENCES])
+            cumulative = at(tree.sequences, CUMULATIVE, node[SEQUENCES])
+            norm = at(tree.opens, CUMULATIVE_NORM, parent[OPENS])
+            levels, filled = at(rows, depth - 1, _LEVELS), at(rows, depth - 1, _FILLED)
             for i in steps(node[SIZE], 1):
-                actor = place[i]
-                before = min(np.floor(filled[actor]), whole[actor])
-                filled[actor] += whole[actor] * total[i] * scale[actor]
-                chance = (min(np.floor(filled[actor]), whole[actor]) - before) / whole[actor]
-                reach = at(rows, depth, _REACH)[i] = at(rows, depth - 2, _REACH)[actor] * chance
+                infoset = infoset_of[i]
+                before = min(np.floor(filled[infoset]), levels[infoset])
+                filled[infoset] += levels[infoset] * cumulative[i] * norm[infoset]
+                after = min(np.floor(filled[infoset]), levels[infoset])
+                chance = (after - before) / levels[infoset]
+                reach = at(rows, depth, _REACH)[i] = at(rows, depth - 2, _REACH)[infoset] * chance
                 by_hand[hand[i]] = chance if reach > 0 else 0
             for number in steps(rows.shape[2], 1):
                 if by_hand[number] > 0:
@@ -112,17 +127,20 @@ def _round(
                 here += node[SPAN]
                 continue
         elif depth & 1 != player and node[SPAN] > 1:
-            total, scale = (
-                at(tree.opens, TOTAL, node[OPENS]),
-                at(tree.opens, PER_TOTAL, node[OPENS]),
-            )
+            # The player acts next: choose each infoset's levels, and let opening fill the first.
+            cumulative = at(tree.opens, CUMULATIVE, node[OPENS])
+            norm = at(tree.opens, CUMULATIVE_NORM, node[OPENS])
             for i in steps(parent[SIZE], 1):
-                fine = 1
-                while fine < SCALE and fine * grain < at(rows, depth - 1, _REACH)[i]:
-                    fine *= 2
-                luck += _GOLDEN - (luck + _GOLDEN >= 1)
-                at(rows, depth, _STEPS)[i] = fine
-                at(rows, depth, _FILLED)[i] = 0.02 + 0.96 * luck + fine * total[i] * scale[i]
+                level_count = 1
+                while (
+                    level_count < SCALE and level_count * quantum < at(rows, depth - 1, _REACH)[i]
+                ):
+                    level_count *= 2
+                offset += _GOLDEN - (offset + _GOLDEN >= 1)
+                at(rows, depth, _LEVELS)[i] = level_count
+                at(rows, depth, _FILLED)[i] = (
+                    0.02 + 0.96 * offset + level_count * cumulative[i] * norm[i]
+                )
 
         at(out.move)[nodes] = at(tables.move)[node[STATE]]
         at(out.depth)[nodes], at(out.size)[nodes] = depth - 1, size

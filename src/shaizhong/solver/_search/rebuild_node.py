@@ -1,7 +1,8 @@
-"""The steps of regrowing one node: its hands' wishes, and which of their choices go on.
+"""The steps of rebuilding one node: which of its sequences stay, and which are added.
 
-A choice's heat is the recent chance that its hand makes it: in the average strategy, the current
-one or a best response. Gains are weighed by it.
+A sequence's *usage* is its player's recent reach: the hand's prior, times the highest probability
+that the average strategy, the current one or the best response gives each move on the way. A
+*candidate* is an infoset whose best response gains enough by a move that it lacks.
 """
 
 from typing import Any
@@ -9,164 +10,197 @@ from typing import Any
 import numpy as np
 
 from shaizhong.solver._search.jit import at, inlined, steps
-from shaizhong.solver._search.simd import any_above, gather, larger, load, splat, store
+from shaizhong.solver._search.simd import any_above, gather, load, maximum, splat, store
 from shaizhong.solver._search.tables import LANES, MOVES, OPEN
 from shaizhong.solver._search.traversal import TINY
 from shaizhong.solver._search.tree import (
-    ACTORS,
-    ARRIVALS,
+    CUMULATIVE,
+    CUMULATIVE_NORM,
+    CURRENT,
+    CURRENT_NORM,
     HAND,
-    HEAT,
+    INFOSET,
+    INFOSETS,
     OPENS,
-    PER_SHARE,
-    PER_TOTAL,
-    PLACE,
     REGRET,
-    SHARE,
+    SEQUENCES,
     SIZE,
     SPAN,
-    TOTAL,
-    USED_ARRIVALS,
+    USAGE,
     USED_OPENS,
+    USED_SEQUENCES,
 )
 
-# On the path: the new node, the old one or -1, its next old child, how many of its arrivals are
-# old ones, how many of its actors have a wish, and the next move that one of them wishes for.
-NEW, OLD, CURSOR, KEPT, WISHERS, WISHED = range(6)
-# Rows of places. For a node's arrivals: where each was, and where each old one is now. For its
-# wishes: the actor, and the move.
-WAS, NOW, _WISHER, _WISH = range(4)
-# Rows of floats: each wish's weighted gain, and each actor's sum of shares.
+# Columns of ``Scratch.path``: the new node, the old one or -1, its next old child, how many of its
+# sequences are copies, its number of candidates, and the lowest of their moves still to be added.
+NEW, OLD, CURSOR, KEPT, CANDIDATES, NEXT_MOVE = range(6)
+# Rows of ``Scratch.indices``. For a node's sequences: each new one's old index, and each old one's
+# new index, or the width if it was dropped. For its candidates: the infoset, and the move.
+OLD_INDEX, NEW_INDEX, _CANDIDATE_INFOSET, _CANDIDATE_MOVE = range(4)
+# Rows of ``Scratch.floats``: each candidate's gain times usage, and each infoset's sum of weights.
 _GAIN, SUMS = 1, 2
-# What is kept of an arrival's heat each time, and the least part of its hand's heat that it needs.
-_COOLING, _LEAST_SHARE = np.float32(0.7), np.float32(0.003)
+# The factor on a sequence's usage at each rebuild, unless it is played more than that again.
+_USAGE_DECAY = np.float32(0.7)
+# A sequence is also dropped once its usage is under this fraction of its infoset's.
+_LEAST_RELATIVE_USAGE = np.float32(0.003)
 
 
 @inlined
-def find_wishes(
-    old: Any, new: Any, desk: Any, wishes: Any, limits: Any, depth: int, parent: Any
+def find_candidates(
+    old: Any, new: Any, scratch: Any, responses: Any, thresholds: Any, depth: int, parent: Any
 ) -> None:
-    path, wishers, first = at(desk.path, depth), 0, MOVES
-    was, kept = path[OLD], at(desk.path, depth - 1)[KEPT]
-    if was >= 0 and at(wishes.reached)[was]:
-        gain, wish = at(wishes.gain, at(old.nodes, was)[ACTORS]), at(wishes.move, was)
-        hand, heat = at(new.who, HAND, parent[ARRIVALS]), at(new.arrivals, HEAT, parent[ARRIVALS])
-        origin, least = at(desk.places, depth - 1, WAS), np.float32(limits.gain)
-        wisher, move = at(desk.places, depth, _WISHER), at(desk.places, depth, _WISH)
-        gains = at(desk.floats, depth, _GAIN)
+    """List the node's candidates in the scratch rows for its depth."""
+    path, candidates, first = at(scratch.path, depth), 0, MOVES
+    old_node, kept = path[OLD], at(scratch.path, depth - 1)[KEPT]
+    if old_node >= 0 and at(responses.reached)[old_node]:
+        gain = at(responses.gain, at(old.nodes, old_node)[INFOSETS])
+        best_move = at(responses.move, old_node)
+        hand = at(new.ids, HAND, parent[SEQUENCES])
+        usage = at(new.sequences, USAGE, parent[SEQUENCES])
+        old_index, least = at(scratch.indices, depth - 1, OLD_INDEX), np.float32(thresholds.gain)
+        candidate = at(scratch.indices, depth, _CANDIDATE_INFOSET)
+        move = at(scratch.indices, depth, _CANDIDATE_MOVE)
+        gains = at(scratch.floats, depth, _GAIN)
         for block in steps(parent[SIZE], LANES):
             if block + LANES <= kept:  # most blocks hold only old hands, with nothing to gain
-                weighted = gather(gain, origin, block) * load(heat, block)
+                weighted = gather(gain, old_index, block) * load(usage, block)
                 if not any_above(weighted, splat(least)):
                     continue
             for i in range(block, min(block + LANES, parent[SIZE])):
                 # A hand that is new here came for the sake of what it does next.
-                gains[wishers] = gain[origin[i]] * heat[i] if i < kept else least
-                wisher[wishers], move[wishers] = i, wish[hand[i]]
-                wanted = (gains[wishers] >= least) & (move[wishers] != OPEN)
-                first = min(first, move[wishers] if wanted else MOVES)
-                wishers += wanted
-    path[WISHERS], path[WISHED] = wishers, first
+                gains[candidates] = gain[old_index[i]] * usage[i] if i < kept else least
+                candidate[candidates], move[candidates] = i, best_move[hand[i]]
+                wanted = (gains[candidates] >= least) & (move[candidates] != OPEN)
+                first = min(first, move[candidates] if wanted else MOVES)
+                candidates += wanted
+    path[CANDIDATES], path[NEXT_MOVE] = candidates, first
 
 
 @inlined
 def copy_opens(
-    old: Any, new: Any, desk: Any, limits: Any, depth: int, node: Any, actors: int
+    old: Any, new: Any, scratch: Any, thresholds: Any, depth: int, node: Any, infosets: int
 ) -> None:
-    path, first = at(desk.path, depth), at(new.used)[USED_OPENS]
-    node[OPENS], was = first, path[OLD]
-    branched = was >= 0 and at(old.nodes, was)[SPAN] > 1
-    if not branched and path[WISHERS] == 0:
+    """Give the node its run of opens, unless it was a leaf and will stay one."""
+    path, first = at(scratch.path, depth), at(new.used)[USED_OPENS]
+    node[OPENS], old_node = first, path[OLD]
+    had_children = old_node >= 0 and at(old.nodes, old_node)[SPAN] > 1
+    if not had_children and path[CANDIDATES] == 0:
         return
-    at(new.used)[USED_OPENS] += padded(actors)
-    regret, share = at(new.opens, REGRET, first), at(new.opens, SHARE, first)
-    total, sums = at(new.opens, TOTAL, first), at(desk.floats, depth, SUMS)
-    kept = at(desk.path, depth - 1)[KEPT] if branched else 0
-    origin, source = at(desk.places, depth - 1, WAS), at(old.nodes, max(was, 0))[OPENS]
+    at(new.used)[USED_OPENS] += padded(infosets)
+    regret, current = at(new.opens, REGRET, first), at(new.opens, CURRENT, first)
+    cumulative, sums = at(new.opens, CUMULATIVE, first), at(scratch.floats, depth, SUMS)
+    kept = at(scratch.path, depth - 1)[KEPT] if had_children else 0
+    old_index = at(scratch.indices, depth - 1, OLD_INDEX)
+    source = at(old.nodes, max(old_node, 0))[OPENS]
     for i in steps(kept, LANES):
-        store(regret, i, gather(at(old.opens, REGRET, source), origin, i))
-        opening = gather(at(old.opens, SHARE, source), origin, i)
-        store(share, i, opening)
+        store(regret, i, gather(at(old.opens, REGRET, source), old_index, i))
+        opening = gather(at(old.opens, CURRENT, source), old_index, i)
+        store(current, i, opening)
         store(sums, i, opening)
-        faded = gather(at(old.opens, TOTAL, source), origin, i) * splat(limits.fading)
-        store(total, i, larger(faded - splat(TINY), splat(0)))
-    for i in steps(padded(actors) - kept, 1):
-        regret[kept + i] = share[kept + i] = sums[kept + i] = total[kept + i] = 0
-    if not branched:  # the average must remember that they have all been opening here
-        parent = at(new.nodes, at(desk.path, depth - 1)[NEW])
-        for i in steps(actors, LANES):
-            store(total, i, load(at(new.arrivals, TOTAL, parent[ARRIVALS]), i))
+        past = gather(at(old.opens, CUMULATIVE, source), old_index, i)
+        discounted = past * splat(thresholds.average_discount)
+        store(cumulative, i, maximum(discounted - splat(TINY), splat(0)))
+    for i in steps(padded(infosets) - kept, 1):
+        regret[kept + i] = current[kept + i] = sums[kept + i] = cumulative[kept + i] = 0
+    if not had_children:  # the average must remember that they have all been opening here
+        parent = at(new.nodes, at(scratch.path, depth - 1)[NEW])
+        for i in steps(infosets, LANES):
+            store(cumulative, i, load(at(new.sequences, CUMULATIVE, parent[SEQUENCES]), i))
 
 
 @inlined
-def keep(
+def copy_sequences(
     old: Any,
     new: Any,
-    desk: Any,
-    wishes: Any,
-    limits: Any,
+    scratch: Any,
+    responses: Any,
+    thresholds: Any,
     depth: int,
     parent: Any,
     child: int,
     move: int,
 ) -> int:
-    """Copy an old child's arrivals that are still warm, and say how many there are."""
-    was, width = at(desk.path, depth)[OLD], len(desk.bytes)
-    first, opens = at(old.nodes, child)[ARRIVALS], at(old.nodes, was)[OPENS]
-    hand, place = at(old.who, HAND, first), at(old.who, PLACE, first)
-    regret, share = at(old.arrivals, REGRET, first), at(old.arrivals, SHARE, first)
-    total, heat = at(old.arrivals, TOTAL, first), at(old.arrivals, HEAT, first)
-    per_share, per_total = at(old.opens, PER_SHARE, opens), at(old.opens, PER_TOTAL, opens)
-    actor_now = at(desk.places, depth - 1, NOW)
-    actor_heat = at(new.arrivals, HEAT, parent[ARRIVALS])
-    origin, now = at(desk.places, depth + 1, WAS), at(desk.places, depth + 1, NOW)
-    wish, wished = at(wishes.move, was), move if at(wishes.reached)[was] else MOVES
-    sums, start, size = at(desk.floats, depth, SUMS), at(new.used)[USED_ARRIVALS], 0
-    fading, least = np.float32(limits.fading), np.float32(limits.heat)
+    """Copy those of an old child's sequences that are still in use, and return how many."""
+    old_node, width = at(scratch.path, depth)[OLD], len(scratch.hands)
+    first, opens = at(old.nodes, child)[SEQUENCES], at(old.nodes, old_node)[OPENS]
+    hand, infoset_of = at(old.ids, HAND, first), at(old.ids, INFOSET, first)
+    regret, current = at(old.sequences, REGRET, first), at(old.sequences, CURRENT, first)
+    cumulative, usage = at(old.sequences, CUMULATIVE, first), at(old.sequences, USAGE, first)
+    current_norm = at(old.opens, CURRENT_NORM, opens)
+    cumulative_norm = at(old.opens, CUMULATIVE_NORM, opens)
+    new_infoset = at(scratch.indices, depth - 1, NEW_INDEX)
+    infoset_usage = at(new.sequences, USAGE, parent[SEQUENCES])
+    old_index = at(scratch.indices, depth + 1, OLD_INDEX)
+    new_index = at(scratch.indices, depth + 1, NEW_INDEX)
+    best_move = at(responses.move, old_node)
+    wanted_move = move if at(responses.reached)[old_node] else MOVES
+    sums, start, size = at(scratch.floats, depth, SUMS), at(new.used)[USED_SEQUENCES], 0
+    average_discount, least = np.float32(thresholds.average_discount), np.float32(thresholds.usage)
     for i in steps(at(old.nodes, child)[SIZE], 1):
-        actor, now[i] = actor_now[place[i]], width
-        if actor == width:
+        infoset, new_index[i] = new_infoset[infoset_of[i]], width
+        if infoset == width:
             continue
-        chance = max(total[i] * per_total[place[i]], share[i] * per_share[place[i]])
-        chance = max(chance, np.float32(wish[hand[i]] == wished))
-        warmth = max(heat[i] * _COOLING, actor_heat[actor] * chance)
-        if warmth > max(least, _LEAST_SHARE * actor_heat[actor]):
-            faded = max(total[i] * fading - np.float32(TINY), np.float32(0))
-            sums[actor] += share[i]
-            arrive(new, start + size, hand[i], actor, regret[i], share[i], faded, warmth)
-            origin[size], now[i] = i, size
+        chance = max(
+            cumulative[i] * cumulative_norm[infoset_of[i]], current[i] * current_norm[infoset_of[i]]
+        )
+        chance = max(chance, np.float32(best_move[hand[i]] == wanted_move))
+        new_usage = max(usage[i] * _USAGE_DECAY, infoset_usage[infoset] * chance)
+        if new_usage > max(least, _LEAST_RELATIVE_USAGE * infoset_usage[infoset]):
+            discounted = max(cumulative[i] * average_discount - np.float32(TINY), np.float32(0))
+            sums[infoset] += current[i]
+            write_sequence(
+                new, start + size, hand[i], infoset, regret[i], current[i], discounted, new_usage
+            )
+            old_index[size], new_index[i] = i, size
             size += 1
     for i in steps(padded(size) - size, 1):
-        origin[size + i] = 0
+        old_index[size + i] = 0
     return size
 
 
 @inlined
-def grant(new: Any, desk: Any, limits: Any, depth: int, parent: Any, fresh: bool, size: int) -> int:
-    """Add the hands that wish for the next move to its arrivals, and say how many it then has."""
-    path, start = at(desk.path, depth), at(new.used)[USED_ARRIVALS]
-    wisher, move = at(desk.places, depth, _WISHER), at(desk.places, depth, _WISH)
-    hand, heat = at(new.who, HAND, parent[ARRIVALS]), at(new.arrivals, HEAT, parent[ARRIVALS])
-    wished, following, gain = path[WISHED], MOVES, np.float32(0)
-    for i in steps(path[WISHERS], 1):
-        following = min(following, move[i] if move[i] > wished else MOVES)
-        if move[i] == wished:
-            gain += at(desk.floats, depth, _GAIN)[i]
-            arrive(new, start + size, hand[wisher[i]], wisher[i], 0, 0, 0, heat[wisher[i]])
+def add_candidates(
+    new: Any, scratch: Any, thresholds: Any, depth: int, parent: Any, fresh: bool, size: int
+) -> int:
+    """Add a sequence for each candidate with the next move, and return how many the child has.
+
+    A ``fresh`` child, which the old tree lacks, gets none unless together they gain enough.
+    """
+    path, start = at(scratch.path, depth), at(new.used)[USED_SEQUENCES]
+    candidate = at(scratch.indices, depth, _CANDIDATE_INFOSET)
+    move = at(scratch.indices, depth, _CANDIDATE_MOVE)
+    hand, usage = at(new.ids, HAND, parent[SEQUENCES]), at(new.sequences, USAGE, parent[SEQUENCES])
+    wanted_move, following, gain = path[NEXT_MOVE], MOVES, np.float32(0)
+    for i in steps(path[CANDIDATES], 1):
+        following = min(following, move[i] if move[i] > wanted_move else MOVES)
+        if move[i] == wanted_move:
+            gain += at(scratch.floats, depth, _GAIN)[i]
+            write_sequence(
+                new, start + size, hand[candidate[i]], candidate[i], 0, 0, 0, usage[candidate[i]]
+            )
             size += 1
-    path[WISHED] = following
-    return 0 if fresh and gain < limits.node_gain[1 - (depth & 1)] else size
+    path[NEXT_MOVE] = following
+    return 0 if fresh and gain < thresholds.node_gain[1 - (depth & 1)] else size
 
 
 @inlined
-def arrive(
-    tree: Any, entry: int, hand: int, place: int, regret: Any, share: Any, total: Any, heat: Any
+def write_sequence(
+    tree: Any,
+    entry: int,
+    hand: int,
+    infoset: int,
+    regret: Any,
+    current: Any,
+    cumulative: Any,
+    usage: Any,
 ) -> None:
-    at(tree.who, HAND)[entry], at(tree.who, PLACE)[entry] = hand, place
-    at(tree.arrivals, REGRET)[entry], at(tree.arrivals, SHARE)[entry] = regret, share
-    at(tree.arrivals, TOTAL)[entry], at(tree.arrivals, HEAT)[entry] = total, heat
+    """Write one sequence at index ``entry``."""
+    at(tree.ids, HAND)[entry], at(tree.ids, INFOSET)[entry] = hand, infoset
+    at(tree.sequences, REGRET)[entry], at(tree.sequences, CURRENT)[entry] = regret, current
+    at(tree.sequences, CUMULATIVE)[entry], at(tree.sequences, USAGE)[entry] = cumulative, usage
 
 
 @inlined
 def padded(hands: int) -> int:
+    """Rounded up to a multiple of ``LANES``."""
     return (hands + LANES - 1) & -LANES

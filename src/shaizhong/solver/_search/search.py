@@ -1,67 +1,122 @@
-"""Regret matching on a tree that grows where the best responses leave it: a double oracle."""
+"""CFR on a tree that grows where the best responses leave it: a double oracle.
+
+Each ``Search.advance`` rebuilds the tree, runs a few iterations of CFR on it, and finds both best
+responses in the whole game. Unlike a textbook double oracle, it never solves the restricted game to
+the end, and regrets carry over from tree to tree.
+
+Values are in stakes a round. A search's *error* estimates its exploitability, and has two parts.
+The *on-tree error* is what best responses win by the tree's own actions, and CFR reduces it. A
+player's *off-tree gain* is what its best response wins besides by leaving the tree, and growth
+reduces it. The thresholds for growth are adapted to keep the two in proportion.
+"""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Final
 
+import msgspec
 import numpy as np
 
-from shaizhong.solver._search.best_response import Wishes, average, respond
-from shaizhong.solver._search.cfr import sweep
-from shaizhong.solver._search.quantize import freeze
-from shaizhong.solver._search.rebuild import Thresholds, regrow
+from shaizhong.solver._search.best_response import BestResponses, best_response, normalize_average
+from shaizhong.solver._search.cfr import update_player
+from shaizhong.solver._search.quantize import quantize
+from shaizhong.solver._search.rebuild import Thresholds, rebuild
 from shaizhong.solver._search.tables import Tables
 from shaizhong.solver._search.thread_pool import ThreadPool
-from shaizhong.solver._search.traversal import Split
-from shaizhong.solver._search.tree import Room, Tree
+from shaizhong.solver._search.traversal import TaskSplit
+from shaizhong.solver._search.tree import Capacity, Tree
 from shaizhong.solver._strategy import Array, Strategy
 
-# All of these were tuned by experiment on the five-dice presets.
-_ITERATIONS_PER_GROWTH: Final = 6
-# Discounted CFR's alpha and gamma, the part of negative regret kept, and the forecast's weight.
-_ALPHA, _GAMMA, _FORGIVE, _FORECAST = 1.5, 10, 0.5, 0.5
-# Thresholds, as parts of the error.
-_GAIN, _NODE_GAIN, _HEAT = 5e-6, 2e-4, 1e-4
-# What a player's best response should gain by leaving the tree, as a part of the error inside
-# it. A hole in the strategy being made costs in full. A move that it lacks costs only a fifth of
-# what it seems to, since the move would be answered, and each one needs a subtree of answers.
-_SLACK_FOR_BOTH, _SLACK_OF_OPPONENT, _SLACK_OF_OWNER, _LACKING = 0.33, 0.15, 2.0, 0.2
-# Past this many iterations there is little left to learn on a given tree, so the owner's slack
-# shrinks.
-_MATURE: Final = 150
-# How fast thrift follows the slack, from which iteration, and within which bounds.
-_STEERING, _STEERED_FROM, _THRIFT_RANGE = 0.1, 40, (0.02, 3.0)
-# A mature search goes in spells, each this many times as long as all before, and rests its owner
-# for this part of each.
-_SPELL, _REST = 1.6, 0.4
-_NEVER: Final = 1e9
-# While the error is large, a long memory only slows the learning of new choices. A search acts
-# as if it had done at most this many iterations, over the root of its error.
-_OLDEST: Final = 50
-# The age that a search goes back to when its game changes.
-_YOUNG: Final = 80
+# The numbers below were tuned by experiment on the five-dice presets. They affect how fast a
+# solve is, never whether its certificate is true.
 
-_NO_TREE: Final = Tree.blank(Room(0, 0, 0, 0))
+#: CFR iterations between rebuilds. A rebuild and its best responses cost several iterations.
+_ITERATIONS_PER_REBUILD: Final = 6
+
+# Discounting, at iteration t.
+#: DCFR's alpha: positive regrets are multiplied by t ** alpha / (t ** alpha + 1).
+_ALPHA: Final = 1.5
+#: The factor on negative regrets, which is DCFR's beta = 0.
+_NEGATIVE_DISCOUNT: Final = 0.5
+#: DCFR's gamma: the average strategy weights an iteration by t ** gamma. The usual 2 would remember
+#: too much of the smaller trees.
+_GAMMA: Final = 10
+#: The weight of the latest regret as a prediction of the next. Predictive CFR+ uses 1.
+_PREDICTION: Final = 0.5
+#: t is at most this many iterations, over the square root of the error. While the error is large, a
+#: long memory only slows the learning of new actions.
+_ITERATION_CAP: Final = 50
+#: The iteration count that a search goes back to when it gets a pruned call back.
+_RESTART_ITERATIONS: Final = 80
+
+# Thresholds for a rebuild, as multiples of the recent error, so that the tree gets finer as the
+# strategy gets better. ``Thresholds`` says what each is compared with.
+#: The gain for which a hand gets a new move.
+_LEAST_GAIN: Final = 5e-6
+#: The gain for which a move gets a new node, which costs far more than one more hand at a node.
+_LEAST_NODE_GAIN: Final = 2e-4
+#: The usage under which a hand loses a move.
+_LEAST_USAGE: Final = 1e-4
+
+# The off-tree gain to aim for, as a multiple of the on-tree error. Lower grows the tree faster.
+#: For each player, when the search serves both.
+_SHARED_AIM: Final = 0.33
+#: For the owner's opponent. Its gain is a hole in the strategy being made, and costs in full.
+_OPPONENT_AIM: Final = 0.15
+#: For the owner. Each move that it gets needs a subtree of answers, so it gets few.
+_OWNER_AIM: Final = 2.0
+#: The fraction of the owner's off-tree gain that counts as error. The rest would vanish once the
+#: opponent had learnt to answer the new moves.
+_OWNER_GAIN_WEIGHT: Final = 0.2
+#: Past this many iterations CFR has little left to learn on a given tree. So the owner's aim falls
+#: with one over the count, down to the shared aim, and the pauses below begin.
+_EARLY_ITERATIONS: Final = 150
+
+# The feedback that holds each player's off-tree gain to its aim.
+#: At each advance, its threshold factor is multiplied by aim over actual, to this power. The ratio
+#: is first held between 1/e and e, so a step is about 10% at most.
+_ADAPTATION_RATE: Final = 0.1
+#: The iterations before it starts, while the tree is too small for the ratio to mean much.
+_ADAPTATION_DELAY: Final = 40
+#: The least and the most that a threshold factor can be.
+_FACTOR_RANGE: Final = (0.02, 3.0)
+
+# Pauses in the owner's growth. Each new node of its own opens holes that take a while to close, so
+# its strategy is least exploitable at the end of a pause.
+#: A cycle of growth and pause ends at this many times the iteration count at which it began.
+_CYCLE_RATIO: Final = 1.6
+#: The pause is this fraction of a cycle, at its end, on a logarithmic scale.
+_PAUSE_FRACTION: Final = 0.4
+#: A threshold that no gain reaches.
+_NO_GROWTH: Final = 1e9
+
+#: One more thread is used for each this many nodes. On fewer, waking it costs more than it saves.
 _NODES_PER_THREAD: Final = 1500
-_PIECES_PER_THREAD: Final = 12
+#: A task is at most one part in this many of a thread's nodes, so that threads finish together.
+_TASKS_PER_THREAD: Final = 12
+
+_NO_TREE: Final = Tree.blank(Capacity(0, 0, 0, 0))
 
 
-@dataclass
-class Schedule:
-    """What a search needs, besides its tree, to carry on."""
+class Schedule(msgspec.Struct):
+    """What sets a search's discounts and thresholds. A checkpoint stores it beside the tree."""
 
     iterations: int = 0
-    #: The recent error. Thresholds are in proportion to it.
+    #: The recent error: it follows the error down at once, and up by at most 10% an advance.
     error: float = 1.0
     #: [player]: a factor on its thresholds, which falls while it gains too much off the tree.
-    thrift: list[float] = field(default_factory=lambda: [1.0, 1.0])
-    #: Iterations times nodes.
+    #: Checkpoints store it under another name.
+    threshold_factor: list[float] = msgspec.field(default_factory=lambda: [1.0, 1.0], name="thrift")
+    #: Iterations times nodes: a measure of time that is the same on every machine.
     work: int = 1
 
 
 class Search:
-    """Makes a strategy for its ``owner``, or for both players if that is None."""
+    """One run of the double oracle, with its tree and its latest best responses.
+
+    Its ``owner`` is the player whose strategy is wanted; the other is there only to exploit it.
+    With None, both strategies are wanted.
+    """
 
     def __init__(
         self, tables: Tables, tree: Tree, pool: ThreadPool, owner: int | None, schedule: Schedule
@@ -69,14 +124,17 @@ class Search:
         self.tables, self.tree, self.owner, self.schedule = tables, tree, owner, schedule
         #: [player][hand]: the best response's value against the other's average strategy.
         self.values: list[Array] = []
-        #: Estimates for the search's own game, which may bar some calls: what the strategy loses
+        #: Estimates for the search's own game, which may lack some calls: what the strategy loses
         #: by not being perfect, and player 0's value.
         self.error = self.value = 0.0
-        self._pool, self._width = pool, tables.gives.shape[2]
+        self._pool, self._width = pool, tables.counts.shape[2]
+        #: The tree before the latest rebuild. The next rebuild writes over it.
         self._previous = _NO_TREE
-        self._wishes = Wishes(np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0))
+        self._responses = BestResponses(
+            np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0)
+        )
         self._divide()
-        self._check()
+        self._evaluate()
 
     @classmethod
     def start(
@@ -88,136 +146,165 @@ class Search:
         owner: int | None = None,
         state: int = 0,
     ) -> "Search":
-        tree = Tree.seedling(state, priors, tables.gives.shape[2])
+        """A new search from a state of the tables, with each player's chance of each hand."""
+        tree = Tree.dealt(state, priors, tables.counts.shape[2])
         return cls(tables, tree, pool, owner, Schedule())
 
     def advance(self) -> int:
-        """Grow the tree, learn on it, and find the best responses again. Count the iterations."""
+        """Rebuild the tree, run CFR, and find the best responses. Return the iterations run."""
         schedule, old = self.schedule, self.tree
-        done = min(schedule.iterations, int(_OLDEST / math.sqrt(schedule.error)))
-        last = done + _ITERATIONS_PER_GROWTH
+        # The discounts see t run from ``done + 1`` to ``last``.
+        done = min(schedule.iterations, int(_ITERATION_CAP / math.sqrt(schedule.error)))
+        last = done + _ITERATIONS_PER_REBUILD
         try:
-            self._regrow(fading=(done / last) ** _GAMMA)
-            for turn in range(done + 1, last + 1) if self.tree.size.nodes > 2 else ():
-                keep = turn**_ALPHA / (turn**_ALPHA + 1)
-                step = np.array([(turn / last) ** _GAMMA, keep, _FORGIVE, _FORECAST], np.float32)
+            # Weights in the average are relative to iteration ``last``, to fit float32.
+            self._rebuild(average_discount=(done / last) ** _GAMMA)
+            # A tree of two nodes is only the deal, and has nothing to learn.
+            for t in range(done + 1, last + 1) if self.tree.size.nodes > 2 else ():
+                discount = t**_ALPHA / (t**_ALPHA + 1)
+                factors = np.array(
+                    [(t / last) ** _GAMMA, discount, _NEGATIVE_DISCOUNT, _PREDICTION], np.float32
+                )
                 for player in (0, 1):
-                    self._walk(sweep, player, step)
-            errors = self._check()
+                    self._traverse(update_player, player, factors)
+            errors = self._evaluate()
         except MemoryError:
             # The old tree is whole, and dropping the new one leaves room to save it.
             self.tree, self._previous = old, _NO_TREE
             raise
         schedule.iterations += last - done
         schedule.work += (last - done) * self.tree.size.nodes
-        self._steer(*errors)
+        self._adapt_thresholds(*errors)
         return last - done
 
     def change_game(self, tables: Tables, owner: int | None) -> None:
         """Allow other moves. The past counts for less, so that the average soon takes them in."""
         self.tables, self.owner, schedule = tables, owner, self.schedule
-        iterations = min(schedule.iterations, _YOUNG)
-        self.tree.fade(iterations / schedule.iterations)
+        iterations = min(schedule.iterations, _RESTART_ITERATIONS)
+        self.tree.discount_average(iterations / schedule.iterations)
+        # Less work on record gets this search the coordinator's next turns.
         schedule.iterations, schedule.work = iterations, schedule.work // 3 + 1
-        self._check()
+        self._evaluate()
         schedule.error = max(self.error / 3, schedule.error)
 
-    def strategy(self, player: int, grain: float, *, previous: bool = False) -> Strategy:
+    def strategy(self, player: int, quantum: float, *, previous: bool = False) -> Strategy:
         """A player's average strategy now, or before the latest advance."""
-        return freeze(self.tables, self._previous if previous else self.tree, player, grain)
+        return quantize(self.tables, self._previous if previous else self.tree, player, quantum)
 
     @property
     def bytes(self) -> int:
         """About the most memory that the next advance can need."""
         size = self.tree.size
-        return int(1.25 * (2 * size.bytes + size.nodes * (self._width + 5) + 4 * size.actors))
+        return int(1.25 * (2 * size.bytes + size.nodes * (self._width + 5) + 4 * size.infosets))
 
     @property
-    def _resting(self) -> int | None:
-        """The owner, while it gets no new nodes. Each one opens holes that take a while to close,
-        so its guarantee is at its best after a rest.
-        """
-        spell = math.log(max(self.schedule.iterations / _MATURE, 1), _SPELL) % 1
-        return self.owner if spell > 1 - _REST else None
+    def _paused_player(self) -> int | None:
+        """The owner, while its growth is paused and it gets no new nodes."""
+        phase = math.log(max(self.schedule.iterations / _EARLY_ITERATIONS, 1), _CYCLE_RATIO) % 1
+        return self.owner if phase > 1 - _PAUSE_FRACTION else None
 
-    def _regrow(self, fading: float) -> None:
+    def _rebuild(self, average_discount: float) -> None:
+        """Copy the tree into the spare one, enlarged until the copy fits, and swap the two."""
         error = self.schedule.error
-        scale = error * math.sqrt(min(self.schedule.thrift))
+        scale = error * math.sqrt(min(self.schedule.threshold_factor))
         first, second = (
-            _NEVER if player == self._resting else _NODE_GAIN * error * self.schedule.thrift[player]
+            _NO_GROWTH
+            if player == self._paused_player
+            else _LEAST_NODE_GAIN * error * self.schedule.threshold_factor[player]
             for player in (0, 1)
         )
-        limits = Thresholds(_GAIN * scale, (first, second), _HEAT * scale, fading)
+        thresholds = Thresholds(
+            _LEAST_GAIN * scale, (first, second), _LEAST_USAGE * scale, average_discount
+        )
         old, headroom = self.tree, 1.4
         while not (
             self._previous is not _NO_TREE
-            and regrow(self.tables, old, self._previous, self._pool.desks[0], self._wishes, limits)
+            and rebuild(
+                self.tables,
+                old,
+                self._previous,
+                self._pool.scratches[0],
+                self._responses,
+                thresholds,
+            )
         ):
             self._previous = _NO_TREE  # first free the one that is too small
             self._previous = Tree.blank(
-                Room(*(int(headroom * (size + 40 * self._width)) for size in old.size))
+                Capacity(*(int(headroom * (size + 40 * self._width)) for size in old.size))
             )
             headroom *= 2
         self.tree, self._previous = self._previous, old
         self._divide()
 
     def _divide(self) -> None:
+        """Choose the number of threads for this tree, and split it into tasks."""
         wanted = 1 + self.tree.size.nodes // _NODES_PER_THREAD
-        self._threads = min(len(self._pool.desks), wanted)
-        pieces = _PIECES_PER_THREAD * self._threads if self._threads > 1 else 1
-        self._split = Split.of(self.tree, pieces, self._width)
+        self._threads = min(len(self._pool.scratches), wanted)
+        pieces = _TASKS_PER_THREAD * self._threads if self._threads > 1 else 1
+        self._split = TaskSplit.of(self.tree, pieces, self._width)
 
-    def _walk(self, kernel: Callable[..., None], *arguments: Any) -> None:
+    def _traverse(self, kernel: Callable[..., None], *arguments: Any) -> None:
+        """Run a kernel over the tasks in parallel, and then over the trunk."""
         shared = self.tables, self.tree, self._split
-        if len(self._split.tops):
-            self._split.ticket[0] = 0
-            self._pool.run(lambda desk: kernel(*shared, desk, False, *arguments), self._threads)
-        kernel(*shared, self._pool.desks[0], True, *arguments)
+        if len(self._split.roots):
+            self._split.next_task[0] = 0
+            self._pool.run(
+                lambda scratch: kernel(*shared, scratch, False, *arguments), self._threads
+            )
+        kernel(*shared, self._pool.scratches[0], True, *arguments)
 
-    def _check(self) -> tuple[float, list[float]]:
-        """Find the best responses. Give the error by the tree's own choices alone, and what each
-        player gains besides by leaving them.
+    def _evaluate(self) -> tuple[float, list[float]]:
+        """Find the best responses, and update ``values``, ``error`` and ``value``.
+
+        Return the on-tree error, and each player's off-tree gain.
         """
-        nodes, _, actors, _ = self.tree.size
-        if len(self._wishes.reached) < nodes or len(self._wishes.gain) < actors:
-            self._wishes = Wishes(
+        nodes, _, infosets, _ = self.tree.size
+        if len(self._responses.reached) < nodes or len(self._responses.gain) < infosets:
+            self._responses = BestResponses(
                 np.empty(4 * nodes // 3, np.uint8),
                 np.empty((4 * nodes // 3, self._width), np.uint8),
-                np.empty(4 * actors // 3, np.float32),
+                np.empty(4 * infosets // 3, np.float32),
             )
-        self._wishes.reached[:nodes] = False
-        self._split.ticket[0] = 0
-        self._pool.run(lambda desk: average(self.tree, self._split, desk), self._threads)
-        values, best, inside = [], [], []
+        self._responses.reached[:nodes] = False
+        self._split.next_task[0] = 0
+        self._pool.run(
+            lambda scratch: normalize_average(self.tree, self._split, scratch), self._threads
+        )
+        values, best, on_tree = [], [], []
         for player in (0, 1):
-            self._walk(respond, player, self._wishes)
-            by_hand, by_place = self._split.values[-1].astype(np.float64).reshape(2, -1)
+            self._traverse(best_response, player, self._responses)
+            by_hand, by_infoset = self._split.values[-1].astype(np.float64).reshape(2, -1)
             hands, chances = self.tree.deal(player)
             values.append(by_hand)
             best.append(float(by_hand[hands] @ chances))
-            inside.append(float(by_place[: len(hands)] @ chances))
-        slack = [best[player] - inside[player] for player in (0, 1)]
-        self.values, error = values, sum(inside) / 2
+            on_tree.append(float(by_infoset[: len(hands)] @ chances))
+        off_tree_gain = [best[player] - on_tree[player] for player in (0, 1)]
+        self.values, error = values, sum(on_tree) / 2
         if self.owner is None:
             self.error, self.value = sum(best) / 2, (best[0] - best[1]) / 2
         else:
-            self.error = error + slack[1 - self.owner] + _LACKING * slack[self.owner]
+            self.error = (
+                error
+                + off_tree_gain[1 - self.owner]
+                + _OWNER_GAIN_WEIGHT * off_tree_gain[self.owner]
+            )
             self.value = best[0] - self.error if self.owner else self.error - best[1]
-        return error, slack
+        return error, off_tree_gain
 
-    def _steer(self, inside: float, slack: list[float]) -> None:
+    def _adapt_thresholds(self, on_tree: float, off_tree_gain: list[float]) -> None:
+        """Update the recent error, and move each player's thresholds toward its aim."""
         schedule = self.schedule
         schedule.error = max(min(self.error, 1.1 * schedule.error), 1e-8)
-        for player in (
-            (0, 1) if schedule.iterations > _STEERED_FROM and self._resting is None else ()
-        ):
-            owners = max(_SLACK_OF_OWNER * min(_MATURE / schedule.iterations, 1), _SLACK_FOR_BOTH)
-            aim = owners if player == self.owner else _SLACK_OF_OPPONENT
-            aim = _SLACK_FOR_BOTH if self.owner is None else aim
-            balance = aim * max(inside, 1e-9) / max(slack[player], 1e-9)
-            thrift = schedule.thrift[player] * _within(balance, 1 / math.e, math.e) ** _STEERING
-            schedule.thrift[player] = _within(thrift, *_THRIFT_RANGE)
+        if schedule.iterations <= _ADAPTATION_DELAY or self._paused_player is not None:
+            return
+        owner_aim = max(_OWNER_AIM * min(_EARLY_ITERATIONS / schedule.iterations, 1), _SHARED_AIM)
+        for player, factor in enumerate(schedule.threshold_factor):
+            aim = owner_aim if player == self.owner else _OPPONENT_AIM
+            aim = _SHARED_AIM if self.owner is None else aim
+            ratio = aim * max(on_tree, 1e-9) / max(off_tree_gain[player], 1e-9)
+            factor *= _clamp(ratio, 1 / math.e, math.e) ** _ADAPTATION_RATE
+            schedule.threshold_factor[player] = _clamp(factor, *_FACTOR_RANGE)
 
 
-def _within(number: float, least: float, most: float) -> float:
+def _clamp(number: float, least: float, most: float) -> float:
     return min(max(number, least), most)

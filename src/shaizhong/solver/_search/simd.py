@@ -1,6 +1,7 @@
-"""Eight floats as one value, for kernels: ``+``, ``-``, ``*`` and ``/`` work lane by lane.
+"""A SIMD vector of eight floats, for kernels: ``+``, ``-``, ``*`` and ``/`` work lane by lane.
 
-The instructions are portable LLVM, so they become AVX, SSE or NEON as the machine allows.
+An argument ``i`` stands for the eight items from ``i`` on. The instructions are portable LLVM, so
+they become AVX, SSE or NEON as the machine allows.
 """
 
 import operator
@@ -71,12 +72,13 @@ def _lanewise(returns: Any, *takes: Any) -> Callable[[Any], Callable[..., Any]]:
 
 
 _ROW = numba.types.CPointer(numba.float32)
-_PLACES = numba.types.CPointer(numba.uint16)
-_SMALL = numba.types.CPointer(numba.uint8)
+_INDEX_ROW = numba.types.CPointer(numba.uint16)
+_BYTE_ROW = numba.types.CPointer(numba.uint8)
 
 
 @_lanewise(_LANES, numba.float32)
 def splat(builder: Any, number: Any) -> Any:
+    """The number in every lane."""
     return _splat(builder, number)
 
 
@@ -90,33 +92,33 @@ def store(builder: Any, row: Any, i: Any, lanes: Any) -> None:
     builder.store(lanes, _pointer(builder, row, i, _FLOATS), align=4)
 
 
-@_lanewise(numba.void, _SMALL, numba.intp, _LANES)
+@_lanewise(numba.void, _BYTE_ROW, numba.intp, _LANES)
 def store_bytes(builder: Any, row: Any, i: Any, lanes: Any) -> None:
     """Store whole numbers under 256."""
     small = builder.trunc(builder.fptosi(lanes, _INTS), _BYTES)
     builder.store(small, _pointer(builder, row, i, _BYTES), align=1)
 
 
-@_lanewise(_LANES, _ROW, _PLACES, numba.intp)
-def gather(builder: Any, row: Any, places: Any, i: Any) -> Any:
-    """``row[places[i]]``"""
+@_lanewise(_LANES, _ROW, _INDEX_ROW, numba.intp)
+def gather(builder: Any, row: Any, indices: Any, i: Any) -> Any:
+    """``row[indices[i]]``"""
     lanes = _FLOATS(ir.Undefined)
     for lane in range(LANES):
-        item = builder.load(builder.gep(row, [_index(builder, places, i, lane)]))
+        item = builder.load(builder.gep(row, [_index(builder, indices, i, lane)]))
         lanes = builder.insert_element(lanes, item, _INT(lane))
     return lanes
 
 
-@_lanewise(numba.void, _ROW, _PLACES, numba.intp, _LANES)
-def scatter_add(builder: Any, row: Any, places: Any, i: Any, lanes: Any) -> None:
-    """``row[places[i]] += lanes``"""
+@_lanewise(numba.void, _ROW, _INDEX_ROW, numba.intp, _LANES)
+def scatter_add(builder: Any, row: Any, indices: Any, i: Any, lanes: Any) -> None:
+    """``row[indices[i]] += lanes``"""
     for lane in range(LANES):
-        item = builder.gep(row, [_index(builder, places, i, lane)])
+        item = builder.gep(row, [_index(builder, indices, i, lane)])
         term = builder.extract_element(lanes, _INT(lane))
         builder.store(builder.fadd(builder.load(item), term), item)
 
 
-@_lanewise(_LANES, _LANES, _SMALL, numba.intp)
+@_lanewise(_LANES, _LANES, _BYTE_ROW, numba.intp)
 def look_up(builder: Any, table: Any, counts: Any, i: Any) -> Any:
     """``table[counts[i]]``"""
     indices = builder.zext(_load(builder, counts, i, _BYTES), _INTS)
@@ -131,17 +133,17 @@ def look_up(builder: Any, table: Any, counts: Any, i: Any) -> Any:
     return lanes
 
 
-@_lanewise(_LANES, _ROW, _SMALL, _ROW, numba.intp)
+@_lanewise(_LANES, _ROW, _BYTE_ROW, _ROW, numba.intp)
 def showdown(builder: Any, payoff: Any, counts: Any, reach: Any, i: Any) -> Any:
     """Lane ``mine`` is the sum of ``reach[i] * payoff[mine + counts[i]]`` over eight hands."""
     theirs = [_index(builder, counts, i, lane) for lane in range(LANES)]
     return _weigh_windows(builder, payoff, theirs, reach, i)
 
 
-@_lanewise(_LANES, _ROW, _SMALL, _PLACES, _ROW, numba.intp)
-def showdown_by_hand(builder: Any, payoff: Any, gives: Any, hands: Any, reach: Any, i: Any) -> Any:
-    """The same, where the counts are ``gives[hands[i]]``."""
-    theirs = [_index(builder, gives, _index(builder, hands, i, lane), 0) for lane in range(LANES)]
+@_lanewise(_LANES, _ROW, _BYTE_ROW, _INDEX_ROW, _ROW, numba.intp)
+def showdown_by_hand(builder: Any, payoff: Any, counts: Any, hands: Any, reach: Any, i: Any) -> Any:
+    """The same, where the counts are ``counts[hands[i]]``."""
+    theirs = [_index(builder, counts, _index(builder, hands, i, lane), 0) for lane in range(LANES)]
     return _weigh_windows(builder, payoff, theirs, reach, i)
 
 
@@ -151,7 +153,7 @@ def if_above(builder: Any, left: Any, right: Any, then: Any, otherwise: Any) -> 
 
 
 @_lanewise(_LANES, _LANES, _LANES)
-def larger(builder: Any, left: Any, right: Any) -> Any:
+def maximum(builder: Any, left: Any, right: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", left, right), left, right)
 
 

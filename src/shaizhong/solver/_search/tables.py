@@ -10,8 +10,8 @@ from shaizhong.games import Action, Call, Calling, DaHuaRules, Move
 from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._strategy import Array
 
-#: Kernels work on this many hands at once. A hand gives from 0 to 7 toward a call, so the same
-#: eight lanes also hold a number for each count.
+#: Kernels work on this many hands at once. From 0 to 7 of a hand's dice count toward a call, so one
+#: vector can also hold a number for each count.
 LANES = 8
 #: Calls of one kind, a face that is wild or zhai, count the same dice.
 KINDS = 12
@@ -21,18 +21,21 @@ GROUPS = KINDS + 2
 MOVES = 256
 OPEN = Action.OPEN.id
 #: The price of opening before the first call, which is worse than any legal move.
-_FOUL = -2
+_ILLEGAL_OPEN = -2
 
 
 class Tables(NamedTuple):
-    """A state is a point in the calling. Any state can be ended at once, by opening: after a
-    player has given up, "opening" collects the stake.
+    """The rules of one game, as the kernels look them up.
+
+    A *state* is a point in the calling; nodes that play alike share one. Any state can be ended at
+    once, by opening: after a player has given up, "opening" collects the stake.
 
     Player 0 is the one who moves first in the search, which may start in the middle of a round.
+    Arrays by hand are padded to a multiple of ``LANES``, their *width*.
     """
 
-    #: [player, kind, hand]: how many the hand gives.
-    gives: Array
+    #: [player, kind, hand]: how many of the hand's dice count toward a call of that kind.
+    counts: Array
     #: [player, move]: whether the search lets the player make the move.
     allowed: Array
     #: [state]: the move that led here, and the kind of the standing call.
@@ -50,12 +53,12 @@ class Tables(NamedTuple):
 
 def tabulate(rules: DaHuaRules, seats: Sequence[int]) -> Tables:
     """``seats`` are the seats of players 0 and 1."""
-    counts = [_gives(rules, seat) for seat in seats]
-    width = -(-max(count.shape[1] for count in counts) // LANES) * LANES
-    gives = np.zeros((2, KINDS, width), np.uint8)
-    for player, count in enumerate(counts):
-        gives[player, :, : count.shape[1]] = count
-    return Tables(gives, np.ones((2, MOVES), np.uint8), *_graph(rules)[1])
+    by_seat = [_counts(rules, seat) for seat in seats]
+    width = -(-max(count.shape[1] for count in by_seat) // LANES) * LANES
+    counts = np.zeros((2, KINDS, width), np.uint8)
+    for player, count in enumerate(by_seat):
+        counts[player, :, : count.shape[1]] = count
+    return Tables(counts, np.ones((2, MOVES), np.uint8), *_graph(rules)[1])
 
 
 def state_of(calling: Calling, rules: DaHuaRules) -> int:
@@ -69,7 +72,7 @@ def group_of(move: Move) -> int:
 
 
 @lru_cache(maxsize=16)
-def _gives(rules: DaHuaRules, seat: int) -> Array:
+def _counts(rules: DaHuaRules, seat: int) -> Array:
     calls = [Call(1, face, zhai) for face in range(1, 7) for zhai in (False, True)]
     return np.array([[rules.count(hand, call) for hand in hands_of(rules, seat)] for call in calls])
 
@@ -81,6 +84,7 @@ def _signature(calling: Calling) -> object:
 
 @lru_cache(maxsize=8)
 def _graph(rules: DaHuaRules) -> tuple[dict[object, int], tuple[Array, ...]]:
+    """Each state's number by its signature, and the fields of ``Tables`` from ``move`` on."""
     start = Calling.start(2, rules)
     states: list[tuple[Move, Calling]] = [(Action.OPEN, start)]
     numbers, seen = {_signature(start): 0}, {start: 0}
@@ -112,7 +116,7 @@ def _graph(rules: DaHuaRules) -> tuple[dict[object, int], tuple[Array, ...]]:
 def _payoffs(calling: Calling) -> list[int]:
     counts = range(2 * LANES)
     if calling.last is None:
-        return [_FOUL for _ in counts]
+        return [_ILLEGAL_OPEN for _ in counts]
     if calling.over:
         return [calling.result().stake for _ in counts]
     results = map(calling.apply(calling.turn, Action.OPEN).result, counts)

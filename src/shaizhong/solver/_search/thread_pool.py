@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
-from shaizhong.solver._search.traversal import Desk
+from shaizhong.solver._search.traversal import Scratch
 
 
 def cores() -> int:
@@ -15,21 +15,21 @@ def cores() -> int:
 
 
 class ThreadPool:
-    """The calling thread and its helpers, each with a desk."""
+    """Runs a kernel on the calling thread and on workers, each with its own ``Scratch``."""
 
     def __init__(self, threads: int, width: int) -> None:
-        self.desks = [Desk.of(width) for _ in range(threads)]
-        self._pool = ThreadPoolExecutor(max(threads - 1, 1), "shaizhong-solver")
+        self.scratches = [Scratch.of(width) for _ in range(threads)]
+        self._executor = ThreadPoolExecutor(max(threads - 1, 1), "shaizhong-solver")
 
-    def run(self, job: Callable[[Desk], object], threads: int) -> None:
-        helping = [self._pool.submit(job, desk) for desk in self.desks[1:threads]]
-        job(self.desks[0])
-        for helper in helping:
-            if not helper.cancel():  # one that has not started would find nothing left to do
-                helper.result()
+    def run(self, job: Callable[[Scratch], object], threads: int) -> None:
+        futures = [self._executor.submit(job, scratch) for scratch in self.scratches[1:threads]]
+        job(self.scratches[0])
+        for future in futures:
+            if not future.cancel():  # one that has not started would find nothing left to do
+                future.result()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool.shutdown()
+        self._executor.shutdown()

@@ -1,4 +1,9 @@
-"""What the kernels' walks over the tree have in common."""
+"""What the kernels' traversals of the tree have in common.
+
+A traversal finds one player's counterfactual values, for all hands at once. It carries the
+opponent's reach down and the values up, in one scratch row for each depth, without recursion. Reach
+includes the hand's prior.
+"""
 
 from typing import Any, NamedTuple
 
@@ -8,9 +13,9 @@ from shaizhong.solver._search.jit import at, inlined, steps
 from shaizhong.solver._search.simd import gather, if_above, load, showdown, splat, store
 from shaizhong.solver._search.tables import GROUPS, LANES, MOVES
 from shaizhong.solver._search.tree import (
-    ARRIVALS,
+    INFOSET,
     OPENS,
-    PLACE,
+    SEQUENCES,
     SIZE,
     SPAN,
     Tree,
@@ -22,29 +27,34 @@ from shaizhong.solver._strategy import Array
 DEPTH = 192
 #: Less than this counts as nothing, which also keeps slow subnormal numbers away.
 TINY = 1e-18
-#: A line whose likeliest hand comes less often than this is not walked.
+#: A subtree is skipped if no hand of the opponent's reaches it more often than this.
 UNREACHED = 1e-13
-#: The row of a desk that holds the other player's reach: by arrival where they have just moved,
-#: and by actor, over the sum of its shares or totals, where they move next.
+#: The row of ``Scratch.floats`` with the opponent's reach. Where the opponent has just moved, it is
+#: by sequence. Where the opponent moves next, it is by infoset and already times the infoset's
+#: norm, so that one multiplication by an action's weight gives the reach below.
 REACH = 0
 
 
-class Desk(NamedTuple):
-    """One thread's scratch space. Rows end with a block of lanes for padding to point at."""
+class Scratch(NamedTuple):
+    """One thread's working memory, since kernels allocate nothing.
 
-    #: [depth, row, hand or place]
+    Each kernel names the rows that it uses. Rows end with a spare vector for padding to point at.
+    """
+
+    #: [depth, row, hand or infoset]
     floats: Array
-    places: Array
-    #: [depth, field]: the node on the path, and more numbers for a walk's own use.
+    indices: Array
+    #: [depth, column]: the node on the path, then more numbers for a kernel's own use.
     path: Array
-    #: [move], then [group]
+    #: [move]: the latest node found to have a child for it. Then [group]: an offset into counts.
     marks: Array
-    bytes: Array
-    #: [group]: what its lowest move is worth by count, and the move.
-    worth: Array
+    #: [hand]: only its length is read, which tells a kernel the width.
+    hands: Array
+    #: [group]: the value by count of its lowest move that has no node, and that move.
+    by_count: Array
 
     @classmethod
-    def of(cls, width: int) -> "Desk":
+    def of(cls, width: int) -> "Scratch":
         return cls(
             aligned((DEPTH, 5, width + LANES), np.float32),
             np.zeros((DEPTH, 4, width + LANES), np.uint16),
@@ -55,22 +65,26 @@ class Desk(NamedTuple):
         )
 
 
-class Split(NamedTuple):
-    """Subtrees that threads take in turn. What is left, the trunk, is walked after them."""
+class TaskSplit(NamedTuple):
+    """The tree divided into *tasks*: subtrees that threads take in turn.
 
-    #: [task]: its top node, largest first.
-    tops: Array
-    #: [node]: its task, or -1.
+    What is left, the *trunk*, is traversed after them by one thread. Values are added in the same
+    order however the tree is divided, so the number of threads does not change the result.
+    """
+
+    #: [task]: its root node, largest subtree first.
+    roots: Array
+    #: [node]: the task whose root it is, or -1.
     task: Array
-    #: [task, hand or place]: the values that it hands up. The last row is for the trunk.
+    #: [task, hand or infoset]: the values at its root. The last row is for the trunk.
     values: Array
     #: [0]: the next task to be taken.
-    ticket: Array
+    next_task: Array
 
     @classmethod
-    def of(cls, tree: Tree, pieces: int, width: int) -> "Split":
+    def of(cls, tree: Tree, pieces: int, width: int) -> "TaskSplit":
         span = tree.nodes[:, SPAN]
-        tops, trunk = [], [1] if pieces > 1 else []
+        roots, trunk = [], [1] if pieces > 1 else []
         for node in trunk:
             child, end = node + 1, node + span.item(node)
             while child < end:
@@ -78,9 +92,9 @@ class Split(NamedTuple):
                 if size * pieces > span.item(0):
                     trunk.append(child)
                 elif size > 1:
-                    tops.append(child)
+                    roots.append(child)
                 child += size
-        order = np.array(sorted(tops, key=span.item, reverse=True), np.int32)
+        order = np.array(sorted(roots, key=span.item, reverse=True), np.int32)
         task = np.full(span[0], -1, np.int32)
         task[order] = np.arange(len(order))
         values = aligned((len(order) + 1, 2 * width), np.float32)
@@ -88,51 +102,60 @@ class Split(NamedTuple):
 
 
 @inlined
-def descend(tree: Any, desk: Any, player: int, top: int, weights: int, per_weight: int) -> int:
-    """Set the path down to ``top`` and the other player's reach along it. Give its depth."""
+def descend(tree: Any, scratch: Any, player: int, root: int, weights: int, norms: int) -> int:
+    """Set the path down to ``root`` and the opponent's reach along it. Return its depth.
+
+    ``weights`` and ``norms`` are rows of the tree, and choose the current or the average strategy.
+    """
     here = depth = 0
     while True:
-        node, reach = at(tree.nodes, here), at(desk.floats, depth, REACH)
-        if here == top:
+        node, reach = at(tree.nodes, here), at(scratch.floats, depth, REACH)
+        if here == root:
             return depth
         if depth == 0:
             if player == 0:
-                for i in steps(desk.floats.shape[2] - LANES, LANES):
+                for i in steps(scratch.floats.shape[2] - LANES, LANES):
                     store(reach, i, splat(1))
             else:
                 for i in steps(node[SIZE], LANES):
-                    store(reach, i, load(at(tree.arrivals, weights, node[ARRIVALS]), i))
+                    store(reach, i, load(at(tree.sequences, weights, node[SEQUENCES]), i))
         elif depth & 1 != player:
-            above = at(desk.floats, depth - 1, REACH)
-            weight = at(tree.arrivals, weights, node[ARRIVALS])
-            place = at(tree.who, PLACE, node[ARRIVALS])
+            above = at(scratch.floats, depth - 1, REACH)
+            weight = at(tree.sequences, weights, node[SEQUENCES])
+            infoset_of = at(tree.ids, INFOSET, node[SEQUENCES])
             for i in steps(node[SIZE], LANES):
-                store(reach, i, gather(above, place, i) * load(weight, i))
+                store(reach, i, gather(above, infoset_of, i) * load(weight, i))
         else:
-            above = at(desk.floats, depth - 1, REACH)
-            scale = at(tree.opens, per_weight, node[OPENS])
-            for i in steps(at(tree.nodes, at(desk.path, depth - 1)[0])[SIZE], LANES):
-                store(reach, i, load(above, i) * load(scale, i))
-        at(desk.path, depth)[0] = here
+            above = at(scratch.floats, depth - 1, REACH)
+            norm = at(tree.opens, norms, node[OPENS])
+            for i in steps(at(tree.nodes, at(scratch.path, depth - 1)[0])[SIZE], LANES):
+                store(reach, i, load(above, i) * load(norm, i))
+        at(scratch.path, depth)[0] = here
         depth, here = depth + 1, here + 1
-        while here + at(tree.nodes, here)[SPAN] <= top:
+        while here + at(tree.nodes, here)[SPAN] <= root:
             here += at(tree.nodes, here)[SPAN]
 
 
 @inlined
-def opened(payoff: Any, gives: Any, reach: Any, hands: int) -> Any:
-    """[my count]: what an opening pays the opener, summed over the other player's hands."""
-    worth = splat(0)
+def open_values(payoff: Any, counts: Any, reach: Any, hands: int) -> Any:
+    """[count of one player's hand]: the opener's payoff, summed over the other player's reach.
+
+    A showdown depends only on each hand's count, so it costs a sum over hands, not over pairs.
+    """
+    by_count = splat(0)
     for i in steps(hands, LANES):
-        worth += showdown(payoff, gives, reach, i)
-    return worth
+        by_count += showdown(payoff, counts, reach, i)
+    return by_count
 
 
 @inlined
-def set_scale(sums: Any, hands: int, opening: Any, scale: Any) -> None:
-    """Note one over each hand's sum of weights. A hand that has no weight at all opens."""
+def set_norm(sums: Any, hands: int, opening: Any, norm: Any) -> None:
+    """Store one over each infoset's sum of weights.
+
+    An infoset with no weight at all opens, where textbook regret matching would play uniformly.
+    """
     for i in steps(hands, LANES):
         whole = load(sums, i)
         extra = if_above(whole, splat(TINY), splat(0), splat(TINY))
         store(opening, i, load(opening, i) + extra)
-        store(scale, i, splat(1) / (whole + extra))
+        store(norm, i, splat(1) / (whole + extra))

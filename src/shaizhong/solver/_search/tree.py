@@ -1,4 +1,4 @@
-"""The sequences of moves that the search has found worth keeping, and the hands that make them."""
+"""The restricted game: the public tree that CFR runs on, and the hands that make each move."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -8,111 +8,128 @@ import numpy as np
 from shaizhong.solver._search.tables import LANES
 from shaizhong.solver._strategy import Array
 
-# A node's state in the tables, its number of descendants plus one, its number of arrivals, and
-# where its three runs start.
-STATE, SPAN, SIZE, ARRIVALS, ACTORS, OPENS = range(6)
-# Of an arrival: the hand, and its place among the hands that acted.
-HAND, PLACE = range(2)
-# Of any choice: its regret, its share of the current strategy, and the weighted sum of its reach.
-REGRET, SHARE, TOTAL = range(3)
-# Of an arrival: how much it has been wanted lately. Cold ones are dropped.
-HEAT = 3
-# Beside a hand's opening: one over the sum of all its shares at the node, and of all its totals.
-PER_SHARE, PER_TOTAL = 3, 4
-# Of a tree: how much of each kind of room is in use.
-USED_NODES, USED_ARRIVALS, USED_ACTORS, USED_OPENS = range(4)
+# Columns of ``Tree.nodes``: the node's state in the tables, the number of nodes in its subtree
+# (so ``node + SPAN`` is the first node after it), its number of sequences, and where its runs of
+# sequences, infosets and opens start.
+STATE, SPAN, SIZE, SEQUENCES, INFOSETS, OPENS = range(6)
+# Rows of ``Tree.ids``: a sequence's hand, and the infoset at which it makes the move, as an index
+# into the parent node's infosets.
+HAND, INFOSET = range(2)
+# Rows of ``Tree.sequences`` and ``Tree.opens``: an action's cumulative regret, its weight in the
+# current strategy, and its weight in the average strategy. Neither weight is normalised.
+REGRET, CURRENT, CUMULATIVE = range(3)
+# A fourth row of ``Tree.sequences``: how often the sequence has been played lately. See
+# ``rebuild_node``.
+USAGE = 3
+# Two more rows of ``Tree.opens``: one over the sum of an infoset's CURRENT weights, and of its
+# CUMULATIVE ones. A weight times its norm is a probability.
+CURRENT_NORM, CUMULATIVE_NORM = 3, 4
+# Items of ``Tree.used``, in the order of ``Capacity``.
+USED_NODES, USED_SEQUENCES, USED_INFOSETS, USED_OPENS = range(4)
 
 
-class Room(NamedTuple):
-    """A tree's size, or its capacity."""
+class Capacity(NamedTuple):
+    """How many of each item a tree holds, or has space for."""
 
     nodes: int
-    arrivals: int
-    actors: int
+    sequences: int
+    infosets: int
     opens: int
 
     @property
     def bytes(self) -> int:
-        return 24 * self.nodes + 21 * self.arrivals + self.actors + 20 * self.opens
+        return 24 * self.nodes + 21 * self.sequences + self.infosets + 20 * self.opens
 
 
 class Tree(NamedTuple):
-    """Nodes in depth-first order. Each is a move, with three runs padded to whole lanes.
+    """The public tree in depth-first order, with CFR's regrets and strategies in flat arrays.
 
-    - Its *arrivals* are the hands that may make the move.
-    - Its *actors* are the hands that move next: its parent's arrivals.
-    - If it has children, its *opens* are each actor's choice to open. At a leaf they all open.
+    A node is a move. Only some hands may make it, so it has three runs of items, each padded to a
+    multiple of ``LANES``:
 
-    Node 0 deals player 0's hands, and node 1, where play starts, deals player 1's. So the
-    arrivals at depth ``d`` are player ``d % 2``'s. Padding arrives from places past every hand.
+    - Its *sequences*: one for each hand that may make the move, as in the sequence form.
+    - Its *infosets*: one for each hand of the player who moves next. These are the hands that made
+      the move before, so a node's infosets match its parent's sequences, in order.
+    - Its *opens*: each infoset's action of opening, which ends the round and so needs no node. A
+      leaf has no such run, because there every hand opens.
+
+    So the actions of infoset ``i`` are open ``i``, and each sequence of a child whose INFOSET is
+    ``i``.
+
+    Node 0 deals player 0's hands, and node 1, where play starts, deals player 1's; their weights
+    are the hands' priors. So the sequences at depth ``d`` are player ``d % 2``'s. Padding has
+    weight 0, and an INFOSET past every real one.
     """
 
-    #: [node, field]
+    #: [node, column]
     nodes: Array
-    #: [field, arrival]: hands and places, then the numbers that are learnt.
-    who: Array
-    arrivals: Array
-    #: [field, open]
+    #: [row, sequence]: whole numbers, then floats.
+    ids: Array
+    sequences: Array
+    #: [row, open]
     opens: Array
-    #: [arrival] and [actor]: how many the hand gives toward the standing call.
-    arrival_gives: Array
-    actor_gives: Array
-    #: [kind of room]
+    #: [sequence] and [infoset]: how many of the hand's dice count toward the node's standing call.
+    sequence_counts: Array
+    infoset_counts: Array
+    #: [kind of item]: how many are in use.
     used: Array
 
     @classmethod
-    def blank(cls, room: Room) -> "Tree":
+    def blank(cls, capacity: Capacity) -> "Tree":
         # Rows that are a whole number of pages apart would fight for the same lines of the cache.
-        arrivals, opens = (-(-size // 1024) * 1024 + 208 for size in (room.arrivals, room.opens))
+        sequences, opens = (
+            -(-size // 1024) * 1024 + 208 for size in (capacity.sequences, capacity.opens)
+        )
         return cls(
-            np.zeros((room.nodes, 6), np.int32),
-            np.zeros((2, arrivals), np.uint16),
-            aligned((4, arrivals), np.float32),
+            np.zeros((capacity.nodes, 6), np.int32),
+            np.zeros((2, sequences), np.uint16),
+            aligned((4, sequences), np.float32),
             aligned((5, opens), np.float32),
-            np.zeros(arrivals, np.uint8),
-            np.zeros(room.actors, np.uint8),
+            np.zeros(sequences, np.uint8),
+            np.zeros(capacity.infosets, np.uint8),
             np.zeros(4, np.int64),
         )
 
     @classmethod
-    def seedling(cls, state: int, priors: Sequence[Array], width: int) -> "Tree":
+    def dealt(cls, state: int, priors: Sequence[Array], width: int) -> "Tree":
         """The deal, and nothing after it."""
-        room = Room(2, 2 * width, width, 0)
-        tree = cls.blank(room)
-        tree.used[:] = room
-        tree.who[PLACE] = width
+        capacity = Capacity(2, 2 * width, width, 0)
+        tree = cls.blank(capacity)
+        tree.used[:] = capacity
+        tree.ids[INFOSET] = width
         for player, prior in enumerate(priors):
             hands = np.flatnonzero(prior)
             tree.nodes[player] = state, 2 - player, len(hands), player * width, 0, 0
             run = slice(player * width, player * width + len(hands))
-            tree.who[:, run] = hands, np.arange(len(hands))
-            tree.arrivals[SHARE:, run] = prior[hands]
+            tree.ids[:, run] = hands, np.arange(len(hands))
+            tree.sequences[CURRENT:, run] = prior[hands]
         return tree
 
     @property
-    def size(self) -> Room:
-        return Room(*self.used.tolist())
+    def size(self) -> Capacity:
+        return Capacity(*self.used.tolist())
 
     def deal(self, player: int) -> tuple[Array, Array]:
         """A player's hands, and their chances."""
-        size, first = self.nodes[player, SIZE : ARRIVALS + 1].tolist()
-        return self.who[HAND, first : first + size], self.arrivals[SHARE, first : first + size]
+        size, first = self.nodes[player, SIZE : SEQUENCES + 1].tolist()
+        return self.ids[HAND, first : first + size], self.sequences[CURRENT, first : first + size]
 
-    def fade(self, factor: float) -> None:
-        self.parts()["arrivals"][TOTAL] *= factor
-        self.parts()["opens"][TOTAL] *= factor
+    def discount_average(self, factor: float) -> None:
+        """Scale down the past's weight in the average strategy."""
+        self.sequences[CUMULATIVE, : self.size.sequences] *= factor
+        self.opens[CUMULATIVE, : self.size.opens] *= factor
 
     def parts(self) -> dict[str, Array]:
-        """Views of what is in use."""
-        nodes, arrivals, actors, opens = self.size
+        """Views of what is in use, under the names that checkpoints store them by."""
+        nodes, sequences, infosets, opens = self.size
         return {
             "used": self.used,
             "nodes": self.nodes[:nodes],
-            "who": self.who[:, :arrivals],
-            "arrivals": self.arrivals[:, :arrivals],
+            "who": self.ids[:, :sequences],
+            "arrivals": self.sequences[:, :sequences],
             "opens": self.opens[:, :opens],
-            "arrival_gives": self.arrival_gives[:arrivals],
-            "actor_gives": self.actor_gives[:actors],
+            "arrival_gives": self.sequence_counts[:sequences],
+            "actor_gives": self.infoset_counts[:infosets],
         }
 
 
