@@ -6,12 +6,12 @@ chance that it holds a hand and makes its moves so far.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 
+from shaizhong.solver._kernel_cache import enable_caching
 from shaizhong.solver._proof.positions import COUNTS, PositionTables
 from shaizhong.solver._strategy import Array, Strategy
 
@@ -43,8 +43,7 @@ def best_values(strategy: Strategy, game: PositionTables, top: int, reach: Array
 
 def _compiled(function: _F) -> _F:
     compiled = numba.njit(function, nogil=True, error_model="numpy")
-    with suppress(RuntimeError):  # there is nowhere to write the cache
-        compiled.enable_caching()
+    enable_caching(compiled)
     return cast(_F, compiled)
 
 

@@ -1,7 +1,6 @@
 """What the kernels are made of: the compiler's options, bare pointers and plain loops."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -9,6 +8,8 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model
+
+from shaizhong.solver._kernel_cache import enable_caching
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -18,8 +19,7 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "num
 def kernel(function: _F) -> _F:
     """Compile a function that allocates nothing and runs without the interpreter's lock."""
     compiled = numba.njit(function, no_cfunc_wrapper=True, **_OPTIONS)
-    with suppress(RuntimeError):  # there is nowhere to write the cache
-        compiled.enable_caching()
+    enable_caching(compiled)
     return cast(_F, compiled)
 
 
