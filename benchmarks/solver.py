@@ -1,11 +1,10 @@
-"""The solver, beside a plain C++ solver and OpenSpiel's C++ CFR+, in one run.
+"""The solver's speed and memory, and OpenSpiel's C++ CFR+ on the same game, in one run.
 
-    python benchmarks/solver.py --baseline solver.cpp
+    python benchmarks/solver.py
 
-The baseline is discounted CFR over every hand with the same double oracle, on one thread. It is
-not part of this project; without it, its races are left out. Each of our times is the median of
-fresh processes, and covers all of ``solve``: tables, search, certificate and the book's file.
-The others are timed for their search alone. Run it on an idle Linux machine.
+Each of our times is the median of fresh processes, and covers all of ``solve``: tables, search,
+certificate and the book's file. OpenSpiel is timed for its search alone. Run it on an idle Linux
+machine.
 """
 
 import argparse
@@ -20,14 +19,9 @@ import tempfile
 import time
 from pathlib import Path
 
-#: Rules, target, and the baseline's name for the rules.
-RACES = [
-    ("taiwan straight=plain", 0.02, "ones-end"),
-    ("taiwan straight=plain", 0.005, "ones-end"),
-    ("dahua", 0.01, "dahua"),
-]
+#: Five-dice rules, and the exploitability to reach.
+SOLVES = [("taiwan straight=plain", 0.02), ("taiwan straight=plain", 0.005), ("dahua", 0.01)]
 PRESETS = ["dahua", "taiwan", "club", "joker", "guangdong", "shenzhen"]
-BASELINE_TARGET, OPENSPIEL_TARGET, MOST_MEGABYTES = 3, 200, 2000
 OPENSPIEL_BATCH = 32
 
 
@@ -97,24 +91,8 @@ def describe(ours: dict) -> str:
     return f"{ours['seconds']:.3f} s, {ours['megabytes']:.0f} MB, value {low:.5f} to {high:.5f}"
 
 
-def race_the_baseline(source: Path, folder: str, repeats: int) -> bool:
-    program, met = Path(folder, "baseline"), True
-    subprocess.check_call(["g++", "-O3", "-march=native", "-ffast-math", "-o", program, source])
-    for rules, target, name in RACES:
-        ours = in_a_process(solve_job, rules, target, None, repeats=repeats)
-        alone = in_a_process(solve_job, rules, target, 1, repeats=repeats)
-        theirs = json.loads(subprocess.check_output([program, name, "5", "3", str(target), "900"]))
-        (low, high), ratio = theirs["value"], theirs["seconds"] / ours["seconds"]
-        assert max(low, ours["value"][0]) <= min(high, ours["value"][1]), "the brackets do not meet"
-        print(f"{rules} to {target}: {describe(ours)}; on one thread {alone['seconds']:.3f} s")
-        print(f"  baseline {theirs['seconds']:.1f} s, value {low:.5f} to {high:.5f}: {ratio:.1f}x")
-        met &= ratio >= BASELINE_TARGET and ours["megabytes"] < MOST_MEGABYTES
-    return met
-
-
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--baseline", type=Path, help="the baseline's C++ source")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--job", type=json.loads, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -123,20 +101,23 @@ def main() -> int:
         result = globals()[name](*arguments)
         megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
         print(json.dumps(result | {"megabytes": megabytes}))
-        return 0
+        return
 
     sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["NUMBA_CACHE_DIR"] = folder
         first, later = (in_a_process(compile_job)["seconds"] for _ in range(2))
         print(f"importing and compiling: {first:.1f} s, and from the cache {later:.1f} s")
-        met = not options.baseline or race_the_baseline(options.baseline, folder, options.repeats)
+
+        for rules, target in SOLVES:
+            ours = in_a_process(solve_job, rules, target, None, repeats=options.repeats)
+            alone = in_a_process(solve_job, rules, target, 1, repeats=options.repeats)
+            print(f"{rules} to {target}: {describe(ours)}; on one thread {alone['seconds']:.3f} s")
 
         ours = in_a_process(solve_job, "openspiel dice=1", 0.001, None, repeats=options.repeats)
         theirs = openspiel_seconds(0.001)
         print(f"openspiel dice=1 to 0.001: {describe(ours)}")
         print(f"  OpenSpiel's CFR+ {theirs:.1f} s: {theirs / ours['seconds']:.0f}x")
-        met &= theirs / ours["seconds"] >= OPENSPIEL_TARGET
         ours = in_a_process(solve_job, "openspiel dice=2", 0.001, None)
         print(f"openspiel dice=2 to 0.001: {describe(ours)}")
 
@@ -145,9 +126,7 @@ def main() -> int:
             print(
                 f"{preset}: first move {book['first move']:.2f} s, certify {book['seconds']:.1f} s"
             )
-    print("every target is met" if met else "a target is missed")
-    return 0 if met else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

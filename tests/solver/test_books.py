@@ -23,7 +23,7 @@ PROMISED |= dict.fromkeys(["joker", "guangdong", "shenzhen"], 0.02)
 
 @pytest.mark.parametrize("preset", PROMISED)
 def test_a_shipped_book_has_the_guarantee_in_the_docs(preset):
-    page = (ROOT / "docs" / "solver.md").read_text("utf-8").replace("−", "-")
+    page = (ROOT / "docs" / "results.md").read_text("utf-8").replace("−", "-")
     row = re.search(rf"^\| `{preset}` \| ([\d.]+) \|.*?\| (\S+) to (\S+) \|", page, re.M)
     exploitability, low, high = map(float, row.groups())
     book = find_book(preset)
