@@ -44,7 +44,7 @@ __all__ = ["Analysis", "book_for", "from_book", "solve_position", "warm_up"]
 #: A book is careless in rare lines. It is trusted in those whose chance is at least this part of
 #: its exploitability.
 _TRUSTED_REACH: Final = 0.02
-#: A game with no more dice than this needs no book on the shelf: it is solved when first met.
+#: A game with no more dice than this needs no stored book: it is solved when first met.
 _FEW_DICE: Final = 3
 _SMALL_TARGET: Final = 1e-4
 _SMALL_ITERATIONS: Final = 3000
@@ -56,8 +56,9 @@ _LEAST_OWN: Final = 0.01
 _WORK: Final = 1_600_000
 _OVERHEAD: Final = 150
 _LEAST_ITERATIONS: Final = 20
-_GRAIN: Final = 1e-7
-_TIP: Final = 1e-8
+#: The reach that one level of a rounded probability stands for.
+_QUANTUM: Final = 1e-7
+_WIN_BONUS: Final = 1e-8
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
     mine, theirs = ranges[seat].copy(), ranges[1 - seat]
     mine[hand] = max(mine[hand], _LEAST_OWN)
     tables, start = tabulate(rules, (seat, 1 - seat)), _calling_after(rules, moves)
-    with ThreadPool(threads, tables.gives.shape[2]) as pool:
+    with ThreadPool(threads, tables.counts.shape[2]) as pool:
         search = Search.start(
             tables, (mine / mine.sum(), theirs), pool, state=state_of(start, rules)
         )
@@ -114,7 +115,7 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
         ):
             search.advance()
 
-    own, reply = (search.strategy(player, _GRAIN) for player in (0, 1))
+    own, reply = (search.strategy(player, _QUANTUM) for player in (0, 1))
     if not moves:
         own = always_calling(own, len(mine))
     children = own.children(0).items()
@@ -127,7 +128,7 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
 
 
 def book_for(rules: DaHuaRules, starter: int = 0) -> Book | None:
-    """The book on the shelf, or else a fresh one if the game is small."""
+    """The shipped or saved book, or else a fresh one if the game is small."""
     rules = canonical_rules(rules, starter)
     small = sum(rules.dice_per_seat(2)) <= _FEW_DICE
     return find_book(rules) or (_fresh_book(rules) if small else None)
@@ -194,11 +195,11 @@ def _move_values(
     values = _exact_values(other, game, node, belief)
     if np.abs(game.payoff).max() == 1:
         return {move: np.stack([value, (value + 1) / 2]) for move, value in values.items()}
-    # A tip for each win is too small to change the best play, and adds up to the chance of one.
-    tipped = game._replace(payoff=game.payoff + _TIP * (game.payoff > 0))
+    # A bonus for each win is too small to change the best play, and adds up to the chance of one.
+    with_bonus = game._replace(payoff=game.payoff + _WIN_BONUS * (game.payoff > 0))
     return {
-        move: np.stack([values[move], np.clip((value - values[move]) / _TIP, 0, 1)])
-        for move, value in _exact_values(other, tipped, node, belief).items()
+        move: np.stack([values[move], np.clip((value - values[move]) / _WIN_BONUS, 0, 1)])
+        for move, value in _exact_values(other, with_bonus, node, belief).items()
     }
 
 
