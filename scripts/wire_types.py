@@ -7,11 +7,13 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import get_args
 
 from msgspec import inspect
 
 import shaizhong
 from shaizhong._server import wire
+from shaizhong._server.coaching import responses
 from shaizhong._server.page import reference
 from shaizhong._table import RoundView, WorthView, part_for
 from shaizhong.games import GAMES
@@ -103,8 +105,20 @@ def _protocol() -> Declarations:
     return file
 
 
+def _coach() -> Declarations:
+    return Declarations(
+        *get_args(responses.Improvable),
+        responses.SkippedMoveView,
+        responses.PuzzleView,
+        responses.GuaranteeView,
+    )
+
+
 def generated() -> dict[Path, str]:
-    return {SCRIPTS / "lib" / "protocol.d.ts": _protocol().text()}
+    return {
+        SCRIPTS / "lib" / "protocol.d.ts": _protocol().text(),
+        SCRIPTS / "coach" / "answers.d.ts": _coach().text(),
+    }
 
 
 if __name__ == "__main__":

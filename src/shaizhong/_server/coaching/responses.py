@@ -1,8 +1,8 @@
 """The JSON that the coach's routes send to the page. Importing it does not import the coach."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 _Source: TypeAlias = Literal["book", "solve", "estimate"]
 
@@ -84,7 +84,8 @@ class HintView(Struct, frozen=True):
 
 
 class RoundReviewView(Struct, frozen=True):
-    moves: list[JudgedMoveView | SkippedMoveView]
+    # msgspec has no union of Structs without a tag, so the title gives the page its type.
+    moves: list[Annotated[_ReviewedMove, Meta(title="JudgedMove | SkippedMove")]]
     pending: bool = False
 
 
