@@ -16,15 +16,21 @@ from shaizhong.games import (
     ChuHongRules,
     ZuiLuRules,
     move_from_id,
+    parse_rules,
     start_game,
 )
+from shaizhong.games._internal import NamedMove
 from tests.mixes import random_play, random_rules
+
+_NAMED = [move for kind in NamedMove.__subclasses__() for move in kind]
 
 
 def random_game(name, rng):
     if name == "dahua":
         rules, players = random_rules(rng)
         return start_game(rules, players, starter=rng.randrange(players))
+    if name not in ("zuilu", "chuhong"):
+        return start_game(parse_rules(name), rng.randint(2, 6), starter=rng.randrange(2))
     turns, reading = rng.randint(1, 4), rng.choice(["modern", "manual"])
     rules = ZuiLuRules(turns=turns)
     if name == "chuhong":
@@ -63,7 +69,7 @@ def test_listed_moves_are_exactly_the_accepted_ones(name):
         assert set(game.awaited) <= set(listing)
         assert game.over == (not game.awaited)
         for seat in {*game.awaited[:1], rng.randrange(game.players)}:
-            tried = [*Action, *every_call(7 * game.players if name == "dahua" else 0)]
+            tried = [*_NAMED, *every_call(7 * game.players if name == "dahua" else 0)]
             accepted = {move for move in tried if accepts(game, seat, move, rng)}
             assert accepted == set(game.legal_moves(seat)) == set(game.view(seat).legal_moves)
 

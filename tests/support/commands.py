@@ -1,5 +1,7 @@
 """Commands at random, as (type, fields)."""
 
+from shaizhong.games import GAMES
+
 PEOPLE = ["Ann", "老王", 'x: "y", #z', "🎲", "void"]
 
 
@@ -26,7 +28,7 @@ def any_command(rng):
     player = rng.choice([-1, 0, 1, 2, 3, 4, 5, 6, 10**30])
     move = rng.choice(["open", "pi", "give up", "roll", "keep", "4x4", "9999x1", "0x0", "开", ""])
     settings = [
-        {"game": rng.choice(["dahua", "dahua", "zuilu", "chuhong", ""])},
+        {"game": rng.choice([*GAMES, "dahua", ""])},
         {"game": rng.choice(["zuilu", "chuhong"]), "rules": "turns=1"},
         {"game": "chuhong", "rules": "manual turns=2 ante=1"},
         {"game": "dahua", "rules": rng.choice(["club", "guangdong", "shenzhen", "nonsense"])},

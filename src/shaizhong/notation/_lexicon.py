@@ -110,7 +110,7 @@ _OTHER_NUMERALS: Final = {
 }
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """Text without case, tone marks, apostrophes, full-width forms or traditional characters."""
     letters = unicodedata.normalize("NFKD", re.sub("['’‘`´＇]", "", text)).casefold()
     unmarked = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
@@ -123,7 +123,7 @@ def _vocabulary() -> dict[str, tuple[Role, int]]:
     lists += [(spellings, Role.FACE, face) for face, spellings in enumerate(_FACES, 1)]
     lists += [(spellings, Role.NUMERAL, value) for value, spellings in _OTHER_NUMERALS.items()]
     for numerals in (CHINESE_NUMERALS, PINYIN_NUMERALS, ENGLISH_UNITS):
-        lists += [(_plain(word), Role.NUMERAL, value) for value, word in enumerate(numerals)]
+        lists += [(plain(word), Role.NUMERAL, value) for value, word in enumerate(numerals)]
     lists += [(word, Role.NUMERAL, 10 * tens) for tens, word in enumerate(ENGLISH_TENS, 2)]
     return {word: (role, value) for spellings, role, value in lists for word in spellings.split()}
 
@@ -146,7 +146,7 @@ _NUMBERED_TONES: Final = re.compile(r"\W*(?:[a-z]{2,}[1-5]\W*){2,}")
 
 def words_of(text: str) -> list[Word] | None:
     """The words of a text, or None if it holds one that is not known. Punctuation is dropped."""
-    text = _DICE_NOTATION.sub("x", _plain(text).strip("* "))  # **开** is only bold
+    text = _DICE_NOTATION.sub("x", plain(text).strip("* "))  # **开** is only bold
     if _NUMBERED_TONES.fullmatch(text):
         text = re.sub("[1-5]", " ", text)
     words = []

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from shaizhong.errors import Unreadable
 from shaizhong.games._internal import GAME_TYPES
-from shaizhong.notation._lexicon import words_of
+from shaizhong.notation._games import part_for
 from shaizhong.notation._names import Seating, take_quoted
 
 #: The latest format, which is the newest game's.
@@ -81,7 +81,7 @@ def is_heading(line: str) -> bool:
     return _HEADING.fullmatch(bare(line)) is not None and not take_quoted(line)
 
 
-def with_colon(line: str, seating: Seating) -> str:
+def with_colon(line: str, seating: Seating, game: str) -> str:
     """A move that was written ``A opens`` or ``小王三个四``, as if its colon had been typed."""
     text = bare(line)
     if _COLON.search(text) or _ROLLS.search(text) or take_quoted(line):
@@ -91,7 +91,7 @@ def with_colon(line: str, seating: Seating) -> str:
         name, move = text[:end], text[end:]
         in_word = (name[-1] + move[0]).isascii() and (name[-1] + move[0]).isalnum()
         if not in_word and seating.find(name) is not None:
-            return f"{name}:{move}" if words_of(_MARK.sub("", move)) else line
+            return f"{name}:{move}" if part_for(game).has_move_words(_MARK.sub("", move)) else line
     return line
 
 

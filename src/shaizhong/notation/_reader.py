@@ -107,9 +107,8 @@ class _Reader:
             self._void()
         elif not _lines.is_heading(clipped):
             self._take_headers()
-            self._player_line(
-                _lines.read_player_line(_lines.with_colon(clipped, self._seating), self._seating)
-            )
+            punctuated = _lines.with_colon(clipped, self._seating, self._game_name)
+            self._player_line(_lines.read_player_line(punctuated, self._seating))
 
     def finish(self) -> Replay:
         if self._headers or self._rules is None:

@@ -141,7 +141,7 @@ class DaHuaPlay(PlayInRounds[DaHua]):
         # "我喊：4个6" has a colon too, but no player's name before it.
         with suppress(Unreadable):
             named = read_player_line(
-                line if self._is_move(line) else with_colon(line, seating), seating
+                line if self._is_move(line) else with_colon(line, seating, DaHua.name), seating
             )
             if not named.rolls:
                 seat, line = self._people[named.seat], named.text

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from shaizhong.games import Game, Move
 from shaizhong.games._internal import AnyRules, game_type
+from shaizhong.notation._lexicon import words_of
 from shaizhong.notation._record import Entry, Round
 
 _Game = TypeVar("_Game", bound=Game)
@@ -16,6 +17,10 @@ class NotationPart(ABC, Generic[_Game]):
     @abstractmethod
     def read_move(self, text: str, game: _Game) -> Move:
         """The move that a text means, however it is said. It need not be legal."""
+
+    def has_move_words(self, text: str) -> bool:
+        """Whether a text is made of words that moves are made of, even if it is no move."""
+        return bool(words_of(text))
 
     def write_move(self, move: Move, before: Move | None) -> str:
         return str(move)
