@@ -7,6 +7,7 @@ from shaizhong.games._registry import GAMES, parse_rules, start_game
 from shaizhong.games._throws import Mark, Name, Outcome, Throw
 from shaizhong.games.chuhong import ChuHong, ChuHongRules
 from shaizhong.games.dahua import UNSEEN, Calling, DaHua, DaHuaRules, DaHuaView, Result
+from shaizhong.games.honghei import HongHei, HongHeiRules, HongHeiView, Lift, Pick
 from shaizhong.games.zuilu import ZuiLu, ZuiLuRules
 
 __all__ = [
@@ -22,10 +23,15 @@ __all__ = [
     "DaHuaRules",
     "DaHuaView",
     "Game",
+    "HongHei",
+    "HongHeiRules",
+    "HongHeiView",
+    "Lift",
     "Mark",
     "Move",
     "Name",
     "Outcome",
+    "Pick",
     "Result",
     "Score",
     "Throw",

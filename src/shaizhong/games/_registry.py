@@ -8,12 +8,18 @@ from shaizhong.games._interface import Game
 from shaizhong.games.chuhong import ChuHongRules, ChuHongType
 from shaizhong.games.dahua._rules import DaHuaRules
 from shaizhong.games.dahua._type import DaHuaType
+from shaizhong.games.honghei import HongHeiRules, HongHeiType
 from shaizhong.games.zuilu import ZuiLuRules, ZuiLuType
 
-AnyRules: TypeAlias = DaHuaRules | ZuiLuRules | ChuHongRules
+AnyRules: TypeAlias = DaHuaRules | ZuiLuRules | ChuHongRules | HongHeiRules
 AnyGameType: TypeAlias = GameType[Any, Any]
 
-GAME_TYPES: Final[tuple[AnyGameType, ...]] = (DaHuaType(), ZuiLuType(), ChuHongType())
+GAME_TYPES: Final[tuple[AnyGameType, ...]] = (
+    DaHuaType(),
+    ZuiLuType(),
+    ChuHongType(),
+    HongHeiType(),
+)
 
 GAMES: Final = tuple(each.name for each in GAME_TYPES)
 

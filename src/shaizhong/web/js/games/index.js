@@ -2,3 +2,4 @@
 export { dahua } from "./dahua/game.js";
 export { zuilu } from "./bowl/game.js";
 export { chuhong } from "./bowl/game.js";
+export { honghei } from "./honghei/game.js";

@@ -64,11 +64,29 @@ export interface DaHuaRound {
 
 export type Fraction = [number, number];
 
-export type GameName = "dahua" | "zuilu" | "chuhong";
+export type GameName = "dahua" | "zuilu" | "chuhong" | "honghei";
 
 export interface GameSetup {
   presets: Record<string, Record<string, string>>;
   choices: Record<string, string[] | Range>;
+}
+
+export interface HongHeiRound {
+  number: number;
+  step: number;
+  game: "honghei";
+  rules: string;
+  options: Record<string, string>;
+  players: number[];
+  phase: "over" | "picking";
+  void: boolean;
+  unit: string;
+  seat_changes: SeatChange[];
+  awaited: number[];
+  deadline: number | null;
+  scores: Score[];
+  picks: Record<string, number[]>;
+  lifts: Lift[];
 }
 
 export interface HostAway {
@@ -78,11 +96,24 @@ export interface HostAway {
   grants: boolean;
 }
 
+export interface Lift {
+  player: number;
+  move: string;
+  auto: boolean;
+  cups: LiftedHand[];
+}
+
 export interface LiftedCup {
   player: number;
   dice: number[];
   matches: boolean[];
   count: number;
+}
+
+export interface LiftedHand {
+  player: number;
+  dice: number[];
+  left: number;
 }
 
 export interface Mark {
@@ -133,7 +164,7 @@ export interface Result {
   cups: LiftedCup[] | null;
 }
 
-export type Round = DaHuaRound | BowlRound;
+export type Round = DaHuaRound | BowlRound | HongHeiRound;
 
 export type Sayings = Record<string, Record<string, string>>;
 

@@ -1,0 +1,57 @@
+"""Red and Black at a table. The server shakes every cup, so a player only ever picks."""
+
+from collections.abc import Sequence
+from typing import Final, Literal
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from shaizhong._table.games import TablePart
+from shaizhong._table.state import RoundState
+from shaizhong._table.view_types import RoundView
+from shaizhong.games import HongHei, Pick
+
+_FACES: Final = {str(pick): pick.faces for pick in Pick}
+
+
+class LiftedHandView(Struct, frozen=True):
+    player: int
+    dice: Sequence[int]
+    left: int
+
+
+class LiftView(Struct, frozen=True):
+    player: int
+    move: str
+    auto: bool
+    cups: Sequence[LiftedHandView]
+
+
+class HongHeiRoundView(RoundView, frozen=True):
+    phase: Literal["picking", "over"]
+    picks: dict[str, Sequence[int]]
+    lifts: Sequence[LiftView]
+
+
+class _HongHeiTable(TablePart[HongHei]):
+    view_type = HongHeiRoundView
+
+    def view(
+        self, common: RoundView, seen: RoundState, game: HongHei | None, whole: bool
+    ) -> RoundView:
+        lifts = []
+        shaken: dict[int, tuple[int, ...]] = {}
+        for moved, entry in zip(seen.moves, seen.entries(), strict=True):
+            if isinstance(pick := entry.move, Pick):
+                cups = [LiftedHandView(p, shaken[p], pick.leaves(shaken[p])) for p in seen.players]
+                lifts.append(LiftView(moved.player, moved.move, moved.auto, cups))
+            else:
+                shaken[moved.player] = moved.dice or ()
+        return HongHeiRoundView(**asdict(common), picks=dict(_FACES), lifts=lifts)
+
+    def pause_ms(self, phase: str) -> tuple[int, int]:
+        """Long enough to look at the cups that have just lifted."""
+        return 4000, 4800
+
+
+PART: Final = _HongHeiTable()
