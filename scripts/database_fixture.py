@@ -84,6 +84,16 @@ def old_games(server):
     return code, phones
 
 
+def red_and_black(server):
+    code, phones = seat_people(server.url, NAMES[:2], game="honghei")
+    server.dice.queue("23356", "11446", "13355", "2", "23356", "11446")
+    phones[0].do("start", round=1)
+    play(phones, (0, "red"), (1, "odd"))
+    phones[0].do("start", round=2)
+    play(phones, (0, "red"))
+    return code, phones
+
+
 def what_players_saw(server, code, phones):
     in_step(phones)
     api = f"{server.url}/api/v1/tables/{code}"
@@ -109,7 +119,7 @@ def main():
     FOLDER.mkdir(exist_ok=True)
     quick = {"messages_per_second": 1000, "away_grace_seconds": 0.1}
     with tempfile.TemporaryDirectory() as folder, running_server(Path(folder), **quick) as server:
-        tables = [evening_of_da_hua(server), old_games(server)]
+        tables = [evening_of_da_hua(server), old_games(server), red_and_black(server)]
         seen = [what_players_saw(server, *table) for table in tables]
         with closing(sqlite3.connect(server.db)) as database:
             database.execute("VACUUM INTO ?", (str(target),))
