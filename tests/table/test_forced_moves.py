@@ -115,3 +115,47 @@ def test_a_straight_is_kept_unshown_when_its_owner_is_hurried():
     bench.start("11111", "23456")
     bench.send("A", "move_on", players=[2])
     assert (bench.round["awaited"], bench.round["straights"]) == ([1], [])
+
+
+def after_a_lift(hand="22335", **house):
+    bench = Bench(game="honghei", **house)
+    bench.connect("A", "B")
+    bench.start("22335", "22335")
+    bench.load("22335", hand)
+    bench.play("A red")
+    return bench
+
+
+def test_the_clock_waits_while_lifted_cups_hide_the_picks():
+    bench = Bench(game="honghei", clock=5)
+    bench.start()
+    assert bench.round["deadline"] - bench.now == 5000
+    bench = after_a_lift(clock=5)
+    assert bench.round["deadline"] - bench.now == 3500 + 5000
+
+
+@pytest.mark.parametrize("force", [by_moving_on, by_a_bot])
+@pytest.mark.parametrize(("waited", "is_blind"), [(23_499, True), (23_500, False)])
+def test_watching_the_cups_lift_is_not_keeping_the_table_waiting(force, waited, is_blind):
+    picks = set()
+    for hand in HANDS:
+        bench = after_a_lift(hand)
+        bench.now += waited
+        force(bench)
+        picks.add(bench.round["lifts"][1]["move"])
+    assert (len(picks) == 1) is is_blind
+
+
+@pytest.mark.parametrize(("waited", "is_blind"), [(24_499, True), (24_500, False)])
+def test_watching_the_last_rounds_result_is_not_keeping_the_table_waiting(waited, is_blind):
+    moves = set()
+    for hand in HANDS:
+        bench = Bench()
+        bench.connect("A", "B")
+        bench.start("22222", "22222")
+        bench.play("A 3x2", "B open")
+        bench.start("13356", hand)
+        bench.now += waited
+        by_moving_on(bench)
+        moves.add(bench.round["moves"][0]["move"])
+    assert (len(moves) == 1) is is_blind

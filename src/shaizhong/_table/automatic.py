@@ -16,8 +16,6 @@ from shaizhong.games import Move, View
 
 #: What bots leave people who may open out of turn.
 _TIME_TO_OPEN_MS: Final = 3000
-#: How long a page holds a round's result, even if the next round has begun.
-_REVEAL_MS: Final = 4500
 
 #: The choice of the bot of this name.
 Chooser: TypeAlias = Callable[[str, View], Move | None]
@@ -95,11 +93,7 @@ def play_clock(tx: Transaction) -> None:
 
 
 def _deadline_of(table: Table, player: int) -> int:
-    assert table.round is not None
-    since = table.round.awaited_since(player)
-    if table.previous and not table.previous.void:
-        since = max(since, table.previous.since + _REVEAL_MS)
-    return since + 1000 * table.house.clock
+    return forced.able_to_move_since(table, player) + 1000 * table.house.clock
 
 
 def _people_awaited(position: Position) -> list[int]:

@@ -6,11 +6,24 @@ is made blind, unless that player has kept the table waiting.
 
 from typing import Final
 
+from shaizhong._table.games import part_for
 from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Transaction
 from shaizhong.bots._internal import default_move, good_move
 
 PATIENCE_MS: Final = 20_000
+#: How long a page holds a round's result, even if the next round has begun.
+_REVEAL_MS: Final = 4500
+
+
+def able_to_move_since(table: Table, player: int) -> int:
+    """When an awaited player's time starts: once their page has finished showing any reveal."""
+    round_ = table.round
+    assert round_ is not None
+    since = round_.awaited_since(player) + part_for(round_.kind.name).reveal_ms(round_)
+    if table.previous and not table.previous.void:
+        return max(since, table.previous.since + _REVEAL_MS)
+    return since
 
 
 def needs_blind_stand_in(table: Table, player: Player) -> bool:
@@ -18,7 +31,7 @@ def needs_blind_stand_in(table: Table, player: Player) -> bool:
     is_imposed = (player.stand_in or player.removed) and player.id != table.host
     if not is_imposed or not table.is_online(player) or table.round is None:
         return False
-    return player.handed_over_at - table.round.awaited_since(player.id) < PATIENCE_MS
+    return player.handed_over_at - able_to_move_since(table, player.id) < PATIENCE_MS
 
 
 def play_for(tx: Transaction, players: list[int], *, agreed: bool = False) -> None:
@@ -29,7 +42,7 @@ def play_for(tx: Transaction, players: list[int], *, agreed: bool = False) -> No
         round_, game = tx.in_play()
         view = game.view(round_.players.index(player))
         is_online = tx.table.is_online(tx.player(player))
-        has_stalled = tx.now - round_.awaited_since(player) >= PATIENCE_MS
+        has_stalled = tx.now - able_to_move_since(tx.table, player) >= PATIENCE_MS
         move = good_move(view) if agreed or not is_online or has_stalled else default_move(view)
         assert move is not None
         tx.play(player, move, auto=True)

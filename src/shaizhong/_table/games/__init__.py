@@ -36,6 +36,10 @@ class TablePart(ABC, Generic[_Game]):
         """The shortest and the longest that a bot waits before it moves."""
         return 1200, 2400
 
+    def reveal_ms(self, round_: RoundState) -> int:
+        """How long a page shows what the latest move revealed, before it offers the next."""
+        return 0
+
     def check_rules(self, rules: Any, settings: Settings) -> None:
         """Refuse rules that a table cannot play."""
 

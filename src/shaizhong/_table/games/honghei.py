@@ -12,6 +12,8 @@ from shaizhong._table.view_types import RoundView
 from shaizhong.games import HongHei, Pick
 
 _FACES: Final = {str(pick): pick.faces for pick in Pick}
+#: How long a page shows the lifted cups in place of the picks.
+_LIFT_MS: Final = 3500
 
 
 class LiftedHandView(Struct, frozen=True):
@@ -52,6 +54,9 @@ class _HongHeiTable(TablePart[HongHei]):
     def pause_ms(self, phase: str) -> tuple[int, int]:
         """Long enough to look at the cups that have just lifted."""
         return 4000, 4800
+
+    def reveal_ms(self, round_: RoundState) -> int:
+        return _LIFT_MS if any(moved.move in _FACES for moved in round_.moves) else 0
 
 
 PART: Final = _HongHeiTable()

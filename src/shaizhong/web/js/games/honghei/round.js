@@ -17,7 +17,7 @@ import { Lift, Recap } from "./lift.js";
 /** @typedef {{round: import("../../lib/protocol.js").HongHeiRound, tv?: boolean}} Props */
 
 const FULL_CUP = 5;
-/** How long the lifted cups stay in view. Bots wait a little longer. */
+/** How long the lifted cups stay in view. The clock waits as long, and bots a little longer. */
 const LIFT_MS = 3500;
 
 /** @param {Props} props */
