@@ -10,7 +10,7 @@ from shaizhong import Action, Call, DaHua, HongHei, Pick
 from shaizhong.bots import get_bot
 from shaizhong.bots._internal import play_out
 from shaizhong.games import Score
-from shaizhong.notation import replay, write_record
+from shaizhong.notation import play, replay, write_record
 from tests.support.bench import Bench
 from tests.support.refusal import refused
 from tests.support.terminal import complaint, printed
@@ -91,6 +91,15 @@ def test_a_record_that_cannot_be_is_refused_at_its_line(lines, code):
     with refused(code) as error:
         replay(HEAD + lines)
     assert error.value.line == 5 + lines.count("\n")
+
+
+def test_play_reads_picks():
+    game = shaken(HongHei.start(2), (2, 3, 3, 5, 6), (1, 1, 4, 4, 6))
+    assert play(game, "red") == play(game, "红") == game.apply(0, Pick.RED)
+    with refused("unreadable_pick"):
+        play(game, "3x4")
+    with refused("too_long"):
+        play(game, "red " * 100)
 
 
 def test_no_game_takes_anothers_moves():

@@ -1,7 +1,8 @@
 """Calls as people say them, and records of play."""
 
 from shaizhong.notation._move_formatter import say
-from shaizhong.notation._move_parser import play, read_move
+from shaizhong.notation._move_parser import read_move
+from shaizhong.notation._playing import play
 from shaizhong.notation._reader import read_record, replay
 from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import Replay

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from shaizhong.errors import IllegalMove, Unreadable
-from shaizhong.games import Action, Call, Calling, DaHua, Move, move_from_id
+from shaizhong.games import Action, Call, Calling, Move, move_from_id
 from shaizhong.notation._intent import is_bare_call, is_meant
 from shaizhong.notation._lexicon import Role, Word, words_of
 
@@ -22,7 +22,7 @@ class _Said(NamedTuple):
 
 
 def read_move(text: str, calling: Calling | None = None) -> Move:
-    """The move that a text means: ``三个二``, ``san ge er``, ``three 2s``, ``3x2``, ``开``.
+    """The Da Hua move that a text means: ``三个二``, ``san ge er``, ``three 2s``, ``3x2``, ``开``.
 
     ``calling`` gives the rules and the last call; without it the text is the first call of a round
     under the default rules. Whether the move is legal is for the game to say.
@@ -38,13 +38,6 @@ def read_any_length(text: str, calling: Calling | None = None) -> Move:
     if isinstance(said, Move):
         return said
     return _in_context(said, calling or Calling.start())
-
-
-def play(game: DaHua, *said: str) -> DaHua:
-    """The round after these moves, each made by the seat on turn."""
-    for text in said:
-        game = game.apply(game.turn, read_move(text, game.calling))
-    return game
 
 
 def _in_context(said: _Said, calling: Calling) -> Call:
