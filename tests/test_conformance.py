@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from contextlib import suppress
 from random import Random
 
@@ -19,6 +20,7 @@ from shaizhong.games._internal import GAME_TYPES, NamedMove, game_type, game_typ
 from shaizhong.notation import Entry, Record, Round, replay, say, write_record
 from shaizhong.notation._internal import as_seen, notation_of
 from tests.support.bench import Bench, as_sent
+from tests.support.refusal import refused
 from tests.support.terminal import printed, run
 
 PEOPLE = "ABC"
@@ -197,3 +199,15 @@ def test_the_terminal_plays_it_and_replays_what_it_saved(name, language, tmp_pat
     assert all(game.over for game in replay(saved.read_bytes()).games)
     assert json.loads(printed("replay", saved, "--json")) == played
     assert _messages.text(f"game.{name}", language) in printed("replay", saved, "--lang", language)
+
+
+@pytest.mark.parametrize("language", _messages.LANGUAGES)
+@pytest.mark.parametrize("name", GAMES)
+def test_an_unreadable_line_is_answered_with_lines_that_the_game_accepts(name, language):
+    head = f"game: {name}\nplayers: A, B\n"
+    with refused("unreadable_line") as caught:
+        replay(head + "what a night")
+    roll_line, *moves = re.findall("[“「](A[ :].*?)[”」]", caught.value.message(language))
+    lines = [roll_line, roll_line.replace("A", "B"), *moves] if moves else [roll_line]
+    (round_,) = replay(head + "\n".join(lines)).record.rounds
+    assert len(round_.entries) == len(lines)

@@ -56,6 +56,7 @@ def test_written_rules_read_back():
         ("dahua", "dice=1 opening=cantonese wild=always", "no_first_call"),
         ("zuilu", "turns=0", "option_range"),
         ("zuilu", "ante=3", "unknown_option"),
+        ("honghei", "x=1", "no_options"),
         ("chuhong", "ante=-1", "option_range"),
         ("chuhong", "ante=" + "9" * 5000, "too_long"),
     ],

@@ -79,6 +79,8 @@ class Options:
         for word in words:
             option, equals, written = word.partition("=")
             name = option.replace("-", "_")
+            if not cls._CHOICES:
+                raise BadRules("no_options", text=word)
             if not equals:
                 raise BadRules("not_an_option", text=word)
             if name not in cls._CHOICES:

@@ -100,21 +100,25 @@ def looks_like_a_throw(line: str) -> bool:
     return bool(name) and re.fullmatch(r"(?:[\s:,、]*[1-6⚀-⚅?]){4,6}", dice) is not None
 
 
-def read_player_line(line: str, seating: Seating) -> PlayerLine:
-    seat, rest = _speaker(line, seating)
+def read_player_line(line: str, seating: Seating, game: str) -> PlayerLine:
+    seat, rest = _speaker(line, seating, game)
     said = _COLON.match(rest)
     rest = rest[1:].lstrip() if said else rest
     if rolls := _ROLLS.match(rest):
         rest = _COLON.sub(" ", rest[rolls.end() :], count=1)
     elif not said:
-        raise Unreadable("unreadable_line", text=line)
+        raise _unreadable(line, game)
     marks = {mark.lastindex for mark in _MARK.finditer(rest)}
     if marks:
         rest = _MARK.sub("", rest).rstrip("()[], \t")
     return PlayerLine(seat, bool(rolls), rest.strip(), 1 in marks, 2 in marks, 3 in marks)
 
 
-def _speaker(line: str, seating: Seating) -> tuple[int, str]:
+def _unreadable(line: str, game: str) -> Unreadable:
+    return Unreadable("unreadable_line", text=line, examples=f"error.example_lines.{game}")
+
+
+def _speaker(line: str, seating: Seating, game: str) -> tuple[int, str]:
     """Whose line it is, and what follows the name."""
     if quoted := take_quoted(line):
         return seating.seat_of(quoted[0]), bare(quoted[1])
@@ -127,5 +131,5 @@ def _speaker(line: str, seating: Seating) -> tuple[int, str]:
         if (seat := seating.find(text[:end].rstrip())) is not None:
             return seat, text[end:]
     if not ends or not ends[0]:
-        raise Unreadable("unreadable_line", text=line)
+        raise _unreadable(line, game)
     return seating.seat_of(text[: ends[0]].rstrip()), text[ends[0] :]

@@ -108,7 +108,7 @@ class _Reader:
         elif not _lines.is_heading(clipped):
             self._take_headers()
             punctuated = _lines.with_colon(clipped, self._seating, self._game_name)
-            self._player_line(_lines.read_player_line(punctuated, self._seating))
+            self._player_line(_lines.read_player_line(punctuated, self._seating, self._game_name))
 
     def finish(self) -> Replay:
         if self._headers or self._rules is None:

@@ -140,9 +140,8 @@ class DaHuaPlay(PlayInRounds[DaHua]):
         seating = Seating([self._names[person] for person in self._people])
         # "我喊：4个6" has a colon too, but no player's name before it.
         with suppress(Unreadable):
-            named = read_player_line(
-                line if self._is_move(line) else with_colon(line, seating, DaHua.name), seating
-            )
+            punctuated = line if self._is_move(line) else with_colon(line, seating, DaHua.name)
+            named = read_player_line(punctuated, seating, DaHua.name)
             if not named.rolls:
                 seat, line = self._people[named.seat], named.text
         move = read_move(line, self._game.calling)
