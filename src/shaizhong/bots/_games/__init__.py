@@ -2,7 +2,6 @@
 
 from typing import Any, Generic, TypeVar
 
-from shaizhong.bots._turn import is_awaited
 from shaizhong.games import Move, View
 from shaizhong.games._internal import game_type_of
 
@@ -12,6 +11,10 @@ _View = TypeVar("_View", bound=View)
 class BotPart(Generic[_View]):
     """Both moves are asked for only when play is waiting for the seat."""
 
+    def is_awaited(self, view: _View) -> bool:
+        """Whether a seat that has legal moves must make one."""
+        return True
+
     def default_move(self, view: _View) -> Move:
         """A move that does not depend on the seat's hidden dice, and so tells nothing of them."""
         return view.legal_moves[0]
@@ -19,6 +22,11 @@ class BotPart(Generic[_View]):
     def good_move(self, view: _View) -> Move:
         """What ``odds`` plays, and any bot that has no style of its own for this game."""
         return self.default_move(view)
+
+
+def is_awaited(view: View) -> bool:
+    """Whether play is waiting for this seat, which is more than being free to move."""
+    return bool(view.legal_moves) and _part_for(view).is_awaited(view)
 
 
 def default_move(view: View) -> Move | None:

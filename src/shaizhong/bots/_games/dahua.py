@@ -9,6 +9,10 @@ from shaizhong.odds._internal import Outlook, unseen_ways
 
 
 class _DaHuaBots(BotPart[DaHuaView]):
+    def is_awaited(self, view: DaHuaView) -> bool:
+        """A seat may be free to open out of turn."""
+        return bool(view.shaking) or view.seat == view.calling.turn
+
     def default_move(self, view: DaHuaView) -> Move:
         if view.shaking:
             return Action.ROLL if view.dice is None else Action.KEEP
