@@ -28,6 +28,8 @@ _LINES_THAT_SCROLL_AWAY: Final = 200
 
 
 class Screen:
+    """Standard output, or standard error, as the commands draw on it."""
+
     def __init__(self, *, stderr: bool = False) -> None:
         self.console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 

@@ -65,6 +65,8 @@ class Summary(NamedTuple):
 
 
 class Logs:
+    """Every table's log in one database."""
+
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
 

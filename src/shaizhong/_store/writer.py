@@ -18,6 +18,8 @@ _Outcome: TypeAlias = bool | Exception
 
 
 class Writer:
+    """Takes rows from the event loop, and commits them in batches on a thread of its own."""
+
     def __init__(
         self, logs: Logs, announce: Callable[[Connection, Sequence[Row]], None] | None
     ) -> None:

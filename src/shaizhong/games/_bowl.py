@@ -36,6 +36,8 @@ class BowlView(Struct, frozen=True):
 
 
 class BowlGame(Struct, frozen=True, kw_only=True):
+    """A whole game of throws in turn. A subclass says what each throw is worth."""
+
     name: ClassVar[str]
     _DICE: ClassVar[int]
 

@@ -22,6 +22,8 @@ _SHAKE_ANSWERS: Final = {
 
 
 class DaHuaPlay(PlayInRounds[DaHua]):
+    """Rounds of Da Hua between bots and the people at one keyboard."""
+
     def __init__(self, session: Session, screen: Screen, keyboard: Keyboard) -> None:
         super().__init__(session, screen, keyboard)
         self._show = CupsDisplay(screen, session.names)

@@ -44,6 +44,8 @@ class InteractivePlay(ABC, Generic[_Game]):
 
 
 class PlayInRounds(InteractivePlay[_Game]):
+    """Plays round after round, with the running penalties in between."""
+
     def play(self, most_rounds: int | None) -> Iterator[None]:
         for number in count(1):
             self._screen.line("\n", words("term.round_title", number=number), style="bold")

@@ -34,6 +34,8 @@ class Quit(Exception):
 
 
 class Keyboard:
+    """Asks the people at the terminal for lines, and answers requests such as ``help`` itself."""
+
     def __init__(self, screen: Screen, session: Session) -> None:
         self._screen, self._session = screen, session
         self._put_back: str | None = None

@@ -15,6 +15,8 @@ _Game = TypeVar("_Game", bound=Game)
 
 
 class TablePart(ABC, Generic[_Game]):
+    """What a table needs of a game besides its referee: its view, its pace and its events."""
+
     #: What ``view`` returns.
     view_type: type[RoundView]
 

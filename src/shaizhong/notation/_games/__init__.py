@@ -14,6 +14,8 @@ _Game = TypeVar("_Game", bound=Game)
 
 
 class NotationPart(ABC, Generic[_Game]):
+    """What reading and writing a record needs of a game besides its referee."""
+
     @abstractmethod
     def read_move(self, text: str, game: _Game) -> Move:
         """The move that a text means, however it is said. It need not be legal."""
