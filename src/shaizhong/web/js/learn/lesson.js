@@ -16,12 +16,7 @@ import { Stage } from "../parts/stage.js";
 import { againstBot, useCreate } from "../screens/create.js";
 import { wording } from "../table/context.js";
 
-/**
- * @typedef {object} Script
- * @property {number[]} dice the learner's
- * @property {{last: string, calls: string[], answer?: string}[]} turns the learner's; the last is an open
- * @property {import("../lib/protocol.js").DaHuaRound} round as it ends
- */
+/** @typedef {import("../lib/protocol.js").LessonScript} Script */
 
 const STEPS = ["shake", "peek", "raise", "wild", "open", "count", "done"];
 const FIRST_TURN = STEPS.indexOf("raise");

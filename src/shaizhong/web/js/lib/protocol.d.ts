@@ -96,6 +96,27 @@ export interface HostAway {
   grants: boolean;
 }
 
+export interface LessonEnding {
+  last: string;
+  caller: number;
+  wild: boolean;
+  most: number;
+  options: Record<string, string>;
+  result: Result;
+}
+
+export interface LessonScript {
+  dice: number[];
+  turns: LessonTurn[];
+  round: LessonEnding;
+}
+
+export interface LessonTurn {
+  last: string;
+  calls: string[];
+  answer: string | null;
+}
+
 export interface Lift {
   player: number;
   move: string;
