@@ -33,7 +33,7 @@ def random_play(game, rng):
         if calls and rng.random() < 0.85:
             move = rng.choice(calls[:14] if rng.random() < 0.8 else calls)
         else:
-            move = rng.choice([move for move in moves if isinstance(move, Action)] or calls)
+            move = rng.choice([move for move in moves if not isinstance(move, Call)] or calls)
         dice = None
         if move is Action.ROLL:
             count, sides = game.dice_to_roll(seat)
