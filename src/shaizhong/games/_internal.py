@@ -8,6 +8,7 @@ from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_ty
 from shaizhong.games._throws import Kind
 from shaizhong.games.dahua._lowest import lowest_legal, lowest_of_each
 from shaizhong.games.dahua._type import straights_shown
+from shaizhong.games.dahua._unseen import awaits_outcome, opened, reported, shaken
 
 __all__ = [
     "GAME_TYPES",
@@ -20,12 +21,16 @@ __all__ = [
     "BowlGame",
     "Kind",
     "NamedMove",
+    "awaits_outcome",
     "check_players",
     "checked_dice",
     "game_type",
     "game_type_of",
     "lowest_legal",
     "lowest_of_each",
+    "opened",
+    "reported",
+    "shaken",
     "straights_shown",
     "written_move",
 ]

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from shaizhong.errors import Unreadable
 from shaizhong.games._internal import GAME_TYPES
 from shaizhong.notation._games import part_for
-from shaizhong.notation._names import Seating, take_quoted
+from shaizhong.notation._names import Seating, quote, take_quoted
 
 #: The latest format, which is the newest game's.
 FORMAT: Final = max(kind.record_format for kind in GAME_TYPES)
@@ -34,6 +34,8 @@ _HEADING: Final = re.compile(
     r"|[-=*_~—─\s]{2,}",
     re.IGNORECASE,
 )
+#: Chinese puts no space after a name, even a Latin one: "Ana5个3".
+_CHINESE_CALL: Final = re.compile(r"\d+[个個]")
 _MARK: Final = re.compile(r"(?<![a-z])(?:(auto)|(spoken)|(for\s+order))(?![a-z])", re.IGNORECASE)
 
 
@@ -83,13 +85,17 @@ def is_heading(line: str) -> bool:
 
 def with_colon(line: str, seating: Seating, game: str) -> str:
     """A move that was written ``A opens`` or ``小王三个四``, as if its colon had been typed."""
-    text = bare(line)
-    if _COLON.search(text) or _ROLLS.search(text) or take_quoted(line):
+    quoted = take_quoted(line)
+    text = bare(quoted[1] if quoted else line)
+    if _COLON.search(text) or _ROLLS.search(text):
         return line
+    if quoted:
+        return f"{quote(quoted[0])}:{text}" if part_for(game).has_move_words(text) else line
     # The longest name wins. One that ends within a Latin word or a number is no name at all.
     for end in range(min(len(text) - 1, 2 * max(map(len, seating.players))), 0, -1):
         name, move = text[:end], text[end:]
         in_word = (name[-1] + move[0]).isascii() and (name[-1] + move[0]).isalnum()
+        in_word = in_word and not (name[-1].isalpha() and _CHINESE_CALL.match(move))
         if not in_word and seating.find(name) is not None:
             return f"{name}:{move}" if part_for(game).has_move_words(_MARK.sub("", move)) else line
     return line

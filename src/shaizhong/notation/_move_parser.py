@@ -95,7 +95,7 @@ def _parse(text: str) -> _Said | Move:
         amount = [word for word in words if word.role is not Role.MORE]
         if amount and amount[-1].role is Role.MEASURE:
             amount.pop()
-        if not (more := _number(amount) if amount else 1):
+        if not (more := number_in(amount) if amount else 1):
             raise unreadable
         return _Said(more, None, kind)
 
@@ -103,9 +103,9 @@ def _parse(text: str) -> _Said | Move:
     if len(words) == 1 and words[0].value <= 6 and before and before[-1].text in ("a", "an"):
         words.insert(0, Word(Role.NUMERAL, "a", 1))  # "a six" is one 6
     quantity_words, face_words = _halves(words)
-    if not face_words and _number(quantity_words) is not None:
+    if not face_words and number_in(quantity_words) is not None:
         raise Unreadable("no_face", text=text.strip())
-    quantity, face = _number(quantity_words), _face(face_words)
+    quantity, face = number_in(quantity_words), _face(face_words)
     if face is not None and not quantity_words:
         raise Unreadable("no_quantity", text=text.strip())
     if quantity is None or face is None:
@@ -136,7 +136,7 @@ def _halves(words: list[Word]) -> tuple[list[Word], list[Word]]:
     if not before and last.role is Role.DIGITS and len(last.text) > 1 and last.value % 10:
         quantity, face = divmod(last.value, 10)  # "104" is ten 4s
         return [Word(Role.DIGITS, last.text, quantity)], [Word(Role.DIGITS, last.text, face)]
-    if _number(words) is not None:
+    if number_in(words) is not None:
         return words, []  # 十二 is twelve of nothing, not ten 2s
     return before, [last, *plural]
 
@@ -146,10 +146,10 @@ def _face(words: Sequence[Word]) -> int | None:
         words = words[:-1]
     if len(words) == 1 and words[0].role is Role.FACE:
         return words[0].value
-    return _number(words)
+    return number_in(words)
 
 
-def _number(words: Sequence[Word]) -> int | None:
+def number_in(words: Sequence[Word]) -> int | None:
     """The one number that these words spell, if they do."""
     if len(words) == 1 and words[0].role is Role.DIGITS:
         return words[0].value

@@ -14,7 +14,7 @@ LONGEST_NAME: Final = 24
 LONGEST_CHARACTER: Final = 10
 
 # Phones turn straight quotes into curly ones. Inside straight ones, a quote is written twice.
-_QUOTED: Final = re.compile(r'"((?:[^"]|"")*+)"|[“”„＂]([^“”＂]*)[“”＂]|「([^」]*)」|『([^』]*)』')
+QUOTED: Final = re.compile(r'"((?:[^"]|"")*+)"|[“”„＂]([^“”＂]*)[“”＂]|「([^」]*)」|『([^』]*)』')
 _COMMAS: Final = ",，、､;；"
 _JOINING_WORDS: Final = ("and", "&", "vs", "vs.", "和", "对", "對")
 _INVISIBLE: Final = re.compile("[\u200b\u200e\u200f\u2060\ufe0f\ufeff]")
@@ -48,7 +48,7 @@ def quote(name: str) -> str:
 
 def take_quoted(text: str) -> tuple[str, str] | None:
     """The quoted name that a text starts with, and the rest of the text."""
-    if (match := _QUOTED.match(text)) is None:
+    if (match := QUOTED.match(text)) is None:
         return None
     name = match[match.lastindex or 0]
     return name.replace('""', '"') if match.lastindex == 1 else name, text[match.end() :]

@@ -3,22 +3,29 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Final
 
 from msgspec.structs import replace
 
 from shaizhong import _messages
-from shaizhong.dice import read_dice
 from shaizhong.errors import BadRules, IllegalMove, ShaizhongError, Unreadable
-from shaizhong.games import GAMES, UNSEEN, Action, Game, parse_rules
+from shaizhong.games import GAMES, Action, Game, parse_rules
 from shaizhong.games._internal import GAME_TYPES, MAX_PLAYERS, ORDER, SHAKES, AnyRules, game_type
 from shaizhong.notation import _lines
+from shaizhong.notation._clauses import clauses_of
 from shaizhong.notation._decoding import LARGEST_RECORD, lines_of
 from shaizhong.notation._games import part_for
 from shaizhong.notation._move_parser import LONGEST_CALL
 from shaizhong.notation._names import LONGEST_NAME, Seating, longest_written, read_names
+from shaizhong.notation._outcomes import Outcome, read_count, read_verdict
 from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import Replay, apply_entry, game_after, summed
+
+#: The refusals of a line that say no more than that it is not one move.
+_NOT_ONE_MOVE: Final = frozenset(
+    ("unreadable_line", "unreadable_move", "unreadable_dice", "move_not_meant", "too_long")
+)
 
 
 def read_record(
@@ -35,6 +42,17 @@ def replay(
     if isinstance(source, Record):
         return summed(source.rounds, map(game_after, source.rounds))
     reader = _Reader(max_name)
+    try:
+        return _read_all(reader, source, max_bytes)
+    except ShaizhongError:
+        # In format 1, "阿明劈，我劈" is one pi. A record that needs that sense still reads.
+        if reader.met_shorthand:
+            with suppress(ShaizhongError):
+                return _read_all(_Reader(max_name, as_format_1=True), source, max_bytes)
+        raise
+
+
+def _read_all(reader: "_Reader", source: str | bytes, max_bytes: int) -> Replay:
     number = 1
     try:
         for number, line in lines_of(source, max_bytes):
@@ -74,8 +92,11 @@ def _blaming(line: int) -> Iterator[None]:
 class _Reader:
     """Takes a record line by line, and keeps the rounds that it has read and refereed."""
 
-    def __init__(self, max_name: int) -> None:
+    def __init__(self, max_name: int, *, as_format_1: bool = False) -> None:
         self._max_name = max_name
+        self._as_format_1 = as_format_1
+        #: Whether a line has held several moves, or dice without a word for rolling.
+        self.met_shorthand = False
         self._rounds: list[Round] = []
         self._games: list[Game] = []
         #: Headers wait here, with their line numbers, so that they may come in any order.
@@ -89,6 +110,9 @@ class _Reader:
         #: The latest round while it is in play or just over, and its entries.
         self._game: Game | None = None
         self._entries: list[Entry] = []
+        #: The line of a call that came with no rolls after a round that had them all. It is taken
+        #: for a slip, unless the round that it begins is played out.
+        self._stray_call: int | None = None
 
     def read(self, number: int, line: str) -> None:
         if line[0] in "#＃":
@@ -107,10 +131,10 @@ class _Reader:
             self._void()
         elif not _lines.is_heading(clipped):
             self._take_headers()
-            punctuated = _lines.with_colon(clipped, self._seating, self._game_name)
-            self._player_line(_lines.read_player_line(punctuated, self._seating))
+            self._play(number, clipped)
 
     def finish(self) -> Replay:
+        self._refuse_stray_call()
         if self._headers or self._rules is None:
             self._take_headers()
             self._begin()
@@ -137,6 +161,7 @@ class _Reader:
         if header == "format":
             _check_format(_lines.bare(value))
         elif self._is_mid_round():
+            self._refuse_missing_outcome()
             raise IllegalMove("header_in_round", header=header)
         else:
             self._headers[header] = number, value
@@ -187,7 +212,7 @@ class _Reader:
         self._rounds.append(self._round(*self._entries))
         self._games.append(game)
         self._entries = []
-        self._due_to_start = None
+        self._due_to_start = self._stray_call = None
         if (starter := game_type(game.name).next_starter(game)) is not None:
             self._starter, self._due_to_start = starter, self._seating.players[starter]
 
@@ -199,20 +224,110 @@ class _Reader:
         self._starter = self._rounds[-1].starter
         self._due_to_start = None
 
-    def _player_line(self, line: _lines.PlayerLine) -> None:
-        game, kind = self._game, game_type(self._game_name)
+    @property
+    def _from_memory(self) -> bool:
+        return not self._as_format_1 and part_for(self._game_name).from_memory
+
+    def _play(self, number: int, line: str) -> None:
+        """A line of several moves if it can be, and if not of one: "Ming: 开，我不信"."""
+        clauses = clauses_of(line, self._seating.players) if self._from_memory else [line]
+        if len(clauses) == 1:
+            self._clause(number, line)
+            return
+        before, rounds = vars(self) | {"_entries": self._entries.copy()}, len(self._rounds)
+        try:
+            for clause in clauses:
+                self._clause(number, clause)
+            self.met_shorthand = True
+        except ShaizhongError as as_several:
+            vars(self).update(before)
+            del self._rounds[rounds:], self._games[rounds:]
+            try:
+                self._clause(number, line)
+            except ShaizhongError as as_one:
+                is_several = as_one.code in _NOT_ONE_MOVE or as_one.code == "unknown_player"
+                raise (as_several if is_several else as_one) from None
+
+    def _clause(self, number: int, text: str) -> None:
+        part, game = part_for(self._game_name), self._game
+        count = read_count(_lines.bare(text)) if self._from_memory else None
+        if count and game is not None and part.awaits_outcome(game):
+            self._outcome(count)
+            return
+        try:
+            punctuated = _lines.with_colon(text, self._seating, self._game_name)
+            line = _lines.read_player_line(punctuated, self._seating)
+        except Unreadable:
+            # Only now, since a player may be called Count.
+            if count is None:
+                raise
+            self._outcome(count)
+            return
+        if self._from_memory and not line.rolls:
+            if verdict := read_verdict(line.text, line.seat):
+                self._outcome(verdict)
+                return
+            in_play = game or game_after(self._round())
+            if part.is_dice(line.text, in_play, line.seat):
+                line, self.met_shorthand = line._replace(rolls=True), True
+        self._player_line(number, line)
+
+    def _outcome(self, outcome: Outcome) -> None:
+        if self._game is None:
+            raise IllegalMove("outcome_too_early")
+        self._game, self._entries[-1] = part_for(self._game_name).with_outcome(
+            self._game, self._entries[-1], outcome, self._seating.players
+        )
+
+    def _refuse_missing_outcome(self) -> None:
+        if self._game is not None and part_for(self._game_name).awaits_outcome(self._game):
+            raise IllegalMove("outcome_missing")
+
+    def _refuse_stray_call(self) -> None:
+        game = self._game
+        if (
+            self._stray_call
+            and game
+            and not (game.over or part_for(game.name).awaits_outcome(game))
+        ):
+            raise IllegalMove("move_after_round")._at_line(self._stray_call)
+
+    def _player_line(self, number: int, line: _lines.PlayerLine) -> None:
+        game, kind, part = self._game, game_type(self._game_name), part_for(self._game_name)
+        self._refuse_missing_outcome()
+        if line.rolls:
+            self._refuse_stray_call()
         if game is None or (line.rolls and game.over and kind.in_rounds):
             game = self._begin()
             if line.for_order and not kind.in_rounds:
                 self._game = game_after(self._round(entry := _entry(line, game)))
                 self._entries.append(entry)
                 return
+        elif game.over and self._from_memory:
+            game = self._begin_without_rolls(number, line, game)
         entry = _entry(line, game)
         if self._starts_by_right(entry):
             self._starter = entry.seat
             game = game_after(self._round(*self._entries))
-        self._game = apply_entry(game, entry, self._seating.players)
-        self._entries.append(entry)
+        left_out = part.rolls_left_out(game) if self._from_memory and not line.rolls else ()
+        for each in (*left_out, entry):
+            self._game = game = apply_entry(game, each, self._seating.players)
+            self._entries.append(each)
+
+    def _begin_without_rolls(self, number: int, line: _lines.PlayerLine, last: Game) -> Game:
+        part, game = part_for(last.name), self._begin()
+        try:
+            begins = part.may_begin(game, _entry(line, game))
+        except Unreadable:
+            if part.has_unseen_dice(last):
+                raise
+            begins = False
+        if not part.has_unseen_dice(last):
+            begins = begins and (line.spoken or line.seat == self._starter)
+            self._stray_call = number
+        if not begins:
+            raise IllegalMove("move_after_round")
+        return game
 
     def _starts_by_right(self, entry: Entry) -> bool:
         if self._due_to_start is None or entry.move is Action.ROLL:
@@ -225,10 +340,9 @@ def _entry(line: _lines.PlayerLine, game: Game) -> Entry:
     kind, part = game_type(game.name), part_for(game.name)
     part.check_line(game, rolls=line.rolls)
     if line.rolls:
-        unseen = kind.has_secrets and re.fullmatch(r"\?[?\s,、]*", line.text)
-        dice = UNSEEN if unseen else read_dice(line.text)
+        dice, known = part.read_roll(line.text, game, line.seat)
         for_order = line.for_order or kind.phase(game) == ORDER
-        return Entry(line.seat, Action.ROLL, dice, line.auto, line.spoken, for_order)
+        return Entry(line.seat, Action.ROLL, dice, line.auto, line.spoken, for_order, known)
     if game.over:
         raise IllegalMove("move_after_round")
     if len(line.text) > LONGEST_CALL:

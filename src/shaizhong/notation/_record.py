@@ -12,7 +12,7 @@ class Entry(Struct, frozen=True):
 
     seat: int
     move: Move
-    #: What a ``ROLL`` rolled: ``UNSEEN`` if it was never shown.
+    #: What a ``ROLL`` rolled: ``UNSEEN`` unless all of it is known.
     dice: Dice | None = None
     #: The table made the move for the player.
     auto: bool = False
@@ -20,6 +20,11 @@ class Entry(Struct, frozen=True):
     spoken: bool = False
     #: A throw for order.
     for_order: bool = False
+    #: The dice that are known of a roll that is ``UNSEEN``.
+    known: Dice = ()
+    #: How an open of unseen cups came out: the count, or failing that the seat that lost.
+    count: int | None = None
+    loser: int | None = None
 
 
 class Round(Struct, frozen=True):

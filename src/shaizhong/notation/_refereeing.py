@@ -48,9 +48,12 @@ def split_by_game(replayed: Replay) -> dict[str, Replay]:
 
 def as_seen(round_: Round, seat: int | None) -> Round:
     """The round as this seat or a watcher knows it: other dice only where they were shown."""
-    hidden = game_type_of(round_.rules).hidden_rolls(round_.rules, round_.entries, seat)
-    entries = enumerate(round_.entries)
-    seen = tuple(replace(entry, dice=UNSEEN) if at in hidden else entry for at, entry in entries)
+    steps = [replace(entry, dice=entry.known) if entry.known else entry for entry in round_.entries]
+    hidden = game_type_of(round_.rules).hidden_rolls(round_.rules, steps, seat)
+    seen = tuple(
+        replace(entry, dice=UNSEEN, known=()) if at in hidden else entry
+        for at, entry in enumerate(round_.entries)
+    )
     return replace(round_, entries=seen)
 
 
@@ -70,12 +73,15 @@ def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
     seat, kind = entry.seat, game_type(game.name)
     if entry.for_order and kind.phase(game) != ORDER:
         raise IllegalMove("no_order_to_throw_for")
-    ready: Game = part_for(game.name).prepared(game, entry, players)
+    part = part_for(game.name)
+    ready: Game = part.prepared(game, entry, players)
     try:
-        if not entry.spoken:
-            return ready.apply(seat, entry.move, entry.dice)
-        heard: Game = kind.apply_spoken(ready, seat, entry.move)
-        return heard
+        after: Game = (
+            kind.apply_spoken(ready, seat, entry.move)
+            if entry.spoken
+            else part.applied(ready, entry, players)
+        )
+        return after
     except OutOfTurn as error:
         turn = error.fields["turn"]
         raise OutOfTurn("not_their_turn", player=players[seat], on_turn=players[turn]) from None

@@ -36,7 +36,8 @@ def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
     for so_far, texts in zip(written, comments, strict=True):
         after[max(so_far - 1, 0)] += (f"# {text}" for text in texts)
     kinds = [game_type_of(round_.rules) for round_ in rounds]
-    format_line = f"format: {max((kind.record_format for kind in kinds), default=1)}"
+    formats = (part_for(k.name).record_format(r) for r, k in zip(rounds, kinds, strict=True))
+    format_line = f"format: {max(formats, default=1)}"
     blocks = []
     header: dict[str, str] = {}
     #: The players and the starter that a reader would take the next round to have.
@@ -84,11 +85,16 @@ def _body(round_: Round, game: str) -> Iterator[str]:
         if entry.move is Action.KEEP:
             continue
         if entry.move is Action.ROLL:
-            dice = "".join(map(str, entry.dice or ())) or "?" * part.cup_size(round_, at)
+            dice = "".join(map(str, entry.dice or entry.known))
+            dice = dice if entry.dice else dice.ljust(part.cup_size(round_, at), "?")
             line = f"{names[entry.seat]} rolls {dice}{' for order' * entry.for_order}"
         else:
             line, before = f"{names[entry.seat]}: {part.write_move(entry.move, before)}", entry.move
         yield line + " (spoken)" * entry.spoken + " (auto)" * entry.auto
+        if entry.count is not None:
+            yield f"count {entry.count}"
+        if entry.loser is not None:
+            yield f"{names[entry.loser]} loses"
     if round_.void and round_.entries:
         yield "void"
 

@@ -7,6 +7,7 @@ from shaizhong._cli._games import TerminalPart
 from shaizhong._cli._report import sentences
 from shaizhong._cli.options import language, words
 from shaizhong.games import DaHua
+from shaizhong.games._internal import awaits_outcome
 from shaizhong.notation import Round, say
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ class _DaHuaTerminal(TerminalPart[DaHua]):
         return DaHuaPlay
 
     def ending(self, game: DaHua, names: tuple[str, ...]) -> str:
+        if awaits_outcome(game):
+            return words("term.no_outcome")
         return round_ending(game, names) if game.over else words("term.unfinished")
 
     def add_to_summary(self, fields: dict[str, Any], round_: Round, game: DaHua) -> None:
@@ -45,5 +48,7 @@ def round_ending(game: DaHua, names: Sequence[str]) -> str:
         challenger=names[calling.challenger],
         call=say(calling.last, language()),
     )
-    key = "term.gave_up" if result.count is None else "term.counted"
+    key = "term.gave_up" if result.ending == "give up" else "term.counted"
+    if result.ending == "open" and result.count is None:
+        key = "term.uncounted"
     return sentences(duel, words(key, loser=loser, stake=result.stake, total=result.count))

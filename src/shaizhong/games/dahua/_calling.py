@@ -16,7 +16,7 @@ _MOST_ACTIONS: Final = 3
 
 
 class Result(Struct, frozen=True):
-    """How a round ended. ``count`` is None unless the cups lifted."""
+    """How a round ended. ``count`` is None unless the cups lifted and their count is known."""
 
     loser: int
     winner: int | None

@@ -56,6 +56,8 @@ class DaHua(Struct, frozen=True):
     _straights: tuple[tuple[int, Dice], ...] = ()
     history: tuple[tuple[int, Move], ...] = ()
     result: Result | None = None
+    #: The dice that are known of cups that are ``UNSEEN``, with their seats.
+    _partly_known: tuple[tuple[int, Dice], ...] = ()
 
     @classmethod
     def start(cls, players: int = 2, rules: DaHuaRules | str = "", *, starter: int = 0) -> Self:
@@ -175,7 +177,7 @@ class DaHua(Struct, frozen=True):
             opened = calling.last if calling.ending is Action.OPEN else None
             result = calling.result(self._count(opened) if opened else None)
         history = (*self.history, (seat, move))
-        return DaHua(calling, self.cups, (), self._straights, history, result)
+        return DaHua(calling, self.cups, (), self._straights, history, result, self._partly_known)
 
     def _count(self, call: Call) -> int:
         if not all(self.cups):

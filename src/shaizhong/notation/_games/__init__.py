@@ -1,19 +1,25 @@
 """How each game's moves are read and written. A game's module here has its ``PART``."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from shaizhong.games import Game, Move
-from shaizhong.games._internal import AnyRules, game_type
+from shaizhong.dice import Dice, read_dice
+from shaizhong.games import UNSEEN, Game, Move
+from shaizhong.games._internal import AnyRules, game_type, game_type_of
 from shaizhong.notation._lexicon import words_of
+from shaizhong.notation._outcomes import Outcome
 from shaizhong.notation._record import Entry, Round
 
 _Game = TypeVar("_Game", bound=Game)
 
 
 class NotationPart(ABC, Generic[_Game]):
+    #: It can be written from memory: several moves to a line, rolls left out, outcomes reported.
+    from_memory = False
+
     @abstractmethod
     def read_move(self, text: str, game: _Game) -> Move:
         """The move that a text means, however it is said. It need not be legal."""
@@ -22,11 +28,48 @@ class NotationPart(ABC, Generic[_Game]):
         """Whether a text is made of words that moves are made of, even if it is no move."""
         return bool(words_of(text))
 
+    def is_dice(self, text: str, game: _Game, seat: int) -> bool:
+        """Whether what follows a name is a roll, though no word says so."""
+        return False
+
+    def read_roll(self, text: str, game: _Game, seat: int) -> tuple[Dice, Dice]:
+        """A roll's dice, and those that are known of it if it is ``UNSEEN``."""
+        unseen = game_type(game.name).has_secrets and re.fullmatch(r"\?[?\s,、]*", text)
+        return UNSEEN if unseen else read_dice(text), ()
+
     def write_move(self, move: Move, before: Move | None) -> str:
         return str(move)
 
     def check_line(self, game: _Game, *, rolls: bool) -> None:
         """Refuse a kind of line that is out of place, in words that suit a record."""
+
+    def may_begin(self, game: _Game, entry: Entry) -> bool:
+        """Whether this move may begin a round that has no rolls lines."""
+        return False
+
+    def rolls_left_out(self, game: _Game) -> Sequence[Entry]:
+        """The rolls that a move shows to have been made, though they have no line."""
+        return ()
+
+    def has_unseen_dice(self, game: _Game) -> bool:
+        return False
+
+    def awaits_outcome(self, game: _Game) -> bool:
+        """Whether the next line must say how the round came out."""
+        return False
+
+    def with_outcome(
+        self, game: _Game, last: Entry, outcome: Outcome, players: Sequence[str]
+    ) -> tuple[_Game, Entry]:
+        """The game and its last entry, after a line that says how it came out."""
+        raise NotImplementedError
+
+    def record_format(self, round_: Round) -> int:
+        """The oldest record format that can hold a round."""
+        return game_type_of(round_.rules).record_format
+
+    def applied(self, game: _Game, entry: Entry, players: Sequence[str]) -> _Game:
+        return game.apply(entry.seat, entry.move, entry.dice)
 
     def prepared(self, game: _Game, entry: Entry, players: Sequence[str]) -> _Game:
         """The game after any moves that a record leaves unsaid before this entry."""
