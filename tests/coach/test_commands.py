@@ -78,7 +78,7 @@ def test_a_review_explains_the_costliest_moves_and_counts_the_skipped(language):
         (("advise", "--dice", "13356", "--calls", "3x5, open"), "the round is over"),
         (("advise", "--dice", "13356", "--also", "open"), "open"),
         (("advise", "--dice", "13356", "--book", "none.book"), "none.book"),
-        (("review", DATA / "records/chuhong-modern.txt"), "pure chance"),
+        (("review", DATA / "records/chuhong-modern.txt"), "knows only Da Hua"),
         (("review", DATA / "records/refused-loop.txt"), "line "),
         (("review", EXAMPLE, "--player", "Zed"), "A, B"),
         (("puzzle", "--rules", "dice=3"), "shaizhong solve"),
@@ -110,7 +110,7 @@ def test_in_a_game_one_can_ask_for_a_hint_and_why():
     assert "alone with bots" in printed(
         "play", "dahua", "--name", "A", "--name", "B", typed="hint\n"
     )
-    assert "pure chance" in printed("play", "zuilu", typed="why\n")
+    assert "knows only Da Hua" in printed("play", "zuilu", typed="why\n")
 
 
 def test_advice_on_a_straight_says_that_it_may_be_shaken_again():

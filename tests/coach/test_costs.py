@@ -1,13 +1,18 @@
 """With one die each, every figure from a book can be worked out by trying everything."""
 
 from functools import cache
+from itertools import product
 from random import Random
+from statistics import fmean
 
 import pytest
 
-from shaizhong import Action, DaHua
-from shaizhong.coach import review
+from shaizhong import Action, Call, DaHua, DaHuaRules
+from shaizhong.coach import advise, read_position, review
+from shaizhong.dice import all_hands, read_dice
 from shaizhong.notation import Entry, Record, Round
+from shaizhong.odds._internal import is_bluff
+from shaizhong.solver import find_book
 
 FACES = range(1, 7)
 
@@ -84,3 +89,56 @@ def test_costs_equal_a_brute_force_calculation(small_book):
         if small_book.covers(view := move.advice.view):
             played = {c.move: c.probability for c in move.advice.moves if c.probability}
             assert played == pytest.approx(small_book.policy(view))
+
+
+def test_how_often_a_call_is_opened_is_the_books(small_book):
+    def reach(game, seat):
+        """The chance that the book, with this seat's die, makes its own of the game's moves."""
+        replayed, chance = DaHua.deal(game.cups, game.rules), 1
+        for mover, move in game.history:
+            if mover == seat:
+                chance *= small_book.policy(replayed.view(seat)).get(move, 0)
+            replayed = replayed.apply(mover, move)
+        return chance
+
+    def played(seat, mine, theirs, moves):
+        game = DaHua.deal([[mine], [theirs]][:: 1 - 2 * seat], small_book.rules)
+        for move in moves:
+            game = game.apply(game.turn, move)
+        return game
+
+    checked = 0
+    for before, die in product([(), (Call(1, 3),), (Call(1, 4),)], FACES):
+        seat = len(before)
+        view = played(seat, die, 1, before).view(seat)
+        advice = advise(view, also=view.legal_moves, book=small_book, solve=False)
+        for choice in advice.moves if advice.source == "book" else ():
+            said, moves = {r.code: r.fields for r in choice.reasons}, (*before, choice.move)
+            if "opened" in said:
+                games = [played(seat, die, other, moves) for other in FACES]
+                weights = [reach(game, 1 - seat) for game in games]
+                policies = (small_book.policy(game.view(1 - seat)) for game in games)
+                ends = [p.get(Action.OPEN, 0) + p.get(Action.PI, 0) for p in policies]
+                assert said["opened"]["opened"] == pytest.approx(fmean(ends, weights), abs=1e-6)
+                checked += 1
+    assert checked > 50
+
+
+def test_what_a_bluff_imitates_is_what_the_book_calls_with():
+    book, rules = find_book(""), DaHuaRules()
+    policies = {hand: book.policy(read_position(hand)) for hand in all_hands(5)}
+    bluffs = [
+        (hand, call)
+        for hand, policy in policies.items()
+        for call in policy
+        if is_bluff(rules, hand, call)
+    ]
+    for hand, call in Random(1).sample(bluffs, 8):
+        said = {r.code: r.fields for r in advise(read_position(hand)).choice(call).reasons}
+        assert "bluff" in said
+        example, least = read_dice(said["imitates"]["hand"]), said["imitates"]["least"]
+        assert policies[example][call] > 0
+        assert not is_bluff(rules, example, call)
+        weights = [ways * policies[other].get(call, 0) for other, ways in all_hands(5).items()]
+        strong = [rules.count(other, call) >= least for other in all_hands(5)]
+        assert said["imitates"]["share"] == pytest.approx(fmean(strong, weights), abs=1e-6)

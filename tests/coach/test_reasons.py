@@ -10,8 +10,13 @@ from shaizhong import Action, Call, DaHua
 from shaizhong._messages import LANGUAGES, part
 from shaizhong.coach import advise, read_position
 from shaizhong.coach._reasons import percent
+from shaizhong.dice import read_dice
 from shaizhong.odds import call_chance
+from shaizhong.odds._internal import is_bluff
 from tests.mixes import random_play, random_rules
+
+#: Said of the players, not of a move. See test_seating.py.
+OF_THE_TABLE = ("not_your_seat", "seat_named_twice", "name_in_two_seats", "not_usual_order")
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +37,8 @@ def advices():
     solved = [
         read_position(die, call, rules=with_pi) for die in "123456" for call in ("1x4", "2x4")
     ]
-    return found + [advise(view, also=[Action.PI]) for view in solved]
+    first_calls = [advise(read_position(dice)) for dice in ("23456", "22234", "24666")]
+    return found + first_calls + [advise(view, also=[Action.PI]) for view in solved]
 
 
 def is_true_of_move(reason, choice, view):
@@ -44,6 +50,18 @@ def is_true_of_move(reason, choice, view):
     stated |= {"chance": near(choice.true, abs=3e-6), "alone": near(alone, abs=3e-6)}
     stated |= {"count": view.players - 1, "half": stake // 2}
     stated["stake"] = 2 * stake if choice.move is Action.PI else stake
+    by_face = {
+        face: view.rules.count(view.dice, Call(1, face, call.zhai))
+        for face in range(1, view.rules.sides + 1)
+    }
+    best = max(by_face, key=by_face.get)
+    own = [call, *(move for seat, move in view.history if seat == view.seat)]
+    named = {move.face for move in own if type(move) is Call}
+    stated |= {"face": best, "most": by_face[best], "opened": near(0.5, abs=0.5)}
+    if reason.code == "imitates":  # test_costs.py checks these against the book
+        stated |= {"hand": fields["hand"], "share": near(0.625, abs=0.375)}
+        stated["least"] = view.rules.count(read_dice(fields["hand"]), call)
+        assert stated["least"] > held
     claims = {
         "certain": held >= call.quantity and choice.true == 1,
         "impossible": alone == choice.true == 0 < held,
@@ -53,8 +71,11 @@ def is_true_of_move(reason, choice, view):
         "likelier": choice.true > alone,
         "less_likely": choice.true < alone,
         "risk_is_later": 1 - choice.true < (1 - choice.win) / 2,
-        "bluff": choice.true < min(0.5, choice.win),
-        "believed": choice.win > choice.true,
+        "bluff": held < call.quantity and held < len(view.dice) / view.rules.sides * 4 / 3 + 1e-9,
+        "imitates": is_bluff(view.rules, view.dice, call) and choice.probability > 0,
+        "hides": best not in named and sorted(by_face.values())[-2] < by_face[best],
+        # Only a call that is true or goes unopened can escape.
+        "opened": choice.win <= choice.true + 1 - fields.get("opened", 0) + 0.01,
         "open": not is_own and choice.win == near(1 - choice.true, abs=1e-5),
         "open_own": is_own and choice.win == near(choice.true, abs=1e-5),
         "pi": not is_own,
@@ -99,7 +120,8 @@ def test_every_reason_is_true_and_every_kind_comes_up(advices):
         for cup in advice.cups:
             assert is_true_of_cup(cup, advice.view), (cup, advice.view)
     seen = {f"why.{reason.code}" for advice in advices for reason in reasons_in(advice)}
-    assert seen == {key.removesuffix(".one") for key in part("coach") if key.startswith("why.")}
+    kinds = {key.removesuffix(".one") for key in part("coach") if key.startswith("why.")}
+    assert seen == kinds - {f"why.{code}" for code in OF_THE_TABLE}
 
 
 def test_every_language_says_the_same_figures(advices):
@@ -125,6 +147,14 @@ def test_the_figures_are_in_order(advices):
         assert {cup.seat for cup in advice.cups} == set(range(view.players)) - {view.seat}
         for chances in (chances for cup in advice.cups for chances in cup.at_least.values()):
             assert [1, *chances, 0] == sorted([1, *chances, 0], reverse=True)
+
+
+@pytest.mark.parametrize(("dice", "bluffs"), [("15556", False), ("23346", True), ("23456", True)])
+def test_a_bluff_is_a_call_made_with_little_however_unlikely_it_is(dice, bluffs):
+    advice = advise(read_position(dice, "9x4", players=3), also=[Call(11, 5)])
+    choice = advice.choice(Call(11, 5))
+    assert choice.true < 0.2
+    assert ("bluff" in [reason.code for reason in choice.reasons]) == bluffs
 
 
 def test_calling_a_face_twice_is_read_as_holding_it():

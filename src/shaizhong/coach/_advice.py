@@ -83,7 +83,7 @@ def advice_from(view: DaHuaView, figures: Figures, also: Iterable[Move] = ()) ->
     plausible = [o.move for o in by_value if o.value <= reference and o.true > _MIN_TRUE]
     wanted = {*plausible[:_RUNNERS_UP], *also}
     choices = [
-        Choice(**o._asdict(), cost=figures.cost(o.move), reasons=reasons_for(view, o))
+        Choice(**o._asdict(), cost=figures.cost(o.move), reasons=reasons_for(view, figures, o.move))
         for o in by_value
         if o.probability or o.move in wanted or not isinstance(o.move, Call)
     ]

@@ -1,12 +1,15 @@
 """The figures behind all advice, in one shape whether from a book, a fresh solve or an estimate."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from shaizhong.bots._estimation import SUITS, estimate, hands_for, suit_of
+from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Move
+from shaizhong.odds._internal import is_bluff
 from shaizhong.solver import Book
 from shaizhong.solver._internal import MoveFigures
 
@@ -21,6 +24,17 @@ _TIE: Final = 0.01
 _RARE: Final = 0.01
 _WEAK: Final = 0.06
 _ENDINGS: Final = (Action.OPEN, Action.GIVE_UP)
+#: A bluff imitates strong hands only if they are at least this share of those that make the call.
+_MIN_IMITATED: Final = 0.25
+
+
+class Imitated(NamedTuple):
+    """The strong hands that make a call: those that hold at least ``least`` toward it."""
+
+    least: int
+    #: Their share of the times that the call is made, and the commonest of them.
+    share: float
+    hand: Dice
 
 
 class Figures(NamedTuple):
@@ -31,6 +45,10 @@ class Figures(NamedTuple):
     by_move: Mapping[Move | None, MoveFigures]
     #: By seat, then face: at index n, the chance that the cup gives n. See ``counted_as``.
     counts: Mapping[int, Mapping[int, tuple[float, ...]]]
+    #: How often each call is answered at once with an open or a pi.
+    opened: Mapping[Call, float]
+    #: For the bluffs that a book or a solve plays.
+    imitated: Mapping[Call, Imitated]
 
     @property
     def reference_moves(self) -> dict[Move | None, MoveFigures]:
@@ -95,7 +113,7 @@ def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
         for seat in range(view.players)
         if seat != view.seat
     }
-    return Figures("estimate", by_move, counts)
+    return Figures("estimate", by_move, counts, {}, {})
 
 
 def _analysed(view: DaHuaView, analysis: "Analysis") -> Figures:
@@ -124,7 +142,28 @@ def _analysed(view: DaHuaView, analysis: "Analysis") -> Figures:
         face: tuple(counts[suit_of(counted_as(view, face))].tolist())
         for face in range(1, view.rules.sides + 1)
     }
-    return Figures(analysis.source, by_move, {1 - view.seat: by_face})
+    imitated = {
+        call: strong
+        for call in played
+        if isinstance(call, Call) and is_bluff(view.rules, view.dice or (), call)
+        if (strong := _imitated(view, call, analysis.callers(call)))
+    }
+    return Figures(analysis.source, by_move, {1 - view.seat: by_face}, analysis.opened, imitated)
+
+
+def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imitated | None:
+    """Of the callers that are not bluffing, those with the commonest holding or more."""
+    rules = view.rules
+    held = {hand: rules.count(hand, call) for hand in callers if not is_bluff(rules, hand, call)}
+    shares: defaultdict[int, float] = defaultdict(float)
+    for hand, count in held.items():
+        shares[count] += callers[hand]
+    least = max(shares, key=shares.__getitem__, default=0)
+    share = sum(part for count, part in shares.items() if count >= least)
+    if share < _MIN_IMITATED:
+        return None
+    commonest = max((hand for hand in held if held[hand] == least), key=callers.__getitem__)
+    return Imitated(least, min(share, 1.0), commonest)
 
 
 def _played(analysis: "Analysis") -> dict[Move | None, float]:

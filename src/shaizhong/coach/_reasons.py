@@ -1,13 +1,13 @@
-"""Why a move is worth what it is. Each reason only restates the figures, so it is true of them."""
+"""Why a move is worth what it is. Each reason is true of the figures or of the dice in hand."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
 from shaizhong import _messages
-from shaizhong.games import Action, Call, DaHuaView
-from shaizhong.odds._internal import Outlook
-from shaizhong.solver._internal import MoveFigures
+from shaizhong.coach._figures import Figures
+from shaizhong.games import Action, Call, DaHuaView, Move
+from shaizhong.odds._internal import Outlook, is_bluff
 
 #: A difference between two chances that is worth a sentence.
 _NOTABLE_GAP: Final = 0.1
@@ -43,10 +43,10 @@ def percent(chance: float) -> str:
     return shown.lstrip("-")
 
 
-def reasons_for(view: DaHuaView, option: MoveFigures) -> tuple[Reason, ...]:
-    move = option.move
+def reasons_for(view: DaHuaView, figures: Figures, move: Move | None) -> tuple[Reason, ...]:
+    option = figures.by_move[move]
     if isinstance(move, Call):
-        return (*_truth_reasons(view, move, option.true), *_win_reasons(option))
+        return (*_truth_reasons(view, move, option.true), *_call_reasons(view, figures, move))
     assert view.calling.last is not None
     stake = view.calling.stake
     if move is Action.GIVE_UP:
@@ -90,12 +90,32 @@ def _short_of_certain(chance: float) -> float:
     return min(max(chance, _EPSILON), 1 - _EPSILON)
 
 
-def _win_reasons(option: MoveFigures) -> Iterator[Reason]:
-    """Why the chance of winning is not simply the chance that the call is true."""
-    true, win = option.true, option.win
+def _call_reasons(view: DaHuaView, figures: Figures, call: Call) -> Iterator[Reason]:
+    """What the call says to the others, and what they do about it."""
+    option = figures.by_move[call]
+    if is_bluff(view.rules, view.dice or (), call):
+        yield Reason("bluff", {})
+    if strong := figures.imitated.get(call):
+        hand = "".join(map(str, strong.hand))
+        yield Reason("imitates", {"hand": hand, "share": strong.share, "least": strong.least})
+    if option.probability and (hidden := _hidden_face(view, call)):
+        yield Reason("hides", {"face": hidden.face, "most": hidden.quantity})
+    if call in figures.opened:
+        yield Reason("opened", {"opened": figures.opened[call]})
     # Being opened at once can lose no more than the share in which the call is false.
-    lost_later = true - win
-    if lost_later >= _NOTABLE_GAP and lost_later > 1 - true:
+    lost_later = option.true - option.win
+    if lost_later >= _NOTABLE_GAP and lost_later > 1 - option.true:
         yield Reason("risk_is_later", {})
-    elif win - true >= _NOTABLE_GAP:
-        yield Reason("bluff" if true < 0.5 else "believed", {})
+
+
+def _hidden_face(view: DaHuaView, call: Call) -> Call | None:
+    """The hand's one best face, if it is strong and no call of the seat's has named it."""
+    rules, hand = view.rules, view.dice or ()
+    faces = range(1, rules.sides + 1)
+    held = {face: rules.count(hand, Call(1, face, call.zhai)) for face in faces}
+    best, second, *_ = sorted(held, key=lambda face: -held[face])
+    own = [call, *(move for seat, move in view.history if seat == view.seat)]
+    is_named = any(isinstance(move, Call) and move.face == best for move in own)
+    if is_named or held[best] == held[second] or 2 * held[best] <= len(hand):
+        return None
+    return Call(held[best], best)

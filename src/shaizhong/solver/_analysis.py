@@ -5,6 +5,8 @@ Both entry points take the view of the seat on turn, after the shake::
     analysis = from_book(view) or solve_position(view)
     analysis.belief                 # {other cup: chance}, given the moves so far
     analysis.options[0].move        # each legal move, best first, with .probability, .value, .win
+    analysis.opened[call]           # how often the other seat opens a call at once
+    analysis.callers(call)          # {own seat's hand: chance}, given that it makes the call
     analysis.cost(move)             # half the value that a move gives up
 
 A move's ``value`` is exact: what the view's own hand gets, a win being +1 and a loss -1 at stake
@@ -15,14 +17,14 @@ of the round afresh, and has an answer everywhere, but no guarantee over whole r
 The first call in a process loads or compiles the kernels; ``warm_up`` gets that over with.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Final, Literal
 
 import numpy as np
 
 from shaizhong.dice import Dice
-from shaizhong.games import Action, Calling, DaHuaRules, DaHuaView, Move, move_from_id
+from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book, seat_of
 from shaizhong.solver._book_lookup import find_book
 from shaizhong.solver._canonical import canonical_rules, hands_of
@@ -70,6 +72,18 @@ class Analysis:
     options: tuple[MoveFigures, ...]
     #: Of the book over whole rounds, or of the fresh solve from this position.
     exploitability: float
+    #: For each legal call, the chance that the other seat answers it with an open or a pi.
+    opened: dict[Call, float]
+    #: The seat's hands, and for each call that any of them makes here, how likely each is to.
+    _hands: tuple[Dice, ...] = field(repr=False, compare=False)
+    _reach: dict[Move, Array] = field(repr=False, compare=False)
+
+    def callers(self, call: Call) -> dict[Dice, float]:
+        """The hands with which the seat makes a call here, each with its share of the times."""
+        if (reach := self._reach.get(call)) is None or not reach.any():
+            return {}
+        shares = zip(self._hands, (reach / reach.sum()).tolist(), strict=True)
+        return {hand: share for hand, share in shares if share}
 
     def cost(self, move: Move) -> float:
         """Half the value that a legal move gives up: at stake 1, the chance of winning lost."""
@@ -90,7 +104,8 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Analysis | None:
         return None
     values = {move: by_hand[:, hand] for move, by_hand in _book_values(book, moves).items()}
     policy = book.policy(view) if covered else {max(values, key=lambda move: values[move][0]): 1.0}
-    return _analysis("book", rules, seat, theirs, policy, values, exploitability)
+    opened, reach = _book_lines(book, moves)
+    return _analysis("book", rules, seat, theirs, policy, values, exploitability, opened, reach)
 
 
 def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) -> Analysis:
@@ -124,7 +139,9 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
     reply = _played_after(moves, reply, 1 - seat)
     found = _move_values(reply, positions_of(rules, reply), len(moves), theirs)
     values = {move: by_hand[:, hand] for move, by_hand in found.items()}
-    return _analysis("solve", rules, seat, theirs, policy, values, max(search.error, 0))
+    opened, reach = _opened(reply, len(moves), theirs), _reach_by_move(own, 0, ranges[seat])
+    error = max(search.error, 0)
+    return _analysis("solve", rules, seat, theirs, policy, values, error, opened, reach)
 
 
 def book_for(rules: DaHuaRules, starter: int = 0) -> Book | None:
@@ -152,6 +169,8 @@ def _analysis(
     policy: dict[Move, float],
     values: dict[Move, Array],
     exploitability: float,
+    opened: dict[Move, float],
+    own_reach: dict[Move, Array],
 ) -> Analysis:
     chances = zip(hands_of(rules, 1 - seat), (reach / reach.sum()).tolist(), strict=True)
     options = [
@@ -160,7 +179,10 @@ def _analysis(
     ]
     options.sort(key=lambda option: (-round(option.value, 12), -option.probability))
     belief = {hand: chance for hand, chance in chances if chance}
-    return Analysis(source, belief, tuple(options), exploitability)
+    # A strategy opens whatever is off its tree.
+    by_call = {move: opened.get(move, 1.0) for move in values if isinstance(move, Call)}
+    hands = tuple(hands_of(rules, seat))
+    return Analysis(source, belief, tuple(options), exploitability, by_call, hands, own_reach)
 
 
 @lru_cache(maxsize=16)
@@ -186,6 +208,36 @@ def _book_values(book: Book, moves: tuple[Move, ...]) -> dict[Move, Array]:
     *_, node = strategy.path(move.id for move in moves)
     reach = reach_after(book, other, moves)
     return _move_values(strategy, _book_positions(book, other), node, reach / reach.sum())
+
+
+@lru_cache(maxsize=64)
+def _book_lines(book: Book, moves: tuple[Move, ...]) -> tuple[dict[Move, float], dict[Move, Array]]:
+    """By move: how often it is opened, and how likely each hand is to get here and make it."""
+    seat = len(moves) % 2
+    own, other = book._strategy(seat), book._strategy(1 - seat)
+    *_, own_node = own.path(move.id for move in moves)
+    *_, other_node = other.path(move.id for move in moves)
+    mine, theirs = (reach_after(book, player, moves) for player in (seat, 1 - seat))
+    return _opened(other, other_node, theirs / theirs.sum()), _reach_by_move(own, own_node, mine)
+
+
+def _opened(other: Strategy, node: int, belief: Array) -> dict[Move, float]:
+    """For each move that follows a node, the chance that the other seat does not call over it."""
+    below = np.arange(node + 1, other.end(node))
+    steps = other.depth[below] - other.depth[node]
+    opened: dict[Move, float] = {}
+    for child in below[steps <= 2].tolist():
+        move = move_from_id(int(other.move[child]))
+        if other.depth[child] == other.depth[node] + 1:
+            made, opened[move] = move, 1.0
+        elif isinstance(move, Call):
+            opened[made] = max(opened[made] - float(other.chances(child, len(belief)) @ belief), 0)
+    return opened
+
+
+def _reach_by_move(own: Strategy, node: int, reach: Array) -> dict[Move, Array]:
+    children = own.children(node).items()
+    return {move_from_id(move): reach * own.chances(child, len(reach)) for move, child in children}
 
 
 def _move_values(
