@@ -49,6 +49,14 @@ def advice_fields(advice: Advice) -> dict[str, Any]:
     return {"source": advice.source, "moves": moves, "cups": cups}
 
 
+def warn(warnings: Iterable[Reason]) -> list[str]:
+    """Says each on standard error, and returns what was said."""
+    said = [warning.message(language()) for warning in warnings]
+    for sentence in said:
+        Screen(stderr=True).line(sentence, style="yellow")
+    return said
+
+
 def thinking() -> AbstractContextManager[object]:
     return Screen(stderr=True).console.status(words("coach.thinking"))
 

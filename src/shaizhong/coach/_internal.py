@@ -3,7 +3,7 @@
 from shaizhong.coach._advice import advice_from, check_may_speak
 from shaizhong.coach._cups import fair_average
 from shaizhong.coach._figures import Figures, estimated, from_book, from_solve, is_solvable
-from shaizhong.coach._position import before_keeping
+from shaizhong.coach._position import before_keeping, read_named_position
 from shaizhong.coach._reasons import percent, shown_fields
 from shaizhong.coach._review import (
     SOLVES,
@@ -15,6 +15,7 @@ from shaizhong.coach._review import (
     sift,
     unsolved,
 )
+from shaizhong.coach._seating import seating_of
 from shaizhong.coach._written import written
 
 __all__ = [
@@ -33,7 +34,9 @@ __all__ = [
     "is_solvable",
     "judged_with",
     "percent",
+    "read_named_position",
     "review_of",
+    "seating_of",
     "shown_fields",
     "sift",
     "unsolved",

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from typing import Final
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final, NamedTuple
 
 from shaizhong.coach._errors import CannotCoach
 from shaizhong.dice import read_dice
@@ -16,7 +16,10 @@ _MOST_WORDS_IN_A_CALL: Final = 8
 _BETWEEN_CALLS: Final = re.compile(
     r"[,;、。/|\n→>]+|->|\.(?!\S)|\b(?:and then|and|then)\b|然[后後]", re.IGNORECASE
 )
-_SPEAKER: Final = re.compile(r"[^\s:]+\s*:")
+_SPEAKER: Final = re.compile(r"([^\s:]+)\s*:")
+_QUOTED_NAME: Final = r'"[^":]+"|“[^”:]+”'
+# A name may follow a Chinese call with no gap, but Bo is not the end of Jumbo, nor 明 of 阿明.
+_NOT_INSIDE_A_NAME: Final = r"(?:(?<!\w)|(?<=[个個][一二三四五六幺1-6])|(?<=[斋齋飞飛劈]))"
 # Chinese needs no gap between calls: 三个三四个五.
 _UNMARKED_GAP: Final = re.compile(
     r"([个個][一二三四五六幺1-6][斋齋飞飛]?)(?=[一二两兩俩倆三仨四五六七八九十\d]+[个個]|加|[劈开開])"
@@ -24,6 +27,10 @@ _UNMARKED_GAP: Final = re.compile(
 
 # A move may be said twice over, but two pis in a list are two moves.
 _PI_AFTER_PI: Final = re.compile(r"(\bpi(?: back)?|劈)\s*(?=(?:fan )?pi\b|反?劈)", re.IGNORECASE)
+
+
+class _Speaker(NamedTuple):
+    name: str
 
 
 def read_position(
@@ -37,12 +44,31 @@ def read_position(
 
     Seat 0 made the first call. There are two players, unless ``rules`` give dice to more seats.
     """
+    return read_named_position(dice, calls, players, rules)[0]
+
+
+def read_named_position(
+    dice: str | Iterable[int],
+    calls: str | Iterable[str | Move],
+    players: int | None,
+    rules: DaHuaRules | str,
+    names: Sequence[str] = (),
+) -> tuple[DaHuaView, list[str | None]]:
+    """Also the name given before each move, and then any that is left waiting for the next.
+
+    A name with a space or a comma is read whole if it is quoted, or is one of ``names``.
+    """
     rules = DaHuaRules.parse(rules)
     if players is None:
         players = len(rules.dice) if isinstance(rules.dice, tuple) else 2
     hand = read_dice(dice)
     calling, moves = Calling.start(players, rules), []
-    for said in _each_said(calls):
+    speakers: list[str | None] = [None]
+    for said in _each_said(calls, names):
+        if isinstance(said, _Speaker):
+            speakers[-1] = said.name
+            continue
+        speakers.append(None)
         move = read_move(said, calling) if isinstance(said, str) else said
         calling = calling.apply(calling.turn, move)
         moves.append(move)
@@ -56,7 +82,7 @@ def read_position(
         game = game.apply(seat, Action.KEEP)
     for move in moves:
         game = game.apply(game.turn, move)
-    return game.view(game.turn)
+    return game.view(game.turn), speakers
 
 
 def before_keeping(view: DaHuaView) -> DaHuaView | None:
@@ -70,16 +96,28 @@ def before_keeping(view: DaHuaView) -> DaHuaView | None:
     return game.view(view.seat)
 
 
-def _each_said(calls: str | Iterable[str | Move]) -> Iterator[str | Move]:
+def _each_said(
+    calls: str | Iterable[str | Move], names: Sequence[str]
+) -> Iterator[str | Move | _Speaker]:
     if not isinstance(calls, str):
         yield from calls
         return
     if len(calls) > _LONGEST_CALLS:
         raise Unreadable("calls_too_long", limit=_LONGEST_CALLS)
-    text = _UNMARKED_GAP.sub(r"\1,", unicodedata.normalize("NFKC", calls))
+    whole = (re.escape(unicodedata.normalize("NFKC", name)) for name in names)
+    either = "|".join([_QUOTED_NAME, *whole])
+    speaker = re.compile(rf"{_NOT_INSIDE_A_NAME}({either})\s*:", re.IGNORECASE)
+    for place, piece in enumerate(speaker.split(unicodedata.normalize("NFKC", calls))):
+        yield from [_Speaker(piece.strip('"“”'))] if place % 2 else _said_in(piece)
+
+
+def _said_in(text: str) -> Iterator[str | _Speaker]:
+    text = _UNMARKED_GAP.sub(r"\1,", text)
     for part in _BETWEEN_CALLS.split(_PI_AFTER_PI.sub(r"\1,", text)):
-        for speech in _SPEAKER.split(part):
-            if any(map(str.isalnum, speech)) or re.search("[⚀-⚅]", speech):
+        for place, speech in enumerate(_SPEAKER.split(part)):
+            if place % 2:
+                yield _Speaker(speech)
+            elif any(map(str.isalnum, speech)) or re.search("[⚀-⚅]", speech):
                 yield from _cut_at_spaces(speech.split())
 
 

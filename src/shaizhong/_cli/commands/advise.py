@@ -37,18 +37,21 @@ def command(
     """
     from shaizhong._cli import _coaching
     from shaizhong._cli._screen import Screen
-    from shaizhong.coach import advise, read_position
+    from shaizhong.coach import advise
+    from shaizhong.coach._internal import read_named_position, seating_of
     from shaizhong.notation import read_move
     from shaizhong.solver import Book
 
     own_book = Book.load(book, rules or None) if book else None
     table_rules = own_book.rules if own_book and not rules else rules
-    view = read_position(dice, calls, players=players, rules=table_rules)
+    view, speakers = read_named_position(dice, calls, players, table_rules)
+    seating = seating_of(view, speakers)
     extra = [read_move(text, view.calling) for text in also]
     with _coaching.thinking():
         advice = advise(view, also=extra, solve=not quick, book=own_book)
+    warnings = _coaching.warn(seating.warnings)
     if as_json:
-        print_json(_coaching.advice_fields(advice))
+        print_json(_coaching.advice_fields(advice) | {"warnings": warnings})
         return
     screen = Screen()
     _coaching.show_position(screen, view)
