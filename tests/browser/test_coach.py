@@ -4,10 +4,13 @@ import math
 import re
 from contextlib import closing
 
+import msgspec
 from playwright.sync_api import expect
 
 from shaizhong._messages import LANGUAGES
-from shaizhong.coach import puzzle
+from shaizhong._server.coaching import answers
+from shaizhong._server.coaching.cache import CacheSnapshot
+from shaizhong.coach import puzzle, read_position
 from shaizhong.solver import find_book
 from tests.browser.test_screens import _SPILLS, serious_violations
 from tests.browser.tour import NAMES
@@ -51,6 +54,19 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
     ann.touch(f".puzzle [data-move='{wrong}']")
     ann.sees(f".option[data-move='{wrong}']", "your choice")
     ann.sees("main", "1 of 2 right")
+
+
+def test_a_duels_hint_shows_no_figure_until_it_is_final(ann, gather):
+    party = gather(NAMES[:2], hints=True)
+    party.start("13356", "22446")
+    cold = answers.hint(CacheSnapshot(party.code, {}, {}), read_position("13356")).body
+    early = msgspec.to_builtins(cold) | {"pending": True}
+    party.show(ann).page.route("**/hint", lambda route: route.fulfill(json=early))
+    ann.tap("Hint")
+    ann.sees("dialog", "Working it out")
+    expect(ann(".option")).to_have_count(0)
+    ann.page.unroute_all(behavior="wait")
+    expect(ann("[data-source=book]")).to_be_visible(**COMPILING)
 
 
 def test_everybody_sees_the_host_turn_hints_on(visit, gather):

@@ -181,6 +181,7 @@ def test_an_estimate_stands_in_until_the_worker_has_solved_and_after_it_crashes(
     table.start("13", "55")
     first = table.ask("hint")
     assert (first["advice"]["source"], first["pending"]) == ("estimate", True)
+    assert first["provisional"]
     wait_until(lambda: worker.process, "the worker").kill()
     assert table.settled("hint")["advice"]["source"] == "estimate"
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import fmean
 from typing import Any, Final
 
+from msgspec.structs import replace
+
 from shaizhong._server.coaching.cache import CacheSnapshot
 from shaizhong._server.coaching.responses import (
     AdviceView,
@@ -49,7 +51,8 @@ def hint(cached: CacheSnapshot, view: DaHuaView) -> Answer:
     check_may_speak(view)
     advice = advice_from(view, cached.figures(view) or estimated(view))
     estimates = [view] if advice.source == "estimate" else []
-    return _answer(cached, HintView(_advice(advice)), estimates, estimates)
+    body = HintView(_advice(advice), provisional=any(map(is_solvable, estimates)))
+    return _answer(cached, body, estimates, estimates)
 
 
 def round_review(
@@ -113,6 +116,8 @@ def _answer(
         view for view in estimates if not cached.is_looked_up(view) and is_solvable(view)
     ]
     unsolved = [view for view in worth_solving if is_solvable(view) and not cached.is_solved(view)]
+    if not_looked_up:
+        body = replace(body, provisional=True)
     return Answer(body, not_looked_up, [view for view in unsolved if view not in not_looked_up])
 
 

@@ -81,12 +81,15 @@ class JudgedMoveView(_ReviewedMove, frozen=True):
 class HintView(Struct, frozen=True):
     advice: AdviceView
     pending: bool = False
+    #: While it is also pending, the figures are about to be contradicted, so none is shown.
+    provisional: bool = False
 
 
 class RoundReviewView(Struct, frozen=True):
     # msgspec has no union of Structs without a tag, so the title gives the page its type.
     moves: list[Annotated[_ReviewedMove, Meta(title="JudgedMove | SkippedMove")]]
     pending: bool = False
+    provisional: bool = False
 
 
 class EveningView(Struct, frozen=True):
@@ -97,6 +100,7 @@ class EveningView(Struct, frozen=True):
     since: int | None
     costliest: list[JudgedMoveView]
     pending: bool = False
+    provisional: bool = False
 
 
 class PuzzleView(Struct, frozen=True):

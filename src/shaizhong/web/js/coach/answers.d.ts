@@ -48,6 +48,7 @@ export interface Evening {
   since: number | null;
   costliest: JudgedMove[];
   pending: boolean;
+  provisional: boolean;
 }
 
 export interface Guarantee {
@@ -57,6 +58,7 @@ export interface Guarantee {
 export interface Hint {
   advice: Advice;
   pending: boolean;
+  provisional: boolean;
 }
 
 export interface JudgedMove {
@@ -87,6 +89,7 @@ export interface Reason {
 export interface RoundReview {
   moves: (JudgedMove | SkippedMove)[];
   pending: boolean;
+  provisional: boolean;
 }
 
 export interface SkippedMove {

@@ -1,4 +1,5 @@
 // Asking the coach. While a fresh solve may better the answer, the question is asked again.
+// Figures that are about to be contradicted are not shown meanwhile.
 import { requestJson } from "../lib/http.js";
 import { Loading } from "../lib/lazy.js";
 import { html, useEffect, useState } from "../lib/ui.js";
@@ -22,7 +23,8 @@ export function useCoach(url, token) {
       requestJson(url, { headers: token ? { Authorization: `Bearer ${token}` } : {} }).then(
         (answer) => {
           const pending = answer.pending && left > 1;
-          if (wanted) setAsked({ url, answer, pending });
+          const withheld = pending && answer.provisional;
+          if (wanted) setAsked({ url, answer: withheld ? undefined : answer, pending });
           if (pending) setTimeout(() => wanted && ask(left - 1, answer), AGAIN_MS);
         },
         (refusal) => wanted && setAsked({ url, answer: earlier, refusal }),
@@ -41,7 +43,9 @@ export function useCoach(url, token) {
         <p role="alert">${refusalText(refusal)}</p>
         <button class="button" onClick=${retry}>${t("app.retry")}</button>
       </div>`
-    : html`<${Loading} />`;
+    : pending
+      ? html`<p class="loading" role="status">${t("advice.working")}</p>`
+      : html`<${Loading} />`;
   const progress = html`<p class="solving" role="status">${pending && t("advice.solving")}</p>`;
   return { answer, standIn, progress };
 }
