@@ -5,13 +5,15 @@ from math import sqrt
 from typing import Final
 
 _Z: Final = 1.959964
+#: Student's t, by the number of groups, where the formula below falls short of it.
+_T: Final = {2: 12.706, 3: 4.303, 4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306}
 
 
-def interval(groups: Mapping[tuple[int, int], int]) -> tuple[float, float]:
+def interval(groups: Mapping[tuple[int, int], int], *, large: bool = False) -> tuple[float, float]:
     """``groups`` says how many independent groups had each (losses, rounds).
 
     This is Wilson's interval, for the number of independent rounds that would vary as much as the
-    groups did.
+    groups did. If they are ``large``, a few can seem to agree closely by chance.
     """
     count = sum(groups.values())
     rounds = sum(size * many for (_, size), many in groups.items())
@@ -23,6 +25,8 @@ def interval(groups: Mapping[tuple[int, int], int]) -> tuple[float, float]:
         variance = (squares + 1) * count / (count - 1) / rounds**2
         effective = rate * (1 - rate) / variance
         z += (_Z**3 + _Z) / (4 * (count - 1))  # nearly Student's t
+        if large:
+            z = _T.get(count, z)
     pull = z * z / effective
     middle = (rate + pull / 2) / (1 + pull)
     half = sqrt(pull * rate * (1 - rate) + pull * pull / 4) / (1 + pull)

@@ -9,8 +9,9 @@ from copy import deepcopy
 from pathlib import Path
 from random import Random
 from types import ModuleType
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+from shaizhong.bots._memory import Memory, has_memory
 from shaizhong.bots._protocol import Bot
 from shaizhong.bots._roster import BOTS, get_bot
 from shaizhong.bots._turn import is_awaited
@@ -42,9 +43,9 @@ def load_bot(entrant: Entrant) -> Bot:
         bot = found() if is_maker and callable(found) else deepcopy(found)
     except (Exception, SystemExit) as error:
         raise failure("bot_not_made", name, error) from error
-    if not callable(choose := getattr(bot, "choose", None)):
+    if not callable(getattr(bot, "choose", None)):
         raise BadBot("bot_cannot_choose", bot=name)
-    return _Watched(name, choose)
+    return _WatchedLearner(name, bot) if has_memory(bot) else _Watched(name, bot)
 
 
 def name_of(entrant: Entrant) -> str:
@@ -113,12 +114,15 @@ def _import(home: str) -> ModuleType:
 
 
 class _Watched:
-    def __init__(self, name: str, choose: Callable[[View, Random], object]) -> None:
-        self._name, self._choose = name, choose
+    def __init__(self, name: str, bot: Any) -> None:
+        self._name, self._bot = name, bot
 
     def choose(self, view: View, rng: Random) -> Move | None:
+        return self._checked(self._bot.choose, view, rng)
+
+    def _checked(self, choose: Callable[..., object], view: View, *more: object) -> Move | None:
         try:
-            move = self._choose(view, rng)
+            move = choose(view, *more)
         except (Exception, SystemExit) as error:
             raise failure("bot_failed", self._name, error, **_position(view)) from error
         if isinstance(move, Move) and move in view.legal_moves:
@@ -131,6 +135,11 @@ class _Watched:
             legal[_LEGAL_MOVES_SHOWN:-2] = ["…"]
         code = "bot_illegal_move" if isinstance(move, Move) else "bot_no_move"
         raise BadBot(code, bot=self._name, move=repr(move), legal=legal, **_position(view))
+
+
+class _WatchedLearner(_Watched):
+    def choose_with_memory(self, view: View, rng: Random, memory: Memory) -> Move | None:
+        return self._checked(self._bot.choose_with_memory, view, rng, memory)
 
 
 def _position(view: View) -> dict[str, object]:

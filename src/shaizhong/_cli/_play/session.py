@@ -6,11 +6,11 @@ from random import Random, SystemRandom
 from typing import Final, NamedTuple
 
 from shaizhong._cli.options import language, words
-from shaizhong.bots import BOTS, Bot, get_bot
-from shaizhong.bots._internal import next_move
+from shaizhong.bots import BOTS, Bot, Memory, get_bot
+from shaizhong.bots._internal import WithMemory, has_memory, next_move
 from shaizhong.dice import Dice, roll
 from shaizhong.errors import Unreadable
-from shaizhong.games import Action, Move, Score, start_game
+from shaizhong.games import Action, DaHua, Move, Score, start_game
 from shaizhong.games._internal import (
     MIN_PLAYERS,
     ORDER,
@@ -82,10 +82,19 @@ class Session:
         self._entries: list[Entry] = []
         self._starter = 0
         self._banked = (Score(),) * len(seats)
+        self._memories = {
+            number: Memory(self.names)
+            for number, seat in enumerate(seats)
+            if has_memory(seat.bot) and isinstance(self.game, DaHua)
+        }
 
     def bots_move(self) -> tuple[int, Move] | None:
         """The next move by a bot, with its seat, or None if play is waiting only for people."""
-        return next_move(self.game, [seat.bot for seat in self.seats], self._thinking)
+        bots = [
+            WithMemory(bot, self._memories[number]) if bot and number in self._memories else bot
+            for number, (_, _, bot) in enumerate(self.seats)
+        ]
+        return next_move(self.game, bots, self._thinking)
 
     def apply(self, seat: int, move: Move) -> Dice:
         """Make a move, and return any dice that it rolled."""
@@ -105,6 +114,9 @@ class Session:
 
     def next_round(self) -> None:
         self._rounds.append(self._round())
+        played = Round(self._rules, self.names, tuple(self._entries), self._starter)
+        for seat, memory in self._memories.items():
+            self._memories[seat] = memory.after(as_seen(played, seat))
         self._banked = tuple(self.totals().values())
         self._entries, self._starter = [], self._kind.next_starter(self.game) or 0
         self.game = start_game(self._rules, len(self.seats), starter=self._starter)

@@ -24,6 +24,14 @@ Examples:
 @click.command(epilog=_EXAMPLES)
 @click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
 @click.option("--rounds", type=click.IntRange(1), default=1000, show_default=True, metavar="N")
+@click.option(
+    "--evening",
+    type=click.IntRange(1),
+    default=50,
+    show_default=True,
+    metavar="N",
+    help="Bots keep their memory for N rounds, then start afresh.",
+)
 @rules_option
 @click.option("--seed", default=0, show_default=True, metavar="S", help="Fixes dice and play.")
 @click.option(
@@ -34,7 +42,13 @@ Examples:
 )
 @json_option
 def command(
-    bots: tuple[str, ...], rounds: int, rules: str, seed: int, workers: int | None, as_json: bool
+    bots: tuple[str, ...],
+    rounds: int,
+    evening: int,
+    rules: str,
+    seed: int,
+    workers: int | None,
+    as_json: bool,
 ) -> None:
     """Play bots against each other at Da Hua.
 
@@ -43,7 +57,15 @@ def command(
     """
     table_rules = DaHuaRules.parse(rules)
     with _progress_bar(rounds) as progress:
-        standings = arena(bots, rounds, table_rules, seed=seed, workers=workers, progress=progress)
+        standings = arena(
+            bots,
+            rounds,
+            table_rules,
+            seed=seed,
+            evening=evening,
+            workers=workers,
+            progress=progress,
+        )
     if as_json:
         seats = [asdict(standing) for standing in standings]
         print_json({"rules": str(table_rules), "rounds": rounds, "seed": seed, "seats": seats})
