@@ -101,7 +101,7 @@ class Bench:
         """Returns whether any did."""
         if (turn := automatic.bot_turn(self.position, 1)) is None:
             return False
-        moves = automatic.think(self.position, turn, lambda b, v: get_bot(b).choose(v, self.rng))
+        moves = automatic.think(self.position, turn, lambda _, b, v: get_bot(b).choose(v, self.rng))
         self.now = max(self.now, turn.due)
         self.transact(lambda tx: automatic.play_bots(tx, turn, moves))
         return bool(moves)

@@ -11,6 +11,7 @@ from shaizhong._server.broadcast import Broadcast
 from shaizhong._server.client import Client
 from shaizhong._server.command_queue import CommandQueue, Job
 from shaizhong._server.services import Services, now_ms
+from shaizhong._server.table_bots import TableBots
 from shaizhong._server.throttle import Window
 from shaizhong._store import Stored
 from shaizhong._table import (
@@ -59,6 +60,7 @@ class Room:
             on_storage=self.broadcast.report_storage,
             on_loss=on_loss,
         )
+        self._table_bots = TableBots(services)
         self._bot_turn: BotTurn | None = None
         self._bots: asyncio.Task[None] | None = None
         self._clock: asyncio.TimerHandle | None = None
@@ -130,6 +132,7 @@ class Room:
 
     def close(self, reason: ShaizhongError | None = None) -> None:
         self._queue.close()
+        self._table_bots.close()
         for timer in (self._bots, self._clock):
             if timer:
                 timer.cancel()
@@ -160,7 +163,7 @@ class Room:
 
     async def _play_bots(self, position: Position, turn: BotTurn) -> None:
         # Thinking comes first and is part of the pause, so that its length does not show.
-        if moves := await self._services.think(position, turn):
+        if moves := await self._table_bots.think(position, turn):
             await asyncio.sleep((turn.due - now_ms()) / 1000)
             self._queue.submit(Job(partial(play_bots, turn=turn, moves=moves)))
 

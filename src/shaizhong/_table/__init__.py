@@ -16,6 +16,7 @@ from shaizhong._table.log import (
     write_checkpoint,
     write_events,
 )
+from shaizhong._table.memories import Memories, PastRound, remembered, settled_numbers
 from shaizhong._table.playing import void_round
 from shaizhong._table.position import Position
 from shaizhong._table.presence import Sockets, presence_events
@@ -34,7 +35,9 @@ __all__ = [
     "History",
     "Join",
     "LogEntry",
+    "Memories",
     "NewTable",
+    "PastRound",
     "Position",
     "Refused",
     "Roller",
@@ -61,8 +64,10 @@ __all__ = [
     "read_events",
     "record_for",
     "record_text",
+    "remembered",
     "replace_absent_host",
     "round_view",
+    "settled_numbers",
     "table_view",
     "think",
     "verdict_of",

@@ -19,8 +19,8 @@ _TIME_TO_OPEN_MS: Final = 3000
 #: How long a page holds a round's result, even if the next round has begun.
 _REVEAL_MS: Final = 4500
 
-#: The choice of the bot of this name.
-Chooser: TypeAlias = Callable[[str, View], Move | None]
+#: The choice for this player by the bot of this name.
+Chooser: TypeAlias = Callable[[int, str, View], Move | None]
 
 
 class BotTurn(Struct, frozen=True):
@@ -64,7 +64,7 @@ def think(position: Position, turn: BotTurn, choose: Chooser) -> list[tuple[int,
     moves = []
     for player, bot in turn.seats:
         view = game.view(round_.players.index(player))
-        if move := choose(bot, view) if bot else default_move(view):
+        if move := choose(player, bot, view) if bot else default_move(view):
             moves.append((player, move))
             if len(game.awaited) == 1:
                 break

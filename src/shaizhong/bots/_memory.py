@@ -45,6 +45,7 @@ class Memory:
 
         So ``step`` must not change its arguments, and must always come with the same ``start``.
         """
+        summary: _Summary
         begun, done, summary = self._summaries.get(step, (first, first, start))
         if begun != first:
             done, summary = first, start
