@@ -6,23 +6,29 @@ It judges from one seat's view alone, so nothing that it says depends on dice th
 from shaizhong.coach._advice import Advice, Choice, advise
 from shaizhong.coach._cups import Cup
 from shaizhong.coach._errors import CannotCoach
+from shaizhong.coach._habits import Evidence
 from shaizhong.coach._position import read_position
 from shaizhong.coach._puzzle import Puzzle, puzzle
 from shaizhong.coach._reasons import Reason
 from shaizhong.coach._review import JudgedMove, Review, SkippedMove, review
+from shaizhong.coach._tells import Habits, Tell, tells
 
 __all__ = [
     "Advice",
     "CannotCoach",
     "Choice",
     "Cup",
+    "Evidence",
+    "Habits",
     "JudgedMove",
     "Puzzle",
     "Reason",
     "Review",
     "SkippedMove",
+    "Tell",
     "advise",
     "puzzle",
     "read_position",
     "review",
+    "tells",
 ]

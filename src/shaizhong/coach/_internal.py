@@ -16,13 +16,17 @@ from shaizhong.coach._review import (
     unsolved,
 )
 from shaizhong.coach._seating import seating_of
+from shaizhong.coach._spots import Spot, spots_in
+from shaizhong.coach._tells import PlayedRound, habits_of, tells_in
 from shaizhong.coach._written import written
 
 __all__ = [
     "SOLVES",
     "Decision",
     "Figures",
+    "PlayedRound",
     "ProgressTracker",
+    "Spot",
     "advice_from",
     "before_keeping",
     "check_may_speak",
@@ -31,6 +35,7 @@ __all__ = [
     "fair_average",
     "from_book",
     "from_solve",
+    "habits_of",
     "is_solvable",
     "judged_with",
     "percent",
@@ -39,6 +44,8 @@ __all__ = [
     "seating_of",
     "shown_fields",
     "sift",
+    "spots_in",
+    "tells_in",
     "unsolved",
     "written",
 ]

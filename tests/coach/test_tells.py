@@ -1,0 +1,107 @@
+"""Finding habits in records."""
+
+from functools import cache
+
+import pytest
+from msgspec.structs import replace
+
+from benchmarks.tells_players import PLANTED
+from shaizhong.bots import get_bot
+from shaizhong.coach import CannotCoach, tells
+from shaizhong.coach._habits import _at_least
+from shaizhong.coach._internal import PlayedRound, habits_of, spots_in
+from shaizhong.games import Call
+from shaizhong.notation import Record
+from shaizhong.notation._internal import as_seen
+from tests.support.evenings import evening, without_dice
+
+
+@cache
+def planted(habit, rounds=60, seed=1):
+    player = next(iter(PLANTED[habit].values()))
+    return Record(tuple(evening([player, *[get_bot("odds")] * 3], rounds, seed)))
+
+
+def found(*records):
+    return [tell.habit for tell in tells(*records, player="A")["A"].tells]
+
+
+@pytest.mark.parametrize(
+    ("habit", "opposite"),
+    [
+        ("never-bluffs", "bluffs-often"),
+        ("bluffs-often", "never-bluffs"),
+        ("opens-early", "opens-late"),
+        ("follows", "jumps"),
+        ("jumps", "follows"),
+    ],
+)
+def test_a_planted_habit_is_found(habit, opposite):
+    habits = found(planted(habit))
+    assert habit in habits
+    assert opposite not in habits
+
+
+@pytest.mark.parametrize(("players", "rules"), [(4, ""), (2, "guangdong")])
+def test_master_has_no_tell(players, rules):
+    rounds = evening([get_bot("master")] * players, 50, 2, rules)
+    report = tells(Record(tuple(as_seen(round_, None) for round_ in rounds)))
+    assert [(h.rounds, h.tells, h.too_few_moves) for h in report.values()] == [
+        (50, (), False)
+    ] * players
+
+
+def test_a_few_rounds_are_too_little_to_go_on():
+    habits = tells(Record(planted("never-bluffs").rounds[:4]))["A"]
+    assert (habits.rounds, habits.tells, habits.too_few_moves) == (4, (), True)
+
+
+def test_void_rounds_and_automatic_moves_show_nothing():
+    rounds = planted("follows").rounds
+    void = tells(Record(tuple(replace(round_, void=True) for round_ in rounds)))["A"]
+    assert (void.rounds, void.tells) == (0, ())
+
+    def automatic(round_):
+        entries = (replace(e, auto=e.seat == 0 and e.dice is None) for e in round_.entries)
+        return replace(round_, entries=tuple(entries))
+
+    habits = tells(Record(tuple(map(automatic, rounds))), player="A")["A"]
+    assert (habits.rounds, habits.tells, habits.too_few_moves) == (60, (), True)
+
+
+def test_an_own_report_ranks_by_cost_and_has_each_evening():
+    evenings = planted("follows"), planted("never-bluffs")
+    [(name, habits)] = tells(*evenings, player="a").items()
+    costs = [tell.cost for tell in habits.tells]
+    assert (name, habits.rounds) == ("A", 120)
+    assert len(costs) > 1
+    assert costs == sorted(costs, reverse=True)
+    follows = next(tell for tell in habits.tells if tell.habit == "follows")
+    first, second = follows.evenings
+    raises = [
+        (before.move, entry.move)
+        for round_ in evenings[0].rounds
+        for before, entry in zip(round_.entries, round_.entries[1:], strict=False)
+        if entry.seat == 0 and isinstance(before.move, Call) and isinstance(entry.move, Call)
+    ]
+    assert first.count == sum(last.face == call.face for last, call in raises)
+    assert second.count < second.spots / 3
+    assert first.spots + second.spots == follows.evidence.spots
+
+
+def test_a_stranger_has_no_report():
+    with pytest.raises(CannotCoach, match="Zed plays no Da Hua"):
+        tells(planted("follows"), player="Zed")
+
+
+def test_the_binomial_tail_is_exact():
+    assert _at_least(8, 10, 0.5) == pytest.approx(56 / 1024)
+
+
+def test_habits_that_need_no_dice_are_found_without_them():
+    rounds = planted("follows").rounds[:30]
+    played = [PlayedRound(0, spots_in(without_dice(r), 0, guess_unseen=True)) for r in rounds]
+    habits = habits_of(played, 1, own=True)
+    assert [(tell.habit, tell.cost) for tell in habits.tells][:1] == [("follows", None)]
+    assert habits.too_few_dice
+    assert not spots_in(without_dice(rounds[0]), 0)
