@@ -11,6 +11,7 @@ from shaizhong import notation
 from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, table_of
 from shaizhong._server.coaching.cache import CacheSnapshot
+from shaizhong._server.coaching.pasted_record import review_pasted
 from shaizhong._server.coaching.responses import GuaranteeView
 from shaizhong._server.coaching.service import Answer, CoachService
 from shaizhong._store import Logs, load_history
@@ -110,5 +111,6 @@ routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/review", _review),
     Route("/page/tables/{code}/review/{number:number}", _review),
     Route("/page/puzzles/{preset}/{seed:number}", _puzzle),
+    Route("/page/review", review_pasted, methods=["POST"]),
     Route("/page/guarantee", _guarantee),
 ]

@@ -17,6 +17,7 @@ _SCREENS = (
     "/throws/{game}",
     "/puzzles",
     "/puzzles/{preset}/{seed}",
+    "/review",
     "/t/{code}",
     "/t/{code}/tv",
 )

@@ -26,6 +26,10 @@ const ROUTES = [
     lazy(async () => (await import("./coach/puzzles.js")).Puzzles, "coach"),
   ],
   [
+    /^\/review$/,
+    lazy(async () => (await import("./coach/pasted-record.js")).PastedRecord, "coach", "record"),
+  ],
+  [
     /^\/t\/(?<code>[^/]+)$/,
     lazy(async () => (await withDefaultGame(import("./table/screen.js"))).TableScreen),
   ],

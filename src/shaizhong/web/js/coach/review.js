@@ -1,5 +1,6 @@
 // Looking back: each move of one round, or the costliest moves of the evening.
 import { Move } from "../games/dahua/call.js";
+import { lazy } from "../lib/lazy.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
@@ -10,10 +11,12 @@ import { choiceText, percent, sentences, signed } from "./wording.js";
 
 /** @typedef {import("./answers.js").JudgedMove} JudgedMove */
 /** @typedef {import("./answers.js").SkippedMove} SkippedMove */
+/** @typedef {{me?: {name: string}, shownName: (name: string) => string}} Reader */
 
 /** @param {{number: number}} props */
 export function RoundReview({ number }) {
-  const { table, token, me, show } = useTable();
+  const reader = useTable();
+  const { table, token, me, show } = reader;
   const { answer, standIn, progress } = useCoach(
     `/page/tables/${table.code}/review/${number}`,
     token,
@@ -29,7 +32,7 @@ export function RoundReview({ number }) {
     <div class="rows">
       ${moves.map((move) =>
         "cost" in move
-          ? html`<${Judged} key=${move.number} judged=${move} open=${move === worst} />`
+          ? html`<${Judged} key=${move.number} judged=${move} reader=${reader} open=${move === worst} />`
           : html`<${Skipped} key=${move.number} skipped=${move} />`,
       )}
     </div>
@@ -40,11 +43,24 @@ export function RoundReview({ number }) {
 }
 
 export function EveningReview() {
-  const { table, token, me } = useTable();
+  const reader = useTable();
+  const { table, token } = reader;
   const { answer, standIn, progress } = useCoach(`/page/tables/${table.code}/review`, token);
   if (!answer) return standIn;
-  const { judged, good, estimated, mean_cost, since, costliest } =
-    /** @type {import("./answers.js").Evening} */ (answer);
+  return html`<${EveningMoves} evening=${answer} progress=${progress} reader=${reader} />
+    <${RecordLink} />`;
+}
+
+/** Its words come with those of the screen that it leads to. */
+export const RecordLink = lazy(
+  async () => () =>
+    html`<a class="button" href="/review"><${Icon} name="pen" />${t("record.title")}</a>`,
+  "record",
+);
+
+/** @param {{evening: import("./answers.js").Evening, progress: import("../lib/ui.js").Children, reader: Reader}} props */
+export function EveningMoves({ evening, progress, reader }) {
+  const { judged, good, estimated, mean_cost, since, costliest } = evening;
   if (!judged) return html`<p class="aside">${t("review.empty")}</p><${Foot} judged=${[]} />`;
   const facts = [
     [t("review.judged"), judged],
@@ -57,13 +73,13 @@ export function EveningReview() {
     ${progress}
     ${
       costliest.length
-        ? html`<h3>${t(me ? "review.own_costliest" : "coach.costliest")}</h3>`
+        ? html`<h3>${t(reader.me ? "review.own_costliest" : "coach.costliest")}</h3>`
         : html`<p class="lesson">${t("coach.no_faults")}</p>`
     }
     <div class="rows">
       ${costliest.map(
         (move, place) =>
-          html`<${Judged} key="${move.round}/${move.number}" judged=${move} open=${!place} apart />`,
+          html`<${Judged} key="${move.round}/${move.number}" judged=${move} reader=${reader} open=${!place} apart />`,
       )}
     </div>
     <${Foot} judged=${costliest} />`;
@@ -97,10 +113,9 @@ function noFault(last) {
 }
 
 /** With `apart`, the move stands without the rest of its round.
- * @param {{judged: JudgedMove, open: boolean, apart?: boolean}} props */
-function Judged({ judged, open, apart }) {
+ * @param {{judged: JudgedMove, reader: Reader, open: boolean, apart?: boolean}} props */
+function Judged({ judged, reader: { me, shownName }, open, apart }) {
   const { round, player, move, best, cost, grade, advice } = judged;
-  const { me, shownName } = useTable();
   // A better figure arriving may open a move, but must not close one that is being read.
   const [shown, setShown] = useState(open);
   useEffect(() => void (open && setShown(true)), [open]);

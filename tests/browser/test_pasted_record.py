@@ -1,0 +1,39 @@
+"""Reviewing a pasted record in the page."""
+
+from playwright.sync_api import expect
+
+from tests.browser.test_screens import serious_violations
+from tests.notation.test_records import sample
+
+LABEL = "Type or paste a Da Hua record"
+SELECTED = "(box) => box.value.slice(box.selectionStart, box.selectionEnd)"
+
+
+def test_paste_an_evening_mend_a_line_and_choose_a_player(visit, gather):
+    party = gather(("Ann", "Bo", "Cy"))
+    party.start()
+    party.play("4x2", "open")
+    ann = party.show(visit())
+    ann.tap("Menu", "Review the evening")
+    ann.tap_link("Review a record")
+
+    evening = sample("real-evening").replace("55???", "55234")
+    mistaken = evening.replace("共5个", "共2个")
+    ann.field(LABEL).fill(mistaken)
+    ann.tap("Review")
+    ann.sees(".lesson", "Line 8: The count cannot be 2: with the known dice it is from 3 to 13.")
+    ann.page.reload()
+    expect(ann.field(LABEL)).to_have_value(mistaken)
+    ann.touch(".refused-line")
+    assert ann.field(LABEL).evaluate(SELECTED) == "共2个"
+
+    ann.page.keyboard.insert_text("共5个")
+    ann.tap("Review")
+    expect(ann(".facts dd").first).to_have_text("4")
+    ann.field("Whose moves").select_option("小王")
+    expect(ann(".facts dd").first).to_have_text("2")
+    assert serious_violations(ann) == []
+
+    ann.field(LABEL).fill("我" * 17_000)
+    ann.tap("Review")
+    ann.sees(".lesson", "larger than 50 KB")
