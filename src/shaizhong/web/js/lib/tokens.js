@@ -18,6 +18,18 @@ export function noteTable(code, names) {
   remember("recent", names ? [{ code, names }, ...others].slice(0, RECENT) : others);
 }
 
+/** The bot that learns its table, and so is worth going back to. */
+export const LEARNER = "shark";
+
+/** By game, the last table hosted with it. @returns {Record<string, string | undefined>} */
+export const learnerTables = () => recall("learner", {});
+
+/** @param {string} code @param {string | null} game null if it is no longer such a table */
+export function noteLearnerTable(code, game) {
+  const others = Object.entries(learnerTables()).filter(([, other]) => other !== code);
+  remember("learner", Object.fromEntries(game ? [...others, [game, code]] : others));
+}
+
 /** A code as people type it, or a pasted link, in the form that the server uses.
  * @param {string} text */
 export function tidyCode(text) {

@@ -4,7 +4,8 @@ import { requestJson } from "../lib/http.js";
 import { toastRefusal } from "../lib/notices.js";
 import { prefs } from "../lib/prefs.js";
 import { go } from "../lib/router.js";
-import { keepToken } from "../lib/tokens.js";
+import { remember } from "../lib/store.js";
+import { keepToken, LEARNER, learnerTables, noteLearnerTable, tokenFor } from "../lib/tokens.js";
 import { useState } from "../lib/ui.js";
 import { hasWords, t } from "../lib/i18n.js";
 
@@ -18,13 +19,35 @@ export const botName = (bot) => (hasWords(`bot.${bot}`) ? t(`bot.${bot}`) : bot)
 export const opponent = (bots) =>
   [prefs.value.opponent, "novice"].find((bot) => bots.includes(bot)) ?? "odds";
 
-/** `create` makes a table and goes to it. */
+/** The table that a game against this bot goes back to, if any.
+ * @param {string} game @param {string | undefined} bot */
+export const tableToResume = (game, bot) => (bot === LEARNER ? learnerTables()[game] : undefined);
+
+/** Goes back to a table, or returns false if it is gone. @param {string} code */
+async function resume(code) {
+  try {
+    const headers = { Authorization: `Bearer ${tokenFor(code)}` };
+    await requestJson(`/api/v1/tables/${code}/rounds?before=1`, { headers });
+  } catch (refusal) {
+    const reason = /** @type {import("../lib/protocol.js").Refusal} */ (refusal).code;
+    if (reason !== "no_such_table" && reason !== "damaged_table") throw refusal;
+    noteLearnerTable(code, null);
+    return false;
+  }
+  remember("resuming", code, "sessionStorage");
+  go(`/t/${code}`);
+  return true;
+}
+
+/** `create` makes a table and goes to it, unless there is one to resume. */
 export function useCreate() {
   const [busy, setBusy] = useState(false);
-  /** @param {object} fields */
-  async function create(fields) {
+  /** @param {{game: string, bots?: string[], [field: string]: unknown}} fields */
+  async function create(fields, { afresh = false } = {}) {
     setBusy(true);
     try {
+      const last = !afresh && tableToResume(fields.game, fields.bots?.[0]);
+      if (last && (await resume(last))) return;
       const { code, token } = await requestJson("/api/v1/tables", {
         method: "POST",
         headers: { "Content-Type": "application/json" },

@@ -12,7 +12,7 @@ import { Select, TextField } from "../parts/fields.js";
 import { PreferencesButton } from "../parts/frame.js";
 import { Icon } from "../parts/icon.js";
 import { LanguageChoice } from "../parts/preferences.js";
-import { againstBot, botName, gameChoices, opponent, useCreate } from "./create.js";
+import { againstBot, botName, gameChoices, opponent, tableToResume, useCreate } from "./create.js";
 
 /** @type {import("../games/descriptor.js").Tile[]} */
 const TILES = [
@@ -67,6 +67,13 @@ function QuickGame() {
     <${Select} label=${t("home.opponent")} value=${opponent(bots ?? [])}
       choices=${(bots ?? []).map((value) => ({ value, label: botName(value) }))}
       onChange=${(/** @type {string} */ opponent) => prefs.patch({ opponent })} />
+    ${
+      tableToResume(game, opponent(bots ?? [])) &&
+      html`<p class="resume">${t("home.resume")}
+        <button class="button small" disabled=${busy}
+          onClick=${() => create(againstBot(game, bots ?? []), { afresh: true })}>${t("home.afresh")}</button>
+      </p>`
+    }
   </div>`;
 }
 

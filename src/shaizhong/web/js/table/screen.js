@@ -1,7 +1,7 @@
 // A table, on a player's or a watcher's own screen.
 import { useTitle } from "../lib/router.js";
 import { recall, remember } from "../lib/store.js";
-import { noteTable } from "../lib/tokens.js";
+import { LEARNER, noteLearnerTable, noteTable } from "../lib/tokens.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Icon, IconButton } from "../parts/icon.js";
@@ -18,12 +18,21 @@ import { Summary } from "./summary.js";
 export const TableScreen = ({ code }) => html`<${Connected} code=${code}><${TableLayout} /><//>`;
 
 function TableLayout() {
-  const { table, you, me, seated, show, online } = useTable();
+  const { table, you, me, seated, isHost, send, show, online } = useTable();
   const [watching, setWatching] = useState(() => recall("watching", "") === table.code);
   const others = seated.filter((player) => player !== me).map((player) => player.name);
   const awaited = you.player !== null && table.round?.awaited.includes(you.player);
   useTitle(`${awaited ? t("turn.now.you") : table.code} · ${t("app.name")}`);
   useEffect(() => void (me && noteTable(table.code, others)), [Boolean(me), others.join()]);
+  const hasLearner = isHost && seated.some((player) => player.bot === LEARNER);
+  const learning = hasLearner ? table.settings.game : null;
+  useEffect(() => noteLearnerTable(table.code, learning), [learning]);
+  // Somebody who has asked to play again wants dice, not the last night's summary.
+  useEffect(() => {
+    const resuming = recall("resuming", "", "sessionStorage") === table.code;
+    remember("resuming", "", "sessionStorage");
+    if (resuming && isHost && table.ended) send("start", { round: (table.round?.number ?? 0) + 1 });
+  }, []);
   useCommentary();
   const title = useRoundTitle();
 

@@ -1,0 +1,29 @@
+"""The front page takes a returning player back to the bot that is learning them."""
+
+from playwright.sync_api import expect
+
+
+def play(ann, button="Play a bot now"):
+    """The code of the table that it leads to, once there is a call to make."""
+    ann.follow("/").tap(button)
+    expect(ann(".call-button")).to_be_visible()
+    return ann.page.url.rpartition("/")[2]
+
+
+def test_shark_is_met_at_the_same_table_until_it_is_left_or_gone(ann):
+    ann.go("/").field("Opponent").select_option("shark")
+    expect(ann(".resume")).to_be_hidden()
+    first = play(ann)
+    ann.tap("Menu", "End the night", "End the night")
+    expect(ann(".summary-title")).to_be_visible()
+    ann.go("/").sees(".resume", "Shark remembers")
+    assert play(ann) == first
+
+    second = play(ann, "Start afresh")
+    assert play(ann) == second != first
+
+    ann.follow("/").field("Opponent").select_option("odds")
+    expect(ann(".resume")).to_be_hidden()
+    ann.field("Opponent").select_option("shark")
+    ann.page.evaluate("""localStorage.setItem("shaizhong.learner", '{"dahua": "K7M2QX"}')""")
+    assert play(ann) not in (first, second, "K7M2QX")
