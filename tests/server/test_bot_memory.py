@@ -109,7 +109,16 @@ def test_a_restart_and_a_new_name_change_nothing(tmp_path, spy):
 
 
 def test_two_processes_remember_alike(tmp_path, cluster, spy):
-    chosen = QUICK | {"db": cluster.new_database(), "pace": 0.05}
+    def latest():
+        return {m for m in list(spy.memories) if m and cups(m).endswith("56")}
+
+    def choose_once_both_have_asked(view, rng, memory):
+        move = spy.choose(view, rng, memory)
+        wait_until(lambda: len(latest()) != 1, "the other server's bot")
+        return move
+
+    spy.choose_with_memory = choose_once_both_have_asked
+    chosen = QUICK | {"db": cluster.new_database()}
     with running_server(tmp_path, **chosen) as one, running_server(tmp_path, **chosen) as two:
         code, ann = sit(one)
         with closing(ann), closing(Phone(two.url, code)):
@@ -118,12 +127,6 @@ def test_two_processes_remember_alike(tmp_path, cluster, spy):
             play(one, ann, "4", "pi")
             play(one, ann, "5")
             begin(ann)
-
-            def latest():
-                return {m for m in list(spy.memories) if m and cups(m).endswith("56")}
-
-            ann.do("move", move="8x2")
-            wait_until(lambda: len(latest()) == 2, "both servers' bots")
     first, second = latest()
     assert first.rounds == second.rounds
     assert cups(first) == "26 ?6 56"
