@@ -120,6 +120,8 @@ def test_an_outcome_after_a_pi():
 def test_a_line_that_was_one_move_in_format_1_still_is():
     rolled = PI.replace("我 13356", "我 rolls 13356\n阿明 rolls 22446")
     assert results(rolled + "阿明：劈，我劈你\n我：开") == [(0, 2, 3)]
+    assert moves(rolled + "阿明：劈，我劈你")[1:] == [(1, "pi")]
+    assert results(rolled + "阿明劈，我劈\n阿明开") == [(0, 4, 3)]
     assert moves(rolled + "阿明: 74???")[-1] == (1, "7x4")
     assert moves(rolled + "阿明: 66???")[-1] == (1, "6x6")
 

@@ -41,15 +41,10 @@ def replay(
     """Referee a record, or its text: the totals, and each round's final game."""
     if isinstance(source, Record):
         return summed(source.rounds, map(game_after, source.rounds))
-    reader = _Reader(max_name)
-    try:
-        return _read_all(reader, source, max_bytes)
-    except ShaizhongError:
-        # In format 1, "阿明劈，我劈" is one pi. A record that needs that sense still reads.
-        if reader.met_shorthand:
-            with suppress(ShaizhongError):
-                return _read_all(_Reader(max_name, as_format_1=True), source, max_bytes)
-        raise
+    # What reads as format 1 keeps its sense: there, "阿明劈，我劈" is one pi.
+    with suppress(ShaizhongError):
+        return _read_all(_Reader(max_name, as_format_1=True), source, max_bytes)
+    return _read_all(_Reader(max_name, as_format_1=False), source, max_bytes)
 
 
 def _read_all(reader: "_Reader", source: str | bytes, max_bytes: int) -> Replay:
@@ -92,11 +87,9 @@ def _blaming(line: int) -> Iterator[None]:
 class _Reader:
     """Takes a record line by line, and keeps the rounds that it has read and refereed."""
 
-    def __init__(self, max_name: int, *, as_format_1: bool = False) -> None:
+    def __init__(self, max_name: int, *, as_format_1: bool) -> None:
         self._max_name = max_name
         self._as_format_1 = as_format_1
-        #: Whether a line has held several moves, or dice without a word for rolling.
-        self.met_shorthand = False
         self._rounds: list[Round] = []
         self._games: list[Game] = []
         #: Headers wait here, with their line numbers, so that they may come in any order.
@@ -238,7 +231,6 @@ class _Reader:
         try:
             for clause in clauses:
                 self._clause(number, clause)
-            self.met_shorthand = True
         except ShaizhongError as as_several:
             vars(self).update(before)
             del self._rounds[rounds:], self._games[rounds:]
@@ -269,7 +261,7 @@ class _Reader:
                 return
             in_play = game or game_after(self._round())
             if part.is_dice(line.text, in_play, line.seat):
-                line, self.met_shorthand = line._replace(rolls=True), True
+                line = line._replace(rolls=True)
         self._player_line(number, line)
 
     def _outcome(self, outcome: Outcome) -> None:
