@@ -3,6 +3,7 @@
 from shaizhong._table.automatic import BotTurn, bot_turn, deadline, play_bots, play_clock, think
 from shaizhong._table.codes import new_code, read_code
 from shaizhong._table.commands import AnswerClaim, Claim, Command, CommandId, Join, NewTable
+from shaizhong._table.evenings import evening_starts
 from shaizhong._table.games import part_for
 from shaizhong._table.games.bowl import WorthView
 from shaizhong._table.games.dahua import verdict_of
@@ -52,6 +53,7 @@ __all__ = [
     "create_table",
     "deadline",
     "decide",
+    "evening_starts",
     "fold_history",
     "grant_as_operator",
     "new_code",

@@ -51,8 +51,27 @@ export interface Evening {
   provisional: boolean;
 }
 
+export interface Evidence {
+  count: number;
+  spots: number;
+  sound: number;
+}
+
 export interface Guarantee {
   exploitability: number | null;
+}
+
+export interface HabitUse {
+  bot: number;
+  moves: number;
+}
+
+export interface Habits {
+  player: number;
+  rounds: number;
+  tells: Tell[];
+  too_few_moves: boolean;
+  too_few_dice: boolean;
 }
 
 export interface Hint {
@@ -98,4 +117,17 @@ export interface SkippedMove {
   player: string;
   move: string;
   why: "auto" | "spoken" | "unseen" | "void";
+}
+
+export interface Tell {
+  habit: string;
+  evidence: Evidence;
+  evenings: Evidence[];
+  cost: number | null;
+  used: HabitUse[];
+}
+
+export interface Tells {
+  players: Habits[];
+  since: number | null;
 }

@@ -60,7 +60,9 @@ export function Menu() {
       ${
         hasRoundsToReview(table) &&
         html`<button class="row-button"
-        onClick=${() => show("evening")}><${Icon} name="bulb" />${t("sheet.evening")}</button>`
+        onClick=${() => show("evening")}><${Icon} name="bulb" />${t("sheet.evening")}</button>
+        <button class="row-button"
+        onClick=${() => show("tells")}><${Icon} name="eye" />${t("sheet.tells")}</button>`
       }
       <a class="row-button" href="/t/${table.code}/tv" target="_blank"><${Icon}
         name="tv" />${t("menu.tv")}</a>

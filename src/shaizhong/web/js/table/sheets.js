@@ -12,6 +12,7 @@ import { Invite } from "./invite.js";
 import { Menu } from "./menu.js";
 import { Players } from "./players.js";
 import { Rename } from "./rename.js";
+import { Tells } from "./summary.js";
 import { Tally } from "./tally.js";
 
 /** @param {{round: import("../lib/protocol.js").Round}} props */
@@ -33,6 +34,7 @@ const SHEETS = {
   hint: lazy(async () => (await import("../coach/hint.js")).Hint, "coach"),
   review: lazy(async () => (await import("../coach/review.js")).RoundReview, "coach"),
   evening: lazy(async () => (await import("../coach/review.js")).EveningReview, "coach"),
+  tells: Tells,
   howto: lazy(async () => (await import("../learn/rules.js")).Rules, ...GUIDE_WORDS),
   say: lazy(async () => (await import("../learn/say.js")).Say, "learn"),
   ...Object.fromEntries(GAMES.flatMap((game) => Object.entries(game.referenceSheets))),

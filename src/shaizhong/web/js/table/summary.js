@@ -1,5 +1,6 @@
 // The end of the night: who stood out, and the final tally.
 import { GAME_NAMES, gameOf } from "../games/lookup.js";
+import { lazy } from "../lib/lazy.js";
 import { signed } from "../lib/scores.js";
 import { html } from "../lib/ui.js";
 import { list, t } from "../lib/i18n.js";
@@ -8,6 +9,8 @@ import { useTable } from "./context.js";
 import { StartButton } from "./action-bar.js";
 import { RecordButton } from "./menu.js";
 import { hasRoundsToReview, talliesOf, Tally } from "./tally.js";
+
+export const Tells = lazy(async () => (await import("../coach/tells.js")).Tells, "coach", "tells");
 
 export function Awards() {
   const { table, name, amount } = useTable();
@@ -50,6 +53,7 @@ export function Summary() {
         name="bulb" />${t("sheet.evening")}</button>`
       }
       ${table.round && html`<${RecordButton} class="button" />`}
+      ${hasRoundsToReview(table) && html`<h3>${t("sheet.tells")}</h3><${Tells} />`}
     </div></div>
     <div class="action-bar stack"><${StartButton} /></div>`;
 }

@@ -1,0 +1,83 @@
+"""How often ``tells`` finds a planted habit, and how often it accuses ``master``.
+
+    python -m benchmarks.tells found [--records N] [--seed S]
+    python -m benchmarks.tells false-alarms [--records N] [--seed S]
+
+Every record has 150 rounds, and holds only the dice that a watcher was shown.
+"""
+
+import argparse
+from collections import Counter
+from itertools import cycle, islice
+from random import Random
+
+from benchmarks.tells_players import PLANTED
+from shaizhong.bots import get_bot
+from shaizhong.bots._interval import interval
+from shaizhong.coach._internal import PlayedRound, habits_of, spots_in
+from shaizhong.notation._internal import as_seen
+from tests.support.evenings import evening, without_dice
+
+ROUNDS = 150
+#: Seats, rules, and whether any dice are known.
+SOUND_TABLES = [
+    (4, "dahua", True),
+    (2, "dahua", True),
+    (4, "shenzhen", True),
+    (2, "guangdong", True),
+    (4, "dahua", False),
+    (2, "dahua", False),
+]
+
+
+def habits(rounds, seat, *, dice=True):
+    seen = (as_seen(round_, None) if dice else without_dice(round_) for round_ in rounds)
+    played = [PlayedRound(0, spots_in(round_, seat, guess_unseen=not dice)) for round_ in seen]
+    return [tell.habit for tell in habits_of(played, 1, own=False).tells]
+
+
+def rate(hits, trials):
+    low, high = interval(Counter({(1, 1): hits, (0, 1): trials - hits}))
+    return f"{hits} of {trials} ({low:.0%} to {high:.0%})"
+
+
+def found(records, seed):
+    """Each way of writing a habit sits in turn among odds bots, masters, and the other habits."""
+    everybody = [player for ways in PLANTED.values() for player in ways.values()]
+    for habit, ways in PLANTED.items():
+        misses = Counter()
+        for number, way in enumerate(islice(cycle(ways), records)):
+            company = ("odds", "habits", "master")[number // len(ways) % 3]
+            name = f"{seed} {habit} {number}"
+            mixed = company == "habits"
+            others = Random(name).sample(everybody, 3) if mixed else [get_bot(company)] * 3
+            if habit not in habits(evening([ways[way], *others], ROUNDS, name), 0):
+                misses[f"{way}, among {company}"] += 1
+        print(f"{habit:14}{rate(records - misses.total(), records)}", dict(misses), flush=True)
+
+
+def false_alarms(records, seed):
+    for players, rules, dice in SOUND_TABLES:
+        # Guessing at cups is about eight times the work.
+        count, reports = records if dice else max(records // 4, 1), []
+        for number in range(count):
+            name = f"{seed} {players} {rules} {dice} {number}"
+            rounds = evening([get_bot("master")] * players, ROUNDS, name, rules)
+            reports += [habits(rounds, seat, dice=dice) for seat in range(players)]
+        label = f"{players} seats, {rules}{'' if dice else ', no dice'}"
+        accused = [report for report in reports if report]
+        print(f"{label:26}{rate(len(accused), len(reports))}", accused, flush=True)
+
+
+def main():
+    jobs = {"found": found, "false-alarms": false_alarms}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("job", choices=jobs)
+    parser.add_argument("--records", type=int, default=24)
+    parser.add_argument("--seed", type=int, default=100)
+    arguments = parser.parse_args()
+    jobs[arguments.job](arguments.records, arguments.seed)
+
+
+if __name__ == "__main__":
+    main()

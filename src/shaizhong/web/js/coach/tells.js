@@ -1,0 +1,69 @@
+// Each player's habits at this table, the reader's own first.
+import { html } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { useTable } from "../table/context.js";
+import { useCoach } from "./asking.js";
+
+/** @typedef {import("./answers.js").Evidence} Evidence */
+/** @typedef {import("./answers.js").Habits} Habits */
+
+export function Tells() {
+  const { table, token } = useTable();
+  const { answer, standIn } = useCoach(`/page/tables/${table.code}/tells`, token);
+  if (!answer) return standIn;
+  const { players, since } = /** @type {import("./answers.js").Tells} */ (answer);
+  const tells = players.flatMap((habits) => habits.tells);
+  return html`<div class="tells stack">
+    ${players.map((habits) => html`<${Player} key=${habits.player} habits=${habits} />`)}
+    ${!players.length && html`<p>${t("tells.nobody")}</p>`}
+    ${since && html`<small>${t("tells.since", { number: since })}</small>`}
+    ${tells.length > 0 && html`<small>${t("tells.note")}</small>`}
+    ${tells.some(({ cost }) => cost !== null) && html`<small>${t("tells.cost_note")}</small>`}
+  </div>`;
+}
+
+/** @param {{habits: Habits}} props */
+function Player({ habits: { player, rounds, tells, too_few_moves, too_few_dice } }) {
+  const { name, isYou } = useTable();
+  const who = isYou(player) ? t("tells.you") : name(player);
+  const nothing = too_few_moves ? "tells.too_few_moves" : "tells.none";
+  return html`<section class="panel stack">
+    <header><b><bdi>${who}</bdi></b> <small>${t("tells.rounds", { count: rounds })}</small></header>
+    ${tells.map((tell) => html`<${Tell} tell=${tell} who=${who} own=${isYou(player)} />`)}
+    ${!tells.length && html`<p>${t(nothing)}</p>`}
+    ${too_few_dice && !too_few_moves && html`<small>${t("tells.too_few_dice")}</small>`}
+  </section>`;
+}
+
+/** @param {{tell: import("./answers.js").Tell, who: string, own: boolean}} props */
+function Tell({ tell: { habit, evidence, evenings, cost, used }, who, own }) {
+  const { name } = useTable();
+  const trend = evenings.flatMap((each, place) => (each.spots ? { each, number: place + 1 } : []));
+  return html`<div class="tell">
+    <p>${t(`tell.${habit}`, rounded(evidence))}</p>
+    <${Bar} label=${who} share=${evidence.count / evidence.spots} />
+    <${Bar} label=${t("tells.sound")} share=${evidence.sound / evidence.spots} sound />
+    <small>${t(`tell.${habit}.${own ? "fix" : "use"}`)}</small>
+    ${cost !== null && html`<em>${t("tells.cost", { cost: cost.toFixed(1) })}</em>`}
+    ${used.map(({ bot, moves }) => html`<em>${t("tells.used", { name: name(bot), count: moves })}</em>`)}
+    ${
+      trend.length > 1 &&
+      html`<small>${t("tells.trend")}</small>
+      ${trend.map(
+        ({ each, number }) => html`<${Bar} label=${t("tells.evening", { number })}
+          share=${each.count / each.spots} figure=${`${each.count}/${each.spots}`} />`,
+      )}`
+    }
+  </div>`;
+}
+
+/** @param {Evidence} evidence */
+const rounded = (evidence) => ({ ...evidence, sound: Math.round(evidence.sound) });
+
+/** @param {{label: string, share: number, figure?: string, sound?: boolean}} props */
+const Bar = ({ label, share, figure = `${Math.round(100 * share)}%`, sound }) =>
+  html`<div class="rate ${sound ? "sound" : ""}">
+    <bdi class="mover">${label}</bdi>
+    <span class="meter"><span style=${{ width: `${100 * share}%` }} /></span>
+    <span>${figure}</span>
+  </div>`;
