@@ -3,5 +3,23 @@
 from shaizhong.bots._hands import SUITS, hands_for, suit_of
 from shaizhong.bots._master.bot import MasterBot
 from shaizhong.bots._master.estimate import estimate
+from shaizhong.bots._players.forecast import Forecast, look_ahead
+from shaizhong.bots._players.habits_used import habits_used
+from shaizhong.bots._players.learning import read_players
+from shaizhong.bots._players.policy import PlayerModel
+from shaizhong.bots._players.styles import STRANGER, STYLES
 
-__all__ = ["SUITS", "MasterBot", "estimate", "hands_for", "suit_of"]
+__all__ = [
+    "STRANGER",
+    "STYLES",
+    "SUITS",
+    "Forecast",
+    "MasterBot",
+    "PlayerModel",
+    "estimate",
+    "habits_used",
+    "hands_for",
+    "look_ahead",
+    "read_players",
+    "suit_of",
+]

@@ -15,6 +15,7 @@ _HOMES: Final = {
     "odds": ("_odds", "OddsBot"),
     "reader": ("_reader", "ReaderBot"),
     "master": ("_master.bot", "MasterBot"),
+    "shark": ("_shark", "SharkBot"),
 }
 
 #: The names that ``get_bot`` knows.

@@ -6,7 +6,7 @@ from shaizhong.games._interface import MAX_PLAYERS, MIN_PLAYERS, check_players, 
 from shaizhong.games._moves import SHAKES, NamedMove, written_move
 from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
 from shaizhong.games._throws import Kind
-from shaizhong.games.dahua._lowest import lowest_legal, lowest_of_each
+from shaizhong.games.dahua._lowest import lowest_after, lowest_legal, lowest_of_each
 from shaizhong.games.dahua._type import straights_shown
 from shaizhong.games.dahua._unseen import awaits_outcome, opened, reported, shaken
 
@@ -26,6 +26,7 @@ __all__ = [
     "checked_dice",
     "game_type",
     "game_type_of",
+    "lowest_after",
     "lowest_legal",
     "lowest_of_each",
     "opened",

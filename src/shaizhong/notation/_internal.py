@@ -6,7 +6,7 @@ from shaizhong.notation._games.dahua import with_dice_kept
 from shaizhong.notation._lines import LONGEST_LINE, bare, read_player_line, with_colon
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
 from shaizhong.notation._reader import read_game_name
-from shaizhong.notation._refereeing import apply_entry, as_seen, split_by_game
+from shaizhong.notation._refereeing import apply_entry, as_seen, game_after, split_by_game
 from shaizhong.notation._writer import write_commented
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "as_seen",
     "bare",
     "check_names",
+    "game_after",
     "is_longer",
     "name_key",
     "notation_of",

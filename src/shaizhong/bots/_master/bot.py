@@ -1,17 +1,15 @@
 """The ``master`` bot: a book where there is one, and the full-table method elsewhere."""
 
-from collections.abc import Mapping
 from random import Random
-from typing import Final, TypeVar
+from typing import Final
 
 from shaizhong.bots._base import BaseBot, calls_made
+from shaizhong.bots._challenges import draw
 from shaizhong.bots._master.estimate import estimate, is_doubtful
 from shaizhong.bots._master.precomputed import precomputed_for
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import Outlook
 from shaizhong.solver import Book, find_book
-
-_Drawn = TypeVar("_Drawn")
 
 # About what holding a straight adds to the chance of losing, as a part of a fair share.
 _STRAIGHT_HANDICAP: Final = 0.1
@@ -25,15 +23,15 @@ class FullTableBot(BaseBot):
         return {o.move: o.probability for o in estimate(view).options if o.move and o.probability}
 
     def _on_turn(self, view: DaHuaView, rng: Random) -> Move:
-        return _draw(self.policy(view), rng)
+        return draw(self.policy(view), rng)
 
     def _answer_pi(self, view: DaHuaView, last: Call, rng: Random) -> Move:
-        return _draw(self.policy(view), rng)
+        return draw(self.policy(view), rng)
 
     def _out_of_turn(self, view: DaHuaView, last: Call, rng: Random) -> Move | None:
         if not is_doubtful(view, last):
             return None
-        return _draw({option.move: option.probability for option in estimate(view).options}, rng)
+        return draw({option.move: option.probability for option in estimate(view).options}, rng)
 
     def _shakes_again(self, view: DaHuaView, rng: Random) -> bool:
         if all(seat != view.seat for seat, _ in view.straights):
@@ -50,7 +48,7 @@ class MasterBot(FullTableBot):
     """
 
     def policy(self, view: DaHuaView) -> dict[Move, float]:
-        book = _book_for(view)
+        book = book_for(view)
         if book is None:
             return super().policy(view)
         if not book.covers(view):
@@ -67,13 +65,13 @@ class MasterBot(FullTableBot):
         return policy
 
     def _shakes_again(self, view: DaHuaView, rng: Random) -> bool:
-        book = _book_for(view)
+        book = book_for(view)
         if book is None:
             return super()._shakes_again(view, rng)
-        return _draw(book.policy(view), rng) is Action.ROLL
+        return draw(book.policy(view), rng) is Action.ROLL
 
 
-def _book_for(view: DaHuaView) -> Book | None:
+def book_for(view: DaHuaView) -> Book | None:
     if view.players != 2 or view.calling.spoken:
         return None
     return find_book(view.rules, starter=view.history[0][0] if view.history else view.calling.turn)
@@ -113,7 +111,3 @@ def _has_played_on(view: DaHuaView) -> bool:
         seat != view.seat and view.rules.count(view.dice or (), call) >= call.quantity
         for seat, call in calls_made(view)[:-1]
     )
-
-
-def _draw(chances: Mapping[_Drawn, float], rng: Random) -> _Drawn:
-    return rng.choices(list(chances), list(chances.values()))[0]

@@ -13,11 +13,11 @@ The figures are estimates, against the mixture of players that master was traine
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from math import exp
 from typing import Final
 
 import numpy as np
 
+from shaizhong.bots._challenges import answers_to_pi, challenges, mixed, unmixed
 from shaizhong.bots._hands import Array, call_of, suit_of
 from shaizhong.bots._master.belief import Belief
 from shaizhong.bots._master.belief_update import belief_after_calls, belief_after_pis
@@ -35,15 +35,10 @@ from shaizhong.bots._master.precomputed import tail_chance
 from shaizhong.bots._master.public_belief import KINDS, PublicBelief
 from shaizhong.bots._turn import is_awaited
 from shaizhong.dice import Dice
-from shaizhong.games import Action, Call, DaHuaView, Move
+from shaizhong.games import Call, DaHuaView, Move
 from shaizhong.odds._internal import Outlook
 from shaizhong.solver._internal import MoveFigures
 
-# A move that would be made less often than this, beside the best, is never made.
-_MIN_WEIGHT: Final = 0.01
-# The answer to a pi is chosen with the dice in sight, so the stake grows most when the pi is
-# wrong. Its chance of losing is taken to be this many times as great.
-_PI_RISK_FACTOR: Final = 1.3
 # Opening out of turn must be better than waiting by this much, in chance of losing.
 _OUT_OF_TURN_MARGIN: Final = 0.02
 # Out of turn, a call that is this likely is left alone without further thought.
@@ -54,7 +49,7 @@ _PLAUSIBLE: Final = 0.4
 class Estimate:
     """One seat's moves with their figures, and its belief about the other seats."""
 
-    #: Best first. See ``_duel_value`` for values at a stake above 1.
+    #: Best first. See ``_challenges._duel_value`` for values at a stake above 1.
     options: tuple[MoveFigures, ...]
     _belief: Belief = field(repr=False)
 
@@ -84,13 +79,13 @@ def estimate(view: DaHuaView, also: Iterable[Move] = ()) -> Estimate:
     belief = _belief(view, belief_after_calls(view))
     if view.calling.challenger is not None:
         after_pis = _belief(view, belief_after_pis(belief.public, view))
-        options = _answers(view, _true_after_pis(belief, after_pis))
+        options = answers_to_pi(view, _true_after_pis(belief, after_pis))
         belief = after_pis
     elif is_awaited(view) and not view.calling.spoken:
         options = _on_turn(view, belief, also)
     else:
         options = _off_turn(view, _evaluate_standing(belief))
-    return Estimate(_mixed(options, float(temperature(belief)[0])), belief)
+    return Estimate(mixed(options, float(temperature(belief)[0])), belief)
 
 
 def is_doubtful(view: DaHuaView, last: Call) -> bool:
@@ -126,54 +121,21 @@ def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[Move
     options = []
     for row, (call, risk, true) in enumerate(evaluated):
         if rows.standing[row]:
-            options += _challenges(view, true, true)
+            options += challenges(view, true, true)
         else:
-            options.append(_unmixed(call, 1 - risk, 1 - 2 * risk, true, playable=row < sensible))
+            options.append(unmixed(call, 1 - risk, 1 - 2 * risk, true, playable=row < sensible))
     return options
 
 
 def _off_turn(view: DaHuaView, evaluation: Evaluation) -> list[MoveFigures]:
     true, later = float(evaluation.true[0]), float(evaluation.later[0])
-    challenges = _challenges(view, true, true)
+    endings = challenges(view, true, true)
     if is_awaited(view):
-        return challenges
+        return endings
     assert view.calling.last is not None
     worth_it = true + _OUT_OF_TURN_MARGIN < later and is_doubtful(view, view.calling.last)
-    waiting = _unmixed(None, 1 - later, 1 - 2 * later, true)
-    return [waiting, *(challenge._replace(probability=float(worth_it)) for challenge in challenges)]
-
-
-def _answers(view: DaHuaView, true: float) -> list[MoveFigures]:
-    losing = 1 - true if view.seat == view.calling.caller else true
-    given_up = _unmixed(
-        Action.GIVE_UP, 0, _duel_value(1, view.calling.stake // 2, view.players), true
-    )
-    return [*_challenges(view, losing, true), given_up]
-
-
-def _challenges(view: DaHuaView, losing: float, true: float) -> list[MoveFigures]:
-    """Opening and pi, where they are legal, for a seat with this chance of losing the count."""
-    stake, players = view.calling.stake, view.players
-    values = {
-        Action.OPEN: _duel_value(losing, stake, players),
-        Action.PI: _duel_value(min(_PI_RISK_FACTOR * losing, 1), 2 * stake, players),
-    }
-    # A call that must be true is opened only for want of anything else.
-    playable = losing < 1 or not view.calling.legal_calls
-    return [
-        _unmixed(move, 1 - losing, value, true, playable=playable)
-        for move, value in values.items()
-        if move in view.legal_moves
-    ]
-
-
-def _duel_value(losing: float, stake: int, players: int) -> float:
-    """The value of a duel: one's own penalty against the mean of the others', scaled so that a
-    stake of 1 gives ±1. With two players that is ±stake. At a larger table, raising one rival's
-    penalty is worth less than risking one's own.
-    """
-    lead = stake * (1 - losing * players)
-    return 1 + 2 * (lead - 1) / players
+    waiting = unmixed(None, 1 - later, 1 - 2 * later, true)
+    return [waiting, *(challenge._replace(probability=float(worth_it)) for challenge in endings)]
 
 
 def _evaluate_standing(belief: Belief) -> Evaluation:
@@ -185,26 +147,3 @@ def _true_after_pis(before: Belief, after: Belief) -> float:
     true = _evaluate_standing(before).true
     was, now = logit(_posterior_true(before)), logit(_posterior_true(after))
     return float((sigmoid(logit(true) + now - was) if 0 < true[0] < 1 else true)[0])
-
-
-def _unmixed(
-    move: Move | None, win: float, value: float, true: float, *, playable: bool = True
-) -> MoveFigures:
-    """Until ``_mixed``, a probability of 1 or 0 says only whether master may make the move."""
-    return MoveFigures(move, float(playable), win, value, true)
-
-
-def _mixed(options: list[MoveFigures], softmax_temperature: float) -> tuple[MoveFigures, ...]:
-    """Moves of nearly equal value share the play, so that the choice gives less away."""
-    options = sorted(options, key=lambda option: -option.value)
-    best = next(option.value for option in options if option.probability)
-    weights = [
-        exp((option.value - best) / 2 / softmax_temperature) if option.probability else 0
-        for option in options
-    ]
-    weights = [weight * (weight >= _MIN_WEIGHT) for weight in weights]
-    total = sum(weights)
-    return tuple(
-        option._replace(probability=weight / total)
-        for option, weight in zip(options, weights, strict=True)
-    )

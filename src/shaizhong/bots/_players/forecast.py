@@ -1,0 +1,104 @@
+"""One seat's moves and what each is worth, against models of the other players."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Final
+
+import numpy as np
+
+from shaizhong.bots._challenges import answers_to_pi, challenges, mixed, unmixed
+from shaizhong.bots._hands import Array, call_of, suit_of
+from shaizhong.bots._players.policy import PlayerModel
+from shaizhong.bots._players.search import Search
+from shaizhong.bots._turn import is_awaited
+from shaizhong.dice import Dice
+from shaizhong.games import Call, DaHuaView, Move
+from shaizhong.solver._internal import MoveFigures
+
+#: Moves within about this chance of losing share the play, so that the choice gives less away.
+_TEMPERATURE: Final = 0.004
+#: At a full table, this many suits' lowest calls are tried. With two players, all are.
+_SUITS_TRIED: Final = 8
+#: In this many of the best suits, so are the highest calls that are at least this likely.
+_SUITS_JUMPED: Final = 3
+_JUMP_CHANCES: Final = (0.9, 0.75, 0.55, 0.3)
+#: Out of turn, a call that is this likely is left alone without further thought.
+_PLAUSIBLE: Final = 0.25
+
+
+@dataclass(frozen=True)
+class Forecast:
+    #: Best first. A move of None lets the call stand, out of turn.
+    options: tuple[MoveFigures, ...]
+    #: How often each call is opened at once.
+    opened: Mapping[Call, float]
+    _search: Search = field(repr=False)
+
+    def hands(self, seat: int) -> Mapping[Dice, float]:
+        """The chance of each sorted hand in another seat's cup."""
+        root = self._search.root
+        chances = zip(root.at.ruleset.hands.all, root.cups[seat].hands[0].tolist(), strict=True)
+        return {hand: chance for hand, chance in chances if chance}
+
+    def counts(self, seat: int, call: Call) -> tuple[float, ...]:
+        """At index n, the chance that another seat's cup gives n toward a call."""
+        return tuple(self._search.root.cups[seat].counts[0, suit_of(call)].tolist())
+
+
+def look_ahead(
+    view: DaHuaView, models: Sequence[PlayerModel], also: Iterable[Move] = ()
+) -> Forecast:
+    """Judge the sensible moves of a seat that may speak, and the legal calls in ``also``.
+
+    ``models`` has one for each seat. The answer is the same for the same arguments.
+    """
+    if view.seat is None or not view.dice or view.shaking or not view.legal_moves:
+        raise ValueError("only a seat that has seen its dice and may now speak has a forecast")
+    search, calling = Search(view, models), view.calling
+    chances = search.chances(search.root)[0]
+    true = _chance_of(calling.last, chances)
+    opened: dict[Call, float] = {}
+    if calling.challenger is not None:
+        options = answers_to_pi(view, true)
+    else:
+        options = challenges(view, true, true)
+        if not is_awaited(view):
+            later = search.risk_of_waiting()
+            options.append(unmixed(None, 1 - later, 1 - 2 * later, true))
+        elif calling.legal_calls:
+            sensible = _sensible_calls(view, search.root.at.floors[0], chances)
+            asked = (move for move in also if isinstance(move, Call) and move in view.legal_moves)
+            calls = list(dict.fromkeys([*sensible, *asked]))
+            risks, opens = search.risks(*np.array([(suit_of(c), c.quantity) for c in calls]).T)
+            opened = dict(zip(calls, opens.tolist(), strict=True))
+            options += [
+                unmixed(c, 1 - risk, 1 - 2 * risk, _chance_of(c, chances), playable=c in sensible)
+                for c, risk in zip(calls, risks.clip(0, 1).tolist(), strict=True)
+            ]
+    return Forecast(mixed(options, _TEMPERATURE), opened, search)
+
+
+def is_worth_opening_out_of_turn(view: DaHuaView, models: Sequence[PlayerModel]) -> bool:
+    """A quick look, which spares most positions the search."""
+    search = Search(view, models)
+    return _chance_of(view.calling.last, search.chances(search.root)[0]) < _PLAUSIBLE
+
+
+def _chance_of(call: Call | None, chances: Array) -> float:
+    return float(chances[suit_of(call), call.quantity]) if call else 0.0
+
+
+def _sensible_calls(view: DaHuaView, floors: Array, chances: Array) -> list[Call]:
+    most = chances.shape[1] - 2
+    suits = [suit for suit, floor in enumerate(floors.tolist()) if floor <= most]
+    # By how many dice the suit has to spare.
+    suits.sort(key=lambda suit: -float(chances[suit, floors[suit] :].sum()))
+    calls = [
+        call_of(int(floors[s]), s) for s in suits[: None if view.players == 2 else _SUITS_TRIED]
+    ]
+    for suit in suits[:_SUITS_JUMPED]:
+        for least in _JUMP_CHANCES:
+            highest = min(int((chances[suit] >= least).sum()) - 1, most)
+            if highest > floors[suit]:
+                calls.append(call_of(highest, suit))
+    return list(dict.fromkeys(calls))
