@@ -1,78 +1,96 @@
 """How ``shark`` does over evenings of 50 rounds, each begun with no memory.
 
-    python -m benchmarks.shark [PART ...] [--rounds 2000] [--seed 1] [--workers K]
+    python -m benchmarks.shark [PART ...] [--evenings 40] [--seed 1]
 
-Intervals are 95%. Times are CPU seconds of one process, beside ``master``'s in the same run.
+Intervals are 95%, over evenings. Times are CPU seconds, beside ``master``'s in the same run.
 """
 
 import argparse
 import statistics
 import time
+from collections import defaultdict
 from random import Random
 
 from benchmarks.bots_unseen_styles import UNSEEN_STYLES
-from shaizhong import DaHua, DaHuaRules
-from shaizhong.bots import Memory, arena, get_bot
-from shaizhong.bots._loading import name_of
+from shaizhong.bots import get_bot
+from shaizhong.bots._loading import load_bot, name_of
 from shaizhong.bots._memory import WithMemory
-from shaizhong.bots._simulation import play_out
-from shaizhong.notation import Entry, Round
-from shaizhong.notation._internal import as_seen
+from shaizhong.bots._shark import SharkBot
+from tests.support.remembered_rounds import evening
+
+ROUNDS = 50
+#: Estimates are checked from this round of an evening on.
+SETTLED = 30
 
 
-def losses(args, among, seats):
-    """The share of rounds that shark loses, and half the width of its interval."""
-    bots = ["shark", *[among] * (seats - 1)]
-    standing = arena(bots, args.rounds, seed=args.seed, workers=args.workers)[0]
-    return standing.loss_rate, (standing.ci95[1] - standing.ci95[0]) / 2
+class NotingShark(SharkBot):
+    """Notes the chance of not losing that it gave each move that it made."""
+
+    def __init__(self):
+        self.estimates, self._latest = [], ()
+
+    def _options(self, view, models):
+        self._latest = super()._options(view, models)
+        return self._latest
+
+    def choose_with_memory(self, view, rng, memory):
+        self._latest = ()
+        move = super().choose_with_memory(view, rng, memory)
+        self.estimates += [each.win for each in self._latest if move and each.move == move]
+        return move
 
 
-def report(args, styles, seats, text):
-    found = []
+def losses(args, style, seats, bands):
+    """The share of each evening's rounds that shark lost. Its estimates go into ``bands``."""
+    shark, shares = NotingShark(), []
+    for number in range(args.evenings):
+        rng = Random(f"{args.seed} {name_of(style)} {seats} {number}")
+        others, lost = [load_bot(style) for _ in range(seats - 1)], []
+        for _, game in evening(shark, others, ROUNDS, rng):
+            lost.append(game.result.loser == 0)
+            for win in shark.estimates if len(lost) > SETTLED else ():
+                bands[min(int(10 * win), 9)].append((win, not lost[-1]))
+            shark.estimates.clear()
+        shares.append(statistics.mean(lost))
+    return shares
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def margin(values):
+    return 2 * statistics.stdev(values) / len(values) ** 0.5
+
+
+def figure(lost, seats):
+    if seats == 2:
+        return f"{100 * (1 - statistics.mean(lost)):.1f}% ± {100 * margin(lost):.1f}"
+    return f"{seats * statistics.mean(lost):.2f} ± {seats * margin(lost):.2f}"
+
+
+def report(args, styles, seats):
+    bands, found = defaultdict(list), []
+    row(f"{seats} seats", "Rounds won" if seats == 2 else "Fair shares lost")
     for style in styles:
-        found.append(losses(args, style, seats))
-        print(f"| {name_of(style)} | {text(*found[-1])} |", flush=True)
-    return found
-
-
-def mean_of(found):
-    # The styles meet the same deals, so their errors are not taken to cancel.
-    return [statistics.mean(column) for column in zip(*found, strict=True)]
-
-
-def won(lost, margin):
-    return f"{100 * (1 - lost):.1f}% ± {100 * margin:.1f}"
-
-
-def shares(lost, margin):
-    return f"{4 * lost:.2f} ± {4 * margin:.2f}"
+        found.append(losses(args, style, seats, bands))
+        row(name_of(style), figure(found[-1], seats))
+    row("Mean", figure([statistics.mean(each) for each in zip(*found, strict=True)], seats))
+    row("Estimated", "Turned out", "Moves")
+    for _, pairs in sorted(bands.items()):
+        row(*(f"{statistics.mean(each):.1%}" for each in zip(*pairs, strict=True)), len(pairs))
 
 
 def built_in(args):
-    print("| Two players, against | Rounds won |\n|---|---|")
-    report(args, ("novice", "odds", "master"), 2, won)
+    report(args, ("novice", "odds", "master"), 2)
 
 
 def duels(args):
-    print("| Two players, against | Rounds won |\n|---|---|")
-    print(f"| Mean | {won(*mean_of(report(args, UNSEEN_STYLES, 2, won)))} |")
+    report(args, UNSEEN_STYLES, 2)
 
 
 def tables(args):
-    print("| Four seats, among | Fair shares lost |\n|---|---|")
-    print(f"| Mean | {shares(*mean_of(report(args, UNSEEN_STYLES, 4, shares)))} |")
-
-
-def evening(bot, others, rules, rounds, rng):
-    """Plays it with ``bot`` in seat 0, yielding that seat's memory and each round's steps."""
-    names = tuple(f"P{seat + 1}" for seat in range(len(others) + 1))
-    memory = Memory(names)
-    for number in range(rounds):
-        game = DaHua.start(len(names), rules, starter=number % len(names))
-        steps = list(play_out(game, [WithMemory(bot, memory), *others], rng))
-        yield memory, steps
-        entries = tuple(Entry(seat, move, dice) for seat, move, dice, _ in steps)
-        memory = memory.after(as_seen(Round(rules, names, entries, number % len(names)), 0))
+    report(args, UNSEEN_STYLES, 4)
 
 
 class Timed:
@@ -87,15 +105,14 @@ class Timed:
 
 
 def speed(args):
-    print("| Seats | Rounds | Bot | In all | Slowest move |\n|---|---|---|---|---|")
+    row("Seats", "Rounds", "Bot", "In all", "Slowest move")
     for seats, evenings in ((2, 20), (4, 2), (12, 1)):
         for name in ("master", "shark"):
             bot, rng, others = Timed(name), Random(args.seed), [get_bot("novice")] * (seats - 1)
-            list(evening(bot.bot, others, DaHuaRules(), 1, rng))  # Reads the book and the prior.
+            list(evening(bot.bot, others, 2, rng))  # Reads the book and the prior.
             for _ in range(evenings):
-                list(evening(bot, others, DaHuaRules(), 50, rng))
-            figures = f"{sum(bot.times):.1f} | {max(bot.times):.3f}"
-            print(f"| {seats} | {50 * evenings} | {name} | {figures} |", flush=True)
+                list(evening(bot, others, ROUNDS, rng))
+            row(seats, ROUNDS * evenings, name, f"{sum(bot.times):.1f}", f"{max(bot.times):.3f}")
 
 
 PARTS = {part.__name__: part for part in (built_in, duels, tables, speed)}
@@ -104,9 +121,8 @@ PARTS = {part.__name__: part for part in (built_in, duels, tables, speed)}
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--rounds", type=int, default=2000)
+    parser.add_argument("--evenings", type=int, default=40)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--workers", type=int)
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")

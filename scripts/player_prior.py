@@ -39,9 +39,8 @@ def played(name, bot, others, moves, rng):
         seats, rules = rng.choice(SEATS), DaHuaRules.parse(rng.choice(RULES))
         bots, starter = [bot, *rng.choices(others, k=seats - 1)], rng.randrange(seats)
         steps = play_out(DaHua.start(seats, rules, starter=starter), bots, rng)
-        # Only this player's dice are wanted.
-        entries = tuple(Entry(s, move, dice if s == 0 else None) for s, move, dice, _ in steps)
-        for each in observations_in(Round(rules, (name,) * seats, entries, starter)):
+        entries = tuple(Entry(seat, move, dice) for seat, move, dice, _ in steps)
+        for each in observations_in(Round(rules, (name,) * seats, entries, starter), [0]):
             seen[each.on_turn].append(each)
     return seen
 

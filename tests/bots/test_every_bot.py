@@ -15,7 +15,7 @@ from shaizhong.notation import play
 from tests.mixes import random_play, random_rules
 from tests.support.refusal import refused
 
-thinkers = pytest.mark.parametrize("name", ["novice", "bluffer", "reader", "master"])
+thinkers = pytest.mark.parametrize("name", ["novice", "bluffer", "reader", "master", "shark"])
 
 
 @thinkers

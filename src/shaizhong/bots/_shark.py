@@ -3,19 +3,22 @@
 With two players and a book it also keeps an account, which bounds what anybody can gain from it.
 """
 
+from dataclasses import dataclass
 from random import Random
-from typing import Final, NamedTuple
+from typing import Final
 
 from shaizhong.bots._challenges import draw
 from shaizhong.bots._master.bot import MasterBot, book_for
 from shaizhong.bots._memory import Memory
 from shaizhong.bots._players.forecast import is_worth_opening_out_of_turn, look_ahead
 from shaizhong.bots._players.learning import models_for
+from shaizhong.bots._players.policy import PlayerModel
 from shaizhong.bots._turn import is_awaited
 from shaizhong.games import Action, DaHuaRules, DaHuaView, Move, View
 from shaizhong.notation import Round
 from shaizhong.notation._internal import game_after
 from shaizhong.solver import Book, find_book
+from shaizhong.solver._internal import MoveFigures
 
 #: The account opens with this many stakes, and gains this many each round.
 OPENING_BALANCE: Final = 5.0
@@ -26,23 +29,28 @@ _MOST_STAKED: Final = 2
 
 class SharkBot:
     def choose(self, view: View, rng: Random) -> Move | None:
-        """As at its first round with strangers."""
-        players = view.players if isinstance(view, DaHuaView) else 0
-        return self.choose_with_memory(view, rng, Memory(list(map(str, range(players)))))
+        """As among strangers. With no memory there is no account, so it keeps to any book."""
+        if not isinstance(view, DaHuaView) or book_for(view):
+            return _MASTER.choose(view, rng)
+        return self.choose_with_memory(view, rng, Memory(list(map(str, range(view.players)))))
 
     def choose_with_memory(self, view: View, rng: Random, memory: Memory) -> Move | None:
         if not isinstance(view, DaHuaView) or view.shaking or not view.legal_moves:
             return _MASTER.choose(view, rng)
+        assert view.seat is not None
         book = book_for(view)
         if book and not may_leave_book(memory, view, book):
             return _MASTER.choose(view, rng)
-        models = models_for(memory)
+        models = models_for(memory, view.seat)
         if not is_awaited(view) and not is_worth_opening_out_of_turn(view, models):
             return None
-        options = look_ahead(view, models).options
+        options = self._options(view, models)
         if book and (barred := _too_dear(view)):
             return next(option.move for option in options if option.move not in barred)
         return draw({option.move: option.probability for option in options}, rng)
+
+    def _options(self, view: DaHuaView, models: list[PlayerModel]) -> tuple[MoveFigures, ...]:
+        return look_ahead(view, models, contenders_only=True).options
 
 
 _MASTER: Final = MasterBot()
@@ -63,7 +71,8 @@ def _first_callers_edge(book: Book) -> float:
     return sum(book.guarantee.value) / 2
 
 
-class _Account(NamedTuple):
+@dataclass(frozen=True)
+class _Account:
     """Takes one round into a player's account: its result beyond its seat's worth, if that round
     was played off the book.
     """

@@ -22,6 +22,7 @@ _SUITS_TRIED: Final = 8
 #: In this many of the best suits, so are the highest calls that are at least this likely.
 _SUITS_JUMPED: Final = 3
 _JUMP_CHANCES: Final = (0.9, 0.75, 0.55, 0.3)
+_CONTENDING: Final = 0.04
 #: Out of turn, a call that is this likely is left alone without further thought.
 _PLAUSIBLE: Final = 0.25
 
@@ -46,11 +47,16 @@ class Forecast:
 
 
 def look_ahead(
-    view: DaHuaView, models: Sequence[PlayerModel], also: Iterable[Move] = ()
+    view: DaHuaView,
+    models: Sequence[PlayerModel],
+    also: Iterable[Move] = (),
+    *,
+    contenders_only: bool = False,
 ) -> Forecast:
     """Judge the sensible moves of a seat that may speak, and the legal calls in ``also``.
 
     ``models`` has one for each seat. The answer is the same for the same arguments.
+    ``contenders_only`` saves time by leaving out calls that are plainly not the best.
     """
     if view.seat is None or not view.dice or view.shaking or not view.legal_moves:
         raise ValueError("only a seat that has seen its dice and may now speak has a forecast")
@@ -67,9 +73,12 @@ def look_ahead(
             options.append(unmixed(None, 1 - later, 1 - 2 * later, true))
         elif calling.legal_calls:
             sensible = _sensible_calls(view, search.root.at.floors[0], chances)
+            if contenders_only:
+                opening = true if calling.last else 1.0
+                sensible = _contenders(search, sensible, opening, view.players)
             asked = (move for move in also if isinstance(move, Call) and move in view.legal_moves)
             calls = list(dict.fromkeys([*sensible, *asked]))
-            risks, opens = search.risks(*np.array([(suit_of(c), c.quantity) for c in calls]).T)
+            risks, opens = search.risks(*_as_arrays(calls))
             opened = dict(zip(calls, opens.tolist(), strict=True))
             options += [
                 unmixed(c, 1 - risk, 1 - 2 * risk, _chance_of(c, chances), playable=c in sensible)
@@ -86,6 +95,17 @@ def is_worth_opening_out_of_turn(view: DaHuaView, models: Sequence[PlayerModel])
 
 def _chance_of(call: Call | None, chances: Array) -> float:
     return float(chances[suit_of(call), call.quantity]) if call else 0.0
+
+
+def _as_arrays(calls: list[Call]) -> tuple[Array, Array]:
+    return np.array([suit_of(call) for call in calls]), np.array([c.quantity for c in calls])
+
+
+def _contenders(search: Search, calls: list[Call], opening: float, players: int) -> list[Call]:
+    """Those that are not lost at once more often than another move is likely to lose at all."""
+    opened, caught = search.risks_at_once(*_as_arrays(calls))
+    to_beat = min(opening, (caught + (1 - opened) / players).min()) + _CONTENDING
+    return [c for c, risk in zip(calls, caught, strict=True) if risk <= max(to_beat, caught.min())]
 
 
 def _sensible_calls(view: DaHuaView, floors: Array, chances: Array) -> list[Call]:

@@ -61,9 +61,10 @@ def habits_used(rounds: Sequence[Round], shark: str, player: str) -> dict[str, i
     """
     used: Counter[str] = Counter()
     for memory, view, move in list(_moves(rounds, shark, player))[-_MOVES:]:
-        if (learned := learned_from(memory).get(player)) is None:
+        if (learned := learned_from(memory, shark).get(player)) is None:
             continue
-        models, seat = models_for(memory), memory.players.index(player)
+        models = models_for(memory, memory.players.index(shark))
+        seat = memory.players.index(player)
         if _shortfall(view, models, move) > _MARGIN:
             continue  # It played this move from its book.
         for habit, without in _habits(learned):
@@ -80,7 +81,7 @@ def _moves(
     memory = Memory((), rounds[:-_ROUNDS])
     for round_ in rounds[-_ROUNDS:]:
         memory = memory.after(players=round_.players)
-        learned_from(memory)  # So that each later memory goes on from here.
+        learned_from(memory, shark)  # So that each later memory goes on from here.
         if {shark, player} <= set(round_.players):
             for view, move in _views(round_, round_.players.index(shark)):
                 yield memory, view, move
@@ -101,7 +102,8 @@ def _views(round_: Round, seat: int) -> Iterator[tuple[DaHuaView, Move]]:
 
 def _shortfall(view: DaHuaView, models: Sequence[PlayerModel], move: Move) -> float:
     """How much less the move is worth than the best, as a chance of winning."""
-    values = {each.move: each.value for each in look_ahead(view, models, [move]).options}
+    options = look_ahead(view, models, [move], contenders_only=True).options
+    values = {each.move: each.value for each in options}
     return (max(values.values()) - values.get(move, -np.inf)) / 2
 
 

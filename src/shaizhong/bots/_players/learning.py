@@ -1,6 +1,7 @@
 """Learning each player at a table from its finished rounds."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from types import MappingProxyType
@@ -84,9 +85,22 @@ class Learned(NamedTuple):
         return PlayerModel(tuple(weights.tolist()), tuple(cut_ins.tolist()), self.moves_seen)
 
 
-def learn(known: Mapping[str, Learned], round_: Round) -> Mapping[str, Learned]:
-    """What is known of each player, by name, after one more round."""
-    observations, usual, learned = list(observations_in(round_)), population(), dict(known)
+@dataclass(frozen=True)
+class _Learning:
+    """Gives what is known of each player, by name, after one more round."""
+
+    #: A bot need not learn itself.
+    learner: str | None
+
+    def __call__(self, known: Mapping[str, Learned], round_: Round) -> Mapping[str, Learned]:
+        seats = [seat for seat, name in enumerate(round_.players) if name != self.learner]
+        return _learn(known, round_, list(observations_in(round_, seats)))
+
+
+def _learn(
+    known: Mapping[str, Learned], round_: Round, observations: list[Observation]
+) -> Mapping[str, Learned]:
+    usual, learned = population(), dict(known)
     for seat in sorted({each.seat for each in observations}):
         name = round_.players[seat]
         before = known.get(name) or Learned.of_stranger()
@@ -101,14 +115,15 @@ def learn(known: Mapping[str, Learned], round_: Round) -> Mapping[str, Learned]:
     return learned
 
 
-def learned_from(memory: Memory) -> Mapping[str, Learned]:
+def learned_from(memory: Memory, learner: str | None = None) -> Mapping[str, Learned]:
     """It depends on the rounds alone, however many of them the memory has already been asked of."""
-    return memory.fold(learn, {}, first=max(len(memory.rounds) // _EPOCH - 1, 0) * _EPOCH)
+    first = max(len(memory.rounds) // _EPOCH - 1, 0) * _EPOCH
+    return memory.fold(_Learning(learner), {}, first=first)
 
 
-def models_for(memory: Memory) -> list[PlayerModel]:
-    """A model for each seat of the round in play."""
-    known = learned_from(memory)
+def models_for(memory: Memory, seat: int) -> list[PlayerModel]:
+    """What one seat makes of each seat of the round in play."""
+    known = learned_from(memory, memory.players[seat])
     return [(known.get(name) or Learned.of_stranger()).model() for name in memory.players]
 
 

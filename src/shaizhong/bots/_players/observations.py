@@ -1,6 +1,6 @@
 """The choices that a finished round shows its players to have made, as features."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -26,13 +26,13 @@ class Observation(NamedTuple):
     is_legal: Array
 
 
-def observations_in(round_: Round) -> Iterator[Observation]:
-    """Those that players made for themselves, with dice that the round shows."""
+def observations_in(round_: Round, seats: Container[int]) -> Iterator[Observation]:
+    """Those that these seats made for themselves, with dice that the round shows."""
     rules, entries = round_.rules, round_.entries
     if not isinstance(rules, DaHuaRules) or round_.void or any(e.spoken for e in entries):
         return
     ruleset = ruleset_for(rules, len(round_.players))
-    cups = {entry.seat: entry.dice for entry in entries if entry.move is Action.ROLL}
+    cups = {e.seat: e.dice for e in entries if e.move is Action.ROLL and e.seat in seats}
     # Somebody for whom the table had to move may not have been watching.
     absent = {entry.seat for entry in entries if entry.auto}
     counts = {s: ruleset.hands.counts[:, ruleset.hands.index(c)] for s, c in cups.items() if c}

@@ -22,9 +22,9 @@ _LEAST_LIKELIHOOD: Final = 2e-4
 _PI_EVIDENCE: Final = 1.2
 _SPOKEN_EVIDENCE: Final = 0.6
 #: The lines that are followed from each move, and the raises tried at the seat's next turn.
-_LINES: Final = 20
+_LINES: Final = 14
 _LATER_RAISES: Final = 3
-_LATER_RAISES_OF_TWO: Final = 6
+_LATER_RAISES_OF_TWO: Final = 4
 #: Beyond the search: the chance of losing after raising again with two players, and at a larger
 #: table the part of a fair share of losses that is left after a safe call that nobody opens.
 _RISK_OF_RAISING: Final = 0.45
@@ -103,6 +103,11 @@ class Search:
         answer = self._answer(lines)
         opened, caught = self._opened(lines, answer)
         return caught + self._risk_later(lines, answer), opened
+
+    def risks_at_once(self, suits: Array, quantities: Array) -> tuple[Array, Array]:
+        """For each call: the chance of its being opened, and of its being opened and false."""
+        lines = self.root.after(np.zeros(len(suits), int), suits, quantities)
+        return self._opened(lines, self._answer(lines))
 
     def risk_of_waiting(self) -> float:
         """Out of turn, the chance of losing the round by letting the call stand."""

@@ -1,0 +1,21 @@
+"""An evening at which the bot in seat 0 remembers its rounds."""
+
+from shaizhong import DaHua, DaHuaRules
+from shaizhong.bots import Memory
+from shaizhong.bots._memory import WithMemory
+from shaizhong.bots._simulation import play_out
+from shaizhong.notation import Entry, Round
+from shaizhong.notation._internal import as_seen
+
+
+def evening(bot, others, rounds, rng, rules="dahua"):
+    """Yields that seat's memory and the game after each round. The players are P1, P2 and so on."""
+    names, rules = tuple(f"P{n + 1}" for n in range(len(others) + 1)), DaHuaRules.parse(rules)
+    memory = Memory(names)
+    for number in range(rounds):
+        starter = number % len(names)
+        start = DaHua.start(len(names), rules, starter=starter)
+        steps = list(play_out(start, [WithMemory(bot, memory), *others], rng))
+        entries = tuple(Entry(seat, move, dice) for seat, move, dice, _ in steps)
+        memory = memory.after(as_seen(Round(rules, names, entries, starter), 0))
+        yield memory, steps[-1][-1]
