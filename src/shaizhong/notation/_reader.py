@@ -248,7 +248,7 @@ class _Reader:
             return
         try:
             punctuated = _lines.with_colon(text, self._seating, self._game_name)
-            line = _lines.read_player_line(punctuated, self._seating)
+            line = _lines.read_player_line(punctuated, self._seating, self._game_name)
         except Unreadable:
             # Only now, since a player may be called Count.
             if count is None:

@@ -15,6 +15,8 @@ _Game = TypeVar("_Game", bound=Game)
 
 
 class TablePart(ABC, Generic[_Game]):
+    """What a table needs of a game besides its referee: its view, its pace and its events."""
+
     #: What ``view`` returns.
     view_type: type[RoundView]
 
@@ -35,6 +37,10 @@ class TablePart(ABC, Generic[_Game]):
     def pause_ms(self, phase: str) -> tuple[int, int]:
         """The shortest and the longest that a bot waits before it moves."""
         return 1200, 2400
+
+    def reveal_ms(self, round_: RoundState) -> int:
+        """How long a page shows what the latest move revealed, before it offers the next."""
+        return 0
 
     def check_rules(self, rules: Any, settings: Settings) -> None:
         """Refuse rules that a table cannot play."""

@@ -17,6 +17,8 @@ _Game = TypeVar("_Game", bound=Game)
 
 
 class NotationPart(ABC, Generic[_Game]):
+    """What reading and writing a record needs of a game besides its referee."""
+
     #: It can be written from memory: several moves to a line, rolls left out, outcomes reported.
     from_memory = False
 
