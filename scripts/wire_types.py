@@ -13,7 +13,7 @@ from msgspec import inspect
 
 import shaizhong
 from shaizhong._server import wire
-from shaizhong._server.coaching import responses, tell_responses
+from shaizhong._server.coaching import pasted_record, responses, tell_responses
 from shaizhong._server.page import lesson, reference
 from shaizhong._table import RoundView, WorthView, part_for
 from shaizhong.games import GAMES
@@ -112,6 +112,7 @@ def _coach() -> Declarations:
         responses.PuzzleView,
         responses.GuaranteeView,
         tell_responses.TellsView,
+        pasted_record.RecordReviewView,
     )
 
 

@@ -20,6 +20,7 @@ def away_from_tables(visitor, server):
         ("home", "/", ".quick button:enabled"),
         ("new-table", "/new", ".cards"),
         ("lone-cup", "/cup", ".cup"),
+        ("pasted-record", "/review", ".record-text"),
         ("say", "/say", ".drill"),
         *((f"rules-{game}", f"/rules/{game}", ".guide") for game in GAMES),
         ("throws", "/throws/chuhong", ".named"),

@@ -8,7 +8,7 @@ import { Frame } from "../parts/frame.js";
 import { EveningMoves } from "./review.js";
 
 /** @typedef {import("../lib/protocol.js").Refusal & {line?: number | null}} Refusal */
-/** @typedef {{players: string[], player: string | null, evening: import("./answers.js").Evening & {provisional?: boolean}}} Answer */
+/** @typedef {Omit<import("./answers.js").RecordReview, "evening"> & {evening: import("./answers.js").Evening & {provisional?: boolean}}} Answer */
 /** @typedef {{text: string, player: string}} Question */
 /** @typedef {{answer?: Answer, refusal?: Refusal, pending?: boolean}} Reply */
 
