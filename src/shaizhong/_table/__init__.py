@@ -3,6 +3,7 @@
 from shaizhong._table.automatic import BotTurn, bot_turn, deadline, play_bots, play_clock, think
 from shaizhong._table.codes import new_code, read_code
 from shaizhong._table.commands import AnswerClaim, Claim, Command, CommandId, Join, NewTable
+from shaizhong._table.evenings import evening_starts
 from shaizhong._table.events import Verdict
 from shaizhong._table.games import part_for
 from shaizhong._table.games.bowl import WorthView
@@ -17,6 +18,7 @@ from shaizhong._table.log import (
     write_checkpoint,
     write_events,
 )
+from shaizhong._table.memories import Memories, PastRound, remembered, settled_numbers
 from shaizhong._table.playing import void_round
 from shaizhong._table.position import Position
 from shaizhong._table.presence import Sockets, presence_events
@@ -35,7 +37,9 @@ __all__ = [
     "History",
     "Join",
     "LogEntry",
+    "Memories",
     "NewTable",
+    "PastRound",
     "Position",
     "Refused",
     "Roller",
@@ -51,6 +55,7 @@ __all__ = [
     "create_table",
     "deadline",
     "decide",
+    "evening_starts",
     "fold_history",
     "grant_as_operator",
     "new_code",
@@ -63,8 +68,10 @@ __all__ = [
     "read_events",
     "record_for",
     "record_text",
+    "remembered",
     "replace_absent_host",
     "round_view",
+    "settled_numbers",
     "table_view",
     "think",
     "verdict_of",

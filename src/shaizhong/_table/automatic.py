@@ -17,8 +17,8 @@ from shaizhong.games import Move, View
 #: What bots leave people who may open out of turn.
 _TIME_TO_OPEN_MS: Final = 3000
 
-#: The choice of the bot of this name.
-Chooser: TypeAlias = Callable[[str, View], Move | None]
+#: The choice for this player by the bot of this name.
+Chooser: TypeAlias = Callable[[int, str, View], Move | None]
 
 
 class BotTurn(Struct, frozen=True):
@@ -62,7 +62,7 @@ def think(position: Position, turn: BotTurn, choose: Chooser) -> list[tuple[int,
     moves = []
     for player, bot in turn.seats:
         view = game.view(round_.players.index(player))
-        if move := choose(bot, view) if bot else default_move(view):
+        if move := choose(player, bot, view) if bot else default_move(view):
             moves.append((player, move))
             if len(game.awaited) == 1:
                 break

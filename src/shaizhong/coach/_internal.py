@@ -3,7 +3,7 @@
 from shaizhong.coach._advice import advice_from, check_may_speak
 from shaizhong.coach._cups import fair_average
 from shaizhong.coach._figures import Figures, estimated, from_book, from_solve, is_solvable
-from shaizhong.coach._position import before_keeping
+from shaizhong.coach._position import before_keeping, read_named_position
 from shaizhong.coach._reasons import percent, shown_fields
 from shaizhong.coach._review import (
     SOLVES,
@@ -15,13 +15,18 @@ from shaizhong.coach._review import (
     sift,
     unsolved,
 )
+from shaizhong.coach._seating import seating_of
+from shaizhong.coach._spots import Spot, spots_in
+from shaizhong.coach._tells import PlayedRound, habits_of, tells_in
 from shaizhong.coach._written import written
 
 __all__ = [
     "SOLVES",
     "Decision",
     "Figures",
+    "PlayedRound",
     "ProgressTracker",
+    "Spot",
     "advice_from",
     "before_keeping",
     "check_may_speak",
@@ -30,12 +35,17 @@ __all__ = [
     "fair_average",
     "from_book",
     "from_solve",
+    "habits_of",
     "is_solvable",
     "judged_with",
     "percent",
+    "read_named_position",
     "review_of",
+    "seating_of",
     "shown_fields",
     "sift",
+    "spots_in",
+    "tells_in",
     "unsolved",
     "written",
 ]

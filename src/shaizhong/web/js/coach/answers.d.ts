@@ -48,15 +48,36 @@ export interface Evening {
   since: number | null;
   costliest: JudgedMove[];
   pending: boolean;
+  provisional: boolean;
+}
+
+export interface Evidence {
+  count: number;
+  spots: number;
+  sound: number;
 }
 
 export interface Guarantee {
   exploitability: number | null;
 }
 
+export interface HabitUse {
+  bot: number;
+  moves: number;
+}
+
+export interface Habits {
+  player: number;
+  rounds: number;
+  tells: Tell[];
+  too_few_moves: boolean;
+  too_few_dice: boolean;
+}
+
 export interface Hint {
   advice: Advice;
   pending: boolean;
+  provisional: boolean;
 }
 
 export interface JudgedMove {
@@ -87,6 +108,7 @@ export interface Reason {
 export interface RoundReview {
   moves: (JudgedMove | SkippedMove)[];
   pending: boolean;
+  provisional: boolean;
 }
 
 export interface SkippedMove {
@@ -95,4 +117,17 @@ export interface SkippedMove {
   player: string;
   move: string;
   why: "auto" | "spoken" | "unseen" | "void";
+}
+
+export interface Tell {
+  habit: string;
+  evidence: Evidence;
+  evenings: Evidence[];
+  cost: number | null;
+  used: HabitUse[];
+}
+
+export interface Tells {
+  players: Habits[];
+  since: number | null;
 }

@@ -1,0 +1,135 @@
+"""How ``shark`` does over evenings of 50 rounds, each begun with no memory.
+
+    python -m benchmarks.shark [PART ...] [--evenings 40] [--seed 1]
+
+Intervals are 95%, over evenings. Times are CPU seconds, beside ``master``'s in the same run.
+"""
+
+import argparse
+import statistics
+import time
+from collections import defaultdict
+from random import Random
+
+from benchmarks.bots_unseen_styles import UNSEEN_STYLES
+from shaizhong.bots import get_bot
+from shaizhong.bots._loading import load_bot, name_of
+from shaizhong.bots._memory import WithMemory
+from shaizhong.bots._shark import SharkBot
+from tests.support.remembered_rounds import evening
+
+ROUNDS = 50
+#: Estimates are checked from this round of an evening on.
+SETTLED = 30
+
+
+class NotingShark(SharkBot):
+    """Notes the chance of not losing that it gave each move that it made."""
+
+    def __init__(self):
+        self.estimates, self._latest = [], ()
+
+    def _options(self, view, models):
+        self._latest = super()._options(view, models)
+        return self._latest
+
+    def choose_with_memory(self, view, rng, memory):
+        self._latest = ()
+        move = super().choose_with_memory(view, rng, memory)
+        self.estimates += [each.win for each in self._latest if move and each.move == move]
+        return move
+
+
+def losses(args, style, seats, bands):
+    """The share of each evening's rounds that shark lost. Its estimates go into ``bands``."""
+    shark, shares = NotingShark(), []
+    for number in range(args.evenings):
+        rng = Random(f"{args.seed} {name_of(style)} {seats} {number}")
+        others, lost = [load_bot(style) for _ in range(seats - 1)], []
+        for _, game in evening(shark, others, ROUNDS, rng):
+            lost.append(game.result.loser == 0)
+            for win in shark.estimates if len(lost) > SETTLED else ():
+                bands[min(int(10 * win), 9)].append((win, not lost[-1]))
+            shark.estimates.clear()
+        shares.append(statistics.mean(lost))
+    return shares
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def margin(values):
+    return 2 * statistics.stdev(values) / len(values) ** 0.5
+
+
+def figure(lost, seats):
+    if seats == 2:
+        return f"{100 * (1 - statistics.mean(lost)):.1f}% ± {100 * margin(lost):.1f}"
+    return f"{seats * statistics.mean(lost):.2f} ± {seats * margin(lost):.2f}"
+
+
+def report(args, styles, seats):
+    bands, found = defaultdict(list), []
+    row(f"{seats} seats", "Rounds won" if seats == 2 else "Fair shares lost")
+    for style in styles:
+        found.append(losses(args, style, seats, bands))
+        row(name_of(style), figure(found[-1], seats))
+    row("Mean", figure([statistics.mean(each) for each in zip(*found, strict=True)], seats))
+    row("Estimated", "Turned out", "Moves")
+    for _, pairs in sorted(bands.items()):
+        row(*(f"{statistics.mean(each):.1%}" for each in zip(*pairs, strict=True)), len(pairs))
+
+
+def built_in(args):
+    report(args, ("novice", "odds", "master"), 2)
+
+
+def duels(args):
+    report(args, UNSEEN_STYLES, 2)
+
+
+def tables(args):
+    report(args, UNSEEN_STYLES, 4)
+
+
+class Timed:
+    def __init__(self, name):
+        self.bot, self.times = get_bot(name), []
+
+    def choose_with_memory(self, view, rng, memory):
+        started = time.process_time()
+        move = WithMemory(self.bot, memory).choose(view, rng)
+        self.times.append(time.process_time() - started)
+        return move
+
+
+def speed(args):
+    row("Seats", "Rounds", "Bot", "In all", "Slowest move")
+    for seats, evenings in ((2, 20), (4, 2), (12, 1)):
+        for name in ("master", "shark"):
+            bot, rng, others = Timed(name), Random(args.seed), [get_bot("novice")] * (seats - 1)
+            list(evening(bot.bot, others, 2, rng))  # Reads the book and the prior.
+            for _ in range(evenings):
+                list(evening(bot, others, ROUNDS, rng))
+            row(seats, ROUNDS * evenings, name, f"{sum(bot.times):.1f}", f"{max(bot.times):.3f}")
+
+
+PARTS = {part.__name__: part for part in (built_in, duels, tables, speed)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--evenings", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=1)
+    args = parser.parse_args()
+    if unknown := set(args.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    for part in args.parts or PARTS:
+        PARTS[part](args)
+        print()
+
+
+if __name__ == "__main__":
+    main()
