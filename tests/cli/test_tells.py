@@ -1,10 +1,12 @@
 """``shaizhong tells``."""
 
+import re
+
 import pytest
 
 from shaizhong.notation import Record, write_record
 from tests.coach.test_tells import planted
-from tests.support.terminal import complaint, fields, printed
+from tests.support.terminal import complaint, fields, printed, run
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +51,23 @@ def test_a_fault_names_its_file_and_line(files, tmp_path):
     assert "bad.txt" in said
     assert "line 3" in said
     assert complaint("tells", files[0], tmp_path / "lost.txt").count("lost.txt") == 1
+
+
+def test_after_a_game_shark_says_which_habits_it_used():
+    # Whenever there is a call to open it opens, and else it makes the lowest.
+    typed = "open\nkeep\n3x2\n" * 100
+    played = run(
+        "play",
+        "dahua",
+        "--bot",
+        "shark",
+        "--rules",
+        rules,
+        "--rounds",
+        25,
+        "--seed",
+        1,
+        typed=typed,
+    )
+    assert played.exit_code == 0
+    assert re.search(r"Opens early: .*\n(.+\n)+.* used this in \d+ move", played.stdout)

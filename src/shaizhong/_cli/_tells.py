@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 from rich.cells import cell_len
 
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import language, words
 from shaizhong.coach import Evidence, Habits, Tell
+
+#: By bot and then by habit: in how many of its moves knowing the habit changed the move.
+Uses: TypeAlias = Mapping[str, Mapping[str, int]]
 
 _BAR_WIDTH: Final = 20
 
@@ -18,11 +21,16 @@ def fields_of(habits: Habits) -> dict[str, Any]:
     return asdict(habits) | {"tells": tells}
 
 
-def show_players(screen: Screen, players: Mapping[str, Habits], *, own: bool) -> None:
+def show_players(
+    screen: Screen, players: Mapping[str, Habits], *, own: bool, uses: Uses | None = None
+) -> None:
     for name, habits in players.items():
         screen.line((name, "bold"), "  ", (words("tells.rounds", count=habits.rounds), "dim"))
         for tell in habits.tells:
-            show_tell(screen, name, tell, own=own)
+            _show_tell(screen, name, tell, own=own)
+            for bot, moves in (uses or {}).items():
+                if count := moves.get(tell.habit):
+                    screen.line("  ", words("tells.used", name=bot, count=count), style="bold")
             screen.line()
         notes = _notes(habits)
         for note in notes:
@@ -37,7 +45,7 @@ def show_players(screen: Screen, players: Mapping[str, Habits], *, own: bool) ->
         screen.line(words("tells.cost_note"), style="dim")
 
 
-def show_tell(screen: Screen, name: str, tell: Tell, *, own: bool) -> None:
+def _show_tell(screen: Screen, name: str, tell: Tell, *, own: bool) -> None:
     shown = tell.evidence
     screen.line("  ", tell.message(language()))
     theirs, sound = shown.count / shown.spots, shown.sound / shown.spots

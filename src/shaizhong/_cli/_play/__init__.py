@@ -11,6 +11,7 @@ from shaizhong._cli._report import game_title, show_tally
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import words
 from shaizhong._text import quotable
+from shaizhong.bots._internal import has_memory
 from shaizhong.notation import Replay, replay
 
 __all__ = ["Session", "play", "take_seats"]
@@ -39,4 +40,9 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
         show_tally(screen, session.totals(), session.record().rounds)
         if save:
             screen.line(words("term.saved", path=quotable(str(save))))
-    return replay(session.record())
+    replayed = replay(session.record())
+    if sharks := [seat.name for seat in session.seats if has_memory(seat.bot)]:
+        from shaizhong._cli._play.habits import show_habits_used  # NumPy is slow to import
+
+        show_habits_used(screen, replayed, sharks, [session.names[n] for n in session.people])
+    return replayed

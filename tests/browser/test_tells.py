@@ -1,0 +1,63 @@
+"""An evening against shark, which learns a bad habit and says so."""
+
+import re
+from contextlib import closing
+from random import Random
+
+from playwright.sync_api import expect
+
+from shaizhong.dice import roll
+from tests.browser.visitor import Visitor
+from tests.support.phone import Phone, make_table
+from tests.support.server import running_server
+
+QUICK = {"pace": 0.001, "messages_per_second": 1000}
+
+
+def bluffing_move(phone):
+    """Calls the face that it holds least of, until the quantity is too high to believe."""
+    dice, last = phone.you["dice"], phone.round["last"]
+    if last and int(last.split("x")[0]) >= 5:
+        return "open"
+    wild = [call for call in phone.you["calls"] if "zhai" not in call]
+    return min(wild, key=lambda call: dice.count(int(call.split("x")[1])))
+
+
+def play_rounds(phone, count):
+    def waits_for_me():
+        return phone.round["result"] or phone.you["player"] in phone.round["awaited"]
+
+    for _ in range(count):
+        number = phone.round["number"] + 1 if phone.round else 1
+        phone.do("start", round=number)
+        phone.until(lambda number=number: phone.round and phone.round["number"] == number)
+        while phone.until(waits_for_me) or not phone.round["result"]:
+            step = phone.round["step"]
+            phone.do("move", move=bluffing_move(phone))
+            phone.until(lambda step=step: phone.round["step"] > step)
+
+
+def test_the_summary_names_the_habit_that_shark_used_across_a_restart(browser, tmp_path):
+    rng = Random(1)
+    chosen = QUICK | {"dice": lambda count, sides: roll(count, rng, sides)}
+    with running_server(tmp_path, **chosen) as server:
+        code, token = make_table(server.url, "Ann")
+        with closing(Phone(server.url, code, token)) as phone:
+            phone.do("add_bot", bot="shark")
+            play_rounds(phone, 18)
+        ann = Visitor(browser, server).resume(code, token)
+    ann.sees(".banner", "No connection")
+    with running_server(tmp_path, port=server.port, **chosen) as server:
+        expect(ann(".banner")).to_have_count(0)
+        with closing(Phone(server.url, code, token)) as phone:
+            play_rounds(phone, 18)
+        ann.tap("Menu", "Tells")
+        expect(ann("dialog .tells")).to_contain_text("Bluffs often", timeout=60_000)
+        ann.close_sheet()
+        ann.tap("Menu", "End the night", "End the night")
+        own = ann(".scroll .tells section").first
+        expect(own).to_contain_text("You 36 rounds", timeout=60_000)
+        habit = own.locator(".tell", has_text="Bluffs often")
+        expect(habit).to_contain_text(re.compile(r"Shark used this in \d+ move"))
+        ann.context.close()
+    assert ann.faults == []
