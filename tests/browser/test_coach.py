@@ -59,7 +59,9 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
 def test_a_duels_hint_shows_no_figure_until_it_is_final(ann, gather):
     party = gather(NAMES[:2], hints=True)
     party.start("13356", "22446")
-    cold = answers.hint(CacheSnapshot(party.code, {}, {}), read_position("13356")).body
+    cold = answers.hint(
+        CacheSnapshot(party.code, {}, {}), read_position("13356"), NAMES[:2], (), ()
+    ).body
     early = msgspec.to_builtins(cold) | {"pending": True}
     party.show(ann).page.route("**/hint", lambda route: route.fulfill(json=early))
     ann.tap("Hint")
@@ -83,6 +85,28 @@ def test_everybody_sees_the_host_turn_hints_on(visit, gather):
     guest.sees(".likely-cup", "Mei called 2s once")
     party.do(2, "move", move="open")
     guest.sees("dialog", "You have no move to make now.")
+
+
+def test_a_full_tables_hint_has_ranges_and_its_mistakes_become_puzzles(ann, gather):
+    party = gather(NAMES[:3], hints=True)
+    party.start("22346", "15556", "33445")
+    party.show(ann).tap("Hint")
+    expect(ann(".option .range").first).to_have_text(re.compile(r"\d+–>?\d+%"))
+    party.play("14x5", "open")
+    ann.go(f"/t/{party.code}/puzzles")
+    ann.sees("main", "Puzzle 1 of 1, from round 1")
+    ann.touch(".puzzle [data-move='14x5']")
+    ann.sees(".lesson", "At the table you chose 14 fives.")
+
+
+def test_puzzles_keep_their_table_and_house_rules(ann):
+    ann.go("/puzzles?players=4&rules=club+max-stake%3D2")
+    expect(ann(".puzzle")).to_contain_text("4 players", **COMPILING)
+    ann.field("Players").select_option("3")
+    expect(ann(".puzzle")).to_contain_text("3 players", **COMPILING)
+    seed = int(re.search(r"/puzzles/club/(\d+)\?", ann.page.url)[1])
+    ann.touch(f".puzzle [data-move='{puzzle('club max-stake=2', seed=seed, players=3).answer}']")
+    ann.sees(".puzzle h2", "Right")
 
 
 def test_master_claims_no_guarantee_at_a_larger_table(ann, gather):

@@ -125,7 +125,7 @@ def test_a_puzzle_has_one_clear_answer_which_is_the_books():
     assert puzzle(seed=puzzles[0].seed) == puzzles[0]
 
 
-def test_puzzles_need_a_book(small_book):
+def test_a_book_of_ones_own_sets_puzzles_for_two(small_book):
     assert puzzle(book=small_book, seed=1).view.rules == small_book.rules
-    with refused("no_book_for_puzzles"):
-        puzzle("dice=3")
+    with refused("book_is_for_two"):
+        puzzle(book=small_book, players=3)

@@ -9,14 +9,20 @@ import pytest
 from shaizhong import Action, Call, DaHua
 from shaizhong._messages import LANGUAGES, part
 from shaizhong.coach import advise, read_position
+from shaizhong.coach._internal import advice_from, estimated, from_book
 from shaizhong.coach._reasons import percent
 from shaizhong.dice import read_dice
 from shaizhong.odds import call_chance
 from shaizhong.odds._internal import is_bluff
 from tests.mixes import random_play, random_rules
 
-#: Said of the players, not of a move. See test_seating.py.
-OF_THE_TABLE = ("not_your_seat", "seat_named_twice", "name_in_two_seats", "not_usual_order")
+#: Said of the players, not of a move. See test_seating.py and test_opponents.py.
+OF_THE_TABLE = (
+    *("not_your_seat", "seat_named_twice", "name_in_two_seats", "not_usual_order"),
+    *("not_in_record", "nobody_named", "too_few_moves", "left_book"),
+    *("any_kind", "against_style", "against_seen"),
+)
+AT_A_TABLE = [("13356", "12x2", 3), ("22456", "6x3 7x3 8x3", 4), ("13356", "9x3 10x3 10x5 11x5", 8)]
 
 
 @pytest.fixture(scope="module")
@@ -31,13 +37,18 @@ def advices():
             if game.actors and not game.view(None).shaking
         ]
         for view in rng.sample(views, min(len(views), 3)):
-            found.append(advise(view, also=[rng.choice(view.legal_moves)], solve=False))
+            also = [rng.choice(view.legal_moves)]
+            if len(found) % 80:  # trying every kind of player is slow
+                found.append(advice_from(view, from_book(view) or estimated(view, also), also))
+            else:
+                found.append(advise(view, also=also, solve=False))
     # An estimate never counts on anybody giving up. A solved game does.
     with_pi = "opening=any dice=1 max-stake=4"
     solved = [
         read_position(die, call, rules=with_pi) for die in "123456" for call in ("1x4", "2x4")
     ]
     first_calls = [advise(read_position(dice)) for dice in ("23456", "22234", "24666")]
+    found += [advise(read_position(dice, calls, players=n)) for dice, calls, n in AT_A_TABLE]
     return found + first_calls + [advise(view, also=[Action.PI]) for view in solved]
 
 
@@ -58,6 +69,7 @@ def is_true_of_move(reason, choice, view):
     own = [call, *(move for seat, move in view.history if seat == view.seat)]
     named = {move.face for move in own if type(move) is Call}
     stated |= {"face": best, "most": by_face[best], "opened": near(0.5, abs=0.5)}
+    stated["low"] = low = min(choice.win_range or [choice.win])
     if reason.code == "imitates":  # test_costs.py checks these against the book
         stated |= {"hand": fields["hand"], "share": near(0.625, abs=0.375)}
         stated["least"] = view.rules.count(read_dice(fields["hand"]), call)
@@ -76,6 +88,10 @@ def is_true_of_move(reason, choice, view):
         "hides": best not in named and sorted(by_face.values())[-2] < by_face[best],
         # Only a call that is true or goes unopened can escape.
         "opened": choice.win <= choice.true + 1 - fields.get("opened", 0) + 0.01,
+        "gamble": not choice.probability and low <= choice.win - 0.1,
+        # test_opponents.py checks these two against each kind of player.
+        "always_best": choice.probability > 0,
+        "sound": choice.probability > 0,
         "open": not is_own and choice.win == near(1 - choice.true, abs=1e-5),
         "open_own": is_own and choice.win == near(choice.true, abs=1e-5),
         "pi": not is_own,
@@ -182,5 +198,5 @@ def test_a_chance_never_rounds_to_a_certainty(chance, shown):
     ],
 )
 def test_only_the_dice_make_a_call_certain_or_impossible(dice, calls, rules, players, chance):
-    advice = advise(read_position(dice, calls, players=players, rules=rules))
+    advice = advise(read_position(dice, calls, players=players, rules=rules), against="master")
     assert f": {chance} likely." in str(advice.choice(Action.OPEN).reasons[1])

@@ -133,7 +133,7 @@ def test_nothing_that_is_said_depends_on_hidden_dice(server, game):
         table.play("give up", first=2)
         table.start("33345", *in_play)
         table.play("4x6", first=2)
-        questions = ("review/1", "review/2", "review/3", "review", "hint")
+        questions = ("review/1", "review/2", "review/3", "review", "hint", "puzzles")
         return {(what, seat): table.ask(what, seat) for what in questions for seat in (0, None)}
 
     said = told(("22222", "11111"), ("66666", "11666"))
@@ -147,6 +147,33 @@ def test_nothing_that_is_said_depends_on_hidden_dice(server, game):
     assert said["review/3", 0]["code"] == "round_not_reviewable"
     assert (said["review", 0]["judged"], said["review", None]["judged"]) == (2, 3)
     assert "advice" in said["hint", 0]
+
+
+def test_a_hint_learns_from_the_rounds_that_were_shown_and_says_so(server, game):
+    table = game(server, rules="max-stake=2", hints=True)
+    table.start("13356", "22446", "55566")
+    first = table.ask("hint")["advice"]
+    assert (first["known"], [note["code"] for note in first["notes"]]) == ([], ["any_kind"])
+    assert all(c["win_range"][0] <= c["win"] <= c["win_range"][1] for c in first["moves"])
+    table.play("4x3", "9x4", "open")
+    table.start()
+    table.play("4x2", "5x2", first=1)
+    later = table.ask("hint")["advice"]
+    assert later["known"] == [1, 2]
+    assert later["notes"][0] == {
+        "code": "against_seen",
+        "fields": {"players": ["B", "C"], "count": 2},
+    }
+
+
+def test_a_player_gets_puzzles_from_their_own_mistakes_alone(server, game):
+    table = game(server)
+    table.start("33345", "22446", "55566")
+    table.play("4x3", "15x3", "open")
+    [mistake] = table.ask("puzzles", 1)["mistakes"]
+    assert (mistake["round"], mistake["played"]) == (1, "15x3")
+    assert mistake["puzzle"]["advice"]["dice"] == [2, 2, 4, 4, 6]
+    assert table.ask("puzzles", 2)["mistakes"] == table.ask("puzzles", None)["mistakes"] == []
 
 
 def test_a_review_ignores_the_askers_own_moves_in_the_round_in_play(server, game):
@@ -291,7 +318,7 @@ def test_a_server_with_a_worker_stops_cleanly_whatever_its_folder_holds(tmp_path
 def test_a_worker_that_hangs_is_replaced_and_no_failure_logs_dice(monkeypatch, caplog):
     async def scenario(client):
         with refused("busy"):
-            await client.run("puzzle", [("dahua", [13356])])
+            await client.run("puzzle", [("dahua", [13356], 2)])
         hung = client.process
         psutil.Process(hung.pid).suspend()
         with monkeypatch.context() as patch, refused("busy"):
@@ -337,7 +364,9 @@ def test_puzzles_and_the_guarantee_come_from_the_book(server):
     puzzle = asked("puzzles/dahua/7")
     assert puzzle["answer"] in puzzle["choices"]
     assert "dahua" in puzzle["presets"]
-    assert asked("puzzles/dice=2/7")["code"] == "no_book_for_puzzles"
+    table = asked("puzzles/club%20max-stake=2/7/4")["advice"]
+    assert (table["players"], table["has_pi"], table["source"]) == (4, True, "estimate")
+    assert asked("puzzles/dahua/7/13")["code"] == "player_count"
     assert "banana" in asked("puzzles/banana/7")["message"]
     assert 0 < asked("guarantee?rules=dahua")["exploitability"] < 0.05
     assert asked("guarantee?rules=dice%3D2")["exploitability"] is None

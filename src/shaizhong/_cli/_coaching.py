@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
+from itertools import zip_longest
 from typing import Any, Final
 
 from rich.text import Text
@@ -24,20 +25,22 @@ def move_words(move: Move | None) -> str:
     return words("coach.wait") if move is None else words("coach.move", move=written(move))
 
 
-def seat_names(view: DaHuaView) -> list[str]:
-    """For a table whose players have no names."""
+def seat_names(view: DaHuaView, given: Sequence[str | None] = ()) -> list[str]:
+    """What to call each seat, where not all of them are ``given`` a name."""
     if view.players == 2:
         names = [words("coach.they")] * 2
     else:
         names = [words("coach.seat", number=seat + 1) for seat in range(view.players)]
+    names = [own or usual for own, usual in zip_longest(given, names)]
     return [words("coach.you") if seat == view.seat else name for seat, name in enumerate(names)]
 
 
-def advice_fields(advice: Advice) -> dict[str, Any]:
-    names = seat_names(advice.view)
+def advice_fields(advice: Advice, given: Sequence[str | None] = ()) -> dict[str, Any]:
+    names = seat_names(advice.view, given)
     moves = [
         {"move": written(choice.move)}
         | {name: getattr(choice, name) for name in ("probability", "win", "value", "cost", "true")}
+        | ({"win_range": choice.win_range} if choice.win_range else {})
         | {"reason": _said(choice.reasons)}
         for choice in advice.moves
     ]
@@ -46,7 +49,8 @@ def advice_fields(advice: Advice) -> dict[str, Any]:
         | {"reason": cup.reason.message(language(), name=names[cup.seat])}
         for cup in advice.cups
     ]
-    return {"source": advice.source, "moves": moves, "cups": cups}
+    basis = {"known": advice.known, "note": _said(advice.notes)}
+    return {"source": advice.source, "moves": moves, "cups": cups} | basis
 
 
 def warn(warnings: Iterable[Reason]) -> list[str]:
@@ -70,10 +74,10 @@ def show_advice(
     show_source(screen, advice)
 
 
-def show_position(screen: Screen, view: DaHuaView) -> None:
+def show_position(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
     last, dice = view.calling.last, tuple(sorted(view.dice or ()))
     screen.dice(dice, view.rules.matches(dice, last) if last else None)
-    show_calls(screen, view, seat_names(view))
+    show_calls(screen, view, names)
 
 
 def show_reshake(screen: Screen, view: DaHuaView, book: Book | None) -> None:
@@ -114,28 +118,35 @@ def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
 def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> None:
     has_pi = advice.view.rules.max_stake > 1
     columns = ["move", "play", "win" if advice.view.players == 2 else "safe"]
-    columns += ["value", "why"] if has_pi else ["why"]
+    has_range = any(low < high for low, high in filter(None, (c.win_range for c in advice.moves)))
+    columns += ["range"] * has_range + ["value"] * has_pi + ["why"]
     rows = [
         (
             Text(move_words(choice.move), "bold" if choice.probability else ""),
             percent(choice.probability),
             percent(choice.win),
+            *([_range(*choice.win_range)] if has_range and choice.win_range else []),
             *([f"{choice.value:+.2f}"] if has_pi else []),
             _said(choice.reasons),
         )
         for choice in choices
     ]
     headings = [words(f"coach.heading.{column}") for column in columns]
-    screen.table(rows, headings, "<>>><" if has_pi else "<>><")
+    screen.table(rows, headings, f"<{'>' * (len(columns) - 2)}<")
 
 
 def show_source(screen: Screen, advice: Advice) -> None:
-    notes = [f"source.{advice.source}.note"]
+    source = sentences(words(f"source.{advice.source}.note"), _said(advice.notes))
+    notes = []
     if advice.view.rules.max_stake > 1:
         notes.append("coach.value_note")
         if advice.source == "estimate" and any(c.move is Action.PI for c in advice.moves):
             notes.append("coach.pi_marked_down")
-    screen.line(sentences(*map(words, notes)), style="dim")
+    screen.line(sentences(source, *map(words, notes)), style="dim")
+
+
+def _range(low: float, high: float) -> str:
+    return words("coach.range", low=percent(low).removesuffix("%"), high=percent(high))
 
 
 def _said(reasons: Iterable[Reason]) -> str:

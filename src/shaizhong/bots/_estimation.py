@@ -8,6 +8,7 @@ from shaizhong.bots._players.habits_used import habits_used
 from shaizhong.bots._players.learning import read_players
 from shaizhong.bots._players.policy import PlayerModel
 from shaizhong.bots._players.styles import STRANGER, STYLES
+from shaizhong.bots._players.what_if import risks_if_answered_by
 
 __all__ = [
     "STRANGER",
@@ -21,5 +22,6 @@ __all__ = [
     "hands_for",
     "look_ahead",
     "read_players",
+    "risks_if_answered_by",
     "suit_of",
 ]

@@ -1,14 +1,18 @@
 """Advice on one position: the sensible moves, what each is worth, and why."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from shaizhong.bots._estimation import read_players
 from shaizhong.coach._cups import Cup, cups_in
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import Figures, Source, estimated, from_book, from_solve
+from shaizhong.coach._figures import Figures, Source, from_book, from_solve, is_solvable
+from shaizhong.coach._forecast import forecast
+from shaizhong.coach._opponents import ENOUGH_MOVES, Opponents, as_seen, of_style, strangers
 from shaizhong.coach._reasons import Reason, reasons_for
 from shaizhong.games import Call, DaHuaView, Move
+from shaizhong.notation import Record, replay
 from shaizhong.solver import Book
 
 #: Besides those that are played, this many of the best moves are listed, leaving out any call
@@ -33,6 +37,9 @@ class Choice:
     #: The chance that the call made, or else the call that stands, is true.
     true: float
     reasons: tuple[Reason, ...]
+    #: Of an estimate: the lowest and highest ``win``, over the kinds of player that those who are
+    #: not known might be.
+    win_range: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,10 @@ class Advice:
     moves: tuple[Choice, ...]
     #: From the seat before the viewer's, backwards round the table.
     cups: tuple[Cup, ...]
+    #: The other seats whose style or past rounds the figures use.
+    known: tuple[int, ...] = ()
+    #: Whom the figures are against.
+    notes: tuple[Reason, ...] = ()
 
     def choice(self, move: Move | None) -> Choice:
         """The one of ``moves`` that is this move. Raises KeyError if it is not among them."""
@@ -53,19 +64,63 @@ class Advice:
 
 
 def advise(
-    view: DaHuaView, *, also: Iterable[Move] = (), solve: bool = True, book: Book | None = None
+    view: DaHuaView,
+    *,
+    also: Iterable[Move] = (),
+    solve: bool = True,
+    book: Book | None = None,
+    against: str | None = None,
+    record: str | bytes | Record | None = None,
+    names: Sequence[str | None] = (),
 ) -> Advice:
     """What the view's seat should do now. The moves in ``also`` are judged, sensible or not.
 
     Off the book, a position of two players is solved afresh, unless ``solve`` is false.
+
+    The others are strangers, unless all play the style ``against``, or a ``record`` shows how they
+    play. Then ``names`` says who is in each seat, with None for anybody who is not in it.
     """
     also = tuple(also)
     check_may_speak(view)
     assert view.seat is not None
     for move in also:
         view.calling.apply(view.seat, move)
-    figures = from_book(view, book) or (solve and from_solve(view)) or estimated(view, also)
+    opponents, exact = _opponents(view, against, record, names), None
+    if not leaves_book(view, opponents):
+        exact = from_book(view, book) or (from_solve(view) if solve else None)
+    return advice_against(view, opponents, exact, also)
+
+
+def leaves_book(view: DaHuaView, opponents: Opponents) -> bool:
+    """Whether one opponent is known well enough to be played on their habits."""
+    return is_solvable(view) and not opponents.unsure and opponents != of_style(view, "master")
+
+
+def advice_against(
+    view: DaHuaView, opponents: Opponents, exact: Figures | None, also: Sequence[Move] = ()
+) -> Advice:
+    """From the ``exact`` figures of a book or a solve, or without them by estimate."""
+    figures = exact or forecast(view, also, opponents)
+    if leaves_book(view, opponents):
+        figures = figures._replace(notes=(*figures.notes, Reason("left_book", {})))
+    elif exact and opponents.known and opponents.unsure:
+        fields = {"count": opponents.models[opponents.known[0]].moves_seen, "enough": ENOUGH_MOVES}
+        figures = figures._replace(notes=(Reason("too_few_moves", fields),))
     return advice_from(view, figures, also)
+
+
+def _opponents(
+    view: DaHuaView,
+    style: str | None,
+    record: str | bytes | Record | None,
+    names: Sequence[str | None],
+) -> Opponents:
+    if record is None:
+        return strangers(view) if style is None else of_style(view, style)
+    if style is not None:
+        raise CannotCoach("style_or_record")
+    rounds = (record if isinstance(record, Record) else replay(record).record).rounds
+    return as_seen(view, names, read_players(rounds))
 
 
 def check_may_speak(view: DaHuaView) -> None:
@@ -81,11 +136,19 @@ def advice_from(view: DaHuaView, figures: Figures, also: Iterable[Move] = ()) ->
     by_value = sorted(figures.by_move.values(), key=lambda option: -option.value)
     reference = figures.reference_value
     plausible = [o.move for o in by_value if o.value <= reference and o.true > _MIN_TRUE]
-    wanted = {*plausible[:_RUNNERS_UP], *also}
+    # Among unknown players, the move that is best on average may be too much of a gamble to play.
+    tempting = [by_value[0].move] if figures.by_kind else []
+    wanted = {*plausible[:_RUNNERS_UP], *tempting, *also}
     choices = [
-        Choice(**o._asdict(), cost=figures.cost(o.move), reasons=reasons_for(view, figures, o.move))
+        Choice(
+            **o._asdict(),
+            cost=figures.cost(o.move),
+            reasons=reasons_for(view, figures, o.move),
+            win_range=figures.win_range(o.move) if figures.by_kind or figures.known else None,
+        )
         for o in by_value
         if o.probability or o.move in wanted or not isinstance(o.move, Call)
     ]
     choices.sort(key=lambda choice: -choice.probability)
-    return Advice(view, figures.source, tuple(choices), cups_in(view, figures))
+    cups = cups_in(view, figures)
+    return Advice(view, figures.source, tuple(choices), cups, figures.known, figures.notes)

@@ -1,7 +1,7 @@
 """The figures behind all advice, in one shape whether from a book, a fresh solve or an estimate."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,6 +14,7 @@ from shaizhong.solver import Book
 from shaizhong.solver._internal import MoveFigures
 
 if TYPE_CHECKING:
+    from shaizhong.coach._reasons import Reason
     from shaizhong.solver._analysis import Analysis
 
 Source: TypeAlias = Literal["book", "solve", "estimate"]
@@ -49,15 +50,24 @@ class Figures(NamedTuple):
     opened: Mapping[Call, float]
     #: For the bluffs that a book or a solve plays.
     imitated: Mapping[Call, Imitated]
+    #: Where the others might be any kind of player: the figures if each kind answers from here on,
+    #: and if the calls so far are read as that kind's too.
+    by_kind: tuple[Mapping[Move | None, MoveFigures], ...] = ()
+    by_reading: tuple[Mapping[Move | None, MoveFigures], ...] = ()
+    #: The seats whose play is known, and whom the figures are against, in words.
+    known: tuple[int, ...] = ()
+    notes: tuple["Reason", ...] = ()
 
     @property
     def reference_moves(self) -> dict[Move | None, MoveFigures]:
         """The moves that others are measured against: those played, and those that end the round.
 
         In an exact solution no other is worth more. One that seems to be has only found a flaw in
-        a line that was hardly looked at, and would be bad advice.
+        a line that was hardly looked at, and would be bad advice. Among unknown players, an ending
+        that is not played may be worth more on average, but is a gamble.
         """
-        return {m: o for m, o in self.by_move.items() if o.probability or m in _ENDINGS}
+        endings = () if self.by_kind else _ENDINGS
+        return {m: o for m, o in self.by_move.items() if o.probability or m in endings}
 
     @property
     def reference_value(self) -> float:
@@ -72,6 +82,22 @@ class Figures(NamedTuple):
         least = self.reference_value - _TIE
         tied = {move: o for move, o in self.reference_moves.items() if o.value >= least}
         return max(tied, key=lambda move: (tied[move].probability, tied[move].value))
+
+    @property
+    def cases(self) -> list[Mapping[Move | None, MoveFigures]]:
+        """The figures as expected, and against each kind of player."""
+        return [self.by_move, *self.by_kind, *self.by_reading]
+
+    def win_range(self, move: Move | None) -> tuple[float, float]:
+        wins = [case[move].win for case in self.cases]
+        return min(wins), max(wins)
+
+    def is_always_best(self, move: Move | None) -> bool:
+        """Whether no kind of player makes another move better."""
+        return all(
+            kind[move].value >= max(o.value for o in kind.values()) - _TIE
+            for kind in (*self.by_kind, *self.by_reading)
+        )
 
 
 def counted_as(view: DaHuaView, face: int) -> Call:
@@ -105,15 +131,21 @@ def from_solve(view: DaHuaView) -> Figures | None:
 
 
 def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
+    """By master's method, which is quick enough for every move of a long record."""
     guess = estimate(view, also)
     by_move = {option.move: option for option in guess.options}
+    return Figures("estimate", by_move, counts_in(view, guess.counts), {}, {})
+
+
+def counts_in(
+    view: DaHuaView, counts: Callable[[int, Call], tuple[float, ...]]
+) -> dict[int, dict[int, tuple[float, ...]]]:
     faces = range(1, view.rules.sides + 1)
-    counts = {
-        seat: {face: guess.counts(seat, counted_as(view, face)) for face in faces}
+    return {
+        seat: {face: counts(seat, counted_as(view, face)) for face in faces}
         for seat in range(view.players)
         if seat != view.seat
     }
-    return Figures("estimate", by_move, counts, {}, {})
 
 
 def _analysed(view: DaHuaView, analysis: "Analysis") -> Figures:

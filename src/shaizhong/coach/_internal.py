@@ -1,8 +1,10 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.coach._advice import advice_from, check_may_speak
+from shaizhong.coach._advice import advice_against, advice_from, check_may_speak, leaves_book
 from shaizhong.coach._cups import fair_average
 from shaizhong.coach._figures import Figures, estimated, from_book, from_solve, is_solvable
+from shaizhong.coach._mistakes import Mistake, mistakes_in
+from shaizhong.coach._opponents import BOOK_BOTS, as_seen
 from shaizhong.coach._position import before_keeping, read_named_position
 from shaizhong.coach._reasons import percent, shown_fields
 from shaizhong.coach._review import (
@@ -14,20 +16,25 @@ from shaizhong.coach._review import (
     review_of,
     sift,
     unsolved,
+    with_second_looks,
 )
-from shaizhong.coach._seating import seating_of
+from shaizhong.coach._seating import last_table, seating_of, unmatched
 from shaizhong.coach._spots import Spot, spots_in
 from shaizhong.coach._tells import PlayedRound, habits_of, tells_in
 from shaizhong.coach._written import written
 
 __all__ = [
+    "BOOK_BOTS",
     "SOLVES",
     "Decision",
     "Figures",
+    "Mistake",
     "PlayedRound",
     "ProgressTracker",
     "Spot",
+    "advice_against",
     "advice_from",
+    "as_seen",
     "before_keeping",
     "check_may_speak",
     "decisions_in",
@@ -38,6 +45,9 @@ __all__ = [
     "habits_of",
     "is_solvable",
     "judged_with",
+    "last_table",
+    "leaves_book",
+    "mistakes_in",
     "percent",
     "read_named_position",
     "review_of",
@@ -46,6 +56,8 @@ __all__ = [
     "sift",
     "spots_in",
     "tells_in",
+    "unmatched",
     "unsolved",
+    "with_second_looks",
     "written",
 ]

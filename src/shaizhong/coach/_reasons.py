@@ -44,6 +44,27 @@ def percent(chance: float) -> str:
 
 
 def reasons_for(view: DaHuaView, figures: Figures, move: Move | None) -> tuple[Reason, ...]:
+    return (*_move_reasons(view, figures, move), *_soundness_reasons(figures, move))
+
+
+def _soundness_reasons(figures: Figures, move: Move | None) -> Iterator[Reason]:
+    """Why a move is played, or is not, against what its chance on average suggests."""
+    if not figures.by_kind:
+        return
+    option = figures.by_move[move]
+    low, soundest = (min(kind[m].win for kind in figures.by_kind) for m in (move, figures.best))
+    could_pay = any(kind[move].value > kind[figures.best].value for kind in figures.by_kind)
+    if not option.probability and could_pay and low <= min(soundest, option.win) - _NOTABLE_GAP:
+        yield Reason("gamble", {"low": figures.win_range(move)[0]})
+    elif option.probability and figures.is_always_best(move):
+        yield Reason("always_best", {})
+    elif option.probability and any(
+        other.value > figures.reference_value for other in figures.by_move.values()
+    ):
+        yield Reason("sound", {})
+
+
+def _move_reasons(view: DaHuaView, figures: Figures, move: Move | None) -> tuple[Reason, ...]:
     option = figures.by_move[move]
     if isinstance(move, Call):
         return (*_truth_reasons(view, move, option.true), *_call_reasons(view, figures, move))

@@ -8,6 +8,7 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 from shaizhong.coach._advice import Advice, advice_from
 from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import Figures, Source, estimated, from_book, from_solve, is_solvable
+from shaizhong.coach._forecast import forecast
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.notation import Entry, Record, Round, replay
 from shaizhong.notation._internal import apply_entry, name_key, with_dice_kept
@@ -20,6 +21,9 @@ ProgressTracker: TypeAlias = Callable[[Sequence[int], str], Iterable[int]]
 
 #: The fresh solves that one review may make, unless it is told otherwise.
 SOLVES: Final = 100
+#: Trying every kind of player is slow, and slower with each seat. A review does it for moves whose
+#: tables have this many seats in all.
+_SECOND_LOOK_SEATS: Final = 12
 _LEAST_COSTS: Final[dict[Grade, float]] = {"blunder": 0.2, "mistake": 0.08, "slip": 0.03}
 
 
@@ -115,7 +119,23 @@ def review_of(
     for place in track(unsolved(judged)[: max(solves, 0)], "solving"):
         if figures := from_solve(decisions[place].view):
             judged[place] = judged_with(decisions[place], figures)
-    return Review(tuple(judged), tuple(skipped))
+    return Review(tuple(with_second_looks(judged)), tuple(skipped))
+
+
+def with_second_looks(moves: Sequence[JudgedMove], first: str | None = None) -> list[JudgedMove]:
+    """The same moves, with the costliest at a full table judged again as ``advise`` would.
+
+    Those of the player who is ``first`` come before the rest.
+    """
+    places = [place for place, move in enumerate(moves) if not is_solvable(move._decision.view)]
+    places.sort(key=lambda place: (moves[place].player != first, -moves[place].cost))
+    judged, seats = list(moves), 0
+    for place in places:
+        decision = moves[place]._decision
+        if (seats := seats + decision.view.players) > _SECOND_LOOK_SEATS:
+            break
+        judged[place] = judged_with(decision, forecast(decision.view, [decision.move]))
+    return judged
 
 
 def grade_of(cost: float) -> Grade:

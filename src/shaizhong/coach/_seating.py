@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
+from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._reasons import Reason
-from shaizhong.games import DaHuaView
+from shaizhong.games import DaHuaRules, DaHuaView
+from shaizhong.notation import Record
 from shaizhong.notation._internal import name_key
 
 _ONESELF: Final = ("me", "i", "我")
@@ -52,6 +54,26 @@ def seating_of(
         warnings.append(Reason("not_usual_order", {"players": tuple(usual)}))
     # One slip shifts every later name, so only the first contradiction is worth telling.
     return Seating(tuple(map(names.get, range(view.players))), tuple(warnings[:1]))
+
+
+def last_table(record: Record) -> tuple[DaHuaRules | str, tuple[str, ...]]:
+    """The rules and the players of a record's latest round of Da Hua."""
+    for round_ in reversed(record.rounds):
+        if isinstance(round_.rules, DaHuaRules):
+            return round_.rules, round_.players
+    if record.rounds:
+        raise CannotCoach("no_choices_to_review")
+    return "", ()
+
+
+def unmatched(view: DaHuaView, names: Sequence[str | None], record: Record) -> Iterator[Reason]:
+    """Warnings of other players whom the record cannot be used for."""
+    others = [name for seat, name in enumerate(names) if name and seat != view.seat]
+    recorded = {name_key(name) for round_ in record.rounds for name in round_.players}
+    if not others:
+        yield Reason("nobody_named", {})
+    elif missing := tuple(name for name in others if name_key(name) not in recorded):
+        yield Reason("not_in_record", {"players": missing})
 
 
 def _rotations(names: Sequence[str]) -> Iterator[tuple[str, ...]]:

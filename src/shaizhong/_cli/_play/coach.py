@@ -3,9 +3,11 @@
 from shaizhong._cli import _coaching, _reviewing
 from shaizhong._cli._play.session import Session
 from shaizhong._cli._screen import Screen
+from shaizhong.bots import get_bot
 from shaizhong.coach import CannotCoach, advise
-from shaizhong.coach._internal import SOLVES, review_of, sift
+from shaizhong.coach._internal import BOOK_BOTS, SOLVES, review_of, sift
 from shaizhong.games import DaHua
+from shaizhong.notation import Record
 
 
 def show_hint(screen: Screen, session: Session) -> None:
@@ -13,8 +15,9 @@ def show_hint(screen: Screen, session: Session) -> None:
     game = _da_hua(session)
     if len(session.people) > 1:
         raise CannotCoach("hints_only_alone")
+    past = None if _is_duel_with_book(session) else Record(session.record().rounds[:-1])
     with _coaching.thinking():
-        advice = advise(game.view(session.people[0]))
+        advice = advise(game.view(session.people[0]), record=past, names=session.names)
     _coaching.show_advice(screen, advice, session.names)
 
 
@@ -29,6 +32,11 @@ def show_last_round(screen: Screen, session: Session) -> None:
     faults = [move for move in review.costliest(len(review.moves)) if move.player in people]
     _reviewing.show_moves(screen, review)
     _reviewing.explain(screen, faults[:1])
+
+
+def _is_duel_with_book(session: Session) -> bool:
+    kinds = tuple(type(get_bot(name)) for name in BOOK_BOTS)
+    return len(session.seats) == 2 and any(isinstance(seat.bot, kinds) for seat in session.seats)
 
 
 def _da_hua(session: Session) -> DaHua:

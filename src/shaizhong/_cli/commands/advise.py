@@ -2,6 +2,7 @@
 
 import click
 
+from shaizhong._cli._files import record_limit_options, replay_file
 from shaizhong._cli.options import json_option, print_json, rules_option
 
 _EXAMPLES = """\b
@@ -9,6 +10,8 @@ Examples:
   shaizhong advise --dice 13356
   shaizhong advise --dice 13356 --calls "3x3, 3x5"
   shaizhong advise --dice 22456 --calls "六个三 七个三" --players 4 --rules guangdong
+  shaizhong advise --dice 13356 --calls "3x3" --against novice
+  shaizhong advise --dice 13356 --calls "Bo: 5x3, Mei: 6x3" --record evening.txt
 """
 
 
@@ -18,8 +21,12 @@ Examples:
 @click.option("--players", type=int, metavar="N", help="How many play.  [default: 2]")
 @click.option("--also", multiple=True, metavar="TEXT", help="Judge this move too.")
 @rules_option
+@click.option("--against", metavar="STYLE", help="The others all play in this style.")
+@click.option("--record", metavar="FILE", help="Learn how the others play from this record.")
+@click.option("--player", metavar="NAME", help="Your name in the record.")
 @click.option("--book", metavar="FILE", help="Use this book.")
 @click.option("--quick", is_flag=True, help="Off the book, estimate instead of solving.")
+@record_limit_options
 @json_option
 def command(
     dice: str,
@@ -27,8 +34,13 @@ def command(
     players: int | None,
     also: tuple[str, ...],
     rules: str,
+    against: str | None,
+    record: str | None,
+    player: str | None,
     book: str | None,
     quick: bool,
+    max_bytes: int,
+    max_name: int,
     as_json: bool,
 ) -> None:
     """Say what to do now in Da Hua, and why.
@@ -38,22 +50,34 @@ def command(
     from shaizhong._cli import _coaching
     from shaizhong._cli._screen import Screen
     from shaizhong.coach import advise
-    from shaizhong.coach._internal import read_named_position, seating_of
+    from shaizhong.coach._internal import last_table, read_named_position, seating_of, unmatched
     from shaizhong.notation import read_move
     from shaizhong.solver import Book
 
     own_book = Book.load(book, rules or None) if book else None
-    table_rules = own_book.rules if own_book and not rules else rules
-    view, speakers = read_named_position(dice, calls, players, table_rules)
-    seating = seating_of(view, speakers)
+    past = replay_file(record, max_bytes, max_name).record if record is not None else None
+    usual_rules, usual_names = last_table(past) if past else ("", ())
+    table_rules = rules or (own_book.rules if own_book else usual_rules)
+    if players is None:
+        players = len(usual_names) or None
+    view, speakers = read_named_position(dice, calls, players, table_rules, usual_names)
+    names, warnings = seating_of(view, [*speakers[:-1], player or speakers[-1]], usual_names)
     extra = [read_move(text, view.calling) for text in also]
     with _coaching.thinking():
-        advice = advise(view, also=extra, solve=not quick, book=own_book)
-    warnings = _coaching.warn(seating.warnings)
+        advice = advise(
+            view,
+            also=extra,
+            solve=not quick,
+            book=own_book,
+            against=against,
+            record=past,
+            names=names,
+        )
+    said = _coaching.warn([*warnings, *(unmatched(view, names, past) if past else ())])
     if as_json:
-        print_json(_coaching.advice_fields(advice) | {"warnings": warnings})
+        print_json(_coaching.advice_fields(advice, names) | {"warnings": said})
         return
-    screen = Screen()
-    _coaching.show_position(screen, view)
+    screen, shown = Screen(), _coaching.seat_names(view, names)
+    _coaching.show_position(screen, view, shown)
     _coaching.show_reshake(screen, view, own_book)
-    _coaching.show_advice(screen, advice, _coaching.seat_names(view))
+    _coaching.show_advice(screen, advice, shown)

@@ -1,24 +1,33 @@
-"""``shaizhong puzzle``: find the book's move."""
+"""``shaizhong puzzle``: find the best move."""
 
-from typing import TYPE_CHECKING, Final
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Final, TypeAlias
 
 import click
 
+from shaizhong._cli._files import record_limit_options, replay_file
 from shaizhong._cli.options import json_option, print_json, rules_option, words
 from shaizhong._text import quotable
 from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Move
-from shaizhong.notation import read_move
+from shaizhong.notation import Record, read_move
 
 if TYPE_CHECKING:
     from shaizhong._cli._screen import Screen
-    from shaizhong.coach import Puzzle
+    from shaizhong.coach import JudgedMove, Puzzle
+    from shaizhong.solver import Book
+
+#: A puzzle, and the mistake that it is made from, if any.
+_Question: TypeAlias = "tuple[Puzzle, JudgedMove | None]"
 
 _LETTERS: Final = "ABCD"
 _EXAMPLES = """\b
 Examples:
   shaizhong puzzle
   shaizhong puzzle --count 10 --rules taiwan
+  shaizhong puzzle --players 5
+  shaizhong puzzle --record evening.txt --player Lan --count 5
   shaizhong puzzle --seed 42 --json
 """
 
@@ -33,60 +42,123 @@ Examples:
     help="How many puzzles to set.",
 )
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="The first puzzle's number.")
+@click.option("--players", type=int, metavar="N", help="How many play.  [default: 2]")
 @rules_option
 @click.option("--book", metavar="FILE", help="Use this book.")
+@click.option("--record", metavar="FILE", help="Set puzzles from your mistakes in this record.")
+@click.option("--player", metavar="NAME", help="Your name in the record.")
+@record_limit_options
 @json_option
-def command(count: int, seed: int | None, rules: str, book: str | None, as_json: bool) -> None:
+def command(
+    count: int,
+    seed: int | None,
+    players: int | None,
+    rules: str,
+    book: str | None,
+    record: str | None,
+    player: str | None,
+    max_bytes: int,
+    max_name: int,
+    as_json: bool,
+) -> None:
     """Set a Da Hua puzzle: find the best move.
 
     Answer with a letter or a move, or press Enter to be told.
     """
-    from shaizhong._cli._screen import Screen
-    from shaizhong.coach import puzzle
     from shaizhong.solver import Book
 
     own_book = Book.load(book, rules or None) if book else None
     if as_json and count > 1:
         raise Unreadable("one_puzzle_in_json")
-    screen, right, asked = Screen(), 0, 0
-    while asked < count:
-        posed = puzzle(rules or None, seed=seed, book=own_book)
-        if as_json:
-            _print_fields(posed)
-            return
-        _pose(screen, posed)
+    if record is None and player is None:
+        questions = _numbered(rules, players, seed, own_book)
+    elif record is None or player is None:
+        raise Unreadable("record_and_player")
+    elif rules or players is not None:
+        raise Unreadable("record_has_table", flag="--rules" if rules else "--players")
+    else:
+        past = replay_file(record, max_bytes, max_name).record
+        questions = _own_mistakes(past, player, seed or 1, own_book)
+    if as_json:
+        _print_fields(*next(questions))
+    else:
+        _quiz(islice(questions, count))
+
+
+def _numbered(
+    rules: str, players: int | None, seed: int | None, book: "Book | None"
+) -> Iterator[_Question]:
+    from shaizhong.coach import puzzle
+
+    while True:
+        yield (posed := puzzle(rules or None, seed=seed, book=book, players=players)), None
+        seed = posed.seed + 1
+
+
+def _own_mistakes(
+    record: Record, player: str, first: int, book: "Book | None"
+) -> Iterator[_Question]:
+    from shaizhong._cli._reviewing import progress_bar
+    from shaizhong.coach import CannotCoach
+    from shaizhong.coach._internal import SOLVES, decisions_in, mistakes_in, review_of
+
+    with progress_bar() as track:
+        review = review_of(*decisions_in(record, player), SOLVES, book, track)
+    mistakes = (each for each in mistakes_in(review.moves) if each.puzzle.seed >= first)
+    if (costliest := next(mistakes, None)) is None:
+        raise CannotCoach("no_mistakes", player=player)
+    return chain([costliest], mistakes)
+
+
+def _quiz(questions: Iterable[_Question]) -> None:
+    from shaizhong._cli._screen import Screen
+
+    screen, right, asked, ended = Screen(), 0, 0, False
+    for posed, made in questions:
+        if asked:
+            screen.line()
+        _pose(screen, posed, made)
         try:
             answer = _ask(screen, posed)
         except EOFError:
-            answer, count = None, 0
+            answer, ended = None, True
             screen.line()
-        _explain(screen, posed, answer)
-        seed, right, asked = posed.seed + 1, right + (answer == posed.answer), asked + 1
-        if asked < count:
-            screen.line()
+        _explain(screen, posed, made, answer)
+        right, asked = right + (answer == posed.answer), asked + 1
+        if ended:
+            break
     if asked > 1:
         screen.line("\n", words("coach.puzzle.score", right=right, total=asked), style="bold")
 
 
-def _print_fields(posed: "Puzzle") -> None:
+def _names(posed: "Puzzle", made: "JudgedMove | None") -> list[str]:
+    from shaizhong._cli._coaching import seat_names
+
+    return seat_names(posed.view, made._decision.names if made else ())
+
+
+def _print_fields(posed: "Puzzle", made: "JudgedMove | None") -> None:
     from shaizhong._cli._coaching import advice_fields
 
     view = posed.view
     print_json(
-        {"seed": posed.seed, "rules": str(view.rules), "dice": view.dice}
+        {"seed": posed.seed, "rules": str(view.rules), "players": view.players, "dice": view.dice}
         | {"calls": [str(move) for _, move in view.history]}
         | {"choices": list(map(str, posed.choices)), "answer": str(posed.answer)}
-        | advice_fields(posed.advice)
+        | ({"round": made.round, "played": str(made.move)} if made else {})
+        | advice_fields(posed.advice, _names(posed, made))
     )
 
 
-def _pose(screen: "Screen", posed: "Puzzle") -> None:
+def _pose(screen: "Screen", posed: "Puzzle", made: "JudgedMove | None") -> None:
     from shaizhong._cli._coaching import move_words, show_position
 
-    screen.line(
-        words("coach.puzzle.title", number=posed.seed, rules=posed.view.rules), style="bold"
-    )
-    show_position(screen, posed.view)
+    view = posed.view
+    title = words("coach.puzzle.title", number=posed.seed, players=view.players, rules=view.rules)
+    screen.line(title, style="bold")
+    if made:
+        screen.line(words("coach.puzzle.from_round", round=made.round))
+    show_position(screen, view, _names(posed, made))
     for letter, move in zip(_LETTERS, posed.choices, strict=False):
         screen.line((f"  {letter}  ", "bold"), move_words(move))
 
@@ -112,12 +184,16 @@ def _ask(screen: "Screen", posed: "Puzzle") -> Move | None:
         screen.line(words("coach.puzzle.choose", letters=list(by_letter)), style="yellow")
 
 
-def _explain(screen: "Screen", posed: "Puzzle", answer: Move | None) -> None:
+def _explain(
+    screen: "Screen", posed: "Puzzle", made: "JudgedMove | None", answer: Move | None
+) -> None:
     from shaizhong._cli import _coaching
 
     advice, is_right = posed.advice, answer == posed.answer
     key = "answer" if answer is None else "right" if is_right else "wrong"
     verdict = words(f"coach.puzzle.{key}", move=_coaching.move_words(posed.answer))
     screen.line(verdict, style="bold green" if is_right else "bold")
+    if made:
+        screen.line(words("coach.puzzle.then", move=_coaching.move_words(made.move)))
     shown = (c for c in advice.moves if c.probability or c.move in posed.choices)
-    _coaching.show_advice(screen, advice, _coaching.seat_names(posed.view), shown)
+    _coaching.show_advice(screen, advice, _names(posed, made), shown)

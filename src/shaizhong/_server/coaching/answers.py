@@ -1,6 +1,7 @@
 """What the coach tells the page. Nothing here runs on the event loop."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from statistics import fmean
 from typing import Any, Final
 
@@ -17,16 +18,32 @@ from shaizhong._server.coaching.responses import (
     HintView,
     Improvable,
     JudgedMoveView,
+    MistakesView,
+    MistakeView,
     PuzzleView,
     ReasonView,
     RoundReviewView,
     SkippedMoveView,
 )
 from shaizhong._server.coaching.service import Answer
-from shaizhong.coach import Advice, Choice, Cup, JudgedMove, Reason, Review, SkippedMove, puzzle
+from shaizhong.bots._estimation import read_players
+from shaizhong.coach import (
+    Advice,
+    Choice,
+    Cup,
+    JudgedMove,
+    Puzzle,
+    Reason,
+    Review,
+    SkippedMove,
+    puzzle,
+)
 from shaizhong.coach._internal import (
+    BOOK_BOTS,
     Decision,
+    advice_against,
     advice_from,
+    as_seen,
     check_may_speak,
     estimated,
     fair_average,
@@ -34,22 +51,43 @@ from shaizhong.coach._internal import (
     from_solve,
     is_solvable,
     judged_with,
+    leaves_book,
+    mistakes_in,
     shown_fields,
     sift,
+    with_second_looks,
     written,
 )
 from shaizhong.games import DaHuaRules, DaHuaView
 from shaizhong.notation import Round
-from shaizhong.solver import find_book
 
 _COSTLIEST: Final = 5
 #: At a large table, only this many of the latest callers' cups are spoken of.
 _MOST_CUPS: Final = 3
 
+#: Every hint of a round learns from the same rounds.
+_read_players = lru_cache(maxsize=16)(read_players)
 
-def hint(cached: CacheSnapshot, view: DaHuaView) -> Answer:
+
+def hint(
+    cached: CacheSnapshot,
+    view: DaHuaView,
+    names: Sequence[str],
+    bots: Sequence[str | None],
+    past: tuple[Round, ...],
+) -> Answer:
+    """``past`` has the table's finished rounds, as the asker saw them."""
     check_may_speak(view)
-    advice = advice_from(view, cached.figures(view) or estimated(view))
+    if view.players == 2 and any(bot in BOOK_BOTS for bot in bots):
+        past = ()
+    opponents = as_seen(view, names, _read_players(past))
+    if leaves_book(view, opponents):
+        return _answer(cached, HintView(_advice(advice_against(view, opponents, None))), [], [])
+    if is_solvable(view) and not cached.is_looked_up(view):
+        # The page will not show it, so the quickest will do.
+        advice = advice_from(view, estimated(view))
+    else:
+        advice = advice_against(view, opponents, cached.figures(view))
     estimates = [view] if advice.source == "estimate" else []
     body = HintView(_advice(advice), provisional=any(map(is_solvable, estimates)))
     return _answer(cached, body, estimates, estimates)
@@ -60,7 +98,7 @@ def round_review(
 ) -> Answer:
     """Every move of one round whose dice the asker has seen, up to its last ``most``."""
     decisions, skipped = sift([round_])
-    judged = _judged(cached, decisions[-most:])
+    judged = with_second_looks(_judged(cached, decisions[-most:]), asker)
     moves: list[JudgedMoveView | SkippedMoveView] = [
         *map(_explained, judged),
         *map(_skipped, skipped[-most:]),
@@ -74,7 +112,7 @@ def evening_review(
     cached: CacheSnapshot, rounds: Sequence[tuple[int, Round]], asker: str | None, most: int
 ) -> Answer:
     """The costliest of the asker's last ``most`` moves. A watcher gets everybody's."""
-    judged = _judged(cached, sift(rounds, asker)[0][-most:])
+    judged = with_second_looks(_judged(cached, sift(rounds, asker)[0][-most:]))
     faults = Review(tuple(judged), ()).costliest(most)
     body = EveningView(
         judged=len(judged),
@@ -87,13 +125,32 @@ def evening_review(
     return _answer(cached, body, _estimates(judged), _estimates(faults))
 
 
-def _puzzle_answer(address: tuple[str, int]) -> PuzzleView:
-    posed = puzzle(address[0], seed=address[1])
+def mistakes(
+    cached: CacheSnapshot, rounds: Sequence[tuple[int, Round]], asker: str, most: int
+) -> Answer:
+    """Puzzles from the costliest of the asker's last ``most`` moves."""
+    judged = _judged(cached, sift(rounds, asker)[0][-most:])
+    faults = Review(tuple(judged), ()).costliest(_COSTLIEST)
+    found = [
+        MistakeView(_puzzle(posed), made.round, list(made._decision.names), str(made.move))
+        for posed, made in mistakes_in(faults)
+    ]
+    # A puzzle must not change while it is being answered.
+    body = MistakesView(found, provisional=True)
+    return _answer(cached, body, _estimates(judged), _estimates(faults))
+
+
+def _puzzle_answer(address: tuple[str, int, int | None]) -> PuzzleView:
+    rules, seed, players = address
+    return _puzzle(puzzle(rules, seed=seed, players=players))
+
+
+def _puzzle(posed: Puzzle) -> PuzzleView:
     return PuzzleView(
         choices=list(map(str, posed.choices)),
         answer=str(posed.answer),
         advice=_advice(posed.advice),
-        presets=[preset for preset in DaHuaRules.PRESETS if find_book(preset)],
+        presets=list(DaHuaRules.PRESETS),
     )
 
 
@@ -165,6 +222,8 @@ def _advice(advice: Advice) -> AdviceView:
         history=[EarlierMoveView(seat, str(move)) for seat, move in view.history],
         moves=list(map(_choice, advice.moves)),
         cups=[_cup(view, cup) for cup in callers],
+        known=list(advice.known),
+        notes=list(map(_reason, advice.notes)),
     )
 
 
@@ -177,6 +236,7 @@ def _choice(choice: Choice) -> ChoiceView:
         cost=choice.cost,
         true=choice.true,
         reasons=list(map(_reason, choice.reasons)),
+        win_range=list(choice.win_range) if choice.win_range else None,
     )
 
 

@@ -23,6 +23,8 @@ class ChoiceView(Struct, frozen=True):
     cost: float
     true: float
     reasons: list[ReasonView]
+    #: Of an estimate: the lowest and the highest, over the kinds of player.
+    win_range: list[float] | None
 
 
 class CupFaceView(Struct, frozen=True):
@@ -56,6 +58,9 @@ class AdviceView(Struct, frozen=True):
     history: list[EarlierMoveView]
     moves: list[ChoiceView]
     cups: list[CupView]
+    #: The seats whose past rounds the figures use.
+    known: list[int]
+    notes: list[ReasonView]
 
 
 class _ReviewedMove(Struct, frozen=True):
@@ -107,8 +112,21 @@ class PuzzleView(Struct, frozen=True):
     choices: list[str]
     answer: str
     advice: AdviceView
-    #: Those that have a book.
     presets: list[str]
+
+
+class MistakeView(Struct, frozen=True):
+    puzzle: PuzzleView
+    round: int
+    names: list[str]
+    played: str
+
+
+class MistakesView(Struct, frozen=True):
+    #: The costliest first.
+    mistakes: list[MistakeView]
+    pending: bool = False
+    provisional: bool = False
 
 
 class GuaranteeView(Struct, frozen=True):
@@ -117,4 +135,4 @@ class GuaranteeView(Struct, frozen=True):
 
 
 #: These are ``pending`` while asking again may bring better figures.
-Improvable: TypeAlias = HintView | RoundReviewView | EveningView
+Improvable: TypeAlias = HintView | RoundReviewView | EveningView | MistakesView

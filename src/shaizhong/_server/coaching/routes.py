@@ -12,12 +12,17 @@ from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, table_of
 from shaizhong._server.coaching.cache import CacheSnapshot
 from shaizhong._server.coaching.pasted_record import review_pasted
-from shaizhong._server.coaching.responses import GuaranteeView
+from shaizhong._server.coaching.responses import GuaranteeView, MistakesView
 from shaizhong._server.coaching.service import Answer, CoachService
+from shaizhong._server.history_reader import HistoryReader
 from shaizhong._store import Logs, load_history
 from shaizhong._table import History, Refused, Table, record_for
 from shaizhong.bots._internal import master_exploitability
 from shaizhong.games import DaHua, DaHuaRules
+
+#: A hint learns the players from this many of the latest rounds.
+_ROUNDS_LEARNED: Final = 60
+_PUZZLE_ADDRESS: Final = ("rules", "seed", "players")
 
 
 async def _hint(request: Request) -> Response:
@@ -31,13 +36,16 @@ async def _hint(request: Request) -> Response:
     if round_.start.spoken:
         raise Refused("no_hints_aloud")
     view, coach = game.view(round_.players.index(asker.id)), _coach(request)
+    seated = [table.players[player] for player in round_.players]
+    names, bots = [each.name for each in seated], [each.bot for each in seated]
 
     def compose(cached: CacheSnapshot) -> Answer:
         from shaizhong._server.coaching import answers
 
-        return answers.hint(cached, view)
+        return answers.hint(cached, view, names, bots, tuple(each for _, each in rounds))
 
     with coach.admitting(client_address(request)):
+        rounds = await _latest_rounds(request, table, token_hash, _ROUNDS_LEARNED)
         return json_response(await coach.answer(table.code, compose))
 
 
@@ -66,8 +74,24 @@ async def _review(request: Request) -> Response:
         return json_response(await coach.answer(table.code, compose))
 
 
+async def _mistakes(request: Request) -> Response:
+    room, token_hash = await table_of(request)
+    table, coach, most = room.table, _coach(request), request.app.state.settings.review_moves
+    if (asker := table.holder(token_hash)) is None:
+        return json_response(MistakesView([]))
+
+    def compose(cached: CacheSnapshot) -> Answer:
+        from shaizhong._server.coaching import answers
+
+        return answers.mistakes(cached, rounds, asker.name, most)
+
+    with coach.admitting(client_address(request)):
+        rounds = await _latest_rounds(request, table, token_hash, most)
+        return json_response(await coach.answer(table.code, compose))
+
+
 async def _puzzle(request: Request) -> Response:
-    coach, address = _coach(request), (request.path_params["preset"], request.path_params["seed"])
+    coach, address = _coach(request), tuple(map(request.path_params.get, _PUZZLE_ADDRESS))
     with coach.admitting(client_address(request)):
         [puzzle] = await coach.book.worker.run("puzzle", [address])
     return json_response(puzzle)
@@ -92,6 +116,14 @@ def _is_alone(table: Table, asker: int) -> bool:
     return all(table.players[other].bot for other in others)
 
 
+async def _latest_rounds(
+    request: Request, table: Table, token_hash: str | None, most: int
+) -> list[tuple[int, notation.Round]]:
+    numbers = range(max(1, table.first_unfinished - most), table.first_unfinished)
+    history: HistoryReader = request.app.state.history
+    return await history.read(request, table.code, _finished_rounds(table, token_hash, numbers))
+
+
 def _finished_rounds(
     table: Table, token_hash: str | None, numbers: range
 ) -> Callable[[Logs], list[tuple[int, notation.Round]]]:
@@ -110,7 +142,9 @@ routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/hint", _hint),
     Route("/page/tables/{code}/review", _review),
     Route("/page/tables/{code}/review/{number:number}", _review),
-    Route("/page/puzzles/{preset}/{seed:number}", _puzzle),
     Route("/page/review", review_pasted, methods=["POST"]),
+    Route("/page/tables/{code}/puzzles", _mistakes),
+    Route("/page/puzzles/{rules}/{seed:number}", _puzzle),
+    Route("/page/puzzles/{rules}/{seed:number}/{players:number}", _puzzle),
     Route("/page/guarantee", _guarantee),
 ]

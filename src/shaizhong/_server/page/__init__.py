@@ -20,6 +20,7 @@ _SCREENS = (
     "/review",
     "/t/{code}",
     "/t/{code}/tv",
+    "/t/{code}/puzzles",
 )
 
 routes: list[BaseRoute] = [

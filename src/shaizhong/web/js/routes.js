@@ -30,6 +30,10 @@ const ROUTES = [
     lazy(async () => (await import("./coach/pasted-record.js")).PastedRecord, "coach", "record"),
   ],
   [
+    /^\/t\/(?<code>[^/]+)\/puzzles$/,
+    lazy(async () => (await import("./coach/mistakes.js")).Mistakes, "coach"),
+  ],
+  [
     /^\/t\/(?<code>[^/]+)$/,
     lazy(async () => (await withDefaultGame(import("./table/screen.js"))).TableScreen),
   ],

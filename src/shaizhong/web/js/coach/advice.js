@@ -35,7 +35,12 @@ export function Explanation({ advice, names, marks = {} }) {
       !(move in marks) &&
       (probability >= RARE || (!marked.length && (place < FEWEST || move === "open"))),
   );
-  return html`<small class="source" data-source=${advice.source}>${t(`source.${advice.source}.note`)}</small>
+  const players = advice.known.map((seat) => names[seat]);
+  const notes = advice.notes.map(({ code, fields }) =>
+    reasonText({ code, fields: { ...fields, players } }),
+  );
+  const source = sentences([t(`source.${advice.source}.note`), ...notes]);
+  return html`<small class="source" data-source=${advice.source}>${source}</small>
     <ul class="rows options">
       ${[...marked, ...others].map((choice) => html`<${Option} choice=${choice} advice=${advice} mark=${marks[choice.move]} />`)}
     </ul>
@@ -44,13 +49,20 @@ export function Explanation({ advice, names, marks = {} }) {
 }
 
 /** @param {{choice: import("./answers.js").Choice, advice: Advice, mark?: string}} props */
-function Option({ choice: { move, probability, win, value, reasons }, advice, mark }) {
+function Option({ choice: { move, probability, win, win_range, value, reasons }, advice, mark }) {
   const often = howOften(probability);
   const worth = t("advice.value", { value: signed(value) });
+  const [low, high] = win_range ?? [win, win];
+  const hasRange = percent(low) !== percent(high);
+  const range = t("coach.range", { low: percent(low).replace("%", ""), high: percent(high) });
   return html`<li class=${classes("option", probability > 0 && "sound")} data-move=${move}>
     <span class="option-move"><${ChoiceMove} move=${move} />${mark && html`<em>${mark}</em>`}</span>
-    <b class="option-win">${t(advice.players === 2 ? "advice.win" : "advice.safe", { chance: percent(win) })}</b>
-    <span class="meter" aria-hidden="true"><span style=${{ width: `${100 * win}%` }} /></span>
+    <b class="option-win">${t(advice.players === 2 ? "advice.win" : "advice.safe", { chance: percent(win) })}
+      ${hasRange && html` <small class="range">${range}</small>`}</b>
+    <span class="meter" aria-hidden="true">
+      <span style=${{ width: `${100 * win}%` }} />
+      ${hasRange && html`<i style=${{ left: `${100 * low}%`, right: `${100 * (1 - high)}%` }} />`}
+    </span>
     <small><b>${advice.has_pi ? `${often} · ${worth}` : often}</b>${sentences(reasons.map((reason) => reasonText(reason)))}</small>
   </li>`;
 }

@@ -10,6 +10,8 @@ export interface Advice {
   history: EarlierMove[];
   moves: Choice[];
   cups: Cup[];
+  known: number[];
+  notes: Reason[];
 }
 
 export interface Choice {
@@ -20,6 +22,7 @@ export interface Choice {
   cost: number;
   true: number;
   reasons: Reason[];
+  win_range: number[] | null;
 }
 
 export interface Cup {
@@ -91,6 +94,19 @@ export interface JudgedMove {
   source: "book" | "estimate" | "solve";
   names: string[];
   advice: Advice;
+}
+
+export interface Mistake {
+  puzzle: Puzzle;
+  round: number;
+  names: string[];
+  played: string;
+}
+
+export interface Mistakes {
+  mistakes: Mistake[];
+  pending: boolean;
+  provisional: boolean;
 }
 
 export interface Puzzle {
