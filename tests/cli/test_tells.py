@@ -56,18 +56,6 @@ def test_a_fault_names_its_file_and_line(files, tmp_path):
 def test_after_a_game_shark_says_which_habits_it_used():
     # Whenever there is a call to open it opens, and else it makes the lowest.
     typed = "open\nkeep\n3x2\n" * 100
-    played = run(
-        "play",
-        "dahua",
-        "--bot",
-        "shark",
-        "--rules",
-        rules,
-        "--rounds",
-        25,
-        "--seed",
-        1,
-        typed=typed,
-    )
+    played = run("play", "dahua", "--bot", "shark", "--rounds", 25, "--seed", 1, typed=typed)
     assert played.exit_code == 0
     assert re.search(r"Opens early: .*\n(.+\n)+.* used this in \d+ move", played.stdout)

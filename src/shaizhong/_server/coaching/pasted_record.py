@@ -13,7 +13,7 @@ from shaizhong._server import wire
 from shaizhong._server.addresses import client_address, is_own_origin
 from shaizhong._server.api import json_response
 from shaizhong._server.coaching.cache import CacheSnapshot
-from shaizhong._server.coaching.responses import Improvable
+from shaizhong._server.coaching.responses import EveningView
 from shaizhong._server.coaching.service import Answer, CoachService
 from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError, Unreadable
@@ -28,7 +28,7 @@ class RecordReviewView(Struct, frozen=True):
     players: list[str]
     #: None if there is nobody to review.
     player: str | None
-    evening: Improvable
+    evening: EveningView
 
 
 async def review_pasted(request: Request) -> Response:
@@ -52,6 +52,7 @@ async def review_pasted(request: Request) -> Response:
         player = asked if asked in players else next(iter(players), None)
         # Each record has figures of its own, as each table has.
         evening = await coach.answer(sha256(text).hexdigest(), compose)
+    assert isinstance(evening, EveningView)
     return json_response(RecordReviewView(players, player, evening))
 
 

@@ -85,9 +85,7 @@ class Features:
             "jump safe": jump * np.maximum(spare - 0.5, 0),
             "jump held": jump * held,
         }
-        level, above, same, own, last_zhai, zhai, n = np.ix_(
-            range(LEVELS), range(4), range(2), range(2), range(2), range(2), count
-        )
+        level, above, same, own, last_zhai, zhai, n = np.indices((LEVELS, 4, 2, 2, 2, 2, depth), sparse=True)
         by_pattern = {
             "jump far": level >= 2,
             "jump furthest": level >= 3,
@@ -115,7 +113,7 @@ class Features:
             "open held": held,
             "open no wilds": by_dice["no wilds"],
         }
-        jumped, mine, early, _ = np.ix_(range(2), range(2), range(2), count)
+        jumped, mine, early, _ = np.indices((2, 2, 2, depth), sparse=True)
         by_history = {"open jumps": jumped, "open own face": mine, "open first call": early}
         self.opens = (
             _group(alone.shape, against),

@@ -63,7 +63,7 @@ def reported(game: DaHua, count: int | None = None, loser: int | None = None) ->
 def _check_count(game: DaHua, count: int) -> None:
     if game.calling.ending is not Action.OPEN:
         raise IllegalMove("nothing_counted")
-    earlier = game.result and game.result.count
+    earlier = game.result.count if game.result else None
     counts = _possible_counts(game) if earlier is None else {earlier}
     if count in counts:
         return

@@ -121,6 +121,12 @@ export interface Reason {
   fields: Record<string, unknown>;
 }
 
+export interface RecordReview {
+  players: string[];
+  player: string | null;
+  evening: Evening;
+}
+
 export interface RoundReview {
   moves: (JudgedMove | SkippedMove)[];
   pending: boolean;

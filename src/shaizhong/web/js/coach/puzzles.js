@@ -7,6 +7,7 @@ import { Select } from "../parts/fields.js";
 import { Frame } from "../parts/frame.js";
 import { useCoach } from "./asking.js";
 import { Question } from "./question.js";
+import { RecordLink } from "./record-link.js";
 
 /** `rules` are a preset and any options. @typedef {{rules: string, players: number}} Setting */
 
@@ -83,5 +84,6 @@ function Puzzle({ id, puzzle, setting }) {
     <${Select} inline label=${t("settings.preset")} value=${setting.rules}
       note=${isPreset ? t(`preset.${setting.rules}.note`) : undefined}
       choices=${isPreset ? presets : [{ value: setting.rules, label: t("puzzle.own_rules") }, ...presets]}
-      onChange=${(/** @type {string} */ rules) => next({ rules })} />`;
+      onChange=${(/** @type {string} */ rules) => next({ rules })} />
+    <${RecordLink} />`;
 }

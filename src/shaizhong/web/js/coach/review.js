@@ -1,12 +1,12 @@
 // Looking back: each move of one round, or the costliest moves of the evening.
 import { Move } from "../games/dahua/call.js";
-import { lazy } from "../lib/lazy.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "../table/context.js";
 import { Explanation, Position } from "./advice.js";
 import { useCoach } from "./asking.js";
+import { RecordLink } from "./record-link.js";
 import { choiceText, percent, sentences, signed } from "./wording.js";
 
 /** @typedef {import("./answers.js").JudgedMove} JudgedMove */
@@ -50,13 +50,6 @@ export function EveningReview() {
   return html`<${EveningMoves} evening=${answer} progress=${progress} reader=${reader} />
     <${RecordLink} />`;
 }
-
-/** Its words come with those of the screen that it leads to. */
-export const RecordLink = lazy(
-  async () => () =>
-    html`<a class="button" href="/review"><${Icon} name="pen" />${t("record.title")}</a>`,
-  "record",
-);
 
 /** @param {{evening: import("./answers.js").Evening, progress: import("../lib/ui.js").Children, reader: Reader}} props */
 export function EveningMoves({ evening, progress, reader }) {
