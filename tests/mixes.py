@@ -1,17 +1,31 @@
 """Random rules and random play, for the property tests."""
 
+from dataclasses import replace
+from itertools import islice
+
 from shaizhong.dice import roll
 from shaizhong.errors import BadRules
-from shaizhong.games import Action, Call, DaHuaRules
+from shaizhong.games import Action, Call, DaHuaRules, Reversal
+
+#: The options and values that the first formats of records and books can hold.
+FORMAT_1_CHOICES = dict(islice(DaHuaRules._CHOICES.items(), 14)) | {
+    "opening": ("players+1", "any", "cantonese"),
+    "to_zhai": ("raise", "same", "one-fewer", "half"),
+    "ones": ("high", "low"),
+}
 
 
-def random_rules(rng):
-    """Any playable mix of Da Hua's options, and a number of players for it."""
+def random_rules(rng, *, format_1=False):
+    """Any playable mix of a table's options, and a number of players for it."""
+    choices = FORMAT_1_CHOICES if format_1 else DaHuaRules._CHOICES
+    choices = {name: each for name, each in choices.items() if name not in DaHuaRules._STANDING}
     while True:
         players = rng.choice([2, 2, 2, 3, 3, 4, 6, 12])
-        options = {name: rng.choice(values) for name, values in DaHuaRules._CHOICES.items()}
+        options = {name: rng.choice(values) for name, values in choices.items()}
         if rng.random() < 0.5:
             options["wild"] = "until-zhai"
+        if not format_1:
+            _make_needs_met(options, rng)
         if rng.random() < 0.7:
             options |= {"dice": 5, "sides": 6}
         else:
@@ -24,6 +38,27 @@ def random_rules(rng):
             continue
 
 
+def _make_needs_met(options, rng):
+    if rng.random() < 0.15:
+        options |= {"wild": "always", "ones": "half", "lose": "die", "open_many": False}
+    if options["wild"] != "always" and options["ones"] == "half":
+        options["ones"] = "high"
+    if options["lose"] != "die":
+        options["exact"] = False
+    if options["lose"] != "die" or options["ones"] != "half" or options["open_many"]:
+        options["palifico"] = False
+
+
+def random_round_rules(rng):
+    """As ``random_rules``, but a match may be at any stage."""
+    rules, players = random_rules(rng)
+    if rules.lose == "die" and rng.random() < 0.8:
+        left = tuple(rng.randint(1, full) for full in rules.dice_per_seat(players))
+        special = rules.palifico and players > 2 and rng.random() < 0.5
+        rules = replace(rules, dice_left=left, palifico_round=special)
+    return rules, players
+
+
 def random_play(game, rng):
     """Play to the end, yielding (seat, move, dice, game after). Straights come up often."""
     while not game.over:
@@ -31,7 +66,9 @@ def random_play(game, rng):
         moves = game.legal_moves(seat)
         calls = [move for move in moves if isinstance(move, Call)]
         if calls and rng.random() < 0.85:
-            move = rng.choice(calls[:14] if rng.random() < 0.8 else calls)
+            reversals = [call for call in calls if isinstance(call, Reversal)]
+            lowest = reversals[:6] if reversals and rng.random() < 0.2 else calls[:14]
+            move = rng.choice(lowest if rng.random() < 0.8 else calls)
         else:
             move = rng.choice([move for move in moves if not isinstance(move, Call)] or calls)
         dice = None

@@ -14,20 +14,24 @@ from shaizhong.games import (
     Calling,
     ChuHong,
     ChuHongRules,
+    Match,
+    OpenMany,
+    Reversal,
     ZuiLuRules,
     move_from_id,
     parse_rules,
     start_game,
 )
-from shaizhong.games._internal import NamedMove
-from tests.mixes import random_play, random_rules
+from shaizhong.games._internal import NamedMove, reversal_of
+from tests.mixes import random_play, random_round_rules, random_rules
 
 _NAMED = [move for kind in NamedMove.__subclasses__() for move in kind]
+_NAMED += map(OpenMany, range(14))
 
 
 def random_game(name, rng):
     if name == "dahua":
-        rules, players = random_rules(rng)
+        rules, players = random_round_rules(rng)
         return start_game(rules, players, starter=rng.randrange(players))
     if name not in ("zuilu", "chuhong"):
         return start_game(parse_rules(name), rng.randint(2, 6), starter=rng.randrange(2))
@@ -70,6 +74,7 @@ def test_listed_moves_are_exactly_the_accepted_ones(name):
         assert game.over == (not game.awaited)
         for seat in {*game.awaited[:1], rng.randrange(game.players)}:
             tried = [*_NAMED, *every_call(7 * game.players if name == "dahua" else 0)]
+            tried += [reversal_of(call) for call in tried if isinstance(call, Call)]
             accepted = {move for move in tried if accepts(game, seat, move, rng)}
             assert accepted == set(game.legal_moves(seat)) == set(game.view(seat).legal_moves)
 
@@ -80,16 +85,28 @@ def allowed_by_the_book(rules, players, earlier, call):
     def rank(c):
         return c.quantity, 7 if c.face == 1 and rules.ones == "high" else c.face
 
+    last, dice = earlier[-1] if earlier else None, rules.dice_per_seat(players)
     cantonese = players if call.zhai or rules.wild == "never" else -(-3 * players // 2)
-    least = {"any": 1, "players+1": players + 1, "cantonese": cantonese}[rules.opening]
-    most = 7 * players if rules.five_bonus else sum(rules.dice_per_seat(players))
+    steps = 0 if call.face == 1 else 1 if call.zhai or rules.wild == "never" else 2
+    above = {"players": 0, "players+1": 1, "players+2": 2, "steps": steps}.get(rules.opening)
+    least = {"any": 1, "cantonese": cantonese}.get(rules.opening) or players + above
+    if rules.lose == "die":
+        least = 1 if rules.palifico_round else min(least, -(-sum(dice) // 3))
+    most = sum(7 if held == 5 and rules.five_bonus else held for held in dice)
     if not (least <= call.quantity <= most and 1 <= call.face <= rules.sides):
         return False
     if call.zhai if rules.wild != "until-zhai" else call.face == 1 and not call.zhai:
         return False
+    if rules.palifico_round:
+        return not last or (call.face == last.face and call.quantity > last.quantity)
+    if rules.ones == "half":
+        if last is None:
+            return call.face != 1
+        if (call.face == 1) != (last.face == 1):
+            return call.quantity >= (last.quantity / 2 if call.face == 1 else 2 * last.quantity + 1)
+        return rank(call) > rank(last)
     if any(rank(call) <= rank(other) for other in earlier if other.zhai == call.zhai):
         return False
-    last = earlier[-1] if earlier else None
     if call.zhai and not rules.zhai and call.face != 1 and not (last and last.zhai):
         return False
     if last is None or last.zhai == call.zhai:
@@ -99,7 +116,8 @@ def allowed_by_the_book(rules, players, earlier, call):
         return call.quantity >= {"plus-two": q + 2, "double": 2 * q, "never": 999}[rules.fei]
     if rules.to_zhai == "raise":
         return rank(call) > rank(last)
-    return call.quantity >= {"same": q, "one-fewer": q - 1, "half": q / 2}[rules.to_zhai]
+    least = {"same": q, "one-fewer": q - 1, "half": q / 2, "half+1": q / 2 + 1}
+    return call.quantity >= least[rules.to_zhai]
 
 
 def test_legal_calls_follow_the_wording_of_the_rules():
@@ -109,12 +127,56 @@ def test_legal_calls_follow_the_wording_of_the_rules():
             calls = every_call(7 * players)
             allowed = {c for c in calls if allowed_by_the_book(rules, players, earlier, c)}
             assert set(game.calling.legal_calls) == allowed
+            may_reverse = rules.reverse and players > 2 and earlier
+            far = {c for c in allowed if may_reverse and c.quantity >= earlier[-1].quantity + 2}
+            listed = game.calling.legal_moves()
+            assert {move.call for move in listed if isinstance(move, Reversal)} == far
+
+
+def test_several_calls_are_opened_only_if_each_is_by_another_player():
+    offered = 0
+    for game, _ in positions("dahua", 200):
+        for seat in range(game.players):
+            moves, callers = game.legal_moves(seat), [by for by, _ in reversed(game.history)]
+            is_free = game.rules.open_many and Action.OPEN in moves and game.calling.stake == 1
+            counts = range(2, len(callers) + 1) if is_free else ()
+            allowed = [k for k in counts if len({seat, *callers[:k]}) == k + 1]
+            assert [move.calls for move in moves if isinstance(move, OpenMany)] == allowed
+            offered += len(allowed)
+    assert offered > 100
+
+
+def test_every_match_ends_under_random_play_and_its_dice_add_up():
+    rng, palificos, regained = Random(3), 0, 0
+    for _ in range(300):
+        rules, players = random_rules(rng)
+        if rules.lose != "die":
+            continue
+        match = Match.start(players, rules, starter=rng.randrange(players))
+        full = match.dice
+        for _ in range(20 * sum(full)):
+            *_, (*_, game) = random_play(match.next_round(), rng)
+            after = match.after(game)
+            back = sum(after.dice) - sum(match.dice) + sum(score.lost for score in game.scores)
+            is_right = game.result.loser is None
+            assert back == (
+                is_right
+                and game.rules.dice_per_seat(game.players)[game.turn] < full[match.seats[game.turn]]
+            )
+            assert all(0 <= held <= most for held, most in zip(after.dice, full, strict=True))
+            palificos, regained, match = palificos + after.palifico, regained + back, after
+            if match.over:
+                break
+        assert match.dice[match.winner] == sum(match.dice)
+        assert match.next_match().dice == full
+    assert palificos > 10
+    assert regained > 3
 
 
 def test_every_round_ends_even_if_nobody_opens_by_choice():
     rng = Random(2)
     for _ in range(300):
-        rules, players = random_rules(rng)
+        rules, players = random_round_rules(rng)
         calling, made = Calling.start(players, rules), set()
         while calling.legal_calls:
             call = rng.choice(calling.lowest_calls)
@@ -133,7 +195,7 @@ def test_a_view_does_not_change_when_another_cup_does():
         cups = list(game.cups)
         cups[seat] = roll(count, rng, sides)
         other = replace(game, cups=tuple(cups))
-        lifted = game.over and game.result.ending == "open"
+        lifted = game.over and game.result.ending in ("open", "exact")
         for viewer in {None, *range(game.players)} - {seat}:
             same = other.view(viewer) == game.view(viewer)
             assert same == (not lifted or other.cups == game.cups)

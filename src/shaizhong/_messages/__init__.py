@@ -20,7 +20,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Final
 
-from shaizhong._written_call import split_call
+from shaizhong._written_call import REVERSE, calls_opened, split_call
 
 LANGUAGES: Final = ("en", "zh-Hans", "zh-Hant")
 
@@ -63,18 +63,26 @@ def _show(value: object, style: str | None, language: str) -> str:
     if style == "key":
         return text(str(value), language)
     if style == "move":
-        if call := split_call(str(value)):
-            quantity, face, zhai = call
-            # Nobody says zhai after 1s.
-            key = "move.zhai_call" if zhai and face != 1 else "move.call"
-            return text(key, language, quantity=quantity, face=face)
-        return text("move." + str(value).replace(" ", "_"), language)
+        return _move(str(value), language)
     if style == "option" and language != "en":
         return _option(str(value), language)
     if style == "rules" and language != "en":
         preset, space, options = str(value).partition(" ")
         return _name(f"preset.{preset}", preset, language) + space + options
     return str(value)
+
+
+def _move(written: str, language: str) -> str:
+    if written.endswith(REVERSE):
+        return text("move.reversal", language, call=written.removesuffix(REVERSE))
+    if call := split_call(written):
+        quantity, face, zhai = call
+        # Nobody says zhai after 1s.
+        key = "move.zhai_call" if zhai and face != 1 else "move.call"
+        return text(key, language, quantity=quantity, face=face)
+    if calls := calls_opened(written):
+        return text("move.open_many", language, calls=calls)
+    return text("move." + written.replace(" ", "_"), language)
 
 
 def _option(written: str, language: str) -> str:

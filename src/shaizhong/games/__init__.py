@@ -2,15 +2,16 @@
 
 from shaizhong.games._bowl import BowlView
 from shaizhong.games._interface import Game, Score, View
-from shaizhong.games._moves import Action, Call, Move, move_from_id
+from shaizhong.games._moves import EXACT, Action, Call, Move, OpenMany, Reversal, move_from_id
 from shaizhong.games._registry import GAMES, parse_rules, start_game
 from shaizhong.games._throws import Mark, Name, Outcome, Throw
 from shaizhong.games.chuhong import ChuHong, ChuHongRules
-from shaizhong.games.dahua import UNSEEN, Calling, DaHua, DaHuaRules, DaHuaView, Result
+from shaizhong.games.dahua import UNSEEN, Calling, DaHua, DaHuaRules, DaHuaView, Duel, Match, Result
 from shaizhong.games.honghei import HongHei, HongHeiRules, HongHeiView, Lift, Pick
 from shaizhong.games.zuilu import ZuiLu, ZuiLuRules
 
 __all__ = [
+    "EXACT",
     "GAMES",
     "UNSEEN",
     "Action",
@@ -22,17 +23,21 @@ __all__ = [
     "DaHua",
     "DaHuaRules",
     "DaHuaView",
+    "Duel",
     "Game",
     "HongHei",
     "HongHeiRules",
     "HongHeiView",
     "Lift",
     "Mark",
+    "Match",
     "Move",
     "Name",
+    "OpenMany",
     "Outcome",
     "Pick",
     "Result",
+    "Reversal",
     "Score",
     "Throw",
     "View",

@@ -67,8 +67,8 @@ class GameType(ABC, Generic[_Rules, _Game]):
         """The seats whose next ``ROLL`` is no choice of theirs, and is made without asking."""
         return ()
 
-    def apply_spoken(self, game: _Game, seat: int, move: Move) -> _Game:
-        """The game after the last of the moves that were made aloud."""
+    def apply_spoken(self, game: _Game, seat: int, move: Move, reversals: int = 0) -> _Game:
+        """The game after a move that was made aloud, and after reversals that nobody entered."""
         raise IllegalMove("only_calls_are_spoken")
 
     def next_starter(self, game: _Game) -> int | None:

@@ -3,7 +3,7 @@
 from shaizhong.games._bowl import BowlGame
 from shaizhong.games._game_type import ORDER
 from shaizhong.games._interface import MAX_PLAYERS, MIN_PLAYERS, check_players, checked_dice
-from shaizhong.games._moves import SHAKES, NamedMove, written_move
+from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, reversal_of, written_move
 from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
 from shaizhong.games._throws import Kind
 from shaizhong.games.dahua._lowest import lowest_after, lowest_legal, lowest_of_each
@@ -21,16 +21,19 @@ __all__ = [
     "BowlGame",
     "Kind",
     "NamedMove",
+    "as_call",
     "awaits_outcome",
     "check_players",
     "checked_dice",
     "game_type",
     "game_type_of",
+    "lifts_cups",
     "lowest_after",
     "lowest_legal",
     "lowest_of_each",
     "opened",
     "reported",
+    "reversal_of",
     "shaken",
     "straights_shown",
     "written_move",

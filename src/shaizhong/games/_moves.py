@@ -6,7 +6,7 @@ from typing import Final, Self, TypeAlias
 
 from msgspec import Struct
 
-from shaizhong._written_call import split_call, write_call
+from shaizhong._written_call import REVERSE, calls_opened, split_call, write_call
 from shaizhong.errors import Unreadable
 
 #: Ids 0 to 4 are the first five actions. Calls follow: six faces of two kinds for each quantity.
@@ -14,6 +14,9 @@ _FIRST_CALL_ID: Final = 5
 _IDS_PER_QUANTITY: Final = 12
 #: Every later move has an id from here up, far above any call that can be written.
 FIRST_NEW_ID: Final = 1_000_000
+#: Opening k calls is this plus k, and a reversal is this plus its call's id.
+_OPEN_MANY_IDS: Final = 1_900_000
+_REVERSAL_IDS: Final = 2_000_000
 
 _MOST_WRITTEN: Final = 9999
 _LONGEST_WRITTEN: Final = 40
@@ -39,6 +42,36 @@ class Call(Struct, frozen=True, cache_hash=True):
         return _FIRST_CALL_ID + _IDS_PER_QUANTITY * (self.quantity - 1) + within
 
 
+class Reversal(Call, frozen=True):
+    """A call that is declared a reverse (反弹), and turns play round."""
+
+    def __repr__(self) -> str:
+        return f"{self.call}{REVERSE}"
+
+    @property
+    def call(self) -> Call:
+        """The same claim without the declaration."""
+        return Call(self.quantity, self.face, self.zhai)
+
+    @property
+    def id(self) -> int:
+        return _REVERSAL_IDS + self.call.id
+
+
+class OpenMany(Struct, frozen=True):
+    """Opening the last ``calls`` calls at once (连开), which must be two or more."""
+
+    calls: int
+
+    def __repr__(self) -> str:
+        return f"open {self.calls}"
+
+    @property
+    def id(self) -> int:
+        """A number for this move, the same under all rules."""
+        return _OPEN_MANY_IDS + self.calls
+
+
 _BY_ID: Final[dict[int, "NamedMove"]] = {}
 _BY_TEXT: Final[dict[str, "NamedMove"]] = {}
 
@@ -51,7 +84,8 @@ class NamedMove(Enum):
     _pinyin: str
 
     def __new__(cls, text: str, move_id: int, pinyin: str) -> Self:
-        if move_id in _BY_ID or text in _BY_TEXT or _FIRST_CALL_ID <= move_id < FIRST_NEW_ID:
+        is_free = move_id < _FIRST_CALL_ID or FIRST_NEW_ID <= move_id < _OPEN_MANY_IDS
+        if move_id in _BY_ID or text in _BY_TEXT or not is_free:
             raise ValueError(f"the move {text!r} or its id {move_id} is taken")
         move = _BY_ID[move_id] = _BY_TEXT[text] = object.__new__(cls)
         move._value_, move._id, move._pinyin = text, move_id, pinyin
@@ -78,20 +112,48 @@ class Action(NamedMove):
     KEEP = "keep", 4, "bù yáo le"
 
 
-Move: TypeAlias = Call | NamedMove
+class MatchAction(NamedMove):
+    """Apart from ``Action``, whose five members programs may count on."""
+
+    EXACT = "exact", 1_000_006, "gāng hǎo"
+
+
+#: Saying that the last call is exactly right (calza).
+EXACT: Final = MatchAction.EXACT
+
+
+Move: TypeAlias = Call | NamedMove | OpenMany
 
 #: The moves that settle a cup's dice, as against those that play them.
 SHAKES: Final = (Action.ROLL, Action.KEEP)
+
+
+def reversal_of(call: Call) -> Reversal:
+    return Reversal(call.quantity, call.face, call.zhai)
+
+
+def as_call(call: Call) -> Call:
+    """A call's claim, whether or not it was declared a reverse."""
+    return call.call if isinstance(call, Reversal) else call
+
+
+def lifts_cups(move: Move | None) -> bool:
+    return move is Action.OPEN or move is EXACT or isinstance(move, OpenMany)
 
 
 def move_from_id(move_id: int) -> Move:
     """The move whose ``id`` this is."""
     if move_id in _BY_ID:
         return _BY_ID[move_id]
-    if not _FIRST_CALL_ID <= move_id < FIRST_NEW_ID:
+    if calls := calls_opened(str(OpenMany(move_id - _OPEN_MANY_IDS))):
+        return OpenMany(calls)
+    kind, call_id = (
+        (Call, move_id) if move_id < _REVERSAL_IDS else (Reversal, move_id - _REVERSAL_IDS)
+    )
+    if not _FIRST_CALL_ID <= call_id < FIRST_NEW_ID:
         raise ValueError(f"no move has the id {move_id}")
-    quantity, rest = divmod(move_id - _FIRST_CALL_ID, _IDS_PER_QUANTITY)
-    return Call(quantity + 1, rest // 2 + 1, bool(rest % 2))
+    quantity, rest = divmod(call_id - _FIRST_CALL_ID, _IDS_PER_QUANTITY)
+    return kind(quantity + 1, rest // 2 + 1, bool(rest % 2))
 
 
 @lru_cache(maxsize=2048)
@@ -99,8 +161,10 @@ def written_move(text: str) -> Move:
     """The move with exactly this written form."""
     if text in _BY_TEXT:
         return _BY_TEXT[text]
-    if len(text) <= _LONGEST_WRITTEN and (parts := split_call(text)):
-        call = Call(*parts)
+    if calls := calls_opened(text):
+        return OpenMany(calls)
+    if len(text) <= _LONGEST_WRITTEN and (parts := split_call(text.removesuffix(REVERSE))):
+        call = Reversal(*parts) if text.endswith(REVERSE) else Call(*parts)
         if 1 <= call.quantity <= _MOST_WRITTEN and 1 <= call.face <= 6 and str(call) == text:
             return call
     raise Unreadable("unreadable_move", text=text)

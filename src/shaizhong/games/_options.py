@@ -22,6 +22,11 @@ class Options:
     PRESETS: ClassVar[Mapping[str, str]]
     #: The values that each field may take.
     _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]]
+    #: What people also call some of the presets.
+    _ALIASES: ClassVar[Mapping[str, str]] = {}
+    #: Fields that say where a match stands. They are no choice of a table's, and are written
+    #: only where they are set.
+    _STANDING: ClassVar[tuple[str, ...]] = ()
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -39,12 +44,13 @@ class Options:
         words = _words(text)
         preset = words.pop(0) if words and "=" not in words[0] else next(iter(cls.PRESETS))
         if preset not in cls.PRESETS:
-            preset = cls._preset_called(preset)
+            preset = cls._ALIASES.get(preset) or cls._preset_called(preset)
         return cls(**cls._read(cls.PRESETS[preset].split()) | cls._read(words))
 
     def options(self) -> dict[str, str]:
         """Every option and its value, as they are written."""
-        return {_spell(f.name): _write(getattr(self, f.name)) for f in fields(self)}
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {_spell(n): _write(v) for n, v in values.items() if v or n not in self._STANDING}
 
     def in_full(self) -> str:
         """Text that names every option, and so depends on no preset."""
@@ -54,7 +60,7 @@ class Options:
         """The shortest text for these rules: the nearest preset and what differs from it."""
         mine = self.options().items()
         spellings = [
-            [preset, *(f"{option}={value}" for option, value in mine if theirs[option] != value)]
+            [preset, *(f"{name}={value}" for name, value in mine if theirs.get(name) != value)]
             for preset, theirs in self._preset_options().items()
         ]
         shortest = min(spellings, key=len)
@@ -84,7 +90,7 @@ class Options:
             if not equals:
                 raise BadRules("not_an_option", text=word)
             if name not in cls._CHOICES:
-                choices = [_spell(name) for name in cls._CHOICES]
+                choices = [_spell(name) for name in cls._CHOICES if name not in cls._STANDING]
                 raise BadRules("unknown_option", option=option, choices=choices)
             value = _read_value(written)
             if not cls._allows(name, value):

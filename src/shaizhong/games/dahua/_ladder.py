@@ -4,32 +4,55 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from shaizhong.errors import IllegalMove
-from shaizhong.games._moves import Action, Call, Move
+from shaizhong.errors import BadRules, IllegalMove
+from shaizhong.games._moves import EXACT, Action, Call, Move, reversal_of
 from shaizhong.games.dahua._rules import DaHuaRules
 
 # A call's height is its quantity times this, plus its face's rank.
 _STEP = 8
 _OUT_OF_REACH = 1 << 20
+#: Reversing, opening several, exact calls and palifico all need this many in the round.
+CROWD = 3
+#: A reverse adds at least this to the quantity.
+REVERSE_BY = 2
 
 
 class Ladder:
     """Every call that one size of table can make under one set of rules. Never changed."""
 
-    __slots__ = ("_hash", "challenges", "dice", "heights", "players", "rules")
+    __slots__ = (
+        "_hash",
+        "challenges",
+        "cut_ins",
+        "dice",
+        "heights",
+        "may_open_many",
+        "may_reverse",
+        "players",
+        "rules",
+    )
 
     def __init__(self, rules: DaHuaRules, players: int) -> None:
         self.rules = rules
         self.players = players
         self.dice = rules.dice_per_seat(players)
-        self.challenges = (Action.OPEN, Action.PI) if rules.max_stake > 1 else (Action.OPEN,)
+        is_crowd = players >= CROWD
+        if rules.palifico_round and not is_crowd:
+            raise BadRules("needs_three", option="palifico-round=yes")
+        self.may_reverse = rules.reverse and is_crowd
+        self.may_open_many = rules.open_many and is_crowd
+        #: The answers to a call that need no turn, and those together with opening it.
+        self.cut_ins: tuple[Move, ...] = (Action.PI,) * (rules.max_stake > 1) + (EXACT,) * (
+            rules.exact and is_crowd and not rules.palifico_round
+        )
+        self.challenges: tuple[Move, ...] = (Action.OPEN, *self.cut_ins)
         two_kinds = rules.wild == "until-zhai"
         most = rules._most_quantity(players)
         calls = [
             Call(quantity, face, zhai)
             for zhai in ((False, True) if two_kinds else (False,))
-            for quantity in range(rules._least_quantity(players, zhai=zhai), most + 1)
             for face in range(2 if two_kinds and not zhai else 1, rules.sides + 1)
+            for quantity in range(rules._least_quantity(players, Call(1, face, zhai)), most + 1)
         ]
         #: Lowest first, and a wild call before its zhai twin.
         self.heights = {call: self._height(call) for call in sorted(calls, key=self._height)}
@@ -49,8 +72,11 @@ class Ladder:
         return ladder_for, (self.rules, self.players)
 
     def _height(self, call: Call) -> int:
-        high_one = call.face == 1 and self.rules.ones == "high"
-        return call.quantity * _STEP + (7 if high_one else call.face)
+        ones = self.rules.ones
+        if call.face != 1 or ones == "low":
+            return call.quantity * _STEP + call.face
+        doubled = ones == "half" and not self.rules.palifico_round
+        return call.quantity * (1 + doubled) * _STEP + 7
 
     def switch_floor(self, last: Call) -> int:
         """The least height of a call of the other kind than ``last``."""
@@ -60,7 +86,8 @@ class Ladder:
             return _STEP * least[self.rules.fei]
         if self.rules.to_zhai == "raise":
             return self.heights[last] + 1
-        least = {"same": quantity, "one-fewer": quantity - 1, "half": (quantity + 1) // 2}
+        half = (quantity + 1) // 2
+        least = {"same": quantity, "one-fewer": quantity - 1, "half": half, "half+1": half + 1}
         return _STEP * least[self.rules.to_zhai]
 
     def why_never(self, call: Call) -> IllegalMove:
@@ -75,13 +102,17 @@ class Ladder:
             return IllegalMove("ones_never_wild")
         if call.quantity > most:
             return IllegalMove("call_too_high", call=str(call), most=most)
-        least = rules._least_quantity(self.players, zhai=call.zhai)
+        least = rules._least_quantity(self.players, call)
         return IllegalMove("below_opening", call=str(call), least=least)
 
     def why_not(self, call: Call, last: Call | None, rival: Call | None) -> IllegalMove:
         """The reason why a call may not follow ``last``."""
         if call not in self.heights:
             return self.why_never(call)
+        if not self.may_name(call.face, last):
+            if last is None:
+                return IllegalMove("no_start_on_ones")
+            return IllegalMove("palifico_keeps_face", face=last.face)
         if last is None or (call.zhai and not last.zhai and not self.may_start_zhai(call)):
             return IllegalMove("only_ones_start_zhai")
         switches = call.zhai != last.zhai
@@ -93,6 +124,11 @@ class Ladder:
             return IllegalMove("no_fei")
         code = "zhai_too_low" if call.zhai else "fei_too_low"
         return IllegalMove(code, last=str(last), least=self.switch_floor(last) // _STEP)
+
+    def may_name(self, face: int, last: Call | None) -> bool:
+        if self.rules.palifico_round:
+            return last is None or face == last.face
+        return last is not None or face != 1 or self.rules.ones != "half"
 
     def may_start_zhai(self, call: Call) -> bool:
         return self.rules.zhai or call.face == 1
@@ -126,6 +162,12 @@ def choices_after(ladder: Ladder, last: Call | None, rival: Call | None) -> Choi
         for call, height in heights.items()
         if height >= (same_floor if call.zhai == in_zhai else switch_floor)
         and (in_zhai or not call.zhai or ladder.may_start_zhai(call))
+        and ladder.may_name(call.face, last)
     )
-    moves = calls if last is None else calls + ladder.challenges
+    moves: tuple[Move, ...] = calls
+    if last is not None:
+        if ladder.may_reverse:
+            least = last.quantity + REVERSE_BY
+            moves += tuple(reversal_of(call) for call in calls if call.quantity >= least)
+        moves += ladder.challenges
     return Choices(calls, moves, sum(1 << call.id for call in calls))

@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove
 from shaizhong.games._interface import UNSEEN, Score, check_seat, checked_dice
-from shaizhong.games._moves import Action, Call, Move
-from shaizhong.games.dahua._calling import Calling, Result
+from shaizhong.games._moves import Action, Call, Move, lifts_cups
+from shaizhong.games.dahua._calling import Calling
+from shaizhong.games.dahua._result import Result
 from shaizhong.games.dahua._rules import DaHuaRules
 
 STRAIGHTS_THAT_LOSE: Final = 3
@@ -24,7 +25,7 @@ class DaHuaView(Struct, frozen=True):
     #: This seat's own dice, once it has shaken.
     dice: Dice | None
     calling: Calling
-    #: Each call, pi, open and giving up so far, with its seat.
+    #: Each move since the shake, with its seat.
     history: tuple[tuple[int, Move], ...]
     #: The seats that have yet to shake, or to keep their dice.
     shaking: tuple[int, ...]
@@ -58,12 +59,14 @@ class DaHua(Struct, frozen=True):
     result: Result | None = None
     #: The dice that are known of cups that are ``UNSEEN``, with their seats.
     _partly_known: tuple[tuple[int, Dice], ...] = ()
+    #: The seat that makes the first call.
+    starter: int = 0
 
     @classmethod
     def start(cls, players: int = 2, rules: DaHuaRules | str = "", *, starter: int = 0) -> Self:
         """A round in which nobody has shaken yet."""
         calling = Calling.start(players, rules, starter=starter)
-        return cls(calling, (None,) * players, tuple(range(players)))
+        return cls(calling, (None,) * players, tuple(range(players)), starter=starter)
 
     @classmethod
     def deal(
@@ -72,9 +75,8 @@ class DaHua(Struct, frozen=True):
         """A round with these dice shaken and kept, ready for its first call."""
         calling = Calling.start(len(cups), rules, starter=starter)
         ladder = calling._ladder
-        return cls(
-            calling, tuple(map(checked_dice, cups, ladder.dice, repeat(ladder.rules.sides))), ()
-        )
+        dealt = tuple(map(checked_dice, cups, ladder.dice, repeat(ladder.rules.sides)))
+        return cls(calling, dealt, (), starter=starter)
 
     @property
     def rules(self) -> DaHuaRules:
@@ -104,10 +106,11 @@ class DaHua(Struct, frozen=True):
     @property
     def scores(self) -> tuple[Score, ...]:
         scores = [Score()] * self.players
-        if result := self.result:
-            scores[result.loser] = Score(lost=result.stake)
-            if result.winner is not None:
-                scores[result.winner] = Score(won=result.stake)
+        for duel in self.result.duels if self.result else ():
+            if duel.loser is not None:
+                scores[duel.loser] += Score(lost=duel.stake)
+            if duel.winner is not None:
+                scores[duel.winner] += Score(won=duel.stake)
         return tuple(scores)
 
     def dice_to_roll(self, seat: int) -> tuple[int, int]:
@@ -123,7 +126,8 @@ class DaHua(Struct, frozen=True):
         if cup is None:
             return (Action.ROLL,)
         # Unseen dice may be a straight, unless they would have been the one that loses.
-        unseen_straight = cup == UNSEEN and self._reshakes(seat) < STRAIGHTS_THAT_LOSE - 1
+        is_last_shake = self._reshakes(seat) >= STRAIGHTS_THAT_LOSE - 1
+        unseen_straight = cup == UNSEEN and self.dice_to_roll(seat)[0] == 5 and not is_last_shake
         if unseen_straight or self.rules.is_straight(cup):
             return (Action.KEEP, Action.ROLL)
         return (Action.KEEP,)
@@ -140,25 +144,27 @@ class DaHua(Struct, frozen=True):
             raise IllegalMove("still_shaking")
         return self._after(seat, move, self.calling.apply(seat, move))
 
-    def heard(self, seat: int, call: Call) -> "DaHua":
+    def heard(self, seat: int, call: Call, *, reversals: int = 0) -> "DaHua":
         """The round after calls made aloud, of which ``call`` by ``seat`` was the last.
 
-        Any other seat may then open or pi.
+        Any other seat may then challenge it. To open several, have each of them heard in the order
+        of making. ``reversals`` counts those that are not among the calls heard.
         """
         if self.result is not None or self._shaking:
             raise IllegalMove("round_over" if self.result else "still_shaking")
-        return self._after(seat, call, self.calling._heard(seat, call))
+        return self._after(seat, call, self.calling._heard(seat, call, reversals))
 
     def next_round(self) -> "DaHua":
-        """A new round at the same table, which the loser of this one starts."""
-        if self.result is None:
-            raise IllegalMove("round_not_over")
-        return DaHua.start(self.players, self.rules, starter=self.result.loser)
+        """A new round at the same table. Under ``lose=die`` only a ``Match`` can make one."""
+        starter = self._next_starter()
+        if self.rules.lose == "die":
+            raise IllegalMove("next_round_of_match")
+        return DaHua.start(self.players, self.rules, starter=starter)
 
     def view(self, seat: int | None) -> DaHuaView:
         if seat is not None:
             check_seat(seat, self.players)
-        lifted = self.calling.ending is Action.OPEN
+        lifted = lifts_cups(self.calling.ending)
         return DaHuaView(
             seat=seat,
             dice=None if seat is None else self.cups[seat],
@@ -173,11 +179,24 @@ class DaHua(Struct, frozen=True):
 
     def _after(self, seat: int, move: Move, calling: Calling) -> "DaHua":
         result = None
-        if calling.ending is not None:
-            opened = calling.last if calling.ending is Action.OPEN else None
-            result = calling.result(self._count(opened) if opened else None)
-        history = (*self.history, (seat, move))
-        return DaHua(calling, self.cups, (), self._straights, history, result, self._partly_known)
+        if calling.ending is Action.GIVE_UP:
+            result = calling.result()
+        elif calling.ending is not None:
+            count, *earlier = [self._count(call) for _, call in calling.standing]
+            result = calling.result(count, earlier)
+        history, known = (*self.history, (seat, move)), self._partly_known
+        return DaHua(calling, self.cups, (), self._straights, history, result, known, self.starter)
+
+    def _next_starter(self) -> int:
+        """Whom the rules choose, before a match asks who is still in."""
+        if (result := self.result) is None:
+            raise IllegalMove("round_not_over")
+        if result.loser is None or result.ending == "exact":
+            return self.turn
+        if self.rules.starter == "next":
+            return (self.starter + 1) % self.players
+        by_winning = self.rules.starter == "winner"
+        return result.winner if by_winning and result.winner is not None else result.loser
 
     def _count(self, call: Call) -> int:
         if not all(self.cups):

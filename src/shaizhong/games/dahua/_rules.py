@@ -1,7 +1,7 @@
 """Da Hua's options and presets, and what a hand is worth under them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import Any, ClassVar, Literal
 
@@ -14,11 +14,15 @@ from shaizhong.games._options import Options
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class DaHuaRules(Options):
-    """House rules for Da Hua: ``DaHuaRules.parse("club")`` or ``DaHuaRules(max_stake=4)``."""
+    """House rules for Da Hua: ``DaHuaRules.parse("club")`` or ``DaHuaRules(max_stake=4)``.
 
-    opening: Literal["players+1", "any", "cantonese"] = "players+1"
+    In a round of a match they also hold ``dice_left`` and ``palifico_round``, so that a round's
+    rules are always enough to referee it.
+    """
+
+    opening: Literal["players+1", "any", "cantonese", "players", "players+2", "steps"] = "players+1"
     zhai: bool = True
-    to_zhai: Literal["raise", "same", "one-fewer", "half"] = "raise"
+    to_zhai: Literal["raise", "same", "one-fewer", "half", "half+1"] = "raise"
     fei: Literal["plus-two", "double", "never"] = "plus-two"
     say_fei: bool = False
     open: Literal["anyone", "next"] = "anyone"
@@ -26,10 +30,19 @@ class DaHuaRules(Options):
     straight_is: Literal["no-pair", "all-different"] = "no-pair"
     five_bonus: bool = False
     max_stake: int = 1
-    ones: Literal["high", "low"] = "high"
+    ones: Literal["high", "low", "half"] = "high"
     wild: Literal["until-zhai", "always", "never"] = "until-zhai"
     dice: int | tuple[int, ...] = 5
     sides: int = 6
+    starter: Literal["loser", "winner", "next"] = "loser"
+    reverse: bool = False
+    open_many: bool = False
+    lose: Literal["stake", "die"] = "stake"
+    exact: bool = False
+    palifico: bool = False
+    #: What each seat holds, once a cup is short of its ``dice``.
+    dice_left: tuple[int, ...] = ()
+    palifico_round: bool = False
 
     PRESETS: ClassVar[Mapping[str, str]] = MappingProxyType(
         {
@@ -43,12 +56,15 @@ class DaHuaRules(Options):
             "joker": "opening=any ones=low wild=always open=next",
             "plain": "opening=any ones=low wild=never open=next",
             "openspiel": "opening=any wild=always open=next",
+            "dudo": "opening=any ones=half wild=always open=next lose=die exact=yes palifico=yes",
         }
     )
+    _ALIASES: ClassVar[Mapping[str, str]] = {"perudo": "dudo"}
+    _STANDING: ClassVar[tuple[str, ...]] = ("dice_left", "palifico_round")
     _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]] = {
-        "opening": ("players+1", "any", "cantonese"),
+        "opening": ("players+1", "any", "cantonese", "players", "players+2", "steps"),
         "zhai": (True, False),
-        "to_zhai": ("raise", "same", "one-fewer", "half"),
+        "to_zhai": ("raise", "same", "one-fewer", "half", "half+1"),
         "fei": ("plus-two", "double", "never"),
         "say_fei": (False, True),
         "open": ("anyone", "next"),
@@ -56,47 +72,90 @@ class DaHuaRules(Options):
         "straight_is": ("no-pair", "all-different"),
         "five_bonus": (False, True),
         "max_stake": (1, 2, 4, 8),
-        "ones": ("high", "low"),
+        "ones": ("high", "low", "half"),
         "wild": ("until-zhai", "always", "never"),
         "dice": range(1, 7),
         "sides": range(2, 7),
+        "starter": ("loser", "winner", "next"),
+        "reverse": (False, True),
+        "open_many": (False, True),
+        "lose": ("stake", "die"),
+        "exact": (False, True),
+        "palifico": (False, True),
+        "dice_left": range(1, 7),
+        "palifico_round": (False, True),
     }
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        players = len(self.dice) if isinstance(self.dice, tuple) else MIN_PLAYERS
-        if self.sides != 6 or set(self.dice_per_seat(players)) != {5}:
+        for is_set, option, is_met, needed in (
+            (self.ones == "half", "ones=half", self.wild == "always", "wild=always"),
+            (self.exact, "exact=yes", self.lose == "die", "lose=die"),
+            (self.palifico, "palifico=yes", self.lose == "die", "lose=die"),
+            (self.palifico, "palifico=yes", self.ones == "half", "ones=half"),
+            (self.palifico, "palifico=yes", not self.open_many, "open-many=no"),
+            (self.dice_left, "dice-left", self.lose == "die", "lose=die"),
+            (self.palifico_round, "palifico-round=yes", self.palifico, "palifico=yes"),
+        ):
+            if is_set and not is_met:
+                raise BadRules("option_needs", option=option, needed=needed)
+        players = self._seats or MIN_PLAYERS
+        full = self._full_cups(players)
+        if self.sides != 6 or set(full) != {5}:
             if self.straight != "plain":
                 raise BadRules("needs_five_dice", option=f"straight={self.straight}")
             if self.five_bonus:
                 raise BadRules("needs_five_dice", option="five-bonus=yes")
+        if any(map(int.__gt__, self.dice_left, full)):
+            raise BadRules("more_than_a_full_cup")
+        if self.dice_left == full:
+            object.__setattr__(self, "dice_left", ())  # so that one round has one set of rules
         # Too few dice for the smallest table are too few for any.
-        least = self._least_quantity(players, zhai=self.wild == "until-zhai")
-        if least > self._most_quantity(players):
+        lowest = Call(1, 2 if self.ones == "half" else 1, self.wild == "until-zhai")
+        if self._least_quantity(players, lowest) > self._most_quantity(players):
             raise BadRules("no_first_call", remedy="opening=any")
 
     @classmethod
     def _allows(cls, name: str, value: object) -> bool:
-        allows = super()._allows
-        if name == "dice" and isinstance(value, tuple):
-            return MIN_PLAYERS <= len(value) <= MAX_PLAYERS and all(allows(name, n) for n in value)
-        return allows(name, value)
+        if name in ("dice", "dice_left") and isinstance(value, tuple):
+            is_each = all(cls._allows("dice", n) and type(n) is int for n in value)
+            is_unset = name == "dice_left" and not value
+            return is_unset or (MIN_PLAYERS <= len(value) <= MAX_PLAYERS and is_each)
+        return name != "dice_left" and super()._allows(name, value)
+
+    @classmethod
+    def _refusal(cls, name: str, value: str) -> BadRules:
+        if name == "dice_left":
+            return BadRules("dice_left_for_each", value=value)
+        return super()._refusal(name, value)
 
     def dice_per_seat(self, players: int) -> tuple[int, ...]:
         """How many dice each seat shakes."""
+        full = self._full_cups(players)
+        return self.dice_left or full
+
+    @property
+    def _seats(self) -> int | None:
+        """The number of players, if these rules say."""
+        return len(self.dice) if isinstance(self.dice, tuple) else len(self.dice_left) or None
+
+    def _full_cups(self, players: int) -> tuple[int, ...]:
         check_players(players)
-        if isinstance(self.dice, int):
-            return (self.dice,) * players
-        if len(self.dice) != players:
-            raise BadRules("dice_per_seat", seats=len(self.dice), players=players)
-        return self.dice
+        full = (self.dice,) * players if isinstance(self.dice, int) else self.dice
+        for given in (full, self.dice_left or full):
+            if len(given) != players:
+                raise BadRules("dice_per_seat", seats=len(given), players=players)
+        return full
+
+    def _without_standing(self) -> "DaHuaRules":
+        return replace(self, dice_left=(), palifico_round=False)
 
     def is_straight(self, hand: Dice) -> bool:
         return len(set(hand)) == 5 and (self.straight_is == "all-different" or 1 not in hand)
 
     def is_wild(self, call: Call) -> bool:
         """Whether 1s count as the face called."""
-        return not call.zhai and self.wild != "never"
+        return not call.zhai and self.wild != "never" and not self.palifico_round
 
     def matches(self, hand: Dice, call: Call) -> tuple[bool, ...]:
         """Which dice of a hand count toward a call."""
@@ -116,10 +175,22 @@ class DaHuaRules(Options):
             return 7 if len(set(hand)) == 1 else 6
         return count
 
-    def _least_quantity(self, players: int, *, zhai: bool) -> int:
-        if self.opening == "cantonese":
-            return players if zhai or self.wild == "never" else (3 * players + 1) // 2
-        return 1 if self.opening == "any" else players + 1
+    def _least_quantity(self, players: int, call: Call) -> int:
+        """For calls of this one's face and kind."""
+        if self.opening == "any" or self.palifico_round:
+            return 1
+        is_wild = self.is_wild(call)
+        least = {
+            "players": players,
+            "players+1": players + 1,
+            "players+2": players + 2,
+            "cantonese": (3 * players + 1) // 2 if is_wild else players,
+            "steps": players if call.face == 1 else players + 1 + is_wild,
+        }[self.opening]
+        if self.lose == "die":
+            return min(least, (sum(self.dice_per_seat(players)) + 2) // 3)
+        return least
 
     def _most_quantity(self, players: int) -> int:
-        return 7 * players if self.five_bonus else sum(self.dice_per_seat(players))
+        dice = self.dice_per_seat(players)
+        return sum(dice) + 2 * dice.count(5) * self.five_bonus

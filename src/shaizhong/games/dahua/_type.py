@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from shaizhong.games._game_type import GameType, Step
-from shaizhong.games._moves import Action, Call, Move
+from shaizhong.games._moves import Action, Call, Move, lifts_cups
 from shaizhong.games.dahua._round import STRAIGHTS_THAT_LOSE, DaHua, DaHuaView
 from shaizhong.games.dahua._rules import DaHuaRules
 
@@ -25,16 +25,16 @@ class DaHuaType(GameType[DaHuaRules, DaHua]):
     def to_deal(self, game: DaHua) -> Sequence[int]:
         return [seat for seat in game._shaking if game.cups[seat] is None]
 
-    def apply_spoken(self, game: DaHua, seat: int, move: Move) -> DaHua:
+    def apply_spoken(self, game: DaHua, seat: int, move: Move, reversals: int = 0) -> DaHua:
         if not isinstance(move, Call):
             return super().apply_spoken(game, seat, move)
-        return game.heard(seat, move)
+        return game.heard(seat, move, reversals=reversals)
 
     def next_starter(self, game: DaHua) -> int | None:
-        return game.next_round().turn if game.over else None
+        return game._next_starter() if game.over else None
 
     def shown_rolls(self, rules: DaHuaRules, steps: Sequence[Step]) -> Iterable[int]:
-        lifted = steps and steps[-1].move is Action.OPEN
+        lifted = steps and lifts_cups(steps[-1].move)
         return range(len(steps)) if lifted else straights_shown(rules, steps)
 
 

@@ -9,7 +9,7 @@ from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove
 from shaizhong.games._interface import UNSEEN, checked_dice
 from shaizhong.games._moves import Action, Call
-from shaizhong.games.dahua._calling import Result
+from shaizhong.games.dahua._result import Result
 from shaizhong.games.dahua._round import STRAIGHTS_THAT_LOSE, DaHua
 from shaizhong.games.dahua._rules import DaHuaRules
 
