@@ -64,7 +64,9 @@ class _Guarded:
                 host = host_of(HTTPConnection(scope))
                 sockets = f" ws://{host} wss://{host}" if host and "[" not in host else ""
                 headers = MutableHeaders(scope=message)
-                headers["Content-Security-Policy"] = _POLICY + sockets
+                # A module runs under its page's policy. Its own would go unread, at 230 bytes each.
+                if not headers.get("Content-Type", "").startswith("text/javascript"):
+                    headers["Content-Security-Policy"] = _POLICY + sockets
                 headers["X-Content-Type-Options"] = "nosniff"
                 headers["Referrer-Policy"] = "same-origin"
             await send(message)

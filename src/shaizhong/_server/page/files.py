@@ -1,4 +1,4 @@
-"""The page's own files: one HTML shell for every screen, one style sheet, and the modules."""
+"""The page's own files: one HTML shell for every screen, the style sheets, and the modules."""
 
 import gzip
 import hashlib
@@ -16,6 +16,9 @@ from shaizhong.games import GAMES
 
 _WEB = Path(__file__).resolve().parents[2] / "web"
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_SERVED_SINGLY = ("**/*.js", "**/*.svg", "css/on-demand/*.css")
+#: These make up ``style.css``, from general to particular.
+_FIRST_STYLES = ("css/base", "css/parts", "css/screens")
 _IMPORT = re.compile(r'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
 # A table's screen comes with the default game's, as in web/js/routes.js.
 _AT_TABLE = ("js/table/screen.js", f"js/games/{GAMES[0]}/round.js")
@@ -51,9 +54,9 @@ async def static(request: Request) -> Response:
 
 @cache
 def _files() -> dict[str, bytes]:
-    found = (path for suffix in ("js", "svg") for path in sorted(_WEB.rglob(f"*.{suffix}")))
-    # The folders sort from general to particular: base, parts, screens.
-    style = b"\n".join(sheet.read_bytes() for sheet in sorted(_WEB.glob("css/*/*.css")))
+    found = (path for pattern in _SERVED_SINGLY for path in sorted(_WEB.glob(pattern)))
+    sheets = (sheet for folder in _FIRST_STYLES for sheet in sorted(_WEB.glob(f"{folder}/*.css")))
+    style = b"\n".join(sheet.read_bytes() for sheet in sheets)
     files = {path.relative_to(_WEB).as_posix(): path.read_bytes() for path in found}
     return files | {"style.css": style}
 

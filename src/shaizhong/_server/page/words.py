@@ -35,5 +35,16 @@ def _encoded(part: str, language: str) -> bytes:
         for name in _messages.part_names():
             if not name.startswith("page"):
                 shared = _messages.part(name).items()
-                entries |= {key: texts for key, texts in shared if key.startswith(SHARED_KEYS)}
+                entries |= {key: texts for key, texts in shared if _is_in_core(key)}
+    elif part == "sheet":
+        entries |= {k: texts for k, texts in _messages.part("options").items() if _explains(k)}
     return msgspec.json.encode({key: texts[language] for key, texts in entries.items()})
+
+
+def _is_in_core(key: str) -> bool:
+    return key.startswith(SHARED_KEYS) and not _explains(key)
+
+
+def _explains(key: str) -> bool:
+    """What each option means comes with the rules sheet, as the part ``sheet``."""
+    return key.startswith("option.") and key.endswith(".note")

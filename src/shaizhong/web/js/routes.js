@@ -15,11 +15,11 @@ const withDefaultGame = async (module) =>
 const ROUTES = [
   [/^\/new$/, lazy(async () => (await import("./screens/new-table.js")).NewTable)],
   [/^\/cup$/, lazy(async () => (await import("./screens/lone-cup.js")).LoneCup)],
-  [/^\/learn$/, lazy(async () => (await import("./learn/lesson.js")).Lesson, "learn")],
-  [/^\/say$/, lazy(async () => (await import("./learn/say.js")).SayScreen, "learn")],
+  [/^\/learn$/, lazy(async () => (await import("./learn/lesson.js")).Lesson, "learn", "learn.css")],
+  [/^\/say$/, lazy(async () => (await import("./learn/say.js")).SayScreen, "learn", "learn.css")],
   [
     new RegExp(`^/rules/(?<game>${GAME_NAMES.join("|")})$`),
-    lazy(async () => (await import("./learn/rules.js")).RulesScreen, ...GUIDE_WORDS),
+    lazy(async () => (await import("./learn/rules.js")).RulesScreen, ...GUIDE_WORDS, "learn.css"),
   ],
   [
     /^\/puzzles(?:\/(?<preset>\w+)\/(?<seed>\d{1,9}))?$/,

@@ -5,13 +5,37 @@ import { loadWords, t } from "./i18n.js";
 /** @typedef {import("./ui.js").Component} Component */
 /** @typedef {Component & {preload: () => Promise<void>}} Lazy */
 
-/** A component that is fetched when first shown, with the parts of the catalogue that it needs.
- * @param {() => Promise<Component>} load @param {string[]} parts @returns {Lazy} */
-export function lazy(load, ...parts) {
+/** @type {Map<string, Promise<unknown>>} */
+const styles = new Map();
+
+/** @param {string} name a file in css/on-demand */
+function loadStyle(name) {
+  const href = new URL(`../../css/on-demand/${name}`, import.meta.url).href;
+  const loaded =
+    styles.get(name) ??
+    new Promise((onload, onerror) => {
+      const link = document.createElement("link");
+      document.head.append(Object.assign(link, { rel: "stylesheet", href, onload, onerror }));
+    });
+  styles.set(name, loaded);
+  loaded.catch(() => styles.delete(name));
+  return loaded;
+}
+
+/** A component that is fetched when first shown, with what it needs: parts of the catalogue, and
+ * style sheets such as "learn.css".
+ * @param {() => Promise<Component>} load @param {string[]} needs @returns {Lazy} */
+export function lazy(load, ...needs) {
+  const sheets = needs.filter((need) => need.endsWith(".css"));
+  const parts = needs.filter((need) => !sheets.includes(need));
   /** @type {Component | undefined} */
   let Loaded;
   async function preload() {
-    [Loaded] = await Promise.all([load(), parts.length && loadWords(...parts)]);
+    [Loaded] = await Promise.all([
+      load(),
+      parts.length && loadWords(...parts),
+      ...sheets.map(loadStyle),
+    ]);
   }
   /** @param {object} props */
   function OnDemand(props) {

@@ -7,7 +7,8 @@ import { t } from "../lib/i18n.js";
 import { Choices, Select, SettledField, Switch } from "../parts/fields.js";
 import { gameChoices } from "../screens/create.js";
 import { UNITS, useTable } from "./context.js";
-import { clockText, optionNote, optionValue, rulesName } from "./house-rules.js";
+import { rulesName } from "./house-rules.js";
+import { clockText, optionNote, optionValue } from "./rules-in-force.js";
 
 const CLOCKS = [0, 5, 10, 15, 20, 30, 45, 60, 120];
 

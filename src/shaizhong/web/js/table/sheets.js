@@ -7,7 +7,6 @@ import { Preferences } from "../parts/preferences.js";
 import { Sheet } from "../parts/sheet.js";
 import { useTable } from "./context.js";
 import { JoinForm } from "./join.js";
-import { HouseRules } from "./house-rules.js";
 import { Invite } from "./invite.js";
 import { Menu } from "./menu.js";
 import { Players } from "./players.js";
@@ -25,18 +24,18 @@ const SHEETS = {
   invite: Invite,
   players: Players,
   rename: Rename,
-  rules: HouseRules,
   tally: Tally,
   last: LastRound,
   prefs: Preferences,
-  settings: lazy(async () => (await import("./settings.js")).Settings),
+  rules: lazy(async () => (await import("./rules-in-force.js")).RulesInForce, "sheet"),
+  settings: lazy(async () => (await import("./settings.js")).Settings, "sheet"),
   history: lazy(async () => (await import("./history.js")).History),
   hint: lazy(async () => (await import("../coach/hint.js")).Hint, "coach"),
   review: lazy(async () => (await import("../coach/review.js")).RoundReview, "coach"),
   evening: lazy(async () => (await import("../coach/review.js")).EveningReview, "coach"),
   tells: Tells,
-  howto: lazy(async () => (await import("../learn/rules.js")).Rules, ...GUIDE_WORDS),
-  say: lazy(async () => (await import("../learn/say.js")).Say, "learn"),
+  howto: lazy(async () => (await import("../learn/rules.js")).Rules, ...GUIDE_WORDS, "learn.css"),
+  say: lazy(async () => (await import("../learn/say.js")).Say, "learn", "learn.css"),
   ...Object.fromEntries(GAMES.flatMap((game) => Object.entries(game.referenceSheets))),
 };
 
