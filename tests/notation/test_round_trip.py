@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from shaizhong import Action, ChuHongRules, DaHua, DaHuaRules, ShaizhongError, ZuiLuRules
-from shaizhong.games import UNSEEN, start_game
+from shaizhong.games import UNSEEN, Match, start_game
 from shaizhong.notation import Entry, Record, Round, read_record, replay, write_record
 from tests.mixes import random_play, random_rules
 
@@ -31,6 +31,10 @@ NAMES = [
     *["(auto)", "auto", "spoken", "for order", "open", "3x4", "13356", "?????", "ＷＩＤＥ", "ﬁ"],
     *[" padded ", "two  spaces", "\u200bhidden", "semi;colon", "مرحبا", "x" * 24],
 ]
+MARKS = [
+    *["\nvoid", "(spoken)", "(auto)\n", " ?????\n", " for order\n", " fei", ": pi", " reverse"],
+    *["reversal)", ": open 2", ": exact", "dice-left=", "\ncount ", " loses\n"],
+]
 
 
 def random_entries(game, rng):
@@ -40,28 +44,80 @@ def random_entries(game, rng):
         game = after
 
 
-def dahua_round(rules, players, starter, rng):
-    game, entries = DaHua.start(len(players), rules, starter=starter), []
-    spoken = rng.random() < 0.2
-    for entry, game in random_entries(game, rng):  # noqa: B020
+def called_aloud(game, rng):
+    """Entries for the last calls of a round, and the round after them."""
+    rules, is_crowd = game.rules, game.players > 2
+    seats = rng.sample(
+        range(game.players), rng.randint(1, 2) if rules.open_many and is_crowd else 1
+    )
+    entries, silent = [], game.calling
+    for seat in seats:
+        if not silent.legal_calls:
+            break
+        call = rng.choice(silent.legal_calls)
+        reversals = rng.randint(0, 1) if rules.reverse and is_crowd else 0
+        entries.append(Entry(seat, call, spoken=True, reversals=reversals))
+        game, silent = game.heard(seat, call, reversals=reversals), silent.apply(silent.turn, call)
+    return entries, game
+
+
+def with_cups_forgotten(entries, game, rng):
+    """Cups that were not shown go unseen. So may those that were, and the outcome is then told."""
+    result, lifted = game.result, game.view(None).cups is not None
+    if lifted and rng.random() < 0.7:
+        return entries
+    last_rolls = {e.seat: at for at, e in enumerate(entries) if e.move is Action.ROLL}
+    for seat, at in last_rolls.items():
+        shown = result.ending == "straight" and result.loser == seat
+        if not shown and (seat == 0 or rng.random() < 0.7):
+            known = entries[at].dice[: rng.randrange(len(entries[at].dice))] if lifted else ()
+            entries[at] = replace(entries[at], dice=UNSEEN, known=known)
+    if lifted:
+        (count, loser), *earlier = [
+            (duel.count, None) if duel.winner is None or rng.random() < 0.5 else (None, duel.loser)
+            for duel in result.duels
+        ]
+        entries[-1] = replace(entries[-1], count=count, loser=loser, earlier=tuple(earlier))
+    return entries
+
+
+def dahua_round(start, players, rng):
+    """A round as it is recorded, and the game as it really ended."""
+    entries, spoken = [], rng.random() < 0.2
+    for entry, game in random_entries(start, rng):
         entries.append(entry)
         if spoken and not game.over and not game.view(None).shaking:
-            seat, call = rng.randrange(len(players)), rng.choice(game.calling.legal_calls)
-            entries.append(Entry(seat, call, spoken=True))
-            rest = list(random_entries(game.heard(seat, call), rng))
-            entries += [entry for entry, _ in rest]
+            calls, game = called_aloud(game, rng)
+            rest = list(random_entries(game, rng))
+            entries += [*calls, *(entry for entry, _ in rest)]
             game = rest[-1][1]
             break
-    if game.view(None).cups is None:
-        last_rolls = {e.seat: at for at, e in enumerate(entries) if e.move is Action.ROLL}
-        for seat, at in last_rolls.items():
-            shown = game.result.ending == "straight" and game.result.loser == seat
-            if not shown and rng.random() < 0.7:
-                entries[at] = replace(entries[at], dice=UNSEEN)
-    return Round(rules, players, tuple(entries), starter), game.result.loser
+    round_ = Round(
+        start.rules, players, tuple(with_cups_forgotten(entries, game, rng)), start.starter
+    )
+    assert replay(Record((round_,))).games[0].scores == game.scores
+    return round_, game
+
+
+def sometimes_void(round_, rng):
+    if rng.random() < 0.15:
+        return replace(round_, entries=round_.entries[: rng.randint(1, 12)], void=True)
+    return round_
+
+
+def match_rounds(match, players, rng):
+    """The rounds of a match, which may be abandoned, and who would start the next match."""
+    rounds = []
+    while not match.over and (not rounds or rng.random() < 0.9):
+        round_, game = dahua_round(match.next_round(), tuple(players[s] for s in match.seats), rng)
+        rounds.append(sometimes_void(round_, rng))
+        match = match if rounds[-1].void else match.after(game)
+    return rounds, match.starter
 
 
 def random_table(rng):
+    if rng.random() < 0.1:
+        return DaHuaRules.parse("dudo dice=2"), rng.randint(3, 4)
     if rng.random() < 0.7:
         return random_rules(rng)
     turns, reading = rng.randint(1, 2), rng.choice(["modern", "manual"])
@@ -76,16 +132,20 @@ def random_record(rng):
             rules, seats = random_table(rng)
         if seats != len(players) or rng.random() < 0.2:
             players, starter = tuple(rng.sample(NAMES, seats)), rng.randrange(seats)
-        if isinstance(rules, DaHuaRules):
-            round_, loser = dahua_round(rules, players, starter, rng)
-        else:
+        if not isinstance(rules, DaHuaRules):
             game = start_game(rules, seats, throw_for_order=rng.random() < 0.5)
-            round_, loser = Round(rules, players, tuple(e for e, _ in random_entries(game, rng))), 0
-        if rng.random() < 0.15:
-            round_ = replace(round_, entries=round_.entries[: rng.randint(1, 12)], void=True)
+            entries = tuple(entry for entry, _ in random_entries(game, rng))
+            played, due = [sometimes_void(Round(rules, players, entries), rng)], 0
+        elif rules.lose == "die":
+            played, due = match_rounds(Match.start(seats, rules, starter=starter), players, rng)
         else:
-            starter = loser if rng.random() < 0.8 else rng.randrange(seats)
-        rounds.append(round_)
+            round_, game = dahua_round(DaHua.start(seats, rules, starter=starter), players, rng)
+            played, due = [sometimes_void(round_, rng)], game.next_round().starter
+        if not played[-1].void:
+            starter = due if rng.random() < 0.8 else rng.randrange(seats)
+        rounds += played
+    if len(rounds) > 1 and rng.random() < 0.2:
+        del rounds[rng.randrange(len(rounds))]  # so some begin or go on in the middle of a match
     if rng.random() < 0.3:
         rounds[-1] = replace(rounds[-1], entries=rounds[-1].entries[: rng.randint(1, 12)])
     return Record(tuple(rounds))
@@ -95,9 +155,18 @@ def by_name(round_):
     """A round without its seat numbers, which a record does not keep."""
     rules, players, first = round_.rules.options(), round_.players, round_.starter
     if isinstance(round_.rules, DaHuaRules):
-        rules["dice"] = dict(zip(players, round_.rules.dice_per_seat(len(players)), strict=True))
+        rules["dice"] = dict(zip(players, round_.rules._full_cups(len(players)), strict=True))
+        left = round_.rules.dice_per_seat(len(players))
+        rules["dice-left"] = dict(zip(players, left, strict=True))
     entries = [
-        (players[entry.seat], replace(entry, seat=0))
+        (
+            players[entry.seat],
+            replace(entry, seat=0, loser=None, earlier=()),
+            [
+                (count, None if loser is None else players[loser])
+                for count, loser in [(entry.count, entry.loser), *entry.earlier]
+            ],
+        )
         for entry in round_.entries
         if entry.move is not Action.KEEP
     ]
@@ -113,7 +182,7 @@ def test_written_records_read_back_the_same():
         assert list(map(by_name, again.record.rounds)) == list(map(by_name, record.rounds)), seed
         assert again.totals == replay(record).totals, seed
         assert write_record(again.record) == text, seed
-        for mark in ("\nvoid", "(spoken)", "(auto)\n", " ?????\n", " for order\n", " fei", ": pi"):
+        for mark in MARKS:
             seen[mark] += mark in text
         for header in ("game", "rules", "players"):
             seen[header] += text.count(f"\n{header}: ") > 1
@@ -122,7 +191,7 @@ def test_written_records_read_back_the_same():
 
 def test_an_abandoned_round_is_written_as_void_if_play_goes_on():
     rules, rng = DaHuaRules(), Random(1)
-    whole, _ = dahua_round(rules, ("A", "B"), 0, rng)
+    whole, _ = dahua_round(DaHua.start(2, rules), ("A", "B"), rng)
     abandoned = replace(whole, entries=whole.entries[:3])
     record = Record((abandoned, whole, abandoned))
     again = replay(write_record(record))

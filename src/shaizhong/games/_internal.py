@@ -6,9 +6,10 @@ from shaizhong.games._interface import MAX_PLAYERS, MIN_PLAYERS, check_players, 
 from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, reversal_of, written_move
 from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
 from shaizhong.games._throws import Kind
+from shaizhong.games.dahua._formats import fits_format_1
 from shaizhong.games.dahua._lowest import lowest_after, lowest_legal, lowest_of_each
 from shaizhong.games.dahua._type import straights_shown
-from shaizhong.games.dahua._unseen import awaits_outcome, opened, reported, shaken
+from shaizhong.games.dahua._unseen import Report, awaits_outcome, opened, reported, shaken
 
 __all__ = [
     "GAME_TYPES",
@@ -21,10 +22,12 @@ __all__ = [
     "BowlGame",
     "Kind",
     "NamedMove",
+    "Report",
     "as_call",
     "awaits_outcome",
     "check_players",
     "checked_dice",
+    "fits_format_1",
     "game_type",
     "game_type_of",
     "lifts_cups",

@@ -8,7 +8,7 @@ from shaizhong.notation._lexicon import ACCUSATIONS, Role, Word, words_of
 
 _SPEAKER: Final = frozenset(("我", "我们", "wo", "ngo", "i", "ill", "iwill", "im", "iam", "we"))
 _OTHERS: Final = frozenset(
-    ("你", "他", "她", "佢", "上家", "ni", "ta", "nei", "keoi", "you", "youre", "youare")
+    ("你", "你们", "他", "她", "佢", "上家", "ni", "ta", "nei", "keoi", "you", "youre", "youare")
 )
 # What may stand between a subject and what is said of it: "I'm a liar", 我在吹牛.
 _LINKS: Final = frozenset(("a", "an", "是", "在", "就"))

@@ -5,7 +5,7 @@ import unicodedata
 from enum import Enum, auto
 from typing import Final, NamedTuple
 
-from shaizhong.games import Action
+from shaizhong.games import EXACT, Action
 
 CHINESE_NUMERALS: Final = "零一二三四五六七八九十"
 PINYIN_NUMERALS: Final = "líng yī èr sān sì wǔ liù qī bā jiǔ shí".split()  # noqa: SIM905
@@ -29,6 +29,9 @@ class Role(Enum):
     ZHAI = auto()
     FEI = auto()
     MORE = auto()
+    REVERSE = auto()
+    #: What an open of several counts: the 家 of 连开两家.
+    CALLERS = auto()
     ACTION = auto()
     FILLER = auto()
 
@@ -41,9 +44,9 @@ class Word(NamedTuple):
 
 _SIMPLIFY: Final = str.maketrans(
     "個箇兩倆顆隻點齋飛開認輸搖擲們來囉嘍喲唄報對貳參叄陸麼騙說謊棄還純條覺應該"
-    "質懷戰殺搶轉變蠱話講為爲數選擇決脫",
+    "質懷戰殺搶轉變蠱話講為爲數選擇決脫彈連剛雙調頭",
     "个个两俩颗只点斋飞开认输摇掷们来啰喽哟呗报对贰叁叁陆么骗说谎弃还纯条觉应该"
-    "质怀战杀抢转变蛊话讲为为数选择决脱",
+    "质怀战杀抢转变蛊话讲为为数选择决脱弹连刚双调头",
 )
 
 # In these lists an underscore joins the words of a phrase.
@@ -56,8 +59,11 @@ _SPELLINGS: Final = {
     Role.FEI: "飞 破斋 不斋 脱斋 fei po_zhai bu_zhai f fly wild wilds with_wilds "
     "飞斋 转飞 开斋 去斋 解斋 甩斋 唔斋 fei_zhai fei_chai zhuan_fei tuo_zhai po_chai break_zhai",
     Role.MORE: "加 多 再来 + jia duo zai_jia zai_lai more plus add another up",
+    Role.REVERSE: "反弹 反弹回去 弹回去 反转 反向 掉头 调头 fan_tan fan_zhuan diao_tou faan_daan "
+    "reverse reversed reverses reversing and_reverse in_reverse rev bounce bounce_back",
+    Role.CALLERS: "家 人 个人 口 位 ge_ren players people callers bids",
     # Only words that cannot change the sense: "不开" must never read as an open.
-    Role.FILLER: "我 我们 你 他 她 出 喊 叫 嗌 报 猜 说 要 有 来 那 那么 就 再 还是 至少 加到 "
+    Role.FILLER: "我 我们 你 你们 他 她 出 喊 叫 嗌 报 猜 说 要 有 来 那 那么 就 再 还是 至少 加到 "
     "点 骰子 色子 吧 啊 呀 啦 了 哦 喔 噢 呢 嘛 哈 嘿 嗯 呃 咯 啰 喽 哟 呗 好 "
     "wo ni chu han jiao dian le la ya a an i ill im we say call bid guess raise_to there_are "
     "at_least dice die then ok okay um uh hmm well you it them please "
@@ -69,6 +75,14 @@ _ACCUSATIONS: Final = (
     "骗人 骗子 说谎 撒谎 吹牛 吹水 大话 说大话 讲大话 呃人 chui_niu pian_ren shuo_huang sa_huang "
     "liar lie lies lying bluff bluffing bs bullshit"
 )
+_OPENS_OF_SEVERAL: Final = (
+    "连开 连抓 开前 开前面 lian_kai lin_hoi open_last open_the_last opens_the_last opened_the_last"
+)
+_OPENS_OF_TWO: Final = "双开 shuang_kai open_both opens_both opened_both"
+_OPENS_OF_ALL: Final = (
+    "通杀 通开 全开 通吃 开全部 全部开 tong_sha tong_kai quan_kai tung_saat open_all opens_all "
+    "opened_all open_them_all open_you_all open_everyone opens_everyone open_everybody"
+)
 _ACTIONS: Final = {
     Action.OPEN: "开 开盅 开蛊 开骰 开牌 开杀 抢开 跳开 掀 掀盅 掀开 揭 揭盅 揭开 起盅 亮骰 "
     "抓 抓盅 捉 捉盅 不信 不相信 唔信 质疑 怀疑 挑战 质疑你的叫法 "
@@ -77,13 +91,15 @@ _ACTIONS: Final = {
     "open open_up opens opened show dudo no_way dont_believe do_not_believe doubt doubts "
     "challenge challenges challenged challenge_that challenge_your_bid challenge_your_call "
     "call_bluff call_your_bluff call_the_bluff calls_the_bluff call_that_bluff call_you_out "
-    + _ACCUSATIONS,
+    + f"{_ACCUSATIONS} {_OPENS_OF_SEVERAL} {_OPENS_OF_TWO} {_OPENS_OF_ALL}",
     Action.PI: "劈 反劈 回劈 劈回去 劈杀 劈盅 劈死 pi fan_pi hui_pi pi_sha pi_back",
     Action.GIVE_UP: "投降 认输 放弃 tou_xiang ren_shu give_up fold surrender concede "
     "gives_up gave_up",
     Action.ROLL: "摇 摇骰 摇骰子 重摇 掷 yao_tou yao_shai chong_yao roll reroll roll_again shake "
     "reshake shake_again re_roll re_shake throw",
     Action.KEEP: "不摇 不重摇 保留 bu_yao keep stay",
+    EXACT: "刚好 刚刚好 正好 恰好 啱啱好 gang_hao gang_gang_hao zheng_hao qia_hao "
+    "exact exactly spot_on dead_on calza calzo",
 }
 _FACES: Final = (
     "幺 么 ⚀ yao ones ace aces",
@@ -132,6 +148,10 @@ _VOCABULARY: Final = _vocabulary()
 _MEANINGS: Final = {word.replace("_", ""): meaning for word, meaning in _VOCABULARY.items()}
 #: The opens that say what the caller is doing. Any other action says what the speaker does.
 ACCUSATIONS: Final = frozenset(_ACCUSATIONS.replace("_", "").split())
+#: The opens that need a number of calls, that mean two, and that mean as many as are allowed.
+OPENS_OF_SEVERAL: Final = frozenset(_OPENS_OF_SEVERAL.replace("_", "").split())
+OPENS_OF_TWO: Final = frozenset(_OPENS_OF_TWO.replace("_", "").split())
+OPENS_OF_ALL: Final = frozenset(_OPENS_OF_ALL.replace("_", "").split())
 _GAP: Final = r"[\s-]*"
 _WORD: Final = re.compile(
     "|".join(

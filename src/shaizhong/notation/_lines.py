@@ -36,7 +36,11 @@ _HEADING: Final = re.compile(
 )
 #: Chinese puts no space after a name, even a Latin one: "Ana5个3".
 _CHINESE_CALL: Final = re.compile(r"\d+[个個]")
-_MARK: Final = re.compile(r"(?<![a-z])(?:(auto)|(spoken)|(for\s+order))(?![a-z])", re.IGNORECASE)
+_MARK: Final = re.compile(
+    r"(?<![a-z])(?:(?P<auto>auto)|(?P<for_order>for\s+order)"
+    r"|(?P<spoken>spoken)(?:[\s,()]*(?:after\s+)?(?P<reversals>[0-9]{1,3})\s*reversals?)?)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 class PlayerLine(NamedTuple):
@@ -48,6 +52,7 @@ class PlayerLine(NamedTuple):
     auto: bool
     spoken: bool
     for_order: bool
+    reversals: int
 
 
 def is_keyword(name: str) -> bool:
@@ -114,10 +119,13 @@ def read_player_line(line: str, seating: Seating, game: str) -> PlayerLine:
         rest = _COLON.sub(" ", rest[rolls.end() :], count=1)
     elif not said:
         raise _unreadable(line, game)
-    marks = {mark.lastindex for mark in _MARK.finditer(rest)}
+    found = (mark.groupdict().items() for mark in _MARK.finditer(rest))
+    marks = {name: text for groups in found for name, text in groups if text}
     if marks:
         rest = _MARK.sub("", rest).rstrip("()[], \t")
-    return PlayerLine(seat, bool(rolls), rest.strip(), 1 in marks, 2 in marks, 3 in marks)
+    auto, spoken, for_order = (name in marks for name in ("auto", "spoken", "for_order"))
+    reversals = int(marks.get("reversals", 0))
+    return PlayerLine(seat, bool(rolls), rest.strip(), auto, spoken, for_order, reversals)
 
 
 def _unreadable(line: str, game: str) -> Unreadable:

@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import dropwhile, takewhile
 from typing import Final, NamedTuple
 
 from shaizhong.errors import IllegalMove, Unreadable
-from shaizhong.games import Action, Call, Calling, Move, move_from_id
+from shaizhong.games import Action, Call, Calling, Move, OpenMany, move_from_id
+from shaizhong.games._internal import MAX_PLAYERS, reversal_of
 from shaizhong.notation._intent import is_bare_call, is_meant
-from shaizhong.notation._lexicon import Role, Word, words_of
+from shaizhong.notation._lexicon import (
+    ACCUSATIONS,
+    OPENS_OF_ALL,
+    OPENS_OF_SEVERAL,
+    OPENS_OF_TWO,
+    Role,
+    Word,
+    words_of,
+)
 
 LONGEST_CALL: Final = 200
 
@@ -19,29 +29,40 @@ class _Said(NamedTuple):
     face: int | None
     #: ``ZHAI`` or ``FEI``, if either was said.
     kind: Role | None
+    reverses: bool
 
 
-def read_move(text: str, calling: Calling | None = None) -> Move:
+class _OpenAll:
+    """通杀, whose number of calls depends on the calling and on who says it."""
+
+
+def read_move(text: str, calling: Calling | None = None, *, seat: int | None = None) -> Move:
     """The Da Hua move that a text means: ``三个二``, ``san ge er``, ``three 2s``, ``3x2``, ``开``.
 
     ``calling`` gives the rules and the last call; without it the text is the first call of a round
-    under the default rules. Whether the move is legal is for the game to say.
+    under the default rules. ``通杀`` opens as many calls as ``seat`` may, by default the seat on
+    turn. Whether the move is legal is for the game to say.
     """
     if len(text) > LONGEST_CALL:
         raise Unreadable("too_long", limit=LONGEST_CALL)
-    return read_any_length(text, calling)
+    return read_any_length(text, calling, seat)
 
 
-def read_any_length(text: str, calling: Calling | None = None) -> Move:
+def read_any_length(text: str, calling: Calling | None = None, seat: int | None = None) -> Move:
     """For callers that have a limit of their own."""
     said = _parse(text)
     if isinstance(said, Move):
         return said
-    return _in_context(said, calling or Calling.start())
+    calling = calling or Calling.start()
+    if isinstance(said, _OpenAll):
+        several = [move for move in calling.legal_moves(seat) if isinstance(move, OpenMany)]
+        return several[-1] if several else Action.OPEN
+    call = _in_context(said, calling)
+    return reversal_of(call) if said.reverses else call
 
 
 def _in_context(said: _Said, calling: Calling) -> Call:
-    quantity, face, kind = said
+    quantity, face, kind, _ = said
     rules, last = calling.rules, calling.last
     if face is None:
         if last is None:
@@ -58,12 +79,13 @@ def _in_context(said: _Said, calling: Calling) -> Call:
     wild = Call(quantity, face)
     if last is None or not last.zhai:
         return wild
-    flies = said.face is not None and not rules.say_fei and wild in calling.legal_calls
+    may_fly = calling._may_follow(wild) if calling.spoken else wild in calling.legal_calls
+    flies = said.face is not None and not rules.say_fei and may_fly
     return wild if flies else Call(quantity, face, True)
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str) -> _Said | Move:
+def _parse(text: str) -> _Said | _OpenAll | Move:
     unreadable = Unreadable("unreadable_move", text=text.strip())
     every_word = words_of(text) or []
     words = _without_fillers(every_word)
@@ -71,13 +93,19 @@ def _parse(text: str) -> _Said | Move:
     if is_bare_call(every_word):
         actions = {Action.OPEN.id}
     if actions:
-        if len(actions) > 1 or any(word.role is not Role.ACTION for word in words):
+        is_open = actions == {Action.OPEN.id}
+        if not is_open and (len(actions) > 1 or any(w.role is not Role.ACTION for w in words)):
             raise unreadable
+        move = _open(words, text) if is_open else move_from_id(actions.pop())
         if not is_meant(text):
             raise Unreadable("move_not_meant", text=text.strip())
-        return move_from_id(actions.pop())
+        return move
     if [word.text for word in words] == ["yao"]:
         return Action.ROLL  # alone it is 摇, not 幺
+    reverses = any(word.role is Role.REVERSE for word in words)
+    words = [word for word in words if word.role is not Role.REVERSE]
+    if reverses and not words:
+        raise Unreadable("reverse_needs_a_call")
     kinds = {word.role for word in words} & {Role.ZHAI, Role.FEI}
     words = [word for word in words if word.role not in kinds]
     if len(kinds) > 1 or not words:
@@ -90,7 +118,7 @@ def _parse(text: str) -> _Said | Move:
             amount.pop()
         if not (more := number_in(amount) if amount else 1):
             raise unreadable
-        return _Said(more, None, kind)
+        return _Said(more, None, kind, reverses)
 
     before = every_word[: every_word.index(words[0])]
     if len(words) == 1 and words[0].value <= 6 and before and before[-1].text in ("a", "an"):
@@ -107,7 +135,26 @@ def _parse(text: str) -> _Said | Move:
         raise Unreadable("no_such_face", face=face)
     if quantity < 1:
         raise Unreadable("quantity_at_least_one")
-    return _Said(quantity, face, kind)
+    return _Said(quantity, face, kind, reverses)
+
+
+def _open(words: Sequence[Word], text: str) -> _OpenAll | Move:
+    """An open, with the number of calls that follows its last word."""
+    opens = {word.text for word in takewhile(lambda word: word.role is Role.ACTION, words)}
+    amount = list(dropwhile(lambda word: word.role is Role.ACTION, words))
+    if not amount:
+        if opens & OPENS_OF_ALL:
+            return _OpenAll()
+        if opens & OPENS_OF_SEVERAL:
+            raise Unreadable("open_how_many")
+        return OpenMany(2) if opens & OPENS_OF_TWO else Action.OPEN
+    # In pinyin 家 is spelt as 加 is.
+    if amount[-1].role in (Role.CALLERS, Role.MEASURE) or amount[-1].text == "jia":
+        amount.pop()
+    calls = number_in(amount)
+    if not calls or calls >= MAX_PLAYERS or opens & (OPENS_OF_TWO | ACCUSATIONS):
+        raise Unreadable("unreadable_move", text=text.strip())
+    return OpenMany(calls) if calls > 1 else Action.OPEN
 
 
 def _without_fillers(words: list[Word]) -> list[Word]:

@@ -1,6 +1,7 @@
 """How a round came out, as people write it: ``count 6``, ``共6个``, ``Ming loses``, ``阿明喝``."""
 
 import re
+from collections.abc import Callable
 from typing import Final
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec import Struct
 from shaizhong.notation._lexicon import plain, words_of
 from shaizhong.notation._move_parser import number_in
 
-_SIMPLIFY: Final = str.maketrans("總計實際結贏勝罰飲負敗", "总计实际结赢胜罚饮负败")
+_SIMPLIFY: Final = str.maketrans("總計實際結贏勝罰飲負敗減丟", "总计实际结赢胜罚饮负败减丢")
 #: The words that a count begins with.
 COUNT_WORDS: Final = (
     r"(?:the\s+)?(?:count(?:ed)?|total)(?![a-z])|there\s+(?:were|was)(?![a-z])"
@@ -19,8 +20,8 @@ _COUNT: Final = re.compile(
     r"|有?(.+?)\s*(?:in\s+(?:all|total))|只?有(.+?)[个粒颗]"
 )
 _LOSES: Final = re.compile(
-    r"(?:los(?:es|e|t)|drinks?|drank|[喝饮输负败]酒?|被?罚[酒喝]?)[了咗啦]?"
-    r"(?:[\s,]*(?:and\s+drinks|[喝罚]酒?了?))?\s*(.*?)\s*(?:杯酒?|口|cups?)?"
+    r"(?:los(?:es|e|t)|drinks?|drank|[喝饮输负败]酒?|被?罚[酒喝]?|输掉|[减少丢扣]掉?(?=.*[颗粒]))[了咗啦]?"
+    r"(?:[\s,]*(?:and\s+drinks|[喝罚]酒?了?))?\s*(.*?)\s*(?:杯酒?|口|cups?|[颗粒个](?:骰子?)?|dice|die)?"
 )
 _WINS: Final = re.compile(r"(?:wins?|won|赢|获?胜)[了咗啦]?\s*(.*?)\s*(?:杯|cups?)?")
 _LONGEST: Final = 60
@@ -33,6 +34,10 @@ class Outcome(Struct, frozen=True):
     loser: int | None = None
     winner: int | None = None
     stake: int | None = None
+
+    def reseated(self, seat_for: Callable[[int], int]) -> "Outcome":
+        loser, winner = (None if at is None else seat_for(at) for at in (self.loser, self.winner))
+        return Outcome(self.count, loser, winner, self.stake)
 
 
 def read_count(text: str) -> Outcome | None:
@@ -47,7 +52,7 @@ def read_verdict(text: str, seat: int) -> Outcome | None:
     lost = _LOSES.fullmatch(text)
     if (match := lost or _WINS.fullmatch(text)) is None:
         return None
-    stake = _number(match[1])
+    stake = 1 if match[1] == "a" else _number(match[1])
     if match[1] and stake is None:
         return None
     return Outcome(loser=seat, stake=stake) if lost else Outcome(winner=seat, stake=stake)

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from shaizhong import _messages
 from shaizhong.errors import BadRules, IllegalMove, ShaizhongError, Unreadable
-from shaizhong.games import GAMES, Action, Game, parse_rules
-from shaizhong.games._internal import GAME_TYPES, MAX_PLAYERS, ORDER, SHAKES, AnyRules, game_type
+from shaizhong.games import GAMES, Action, DaHuaRules, Game, parse_rules
+from shaizhong.games._internal import GAME_TYPES, MAX_PLAYERS, ORDER, SHAKES, game_type
 from shaizhong.notation import _lines
 from shaizhong.notation._clauses import clauses_of
 from shaizhong.notation._decoding import LARGEST_RECORD, lines_of
 from shaizhong.notation._games import part_for
+from shaizhong.notation._lineup import Lineup
 from shaizhong.notation._move_parser import LONGEST_CALL
 from shaizhong.notation._names import LONGEST_NAME, Seating, longest_written, read_names
 from shaizhong.notation._outcomes import Outcome, read_count, read_verdict
@@ -95,14 +96,16 @@ class _Reader:
         #: Headers wait here, with their line numbers, so that they may come in any order.
         self._headers: dict[str, tuple[int, str]] = {}
         self._game_name = ""
-        self._rules: AnyRules | None = None
         self._seating = Seating(())
-        self._starter = 0
+        #: That of the latest round until it is put away, and then of the next. It means nothing
+        #: until there is a ``_game_name``.
+        self._lineup = Lineup(DaHuaRules(), ())
         #: Whom the last round made starter. They may still start after a new ``players:``.
         self._due_to_start: str | None = None
         #: The latest round while it is in play or just over, and its entries.
         self._game: Game | None = None
         self._entries: list[Entry] = []
+        self._outcomes: tuple[Outcome, ...] = ()
         #: The line of a call that came with no rolls after a round that had them all. It is taken
         #: for a slip, unless the round that it begins is played out.
         self._stray_call: int | None = None
@@ -113,7 +116,7 @@ class _Reader:
         limit = self._longest(line)
         clipped = line[:limit]
         header = None if self._is_called_by_player(clipped) else _lines.read_header(clipped)
-        in_title = self._rules is None and not self._headers
+        in_title = not self._game_name and not self._headers
         if in_title and not header and not _lines.looks_like_a_throw(clipped):
             return
         if len(line) > len(clipped) and not re.search(r"\s[#＃]", clipped):
@@ -128,7 +131,7 @@ class _Reader:
 
     def finish(self) -> Replay:
         self._refuse_stray_call()
-        if self._headers or self._rules is None:
+        if self._headers or not self._game_name:
             self._take_headers()
             self._begin()
         self._put_away()
@@ -161,7 +164,7 @@ class _Reader:
 
     def _take_headers(self) -> None:
         headers, self._headers = self._headers, {}
-        if not headers and self._rules is not None:
+        if not headers and self._game_name:
             return
         if "game" in headers:
             number, value = headers["game"]
@@ -174,10 +177,14 @@ class _Reader:
             header = next(iter(headers))
             raise IllegalMove("header_in_game", header=header)._at_line(headers[header][0])
         self._put_away()
+        rules, starter = self._lineup.rules, self._lineup.starter
+        if self._lineup.match and "game" not in headers:
+            header = next(iter(headers))
+            raise IllegalMove("header_in_match", header=header)._at_line(headers[header][0])
         if "rules" in headers:
             number, value = headers["rules"]
             with _blaming(number):
-                self._rules = parse_rules(self._game_name, _lines.bare(value))
+                rules = parse_rules(self._game_name, _lines.bare(value))
         if "players" in headers:
             number, value = headers["players"]
             with _blaming(number):
@@ -185,37 +192,37 @@ class _Reader:
         elif not self._seating.players:
             raise Unreadable("no_players_line")
         if "players" in headers or "game" in headers:
-            self._starter = 0
+            starter = 0
+        self._lineup = Lineup(rules, self._seating.players, starter)
         with _blaming(number):
-            game_after(self._round())  # refuses a table that the rules cannot seat
+            game_after(self._lineup.round())  # refuses a table that the rules cannot seat
 
-    def _round(self, *entries: Entry) -> Round:
-        assert self._rules is not None
-        return Round(self._rules, self._seating.players, entries, self._starter)
+    @property
+    def _names(self) -> tuple[str, ...]:
+        """Those who play the latest round."""
+        return self._lineup.playing
 
     def _begin(self) -> Game:
         self._put_away()
-        self._game = game_after(self._round())
+        self._game = game_after(self._lineup.round())
         return self._game
 
-    def _put_away(self) -> None:
+    def _put_away(self, *, void: bool = False) -> None:
         game, self._game = self._game, None
         if game is None:
             return
-        self._rounds.append(self._round(*self._entries))
+        self._rounds.append(replace(self._lineup.round(*self._entries), void=void))
         self._games.append(game)
-        self._entries = []
+        self._entries, self._outcomes = [], ()
         self._due_to_start = self._stray_call = None
-        if (starter := game_type(game.name).next_starter(game)) is not None:
-            self._starter, self._due_to_start = starter, self._seating.players[starter]
+        if not void and game_type(game.name).next_starter(game) is not None:
+            self._lineup = lineup = self._lineup.after(game)
+            self._due_to_start = None if lineup.match else lineup.players[lineup.starter]
 
     def _void(self) -> None:
         if self._game is None:
             raise IllegalMove("nothing_to_void")
-        self._put_away()
-        self._rounds[-1] = replace(self._rounds[-1], void=True)
-        self._starter = self._rounds[-1].starter
-        self._due_to_start = None
+        self._put_away(void=True)
 
     @property
     def _from_memory(self) -> bool:
@@ -257,23 +264,35 @@ class _Reader:
             return
         if self._from_memory and not line.rolls:
             if verdict := read_verdict(line.text, line.seat):
-                self._outcome(verdict)
+                self._outcome(verdict.reseated(self._lineup.seat_in_round))
                 return
-            in_play = game or game_after(self._round())
-            if part.is_dice(line.text, in_play, line.seat):
-                line = line._replace(rolls=True)
+            line = line._replace(rolls=self._is_dice(line))
         self._player_line(number, line)
+
+    def _is_dice(self, line: _lines.PlayerLine) -> bool:
+        game, lineup = self._game, self._lineup
+        if game is not None and game.over:
+            lineup, game = lineup.after(game), None  # the next round's cups may be smaller
+        in_play = game or game_after(lineup.round())
+        return part_for(in_play.name).is_dice(line.text, in_play, lineup.seat_in_round(line.seat))
 
     def _outcome(self, outcome: Outcome) -> None:
         if self._game is None:
             raise IllegalMove("outcome_too_early")
-        self._game, self._entries[-1] = part_for(self._game_name).with_outcome(
-            self._game, self._entries[-1], outcome, self._seating.players
+        # More repeats than there can be duels add nothing, and would slow every later line.
+        if self._outcomes.count(outcome) >= MAX_PLAYERS:
+            return
+        outcomes = (*self._outcomes, outcome)
+        self._game, self._entries[-1] = part_for(self._game_name).with_outcomes(
+            self._game, self._entries[-1], outcomes, self._names
         )
+        self._outcomes = outcomes
 
     def _refuse_missing_outcome(self) -> None:
-        if self._game is not None and part_for(self._game_name).awaits_outcome(self._game):
-            raise IllegalMove("outcome_missing")
+        if self._game is not None and (part := part_for(self._game_name)).awaits_outcome(
+            self._game
+        ):
+            raise part.missing_outcome(self._game)
 
     def _refuse_stray_call(self) -> None:
         game = self._game
@@ -292,30 +311,35 @@ class _Reader:
         if game is None or (line.rolls and game.over and kind.in_rounds):
             game = self._begin()
             if line.for_order and not kind.in_rounds:
-                self._game = game_after(self._round(entry := _entry(line, game)))
+                self._game = game_after(self._lineup.round(entry := _entry(line, game)))
                 self._entries.append(entry)
                 return
         elif game.over and self._from_memory:
             game = self._begin_without_rolls(number, line, game)
-        entry = _entry(line, game)
+        entry = _entry(self._in_round(line), game)
         if self._starts_by_right(entry):
-            self._starter = entry.seat
-            game = game_after(self._round(*self._entries))
+            self._lineup = replace(self._lineup, starter=entry.seat)
+            game = game_after(self._lineup.round(*self._entries))
         left_out = part.rolls_left_out(game) if self._from_memory and not line.rolls else ()
         for each in (*left_out, entry):
-            self._game = game = apply_entry(game, each, self._seating.players)
+            self._game = game = apply_entry(game, each, self._names)
             self._entries.append(each)
+
+    def _in_round(self, line: _lines.PlayerLine) -> _lines.PlayerLine:
+        if self._lineup.match is None:
+            return line
+        return line._replace(seat=self._lineup.seat_in_round(line.seat))
 
     def _begin_without_rolls(self, number: int, line: _lines.PlayerLine, last: Game) -> Game:
         part, game = part_for(last.name), self._begin()
         try:
-            begins = part.may_begin(game, _entry(line, game))
+            begins = part.may_begin(game, _entry(self._in_round(line), game))
         except Unreadable:
             if part.has_unseen_dice(last):
                 raise
             begins = False
         if not part.has_unseen_dice(last):
-            begins = begins and (line.spoken or line.seat == self._starter)
+            begins = begins and (line.spoken or line.seat == self._lineup.starter)
             self._stray_call = number
         if not begins:
             raise IllegalMove("move_after_round")
@@ -325,7 +349,7 @@ class _Reader:
         if self._due_to_start is None or entry.move is Action.ROLL:
             return False
         due, self._due_to_start = self._seating.find(self._due_to_start), None
-        return not entry.spoken and due == entry.seat != self._starter
+        return not entry.spoken and due == entry.seat != self._lineup.starter
 
 
 def _entry(line: _lines.PlayerLine, game: Game) -> Entry:
@@ -339,9 +363,11 @@ def _entry(line: _lines.PlayerLine, game: Game) -> Entry:
         raise IllegalMove("move_after_round")
     if len(line.text) > LONGEST_CALL:
         raise Unreadable("too_long", limit=LONGEST_CALL)
-    if (move := part.read_move(line.text, game)) in SHAKES:
+    if (move := part.read_move(line.text, game, line.seat)) in SHAKES:
         raise Unreadable("shake_as_a_move")
-    return Entry(line.seat, move, None, line.auto, line.spoken, line.for_order)
+    return Entry(
+        line.seat, move, None, line.auto, line.spoken, line.for_order, reversals=line.reversals
+    )
 
 
 def _check_format(value: str) -> None:

@@ -16,7 +16,7 @@ class Entry(Struct, frozen=True):
     dice: Dice | None = None
     #: The table made the move for the player.
     auto: bool = False
-    #: The last call of a round that was called aloud.
+    #: A call that was made aloud: the round's last, or one of the last few that were opened.
     spoken: bool = False
     #: A throw for order.
     for_order: bool = False
@@ -25,13 +25,17 @@ class Entry(Struct, frozen=True):
     #: How an open of unseen cups came out: the count, or failing that the seat that lost.
     count: int | None = None
     loser: int | None = None
+    #: The reversals that were made aloud before a spoken call, and have no entries.
+    reversals: int = 0
+    #: ``count`` and ``loser`` for each of the other calls that were opened, the latest first.
+    earlier: tuple[tuple[int | None, int | None], ...] = ()
 
 
 class Round(Struct, frozen=True):
     """One round, or one whole game of Zui Lü or Chu Hong. It may be unfinished."""
 
     rules: AnyRules
-    #: The names, in seat order.
+    #: The names, in seat order. In a match, those who are still in.
     players: tuple[str, ...]
     entries: tuple[Entry, ...]
     #: The seat that makes a round's first move.

@@ -77,7 +77,7 @@ def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
     ready: Game = part.prepared(game, entry, players)
     try:
         after: Game = (
-            kind.apply_spoken(ready, seat, entry.move)
+            kind.apply_spoken(ready, seat, entry.move, entry.reversals)
             if entry.spoken
             else part.applied(ready, entry, players)
         )

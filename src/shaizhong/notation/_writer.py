@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -13,16 +14,21 @@ from shaizhong.games import Action, Game, Move
 from shaizhong.games._internal import game_type_of
 from shaizhong.notation._games import part_for
 from shaizhong.notation._lines import is_keyword
+from shaizhong.notation._lineup import Lineup
 from shaizhong.notation._names import check_writable, quote
-from shaizhong.notation._record import Record, Round
+from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import game_after
+
+#: The starter after a round that the referee refuses, so that the next is spelled out.
+_NOBODY: Final = -1
 
 
 def write_record(record: Record) -> str:
     """A record as text. The moves are written as they stand, legal or not.
 
     A ``players:`` line names the starter first, so seats may read back turned round the table.
-    An unfinished round is written as void if another follows it.
+    An unfinished round is written as void if another follows it. A match has one header, and a
+    round that does not follow from the one before gets its own, with the dice that are left.
     """
     return write_commented(record, [()] * len(record.rounds))
 
@@ -39,43 +45,52 @@ def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
     formats = (part_for(k.name).record_format(r) for r, k in zip(rounds, kinds, strict=True))
     format_line = f"format: {max(formats, default=1)}"
     blocks = []
-    header: dict[str, str] = {}
-    #: The players and the starter that a reader would take the next round to have.
-    expected: tuple[tuple[str, ...], int | None] | None = None
+    #: What a reader would take the next round to be, and the seat that it would count from.
+    lineup: Lineup | None = None
     seated_from = 0
     for number, (round_, kind) in enumerate(zip(rounds, kinds, strict=True), 1):
-        same_game = kind.in_rounds and header.get("game") == kind.name
-        reseated = not same_game or (round_.players, round_.starter) != expected
-        if reseated:
-            seated_from = round_.starter if kind.in_rounds else 0
-        old, header = header, _header(round_, kind.name, seated_from)
-        lines = [f"game: {header['game']}"] if not same_game else []
-        if not same_game or header["rules"] != old["rules"]:
-            lines.append(f"rules: {header['rules']}")
-        if reseated:
-            lines.append(f"players: {header['players']}")
-        if number == 1:
-            lines.insert(0, format_line)
+        lines = [format_line] if number == 1 else []
+        if not (lineup and kind.in_rounds and lineup.round() == _before_play(round_)):
+            header, seated_from = _header(round_, lineup, seated_from)
+            lines += header
+            lineup = Lineup(round_.rules, round_.players, round_.starter)
         game = _refereed(round_) if kind.in_rounds and number < len(rounds) else None
         if game is not None and not game.over:
             round_ = replace(round_, void=True)
         blocks += ["\n".join(lines), "\n".join([*_body(round_, kind.name), *after[number - 1]])]
-        starter = None if game is None else kind.next_starter(game)
-        expected = round_.players, round_.starter if round_.void else starter
+        if not round_.void:
+            lineup = lineup.after(game) if game else replace(lineup, starter=_NOBODY)
     return ("\n\n".join(filter(None, blocks)) or format_line) + "\n"
 
 
+def _before_play(round_: Round) -> Round:
+    return Round(round_.rules, round_.players, (), round_.starter)
+
+
 def _refereed(round_: Round) -> Game | None:
-    # A round that the referee refuses is still written, and the next starter is then spelled out.
+    # A round that the referee refuses is still written.
     with suppress(ShaizhongError):
         return game_after(round_)
     return None
 
 
-def _header(round_: Round, game: str, first: int) -> dict[str, str]:
-    rules, players = part_for(game).turned(round_.rules, first), round_.players
-    names = ", ".join(map(_name, players[first:] + players[:first]))
-    return {"game": game, "rules": str(rules), "players": names}
+def _header(round_: Round, expected: Lineup | None, seated_from: int) -> tuple[list[str], int]:
+    """The lines that set this round up in place of the expected one, and the first seat named."""
+    kind, players = game_type_of(round_.rules), round_.players
+    part, rules_in_force, reseated = part_for(kind.name), None, True
+    # Only a game line can break off a match.
+    if expected and game_type_of(expected.rules) is kind and kind.in_rounds and not expected.match:
+        rules_in_force = part.turned(expected.rules, seated_from)
+        reseated = (players, round_.starter) != (expected.players, expected.starter)
+    if reseated:
+        seated_from = round_.starter if kind.in_rounds else 0
+    lines = [f"game: {kind.name}"] if rules_in_force is None else []
+    if (rules := part.turned(round_.rules, seated_from)) != rules_in_force:
+        lines.append(f"rules: {rules}")
+    if reseated:
+        names = ", ".join(map(_name, players[seated_from:] + players[:seated_from]))
+        lines.append(f"players: {names}")
+    return lines, seated_from
 
 
 def _body(round_: Round, game: str) -> Iterator[str]:
@@ -90,13 +105,20 @@ def _body(round_: Round, game: str) -> Iterator[str]:
             line = f"{names[entry.seat]} rolls {dice}{' for order' * entry.for_order}"
         else:
             line, before = f"{names[entry.seat]}: {part.write_move(entry.move, before)}", entry.move
-        yield line + " (spoken)" * entry.spoken + " (auto)" * entry.auto
-        if entry.count is not None:
-            yield f"count {entry.count}"
-        if entry.loser is not None:
-            yield f"{names[entry.loser]} loses"
+        yield line + _spoken_mark(entry) + " (auto)" * entry.auto
+        for count, loser in ((entry.count, entry.loser), *entry.earlier):
+            if count is not None:
+                yield f"count {count}"
+            if loser is not None:
+                yield f"{names[loser]} loses"
     if round_.void and round_.entries:
         yield "void"
+
+
+def _spoken_mark(entry: Entry) -> str:
+    if entry.spoken and entry.reversals:
+        return f" (spoken after {entry.reversals} reversal{'s' * (entry.reversals > 1)})"
+    return " (spoken)" * entry.spoken
 
 
 def _name(name: str) -> str:

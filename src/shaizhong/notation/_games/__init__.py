@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 from shaizhong.dice import Dice, read_dice
+from shaizhong.errors import IllegalMove
 from shaizhong.games import UNSEEN, Game, Move
 from shaizhong.games._internal import AnyRules, game_type, game_type_of
 from shaizhong.notation._lexicon import words_of
@@ -23,7 +24,7 @@ class NotationPart(ABC, Generic[_Game]):
     from_memory = False
 
     @abstractmethod
-    def read_move(self, text: str, game: _Game) -> Move:
+    def read_move(self, text: str, game: _Game, seat: int | None = None) -> Move:
         """The move that a text means, however it is said. It need not be legal."""
 
     def has_move_words(self, text: str) -> bool:
@@ -60,10 +61,14 @@ class NotationPart(ABC, Generic[_Game]):
         """Whether the next line must say how the round came out."""
         return False
 
-    def with_outcome(
-        self, game: _Game, last: Entry, outcome: Outcome, players: Sequence[str]
+    def missing_outcome(self, game: _Game) -> IllegalMove:
+        """The refusal of any other line while the game ``awaits_outcome``."""
+        return IllegalMove("outcome_missing")
+
+    def with_outcomes(
+        self, game: _Game, last: Entry, outcomes: Sequence[Outcome], players: Sequence[str]
     ) -> tuple[_Game, Entry]:
-        """The game and its last entry, after a line that says how it came out."""
+        """The game and its last entry, after all the lines so far that say how it came out."""
         raise NotImplementedError
 
     def record_format(self, round_: Round) -> int:

@@ -9,7 +9,7 @@ from shaizhong.notation._move_parser import read_any_length
 
 
 class _BowlNotation(NotationPart[ZuiLu | ChuHong]):
-    def read_move(self, text: str, game: ZuiLu | ChuHong) -> Move:
+    def read_move(self, text: str, game: ZuiLu | ChuHong, seat: int | None = None) -> Move:
         return read_any_length(text)
 
     def check_line(self, game: ZuiLu | ChuHong, *, rolls: bool) -> None:

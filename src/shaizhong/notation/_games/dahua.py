@@ -10,8 +10,19 @@ from msgspec.structs import replace
 
 from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import IllegalMove, ShaizhongError
-from shaizhong.games import UNSEEN, Action, Call, DaHua, DaHuaRules, Move
-from shaizhong.games._internal import SHAKES, AnyRules, awaits_outcome, opened, reported, shaken
+from shaizhong.games import EXACT, UNSEEN, Action, Call, DaHua, DaHuaRules, Move, OpenMany, Reversal
+from shaizhong.games._internal import (
+    SHAKES,
+    AnyRules,
+    Report,
+    as_call,
+    awaits_outcome,
+    fits_format_1,
+    lifts_cups,
+    opened,
+    shaken,
+)
+from shaizhong.notation._duels import reported_by_name, settled
 from shaizhong.notation._games import NotationPart
 from shaizhong.notation._move_formatter import is_fei
 from shaizhong.notation._move_parser import read_any_length
@@ -22,14 +33,13 @@ _DIE: Final = re.compile("[1-6⚀-⚅一二三四五六幺?]")
 _DICE: Final = re.compile(rf"(?:{_DIE.pattern}|[\s,、./()\[\]。\-\ufe0e\ufe0f])+")
 #: No call is written with this many digits.
 _TOO_LONG_FOR_A_CALL: Final = 4
-_FROM_MEMORY_FORMAT: Final = 2
 
 
 class _DaHuaNotation(NotationPart[DaHua]):
     from_memory = True
 
-    def read_move(self, text: str, game: DaHua) -> Move:
-        return read_any_length(text, game.calling)
+    def read_move(self, text: str, game: DaHua, seat: int | None = None) -> Move:
+        return read_any_length(text, game.calling, seat)
 
     def has_move_words(self, text: str) -> bool:
         return super().has_move_words(text) or bool(_DICE.fullmatch(text) or read_verdict(text, 0))
@@ -56,8 +66,9 @@ class _DaHuaNotation(NotationPart[DaHua]):
         return UNSEEN, known
 
     def write_move(self, move: Move, before: Move | None) -> str:
-        flies = isinstance(move, Call) and isinstance(before, Call) and is_fei(move, before)
-        return f"{move}{' fei' * flies}"
+        if isinstance(move, Call) and isinstance(before, Call) and is_fei(move, before):
+            return f"{as_call(move)} fei{' reverse' * isinstance(move, Reversal)}"
+        return str(move)
 
     def check_line(self, game: DaHua, *, rolls: bool) -> None:
         if rolls and game.history:
@@ -77,55 +88,53 @@ class _DaHuaNotation(NotationPart[DaHua]):
     def awaits_outcome(self, game: DaHua) -> bool:
         return awaits_outcome(game)
 
-    def with_outcome(
-        self, game: DaHua, last: Entry, outcome: Outcome, players: Sequence[str]
+    def missing_outcome(self, game: DaHua) -> IllegalMove:
+        if (duels := len(game.calling.standing)) > 1:
+            return IllegalMove("outcomes_missing", duels=duels)
+        if game.calling.ending is EXACT:
+            return IllegalMove("exact_needs_count")
+        return super().missing_outcome(game)
+
+    def with_outcomes(
+        self, game: DaHua, last: Entry, outcomes: Sequence[Outcome], players: Sequence[str]
     ) -> tuple[DaHua, Entry]:
-        loser = outcome.loser
-        if outcome.winner is not None and (game.over or game.calling.over):
-            duel = {game.calling.caller, game.calling.challenger}
-            if outcome.winner not in duel:
-                raise IllegalMove("not_in_the_duel", player=players[outcome.winner])
-            [loser] = duel - {outcome.winner}
-        game = _reported(game, outcome.count, loser, players)
-        result = game.result
-        assert result is not None
-        if outcome.stake not in (None, result.stake):
-            raise IllegalMove("other_stake", given=outcome.stake, stake=result.stake)
-        if result.ending != "open" or all(game.cups):
+        game = settled(game, outcomes, players)
+        if not lifts_cups(game.calling.ending) or all(game.cups):
             return game, last
-        loser = result.loser if result.count is None else None
-        return game, replace(last, count=result.count, loser=loser)
+        duels = game.result.duels if game.result else ()
+        told = [(duel.count, duel.loser if duel.count is None else None) for duel in duels]
+        (count, loser), *earlier = told or [(None, None)]
+        return game, replace(last, count=count, loser=loser, earlier=tuple(earlier))
 
     def record_format(self, round_: Round) -> int:
+        assert isinstance(round_.rules, DaHuaRules)
         entries = round_.entries
         cups = {entry.seat: entry.dice for entry in entries if entry.move is Action.ROLL}
         uncounted = any(entry.move is Action.OPEN for entry in entries) and not all(cups.values())
-        if uncounted or any(e.known or (e.count, e.loser) != (None, None) for e in entries):
-            return _FROM_MEMORY_FORMAT
+        if uncounted or any(map(_needs_format_2, entries)) or not fits_format_1(round_.rules):
+            return 2
         return super().record_format(round_)
 
     def applied(self, game: DaHua, entry: Entry, players: Sequence[str]) -> DaHua:
         if entry.move is Action.ROLL:
             return shaken(game, entry.seat, entry.dice, entry.known)
         seat, move = entry.seat, entry.move
-        game = opened(game, seat) if move is Action.OPEN else game.apply(seat, move)
-        if entry.count is None and entry.loser is None:
-            return game
-        return _reported(game, entry.count, entry.loser, players)
+        game = opened(game, seat, move) if lifts_cups(move) else game.apply(seat, move)
+        reports = _reports(entry)
+        return reported_by_name(game, reports, players) if reports else game
 
     def prepared(self, game: DaHua, entry: Entry, players: Sequence[str]) -> DaHua:
         return game if game.history or entry.move in SHAKES else with_dice_kept(game, players)
 
     def cup_size(self, round_: Round, at: int) -> int:
         assert isinstance(round_.rules, DaHuaRules)
-        dice = round_.rules.dice
-        return dice if isinstance(dice, int) else dice[round_.entries[at].seat]
+        return round_.rules.dice_per_seat(len(round_.players))[round_.entries[at].seat]
 
     def turned(self, rules: AnyRules, first: int) -> AnyRules:
         assert isinstance(rules, DaHuaRules)
-        if isinstance(rules.dice, int):
-            return rules
-        return dataclasses.replace(rules, dice=rules.dice[first:] + rules.dice[:first])
+        dice, left = rules.dice, rules.dice_left
+        dice = dice if isinstance(dice, int) else dice[first:] + dice[:first]
+        return dataclasses.replace(rules, dice=dice, dice_left=left[first:] + left[:first])
 
 
 PART: Final = _DaHuaNotation()
@@ -140,16 +149,16 @@ def _reads_as_call(text: str, game: DaHua) -> bool:
     return False
 
 
-def _reported(game: DaHua, count: int | None, loser: int | None, players: Sequence[str]) -> DaHua:
-    """Refusals speak of players by name."""
-    try:
-        return reported(game, count, loser)
-    except IllegalMove as error:
-        if error.code != "cannot_have_lost" or loser is None:
-            raise
-        if loser not in (game.calling.caller, game.calling.challenger) and game.history:
-            raise IllegalMove("not_in_the_duel", player=players[loser]) from None
-        raise IllegalMove("did_not_lose", player=players[loser]) from None
+def _reports(entry: Entry) -> list[Report]:
+    if entry.count is None and entry.loser is None and not entry.earlier:
+        return []
+    told = enumerate([(entry.count, entry.loser), *entry.earlier])
+    return [Report(duel, *each) for duel, each in told if each != (None, None)]
+
+
+def _needs_format_2(entry: Entry) -> bool:
+    is_new_move = entry.move is EXACT or isinstance(entry.move, Reversal | OpenMany)
+    return is_new_move or bool(entry.known or entry.reversals or _reports(entry))
 
 
 def with_dice_kept(game: DaHua, players: Sequence[str]) -> DaHua:

@@ -30,7 +30,7 @@ _WORD: Final = re.compile(
 
 
 class _HongHeiNotation(NotationPart[HongHei]):
-    def read_move(self, text: str, game: HongHei) -> Move:
+    def read_move(self, text: str, game: HongHei, seat: int | None = None) -> Move:
         if len(picks := _picks_in(text)) != 1:
             raise Unreadable("unreadable_pick", text=text.strip())
         return picks.pop()
