@@ -94,6 +94,31 @@ def red_and_black(server):
     return code, phones
 
 
+def match_for_dice(server):
+    rules = "dudo dice=2 reverse=yes"
+    code, phones = seat_people(server.url, NAMES, rules=rules, end_after_rounds=1)
+    host = phones[0]
+
+    def deal(*cups):
+        server.dice.queue(*cups)
+        host.do("start", round=host.round["number"] + 1 if host.round else 1)
+
+    deal("23", "45", "66")
+    play(phones, (0, "1x2"), (1, "3x3 reverse"), (0, "open"))
+    deal("23", "4", "66")
+    play(phones, (1, "1x4"), (2, "open"))
+    host.do("end")
+    host.do("configure", rules="reverse=yes open-many=yes", spoken=True)
+    deal("22346", "15523", "55346")
+    earlier = [{"caller": 2, "call": "4x5"}]
+    host.do("open_spoken", round=3, caller=3, call="6x5", earlier=earlier, reversals=1)
+    host.do("configure", rules=rules, spoken=False, end_after_rounds=0, end_at_penalties=9)
+    deal("23", "45", "66")
+    play(phones, (2, "2x6"), (1, "exact"))
+    deal("23", "45", "66")
+    return code, phones
+
+
 def what_players_saw(server, code, phones):
     in_step(phones)
     api = f"{server.url}/api/v1/tables/{code}"
@@ -119,7 +144,9 @@ def main():
     FOLDER.mkdir(exist_ok=True)
     quick = {"messages_per_second": 1000, "away_grace_seconds": 0.1}
     with tempfile.TemporaryDirectory() as folder, running_server(Path(folder), **quick) as server:
-        tables = [evening_of_da_hua(server), old_games(server), red_and_black(server)]
+        tables = [
+            each(server) for each in (evening_of_da_hua, old_games, red_and_black, match_for_dice)
+        ]
         seen = [what_players_saw(server, *table) for table in tables]
         with closing(sqlite3.connect(server.db)) as database:
             database.execute("VACUUM INTO ?", (str(target),))

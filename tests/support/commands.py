@@ -17,8 +17,15 @@ def legal_command(table, you, rng):
     if round_.get("spoken") and you["calls"]:
         said = {"caller": rng.choice(round_["players"]), "call": rng.choice(you["calls"])}
         stake = rng.choice([1, int(round_["options"]["max-stake"])])
-        return "open_spoken", said | {"stake": stake, "gave_up": stake > 1 and rng.random() < 0.5}
-    if moves := you["calls"][:3] + you["actions"]:
+        said |= {"stake": stake, "gave_up": stake > 1 and rng.random() < 0.5}
+        if you["reversals"]:
+            said["reversals"] = rng.randrange(3)
+        if stake == 1 and "exact" in you["actions"] and rng.random() < 0.3:
+            said["exact"] = True
+        elif stake == 1 and "open 2" in you["actions"] and rng.random() < 0.6:
+            said["earlier"] = [{"caller": rng.choice(round_["players"]), "call": you["calls"][0]}]
+        return "open_spoken", said
+    if moves := you["calls"][:3] + you["reversals"][:1] + you["actions"]:
         return "move", {"move": rng.choice(moves)}
     return None
 
@@ -26,12 +33,16 @@ def legal_command(table, you, rng):
 def any_command(rng):
     """Well formed, and often absurd."""
     player = rng.choice([-1, 0, 1, 2, 3, 4, 5, 6, 10**30])
-    move = rng.choice(["open", "pi", "give up", "roll", "keep", "4x4", "9999x1", "0x0", "开", ""])
+    moves = ["open", "pi", "give up", "roll", "keep", "4x4", "9999x1", "0x0", "开", ""]
+    move = rng.choice([*moves, "exact", "open 2", "open 99", "9x4 reverse"])
     settings = [
         {"game": rng.choice([*GAMES, "dahua", ""])},
         {"game": rng.choice(["zuilu", "chuhong"]), "rules": "turns=1"},
         {"game": "chuhong", "rules": "manual turns=2 ante=1"},
         {"game": "dahua", "rules": rng.choice(["club", "guangdong", "shenzhen", "nonsense"])},
+        {"game": "dahua", "rules": rng.choice(["dudo dice=2", "dudo dice-left=1,2"])},
+        {"end_after_rounds": rng.choice([0, 3, -1]), "end_at_penalties": rng.choice([0, 4])},
+        {"end_after_minutes": rng.choice([0, 1, 10**30])},
         {"spoken": rng.random() < 0.4},
         {"clock": rng.choice([0, 5, -3, 10**30])},
         {"unit": rng.choice(["points", "sips"])},
@@ -50,6 +61,11 @@ def any_command(rng):
             ("say", {"text": move}),
             ("open_spoken", {"caller": player, "call": move, "stake": rng.randrange(-1, 5)}),
             ("configure", rng.choice(settings)),
+            ("open_spoken", {"caller": 1, "call": "5x5", "reversals": player, "exact": True}),
+            (
+                "open_spoken",
+                {"caller": 1, "call": "5x5", "earlier": [{"caller": player, "call": move}]},
+            ),
             ("configure", rng.choice(settings)),
             ("add_bot", {"bot": rng.choice(["odds", "random", "?"])}),
             ("remove", {"player": player}),

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 from random import Random
 
 import pytest
 
 from shaizhong._table import automatic
+from shaizhong._table.history import fold_history
 from shaizhong._table.log import read_checkpoint, read_events, write_checkpoint
 from shaizhong._table.position import Position
 from shaizhong._table.state import Table
@@ -16,10 +18,19 @@ from tests.mixes import random_rules
 from tests.support.bench import CODE, Bench
 from tests.support.commands import PEOPLE, any_command, legal_command
 
+#: What an evening starts with. Cups are small so that matches get finished.
+FIRST_RULES = [
+    "dahua",
+    "dudo dice=2",
+    "reverse=yes open-many=yes max-stake=2 starter=winner",
+    "opening=any lose=die dice=2 exact=yes reverse=yes open-many=yes starter=next",
+]
+
 
 def evening(seed, steps=300):
     rng = Random(seed)
-    bench = Bench(PEOPLE[:3], seed=seed, bots=["odds"])
+    rules, spoken = FIRST_RULES[seed % len(FIRST_RULES)], seed % 5 == 4
+    bench = Bench(PEOPLE[:3], seed=seed, bots=["odds"], rules=rules, spoken=spoken)
     for _ in range(steps):
         bench.now += rng.randrange(4000)
         who = rng.choice(PEOPLE)
@@ -62,16 +73,42 @@ def test_the_log_the_checkpoint_and_the_record_all_agree_with_the_table(seed):
         assert +Counter(read) == +tallied
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(1, 24, 2))
+def test_each_round_of_a_match_is_dealt_from_the_last_that_counts(seed):
+    *_, bench = evening(seed)
+    rounds = fold_history(Table(CODE), read_events(bench.entries, 0)).rounds
+    counted = [round_ for round_ in rounds if not round_.void]
+    assert any(round_.start.match for round_ in rounds)
+    for before, round_ in pairwise(counted):
+        if (standing := round_.start.match) and standing.rounds:
+            assert standing == before.end.match
+            held = dict(zip(standing.players, standing.dice, strict=True))
+            dealt = {player: len(round_.latest_dice(player)) for player in round_.players}
+            assert dealt == {player: dice for player, dice in held.items() if dice}
+
+
+@pytest.mark.parametrize("seed", range(8))
 def test_the_moves_that_a_seat_is_offered_are_the_ones_accepted(seed):
     for bench in evening(seed, steps=40):
         round_ = bench.round
         if not round_ or round_["game"] != "dahua" or round_["spoken"]:
             continue
         calls = [f"{q}x{f}{z}" for q in range(1, 12) for f in range(2, 7) for z in ("", " zhai")]
+        calls += [f"{call} reverse" for call in calls]
         for who in PEOPLE[:3]:
             you, accepted = bench.you(who), set()
-            for move in [*calls, "open", "pi", "give up", "roll", "keep"]:
+            for move in [
+                *calls,
+                "open",
+                "pi",
+                "give up",
+                "roll",
+                "keep",
+                "exact",
+                "open 2",
+                "open 3",
+                "open 4",
+            ]:
                 before = bench.position
                 with suppress(ShaizhongError):
                     bench.send(who, "move", move=move)
@@ -79,7 +116,7 @@ def test_the_moves_that_a_seat_is_offered_are_the_ones_accepted(seed):
                     bench.position = before
             offered = {
                 f"{quantity}x{lowest.partition('x')[2]}"
-                for lowest in you["calls"]
+                for lowest in you["calls"] + you["reversals"]
                 for quantity in range(int(lowest.partition("x")[0]), round_["most"] + 1)
             }
             assert accepted == (offered & set(calls)) | set(you["actions"])

@@ -18,8 +18,18 @@ def test_the_standard_example():
     result = bench.round["result"]
     assert (result["loser"], result["count"], result["challenger"]) == (1, 4, 2)
     assert result["cups"][0]["matches"] == [True, True, True, False, False]
-    columns = ("player", "rounds", "won", "lost", "opens", "good_opens", "caught", "ante")
-    rows = ((1, 1, 0, 1, 0, 0, 1, 0), (2, 1, 1, 0, 1, 1, 0, 0))
+    columns = (
+        "player",
+        "rounds",
+        "won",
+        "lost",
+        "opens",
+        "good_opens",
+        "caught",
+        "ante",
+        "matches_won",
+    )
+    rows = ((1, 1, 0, 1, 0, 0, 1, 0, 0), (2, 1, 1, 0, 1, 1, 0, 0, 0))
     assert bench.view["tally"]["dahua"] == [dict(zip(columns, row, strict=True)) for row in rows]
 
 

@@ -24,8 +24,8 @@ from shaizhong._table import (
     Refused,
     Table,
     Transaction,
+    alarm,
     bot_turn,
-    deadline,
     decide,
     play_bots,
     play_clock,
@@ -171,7 +171,7 @@ class Room:
         if self._clock:
             self._clock.cancel()
             self._clock = None
-        if (due := deadline(self.position)) is None:
+        if (due := alarm(self.position)) is None:
             return
         if (wait_ms := max(due, self._clock_not_before) - now_ms()) > 0:
             self._clock = asyncio.get_running_loop().call_later(wait_ms / 1000, self._set_clock)

@@ -1,6 +1,6 @@
 """A table: seats, host and clock. Commands become events, and events become views. No I/O."""
 
-from shaizhong._table.automatic import BotTurn, bot_turn, deadline, play_bots, play_clock, think
+from shaizhong._table.automatic import BotTurn, alarm, bot_turn, play_bots, play_clock, think
 from shaizhong._table.codes import new_code, read_code
 from shaizhong._table.commands import AnswerClaim, Claim, Command, CommandId, Join, NewTable
 from shaizhong._table.evenings import evening_starts
@@ -51,9 +51,9 @@ __all__ = [
     "Verdict",
     "WorthView",
     "YouView",
+    "alarm",
     "bot_turn",
     "create_table",
-    "deadline",
     "decide",
     "evening_starts",
     "fold_history",

@@ -6,7 +6,7 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-from shaizhong._table import forced
+from shaizhong._table import events, forced, night
 from shaizhong._table.games import part_for
 from shaizhong._table.position import Position, phase_of
 from shaizhong._table.state import Player, Table
@@ -84,9 +84,16 @@ def deadline(position: Position) -> int | None:
     return min((_deadline_of(table, player) for player in people), default=None)
 
 
+def alarm(position: Position) -> int | None:
+    """When ``play_clock`` next has something to do."""
+    return deadline(position) or night.ends_at(position.table)
+
+
 def play_clock(tx: Transaction) -> None:
     table, clock = tx.table, tx.table.house.clock
-    if table.round and clock:
+    if (due := night.ends_at(table)) is not None and due <= tx.now:
+        tx.emit(events.NightEnded("minutes"))
+    elif table.round and clock:
         people = _people_awaited(tx.position)
         late = [player for player in people if _deadline_of(table, player) <= tx.now]
         forced.play_for(tx, late, agreed=0 < table.round.clock <= clock)

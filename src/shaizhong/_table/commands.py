@@ -17,6 +17,9 @@ class HouseChoices(Struct, frozen=True, kw_only=True):
     unit: str | None = None
     locked: bool | None = None
     hints: bool | None = None
+    end_after_rounds: int | None = None
+    end_after_minutes: int | None = None
+    end_at_penalties: int | None = None
 
 
 class NewTable(HouseChoices, frozen=True):
@@ -71,6 +74,11 @@ class Say(_Command, frozen=True, tag="say"):
     text: str
 
 
+class SpokenCall(Struct, frozen=True):
+    caller: int
+    call: str
+
+
 class OpenSpoken(_Command, frozen=True, tag="open_spoken"):
     round: int
     caller: int
@@ -78,6 +86,10 @@ class OpenSpoken(_Command, frozen=True, tag="open_spoken"):
     stake: int = 1
     gave_up: bool = False
     challenger: int | None = None
+    reversals: int = 0
+    #: The other calls that are opened, the latest first.
+    earlier: tuple[SpokenCall, ...] = ()
+    exact: bool = False
 
 
 class Configure(HouseChoices, frozen=True, tag_field="type", tag="configure"):

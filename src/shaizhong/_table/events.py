@@ -28,6 +28,13 @@ class House(_Persisted, frozen=True):
     unit: str = "points"
     locked: bool = False
     hints: bool = False
+    #: The night ends by itself at the first of these that is not 0.
+    end_after_rounds: int = 0
+    end_after_minutes: int = 0
+    end_at_penalties: int = 0
+
+
+NightLimit: TypeAlias = Literal["rounds", "minutes", "penalties"]
 
 
 class Configured(_Event, frozen=True, tag="configured"):
@@ -106,6 +113,27 @@ class Disconnected(_Event, frozen=True, tag="disconnected"):
     since: int
 
 
+class Standing(_Persisted, frozen=True):
+    """Where a match stands between two rounds."""
+
+    #: Everybody who began it, in seat order.
+    players: tuple[int, ...]
+    #: What each of them holds. A player with none is out.
+    dice: tuple[int, ...]
+    #: Who starts the next round, or the next match.
+    starter: int
+    #: How many of its rounds have counted.
+    rounds: int = 0
+    #: The next round is a palifico round.
+    palifico: bool = False
+    had_one_die: tuple[int, ...] = ()
+
+    @property
+    def winner(self) -> int | None:
+        first, *others = (p for p, held in zip(self.players, self.dice, strict=True) if held)
+        return None if others else first
+
+
 class Started(_Event, frozen=True, tag="started"):
     number: int
     game: str
@@ -115,6 +143,8 @@ class Started(_Event, frozen=True, tag="started"):
     spoken: bool = False
     #: An old game is played in the order of ``players``, with no throw for it.
     in_order: bool = False
+    #: In a match, ``players`` are only those who are still in.
+    match: Standing | None = None
 
 
 class StarterChanged(_Event, frozen=True, tag="starter_changed"):
@@ -147,6 +177,8 @@ class Moved(_Event, frozen=True, tag="moved"):
     thrown: Thrown | None = None
     #: Others who were awaited together with this player still are, so their clock runs on.
     same_wait: bool = False
+    #: With a spoken call, the round's reversals that nobody entered.
+    reversals: int = 0
 
 
 class LiftedCup(_Persisted, frozen=True):
@@ -156,16 +188,35 @@ class LiftedCup(_Persisted, frozen=True):
     count: int
 
 
-class Verdict(Struct, frozen=True):
-    """How a round of Da Hua ended."""
+class Duel(Struct, frozen=True):
+    """What came of an earlier call that was opened together with the last."""
 
-    loser: int
+    caller: int
+    call: str
+    loser: int | None
+    winner: int | None
+    stake: int
+    count: int | None
+    cups: tuple[LiftedCup, ...] | None
+
+
+class Verdict(Struct, frozen=True):
+    """How a round of Da Hua ended: the duel over its last call, and any others."""
+
+    #: None after an exact call that was right.
+    loser: int | None
     winner: int | None
     challenger: int | None
     stake: int
     count: int | None
-    ending: Literal["open", "give up", "straight"]
+    ending: Literal["open", "give up", "straight", "exact"]
     cups: tuple[LiftedCup, ...] | None
+    #: The latest call first.
+    earlier: tuple[Duel, ...] = ()
+
+    @property
+    def duels(self) -> "tuple[Verdict | Duel, ...]":
+        return (self, *self.earlier)
 
 
 class Bowl(_Persisted, frozen=True):
@@ -189,6 +240,8 @@ class Ended(_Event, frozen=True, tag="ended"):
     bowl: Bowl | None = None
     #: For a game that needs no more than this said of its end.
     scores: tuple[Scored, ...] = ()
+    #: Where the round leaves its match.
+    match: Standing | None = None
 
 
 class Voided(_Event, frozen=True, tag="voided"):
@@ -196,7 +249,8 @@ class Voided(_Event, frozen=True, tag="voided"):
 
 
 class NightEnded(_Event, frozen=True, tag="night_ended"):
-    pass
+    #: None if the host ended it.
+    limit: NightLimit | None = None
 
 
 Event: TypeAlias = (

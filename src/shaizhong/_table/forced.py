@@ -14,6 +14,7 @@ from shaizhong.bots._internal import default_move, good_move
 PATIENCE_MS: Final = 20_000
 #: How long a page holds a round's result, even if the next round has begun.
 _REVEAL_MS: Final = 4500
+_FURTHER_DUEL_MS: Final = 1500
 
 
 def able_to_move_since(table: Table, player: int) -> int:
@@ -21,8 +22,9 @@ def able_to_move_since(table: Table, player: int) -> int:
     round_ = table.round
     assert round_ is not None
     since = round_.awaited_since(player) + part_for(round_.kind.name).reveal_ms(round_)
-    if table.previous and not table.previous.void:
-        return max(since, table.previous.since + _REVEAL_MS)
+    if (previous := table.previous) and not previous.void:
+        further_duels = len(previous.verdict.earlier) if previous.verdict else 0
+        return max(since, previous.since + _REVEAL_MS + further_duels * _FURTHER_DUEL_MS)
     return since
 
 

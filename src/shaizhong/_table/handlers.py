@@ -2,8 +2,8 @@
 
 from typing import Final, assert_never
 
-from shaizhong._table import claims, commands, events, hosting, playing, seating
-from shaizhong._table.games import bowl, dahua, part_for
+from shaizhong._table import claims, commands, events, hosting, playing, seating, spoken
+from shaizhong._table.games import bowl, part_for
 from shaizhong._table.labels import clean_label
 from shaizhong._table.state import Player
 from shaizhong._table.transaction import Refused, Transaction
@@ -11,6 +11,8 @@ from shaizhong.errors import BadRules
 from shaizhong.games import parse_rules
 
 _CLOCK_SECONDS: Final = range(5, 601)
+_NIGHT_LIMITS: Final = ("end_after_rounds", "end_after_minutes", "end_at_penalties")
+_HIGHEST_NIGHT_LIMIT: Final = 1000
 
 
 def create_table(tx: Transaction, token_hash: str, request: commands.NewTable) -> None:
@@ -44,7 +46,7 @@ def _decide(tx: Transaction, token_hash: str, command: commands.Command) -> None
             return playing.say(tx, sender, command)
         case commands.OpenSpoken():
             playing.check_in_seat(sender)
-            return dahua.open_spoken(tx, sender, command)
+            return spoken.open_spoken(tx, sender, command)
         case commands.Start():
             if tx.table.round is None or tx.table.ended or not sender.seated:
                 _check_host(tx, sender)
@@ -113,6 +115,12 @@ def _configure(tx: Transaction, chosen: commands.HouseChoices) -> None:
     part_for(game).check_rules(rules, settings)
     if chosen.clock and chosen.clock not in _CLOCK_SECONDS:
         raise Refused("clock_range", low=_CLOCK_SECONDS[0], high=_CLOCK_SECONDS[-1])
+    limits = {
+        name: getattr(old if getattr(chosen, name) is None else chosen, name)
+        for name in _NIGHT_LIMITS
+    }
+    if not all(0 <= limit <= _HIGHEST_NIGHT_LIMIT for limit in limits.values()):
+        raise Refused("night_limit_range", high=_HIGHEST_NIGHT_LIMIT)
     unit = old.unit
     if chosen.unit is not None:
         unit = clean_label(chosen.unit, settings.max_name_length, "unit")
@@ -124,5 +132,6 @@ def _configure(tx: Transaction, chosen: commands.HouseChoices) -> None:
         unit=unit,
         locked=old.locked if chosen.locked is None else chosen.locked,
         hints=old.hints if chosen.hints is None else chosen.hints,
+        **limits,
     )
     tx.emit(events.Configured(house))

@@ -1,9 +1,9 @@
 """Starting rounds, moving in them, and breaking them off."""
 
-from shaizhong._table import commands, events, forced
+from shaizhong._table import commands, events, forced, matches
 from shaizhong._table.games import part_for
 from shaizhong._table.position import next_starter, phase_of
-from shaizhong._table.state import Player, RoundState
+from shaizhong._table.state import Player, RoundState, Table
 from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.errors import Unreadable
 from shaizhong.games import Game, Move
@@ -12,18 +12,25 @@ from shaizhong.notation._internal import notation_of
 
 
 def start(tx: Transaction, number: int, *, keep_order: bool = False) -> None:
-    table, house = tx.table, tx.table.house
+    table = tx.table
     if number != table.round_number + 1:
         raise Refused("stale")
     if table.in_play:
         raise Refused("round_in_play")
+    if (started := matches.next_round(table)) and keep_order:
+        raise Refused("no_order_to_keep")
+    tx.begin(started or _fresh_round(table, keep_order))
+
+
+def _fresh_round(table: Table, keep_order: bool) -> events.Started:
+    """A round for whoever is seated now, under the host's present choices."""
+    house = table.house
     kind = game_type(house.game)
     spoken = kind.can_be_spoken and house.spoken
     players = tuple(
         player.id
         for player in table.seated
-        if not (kind.has_secrets and player.owner)
-        and not (spoken and (player.bot or player.stand_in))
+        if not (kind.has_secrets and player.owner) and (player.can_speak or not spoken)
     )
     if len(players) < MIN_PLAYERS:
         raise Refused("spoken_needs_people" if spoken else "too_few_players")
@@ -33,7 +40,10 @@ def start(tx: Transaction, number: int, *, keep_order: bool = False) -> None:
     if last and last.void and table.previous and table.previous.void:
         last = table.previous  # a result that no longer counts chose the later round's starter
     starter = _starter(last, house.game, players)
-    tx.begin(events.Started(number, house.game, house.rules, players, starter, spoken, keep_order))
+    match = matches.first_standing(house.game, house.rules, players, starter)
+    return events.Started(
+        table.round_number + 1, house.game, house.rules, players, starter, spoken, keep_order, match
+    )
 
 
 def make_move(tx: Transaction, sender: Player, command: commands.MakeMove) -> None:
@@ -70,6 +80,8 @@ def void_round(tx: Transaction, number: int) -> None:
         raise Refused("cannot_void")
     if tx.table.in_play and number == tx.table.round_number:
         tx.finish()
+    elif tx.table.voided_together:
+        void_round(tx, tx.table.round_number)
     tx.emit(events.Voided(number))
     if (round_ := tx.table.in_play) and not round_.has_begun:
         starter = _starter(tx.table.previous, round_.start.game, round_.players)
@@ -121,6 +133,9 @@ def _starter(last: RoundState | None, game: str, players: tuple[int, ...]) -> in
     """Whom the last round of this game chose, or the next seat if they have gone."""
     if last is None or last.start.game != game or not last.kind.in_rounds:
         return players[0]
-    seat = last.players.index(next_starter(last))
-    round_the_table = last.players[seat:] + last.players[:seat]
+    if last.end and last.end.match and not last.void:
+        seats, chosen = last.end.match.players, last.end.match.starter
+    else:
+        seats, chosen = last.players, next_starter(last)
+    round_the_table = seats[seats.index(chosen) :] + seats[: seats.index(chosen)]
     return next((player for player in round_the_table if player in players), players[0])

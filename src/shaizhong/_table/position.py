@@ -23,7 +23,7 @@ def new_game(round_: RoundState) -> Game:
 def game_after(game: Game, round_: RoundState, moved: Moved) -> Game:
     seat, move = round_.players.index(moved.player), written_move(moved.move)
     if moved.spoken:
-        heard: Game = round_.kind.apply_spoken(game, seat, move)
+        heard: Game = round_.kind.apply_spoken(game, seat, move, moved.reversals)
         return heard
     return game.apply(seat, move, moved.dice)
 

@@ -5,7 +5,16 @@ from typing import Any, assert_never
 from msgspec.structs import replace
 
 from shaizhong._table import events
-from shaizhong._table.state import Player, RoundState, SeatChange, Table, Tally
+from shaizhong._table.state import (
+    DICE_UNIT,
+    MatchState,
+    Night,
+    Player,
+    RoundState,
+    SeatChange,
+    Table,
+    Tally,
+)
 from shaizhong.games import Score
 
 
@@ -15,25 +24,25 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
         case events.Moved():
             return replace(table, round=_after_move(_in_play(table), event, at))
         case events.Started():
-            scores, house = (Score(),) * len(event.players), table.house
-            round_ = RoundState(
-                event, at, scores, house.unit, house.clock, seat_changes=table.seat_changes
-            )
-            return replace(table, round=round_, previous=table.round, ended=False, seat_changes=())
+            return _after_start(table, event, at)
         case events.StarterChanged(player):
             round_ = _in_play(table)
             start = replace(round_.start, starter=player)
             return replace(table, round=replace(round_, start=start, since=at))
         case events.Ended():
             round_ = _after_end(_in_play(table), event, at)
-            return replace(table, round=round_, tallies=_tallied(table, round_, 1))
+            table = _counted(replace(table, round=round_), round_, 1)
+            return _with_standing(table, round_, event.match) if event.match else table
         case events.Voided(number):
             return _after_void(table, number)
-        case events.NightEnded():
-            return replace(table, ended=True)
+        case events.NightEnded(limit):
+            night = table.night and replace(table.night, ended_by=limit)
+            return replace(table, ended=True, night=night, match=None)
         case events.Configured(house):
             if playing := table.in_play:
                 table = replace(table, round=_after_settings(playing, table.house, house, at))
+            if table.night and house.end_after_minutes != table.house.end_after_minutes:
+                table = replace(table, night=replace(table.night, timed_from=at))
             return replace(table, house=house)
         case events.Joined(player, name, token_hash, bot, owner):
             new = Player(player, name, token_hash, bot, owner, away_since=at)
@@ -85,6 +94,21 @@ def _with_player(table: Table, player: int, **changes: Any) -> Table:
     return replace(table, players=table.players | {player: changed})
 
 
+def _with_standing(table: Table, round_: RoundState, standing: events.Standing | None) -> Table:
+    return replace(table, match=standing and MatchState(round_.start.rules, standing))
+
+
+def _after_start(table: Table, start: events.Started, at: int) -> Table:
+    scores, house = (Score(),) * len(start.players), table.house
+    unit = DICE_UNIT if start.match else house.unit
+    round_ = RoundState(start, at, scores, unit, house.clock, seat_changes=table.seat_changes)
+    night = table.night if table.night and not table.ended else Night(start.number, at)
+    table = replace(
+        table, round=round_, previous=table.round, ended=False, night=night, seat_changes=()
+    )
+    return _with_standing(table, round_, start.match)
+
+
 def _after_settings(
     round_: RoundState, old: events.House, new: events.House, at: int
 ) -> RoundState:
@@ -93,7 +117,7 @@ def _after_settings(
         round_,
         since=round_.since if new.clock == old.clock else at,
         clock=round_.clock and new.clock and max(round_.clock, new.clock),
-        unit=round_.unit if has_scored else new.unit,
+        unit=round_.unit if has_scored or round_.start.match else new.unit,
     )
 
 
@@ -124,10 +148,11 @@ def _after_seat_moved(table: Table, moved: events.SeatMoved, at: int) -> Table:
 
 
 def _after_end(round_: RoundState, end: events.Ended, at: int) -> RoundState:
-    if verdict := end.verdict:
-        round_ = _scored(round_, verdict.loser, Score(lost=verdict.stake))
-        if verdict.winner is not None:
-            round_ = _scored(round_, verdict.winner, Score(won=verdict.stake))
+    for duel in end.verdict.duels if end.verdict else ():
+        if duel.loser is not None:
+            round_ = _scored(round_, duel.loser, Score(lost=duel.stake))
+        if duel.winner is not None:
+            round_ = _scored(round_, duel.winner, Score(won=duel.stake))
     for scored in end.scores:
         round_ = _scored(round_, scored.player, Score(scored.won, scored.lost))
     return replace(round_, end=end, since=at)
@@ -143,22 +168,47 @@ def _after_void(table: Table, number: int) -> Table:
     which = "round" if number == table.round_number else "previous"
     round_: RoundState = getattr(table, which)
     voided = {which: replace(round_, void=True)}
-    return replace(table, tallies=_tallied(table, round_, -1), **voided)
+    if table.night and table.night.ended_by:
+        # The night ended by itself, on a count that no longer holds.
+        table = replace(table, ended=False, night=replace(table.night, ended_by=None))
+    if table.gives_dice_back(round_):
+        table = _with_standing(table, round_, round_.start.match)
+    return _counted(replace(table, **voided), round_, -1)
+
+
+def _counted(table: Table, round_: RoundState, sign: int) -> Table:
+    """The table with a finished round added to its tallies and its night, or taken away."""
+    night = table.night
+    if night and round_.number >= night.first_round:
+        scores = zip(round_.players, round_.scores, strict=True)
+        lost = {player: night.lost.get(player, 0) + sign * score.lost for player, score in scores}
+        night = replace(night, rounds=night.rounds + sign, lost=night.lost | lost)
+    return replace(table, tallies=_tallied(table, round_, sign), night=night)
 
 
 def _tallied(table: Table, round_: RoundState, sign: int) -> dict[str, dict[str, dict[int, Tally]]]:
-    """The table's tallies with a finished round added, or taken away."""
-    challenger = round_.verdict.challenger if round_.verdict else None
     by_unit = table.tallies.get(round_.start.game, {})
     rows = dict(by_unit.get(round_.unit, {}))
     for player, score in zip(round_.players, round_.scores, strict=True):
-        opened = player == challenger
-        caught = challenger is not None and not opened and score.lost > 0
-        added = Tally(
-            1, score.won, score.lost, opened, opened and score.won > 0, caught, round_.ante
-        )
-        rows[player] = rows.get(player, Tally()).plus(added, sign)
+        rows[player] = rows.get(player, Tally()).plus(_tally_of(round_, player, score), sign)
     rows = {player: row for player, row in rows.items() if row.rounds}
     by_unit = {unit: rows for unit, rows in (by_unit | {round_.unit: rows}).items() if rows}
     tallies = table.tallies | {round_.start.game: by_unit}
     return {game: by_unit for game, by_unit in tallies.items() if by_unit}
+
+
+def _tally_of(round_: RoundState, player: int, score: Score) -> Tally:
+    verdict, standing = round_.verdict, round_.end.match if round_.end else None
+    # A third straight and an exact call have no winner, and are nobody's open.
+    duels = [duel for duel in verdict.duels if duel.winner is not None] if verdict else []
+    opened, faced = (duels, []) if verdict and verdict.challenger == player else ([], duels)
+    return Tally(
+        rounds=1,
+        won=score.won,
+        lost=score.lost,
+        opens=len(opened),
+        good_opens=sum(duel.winner == player for duel in opened),
+        caught=sum(duel.loser == player for duel in faced),
+        ante=round_.ante,
+        matches_won=int(standing is not None and standing.winner == player),
+    )

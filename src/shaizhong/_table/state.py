@@ -6,13 +6,24 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from shaizhong._table.events import Claimed, Ended, House, Moved, Started, Verdict
+from shaizhong._table.events import (
+    Claimed,
+    Ended,
+    House,
+    Moved,
+    NightLimit,
+    Standing,
+    Started,
+    Verdict,
+)
 from shaizhong.games import UNSEEN, Score, parse_rules
 from shaizhong.games._internal import SHAKES, AnyGameType, AnyRules, game_type, written_move
 from shaizhong.notation import Entry
 
 #: Raise it with any change to the classes here. Older checkpoints are then passed over.
-CHECKPOINT_VERSION: Final = 2
+CHECKPOINT_VERSION: Final = 3
+#: The unit of a match's rounds, whatever the table's own.
+DICE_UNIT: Final = "dice"
 
 
 @lru_cache(maxsize=1024)
@@ -39,6 +50,11 @@ class Player(Struct, frozen=True, omit_defaults=True):
     #: The seat was another browser's before this round, so earlier dice are not this token's.
     held_since: int = 0
 
+    @property
+    def can_speak(self) -> bool:
+        """Whether a person plays the seat, as calling aloud needs."""
+        return self.seated and not (self.bot or self.stand_in)
+
     def held(self, round_: "RoundState") -> bool:
         """Whether the seat's hidden dice of a round are for its present browser to see."""
         return round_.number >= self.held_since
@@ -52,6 +68,7 @@ class Tally(Struct, frozen=True, array_like=True):
     good_opens: int = 0
     caught: int = 0
     ante: int = 0
+    matches_won: int = 0
 
     def plus(self, other: "Tally", sign: int = 1) -> "Tally":
         return Tally(*(a + sign * b for a, b in zip(astuple(self), astuple(other), strict=True)))
@@ -148,6 +165,29 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
         return replace(self, moves=tuple(moves))
 
 
+class MatchState(Struct, frozen=True):
+    #: Those of any of its rounds.
+    rules: str
+    standing: Standing
+
+
+class Night(Struct, frozen=True, omit_defaults=True):
+    """The play since the table's first round, or since it last played on after an end."""
+
+    first_round: int
+    #: When it began, or when its limit of minutes was last changed.
+    timed_from: int
+    #: Those that count.
+    rounds: int = 0
+    #: By player, over all games and units.
+    lost: dict[int, int] = {}
+    ended_by: NightLimit | None = None
+
+    @property
+    def most_lost(self) -> int:
+        return max(self.lost.values(), default=0)
+
+
 class Table(Struct, frozen=True, omit_defaults=True):
     """Everything about one table that follows from its log. Its dictionaries are never changed."""
 
@@ -164,6 +204,9 @@ class Table(Struct, frozen=True, omit_defaults=True):
     round: RoundState | None = None
     previous: RoundState | None = None
     ended: bool = False
+    night: Night | None = None
+    #: The latest round's match, without any round that is in play or void.
+    match: MatchState | None = None
 
     @property
     def seated(self) -> list[Player]:
@@ -178,6 +221,21 @@ class Table(Struct, frozen=True, omit_defaults=True):
         return self.round if self.round and self.round.end is None else None
 
     @property
+    def match_under_way(self) -> MatchState | None:
+        """The match, from when one of its rounds counts until it is won or abandoned."""
+        match = self.match
+        return match if match and match.standing.rounds and match.standing.winner is None else None
+
+    def gives_dice_back(self, round_: RoundState) -> bool:
+        """Whether voiding this round would take its match back to before it.
+
+        It would not once the table has ended the night, or has turned to rounds of another kind.
+        """
+        night, latest = self.night, self.round
+        is_tonight = night is not None and round_.number >= night.first_round and not self.ended
+        return bool(is_tonight and round_.start.match and latest and latest.start.match)
+
+    @property
     def first_unfinished(self) -> int:
         """The number of the round in play, or else of the next."""
         return self.round_number + (self.in_play is None)
@@ -188,6 +246,14 @@ class Table(Struct, frozen=True, omit_defaults=True):
         latest_counts = self.round is not None and self.round.end and not self.round.void
         rounds = (self.round,) if latest_counts else (self.previous, self.round)
         return [round_.number for round_ in rounds if round_ and not round_.void]
+
+    @property
+    def voided_together(self) -> bool:
+        """Whether voiding the previous round voids the one in play, which was dealt from it."""
+        previous = self.previous
+        return bool(
+            self.in_play and previous and not previous.void and self.gives_dice_back(previous)
+        )
 
     @property
     def tally(self) -> dict[str, dict[int, Tally]]:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from shaizhong._settings import Settings
-from shaizhong._table import events
+from shaizhong._table import events, night
 from shaizhong._table.games import part_for
 from shaizhong._table.position import Position, game_after, new_game, phase_of
 from shaizhong._table.reducer import evolve
@@ -66,25 +66,44 @@ class Transaction:
         self.emit(events.StarterChanged(player))
         self.game = Position(self.table).after([]).game
 
-    def play(self, player: int, move: Move, *, auto: bool = False, spoken: bool = False) -> None:
+    def play(
+        self,
+        player: int,
+        move: Move,
+        *,
+        auto: bool = False,
+        spoken: bool = False,
+        reversals: int = 0,
+    ) -> None:
         """The one path of every move, whether a person, a bot or the clock makes it."""
-        self._play(player, move, auto=auto, spoken=spoken)
+        self._play(player, move, auto=auto, spoken=spoken, reversals=reversals)
         self._deal()
+        if limit := night.limit_reached(self.table, self.now):
+            self.emit(events.NightEnded(limit))
 
     def _deal(self) -> None:
         if self.game is not None:
             round_, game = self.in_play()
             for seat in round_.kind.to_deal(game):
-                self._play(round_.players[seat], Action.ROLL, auto=False, spoken=False)
+                self._play(round_.players[seat], Action.ROLL)
 
-    def _play(self, player: int, move: Move, *, auto: bool, spoken: bool) -> None:
+    def _play(
+        self,
+        player: int,
+        move: Move,
+        *,
+        auto: bool = False,
+        spoken: bool = False,
+        reversals: int = 0,
+    ) -> None:
         round_, before = self.in_play()
         if player not in round_.players:
             raise Refused("not_dealt_in")
         seat = round_.players.index(player)
         rolls = move is Action.ROLL and move in before.legal_moves(seat)
         dice = self._roll(*before.dice_to_roll(seat)) if rolls else None
-        moved = events.Moved(player, str(move), dice, auto, spoken, phase_of(before) == ORDER)
+        for_order = phase_of(before) == ORDER
+        moved = events.Moved(player, str(move), dice, auto, spoken, for_order, reversals=reversals)
         try:
             self.game = game = game_after(before, round_, moved)
         except OutOfTurn as error:

@@ -8,6 +8,7 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
+from shaizhong._table.events import NightLimit
 from shaizhong._table.state import SeatChange
 
 #: A title is the name of the page's own type for it.
@@ -36,11 +37,21 @@ class TallyRowView(ScoreView, frozen=True):
     good_opens: int
     caught: int
     ante: int
+    matches_won: int
 
 
 class UnitTallyView(Struct, frozen=True):
     unit: str
     rows: Sequence[TallyRowView]
+
+
+class MatchView(Struct, frozen=True):
+    players: Sequence[int]
+    dice: Sequence[int]
+    rounds: int
+    starter: int
+    palifico: bool
+    winner: int | None
 
 
 class RoundView(Struct, frozen=True):
@@ -70,6 +81,16 @@ class SettingsView(Struct, frozen=True):
     unit: str
     locked: bool
     hints: bool
+    end_after_rounds: int
+    end_after_minutes: int
+    end_at_penalties: int
+
+
+class NightView(Struct, frozen=True):
+    rounds: int
+    most_lost: int
+    time_up_at: int | None
+    ended_by: NightLimit | None
 
 
 class HostAwayView(Struct, frozen=True):
@@ -92,6 +113,9 @@ class TableView(Struct, frozen=True):
     round: RoundView | None
     previous: RoundView | None
     voidable: Sequence[int]
+    voided_together: bool
+    match: MatchView | None
+    night: NightView | None
 
 
 class ClaimView(Struct, frozen=True):
@@ -107,6 +131,7 @@ class YouView(Struct, frozen=True):
     dice: Sequence[int] | None
     actions: Sequence[str]
     calls: Sequence[str]
+    reversals: Sequence[str]
     throws_for: Sequence[int]
     claims: Sequence[ClaimView]
     own_claim: int | None

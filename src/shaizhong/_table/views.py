@@ -5,13 +5,14 @@ from functools import lru_cache
 from msgspec.structs import asdict, replace
 
 from shaizhong._settings import Settings
-from shaizhong._table import automatic, claims, hosting
-from shaizhong._table.games import part_for
+from shaizhong._table import automatic, claims, hosting, matches, night
+from shaizhong._table.games import Offers, part_for
 from shaizhong._table.position import Position, phase_of
 from shaizhong._table.state import Player, RoundState, Table, Tally, rules_of
 from shaizhong._table.view_types import (
     ClaimView,
     HostAwayView,
+    NightView,
     PlayerView,
     RoundView,
     ScoreView,
@@ -21,6 +22,7 @@ from shaizhong._table.view_types import (
     UnitTallyView,
     YouView,
 )
+from shaizhong.games import DaHuaRules
 
 
 def table_view(position: Position, settings: Settings) -> TableView:
@@ -30,6 +32,7 @@ def table_view(position: Position, settings: Settings) -> TableView:
     previous = table.previous if round_ and not round_.has_begun else None
     rules, options = _written_rules(house.game, house.rules)
     players = sorted(table.players.values(), key=lambda player: not player.seated)
+    match = table.match_under_way
     return TableView(
         code=table.code,
         host=table.host,
@@ -47,6 +50,9 @@ def table_view(position: Position, settings: Settings) -> TableView:
         round=round_view(round_, position) if round_ else None,
         previous=round_view(previous) if previous else None,
         voidable=table.voidable,
+        voided_together=table.voided_together,
+        match=matches.match_view(match.standing if match else None),
+        night=_night_view(table),
     )
 
 
@@ -54,8 +60,7 @@ def your_view(position: Position, token_hash: str) -> YouView:
     """What only the holder of this token sees."""
     table, game = position.table, position.game
     round_, you = table.round, table.holder(token_hash)
-    dice, throws_for = None, []
-    offers: tuple[list[str], list[str]] = [], []
+    dice, throws_for, offers = None, [], Offers()
     if you and round_:
         if round_.kind.has_secrets and you.held(round_):
             dice = round_.latest_dice(you.id)
@@ -70,8 +75,9 @@ def your_view(position: Position, token_hash: str) -> YouView:
         player=you.id if you else None,
         removed=you is not None and you.removed,
         dice=dice,
-        actions=offers[0],
-        calls=offers[1],
+        actions=list(map(str, offers.actions)),
+        calls=list(map(str, offers.calls)),
+        reversals=list(map(str, offers.reversals)),
         throws_for=throws_for,
         claims=[
             ClaimView(c.claim, c.player, claims.obstacle(table, c), claims.would_void(table, c))
@@ -121,6 +127,12 @@ def _host_away_view(table: Table, settings: Settings) -> HostAwayView | None:
     )
 
 
+def _night_view(table: Table) -> NightView | None:
+    if (so_far := table.night) is None:
+        return None
+    return NightView(so_far.rounds, so_far.most_lost, night.time_up_at(table), so_far.ended_by)
+
+
 def _tally_view(rows: dict[int, Tally]) -> list[TallyRowView]:
     return [TallyRowView(player, **asdict(row)) for player, row in rows.items()]
 
@@ -140,4 +152,6 @@ def _player_view(table: Table, player: Player) -> PlayerView:
 @lru_cache(maxsize=1024)
 def _written_rules(game: str, in_full: str) -> tuple[str, dict[str, str]]:
     rules = rules_of(game, in_full)
+    if isinstance(rules, DaHuaRules):
+        rules = rules._without_standing()  # a round's view has its match apart
     return str(rules), rules.options()

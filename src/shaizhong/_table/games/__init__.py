@@ -1,8 +1,9 @@
 """How each game is played and shown at a table. A game's module here has its ``PART``."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from shaizhong._settings import Settings
 from shaizhong._table import events
@@ -12,6 +13,14 @@ from shaizhong.games import Game, Move
 from shaizhong.games._internal import game_type
 
 _Game = TypeVar("_Game", bound=Game)
+
+
+class Offers(NamedTuple):
+    """A seat's legal moves. Of calls and reversals, only the lowest of each face and kind."""
+
+    actions: Sequence[Move] = ()
+    calls: Sequence[Move] = ()
+    reversals: Sequence[Move] = ()
 
 
 class TablePart(ABC, Generic[_Game]):
@@ -30,9 +39,8 @@ class TablePart(ABC, Generic[_Game]):
         with secrets. ``whole`` asks for all of a long round, not only its latest moves.
         """
 
-    def offers(self, game: _Game, round_: RoundState, seat: int) -> tuple[list[str], list[str]]:
-        """A seat's legal moves other than calls, and its lowest calls."""
-        return list(map(str, game.legal_moves(seat))), []
+    def offers(self, game: _Game, round_: RoundState, seat: int) -> Offers:
+        return Offers(game.legal_moves(seat))
 
     def pause_ms(self, phase: str) -> tuple[int, int]:
         """The shortest and the longest that a bot waits before it moves."""

@@ -1,26 +1,25 @@
-"""Da Hua at a table, called on the phones or aloud."""
+"""Da Hua at a table: its view, its offers and its verdict."""
 
 from collections.abc import Sequence
 from typing import Final, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from shaizhong._settings import Settings
-from shaizhong._table import commands, events
-from shaizhong._table.games import TablePart
-from shaizhong._table.playing import answered
-from shaizhong._table.state import Player, RoundState
-from shaizhong._table.transaction import Refused, Transaction
-from shaizhong._table.view_types import RoundView
-from shaizhong.errors import IllegalMove, Unreadable
-from shaizhong.games import Action, Call, DaHua, DaHuaRules, Move
+from shaizhong._table import events, matches
+from shaizhong._table.games import Offers, TablePart
+from shaizhong._table.state import RoundState
+from shaizhong._table.transaction import Refused
+from shaizhong._table.view_types import MatchView, RoundView
+from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, Move, OpenMany, Reversal
 from shaizhong.games._internal import (
     SHAKES,
+    as_call,
     lowest_legal,
     lowest_of_each,
+    reversal_of,
     straights_shown,
-    written_move,
 )
 
 _PAUSES_MS: Final = {"shaking": (900, 1400), "calling": (1200, 2400), "pi": (1500, 2600)}
@@ -49,6 +48,9 @@ class DaHuaRoundView(RoundView, frozen=True):
     wild: bool
     straights: Sequence[StraightView]
     result: events.Verdict | None
+    reversals: int
+    match: MatchView | None
+    match_after: MatchView | None
 
 
 class _DaHuaTable(TablePart[DaHua]):
@@ -58,12 +60,13 @@ class _DaHuaTable(TablePart[DaHua]):
         self, common: RoundView, seen: RoundState, game: DaHua | None, whole: bool
     ) -> RoundView:
         rules, entries = _rules(seen), seen.entries()
-        moves, last, caller, stake = [], None, None, 1
+        moves, last, caller, stake, reversals = [], None, None, 1, 0
         for moved, entry in zip(seen.moves, entries, strict=True):
             if entry.move not in SHAKES:
                 moves.append(DaHuaMoveView(moved.player, moved.move, moved.auto))
                 if isinstance(entry.move, Call):
-                    last, caller = entry.move, moved.player
+                    last, caller = as_call(entry.move), moved.player
+                    reversals += moved.reversals + isinstance(entry.move, Reversal)
                 elif entry.move is Action.PI:
                     stake *= 2
         straights = (seen.moves[step] for step in straights_shown(rules, entries))
@@ -76,20 +79,23 @@ class _DaHuaTable(TablePart[DaHua]):
             moves=moves,
             last=str(last) if last else None,
             caller=caller,
-            wild=rules.is_wild(last) if last else rules.wild != "never",
+            wild=rules.is_wild(last)
+            if last
+            else rules.wild != "never" and not rules.palifico_round,
             straights=[StraightView(shown.player, shown.dice or ()) for shown in straights],
             result=seen.verdict,
+            reversals=reversals,
+            match=matches.match_view(seen.start.match),
+            match_after=matches.match_view(seen.end.match if seen.end else None),
         )
 
-    def offers(self, game: DaHua, round_: RoundState, seat: int) -> tuple[list[str], list[str]]:
-        moves = game.legal_moves(seat)
+    def offers(self, game: DaHua, round_: RoundState, seat: int) -> Offers:
         if round_.start.spoken:
-            reshake = [str(Action.ROLL)] * (Action.ROLL in moves)
-            calls = lowest_of_each(game.calling._ladder.heights)
-            return [*reshake, str(Action.OPEN)], list(map(str, calls))
-        actions = [str(move) for move in moves if type(move) is Action]
+            return _spoken_offers(game, seat)
+        moves = game.legal_moves(seat)
+        actions = [move for move in moves if not isinstance(move, Call)]
         calls = lowest_legal(game.calling) if len(actions) < len(moves) else ()
-        return actions, list(map(str, calls))
+        return Offers(actions, calls, lowest_of_each(m for m in moves if isinstance(m, Reversal)))
 
     def pause_ms(self, phase: str) -> tuple[int, int]:
         return _PAUSES_MS[phase]
@@ -97,57 +103,74 @@ class _DaHuaTable(TablePart[DaHua]):
     def check_rules(self, rules: DaHuaRules, settings: Settings) -> None:
         if isinstance(rules.dice, tuple):
             raise Refused("same_dice_for_all")
+        if rules != rules._without_standing():
+            raise Refused("match_keeps_its_own_standing")
 
     def as_meant(self, move: Move, round_: RoundState) -> Move:
         """A call of 1s need not say that it is zhai."""
         if isinstance(move, Call) and move.face == 1 and _rules(round_).wild == "until-zhai":
-            return Call(move.quantity, 1, True)
+            return replace(move, zhai=True)
         return move
 
     def ending(self, game: DaHua, round_: RoundState) -> events.Ended:
-        return events.Ended(verdict=verdict_of(game, round_.players))
+        verdict = verdict_of(game, round_.players)
+        return events.Ended(verdict=verdict, match=matches.standing_after(round_, game))
 
 
 PART: Final = _DaHuaTable()
 
 
-def open_spoken(tx: Transaction, sender: Player, command: commands.OpenSpoken) -> None:
-    round_, game = answered(tx, command.round)
-    if not (round_.start.spoken and isinstance(game, DaHua)):
-        raise Refused("not_spoken")
-    if not isinstance(call := PART.as_meant(written_move(command.call), round_), Call):
-        raise Unreadable("unreadable_move", text=command.call)
-    stakes = [1 << pis for pis in range(game.rules.max_stake.bit_length())]
-    if command.stake not in stakes:
-        raise IllegalMove("no_such_stake", choices=stakes)
-    challenger = sender.id if command.challenger is None else command.challenger
-    if sender.id not in (challenger, command.caller):
-        raise Refused("not_your_challenge")
-    # Nobody is asked to keep their dice in a spoken round: the calls show that they have.
-    for seat in game.view(None).shaking:
-        tx.play(round_.players[seat], Action.KEEP)
-    tx.play(command.caller, call, spoken=True)
-    last_word = Action.GIVE_UP if command.gave_up else Action.OPEN
-    for turn, move in enumerate([*[Action.PI] * stakes.index(command.stake), last_word]):
-        tx.play(command.caller if turn % 2 else challenger, move)
-
-
 def verdict_of(game: DaHua, players: Sequence[int]) -> events.Verdict | None:
     if (result := game.result) is None:
         return None
-    rules, call = game.rules, game.calling.last
-    cups = None
-    if (lifted := game.view(None).cups) and call:
-        cups = tuple(
+    rules, calling, lifted = game.rules, game.calling, game.view(None).cups
+
+    def player(seat: int | None) -> int | None:
+        return None if seat is None else players[seat]
+
+    def cups(call: Call | None) -> tuple[events.LiftedCup, ...] | None:
+        if not (lifted and call):
+            return None
+        return tuple(
             events.LiftedCup(player, dice, rules.matches(dice, call), rules.count(dice, call))
             for player, dice in zip(players, lifted, strict=True)
         )
-    winner, challenger = (
-        None if seat is None else players[seat] for seat in (result.winner, game.calling.challenger)
+
+    earlier = (
+        events.Duel(
+            players[seat],
+            str(call),
+            player(d.loser),
+            player(d.winner),
+            d.stake,
+            d.count,
+            cups(call),
+        )
+        for (seat, call), d in zip(calling.standing[1:], result.earlier, strict=True)
     )
     return events.Verdict(
-        players[result.loser], winner, challenger, result.stake, result.count, result.ending, cups
+        loser=player(result.loser),
+        winner=player(result.winner),
+        challenger=player(calling.challenger),
+        stake=result.stake,
+        count=result.count,
+        ending=result.ending,
+        cups=cups(calling.last),
+        earlier=tuple(earlier),
     )
+
+
+def _spoken_offers(game: DaHua, seat: int) -> Offers:
+    """What may be entered. Nobody knows who has called, so every seat is offered the same."""
+    ladder = game.calling._ladder
+    actions: list[Move] = [Action.ROLL] if Action.ROLL in game.legal_moves(seat) else []
+    actions.append(Action.OPEN)
+    if EXACT in ladder.cut_ins:
+        actions.append(EXACT)
+    if ladder.may_open_many:
+        actions += map(OpenMany, range(2, game.players))
+    calls = lowest_of_each(ladder.heights)
+    return Offers(actions, calls, list(map(reversal_of, calls)) if ladder.may_reverse else ())
 
 
 def _rules(round_: RoundState) -> DaHuaRules:

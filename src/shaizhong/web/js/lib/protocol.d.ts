@@ -60,6 +60,19 @@ export interface DaHuaRound {
   wild: boolean;
   straights: Straight[];
   result: Result | null;
+  reversals: number;
+  match: Match | null;
+  match_after: Match | null;
+}
+
+export interface Duel {
+  caller: number;
+  call: string;
+  loser: number | null;
+  winner: number | null;
+  stake: number;
+  count: number | null;
+  cups: LiftedCup[] | null;
 }
 
 export type Fraction = [number, number];
@@ -142,6 +155,22 @@ export interface Mark {
   points: number;
 }
 
+export interface Match {
+  players: number[];
+  dice: number[];
+  rounds: number;
+  starter: number;
+  palifico: boolean;
+  winner: number | null;
+}
+
+export interface Night {
+  rounds: number;
+  most_lost: number;
+  time_up_at: number | null;
+  ended_by: "minutes" | "penalties" | "rounds" | null;
+}
+
 export interface OrderThrow {
   player: number;
   face: number;
@@ -176,13 +205,14 @@ export interface Refusal {
 }
 
 export interface Result {
-  loser: number;
+  loser: number | null;
   winner: number | null;
   challenger: number | null;
   stake: number;
   count: number | null;
-  ending: "give up" | "open" | "straight";
+  ending: "exact" | "give up" | "open" | "straight";
   cups: LiftedCup[] | null;
+  earlier: Duel[];
 }
 
 export type Round = DaHuaRound | BowlRound | HongHeiRound;
@@ -211,6 +241,9 @@ export interface Settings {
   unit: string;
   locked: boolean;
   hints: boolean;
+  end_after_rounds: number;
+  end_after_minutes: number;
+  end_at_penalties: number;
 }
 
 export interface Setup {
@@ -244,6 +277,9 @@ export interface Table {
   round: Round | null;
   previous: Round | null;
   voidable: number[];
+  voided_together: boolean;
+  match: Match | null;
+  night: Night | null;
 }
 
 export interface TallyRow {
@@ -255,6 +291,7 @@ export interface TallyRow {
   good_opens: number;
   caught: number;
   ante: number;
+  matches_won: number;
 }
 
 export interface Throw {
@@ -317,6 +354,7 @@ export interface You {
   dice: number[] | null;
   actions: string[];
   calls: string[];
+  reversals: string[];
   throws_for: number[];
   claims: Claim[];
   own_claim: number | null;
