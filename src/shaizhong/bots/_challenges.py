@@ -1,53 +1,147 @@
-"""What opening, a pi and giving up are worth, and choosing among moves that have a worth."""
+"""What each move is worth, given its chances, and choosing among moves that have a worth."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from heapq import nlargest
 from math import exp
+from operator import itemgetter
 from random import Random
-from typing import Final, TypeVar
+from typing import Final, TypeAlias, TypeVar
 
-from shaizhong.games import Action, DaHuaView, Move
+from shaizhong.bots._stakes import Stakes
+from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
+from shaizhong.games._internal import REVERSE_BY
 from shaizhong.solver._internal import MoveFigures
 
 _Drawn = TypeVar("_Drawn")
+#: Gives the chance that a call is true.
+Chance: TypeAlias = Callable[[Call], float]
 
 # A move that would be made less often than this, beside the best, is never made.
 _MIN_WEIGHT: Final = 0.01
 # The answer to a pi is chosen with the dice in sight, so the stake grows most when the pi is
 # wrong. Its chance of losing is taken to be this many times as great.
 _PI_RISK_FACTOR: Final = 1.3
+# In fair shares of the losses.
+_HIGH_RISK_OF_WAITING: Final = 1.2
+# Of the ways that opening several calls can come out, only the likeliest are weighed.
+_MOST_OUTCOMES: Final = 128
 
 
 def answers_to_pi(view: DaHuaView, true: float) -> list[MoveFigures]:
-    losing = 1 - true if view.seat == view.calling.caller else true
-    given_up = unmixed(
-        Action.GIVE_UP, 0, _duel_value(1, view.calling.stake // 2, view.players), true
-    )
-    return [*challenges(view, losing, true), given_up]
+    calling = view.calling
+    losing = 1 - true if view.seat == calling.caller else true
+    given_up = Stakes(view).of_duel(1, _rival(view), calling.stake // 2 + calling.reversals)
+    return [*_duels(view, losing, true), unmixed(Action.GIVE_UP, 0, given_up, true)]
 
 
-def challenges(view: DaHuaView, losing: float, true: float) -> list[MoveFigures]:
-    """Opening and pi, where they are legal, for a seat with this chance of losing the count."""
-    stake, players = view.calling.stake, view.players
-    values = {
-        Action.OPEN: _duel_value(losing, stake, players),
-        Action.PI: _duel_value(min(_PI_RISK_FACTOR * losing, 1), 2 * stake, players),
-    }
-    # A call that must be true is opened only for want of anything else.
-    playable = losing < 1 or not view.calling.legal_calls
+def challenges(view: DaHuaView, true: float, chance: Chance) -> list[MoveFigures]:
+    """Each legal move that challenges the last call, whose chance is ``true``."""
+    figures = _duels(view, true, true)
+    if EXACT in view.legal_moves:
+        figures.append(_exact(view, true, chance))
+    if view.rules.open_many:
+        figures += _opening_several(view, true, chance)
+    return figures
+
+
+def playing_on(
+    view: DaHuaView, risks: Iterable[tuple[Call | None, float, float]]
+) -> list[MoveFigures]:
+    """For each call, or None to let the last one stand, with its risk and its chance of truth."""
+    stakes, stake = Stakes(view), 1 + view.calling.reversals
     return [
-        unmixed(move, 1 - losing, value, true, playable=playable)
-        for move, value in values.items()
-        if move in view.legal_moves
+        unmixed(
+            call, 1 - risk, stakes.of_playing_on(risk, stake + isinstance(call, Reversal)), true
+        )
+        for call, risk, true in risks
     ]
 
 
-def _duel_value(losing: float, stake: int, players: int) -> float:
-    """The value of a duel: one's own penalty against the mean of the others', scaled so that a
-    stake of 1 gives ±1. With two players that is ±stake. At a larger table, raising one rival's
-    penalty is worth less than risking one's own.
-    """
-    lead = stake * (1 - losing * players)
-    return 1 + 2 * (lead - 1) / players
+def sensible_reversals(view: DaHuaView, calls: Iterable[Call]) -> list[Call]:
+    """Each of these calls as a reverse, raised as far as that needs."""
+    last = view.calling.last
+    if last is None or not view.rules.reverse:
+        return []
+    least, legal = last.quantity + REVERSE_BY, set(view.legal_moves)
+    raised = (Reversal(max(call.quantity, least), call.face, call.zhai) for call in calls)
+    return [call for call in dict.fromkeys(raised) if call in legal]
+
+
+def only_playing(options: list[MoveFigures], calls: Container[Call]) -> list[MoveFigures]:
+    """Other calls keep their figures, but are never made."""
+    return [
+        each._replace(probability=0.0)
+        if isinstance(each.move, Call) and each.move not in calls
+        else each
+        for each in options
+    ]
+
+
+def is_exact_tempting(view: DaHuaView, chance: Chance) -> bool:
+    """Out of turn: whether an exact call beats waiting, even if waiting were unusually risky."""
+    if EXACT not in view.legal_moves:
+        return False
+    [waiting] = playing_on(view, [(None, _HIGH_RISK_OF_WAITING / view.players, 0)])
+    return _exact(view, 0, chance).value > waiting.value
+
+
+def may_open(view: DaHuaView) -> bool:
+    return Action.OPEN in view.legal_moves or Action.PI in view.legal_moves
+
+
+def _rival(view: DaHuaView) -> int:
+    calling = view.calling
+    rival = calling.challenger if view.seat == calling.caller else calling.caller
+    assert rival is not None
+    return rival
+
+
+def _duels(view: DaHuaView, losing: float, true: float) -> list[MoveFigures]:
+    """Opening and pi, where they are legal, for a seat with this chance of losing the count."""
+    calling, stakes = view.calling, Stakes(view)
+    # A call that must be true is opened only for want of anything else.
+    playable = losing < 1 or not calling.legal_calls
+    return [
+        unmixed(move, 1 - losing, value, true, playable=playable)
+        for move, risk, stake in (
+            (Action.OPEN, losing, calling.stake),
+            (Action.PI, min(_PI_RISK_FACTOR * losing, 1), 2 * calling.stake),
+        )
+        if move in view.legal_moves
+        for value in [stakes.of_duel(risk, _rival(view), stake + calling.reversals)]
+    ]
+
+
+def _exact(view: DaHuaView, true: float, chance: Chance) -> MoveFigures:
+    seat, last, stakes = view.seat, view.calling.last, Stakes(view)
+    assert seat is not None
+    assert last is not None
+    right = max(chance(last) - chance(Call(last.quantity + 1, last.face, last.zhai)), 0)
+    is_short = len(view.dice or ()) < view.rules._full_cups(view.players)[seat]
+    value = right * stakes.worth({seat: -is_short}) - (1 - right)
+    return unmixed(EXACT, right, value, true, playable=right > 0)
+
+
+def _opening_several(view: DaHuaView, true: float, chance: Chance) -> Iterator[MoveFigures]:
+    """The calls are taken to be true or false independently. To win is to lose no duel."""
+    seat, stakes, stake = view.seat, Stakes(view), 1 + view.calling.reversals
+    assert seat is not None
+    outcomes: list[tuple[float, dict[int, int]]] = [(1.0, {})]
+    for opened, (caller, call) in enumerate(view.calling.standing, 1):
+        if opened > 1 and OpenMany(opened) not in view.legal_moves:
+            return
+        holds = true if opened == 1 else chance(call)
+        outcomes = [
+            (so_far * each, losses | {loser: losses.get(loser, 0) + stake})
+            for so_far, losses in outcomes
+            for each, loser in ((holds, seat), (1 - holds, caller))
+        ]
+        outcomes = nlargest(_MOST_OUTCOMES, outcomes, key=itemgetter(0))
+        if opened > 1:
+            total = sum(each for each, _ in outcomes)
+            win = sum(each for each, losses in outcomes if seat not in losses) / total
+            value = sum(each * stakes.worth(losses) for each, losses in outcomes) / total
+            yield unmixed(OpenMany(opened), win, value, true, playable=win > 0)
 
 
 def unmixed(

@@ -74,7 +74,8 @@ class BlufferBot(BaseBot):
         return call
 
     def _out_of_turn(self, view: DaHuaView, last: Call, rng: Random) -> Move | None:
-        if _chances(view)(last) > 0.12 or rng.random() < 0.5:
+        may_open = Action.OPEN in view.legal_moves or Action.PI in view.legal_moves
+        if not may_open or _chances(view)(last) > 0.12 or rng.random() < 0.5:
             return None
         return self._challenge(view, rng)
 

@@ -1,5 +1,6 @@
 """Every hand and what it gives toward each call, as arrays."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Final, TypeAlias
 
@@ -26,8 +27,7 @@ def call_of(quantity: int, suit: int) -> Call:
 class Hands:
     """The sorted hands of every size of cup under some rules. Never changed."""
 
-    def __init__(self, rules: DaHuaRules) -> None:
-        sizes = sorted(set(rules.dice)) if isinstance(rules.dice, tuple) else [rules.dice]
+    def __init__(self, rules: DaHuaRules, sizes: tuple[int, ...]) -> None:
         ways = {hand: n for size in sizes for hand, n in all_hands(size, rules.sides).items()}
         self.all: tuple[Dice, ...] = tuple(ways)
         self._index = {hand: index for index, hand in enumerate(ways)}
@@ -52,6 +52,19 @@ class Hands:
         return self._index[tuple(sorted(hand))]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def hands_for(rules: DaHuaRules) -> Hands:
-    return Hands(rules)
+    sizes = rules.dice_left or (rules.dice if isinstance(rules.dice, tuple) else (rules.dice,))
+    # The rounds of a match have hundreds of different cups, but few different sets of sizes.
+    return _hands_of_sizes(replace(rules, dice_left=()), tuple(sorted(set(sizes))))
+
+
+@lru_cache(maxsize=64)
+def _hands_of_sizes(rules: DaHuaRules, sizes: tuple[int, ...]) -> Hands:
+    return Hands(rules, sizes)
+
+
+def steps_per_die(rules: DaHuaRules) -> Array:
+    """[suit]: what one more of the suit is worth beside one more of another."""
+    doubled = rules.ones == "half" and not rules.palifico_round
+    return np.where(np.arange(SUITS) < 2, 1 + doubled, 1)

@@ -10,7 +10,7 @@ from typing import Final
 from shaizhong.bots._challenges import draw
 from shaizhong.bots._master.bot import MasterBot, book_for
 from shaizhong.bots._memory import Memory
-from shaizhong.bots._players.forecast import is_worth_opening_out_of_turn, look_ahead
+from shaizhong.bots._players.forecast import is_worth_a_thought, look_ahead
 from shaizhong.bots._players.learning import models_for
 from shaizhong.bots._players.policy import PlayerModel
 from shaizhong.bots._turn import is_awaited
@@ -42,7 +42,7 @@ class SharkBot:
         if book and not may_leave_book(memory, view, book):
             return _MASTER.choose(view, rng)
         models = models_for(memory, view.seat)
-        if not is_awaited(view) and not is_worth_opening_out_of_turn(view, models):
+        if not is_awaited(view) and not is_worth_a_thought(view, models):
             return None
         options = self._options(view, models)
         if book and (barred := _too_dear(view)):

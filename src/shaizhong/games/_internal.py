@@ -7,6 +7,7 @@ from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, rever
 from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
 from shaizhong.games._throws import Kind
 from shaizhong.games.dahua._formats import fits_format_1
+from shaizhong.games.dahua._ladder import REVERSE_BY
 from shaizhong.games.dahua._lowest import lowest_after, lowest_legal, lowest_of_each
 from shaizhong.games.dahua._type import straights_shown
 from shaizhong.games.dahua._unseen import Report, awaits_outcome, opened, reported, shaken
@@ -16,6 +17,7 @@ __all__ = [
     "MAX_PLAYERS",
     "MIN_PLAYERS",
     "ORDER",
+    "REVERSE_BY",
     "SHAKES",
     "AnyGameType",
     "AnyRules",

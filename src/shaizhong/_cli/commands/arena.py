@@ -17,6 +17,7 @@ Built-in bots: {", ".join(BOTS)}
 Examples:
   shaizhong arena master odds odds odds --rounds 2000
   shaizhong arena master reader --rules guangdong --seed 7
+  shaizhong arena master odds odds --rules dudo   counts whole matches
   shaizhong arena mybot:Counter reader odds       the class Counter in ./mybot.py
 """
 
@@ -66,11 +67,22 @@ def command(
             workers=workers,
             progress=progress,
         )
+    is_match = table_rules.lose == "die"
     if as_json:
-        seats = [asdict(standing) for standing in standings]
+        seats = [asdict(each) | (_wins(each) if is_match else {}) for each in standings]
         print_json({"rules": str(table_rules), "rounds": rounds, "seed": seed, "seats": seats})
     else:
-        _show(standings, words("arena.title", count=rounds, rules=table_rules, seed=seed))
+        title = "arena.matches.title" if is_match else "arena.title"
+        _show(standings, words(title, count=rounds, rules=table_rules, seed=seed), is_match)
+
+
+def _wins(standing: Standing) -> dict[str, object]:
+    return {"win_rate": standing.win_rate, "win_ci95": _win_interval(standing)}
+
+
+def _win_interval(standing: Standing) -> tuple[float, float]:
+    low, high = standing.ci95
+    return 1 - high, 1 - low
 
 
 @contextmanager
@@ -91,21 +103,20 @@ def _progress_bar(rounds: int) -> Iterator[Callable[[int], None]]:
         yield lambda played: bar.update(task, completed=played)
 
 
-def _show(standings: Sequence[Standing], title: str) -> None:
+def _show(standings: Sequence[Standing], title: str, is_match: bool) -> None:
     from shaizhong._cli._screen import Screen
 
     screen, seats = Screen(), len(standings)
-    columns = ("bot", "lost", "interval", "share", "stake")
-    rows = [
-        (
-            standing.bot,
-            f"{standing.loss_rate:.1%}",
-            "{:.1%} – {:.1%}".format(*standing.ci95),
-            f"{standing.loss_rate * seats:.2f}",
-            f"{standing.mean_stake_lost:.3f}",
+    counted, paid = ("won", "dice") if is_match else ("lost", "stake")
+    columns = ("bot", counted, "interval", "share", paid)
+    rows = []
+    for each in standings:
+        rate, ci95 = (
+            (each.win_rate, _win_interval(each)) if is_match else (each.loss_rate, each.ci95)
         )
-        for standing in standings
-    ]
+        interval, stake = "{:.1%} – {:.1%}".format(*ci95), f"{each.mean_stake_lost:.3f}"
+        rows.append((each.bot, f"{rate:.1%}", interval, f"{rate * seats:.2f}", stake))
+    note = "arena.matches.fair_share" if is_match else "arena.fair_share"
     screen.line(title, style="bold")
     screen.table(rows, [words(f"arena.heading.{column}") for column in columns], "<>>>>")
-    screen.line(words("arena.fair_share", share=f"{1 / seats:.1%}"), style="dim")
+    screen.line(words(note, share=f"{1 / seats:.1%}"), style="dim")

@@ -23,7 +23,8 @@ class Belief:
         self.public, self.seat = public, seat
         #: The other seats, in playing order from this one.
         self.others = [
-            (seat + step) % precomputed.players for step in range(1, precomputed.players)
+            (seat + step * public.direction) % precomputed.players
+            for step in range(1, precomputed.players)
         ]
         ranges = [public.ranges[other] for other in self.others]
         #: [suit]: what the seat's own hand gives.

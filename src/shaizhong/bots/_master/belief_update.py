@@ -1,5 +1,6 @@
 """Builds the public belief of one round from a view, by Bayes' rule on each move."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Final
 
@@ -22,7 +23,7 @@ def belief_after_calls(view: DaHuaView) -> PublicBelief:
     """A batch of one round, after its calls."""
     made = calls_made(view)
     if view.calling.spoken:
-        return _after_spoken_call(view, *made[0])
+        return _after_spoken_calls(view, made)
     calls = tuple(call for _, call in made)
     first = made[0][0] if made else view.calling.turn
     calling = Calling.start(view.players, view.rules, starter=first)
@@ -55,12 +56,14 @@ def _after_calls(start: Calling, calls: tuple[Call, ...]) -> tuple[PublicBelief,
     return public.after([calling], suits, quantities, likelihood), calling
 
 
-def _after_spoken_call(view: DaHuaView, seat: int, call: Call) -> PublicBelief:
+def _after_spoken_calls(view: DaHuaView, made: list[tuple[int, Call]]) -> PublicBelief:
     """With the calls before it unknown, a call only hints that its caller holds some."""
-    public, _ = _after_calls(Calling.start(view.players, view.rules, starter=seat), ())
-    suits, quantities = _as_batch(call)
-    hint = np.exp(0.5 * public.precomputed.hands.counts[suits][:, None])
-    return public.after([view.calling], suits, quantities, hint)
+    public, _ = _after_calls(Calling.start(view.players, view.rules), ())
+    for seat, call in made:
+        suits, quantities = _as_batch(call)
+        hint = np.exp(0.5 * public.precomputed.hands.counts[suits][:, None])
+        public = replace(public, turn=seat).after([view.calling], suits, quantities, hint)
+    return public
 
 
 def _as_batch(call: Call) -> tuple[Array, Array]:

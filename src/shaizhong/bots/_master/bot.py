@@ -5,7 +5,7 @@ from typing import Final
 
 from shaizhong.bots._base import BaseBot, calls_made
 from shaizhong.bots._challenges import draw
-from shaizhong.bots._master.estimate import estimate, is_doubtful
+from shaizhong.bots._master.estimate import estimate, is_worth_a_thought
 from shaizhong.bots._master.precomputed import precomputed_for
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import Outlook
@@ -29,7 +29,7 @@ class FullTableBot(BaseBot):
         return draw(self.policy(view), rng)
 
     def _out_of_turn(self, view: DaHuaView, last: Call, rng: Random) -> Move | None:
-        if not is_doubtful(view, last):
+        if not is_worth_a_thought(view, last):
             return None
         return draw({option.move: option.probability for option in estimate(view).options}, rng)
 
@@ -72,7 +72,7 @@ class MasterBot(FullTableBot):
 
 
 def book_for(view: DaHuaView) -> Book | None:
-    if view.players != 2 or view.calling.spoken:
+    if view.players != 2 or view.calling.spoken or view.rules.lose == "die":
         return None
     return find_book(view.rules, starter=view.history[0][0] if view.history else view.calling.turn)
 

@@ -5,19 +5,31 @@ turn, in answer to a pi, and in a spoken round. It never looks at a book.
 
 - ``.options`` has each sensible move, best first, with how often to make it and the chance of
   not losing after it. Every legal action is among them, and so is each legal call in ``also``.
+  For an exact call ``win`` is the chance that it is right, and for opening several that no duel is
+  lost. ``value`` weighs raised stakes, and in a match the chance of winning it: see ``_stakes``.
 - ``.hands(seat)``, ``.counts(seat, call)`` and ``.kinds(seat)`` say what another seat probably
   holds and how it probably plays. No call, however absurd, rules a hand out.
 
 The figures are estimates, against the mixture of players that master was trained among.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Final
 
 import numpy as np
 
-from shaizhong.bots._challenges import answers_to_pi, challenges, mixed, unmixed
+from shaizhong.bots._challenges import (
+    Chance,
+    answers_to_pi,
+    challenges,
+    is_exact_tempting,
+    may_open,
+    mixed,
+    only_playing,
+    playing_on,
+    sensible_reversals,
+)
 from shaizhong.bots._hands import Array, call_of, suit_of
 from shaizhong.bots._master.belief import Belief
 from shaizhong.bots._master.belief_update import belief_after_calls, belief_after_pis
@@ -35,7 +47,7 @@ from shaizhong.bots._master.precomputed import tail_chance
 from shaizhong.bots._master.public_belief import KINDS, PublicBelief
 from shaizhong.bots._turn import is_awaited
 from shaizhong.dice import Dice
-from shaizhong.games import Call, DaHuaView, Move
+from shaizhong.games import EXACT, Call, DaHuaView, Move, Reversal
 from shaizhong.odds._internal import Outlook
 from shaizhong.solver._internal import MoveFigures
 
@@ -49,7 +61,7 @@ _PLAUSIBLE: Final = 0.4
 class Estimate:
     """One seat's moves with their figures, and its belief about the other seats."""
 
-    #: Best first. See ``_challenges._duel_value`` for values at a stake above 1.
+    #: Best first. ``_stakes`` gives the scale of their values.
     options: tuple[MoveFigures, ...]
     _belief: Belief = field(repr=False)
 
@@ -84,12 +96,20 @@ def estimate(view: DaHuaView, also: Iterable[Move] = ()) -> Estimate:
     elif is_awaited(view) and not view.calling.spoken:
         options = _on_turn(view, belief, also)
     else:
-        options = _off_turn(view, _evaluate_standing(belief))
+        options = _off_turn(view, belief)
     return Estimate(mixed(options, float(temperature(belief)[0])), belief)
 
 
-def is_doubtful(view: DaHuaView, last: Call) -> bool:
-    """Whether the last call is unlikely enough for a seat to think of opening it out of turn."""
+def is_worth_a_thought(view: DaHuaView, last: Call) -> bool:
+    """Out of turn, a quick look, which spares most positions the estimate."""
+    if may_open(view) and _is_doubtful(view, last):
+        return True
+    return EXACT in view.legal_moves and is_exact_tempting(
+        view, _chance_by(_belief(view, belief_after_calls(view)))
+    )
+
+
+def _is_doubtful(view: DaHuaView, last: Call) -> bool:
     outlook = Outlook(view.dice or (), view.players, view.rules)
     if outlook.ways(last) / outlook.shakes > _PLAUSIBLE:
         return False
@@ -107,35 +127,58 @@ def _posterior_true(belief: Belief) -> Array:
     return tail_chance(belief.tails, 0, public.suit, public.quantity - belief.own[0, public.suit])
 
 
+def _chance_by(belief: Belief) -> Chance:
+    def chance(call: Call) -> float:
+        suit = np.array([suit_of(call)])
+        needed = call.quantity - belief.own[0, suit]
+        return float(tail_chance(belief.tails, 0, suit, needed)[0].clip(0, 1))
+
+    return chance
+
+
 def _on_turn(view: DaHuaView, belief: Belief, also: Iterable[Move]) -> list[MoveFigures]:
     rows = sensible_candidates(belief)
-    calls = list(map(call_of, rows.quantities.tolist(), rows.suits.tolist()))
-    sensible = len(calls)
-    raises = {call for call, stands in zip(calls, rows.standing, strict=True) if not stands}
-    extra = [m for m in dict.fromkeys(also) if isinstance(m, Call) and m not in raises]
-    if extra := [call for call in extra if call in view.legal_moves]:
-        suits, quantities = np.array([(suit_of(call), call.quantity) for call in extra]).T
-        rows = joined(rows, Candidates(0 * suits, suits, quantities, np.zeros(len(extra), bool)))
-    evaluation = evaluate(shipped_networks().evaluator, belief, rows)
-    evaluated = zip(calls + extra, evaluation.risk.tolist(), evaluation.true.tolist(), strict=True)
-    options = []
-    for row, (call, risk, true) in enumerate(evaluated):
-        if rows.standing[row]:
-            options += challenges(view, true, true)
-        else:
-            options.append(unmixed(call, 1 - risk, 1 - 2 * risk, true, playable=row < sensible))
-    return options
+    raises = ~rows.standing
+    sensible = list(map(call_of, rows.quantities[raises].tolist(), rows.suits[raises].tolist()))
+    asked = [move for move in also if isinstance(move, Call) and move in view.legal_moves]
+    extra = [c for c in dict.fromkeys(asked) if c not in sensible and not isinstance(c, Reversal)]
+    evaluation = evaluate(shipped_networks().evaluator, belief, joined(rows, _candidates(extra)))
+    stands = int(rows.standing.sum())
+    options = challenges(view, float(evaluation.true[0]), _chance_by(belief)) if stands else []
+    risks, trues = evaluation.risk[stands:].tolist(), evaluation.true[stands:].tolist()
+    options += playing_on(view, zip(sensible + extra, risks, trues, strict=True))
+
+    reversals = sensible_reversals(view, sensible)
+    if calls := list(dict.fromkeys([*reversals, *(c for c in asked if isinstance(c, Reversal))])):
+        turned = _belief(view, replace(belief.public, direction=-belief.public.direction))
+        evaluation = evaluate(shipped_networks().evaluator, turned, _candidates(calls))
+        risks, trues = evaluation.risk.tolist(), evaluation.true.tolist()
+        options += playing_on(view, zip(calls, risks, trues, strict=True))
+    return only_playing(options, [*sensible, *reversals])
 
 
-def _off_turn(view: DaHuaView, evaluation: Evaluation) -> list[MoveFigures]:
+def _candidates(calls: Sequence[Call]) -> Candidates:
+    suits = np.array([suit_of(call) for call in calls], int)
+    quantities = np.array([call.quantity for call in calls], int)
+    return Candidates(0 * suits, suits, quantities, np.zeros(len(calls), bool))
+
+
+def _off_turn(view: DaHuaView, belief: Belief) -> list[MoveFigures]:
+    evaluation = _evaluate_standing(belief)
     true, later = float(evaluation.true[0]), float(evaluation.later[0])
-    endings = challenges(view, true, true)
+    endings = challenges(view, true, _chance_by(belief))
     if is_awaited(view):
         return endings
     assert view.calling.last is not None
-    worth_it = true + _OUT_OF_TURN_MARGIN < later and is_doubtful(view, view.calling.last)
-    waiting = unmixed(None, 1 - later, 1 - 2 * later, true)
-    return [waiting, *(challenge._replace(probability=float(worth_it)) for challenge in endings)]
+    [waiting] = playing_on(view, [(None, later, true)])
+    worth_opening = true + _OUT_OF_TURN_MARGIN < later and _is_doubtful(view, view.calling.last)
+
+    def is_worth_it(ending: MoveFigures) -> bool:
+        if ending.move is EXACT:
+            return ending.value > waiting.value + 2 * _OUT_OF_TURN_MARGIN
+        return worth_opening
+
+    return [waiting, *(each._replace(probability=float(is_worth_it(each))) for each in endings)]
 
 
 def _evaluate_standing(belief: Belief) -> Evaluation:

@@ -205,7 +205,7 @@ def _history_features(belief: Belief, rows: Candidates) -> list[Array | float]:
         rows.standing, public.jump[rounds], rows.quantities - public.floors[rounds, suits]
     )
     face_calls = public.face_calls[rounds, :, faces]
-    waits = (belief.seat - public.turn) % precomputed.players
+    waits = (belief.seat - public.turn) * public.direction % precomputed.players
     return [
         rows.standing,
         jump > 0,
@@ -215,7 +215,7 @@ def _history_features(belief: Belief, rows: Candidates) -> list[Array | float]:
         faces == 1,
         (suits == public.suit[rounds]) & begun,
         (faces == precomputed.faces[public.suit[rounds]]) & begun,
-        (precomputed.zhai[suits] != precomputed.zhai[public.suit[rounds]]) & begun,
+        (precomputed.apart[suits] != precomputed.apart[public.suit[rounds]]) & begun,
         np.minimum(face_calls[:, belief.seat], 2),
         np.minimum(face_calls[:, belief.others[0]], 2),
         np.minimum(face_calls[:, belief.others[-1]], 2),
@@ -241,7 +241,7 @@ def _opponent_features(belief: Belief, rows: Candidates) -> list[Array | float]:
         precomputed.spread / 2 - 1,
         rules.open == "anyone",
         rules.fei == "never",
-        rules.wild == "until-zhai",
+        rules.wild == "until-zhai" or precomputed.steps_per_die.max() > 1,
         rules.five_bonus,
     ]
 

@@ -111,9 +111,9 @@ def opponent_features(public: PublicBelief) -> Array:
 def tie_breaks(public: PublicBelief) -> Array:
     """[suit]: a handicap too small to do anything but break ties, as the baselines break them."""
     precomputed = public.precomputed
+    heights = SUITS * public.floors * precomputed.steps_per_die
     handicap: Array = (
-        _TIE_BREAK * (SUITS * public.floors + 2 * precomputed.ranks + precomputed.zhai)
-        + ~public.legal
+        _TIE_BREAK * (heights + 2 * precomputed.ranks + precomputed.zhai) + ~public.legal
     )
     return handicap
 

@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 from msgspec.structs import replace
 
-from shaizhong.bots._hands import SUITS, Array, call_of, hands_for, suit_of
+from shaizhong.bots._hands import SUITS, Array, call_of, hands_for, steps_per_die, suit_of
 from shaizhong.games import Calling, DaHuaRules
 
 #: The lowest quantity of a suit that cannot be called.
@@ -53,7 +53,12 @@ class Precomputed:
         self.wild = np.array([self.rules.is_wild(call) and call.face != 1 for call in calls])
         self.ranks = np.argsort(np.argsort([ladder._height(call) for call in calls])) // 2
         exists = np.isin(np.arange(SUITS), [suit_of(call) for call in ladder.heights])
-        alike = self.zhai[:, None] == self.zhai
+        self.steps_per_die = steps_per_die(self.rules)
+        #: The second kind of call: zhai, or 1s where they are worth double.
+        self.apart = self.zhai | (self.steps_per_die > 1)
+        alike = self.apart[:, None] == self.apart
+        if self.rules.palifico_round:
+            exists = exists & np.eye(SUITS, dtype=bool)
         #: [suit, next suit]: what the quantity must rise by, within one kind of call.
         self.steps = np.where(alike & exists, self.ranks <= self.ranks[:, None], BARRED)
         #: [suit, next suit]: whether that is a change of kind that the rules allow.
@@ -63,6 +68,8 @@ class Precomputed:
         per_quantity = ladder._height(call_of(2, 2)) - ladder._height(call_of(1, 2))
         for call in ladder.heights:
             least = ladder.switch_floor(call) // per_quantity
+            if self.steps_per_die.max() > 1:
+                least = 2 * call.quantity + 1 if call.face == 1 else (call.quantity + 1) // 2
             self.switch_floors[suit_of(call), call.quantity] = min(least, BARRED)
 
     def spectrum(self, cup: Array) -> Array:
@@ -94,7 +101,7 @@ def precomputed_for(rules: DaHuaRules, players: int) -> Precomputed:
 
 def floors_of(calling: Calling) -> tuple[int, ...]:
     """The lowest quantity of each suit that the seat on turn may call."""
-    return _floors(replace(calling, turn=0, caller=None))
+    return _floors(replace(calling, turn=0, caller=None, reversals=0, _earlier=()))
 
 
 @lru_cache(maxsize=16384)

@@ -88,6 +88,8 @@ class PublicBelief:
     suit: Array
     quantity: Array
     jump: Array
+    #: 1 in seat order, and −1 while play is reversed.
+    direction: int = 1
 
     @classmethod
     def start(cls, precomputed: Precomputed, calling: Calling, rounds: int = 1) -> "PublicBelief":
@@ -125,7 +127,7 @@ class PublicBelief:
         face_calls[self.rounds, seat, precomputed.faces[suits]] += 1
         return PublicBelief(
             precomputed,
-            (seat + 1) % precomputed.players,
+            callings[0].turn,
             self.calls + 1,
             (*self.ranges[:seat], range_, *self.ranges[seat + 1 :]),
             np.array([floors_of(calling) for calling in callings]),
@@ -133,6 +135,7 @@ class PublicBelief:
             suits,
             quantities,
             np.maximum(quantities - self.floors[self.rounds, suits], 0),
+            callings[0].direction,
         )
 
     def conditioned(self, seat: int, likelihood: Array) -> "PublicBelief":
@@ -149,8 +152,15 @@ class PublicBelief:
             return self
         arrays = (self.floors, self.face_calls, self.suit, self.quantity, self.jump)
         ranges = tuple(range_.of_rounds(rounds) for range_ in self.ranges)
-        return PublicBelief(
-            self.precomputed, self.turn, self.calls, ranges, *(array[rounds] for array in arrays)
+        floors, face_calls, suit, quantity, jump = (array[rounds] for array in arrays)
+        return replace(
+            self,
+            ranges=ranges,
+            floors=floors,
+            face_calls=face_calls,
+            suit=suit,
+            quantity=quantity,
+            jump=jump,
         )
 
     @cached_property

@@ -59,7 +59,7 @@ class Features:
         spare = np.clip((mean[:, None, None] - needed) / spread[:, None, None], -3, 3)
         fair = (cups[seat] @ count)[:, None, None]
         held, few, none = np.minimum(count - fair, 2.5), count < fair - 0.5, count == 0
-        rank = np.where(FACE_OF == 0, 6 * (rules.ones == "high"), FACE_OF)[:, None, None] / 5
+        rank = np.where(FACE_OF == 0, 6 * (rules.ones != "low"), FACE_OF)[:, None, None] / 5
         is_wild = np.array([rules.is_wild(call_of(1, suit)) for suit in range(SUITS)])
         is_ones = (FACE_OF == 0)[:, None, None]
 
@@ -139,8 +139,8 @@ class Features:
         last_zhai = IS_ZHAI[at.suit, None] & (at.calls > 0)
         pattern = 8 * same + 4 * own + 2 * last_zhai + IS_ZHAI
         # Each kind of call has a ladder of its own.
-        lowest = np.tile(at.floors.reshape(-1, 6, 2).min(axis=1), 6)
-        above = np.minimum(at.floors - lowest, 3)
+        heights = at.floors * self.ruleset.steps_per_die
+        above = np.minimum(heights - np.tile(heights.reshape(-1, 6, 2).min(axis=1), 6), 3)
         return by_dice, believed, 64 * levels + (16 * above + pattern)[:, :, None]
 
     def open_indexes(self, at: Positions) -> tuple[Array, ...]:

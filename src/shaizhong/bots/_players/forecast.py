@@ -2,11 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Final
 
-import numpy as np
-
-from shaizhong.bots._challenges import answers_to_pi, challenges, mixed, unmixed
+from shaizhong.bots._challenges import (
+    answers_to_pi,
+    challenges,
+    is_exact_tempting,
+    may_open,
+    mixed,
+    only_playing,
+    playing_on,
+    sensible_reversals,
+)
 from shaizhong.bots._hands import Array, call_of, suit_of
 from shaizhong.bots._players.policy import PlayerModel
 from shaizhong.bots._players.search import Search
@@ -55,55 +63,54 @@ def look_ahead(
 ) -> Forecast:
     """Judge the sensible moves of a seat that may speak, and the legal calls in ``also``.
 
-    ``models`` has one for each seat. The answer is the same for the same arguments.
+    ``models`` has one for each seat. The answer is the same for the same arguments. The
+    figures mean what those of master's ``estimate`` do.
     ``contenders_only`` saves time by leaving out calls that are plainly not the best.
     """
     if view.seat is None or not view.dice or view.shaking or not view.legal_moves:
         raise ValueError("only a seat that has seen its dice and may now speak has a forecast")
     search, calling = Search(view, models), view.calling
     chances = search.chances(search.root)[0]
-    true = _chance_of(calling.last, chances)
+    chance = partial(_chance_of, chances)
+    true = chance(calling.last) if calling.last else 0.0
     opened: dict[Call, float] = {}
     if calling.challenger is not None:
         options = answers_to_pi(view, true)
     else:
-        options = challenges(view, true, true)
+        options = challenges(view, true, chance) if calling.last else []
         if not is_awaited(view):
-            later = search.risk_of_waiting()
-            options.append(unmixed(None, 1 - later, 1 - 2 * later, true))
+            options += playing_on(view, [(None, search.risk_of_waiting(), true)])
         elif calling.legal_calls:
             sensible = _sensible_calls(view, search.root.at.floors[0], chances)
+            reversals = sensible_reversals(view, sensible)
             if contenders_only:
                 opening = true if calling.last else 1.0
                 sensible = _contenders(search, sensible, opening, view.players)
+                reversals = reversals and _contenders(search, reversals, opening, view.players)
             asked = (move for move in also if isinstance(move, Call) and move in view.legal_moves)
-            calls = list(dict.fromkeys([*sensible, *asked]))
-            risks, opens = search.risks(*_as_arrays(calls))
+            calls = list(dict.fromkeys([*sensible, *reversals, *asked]))
+            risks, opens = search.risks(calls)
             opened = dict(zip(calls, opens.tolist(), strict=True))
-            options += [
-                unmixed(c, 1 - risk, 1 - 2 * risk, _chance_of(c, chances), playable=c in sensible)
-                for c, risk in zip(calls, risks.clip(0, 1).tolist(), strict=True)
-            ]
+            made = playing_on(view, zip(calls, risks.tolist(), map(chance, calls), strict=True))
+            options += only_playing(made, [*sensible, *reversals])
     return Forecast(mixed(options, _TEMPERATURE), opened, search)
 
 
-def is_worth_opening_out_of_turn(view: DaHuaView, models: Sequence[PlayerModel]) -> bool:
-    """A quick look, which spares most positions the search."""
-    search = Search(view, models)
-    return _chance_of(view.calling.last, search.chances(search.root)[0]) < _PLAUSIBLE
+def is_worth_a_thought(view: DaHuaView, models: Sequence[PlayerModel]) -> bool:
+    """Out of turn, a quick look, which spares most positions the search."""
+    search, last = Search(view, models), view.calling.last
+    chance = partial(_chance_of, search.chances(search.root)[0])
+    is_doubtful = last is not None and may_open(view) and chance(last) < _PLAUSIBLE
+    return is_doubtful or is_exact_tempting(view, chance)
 
 
-def _chance_of(call: Call | None, chances: Array) -> float:
-    return float(chances[suit_of(call), call.quantity]) if call else 0.0
-
-
-def _as_arrays(calls: list[Call]) -> tuple[Array, Array]:
-    return np.array([suit_of(call) for call in calls]), np.array([c.quantity for c in calls])
+def _chance_of(chances: Array, call: Call) -> float:
+    return float(chances[suit_of(call), call.quantity])
 
 
 def _contenders(search: Search, calls: list[Call], opening: float, players: int) -> list[Call]:
     """Those that are not lost at once more often than another move is likely to lose at all."""
-    opened, caught = search.risks_at_once(*_as_arrays(calls))
+    opened, caught = search.risks_at_once(calls)
     to_beat = min(opening, (caught + (1 - opened) / players).min()) + _CONTENDING
     return [c for c, risk in zip(calls, caught, strict=True) if risk <= max(to_beat, caught.min())]
 

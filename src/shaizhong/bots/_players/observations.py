@@ -8,7 +8,7 @@ import numpy as np
 from shaizhong.bots._hands import SUITS, Array, suit_of
 from shaizhong.bots._players.features import OUT_OF_TURN_BELOW, Features, Group, features_for
 from shaizhong.bots._players.positions import LEVELS, Positions, ruleset_for
-from shaizhong.games import Action, Call, DaHuaRules
+from shaizhong.games import EXACT, Action, Call, DaHuaRules, Reversal
 from shaizhong.games._internal import SHAKES
 from shaizhong.notation import Round
 
@@ -41,8 +41,10 @@ def observations_in(round_: Round, seats: Container[int]) -> Iterator[Observatio
         seat, move = entry.seat, entry.move
         if move in SHAKES:
             continue
+        if move is EXACT:
+            return  # The model has no such move, and it is not a doubt of the call.
         if at.calls and rules.open == "anyone":
-            bystanders = set(counts) - absent - {at.turn, (at.turn - 1) % ruleset.players}
+            bystanders = set(counts) - absent - {at.turn, at.caller}
             # If somebody cut in, the others may just have been slower.
             for other in sorted(bystanders if seat == at.turn else bystanders & {seat}):
                 features = features_for(ruleset, other)
@@ -56,6 +58,7 @@ def observations_in(round_: Round, seats: Container[int]) -> Iterator[Observatio
 
 
 def after_call(at: Positions, call: Call) -> Positions:
+    at = at.turned() if isinstance(call, Reversal) else at
     return at.after(at.rows, np.array([suit_of(call)]), np.array([call.quantity]))
 
 

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from shaizhong.bots._hands import SUITS, Array, hands_for, suit_of
+from shaizhong.bots._hands import SUITS, Array, hands_for, steps_per_die, suit_of
 from shaizhong.games import Calling, DaHuaRules
 from shaizhong.games._internal import lowest_after
 
@@ -25,6 +25,7 @@ class Ruleset:
     def __init__(self, rules: DaHuaRules, players: int) -> None:
         self.rules, self.players, self.hands = rules, players, hands_for(rules)
         self.sizes = rules.dice_per_seat(players)
+        self.steps_per_die = steps_per_die(rules)
         self.most = rules._most_quantity(players)
         #: Stands for the lowest quantity of a suit that cannot be called.
         self.barred = self.most + 1
@@ -103,6 +104,8 @@ class Positions(NamedTuple):
     jumped: Array
     #: [seat, face]: how often it has been called.
     said: Array
+    #: 1 in seat order, and −1 while play is reversed.
+    direction: int = 1
 
     @classmethod
     def start(cls, ruleset: Ruleset, starter: int) -> "Positions":
@@ -114,6 +117,14 @@ class Positions(NamedTuple):
     def rows(self) -> Array:
         return np.arange(len(self.floors))
 
+    @property
+    def caller(self) -> int:
+        return (self.turn - self.direction) % self.ruleset.players
+
+    def turned(self) -> "Positions":
+        """For a call that is declared a reverse."""
+        return self._replace(direction=-self.direction)
+
     def after(self, rows: Array, suits: Array, quantities: Array) -> "Positions":
         """A position for each of these calls by the seat on turn, made in that row."""
         ruleset = self.ruleset
@@ -122,7 +133,16 @@ class Positions(NamedTuple):
         said = self.said[rows]
         said[np.arange(len(rows)), self.turn, FACE_OF[suits]] += said.max(initial=0) < 100
         jumped = quantities > self.floors[rows, suits]
-        turn = (self.turn + 1) % ruleset.players
+        turn = (self.turn + self.direction) % ruleset.players
         return Positions(
-            ruleset, turn, self.calls + 1, floors, bound, suits, quantities, jumped, said
+            ruleset,
+            turn,
+            self.calls + 1,
+            floors,
+            bound,
+            suits,
+            quantities,
+            jumped,
+            said,
+            self.direction,
         )

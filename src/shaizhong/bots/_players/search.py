@@ -3,6 +3,7 @@
 The search is over public lines of calls. Along each line the cups stay independent, so Bayes' rule
 gives every belief exactly. It follows the seat's move, a call from each other seat, the seat's best
 move then, and the reply to that. Where lines are too many, an evenly spaced sample stands for them.
+Along them nobody reverses, says exact or opens several calls.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,7 +15,7 @@ from shaizhong.bots._hands import SUITS, Array, suit_of
 from shaizhong.bots._players.observations import after_call, level_of
 from shaizhong.bots._players.policy import PlayerModel, Replies, policy_for
 from shaizhong.bots._players.positions import LEVELS, Positions, ruleset_for
-from shaizhong.games import Action, Call, DaHuaView
+from shaizhong.games import Action, Call, DaHuaView, Reversal
 
 #: Any player may make any call, so no hand is ever ruled out.
 _LEAST_LIKELIHOOD: Final = 2e-4
@@ -97,21 +98,32 @@ class Search:
         chances: Array = tails[:, np.arange(SUITS)[:, None], needed.clip(0, totals.shape[2])]
         return chances
 
-    def risks(self, suits: Array, quantities: Array) -> tuple[Array, Array]:
+    def risks(self, calls: Sequence[Call]) -> tuple[Array, Array]:
         """For each call: the chance of losing the round after it, and of its being opened."""
-        lines = self.root.after(np.zeros(len(suits), int), suits, quantities)
-        answer = self._answer(lines)
-        opened, caught = self._opened(lines, answer)
-        return caught + self._risk_later(lines, answer), opened
+        risks, opened = np.zeros((2, len(calls)))
+        for reverses in (False, True):
+            if places := [n for n, c in enumerate(calls) if isinstance(c, Reversal) == reverses]:
+                lines = self._after_own([calls[place] for place in places])
+                answer = self._answer(lines)
+                opened[places], caught = self._opened(lines, answer)
+                risks[places] = caught + self._risk_later(lines, answer)
+        return risks.clip(0, 1), opened
 
-    def risks_at_once(self, suits: Array, quantities: Array) -> tuple[Array, Array]:
-        """For each call: the chance of its being opened, and of its being opened and false."""
-        lines = self.root.after(np.zeros(len(suits), int), suits, quantities)
+    def risks_at_once(self, calls: Sequence[Call]) -> tuple[Array, Array]:
+        """For calls that all reverse or all do not: the chance of each being opened, and of its
+        being opened and false.
+        """
+        lines = self._after_own(calls)
         return self._opened(lines, self._answer(lines))
 
     def risk_of_waiting(self) -> float:
         """Out of turn, the chance of losing the round by letting the call stand."""
         return float(self._risk_later(self.root, self._answer(self.root))[0])
+
+    def _after_own(self, calls: Sequence[Call]) -> Lines:
+        suits, quantities = np.array([(suit_of(call), call.quantity) for call in calls]).T
+        at = self.root.at.turned() if isinstance(calls[0], Reversal) else self.root.at
+        return self.root._replace(at=at).after(0 * suits, suits, quantities)
 
     def _after_history(self, view: DaHuaView) -> Lines:
         ruleset, counts = self._ruleset, self._ruleset.hands.counts
@@ -131,7 +143,9 @@ class Search:
                 belief = beliefs[seat] * likelihood
                 beliefs[seat] = (belief / belief.sum()).astype(np.float32)
             if isinstance(move, Call):
-                at = after_call(at, move)
+                at = after_call(at._replace(turn=seat), move)
+        if view.calling.spoken:
+            at = at._replace(turn=view.calling.turn, direction=view.calling.direction)
         return Lines(at, {seat: self._cup(belief[None]) for seat, belief in beliefs.items()})
 
     def _cup(self, hands: Array) -> CupBeliefs:
@@ -148,7 +162,7 @@ class Search:
         )
         undisturbed = np.ones(len(at.floors), np.float32)
         if ruleset.rules.open == "anyone":
-            for seat in passes.keys() - {at.turn, (at.turn - 1) % ruleset.players}:
+            for seat in passes.keys() - {at.turn, at.caller}:
                 passes[seat] = passes[seat] * (1 - self._policies[seat].cuts_in(at))
                 undisturbed *= passes[seat].sum(axis=1)
         return _Answer(replies, scaled, replies.raises * by_count[:, :, None], passes, undisturbed)

@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from shaizhong.bots._hands import suit_of
 from shaizhong.bots._players.policy import PlayerModel
 from shaizhong.bots._players.search import Search
 from shaizhong.games import Call, DaHuaView
@@ -19,5 +16,5 @@ def risks_if_answered_by(
     """For each call, the chance of losing the round after it. There is a model for each seat."""
     search = Search(view, answering)
     search.root = Search(view, read_as).root
-    risks, _ = search.risks(*np.array([(suit_of(call), call.quantity) for call in calls]).T)
-    return [float(risk) for risk in risks.clip(0, 1)]
+    risks, _ = search.risks(calls)
+    return [float(risk) for risk in risks]
