@@ -12,7 +12,7 @@ from shaizhong.bots import BOTS, get_bot
 from shaizhong.bots._master import belief_update
 from shaizhong.bots._simulation import next_move, play_out
 from shaizhong.notation import play
-from tests.mixes import random_play, random_rules
+from tests.mixes import random_play, random_round_rules
 from tests.support.refusal import refused
 
 thinkers = pytest.mark.parametrize("name", ["novice", "bluffer", "reader", "master", "shark"])
@@ -22,7 +22,7 @@ thinkers = pytest.mark.parametrize("name", ["novice", "bluffer", "reader", "mast
 def test_moves_are_legal_wherever_others_have_led(name):
     bot, rng, seen = get_bot(name), Random(5), set()
     for _ in range(80):
-        rules, players = random_rules(rng)
+        rules, players = random_round_rules(rng)
         for *_, game in random_play(DaHua.start(players, rules), rng):
             for seat in {game.turn, rng.randrange(players)}:
                 move = bot.choose(game.view(seat), rng)
@@ -34,7 +34,7 @@ def test_moves_are_legal_wherever_others_have_led(name):
 def test_mixed_tables_finish_their_rounds_under_any_options():
     rng, endings = Random(6), set()
     for _ in range(100):
-        rules, players = random_rules(rng)
+        rules, players = random_round_rules(rng)
         bots = [get_bot(rng.choice(BOTS[1:])) for _ in range(players)]
         start = DaHua.start(players, rules, starter=rng.randrange(players))
         *_, (*_, game) = play_out(start, bots, rng)

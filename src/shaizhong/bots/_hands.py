@@ -1,6 +1,5 @@
 """Every hand and what it gives toward each call, as arrays."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Final, TypeAlias
 
@@ -56,7 +55,7 @@ class Hands:
 def hands_for(rules: DaHuaRules) -> Hands:
     sizes = rules.dice_left or (rules.dice if isinstance(rules.dice, tuple) else (rules.dice,))
     # The rounds of a match have hundreds of different cups, but few different sets of sizes.
-    return _hands_of_sizes(replace(rules, dice_left=()), tuple(sorted(set(sizes))))
+    return _hands_of_sizes(rules._for_counting, tuple(sorted(set(sizes))))
 
 
 @lru_cache(maxsize=64)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, ClassVar, Literal
 
@@ -147,6 +148,11 @@ class DaHuaRules(Options):
                 raise BadRules("dice_per_seat", seats=len(given), players=players)
         return full
 
+    @property
+    def _for_counting(self) -> "DaHuaRules":
+        """The same for all the rounds of a match that count a hand alike, so caches can share."""
+        return _with_full_cups(self) if self.dice_left else self
+
     def _without_standing(self) -> "DaHuaRules":
         return replace(self, dice_left=(), palifico_round=False)
 
@@ -194,3 +200,8 @@ class DaHuaRules(Options):
     def _most_quantity(self, players: int) -> int:
         dice = self.dice_per_seat(players)
         return sum(dice) + 2 * dice.count(5) * self.five_bonus
+
+
+@lru_cache(maxsize=1024)
+def _with_full_cups(rules: DaHuaRules) -> DaHuaRules:
+    return replace(rules, dice_left=())
