@@ -151,7 +151,15 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
         """The moves as a record has them."""
         seat_of = self.players.index
         return tuple(
-            Entry(seat_of(m.player), written_move(m.move), m.dice, m.auto, m.spoken, m.for_order)
+            Entry(
+                seat_of(m.player),
+                written_move(m.move),
+                m.dice,
+                m.auto,
+                m.spoken,
+                m.for_order,
+                reversals=m.reversals,
+            )
             for m in self.moves
         )
 

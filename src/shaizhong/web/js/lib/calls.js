@@ -2,9 +2,12 @@
 
 /** @typedef {{quantity: number, face: number, zhai: boolean}} Call */
 
-/** @param {string | null} move @returns {Call | null} null for any other move */
+export const REVERSE = " reverse";
+
+/** A reversal gives its call.
+ * @param {string | null} move @returns {Call | null} null for any other move */
 export function parseCall(move) {
-  const parts = /^(\d+)x(\d)( zhai)?$/.exec(move ?? "");
+  const parts = /^(\d+)x(\d)( zhai)?( reverse)?$/.exec(move ?? "");
   return parts && { quantity: Number(parts[1]), face: Number(parts[2]), zhai: Boolean(parts[3]) };
 }
 

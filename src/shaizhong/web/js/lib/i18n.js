@@ -1,5 +1,5 @@
 // The message catalogue, read as Python's shaizhong._messages reads it.
-import { parseCall } from "./calls.js";
+import { parseCall, REVERSE } from "./calls.js";
 import { getJson } from "./http.js";
 import { prefs } from "./prefs.js";
 import { Store } from "./store.js";
@@ -97,8 +97,11 @@ function optionText(written) {
 /** @param {string[]} items */
 export const list = (items) => items.join(t("list.separator"));
 
-/** A move in its written form, in the reader's words. @param {string} move */
+/** A move in its written form, in the reader's words. @param {string} move
+ * @returns {string} */
 export function moveText(move) {
+  if (move.endsWith(REVERSE)) return t("move.reversal", { call: move.replace(REVERSE, "") });
+  if (move.startsWith("open ")) return t("move.open_many", { calls: move.split(" ")[1] });
   const call = parseCall(move);
   if (!call) return t(`move.${move.replace(" ", "_")}`);
   // Nobody says zhai after 1s.

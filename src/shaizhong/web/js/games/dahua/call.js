@@ -1,10 +1,11 @@
 // A call, drawn: its quantity and a die, and how it is said.
-import { parseCall } from "../../lib/calls.js";
+import { parseCall, REVERSE } from "../../lib/calls.js";
 import { speak } from "../../lib/device.js";
 import { useJson } from "../../lib/http.js";
 import { classes, html, useEffect } from "../../lib/ui.js";
 import { moveText, script, t } from "../../lib/i18n.js";
 import { Die } from "../../parts/die.js";
+import { Icon } from "../../parts/icon.js";
 
 /** Any move. Those that are not calls are written out.
  * @param {{move: string, fei?: boolean, class?: string}} props */
@@ -15,6 +16,7 @@ export function Move({ move, fei, class: extra }) {
   return html`<span class=${classes("call", extra)} role="img" aria-label=${moveText(move)}>
     <b>${call.quantity}</b><i>×</i><${Die} face=${call.face} />
     ${mark && html`<span class=${classes("seal", fei && "jade")} lang=${script()}>${mark}</span>`}
+    ${move.endsWith(REVERSE) && html`<${Icon} name="undo" />`}
   </span>`;
 }
 
