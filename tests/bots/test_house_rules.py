@@ -82,9 +82,12 @@ def test_an_exact_call_is_worth_more_to_a_short_cup(judge):
 @pytest.mark.parametrize("name", ["master", "shark"])
 def test_the_strong_bots_make_every_new_move(name):
     rng, made = Random(1), set()
-    for rules in ("reverse=yes open-many=yes", "dudo dice-left=2,1,1,2"):
-        for starter in range(24):
-            bots = [get_bot(each) for each in (name, "novice", "bluffer", name)]
+    for rules, other in (
+        ("reverse=yes open-many=yes open=next", "random"),
+        ("dudo dice-left=2,1,1,2", "novice"),
+    ):
+        for starter in range(40):
+            bots = [get_bot(each) for each in (name, other, other, name)]
             steps = play_out(DaHua.start(4, rules, starter=starter % 4), bots, rng)
             made |= {move if move is EXACT else type(move) for _, move, *_ in steps}
     assert made >= {Reversal, OpenMany, EXACT}
