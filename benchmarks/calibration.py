@@ -3,8 +3,8 @@
     python -m benchmarks.calibration SEATS [--evenings 60] [--seed 1] [--tuning]
 
 ``master`` plays the first 30 rounds of each evening, and a player who follows the advice the next
-30. The others play in one of the unseen styles, or with ``--tuning`` in styles that may be tuned on.
-Margins are 95%, over evenings.
+30. The others play in one of the unseen styles, or with ``--tuning`` in styles that may be tuned
+on. Margins are 95%, over evenings.
 """
 
 import argparse

@@ -8,50 +8,25 @@ Intervals are 95%, over evenings. Times are CPU seconds, beside ``master``'s in 
 import argparse
 import statistics
 import time
-from collections import defaultdict
 from random import Random
 
 from benchmarks.bots_unseen_styles import UNSEEN_STYLES
 from shaizhong.bots import get_bot
 from shaizhong.bots._loading import load_bot, name_of
 from shaizhong.bots._memory import WithMemory
-from shaizhong.bots._shark import SharkBot
 from tests.support.remembered_rounds import evening
 
 ROUNDS = 50
-#: Estimates are checked from this round of an evening on.
-SETTLED = 30
 
 
-class NotingShark(SharkBot):
-    """Notes the chance of not losing that it gave each move that it made."""
-
-    def __init__(self):
-        self.estimates, self._latest = [], ()
-
-    def _options(self, view, models):
-        self._latest = super()._options(view, models)
-        return self._latest
-
-    def choose_with_memory(self, view, rng, memory):
-        self._latest = ()
-        move = super().choose_with_memory(view, rng, memory)
-        self.estimates += [each.win for each in self._latest if move and each.move == move]
-        return move
-
-
-def losses(args, style, seats, bands):
-    """The share of each evening's rounds that shark lost. Its estimates go into ``bands``."""
-    shark, shares = NotingShark(), []
+def losses(args, style, seats):
+    """The share of each evening's rounds that shark lost."""
+    shares = []
     for number in range(args.evenings):
         rng = Random(f"{args.seed} {name_of(style)} {seats} {number}")
-        others, lost = [load_bot(style) for _ in range(seats - 1)], []
-        for _, game in evening(shark, others, ROUNDS, rng):
-            lost.append(game.result.loser == 0)
-            for win in shark.estimates if len(lost) > SETTLED else ():
-                bands[min(int(10 * win), 9)].append((win, not lost[-1]))
-            shark.estimates.clear()
-        shares.append(statistics.mean(lost))
+        others = [load_bot(style) for _ in range(seats - 1)]
+        games = evening(get_bot("shark"), others, ROUNDS, rng)
+        shares.append(statistics.mean(game.result.loser == 0 for _, game in games))
     return shares
 
 
@@ -70,15 +45,12 @@ def figure(lost, seats):
 
 
 def report(args, styles, seats):
-    bands, found = defaultdict(list), []
+    found = []
     row(f"{seats} seats", "Rounds won" if seats == 2 else "Fair shares lost")
     for style in styles:
-        found.append(losses(args, style, seats, bands))
+        found.append(losses(args, style, seats))
         row(name_of(style), figure(found[-1], seats))
     row("Mean", figure([statistics.mean(each) for each in zip(*found, strict=True)], seats))
-    row("Estimated", "Turned out", "Moves")
-    for _, pairs in sorted(bands.items()):
-        row(*(f"{statistics.mean(each):.1%}" for each in zip(*pairs, strict=True)), len(pairs))
 
 
 def built_in(args):
