@@ -35,7 +35,18 @@ export const dahua = {
   presets: true,
   guide: {
     words: "rules",
-    sections: ["round", "calls", "example", "zhai", "house", "rulings", "history", "sources"],
+    sections: [
+      "round",
+      "calls",
+      "example",
+      "zhai",
+      "house",
+      "turns",
+      "dudo",
+      "rulings",
+      "history",
+      "sources",
+    ],
     links: [
       ["/learn", "home.learn"],
       ["/say", "sheet.say"],
