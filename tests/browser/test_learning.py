@@ -104,3 +104,48 @@ def test_a_player_hears_calls_switches_language_and_refusals_follow(ann, gather)
     ann("dialog input").fill("三個四")
     ann.tap("叫")
     ann.is_told("最低可以叫：3個6")
+
+
+def test_the_rule_page_and_the_phrases_have_the_house_rules(ann):
+    ann.go("/rules/dahua").sees("[data-section=dudo]", "Palifico")
+    ann.sees("[data-section=turns]", "few sources, which often copy one another")
+    ann.tap_link("Say it in Chinese")
+    expect(ann(".phrases").last.locator("b")).to_have_count(4)
+    reverse, *others = ann(".phrases").last.locator("b").all_inner_texts()
+    assert str(read_move(f"六个三{reverse}")) == "6x3 reverse"
+    assert others == ["连开两家", "通杀", "刚好"]
+
+
+def signs(visitor, within):
+    return visitor(f"{within} .hand-sign").evaluate_all("all => all.map(s => s.dataset.sign)")
+
+
+def test_hand_signs_differ_by_region_and_are_drilled_over_back_and_reload(ann):
+    to_six = ["one", "two", "three", "four", "five", "six"]
+    taiwan = [*to_six, "ell", "thumb-and-two", "little-down", "cross"]
+    ann.go("/say").switch("By hand")
+    assert signs(ann, ".signs") == [*to_six, "pinch", "ell", "hook", "fist"]
+    ann.tap(*["One more"] * 7)
+    expect(ann.button("One more")).to_be_disabled()
+    expect(ann(".any-call").get_by_role("img", name="A fist")).to_be_visible()
+    ann.switch("Taiwan")
+    assert signs(ann, ".signs") == taiwan
+    assert signs(ann, ".any-call") == ["cross", "four"]
+
+    quantities = set()
+    for number in range(1, 9):
+        ann.sees(".drill", f"Question {number} of 8")
+        asked = signs(ann, ".drill")
+        if number == 4:
+            ann.page.reload()
+            ann.tap_link("Front page")
+            ann.back()
+            ann.sees(".drill", "Question 4 of 8")
+            assert signs(ann, ".drill") == asked
+        quantity, face = (taiwan.index(sign) + 1 for sign in asked)
+        quantities.add(quantity)
+        ann.touch(f'.drill button:has(b:text-is("{quantity}")):has([data-face="{face}"])')
+        if number < 8:
+            ann.tap("Next")
+    ann.sees(".drill", "You got 8 of 8")
+    assert quantities >= {6, 7, 8, 9, 10}
