@@ -14,7 +14,7 @@ from msgspec import inspect
 import shaizhong
 from shaizhong._server import wire
 from shaizhong._server.coaching import pasted_record, responses, tell_responses
-from shaizhong._server.page import lesson, reference
+from shaizhong._server.page import lesson, reference, rule_links, sheet
 from shaizhong._table import RoundView, WorthView, part_for
 from shaizhong.games import GAMES
 
@@ -96,7 +96,9 @@ def _one_of(texts: Iterable[str]) -> str:
 def _protocol() -> Declarations:
     rounds = list(dict.fromkeys(part_for(game).view_type for game in GAMES))
     roots = (wire.State, wire.Refusal, reference.Setup, reference.ThrowTable, WorthView)
-    file = Declarations(*roots, lesson.LessonScript, *rounds)
+    file = Declarations(
+        *roots, lesson.LessonScript, sheet.SheetLayout, rule_links.NamedRules, *rounds
+    )
     file.alias("Round", " | ".join(map(_name_of, rounds)))
     file.alias("GameName", _one_of(GAMES))
     file.alias("Fraction", "[number, number]")

@@ -29,7 +29,7 @@ def test_games_are_listed_in_the_servers_order_with_room_for_their_names(visit, 
 def test_a_game_has_its_name_once_its_rules_and_its_screen(ann, gather, game):
     party = gather(game=game)
     party.show(ann).tap("House rules")
-    heading = ann("dialog h3").inner_text().split(" · ")
+    heading = ann("dialog h3.display").inner_text().split(" · ")
     assert heading[0] == _messages.text(f"game.{game}")
     assert all(heading[1:])
     assert heading[0] not in heading[1:]

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from shaizhong import _messages
+
 
 def test_a_watcher_joins_between_rounds(ann, gather):
     party = gather(["Bo", "Cy"])
@@ -46,6 +48,7 @@ def test_house_rules_are_chosen_by_the_host_and_explained_to_all(visit, ann, gat
     ann.field("House rules").select_option("club")
     ann.sees("dialog", "Calling 1s ends wilds")
     ann.unfold("Change single options")
+    ann.unfold("Special hands")
     ann.field("A straight").select_option("zero")
     ann.sees("dialog", "Nightclub, with 1 change")
     ann.field("Penalty").select_option("own")
@@ -56,8 +59,15 @@ def test_house_rules_are_chosen_by_the_host_and_explained_to_all(visit, ann, gat
     party.start("23456", "22334")
     bo = party.show(visit(), 1)
     bo.tap("House rules")
-    bo.sees(".definitions", "A straight gives nothing toward any call")
-    expect(bo(".definitions dd")).to_have_count(len(party.host.round["options"]) + 2)
+    bo.sees(".differences", "A straight gives nothing toward any call")
+    listed = set(bo(".definitions dd").all_inner_texts())
+    notes = {
+        option: _messages.text(f"option.{option}.{value}.note")
+        for option, value in party.host.round["options"].items()
+        if option not in ("dice", "sides")
+    }
+    beside_the_point = {option for option, note in notes.items() if note not in listed}
+    assert beside_the_point == {"say-fei", "exact", "palifico"}
     expect(bo.button("Change")).to_have_count(0)
     party.play("3x2", "open")
     bo.sees(".hand:first-child", "a straight counts nothing")

@@ -19,6 +19,8 @@ def away_from_tables(visitor, server):
     for name, path, sign in (
         ("home", "/", ".quick button:enabled"),
         ("new-table", "/new", ".cards"),
+        ("shared-rules", "/house?game=dahua&rules=dudo&name=Mei", ".differences"),
+        ("broken-rules", "/house?game=dahua", ".failed"),
         ("lone-cup", "/cup", ".cup"),
         ("pasted-record", "/review", ".record-text"),
         ("say", "/say", ".drill"),
@@ -29,6 +31,9 @@ def away_from_tables(visitor, server):
     ):
         expect(visitor.go(path)(sign)).to_be_visible()
         yield name
+        if name == "say":
+            visitor.switch("By hand")
+            yield "hand-signs"
     visitor.tap("Rattle the cup")
     visitor.dice()
     visitor.tap("Next")
@@ -107,9 +112,20 @@ def house_rules(visitor, server, players):
     with closing(Party(server, NAMES[:players], rules="guangdong", clock=600)) as party:
         party.show(visitor).tap("Menu", "Game and house rules")
         visitor.unfold("Change single options")
+        visitor.unfold("Zhai and fei")
         yield "settings"
+        visitor.tap("Keep or share rules")
+        visitor.field("A name for these rules").fill(NAMES[5])
+        visitor.tap("Keep")
+        expect(visitor(".kept li")).to_be_visible()
+        yield "kept-rules"
+        visitor.touch(visitor(".kept").get_by_role("button", name="Share"))
+        expect(visitor(".sharing .qr")).to_be_visible()
+        yield "sharing-rules"
         visitor.close_sheet()
-        yield from _sheet(visitor, "house-rules", ".definitions", "House rules")
+        visitor.close_sheet()
+        visitor.close_sheet()
+        yield from _sheet(visitor, "house-rules", ".differences", "House rules")
         party.start(*_cups(players))
         expect(visitor.button("Keep")).to_be_enabled()
         yield "shaking"

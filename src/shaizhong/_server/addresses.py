@@ -43,13 +43,17 @@ def server_urls(settings: Settings, port: int) -> list[str]:
 
 
 def table_url(request: HTTPConnection, code: str) -> str:
+    return shared_url(request, f"/t/{code}")
+
+
+def shared_url(request: HTTPConnection, path: str) -> str:
     """The link to share. Whoever came by ``localhost`` gets one that works on a friend's phone."""
     settings: Settings = request.app.state.settings
     host = host_of(request)
     if settings.public_url or not host or is_loopback(urlsplit(f"//{host}").hostname or ""):
-        return f"{server_urls(settings, request.scope['server'][1])[0]}/t/{code}"
+        return f"{server_urls(settings, request.scope['server'][1])[0]}{path}"
     is_secure = request.scope["scheme"] in ("https", "wss")
-    return f"{'https' if is_secure else 'http'}://{host}/t/{code}"
+    return f"{'https' if is_secure else 'http'}://{host}{path}"
 
 
 def host_of(request: HTTPConnection) -> str:

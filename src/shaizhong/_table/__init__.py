@@ -11,6 +11,7 @@ from shaizhong._table.games.dahua import verdict_of
 from shaizhong._table.handlers import create_table, decide
 from shaizhong._table.history import History, fold_history, record_for, record_text
 from shaizhong._table.hosting import grant_as_operator, replace_absent_host
+from shaizhong._table.labels import clean_label
 from shaizhong._table.log import (
     LogEntry,
     read_checkpoint,
@@ -53,6 +54,7 @@ __all__ = [
     "YouView",
     "alarm",
     "bot_turn",
+    "clean_label",
     "create_table",
     "decide",
     "evening_starts",

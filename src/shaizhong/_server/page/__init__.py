@@ -2,7 +2,7 @@
 
 from starlette.routing import BaseRoute, Route
 
-from shaizhong._server.page import files, lesson, qr, reference, words
+from shaizhong._server.page import files, lesson, qr, reference, rule_links, sheet, words
 
 __all__ = ["routes"]
 
@@ -10,6 +10,7 @@ __all__ = ["routes"]
 _SCREENS = (
     "/",
     "/new",
+    rule_links.PATH,
     "/cup",
     "/learn",
     "/say",
@@ -27,6 +28,9 @@ routes: list[BaseRoute] = [
     *(Route(path, files.shell) for path in _SCREENS),
     Route("/page/words/{part}/{language}", words.catalogue),
     Route("/page/setup", reference.setup),
+    Route("/page/sheet/{game}", sheet.layout),
+    Route("/page/house", rule_links.named_rules),
+    Route("/page/house/qr", rule_links.named_rules_qr),
     Route("/page/throws/{game}", reference.throws),
     Route("/page/sayings/{most:number}", reference.sayings),
     Route("/page/lesson", lesson.lesson),

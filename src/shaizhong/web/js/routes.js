@@ -4,6 +4,7 @@ import { lazy } from "./lib/lazy.js";
 
 /** @typedef {import("./lib/ui.js").Component} Component */
 
+const RULES_SHEET = ["sheet", "sheet.css"];
 const Home = lazy(async () => (await import("./screens/home.js")).Home);
 
 /** Most tables play the default game, so its screen is fetched along with theirs.
@@ -13,7 +14,11 @@ const withDefaultGame = async (module) =>
 
 /** A pattern's named groups become the screen's props. @type {[RegExp, Component][]} */
 const ROUTES = [
-  [/^\/new$/, lazy(async () => (await import("./screens/new-table.js")).NewTable)],
+  [/^\/new$/, lazy(async () => (await import("./screens/new-table.js")).NewTable, ...RULES_SHEET)],
+  [
+    /^\/house$/,
+    lazy(async () => (await import("./screens/shared-rules.js")).SharedRules, ...RULES_SHEET),
+  ],
   [/^\/cup$/, lazy(async () => (await import("./screens/lone-cup.js")).LoneCup)],
   [/^\/learn$/, lazy(async () => (await import("./learn/lesson.js")).Lesson, "learn", "learn.css")],
   [/^\/say$/, lazy(async () => (await import("./learn/say.js")).SayScreen, "learn", "learn.css")],

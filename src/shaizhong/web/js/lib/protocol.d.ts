@@ -164,6 +164,20 @@ export interface Match {
   winner: number | null;
 }
 
+export interface NamedRules {
+  game: GameName;
+  rules: string;
+  options: Record<string, string>;
+  name: string;
+  url: string;
+}
+
+export interface Need {
+  option: string;
+  values: string[];
+  needs: Record<string, string>;
+}
+
 export interface Night {
   rounds: number;
   most_lost: number;
@@ -250,6 +264,13 @@ export interface Setup {
   games: Record<GameName, GameSetup>;
   bots: string[];
   seats: number;
+}
+
+export interface SheetLayout {
+  usual: Record<string, string>;
+  groups: Record<string, string[]>;
+  needs: Need[];
+  matters_if: Record<string, Record<string, string[]>>;
 }
 
 export interface State {

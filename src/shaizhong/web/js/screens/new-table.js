@@ -1,10 +1,13 @@
 // Starting a table for friends. Everything else is chosen at the table, while they arrive.
 import { DEFAULT_GAME, gameOf } from "../games/lookup.js";
 import { prefs } from "../lib/prefs.js";
+import { go } from "../lib/router.js";
 import { html, submits, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Choices, Switch, TextField } from "../parts/fields.js";
 import { Frame } from "../parts/frame.js";
+import { KeptRules } from "../rules/kept-sheet.js";
+import { queryOf } from "../rules/kept.js";
 import { gameChoices, useCreate } from "./create.js";
 
 export function NewTable() {
@@ -32,5 +35,6 @@ export function NewTable() {
       }
       <button class="button primary big" disabled=${busy}>${t("new.create")}</button>
     </form>
+    <${KeptRules} onUse=${(/** @type {import("../rules/kept.js").Kept} */ entry) => go(`/house${queryOf(entry)}`)} />
   <//>`;
 }

@@ -1,7 +1,7 @@
 // The three ways in: the QR code, the link and the code.
-import { toast } from "../lib/notices.js";
-import { html, useRef } from "../lib/ui.js";
+import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
+import { LinkButton } from "../parts/link-button.js";
 import { useTable } from "./context.js";
 import { isUnnamed, RenameButton } from "./rename.js";
 
@@ -12,23 +12,11 @@ export function QrCode() {
 
 export function Invite() {
   const { table, me, url } = useTable();
-  const link = useRef(/** @type {HTMLElement | null} */ (null));
-  const copy = () => {
-    // Over plain http there is no clipboard API, and this older way still works.
-    getSelection()?.selectAllChildren(/** @type {HTMLElement} */ (link.current));
-    toast(t(document.execCommand("copy") ? "invite.copied" : "invite.copy_by_hand"));
-  };
-  const share = () => navigator.share({ url }).catch(() => {});
   return html`<div class="invite">
     <${QrCode} />
     <div class="invite-actions">
       <p><small>${t("invite.code")}</small><b class="code">${table.code}</b></p>
-      <p class="link" ref=${link}>${url}</p>
-      ${
-        "share" in navigator
-          ? html`<button class="button small" onClick=${share}>${t("invite.share")}</button>`
-          : html`<button class="button small" onClick=${copy}>${t("invite.copy")}</button>`
-      }
+      <${LinkButton} url=${url} />
     </div>
     ${me && isUnnamed(me) && html`<${RenameButton} />`}
     <small>${t("invite.camera")}</small>

@@ -1,31 +1,32 @@
 // The rules in force, each explained in a line, for anyone to look up at any time.
 import { Guarantee } from "../coach/table-controls.js";
 import { gameOf } from "../games/lookup.js";
+import { Loading } from "../lib/lazy.js";
 import { html } from "../lib/ui.js";
-import { hasWords, t } from "../lib/i18n.js";
+import { t } from "../lib/i18n.js";
+import { Differences } from "../rules/differences.js";
+import { KeptRules } from "../rules/kept-sheet.js";
+import { groupsOf, optionNote, optionValue, useLayout } from "../rules/options.js";
 import { useTable } from "./context.js";
-import { gameAndRules } from "./house-rules.js";
+import { gameAndRules, hasOptions } from "./house-rules.js";
 
-/** What an option's value means. A number with no line of its own shares the option's.
- * @param {string} option @param {string} value */
-export function optionNote(option, value) {
-  const key = `option.${option}.${value}.note`;
-  return hasWords(key) ? t(key) : t(`option.${option}.note`, { value });
-}
-
-/** @param {string} option @param {string} value */
-export const optionValue = (option, value) =>
-  hasWords(`option.${option}.${value}`) ? t(`option.${option}.${value}`) : value;
+/** Whether a match has begun, and so keeps its rules. @param {import("../lib/protocol.js").Table} table */
+export const isInMatch = ({ match, round }) =>
+  Boolean(match || (round && round.phase !== "over" && "match" in round && round.match));
 
 export function RulesInForce() {
   const { table, isHost, show, amount } = useTable();
   const { round, settings } = table;
-  const playing = round && round.phase !== "over" ? round : settings;
+  const waits = isInMatch(table) && round?.game === settings.game;
+  const playing = round && (waits || round.phase !== "over") ? round : settings;
   const { game, rules, options } = playing;
   const changing = game !== settings.game || rules !== settings.rules;
+  const layout = useLayout(game);
+  if (!layout) return html`<${Loading} />`;
   return html`<h3 class="display">${gameAndRules(playing)}</h3>
     <p>${t(`about.${game}`)}</p>
-    ${changing && html`<p class="banner">${t("rules.next", { game: gameAndRules(settings) })}</p>`}
+    ${changing && html`<p class="banner">${t(waits ? "rules.next_match" : "rules.next", { game: gameAndRules(settings) })}</p>`}
+    ${hasOptions(playing) && html`<${Differences} layout=${layout} options=${options} />`}
     <${Guarantee} round=${playing === round && round} always />
     <div class="chips">
       <button class="button small" onClick=${() => show("howto", { game })}>${t("sheet.howto")}</button>
@@ -39,13 +40,19 @@ export function RulesInForce() {
         onClick=${() => show("settings")}>${t("rules.change")}</button>`
       }
     </div>
+    ${groupsOf(layout, options).map(
+      ({ group, members }) => html`${group && html`<h3>${t(`group.${group}`)}</h3>`}
+        <dl class="rows definitions">
+          ${members.map(
+            (option) => html`<div>
+              <dt>${t(`option.${option}`)} <b>${optionValue(option, options[option])}</b></dt>
+              <dd>${optionNote(option, options[option])}</dd>
+            </div>`,
+          )}
+        </dl>`,
+    )}
+    <h3>${t("group.table")}</h3>
     <dl class="rows definitions">
-      ${Object.entries(options).map(
-        ([option, value]) => html`<div>
-          <dt>${t(`option.${option}`)} <b>${optionValue(option, value)}</b></dt>
-          <dd>${optionNote(option, value)}</dd>
-        </div>`,
-      )}
       ${
         !gameOf(game).ownUnit &&
         html`<div>
@@ -56,7 +63,8 @@ export function RulesInForce() {
         <dt>${t("settings.clock")} <b>${clockText(settings.clock)}</b></dt>
         <dd>${t("settings.clock.note")}</dd>
       </div>
-    </dl>`;
+    </dl>
+    ${hasOptions(settings) && html`<${KeptRules} current=${settings} />`}`;
 }
 
 /** @param {number} count seconds */

@@ -5,10 +5,12 @@ import { Loading } from "../lib/lazy.js";
 import { html, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Choices, Select, SettledField, Switch } from "../parts/fields.js";
+import { RulesEditor } from "../rules/editor.js";
+import { KeptRules } from "../rules/kept-sheet.js";
 import { gameChoices } from "../screens/create.js";
 import { UNITS, useTable } from "./context.js";
-import { rulesName } from "./house-rules.js";
-import { clockText, optionNote, optionValue } from "./rules-in-force.js";
+import { hasOptions } from "./house-rules.js";
+import { clockText, isInMatch } from "./rules-in-force.js";
 
 const CLOCKS = [0, 5, 10, 15, 20, 30, 45, 60, 120];
 
@@ -19,16 +21,22 @@ function useConfigure() {
 }
 
 export function Settings() {
-  const { round, settings } = useTable().table;
+  const { table, send } = useTable();
+  const { round, settings } = table;
   const set = useConfigure();
   const setup = useSetup();
   if (!setup) return html`<${Loading} />`;
   const game = gameOf(settings.game);
   const clocks = [...new Set([...CLOCKS, settings.clock])].sort((a, b) => a - b);
-  return html`${round && round.phase !== "over" && html`<p class="aside">${t("settings.next_round")}</p>`}
+  /** @param {import("../rules/kept.js").Kept} entry */
+  const use = ({ game, rules }) => send("configure", { game, rules });
+  const inRound = round && round.phase !== "over";
+  const delay = isInMatch(table) ? "settings.next_match" : inRound && "settings.next_round";
+  return html`${delay && html`<p class="aside">${t(delay)}</p>`}
     <${Choices} label=${t("settings.game")} value=${settings.game} choices=${gameChoices()}
       onChange=${set("game")} />
     <${RulesEditor} ...${setup.games[settings.game]} />
+    ${hasOptions(settings) && html`<${KeptRules} current=${settings} onUse=${use} />`}
     ${
       game.spoken &&
       html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")}
@@ -46,44 +54,6 @@ export function Settings() {
     }
     <${Switch} label=${t("settings.locked")} note=${t("settings.locked.note")} on=${settings.locked}
       onChange=${set("locked")} />`;
-}
-
-/** @param {import("../lib/protocol.js").GameSetup} props */
-function RulesEditor({ presets, choices }) {
-  const { rules, options, game } = useTable().table.settings;
-  const setRules = useConfigure()("rules");
-  const [preset, ...changes] = rules.split(" ");
-
-  const editors = Object.entries(choices).map(([option, values]) => {
-    const field = {
-      key: option,
-      inline: true,
-      label: t(`option.${option}`),
-      note: optionNote(option, options[option]),
-      value: options[option],
-      /** @param {string} value */
-      onChange: (value) =>
-        setRules(
-          Object.entries({ ...options, [option]: value })
-            .map((pair) => pair.join("="))
-            .join(" "),
-        ),
-    };
-    if (!Array.isArray(values)) return html`<${SettledField} ...${field} inputmode="numeric" />`;
-    const named = values.map((value) => ({ value, label: optionValue(option, value) }));
-    return html`<${Select} ...${field} choices=${named} />`;
-  });
-  if (!gameOf(game).presets) return editors;
-
-  const named = Object.keys(presets).map((value) => ({ value, label: t(`preset.${value}`) }));
-  const own = changes.length ? [{ value: rules, label: t("settings.own_rules") }] : [];
-  return html`<${Select} inline label=${t("settings.preset")} value=${rules} choices=${[...own, ...named]}
-      note=${changes.length ? rulesName(rules) : t(`preset.${preset}.note`)}
-      onChange=${setRules} />
-    <details class="fold">
-      <summary>${t("settings.options")}</summary>
-      <div class="rows">${editors}</div>
-    </details>`;
 }
 
 function UnitEditor() {

@@ -1,0 +1,46 @@
+// The rules that this browser keeps, each under a name of its own, and their links.
+import { GAME_NAMES } from "../games/lookup.js";
+import { recall, remember, Store, useStore } from "../lib/store.js";
+import { listen } from "../lib/ui.js";
+
+/** @typedef {Pick<import("../lib/protocol.js").NamedRules, "game" | "rules" | "name">} Kept */
+
+const KEY = "kept-rules";
+
+/** @param {any} entry */
+const isWhole = (entry) =>
+  GAME_NAMES.includes(entry?.game) &&
+  typeof entry.rules === "string" &&
+  typeof entry.name === "string";
+
+/** @returns {Kept[]} */
+const read = () => [recall(KEY, [])].flat().filter(isWhole);
+
+const kept = new Store(read());
+listen(window, "storage", () => kept.set(read()));
+
+/** @param {Kept[]} entries */
+function write(entries) {
+  remember(KEY, entries);
+  kept.set(entries);
+}
+
+export const useKept = () => useStore(kept);
+
+/** @param {string} name */
+export const keptAs = (name) => read().find((entry) => entry.name === name);
+
+/** @param {Omit<Kept, "name">} one @param {Omit<Kept, "name">} other */
+export const playsAlike = (one, other) => one.game === other.game && one.rules === other.rules;
+
+/** Replaces whatever had the name. @param {Kept} entry @param {string} [formerName] */
+export function keep({ game, rules, name }, formerName) {
+  const others = read().filter((entry) => entry.name !== name && entry.name !== formerName);
+  write([{ game, rules, name }, ...others]);
+}
+
+/** @param {string} name */
+export const forget = (name) => write(read().filter((entry) => entry.name !== name));
+
+/** What follows `/house` in their link. @param {Kept} entry */
+export const queryOf = ({ game, rules, name }) => `?${new URLSearchParams({ game, rules, name })}`;
