@@ -16,13 +16,18 @@ from tests.support.needs import need
 from tests.support.refusal import refused
 
 SMALL_CUPS = [(1, 2), (1, 3), (1, 4), ((2, 1), 2), ((1, 2), 2), ((1, 2), 3), (2, 2), (2, 3)]
+CHOICES = {
+    name: values
+    for name, values in DaHuaRules._CHOICES.items()
+    if name not in ("lose", "exact", "palifico", *DaHuaRules._STANDING)  # a match is not solved
+}
 FIVE_DICE_ONLY = {"straight": "plain", "five_bonus": False}
 
 
 def small_rules(seed, cups=SMALL_CUPS):
     rng = Random(seed)
     while True:
-        options = {name: rng.choice(values) for name, values in DaHuaRules._CHOICES.items()}
+        options = {name: rng.choice(values) for name, values in CHOICES.items()}
         options["dice"], options["sides"] = rng.choice(cups)
         options["wild"] = rng.choice([options["wild"], "until-zhai"])
         try:

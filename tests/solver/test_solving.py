@@ -53,7 +53,8 @@ def stop_after(iterations, seen=None):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_search_and_the_certificate_agree_under_any_rules(seed):
     rng, seen = Random(seed), []
-    rules = next(rules for rules, players in iter(lambda: random_rules(rng), None) if players == 2)
+    mixes = iter(lambda: random_rules(rng), None)
+    rules = next(rules for rules, players in mixes if players == 2 and rules.lose == "stake")
     book = solve(rules, target=0, progress=stop_after(100, seen)).book
     assert book.guarantee.value == pytest.approx(seen[-1].guarantee.value, abs=0.003)
 

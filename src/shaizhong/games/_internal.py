@@ -6,7 +6,7 @@ from shaizhong.games._interface import MAX_PLAYERS, MIN_PLAYERS, check_players, 
 from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, reversal_of, written_move
 from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
 from shaizhong.games._throws import Kind
-from shaizhong.games.dahua._formats import fits_format_1
+from shaizhong.games.dahua._formats import fits_format_1, in_full_for_storing
 from shaizhong.games.dahua._ladder import REVERSE_BY
 from shaizhong.games.dahua._lowest import lowest_after, lowest_legal, lowest_of_each
 from shaizhong.games.dahua._type import straights_shown
@@ -32,6 +32,7 @@ __all__ = [
     "fits_format_1",
     "game_type",
     "game_type_of",
+    "in_full_for_storing",
     "lifts_cups",
     "lowest_after",
     "lowest_legal",

@@ -10,7 +10,7 @@ from typing import Final
 from shaizhong.games import DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._book_lookup import user_path
-from shaizhong.solver._canonical import canonical_rules
+from shaizhong.solver._canonical import canonical_rules, check_lone_round, without_idle_options
 from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._files import check_writable
 from shaizhong.solver._format import MAGIC, read_header
@@ -40,8 +40,10 @@ def solve(
     on from it, unless told to ``restart``. ``threads`` is all the cores by default.
     """
     rules = DaHuaRules.parse(rules)
+    check_lone_round(rules)
     if isinstance(rules.dice, tuple) and len(rules.dice) != 2:
         raise CannotSolve("solver_is_for_two", players=len(rules.dice))
+    rules = without_idle_options(rules)
     seconds = math.inf if seconds is None else seconds
     for name, number in (("target", target), ("seconds", seconds), ("gigabytes", gigabytes)):
         if not number >= 0:

@@ -24,7 +24,8 @@ def find_book(rules: DaHuaRules | str = "", *, starter: int = 0) -> Book | None:
     """The best book for two players under these rules, shipped or solved by the user, if any.
 
     ``starter`` matters only where the seats have different numbers of dice. A damaged file is
-    passed over, with a warning in the log.
+    passed over, with a warning in the log. A round of a match has a book only where it is the
+    same game as a lone round, and the book's guarantee is then for that round.
     """
     book, faults = _look_up(canonical_rules(DaHuaRules.parse(rules), starter))
     for fault in faults:

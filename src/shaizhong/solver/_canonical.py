@@ -1,28 +1,66 @@
 """One form for all the rules that make the same two-player game, and the numbering of hands."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 
 from shaizhong.dice import Dice, all_hands
-from shaizhong.games import DaHuaRules
+from shaizhong.errors import BadRules
+from shaizhong.games import Calling, DaHuaRules
+from shaizhong.solver._errors import CannotSolve
 
 
 @lru_cache(maxsize=256)
 def canonical_rules(rules: DaHuaRules, starter: int = 0) -> DaHuaRules:
     """The same game for two, with the first caller in seat 0, and with the options that make no
     difference at their defaults.
+
+    A round of a match keeps ``lose=die``, and so has no book, unless it is just like a lone round.
     """
-    dice = rules.dice_per_seat(2)
-    first, second = dice[starter], dice[1 - starter]
-    rules = replace(
-        rules, dice=first if first == second else (first, second), say_fei=False, open="anyone"
-    )
+    rules = _as_lone_round(without_idle_options(rules))
+    first, second = (rules._full_cups(2)[seat] for seat in (starter, 1 - starter))
+    left = rules.dice_left[::-1] if starter else rules.dice_left
+    dice = first if first == second else (first, second)
+    rules = replace(rules, dice=dice, dice_left=left, say_fei=False, open="anyone")
     if rules.straight == "plain":
         rules = replace(rules, straight_is="no-pair")
     if rules.wild != "until-zhai":
         rules = replace(rules, zhai=True, to_zhai="raise", fei="plus-two")
     if rules.wild == "always" and rules.opening == "cantonese":
         rules = replace(rules, opening="players+1")
+    if rules.wild == "never" and rules.opening == "players":
+        rules = replace(rules, opening="cantonese")
+    return rules
+
+
+def without_idle_options(rules: DaHuaRules) -> DaHuaRules:
+    """Without the options that need three players or a next round."""
+    Calling.start(2, rules)  # refuses rules that two cannot play
+    return replace(
+        rules, starter="loser", reverse=False, open_many=False, exact=False, palifico=False
+    )
+
+
+def check_lone_round(rules: DaHuaRules) -> None:
+    if rules.lose == "die":
+        raise CannotSolve("solver_is_for_rounds", rules=str(rules))
+
+
+def _as_lone_round(rules: DaHuaRules) -> DaHuaRules:
+    """Rules for a stake with the same cups, calls and counts, if a round for dice has any.
+
+    Without pi one player or the other loses one die, so only the chance of winning matters.
+    """
+    if rules.lose != "die" or rules.max_stake > 1:
+        return rules
+    cups, calls = rules.dice_per_seat(2), Calling.start(2, rules)._ladder.heights
+    counted = rules if 5 in cups else replace(rules, straight="plain", five_bonus=False)
+    # Few dice lower the opening minimum, perhaps to that of another option.
+    for opening in (rules.opening, *DaHuaRules._CHOICES["opening"]):
+        with suppress(BadRules):
+            lone = replace(counted, lose="stake", dice=cups, dice_left=(), opening=opening)
+            if Calling.start(2, lone)._ladder.heights == calls:
+                return lone
     return rules
 
 

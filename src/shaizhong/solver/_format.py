@@ -11,12 +11,14 @@ import numpy as np
 
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules
+from shaizhong.games._internal import fits_format_1, in_full_for_storing
 from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._strategy import Array, Strategy
 
 MAGIC: Final = b"shaizhong book\r\n"
-VERSION: Final = 1
+#: Format 2 has the same layout, and rules that format 1 cannot name.
+VERSION: Final = 2
 #: Chances are stored as whole numbers of one part in this many.
 SCALE: Final = 1 << 16
 MOST_BYTES: Final = 1 << 29
@@ -45,8 +47,9 @@ def encode(rules: DaHuaRules, strategies: Sequence[Strategy], value: tuple[float
         _Section(len(strategy.move), len(strategy.hand), len(section))
         for strategy, section in zip(strategies, packed, strict=True)
     )
-    header = msgspec.json.encode(Header(rules.in_full(), value, (first, second)))
-    body = b"".join([_PREFIX.pack(MAGIC, VERSION, len(header)), header, *packed])
+    header = msgspec.json.encode(Header(in_full_for_storing(rules), value, (first, second)))
+    version = 1 if fits_format_1(rules) else VERSION
+    body = b"".join([_PREFIX.pack(MAGIC, version, len(header)), header, *packed])
     return body + hashlib.sha256(body).digest()
 
 

@@ -4,6 +4,7 @@
 """
 
 from shaizhong.solver._book_lookup import require_book
+from shaizhong.solver._canonical import check_lone_round
 from shaizhong.solver._move_figures import MoveFigures
 
-__all__ = ["MoveFigures", "require_book"]
+__all__ = ["MoveFigures", "check_lone_round", "require_book"]

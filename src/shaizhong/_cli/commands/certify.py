@@ -6,6 +6,7 @@ import click
 
 from shaizhong._cli._guarantee import figures, guarantee_fields, guarantee_lines
 from shaizhong._cli.options import json_option, print_json, words
+from shaizhong.games import DaHuaRules
 
 _EXAMPLES = """\b
 Examples:
@@ -26,8 +27,9 @@ def command(file: str | None, rules: str | None, as_json: bool) -> None:
     This finds the perfect opponent, over every legal move in the whole game.
     """
     from shaizhong.solver import Book, certify
-    from shaizhong.solver._internal import require_book
+    from shaizhong.solver._internal import check_lone_round, require_book
 
+    check_lone_round(DaHuaRules.parse(rules or ""))
     book = require_book(rules or "") if file is None else Book.load(file, rules)
     started = time.monotonic()
     found = certify(book)

@@ -18,3 +18,11 @@ def fits_format_1(rules: DaHuaRules) -> bool:
     return all(options[name] == _DEFAULTS[name] for name in _LATER_OPTIONS) and not any(
         options[name] in values for name, values in _LATER_VALUES.items()
     )
+
+
+def in_full_for_storing(rules: DaHuaRules) -> str:
+    """Every option named, but only those that the first release knows if they fit format 1."""
+    if not fits_format_1(rules):
+        return rules.in_full()
+    options = rules.options().items()
+    return " ".join(f"{name}={value}" for name, value in options if name not in _LATER_OPTIONS)

@@ -9,6 +9,7 @@ import numpy as np
 
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules
+from shaizhong.games._internal import in_full_for_storing
 from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._files import replacing
@@ -35,7 +36,7 @@ def save(coordinator: Coordinator, path: Path) -> None:
     coordinator.keep_best()
     contents = _Contents(
         _VERSION,
-        coordinator.rules.in_full(),
+        in_full_for_storing(coordinator.rules),
         coordinator.iterations,
         [
             (seat_search.seat, seat_search.pruned, seat_search.search.schedule)

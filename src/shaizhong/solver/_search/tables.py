@@ -79,7 +79,9 @@ def _counts(rules: DaHuaRules, seat: int) -> Array:
 
 def _signature(calling: Calling) -> object:
     """Equal for callings that play alike."""
-    return calling.last, calling.legal_moves(), calling.stake
+    # Nobody pays more dice than they hold, so in a match it matters who is on turn.
+    turn = calling.turn if calling.rules.lose == "die" else None
+    return calling.last, calling.legal_moves(), calling.stake, turn
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,103 @@
+"""Books under the options that came after the first format, and under matches for dice."""
+
+import json
+import struct
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from shaizhong.games import DaHua, DaHuaRules
+from shaizhong.solver import Book, certify, find_book, solve
+from shaizhong.solver._analysis import book_for
+from shaizhong.solver._canonical import canonical_rules, hands_of
+from tests.mixes import random_play, random_round_rules
+from tests.solver import brute
+from tests.support.refusal import refused
+from tests.support.terminal import complaint
+
+BOOKS = Path(__file__).parents[1] / "data" / "books"
+DUDO_ROUND = "dudo lose=stake exact=no palifico=no"
+
+
+def version_and_rules(data):
+    version, length = struct.unpack_from("<II", data, 16)
+    return version, json.loads(data[24 : 24 + length])["rules"]
+
+
+@pytest.mark.parametrize("idle", ["", "starter=winner reverse=yes open-many=yes"])
+def test_a_book_with_nothing_new_has_the_first_releases_name_and_header(idle, user_books):
+    solution = solve(f"opening=any dice=2,1 sides=3 max-stake=4 {idle}", target=0.05)
+    first = (BOOKS / "format-1.book").read_bytes()
+    assert version_and_rules(bytes(solution.book)) == version_and_rules(first)
+    assert solution.path == user_books / "dahua-opening-any-max-stake-4-dice-2-1-sides-3.book"
+
+
+def test_the_second_format_still_opens():
+    book = Book.load(BOOKS / "format-2.book", "openspiel ones=half dice=2,1 sides=3")
+    assert certify(book).value == pytest.approx(book.guarantee.value, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "opening=players dice=2,1 sides=3",
+        "opening=players+2 dice=3,2 sides=2",
+        "opening=steps dice=3,2 sides=2",
+        "opening=any to-zhai=half+1 dice=2 sides=2",
+        f"{DUDO_ROUND} dice=2,1 sides=3 max-stake=2",
+    ],
+)
+def test_the_new_values_are_solved_and_certified(rules):
+    book = solve(rules, target=0.001).book
+    assert version_and_rules(bytes(book))[0] == 2
+    assert certify(book).value == pytest.approx(brute.bracket(book.policy, book.rules), abs=1e-12)
+    assert certify(book).exploitability <= 0.001
+    assert bytes(find_book(rules)) == bytes(book)
+
+
+def test_options_that_two_players_cannot_use_find_the_same_book():
+    assert find_book("club starter=next reverse=yes open-many=yes") is find_book("club") is not None
+
+
+def test_a_match_is_neither_solved_nor_certified():
+    with refused("solver_is_for_rounds"):
+        solve("dudo")
+    for command in (["solve"], ["certify"], ["certify", BOOKS / "format-1.book"]):
+        assert "single rounds only" in complaint(*command, "--rules", "lose=die")
+
+
+def test_a_round_of_a_match_has_a_book_only_if_it_is_the_same_game():
+    assert find_book("lose=die exact=yes") is find_book("dahua")
+    for rules in ("dudo", "lose=die dice-left=5,4", "guangdong lose=die"):
+        assert find_book(rules) is None
+    book = solve(f"{DUDO_ROUND} dice=2,1", target=0.05).book
+    assert bytes(find_book("dudo dice-left=1,2", starter=1)) == bytes(book)
+    assert find_book("dudo dice-left=1,2") is None
+    assert book.policy(DaHua.deal(["3", "45"], "dudo dice-left=1,2", starter=1).view(1))
+
+
+def test_rules_that_share_a_book_play_alike():
+    rng, of_matches = Random(0), 0
+    while of_matches < 60:
+        rules, players = random_round_rules(rng)
+        if players > 2:
+            continue
+        starter = rng.randrange(2)
+        same = canonical_rules(rules, starter)
+        of_matches += same.lose != rules.lose
+        cups = [rng.choice(list(hands_of(rules, seat))) for seat in (0, 1)]
+        game = DaHua.deal(cups, rules, starter=starter)
+        twin = DaHua.deal(cups[::-1] if starter else cups, same)
+        for seat, move, _, after in random_play(game, rng):
+            assert twin.legal_moves(seat ^ starter) == game.legal_moves(seat), rules
+            game, twin = after, twin.apply(seat ^ starter, move)
+        assert twin.scores == (game.scores[::-1] if starter else game.scores), rules
+        assert twin.result.count == game.result.count, rules
+
+
+def test_a_small_round_with_pi_is_valued_in_the_dice_that_can_be_paid():
+    rules = DaHuaRules.parse("lose=die max-stake=4 dice=3 dice-left=2,1 sides=3")
+    book = book_for(rules)
+    assert book.guarantee.value == pytest.approx(brute.bracket(book.policy, rules), abs=1e-12)
+    assert book.guarantee.exploitability < 0.005
