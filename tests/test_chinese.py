@@ -38,6 +38,7 @@ PINYIN_EXAMPLE = "man pen xing"
 TECHNICAL = {
     *("shaizhong", "json", "sqlite", "postgresql", "utf", "mb", "gb", "ctrl-c", "enter", "help"),
     *("format", "game", "players", "rolls", "void", "spoken", "line", "hello", "module", "class"),
+    *("dice-left", "palifico-round"),
 }
 
 

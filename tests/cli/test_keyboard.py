@@ -96,3 +96,11 @@ def test_a_person_cuts_in_before_a_bot_and_the_record_survives_ctrl_c(tmp_path):
         terminal.type("")
         assert terminal.interrupt() == 130
     assert replay(path.read_bytes()).totals["You"].lost == 1
+
+
+def test_a_person_says_exact_before_a_bots_turn():
+    with playing("--bots", 2, "--rules", "dudo", "--seed", 1) as terminal:
+        terminal.type("2x3")
+        assert terminal.shown.endswith("cut in (exact)> ")
+        terminal.type("calza")
+        assert "You said exact." in terminal.shown

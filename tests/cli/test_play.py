@@ -59,7 +59,8 @@ def test_a_pi_given_up_keeps_the_cups_down_in_the_record_too(tmp_path):
     path = tmp_path / "record.txt"
     typed = "3x3\npi\npi\ngive up\n"
     result = fields(*TWO_PEOPLE, "--rules", "max-stake=4", "--save", path, typed=typed)
-    assert result["rounds"] == [{"loser": "B", "stake": 2, "count": None}]
+    duel = {"loser": "B", "stake": 2, "count": None}
+    assert result["rounds"] == [duel | {"duels": [duel | {"winner": "A"}]}]
     assert re.findall("rolls (.*)", path.read_text("utf-8")) == ["?????"] * 2
 
 
@@ -136,4 +137,5 @@ def test_a_table_that_cannot_be_seated(args, cause):
 def test_a_name_needs_no_colon_as_in_a_record(cut_in):
     people = ("--name", "A", "--name", "四", "--name", "小李")
     result = fields("play", "dahua", *people, "--seed", 1, typed=f"四个三\n{cut_in}\n")
-    assert result["rounds"] == [{"loser": "小李", "stake": 1, "count": 7}]
+    duel = {"loser": "小李", "stake": 1, "count": 7}
+    assert result["rounds"] == [duel | {"duels": [duel | {"winner": "A"}]}]

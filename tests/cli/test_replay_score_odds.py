@@ -11,10 +11,12 @@ STANDARD = DATA / "records" / "standard-example.txt"
 
 
 def test_replay_reads_a_file_or_standard_input():
+    last_call = {"loser": "A", "stake": 1, "count": 4}
     expected = {
         "totals": {"A": {"won": 0, "lost": 1}, "B": {"won": 1, "lost": 0}},
         "games": {"dahua": {"A": {"won": 0, "lost": 1}, "B": {"won": 1, "lost": 0}}},
-        "rounds": [{"loser": "A", "stake": 1, "count": 4}],
+        "rounds": [last_call | {"duels": [last_call | {"winner": "B"}]}],
+        "matches": [],
     }
     from_windows = STANDARD.read_text("utf-8").replace("\n", "\r\n").encode("utf-16")
     assert fields("replay", STANDARD) == expected

@@ -12,7 +12,7 @@ from shaizhong import Action, Call, ChuHong, DaHua, DaHuaRules, ShaizhongError, 
 from shaizhong.dice import all_hands, roll
 from shaizhong.games import Calling, parse_rules
 from shaizhong.odds import call_chance, expected_throw, expected_turn, kind_chances, throw_chances
-from tests.mixes import random_rules
+from tests.mixes import random_round_rules
 
 
 def throws(count, sides=6):
@@ -26,7 +26,7 @@ def opened_count(cups, rules, call):
 def test_a_calls_chance_is_the_share_of_shakes_in_which_the_referee_upholds_it():
     rng, tried = Random(11), 0
     while tried < 40:
-        rules, players = random_rules(rng)
+        rules, players = random_round_rules(rng)
         mine, *others = rules.dice_per_seat(players)
         shakes = rules.sides ** sum(others)
         if shakes > 6**5:

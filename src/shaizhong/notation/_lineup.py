@@ -21,6 +21,13 @@ class Lineup(Struct, frozen=True):
     #: The match, from when a round of it has counted until it is won.
     match: Match | None = None
 
+    @classmethod
+    def leading_to(cls, round_: Round, expected: "Lineup | None") -> "Lineup":
+        """The expected lineup if this round is its own, and otherwise one that starts with it."""
+        if expected and expected.round() == replace(round_, entries=(), void=False):
+            return expected
+        return cls(round_.rules, round_.players, round_.starter)
+
     @property
     def playing(self) -> tuple[str, ...]:
         if self.match is None:

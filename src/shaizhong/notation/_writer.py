@@ -50,10 +50,10 @@ def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
     seated_from = 0
     for number, (round_, kind) in enumerate(zip(rounds, kinds, strict=True), 1):
         lines = [format_line] if number == 1 else []
-        if not (lineup and kind.in_rounds and lineup.round() == _before_play(round_)):
-            header, seated_from = _header(round_, lineup, seated_from)
+        expected, lineup = lineup, Lineup.leading_to(round_, lineup)
+        if lineup is not expected or not kind.in_rounds:
+            header, seated_from = _header(round_, expected, seated_from)
             lines += header
-            lineup = Lineup(round_.rules, round_.players, round_.starter)
         game = _refereed(round_) if kind.in_rounds and number < len(rounds) else None
         if game is not None and not game.over:
             round_ = replace(round_, void=True)
@@ -61,10 +61,6 @@ def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
         if not round_.void:
             lineup = lineup.after(game) if game else replace(lineup, starter=_NOBODY)
     return ("\n\n".join(filter(None, blocks)) or format_line) + "\n"
-
-
-def _before_play(round_: Round) -> Round:
-    return Round(round_.rules, round_.players, (), round_.starter)
 
 
 def _refereed(round_: Round) -> Game | None:

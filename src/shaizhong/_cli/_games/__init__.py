@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from shaizhong._cli.options import words
 from shaizhong.games import Game
 from shaizhong.games._internal import game_type
 from shaizhong.notation import Round
@@ -19,6 +20,10 @@ class TerminalPart(ABC, Generic[_Game]):
     @abstractmethod
     def interactive_play(self) -> type["InteractivePlay[_Game]"]:
         """Imported only when it is asked for, since drawing is slow to load."""
+
+    def help(self, game: _Game) -> Iterator[str]:
+        """The lines that answer ``help`` in play."""
+        yield words(f"term.help.{game.name}")
 
     def story(self, round_: Round) -> Iterator[str]:
         """The lines that ``replay`` prints before a round's ending."""

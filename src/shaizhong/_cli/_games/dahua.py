@@ -1,14 +1,15 @@
 """What the terminal says of Da Hua."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
+from shaizhong._cli._endings import dice_left, duel_endings, match_after, match_news
 from shaizhong._cli._games import TerminalPart
 from shaizhong._cli._report import sentences
-from shaizhong._cli.options import language, words
-from shaizhong.games import DaHua
+from shaizhong._cli.options import words
+from shaizhong.games import DaHua, Duel
 from shaizhong.games._internal import awaits_outcome
-from shaizhong.notation import Round, say
+from shaizhong.notation import Round
 
 if TYPE_CHECKING:
     from shaizhong._cli._play.dahua import DaHuaPlay
@@ -20,35 +21,40 @@ class _DaHuaTerminal(TerminalPart[DaHua]):
 
         return DaHuaPlay
 
+    def help(self, game: DaHua) -> Iterator[str]:
+        from shaizhong._cli._play.choices import house_rule_help
+
+        yield from super().help(game)
+        yield from house_rule_help(game.rules)
+
     def ending(self, game: DaHua, names: tuple[str, ...]) -> str:
         if awaits_outcome(game):
             return words("term.no_outcome")
-        return round_ending(game, names) if game.over else words("term.unfinished")
+        if not game.over:
+            return words("term.unfinished")
+        kind = words("term.palifico") if game.rules.palifico_round else ""
+        if reversals := game.calling.reversals:
+            kind = sentences(kind, words("term.reversals", count=reversals))
+        first, *rest = duel_endings(game, names)
+        if match := match_after(game):
+            left = "" if match.over else dice_left(names, match.dice)
+            rest.append(sentences(match_news(game, names), left))
+        return "\n  ".join([sentences(kind, first), *rest])
 
     def add_to_summary(self, fields: dict[str, Any], round_: Round, game: DaHua) -> None:
-        rounds = fields.setdefault("rounds", [])
-        if (result := game.result) and not round_.void:
-            loser = round_.players[result.loser]
-            rounds.append({"loser": loser, "stake": result.stake, "count": result.count})
+        rounds, matches = fields.setdefault("rounds", []), fields.setdefault("matches", [])
+        if game.result is None or round_.void:
+            return
+        duels = [_duel_fields(duel, round_.players) for duel in game.result.duels]
+        last_call = {key: duels[0][key] for key in ("loser", "stake", "count")}
+        rounds.append(last_call | {"duels": duels})
+        if (match := match_after(game)) and match.winner is not None:
+            matches.append({"winner": round_.players[match.winner]})
 
 
 PART: Final = _DaHuaTerminal()
 
 
-def round_ending(game: DaHua, names: Sequence[str]) -> str:
-    """Who lost a finished round of Da Hua, and why."""
-    result, calling = game.result, game.calling
-    assert result is not None
-    loser = names[result.loser]
-    if calling.last is None or calling.caller is None or calling.challenger is None:
-        return words("term.third_straight", loser=loser)
-    duel = words(
-        "term.opened" if calling.stake == 1 else "term.doubled",
-        caller=names[calling.caller],
-        challenger=names[calling.challenger],
-        call=say(calling.last, language()),
-    )
-    key = "term.gave_up" if result.ending == "give up" else "term.counted"
-    if result.ending == "open" and result.count is None:
-        key = "term.uncounted"
-    return sentences(duel, words(key, loser=loser, stake=result.stake, total=result.count))
+def _duel_fields(duel: Duel, names: Sequence[str]) -> dict[str, object]:
+    loser, winner = (None if at is None else names[at] for at in (duel.loser, duel.winner))
+    return {"loser": loser, "winner": winner, "stake": duel.stake, "count": duel.count}

@@ -44,5 +44,5 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
     if sharks := [seat.name for seat in session.seats if has_memory(seat.bot)]:
         from shaizhong._cli._play.habits import show_habits_used  # NumPy is slow to import
 
-        show_habits_used(screen, replayed, sharks, [session.names[n] for n in session.people])
+        show_habits_used(screen, replayed, sharks, session.at_keyboard)
     return replayed

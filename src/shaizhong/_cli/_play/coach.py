@@ -13,8 +13,10 @@ from shaizhong.notation import Record
 def show_hint(screen: Screen, session: Session) -> None:
     """Advice for a person who is alone with bots."""
     game = _da_hua(session)
-    if len(session.people) > 1:
+    if len(session.at_keyboard) > 1:
         raise CannotCoach("hints_only_alone")
+    if not session.people:
+        raise CannotCoach("out_of_the_match", player=session.at_keyboard[0])
     past = None if _is_duel_with_book(session) else Record(session.record().rounds[:-1])
     with _coaching.thinking():
         advice = advise(game.view(session.people[0]), record=past, names=session.names)
@@ -28,7 +30,7 @@ def show_last_round(screen: Screen, session: Session) -> None:
         raise CannotCoach("round_not_reviewable")
     with _reviewing.progress_bar() as track:
         review = review_of(*sift([(len(finished), finished[-1])]), SOLVES, None, track)
-    people = {session.names[seat] for seat in session.people}
+    people = session.at_keyboard
     faults = [move for move in review.costliest(len(review.moves)) if move.player in people]
     _reviewing.show_moves(screen, review)
     _reviewing.explain(screen, faults[:1])

@@ -3,14 +3,12 @@
 from contextlib import suppress
 from typing import Final
 
+from shaizhong._cli._endings import match_after
 from shaizhong._cli._play.cups import CupsDisplay
 from shaizhong._cli._play.interactive import PlayInRounds
-from shaizhong._cli._play.keyboard import Keyboard
-from shaizhong._cli._play.session import Session
-from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import words
-from shaizhong.errors import ShaizhongError, Unreadable
-from shaizhong.games import Action, DaHua, Move
+from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
+from shaizhong.games import Action, DaHua, Move, Reversal
 from shaizhong.notation import Entry, read_move
 from shaizhong.notation._internal import Seating, apply_entry, read_player_line, with_colon
 
@@ -24,21 +22,34 @@ _SHAKE_ANSWERS: Final = {
 class DaHuaPlay(PlayInRounds[DaHua]):
     """Rounds of Da Hua between bots and the people at one keyboard."""
 
-    def __init__(self, session: Session, screen: Screen, keyboard: Keyboard) -> None:
-        super().__init__(session, screen, keyboard)
-        self._show = CupsDisplay(screen, session.names)
+    @property
+    def _show(self) -> CupsDisplay:
+        return CupsDisplay(self._screen, self._names)
 
     def _play_round(self) -> None:
+        self._show_match()
         self._shake()
         while not self._game.over:
             seat, move = self._next_move()
             self._session.apply(seat, move)
             self._show.last_move(self._game.history)
+            if isinstance(move, Reversal):
+                self._show.direction(self._game)
         self._show.ending(self._game)
+
+    def _show_match(self) -> None:
+        out = [seat.name for seat in self._session.seats if seat.name not in self._names]
+        self._show.match(self._game, out)
+
+    def _between_rounds(self) -> None:
+        if (match := match_after(self._game)) is None:
+            super()._between_rounds()
+        else:
+            self._wait("term.ask.next_match" if match.over else "term.ask.next_round")
 
     def _shake(self) -> None:
         self._session.deal()
-        if self._alone:
+        if self._alone and self._people:
             self._show_own_dice(self._people[0])
         # At a larger table people may cut in before their turn, so they all look first.
         looking = self._people if self._secret and self._game.players > 2 else ()
@@ -116,7 +127,10 @@ class DaHuaPlay(PlayInRounds[DaHua]):
             if not self._alone:
                 self._show_own_dice(seat)
             if self._secret:
+                self._show_match()
                 self._show.recent_moves(self._game.history)
+                if self._game.calling.reversals:
+                    self._show.direction(self._game)
             self._show.choices(self._game)
             said = self._ask(name, seat, may_pass=False)
         assert said is not None
@@ -139,18 +153,23 @@ class DaHuaPlay(PlayInRounds[DaHua]):
                     self._keyboard.refuse(error)
 
     def _legal_move(self, line: str, seat: int | None) -> tuple[int, Move]:
-        seating = Seating([self._names[person] for person in self._people])
+        seating = Seating(self._session.at_keyboard)
         # "我喊：4个6" has a colon too, but no player's name before it.
         with suppress(Unreadable):
             punctuated = line if self._is_move(line) else with_colon(line, seating, DaHua.name)
             named = read_player_line(punctuated, seating, DaHua.name)
             if not named.rolls:
-                seat, line = self._people[named.seat], named.text
-        move = read_move(line, self._game.calling)
+                seat, line = self._seat_of(seating.players[named.seat]), named.text
+        move = read_move(line, self._game.calling, seat=seat)
         if seat is None:
             raise Unreadable("say_who_moves", name=self._names[self._people[0]], text=line)
         apply_entry(self._game, Entry(seat, move), self._names)
         return seat, move
+
+    def _seat_of(self, name: str) -> int:
+        if name not in self._names:
+            raise IllegalMove("out_of_the_match", player=name)
+        return self._names.index(name)
 
     def _is_move(self, line: str) -> bool:
         """Whether the line needs no name taken off it: 三个四 is not a move by 三."""

@@ -21,8 +21,7 @@ class InteractivePlay(ABC, Generic[_Game]):
 
     def __init__(self, session: Session, screen: Screen, keyboard: Keyboard) -> None:
         self._session, self._screen, self._keyboard = session, screen, keyboard
-        self._names, self._people = session.names, session.people
-        self._alone = len(self._people) == 1
+        self._alone = len(session.at_keyboard) == 1
         #: Whether people take the keyboard in turn, and must not see each other's dice.
         self._secret = keyboard.interactive and not self._alone
 
@@ -33,6 +32,14 @@ class InteractivePlay(ABC, Generic[_Game]):
     @property
     def _game(self) -> _Game:
         return cast(_Game, self._session.game)
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return self._session.names
+
+    @property
+    def _people(self) -> tuple[int, ...]:
+        return self._session.people
 
     def _show_dice(self, seat: int, dice: Dice | None) -> None:
         key = "term.your_dice" if self._alone else "term.dice_of"
@@ -53,11 +60,17 @@ class PlayInRounds(InteractivePlay[_Game]):
             yield
             if number == most_rounds:
                 return
-            lost = [f"{name} ({score.lost})" for name, score in self._session.totals().items()]
-            self._screen.line(words("term.penalties", players=lost), style="dim")
-            if self._keyboard.interactive:
-                self._keyboard.ask(words("term.ask.next_round"))
+            self._between_rounds()
             self._session.next_round()
+
+    def _between_rounds(self) -> None:
+        lost = [f"{name} ({score.lost})" for name, score in self._session.totals().items()]
+        self._screen.line(words("term.penalties", players=lost), style="dim")
+        self._wait("term.ask.next_round")
+
+    def _wait(self, prompt: str) -> None:
+        if self._keyboard.interactive:
+            self._keyboard.ask(words(prompt))
 
     @abstractmethod
     def _play_round(self) -> None: ...

@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from typing import Final
 
+from shaizhong._cli._games import part_for
 from shaizhong._cli._play.session import Session
 from shaizhong._cli._report import show_tally
 from shaizhong._cli._screen import Screen
@@ -53,8 +54,9 @@ class Keyboard:
                 case "quit":
                     raise Quit
                 case "help":
-                    self._screen.line(words(f"term.help.{self._session.game.name}"))
-                    self._screen.line(words("term.help.requests"))
+                    game = self._session.game
+                    for text in (*part_for(game.name).help(game), words("term.help.requests")):
+                        self._screen.line(text)
                 case "tally":
                     show_tally(self._screen, self._session.totals(), self._session.record().rounds)
                 case "rules":

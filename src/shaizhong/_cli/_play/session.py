@@ -10,7 +10,7 @@ from shaizhong.bots import BOTS, Bot, Memory, get_bot
 from shaizhong.bots._internal import WithMemory, has_memory, next_move
 from shaizhong.dice import Dice, roll
 from shaizhong.errors import Unreadable
-from shaizhong.games import Action, DaHua, Move, Score, start_game
+from shaizhong.games import Action, DaHua, DaHuaRules, Move, Score, start_game
 from shaizhong.games._internal import (
     MIN_PLAYERS,
     ORDER,
@@ -20,7 +20,14 @@ from shaizhong.games._internal import (
     game_type_of,
 )
 from shaizhong.notation import Entry, Record, Round
-from shaizhong.notation._internal import LONGEST_NAME, as_seen, check_names, name_key
+from shaizhong.notation._internal import (
+    LONGEST_NAME,
+    Lineup,
+    as_seen,
+    check_names,
+    game_after,
+    name_key,
+)
 
 _DEFAULT_BOT: Final = "odds"
 
@@ -36,8 +43,7 @@ def take_seats(
     rules: AnyRules, people: Sequence[str], bots: int | None, kinds: Sequence[str]
 ) -> list[Seat]:
     """The people, then the bots. Unnamed people fill a table that would be too small."""
-    dice = getattr(rules, "dice", None)
-    wanted = len(dice) if isinstance(dice, tuple) else MIN_PLAYERS
+    wanted = _seats_wanted(rules)
     if bots is None:
         bots = len(kinds) or max(wanted - max(len(people), 1), 0)
     if bots < len(kinds):
@@ -56,6 +62,10 @@ def take_seats(
     ]
 
 
+def _seats_wanted(rules: AnyRules) -> int:
+    return (isinstance(rules, DaHuaRules) and rules._seats) or MIN_PLAYERS
+
+
 def _bot_title(kind: str) -> str:
     return words(f"bot.{kind}") if kind in BOTS and language() != "en" else kind
 
@@ -67,32 +77,50 @@ def _free_names(key: str, taken: Sequence[str], first: int) -> Iterator[str]:
 
 
 class Session:
-    """A game in the terminal: it rolls the dice, asks the bots, and keeps the record."""
+    """A game in the terminal: it rolls the dice, asks the bots, and keeps the record.
+
+    ``seats`` is the whole table. Seat numbers are those of the round in play, which in a match
+    leaves out whoever has no dice.
+    """
 
     def __init__(self, rules: AnyRules, seats: Sequence[Seat], seed: int | None) -> None:
         self.seats = seats
-        self.names = tuple(seat.name for seat in seats)
-        self.people = tuple(number for number, seat in enumerate(seats) if seat.bot is None)
         self.game = start_game(rules, len(seats), throw_for_order=True)
-        self._rules, self._kind = rules, game_type_of(rules)
+        self._kind = game_type_of(rules)
+        self._lineup = Lineup(rules, tuple(seat.name for seat in seats))
+        self._bots = {seat.name: seat.bot for seat in seats}
         # Apart, so that a seed rolls the same dice whichever bots play.
         self._dice = SystemRandom() if seed is None else Random(f"dice {seed}")
         self._thinking = Random(None if seed is None else f"bots {seed}")
         self._rounds: list[Round] = []
         self._entries: list[Entry] = []
-        self._starter = 0
-        self._banked = (Score(),) * len(seats)
+        self._banked = dict.fromkeys(self.names, Score())
         self._memories = {
-            number: Memory(self.names)
-            for number, seat in enumerate(seats)
+            seat.name: Memory(self.names)
+            for seat in seats
             if has_memory(seat.bot) and isinstance(self.game, DaHua)
         }
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._lineup.playing
+
+    @property
+    def people(self) -> tuple[int, ...]:
+        return tuple(seat for seat, name in enumerate(self.names) if self._bots[name] is None)
+
+    @property
+    def at_keyboard(self) -> list[str]:
+        """The people's names, whether or not they are still in."""
+        return [seat.name for seat in self.seats if seat.bot is None]
 
     def bots_move(self) -> tuple[int, Move] | None:
         """The next move by a bot, with its seat, or None if play is waiting only for people."""
         bots = [
-            WithMemory(bot, self._memories[number]) if bot and number in self._memories else bot
-            for number, (_, _, bot) in enumerate(self.seats)
+            WithMemory(bot, self._memories[name])
+            if (bot := self._bots[name]) and name in self._memories
+            else bot
+            for name in self.names
         ]
         return next_move(self.game, bots, self._thinking)
 
@@ -114,16 +142,16 @@ class Session:
 
     def next_round(self) -> None:
         self._rounds.append(self._round())
-        played = Round(self._rules, self.names, tuple(self._entries), self._starter)
-        for seat, memory in self._memories.items():
-            self._memories[seat] = memory.after(as_seen(played, seat))
-        self._banked = tuple(self.totals().values())
-        self._entries, self._starter = [], self._kind.next_starter(self.game) or 0
-        self.game = start_game(self._rules, len(self.seats), starter=self._starter)
+        played = self._lineup.round(*self._entries)
+        self._banked, self._entries = self.totals(), []
+        self._lineup = self._lineup.after(self.game)
+        self.game = game_after(self._lineup.round())
+        for name, memory in self._memories.items():
+            self._memories[name] = memory.after(_seen_by(played, name), players=self.names)
 
     def totals(self) -> dict[str, Score]:
-        scores = zip(self.names, self._banked, self.game.scores, strict=True)
-        return {name: banked + score for name, banked, score in scores}
+        scores = dict(zip(self.names, self.game.scores, strict=True))
+        return {name: banked + scores.get(name, Score()) for name, banked in self._banked.items()}
 
     def record(self) -> Record:
         return Record((*self._rounds, self._round()))
@@ -132,5 +160,9 @@ class Session:
         """The round so far, with only the dice that everybody at the keyboard has seen."""
         only_dealt = all(entry.move in SHAKES for entry in self._entries) and not self.game.over
         entries = () if self._kind.in_rounds and only_dealt else tuple(self._entries)
-        reader = self.people[0] if len(self.people) == 1 else None
-        return as_seen(Round(self._rules, self.names, entries, self._starter), reader)
+        people = self.at_keyboard
+        return _seen_by(self._lineup.round(*entries), people[0] if len(people) == 1 else None)
+
+
+def _seen_by(round_: Round, name: str | None) -> Round:
+    return as_seen(round_, round_.players.index(name) if name in round_.players else None)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import click
+from msgspec.structs import replace
 
 from shaizhong._cli._report import percent, ratio
 from shaizhong._cli._throws import throw_name
@@ -16,7 +17,8 @@ from shaizhong._cli.options import (
 )
 from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import BadRules, Unreadable
-from shaizhong.games import Call, Calling, DaHuaRules, Name, Outcome, Throw, parse_rules
+from shaizhong.games import EXACT, Call, Calling, DaHuaRules, Name, Outcome, Throw, parse_rules
+from shaizhong.games._internal import as_call
 from shaizhong.notation import read_move, say
 from shaizhong.notation._internal import read_game_name
 from shaizhong.odds import call_chance, expected_throw, expected_turn, kind_chances, throw_chances
@@ -26,6 +28,7 @@ _EXAMPLES = """\b
 Examples:
   shaizhong odds dahua --dice 13356 --players 4 --call "seven 3s"
   shaizhong odds dahua --dice 13356 --call 4个3斋 --rules guangdong
+  shaizhong odds dahua --dice 135 --call 4x3 --rules "dudo dice-left=3,5,2"
   shaizhong odds zuilu
   shaizhong odds chuhong --rules manual --mark 9 --names
 """
@@ -62,7 +65,7 @@ def command(
         if dice is None or call is None:
             raise Unreadable("odds_needs_dice_and_call")
         if players is None:
-            players = len(table_rules.dice) if isinstance(table_rules.dice, tuple) else 2
+            players = table_rules._seats or 2
         _call_odds(table_rules, dice, call, players, as_json)
     elif not isinstance(table_rules, BowlRules):
         raise BadRules("no_odds_for_game", game=f"game.{game}")
@@ -81,17 +84,23 @@ def _refuse_given(game: str, **options: object) -> None:
 
 
 def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: bool) -> None:
-    call = read_move(text, Calling.start(players, rules))
+    calling = Calling.start(players, rules)
+    call = read_move(text, calling)
     if not isinstance(call, Call):
         raise Unreadable("odds_needs_a_call", text=text)
-    hand = read_dice(dice)
+    call, hand = as_call(call), read_dice(dice)
+    if rules.lose == "die" and len(hand) not in rules.dice_per_seat(players):
+        raise Unreadable("odds_needs_dice_left", count=len(hand))
     chance = call_chance(call, hand, players, rules)
+    exactly = chance - call_chance(replace(call, quantity=call.quantity + 1), hand, players, rules)
+    may_say_exact = EXACT in calling._ladder.cut_ins
     held, others = rules.count(hand, call), sum(rules.dice_per_seat(players)) - len(hand)
     assumes = words("term.odds.assumes")
     if as_json:
         print_json(
             {"probability": float(chance), "fraction": ratio(chance)}
             | {"call": str(call), "held": held, "assumes": assumes}
+            | ({"exact": float(exactly), "exact_fraction": ratio(exactly)} if may_say_exact else {})
         )
         return
     from shaizhong._cli._screen import Screen
@@ -104,6 +113,8 @@ def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: b
     said = say(call, language())
     screen.line(words("term.odds.chance", call=said, chance=percent(chance)), style="bold")
     screen.line(words("term.odds.exactly", fraction=ratio(chance)))
+    if may_say_exact:
+        screen.line(words("term.odds.spot_on", total=call.quantity, chance=percent(exactly)))
     screen.line(assumes, style="dim")
 
 

@@ -20,6 +20,7 @@ Games:
 Examples:
   shaizhong play dahua                               you against one bot
   shaizhong play dahua --bots 3 --rules club
+  shaizhong play dahua --bots 3 --rules dudo         a match for dice
   shaizhong play dahua --bot odds --bot random --save evening.txt
   shaizhong play dahua --name Ana --name 小李        two people, one keyboard
   shaizhong play chuhong --rules "manual turns=5"

@@ -10,7 +10,7 @@ from shaizhong._cli._games import part_for
 from shaizhong._cli.options import json_option, print_json, words
 from shaizhong.games._internal import game_type
 from shaizhong.notation import Replay
-from shaizhong.notation._internal import split_by_game
+from shaizhong.notation._internal import Lineup, split_by_game
 
 _EXAMPLES = """\b
 Examples:
@@ -51,14 +51,15 @@ def command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
 
 
 def _story(replayed: Replay) -> Iterator[str]:
-    rules, number = None, 0
+    lineup, number = None, 0
     for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
         part, in_rounds = part_for(game.name), game_type(game.name).in_rounds
-        if round_.rules != rules or not in_rounds:
-            if rules is not None:
+        if not (lineup and in_rounds and lineup.round().rules == round_.rules):
+            if lineup:
                 yield ""
-            rules = round_.rules
             yield _report.game_title(game)
+        lineup = Lineup.leading_to(round_, lineup)
+        lineup = lineup if round_.void else lineup.after(game)
         yield from part.story(round_)
         ending = words("term.voided") if round_.void else part.ending(game, round_.players)
         if not in_rounds:

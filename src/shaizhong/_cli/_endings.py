@@ -1,0 +1,74 @@
+"""How a round of Da Hua came out, and what it did to a match, in words."""
+
+from collections.abc import Sequence
+
+from shaizhong._cli._report import sentences
+from shaizhong._cli.options import language, words
+from shaizhong.games import Call, DaHua, Duel, Match
+from shaizhong.notation import say
+
+
+def duel_endings(game: DaHua, names: Sequence[str]) -> list[str]:
+    """Who lost each duel of a finished round, and why."""
+    result, calling = game.result, game.calling
+    assert result is not None
+    if calling.challenger is None:
+        assert result.loser is not None
+        stake = _stake(game, result.stake)
+        return [words("term.third_straight", loser=names[result.loser], stake=stake)]
+    return [
+        sentences(_challenge(game, names, at, *standing), _verdict(game, names, duel))
+        for at, (standing, duel) in enumerate(zip(calling.standing, result.duels, strict=True))
+    ]
+
+
+def match_after(game: DaHua) -> Match | None:
+    """The dice that a finished round of a match leaves its own seats, and any winner."""
+    if game.rules.lose != "die":
+        return None
+    return Match.start(game.players, game.rules, starter=game.starter).after(game)
+
+
+def match_news(game: DaHua, names: Sequence[str]) -> str:
+    """Whom a finished round put out of its match, and who won that."""
+    if (match := match_after(game)) is None:
+        return ""
+    seats = zip(names, match.dice, strict=True)
+    news = [words("term.is_out", name=name) for name, dice in seats if not dice]
+    if match.winner is not None:
+        news.append(words("term.wins_match", name=names[match.winner]))
+    return sentences(*news)
+
+
+def dice_left(names: Sequence[str], dice: Sequence[int]) -> str:
+    seats = zip(names, dice, strict=True)
+    return words("term.dice_left", players=[f"{name} ({held})" for name, held in seats if held])
+
+
+def _challenge(game: DaHua, names: Sequence[str], duel: int, caller: int, call: Call) -> str:
+    calling = game.calling
+    assert calling.challenger is not None
+    assert game.result is not None
+    key = "term.doubled" if calling.stake > 1 else "term.opened_too" if duel else "term.opened"
+    return words(
+        "term.said_exact" if game.result.ending == "exact" else key,
+        caller=names[caller],
+        challenger=names[calling.challenger],
+        call=say(call, language()),
+    )
+
+
+def _verdict(game: DaHua, names: Sequence[str], duel: Duel) -> str:
+    assert game.result is not None
+    if duel.loser is None:
+        seat, players = game.turn, game.players
+        is_full = game.rules.dice_per_seat(players)[seat] == game.rules._full_cups(players)[seat]
+        key = "term.exact_with_full_cup" if is_full else "term.exact_was_right"
+        return words(key, name=names[seat], total=duel.count)
+    key = "term.uncounted" if duel.count is None else "term.counted"
+    key = "term.gave_up" if game.result.ending == "give up" else key
+    return words(key, loser=names[duel.loser], stake=_stake(game, duel.stake), total=duel.count)
+
+
+def _stake(game: DaHua, stake: int) -> str:
+    return words("term.dice", count=stake) if game.rules.lose == "die" else str(stake)
