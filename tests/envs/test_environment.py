@@ -1,5 +1,7 @@
 """Da Hua as a PettingZoo environment."""
 
+import json
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -8,11 +10,16 @@ from pettingzoo.test import api_test, seed_test
 
 from shaizhong import Action, Call, DaHua, DaHuaRules
 from shaizhong.envs import dahua_v0
+from shaizhong.games import EXACT, Match, OpenMany, Reversal
 from shaizhong.notation import play, replay
+from tests.envs.layout import fingerprint
+from tests.mixes import random_play, random_rules
 from tests.support.refusal import refused
 
 TABLES = [(preset, 2) for preset in DaHuaRules.PRESETS]
 TABLES += [("dahua", 12), ("guangdong", 4), ("plain dice=2,1,3 sides=3", 3)]
+PARTY = "reverse=yes open-many=yes"
+TABLES += [(f"{PARTY} max-stake=2", 4), (f"{PARTY} lose=die opening=steps dice-left=1,4,2", 3)]
 
 
 def started(rules="", players=2, seed=0, **options):
@@ -33,7 +40,7 @@ def allowed(env, agent):
 # PettingZoo warns of any observation with a mask, unless the game is on a list of its own.
 @pytest.mark.filterwarnings("ignore:Observation is not a NumPy array")
 @pytest.mark.filterwarnings("ignore:Observation space for each agent probably should be")
-@pytest.mark.parametrize(("rules", "players"), TABLES)
+@pytest.mark.parametrize(("rules", "players"), [*TABLES, ("dudo reverse=yes", 4)])
 def test_pettingzoos_own_tests(rules, players):
     api_test(dahua_v0.env(rules=rules, players=players), num_cycles=100)
     seed_test(lambda: dahua_v0.env(rules=rules, players=players), num_cycles=100)
@@ -133,3 +140,66 @@ def test_a_masked_action_is_refused_and_changes_nothing(action, code):
     with refused(code):
         env.step(action)
     assert (env.agent_selection, env.render()) == before
+
+
+def test_the_first_releases_rules_keep_its_layout_and_its_episodes():
+    released = json.loads((Path(__file__).parents[1] / "data/environment-layout.json").read_text())
+    for rules, by_players in released.items():
+        assert {n: fingerprint(rules, int(n)) for n in by_players} == by_players, rules
+
+
+def test_reversals_and_standing_calls_are_observed_and_duels_add_up():
+    env = started(PARTY, 3, seed=2)
+    for move in (Call(4, 3), None, Reversal(14, 3), None):
+        take(env, move)
+    part, calls = env.encoding.split(env.observe("player_0")["observation"]), env.encoding.moves[6:]
+    marked = {
+        name: [calls[at] for at in np.flatnonzero(part[name])] for name in ("reversals", "standing")
+    }
+    assert marked == {"reversals": [Call(14, 3)], "standing": [Call(4, 3), Call(14, 3)]}
+    assert (env.agent_selection, part["direction"].tolist()) == ("player_0", [1])
+    take(env, Call(15, 3), None, OpenMany(2))
+    assert env.rewards == {"player_0": -2, "player_1": -2, "player_2": 4}
+
+
+def test_an_episode_is_one_round_at_any_stage_of_a_match():
+    env = started("dudo", 3, dice_left=np.array([3, 1, 2]), palifico_round=True, starter=1)
+    part = env.encoding.split(env.observe("player_1")["observation"])
+    assert (part["cups"].sum(axis=1).tolist(), part["palifico"].tolist()) == ([1, 2, 3], [1])
+    take(env, Call(6, 1), Action.OPEN)
+    assert all(env.terminations.values())
+    env.reset()
+    assert env.encoding.split(env.observe("player_1")["observation"])["cups"].all()
+
+
+@pytest.mark.parametrize(("quantity", "rewards"), [(3, [0, 0, 0]), (2, [0.5, 0.5, -1])])
+def test_an_exact_call_has_no_winner(quantity, rewards, monkeypatch):
+    monkeypatch.setattr("shaizhong.envs._environment.roll", lambda *_: (4,))
+    env = started("dudo dice=1", 3)
+    take(env, Call(quantity, 4), EXACT)
+    assert list(env.rewards.values()) == rewards
+
+
+def test_one_layout_holds_every_move_of_any_mix_at_any_stage():
+    rng = Random(3)
+    for _ in range(40):
+        rules, players = random_rules(rng)
+        encoding = dahua_v0.Encoding(rules, players)
+        match = Match.start(players, rules) if rules.lose == "die" else None
+        game = DaHua.start(players, rules)
+        for _ in range(6):
+            for *_, after in random_play(game, rng):
+                view = after.view(after.turn)
+                mask = encoding.observe(view)["action_mask"]
+                assert {encoding.moves[at] for at in np.flatnonzero(mask)} - {None} == set(
+                    view.legal_moves
+                )
+            if match is None or len((match := match.after(after)).seats) < players:
+                break
+            game = match.next_round()
+
+
+def test_a_move_that_these_rules_lack_has_no_action():
+    for move in (Reversal(6, 3), OpenMany(2), EXACT):
+        with refused("no_action_for_move"):
+            dahua_v0.Encoding("", 3).action(move)

@@ -1,5 +1,7 @@
 """Da Hua's views as arrays, and its moves as numbers. Trained policies depend on this layout."""
 
+import dataclasses
+from collections.abc import Iterator
 from functools import lru_cache
 from math import prod
 from typing import Any, Final, TypeAlias
@@ -8,8 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shaizhong.bots._internal import is_awaited
-from shaizhong.errors import BadRules
-from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move, Result
+from shaizhong.errors import BadRules, IllegalMove
+from shaizhong.games import (
+    EXACT,
+    Action,
+    Call,
+    Calling,
+    DaHuaRules,
+    DaHuaView,
+    Move,
+    OpenMany,
+    Result,
+    Reversal,
+)
+from shaizhong.games._internal import as_call, reversal_of
 
 Observation: TypeAlias = dict[str, NDArray[Any]]
 
@@ -19,14 +33,18 @@ _MOST_STRAIGHTS: Final = 3
 
 
 class Encoding:
-    """The actions and observations of one size of table under one set of rules."""
+    """The actions and observations of one size of table under one set of rules.
+
+    Under ``lose=die`` they are the same however many dice each seat has left.
+    """
 
     def __init__(self, rules: DaHuaRules | str = "", players: int = 2) -> None:
-        ladder = Calling.start(players, rules)._ladder
+        self._rules = _table_rules(DaHuaRules.parse(rules))
+        ladder = Calling.start(players, _with_every_call(self._rules))._ladder
         self._ladder, self._players = ladder, players
         self._calls = {call: index for index, call in enumerate(ladder.heights)}
         #: The move that each action makes. None passes a chance to act out of turn.
-        self.moves: tuple[Move | None, ...] = (None, *_ACTIONS, *self._calls)
+        self.moves: tuple[Move | None, ...] = (None, *_ACTIONS, *self._calls, *self._later_moves())
         self._actions: dict[Move | None, int] = {
             move: action for action, move in enumerate(self.moves)
         }
@@ -45,6 +63,15 @@ class Encoding:
             "shaking": (1,),
             "straights": (players, straights, sides),
         }
+        # Rules without these options keep the layout that they have always had.
+        if ladder.may_reverse:
+            shapes |= {"direction": (1,), "reversals": (calls,)}
+        if ladder.may_open_many:
+            shapes["standing"] = (calls,)
+        if ladder.rules.lose == "die":
+            shapes["cups"] = (players, max(ladder.dice))
+        if ladder.rules.palifico:
+            shapes["palifico"] = (1,)
         #: The length of an observation.
         self.size = 0
         self._parts = {}
@@ -55,8 +82,10 @@ class Encoding:
     def action(self, move: Move | None) -> int:
         """The action that makes a move."""
         if move not in self._actions:
-            assert isinstance(move, Call), f"{move!r} is not a move"
-            raise self._ladder.why_never(move)
+            assert isinstance(move, Move), f"{move!r} is not a move"
+            if isinstance(move, Call) and as_call(move) not in self._calls:
+                raise self._ladder.why_never(as_call(move))
+            raise IllegalMove("no_action_for_move", move=str(move))
         return self._actions[move]
 
     def split(self, vector: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
@@ -65,12 +94,23 @@ class Encoding:
 
     def observe(self, view: DaHuaView) -> Observation:
         """What a seat knows, and the actions that it may take."""
-        if view.seat is None or view.calling._ladder != self._ladder:
+        if view.seat is None or not self._is_for(view):
             raise BadRules("view_of_another_game")
         mask = np.zeros(len(self.moves), np.int8)
         mask[[self._actions[move] for move in view.legal_moves]] = 1
         mask[self._actions[None]] = bool(view.legal_moves) and not is_awaited(view)
         return {"observation": self._vector(view, view.seat), "action_mask": mask}
+
+    def _later_moves(self) -> Iterator[Move]:
+        if self._ladder.may_reverse:
+            yield from map(reversal_of, self._calls)
+        if self._ladder.may_open_many:
+            yield from map(OpenMany, range(2, self._players))
+        if EXACT in self._ladder.cut_ins:
+            yield EXACT
+
+    def _is_for(self, view: DaHuaView) -> bool:
+        return view.players == self._players and _table_rules(view.rules) == self._rules
 
     def _vector(self, view: DaHuaView, me: int) -> NDArray[np.float32]:
         def from_me(seat: int) -> int:
@@ -86,8 +126,11 @@ class Encoding:
         # No call can be made twice in a round, so a slot for each holds the whole history.
         for place, (seat, move) in enumerate(view.history, 1):
             if isinstance(move, Call):
-                part["callers"][self._calls[move], from_me(seat)] = 1
-                part["order"][self._calls[move]] = place / len(self._calls)
+                call = self._calls[as_call(move)]
+                part["callers"][call, from_me(seat)] = 1
+                part["order"][call] = place / len(self._calls)
+                if isinstance(move, Reversal):
+                    part["reversals"][call] = 1
         if calling.last is not None:
             part["last"][self._calls[calling.last]] = 1
         if calling.challenger is not None:
@@ -98,7 +141,26 @@ class Encoding:
         for seat, dice in view.straights:
             part["straights"][from_me(seat), shown[seat], [face - 1 for face in dice]] = 1
             shown[seat] += 1
+        if "direction" in part:
+            part["direction"][0] = calling.direction < 0
+        if "standing" in part:
+            part["standing"][[self._calls[call] for _, call in calling.standing]] = 1
+        if "cups" in part:
+            for seat, size in enumerate(view.rules.dice_per_seat(self._players)):
+                part["cups"][from_me(seat), :size] = 1
+        if "palifico" in part:
+            part["palifico"][0] = view.rules.palifico_round
         return vector
+
+
+@lru_cache(maxsize=1024)
+def _table_rules(rules: DaHuaRules) -> DaHuaRules:
+    return rules._without_standing()
+
+
+def _with_every_call(rules: DaHuaRules) -> DaHuaRules:
+    """In a match the opening minimum falls with the dice, so any call may come to be legal."""
+    return dataclasses.replace(rules, opening="any") if rules.lose == "die" else rules
 
 
 @lru_cache(maxsize=64)
@@ -107,10 +169,14 @@ def encoding_for(rules: DaHuaRules, players: int) -> Encoding:
 
 
 def rewards_of(result: Result, players: int) -> list[float]:
-    """Rewards add up to zero: a third straight has no winner, so the others share its stake."""
-    loser, winner, stake = result.loser, result.winner, result.stake
-    rewards = [stake / (players - 1) if winner is None else 0.0] * players
-    if winner is not None:
-        rewards[winner] = float(stake)
-    rewards[loser] = -float(stake)
+    """The duels added up. They come to zero: where one has no winner, the others share it."""
+    rewards = [0.0] * players
+    for duel in result.duels:
+        if duel.loser is None:
+            continue
+        rewards[duel.loser] -= duel.stake
+        others = [seat for seat in range(players) if seat != duel.loser]
+        winners = others if duel.winner is None else [duel.winner]
+        for seat in winners:
+            rewards[seat] += duel.stake / len(winners)
     return rewards

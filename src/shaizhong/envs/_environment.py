@@ -1,5 +1,6 @@
 """One round of Da Hua as a PettingZoo environment."""
 
+import dataclasses
 import operator
 from random import Random
 from typing import Any, SupportsIndex
@@ -35,6 +36,7 @@ class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[m
             raise BadRules("option_value", option="render_mode", value=render_mode, choices=choices)
         self.render_mode = render_mode
         self._game = DaHua.start(players, rules)
+        self._rules = self._game.rules
         self.encoding = Encoding(rules, players)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         actions = len(self.encoding.moves)
@@ -61,9 +63,13 @@ class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[m
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Shake for a new round. ``options={"starter": seat}`` chooses who calls first."""
-        starter = operator.index((options or {}).get("starter", 0))
-        self._game = DaHua.start(self._game.players, self._game.rules, starter=starter)
+        """Shake for a new round. ``options={"starter": seat}`` chooses who calls first.
+
+        Under ``lose=die``, ``dice_left`` and ``palifico_round`` choose the stage of the match.
+        """
+        options = options or {}
+        starter = operator.index(options.get("starter", 0))
+        self._game = DaHua.start(self._game.players, self._rules_for(options), starter=starter)
         if seed is not None:
             self._rng = Random(operator.index(seed))
         self._starter, self._entries = starter, []
@@ -123,6 +129,15 @@ class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[m
 
     def close(self) -> None:
         """Nothing is held open."""
+
+    def _rules_for(self, options: dict[str, Any]) -> DaHuaRules:
+        rules = self._rules
+        if "dice_left" in options:
+            left = tuple(map(operator.index, options["dice_left"]))
+            rules = dataclasses.replace(rules, dice_left=left)
+        if "palifico_round" in options:
+            rules = dataclasses.replace(rules, palifico_round=bool(options["palifico_round"]))
+        return rules
 
     def _apply(self, seat: int, move: Move) -> None:
         dice = None
