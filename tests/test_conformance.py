@@ -7,6 +7,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from shaizhong import _messages
 from shaizhong._table import RoundView, part_for, round_view
@@ -14,11 +15,19 @@ from shaizhong.bots import BOTS, get_bot
 from shaizhong.bots._internal import asking_order, default_move, play_out
 from shaizhong.dice import roll
 from shaizhong.errors import ShaizhongError
-from shaizhong.games import GAMES, Action, Call, parse_rules, start_game
+from shaizhong.games import GAMES, Action, Call, OpenMany, Reversal, parse_rules, start_game
 from shaizhong.games._game_type import GameType
-from shaizhong.games._internal import GAME_TYPES, NamedMove, game_type, game_type_of, written_move
+from shaizhong.games._internal import (
+    GAME_TYPES,
+    NamedMove,
+    fits_format_1,
+    game_type,
+    game_type_of,
+    written_move,
+)
 from shaizhong.notation import Entry, Record, Round, replay, say, write_record
-from shaizhong.notation._internal import as_seen, notation_of
+from shaizhong.notation._internal import Lineup, as_seen, notation_of
+from tests.mixes import random_round_rules
 from tests.support.bench import Bench, as_sent
 from tests.support.refusal import refused
 from tests.support.terminal import printed, run
@@ -27,11 +36,17 @@ PEOPLE = "ABC"
 SOME_MOVES = [
     *(move for kind in NamedMove.__subclasses__() for move in kind),
     *(Call(quantity, face) for quantity in (1, 4, 9) for face in (2, 6)),
+    *(Reversal(9, 6), OpenMany(2), OpenMany(3)),
 ]
 EVERY_PRESET = [
     (kind.name, f"{preset} turns=2" if "turns" in kind.rules().options() else preset)
     for kind in GAME_TYPES
     for preset in kind.rules.PRESETS
+]
+#: Da Hua's house rules together.
+EVERY_PRESET += [
+    ("dahua", "guangdong reverse=yes open-many=yes starter=winner opening=steps to-zhai=half+1"),
+    ("dahua", "club lose=die exact=yes reverse=yes open-many=yes max-stake=2 starter=next"),
 ]
 every_preset = pytest.mark.parametrize(("name", "preset"), EVERY_PRESET)
 with_secrets = pytest.mark.parametrize(
@@ -50,7 +65,10 @@ def random_play(rules, seed, players=3, starter=0):
         seat = next(iter(kind.to_deal(game)), None)
         seat = rng.choice(game.actors) if seat is None else seat
         legal = game.legal_moves(seat)
-        move = rng.choice([*legal[:3], *(m for m in legal if isinstance(m, NamedMove))])
+        reversals = [move for move in legal if isinstance(move, Reversal)]
+        move = rng.choice(
+            [*legal[:3], *reversals[:1], *(m for m in legal if not isinstance(m, Call))]
+        )
         count, sides = game.dice_to_roll(seat)
         dice = roll(count, rng, sides) if move is Action.ROLL else None
         entries += (Entry(seat, move, dice, for_order=kind.phase(game) == "order"),)
@@ -93,32 +111,43 @@ def test_a_move_is_read_as_it_is_written_and_said(name, preset):
 def test_a_record_reads_back_wherever_it_stops(name, preset, reader):
     rules, kind = parse_rules(name, preset), game_type(name)
     *_, (first, entries) = random_play(rules, seed=3)
-    starter = kind.next_starter(first) or 0
-    for game, later in list(random_play(rules, seed=4, starter=starter))[1:]:
-        rounds = Round(rules, (*PEOPLE,), entries), Round(rules, (*PEOPLE,), later, starter)
+    due = Lineup(rules, (*PEOPLE,)).after(first).round()
+    for game, later in list(random_play(due.rules, seed=4, starter=due.starter))[1:]:
+        rounds = Round(rules, (*PEOPLE,), entries), replace(due, entries=later)
         text = write_record(Record(tuple(as_seen(round_, reader) for round_ in rounds)))
-        assert text.startswith(f"format: {kind.record_format}\n")
+        is_new = name == "dahua" and not fits_format_1(rules)
+        assert text.startswith(f"format: {2 if is_new else kind.record_format}\n")
         read = replay(text)
         assert [each.scores for each in read.games] == [first.scores, game.scores]
         assert write_record(read.record) == text
 
 
+def compare_with_other_secrets(rules, players, seed):
+    """Play, and check each step against one with other hidden dice. Gives how many had any."""
+    kind, names, compared = game_type_of(rules), tuple(map(str, range(players))), 0
+    for game, entries in random_play(rules, seed, players):
+        for reader in (None, 0):
+            hidden = kind.hidden_rolls(rules, entries, reader)
+            other = start_game(rules, players)
+            for at, entry in enumerate(entries):
+                dice = (2,) * len(entry.dice) if at in hidden else entry.dice
+                other = other.apply(entry.seat, entry.move, dice)
+            assert other.view(reader) == game.view(reader)
+            seen = as_seen(Round(rules, names, entries), reader).entries
+            assert not any(seen[at].dice for at in hidden)
+            compared += bool(hidden)
+    return compared
+
+
 @with_secrets
 def test_no_view_or_record_depends_on_dice_that_were_not_shown(name, preset):
-    rules, kind, compared = parse_rules(name, preset), game_type(name), 0
-    for seed in range(5):
-        for game, entries in random_play(rules, seed):
-            for reader in (None, 0):
-                hidden = kind.hidden_rolls(rules, entries, reader)
-                other = start_game(rules, 3)
-                for at, entry in enumerate(entries):
-                    dice = (2,) * len(entry.dice) if at in hidden else entry.dice
-                    other = other.apply(entry.seat, entry.move, dice)
-                assert other.view(reader) == game.view(reader)
-                seen = as_seen(Round(rules, (*PEOPLE,), entries), reader).entries
-                assert not any(seen[at].dice for at in hidden)
-                compared += bool(hidden)
-    assert compared > 10
+    rules = parse_rules(name, preset)
+    assert sum(compare_with_other_secrets(rules, 3, seed) for seed in range(5)) > 10
+
+
+def test_nor_does_any_under_any_mix_of_house_rules_at_any_stage_of_a_match():
+    for seed in range(150):
+        assert compare_with_other_secrets(*random_round_rules(Random(seed)), seed)
 
 
 @with_secrets

@@ -60,8 +60,8 @@ def test_losers_are_counted_round_from_the_player_who_picked(cups, losers):
 def test_format_2_reads_to_the_same_result_for_ever():
     text = (DATA / "format-2.txt").read_text(encoding="utf-8")
     replayed = replay(text)
-    assert replayed.totals == {"Lan": Score(1, 3), "小王": Score(1, 1), "Bo": Score(0, 3)}
-    assert [round_.starter for round_ in replayed.record.rounds] == [0, 2, 2, 0, 0]
+    assert replayed.totals == {"Lan": Score(2, 8), "小王": Score(6, 6), "Bo": Score(4, 4)}
+    assert [round_.starter for round_ in replayed.record.rounds] == [0, 2, 2, 0, 0, 2, 0, 2, 0]
     assert write_record(replayed.record) == text
 
 

@@ -108,7 +108,7 @@ def sometimes_void(round_, rng):
 def match_rounds(match, players, rng):
     """The rounds of a match, which may be abandoned, and who would start the next match."""
     rounds = []
-    while not match.over and (not rounds or rng.random() < 0.9):
+    while not match.over and (not rounds or rng.random() < (0.85 if sum(match.dice) < 9 else 0.5)):
         round_, game = dahua_round(match.next_round(), tuple(players[s] for s in match.seats), rng)
         rounds.append(sometimes_void(round_, rng))
         match = match if rounds[-1].void else match.after(game)
