@@ -1,8 +1,12 @@
 """Reversing, opening several, exact calls and matches, as they are said and recorded."""
 
+from contextlib import suppress
+from itertools import product
+
 import pytest
 
-from shaizhong import Action, Call, DaHua
+from shaizhong import Action, Call, DaHua, ShaizhongError
+from shaizhong.dice import all_hands
 from shaizhong.games import EXACT, OpenMany, Reversal
 from shaizhong.notation import play, read_move, read_record, replay, say, write_record
 from tests.notation.test_records import refusal, sample, totals
@@ -188,6 +192,33 @@ def test_each_duel_of_unseen_cups_has_its_outcome(outcome, expected):
 )
 def test_impossible_outcomes_of_several_duels(text, expected):
     assert refusal(text) == expected
+
+
+def test_counts_that_need_more_dice_than_a_large_table_holds():
+    text = "game: dahua\nrules: open-many=yes\nplayers: A B C D E F\n"
+    text += "A 9x2z, B 9x3z, C 9x4z, D 9x5z, E 9x6z, F 通杀\n" + "count 6\n" * 4
+    assert replay(text + "count 6").games[0].over
+    assert refusal(text + "count 7") == (9, "outcomes_disagree")
+
+
+@pytest.mark.parametrize("rules", ["", "shenzhen open=anyone"])
+def test_two_counts_are_accepted_just_when_some_dice_give_both(rules):
+    head = f"game: dahua\nrules: {rules} open-many=yes\nplayers: A B C\nA 13356\nB 22446\n"
+    calls = [Call(9, 4), Call(8, 3)]
+    count = DaHua.start(3, rules).rules.count
+    possible = {
+        tuple(
+            sum(count(cup, call) for cup in [(1, 3, 3, 5, 6), (2, 2, 4, 4, 6), hand])
+            for call in calls
+        )
+        for hand in all_hands(5, 6)
+    }
+    accepted = set()
+    for counts in product(range(12), repeat=2):
+        with suppress(ShaizhongError):
+            replay(head + "A 8x3, B 9x4, C open 2\ncount {}\ncount {}".format(*counts))
+            accepted.add(counts)
+    assert accepted == possible
 
 
 SAID_EXACT = "game: dahua\nrules: dudo dice=2\nplayers: A, B, C\nA 2x3, C 刚好\n"

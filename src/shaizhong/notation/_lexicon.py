@@ -61,7 +61,7 @@ _SPELLINGS: Final = {
     Role.MORE: "加 多 再来 + jia duo zai_jia zai_lai more plus add another up",
     Role.REVERSE: "反弹 反弹回去 弹回去 反转 反向 掉头 调头 fan_tan fan_zhuan diao_tou faan_daan "
     "reverse reversed reverses reversing and_reverse in_reverse rev bounce bounce_back",
-    Role.CALLERS: "家 人 个人 口 位 ge_ren players people callers bids",
+    Role.CALLERS: "家 人 个人 口 位 ge_ren players people bids",
     # Only words that cannot change the sense: "不开" must never read as an open.
     Role.FILLER: "我 我们 你 你们 他 她 出 喊 叫 嗌 报 猜 说 要 有 来 那 那么 就 再 还是 至少 加到 "
     "点 骰子 色子 吧 啊 呀 啦 了 哦 喔 噢 呢 嘛 哈 嘿 嗯 呃 咯 啰 喽 哟 呗 好 "

@@ -33,13 +33,15 @@ def may_hold_together(game: DaHua, wanted: Sequence[tuple[Call, set[int]]]) -> b
         by_kind[_kind(call)] = by_kind.get(_kind(call), counts) & counts
     if not all(by_kind.values()):
         return False
-    cups = _counts_by_cup(game, list(by_kind))
-    # For each call by itself, the totals before each cup that can still end as wanted.
-    on_course = [list(by_kind.values())]
+    # The counts' sum is followed too, which soon shows when they need more dice than there are.
+    cups = [[(*held, sum(held)) for held in cup] for cup in _counts_by_cup(game, list(by_kind))]
+    sums = range(sum(map(min, by_kind.values())), sum(map(max, by_kind.values())) + 1)
+    # For each count by itself, the totals before each cup that can still end as wanted.
+    on_course = [[*by_kind.values(), set(sums)]]
     for cup in reversed(cups):
         steps = zip(on_course[0], map(set, zip(*cup, strict=True)), strict=True)
         on_course.insert(0, [{end - n for end in ends for n in held} for ends, held in steps])
-    to_try = [(0, (0,) * len(by_kind))]
+    to_try = [(0, (0,) * len(on_course[0]))]
     seen, tried = set(to_try), 0
     while to_try:
         at, totals = to_try.pop()
