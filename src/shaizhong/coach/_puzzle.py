@@ -23,8 +23,9 @@ WRONG_CHOICES: Final = 3
 _EASY_SHARE: Final = 0.15
 #: Where every kind of player agrees, the bare odds are seldom wrong.
 _EASY_SHARE_WITHOUT_BOOK: Final = 0.5
-#: Without a book, no more positions than this are tried against every kind of player.
-_MOST_TRIED: Final = 60
+#: Without a book, no more positions than this are tried against every kind of player. About
+#: one in twenty makes a puzzle.
+_MOST_TRIED: Final = 300
 #: The answer is played at least this often, and each other choice costs at least this much more.
 _MIN_ANSWER_PROBABILITY: Final = 0.5
 _MIN_COST_GAP: Final = 0.08

@@ -11,7 +11,8 @@ from shaizhong.coach._figures import Figures, estimated
 from shaizhong.games import DaHua, DaHuaRules, DaHuaView, Move
 
 _BOTS: Final = ("odds", "novice", "bluffer")
-_MOST_ROUNDS: Final = 400
+_MOST_ROUNDS: Final = 1500
+_POSITIONS_A_ROUND: Final = 3
 #: Once everybody has called, this many more calls are as many as anybody wants to read.
 _LATE: Final = 4
 #: A move that leads by less value than this is seldom the best against every kind of player.
@@ -26,8 +27,9 @@ def promising_positions(
         bots = [get_bot(rng.choice(_BOTS)) for _ in range(players)]
         games = (game for *_, game in play_out(DaHua.start(players, rules), bots, rng))
         views = [game.view(game.turn) for game in games if game.history and not game.over]
-        if views := [view for view in views[: players + _LATE] if view.calling.legal_calls]:
-            figures = estimated(view := rng.choice(views))
+        views = [view for view in views[: players + _LATE] if view.calling.legal_calls]
+        for view in rng.sample(views, min(len(views), _POSITIONS_A_ROUND)):
+            figures = estimated(view)
             *_, second, best = sorted(option.value for option in figures.by_move.values())
             if best - second >= _MIN_LEAD:
                 yield view, figures
