@@ -31,6 +31,11 @@ def test_help_has_examples_in_each_language(command):
 @pytest.mark.parametrize("command", ["play", "score", "odds", "advise"])
 def test_the_examples_run(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if command == "advise":
+        played = "Bo rolls 13356\nMei rolls 23555\nLan rolls 22446\nBo: 4x3\nMei: 5x5\nLan: open\n"
+        (tmp_path / "evening.txt").write_text(
+            f"game: dahua\nplayers: Bo, Mei, Lan\n{played}", "utf-8"
+        )
     examples = re.findall(rf"^ +shaizhong ({command} .*?)(?:  .*)?$", printed(command, "-h"), re.M)
     assert len(examples) >= 3
     for example in examples:

@@ -22,7 +22,12 @@ OF_THE_TABLE = (
     *("not_in_record", "nobody_named", "too_few_moves", "left_book"),
     *("any_kind", "against_style", "against_seen"),
 )
-AT_A_TABLE = [("13356", "12x2", 3), ("22456", "6x3 7x3 8x3", 4), ("13356", "9x3 10x3 10x5 11x5", 8)]
+AT_A_TABLE = [
+    ("23346", "4x5 5x5", 3),
+    ("13356", "12x2", 3),
+    ("22456", "6x3 7x3 8x3", 4),
+    ("13356", "9x3 10x3 10x5 11x5", 8),
+]
 
 
 @pytest.fixture(scope="module")
