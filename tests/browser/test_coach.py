@@ -91,12 +91,18 @@ def test_a_full_tables_hint_has_ranges_and_its_mistakes_become_puzzles(ann, gath
     party = gather(NAMES[:3], hints=True)
     party.start("22346", "15556", "33445")
     party.show(ann).tap("Hint")
-    expect(ann(".option .range").first).to_have_text(re.compile(r"\d+–>?\d+%"))
+    expect(ann(".option .range").first).to_have_text(re.compile(r"\d+–\d+%"))
     party.play("14x5", "open")
-    ann.go(f"/t/{party.code}/puzzles")
+    ann.close_sheet()
+    ann.tap("Why did I lose?")
+    ann.tap_link("Practise your mistakes")
     ann.sees("main", "Puzzle 1 of 1, from round 1")
     ann.touch(".puzzle [data-move='14x5']")
     ann.sees(".lesson", "At the table you chose 14 fives.")
+    ann.page.reload()
+    ann.sees("main", "0 of 1 right")
+    ann.tap("Start again")
+    ann.sees(".puzzle h2", "Which is best?")
 
 
 def test_puzzles_keep_their_table_and_house_rules(ann):

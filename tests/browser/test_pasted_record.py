@@ -32,6 +32,7 @@ def test_paste_an_evening_mend_a_line_and_choose_a_player(visit, gather):
     expect(ann(".facts dd").first).to_have_text("4")
     ann.field("Whose moves").select_option("小王")
     expect(ann(".facts dd").first).to_have_text("2")
+    expect(ann("a[href*=puzzles]")).to_have_count(0)
     assert serious_violations(ann) == []
 
     ann.field(LABEL).fill("我" * 17_000)

@@ -1,5 +1,6 @@
 """Advice among strangers, against a style, and against the players of a record."""
 
+import re
 from random import Random
 
 import pytest
@@ -165,3 +166,23 @@ def test_ones_own_mistakes_become_puzzles_the_costliest_first():
     assert {found["answer"], "13x5"} <= set(found["choices"])
     assert "At the table you chose 13x5" in printed(*own, "--count", 9, typed=record)
     assert "No more of b’s mistakes" in complaint(*own, "--seed", 9, typed=record)
+    assert "None of C’s moves" in complaint(*own[:-1], "C", typed=record.partition("B: 4x5")[0])
+
+
+def test_a_blunder_is_a_puzzle_though_it_would_pay_if_every_caller_had_bluffed():
+    record = "game: dahua\nplayers: B, C, D, A\nA 22556\nB 5x5, C 6x5, D 7x5, A opens\ncount 8"
+    found = fields("puzzle", "--record", "-", "--player", "A", typed=record)
+    assert (found["played"], found["answer"]) == ("open", "8x5")
+
+
+def test_the_help_names_every_style():
+    for language in ("en", "zh-Hans", "zh-Hant"):
+        text = printed("advise", "--help", "--lang", language).partition("--record")[0]
+        assert [style for style in STYLES if style not in text] == []
+
+
+@pytest.mark.parametrize("columns", ["78", "79", "80", "81"])
+def test_chinese_reasons_are_not_folded_inside_a_figure_or_before_a_comma(columns):
+    asked = ("--dice", "22456", "--calls", "6x3 7x3 8x3", "--players", 4, "--against", "novice")
+    text = printed("advise", *asked, "--lang", "zh-Hans", COLUMNS=columns).partition("理由")[2]
+    assert re.findall(r"\d *\n {9,}[\d%]|\n +[，。]", text) == []

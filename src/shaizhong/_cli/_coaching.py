@@ -146,7 +146,8 @@ def show_source(screen: Screen, advice: Advice) -> None:
 
 
 def _range(low: float, high: float) -> str:
-    return words("coach.range", low=percent(low).removesuffix("%"), high=percent(high))
+    """Plainly rounded, since "78–>99%" reads as an arrow."""
+    return words("coach.range", low=round(100 * low), high=f"{high:.0%}")
 
 
 def _said(reasons: Iterable[Reason]) -> str:

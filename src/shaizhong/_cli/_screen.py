@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from shaizhong._cli._chinese_text import ChineseText
 from shaizhong._cli.options import language
 from shaizhong.dice import Dice
 
@@ -45,7 +46,7 @@ class Screen:
         for heading, side in zip(headings, align, strict=True):
             table.add_column(heading, justify="left" if side == "<" else "right", overflow="fold")
         for row in rows:
-            table.add_row(*(cell if isinstance(cell, Text) else Text(str(cell)) for cell in row))
+            table.add_row(*(cell if isinstance(cell, Text) else _cell(str(cell)) for cell in row))
         self.console.print(table)
 
     def dice(self, dice: Dice, lit: Sequence[bool] | None = None) -> None:
@@ -95,6 +96,10 @@ def digits(dice: Dice, lit: Sequence[bool] | None = None) -> Text:
         Text(f"[{face}]", f"bold {_colour(face)}") if counts else Text(f" {face} ", "dim")
         for face, counts in zip(dice, lit, strict=True)
     )
+
+
+def _cell(text: str) -> Text | ChineseText:
+    return Text(text) if language() == "en" else ChineseText(text)
 
 
 def _colour(face: int) -> str:

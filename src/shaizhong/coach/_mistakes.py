@@ -24,7 +24,7 @@ class Mistake(NamedTuple):
 
 
 def mistakes_in(moves: Iterable[JudgedMove]) -> Iterator[Mistake]:
-    """The costliest first. The answer beats each other choice against every kind of player."""
+    """The costliest first. The answer beats each other choice, whatever kind of player answers."""
     faults = sorted((move for move in moves if move.grade in _GRADES), key=lambda move: -move.cost)
     number = 0
     for made in faults:
@@ -36,7 +36,8 @@ def mistakes_in(moves: Iterable[JudgedMove]) -> Iterator[Mistake]:
         # Letting a call stand is not a move to pick.
         if (answer := figures.best) is None:
             continue
-        if made.move in (worse := clearly_worse(view, figures, answer)):
+        # Some kind of player reads almost any calls so as to excuse a move, so only answers count.
+        if made.move in (worse := clearly_worse(view, figures._replace(by_reading=()), answer)):
             others = [move for move in most_tempting(view, worse) if move != made.move]
             wanted = (answer, made.move, *others[: WRONG_CHOICES - 1])
             choices = tuple(move for move in view.legal_moves if move in wanted)

@@ -21,7 +21,11 @@ Examples:
 @click.option("--players", type=int, metavar="N", help="How many play.  [default: 2]")
 @click.option("--also", multiple=True, metavar="TEXT", help="Judge this move too.")
 @rules_option
-@click.option("--against", metavar="STYLE", help="The others all play in this style.")
+@click.option(
+    "--against",
+    metavar="STYLE",
+    help="The others all play like odds, reader, novice, bluffer, master, follower or hasty.",
+)
 @click.option("--record", metavar="FILE", help="Learn how the others play from this record.")
 @click.option("--player", metavar="NAME", help="Your name in the record.")
 @click.option("--book", metavar="FILE", help="Use this book.")

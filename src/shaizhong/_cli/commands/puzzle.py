@@ -106,7 +106,7 @@ def _own_mistakes(
         review = review_of(*decisions_in(record, player), SOLVES, book, track)
     mistakes = (each for each in mistakes_in(review.moves) if each.puzzle.seed >= first)
     if (costliest := next(mistakes, None)) is None:
-        raise CannotCoach("no_mistakes", player=player)
+        raise CannotCoach("no_mistakes" if first == 1 else "no_more_mistakes", player=player)
     return chain([costliest], mistakes)
 
 

@@ -126,15 +126,20 @@ def evening_review(
 
 
 def mistakes(
-    cached: CacheSnapshot, rounds: Sequence[tuple[int, Round]], asker: str, most: int
+    cached: CacheSnapshot,
+    rounds: Sequence[tuple[int, Round]],
+    asker: str,
+    most: int,
+    bots: Mapping[str, str | None],
 ) -> Answer:
-    """Puzzles from the costliest of the asker's last ``most`` moves."""
+    """Puzzles from the costliest of the asker's last ``most`` moves. ``bots`` are by name."""
     judged = _judged(cached, sift(rounds, asker)[0][-most:])
     faults = Review(tuple(judged), ()).costliest(_COSTLIEST)
-    found = [
-        MistakeView(_puzzle(posed), made.round, list(made._decision.names), str(made.move))
-        for posed, made in mistakes_in(faults)
-    ]
+    found = []
+    for posed, made in mistakes_in(faults):
+        names = list(made._decision.names)
+        kinds = list(map(bots.get, names))
+        found.append(MistakeView(_puzzle(posed), made.round, names, kinds, str(made.move)))
     # A puzzle must not change while it is being answered.
     body = MistakesView(found, provisional=True)
     return _answer(cached, body, _estimates(judged), _estimates(faults))

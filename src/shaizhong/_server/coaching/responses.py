@@ -119,6 +119,8 @@ class MistakeView(Struct, frozen=True):
     puzzle: PuzzleView
     round: int
     names: list[str]
+    #: By seat, the kind of each bot.
+    bots: list[str | None]
     played: str
 
 

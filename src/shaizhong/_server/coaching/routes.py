@@ -83,7 +83,8 @@ async def _mistakes(request: Request) -> Response:
     def compose(cached: CacheSnapshot) -> Answer:
         from shaizhong._server.coaching import answers
 
-        return answers.mistakes(cached, rounds, asker.name, most)
+        bots = {player.name: player.bot for player in table.players.values()}
+        return answers.mistakes(cached, rounds, asker.name, most, bots)
 
     with coach.admitting(client_address(request)):
         rounds = await _latest_rounds(request, table, token_hash, most)

@@ -85,7 +85,9 @@ class Features:
             "jump safe": jump * np.maximum(spare - 0.5, 0),
             "jump held": jump * held,
         }
-        level, above, same, own, last_zhai, zhai, n = np.indices((LEVELS, 4, 2, 2, 2, 2, depth), sparse=True)
+        level, above, same, own, last_zhai, zhai, n = np.indices(
+            (LEVELS, 4, 2, 2, 2, 2, depth), sparse=True
+        )
         by_pattern = {
             "jump far": level >= 2,
             "jump furthest": level >= 3,

@@ -53,8 +53,10 @@ function Option({ choice: { move, probability, win, win_range, value, reasons },
   const often = howOften(probability);
   const worth = t("advice.value", { value: signed(value) });
   const [low, high] = win_range ?? [win, win];
-  const hasRange = percent(low) !== percent(high);
-  const range = t("coach.range", { low: percent(low).replace("%", ""), high: percent(high) });
+  // Plainly rounded, since "78–>99%" reads as an arrow.
+  const [least, most] = [Math.round(100 * low), Math.round(100 * high)];
+  const hasRange = least !== most;
+  const range = t("coach.range", { low: least, high: `${most}%` });
   return html`<li class=${classes("option", probability > 0 && "sound")} data-move=${move}>
     <span class="option-move"><${ChoiceMove} move=${move} />${mark && html`<em>${mark}</em>`}</span>
     <b class="option-win">${t(advice.players === 2 ? "advice.win" : "advice.safe", { chance: percent(win) })}

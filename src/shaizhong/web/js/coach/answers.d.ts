@@ -100,6 +100,7 @@ export interface Mistake {
   puzzle: Puzzle;
   round: number;
   names: string[];
+  bots: (string | null)[];
   played: string;
 }
 

@@ -6,6 +6,7 @@ import { Icon } from "../parts/icon.js";
 import { useTable } from "../table/context.js";
 import { Explanation, Position } from "./advice.js";
 import { useCoach } from "./asking.js";
+import { PuzzleLinks } from "./puzzle-links.js";
 import { RecordLink } from "./record-link.js";
 import { choiceText, percent, sentences, signed } from "./wording.js";
 
@@ -37,9 +38,9 @@ export function RoundReview({ number }) {
       )}
     </div>
     <${Estimates} count=${judged.filter(({ advice }) => advice.source === "estimate").length} total=${judged.length} />
-    <${Foot} judged=${judged}>
-      <button class="button" onClick=${() => show("evening")}><${Icon} name="moon" />${t("sheet.evening")}</button>
-    <//>`;
+    <${CostNote} judged=${judged} />
+    <button class="button" onClick=${() => show("evening")}><${Icon} name="moon" />${t("sheet.evening")}</button>
+    <${PuzzleLinks} />`;
 }
 
 export function EveningReview() {
@@ -48,13 +49,14 @@ export function EveningReview() {
   const { answer, standIn, progress } = useCoach(`/page/tables/${table.code}/review`, token);
   if (!answer) return standIn;
   return html`<${EveningMoves} evening=${answer} progress=${progress} reader=${reader} />
+    <${PuzzleLinks} />
     <${RecordLink} />`;
 }
 
 /** @param {{evening: import("./answers.js").Evening, progress: import("../lib/ui.js").Children, reader: Reader}} props */
 export function EveningMoves({ evening, progress, reader }) {
   const { judged, good, estimated, mean_cost, since, costliest } = evening;
-  if (!judged) return html`<p class="aside">${t("review.empty")}</p><${Foot} judged=${[]} />`;
+  if (!judged) return html`<p class="aside">${t("review.empty")}</p>`;
   const facts = [
     [t("review.judged"), judged],
     [t("review.good"), good],
@@ -75,7 +77,7 @@ export function EveningMoves({ evening, progress, reader }) {
           html`<${Judged} key="${move.round}/${move.number}" judged=${move} reader=${reader} open=${!place} apart />`,
       )}
     </div>
-    <${Foot} judged=${costliest} />`;
+    <${CostNote} judged=${costliest} />`;
 }
 
 /** @param {JudgedMove} judged @param {string} move */
@@ -149,13 +151,9 @@ function Skipped({ skipped: { player, move, why } }) {
   </p>`;
 }
 
-/** @param {{judged: JudgedMove[], children?: import("../lib/ui.js").Children}} props */
-const Foot = ({ judged, children }) =>
-  html`${
-    judged.length > 0 &&
-    html`<small>
-      ${t(judged.some(({ advice }) => advice.has_pi) ? "coach.cost_note_pi" : "coach.cost_note")}
-    </small>`
-  }
-    ${children}
-    <a class="button" href="/puzzles"><${Icon} name="bulb" />${t("home.puzzles")}</a>`;
+/** @param {{judged: JudgedMove[]}} props */
+const CostNote = ({ judged }) =>
+  judged.length > 0 &&
+  html`<small>
+    ${t(judged.some(({ advice }) => advice.has_pi) ? "coach.cost_note_pi" : "coach.cost_note")}
+  </small>`;

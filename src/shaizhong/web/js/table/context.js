@@ -33,8 +33,8 @@ export function wording(players, me, usualUnit) {
 }
 
 /** The server names a bot in English, after its kind.
- * @param {import("../lib/protocol.js").Player} player */
-function inOwnWords(player) {
+ * @template {{name: string, bot?: string | null}} Player @param {Player} player */
+export function inOwnWords(player) {
   const { bot, name } = player;
   if (!bot || !hasWords(`bot.${bot}`)) return player;
   return { ...player, name: t(`bot.${bot}`) + name.slice(bot.length) };
