@@ -118,12 +118,12 @@ def test_two_players_can_neither_reverse_nor_say_exact():
 @pytest.mark.parametrize(
     ("rules", "reason"),
     [
-        ("ones=half", "ones=half needs wild=always"),
-        ("exact=yes", "exact=yes needs lose=die"),
-        ("dudo lose=stake exact=no", "palifico=yes needs lose=die"),
-        ("dudo ones=high", "palifico=yes needs ones=half"),
-        ("dudo open-many=yes", "palifico=yes needs open-many=no"),
-        ("dice-left=3,2", "dice-left needs lose=die"),
+        ("ones=half", "“ones=half” needs “wild=always”"),
+        ("exact=yes", "“exact=yes” needs “lose=die”"),
+        ("dudo lose=stake exact=no", "“palifico=yes” needs “lose=die”"),
+        ("dudo ones=high", "“palifico=yes” needs “ones=half”"),
+        ("dudo open-many=yes", "“palifico=yes” needs “open-many=no”"),
+        ("dice-left=3,2", "“dice-left” needs “lose=die”"),
         ("dudo dice-left=6,2", "than they began with"),
         ("dudo dice-left=0,2", "for each player who is still in"),
         ("opening=players+2 dice=1", "opening=any"),
