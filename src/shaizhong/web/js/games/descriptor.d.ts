@@ -4,7 +4,7 @@
 // components through `lazy`. The words that it uses itself must come with the first load too.
 import type { Cue } from "../lib/cues.js";
 import type { Lazy } from "../lib/lazy.js";
-import type { Round, TallyRow } from "../lib/protocol.js";
+import type { Round, Table, TallyRow } from "../lib/protocol.js";
 import type { Component } from "../lib/ui.js";
 import type { IconName } from "../parts/icon.js";
 import type { Wording } from "../table/context.js";
@@ -33,7 +33,7 @@ export interface Game<R = Round> {
   /** Whether a round in play still counts if the night ends now. By default it is void. */
   countsIfCutShort?(round: R): boolean;
   /** The button that starts the same game again. By default, "Next round" or "Play on". */
-  startLabel?(nightEnded: boolean): string;
+  startLabel?(table: Table): string;
   /** Whether a round's playing order can be kept. Only games that throw for order have this. */
   hasSettledOrder?: ((round: R) => boolean) | null;
 

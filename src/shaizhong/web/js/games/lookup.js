@@ -12,7 +12,7 @@ const DEFAULTS = {
   turnText: ({ awaited }, { about }) => about("turn.now", awaited[0]),
   voidNote: () => t("void.finished"),
   countsIfCutShort: () => false,
-  startLabel: (nightEnded) => t(nightEnded ? "start.play_on" : "start.round"),
+  startLabel: ({ ended }) => t(ended ? "start.play_on" : "start.round"),
   hasSettledOrder: null,
   tally: {
     columns: { lost: (row) => row.lost, won: (row) => row.won, rounds: (row) => row.rounds },

@@ -6,6 +6,7 @@ import { t } from "../lib/i18n.js";
 import { IconButton } from "../parts/icon.js";
 import { useTable } from "./context.js";
 import { useHeldResult } from "./held-result.js";
+import { NightNote } from "./night-note.js";
 import { awaitsYou } from "./turn.js";
 
 /** @typedef {import("../lib/ui.js").Children} Children */
@@ -23,10 +24,17 @@ export function ActionBar({ round, above, children }) {
   </div>`;
 }
 
+/** @param {import("./context.js").TableView} view */
+function whenYouPlay({ table: { round }, you }) {
+  const match = round && "match" in round && round.match;
+  if (!match) return "watch.next_round";
+  return match.players.includes(you.player ?? -1) ? "watch.out" : "watch.next_match";
+}
+
 function SittingOut() {
   const view = useTable();
   const { table, you, me, send, show } = view;
-  if (holdsSeat(view)) return html`<p class="aside">${t("watch.next_round")}</p>`;
+  if (holdsSeat(view)) return html`<p class="aside">${t(whenYouPlay(view))}</p>`;
   const why = you.removed
     ? "watch.removed"
     : me?.stand_in
@@ -52,12 +60,13 @@ export function StartButton() {
   const button = (style, label, onClick) =>
     html`<button class="button ${style}" data-meaning="start ${next}" disabled=${busy}
       onClick=${onClick}>${label}</button>`;
-  if (held) return button("primary big start", t("start.begun"), release);
+  if (held)
+    return button("primary big start", t(table.ended ? "start.summary" : "start.begun"), release);
   if (!holdsSeat(view) && !isHost) return html`<${SittingOut} />`;
   if ((!round || table.ended) && !isHost) {
     return html`<p class="aside">${t("lobby.waiting", { name: name(table.host) })}</p>`;
   }
-  if (seated.length < 2) return html`<p class="aside">${t("lobby.need_more")}</p>`;
+  if (seated.length < 2 && !table.match) return html`<p class="aside">${t("lobby.need_more")}</p>`;
   /** @param {boolean} keep_order */
   const start = (keep_order) => async () => {
     release();
@@ -67,7 +76,7 @@ export function StartButton() {
   };
   const label = () => {
     if (round?.game !== settings.game) return t("start.game", { game: t(`game.${settings.game}`) });
-    return gameOf(round.game).startLabel(table.ended);
+    return gameOf(round.game).startLabel(table);
   };
   // An order can be carried from one game that throws for it to another.
   const hasOrder =
@@ -78,8 +87,9 @@ export function StartButton() {
 }
 
 export function BetweenRounds() {
-  const { show } = useTable();
-  return html`<div class="action-bar between">
+  const { table, show } = useTable();
+  return html`${!table.ended && html`<${NightNote} />`}
+  <div class="action-bar between">
     <${IconButton} icon="tally" label=${t("sheet.tally")} onClick=${() => show("tally")} />
     <div class="stack"><${StartButton} /></div>
     <${IconButton} icon="people" label=${t("sheet.players")} onClick=${() => show("players")} />

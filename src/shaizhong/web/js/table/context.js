@@ -8,6 +8,11 @@ import { hasWords, t } from "../lib/i18n.js";
 /** @typedef {ReturnType<typeof wording>} Wording */
 
 export const UNITS = ["points", "sips", "cups"];
+/** The unit of a match's rounds. */
+export const DICE = "dice";
+
+/** Any other unit is in the host's own words. @param {string} unit */
+export const isKnownUnit = (unit) => unit === DICE || UNITS.includes(unit);
 
 export const TableContext = createContext(/** @type {any} */ (null));
 
@@ -28,7 +33,7 @@ export function wording(players, me, usualUnit) {
     about: (key, id, fields) => t(id === me ? `${key}.you` : key, { name: name(id), ...fields }),
     /** A finished round has a unit of its own. @param {number} count */
     amount: (count, unit = usualUnit) =>
-      UNITS.includes(unit) ? t(`amount.${unit}`, { count }) : t("amount.own", { count, unit }),
+      isKnownUnit(unit) ? t(`amount.${unit}`, { count }) : t("amount.own", { count, unit }),
   };
 }
 

@@ -8,6 +8,7 @@ import { useTable } from "./context.js";
 import { StartButton } from "./action-bar.js";
 import { gameAndRules } from "./house-rules.js";
 import { Invite } from "./invite.js";
+import { NightNote } from "./night-note.js";
 import { Players } from "./players.js";
 
 export function Lobby() {
@@ -33,6 +34,7 @@ export function Lobby() {
         <section class="panel stack">
           <h2>${t("sheet.players")} · ${seated.length}</h2><${Players} />
         </section>
+        <${NightNote} />
         <${Guarantee} />
       </div>
     </div></div>

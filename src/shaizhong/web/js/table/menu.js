@@ -31,6 +31,7 @@ export function Menu() {
       action=${t(key)} onConfirm=${act}><${Icon} name=${icon} />${t(key)}<//>`;
   const { round } = table;
   const endQuestion = () => {
+    if (table.match) return t("host.end.abandons");
     if (!round || round.phase === "over") return t("host.end.question");
     return gameOf(round.game).countsIfCutShort(round)
       ? t("host.end.cuts_short", { game: t(`game.${round.game}`) })
@@ -82,7 +83,11 @@ function VoidButton({ number, onConfirm }) {
     return round ? gameOf(round.game).voidNote(round, view) : t("void.finished");
   };
   const action = t("host.void", { number });
-  return html`<${Guarded} class="row-button" question=${t("host.void.question", { number })}
+  const takesNext = view.table.voided_together && round !== view.table.round;
+  const question = takesNext
+    ? t("host.void.both", { number, next: number + 1 })
+    : t("host.void.question", { number });
+  return html`<${Guarded} class="row-button" question=${question}
     action=${action} onConfirm=${onConfirm}>
     <${Icon} name="undo" /><span>${action}<small>${note()}</small></span>
   <//>`;

@@ -14,6 +14,6 @@ export function Play({ round, tv }) {
 
 export function useRoundTitle() {
   const { round: latest, settings, ended } = useTable().table;
-  const round = useHeldResult().held ?? latest;
-  return !round || ended ? t(`game.${settings.game}`) : gameOf(round.game).title(round);
+  const round = useHeldResult().held ?? (ended ? null : latest);
+  return !round ? t(`game.${settings.game}`) : gameOf(round.game).title(round);
 }

@@ -9,6 +9,7 @@ import { Banners } from "./banners.js";
 import { useCommentary } from "./commentary.js";
 import { Connected } from "./connected.js";
 import { useTable } from "./context.js";
+import { useHeldResult } from "./held-result.js";
 import { JoinScreen } from "./join.js";
 import { Lobby } from "./lobby.js";
 import { Play, useRoundTitle } from "./play.js";
@@ -34,6 +35,7 @@ function TableLayout() {
     if (resuming && isHost && table.ended) send("start", { round: (table.round?.number ?? 0) + 1 });
   }, []);
   useCommentary();
+  const { held } = useHeldResult();
   const title = useRoundTitle();
 
   const watch = () => {
@@ -42,7 +44,7 @@ function TableLayout() {
   };
   const content = () => {
     if (!me && !watching) return html`<${JoinScreen} onWatch=${watch} />`;
-    if (table.ended) return html`<${Summary} />`;
+    if (table.ended && !held) return html`<${Summary} />`;
     return table.round ? html`<${Play} round=${table.round} />` : html`<${Lobby} />`;
   };
   return html`<div class="frame fill table" data-online=${online}>

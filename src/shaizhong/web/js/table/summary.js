@@ -8,6 +8,7 @@ import { Icon } from "../parts/icon.js";
 import { useTable } from "./context.js";
 import { StartButton } from "./action-bar.js";
 import { RecordButton } from "./menu.js";
+import { NightNote } from "./night-note.js";
 import { hasRoundsToReview, talliesOf, Tally } from "./tally.js";
 
 export const Tells = lazy(async () => (await import("../coach/tells.js")).Tells, "coach", "tells");
@@ -27,6 +28,7 @@ export function Awards() {
     });
   });
   return html`<h2 class="display summary-title">${t("summary.title")}</h2>
+    <${NightNote} />
     <ul class="awards">
       ${given.map(
         ({ award, seal, fields, names }) => html`<li class="panel">

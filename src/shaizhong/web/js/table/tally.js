@@ -2,7 +2,7 @@
 import { GAME_NAMES, gameOf } from "../games/lookup.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
-import { UNITS, useTable } from "./context.js";
+import { DICE, isKnownUnit, useTable } from "./context.js";
 
 /** @typedef {import("../lib/protocol.js").GameName} GameName */
 /** @typedef {import("../lib/protocol.js").TallyRow} TallyRow */
@@ -11,13 +11,23 @@ import { UNITS, useTable } from "./context.js";
 export const hasRoundsToReview = ({ tally }) =>
   GAME_NAMES.some((game) => tally[game] && gameOf(game).coach);
 
+/** @type {import("../games/descriptor.js").Tally} */
+const MATCHES = {
+  columns: {
+    matches: (row) => row.matches_won,
+    lost: (row) => row.lost,
+    rounds: (row) => row.rounds,
+  },
+  rank: (row) => [-row.matches_won, row.lost],
+};
+
 /** @param {number[]} a @param {number[]} b */
 const firstDifference = (a, b) => a.map((value, place) => value - b[place]).find(Boolean) ?? 0;
 
-/** @param {{game: GameName, rows: TallyRow[], caption?: string}} props */
-export function Standings({ game, rows, caption }) {
+/** @param {{game: GameName, rows: TallyRow[], unit?: string, caption?: string}} props */
+export function Standings({ game, rows, unit, caption }) {
   const { you, name } = useTable();
-  const { columns, rank } = gameOf(game).tally;
+  const { columns, rank } = unit === DICE ? MATCHES : gameOf(game).tally;
   const ranked = [...rows].sort((a, b) => firstDifference(rank(a), rank(b)));
   return html`<table class="standings">
     ${caption && html`<caption>${caption}</caption>`}
@@ -52,8 +62,11 @@ export function Tally() {
   if (!games.length) return html`<p class="aside">${t("tally.empty")}</p>`;
   return games.flatMap((game) =>
     talliesOf(table, game).map(
-      ({ unit, rows }) => html`<${Standings} key="${game} ${unit}" game=${game} rows=${rows}
-        caption="${t(`game.${game}`)} · ${UNITS.includes(unit) ? t(`unit.${unit}`) : unit}" />`,
+      ({
+        unit,
+        rows,
+      }) => html`<${Standings} key="${game} ${unit}" game=${game} rows=${rows} unit=${unit}
+        caption="${t(`game.${game}`)} · ${isKnownUnit(unit) ? t(`unit.${unit}`) : unit}" />`,
     ),
   );
 }

@@ -61,7 +61,7 @@ const isPlayedByBot = (player) => !player?.seated || Boolean(player.bot || playe
 export const isAway = (player) => !isPlayedByBot(player) && !player?.online;
 
 /** Counts down to a time on the server's clock. @param {number | undefined} until */
-function useSecondsLeft(until) {
+export function useSecondsLeft(until) {
   const { skew } = useTable();
   const [, tick] = useState(0);
   useEffect(() => {

@@ -8,8 +8,10 @@ import { Banners } from "./banners.js";
 import { useCommentary } from "./commentary.js";
 import { Connected } from "./connected.js";
 import { useTable } from "./context.js";
+import { useHeldResult } from "./held-result.js";
 import { hasOptions, rulesName } from "./house-rules.js";
 import { QrCode } from "./invite.js";
+import { NightNote } from "./night-note.js";
 import { Play, useRoundTitle } from "./play.js";
 import { Seats } from "./seats.js";
 import { Awards } from "./summary.js";
@@ -22,11 +24,12 @@ function Tv() {
   const { table, url, online } = useTable();
   useTitle(`${table.code} · ${t("app.name")}`);
   useCommentary();
+  const { held } = useHeldResult();
   const title = useRoundTitle();
   const chosen = table.round ?? table.settings;
   const subtitle = hasOptions(chosen) ? rulesName(chosen.rules) : t(`game.${chosen.game}`);
   const content = () => {
-    if (table.ended) return html`<div class="stack tv-awards"><${Awards} /></div>`;
+    if (table.ended && !held) return html`<div class="stack tv-awards"><${Awards} /></div>`;
     return table.round ? html`<${Play} round=${table.round} tv />` : html`<${TvLobby} />`;
   };
   return html`<div class=${classes("tv", !table.round && "inviting")} data-online=${online}>
@@ -43,6 +46,7 @@ function Tv() {
         <p class="link">${url}</p>
       </div>
       ${table.round && html`<${Tally} />`}
+      ${!table.ended && html`<${NightNote} />`}
     </aside>
   </div>`;
 }

@@ -29,13 +29,15 @@ export function Board({ round }) {
   const { about } = useTable();
   const { last, moves, stake } = round;
   const before = moves.filter(({ move }) => parseCall(move)).at(-2)?.move ?? null;
+  const dice =
+    round.match?.dice.reduce((a, b) => a + b) ?? round.players.length * Number(round.options.dice);
   return html`<section class="board" aria-label=${t("board.label")}>
     ${
       last
         ? html`<${CallToBeat} last=${last} by=${about("board.by", round.caller)} most=${round.most}
           fei=${saysFei(last, before)} />`
         : html`<p class="no-call display">${t("board.no_call")}</p>
-          <p class="saying">${t("board.what_to_call", { count: round.players.length * Number(round.options.dice) })}</p>`
+          <p class="saying">${t("board.what_to_call", { count: dice })}</p>`
     }
     <div class="chips">
       <${WildChip} round=${round} />

@@ -11,6 +11,7 @@ import { useTable } from "../../table/context.js";
 import { CallButton, OpenButton } from "./buttons.js";
 import { Picker } from "./picker.js";
 import { SpokenControls } from "./spoken.js";
+import { useVariants } from "./with-variants.js";
 
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
 
@@ -39,16 +40,18 @@ function Shaking({ round }) {
 /** @param {Props} props */
 function Calling({ round }) {
   const { you, name, amount, move } = useTable();
+  const variants = useVariants();
   const [typing, setTyping] = useState(false);
   const may = (/** @type {string} */ action) => you.actions.includes(action);
   const hasPi = round.options["max-stake"] !== "1";
   const inPi = round.phase === "pi";
+  const paid = (/** @type {number} */ stake) => amount(stake + round.reversals, round.unit);
   const fields = {
     name: name(round.caller),
     call: round.last && moveText(round.last),
-    amount: amount(round.stake),
-    half: amount(round.stake / 2),
-    double: amount(round.stake * 2),
+    amount: paid(round.stake),
+    half: paid(round.stake / 2),
+    double: paid(round.stake * 2),
   };
   const isOwn = round.caller === you.player;
   const idle = () => {
@@ -78,9 +81,13 @@ function Calling({ round }) {
             fei=${chosen && saysFei(chosen, round.last)} onCall=${move} />`
       }
     </div>`;
-  return html`<${Picker} calls=${you.calls} position=${round} idle=${html`<p>${idle()}</p>`}
-      tools=${html`<${HintButton} round=${round} /><${IconButton} icon="keyboard"
-      label=${t("typed.title")} onClick=${() => setTyping(true)} />`}>${actions}<//>
+  /** @param {import("./picker.js").Reversing} reversing */
+  const tools = (reversing) =>
+    html`${variants && html`<${variants.VariantMoves} round=${round} ...${reversing} />`}
+      <${HintButton} round=${round} />
+      <${IconButton} icon="keyboard" label=${t("typed.title")} onClick=${() => setTyping(true)} />`;
+  return html`<${Picker} calls=${you.calls} reversals=${you.reversals} position=${round}
+      idle=${html`<p>${idle()}</p>`} tools=${tools}>${actions}<//>
     ${typing && html`<${TypedCall} round=${round} onClose=${() => setTyping(false)} />`}`;
 }
 

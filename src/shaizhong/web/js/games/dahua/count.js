@@ -6,16 +6,20 @@ import { CupArt } from "../../parts/cup-art.js";
 import { Dice } from "../../parts/die.js";
 import { WildChip } from "./board.js";
 import { Move } from "./call.js";
-import { reason, verdict } from "./wording.js";
+import { duelsOf, matchNews, reason, verdict } from "./wording.js";
 
 const [FEW, MANY] = [3, 5];
 
-/** @param {{round: import("../../lib/protocol.js").DaHuaRound, wording: import("../../table/context.js").Wording}} props */
+/** @typedef {{round: import("../../lib/protocol.js").DaHuaRound, wording: import("../../table/context.js").Wording}} Props */
+
+/** @param {number} cups */
+export const crowding = (cups) => (cups > MANY ? "many" : cups <= FEW && "few");
+
+/** @param {Props} props */
 export function Count({ round, wording }) {
   const { result, last } = round;
   if (!result) return null;
-  const cups = result.cups ?? [];
-  return html`<div class=${classes("count", cups.length > MANY && "many", cups.length <= FEW && "few")}>
+  return html`<div class=${classes("count", crowding(result.cups?.length ?? 0))}>
     ${
       last &&
       html`<div class="claimed">
@@ -23,24 +27,37 @@ export function Count({ round, wording }) {
       <${Move} move=${last} /><${WildChip} round=${round} />
     </div>`
     }
-    ${
-      cups.length
-        ? html`<ul class="hands">
-            ${cups.map(
-              (
-                cup,
-                place,
-              ) => html`<${Hand} cup=${cup} place=${place} name=${wording.name(cup.player)}
-              called=${parseCall(last)?.face} loser=${cup.player === result.loser} />`,
-            )}
-          </ul>
-          <p class="sum">${cups.map((cup) => cup.count).join(" + ")} = <b>${result.count}</b></p>`
-        : html`<${CupArt} />`
-    }
-    <div class=${classes("verdict", wording.isYou(result.winner) && "won")}>
-      <h2 class="display">${verdict(round, wording)}</h2>
-      <p>${reason(round, wording)}</p>
-    </div>
+    ${result.cups ? html`<${Hands} duel=${duelsOf(round)[0]} name=${wording.name} />` : html`<${CupArt} />`}
+    <${Verdict} round=${round} wording=${wording} />
+  </div>`;
+}
+
+/** Every cup, as it counts toward one call.
+ * @param {{duel: import("../../lib/protocol.js").Duel, name: (player: number) => string}} props */
+export function Hands({ duel, name }) {
+  const cups = duel.cups ?? [];
+  return html`<ul class="hands">
+      ${cups.map(
+        (cup, place) => html`<${Hand} cup=${cup} place=${place} name=${name(cup.player)}
+          called=${parseCall(duel.call)?.face} loser=${cup.player === duel.loser} />`,
+      )}
+    </ul>
+    <p class="sum">${cups.map((cup) => cup.count).join(" + ")} = <b>${duel.count}</b></p>`;
+}
+
+/** @param {Props} props */
+export function Verdict({ round, wording }) {
+  const { isYou } = wording;
+  const duels = duelsOf(round);
+  // An exact call that is right has no loser and no winner.
+  const gains = duels.some((duel) =>
+    isYou(duel.loser ? duel.winner : (round.result?.challenger ?? null)),
+  );
+  const news = matchNews(round, wording);
+  return html`<div class=${classes("verdict", gains && !duels.some((duel) => isYou(duel.loser)) && "won")}>
+    <h2 class="display">${verdict(round, wording)}</h2>
+    <p>${reason(round, wording)}</p>
+    ${news.length > 0 && html`<p class="match-news">${news.join(" · ")}</p>`}
   </div>`;
 }
 

@@ -1,6 +1,6 @@
 // The call picker: a ladder with a column for each face and a row for each quantity. One tap
 // chooses both, so with the zhai switch and the button that sends it, no call takes more than three.
-import { parseCall, writeCall } from "../../lib/calls.js";
+import { parseCall, REVERSE, writeCall } from "../../lib/calls.js";
 import { classes, html, range, useId, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
 import { moveText, t } from "../../lib/i18n.js";
 import { Die } from "../../parts/die.js";
@@ -8,12 +8,34 @@ import { Choices } from "../../parts/fields.js";
 
 /** @typedef {import("../../lib/calls.js").Call} Call */
 /** @typedef {import("../../lib/ui.js").Children} Children */
-/** @typedef {Pick<import("../../lib/protocol.js").DaHuaRound, "last" | "most" | "options">} Position */
+/** @typedef {import("../../lib/protocol.js").DaHuaRound} DaHuaRound */
+/** @typedef {Pick<DaHuaRound, "last" | "most" | "options"> & Partial<DaHuaRound>} Position */
+/** @typedef {{reversing: boolean, onReverse: () => void}} Reversing */
 
 /** The faces in the order that the columns keep all evening. @param {Position} position */
 function columns({ options }) {
   const faces = range(1, Number(options.sides));
   return options.ones === "low" ? faces : [...faces.slice(1), 1];
+}
+
+/** The ladder, cell by cell. A cell with no legal call is empty.
+ * @param {Call[]} lowest @param {Position} position @returns {(Call | undefined)[]} */
+function cells(lowest, position) {
+  const { most, options, match } = position;
+  const calls = lowest.flatMap((least) =>
+    range(least.quantity, most).map((quantity) => ({ ...least, quantity })),
+  );
+  // A palifico round keeps to one face, which then has the whole width.
+  if (match?.palifico && position.last) return calls;
+  // Where 1s count double, they stand in the row that they rank with.
+  const isDouble = options.ones === "half" && !match?.palifico;
+  const rowOf = (/** @type {Call} */ call) => call.quantity * (isDouble && call.face === 1 ? 2 : 1);
+  const rows = [...new Set(calls.map(rowOf))].sort((a, b) => a - b);
+  return rows.flatMap((row) =>
+    columns(position).map((face) =>
+      calls.find((call) => call.face === face && rowOf(call) === row),
+    ),
+  );
 }
 
 /** The lowest call of each face on one side of the switch. Calls of 1s are on both.
@@ -31,43 +53,55 @@ function onSide(lowest, zhai) {
 /** Whether a side of the switch has calls of its own. @param {Call[]} lowest @param {boolean} zhai */
 const offers = (lowest, zhai) => lowest.some((call) => call.zhai === zhai && call.face !== 1);
 
+/** The side that is wanted, unless only the other has calls. @param {Call[]} lowest @param {boolean} zhai */
+const sideWithCalls = (lowest, zhai) =>
+  offers(lowest, zhai) || !offers(lowest, !zhai) ? zhai : !zhai;
+
 /**
  * @param {object} props
  * @param {string[]} props.calls the lowest legal call of each face and kind; none when it is not your turn
+ * @param {string[]} [props.reversals] the same, of the calls that may be declared a reverse
  * @param {Position} props.position
  * @param {boolean} [props.blank] nothing is chosen until the player chooses
  * @param {Children} [props.idle] what stands in for the ladder when there are no calls
- * @param {Children} [props.tools] goes beside the switch
+ * @param {(reversing: Reversing) => Children} [props.tools] goes beside the switch
  * @param {(move: string | undefined) => Children} props.children what to do with the chosen call
  */
-export function Picker({ calls, position, blank, idle, tools, children }) {
-  const lowest = calls.flatMap((call) => parseCall(call) ?? []);
+export function Picker({ calls, reversals = [], position, blank, idle, tools, children }) {
+  /** @param {boolean} reversing */
+  const lowestIf = (reversing) =>
+    (reversing ? reversals : calls).flatMap((call) => parseCall(call) ?? []);
   const afterZhai = parseCall(position.last)?.zhai ?? false;
 
   // A choice belongs to the position that it was made in. A new position starts afresh.
   const offer = `${position.last}/${calls}`;
   const fresh = {
     offer,
-    zhai: offers(lowest, afterZhai) || !offers(lowest, !afterZhai) ? afterZhai : !afterZhai,
+    zhai: sideWithCalls(lowestIf(false), afterZhai),
+    reversing: false,
     call: /** @type {Call | undefined} */ (undefined),
   };
   const [made, setChoice] = useState(fresh);
   const choice = made.offer === offer ? made : fresh;
   useLayoutEffect(() => setChoice(fresh), [offer]);
+  const { reversing } = choice;
+  const lowest = lowestIf(reversing);
   const side = onSide(lowest, choice.zhai);
   const chosen = choice.call ?? (blank ? undefined : side[0]);
 
-  /** The chosen quantity and face cross over with the switch, where they can. @param {string} kind */
-  const switchTo = (kind) => {
-    const zhai = kind === "zhai";
+  /** The chosen quantity and face cross over with either switch, where they can.
+   * @param {boolean} zhai @param {boolean} reversing */
+  const switchTo = (zhai, reversing) => {
     const { quantity = 0, face } = choice.call ?? {};
-    const least = onSide(lowest, zhai).find((call) => call.face === face);
+    const least = onSide(lowestIf(reversing), zhai).find((call) => call.face === face);
     setChoice({
       offer,
       zhai,
+      reversing,
       call: least && least.quantity <= quantity ? { ...least, quantity } : undefined,
     });
   };
+  const onReverse = () => switchTo(sideWithCalls(lowestIf(!reversing), choice.zhai), !reversing);
   const wildSide = () => {
     // A call of 1s can be chosen on this side too, and is never wild.
     if (chosen?.face === 1 && !choice.zhai) return { label: t("picker.ones"), note: t("wild.no") };
@@ -83,9 +117,9 @@ export function Picker({ calls, position, blank, idle, tools, children }) {
       ${
         position.options.wild === "until-zhai" &&
         html`<${Choices} label=${t("picker.kind")} value=${choice.zhai ? "zhai" : "wild"}
-          choices=${kinds} onChange=${switchTo} />`
+          choices=${kinds} onChange=${(/** @type {string} */ kind) => switchTo(kind === "zhai", reversing)} />`
       }
-      ${tools}
+      ${tools?.({ reversing, onReverse })}
     </div>
     ${
       side.length
@@ -93,7 +127,7 @@ export function Picker({ calls, position, blank, idle, tools, children }) {
           onChoose=${(/** @type {Call} */ call) => setChoice({ ...choice, call })} />`
         : html`<div class="ladder idle">${idle}</div>`
     }
-    ${children(chosen && writeCall(chosen))}
+    ${children(chosen && writeCall(chosen) + (reversing ? REVERSE : ""))}
   </div>`;
 }
 
@@ -101,8 +135,6 @@ export function Picker({ calls, position, blank, idle, tools, children }) {
 function Ladder({ lowest, position, chosen, onChoose }) {
   const name = useId();
   const box = useRef(/** @type {HTMLElement | null} */ (null));
-  const faces = columns(position);
-  const quantities = range(Math.min(...lowest.map((call) => call.quantity)), position.most);
   const move = chosen && writeCall(chosen);
   /** @param {string} selector @returns {HTMLElement | null | undefined} */
   const find = (selector) => box.current?.querySelector(selector);
@@ -118,12 +150,10 @@ function Ladder({ lowest, position, chosen, onChoose }) {
     rung?.focus();
     rung?.click();
   };
-  /** @param {number} quantity @param {number} face */
-  const rung = (quantity, face) => {
-    const least = lowest.find((call) => call.face === face);
-    if (!least || quantity < least.quantity)
-      return html`<span key="${quantity}x${face}" class="rung" />`;
-    const call = { ...least, quantity };
+  /** @param {Call | undefined} call */
+  const rung = (call) => {
+    if (!call) return html`<span class="rung" />`;
+    const { quantity, face } = call;
     const value = writeCall(call);
     return html`<label key="${quantity}x${face}"
       class=${classes("rung choice", quantity > 9 && "two-figures")}>
@@ -133,7 +163,7 @@ function Ladder({ lowest, position, chosen, onChoose }) {
     </label>`;
   };
   return html`<div ref=${box} class="ladder" role="radiogroup" aria-label=${t("picker.label")}
-    style=${{ "--faces": faces.length }} onKeyDown=${climb}>
-    ${quantities.flatMap((quantity) => faces.map((face) => rung(quantity, face)))}
+    style=${{ "--faces": columns(position).length }} onKeyDown=${climb}>
+    ${cells(lowest, position).map(rung)}
   </div>`;
 }

@@ -5,16 +5,26 @@ import { t } from "../../lib/i18n.js";
 import { useTable } from "../../table/context.js";
 import { Trail } from "./board.js";
 import { Count } from "./count.js";
+import { useVariants, WithVariants } from "./with-variants.js";
 
-/** @param {{round: import("../../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
-export function Recap({ round, tv }) {
+/** @typedef {{round: import("../../lib/protocol.js").DaHuaRound, tv?: boolean}} Props */
+
+/** @param {Props} props */
+export const Recap = (props) =>
+  html`<${WithVariants} round=${props.round}><${Reveal} ...${props} /><//>`;
+
+/** @param {Props} props */
+export function Reveal({ round, tv }) {
   const view = useTable();
-  return html`${
-    round.void
-      ? html`<h2 class="display void-notice">${t("round.void", { number: round.number })}</h2>`
-      : html`<${Count} round=${round} wording=${view} />`
-  }
+  const variants = useVariants();
+  const afterwards = html`${variants && html`<${variants.MatchStanding} round=${round} />`}
     ${!tv && html`<${ReviewButton} round=${round} />`}
     <${Trail} round=${round} wrapped />
     <${Guarantee} round=${round} />`;
+  if (round.void) {
+    return html`<h2 class="display void-notice">${t("round.void", { number: round.number })}</h2>${afterwards}`;
+  }
+  return variants && round.result?.earlier.length
+    ? html`<${variants.Duels} round=${round} wording=${view}>${afterwards}<//>`
+    : html`<${Count} round=${round} wording=${view} />${afterwards}`;
 }

@@ -13,15 +13,23 @@ import { Turn } from "../../table/turn.js";
 import { Board, Trail } from "./board.js";
 import { Move } from "./call.js";
 import { Controls } from "./controls.js";
-import { Recap } from "./reveal.js";
+import { Reveal } from "./reveal.js";
+import { useVariants, WithVariants } from "./with-variants.js";
 
-/** @param {{round: import("../../lib/protocol.js").DaHuaRound, tv?: boolean}} props */
-export function DaHua({ round, tv }) {
+/** @typedef {{round: import("../../lib/protocol.js").DaHuaRound, tv?: boolean}} Props */
+
+/** @param {Props} props */
+export const DaHua = (props) =>
+  html`<${WithVariants} round=${props.round}><${Round} ...${props} /><//>`;
+
+/** @param {Props} props */
+function Round({ round, tv }) {
   const { table, you } = useTable();
+  const variants = useVariants();
   if (round.phase === "over") {
     return html`<section key=${round.number} class="scroll reveal" tabindex="0"
       aria-label=${t("reveal.label")}>
-        <div class="column stack"><${Recap} round=${round} tv=${tv} /></div>
+        <div class="column stack"><${Reveal} round=${round} tv=${tv} /></div>
       </section>
       ${!tv && html`<${BetweenRounds} />`}`;
   }
@@ -32,6 +40,7 @@ export function DaHua({ round, tv }) {
     if (latest) return html`<${Move} move=${latest.move} />`;
     if (round.phase === "shaking")
       return html`<small>${round.awaited.includes(id) ? "…" : t("seat.ready")}</small>`;
+    if (round.match) return null;
     const tally = talliesOf(table, "dahua").find(({ unit }) => unit === round.unit);
     const lost = tally?.rows.find(({ player }) => player === id)?.lost;
     return Boolean(lost) && html`<small>${t("seat.lost", { count: lost })}</small>`;
@@ -40,8 +49,13 @@ export function DaHua({ round, tv }) {
   const shakes = round.straights.filter(({ player }) => player === you.player).length;
   return html`<div class="play">
     <div class="play-area">
-      <${Seats} players=${round.players} awaited=${round.awaited} line=${line} />
+      ${
+        variants
+          ? html`<${variants.VariantSeats} round=${round} line=${line} />`
+          : html`<${Seats} players=${round.players} awaited=${round.awaited} line=${line} />`
+      }
       <${Turn} round=${round} />
+      ${variants && html`<${variants.RoundNotice} round=${round} />`}
       <${Stage} class=${cupOnly && "cup-only"}>
         ${!cupOnly && html`<${Board} round=${round} />`}
         ${

@@ -2,29 +2,67 @@
 import { moveText, t } from "../../lib/i18n.js";
 
 /** @typedef {import("../../lib/protocol.js").DaHuaRound} DaHuaRound */
+/** @typedef {import("../../lib/protocol.js").Duel} Duel */
 /** @typedef {import("../../table/context.js").Wording} Wording */
 
+/** The last call's first. @param {DaHuaRound} round @returns {Duel[]} */
+export const duelsOf = ({ result, caller, last }) =>
+  result ? [{ ...result, caller: caller ?? 0, call: last ?? "" }, ...result.earlier] : [];
+
 /** Who loses. @param {DaHuaRound} round @param {Wording} wording */
-export function verdict({ result, unit }, { about, amount }) {
-  return result ? about("reveal.loses", result.loser, { amount: amount(result.stake, unit) }) : "";
+export function verdict(round, { about, amount }) {
+  const { result, unit, match, match_after } = round;
+  if (result?.loser === null) {
+    const hadFullCup = String(match?.dice) === String(match_after?.dice);
+    return about(hadFullCup ? "reveal.spot_on" : "reveal.takes_back", result.challenger);
+  }
+  const lost = new Map();
+  for (const { loser, stake } of duelsOf(round)) lost.set(loser, (lost.get(loser) ?? 0) + stake);
+  return [...lost]
+    .map(([loser, stake]) => about("reveal.loses", loser, { amount: amount(stake, unit) }))
+    .join(" · ");
 }
 
 /** And why. @param {DaHuaRound} round @param {Wording} wording */
-export function reason({ result, last, caller, moves }, { about }) {
+export function reason(round, wording) {
+  const { result, reversals } = round;
+  const why = howItEnded(round, wording);
+  if (!reversals || result?.ending === "exact") return why;
+  return t("reveal.reversals", { why, count: reversals });
+}
+
+/** @param {DaHuaRound} round @param {Wording} wording */
+function howItEnded(round, wording) {
+  const { result, last, caller, moves = [] } = round;
+  const { about } = wording;
   if (!result) return "";
   if (result.ending === "straight") return about("reveal.straight", result.loser);
   if (result.ending === "give up") return about("reveal.gave_up", result.loser);
   const fields = { call: moveText(last ?? ""), count: result.count };
-  const isFalse = result.loser === caller;
-  if (result.stake === 1) {
-    return about(isFalse ? "reveal.false" : "reveal.true", result.challenger, fields);
+  if (result.ending === "exact") return about("reveal.exact", result.challenger, fields);
+  if (result.earlier.length) {
+    return about("reveal.several", result.challenger, { count: result.earlier.length + 1 });
   }
   const pis = moves.filter(({ move }) => move === "pi");
+  if (!pis.length) return opened(duelsOf(round)[0], result.challenger, wording);
   const replies = pis.slice(1).map(({ player }) => about("reveal.pi_back", player));
   // After a pi either side may have the last word, and only the count decides.
-  return t(isFalse ? "reveal.pi.false" : "reveal.pi.true", {
+  return t(result.loser === caller ? "reveal.pi.false" : "reveal.pi.true", {
     pi: [about("reveal.pi", result.challenger, fields), ...replies].join(t("reveal.pi.then")),
     opened: about("reveal.pi.opened", moves[moves.length - 1].player),
     count: result.count,
   });
+}
+
+/** @param {Duel} duel @param {number | null} opener @param {Wording} wording */
+export const opened = ({ caller, call, loser, count }, opener, { about }) =>
+  about(loser === caller ? "reveal.false" : "reveal.true", opener, { call: moveText(call), count });
+
+/** Who went out, and who won or what comes next. @param {DaHuaRound} round @param {Wording} wording */
+export function matchNews({ players, match_after: after }, { about }) {
+  if (!after) return [];
+  if (after.winner !== null) return [about("match.won", after.winner)];
+  const out = players.filter((player) => !after.dice[after.players.indexOf(player)]);
+  const news = out.map((player) => about("match.is_out", player));
+  return after.palifico ? [...news, t("match.palifico_next")] : news;
 }

@@ -1,0 +1,57 @@
+// A night that ends by itself: the host's limits, and how near they are.
+import { html } from "../lib/ui.js";
+import { t } from "../lib/i18n.js";
+import { Select } from "../parts/fields.js";
+import { useTable } from "./context.js";
+import { useSecondsLeft } from "./turn.js";
+
+const LIMITS = /** @type {const} */ ([
+  ["rounds", "end_after_rounds", [3, 5, 10, 15, 20, 30, 50, 100]],
+  ["minutes", "end_after_minutes", [5, 10, 15, 30, 45, 60, 90, 120, 180]],
+  ["penalties", "end_at_penalties", [3, 5, 8, 10, 15, 20, 30, 50]],
+]);
+
+export function NightLimits() {
+  const { table, send } = useTable();
+  const { settings } = table;
+  const set = LIMITS.filter(([, setting]) => settings[setting]);
+  const chosen = set.map(([limit, setting]) => t(`night.${limit}`, { count: settings[setting] }));
+  return html`<details class="fold">
+    <summary><span>${t("night.title")}<small>${chosen.join(" · ") || t("night.none")}</small></span></summary>
+    <div class="rows">
+      ${LIMITS.map(([limit, setting, usual]) => {
+        const counts = [...new Set([0, ...usual, settings[setting]])].sort((a, b) => a - b);
+        const label = (/** @type {number} */ count) =>
+          t(count ? `night.${limit}` : "night.none", { count });
+        return html`<${Select} inline label=${t(`night.${limit}.label`)} value=${String(settings[setting])}
+          choices=${counts.map((count) => ({ value: String(count), label: label(count) }))}
+          onChange=${(/** @type {string} */ count) => send("configure", { [setting]: Number(count) })} />`;
+      })}
+      <small>${t("night.note")}</small>
+    </div>
+  </details>`;
+}
+
+/** What is left before the night ends, or why it did. */
+export function NightProgress() {
+  const { night, settings, ended, match } = useTable().table;
+  const seconds = useSecondsLeft(night?.time_up_at ?? undefined);
+  if (ended)
+    return (
+      night?.ended_by && html`<p class="aside night-note">${t(`night.${night.ended_by}.ended`)}</p>`
+    );
+  const left = {
+    rounds: settings.end_after_rounds - (night?.rounds ?? 0),
+    minutes: night ? Math.ceil(seconds / 60) : settings.end_after_minutes,
+    penalties: settings.end_at_penalties - (night?.most_lost ?? 0),
+  };
+  const set = LIMITS.filter(([, setting]) => settings[setting]);
+  const told = () => {
+    if (set.some(([limit]) => left[limit] <= 0))
+      return t(match ? "night.last_match" : "night.last_round");
+    const counts = { ...left, penalties: settings.end_at_penalties };
+    const when = set.map(([limit]) => t(`night.${limit}.left`, { count: counts[limit] }));
+    return t("night.ends", { when: when.join(t("night.or")) });
+  };
+  return html`<p class="aside night-note"><small>${told()}</small></p>`;
+}
