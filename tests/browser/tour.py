@@ -150,6 +150,61 @@ def house_rules(visitor, server, players):
         yield "spoken-open"
 
 
+def variants(visitor, server, players):
+    rules = "reverse=yes open-many=yes max-stake=2"
+    with closing(Party(server, NAMES[:players], rules=rules, end_after_rounds=3)) as party:
+        party.show(visitor)
+        party.start(*_cups(players))
+        party.play(*(f"{players + 1 + turn}x{(2, 4, 5)[turn % 3]}" for turn in range(players)))
+        visitor.touch(".reverse-button")
+        yield "reversing"
+        yield from _sheet(visitor, "open-several", ".call-list", "Open several")
+        visitor.tap_call()
+        visitor.sees(".round-notice", "Reversed")
+        yield "reversed"
+        yield from _tv(visitor, party, "tv-reversed", ".backward.seats")
+        party.until(lambda table: table["round"]["reversals"])
+        party.do(1, "move", move=f"open {players - 1}")
+        expect(visitor(".duels li")).to_have_count(players - 1)
+        yield "duels"
+        yield from _tv(visitor, party, "tv-duels", ".duels")
+        party.do(0, "configure", spoken=True)
+        party.start(*_cups(players))
+        visitor.touch(".open-button.wide")
+        visitor.pick(f"{players + 2}x4")
+        visitor.tap("Open the call before it too")
+        yield "spoken-several"
+
+
+def matches(visitor, server, players):
+    with closing(Party(server, NAMES[:players], rules="dudo", end_after_minutes=30)) as party:
+        party.show(visitor)
+        party.start(*_cups(players))
+        party.play(*(f"{players + 1 + turn}x4" for turn in range(players)))
+        expect(visitor(".exact-button")).to_be_enabled()
+        yield "match-calling"
+        yield from _tv(visitor, party, "tv-match", ".dice-left >> nth=0")
+        party.play("exact")
+        visitor.sees(".verdict", "exact")
+        yield "exact"
+        party.do(0, "end")
+        party.do(0, "configure", rules="dudo dice=2")
+        party.start(*["23"] * players)
+        party.play("1x6", "open")
+        party.start("2", *["23"] * (players - 1))
+        visitor.sees(".round-notice", "Palifico")
+        party.play(*(f"{1 + turn}x6" for turn in range(players)))
+        expect(visitor(".ladder .choice")).to_have_count(players - 1)
+        yield "palifico"
+        party.play(f"{players + 1}x6", "open")
+        visitor.sees(".verdict", "You are out")
+        yield "match-reveal"
+        yield from _tv(visitor, party, "tv-match-reveal", ".standing")
+        party.start()
+        visitor.sees(".action-bar", "You are out")
+        yield "out"
+
+
 def _settle_order(party, server, ahead, behind):
     """Throw for order so that it is the order of the seats."""
     players = len(party.phones)
@@ -202,4 +257,4 @@ def watching(visitor, server, players):
             visitor.close_sheet()
 
 
-AT_TABLES = (da_hua, house_rules, old_games, watching)
+AT_TABLES = (da_hua, house_rules, variants, matches, old_games, watching)

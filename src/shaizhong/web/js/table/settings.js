@@ -10,6 +10,7 @@ import { KeptRules } from "../rules/kept-sheet.js";
 import { gameChoices } from "../screens/create.js";
 import { UNITS, useTable } from "./context.js";
 import { hasOptions } from "./house-rules.js";
+import { NightLimits } from "./night-limits.js";
 import { clockText, isInMatch } from "./rules-in-force.js";
 
 const CLOCKS = [0, 5, 10, 15, 20, 30, 45, 60, 120];
@@ -52,6 +53,7 @@ export function Settings() {
       html`<${Switch} label=${t("settings.hints")} note=${t("settings.hints.note")}
       on=${settings.hints} onChange=${set("hints")} />`
     }
+    <${NightLimits} />
     <${Switch} label=${t("settings.locked")} note=${t("settings.locked.note")} on=${settings.locked}
       onChange=${set("locked")} />`;
 }

@@ -28,7 +28,12 @@ const SHEETS = {
   last: LastRound,
   prefs: Preferences,
   rules: lazy(async () => (await import("./rules-in-force.js")).RulesInForce, "sheet", "sheet.css"),
-  settings: lazy(async () => (await import("./settings.js")).Settings, "sheet", "sheet.css"),
+  settings: lazy(
+    async () => (await import("./settings.js")).Settings,
+    "night",
+    "sheet",
+    "sheet.css",
+  ),
   history: lazy(async () => (await import("./history.js")).History),
   hint: lazy(async () => (await import("../coach/hint.js")).Hint, "coach"),
   review: lazy(async () => (await import("../coach/review.js")).RoundReview, "coach"),

@@ -1,5 +1,4 @@
 // The two buttons that a round is played with.
-import { REVERSE } from "../../lib/calls.js";
 import { html } from "../../lib/ui.js";
 import { script, t } from "../../lib/i18n.js";
 import { Guarded } from "../../parts/guarded.js";
@@ -10,7 +9,7 @@ import { Move } from "./call.js";
 export const CallButton = ({ move, fei, onCall }) =>
   html`<button class="button primary big call-button" aria-disabled=${!move}
     onClick=${() => move && onCall(move)}>
-    ${t(move?.endsWith(REVERSE) ? "controls.reverse" : "controls.call")} ${move && html`<${Move} move=${move} fei=${fei} />`}
+    ${t("controls.call")} ${move && html`<${Move} move=${move} fei=${fei} />`}
   </button>`;
 
 /** @param {{question: string, disabled?: boolean, onConfirm: () => void}} props */

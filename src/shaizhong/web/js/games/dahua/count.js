@@ -6,7 +6,7 @@ import { CupArt } from "../../parts/cup-art.js";
 import { Dice } from "../../parts/die.js";
 import { WildChip } from "./board.js";
 import { Move } from "./call.js";
-import { duelsOf, matchNews, reason, verdict } from "./wording.js";
+import { duelsOf, matchNews, reason, whoLoses } from "./wording.js";
 
 const [FEW, MANY] = [3, 5];
 
@@ -55,7 +55,7 @@ export function Verdict({ round, wording }) {
   );
   const news = matchNews(round, wording);
   return html`<div class=${classes("verdict", gains && !duels.some((duel) => isYou(duel.loser)) && "won")}>
-    <h2 class="display">${verdict(round, wording)}</h2>
+    <h2 class="display">${whoLoses(round, wording).map((line) => html`<span>${line}</span>`)}</h2>
     <p>${reason(round, wording)}</p>
     ${news.length > 0 && html`<p class="match-news">${news.join(" · ")}</p>`}
   </div>`;

@@ -113,7 +113,7 @@ function Opening({ round, exact, onClose }) {
       !exact &&
       html`<${variants.ReversalsAloud} most=${Math.floor(round.most / 2)} value=${reversals}
         onChange=${(/** @type {number} */ reversals) => note({ reversals })} />
-      <${variants.OpenedSoFar} entered=${later} onChange=${(/** @type {typeof later} */ later) => note({ later })} />`
+      <${variants.OpenedSoFar} entered=${later} onChange=${(/** @type {typeof later} */ kept) => note({ later: kept })} />`
     }
     ${who("spoken.caller", caller, callers, "caller")}
     ${caller === me && who("spoken.challenger", challenger, [...others].reverse(), "rival")}

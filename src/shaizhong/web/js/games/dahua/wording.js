@@ -9,18 +9,30 @@ import { moveText, t } from "../../lib/i18n.js";
 export const duelsOf = ({ result, caller, last }) =>
   result ? [{ ...result, caller: caller ?? 0, call: last ?? "" }, ...result.earlier] : [];
 
-/** Who loses. @param {DaHuaRound} round @param {Wording} wording */
-export function verdict(round, { about, amount }) {
+/** @param {DaHuaRound} round @param {Wording} wording */
+export const verdict = (round, wording) => whoLoses(round, wording).join(" · ");
+
+/** A line for each loss. @param {DaHuaRound} round @param {Wording} wording */
+export function whoLoses(round, { name, isYou, about, amount }) {
   const { result, unit, match, match_after } = round;
   if (result?.loser === null) {
     const hadFullCup = String(match?.dice) === String(match_after?.dice);
-    return about(hadFullCup ? "reveal.spot_on" : "reveal.takes_back", result.challenger);
+    return [about(hadFullCup ? "reveal.spot_on" : "reveal.takes_back", result.challenger)];
   }
   const lost = new Map();
   for (const { loser, stake } of duelsOf(round)) lost.set(loser, (lost.get(loser) ?? 0) + stake);
-  return [...lost]
-    .map(([loser, stake]) => about("reveal.loses", loser, { amount: amount(stake, unit) }))
-    .join(" · ");
+  // Those who lose alike are named together, but the reader always alone.
+  const groups = new Map();
+  for (const [loser, stake] of lost) {
+    const key = isYou(loser) ? "you" : stake;
+    groups.set(key, [...(groups.get(key) ?? []), loser]);
+  }
+  return [...groups.values()].map((losers) => {
+    const fields = { names: losers.map(name), amount: amount(lost.get(losers[0]), unit) };
+    return losers.length > 1
+      ? t("reveal.lose_each", fields)
+      : about("reveal.loses", losers[0], fields);
+  });
 }
 
 /** And why. @param {DaHuaRound} round @param {Wording} wording */

@@ -28,6 +28,10 @@ export function Duels({ round, wording, children }) {
     timers.current = duels.slice(1).map((_, at) => setTimeout(show, startOf(at + 1), at + 1));
     return stop;
   }, []);
+  useEffect(() => {
+    const row = /** @type {HTMLElement} */ (box.current?.querySelector("[aria-pressed=true]"));
+    row.offsetParent?.scrollTo(0, row.offsetTop - row.offsetHeight / 2);
+  }, [shown]);
   /** @param {number} place */
   const look = (place) => {
     stop();
@@ -43,7 +47,7 @@ export function Duels({ round, wording, children }) {
         (
           duel,
           place,
-        ) => html`<li><button aria-pressed=${place === shown} onClick=${() => look(place)}
+        ) => html`<li><button class="call-row" aria-pressed=${place === shown} onClick=${() => look(place)}
           style=${{ "--settled": settledAt(place) }}>
           <bdi>${wording.name(duel.caller)}</bdi><${Move} move=${duel.call} />
           <span class="duel-outcome">

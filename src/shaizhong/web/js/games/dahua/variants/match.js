@@ -32,8 +32,9 @@ export function MatchStanding({ round }) {
     if (id === after.winner) return html`<b>${t("match.winner")}</b>`;
     if (!diceOf(after, id)) return html`<small>${t("match.out")}</small>`;
     const change = round.void ? 0 : diceOf(after, id) - diceOf(before, id);
-    return html`<small>${t("amount.dice", { count: diceOf(after, id) })}</small>
-      ${change !== 0 && html`<b class=${change > 0 ? "gained" : "dropped"}>${signed(change)}</b>`}`;
+    return (
+      change !== 0 && html`<b class=${change > 0 ? "gained" : "dropped"}>${signed(change)}</b>`
+    );
   };
   return html`<${Seats} class="standing" players=${after.players} out=${whoIsOut(after)}
     awaited=${[after.winner]} line=${line}

@@ -1,8 +1,7 @@
 // The buttons for reversing, opening several and saying exact. Each is there all round, or never.
 import { parseCall } from "../../../lib/calls.js";
-import { html, useState } from "../../../lib/ui.js";
+import { classes, html, useId, useState } from "../../../lib/ui.js";
 import { moveText, t } from "../../../lib/i18n.js";
-import { Choices } from "../../../parts/fields.js";
 import { Guarded } from "../../../parts/guarded.js";
 import { Icon } from "../../../parts/icon.js";
 import { Sheet } from "../../../parts/sheet.js";
@@ -41,32 +40,36 @@ function OpenSeveral({ round }) {
   const offered = useTable().you.actions.filter((action) => action.startsWith("open "));
   return html`<button class="button small several-button" disabled=${!offered.length}
       onClick=${() => setAsking(true)}>${t("several.open")}</button>
-    ${asking && html`<${WhomToOpen} round=${round} offered=${offered} onClose=${() => setAsking(false)} />`}`;
+    ${asking && html`<${WhomToOpen} round=${round} most=${offered.length + 1} onClose=${() => setAsking(false)} />`}`;
 }
 
-/** @param {Props & {offered: string[], onClose: () => void}} props */
-function WhomToOpen({ round, offered, onClose }) {
+/** @param {Props & {most: number, onClose: () => void}} props */
+function WhomToOpen({ round, most, onClose }) {
   const { name, amount, move } = useTable();
-  const [chosen, choose] = useState(offered[0]);
-  const callsIn = (/** @type {string} */ action) => Number(action.split(" ")[1]);
-  const latestFirst = round.moves.filter((each) => parseCall(each.move)).reverse();
-  const within = latestFirst.slice(0, offered.length + 1);
-  const names = within.slice(0, callsIn(chosen)).map(({ player }) => name(player));
-  const choices = offered.map((value) => ({
-    value,
-    label: value === offered.at(-1) ? t("several.all", { count: callsIn(value) }) : callsIn(value),
-  }));
-  return html`<${Sheet} title=${t("several.title")} class="several" onClose=${onClose}>
-    <ol class="call-list">
-      ${within.map(
-        (each, place) => html`<li aria-hidden=${place >= names.length}>
-          <bdi>${name(each.player)}</bdi><${Move} move=${each.move} />
-        </li>`,
-      )}
-    </ol>
-    ${offered.length > 1 && html`<${Choices} label=${t("several.how_many")} value=${chosen} choices=${choices} onChange=${choose} />`}
-    <p class="aside">${t("several.note", { amount: amount(1 + round.reversals, round.unit) })}</p>
-    <button class="button danger big" data-meaning="open several"
-      onClick=${() => move(chosen)}>${t("several.confirm", { names })}</button>
+  const group = useId();
+  const [chosen, choose] = useState(2);
+  const latestFirst = round.moves
+    .filter((each) => parseCall(each.move))
+    .reverse()
+    .slice(0, most);
+  const names = latestFirst.slice(0, chosen).map(({ player }) => name(player));
+  /** @param {(typeof latestFirst)[0]} said @param {number} place */
+  const row = (said, place) => {
+    const fields = { count: place + 1, name: name(said.player), call: moveText(said.move) };
+    return html`<label class=${classes("choice", place < chosen ? "opened" : "spared")}>
+      ${
+        place > 0 &&
+        html`<input type="radio" name=${group} value=${place + 1} checked=${place + 1 === chosen}
+        aria-label=${t("several.back_to", fields)} onChange=${() => choose(place + 1)} />`
+      }
+      <span class="call-row"><bdi>${fields.name}</bdi><${Move} move=${said.move} /></span>
+    </label>`;
+  };
+  return html`<${Sheet} title=${t("several.title")} onClose=${onClose}>
+    <div class="call-list" role="radiogroup" aria-label=${t("several.how_many")}>${latestFirst.map(row)}</div>
+    <small>${t(most > 2 ? "several.choose" : "several.note", { amount: amount(1 + round.reversals, round.unit) })}</small>
+    <button class="button danger big" data-meaning="open several" onClick=${() => move(`open ${chosen}`)}>
+      ${chosen > 2 && chosen === most ? t("several.all", { count: most }) : t("several.confirm", { names })}
+    </button>
   <//>`;
 }

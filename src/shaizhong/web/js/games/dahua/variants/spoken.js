@@ -27,7 +27,7 @@ export function OpenedSoFar({ entered, onChange }) {
   if (!entered.length) return null;
   return html`<ol class="call-list">
       ${entered.map(
-        ({ caller, call }, place) => html`<li>
+        ({ caller, call }, place) => html`<li class="call-row">
           <bdi>${name(caller)}</bdi><${Move} move=${call} />
           <${IconButton} icon="close" label=${t("several.remove", { name: name(caller) })}
             onClick=${() => onChange(entered.filter((_, other) => other !== place))} />
