@@ -95,7 +95,7 @@ def red_and_black(server):
 
 
 def match_for_dice(server):
-    rules = "dudo dice=2 reverse=yes"
+    rules = "dudo dice=3 reverse=yes"
     code, phones = seat_people(server.url, NAMES, rules=rules, end_after_rounds=1)
     host = phones[0]
 
@@ -103,9 +103,9 @@ def match_for_dice(server):
         server.dice.queue(*cups)
         host.do("start", round=host.round["number"] + 1 if host.round else 1)
 
-    deal("23", "45", "66")
+    deal("234", "455", "266")
     play(phones, (0, "1x2"), (1, "3x3 reverse"), (0, "open"))
-    deal("23", "4", "66")
+    deal("234", "4", "266")
     play(phones, (1, "1x4"), (2, "open"))
     host.do("end")
     host.do("configure", rules="reverse=yes open-many=yes", spoken=True)
@@ -113,9 +113,9 @@ def match_for_dice(server):
     earlier = [{"caller": 2, "call": "4x5"}]
     host.do("open_spoken", round=3, caller=3, call="6x5", earlier=earlier, reversals=1)
     host.do("configure", rules=rules, spoken=False, end_after_rounds=0, end_at_penalties=9)
-    deal("23", "45", "66")
+    deal("234", "455", "266")
     play(phones, (2, "2x6"), (1, "exact"))
-    deal("23", "45", "66")
+    deal("234", "455", "266")
     return code, phones
 
 
