@@ -86,6 +86,13 @@ def test_each_round_of_a_match_is_dealt_from_the_last_that_counts(seed):
             dealt = {player: len(round_.latest_dice(player)) for player in round_.players}
             assert dealt == {player: dice for player, dice in held.items() if dice}
 
+    def standing_of(rules):
+        return sorted(getattr(rules, "dice_left", ())), getattr(rules, "palifico_round", False)
+
+    read = [round_ for round_ in replay(bench.record()).record.rounds if not round_.void]
+    played = [round_ for round_ in counted if round_.moves]
+    assert [standing_of(r.rules) for r in read] == [standing_of(r.rules) for r in played]
+
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_moves_that_a_seat_is_offered_are_the_ones_accepted(seed):
