@@ -8,9 +8,11 @@ import pytest
 
 from shaizhong.bots import arena, get_bot
 from shaizhong.bots._estimation import STRANGER, estimate, look_ahead
+from shaizhong.bots._master.bot import book_for
+from shaizhong.bots._roster import master_exploitability
 from shaizhong.bots._simulation import play_out
 from shaizhong.bots._stakes import Stakes, match_chance
-from shaizhong.games import EXACT, Action, Call, DaHua, OpenMany, Reversal
+from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, OpenMany, Reversal
 from shaizhong.notation import play
 from tests.mixes import random_round_rules
 from tests.support.terminal import printed
@@ -109,6 +111,11 @@ def test_the_baselines_count_the_actual_cups(name):
 
     assert answer("dudo dice-left=1,2,1", ["4", "23", "4"]) is Action.OPEN
     assert answer("dudo dice-left=5,2,5", ["44444", "23", "44444"]) is not Action.OPEN
+
+
+def test_a_rounds_book_is_no_guarantee_for_a_match():
+    assert book_for(DaHua.deal(["13356", "23555"], "lose=die").view(0)) is not None
+    assert master_exploitability(DaHuaRules.parse("lose=die"), 2) is None
 
 
 def test_the_arena_plays_whole_matches():

@@ -36,7 +36,7 @@ def master_exploitability(rules: object, players: int) -> float | None:
 
     The first call for some rules reads their book from disk.
     """
-    if players != 2 or not isinstance(rules, DaHuaRules):
+    if players != 2 or not isinstance(rules, DaHuaRules) or rules.lose == "die":
         return None
     if isinstance(rules.dice, tuple) and len(rules.dice) != players:
         return None

@@ -72,7 +72,7 @@ class MasterBot(FullTableBot):
 
 
 def book_for(view: DaHuaView) -> Book | None:
-    if view.players != 2 or view.calling.spoken or view.rules.lose == "die":
+    if view.players != 2 or view.calling.spoken:
         return None
     return find_book(view.rules, starter=view.history[0][0] if view.history else view.calling.turn)
 
