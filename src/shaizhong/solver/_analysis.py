@@ -8,6 +8,7 @@ Both entry points take the view of the seat on turn, after the shake::
     analysis.opened[call]           # how often the other seat opens a call at once
     analysis.callers(call)          # {own seat's hand: chance}, given that it makes the call
     analysis.cost(move)             # half the value that a move gives up
+    analysis.every_hand             # the same figures for all the hands that the seat might hold
 
 A move's ``value`` is exact: what the view's own hand gets, a win being +1 and a loss -1 at stake
 1, if it makes the move and then plays perfectly against one fixed strategy of the other seat.
@@ -19,7 +20,7 @@ The first call in a process loads or compiles the kernels; ``warm_up`` gets that
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 import numpy as np
 
@@ -63,6 +64,18 @@ _QUANTUM: Final = 1e-7
 _WIN_BONUS: Final = 1e-8
 
 
+class EveryHand(NamedTuple):
+    """The seat on turn, as the other seat sees it. Each array's last axis runs over ``hands``."""
+
+    hands: tuple[Dice, ...]
+    #: In proportion to the chance of holding the hand here.
+    reach: Array
+    #: ``reach`` times the chance of each move that is made. With what is left over, a hand opens.
+    reach_by_move: dict[Move, Array]
+    #: [value or chance of winning, hand], for each legal move.
+    values: dict[Move, Array]
+
+
 @dataclass(frozen=True)
 class Analysis:
     source: Literal["book", "solve"]
@@ -74,15 +87,13 @@ class Analysis:
     exploitability: float
     #: For each legal call, the chance that the other seat answers it with an open or a pi.
     opened: dict[Call, float]
-    #: The seat's hands, and for each call that any of them makes here, how likely each is to.
-    _hands: tuple[Dice, ...] = field(repr=False, compare=False)
-    _reach: dict[Move, Array] = field(repr=False, compare=False)
+    every_hand: EveryHand = field(repr=False, compare=False)
 
     def callers(self, call: Call) -> dict[Dice, float]:
         """The hands with which the seat makes a call here, each with its share of the times."""
-        if (reach := self._reach.get(call)) is None or not reach.any():
+        if (reach := self.every_hand.reach_by_move.get(call)) is None or not reach.any():
             return {}
-        shares = zip(self._hands, (reach / reach.sum()).tolist(), strict=True)
+        shares = zip(self.every_hand.hands, (reach / reach.sum()).tolist(), strict=True)
         return {hand: share for hand, share in shares if share}
 
     def cost(self, move: Move) -> float:
@@ -105,7 +116,8 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Analysis | None:
     values = {move: by_hand[:, hand] for move, by_hand in _book_values(book, moves).items()}
     policy = book.policy(view) if covered else {max(values, key=lambda move: values[move][0]): 1.0}
     opened, reach = _book_lines(book, moves)
-    return _analysis("book", rules, seat, theirs, policy, values, exploitability, opened, reach)
+    every = EveryHand(tuple(hands_of(rules, seat)), mine, reach, _book_values(book, moves))
+    return _analysis("book", rules, seat, theirs, policy, values, exploitability, opened, every)
 
 
 def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) -> Analysis:
@@ -141,7 +153,8 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
     values = {move: by_hand[:, hand] for move, by_hand in found.items()}
     opened, reach = _opened(reply, len(moves), theirs), _reach_by_move(own, 0, ranges[seat])
     error = max(search.error, 0)
-    return _analysis("solve", rules, seat, theirs, policy, values, error, opened, reach)
+    every = EveryHand(tuple(hands_of(rules, seat)), ranges[seat], reach, found)
+    return _analysis("solve", rules, seat, theirs, policy, values, error, opened, every)
 
 
 def book_for(rules: DaHuaRules, starter: int = 0) -> Book | None:
@@ -170,7 +183,7 @@ def _analysis(
     values: dict[Move, Array],
     exploitability: float,
     opened: dict[Move, float],
-    own_reach: dict[Move, Array],
+    every_hand: EveryHand,
 ) -> Analysis:
     chances = zip(hands_of(rules, 1 - seat), (reach / reach.sum()).tolist(), strict=True)
     options = [
@@ -181,8 +194,7 @@ def _analysis(
     belief = {hand: chance for hand, chance in chances if chance}
     # A strategy opens whatever is off its tree.
     by_call = {move: opened.get(move, 1.0) for move in values if isinstance(move, Call)}
-    hands = tuple(hands_of(rules, seat))
-    return Analysis(source, belief, tuple(options), exploitability, by_call, hands, own_reach)
+    return Analysis(source, belief, tuple(options), exploitability, by_call, every_hand)
 
 
 @lru_cache(maxsize=16)
