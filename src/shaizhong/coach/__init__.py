@@ -6,6 +6,7 @@ It judges from one seat's view alone, so nothing that it says depends on dice th
 from shaizhong.coach._advice import Advice, Choice, advise
 from shaizhong.coach._cups import Cup
 from shaizhong.coach._errors import CannotCoach
+from shaizhong.coach._explore import Exploration, ExploredHand, explore
 from shaizhong.coach._habits import Evidence
 from shaizhong.coach._position import read_position
 from shaizhong.coach._puzzle import Puzzle, puzzle
@@ -19,6 +20,8 @@ __all__ = [
     "Choice",
     "Cup",
     "Evidence",
+    "Exploration",
+    "ExploredHand",
     "Habits",
     "JudgedMove",
     "Puzzle",
@@ -27,6 +30,7 @@ __all__ = [
     "SkippedMove",
     "Tell",
     "advise",
+    "explore",
     "puzzle",
     "read_position",
     "review",

@@ -2,7 +2,9 @@
 
 from shaizhong.coach._advice import advice_against, advice_from, check_may_speak, leaves_book
 from shaizhong.coach._cups import fair_average
+from shaizhong.coach._explore import explored_afresh, explored_by_book, read_line
 from shaizhong.coach._figures import Figures, estimated, from_book, from_solve, is_solvable
+from shaizhong.coach._hand_kinds import holdings, kinds_in, last_call, sort_of
 from shaizhong.coach._mistakes import Mistake, mistakes_in
 from shaizhong.coach._opponents import BOOK_BOTS, as_seen
 from shaizhong.coach._position import before_keeping, read_named_position
@@ -39,21 +41,28 @@ __all__ = [
     "check_may_speak",
     "decisions_in",
     "estimated",
+    "explored_afresh",
+    "explored_by_book",
     "fair_average",
     "from_book",
     "from_solve",
     "habits_of",
+    "holdings",
     "is_solvable",
     "judged_with",
+    "kinds_in",
+    "last_call",
     "last_table",
     "leaves_book",
     "mistakes_in",
     "percent",
+    "read_line",
     "read_named_position",
     "review_of",
     "seating_of",
     "shown_fields",
     "sift",
+    "sort_of",
     "spots_in",
     "tells_in",
     "unmatched",

@@ -85,6 +85,20 @@ def read_named_position(
     return game.view(game.turn), speakers
 
 
+def read_calls(
+    calls: str | Iterable[str | Move], calling: Calling
+) -> tuple[Calling, list[Move], set[str]]:
+    """The calling after some calls, the moves that they are, and any names given before them."""
+    moves, names = [], set()
+    for said in _each_said(calls, ()):
+        if isinstance(said, _Speaker):
+            names.add(said.name.casefold())
+        else:
+            moves.append(read_move(said, calling) if isinstance(said, str) else said)
+            calling = calling.apply(calling.turn, moves[-1])
+    return calling, moves, names
+
+
 def before_keeping(view: DaHuaView) -> DaHuaView | None:
     """The view in which the seat chose to keep its dice, if they could still be shaken again."""
     rules, hand = view.rules, view.dice or ()

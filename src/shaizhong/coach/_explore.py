@@ -1,0 +1,148 @@
+"""A two-player position from above: what the player on turn does with every hand."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Final, Literal, TypeVar
+
+from shaizhong.coach._errors import CannotCoach
+from shaizhong.coach._position import read_calls, read_position
+from shaizhong.dice import Dice, all_hands
+from shaizhong.games import Action, Calling, DaHuaRules, DaHuaView, Move
+from shaizhong.solver import Book
+
+if TYPE_CHECKING:
+    from shaizhong.solver._analysis import Analysis
+
+_K = TypeVar("_K")
+
+#: Figures that a perfect opponent could beat by more than this are called rough.
+_ROUGH: Final = 0.01
+#: A smaller chance is only what rounding left over.
+_NOISE: Final = 1e-9
+
+
+@dataclass(frozen=True)
+class ExploredHand:
+    """One hand that the player on turn might hold."""
+
+    dice: Dice
+    #: The chance that they hold it, given their calls so far.
+    reach: float
+    #: How often it makes each move, the commonest first. With no ``reach``, its best move.
+    moves: Mapping[Move, float]
+    #: For every legal move, the chance of winning and the value, with perfect play afterwards.
+    win: Mapping[Move, float] = field(repr=False)
+    value: Mapping[Move, float] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """What the player on turn does with each hand, after some calls between two players."""
+
+    rules: DaHuaRules
+    calls: tuple[Move, ...]
+    source: Literal["book", "solve"]
+    #: Of the book over whole rounds, or of the fresh solve from this position.
+    exploitability: float
+    #: Whether that is too high for the mixes to be taken as more than a sketch.
+    rough: bool
+    hands: tuple[ExploredHand, ...] = field(repr=False)
+    #: The chance of each hand in the other player's cup.
+    other_cup: Mapping[Dice, float] = field(repr=False)
+
+    @property
+    def moves(self) -> dict[Move, float]:
+        """How often each move is made, over all the hands, the commonest first."""
+        return mix_of(self.hands)
+
+    def hand(self, dice: str | Iterable[int]) -> ExploredHand:
+        """The one of ``hands`` that has these dice, in any order."""
+        seen = read_position(dice, self.calls, rules=self.rules).dice or ()
+        return next(hand for hand in self.hands if hand.dice == tuple(sorted(seen)))
+
+    def callers(self, move: Move) -> dict[Dice, float]:
+        """The hands that make a move, each with its share of the times, the commonest first."""
+        return _shares({hand.dice: hand.reach * hand.moves.get(move, 0) for hand in self.hands})
+
+
+def explore(
+    calls: str | Iterable[str | Move] = "",
+    *,
+    rules: DaHuaRules | str = "",
+    book: Book | None = None,
+) -> Exploration:
+    """What the next to speak after ``calls`` does with each hand, in a game of two players.
+
+    The answer is the book's where the book gets here, and otherwise a fresh solve's.
+    """
+    view = read_line(calls, rules or (book.rules if book else ""))
+    return explored_by_book(view, book) or explored_afresh(view)
+
+
+def read_line(calls: str | Iterable[str | Move], rules: DaHuaRules | str) -> DaHuaView:
+    """The view of the next to speak. Its dice only stand in for those of every hand."""
+    rules = DaHuaRules.parse(rules)
+    if (players := rules._seats or 2) != 2:
+        raise CannotCoach("explorer_is_for_two", players=players)
+    calling, moves, names = read_calls(calls, Calling.start(2, rules))
+    if len(names) > 2:
+        raise CannotCoach("explorer_is_for_two", players=len(names))
+    # A fresh solve gives extra weight to the view's hand if it is rare, so take a common one.
+    throws = all_hands(rules.dice_per_seat(2)[calling.turn], rules.sides)
+    common = max(throws, key=lambda hand: (not rules.is_straight(hand), throws[hand]))
+    return read_position(common, moves, rules=rules)
+
+
+def explored_by_book(view: DaHuaView, book: Book | None = None) -> Exploration | None:
+    """None if there is no book, or the position is off it."""
+    from shaizhong.solver import _analysis  # Numba is slow to import
+
+    analysis = _analysis.from_book(view, book)
+    return _explored(view, analysis) if analysis else None
+
+
+def explored_afresh(view: DaHuaView) -> Exploration:
+    from shaizhong.solver import _analysis
+
+    return _explored(view, _analysis.solve_position(view))
+
+
+def mix_of(hands: Iterable[ExploredHand]) -> dict[Move, float]:
+    """How often some hands make each move between them, the commonest first."""
+    weights: defaultdict[Move, float] = defaultdict(float)
+    for hand in hands:
+        for move, probability in hand.moves.items():
+            weights[move] += hand.reach * probability
+    return _shares(weights)
+
+
+def _explored(view: DaHuaView, analysis: "Analysis") -> Exploration:
+    every, hands = analysis.every_hand, []
+    total = float(every.reach.sum())
+    for number, (dice, reach) in enumerate(zip(every.hands, every.reach.tolist(), strict=True)):
+        figures = {move: every.values[move][:, number].tolist() for move in view.legal_moves}
+        value = {move: round(worth, 12) for move, (worth, _) in figures.items()}
+        win = {move: min(max(0.0, round(won, 12)), 1.0) for move, (_, won) in figures.items()}
+        if reach:
+            made = {move: float(by[number]) / reach for move, by in every.reach_by_move.items()}
+            made[Action.OPEN] = 1 - sum(made.values())
+        else:
+            made = {max(value, key=value.__getitem__): 1.0}
+        moves = _shares({move: p for move, p in made.items() if p > _NOISE and move in value})
+        hands.append(ExploredHand(dice, reach / total, moves, win, value))
+    return Exploration(
+        rules=view.rules,
+        calls=tuple(move for _, move in view.history),
+        source=analysis.source,
+        exploitability=analysis.exploitability,
+        rough=analysis.exploitability > _ROUGH,
+        hands=tuple(hands),
+        other_cup=_shares(analysis.belief),
+    )
+
+
+def _shares(weights: Mapping[_K, float]) -> dict[_K, float]:
+    total = sum(weights.values())
+    largest_first = sorted(weights.items(), key=lambda item: -item[1])
+    return {key: weight / total for key, weight in largest_first if weight}

@@ -1,0 +1,191 @@
+"""The explorer against the book, Bayes' rule and the coach."""
+
+import csv
+import json
+from dataclasses import replace
+
+import pytest
+
+from shaizhong.coach import advise, explore, read_position
+from shaizhong.coach._internal import holdings, kinds_in, sort_of
+from shaizhong.dice import all_hands
+from shaizhong.games import Action, Call, DaHuaRules
+from shaizhong.solver import find_book, solve
+from tests.support.refusal import refused
+from tests.support.terminal import complaint, printed
+
+LINES = [
+    ("dahua", []),
+    ("dahua", ["3x6", "4x6"]),
+    ("dahua", ["3x6", "4x6", "5x6"]),
+    ("club", ["1x1", "2x1"]),
+]
+
+
+def by_bayes(book, calls, seat):
+    """Each hand's chance: its throws, times the book's chance of each of the seat's calls."""
+    rules, weights = book.rules, {}
+    for dice, throws in all_hands(rules.dice_per_seat(2)[seat], rules.sides).items():
+        weights[dice] = 0 if rules.straight == "reshake" and rules.is_straight(dice) else throws
+        for turn in range(seat, len(calls), 2):
+            policy = book.policy(read_position(dice, calls[:turn], rules=rules))
+            weights[dice] *= policy.get(calls[turn], 0)
+    return {dice: weight / sum(weights.values()) for dice, weight in weights.items()}
+
+
+def check_against(book, calls):
+    position, seat = explore(calls, book=book), len(calls) % 2
+    assert position.source == "book"
+    reach = {hand.dice: hand.reach for hand in position.hands}
+    assert reach == pytest.approx(by_bayes(book, position.calls, seat))
+    theirs = {dice: p for dice, p in by_bayes(book, position.calls, 1 - seat).items() if p}
+    assert position.other_cup == pytest.approx(theirs)
+    for hand in filter(lambda hand: hand.reach, position.hands):
+        view = read_position(hand.dice, calls, rules=book.rules)
+        assert hand.moves == pytest.approx(book.policy(view))
+    return position
+
+
+@pytest.mark.parametrize(("rules", "calls"), LINES)
+def test_on_the_book_it_is_the_book_and_reach_follows_bayes_rule(rules, calls):
+    assert not check_against(find_book(rules), calls).rough
+
+
+def test_so_it_is_in_every_common_line_of_an_own_book_pi_included(small_book):
+    lines = [((), 1.0)]
+    for calls, chance in lines:
+        for move, share in check_against(small_book, calls).moves.items():
+            if move not in (Action.OPEN, Action.GIVE_UP) and chance * share > 0.005:
+                lines.append(((*calls, move), chance * share))
+    assert len(lines) > 5
+    assert any(Action.PI in calls for calls, _ in lines) == (small_book.rules.max_stake > 1)
+
+
+def test_the_hands_that_make_a_call_are_what_the_other_player_then_faces():
+    assert explore("3x6").callers(Call(4, 6)) == pytest.approx(explore("3x6, 4x6").other_cup)
+    assert explore().callers(Call(9, 6)) == {}
+
+
+def test_a_hand_has_the_coachs_figures_even_if_the_book_never_brings_it_here():
+    position = explore("3x6, 4x6")
+    stranger = next(hand for hand in position.hands if not hand.reach)
+    for hand in (position.hand("65331"), stranger):
+        for choice in advise(read_position(hand.dice, "3x6, 4x6")).moves:
+            assert hand.win[choice.move] == pytest.approx(choice.win)
+            assert hand.moves.get(choice.move, 0) == pytest.approx(choice.probability)
+
+
+@pytest.mark.parametrize(
+    ("rules", "calls", "hands"),
+    [
+        ("dahua", "3x2, 7x2", 252),
+        ("dice=3,2 opening=any", "2x3", 21),
+        ("dice=2 opening=any max-stake=4", "2x3, pi", 21),
+        ("dudo dice-left=2,2 sides=4", "", 10),
+    ],
+)
+def test_off_the_book_it_solves_afresh(rules, calls, hands):
+    position = explore(calls, rules=rules)
+    assert (position.source, len(position.hands)) == ("solve", hands)
+    assert sum(hand.reach for hand in position.hands) == pytest.approx(1)
+    for hand in position.hands:
+        legal = read_position(hand.dice, calls, rules=rules).legal_moves
+        assert set(hand.moves) <= set(legal) == set(hand.win)
+        assert sum(hand.moves.values()) == pytest.approx(1)
+    given_up = sum(
+        hand.reach * chance * (max(hand.value.values()) - hand.value[move])
+        for hand in position.hands
+        for move, chance in hand.moves.items()
+    )
+    assert given_up < 0.02
+
+
+def test_a_rough_answer_says_so(tmp_path):
+    solve("dice=2 opening=any", seconds=0, out=tmp_path / "hasty.book")
+    arguments = ("explore", "--book", tmp_path / "hasty.book")
+    assert json.loads(printed(*arguments, "--json"))["rough"]
+    assert "It is rough" in printed(*arguments)
+    assert "rough" not in printed("explore")
+
+
+@pytest.mark.parametrize(("rules", "calls"), LINES)
+def test_the_kinds_share_out_the_hands_and_are_few(rules, calls):
+    position = explore(calls, rules=rules)
+    kinds = kinds_in(position)
+    assert 3 <= len(kinds) <= 10
+    grouped = sorted(hand.dice for kind in kinds for hand in kind.hands)
+    assert grouped == [hand.dice for hand in position.hands if hand.reach]
+    for move, share in position.moves.items():
+        assert sum(kind.reach * kind.moves.get(move, 0) for kind in kinds) == pytest.approx(share)
+
+
+@pytest.mark.parametrize(
+    ("calls", "dice", "traits"),
+    [
+        ("", "23555", ("hands.ones.0", "hands.run.3")),
+        ("", "11124", ("hands.ones.2", "hands.run.1")),
+        ("3x6", "13356", ("hands.held.2", "hands.elsewhere")),
+        ("3x6 zhai", "13356", ("hands.held.1",)),
+        ("3x6", "11166", ("hands.held.4",)),
+    ],
+)
+def test_a_hand_is_of_the_kind_that_describes_it(calls, dice, traits):
+    position = explore(calls)
+    assert [k.traits for k in kinds_in(position) if position.hand(dice) in k.hands] == [traits]
+
+
+def test_first_hands_are_grouped_as_the_rules_count_them():
+    def kinds(rules):
+        return kinds_in(replace(explore(), rules=DaHuaRules.parse(rules)))
+
+    straights = kinds("shenzhen")[0]
+    assert (straights.traits, len(straights.hands)) == (("hands.blank",), 6)
+    assert [kind.traits for kind in kinds("plain")] == [(f"hands.run.{n}",) for n in (1, 2, 3)]
+
+
+def test_moves_are_sorted_by_what_stands_behind_them():
+    wild, zhai, dice = explore("3x6"), explore("3x6 zhai"), (2, 3, 5, 5, 5)
+    moves = [Call(4, 5), Call(4, 2), Call(4, 5, True), Call(4, 4, True), Action.OPEN]
+    sorts = [sort_of(wild, dice, move) for move in moves]
+    assert sorts == ["call", "bluff", "zhai", "zhai_bluff", "open"]
+    assert sort_of(zhai, dice, Call(4, 5, True)) == "call"
+    cup = {dice: 0.25, (5, 5, 5, 5, 5): 0.75}
+    assert holdings(DaHuaRules.parse("shenzhen"), cup, Call(3, 5)) == [0, 0, 0, 0.25, 0, 0.75]
+
+
+def test_json_and_csv_hold_the_same_figures():
+    arguments = ("explore", "--calls", "三个六 四个六")
+    answer = json.loads(printed(*arguments, "--json"))
+    assert (answer["source"], answer["calls"]) == ("book", ["3x6", "4x6"])
+    assert sum(hand["reach"] for hand in answer["hands"]) == pytest.approx(1)
+    rows = list(csv.DictReader(printed(*arguments, "--csv").splitlines()))
+    assert [(r["dice"], float(r["reach"]), r["move"], float(r["probability"])) for r in rows] == [
+        (hand["dice"], hand["reach"], move["move"], move["probability"])
+        for hand in answer["hands"]
+        for move in hand["moves"]
+    ]
+
+
+def test_the_table_is_in_the_readers_language():
+    assert "有四个或更多" in printed("explore", "--calls", "3x6", "--lang", "zh-Hans")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--rules", "dice=5,5,5"), "for two players, not 3"),
+        (("--calls", "A: 3x6, B: 4x6, C: 5x6"), "for two players, not 3"),
+        (("--calls", "3x6, open"), "the round is over"),
+        (("--calls", "4x6, 3x6"), "does not beat"),
+        (("--calls", "banana"), "banana"),
+        (("--dice", "133"), "5 dice"),
+        (("--csv", "--json"), "one of --csv and --json"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(arguments, cause):
+    assert cause in complaint("explore", *arguments)
+
+
+def test_a_book_for_other_rules_is_refused():
+    with refused("book_for_other_rules"):
+        explore(rules="club", book=find_book("dahua"))
