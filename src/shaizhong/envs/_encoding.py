@@ -20,12 +20,12 @@ from shaizhong.games import (
     DaHuaView,
     Move,
     OpenMany,
-    Result,
     Reversal,
 )
 from shaizhong.games._internal import as_call, reversal_of
 
-Observation: TypeAlias = dict[str, NDArray[Any]]
+Array: TypeAlias = NDArray[Any]
+Observation: TypeAlias = dict[str, Array]
 
 _ACTIONS: Final = (Action.OPEN, Action.PI, Action.GIVE_UP, Action.ROLL, Action.KEEP)
 _STAKES: Final = (1, 2, 4, 8)
@@ -74,7 +74,7 @@ class Encoding:
             shapes["palifico"] = (1,)
         #: The length of an observation.
         self.size = 0
-        self._parts = {}
+        self._parts: dict[str, tuple[slice, tuple[int, ...]]] = {}
         for name, shape in shapes.items():
             self._parts[name] = slice(self.size, self.size + prod(shape)), shape
             self.size += prod(shape)
@@ -89,8 +89,12 @@ class Encoding:
         return self._actions[move]
 
     def split(self, vector: NDArray[np.float32]) -> dict[str, NDArray[np.float32]]:
-        """The named parts of an observation's vector, each in its own shape."""
-        return {name: vector[span].reshape(shape) for name, (span, shape) in self._parts.items()}
+        """The named parts of an observation's vector, or of a batch, each in its own shape."""
+        batch = vector.shape[:-1]
+        return {
+            name: vector[..., span].reshape(batch + shape)
+            for name, (span, shape) in self._parts.items()
+        }
 
     def observe(self, view: DaHuaView) -> Observation:
         """What a seat knows, and the actions that it may take."""
@@ -166,17 +170,3 @@ def _with_every_call(rules: DaHuaRules) -> DaHuaRules:
 @lru_cache(maxsize=64)
 def encoding_for(rules: DaHuaRules, players: int) -> Encoding:
     return Encoding(rules, players)
-
-
-def rewards_of(result: Result, players: int) -> list[float]:
-    """The duels added up. They come to zero: where one has no winner, the others share it."""
-    rewards = [0.0] * players
-    for duel in result.duels:
-        if duel.loser is None:
-            continue
-        rewards[duel.loser] -= duel.stake
-        others = [seat for seat in range(players) if seat != duel.loser]
-        winners = others if duel.winner is None else [duel.winner]
-        for seat in winners:
-            rewards[seat] += duel.stake / len(winners)
-    return rewards

@@ -1,6 +1,5 @@
 """One round of Da Hua as a PettingZoo environment."""
 
-import dataclasses
 import operator
 from random import Random
 from typing import Any, SupportsIndex
@@ -10,7 +9,8 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from shaizhong.dice import roll
-from shaizhong.envs._encoding import Encoding, Observation, rewards_of
+from shaizhong.envs._encoding import Encoding, Observation
+from shaizhong.envs._episode import rewards_of, seats_to_ask, unshaken_round
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.notation import Entry, Record, Round, write_record
@@ -51,7 +51,6 @@ class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[m
             for agent in self.possible_agents
         }
         self._rng = Random()
-        self._starter = 0
         self._entries: list[Entry] = []
         #: The seats still to be asked about the position as it stands. The last one must move.
         self._to_ask: list[int] = []
@@ -67,12 +66,10 @@ class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[m
 
         Under ``lose=die``, ``dice_left`` and ``palifico_round`` choose the stage of the match.
         """
-        options = options or {}
-        starter = operator.index(options.get("starter", 0))
-        self._game = DaHua.start(self._game.players, self._rules_for(options), starter=starter)
+        self._game = unshaken_round(self._rules, self._game.players, options)
         if seed is not None:
             self._rng = Random(operator.index(seed))
-        self._starter, self._entries = starter, []
+        self._entries = []
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -121,7 +118,8 @@ class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[m
     def render(self) -> str | None:
         """The round so far as a record, everybody's dice included."""
         agents, entries = tuple(self.possible_agents), tuple(self._entries)
-        text = write_record(Record((Round(self._game.rules, agents, entries, self._starter),)))
+        played = Round(self._game.rules, agents, entries, self._game.starter)
+        text = write_record(Record((played,)))
         if self.render_mode != "human":
             return text
         print(text)
@@ -129,15 +127,6 @@ class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[m
 
     def close(self) -> None:
         """Nothing is held open."""
-
-    def _rules_for(self, options: dict[str, Any]) -> DaHuaRules:
-        rules = self._rules
-        if "dice_left" in options:
-            left = tuple(map(operator.index, options["dice_left"]))
-            rules = dataclasses.replace(rules, dice_left=left)
-        if "palifico_round" in options:
-            rules = dataclasses.replace(rules, palifico_round=bool(options["palifico_round"]))
-        return rules
 
     def _apply(self, seat: int, move: Move) -> None:
         dice = None
@@ -148,9 +137,6 @@ class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[m
         self._entries.append(Entry(seat, move, dice))
 
     def _ask_round_the_table(self) -> None:
-        game = self._game
-        if game.over:
-            return
-        awaited = game.awaited
-        self._to_ask = [*(seat for seat in game.actors if seat not in awaited), awaited[0]]
-        self.agent_selection = self.possible_agents[self._to_ask[0]]
+        if not self._game.over:
+            self._to_ask = seats_to_ask(self._game)
+            self.agent_selection = self.possible_agents[self._to_ask[0]]

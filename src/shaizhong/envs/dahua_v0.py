@@ -11,12 +11,24 @@ except ModuleNotFoundError as error:
     )
     raise
 
+from shaizhong.envs._batch import Batch, Step
 from shaizhong.envs._encoding import Encoding, Observation
 from shaizhong.envs._environment import raw_env
 from shaizhong.envs._policies import Match, PolicyBot, exploitability, play_book
 from shaizhong.games import DaHuaRules
 
-__all__ = ["Encoding", "Match", "PolicyBot", "env", "exploitability", "play_book", "raw_env"]
+__all__ = [
+    "Batch",
+    "Encoding",
+    "Match",
+    "PolicyBot",
+    "Step",
+    "batch",
+    "env",
+    "exploitability",
+    "play_book",
+    "raw_env",
+]
 
 
 def env(
@@ -24,3 +36,8 @@ def env(
 ) -> AECEnv[str, Observation, SupportsIndex | None]:
     """An environment in which each episode is one round."""
     return OrderEnforcingWrapper(raw_env(rules, players, render_mode))
+
+
+def batch(rules: DaHuaRules | str = "", players: int = 2, size: int = 1024) -> Batch:
+    """``size`` rounds at once, as arrays, with the observations and masks of ``env``."""
+    return Batch(rules, players, size)
