@@ -158,7 +158,7 @@ def test_a_night_that_ends_by_itself_shows_its_last_round_first(ann, gather):
         expect(ann(".play")).to_be_visible()
         party.play("9x6", "open")
         ann.sees(".verdict", "You lose")
-    ann.tap("See how the night went")
+    ann.tap("See the summary")
     ann.sees(".night-note", "Somebody reached the limit")
     ann.tap("Play on")
     ann.sees(".turn", "Your turn")

@@ -1,5 +1,5 @@
 // The seats of a round in play, with their dice and the way that play is going.
-import { html } from "../../../lib/ui.js";
+import { classes, html } from "../../../lib/ui.js";
 import { t } from "../../../lib/i18n.js";
 import { useTable } from "../../../table/context.js";
 import { Seats } from "../../../table/seats.js";
@@ -14,7 +14,11 @@ export const canTurnRound = ({ options, players, spoken }) =>
 /** @param {{round: DaHuaRound, line: (id: number) => import("../../../lib/ui.js").Children}} props */
 export function VariantSeats({ round, line }) {
   const { match, awaited } = round;
-  const way = canTurnRound(round) && (round.reversals % 2 ? "directed backward" : "directed");
+  // The arrows take room, so the seats are crowded sooner.
+  const isCrowded = (match ?? round).players.length > 3;
+  const way =
+    canTurnRound(round) &&
+    classes("directed", round.reversals % 2 && "backward", isCrowded && "crowded");
   if (!match)
     return html`<${Seats} class=${way} players=${round.players} awaited=${awaited} line=${line} />`;
   return html`<${Seats} class=${way} players=${match.players} out=${whoIsOut(match)} awaited=${awaited}
