@@ -12,9 +12,12 @@ from shaizhong.coach import advise, read_position
 from shaizhong.coach._internal import advice_from, estimated, from_book
 from shaizhong.coach._reasons import percent
 from shaizhong.dice import read_dice
+from shaizhong.games import EXACT, OpenMany, Reversal
+from shaizhong.games._internal import as_call
 from shaizhong.odds import call_chance
 from shaizhong.odds._internal import is_bluff
-from tests.mixes import random_play, random_rules
+from tests.coach.house_rule_reasons import HOUSE_RULE_CODES, is_true_of_house_rule, stakes_after
+from tests.mixes import random_play, random_round_rules
 
 #: Said of the players, not of a move. See test_seating.py and test_opponents.py.
 OF_THE_TABLE = (
@@ -28,6 +31,13 @@ AT_A_TABLE = [
     ("22456", "6x3 7x3 8x3", 4),
     ("13356", "9x3 10x3 10x5 11x5", 8),
 ]
+UNDER_HOUSE_RULES = [
+    ("13356", "4x3 6x3 reverse", "reverse=yes", Reversal(8, 3)),
+    ("13356", "5x3 6x5", "open-many=yes", OpenMany(2)),
+    ("13356", "5x3", "dudo", EXACT),
+    ("333", "2x3", "dudo dice-left=5,3,1", EXACT),
+    ("4", "", "dudo dice-left=1,3,5 palifico-round=yes", Call(1, 4)),
+]
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +45,7 @@ def advices():
     """In and out of turn, at tables of every size, with a random move judged too."""
     rng, found = Random(5), []
     while len(found) < 400:
-        rules, players = random_rules(rng)
+        rules, players = random_round_rules(rng)
         views = [
             game.view(rng.choice(game.actors))
             for *_, game in random_play(DaHua.start(players, rules), rng)
@@ -54,25 +64,31 @@ def advices():
     ]
     first_calls = [advise(read_position(dice)) for dice in ("23456", "22234", "24666")]
     found += [advise(read_position(dice, calls, players=n)) for dice, calls, n in AT_A_TABLE]
+    found += [
+        advise(read_position(dice, calls, players=3, rules=rules), also=[move], against="reader")
+        for dice, calls, rules, move in UNDER_HOUSE_RULES
+    ]
     return found + first_calls + [advise(view, also=[Action.PI]) for view in solved]
 
 
 def is_true_of_move(reason, choice, view):
-    call = choice.move if isinstance(choice.move, Call) else view.calling.last
-    held, fields, stake = view.rules.count(view.dice, call), reason.fields, view.calling.stake
+    call = as_call(choice.move) if isinstance(choice.move, Call) else view.calling.last
+    held, fields = view.rules.count(view.dice, call), reason.fields
     alone = float(call_chance(call, view.dice, view.players, view.rules))
     stated = {"call": str(call), "held": held, "needed": call.quantity - held}
     is_own, near = view.seat == view.calling.caller, pytest.approx
     stated |= {"chance": near(choice.true, abs=3e-6), "alone": near(alone, abs=3e-6)}
-    stated |= {"count": view.players - 1, "half": stake // 2}
-    stated["stake"] = 2 * stake if choice.move is Action.PI else stake
+    stated["count"] = view.players - 1
+    stated |= stakes_after(view, choice.move)
+    if reason.code in HOUSE_RULE_CODES:
+        return is_true_of_house_rule(reason, choice, view, stated)
     by_face = {
         face: view.rules.count(view.dice, Call(1, face, call.zhai))
         for face in range(1, view.rules.sides + 1)
     }
     best = max(by_face, key=by_face.get)
     own = [call, *(move for seat, move in view.history if seat == view.seat)]
-    named = {move.face for move in own if type(move) is Call}
+    named = {move.face for move in own if isinstance(move, Call)}
     stated |= {"face": best, "most": by_face[best], "opened": near(0.5, abs=0.5)}
     stated["low"] = low = min(choice.win_range or [choice.win])
     if reason.code == "imitates":  # test_costs.py checks these against the book
@@ -103,14 +119,14 @@ def is_true_of_move(reason, choice, view):
         "pi_own": is_own,
         "may_give_up": choice.win > (choice.true if is_own else 1 - choice.true),
         "straight_is_zero": view.rules.straight == "zero" and len(set(view.dice)) == 5 and not held,
-        "give_up": choice.move is Action.GIVE_UP and choice.win == 0,
+        "give_up": choice.move is Action.GIVE_UP and choice.win == 0 and view.rules.lose != "die",
         "wait": choice.move is None and view.calling.turn != view.seat,
     }
     return claims[reason.code] and all(stated[name] == value for name, value in fields.items())
 
 
 def is_true_of_cup(cup, view):
-    faces = [move.face for seat, move in view.history if seat == cup.seat and type(move) is Call]
+    faces = [move.face for seat, move in view.history if seat == cup.seat and isinstance(move, Call)]
     if cup.reason.code == "no_calls":
         return not faces
     face, likely = cup.reason.fields["face"], cup.reason.fields.get("likely", 0)

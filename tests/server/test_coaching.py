@@ -365,7 +365,7 @@ def test_puzzles_and_the_guarantee_come_from_the_book(server):
     assert puzzle["answer"] in puzzle["choices"]
     assert "dahua" in puzzle["presets"]
     table = asked("puzzles/club%20max-stake=2/7/4")["advice"]
-    assert (table["players"], table["has_pi"], table["source"]) == (4, True, "estimate")
+    assert (table["players"], table["scale"], table["source"]) == (4, "stake", "estimate")
     assert asked("puzzles/dahua/7/13")["code"] == "player_count"
     assert "banana" in asked("puzzles/banana/7")["message"]
     assert 0 < asked("guarantee?rules=dahua")["exploitability"] < 0.05

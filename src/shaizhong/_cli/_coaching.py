@@ -11,7 +11,14 @@ from shaizhong._cli._report import sentences
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import language, words
 from shaizhong.coach import Advice, Choice, Cup, Reason
-from shaizhong.coach._internal import before_keeping, fair_average, percent, written
+from shaizhong.coach._internal import (
+    before_keeping,
+    fair_average,
+    percent,
+    scale_of,
+    telling_cups,
+    written,
+)
 from shaizhong.games import Action, DaHuaView, Move
 from shaizhong.solver import Book, find_book
 
@@ -91,6 +98,13 @@ def show_reshake(screen: Screen, view: DaHuaView, book: Book | None) -> None:
 
 
 def show_calls(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
+    if cups := telling_cups(view):
+        held = [
+            words("coach.holds", name=name, held=n) for name, n in zip(names, cups, strict=True)
+        ]
+        screen.line(words("coach.dice_left", cups=held))
+    if view.rules.palifico_round:
+        screen.line(words("coach.palifico"))
     calls = [words("coach.said", name=names[s], move=move_words(m)) for s, m in view.history]
     screen.line(words("coach.calls", calls=calls) if calls else words("coach.first_call"))
 
@@ -116,17 +130,17 @@ def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
 
 
 def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> None:
-    has_pi = advice.view.rules.max_stake > 1
+    has_value = scale_of(advice.view) != "win"
     columns = ["move", "play", "win" if advice.view.players == 2 else "safe"]
     has_range = any(low < high for low, high in filter(None, (c.win_range for c in advice.moves)))
-    columns += ["range"] * has_range + ["value"] * has_pi + ["why"]
+    columns += ["range"] * has_range + ["value"] * has_value + ["why"]
     rows = [
         (
             Text(move_words(choice.move), "bold" if choice.probability else ""),
             percent(choice.probability),
             percent(choice.win),
             *([_range(*choice.win_range)] if has_range and choice.win_range else []),
-            *([f"{choice.value:+.2f}"] if has_pi else []),
+            *([f"{choice.value:+.2f}"] if has_value else []),
             _said(choice.reasons),
         )
         for choice in choices
@@ -138,8 +152,8 @@ def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> N
 def show_source(screen: Screen, advice: Advice) -> None:
     source = sentences(words(f"source.{advice.source}.note"), _said(advice.notes))
     notes = []
-    if advice.view.rules.max_stake > 1:
-        notes.append("coach.value_note")
+    if (scale := scale_of(advice.view)) != "win":
+        notes.append(f"coach.value_note.{scale}")
         if advice.source == "estimate" and any(c.move is Action.PI for c in advice.moves):
             notes.append("coach.pi_marked_down")
     screen.line(sentences(source, *map(words, notes)), style="dim")

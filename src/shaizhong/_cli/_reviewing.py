@@ -14,7 +14,7 @@ from shaizhong._cli._coaching import move_words
 from shaizhong._cli._screen import Screen, digits
 from shaizhong._cli.options import language, words
 from shaizhong.coach import JudgedMove, Review, SkippedMove
-from shaizhong.coach._internal import ProgressTracker, unsolved, written
+from shaizhong.coach._internal import ProgressTracker, scale_of, unsolved, written
 
 _STYLES: Final = {"good": "", "slip": "yellow", "mistake": "red", "blunder": "bold red"}
 
@@ -73,8 +73,10 @@ def show_moves(screen: Screen, review: Review) -> None:
     if review.moves:
         columns = ("round", "player", "dice", "move", "cost", "source", "verdict")
         screen.table(_rows(review.moves), _headings(columns), "><<<><<")
-        has_pi = any(move._decision.view.rules.max_stake > 1 for move in review.moves)
-        screen.line(words("coach.cost_note_pi" if has_pi else "coach.cost_note"), style="dim")
+        scales = {scale_of(move._decision.view) for move in review.moves}
+        # The others' notes hold of plain rounds too.
+        for scale in sorted(scales - {"win"} or scales):
+            screen.line(words(f"coach.cost_note.{scale}"), style="dim")
     else:
         screen.line(words("coach.nothing_judged"))
     if count := len(unsolved(review.moves)):

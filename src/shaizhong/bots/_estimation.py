@@ -1,5 +1,6 @@
 """The part of the inner interface that needs NumPy, which is slow to import."""
 
+from shaizhong.bots._challenges import playing_on
 from shaizhong.bots._hands import SUITS, hands_for, suit_of
 from shaizhong.bots._master.bot import MasterBot
 from shaizhong.bots._master.estimate import estimate
@@ -21,6 +22,7 @@ __all__ = [
     "habits_used",
     "hands_for",
     "look_ahead",
+    "playing_on",
     "read_players",
     "risks_if_answered_by",
     "suit_of",

@@ -9,9 +9,10 @@ from shaizhong.coach._cups import Cup, cups_in
 from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import Figures, Source, from_book, from_solve, is_solvable
 from shaizhong.coach._forecast import forecast
+from shaizhong.coach._move_reasons import reasons_for
 from shaizhong.coach._opponents import ENOUGH_MOVES, Opponents, as_seen, of_style, strangers
-from shaizhong.coach._reasons import Reason, reasons_for
-from shaizhong.games import Call, DaHuaView, Move
+from shaizhong.coach._reasons import Reason
+from shaizhong.games import Call, DaHuaView, Move, OpenMany
 from shaizhong.notation import Record, replay
 from shaizhong.solver import Book
 
@@ -28,9 +29,10 @@ class Choice:
     move: Move | None
     #: How often to do it.
     probability: float
-    #: The chance of not losing the round.
+    #: The chance of not losing the round: of losing no duel, or of an exact call's being right.
     win: float
-    #: +1 for not losing and −1 for losing, at a stake of 1.
+    #: +1 for not losing and −1 for losing, at a stake of 1. In a match it follows the chance of
+    #: winning the match: −1 for losing a die, and +1 on average for another player's losing one.
     value: float
     #: Half the value that it gives up beside the best move on offer.
     cost: float
@@ -51,7 +53,7 @@ class Advice:
     source: Source
     #: The most often played first.
     moves: tuple[Choice, ...]
-    #: From the seat before the viewer's, backwards round the table.
+    #: From the seat before the viewer's, against the direction of play.
     cups: tuple[Cup, ...]
     #: The other seats whose style or past rounds the figures use.
     known: tuple[int, ...] = ()
@@ -138,7 +140,8 @@ def advice_from(view: DaHuaView, figures: Figures, also: Iterable[Move] = ()) ->
     plausible = [o.move for o in by_value if o.value <= reference and o.true > _MIN_TRUE]
     # Among unknown players, the move that is best on average may be too much of a gamble to play.
     tempting = [by_value[0].move] if figures.by_kind else []
-    wanted = {*plausible[:_RUNNERS_UP], *tempting, *also}
+    several = [o.move for o in by_value if isinstance(o.move, OpenMany)]
+    wanted = {*plausible[:_RUNNERS_UP], *tempting, *several[:1], *also}
     choices = [
         Choice(
             **o._asdict(),
@@ -147,7 +150,7 @@ def advice_from(view: DaHuaView, figures: Figures, also: Iterable[Move] = ()) ->
             win_range=figures.win_range(o.move) if figures.by_kind or figures.known else None,
         )
         for o in by_value
-        if o.probability or o.move in wanted or not isinstance(o.move, Call)
+        if o.probability or o.move in wanted or not isinstance(o.move, Call | OpenMany)
     ]
     choices.sort(key=lambda choice: -choice.probability)
     cups = cups_in(view, figures)

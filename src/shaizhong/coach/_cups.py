@@ -31,10 +31,17 @@ class Cup:
 
 
 def cups_in(view: DaHuaView, figures: Figures) -> tuple[Cup, ...]:
-    """From the seat before the viewer's, backwards round the table."""
+    """From the seat before the viewer's, against the direction of play."""
     assert view.seat is not None
-    seats = ((view.seat - step) % view.players for step in range(1, view.players))
+    back = -view.calling.direction
+    seats = ((view.seat + step * back) % view.players for step in range(1, view.players))
     return tuple(_cup(view, seat, figures.counts[seat]) for seat in seats)
+
+
+def telling_cups(view: DaHuaView) -> tuple[int, ...]:
+    """How many dice each seat holds, or nothing where that goes without saying."""
+    sizes = view.rules.dice_per_seat(view.players)
+    return sizes if view.rules.lose == "die" or len(set(sizes)) > 1 else ()
 
 
 def fair_average(view: DaHuaView, seat: int, face: int) -> float:

@@ -1,12 +1,14 @@
 """The figures behind all advice, in one shape whether from a book, a fresh solve or an estimate."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from shaizhong.bots._estimation import SUITS, estimate, hands_for, suit_of
+from shaizhong.coach._several import Counts, by_move_of, earlier_chances
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import is_bluff
@@ -18,9 +20,11 @@ if TYPE_CHECKING:
     from shaizhong.solver._analysis import Analysis
 
 Source: TypeAlias = Literal["book", "solve", "estimate"]
+#: What a move's value weighs: only the chance of not losing, the stakes too, or the whole match.
+Scale: TypeAlias = Literal["win", "stake", "match"]
 
 #: Moves whose values are this close are equally good, as far as the figures can tell.
-_TIE: Final = 0.01
+TIE: Final = 0.01
 #: A short solve has not finished weeding out moves that are this rare, or give up this much value.
 _RARE: Final = 0.01
 _WEAK: Final = 0.06
@@ -50,6 +54,8 @@ class Figures(NamedTuple):
     opened: Mapping[Call, float]
     #: For the bluffs that a book or a solve plays.
     imitated: Mapping[Call, Imitated]
+    #: The chance of each call before the last that could be opened with it.
+    earlier: Mapping[Call, float] = MappingProxyType({})
     #: Where the others might be any kind of player: the figures if each kind answers from here on,
     #: and if the calls so far are read as that kind's too.
     by_kind: tuple[Mapping[Move | None, MoveFigures], ...] = ()
@@ -79,7 +85,7 @@ class Figures(NamedTuple):
     @property
     def best(self) -> Move | None:
         """Of the moves that are as good as any, the one most often played."""
-        least = self.reference_value - _TIE
+        least = self.reference_value - TIE
         tied = {move: o for move, o in self.reference_moves.items() if o.value >= least}
         return max(tied, key=lambda move: (tied[move].probability, tied[move].value))
 
@@ -95,7 +101,7 @@ class Figures(NamedTuple):
     def is_always_best(self, move: Move | None) -> bool:
         """Whether no kind of player makes another move better."""
         return all(
-            kind[move].value >= max(o.value for o in kind.values()) - _TIE
+            kind[move].value >= max(o.value for o in kind.values()) - TIE
             for kind in (*self.by_kind, *self.by_reading)
         )
 
@@ -107,8 +113,17 @@ def counted_as(view: DaHuaView, face: int) -> Call:
     return Call(1, face, zhai and view.rules.wild == "until-zhai")
 
 
+def scale_of(view: DaHuaView) -> Scale:
+    rules = view.rules
+    has_crowd_moves = rules.reverse or rules.open_many or rules.lose == "die"
+    if rules.max_stake == 1 and not (view.players > 2 and has_crowd_moves):
+        return "win"
+    return "match" if rules.lose == "die" else "stake"
+
+
 def is_solvable(view: DaHuaView) -> bool:
-    return view.players == 2 and not view.calling.spoken
+    """A solve sees one round, so it cannot weigh two dice lost against one."""
+    return view.players == 2 and not view.calling.spoken and scale_of(view) != "match"
 
 
 def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
@@ -122,7 +137,7 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
 
 
 def from_solve(view: DaHuaView) -> Figures | None:
-    """None unless there are two players."""
+    """None unless the position ``is_solvable``."""
     if not is_solvable(view):
         return None
     from shaizhong.solver import _analysis
@@ -133,13 +148,12 @@ def from_solve(view: DaHuaView) -> Figures | None:
 def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
     """By master's method, which is quick enough for every move of a long record."""
     guess = estimate(view, also)
-    by_move = {option.move: option for option in guess.options}
-    return Figures("estimate", by_move, counts_in(view, guess.counts), {}, {})
+    earlier = earlier_chances(view, guess.counts)
+    by_move = by_move_of(view, guess.options, earlier)
+    return Figures("estimate", by_move, counts_in(view, guess.counts), {}, {}, earlier)
 
 
-def counts_in(
-    view: DaHuaView, counts: Callable[[int, Call], tuple[float, ...]]
-) -> dict[int, dict[int, tuple[float, ...]]]:
+def counts_in(view: DaHuaView, counts: Counts) -> dict[int, dict[int, tuple[float, ...]]]:
     faces = range(1, view.rules.sides + 1)
     return {
         seat: {face: counts(seat, counted_as(view, face)) for face in faces}

@@ -9,11 +9,13 @@ from shaizhong.bots._estimation import (
     Forecast,
     PlayerModel,
     look_ahead,
+    playing_on,
     risks_if_answered_by,
 )
 from shaizhong.coach._figures import Figures, counts_in
 from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.coach._reasons import Reason
+from shaizhong.coach._several import by_move_of, earlier_chances
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.solver._internal import MoveFigures
 
@@ -43,10 +45,10 @@ def forecast(
     sensible = [option.move for option in ahead.options]
     if any(move not in sensible for move in also):
         ahead = look_ahead(view, opponents.models, also)
-    by_move, counts = _by_move(ahead), counts_in(view, ahead.counts)
-    figures = Figures(
-        "estimate", by_move, counts, ahead.opened, {}, known=opponents.known, notes=opponents.notes
-    )
+    by_move, counts = _by_move(view, ahead), counts_in(view, ahead.counts)
+    earlier = earlier_chances(view, ahead.counts)
+    figures = Figures("estimate", by_move, counts, ahead.opened, {}, earlier)
+    figures = figures._replace(known=opponents.known, notes=opponents.notes)
     if not opponents.unsure:
         return figures
 
@@ -63,8 +65,8 @@ def forecast(
     )
 
 
-def _by_move(ahead: Forecast) -> _ByMove:
-    return {option.move: option for option in ahead.options}
+def _by_move(view: DaHuaView, ahead: Forecast) -> _ByMove:
+    return by_move_of(view, ahead.options, earlier_chances(view, ahead.counts))
 
 
 def _against_each_kind(
@@ -77,15 +79,17 @@ def _against_each_kind(
     """
     calls = [move for move in expected if isinstance(move, Call)]
     tables = [opponents.taken_as(style) for style in STYLES]
-    throughout = tuple(_by_move(look_ahead(view, models, calls)) for models in tables)
+    throughout = tuple(_by_move(view, look_ahead(view, models, calls)) for models in tables)
     if not any(seat in opponents.unsure for seat, _ in view.history):
         return throughout, ()
     if not calls:
         return (expected,), throughout
 
     def answered_by(models: list[PlayerModel]) -> _ByMove:
-        risks = zip(calls, risks_if_answered_by(view, models, opponents.models, calls), strict=True)
-        return expected | {c: expected[c]._replace(win=1 - r, value=1 - 2 * r) for c, r in risks}
+        risks = risks_if_answered_by(view, models, opponents.models, calls)
+        trues = (expected[call].true for call in calls)
+        made = playing_on(view, zip(calls, risks, trues, strict=True))
+        return expected | {option.move: option for option in made}
 
     return tuple(map(answered_by, tables)), throughout
 

@@ -1,12 +1,21 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
 from shaizhong.coach._advice import advice_against, advice_from, check_may_speak, leaves_book
-from shaizhong.coach._cups import fair_average
-from shaizhong.coach._figures import Figures, estimated, from_book, from_solve, is_solvable
+from shaizhong.coach._cups import fair_average, telling_cups
+from shaizhong.coach._figures import (
+    Figures,
+    Scale,
+    estimated,
+    from_book,
+    from_solve,
+    is_solvable,
+    scale_of,
+)
 from shaizhong.coach._mistakes import Mistake, mistakes_in
 from shaizhong.coach._opponents import BOOK_BOTS, as_seen
 from shaizhong.coach._position import before_keeping, read_named_position
 from shaizhong.coach._reasons import percent, shown_fields
+from shaizhong.coach._recorded_table import best_fit, next_tables
 from shaizhong.coach._review import (
     SOLVES,
     Decision,
@@ -18,7 +27,7 @@ from shaizhong.coach._review import (
     unsolved,
     with_second_looks,
 )
-from shaizhong.coach._seating import last_table, seating_of, unmatched
+from shaizhong.coach._seating import Seating, seating_of, unmatched
 from shaizhong.coach._spots import Spot, spots_in
 from shaizhong.coach._tells import PlayedRound, habits_of, tells_in
 from shaizhong.coach._written import written
@@ -31,11 +40,14 @@ __all__ = [
     "Mistake",
     "PlayedRound",
     "ProgressTracker",
+    "Scale",
+    "Seating",
     "Spot",
     "advice_against",
     "advice_from",
     "as_seen",
     "before_keeping",
+    "best_fit",
     "check_may_speak",
     "decisions_in",
     "estimated",
@@ -45,16 +57,18 @@ __all__ = [
     "habits_of",
     "is_solvable",
     "judged_with",
-    "last_table",
     "leaves_book",
     "mistakes_in",
+    "next_tables",
     "percent",
     "read_named_position",
     "review_of",
+    "scale_of",
     "seating_of",
     "shown_fields",
     "sift",
     "spots_in",
+    "telling_cups",
     "tells_in",
     "unmatched",
     "unsolved",

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.dice import read_dice
+from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import Unreadable
 from shaizhong.games import UNSEEN, Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.games._internal import check_seat
 from shaizhong.notation import read_move
 
 _LONGEST_CALLS: Final = 10_000
@@ -16,13 +17,18 @@ _MOST_WORDS_IN_A_CALL: Final = 8
 _BETWEEN_CALLS: Final = re.compile(
     r"[,;、。/|\n→>]+|->|\.(?!\S)|\b(?:and then|and|then)\b|然[后後]", re.IGNORECASE
 )
+# "Six 3s and reverse" is one move.
+_BEFORE_REVERSE: Final = re.compile(
+    r"(?:,|\band\b)\s*(?=(?:reverse|反[弹彈])\s*(?:$|[,;、。/|\n→>]))", re.IGNORECASE
+)
 _SPEAKER: Final = re.compile(r"([^\s:]+)\s*:")
 _QUOTED_NAME: Final = r'"[^":]+"|“[^”:]+”'
 # A name may follow a Chinese call with no gap, but Bo is not the end of Jumbo, nor 明 of 阿明.
-_NOT_INSIDE_A_NAME: Final = r"(?:(?<!\w)|(?<=[个個][一二三四五六幺1-6])|(?<=[斋齋飞飛劈]))"
+_NOT_INSIDE_A_NAME: Final = r"(?:(?<!\w)|(?<=[个個][一二三四五六幺1-6])|(?<=[斋齋飞飛劈弹彈]))"
 # Chinese needs no gap between calls: 三个三四个五.
 _UNMARKED_GAP: Final = re.compile(
-    r"([个個][一二三四五六幺1-6][斋齋飞飛]?)(?=[一二两兩俩倆三仨四五六七八九十\d]+[个個]|加|[劈开開])"
+    r"([个個][一二三四五六幺1-6][斋齋飞飛]?(?:反[弹彈])?)"
+    r"(?=[一二两兩俩倆三仨四五六七八九十\d]+[个個]|加|[连連]?[劈开開]|通[杀殺]|[刚剛]好)"
 )
 
 # A move may be said twice over, but two pis in a list are two moves.
@@ -39,12 +45,13 @@ def read_position(
     *,
     players: int | None = None,
     rules: DaHuaRules | str = "",
+    seat: int | None = None,
 ) -> DaHuaView:
-    """The view of the player who holds ``dice`` and is next to speak after ``calls``.
+    """The view of the player who holds ``dice`` after ``calls``: ``seat``, or the next to speak.
 
     Seat 0 made the first call. There are two players, unless ``rules`` give dice to more seats.
     """
-    return read_named_position(dice, calls, players, rules)[0]
+    return read_named_position(dice, calls, players, rules, seat=seat)[0]
 
 
 def read_named_position(
@@ -53,6 +60,7 @@ def read_named_position(
     players: int | None,
     rules: DaHuaRules | str,
     names: Sequence[str] = (),
+    seat: int | None = None,
 ) -> tuple[DaHuaView, list[str | None]]:
     """Also the name given before each move, and then any that is left waiting for the next.
 
@@ -60,7 +68,7 @@ def read_named_position(
     """
     rules = DaHuaRules.parse(rules)
     if players is None:
-        players = len(rules.dice) if isinstance(rules.dice, tuple) else 2
+        players = rules._seats or 2
     hand = read_dice(dice)
     calling, moves = Calling.start(players, rules), []
     speakers: list[str | None] = [None]
@@ -73,16 +81,15 @@ def read_named_position(
         calling = calling.apply(calling.turn, move)
         moves.append(move)
     if calling.over:
-        raise CannotCoach("advice_too_late", move=str(calling.ending))
+        raise CannotCoach("advice_too_late", move=str(moves[-1]))
 
-    game = DaHua.start(players, rules)
-    for seat in range(players):
-        game = game.apply(seat, Action.ROLL, hand if seat == calling.turn else UNSEEN)
-    for seat in game.view(None).shaking:
-        game = game.apply(seat, Action.KEEP)
+    seat = calling.turn if seat is None else seat
+    game = _shaken(rules, players, seat, hand)
+    for shaker in game.view(None).shaking:
+        game = game.apply(shaker, Action.KEEP)
     for move in moves:
         game = game.apply(game.turn, move)
-    return game.view(game.turn), speakers
+    return game.view(seat), speakers
 
 
 def before_keeping(view: DaHuaView) -> DaHuaView | None:
@@ -90,10 +97,21 @@ def before_keeping(view: DaHuaView) -> DaHuaView | None:
     rules, hand = view.rules, view.dice or ()
     if view.history or rules.straight != "reshake" or not rules.is_straight(hand):
         return None
-    game = DaHua.start(view.players, rules)
-    for seat in range(view.players):
-        game = game.apply(seat, Action.ROLL, hand if seat == view.seat else UNSEEN)
-    return game.view(view.seat)
+    assert view.seat is not None
+    return _shaken(rules, view.players, view.seat, hand).view(view.seat)
+
+
+def _shaken(rules: DaHuaRules, players: int, seat: int, hand: Dice) -> DaHua:
+    """A round in which only this seat's dice are known."""
+    check_seat(seat, players)
+    cups = rules.dice_per_seat(players)
+    if len(hand) != cups[seat] and (len(set(cups)) > 1 or rules.lose == "die"):
+        code = "cup_of_seat" if rules._seats else "cups_are_full"
+        raise CannotCoach(code, seat=seat + 1, held=cups[seat], given=len(hand))
+    game = DaHua.start(players, rules)
+    for each in range(players):
+        game = game.apply(each, Action.ROLL, hand if each == seat else UNSEEN)
+    return game
 
 
 def _each_said(
@@ -112,7 +130,7 @@ def _each_said(
 
 
 def _said_in(text: str) -> Iterator[str | _Speaker]:
-    text = _UNMARKED_GAP.sub(r"\1,", text)
+    text = _UNMARKED_GAP.sub(r"\1,", _BEFORE_REVERSE.sub(" ", text))
     for part in _BETWEEN_CALLS.split(_PI_AFTER_PI.sub(r"\1,", text)):
         for place, speech in enumerate(_SPEAKER.split(part)):
             if place % 2:

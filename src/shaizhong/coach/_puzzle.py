@@ -7,12 +7,13 @@ from random import Random, SystemRandom
 from typing import Final
 
 from shaizhong.coach._advice import Advice, advice_from
+from shaizhong.coach._challenge_reasons import exact_ways
 from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import Figures, from_book
 from shaizhong.coach._forecast import forecast
 from shaizhong.coach._table_puzzles import kinds_agree, promising_positions
 from shaizhong.dice import roll
-from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
 from shaizhong.odds._internal import Outlook
 from shaizhong.solver import BadBook, Book, find_book
 
@@ -57,11 +58,12 @@ def puzzle(
     """A position, some moves to choose from, and the answer.
 
     There are two players, unless ``rules`` give dice to more seats. Their answer is the book's.
-    With more players or no book, it is the best move against every kind of player.
+    With more players or no book, it is the best move against every kind of player, and a match is
+    at any stage unless ``rules`` give ``dice-left``.
     """
     rules = book.rules if rules is None and book else DaHuaRules.parse(rules or "")
     if players is None:
-        players = len(rules.dice) if isinstance(rules.dice, tuple) else 2
+        players = rules._seats or 2
     DaHua.start(players, rules)
     if players == 2:
         book = book or find_book(rules)
@@ -167,16 +169,22 @@ def clearly_worse(view: DaHuaView, figures: Figures, answer: Move | None) -> lis
 
 
 def most_tempting(view: DaHuaView, worse: Sequence[Move]) -> list[Move]:
-    """Opening and pi, and then the raises that look safest by the dice alone."""
+    """The challenges, and then the raises that look safest by the dice alone."""
     outlook = Outlook(view.dice or (), view.players, view.rules)
     calls = sorted((m for m in worse if isinstance(m, Call)), key=lambda call: -outlook.ways(call))
-    actions = [move for move in worse if isinstance(move, Action)]
-    return [*actions, *filter(outlook.ways, calls)]
+    actions = [move for move in worse if not isinstance(move, Call | OpenMany)]
+    several = [move for move in worse if isinstance(move, OpenMany)]
+    return [*actions, *several[:1], *filter(outlook.ways, calls)]
 
 
 def _by_bare_odds(view: DaHuaView, choices: Sequence[Move]) -> Move:
     """The choice of a player who takes no notice of the calls."""
     outlook, last = Outlook(view.dice or (), view.players, view.rules), view.calling.last
     assert last is not None
-    false = outlook.shakes - outlook.ways(last)
-    return max(choices, key=lambda move: outlook.ways(move) if isinstance(move, Call) else false)
+
+    def safe_ways(move: Move) -> int:
+        if isinstance(move, Call):
+            return outlook.ways(move)
+        return exact_ways(outlook, last) if move is EXACT else outlook.shakes - outlook.ways(last)
+
+    return max(choices, key=safe_ways)

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
-from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._reasons import Reason
-from shaizhong.games import DaHuaRules, DaHuaView
+from shaizhong.games import DaHuaView
 from shaizhong.notation import Record
 from shaizhong.notation._internal import name_key
 
@@ -54,16 +53,6 @@ def seating_of(
         warnings.append(Reason("not_usual_order", {"players": tuple(usual)}))
     # One slip shifts every later name, so only the first contradiction is worth telling.
     return Seating(tuple(map(names.get, range(view.players))), tuple(warnings[:1]))
-
-
-def last_table(record: Record) -> tuple[DaHuaRules | str, tuple[str, ...]]:
-    """The rules and the players of a record's latest round of Da Hua."""
-    for round_ in reversed(record.rounds):
-        if isinstance(round_.rules, DaHuaRules):
-            return round_.rules, round_.players
-    if record.rounds:
-        raise CannotCoach("no_choices_to_review")
-    return "", ()
 
 
 def unmatched(view: DaHuaView, names: Sequence[str | None], record: Record) -> Iterator[Reason]:

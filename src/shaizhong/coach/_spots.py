@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from shaizhong.bots._estimation import MasterBot, estimate, hands_for, suit_of
 from shaizhong.coach._figures import estimated
 from shaizhong.dice import Dice
-from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move
-from shaizhong.games._internal import SHAKES, lowest_legal
+from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
+from shaizhong.games._internal import SHAKES, as_call, lowest_legal
 from shaizhong.notation import Round
 from shaizhong.notation._internal import apply_entry, with_dice_kept
 from shaizhong.odds._internal import is_bluff
@@ -31,7 +31,7 @@ _TRUST: Final = 0.2
 
 @dataclass(frozen=True)
 class Spot:
-    """A call, or the open or pi that ended the calls."""
+    """A call, or the challenge that ended the calls."""
 
     view: DaHuaView
     move: Move
@@ -64,7 +64,8 @@ def _choices(round_: Round, seat: int) -> Iterator[tuple[DaHuaView, Move]]:
         if entry.move not in SHAKES:
             game = with_dice_kept(game, round_.players)
             forced = entry.seat == game.turn and not game.calling.legal_calls
-            if entry.seat == seat and not entry.auto and not forced:
+            cuts_in_exact = entry.move is EXACT and entry.seat != game.turn
+            if entry.seat == seat and not (entry.auto or forced or cuts_in_exact):
                 yield game.view(seat), entry.move
             if not isinstance(entry.move, Call):
                 return
@@ -109,8 +110,8 @@ def _stand_ins(view: DaHuaView) -> list[Dice]:
 def _traits(view: DaHuaView, move: Move, policy: _Policy) -> dict[Trait, tuple[bool, float]]:
     traits: dict[Trait, tuple[bool, float]] = {}
     if view.calling.last is not None:
-        challenges = policy.get(Action.OPEN, 0) + policy.get(Action.PI, 0)
-        traits["open"] = not isinstance(move, Call), min(challenges, 1)
+        doubts = sum(chance for each, chance in policy.items() if _is_doubt(each))
+        traits["open"] = _is_doubt(move), min(doubts, 1)
     calls = {call: chance for call, chance in policy.items() if isinstance(call, Call) and chance}
     # A call is compared with sound calls alone, or opening late would pass for every other habit.
     if isinstance(move, Call) and calls:
@@ -120,10 +121,17 @@ def _traits(view: DaHuaView, move: Move, policy: _Policy) -> dict[Trait, tuple[b
     return traits
 
 
+def _is_doubt(move: Move | None) -> bool:
+    """An exact call is none: it says that the last call is true."""
+    return move in (Action.OPEN, Action.PI) or isinstance(move, OpenMany)
+
+
 def _call_traits(view: DaHuaView) -> dict[Trait, Callable[[Call], bool]]:
     last, hand, lowest = view.calling.last, view.dice, lowest_legal(view.calling)
-    tests: dict[Trait, Callable[[Call], bool]] = {"jump": lambda call: call not in lowest}
+    tests: dict[Trait, Callable[[Call], bool]] = {"jump": lambda call: as_call(call) not in lowest}
     if last is not None:
+        if view.rules.palifico_round:
+            return tests  # the face is forced, so it shows nothing
         tests["follow"] = lambda call: call.face == last.face
     if hand:
         tests["bluff"] = lambda call: is_bluff(view.rules, hand, call)

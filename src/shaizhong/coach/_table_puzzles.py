@@ -1,6 +1,7 @@
 """Positions for puzzles where there is no book: at a full table, or under any house rules."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 from typing import Final
 
@@ -25,7 +26,8 @@ def promising_positions(
     """Positions from play among bots in which, by a quick estimate, one move is well ahead."""
     for _ in range(_MOST_ROUNDS):
         bots = [get_bot(rng.choice(_BOTS)) for _ in range(players)]
-        games = (game for *_, game in play_out(DaHua.start(players, rules), bots, rng))
+        start = DaHua.start(players, _at_any_stage(rules, players, rng))
+        games = (game for *_, game in play_out(start, bots, rng))
         views = [game.view(game.turn) for game in games if game.history and not game.over]
         views = [view for view in views[: players + _LATE] if view.calling.legal_calls]
         for view in rng.sample(views, min(len(views), _POSITIONS_A_ROUND)):
@@ -33,6 +35,14 @@ def promising_positions(
             *_, second, best = sorted(option.value for option in figures.by_move.values())
             if best - second >= _MIN_LEAD:
                 yield view, figures
+
+
+def _at_any_stage(rules: DaHuaRules, players: int, rng: Random) -> DaHuaRules:
+    """Most rounds of a match are played with short cups."""
+    if rules.lose != "die" or rules.dice_left:
+        return rules
+    left = tuple(rng.randint(1, full) for full in rules.dice_per_seat(players))
+    return replace(rules, dice_left=left)
 
 
 def kinds_agree(view: DaHuaView, move: Move) -> bool:

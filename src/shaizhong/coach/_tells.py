@@ -10,6 +10,7 @@ from shaizhong.coach._habits import HABITS, Evidence, Habit, cost_of, evidence_o
 from shaizhong.coach._review import ProgressTracker
 from shaizhong.coach._spots import Spot, spots_in
 from shaizhong.games import Action, DaHuaRules
+from shaizhong.games._internal import lifts_cups
 from shaizhong.notation import Record, Replay, Round, replay
 from shaizhong.notation._internal import name_key
 
@@ -139,7 +140,7 @@ def _unseen_when_opened(rounds: Iterable[Round]) -> Iterator[str]:
     is no fair sample of the cups, so the guess would be wrong.
     """
     for round_ in rounds:
-        if any(entry.move is Action.OPEN for entry in round_.entries):
+        if any(lifts_cups(entry.move) for entry in round_.entries):
             cups = {entry.seat: entry.dice for entry in round_.entries if entry.move is Action.ROLL}
             unseen = (n for seat, n in enumerate(round_.players) if not cups.get(seat))
             yield from map(name_key, unseen)

@@ -2,7 +2,13 @@
 
 from shaizhong.games._bowl import BowlGame
 from shaizhong.games._game_type import ORDER
-from shaizhong.games._interface import MAX_PLAYERS, MIN_PLAYERS, check_players, checked_dice
+from shaizhong.games._interface import (
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    check_players,
+    check_seat,
+    checked_dice,
+)
 from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, reversal_of, written_move
 from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
 from shaizhong.games._throws import Kind
@@ -28,6 +34,7 @@ __all__ = [
     "as_call",
     "awaits_outcome",
     "check_players",
+    "check_seat",
     "checked_dice",
     "fits_format_1",
     "game_type",

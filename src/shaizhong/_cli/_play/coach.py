@@ -38,7 +38,8 @@ def show_last_round(screen: Screen, session: Session) -> None:
 
 def _is_duel_with_book(session: Session) -> bool:
     kinds = tuple(type(get_bot(name)) for name in BOOK_BOTS)
-    return len(session.seats) == 2 and any(isinstance(seat.bot, kinds) for seat in session.seats)
+    playing = [seat for seat in session.seats if seat.name in session.names]
+    return len(playing) == 2 and any(isinstance(seat.bot, kinds) for seat in playing)
 
 
 def _da_hua(session: Session) -> DaHua:

@@ -53,8 +53,10 @@ from shaizhong.coach._internal import (
     judged_with,
     leaves_book,
     mistakes_in,
+    scale_of,
     shown_fields,
     sift,
+    telling_cups,
     with_second_looks,
     written,
 )
@@ -220,7 +222,9 @@ def _advice(advice: Advice) -> AdviceView:
     return AdviceView(
         source=advice.source,
         players=view.players,
-        has_pi=view.rules.max_stake > 1,
+        scale=scale_of(view),
+        cup_sizes=list(telling_cups(view)),
+        palifico=view.rules.palifico_round,
         seat=view.seat,
         dice=sorted(view.dice or ()),
         last=str(last) if last else None,

@@ -51,7 +51,11 @@ class AdviceView(Struct, frozen=True):
 
     source: _Source
     players: int
-    has_pi: bool
+    #: What a value weighs: only the chance of not losing, the stakes too, or the whole match.
+    scale: Literal["win", "stake", "match"]
+    #: By seat. Empty unless this is a match, or the cups differ.
+    cup_sizes: list[int]
+    palifico: bool
     seat: int
     dice: list[int]
     last: str | None

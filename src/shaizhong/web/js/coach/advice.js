@@ -11,12 +11,15 @@ import { ChoiceMove, percent, reasonText, sentences, signed } from "./wording.js
 /** A move made less often than this is listed only for want of others. */
 const RARE = 0.02;
 const FEWEST = 3;
+const ALWAYS_LISTED = ["open", "exact"];
 
-/** The dice in hand, and with `names` the calls so far.
+/** The dice in hand, and with `names` the size of each cup and the calls so far.
  * @param {{advice: Advice, names?: string[]}} props */
-export const Position = ({ advice: { dice, history }, names }) =>
+export const Position = ({ advice: { dice, history, cup_sizes, palifico }, names }) =>
   html`<div class="position">
     <${Dice} dice=${dice} />
+    ${names && cup_sizes.length > 0 && html`<small>${cupSizes(cup_sizes, names)}</small>`}
+    ${palifico && html`<small>${t("coach.palifico")}</small>`}
     ${
       names &&
       history.length > 0 &&
@@ -26,6 +29,12 @@ export const Position = ({ advice: { dice, history }, names }) =>
     }
   </div>`;
 
+/** @param {number[]} sizes @param {string[]} names */
+const cupSizes = (sizes, names) =>
+  t("coach.dice_left", {
+    cups: sizes.map((held, seat) => t("coach.holds", { name: names[seat], held })),
+  });
+
 /** `marks` are words to put beside some moves, which are then listed first.
  * @param {{advice: Advice, names: string[], marks?: Record<string, string>}} props */
 export function Explanation({ advice, names, marks = {} }) {
@@ -33,7 +42,7 @@ export function Explanation({ advice, names, marks = {} }) {
   const others = advice.moves.filter(
     ({ move, probability }, place) =>
       !(move in marks) &&
-      (probability >= RARE || (!marked.length && (place < FEWEST || move === "open"))),
+      (probability >= RARE || (!marked.length && (place < FEWEST || ALWAYS_LISTED.includes(move)))),
   );
   const players = advice.known.map((seat) => names[seat]);
   const notes = advice.notes.map(({ code, fields }) =>
@@ -44,7 +53,7 @@ export function Explanation({ advice, names, marks = {} }) {
     <ul class="rows options">
       ${[...marked, ...others].map((choice) => html`<${Option} choice=${choice} advice=${advice} mark=${marks[choice.move]} />`)}
     </ul>
-    ${advice.has_pi && html`<small>${t("coach.value_note")}</small>`}
+    ${advice.scale !== "win" && html`<small>${t(`coach.value_note.${advice.scale}`)}</small>`}
     <${Cups} advice=${advice} names=${names} />`;
 }
 
@@ -65,7 +74,7 @@ function Option({ choice: { move, probability, win, win_range, value, reasons },
       <span style=${{ width: `${100 * win}%` }} />
       ${hasRange && html`<i style=${{ left: `${100 * low}%`, right: `${100 * (1 - high)}%` }} />`}
     </span>
-    <small><b>${advice.has_pi ? `${often} · ${worth}` : often}</b>${sentences(reasons.map((reason) => reasonText(reason)))}</small>
+    <small><b>${advice.scale === "win" ? often : `${often} · ${worth}`}</b>${sentences(reasons.map((reason) => reasonText(reason)))}</small>
   </li>`;
 }
 

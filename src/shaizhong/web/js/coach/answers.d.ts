@@ -3,7 +3,9 @@
 export interface Advice {
   source: "book" | "estimate" | "solve";
   players: number;
-  has_pi: boolean;
+  scale: "match" | "stake" | "win";
+  cup_sizes: number[];
+  palifico: boolean;
   seat: number;
   dice: number[];
   last: string | null;

@@ -89,7 +89,7 @@ function fault(judged) {
   const [made, better] = [choiceOf(judged, move), choiceOf(judged, best)];
   const fields = { move: moveText(move), best: choiceText(best) };
   // Where stakes differ, the better move need not be the one that wins more often.
-  if (advice.has_pi) {
+  if (advice.scale !== "win") {
     return t("review.fault.value", {
       ...fields,
       made: signed(made.value),
@@ -152,8 +152,9 @@ function Skipped({ skipped: { player, move, why } }) {
 }
 
 /** @param {{judged: JudgedMove[]}} props */
-const CostNote = ({ judged }) =>
-  judged.length > 0 &&
-  html`<small>
-    ${t(judged.some(({ advice }) => advice.has_pi) ? "coach.cost_note_pi" : "coach.cost_note")}
-  </small>`;
+function CostNote({ judged }) {
+  const scales = new Set(judged.map(({ advice }) => advice.scale));
+  // The others' notes hold of plain rounds too.
+  if (scales.size > 1) scales.delete("win");
+  return [...scales].map((scale) => html`<small>${t(`coach.cost_note.${scale}`)}</small>`);
+}
