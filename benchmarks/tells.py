@@ -2,12 +2,15 @@
 
     python -m benchmarks.tells found [--records N] [--seed S]
     python -m benchmarks.tells false-alarms [--records N] [--seed S]
+    python -m benchmarks.tells house-rules [--records N] [--seed S]
 
+The last is false alarms again, under reversing, opening several and losing dice.
 Every record has 150 rounds, and holds only the dice that a watcher was shown.
 """
 
 import argparse
 from collections import Counter
+from functools import partial
 from itertools import cycle, islice
 from random import Random
 
@@ -28,11 +31,22 @@ SOUND_TABLES = [
     (4, "dahua", False),
     (2, "dahua", False),
 ]
+HOUSE_RULE_TABLES = [
+    (4, "dudo", True),
+    (4, "reverse=yes open-many=yes", True),
+    (4, "shenzhen lose=die exact=yes reverse=yes open-many=yes", True),
+    (2, "dudo", True),
+    (4, "dudo", False),
+]
 
 
-def habits(rounds, seat, *, dice=True):
+def habits(rounds, name, *, dice=True):
     seen = (as_seen(round_, None) if dice else without_dice(round_) for round_ in rounds)
-    played = [PlayedRound(0, spots_in(round_, seat, guess_unseen=not dice)) for round_ in seen]
+    played = [
+        PlayedRound(0, spots_in(round_, round_.players.index(name), guess_unseen=not dice))
+        for round_ in seen
+        if name in round_.players
+    ]
     return [tell.habit for tell in habits_of(played, 1, own=False).tells]
 
 
@@ -51,26 +65,27 @@ def found(records, seed):
             name = f"{seed} {habit} {number}"
             mixed = company == "habits"
             others = Random(name).sample(everybody, 3) if mixed else [get_bot(company)] * 3
-            if habit not in habits(evening([ways[way], *others], ROUNDS, name), 0):
+            if habit not in habits(evening([ways[way], *others], ROUNDS, name), "A"):
                 misses[f"{way}, among {company}"] += 1
         print(f"{habit:14}{rate(records - misses.total(), records)}", dict(misses), flush=True)
 
 
-def false_alarms(records, seed):
-    for players, rules, dice in SOUND_TABLES:
+def false_alarms(records, seed, tables=SOUND_TABLES):
+    for players, rules, dice in tables:
         # Guessing at cups is about eight times the work.
         count, reports = records if dice else max(records // 4, 1), []
         for number in range(count):
             name = f"{seed} {players} {rules} {dice} {number}"
             rounds = evening([get_bot("master")] * players, ROUNDS, name, rules)
-            reports += [habits(rounds, seat, dice=dice) for seat in range(players)]
+            reports += [habits(rounds, player, dice=dice) for player in rounds[0].players]
         label = f"{players} seats, {rules}{'' if dice else ', no dice'}"
         accused = [report for report in reports if report]
-        print(f"{label:26}{rate(len(accused), len(reports))}", accused, flush=True)
+        print(f"{label:25} {rate(len(accused), len(reports))}", accused, flush=True)
 
 
 def main():
     jobs = {"found": found, "false-alarms": false_alarms}
+    jobs["house-rules"] = partial(false_alarms, tables=HOUSE_RULE_TABLES)
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--records", type=int, default=24)

@@ -1,16 +1,13 @@
 """Advice, puzzles and tells where play reverses, several are opened, or dice are lost."""
 
-from random import Random
-
 import pytest
 
 from benchmarks.tells_players import PLANTED
-from shaizhong import Action, Call
+from shaizhong import Call
 from shaizhong.bots import get_bot
 from shaizhong.coach import advise, puzzle, read_position, review, tells
 from shaizhong.coach._forecast import forecast
 from shaizhong.coach._internal import spots_in
-from shaizhong.dice import roll
 from shaizhong.games import EXACT, OpenMany, Reversal
 from shaizhong.notation import Record, replay
 from shaizhong.notation._internal import as_seen
@@ -42,7 +39,9 @@ def test_a_reversal_is_read_and_turns_play_round(calls):
 
 def test_the_names_follow_the_direction_of_play():
     asked = ("advise", "--dice", "22456", "--players", 4, "--rules", "reverse=yes", "--calls")
-    assert fields(*asked, "Al: 5x3, Bo: 7x3 reverse, Al: 8x3", "--against", "odds")["warnings"] == []
+    assert (
+        fields(*asked, "Al: 5x3, Bo: 7x3 reverse, Al: 8x3", "--against", "odds")["warnings"] == []
+    )
     [warning] = fields(*asked, "Al: 5x3, Bo: 7x3 reverse, Cy: 8x3", "--against", "odds")["warnings"]
     assert "Cy speaks on Al’s turn" in warning
 
@@ -71,16 +70,22 @@ def test_two_impossible_calls_are_both_opened():
     assert (best.move, best.win) == (OpenMany(2), pytest.approx(1))
 
 
-@pytest.mark.parametrize(("dice", "best"), [("3", "exact"), ("2", "wait")])
-def test_out_of_turn_a_likely_exact_call_beats_waiting(dice, best):
-    call = {"3": "2x3", "2": "3x3"}[dice]
-    asked = ("--dice", dice, "--calls", call, "--rules", "dudo dice-left=1,1,1", "--seat", 3)
+@pytest.mark.parametrize(("call", "best"), [("6x3", "exact"), ("1x3", "wait")])
+def test_out_of_turn_with_one_die_left_a_likely_exact_call_beats_waiting(call, best):
+    asked = ("--dice", "3", "--calls", call, "--rules", "dudo dice-left=5,5,5,1", "--seat", 4)
     moves = fields("advise", *asked)["moves"]
     assert (moves[0]["move"], {move["move"] for move in moves}) == (best, {"exact", "wait"})
 
 
 def test_a_palifico_round_counts_no_wild_ones():
-    asked = ("--dice", "113", "--calls", "2x3", "--rules", "dudo dice-left=1,3,5 palifico-round=yes")
+    asked = (
+        "--dice",
+        "113",
+        "--calls",
+        "2x3",
+        "--rules",
+        "dudo dice-left=1,3,5 palifico-round=yes",
+    )
     text = " ".join(printed("advise", *asked, COLUMNS="200").split())
     assert "Dice in each cup: Player 1 1, You 3, Player 3 5. A palifico round" in text
     assert "With 1 in hand, 2x3 needs 1" in text
@@ -93,7 +98,10 @@ def test_a_palifico_round_counts_no_wild_ones():
         (("--rules", "dudo"), "dice-left=5,3,1"),
         (("--rules", "dudo dice-left=3,3,1", "--seat", 4), "no seat 4"),
         (("--rules", "dudo dice-left=3,3,1", "--seat", 2), "no move to make"),
-        (("--rules", "dudo dice-left=3,3,1", "--calls", "两个三刚好"), "“exact”, so the round is over"),
+        (
+            ("--rules", "dudo dice-left=3,3,1", "--calls", "两个三刚好"),
+            "“exact”, so the round is over",
+        ),
         (("--rules", "dice=3 open-many=yes", "--players", 3, "--calls", "4x3 5x3 通杀"), "open 2"),
     ],
 )
@@ -139,13 +147,17 @@ def test_puzzles_are_set(rules, players):
 def test_only_a_doubt_counts_as_opening_and_a_forced_face_shows_nothing():
     def shown(rules, moves):
         rolls = "A rolls 2\nB rolls 3\nC rolls 4\n"
-        [round_] = replay(f"game: dahua\nrules: {rules}\nplayers: A, B, C\n{rolls}{moves}").record.rounds
+        [round_] = replay(
+            f"game: dahua\nrules: {rules}\nplayers: A, B, C\n{rolls}{moves}"
+        ).record.rounds
         return [{t: did for t, (did, _) in spot.traits.items()} for spot in spots_in(round_, 2)]
 
     match = "dudo dice-left=1,1,1"
     assert shown(match, "A: 1x2\nB: 1x3\nC: exact") == [{"open": False}]
     assert shown(match, "A: 1x2\nC: exact") == []
-    assert shown("opening=any dice=1 open-many=yes", "A: 1x2\nB: 1x3\nC: open 2") == [{"open": True}]
+    assert shown("opening=any dice=1 open-many=yes", "A: 1x2\nB: 1x3\nC: open 2") == [
+        {"open": True}
+    ]
     [forced] = shown(f"{match} palifico-round=yes", "A: 1x4\nB: 2x4\nC: 3x4")
     assert forced.keys() <= {"open", "jump"}
 

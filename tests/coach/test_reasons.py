@@ -126,7 +126,9 @@ def is_true_of_move(reason, choice, view):
 
 
 def is_true_of_cup(cup, view):
-    faces = [move.face for seat, move in view.history if seat == cup.seat and isinstance(move, Call)]
+    faces = [
+        move.face for seat, move in view.history if seat == cup.seat and isinstance(move, Call)
+    ]
     if cup.reason.code == "no_calls":
         return not faces
     face, likely = cup.reason.fields["face"], cup.reason.fields.get("likely", 0)

@@ -7,19 +7,21 @@ from msgspec.structs import replace
 
 from shaizhong.bots import Bot
 from shaizhong.bots._internal import play_out
-from shaizhong.games import UNSEEN, Action, DaHua
+from shaizhong.games import UNSEEN, Action, DaHuaRules
 from shaizhong.notation import Entry, Round
+from shaizhong.notation._internal import Lineup, game_after
 
 
 def evening(bots: Sequence[Bot], rounds: int, seed: object, rules: str = "") -> list[Round]:
-    """Rounds among A, B, C and so on, with all their dice."""
-    rng, game, played = Random(str(seed)), DaHua.start(len(bots), rules), []
-    names = tuple("ABCDEFGHIJKL"[: len(bots)])
+    """Rounds among A, B, C and so on, with all their dice. One match follows another."""
+    rng, played = Random(str(seed)), []
+    lineup = Lineup(DaHuaRules.parse(rules), tuple("ABCDEFGHIJKL"[: len(bots)]))
     for _ in range(rounds):
-        steps = list(play_out(game, bots, rng))
-        entries = tuple(Entry(*step[:3]) for step in steps if step[1] is not Action.KEEP)
-        played.append(Round(game.rules, names, entries, game.turn))
-        game = steps[-1][3].next_round()
+        playing = [bots[lineup.players.index(name)] for name in lineup.playing]
+        steps = list(play_out(game_after(lineup.round()), playing, rng))
+        entries = (Entry(*step[:3]) for step in steps if step[1] is not Action.KEEP)
+        played.append(lineup.round(*entries))
+        lineup = lineup.after(steps[-1][3])
     return played
 
 
