@@ -30,6 +30,9 @@ _LATER_RAISES_OF_TWO: Final = 4
 #: table the part of a fair share of losses that is left after a safe call that nobody opens.
 _RISK_OF_RAISING: Final = 0.45
 _SHARE_LEFT: Final = 0.6
+#: At a larger table, this part of rounds go in ways that no model foresaw, and even the safest call
+#: then loses a fair share.
+_UNFORESEEN: Final = 0.1
 
 
 class CupBeliefs(NamedTuple):
@@ -107,6 +110,8 @@ class Search:
                 answer = self._answer(lines)
                 opened[places], caught = self._opened(lines, answer)
                 risks[places] = caught + self._risk_later(lines, answer)
+        if (players := self._ruleset.players) > 2:
+            risks += _UNFORESEEN * np.maximum(1 / players - risks, 0)
         return risks.clip(0, 1), opened
 
     def risks_at_once(self, calls: Sequence[Call]) -> tuple[Array, Array]:
