@@ -200,7 +200,7 @@ def test_a_long_evening_is_cut_to_its_latest_moves_and_askers_are_limited(tmp_pa
         assert server.app.state.coach.solves.worker.process is None
 
 
-def test_an_estimate_stands_in_until_the_worker_has_solved_and_after_it_crashes(server, game):
+def test_an_estimate_stands_in_until_a_worker_has_solved_even_after_a_crash(server, game):
     table, worker = (
         game(server, "AB", rules=BOOKLESS, hints=True),
         server.app.state.coach.solves.worker,
@@ -210,7 +210,7 @@ def test_an_estimate_stands_in_until_the_worker_has_solved_and_after_it_crashes(
     assert (first["advice"]["source"], first["pending"]) == ("estimate", True)
     assert first["provisional"]
     wait_until(lambda: worker.process, "the worker").kill()
-    assert table.settled("hint")["advice"]["source"] == "estimate"
+    assert table.settled("hint")["advice"]["source"] == "solve"
 
     table.play("3x3")
     assert table.settled("hint", 1)["advice"]["source"] == "solve"

@@ -1,10 +1,12 @@
 """The figures that a worker has found for positions, and the bounded queue of those to come."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
 from shaizhong._server.coaching.worker_client import WorkerClient
+from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import DaHuaView
 
@@ -15,16 +17,20 @@ if TYPE_CHECKING:
 CacheKey: TypeAlias = tuple[str, DaHuaView]
 PendingJob: TypeAlias = asyncio.Task[None]
 
+#: A position that has failed this often is left to the estimate, lest it kill worker after worker.
+_MOST_TRIES: Final = 3
+
 
 class FiguresCache:
     """Has one worker run one kind of job on positions, each once, and keeps the latest results."""
 
     def __init__(self, job: str, *, queue_length: int, capacity: int) -> None:
         self.worker = WorkerClient()
-        #: None where there are no figures or the job failed.
+        #: None where there are no figures, or the job has failed time after time.
         self.entries: dict[CacheKey, Figures | None] = {}
         self._job, self._queue_length, self._capacity = job, queue_length, capacity
         self._queued: dict[CacheKey, PendingJob] = {}
+        self._failures: Counter[CacheKey] = Counter()
 
     def ask(self, code: str, views: Iterable[DaHuaView]) -> set[PendingJob]:
         """The jobs that will answer for these views. If the queue has room, one is added."""
@@ -35,15 +41,24 @@ class FiguresCache:
         return {self._queued[each] for each in keys if each in self._queued}
 
     async def _fill(self, keys: list[CacheKey]) -> None:
+        results: dict[CacheKey, Figures | None]
         try:
-            results = await self.worker.run(self._job, [view for _, view in keys])
+            found = await self.worker.run(self._job, [view for _, view in keys])
+            results = dict(zip(keys, found, strict=True))
+        except Refused:
+            # The worker crashed or hung, which need not be the position's fault.
+            self._failures.update(keys)
+            results = {key: None for key in keys if self._failures[key] >= _MOST_TRIES}
         except ShaizhongError:
-            results = [None] * len(keys)
-        for key, figures in zip(keys, results, strict=True):
+            results = dict.fromkeys(keys)
+        for key in keys:
             del self._queued[key]
-            self.entries[key] = figures
-        while len(self.entries) > self._capacity:
-            del self.entries[next(iter(self.entries))]
+        for key in results:
+            del self._failures[key]
+        self.entries |= results
+        for kept in (self.entries, self._failures):
+            while len(kept) > self._capacity:
+                del kept[next(iter(kept))]
 
 
 class CacheSnapshot(NamedTuple):
