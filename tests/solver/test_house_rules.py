@@ -11,10 +11,9 @@ from shaizhong.games import DaHua, DaHuaRules
 from shaizhong.solver import Book, certify, find_book, solve
 from shaizhong.solver._analysis import book_for
 from shaizhong.solver._canonical import canonical_rules, hands_of
+from shaizhong.solver._internal import trusted_book
 from tests.mixes import random_play, random_round_rules
 from tests.solver import brute
-from tests.support.refusal import refused
-from tests.support.terminal import complaint
 
 BOOKS = Path(__file__).parents[1] / "data" / "books"
 DUDO_ROUND = "dudo lose=stake exact=no palifico=no"
@@ -60,21 +59,14 @@ def test_options_that_two_players_cannot_use_find_the_same_book():
     assert find_book("club starter=next reverse=yes open-many=yes") is find_book("club") is not None
 
 
-def test_a_match_is_neither_solved_nor_certified():
-    with refused("solver_is_for_rounds"):
-        solve("dudo")
-    for command in (["solve"], ["certify"], ["certify", BOOKS / "format-1.book"]):
-        assert "single rounds only" in complaint(*command, "--rules", "lose=die")
-
-
 def test_a_round_of_a_match_has_a_book_only_if_it_is_the_same_game():
-    assert find_book("lose=die exact=yes") is find_book("dahua")
-    for rules in ("dudo", "lose=die dice-left=5,4", "guangdong lose=die"):
-        assert find_book(rules) is None
-    book = solve(f"{DUDO_ROUND} dice=2,1", target=0.05).book
-    assert bytes(find_book("dudo dice-left=1,2", starter=1)) == bytes(book)
-    assert find_book("dudo dice-left=1,2") is None
-    assert book.policy(DaHua.deal(["3", "45"], "dudo dice-left=1,2", starter=1).view(1))
+    assert trusted_book(DaHuaRules.parse("lose=die exact=yes")) is find_book("dahua")
+    for rules in ("lose=die dice-left=5,4", "guangdong lose=die"):
+        assert trusted_book(DaHuaRules.parse(rules)) is None
+    book = solve(f"{DUDO_ROUND} dice=2,1 sides=5", target=0.05).book
+    assert bytes(find_book("dudo sides=5 dice-left=1,2", starter=1)) == bytes(book)
+    assert find_book("dudo sides=5 dice-left=1,2") is None
+    assert book.policy(DaHua.deal(["3", "45"], "dudo sides=5 dice-left=1,2", starter=1).view(1))
 
 
 def test_rules_that_share_a_book_play_alike():

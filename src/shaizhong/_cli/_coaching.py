@@ -20,7 +20,8 @@ from shaizhong.coach._internal import (
     written,
 )
 from shaizhong.games import Action, DaHuaView, Move
-from shaizhong.solver import Book, find_book
+from shaizhong.solver import Book
+from shaizhong.solver._internal import trusted_book
 
 _CELLS_PER_DIE: Final = 6
 _ROOMY: Final = 64
@@ -91,7 +92,7 @@ def show_reshake(screen: Screen, view: DaHuaView, book: Book | None) -> None:
     """Advice on a first call takes the dice as kept, which a straight need not be."""
     if not (earlier := before_keeping(view)):
         return
-    book = (book or find_book(view.rules)) if view.players == 2 else None
+    book = (book or trusted_book(view.rules)) if view.players == 2 else None
     chance = percent(book.policy(earlier).get(Action.ROLL, 0)) if book else None
     by_book = words("coach.book_reshakes", chance=chance) if chance else ""
     screen.line(sentences(words("coach.may_reshake"), by_book, words("coach.if_kept")))

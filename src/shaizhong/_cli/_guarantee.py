@@ -26,8 +26,12 @@ def figures(guarantee: "Guarantee") -> dict[str, str]:
 
 
 def guarantee_lines(rules: DaHuaRules, guarantee: "Guarantee") -> list[str]:
+    from shaizhong.solver._internal import is_match
+
     wins = math.ceil((1 + guarantee.exploitability) * 5e4) / 1e3
     meaning = "solver.meaning_with_pi" if rules.max_stake > 1 else "solver.meaning"
+    if is_match(rules):
+        meaning = "solver.meaning_for_match"
     return [
         words("solver.rules", rules=str(rules)),
         words("solver.value", **figures(guarantee)),

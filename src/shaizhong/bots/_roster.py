@@ -40,9 +40,9 @@ def master_exploitability(rules: object, players: int) -> float | None:
         return None
     if isinstance(rules.dice, tuple) and len(rules.dice) != players:
         return None
-    from shaizhong.solver import find_book
+    from shaizhong.solver._internal import trusted_book
 
-    first, second = (find_book(rules, starter=starter) for starter in (0, 1))
+    first, second = (trusted_book(rules, starter=starter) for starter in (0, 1))
     if first is None or second is None:
         return None
     return max(first.guarantee.exploitability, second.guarantee.exploitability)

@@ -17,8 +17,8 @@ from shaizhong.bots._turn import is_awaited
 from shaizhong.games import Action, DaHuaRules, DaHuaView, Move, View
 from shaizhong.notation import Round
 from shaizhong.notation._internal import game_after
-from shaizhong.solver import Book, find_book
-from shaizhong.solver._internal import MoveFigures
+from shaizhong.solver import Book
+from shaizhong.solver._internal import MoveFigures, trusted_book
 
 #: The account opens with this many stakes, and gains this many each round.
 OPENING_BALANCE: Final = 5.0
@@ -84,7 +84,7 @@ class _Account:
         if len(round_.players) != 2 or self.name not in round_.players:
             return balance
         assert isinstance(rules, DaHuaRules)
-        if (book := find_book(rules, starter=round_.starter)) is None:
+        if (book := trusted_book(rules, starter=round_.starter)) is None:
             return balance
         if _covers(balance, rules, book):
             seat = round_.players.index(self.name)

@@ -15,7 +15,8 @@ from shaizhong.coach._table_puzzles import kinds_agree, promising_positions
 from shaizhong.dice import roll
 from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
 from shaizhong.odds._internal import Outlook
-from shaizhong.solver import BadBook, Book, find_book
+from shaizhong.solver import BadBook, Book
+from shaizhong.solver._internal import trusted_book
 
 SEEDS: Final = 1_000_000
 _MOST_ROUNDS: Final = 400
@@ -66,7 +67,7 @@ def puzzle(
         players = rules._seats or 2
     DaHua.start(players, rules)
     if players == 2:
-        book = book or find_book(rules)
+        book = book or trusted_book(rules)
     elif book:
         raise BadBook("book_is_for_two", players=players)
     seed = SystemRandom().randrange(SEEDS) if seed is None else seed

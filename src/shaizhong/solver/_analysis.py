@@ -27,7 +27,7 @@ import numpy as np
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book, seat_of
-from shaizhong.solver._book_lookup import find_book
+from shaizhong.solver._book_lookup import trusted_book
 from shaizhong.solver._canonical import canonical_rules, hands_of
 from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._move_figures import MoveFigures
@@ -109,6 +109,7 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Analysis | None:
     rules, seat, hand, moves = _position(view)
     if book is None and (book := book_for(rules)) is None:
         return None
+    book = book._for_round(rules, 0)
     covered, exploitability = book.covers(view), book.guarantee.exploitability
     mine, theirs = (reach_after(book, player, moves) for player in (seat, 1 - seat))
     if mine.sum() * theirs.sum() <= _TRUSTED_REACH * max(exploitability, 0):
@@ -161,7 +162,7 @@ def book_for(rules: DaHuaRules, starter: int = 0) -> Book | None:
     """The shipped or saved book, or else a fresh one if the game is small."""
     rules = canonical_rules(rules, starter)
     small = sum(rules.dice_per_seat(2)) <= _FEW_DICE
-    return find_book(rules) or (_fresh_book(rules) if small else None)
+    return trusted_book(rules) or (_fresh_book(rules) if small else None)
 
 
 def _position(view: DaHuaView) -> tuple[DaHuaRules, int, int, tuple[Move, ...]]:

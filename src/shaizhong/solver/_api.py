@@ -10,10 +10,11 @@ from typing import Final
 from shaizhong.games import DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._book_lookup import user_path
-from shaizhong.solver._canonical import canonical_rules, check_lone_round, without_idle_options
+from shaizhong.solver._canonical import without_idle_options
 from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._files import check_writable
 from shaizhong.solver._format import MAGIC, read_header
+from shaizhong.solver._match_states import canonical_game, check_no_pi, is_match
 from shaizhong.solver._solution import Progress, Solution
 
 TARGET: Final = 0.01
@@ -38,12 +39,15 @@ def solve(
     The book goes to ``out``, or else to the user's own folder, where ``find_book`` looks. A long
     or unfinished solve leaves its state beside the book, and the next solve to that place carries
     on from it, unless told to ``restart``. ``threads`` is all the cores by default.
+
+    Under ``lose=die`` the game is a whole match, unless ``dice-left`` picks one round of it.
     """
     rules = DaHuaRules.parse(rules)
-    check_lone_round(rules)
+    check_no_pi(rules)
     if isinstance(rules.dice, tuple) and len(rules.dice) != 2:
         raise CannotSolve("solver_is_for_two", players=len(rules.dice))
-    rules = without_idle_options(rules)
+    # Who starts the next round matters only to a match.
+    rules = rules if is_match(rules) else without_idle_options(rules)
     seconds = math.inf if seconds is None else seconds
     for name, number in (("target", target), ("seconds", seconds), ("gigabytes", gigabytes)):
         if not number >= 0:
@@ -59,10 +63,12 @@ def solve(
         _check_replaceable(path, None if restart else rules)
 
     from shaizhong.solver._search.coordinator import Coordinator
+    from shaizhong.solver._search.match_coordinator import MatchCoordinator
     from shaizhong.solver._search.thread_pool import cores
     from shaizhong.solver._solving import SolveRun
 
-    with Coordinator(rules, threads=threads or cores()) as coordinator:
+    kind = MatchCoordinator if is_match(rules) else Coordinator
+    with kind(rules, threads=threads or cores()) as coordinator:
         return SolveRun(coordinator, path, keeps_better=out is None).until(
             target, seconds, gigabytes * 1e9, restart=restart, progress=progress or (lambda _: None)
         )
@@ -99,5 +105,5 @@ def _check_replaceable(path: Path, rules: DaHuaRules | None) -> None:
             raise CannotSolve("would_replace_a_file", name=str(path))
         file.seek(0)
         _, held = read_header(file, str(path))
-        if rules is not None and canonical_rules(held) != canonical_rules(rules):
+        if rules is not None and canonical_game(held) != canonical_game(rules):
             raise CannotSolve("holds_other_rules", name=str(path), rules=str(held))

@@ -11,12 +11,14 @@ from shaizhong.solver import _format
 from shaizhong.solver._canonical import canonical_rules, hands_of
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._files import reason_of, replacing
+from shaizhong.solver._match_states import rounds_of
 from shaizhong.solver._strategy import Strategy
 
 
 @dataclass(frozen=True)
 class Guarantee:
-    """How a strategy fares against a perfect opponent, per round: a win is +1 and a loss -1.
+    """How a strategy fares against a perfect opponent, per round, or per match if that is what
+    was solved: a win is +1 and a loss -1.
 
     As first caller it gets at least ``value[0]``, and as second it concedes at most ``value[1]``.
     So the game's value for the first caller lies between the two.
@@ -31,7 +33,10 @@ class Guarantee:
 
 
 class Book:
-    """A strategy for both seats of a two-player game. Get one from ``find_book`` or ``load``."""
+    """A strategy for both seats of a two-player game. Get one from ``find_book`` or ``load``.
+
+    A book for ``lose=die`` plays every round of the match, and its guarantee is for the match.
+    """
 
     def __init__(self, data: bytes, *, name: str = "<bytes>") -> None:
         """A book from the contents of its file. Errors call it ``name``."""
@@ -40,6 +45,8 @@ class Book:
         self._sections = _format.sections(data, self._header, stream.tell(), name)
         self._data, self._name = data, name
         self._strategies: dict[int, Strategy] = {}
+        #: Of a match: each round's book, by its canonical rules.
+        self._rounds = self._read_rounds() if self._header.rounds else {}
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], rules: DaHuaRules | str | None = None) -> Self:
@@ -56,7 +63,7 @@ class Book:
             raise BadBook("book_unreadable", name=name, reason=reason_of(error)) from None
         book = cls(data, name=name)
         if rules is not None:
-            book._check_rules(DaHuaRules.parse(rules), 0)
+            book._for_round(DaHuaRules.parse(rules), 0)
         return book
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -78,7 +85,9 @@ class Book:
 
         The guarantee is for a seat that draws every move of the round from this.
         """
-        seat = self._seat(view)
+        book, seat = self._book_and_seat(view)
+        if book is not self:
+            return book.policy(view)
         if not view.legal_moves:
             return {}
         if view.shaking:
@@ -101,7 +110,9 @@ class Book:
 
         If it has not, ``policy`` still gives legal moves, but they mean nothing.
         """
-        seat = self._seat(view)
+        book, seat = self._book_and_seat(view)
+        if book is not self:
+            return book.covers(view)
         if view.shaking or view.dice is None:
             return True
         if self._rules.straight == "reshake" and self._rules.is_straight(view.dice):
@@ -130,18 +141,33 @@ class Book:
         hand = hands[tuple(sorted(view.dice))]
         return float(self._strategy(seat).chances(node, len(hands))[hand])
 
-    def _seat(self, view: DaHuaView) -> int:
-        """0 if the view is the first caller's, else 1."""
+    def _book_and_seat(self, view: DaHuaView) -> tuple["Book", int]:
+        """The round's own book, and 0 if the view is the first caller's, else 1."""
         seat, starter = seat_of(view)
-        self._check_rules(view.rules, starter)
-        return seat
+        return self._for_round(view.rules, starter), seat
 
-    def _check_rules(self, rules: DaHuaRules, starter: int) -> None:
-        if canonical_rules(rules, starter) != canonical_rules(self._rules):
-            wanted = canonical_rules(rules, starter) if rules == self._rules else rules
-            raise BadBook(
-                "book_for_other_rules", name=self._name, rules=str(self._rules), wanted=str(wanted)
-            )
+    def _for_round(self, rules: DaHuaRules, starter: int) -> "Book":
+        """Itself, or the part of a match's book that plays this round."""
+        game, rounds = canonical_rules(rules, starter), self._rounds
+        if book := (rounds or {canonical_rules(self._rules): self}).get(game):
+            return book
+        wanted = game if rules == self._rules else rules
+        raise BadBook(
+            "book_for_other_rules", name=self._name, rules=str(self._rules), wanted=str(wanted)
+        )
+
+    def _read_rounds(self) -> dict[DaHuaRules, "Book"]:
+        games = rounds_of(self._rules)
+        if len(games) != len(self._sections) or self._rules.max_stake > 1:
+            raise BadBook("book_damaged", name=self._name)
+        parts = [bytes(section) for section in self._sections]
+        if any(_format.read_header(io.BytesIO(part), self._name)[0].rounds for part in parts):
+            raise BadBook("book_damaged", name=self._name)
+        books = (Book(part, name=self._name) for part in parts)
+        rounds = {canonical_rules(book.rules): book for book in books}
+        if rounds.keys() != set(games):
+            raise BadBook("book_damaged", name=self._name)
+        return rounds
 
     def __bytes__(self) -> bytes:
         return self._data

@@ -14,8 +14,11 @@ from shaizhong.solver._book import Book
 from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._files import reason_of
+from shaizhong.solver._match_states import canonical_game, is_match, rounds_of
 
 SHIPPED: Final = Path(__file__).with_name("books")
+#: A book that is more exploitable than this is used only if it is named.
+WORST_TRUSTED: Final = 0.05
 
 _log = logging.getLogger("shaizhong.solver")
 
@@ -24,35 +27,52 @@ def find_book(rules: DaHuaRules | str = "", *, starter: int = 0) -> Book | None:
     """The best book for two players under these rules, shipped or solved by the user, if any.
 
     ``starter`` matters only where the seats have different numbers of dice. A damaged file is
-    passed over, with a warning in the log. A round of a match has a book only where it is the
-    same game as a lone round, and the book's guarantee is then for that round.
+    passed over, with a warning in the log. Under ``lose=die`` it is the whole match's book, or with
+    ``dice-left`` that one round's.
     """
-    book, faults = _look_up(canonical_rules(DaHuaRules.parse(rules), starter))
-    for fault in faults:
-        _warn_once(str(fault))
-    return book
+    rules = DaHuaRules.parse(rules)
+    return _warning_of_faults(*_look_up(canonical_game(rules, starter), whole=is_match(rules)))
+
+
+def trusted_book(rules: DaHuaRules, starter: int = 0) -> Book | None:
+    """The book that the bots and the coach play one round from, unless they are given one."""
+    book = _warning_of_faults(*_look_up(canonical_rules(rules, starter), whole=False))
+    return book if book and is_trusted(book) else None
+
+
+def is_trusted(book: Book) -> bool:
+    parts = book._rounds.values() or [book]
+    return all(part.guarantee.exploitability <= WORST_TRUSTED for part in parts)
 
 
 def require_book(rules: DaHuaRules | str) -> Book:
     """As ``find_book``, but say why there is none."""
     rules = DaHuaRules.parse(rules)
-    book, faults = _look_up(canonical_rules(rules))
+    book, faults = _look_up(canonical_game(rules), whole=is_match(rules))
     if book is None:
         raise faults[0] if faults else BadBook("no_book", rules=str(rules))
+    _warning_of_faults(book, faults)
+    return book
+
+
+def _warning_of_faults(book: Book | None, faults: list[BadBook]) -> Book | None:
     for fault in faults:
         _warn_once(str(fault))
     return book
 
 
-def _look_up(game: DaHuaRules) -> tuple[Book | None, list[BadBook]]:
-    """The best book for some canonical rules, and why any files could not be used."""
+def _look_up(game: DaHuaRules, *, whole: bool) -> tuple[Book | None, list[BadBook]]:
+    """The best book for a round's canonical rules, or a ``whole`` match's, and why any files could
+    not be used.
+    """
     books, faults = [], []
     for path in [*sorted(SHIPPED.glob("*.book")), *sorted(user_folder().glob("*.book"))]:
         try:
             status = path.stat()
             stamp = status.st_mtime_ns, status.st_size, status.st_ino
-            if _game_of(path, stamp) == game:
-                books.append(_load(path, stamp))
+            if (game, whole) in _games_in(path, stamp):
+                book = _load(path, stamp)
+                books.append(book if whole else book._rounds.get(game, book))
         except OSError as error:
             faults.append(BadBook("book_unreadable", name=str(path), reason=reason_of(error)))
         except BadBook as fault:
@@ -70,9 +90,13 @@ def user_path(rules: DaHuaRules) -> Path:
 
 
 @lru_cache(maxsize=1024)
-def _game_of(path: Path, _stamp: object) -> DaHuaRules:
+def _games_in(path: Path, _stamp: object) -> set[tuple[DaHuaRules, bool]]:
+    """Each game that a file has a book for, and whether that is a whole match."""
     with path.open("rb") as file:
-        return canonical_rules(_format.read_header(file, str(path))[1])
+        header, rules = _format.read_header(file, str(path))
+    if not header.rounds:
+        return {(canonical_rules(rules), False)}
+    return {(canonical_game(rules), True), *((game, False) for game in rounds_of(rules))}
 
 
 @lru_cache(maxsize=12)

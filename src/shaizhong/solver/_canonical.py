@@ -7,15 +7,14 @@ from functools import cache, lru_cache
 from shaizhong.dice import Dice, all_hands
 from shaizhong.errors import BadRules
 from shaizhong.games import Calling, DaHuaRules
-from shaizhong.solver._errors import CannotSolve
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def canonical_rules(rules: DaHuaRules, starter: int = 0) -> DaHuaRules:
     """The same game for two, with the first caller in seat 0, and with the options that make no
     difference at their defaults.
 
-    A round of a match keeps ``lose=die``, and so has no book, unless it is just like a lone round.
+    A round of a match keeps ``lose=die``, unless it is just like a lone round.
     """
     rules = _as_lone_round(without_idle_options(rules))
     first, second = (rules._full_cups(2)[seat] for seat in (starter, 1 - starter))
@@ -39,11 +38,6 @@ def without_idle_options(rules: DaHuaRules) -> DaHuaRules:
     return replace(
         rules, starter="loser", reverse=False, open_many=False, exact=False, palifico=False
     )
-
-
-def check_lone_round(rules: DaHuaRules) -> None:
-    if rules.lose == "die":
-        raise CannotSolve("solver_is_for_rounds", rules=str(rules))
 
 
 def _as_lone_round(rules: DaHuaRules) -> DaHuaRules:

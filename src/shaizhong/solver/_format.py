@@ -4,6 +4,7 @@ import hashlib
 import struct
 import zlib
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Annotated, BinaryIO, Final
 
 import msgspec
@@ -14,10 +15,11 @@ from shaizhong.games import DaHuaRules
 from shaizhong.games._internal import fits_format_1, in_full_for_storing
 from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._errors import BadBook
+from shaizhong.solver._match_states import is_match
 from shaizhong.solver._strategy import Array, Strategy
 
 MAGIC: Final = b"shaizhong book\r\n"
-#: Format 2 has the same layout, and rules that format 1 cannot name.
+#: Format 2 has the same layout, and rules that format 1 cannot name. Or it holds a match.
 VERSION: Final = 2
 #: Chances are stored as whole numbers of one part in this many.
 SCALE: Final = 1 << 16
@@ -34,10 +36,12 @@ class _Section(msgspec.Struct, frozen=True):
     bytes: Annotated[int, msgspec.Meta(ge=0)]
 
 
-class Header(msgspec.Struct, frozen=True):
+class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     rules: str
     value: tuple[float, float]
-    seats: tuple[_Section, _Section]
+    #: A round's book has two strategies. A match's has instead a whole book of each of these sizes.
+    seats: tuple[_Section, ...] = ()
+    rounds: tuple[Annotated[int, msgspec.Meta(ge=0)], ...] = ()
 
 
 def encode(rules: DaHuaRules, strategies: Sequence[Strategy], value: tuple[float, float]) -> bytes:
@@ -47,9 +51,17 @@ def encode(rules: DaHuaRules, strategies: Sequence[Strategy], value: tuple[float
         _Section(len(strategy.move), len(strategy.hand), len(section))
         for strategy, section in zip(strategies, packed, strict=True)
     )
-    header = msgspec.json.encode(Header(in_full_for_storing(rules), value, (first, second)))
-    version = 1 if fits_format_1(rules) else VERSION
-    body = b"".join([_PREFIX.pack(MAGIC, version, len(header)), header, *packed])
+    header = Header(in_full_for_storing(rules), value, (first, second))
+    return _framed(1 if fits_format_1(rules) else VERSION, header, packed)
+
+
+def encode_match(rules: DaHuaRules, books: Sequence[bytes], value: tuple[float, float]) -> bytes:
+    return _framed(VERSION, Header(rules.in_full(), value, rounds=tuple(map(len, books))), books)
+
+
+def _framed(version: int, header: Header, parts: Sequence[bytes]) -> bytes:
+    written = msgspec.json.encode(header)
+    body = b"".join([_PREFIX.pack(MAGIC, version, len(written)), written, *parts])
     return body + hashlib.sha256(body).digest()
 
 
@@ -69,17 +81,19 @@ def read_header(file: BinaryIO, name: str) -> tuple[Header, DaHuaRules]:
         rules.dice_per_seat(2)
     except (msgspec.DecodeError, UnicodeError, BadRules):
         raise BadBook("book_damaged", name=name) from None
+    if len(header.seats) != (0 if header.rounds else 2) or (header.rounds and not is_match(rules)):
+        raise BadBook("book_damaged", name=name)
     return header, rules
 
 
-def sections(data: bytes, header: Header, offset: int, name: str) -> tuple[memoryview, memoryview]:
-    """Each seat's compressed strategy, once the checksum has held."""
+def sections(data: bytes, header: Header, offset: int, name: str) -> list[memoryview]:
+    """Each seat's compressed strategy, or each round's book, once the checksum has held."""
     body = memoryview(data)[:-_DIGEST]
-    middle = offset + header.seats[0].bytes
-    whole = middle + header.seats[1].bytes == len(body)
-    if not whole or hashlib.sha256(body).digest() != data[-_DIGEST:]:
+    sizes = header.rounds or [seat.bytes for seat in header.seats]
+    edges = list(accumulate(sizes, initial=offset))
+    if edges[-1] != len(body) or hashlib.sha256(body).digest() != data[-_DIGEST:]:
         raise BadBook("book_damaged", name=name)
-    return body[offset:middle], body[middle:]
+    return [body[start:end] for start, end in pairwise(edges)]
 
 
 def unpack(

@@ -8,7 +8,7 @@ import numpy as np
 from shaizhong.games import Call, DaHuaRules, Move
 from shaizhong.solver._book import Book
 from shaizhong.solver._canonical import hands_of
-from shaizhong.solver._proof.certificate import kept_hands
+from shaizhong.solver._proof.shakes import kept_hands
 from shaizhong.solver._strategy import Array
 
 #: How often a player is taken to make a given move for no reason that the book knows.

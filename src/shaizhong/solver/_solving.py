@@ -14,6 +14,7 @@ from shaizhong.solver._book import Book
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._search import checkpoint
 from shaizhong.solver._search.coordinator import Coordinator
+from shaizhong.solver._search.match_coordinator import MatchCoordinator
 from shaizhong.solver._solution import Progress, Solution, Stop
 
 #: A solve that reached its target sooner than this is quicker to repeat than to keep.
@@ -39,7 +40,9 @@ class SolveRun:
     With ``keeps_better``, a better book that is already at ``path`` is left there.
     """
 
-    def __init__(self, coordinator: Coordinator, path: Path, *, keeps_better: bool) -> None:
+    def __init__(
+        self, coordinator: Coordinator | MatchCoordinator, path: Path, *, keeps_better: bool
+    ) -> None:
         self._coordinator, self._path, self._keeps_better = coordinator, path, keeps_better
         self._checkpoint = path.with_name(f"{path.name}.state")
 

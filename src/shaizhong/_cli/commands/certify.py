@@ -26,11 +26,15 @@ def command(file: str | None, rules: str | None, as_json: bool) -> None:
 
     This finds the perfect opponent, over every legal move in the whole game.
     """
-    from shaizhong.solver import Book, certify
-    from shaizhong.solver._internal import check_lone_round, require_book
+    from shaizhong.solver import BadBook, Book, certify
+    from shaizhong.solver._internal import check_no_pi, is_match, require_book
 
-    check_lone_round(DaHuaRules.parse(rules or ""))
+    check_no_pi(wanted := DaHuaRules.parse(rules or ""))
     book = require_book(rules or "") if file is None else Book.load(file, rules)
+    if rules is not None and is_match(wanted) != is_match(book.rules):
+        raise BadBook(
+            "book_for_other_rules", name=book._name, rules=str(book.rules), wanted=str(wanted)
+        )
     started = time.monotonic()
     found = certify(book)
     gaps = (abs(a - b) for a, b in zip(found.value, book.guarantee.value, strict=True))

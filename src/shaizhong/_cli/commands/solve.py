@@ -1,6 +1,10 @@
 """``shaizhong solve``: make a book."""
 
+import csv
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -15,8 +19,10 @@ _EXAMPLES = """\b
 Examples:
   shaizhong solve --rules "dahua fei=double" --target 0.005
   shaizhong solve --rules "openspiel dice=2" --target 0.001 --out two.book
-  shaizhong solve --rules "club max-stake=2" --seconds 600
+  shaizhong solve --rules "club max-stake=2" --seconds 600 --log curve.csv
+  shaizhong solve --rules "dudo dice=2"              a whole match
 """
+_COLUMNS = ("seconds", "iterations", "nodes", "low", "high", "exploitability")
 _REDRAW_SECONDS = 0.2
 _LOG_SECONDS = 10.0
 
@@ -43,6 +49,7 @@ _LOG_SECONDS = 10.0
 @click.option("--threads", type=int, metavar="N", help="The default is all the cores.")
 @click.option("--out", metavar="FILE", help="The default is a folder where the bots find it.")
 @click.option("--restart", is_flag=True, help="Do not carry on from an earlier solve.")
+@click.option("--log", metavar="FILE", help="Write the convergence curve here, as CSV.")
 @json_option
 def command(
     rules: str,
@@ -52,6 +59,7 @@ def command(
     threads: int | None,
     out: str | None,
     restart: bool,
+    log: str | None,
     as_json: bool,
 ) -> None:
     """Solve two-player Da Hua, and save the strategy as a book.
@@ -59,8 +67,14 @@ def command(
     Ctrl-C stops and keeps the best result. Run the same command again to carry on.
     """
     from shaizhong.solver import solve
+    from shaizhong.solver._internal import WORST_TRUSTED, is_trusted
 
-    with _Meter() as meter:
+    with _curve(log) as note, _Meter() as meter:
+
+        def report(progress: "Progress") -> None:
+            note(progress)
+            meter.show(progress)
+
         solution = solve(
             rules,
             target=target,
@@ -69,7 +83,7 @@ def command(
             threads=threads,
             out=out,
             restart=restart,
-            progress=meter.show,
+            progress=report,
         )
     book, path, state = solution.book, solution.path, solution.state
     if as_json:
@@ -78,6 +92,7 @@ def command(
             | {"seconds": solution.seconds, "iterations": solution.iterations}
             | {
                 "stopped": solution.stopped,
+                "trusted": is_trusted(book),
                 "out": path and str(path),
                 "state": state and str(state),
             }
@@ -86,10 +101,43 @@ def command(
         lines = [words(f"solver.stopped.{solution.stopped}", seconds=f"{solution.seconds:.1f}")]
         lines += guarantee_lines(book.rules, book.guarantee)
         lines += [words("solver.saved", name=str(path)) if path else words("solver.kept_better")]
+        lines += [] if is_trusted(book) else [words("solver.not_trusted", worst=WORST_TRUSTED)]
         lines += [words("solver.state", name=str(state))] if state else []
         click.echo("\n".join(lines))
     if solution.stopped == "interrupt":
         click.get_current_context().exit(130)
+
+
+@contextmanager
+def _curve(name: str | None) -> Iterator[Callable[["Progress"], None]]:
+    """Gives a function that writes one row. Any file but an earlier curve is left alone."""
+    from shaizhong.solver import CannotSolve
+    from shaizhong.solver._internal import reason_of
+
+    if name is None:
+        yield lambda _: None
+        return
+    path, heading = Path(name), ",".join(_COLUMNS).encode()
+    try:
+        if path.is_file():
+            with path.open("rb") as old:
+                if not heading.startswith(old.read(len(heading))):
+                    raise CannotSolve("log_would_replace_a_file", name=name)
+        # Line by line, so that a long solve can be watched.
+        with path.open("w", buffering=1, encoding="utf-8", newline="") as file:
+            rows = csv.writer(file)
+            rows.writerow(_COLUMNS)
+            yield lambda at: rows.writerow(
+                (
+                    f"{at.seconds:.3f}",
+                    at.iterations,
+                    at.nodes,
+                    *at.guarantee.value,
+                    at.guarantee.exploitability,
+                )
+            )
+    except OSError as error:
+        raise CannotSolve("cannot_save", name=name, reason=reason_of(error)) from None
 
 
 class _Meter:

@@ -9,7 +9,8 @@ from shaizhong.bots._master.estimate import estimate, is_worth_a_thought
 from shaizhong.bots._master.precomputed import precomputed_for
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import Outlook
-from shaizhong.solver import Book, find_book
+from shaizhong.solver import Book
+from shaizhong.solver._internal import trusted_book
 
 # About what holding a straight adds to the chance of losing, as a part of a fair share.
 _STRAIGHT_HANDICAP: Final = 0.1
@@ -74,7 +75,9 @@ class MasterBot(FullTableBot):
 def book_for(view: DaHuaView) -> Book | None:
     if view.players != 2 or view.calling.spoken:
         return None
-    return find_book(view.rules, starter=view.history[0][0] if view.history else view.calling.turn)
+    return trusted_book(
+        view.rules, starter=view.history[0][0] if view.history else view.calling.turn
+    )
 
 
 def _playing_on(view: DaHuaView, barred: set[Move]) -> dict[Move, float]:

@@ -1,6 +1,7 @@
 """A solve on disk, so that it can carry on: a ZIP of plain arrays, with no pickle."""
 
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Final
 
@@ -14,6 +15,7 @@ from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._files import replacing
 from shaizhong.solver._search.coordinator import BestStrategy, Coordinator
+from shaizhong.solver._search.match_coordinator import MatchCoordinator
 from shaizhong.solver._search.search import Schedule
 from shaizhong.solver._search.tree import Capacity, Tree
 from shaizhong.solver._strategy import Strategy
@@ -32,7 +34,24 @@ class _Contents(msgspec.Struct):
     concedes: tuple[float, float]
 
 
-def save(coordinator: Coordinator, path: Path) -> None:
+def save(coordinator: Coordinator | MatchCoordinator, path: Path) -> None:
+    arrays = {
+        prefix + name: array
+        for prefix, round_ in _by_prefix(coordinator).items()
+        for name, array in _arrays_of(round_).items()
+    }
+    with replacing(path) as file:
+        np.savez(file, **arrays)
+
+
+def _by_prefix(coordinator: Coordinator | MatchCoordinator) -> dict[str, Coordinator]:
+    """A match's rounds share the file, each with its own prefix on the names of its arrays."""
+    if isinstance(coordinator, Coordinator):
+        return {"": coordinator}
+    return {f"round{number}.": each for number, each in enumerate(coordinator.rounds.values())}
+
+
+def _arrays_of(coordinator: Coordinator) -> dict[str, Any]:
     coordinator.keep_best()
     contents = _Contents(
         _VERSION,
@@ -52,18 +71,22 @@ def save(coordinator: Coordinator, path: Path) -> None:
         }
     for seat, best in coordinator.best.items():
         arrays |= {f"best{seat}.{name}": getattr(best.strategy, name) for name in _STRATEGY_ARRAYS}
-    with replacing(path) as file:
-        np.savez(file, **arrays)
+    return arrays
 
 
-def restore(coordinator: Coordinator, path: Path) -> None:
+def restore(coordinator: Coordinator | MatchCoordinator, path: Path) -> None:
+    for prefix, round_ in _by_prefix(coordinator).items():
+        _restore_round(round_, path, prefix)
+
+
+def _restore_round(coordinator: Coordinator, path: Path, prefix: str) -> None:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            contents = msgspec.json.decode(arrays["contents"].tobytes(), type=_Contents)
+            contents = msgspec.json.decode(arrays[f"{prefix}contents"].tobytes(), type=_Contents)
             rules = DaHuaRules.parse(contents.rules)
             usable = contents.version == _VERSION
             if usable and canonical_rules(rules) == canonical_rules(coordinator.rules):
-                _fill(coordinator, contents, arrays)
+                _fill(coordinator, contents, lambda name: arrays[prefix + name])
                 return
     except (OSError, EOFError, zipfile.BadZipFile, KeyError, TypeError, ValueError, BadRules):
         usable = False
@@ -72,15 +95,15 @@ def restore(coordinator: Coordinator, path: Path) -> None:
     raise CannotSolve("state_unusable", name=str(path))
 
 
-def _fill(coordinator: Coordinator, contents: _Contents, arrays: Any) -> None:
+def _fill(coordinator: Coordinator, contents: _Contents, read: Callable[[str], Any]) -> None:
     coordinator.iterations = contents.iterations
     for seat, pruned, schedule in contents.seat_searches:
-        capacity = Capacity(*arrays[f"tree{seat}.used"].tolist())
+        capacity = Capacity(*read(f"tree{seat}.used").tolist())
         tree = Tree.blank(capacity)
         tree.used[:] = capacity
         for name, part in tree.parts().items():
-            part[...] = arrays[f"tree{seat}.{name}"]
+            part[...] = read(f"tree{seat}.{name}")
         coordinator.resume(seat, pruned, tree, schedule)
     for seat, concedes in enumerate(contents.concedes):
-        strategy = Strategy(seat, *(arrays[f"best{seat}.{name}"] for name in _STRATEGY_ARRAYS))
+        strategy = Strategy(seat, *(read(f"best{seat}.{name}") for name in _STRATEGY_ARRAYS))
         coordinator.best[seat] = BestStrategy(concedes, strategy)

@@ -8,7 +8,8 @@ from shaizhong.games import DaHuaRules
 from shaizhong.solver import _format
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._canonical import hands_of
-from shaizhong.solver._proof.certificate import before_the_shake, guarantee_of, kept_hands
+from shaizhong.solver._proof.certificate import guarantee_of
+from shaizhong.solver._proof.shakes import before_the_shake, kept_hands
 from shaizhong.solver._search.pruning import low_calls
 from shaizhong.solver._search.quantize import always_calling
 from shaizhong.solver._search.search import Schedule, Search
