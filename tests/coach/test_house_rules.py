@@ -113,7 +113,7 @@ def test_two_players_are_solved_unless_a_pi_can_cost_several_dice():
     def source(rules):
         return advise(read_position("44", "2x3", rules=f"dudo dice-left=3,2 {rules}")).source
 
-    assert (source(""), source("max-stake=4")) == ("solve", "estimate")
+    assert list(map(source, ("", "sides=5", "max-stake=4"))) == ["book", "solve", "estimate"]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from tests.support.refusal import refused
 ROOT = Path(__file__).parents[2]
 FIRST_FORMAT = ROOT / "tests" / "data" / "books" / "format-1.book"
 PROMISED = {"dahua": 0.002, "taiwan": 0.001, "club": 0.01}
-PROMISED |= dict.fromkeys(["joker", "guangdong", "shenzhen"], 0.02)
+PROMISED |= dict.fromkeys(["joker", "guangdong", "shenzhen", "dudo"], 0.02)
 
 
 @pytest.mark.parametrize("preset", PROMISED)
