@@ -72,3 +72,15 @@ def test_exact_called_aloud():
     bench.send("A", "open_spoken", caller=3, call="4x5", exact=True)
     bench.start()
     assert (bench.round["spoken"], bench.round["match"]["dice"]) == (True, [4, 5, 5])
+
+
+def test_the_new_moves_may_be_typed():
+    bench = Bench("ABCD", rules=f"{RULES} lose=die exact=yes")
+    for said, written in [
+        ([("A", "5个3"), ("B", "七个三反弹"), ("C", "刚好")], ["5x3", "7x3 reverse", "exact"]),
+        ([("C", "5x3"), ("D", "6x3"), ("A", "通杀")], ["5x3", "6x3", "open 2"]),
+    ]:
+        bench.start()
+        for who, text in said:
+            bench.send(who, "say", text=text)
+        assert [move["move"] for move in bench.round["moves"]] == written

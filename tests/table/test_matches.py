@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.bench import Bench
+from shaizhong._table import Memories, Table, automatic, fold_history, read_events, remembered
+from tests.support.bench import CODE, Bench
 from tests.support.refusal import refused
 
 
@@ -169,3 +170,24 @@ def test_an_abandoned_match_has_no_winner_and_voiding_does_not_bring_it_back(ben
 def test_a_host_cannot_set_a_matchs_standing(bench, rules):
     with refused("match_keeps_its_own_standing"):
         bench.send("A", "configure", rules=rules)
+
+
+def test_the_clock_plays_a_palifico_round(bench):
+    bench.send("A", "configure", clock=5)
+    loses(bench, "B")
+    bench.start()
+    while bench.table.in_play:
+        bench.now = automatic.alarm(bench.position)
+        bench.transact(automatic.play_clock)
+    assert len({move["move"][-1] for move in bench.round["moves"][:-1]}) == 1
+
+
+def test_a_bot_remembers_a_match_as_its_players_go_out():
+    bench = Bench("AB", bots=["shark"], rules="dudo dice=2")
+    bench.send("A", "reorder", players=[1, 3, 2])
+    for name in "AA":
+        loses(bench, name)
+    bench.start()
+    past = fold_history(Table(CODE), read_events(bench.entries, 0)).rounds
+    memory = Memories().of(bench.table, bench.id("Shark"), remembered(past[:1]))
+    assert (memory.players, len(memory.rounds)) == (("3", "2"), 2)
