@@ -105,6 +105,25 @@ def test_a_full_tables_hint_has_ranges_and_its_mistakes_become_puzzles(ann, gath
     ann.sees(".puzzle h2", "Which is best?")
 
 
+def test_the_coach_explains_a_reversal_and_opening_several_in_a_match(ann, gather):
+    party = gather(NAMES[:3], rules="lose=die exact=yes reverse=yes open-many=yes", hints=True)
+    party.start("22346", "15556", "33445")
+    party.play("4x2", "4x5")
+    party.show(ann).tap("Hint")
+    ann.sees(".option[data-move=exact]", "Your cup is full")
+    ann.sees("dialog", "Value weighs the whole match")
+    ann.close_sheet()
+    party.play("9x3 reverse", first=2)
+    party.play("10x3", first=1)
+    party.play("open 2")
+    party.show(ann, 2).tap("Why did I lose?")
+    ann.sees(".judged[open] [data-move='9x3 reverse']", "sends the turn back to the last caller")
+    ann.touch(ann(".judged summary").last)
+    ann.sees(".option[data-move='open 2']", "The one before, 9 threes, is")
+    ann.tap_link("Practise your mistakes")
+    ann.sees(".puzzle", "Dice in each cup")
+
+
 def test_puzzles_keep_their_table_and_house_rules(ann):
     ann.go("/puzzles?players=4&rules=club+max-stake%3D2")
     expect(ann(".puzzle")).to_contain_text("4 players", **COMPILING)

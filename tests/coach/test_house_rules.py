@@ -87,7 +87,7 @@ def test_a_palifico_round_counts_no_wild_ones():
         "dudo dice-left=1,3,5 palifico-round=yes",
     )
     text = " ".join(printed("advise", *asked, COLUMNS="200").split())
-    assert "Dice in each cup: Player 1 1, You 3, Player 3 5. A palifico round" in text
+    assert "Dice in each cup: Player 1 (1), You (3), Player 3 (5). A palifico" in text
     assert "With 1 in hand, 2x3 needs 1" in text
 
 
@@ -118,7 +118,7 @@ def test_two_players_are_solved_unless_a_pi_can_cost_several_dice():
 
 @pytest.mark.parametrize(
     ("calls", "dice", "cups"),
-    [("C: 3x3", "12345", "C 4, You 5, B 5"), ("B: 3x3", "1234", "B 5, You 4, A 5")],
+    [("C: 3x3", "12345", "C (4), You (5), B (5)"), ("B: 3x3", "1234", "B (5), You (4), A (5)")],
 )
 def test_a_matchs_record_gives_each_named_player_their_cup(calls, dice, cups):
     asked = ("advise", "--record", "-", "--calls", calls, "--dice")

@@ -384,3 +384,31 @@ def test_a_solve_that_arrives_while_an_answer_is_composed_does_not_change_what_i
         asyncio.run(coach.answer("CODE", compose))
         asyncio.run(coach.answer("CODE", compose))
     assert seen == [False, True]
+
+
+def test_in_a_match_the_coach_follows_who_is_still_in_and_their_cups(server, game):
+    table = game(server, "ABCD", rules="dudo dice=2 palifico=no", hints=True)
+    for rolls in (("33", "33", "33", "33"), ("3", "33", "33", "33")):
+        table.start(*rolls)
+        table.play("2x2", "open")
+    table.start("23", "14", "55")
+    table.play("2x5", first=1)
+    assert table.ask("hint", 0)["code"] == "advice_needs_dice"
+    advice = table.ask("hint", 3)["advice"]
+    assert (advice["dice"], advice["cup_sizes"], advice["scale"]) == ([5, 5], [2, 2, 2], "match")
+    assert {choice["move"] for choice in advice["moves"]} == {"wait", "exact"}
+
+    table.play("exact", first=3)
+    for asker in (0, 3, None):
+        moves = table.ask("review/3", asker)["moves"]
+        assert [(move["player"], move["move"]) for move in moves] == [("B", "2x5"), ("D", "exact")]
+    assert table.ask("review/2")["moves"][0]["advice"]["cup_sizes"] == [1, 2, 2, 2]
+    assert [habits["rounds"] for habits in table.ask("tells")["players"]] == [2, 3, 3, 3]
+
+
+def test_a_right_exact_call_is_a_round_like_any_other(server, game):
+    table = game(server, rules="dudo dice=2")
+    table.start("23", "44", "55")
+    table.play("2x5", "exact")
+    assert table.ask("review", 1)["judged"] == 1
+    assert [habits["rounds"] for habits in table.ask("tells")["players"]] == [1, 1, 1]

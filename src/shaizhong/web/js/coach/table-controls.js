@@ -26,7 +26,7 @@ export const HintsChip = () =>
 export function ReviewButton({ round }) {
   const { you, show } = useTable();
   if (round.void || round.spoken || !round.moves.length) return null;
-  const lost = round.result?.loser === you.player;
+  const lost = round.scores.some((score) => score.player === you.player && score.lost > 0);
   return html`<button class="button" onClick=${() => show("review", { number: round.number })}>
     <${Icon} name="bulb" />${t(lost ? "ask.why" : "ask.review")}
   </button>`;
