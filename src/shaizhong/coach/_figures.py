@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -55,7 +54,7 @@ class Figures(NamedTuple):
     #: For the bluffs that a book or a solve plays.
     imitated: Mapping[Call, Imitated]
     #: The chance of each call before the last that could be opened with it.
-    earlier: Mapping[Call, float] = MappingProxyType({})
+    earlier: Mapping[Call, float]
     #: Where the others might be any kind of player: the figures if each kind answers from here on,
     #: and if the calls so far are read as that kind's too.
     by_kind: tuple[Mapping[Move | None, MoveFigures], ...] = ()
@@ -194,7 +193,8 @@ def _analysed(view: DaHuaView, analysis: "Analysis") -> Figures:
         if isinstance(call, Call) and is_bluff(view.rules, view.dice or (), call)
         if (strong := _imitated(view, call, analysis.callers(call)))
     }
-    return Figures(analysis.source, by_move, {1 - view.seat: by_face}, analysis.opened, imitated)
+    other_cup = {1 - view.seat: by_face}
+    return Figures(analysis.source, by_move, other_cup, analysis.opened, imitated, {})
 
 
 def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imitated | None:
