@@ -56,6 +56,12 @@ def test_a_few_rounds_are_too_little_to_go_on():
     assert (habits.rounds, habits.tells, habits.too_few_moves) == (4, (), True)
 
 
+def test_three_wild_calls_are_not_yet_a_habit():
+    rounds = "A rolls 22222\nB rolls 22222\nA: 9x6\nB: open\n" * 3
+    habits = tells("game: dahua\nplayers: A, B\n" + rounds)["A"]
+    assert (habits.rounds, habits.tells, habits.too_few_moves) == (3, (), True)
+
+
 def test_void_rounds_and_automatic_moves_show_nothing():
     rounds = planted("follows").rounds
     void = tells(Record(tuple(replace(round_, void=True) for round_ in rounds)))["A"]

@@ -37,6 +37,8 @@ _FALSE_ALARMS: Final = 0.05
 _MARGIN: Final = 0.04
 #: The margin where sound play is itself a guess, because the cup was never seen.
 _UNSEEN_MARGIN: Final = 0.09
+#: Two moves that master never makes would pass the test, but are not yet a habit.
+_FEWEST_SPOTS: Final = 10
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def has_habit(habit: Habit, spots: Sequence[Spot]) -> bool:
     The test is binomial, at sound play's mean rate. Chances that differ from spot to spot only
     narrow the count's spread, so it errs toward silence.
     """
-    if not (spots := spots_for(habit, spots)):
+    if len(spots := spots_for(habit, spots)) < _FEWEST_SPOTS:
         return False
     pattern, evidence, total = HABITS[habit], evidence_of(habit, spots), len(spots)
     count, sound = evidence.count, evidence.sound
