@@ -4,6 +4,7 @@ import json
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 
 from shaizhong.bots import arena, get_bot
@@ -59,6 +60,14 @@ def test_two_impossible_calls_are_both_opened_and_a_true_one_is_left(judge):
     assert figures(judge, play(game, "11x5", "12x5"))[OpenMany(2)].probability > 0.99
     game = DaHua.deal(["23456", "23456", "22222"], "open-many=yes")
     assert figures(judge, play(game, "4x2", "12x5"))[OpenMany(2)].probability == 0
+
+
+@methods
+def test_a_call_is_false_whenever_a_lower_one_of_its_face_is(judge):
+    game = play(DaHua.deal(["23456", "23456", "22446"], "open-many=yes"), "5x3", "6x3")
+    others = [judge(game.view(2)).counts(seat, Call(5, 3)) for seat in (0, 1)]
+    under_five = np.convolve(*others)[:5].sum()
+    assert figures(judge, game)[OpenMany(2)].win == pytest.approx(under_five, abs=1e-4)
 
 
 @methods

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from heapq import nlargest
 from math import exp
-from operator import itemgetter
+from operator import attrgetter
 from random import Random
-from typing import Final, TypeAlias, TypeVar
+from typing import Final, NamedTuple, TypeAlias, TypeVar
 
+from shaizhong.bots._hands import suit_of
 from shaizhong.bots._stakes import Stakes
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
 from shaizhong.games._internal import REVERSE_BY
@@ -122,25 +123,40 @@ def _exact(view: DaHuaView, true: float, chance: Chance) -> MoveFigures:
     return unmixed(EXACT, right, value, true, playable=right > 0)
 
 
+class _Outcome(NamedTuple):
+    """One way for the calls opened so far to have come out."""
+
+    chance: float
+    losses: dict[int, int]
+    #: By suit: the chances of its likeliest call that was false, and its unlikeliest that was true.
+    between: dict[int, tuple[float, float]]
+
+
 def _opening_several(view: DaHuaView, true: float, chance: Chance) -> Iterator[MoveFigures]:
-    """The calls are taken to be true or false independently. To win is to lose no duel."""
+    """To win is to lose no duel. Suits are taken as independent, but if 6x3 is false so is 7x3."""
     seat, stakes, stake = view.seat, Stakes(view), 1 + view.calling.reversals
     assert seat is not None
-    outcomes: list[tuple[float, dict[int, int]]] = [(1.0, {})]
+    outcomes = [_Outcome(1, {}, {})]
+
+    def settled(caller: int, suit: int, holds: float) -> Iterator[_Outcome]:
+        for so_far, losses, between in outcomes:
+            low, high = between.get(suit, (0, 1))
+            cut = min(max(holds, low), high)
+            for loser, (start, end) in ((seat, (low, cut)), (caller, (cut, high))):
+                if end > start:
+                    lost = losses | {loser: losses.get(loser, 0) + stake}
+                    share = (end - start) / (high - low)
+                    yield _Outcome(so_far * share, lost, between | {suit: (start, end)})
+
     for opened, (caller, call) in enumerate(view.calling.standing, 1):
         if opened > 1 and OpenMany(opened) not in view.legal_moves:
             return
-        holds = true if opened == 1 else chance(call)
-        outcomes = [
-            (so_far * each, losses | {loser: losses.get(loser, 0) + stake})
-            for so_far, losses in outcomes
-            for each, loser in ((holds, seat), (1 - holds, caller))
-        ]
-        outcomes = nlargest(_MOST_OUTCOMES, outcomes, key=itemgetter(0))
+        branches = settled(caller, suit_of(call), true if opened == 1 else chance(call))
+        outcomes = nlargest(_MOST_OUTCOMES, branches, key=attrgetter("chance"))
         if opened > 1:
-            total = sum(each for each, _ in outcomes)
-            win = sum(each for each, losses in outcomes if seat not in losses) / total
-            value = sum(each * stakes.worth(losses) for each, losses in outcomes) / total
+            total = sum(each.chance for each in outcomes)
+            win = sum(each.chance for each in outcomes if seat not in each.losses) / total
+            value = sum(each.chance * stakes.worth(each.losses) for each in outcomes) / total
             yield unmixed(OpenMany(opened), win, value, true, playable=win > 0)
 
 

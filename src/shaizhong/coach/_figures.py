@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from shaizhong.bots._estimation import SUITS, estimate, hands_for, suit_of
-from shaizhong.coach._several import Counts, by_move_of, earlier_chances
+from shaizhong.coach._several import Counts, earlier_chances
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import is_bluff
@@ -148,7 +148,7 @@ def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
     """By master's method, which is quick enough for every move of a long record."""
     guess = estimate(view, also)
     earlier = earlier_chances(view, guess.counts)
-    by_move = by_move_of(view, guess.options, earlier)
+    by_move = {option.move: option for option in guess.options}
     return Figures("estimate", by_move, counts_in(view, guess.counts), {}, {}, earlier)
 
 

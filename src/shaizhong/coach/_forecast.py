@@ -15,7 +15,7 @@ from shaizhong.bots._estimation import (
 from shaizhong.coach._figures import Figures, counts_in
 from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.coach._reasons import Reason
-from shaizhong.coach._several import by_move_of, earlier_chances
+from shaizhong.coach._several import earlier_chances
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.solver._internal import MoveFigures
 
@@ -45,7 +45,7 @@ def forecast(
     sensible = [option.move for option in ahead.options]
     if any(move not in sensible for move in also):
         ahead = look_ahead(view, opponents.models, also)
-    by_move, counts = _by_move(view, ahead), counts_in(view, ahead.counts)
+    by_move, counts = _by_move(ahead), counts_in(view, ahead.counts)
     earlier = earlier_chances(view, ahead.counts)
     figures = Figures("estimate", by_move, counts, ahead.opened, {}, earlier)
     figures = figures._replace(known=opponents.known, notes=opponents.notes)
@@ -65,8 +65,8 @@ def forecast(
     )
 
 
-def _by_move(view: DaHuaView, ahead: Forecast) -> _ByMove:
-    return by_move_of(view, ahead.options, earlier_chances(view, ahead.counts))
+def _by_move(ahead: Forecast) -> _ByMove:
+    return {option.move: option for option in ahead.options}
 
 
 def _against_each_kind(
@@ -79,7 +79,7 @@ def _against_each_kind(
     """
     calls = [move for move in expected if isinstance(move, Call)]
     tables = [opponents.taken_as(style) for style in STYLES]
-    throughout = tuple(_by_move(view, look_ahead(view, models, calls)) for models in tables)
+    throughout = tuple(_by_move(look_ahead(view, models, calls)) for models in tables)
     if not any(seat in opponents.unsure for seat, _ in view.history):
         return throughout, ()
     if not calls:
