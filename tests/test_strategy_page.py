@@ -8,12 +8,12 @@ from scripts.strategy.study import Study
 from shaizhong import DaHua
 from shaizhong.dice import roll
 
-DOCS = Path(__file__).parents[1] / "docs"
+ROOT = Path(__file__).parents[1]
 
 
-def test_the_players_page_is_made_from_the_shipped_books():
+def test_the_players_page_and_the_lessons_figures_are_made_from_the_shipped_books():
     for name, text in files().items():
-        assert (DOCS / name).read_text("utf-8") == text, "run: python -m scripts.strategy"
+        assert (ROOT / name).read_text("utf-8") == text, "run: python -m scripts.strategy"
 
 
 def test_its_sums_agree_with_rounds_that_the_referee_judges():

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from scripts.strategy.heatmap import Heatmap
+from scripts.strategy.lessons import lesson_figures
 from scripts.strategy.selfplay import held
 from scripts.strategy.study import Study, averages
 from shaizhong.dice import read_dice
@@ -18,17 +19,22 @@ _PRESETS = ("dahua", "taiwan", "club", "joker", "guangdong", "shenzhen")
 _EXAMPLES = ("13356", "11336", "11124", "23555", "23666", "22335", "23456")
 _CALLS = [*((q, False) for q in range(3, 9)), *((q, True) for q in range(3, 6))]
 _HELD = range(6)
+#: The figures that are a row of a table.
+_ROWS = ("bluffs_by_turn", "opens_wild", "opens_zhai", "kills_by_hand", "first_ones_win")
 
 
 def files() -> dict[str, str]:
-    """By path under ``docs``."""
+    """By path in the repository."""
     dahua, club = Study("dahua"), Study("club")
     wins, costs = club.calling_ones()
     figures = _of_calls(dahua) | _of_zhai(dahua) | _of_opens(dahua) | _of_ones(club, wins, costs)
+    figures |= _of_killing(club)
     _check_the_words(figures, wins)
     template = Path(__file__).with_name("page.md").read_text("utf-8")
     pictures = {f"images/strategy/{n}.svg": p.svg() for n, p in _pictures(dahua, wins).items()}
-    return {"strategy.md": template.format(edges=_edges(), **figures)} | pictures
+    cells = {name: _cells(figures[name]) for name in _ROWS}
+    docs = {"strategy.md": template.format(edges=_edges(), **figures | cells)} | pictures
+    return {f"docs/{name}": text for name, text in docs.items()} | lesson_figures(figures)
 
 
 def _check_the_words(figures: dict, wins: dict[Hashable, float]) -> None:
@@ -41,6 +47,14 @@ def _check_the_words(figures: dict, wins: dict[Hashable, float]) -> None:
     assert all(wins[quantity, 1] < wins[quantity, 0] + 0.01 for quantity in (3, 4))
     assert figures["cheap_cost"] < 3
     assert figures["two_with_none"] > 0.05
+    assert figures["first_is_four"] + figures["commonest_share"] + figures["zhai_first"] > 0.995
+    one, two, three, four = figures["first_ones_win"]
+    assert four < three < 0.4 < figures["first_best_win"] - 0.02 < min(one, two)
+    weak, strong, _, rich = figures["kills_by_hand"]
+    assert strong > 0.5 > weak
+    assert rich > 0.5
+    assert figures["kills_cheaply"] > 0.995
+    assert figures["kills_first"] > 10 * figures["kills_later"]
 
 
 def _edges() -> str:
@@ -70,7 +84,7 @@ def _of_calls(study: Study) -> dict[str, object]:
         "commonest_share": shares[commonest],
         "examples": "\n".join(_example(study, dice) for dice in _EXAMPLES),
         "bluffs": study.share(is_bluff),
-        "bluffs_by_turn": _cells(by_turn),
+        "bluffs_by_turn": by_turn,
     }
 
 
@@ -110,8 +124,8 @@ def _of_opens(study: Study) -> dict[str, object]:
     assert by_need[False, 3] < 0.5 < by_need[False, 4]
     assert by_need[True, 2] < 0.5 < by_need[True, 3]
     return {
-        "opens_wild": _cells([by_need[False, need] for need in range(1, 5)]),
-        "opens_zhai": _cells([by_need[True, need] for need in range(1, 5)]),
+        "opens_wild": [by_need[False, need] for need in range(1, 5)],
+        "opens_zhai": [by_need[True, need] for need in range(1, 5)],
         "bad_opens": 1 - study.good_opens(),
     }
 
@@ -130,6 +144,32 @@ def _of_ones(
         "cheap_cost": 100 * costs[2, 0],
         "many_with_none": with_none(range(4, 11)),
         "two_with_none": with_none(range(2, 3)),
+    }
+
+
+def _of_killing(study: Study) -> dict[str, object]:
+    """Under rules where only a call of 1s kills the wilds."""
+
+    def mean(figure: Array, hands: Array) -> float:
+        return np.average(figure, weights=study.first.here * hands)
+
+    ones, longest, wins = np.array(study.ones), np.array(study.longest), study.first_call_wins()
+    kills = {call: chances for call, chances in study.first.policy.items() if call.zhai}
+    any_kill, strong = sum(kills.values()), (ones == 0) & (longest >= 3)
+    cheap = sum(chances for call, chances in kills.items() if call.quantity <= 2)
+    kinds = ((ones == 0) & ~strong, strong, ones == 1, ones >= 2)
+    return {
+        "kills_first": mean(any_kill, ones >= 0),
+        "kills_cheaply": mean(cheap, ones >= 0) / mean(any_kill, ones >= 0),
+        "kills_later": sum(
+            weight.sum()
+            for at, call, weight in study.calls()
+            if call.zhai and at.calls and not at.calls[-1].zhai
+        ),
+        "kills_by_hand": [mean(any_kill, hands) for hands in kinds],
+        "kill_wins": mean(wins[Call(1, 1, True)], strong),
+        "first_ones_win": [mean(wins[Call(q, 1, True)], ones == 0) for q in range(1, 5)],
+        "first_best_win": mean(np.max(list(wins.values()), axis=0), ones == 0),
     }
 
 

@@ -107,6 +107,10 @@ class Study:
         won = sum((at.here * at.opens) @ at.is_false(self.rules) for at in self.later)
         return won / sum(at.here @ at.opens for at in self.later)
 
+    def first_call_wins(self) -> dict[Call, Array]:
+        """For each first call, each hand's chance of winning with perfect play after it."""
+        return {call: wins for call, (_, wins) in _book_values(self.book, ()).items()}
+
     def calling_ones(self) -> tuple[dict[Hashable, float], dict[Hashable, float]]:
         """The chance of winning after a call of 1s, and how far the best move's is above it.
 
