@@ -13,7 +13,7 @@ from msgspec import inspect
 
 import shaizhong
 from shaizhong._server import wire
-from shaizhong._server.coaching import pasted_record, responses, tell_responses
+from shaizhong._server.coaching import explorer_responses, pasted_record, responses, tell_responses
 from shaizhong._server.page import lesson, reference, rule_links, sheet
 from shaizhong._table import RoundView, WorthView, part_for
 from shaizhong.games import GAMES
@@ -122,6 +122,9 @@ def generated() -> dict[Path, str]:
     return {
         SCRIPTS / "lib" / "protocol.d.ts": _protocol().text(),
         SCRIPTS / "coach" / "answers.d.ts": _coach().text(),
+        SCRIPTS / "explore" / "answers.d.ts": Declarations(
+            explorer_responses.ExplorationView
+        ).text(),
     }
 
 

@@ -20,7 +20,7 @@ SCRIPTS = {
 PARTS = {name: _messages.part(name) for name in _messages.part_names()}
 FOR_PYTHON = {k: v for name, part in PARTS.items() if "page" not in name for k, v in part.items()}
 PAGES_OWN = {key for name, part in PARTS.items() if "page" in name for key in part}
-SENT_WHOLE = ("core", "coach", "sheet", "tells")
+SENT_WHOLE = ("core", "coach", "explore", "sheet", "tells")
 FOR_PAGE = PAGES_OWN.union(*(json.loads(words._encoded(part, "en")) for part in SENT_WHOLE))
 FILE_NAME = re.compile(r".*\.(py|js|css|txt|db|toml|html|json|tsv|npz|svg)")
 

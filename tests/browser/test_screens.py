@@ -39,7 +39,7 @@ def serious_violations(visitor):
     return visitor.page.evaluate(_SERIOUS)
 
 
-WALKS = {"away_from_tables": tour.away_from_tables} | {
+WALKS = {"away_from_tables": tour.away_from_tables, "exploring": tour.exploring} | {
     walk.__name__: partial(walk, players=12) for walk in tour.AT_TABLES
 }
 

@@ -46,6 +46,31 @@ def away_from_tables(visitor, server):
     yield "lesson-done"
 
 
+def exploring(visitor, server):
+    expect(visitor.go("/strategy")("[data-lesson]").first).to_be_visible()
+    yield "strategy"
+    visitor.tap_link("See which hands open")
+    explored(visitor)
+    visitor.unfold("Holds three")
+    yield "explorer-kinds"
+    visitor.tap_link("Who calls it")
+    visitor.touch("[data-row=other] summary")
+    yield "explorer-callers"
+    visitor.tap_link("Your hand")
+    yield "explorer-no-hand"
+    visitor.tap("Shake")
+    expect(visitor(".hand-moves")).to_be_visible()
+    yield "explorer-hand"
+    yield from _sheet(visitor, "explorer-calls", ".all-calls", "All calls")
+    expect(visitor.follow("/explore?calls=4x6,3x6")(".failed")).to_be_visible()
+    yield "explorer-refused"
+
+
+def explored(visitor):
+    """Wait for a position. The first may have to wait for the solver to compile."""
+    expect(visitor(".explored")).to_be_visible(timeout=600_000)
+
+
 def _sheet(visitor, name, sign, *taps):
     visitor.tap(*taps)
     expect(visitor(f"dialog {sign}").first).to_be_visible()

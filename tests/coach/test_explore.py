@@ -147,8 +147,8 @@ def test_moves_are_sorted_by_what_stands_behind_them():
     wild, zhai, dice = explore("3x6"), explore("3x6 zhai"), (2, 3, 5, 5, 5)
     moves = [Call(4, 5), Call(4, 2), Call(4, 5, True), Call(4, 4, True), Action.OPEN]
     sorts = [sort_of(wild, dice, move) for move in moves]
-    assert sorts == ["call", "bluff", "zhai", "zhai_bluff", "open"]
-    assert sort_of(zhai, dice, Call(4, 5, True)) == "call"
+    assert sorts == ["honest", "bluff", "zhai", "zhai_bluff", "open"]
+    assert sort_of(zhai, dice, Call(4, 5, True)) == "honest"
     cup = {dice: 0.25, (5, 5, 5, 5, 5): 0.75}
     assert holdings(DaHuaRules.parse("shenzhen"), cup, Call(3, 5)) == [0, 0, 0, 0.25, 0, 0.75]
 

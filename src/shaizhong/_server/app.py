@@ -15,8 +15,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shaizhong._server import api, page
 from shaizhong._server.addresses import host_of
+from shaizhong._server.coaching import explorer, tells
 from shaizhong._server.coaching import routes as coaching
-from shaizhong._server.coaching import tells
 from shaizhong._server.coaching.service import CoachService
 from shaizhong._server.history_reader import HistoryReader
 from shaizhong._server.rooms import Rooms
@@ -44,7 +44,7 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
             rooms.close()
 
     app = Starlette(
-        routes=[*api.routes, *coaching.routes, *tells.routes, *page.routes],
+        routes=[*api.routes, *coaching.routes, *tells.routes, *explorer.routes, *page.routes],
         middleware=[Middleware(_Guarded), Middleware(GZipMiddleware, compresslevel=6)],
         exception_handlers={ShaizhongError: api.refuse, HTTPException: api.no_such_route},
         lifespan=lifespan,

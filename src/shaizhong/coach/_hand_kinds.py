@@ -10,7 +10,7 @@ from shaizhong.games import Action, Call, DaHuaRules, Move
 from shaizhong.odds._internal import is_bluff
 
 #: ``zhai`` is a call that switches the wild 1s off.
-Sort: TypeAlias = Literal["open", "pi", "give_up", "call", "bluff", "zhai", "zhai_bluff"]
+Sort: TypeAlias = Literal["open", "pi", "give_up", "honest", "bluff", "zhai", "zhai_bluff"]
 
 _SORTS_OF_ACTIONS: Final[Mapping[Move, Sort]] = {Action.PI: "pi", Action.GIVE_UP: "give_up"}
 #: Hands with more than this toward the call, more 1s or a longer run are not told apart.
@@ -56,7 +56,7 @@ def sort_of(position: Exploration, dice: Dice, move: Move) -> Sort:
     last, bluffs = last_call(position), is_bluff(position.rules, dice, move)
     if move.zhai and not (last and last.zhai):
         return "zhai_bluff" if bluffs else "zhai"
-    return "bluff" if bluffs else "call"
+    return "bluff" if bluffs else "honest"
 
 
 def holdings(rules: DaHuaRules, chances: Mapping[Dice, float], call: Call) -> list[float]:

@@ -12,7 +12,7 @@ from shaizhong.coach._figures import (
     is_solvable,
     scale_of,
 )
-from shaizhong.coach._hand_kinds import holdings, kinds_in, last_call, sort_of
+from shaizhong.coach._hand_kinds import Kind, Sort, holdings, kinds_in, last_call, sort_of
 from shaizhong.coach._mistakes import Mistake, mistakes_in
 from shaizhong.coach._opponents import BOOK_BOTS, as_seen
 from shaizhong.coach._position import before_keeping, read_named_position
@@ -39,11 +39,13 @@ __all__ = [
     "SOLVES",
     "Decision",
     "Figures",
+    "Kind",
     "Mistake",
     "PlayedRound",
     "ProgressTracker",
     "Scale",
     "Seating",
+    "Sort",
     "Spot",
     "advice_against",
     "advice_from",

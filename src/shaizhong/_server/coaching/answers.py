@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from msgspec.structs import replace
 
+from shaizhong._server.coaching import explorer_answers
 from shaizhong._server.coaching.cache import CacheSnapshot
 from shaizhong._server.coaching.responses import (
     AdviceView,
@@ -166,6 +167,8 @@ JOBS: Final[Mapping[str, Callable[[Any], object]]] = {
     "look up": from_book,
     "solve": from_solve,
     "puzzle": _puzzle_answer,
+    "explore by book": explorer_answers.by_book,
+    "explore afresh": explorer_answers.afresh,
 }
 
 

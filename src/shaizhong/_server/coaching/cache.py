@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Final, Generic, NamedTuple, TypeAlias, TypeVar
 
 from shaizhong._server.coaching.worker_client import WorkerClient
 from shaizhong._table import Refused
@@ -16,18 +16,21 @@ if TYPE_CHECKING:
 #: A table's code and a view at it. Tables share nothing, so none can tell what another has asked.
 CacheKey: TypeAlias = tuple[str, DaHuaView]
 PendingJob: TypeAlias = asyncio.Task[None]
+_Figures = TypeVar("_Figures")
 
 #: A position that has failed this often is left to the estimate, lest it kill worker after worker.
 _MOST_TRIES: Final = 3
 
 
-class FiguresCache:
+class FiguresCache(Generic[_Figures]):
     """Has one worker run one kind of job on positions, each once, and keeps the latest results."""
 
-    def __init__(self, job: str, *, queue_length: int, capacity: int) -> None:
-        self.worker = WorkerClient()
+    def __init__(
+        self, job: str, *, queue_length: int, capacity: int, worker: WorkerClient | None = None
+    ) -> None:
+        self.worker = worker or WorkerClient()
         #: None where there are no figures, or the job has failed time after time.
-        self.entries: dict[CacheKey, Figures | None] = {}
+        self.entries: dict[CacheKey, _Figures | None] = {}
         self._job, self._queue_length, self._capacity = job, queue_length, capacity
         self._queued: dict[CacheKey, PendingJob] = {}
         self._failures: Counter[CacheKey] = Counter()
@@ -41,7 +44,7 @@ class FiguresCache:
         return {self._queued[each] for each in keys if each in self._queued}
 
     async def _fill(self, keys: list[CacheKey]) -> None:
-        results: dict[CacheKey, Figures | None]
+        results: dict[CacheKey, _Figures | None]
         try:
             found = await self.worker.run(self._job, [view for _, view in keys])
             results = dict(zip(keys, found, strict=True))

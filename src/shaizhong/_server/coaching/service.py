@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Final, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -15,11 +15,16 @@ from shaizhong._settings import Settings
 from shaizhong._table import Refused
 from shaizhong.games import DaHuaView
 
+if TYPE_CHECKING:
+    from shaizhong.coach._internal import Figures
+
 _T = TypeVar("_T")
 
 #: One question queues no more than this, so that a review leaves room for hints.
 _SOLVES_AT_ONCE: Final = 3
 _CACHE_SIZE: Final = 1000
+#: An explored position is about 80 KB.
+_EXPLORED_KEPT: Final = 100
 
 
 class Answer(NamedTuple):
@@ -41,8 +46,14 @@ class CoachService:
 
     def __init__(self, settings: Settings) -> None:
         capacity = _CACHE_SIZE + settings.review_moves
-        self.book = FiguresCache("look up", queue_length=settings.advice_queue, capacity=capacity)
-        self.solves = FiguresCache("solve", queue_length=settings.solve_queue, capacity=capacity)
+        self.book = FiguresCache["Figures"](
+            "look up", queue_length=settings.advice_queue, capacity=capacity
+        )
+        self.solves = FiguresCache["Figures"](
+            "solve", queue_length=settings.solve_queue, capacity=capacity
+        )
+        self.explored_by_book = _explored("explore by book", self.book, settings.advice_queue)
+        self.explored_afresh = _explored("explore afresh", self.solves, settings.solve_queue)
         self._settings = settings
         self._thread = ThreadPoolExecutor(1, "coach")
         self._rate_limit = PerAddress(settings.advice_per_minute)
@@ -91,3 +102,11 @@ class CoachService:
         self._thread.shutdown(wait=False, cancel_futures=True)
         self.book.worker.close()
         self.solves.worker.close()
+
+
+def _explored(job: str, beside: "FiguresCache[Figures]", queue_length: int) -> FiguresCache[bytes]:
+    """The explorer shares the coach's workers, and queues little, to leave room for hints."""
+    queue_length = min(queue_length, _SOLVES_AT_ONCE)
+    return FiguresCache(
+        job, queue_length=queue_length, capacity=_EXPLORED_KEPT, worker=beside.worker
+    )

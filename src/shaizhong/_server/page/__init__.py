@@ -19,6 +19,8 @@ _SCREENS = (
     "/puzzles",
     "/puzzles/{preset}/{seed}",
     "/review",
+    "/explore",
+    "/strategy",
     "/t/{code}",
     "/t/{code}/tv",
     "/t/{code}/puzzles",

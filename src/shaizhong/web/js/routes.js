@@ -35,6 +35,19 @@ const ROUTES = [
     lazy(async () => (await import("./coach/pasted-record.js")).PastedRecord, "coach", "record"),
   ],
   [
+    /^\/explore$/,
+    lazy(
+      async () => (await import("./explore/screen.js")).Explorer,
+      "coach",
+      "explore",
+      "explore.css",
+    ),
+  ],
+  [
+    /^\/strategy$/,
+    lazy(async () => (await import("./learn/strategy.js")).Strategy, "strategy", "strategy.css"),
+  ],
+  [
     /^\/t\/(?<code>[^/]+)\/puzzles$/,
     lazy(async () => (await import("./coach/mistakes.js")).Mistakes, "coach"),
   ],

@@ -1,4 +1,5 @@
 // A first game, with a teacher. The server has refereed it; this screen walks through it.
+import { StrategyLink } from "../explore/links.js";
 import { CallToBeat, WildChip } from "../games/dahua/board.js";
 import { CallButton, OpenButton } from "../games/dahua/buttons.js";
 import { Count } from "../games/dahua/count.js";
@@ -110,6 +111,7 @@ function NextSteps() {
         </section>`,
       )}
       <a class="button" href="/rules/dahua">${t("sheet.howto")}</a>
+      <${StrategyLink} />
     </div></div>
     <div class="action-bar stack">
       <button class="button primary big" disabled=${busy}

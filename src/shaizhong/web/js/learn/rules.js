@@ -1,4 +1,5 @@
 // How to play each game, with its history, its sources and our rulings.
+import { StrategyLink } from "../explore/links.js";
 import { GAME_NAMES, gameOf } from "../games/lookup.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
@@ -17,6 +18,7 @@ export const RulesScreen = ({ game }) =>
       ([href, key], place) =>
         html`<a class=${classes("button", place === 0 && "primary")} href=${href}>${t(key)}</a>`,
     )}
+    ${gameOf(game).coach && html`<${StrategyLink} />`}
   <//>`;
 
 /** @param {Props} props */
