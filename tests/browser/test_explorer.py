@@ -1,8 +1,11 @@
 """The explorer and the lessons, by touch."""
 
+import re
+
+import pytest
 from playwright.sync_api import expect
 
-from shaizhong.coach import explore
+from shaizhong.coach import explore, puzzle
 from shaizhong.games import Call
 from tests.browser.test_screens import serious_violations
 from tests.browser.tour import explored
@@ -96,3 +99,29 @@ def test_each_lesson_leads_to_a_position_on_the_book_that_shows_it(ann):
     assert commonest("hands.ones.0,hands.run.3") == "1 one"
     see("ones")
     assert figures(ann, "4x1 zhai")[1] < figures(ann, "3x1 zhai")[1] < 40
+
+
+def test_a_review_and_a_puzzle_lead_to_their_positions(ann, gather):
+    # Here a wild call after a zhai one would be heard as zhai, but for the word fei.
+    party = gather(rules="dice=3 opening=any say-fei=yes")
+    party.start("226", "345")
+    party.play("1x2 zhai", "3x4", "open")
+    party.show(ann).touch(ann.page.get_by_role("button", name=re.compile("^(Why|Review)")))
+    last = ann(".judged:last-child")
+    expect(last).to_be_visible(timeout=600_000)
+    if last.get_attribute("open") is None:
+        ann.touch(last.locator("summary"))
+    ann.touch(last.get_by_role("link", name="Explore this position"))
+    explored(ann)
+    at(ann, "1x2 zhai", "3x4")
+    expect(ann(".slots .dice")).to_have_attribute("aria-label", "2, 2, 6")
+    ann.back()
+    expect(ann(".verdict")).to_be_visible()
+
+    ann.follow("/puzzles/dahua/7").touch(".puzzle button >> nth=0")
+    ann.tap_link("Explore this position")
+    posed = puzzle(seed=7)
+    at(ann, *(str(move) for _, move in posed.advice.view.history))
+    assert figures(ann, str(posed.answer))[1] == pytest.approx(
+        100 * posed.advice.choice(posed.answer).win, abs=1
+    )

@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 from shaizhong.coach import advise, explore, read_position
-from shaizhong.coach._internal import holdings, kinds_in, sort_of
+from shaizhong.coach._internal import holdings, kinds_in, rules_to_explore, sort_of
 from shaizhong.dice import all_hands
-from shaizhong.games import Action, Call, DaHuaRules
+from shaizhong.games import Action, Call, DaHua, DaHuaRules
 from shaizhong.solver import find_book, solve
 from tests.support.refusal import refused
 from tests.support.terminal import complaint, printed
@@ -153,6 +153,16 @@ def test_moves_are_sorted_by_what_stands_behind_them():
     assert holdings(DaHuaRules.parse("shenzhen"), cup, Call(3, 5)) == [0, 0, 0, 0.25, 0, 0.75]
 
 
+@pytest.mark.parametrize("rules", ["dice=2,1 opening=any", "dudo dice-left=2,1"])
+def test_a_tables_position_is_found_again_when_the_second_seat_called_first(rules):
+    game = DaHua.deal(["35", "4"], rules, starter=1).apply(1, Call(1, 4))
+    view = game.view(0)
+    hand = explore("1x4", rules=rules_to_explore(view)).hand("35")
+    for choice in advise(view).moves:
+        assert hand.win[choice.move] == pytest.approx(choice.win, abs=0.02)
+    assert rules_to_explore(read_position("13356", players=3)) is None
+
+
 def test_json_and_csv_hold_the_same_figures():
     arguments = ("explore", "--calls", "三个六 四个六")
     answer = json.loads(printed(*arguments, "--json"))
@@ -175,6 +185,7 @@ def test_the_table_is_in_the_readers_language():
     [
         (("--rules", "dice=5,5,5"), "for two players, not 3"),
         (("--calls", "A: 3x6, B: 4x6, C: 5x6"), "for two players, not 3"),
+        (("--rules", "lose=die max-stake=2"), "cannot weigh a pi"),
         (("--calls", "3x6, open"), "the round is over"),
         (("--calls", "4x6, 3x6"), "does not beat"),
         (("--calls", "banana"), "banana"),

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Final, Literal, TypeVar
 
 from shaizhong.coach._errors import CannotCoach
+from shaizhong.coach._figures import is_solvable
 from shaizhong.coach._position import read_calls, read_position
 from shaizhong.dice import Dice, all_hands
 from shaizhong.games import Action, Calling, DaHuaRules, DaHuaView, Move
@@ -85,13 +86,30 @@ def read_line(calls: str | Iterable[str | Move], rules: DaHuaRules | str) -> DaH
     rules = DaHuaRules.parse(rules)
     if (players := rules._seats or 2) != 2:
         raise CannotCoach("explorer_is_for_two", players=players)
-    calling, moves, names = read_calls(calls, Calling.start(2, rules))
-    if len(names) > 2:
+    calling, moves, speakers = read_calls(calls, Calling.start(2, rules))
+    if len(names := {name.casefold() for name in speakers if name}) > 2:
         raise CannotCoach("explorer_is_for_two", players=len(names))
     # A fresh solve gives extra weight to the view's hand if it is rare, so take a common one.
     throws = all_hands(rules.dice_per_seat(2)[calling.turn], rules.sides)
     common = max(throws, key=lambda hand: (not rules.is_straight(hand), throws[hand]))
-    return read_position(common, moves, rules=rules)
+    view = read_position(common, moves, rules=rules)
+    if not is_solvable(view):
+        raise CannotCoach("explorer_needs_one_stake")
+    return view
+
+
+def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
+    """The rules under which the view's calls lead to its position, if it can be explored.
+
+    In the explorer seat 0 calls first, so the cups may have to change places.
+    """
+    if not is_solvable(view):
+        return None
+    rules, starter = view.rules, view.history[0][0] if view.history else view.calling.turn
+    if starter == 0:
+        return rules
+    dice = rules.dice[::-1] if isinstance(rules.dice, tuple) else rules.dice
+    return replace(rules, dice=dice, dice_left=rules.dice_left[::-1])
 
 
 def explored_by_book(view: DaHuaView, book: Book | None = None) -> Exploration | None:

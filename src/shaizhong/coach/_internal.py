@@ -2,7 +2,7 @@
 
 from shaizhong.coach._advice import advice_against, advice_from, check_may_speak, leaves_book
 from shaizhong.coach._cups import fair_average, telling_cups
-from shaizhong.coach._explore import explored_afresh, explored_by_book, read_line
+from shaizhong.coach._explore import explored_afresh, explored_by_book, read_line, rules_to_explore
 from shaizhong.coach._figures import (
     Figures,
     Scale,
@@ -73,6 +73,7 @@ __all__ = [
     "read_line",
     "read_named_position",
     "review_of",
+    "rules_to_explore",
     "scale_of",
     "seating_of",
     "shown_fields",

@@ -70,7 +70,21 @@ def read_named_position(
     if players is None:
         players = rules._seats or 2
     hand = read_dice(dice)
-    calling, moves = Calling.start(players, rules), []
+    calling, moves, speakers = read_calls(calls, Calling.start(players, rules), names)
+    seat = calling.turn if seat is None else seat
+    game = _shaken(rules, players, seat, hand)
+    for shaker in game.view(None).shaking:
+        game = game.apply(shaker, Action.KEEP)
+    for move in moves:
+        game = game.apply(game.turn, move)
+    return game.view(seat), speakers
+
+
+def read_calls(
+    calls: str | Iterable[str | Move], calling: Calling, names: Sequence[str] = ()
+) -> tuple[Calling, list[Move], list[str | None]]:
+    """The calling after some calls that leave it open, their moves, and the names before them."""
+    moves: list[Move] = []
     speakers: list[str | None] = [None]
     for said in _each_said(calls, names):
         if isinstance(said, _Speaker):
@@ -82,28 +96,7 @@ def read_named_position(
         moves.append(move)
     if calling.over:
         raise CannotCoach("advice_too_late", move=str(moves[-1]))
-
-    seat = calling.turn if seat is None else seat
-    game = _shaken(rules, players, seat, hand)
-    for shaker in game.view(None).shaking:
-        game = game.apply(shaker, Action.KEEP)
-    for move in moves:
-        game = game.apply(game.turn, move)
-    return game.view(seat), speakers
-
-
-def read_calls(
-    calls: str | Iterable[str | Move], calling: Calling
-) -> tuple[Calling, list[Move], set[str]]:
-    """The calling after some calls, the moves that they are, and any names given before them."""
-    moves, names = [], set()
-    for said in _each_said(calls, ()):
-        if isinstance(said, _Speaker):
-            names.add(said.name.casefold())
-        else:
-            moves.append(read_move(said, calling) if isinstance(said, str) else said)
-            calling = calling.apply(calling.turn, moves[-1])
-    return calling, moves, names
+    return calling, moves, speakers
 
 
 def before_keeping(view: DaHuaView) -> DaHuaView | None:

@@ -54,6 +54,7 @@ from shaizhong.coach._internal import (
     judged_with,
     leaves_book,
     mistakes_in,
+    rules_to_explore,
     scale_of,
     shown_fields,
     sift,
@@ -236,6 +237,7 @@ def _advice(advice: Advice) -> AdviceView:
         cups=[_cup(view, cup) for cup in callers],
         known=list(advice.known),
         notes=list(map(_reason, advice.notes)),
+        explorer_rules=str(rules) if (rules := rules_to_explore(view)) else None,
     )
 
 

@@ -65,6 +65,8 @@ class AdviceView(Struct, frozen=True):
     #: The seats whose past rounds the figures use.
     known: list[int]
     notes: list[ReasonView]
+    #: What the explorer needs besides the history. None where it cannot show the position.
+    explorer_rules: str | None
 
 
 class _ReviewedMove(Struct, frozen=True):

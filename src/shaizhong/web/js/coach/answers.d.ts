@@ -14,6 +14,7 @@ export interface Advice {
   cups: Cup[];
   known: number[];
   notes: Reason[];
+  explorer_rules: string | null;
 }
 
 export interface Choice {

@@ -1,4 +1,5 @@
 // Numbered puzzles, for any size of table and any rules.
+import { StrategyLink } from "../explore/links.js";
 import { go, query } from "../lib/router.js";
 import { recall, remember } from "../lib/store.js";
 import { html, useLayoutEffect, useState } from "../lib/ui.js";
@@ -85,5 +86,6 @@ function Puzzle({ id, puzzle, setting }) {
       note=${isPreset ? t(`preset.${setting.rules}.note`) : undefined}
       choices=${isPreset ? presets : [{ value: setting.rules, label: t("puzzle.own_rules") }, ...presets]}
       onChange=${(/** @type {string} */ rules) => next({ rules })} />
+    <${StrategyLink} />
     <${RecordLink} />`;
 }

@@ -1,4 +1,5 @@
 // One puzzle: a position and a choice, and after the pick the answer and why.
+import { PositionLink } from "../explore/links.js";
 import { Move } from "../games/dahua/call.js";
 import { classes, html } from "../lib/ui.js";
 import { moveText, t } from "../lib/i18n.js";
@@ -29,6 +30,7 @@ export function Question({ puzzle: { choices, answer, advice }, names, picked, o
       picked &&
       html`${children}
       <${Explanation} advice=${advice} names=${names}
-        marks=${{ ...marks, [picked]: t("puzzle.picked"), [answer]: t("puzzle.answer") }} />`
+        marks=${{ ...marks, [picked]: t("puzzle.picked"), [answer]: t("puzzle.answer") }} />
+      <${PositionLink} advice=${advice} move=${picked} />`
     }`;
 }

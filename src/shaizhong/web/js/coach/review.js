@@ -1,4 +1,5 @@
 // Looking back: each move of one round, or the costliest moves of the evening.
+import { PositionLink } from "../explore/links.js";
 import { Move } from "../games/dahua/call.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/i18n.js";
@@ -132,6 +133,7 @@ function Judged({ judged, reader: { me, shownName }, open, apart }) {
       html`<div class="stack">
       <${Position} advice=${advice} names=${apart && names} />
       <${Explanation} advice=${advice} names=${names} marks=${marks} />
+      <${PositionLink} advice=${advice} move=${move} />
     </div>`
     }
   </details>`;

@@ -1,8 +1,12 @@
 // A place in the explorer, and its address.
+import { saysFei } from "../lib/calls.js";
 
 /** @typedef {"kinds" | "callers" | "hand"} View */
 /** `also` are moves to judge for the hand, whether it makes them or not.
  * @typedef {{rules: string, calls: string[], view: View, dice: string, also: string[]}} Place */
+
+/** After a zhai call, some rules hear any call without this as zhai too. */
+const FEI = " fei";
 
 /** @type {View[]} */
 export const VIEWS = ["kinds", "callers", "hand"];
@@ -13,7 +17,7 @@ export function placeAt(search) {
   const moves = (/** @type {string} */ name) => asked.get(name)?.split(",").filter(Boolean) ?? [];
   return {
     rules: asked.get("rules") || "dahua",
-    calls: moves("calls"),
+    calls: moves("calls").map((move) => move.replace(FEI, "")),
     view: VIEWS.find((view) => view === asked.get("view")) ?? "kinds",
     dice: asked.get("dice") ?? "",
     also: moves("also"),
@@ -25,7 +29,7 @@ export function placeAt(search) {
 export function addressOf({ rules = "dahua", calls = [], view = "kinds", dice = "", also = [] }) {
   const fields = {
     rules,
-    calls: calls.join(),
+    calls: calls.map((move, made) => (saysFei(move, calls[made - 1]) ? move + FEI : move)).join(),
     view: view === "kinds" ? "" : view,
     dice,
     also: also.join(),

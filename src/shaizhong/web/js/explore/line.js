@@ -1,7 +1,7 @@
 // Moving along a line of calls: back to any that was made, and on to any that may be.
 import { percent } from "../coach/wording.js";
 import { Move } from "../games/dahua/call.js";
-import { parseCall } from "../lib/calls.js";
+import { parseCall, saysFei } from "../lib/calls.js";
 import { classes, html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Choices } from "../parts/fields.js";
@@ -32,7 +32,7 @@ export function Line({ place }) {
     ${["", ...calls].map(
       (move, made) => html`<li key="${made}/${move}">
         <a href=${addressAfter(place, calls.slice(0, made))} aria-current=${made === place.calls.length && "step"}>
-          ${move ? html`<${Move} move=${move} />` : t("explorer.start")}
+          ${move ? html`<${Move} move=${move} fei=${saysFei(move, calls[made - 2])} />` : t("explorer.start")}
         </a>
       </li>`,
     )}

@@ -25,7 +25,8 @@ const scrolled = new Map();
 
 export function Explorer() {
   const asked = placeAt(useStore(query));
-  const search = new URLSearchParams({ rules: asked.rules, calls: asked.calls.join() });
+  const calls = new URLSearchParams(query.value).get("calls") ?? "";
+  const search = new URLSearchParams({ rules: asked.rules, calls });
   const { answer, standIn } = useCoach(`/page/explore?${search}`);
   const position = answer?.hands && answer;
   // The address may have calls as people say them, and the answer has them as they are written.
