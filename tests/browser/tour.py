@@ -49,7 +49,7 @@ def away_from_tables(visitor, server):
 def exploring(visitor, server):
     expect(visitor.go("/strategy")("[data-lesson]").first).to_be_visible()
     yield "strategy"
-    visitor.tap_link("See which hands open")
+    visitor.tap_link("See who opens")
     explored(visitor)
     visitor.unfold("Holds three")
     yield "explorer-kinds"

@@ -58,6 +58,13 @@ def test_a_position_is_worked_out_once_however_it_is_written(server):
     assert len(server.app.state.coach.explored_by_book.entries) == kept
 
 
+def test_a_client_that_cannot_unpack_gets_the_same(server):
+    packed = settled(server)
+    plain = get(f"{server.url}/page/explore", **{"Accept-Encoding": "identity"})
+    assert "content-encoding" not in plain.headers
+    assert plain.json() == packed
+
+
 def test_a_crash_of_the_worker_is_not_remembered(server):
     settled(server)
     worker = server.app.state.coach.book.worker

@@ -1,6 +1,7 @@
 """The explorer's route. It knows nothing of any table, so all who ask share its answers."""
 
 import asyncio
+import gzip
 from typing import Final
 
 from starlette.requests import Request
@@ -37,7 +38,10 @@ async def _explore(request: Request) -> Response:
             body = await _awaited(coach.explored_afresh, view, settings.solve_wait_seconds)
     if body is None:
         return json_response({"pending": True, "provisional": True})
-    return Response(body, media_type="application/json")
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(gzip.decompress(body), media_type="application/json")
+    headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return Response(body, headers=headers, media_type="application/json")
 
 
 async def _awaited(cache: FiguresCache[bytes], view: DaHuaView, seconds: float) -> bytes | None:

@@ -1,5 +1,6 @@
 """An explored position, as the page wants it. This runs in the coach's worker processes."""
 
+import gzip
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import islice
@@ -45,6 +46,7 @@ def afresh(view: DaHuaView) -> bytes:
 
 
 def _encoded(position: Exploration) -> bytes:
+    """Gzipped JSON. It is large, so it is packed here, once, and not on the event loop."""
     calls = position.calls
     view = ExplorationView(
         rules=str(position.rules),
@@ -65,7 +67,7 @@ def _encoded(position: Exploration) -> bytes:
         other_cup=_callers(position, calls[-1], 1, position.other_cup) if calls else None,
         hands=[_hand(position, hand) for hand in position.hands],
     )
-    return msgspec.json.encode(view)
+    return gzip.compress(msgspec.json.encode(view), compresslevel=6)
 
 
 def _kind(position: Exploration, kind: Kind) -> KindView:

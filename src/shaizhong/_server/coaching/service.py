@@ -23,7 +23,6 @@ _T = TypeVar("_T")
 #: One question queues no more than this, so that a review leaves room for hints.
 _SOLVES_AT_ONCE: Final = 3
 _CACHE_SIZE: Final = 1000
-#: An explored position is about 80 KB.
 _EXPLORED_KEPT: Final = 100
 
 
