@@ -192,3 +192,15 @@ def test_a_round_called_aloud_takes_its_reversals_and_every_call_opened():
 )
 def test_the_new_moves_keep_their_ids(written, number):
     assert (written_move(written).id, str(move_from_id(number))) == (number, written)
+
+
+def test_calls_entered_out_of_order_are_refused_with_no_word_of_higher_ones():
+    game = DaHua.deal(CUPS, "open-many=yes").heard(1, Call(8, 3))
+    with pytest.raises(IllegalMove) as raised:
+        game.heard(2, Call(7, 3))
+    assert str(raised.value) == "7x3 does not beat 8x3."
+
+
+def test_a_short_cup_is_told_why_it_is_no_straight():
+    game = DaHua.start(2, "lose=die straight=reshake dice-left=4,5").apply(0, Action.ROLL, "2345")
+    assert refusal(game, (0, "roll")) == "straight_needs_five"

@@ -95,6 +95,8 @@ def _does_not_follow(calling: "Calling", call: Call) -> IllegalMove:
             return IllegalMove("nothing_to_reverse")
         return IllegalMove("reverse_too_low", last=str(last), least=last.quantity + REVERSE_BY)
     error = calling._ladder.why_not(as_call(call), last, calling._rival)
+    if calling.spoken:
+        return error  # it is being entered, not chosen, so no other call is suggested
     error.fields["lowest"] = _lowest(calling)
     if calling._must_say_fei():
         error.fields["say_fei"] = True

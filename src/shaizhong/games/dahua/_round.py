@@ -232,6 +232,8 @@ class DaHua(Struct, frozen=True):
             return IllegalMove("shake_first")
         if move is Action.ROLL and self.rules.straight != "reshake":
             return IllegalMove("no_reshake")
+        if move is Action.ROLL and self.dice_to_roll(seat)[0] < 5:
+            return IllegalMove("straight_needs_five")
         return IllegalMove("not_a_straight" if seat in self._shaking else "dice_are_kept")
 
     def __repr__(self) -> str:
