@@ -142,3 +142,15 @@ def test_a_full_tables_reveal_fits_beside_three_tallies(visit, gather):
     tv = visit(size="wide").go(f"/t/{party.code}/tv")
     for language in in_each_language(tv):
         assert cut_off(tv, ".verdict > *, .hand .dice, .tv-side td") == [], language
+
+
+@pytest.mark.parametrize("players", [4, 6, 8, 12])
+def test_every_house_rule_at_once_leaves_the_board_whole(visit, gather, players):
+    rules = "reverse=yes open-many=yes lose=die exact=yes max-stake=4"
+    party = gather(NAMES[:players], rules=rules, hints=True)
+    party.start()
+    party.play("13x2", "15x2 reverse")
+    ann = party.show(visit(size="small"))
+    for language in in_each_language(ann):
+        assert overlapped(ann, ".board .chips > *, .peek", by=".action-bar") == [], language
+        assert overlapped(ann, ".board > *", by=".round-notice") == [], language
