@@ -163,3 +163,39 @@ def test_a_night_that_ends_by_itself_shows_its_last_round_first(ann, gather):
     ann.tap("Play on")
     ann.sees(".turn", "Your turn")
     assert [url for url in fetched if "variants" in url and "with-variants" not in url] == []
+
+
+def test_a_match_says_only_what_is_true_of_it(visit, ann, gather):
+    rules = "lose=die exact=yes open-many=yes straight=reshake opening=any"
+    party = gather(NAMES, rules=rules, end_after_rounds=5)
+    bo = party.show(visit(), 1)
+    bo.tap("House rules")
+    bo.sees("dialog .definitions >> nth=-1", "End the night by itself 5 rounds")
+    expect(bo("dialog dt").filter(has_text="Penalty")).to_have_count(0)
+    bo.close_sheet()
+
+    party.start(*["33333"] * 3)
+    party.play("keep", "keep", "keep", "1x3")
+    bo.ask_to(".exact-button")
+    bo.sees("dialog.confirm", "Your cup is full")
+    bo.tap("Exact")
+    bo.sees(".night-note", "after 4 more rounds, once that match is over")
+    ann.sit(party.code, "Di").sees(".came-late", "You play from the next match")
+    expect(bo(".came-late")).to_have_count(0)
+
+    party.start("33333", "2345", "33333")
+    join_the_round(bo)
+    bo.sees(".action-bar", "Only a cup of five dice")
+    expect(bo.button("Shake again")).to_be_disabled()
+    party.play("keep", "keep", "keep")
+    party.play("1x3", first=1)
+    party.play("2x3", "3x3", first=2)
+    bo.ask_to(".exact-button")
+    bo.sees("dialog.confirm", "A die back if it is")
+
+
+def test_a_duel_lost_with_no_dice_left_costs_nothing(ann, gather):
+    party = gather(NAMES, rules="lose=die dice=1 open-many=yes opening=any")
+    party.start("3", "3", "3")
+    party.play("1x3", "2x3", "open 2")
+    expect(party.show(ann)(".duel-outcome")).to_contain_text(["loses 1 die", "Cy is already out"])

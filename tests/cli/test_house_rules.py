@@ -120,3 +120,11 @@ def test_any_mix_is_played_and_its_record_gives_the_same_result(seed, tmp_path):
     assert len(result["rounds"]) == len(read_record(path.read_bytes()).rounds) == 6
     assert fields("replay", path) == result
     assert printed("replay", path, "--lang", language)
+
+
+@pytest.mark.parametrize("outcome", ["C loses", "count 3"])
+def test_a_duel_lost_with_no_dice_left_is_not_told_as_losing_none(outcome):
+    head = "game: dahua\nrules: lose=die dice=1 open-many=yes opening=any\nplayers: A, B, C\n"
+    told = printed("replay", "-", typed=f"{head}A: 1x3\nB: 2x3\nC: open 2\n" + f"{outcome}\n" * 2)
+    assert "C lost 1 die." in told
+    assert "C lost, with no dice left to give." in told

@@ -66,6 +66,8 @@ def _verdict(game: DaHua, names: Sequence[str], duel: Duel) -> str:
         key = "term.exact_with_full_cup" if is_full else "term.exact_was_right"
         return words(key, name=names[seat], total=duel.count)
     key = "term.uncounted" if duel.count is None else "term.counted"
+    if not duel.stake:
+        return words(f"{key}.no_dice", loser=names[duel.loser], total=duel.count)
     key = "term.gave_up" if game.result.ending == "give up" else key
     return words(key, loser=names[duel.loser], stake=_stake(game, duel.stake), total=duel.count)
 

@@ -87,8 +87,11 @@ export function StartButton() {
 }
 
 export function BetweenRounds() {
-  const { table, show } = useTable();
-  return html`${!table.ended && html`<${NightNote} />`}
+  const view = useTable();
+  const { table, you, show } = view;
+  const cameLate = holdsSeat(view) && table.match?.players.includes(you.player ?? -1) === false;
+  return html`${cameLate && html`<p class="aside came-late"><small>${t("watch.next_match")}</small></p>`}
+  ${!table.ended && html`<${NightNote} />`}
   <div class="action-bar between">
     <${IconButton} icon="tally" label=${t("sheet.tally")} onClick=${() => show("tally")} />
     <div class="stack"><${StartButton} /></div>

@@ -1,4 +1,5 @@
 // What a table's game and rules are called.
+import { gameOf } from "../games/lookup.js";
 import { hasWords, t } from "../lib/i18n.js";
 
 /** @typedef {Pick<import("../lib/protocol.js").Settings, "game" | "rules" | "options">} Chosen */
@@ -12,6 +13,9 @@ export function rulesName(rules) {
 
 /** A game with no options has no rules to name. @param {Chosen} chosen */
 export const hasOptions = ({ options }) => Object.keys(options).length > 0;
+
+/** A match is played for dice, and some games for a unit of their own. @param {Chosen} chosen */
+export const usesPenalty = ({ game, options }) => !gameOf(game).ownUnit && options.lose !== "die";
 
 /** @param {Chosen} chosen */
 export function gameAndRules(chosen) {

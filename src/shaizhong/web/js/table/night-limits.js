@@ -11,13 +11,17 @@ const LIMITS = /** @type {const} */ ([
   ["penalties", "end_at_penalties", [3, 5, 8, 10, 15, 20, 30, 50]],
 ]);
 
+/** Empty if there are none. @param {import("../lib/protocol.js").Settings} settings */
+export const limitsText = (settings) =>
+  LIMITS.filter(([, setting]) => settings[setting])
+    .map(([limit, setting]) => t(`night.${limit}`, { count: settings[setting] }))
+    .join(" · ");
+
 export function NightLimits() {
   const { table, send } = useTable();
   const { settings } = table;
-  const set = LIMITS.filter(([, setting]) => settings[setting]);
-  const chosen = set.map(([limit, setting]) => t(`night.${limit}`, { count: settings[setting] }));
   return html`<details class="fold">
-    <summary><span>${t("night.title")}<small>${chosen.join(" · ") || t("night.none")}</small></span></summary>
+    <summary><span>${t("night.title")}<small>${limitsText(settings) || t("night.none")}</small></span></summary>
     <div class="rows">
       ${LIMITS.map(([limit, setting, usual]) => {
         const counts = [...new Set([0, ...usual, settings[setting]])].sort((a, b) => a - b);
@@ -27,7 +31,7 @@ export function NightLimits() {
           choices=${counts.map((count) => ({ value: String(count), label: label(count) }))}
           onChange=${(/** @type {string} */ count) => send("configure", { [setting]: Number(count) })} />`;
       })}
-      <small>${t("night.note")}</small>
+      <small>${t("night.first_limit")}<br />${t("night.note")}</small>
     </div>
   </details>`;
 }
@@ -46,12 +50,13 @@ export function NightProgress() {
     penalties: settings.end_at_penalties - (night?.most_lost ?? 0),
   };
   const set = LIMITS.filter(([, setting]) => settings[setting]);
+  const inMatches = match || settings.options.lose === "die";
   const told = () => {
     if (set.some(([limit]) => left[limit] <= 0))
-      return t(match ? "night.last_match" : "night.last_round");
+      return t(inMatches ? "night.last_match" : "night.last_round");
     const counts = { ...left, penalties: settings.end_at_penalties };
     const when = set.map(([limit]) => t(`night.${limit}.left`, { count: counts[limit] }));
-    return t("night.ends", { when: when.join(t("night.or")) });
+    return t(inMatches ? "night.ends.match" : "night.ends", { when: when.join(t("night.or")) });
   };
   return html`<p class="aside night-note"><small>${told()}</small></p>`;
 }

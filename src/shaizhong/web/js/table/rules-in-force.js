@@ -8,7 +8,8 @@ import { Differences } from "../rules/differences.js";
 import { KeptRules } from "../rules/kept-sheet.js";
 import { groupsOf, optionNote, optionValue, useLayout } from "../rules/options.js";
 import { useTable } from "./context.js";
-import { gameAndRules, hasOptions } from "./house-rules.js";
+import { gameAndRules, hasOptions, usesPenalty } from "./house-rules.js";
+import { limitsText } from "./night-limits.js";
 
 /** Whether a match has begun, and so keeps its rules. @param {import("../lib/protocol.js").Table} table */
 export const isInMatch = ({ match, round }) =>
@@ -21,6 +22,7 @@ export function RulesInForce() {
   const playing = round && (waits || round.phase !== "over") ? round : settings;
   const { game, rules, options } = playing;
   const changing = game !== settings.game || rules !== settings.rules;
+  const limits = limitsText(settings);
   const layout = useLayout(game);
   if (!layout) return html`<${Loading} />`;
   return html`<h3 class="display">${gameAndRules(playing)}</h3>
@@ -54,7 +56,7 @@ export function RulesInForce() {
     <h3>${t("group.table")}</h3>
     <dl class="rows definitions">
       ${
-        !gameOf(game).ownUnit &&
+        usesPenalty(playing) &&
         html`<div>
         <dt>${t("settings.unit")} <b>${amount(1)}</b></dt><dd>${t("settings.unit.note")}</dd>
       </div>`
@@ -63,6 +65,7 @@ export function RulesInForce() {
         <dt>${t("settings.clock")} <b>${clockText(settings.clock)}</b></dt>
         <dd>${t("settings.clock.note")}</dd>
       </div>
+      ${limits && html`<div><dt>${t("night.title")} <b>${limits}</b></dt><dd>${t("night.first_limit")}</dd></div>`}
     </dl>
     ${hasOptions(settings) && html`<${KeptRules} current=${settings} />`}`;
 }

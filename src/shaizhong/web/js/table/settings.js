@@ -9,7 +9,7 @@ import { RulesEditor } from "../rules/editor.js";
 import { KeptRules } from "../rules/kept-sheet.js";
 import { gameChoices } from "../screens/create.js";
 import { UNITS, useTable } from "./context.js";
-import { hasOptions } from "./house-rules.js";
+import { hasOptions, usesPenalty } from "./house-rules.js";
 import { NightLimits } from "./night-limits.js";
 import { clockText, isInMatch } from "./rules-in-force.js";
 
@@ -43,7 +43,7 @@ export function Settings() {
       html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")}
       on=${settings.spoken} onChange=${set("spoken")} />`
     }
-    ${!game.ownUnit && html`<${UnitEditor} />`}
+    ${usesPenalty(settings) && html`<${UnitEditor} />`}
     <${Select} inline label=${t("settings.clock")} note=${t("settings.clock.note")}
       value=${String(settings.clock)}
       choices=${clocks.map((clock) => ({ value: String(clock), label: clockText(clock) }))}

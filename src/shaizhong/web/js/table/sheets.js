@@ -27,7 +27,12 @@ const SHEETS = {
   tally: Tally,
   last: LastRound,
   prefs: Preferences,
-  rules: lazy(async () => (await import("./rules-in-force.js")).RulesInForce, "sheet", "sheet.css"),
+  rules: lazy(
+    async () => (await import("./rules-in-force.js")).RulesInForce,
+    "night",
+    "sheet",
+    "sheet.css",
+  ),
   settings: lazy(
     async () => (await import("./settings.js")).Settings,
     "night",

@@ -10,7 +10,7 @@ import { Sheet } from "../../parts/sheet.js";
 import { useTable } from "../../table/context.js";
 import { CallButton, OpenButton } from "./buttons.js";
 import { Picker } from "./picker.js";
-import { SpokenControls } from "./spoken.js";
+import { isShortCup, SpokenControls } from "./spoken.js";
 import { useVariants } from "./with-variants.js";
 
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
@@ -29,12 +29,14 @@ function Shaking({ round }) {
   const shakes = round.straights.filter(({ player }) => player === you.player).length;
   const deciding = you.actions.includes("keep");
   // The buttons look the same with or without a straight, so a neighbour learns nothing from them.
-  /** @param {string} action @param {string} style */
-  const button = (action, style) =>
-    html`<button class="button big ${style}" disabled=${!deciding}
-      data-meaning="${action} ${round.number} ${shakes}"       onClick=${() => move(action)}>${t(`shake.${action}`)}</button>`;
-  return html`<p class="aside">${t(deciding ? "shake.look" : "shake.kept")}</p>
-    <div class="pair">${button("roll", "")}${button("keep", "primary")}</div>`;
+  /** @param {string} action @param {string} style @param {boolean} enabled */
+  const button = (action, style, enabled) =>
+    html`<button class="button big ${style}" disabled=${!enabled}
+      data-meaning="${action} ${round.number} ${shakes}" onClick=${() => move(action)}>${t(`shake.${action}`)}</button>`;
+  const isShort = isShortCup(you.dice);
+  const advice = isShort ? "error.straight_needs_five" : "shake.look";
+  return html`<p class="aside">${t(deciding ? advice : "shake.kept")}</p>
+    <div class="pair">${button("roll", "", deciding && !isShort)}${button("keep", "primary", deciding)}</div>`;
 }
 
 /** @param {Props} props */

@@ -10,6 +10,9 @@ import { useVariants } from "./with-variants.js";
 
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
 
+/** Too few dice for a straight, as everybody can see. @param {number[] | null} dice */
+export const isShortCup = (dice) => dice !== null && dice.length < 5;
+
 /** @param {Props} props */
 export function SpokenControls({ round }) {
   const { you, move } = useTable();
@@ -17,6 +20,7 @@ export function SpokenControls({ round }) {
   const [ending, setEnding] = useState("");
   return html`${
     round.options.straight === "reshake" &&
+    !isShortCup(you.dice) &&
     html`<button class="button" onClick=${() => move("roll")}>${t("spoken.reshake")}</button>`
   }
     ${variants && html`<${variants.ExactAloud} onClick=${() => setEnding("exact")} />`}

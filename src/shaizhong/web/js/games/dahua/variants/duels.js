@@ -52,7 +52,7 @@ export function Duels({ round, wording, children }) {
           <bdi>${wording.name(duel.caller)}</bdi><${Move} move=${duel.call} />
           <span class="duel-outcome">
             <small>${t(duel.loser === duel.caller ? "duels.false" : "duels.true", { count: duel.count })}</small>
-            ${wording.about("reveal.loses", duel.loser, { amount: wording.amount(duel.stake, round.unit) })}
+            ${wording.about(duel.stake ? "reveal.loses" : "duels.no_dice", duel.loser, { amount: wording.amount(duel.stake, round.unit) })}
           </span>
         </button></li>`,
       )}

@@ -7,6 +7,7 @@ import { Icon } from "../../../parts/icon.js";
 import { Sheet } from "../../../parts/sheet.js";
 import { useTable } from "../../../table/context.js";
 import { Move } from "../call.js";
+import { diceOf } from "./match.js";
 
 /** @typedef {{round: import("../../../lib/protocol.js").DaHuaRound}} Props */
 
@@ -18,12 +19,14 @@ export function VariantMoves({ round, reversing, onReverse }) {
   const [hasReverse, hasMany] = [options.reverse === "yes", options["open-many"] === "yes"];
   if (round.players.length < 3 || !(hasExact || hasReverse || hasMany)) return null;
   const fields = { name: name(round.caller), call: round.last && moveText(round.last) };
+  const isFull = round.match && diceOf(round.match, you.player ?? -1) === Number(options.dice);
+  const question = isFull ? "exact.question.full" : "exact.question";
   return html`<div class="variant-moves">
     ${hasMany && html`<${OpenSeveral} key="several ${step}" round=${round} />`}
     ${
       hasExact &&
       html`<${Guarded} key="exact ${step}" hold class="button small exact-button"
-      disabled=${!you.actions.includes("exact")} question=${t("exact.question", fields)}
+      disabled=${!you.actions.includes("exact")} question=${t(question, fields)}
       action=${t("exact.say")} onConfirm=${() => move("exact")}>${t("exact.say")}<//>`
     }
     ${
