@@ -199,3 +199,16 @@ def test_a_duel_lost_with_no_dice_left_costs_nothing(ann, gather):
     party.start("3", "3", "3")
     party.play("1x3", "2x3", "open 2")
     expect(party.show(ann)(".duel-outcome")).to_contain_text(["loses 1 die", "Cy is already out"])
+
+
+def test_the_nights_note_takes_no_room_until_it_has_come(ann, gather):
+    party = gather(end_after_rounds=5)
+    party.start("22334", "22334")
+    party.play("9x6", "open")
+    asked = []
+    ann.page.route("**/night-limits.js", lambda route: asked.append(route))
+    party.show(ann).sees(".verdict", "You lose")
+    expect(ann(".loading")).to_be_attached()
+    expect(ann(".loading")).to_be_hidden()
+    asked[0].continue_()
+    ann.sees(".night-note", "after 4 more rounds")

@@ -7,5 +7,6 @@ const Progress = lazy(async () => (await import("./night-limits.js")).NightProgr
 
 export function NightNote() {
   const { end_after_rounds, end_after_minutes, end_at_penalties } = useTable().table.settings;
-  return end_after_rounds + end_after_minutes + end_at_penalties > 0 && html`<${Progress} />`;
+  const hasLimit = end_after_rounds + end_after_minutes + end_at_penalties > 0;
+  return hasLimit && html`<div class="unannounced"><${Progress} /></div>`;
 }
