@@ -156,7 +156,7 @@ def test_a_bad_link_says_what_is_wrong(ann):
     for fields, told in (
         ({"rules": "dudo"}, "Part of the link is missing"),
         ({"rules": "<img/src=x>", "name": "A"}, "no option “<img/src”"),
-        ({"rules": "exact=yes", "name": "A"}, "Exact calls: On needs The loser: Gives up a die"),
+        ({"rules": "exact=yes", "name": "A"}, "“Exact calls: On” needs “The loser: Gives"),
         ({"rules": "dudo", "name": "A" * 20_000}, "longer than the limit"),
     ):
         ann.go(f"/house?{urlencode({'game': 'dahua'} | fields)}").sees(".failed", told)
