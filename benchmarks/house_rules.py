@@ -29,7 +29,7 @@ def matches(count, seed):
     """Shark plays a fifth as many, and remembers three matches at a time."""
     row("Bot", "Among", "Matches", "Won")
     for name, played in (("master", count or 1000), ("shark", (count or 1000) // 5)):
-        for other in COMPANY[:2]:
+        for other in COMPANY[:3]:
             table = [name, *[other] * (SEATS - 1)]
             standing, *_ = arena(table, played, "dudo", seed=seed, evening=3, workers=1)
             most, least = (1 - end for end in standing.ci95)
