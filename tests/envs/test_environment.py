@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from pettingzoo.test import api_test, seed_test
 
 from shaizhong import Action, Call, DaHua, DaHuaRules
@@ -13,7 +14,7 @@ from shaizhong.envs import dahua_v0
 from shaizhong.games import EXACT, Match, OpenMany, Reversal
 from shaizhong.notation import play, replay
 from tests.envs.layout import fingerprint
-from tests.mixes import random_play, random_rules
+from tests.mixes import random_play, random_round_rules, random_rules
 from tests.support.refusal import refused
 
 TABLES = [(preset, 2) for preset in DaHuaRules.PRESETS]
@@ -197,6 +198,20 @@ def test_one_layout_holds_every_move_of_any_mix_at_any_stage():
             if match is None or len((match := match.after(after)).seats) < players:
                 break
             game = match.next_round()
+
+
+def test_an_observation_gives_back_its_view():
+    rng = Random(4)
+    for seed in range(150):
+        rules, players = random_round_rules(rng)
+        env = started(rules, players, seed, starter=rng.randrange(players))
+        while not env.terminations[agent := env.agent_selection]:
+            view = env.view(agent)
+            shown = tuple((seat, tuple(sorted(dice))) for seat, dice in view.straights)
+            in_order = replace(view, dice=tuple(sorted(view.dice)), straights=shown)
+            assert env.encoding.view(env.observe(agent)) == in_order
+            moves = allowed(env, agent)
+            take(env, None if None in moves and rng.random() < 0.8 else pick(moves, rng))
 
 
 def test_a_move_that_these_rules_lack_has_no_action():

@@ -10,19 +10,10 @@ from shaizhong import Action, DaHua
 from shaizhong.bots import arena
 from shaizhong.envs import dahua_v0
 from shaizhong.solver import CannotSolve
+from tests.support.policies import leaning, uniform
 from tests.support.refusal import refused
 
 TINY = "plain dice=1 sides=2"
-
-
-def uniform(observation):
-    return observation["action_mask"]
-
-
-def leaning(observation):
-    """Some policy that depends on everything that it observes."""
-    vector, mask = observation["observation"], observation["action_mask"]
-    return np.random.default_rng(np.flatnonzero(vector)).random(len(mask))
 
 
 def best_response(policy, rules, seat):

@@ -1,1 +1,1 @@
-"""PettingZoo environments, which need the ``rl`` extra: ``pip install ".[rl]"``."""
+"""Da Hua for researchers: ``dahua_v0`` needs the ``rl`` extra, and ``openspiel`` its own."""

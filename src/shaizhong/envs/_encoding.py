@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shaizhong.bots._internal import is_awaited
+from shaizhong.envs._decoding import view_of
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import (
     EXACT,
@@ -29,7 +30,7 @@ Observation: TypeAlias = dict[str, Array]
 
 _ACTIONS: Final = (Action.OPEN, Action.PI, Action.GIVE_UP, Action.ROLL, Action.KEEP)
 _STAKES: Final = (1, 2, 4, 8)
-_MOST_STRAIGHTS: Final = 3
+MOST_STRAIGHTS: Final = 3
 
 
 class Encoding:
@@ -49,7 +50,7 @@ class Encoding:
             move: action for action, move in enumerate(self.moves)
         }
         calls, sides = len(self._calls), ladder.rules.sides
-        straights = _MOST_STRAIGHTS if ladder.rules.straight == "reshake" else 0
+        straights = MOST_STRAIGHTS if ladder.rules.straight == "reshake" else 0
         shapes = {
             "hand": (max(ladder.dice), sides),
             "seat": (players,),
@@ -104,6 +105,10 @@ class Encoding:
         mask[[self._actions[move] for move in view.legal_moves]] = 1
         mask[self._actions[None]] = bool(view.legal_moves) and not is_awaited(view)
         return {"observation": self._vector(view, view.seat), "action_mask": mask}
+
+    def view(self, observation: Observation) -> DaHuaView:
+        """The view of a seat that is asked to move, so that a bot or a book can be a policy."""
+        return view_of(self.split(observation["observation"]), self._rules, list(self._calls))
 
     def _later_moves(self) -> Iterator[Move]:
         if self._ladder.may_reverse:

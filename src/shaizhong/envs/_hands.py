@@ -20,8 +20,11 @@ class Hands:
         }
         self._rules = rules
         self.dice = list(ways)
+        self.numbers = {hand: number for number, hand in enumerate(ways)}
         #: The ordered throws that give it.
         self.ways = np.array(list(ways.values()))
+        #: Its chance in one shake of a cup of its size.
+        self.chances: Array = self.ways / rules.sides ** np.array(list(map(len, ways)))
         self.may_reshake = np.array(
             [rules.straight == "reshake" and rules.is_straight(hand) for hand in ways]
         )

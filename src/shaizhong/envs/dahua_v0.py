@@ -14,17 +14,20 @@ except ModuleNotFoundError as error:
 from shaizhong.envs._batch import Batch, Step
 from shaizhong.envs._encoding import Encoding, Observation
 from shaizhong.envs._environment import raw_env
+from shaizhong.envs._exploit import Exploit, exploit
 from shaizhong.envs._policies import Match, PolicyBot, exploitability, play_book
 from shaizhong.games import DaHuaRules
 
 __all__ = [
     "Batch",
     "Encoding",
+    "Exploit",
     "Match",
     "PolicyBot",
     "Step",
     "batch",
     "env",
+    "exploit",
     "exploitability",
     "play_book",
     "raw_env",
