@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from shaizhong.solver import _book_lookup, solve
@@ -9,6 +11,14 @@ def user_books(tmp_path, monkeypatch):
     folder = tmp_path / "books"
     monkeypatch.setattr(_book_lookup, "user_folder", lambda: folder)
     return folder
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A shell's background job ignores it, and a solve that waits for it would never stop."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture
