@@ -32,8 +32,15 @@ def test_a_book_with_nothing_new_has_the_first_releases_name_and_header(idle, us
     assert solution.path == user_books / "dahua-opening-any-max-stake-4-dice-2-1-sides-3.book"
 
 
-def test_the_second_format_still_opens():
-    book = Book.load(BOOKS / "format-2.book", "openspiel ones=half dice=2,1 sides=3")
+@pytest.mark.parametrize(
+    ("file", "rules"),
+    [
+        ("format-2.book", "openspiel ones=half dice=2,1 sides=3"),
+        ("format-2-match.book", "dudo dice=2 sides=2"),
+    ],
+)
+def test_the_second_format_still_opens(file, rules):
+    book = Book.load(BOOKS / file, rules)
     assert certify(book).value == pytest.approx(book.guarantee.value, abs=1e-12)
 
 
