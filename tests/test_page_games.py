@@ -7,8 +7,8 @@ import shaizhong
 from shaizhong.games import GAMES
 
 SCRIPTS = Path(shaizhong.__file__).parent / "web" / "js"
-#: The coach, the lesson and "say it" are Da Hua's own. The protocol's types name every game.
-EXEMPT = re.compile(r"games/|coach/|learn/(lesson|say|drill)\.js|lib/protocol\.d\.ts")
+#: The coach, the explorer, the lesson and "say it" are Da Hua's own. The protocol names every game.
+EXEMPT = re.compile(r"games/|coach/|explore/|learn/(lesson|say|drill)\.js|lib/protocol\.d\.ts")
 NAMES_A_GAME = re.compile("|".join((*GAMES, r"games/\w+/", r"games/index")), re.IGNORECASE)
 
 
