@@ -359,7 +359,7 @@ def test_a_duel_is_reviewed_from_the_book_and_off_it_afresh(server, game):
 
 def test_puzzles_and_the_guarantee_come_from_the_book(server):
     def asked(path):
-        return get(f"{server.url}/page/{path}").json()
+        return get(f"{server.url}/page/{path}", patience=COMPILING_SECONDS).json()
 
     puzzle = asked("puzzles/dahua/7")
     assert puzzle["answer"] in puzzle["choices"]

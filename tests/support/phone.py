@@ -18,9 +18,9 @@ def make_table(url, name="A", **settings):
     return answer.json()["code"], answer.json()["token"]
 
 
-def get(url, token=None, **headers):
+def get(url, token=None, *, patience=PATIENCE, **headers):
     headers |= {"Authorization": f"Bearer {token}"} if token else {}
-    return httpx.get(url, headers=headers, trust_env=False, timeout=PATIENCE)
+    return httpx.get(url, headers=headers, trust_env=False, timeout=patience)
 
 
 def open_socket(url, code, **options):
