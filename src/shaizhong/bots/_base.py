@@ -41,6 +41,10 @@ class BaseBot(ABC):
         return Action.OPEN
 
 
+def may_open(view: DaHuaView) -> bool:
+    return Action.OPEN in view.legal_moves or Action.PI in view.legal_moves
+
+
 def calls_made(view: DaHuaView) -> list[tuple[int, Call]]:
     """The round's calls so far, each with its seat."""
     return [(seat, move) for seat, move in view.history if isinstance(move, Call)]

@@ -86,10 +86,6 @@ def is_exact_tempting(view: DaHuaView, chance: Chance) -> bool:
     return _exact(view, 0, chance).value > waiting.value
 
 
-def may_open(view: DaHuaView) -> bool:
-    return Action.OPEN in view.legal_moves or Action.PI in view.legal_moves
-
-
 def _rival(view: DaHuaView) -> int:
     calling = view.calling
     rival = calling.challenger if view.seat == calling.caller else calling.caller

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from random import Random
 
-from shaizhong.bots._base import BaseBot, lowest_raises
+from shaizhong.bots._base import BaseBot, lowest_raises, may_open
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import Outlook
 
@@ -74,8 +74,7 @@ class BlufferBot(BaseBot):
         return call
 
     def _out_of_turn(self, view: DaHuaView, last: Call, rng: Random) -> Move | None:
-        may_open = Action.OPEN in view.legal_moves or Action.PI in view.legal_moves
-        if not may_open or _chances(view)(last) > 0.12 or rng.random() < 0.5:
+        if not may_open(view) or _chances(view)(last) > 0.12 or rng.random() < 0.5:
             return None
         return self._challenge(view, rng)
 

@@ -65,5 +65,4 @@ def _hands_of_sizes(rules: DaHuaRules, sizes: tuple[int, ...]) -> Hands:
 
 def steps_per_die(rules: DaHuaRules) -> Array:
     """[suit]: what one more of the suit is worth beside one more of another."""
-    doubled = rules.ones == "half" and not rules.palifico_round
-    return np.where(np.arange(SUITS) < 2, 1 + doubled, 1)
+    return np.where(np.arange(SUITS) < 2, 1 + rules._ones_worth_double, 1)

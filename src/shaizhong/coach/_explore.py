@@ -105,7 +105,7 @@ def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
     """
     if not is_solvable(view):
         return None
-    rules, starter = view.rules, view.history[0][0] if view.history else view.calling.turn
+    rules, starter = view.rules, view._first_caller
     if starter == 0:
         return rules
     dice = rules.dice[::-1] if isinstance(rules.dice, tuple) else rules.dice

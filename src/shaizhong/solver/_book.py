@@ -185,5 +185,5 @@ def seat_of(view: DaHuaView) -> tuple[int, int]:
         raise BadBook("book_is_for_two", players=view.players)
     if view.seat is None or view.calling.spoken:
         raise BadBook("book_needs_a_seat")
-    starter = view.history[0][0] if view.history else view.calling.turn
+    starter = view._first_caller
     return int(view.seat != starter), starter

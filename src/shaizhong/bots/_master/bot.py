@@ -75,9 +75,7 @@ class MasterBot(FullTableBot):
 def book_for(view: DaHuaView) -> Book | None:
     if view.players != 2 or view.calling.spoken:
         return None
-    return trusted_book(
-        view.rules, starter=view.history[0][0] if view.history else view.calling.turn
-    )
+    return trusted_book(view.rules, starter=view._first_caller)
 
 
 def _playing_on(view: DaHuaView, barred: set[Move]) -> dict[Move, float]:

@@ -19,12 +19,12 @@ from typing import Final
 
 import numpy as np
 
+from shaizhong.bots._base import may_open
 from shaizhong.bots._challenges import (
     Chance,
     answers_to_pi,
     challenges,
     is_exact_tempting,
-    may_open,
     mixed,
     only_playing,
     playing_on,

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Final
 
+from shaizhong.bots._base import may_open
 from shaizhong.bots._challenges import (
     answers_to_pi,
     challenges,
     is_exact_tempting,
-    may_open,
     mixed,
     only_playing,
     playing_on,

@@ -133,7 +133,7 @@ class Search:
     def _after_history(self, view: DaHuaView) -> Lines:
         ruleset, counts = self._ruleset, self._ruleset.hands.counts
         beliefs = {seat: ruleset.priors[seat] for seat in self._policies}
-        at = Positions.start(ruleset, view.history[0][0] if view.history else view.calling.turn)
+        at = Positions.start(ruleset, view._first_caller)
         for seat, move in view.history:
             if seat in beliefs:
                 if not isinstance(move, Call):

@@ -72,11 +72,9 @@ class Ladder:
         return ladder_for, (self.rules, self.players)
 
     def _height(self, call: Call) -> int:
-        ones = self.rules.ones
-        if call.face != 1 or ones == "low":
+        if call.face != 1 or self.rules.ones == "low":
             return call.quantity * _STEP + call.face
-        doubled = ones == "half" and not self.rules.palifico_round
-        return call.quantity * (1 + doubled) * _STEP + 7
+        return call.quantity * (1 + self.rules._ones_worth_double) * _STEP + 7
 
     def switch_floor(self, last: Call) -> int:
         """The least height of a call of the other kind than ``last``."""

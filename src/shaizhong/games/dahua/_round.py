@@ -44,6 +44,11 @@ class DaHuaView(Struct, frozen=True):
     def players(self) -> int:
         return self.calling.players
 
+    @property
+    def _first_caller(self) -> int:
+        """In a spoken round, the first who was heard."""
+        return self.history[0][0] if self.history else self.calling.turn
+
 
 class DaHua(Struct, frozen=True):
     """One round of Da Hua. Make one with ``start`` or ``deal``."""

@@ -149,6 +149,10 @@ class DaHuaRules(Options):
         return full
 
     @property
+    def _ones_worth_double(self) -> bool:
+        return self.ones == "half" and not self.palifico_round
+
+    @property
     def _for_counting(self) -> "DaHuaRules":
         """The same for all the rounds of a match that count a hand alike, so caches can share."""
         return _with_full_cups(self) if self.dice_left else self
