@@ -1,9 +1,12 @@
 """``shaizhong solve`` and ``shaizhong certify``."""
 
+import errno
 import json
+import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +61,18 @@ def test_bad_input_is_refused_at_once(arguments, cause, tmp_path, monkeypatch):
     (tmp_path / "notes.txt").write_text("mine")
     assert cause in complaint(*arguments.split())
     assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_read_only_home_is_named_as_the_cause(user_books, monkeypatch):
+    reason = os.strerror(errno.EROFS)
+
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, reason)
+
+    # Permissions would not stop root.
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    said = complaint("solve", "--rules", SMALL)
+    assert f"{user_books}: {reason}. Choose another place with --out." in said
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send one process a Ctrl-C")

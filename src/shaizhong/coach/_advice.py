@@ -7,7 +7,14 @@ from typing import Final
 from shaizhong.bots._estimation import read_players
 from shaizhong.coach._cups import Cup, cups_in
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import Figures, Source, from_book, from_solve, is_solvable
+from shaizhong.coach._figures import (
+    Figures,
+    Source,
+    from_book,
+    from_solve,
+    is_solvable,
+    suits_solver,
+)
 from shaizhong.coach._forecast import forecast
 from shaizhong.coach._move_reasons import reasons_for
 from shaizhong.coach._opponents import ENOUGH_MOVES, Opponents, as_seen, of_style, strangers
@@ -108,6 +115,8 @@ def advice_against(
     elif exact and opponents.known and opponents.unsure:
         fields = {"count": opponents.models[opponents.known[0]].moves_seen, "enough": ENOUGH_MOVES}
         figures = figures._replace(notes=(Reason("too_few_moves", fields),))
+    elif suits_solver(view) and not is_solvable(view):
+        figures = figures._replace(notes=(*figures.notes, Reason("no_numba", {})))
     return advice_from(view, figures, also)
 
 

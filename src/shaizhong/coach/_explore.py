@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Final, Literal, TypeVar
 
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import is_solvable
+from shaizhong.coach._figures import is_solvable, suits_solver
 from shaizhong.coach._position import read_calls, read_position
 from shaizhong.dice import Dice, all_hands
 from shaizhong.games import Action, Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver import Book
+from shaizhong.solver._internal import numba_is_installed, require_numba
 
 if TYPE_CHECKING:
     from shaizhong.solver._analysis import Analysis
@@ -93,8 +94,10 @@ def read_line(calls: str | Iterable[str | Move], rules: DaHuaRules | str) -> DaH
     throws = all_hands(rules.dice_per_seat(2)[calling.turn], rules.sides)
     common = max(throws, key=lambda hand: (not rules.is_straight(hand), throws[hand]))
     view = read_position(common, moves, rules=rules)
-    if not is_solvable(view):
+    if not suits_solver(view):
         raise CannotCoach("explorer_needs_one_stake")
+    if not numba_is_installed():
+        raise CannotCoach("needs_numba")
     return view
 
 
@@ -114,6 +117,7 @@ def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
 
 def explored_by_book(view: DaHuaView, book: Book | None = None) -> Exploration | None:
     """None if there is no book, or the position is off it."""
+    require_numba()
     from shaizhong.solver import _analysis  # Numba is slow to import
 
     analysis = _analysis.from_book(view, book)

@@ -12,7 +12,7 @@ from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import is_bluff
 from shaizhong.solver import Book
-from shaizhong.solver._internal import MoveFigures
+from shaizhong.solver._internal import MoveFigures, numba_is_installed, numba_loads, require_numba
 
 if TYPE_CHECKING:
     from shaizhong.coach._reasons import Reason
@@ -120,14 +120,20 @@ def scale_of(view: DaHuaView) -> Scale:
     return "match" if rules.lose == "die" else "stake"
 
 
-def is_solvable(view: DaHuaView) -> bool:
+def suits_solver(view: DaHuaView) -> bool:
     """A solve sees one round, so it cannot weigh two dice lost against one."""
     return view.players == 2 and not view.calling.spoken and scale_of(view) != "match"
 
 
+def is_solvable(view: DaHuaView) -> bool:
+    return suits_solver(view) and numba_is_installed()
+
+
 def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
     """None if there is no book, or the position is off it."""
-    if not is_solvable(view):
+    if book:
+        require_numba()  # an estimate is no answer to one who names a book
+    if not (is_solvable(view) and numba_loads()):
         return None
     from shaizhong.solver import _analysis  # Numba is slow to import
 
@@ -137,7 +143,7 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
 
 def from_solve(view: DaHuaView) -> Figures | None:
     """None unless the position ``is_solvable``."""
-    if not is_solvable(view):
+    if not (is_solvable(view) and numba_loads()):
         return None
     from shaizhong.solver import _analysis
 

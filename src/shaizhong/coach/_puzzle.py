@@ -16,7 +16,7 @@ from shaizhong.dice import roll
 from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
 from shaizhong.odds._internal import Outlook
 from shaizhong.solver import BadBook, Book
-from shaizhong.solver._internal import trusted_book
+from shaizhong.solver._internal import numba_loads, trusted_book
 
 SEEDS: Final = 1_000_000
 _MOST_ROUNDS: Final = 400
@@ -67,7 +67,7 @@ def puzzle(
         players = rules._seats or 2
     DaHua.start(players, rules)
     if players == 2:
-        book = book or trusted_book(rules)
+        book = book or (trusted_book(rules) if numba_loads() else None)
     elif book:
         raise BadBook("book_is_for_two", players=players)
     seed = SystemRandom().randrange(SEEDS) if seed is None else seed

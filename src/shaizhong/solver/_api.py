@@ -12,9 +12,10 @@ from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._book_lookup import user_path
 from shaizhong.solver._canonical import without_idle_options
 from shaizhong.solver._errors import BadBook, CannotSolve
-from shaizhong.solver._files import check_writable
+from shaizhong.solver._files import check_writable, make_book_folder
 from shaizhong.solver._format import MAGIC, read_header
 from shaizhong.solver._match_states import canonical_game, check_no_pi, is_match
+from shaizhong.solver._numba import require_numba
 from shaizhong.solver._solution import Progress, Solution
 
 TARGET: Final = 0.01
@@ -54,10 +55,10 @@ def solve(
             raise CannotSolve("limit_negative", option=name, value=str(number))
     if threads is not None and not 1 <= threads <= MOST_THREADS:
         raise CannotSolve("threads_range", value=str(threads), most=MOST_THREADS)
+    require_numba()
     path = user_path(rules) if out is None else Path(out)
     if out is None:
-        with suppress(OSError):  # the check below says why
-            path.parent.mkdir(parents=True, exist_ok=True)
+        make_book_folder(path.parent)
     check_writable(path)
     if out is not None and path.exists():
         _check_replaceable(path, None if restart else rules)
@@ -80,6 +81,7 @@ def certify(book: Book) -> Guarantee:
     """
     if not isinstance(book, Book):
         raise TypeError("expected a Book, from find_book(rules) or Book.load(path)")
+    require_numba()
     from shaizhong.solver._proof import certificate
 
     return certificate.certify(book)
@@ -93,6 +95,7 @@ def exploitability(
     ``policy`` gives the chance of each move for the seat on turn, as ``Book.policy`` does. It is
     asked once about each view that it can reach, with its dice in order.
     """
+    require_numba()
     from shaizhong.solver._proof import policies
 
     return policies.exploitability(policy, DaHuaRules.parse(rules))

@@ -27,6 +27,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def make_book_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise CannotSolve("no_book_folder", name=str(folder), reason=reason_of(error)) from None
+
+
 def check_writable(path: Path) -> None:
     """Fail now, rather than after an hour's work."""
     try:

@@ -2,6 +2,7 @@ from shaizhong.solver._book_lookup import WORST_TRUSTED, is_trusted, require_boo
 from shaizhong.solver._files import reason_of
 from shaizhong.solver._match_states import check_no_pi, is_match
 from shaizhong.solver._move_figures import MoveFigures
+from shaizhong.solver._numba import numba_is_installed, numba_loads, require_numba
 
 __all__ = [
     "WORST_TRUSTED",
@@ -9,7 +10,10 @@ __all__ = [
     "check_no_pi",
     "is_match",
     "is_trusted",
+    "numba_is_installed",
+    "numba_loads",
     "reason_of",
     "require_book",
+    "require_numba",
     "trusted_book",
 ]
