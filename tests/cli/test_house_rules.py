@@ -99,14 +99,18 @@ def test_a_person_who_is_out_watches_without_secrets_and_plays_the_next_match(tm
 @pytest.mark.parametrize(
     ("rules", "named"),
     [
-        ("dahua", []),
+        ("dahua", ["3x4 zhai", "5x4 fei"]),
         ("dudo", ["exact", "palifico"]),
-        ("reverse=yes open-many=yes", ["reverse", "open 2"]),
+        ("taiwan", []),
+        ("zhai=no max-stake=2", ["5x4 fei", "pi, give up"]),
+        ("fei=never reverse=yes open-many=yes", ["3x4 zhai", "reverse", "open 2"]),
     ],
 )
 def test_help_names_only_the_moves_of_these_rules(rules, named):
     shown = printed(*THREE_PEOPLE, "--rules", rules, typed="help\n").partition("> help")[2]
-    assert [word for word in ("exact", "palifico", "reverse", "open 2") if word in shown] == named
+    moves = ("3x4 zhai", "5x4 fei", "pi, give up", "exact", "palifico", "reverse", "open 2")
+    assert [move for move in moves if move in shown] == named
+    assert all(always in shown for always in ("three 4s", "+1", "lift the cups", "look at your"))
 
 
 @pytest.mark.parametrize("seed", range(12))

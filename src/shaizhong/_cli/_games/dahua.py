@@ -22,10 +22,10 @@ class _DaHuaTerminal(TerminalPart[DaHua]):
         return DaHuaPlay
 
     def help(self, game: DaHua) -> Iterator[str]:
-        from shaizhong._cli._play.choices import house_rule_help
+        from shaizhong._cli._play.choices import help_for_rules
 
         yield from super().help(game)
-        yield from house_rule_help(game.rules)
+        yield from help_for_rules(game.rules)
 
     def ending(self, game: DaHua, names: tuple[str, ...]) -> str:
         if awaits_outcome(game):

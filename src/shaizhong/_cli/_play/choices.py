@@ -32,12 +32,18 @@ def direction(calling: Calling, names: Sequence[str]) -> str:
     return words("term.direction", order=order, extra=calling.reversals)
 
 
-def house_rule_help(rules: DaHuaRules) -> Iterator[str]:
-    """What ``help`` adds under rules that have more moves, or make a match."""
+def help_for_rules(rules: DaHuaRules) -> Iterator[str]:
+    """What ``help`` says after the plain call: only the moves that these rules have."""
+    ones_can_be_tamed = rules.wild == "until-zhai"
     for applies, key in (
+        (ones_can_be_tamed and rules.zhai, "zhai"),
+        (ones_can_be_tamed and rules.fei != "never", "fei"),
+        (True, "raise_or_open"),
+        (rules.max_stake > 1, "pi"),
         (rules.reverse, "reverse"),
         (rules.open_many, "open_many"),
         (rules.exact, "exact"),
+        (True, "look"),
         (rules.ones == "half", "ones_half"),
         (rules.lose == "die", "match"),
         (rules.palifico, "palifico"),
