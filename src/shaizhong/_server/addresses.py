@@ -2,34 +2,55 @@
 
 import ipaddress
 import re
+from functools import lru_cache
 from typing import Final
 from urllib.parse import urlsplit
 
 import ifaddr
 from starlette.requests import HTTPConnection
 
+from shaizhong._server.default_route import default_route
 from shaizhong._settings import Settings
 
 _EVERYWHERE: Final = ("", "0.0.0.0", "::")
+# Windows gives an adapter's description in place of its name, so the word may be anywhere in it.
 _VIRTUAL_ADAPTER: Final = re.compile(
-    r"docker|br-|veth|virbr|vmnet|vmware|vbox|virtual|vethernet|u?tun|tap|wg|tailscale|zt", re.I
+    r"\b(docker|br-|bridge\d|veth|virbr|vmnet|vmware|vbox|virtual|hyper-v)", re.I
 )
+_TUNNEL: Final = re.compile(
+    r"\b(u?tun|wintun|tap|wg|wireguard|ppp|ipsec|tailscale|zt|zerotier|pangp)|vpn|anyconnect", re.I
+)
+#: Set aside for testing networks, and taken by the proxies that capture all of a machine's traffic.
+_PROXY_NETWORK: Final = ipaddress.IPv4Network("198.18.0.0/15")
 _HOST_HEADER: Final = re.compile(r"([\w.\-]{1,253}|\[[0-9a-fA-F:.]{2,45}\])(:\d{1,5})?", re.ASCII)
 
 
 def network_addresses() -> list[str]:
-    """This machine's IPv4 addresses, the likeliest for a phone to reach first."""
-    ranked = []
-    for adapter in ifaddr.get_adapters():
-        for found in adapter.ips:
-            if not isinstance(found.ip, str):
-                continue
-            address = ipaddress.IPv4Address(found.ip)
-            if not (address.is_loopback or address.is_link_local):
-                is_virtual = bool(_VIRTUAL_ADAPTER.match(adapter.nice_name))
-                is_home = found.ip.startswith("192.168.")
-                ranked.append((is_virtual, not is_home, not address.is_private, found.ip))
-    return [address for *_, address in sorted(ranked)]
+    """This machine's IPv4 addresses, the likeliest for a phone to reach first.
+
+    That is the default route's, unless it belongs to a VPN, which the phones are not on.
+    """
+    adapters = tuple(
+        (adapter.nice_name, found.ip)
+        for adapter in ifaddr.get_adapters()
+        for found in adapter.ips
+        if isinstance(found.ip, str)
+    )
+    return list(_ranked(adapters))
+
+
+# Asking for the route may start a program, so it is asked again only when the addresses change.
+@lru_cache(maxsize=1)
+def _ranked(adapters: tuple[tuple[str, str], ...]) -> list[str]:
+    ranked, route = [], default_route()
+    for name, text in adapters:
+        address = ipaddress.IPv4Address(text)
+        if not (address.is_loopback or address.is_link_local):
+            is_tunnel = bool(_TUNNEL.search(name)) or address in _PROXY_NETWORK
+            by_adapter = is_tunnel, route not in (name, text), bool(_VIRTUAL_ADAPTER.search(name))
+            is_home = text.startswith("192.168.")
+            ranked.append((*by_adapter, not is_home, not address.is_private, text))
+    return [text for *_, text in sorted(ranked)]
 
 
 def server_urls(settings: Settings, port: int) -> list[str]:
