@@ -1,14 +1,14 @@
 """The ``shaizhong`` command."""
 
 import importlib
-import io
 import pkgutil
-import sys
 from typing import Any
 
 import click
 
 from shaizhong._cli import _help, commands
+from shaizhong._cli._refusal import Refusal
+from shaizhong._cli._streams import prepare_streams
 from shaizhong._cli._usage import usage_message
 from shaizhong._cli.options import lang_option, language, note_language
 from shaizhong.errors import ShaizhongError, Unreadable
@@ -21,13 +21,6 @@ Examples:
   shaizhong score chuhong 4 5 6 6        name a throw of real dice
   shaizhong replay evening.txt           referee a record
 """
-
-
-class _Refusal(click.ClickException):
-    exit_code = 2
-
-    def show(self, file: Any = None) -> None:
-        click.echo(f"shaizhong: {self.message}", err=True)
 
 
 class _Commands(click.Group):
@@ -53,7 +46,7 @@ class _Commands(click.Group):
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            raise _Refusal(usage_message(error, ctx)) from None
+            raise Refusal(usage_message(error, ctx)) from None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -66,9 +59,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ShaizhongError as error:
-            raise _Refusal(error.message(language())) from None
+            raise Refusal(error.message(language())) from None
         except click.UsageError as error:
-            raise _Refusal(usage_message(error, ctx)) from None
+            raise Refusal(usage_message(error, ctx)) from None
         except KeyboardInterrupt:
             click.echo(err=True)
             ctx.exit(130)
@@ -97,8 +90,5 @@ def cli(context: click.Context) -> None:
 
 
 def main() -> None:
-    # A character that the terminal's encoding lacks is no reason to stop a game.
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     cli(prog_name="shaizhong")

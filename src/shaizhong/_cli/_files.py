@@ -58,7 +58,7 @@ def claim_file(path: Path) -> None:
     except OSError as error:
         raise _file_error("cannot_save_record", str(path), error) from None
     if taken:
-        raise Unreadable("record_file_exists", path=str(path))
+        raise Unreadable("file_exists", path=str(path), option="--save")
 
 
 def save_record(path: Path, record: Record) -> None:

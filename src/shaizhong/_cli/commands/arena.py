@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 import click
 
+from shaizhong._cli._out_file import out_option
 from shaizhong._cli.options import json_option, print_json, rules_option, words
 from shaizhong.bots import BOTS, Standing, arena
 from shaizhong.games import DaHuaRules
@@ -42,6 +43,7 @@ Examples:
     help="Processes to use. The result is the same.  [default: one for each core]",
 )
 @json_option
+@out_option
 def command(
     bots: tuple[str, ...],
     rounds: int,

@@ -2,6 +2,7 @@
 
 import click
 
+from shaizhong._cli._out_file import out_option
 from shaizhong._cli.options import json_option, print_json, rules_option
 from shaizhong.errors import Unreadable
 
@@ -20,6 +21,7 @@ Examples:
 @click.option("--book", metavar="FILE", help="Use this book.")
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each hand and move, as CSV.")
 @json_option
+@out_option
 def command(
     calls: str, rules: str, dice: str | None, book: str | None, as_csv: bool, as_json: bool
 ) -> None:

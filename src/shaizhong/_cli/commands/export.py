@@ -2,13 +2,14 @@
 
 import click
 
+from shaizhong._cli._out_file import out_option
 from shaizhong._cli.database import db_option, opened, table_line
 from shaizhong._cli.options import json_option, print_json, words
 
 _EXAMPLES = """\b
 Examples:
   shaizhong export                       list the tables
-  shaizhong export K7M2QX > evening.txt
+  shaizhong export K7M2QX --out evening.txt
 """
 
 
@@ -16,6 +17,7 @@ Examples:
 @click.argument("code", required=False)
 @db_option
 @json_option
+@out_option
 def command(code: str | None, db: str, as_json: bool) -> None:
     """Print a table's record, or list the tables.
 

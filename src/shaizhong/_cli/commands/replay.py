@@ -7,6 +7,7 @@ import click
 from shaizhong._cli import _report
 from shaizhong._cli._files import record_limit_options, replay_file
 from shaizhong._cli._games import part_for
+from shaizhong._cli._out_file import out_option
 from shaizhong._cli.options import json_option, print_json, words
 from shaizhong.games._internal import game_type
 from shaizhong.notation import Replay
@@ -32,6 +33,7 @@ A record looks like this:
 @click.argument("file")
 @record_limit_options
 @json_option
+@out_option
 def command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
     """Referee a record, and add up the tally.
 

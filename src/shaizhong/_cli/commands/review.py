@@ -3,6 +3,7 @@
 import click
 
 from shaizhong._cli._files import record_limit_options, replay_file
+from shaizhong._cli._out_file import out_option
 from shaizhong._cli.options import json_option, print_json
 
 _EXAMPLES = """\b
@@ -35,6 +36,7 @@ Examples:
 @click.option("--book", metavar="FILE", help="Use this book.")
 @record_limit_options
 @json_option
+@out_option
 def command(
     file: str,
     player: str | None,

@@ -3,6 +3,7 @@
 import click
 
 from shaizhong._cli._files import record_limit_options, replay_file
+from shaizhong._cli._out_file import out_option
 from shaizhong._cli.options import json_option, language, print_json
 from shaizhong._text import quotable
 from shaizhong.errors import ShaizhongError, Unreadable
@@ -22,6 +23,7 @@ Examples:
 )
 @record_limit_options
 @json_option
+@out_option
 def command(
     files: tuple[str, ...], player: str | None, max_bytes: int, max_name: int, as_json: bool
 ) -> None:
