@@ -10,6 +10,7 @@ from shaizhong._cli import _help, commands
 from shaizhong._cli._refusal import Refusal
 from shaizhong._cli._streams import prepare_streams
 from shaizhong._cli._usage import usage_message
+from shaizhong._cli._windows_console import enable_escapes
 from shaizhong._cli.options import lang_option, language, note_language
 from shaizhong.errors import ShaizhongError, Unreadable
 
@@ -91,4 +92,4 @@ def cli(context: click.Context) -> None:
 
 def main() -> None:
     prepare_streams()
-    cli(prog_name="shaizhong")
+    cli(prog_name="shaizhong", color=None if enable_escapes() else False)

@@ -1,14 +1,13 @@
 """``shaizhong serve``."""
 
 import dataclasses
-import io
 import math
 import signal
-import sys
 from typing import Any
 
 import click
 
+from shaizhong._cli._qr_code import with_qr_code
 from shaizhong._cli.options import words
 from shaizhong._settings import Settings
 
@@ -77,24 +76,12 @@ def _announce(settings: Settings, port: int, database: str) -> None:
     from shaizhong._server.addresses import is_loopback, server_urls
 
     url, *others = server_urls(settings, port)
-    lines = [words("serve.open", url=click.style(url, bold=True)), _qr_code(url)]
+    lines = []
     if is_loopback(urlsplit(url).hostname or ""):
         lines.append(words("serve.only_here"))
     elif not settings.public_url:
         lines += [words("serve.scan"), "", words("serve.trouble")]
         lines += [words("serve.try_hotspot"), words("serve.try_firewall", port=port)]
         lines += [words("serve.try_address", urls=others)] if others else []
-    click.echo("\n".join([*lines, "", words("serve.saved_in", database=database)]))
-
-
-def _qr_code(url: str) -> str:
-    import segno
-
-    code, drawing = segno.make(url, micro=False), io.StringIO()
-    has_blocks = (sys.stdout.encoding or "").lower().startswith("utf")
-    code.terminal(drawing, border=2, compact=has_blocks)
-    lines = drawing.getvalue().splitlines()
-    if has_blocks:
-        # The blocks are the light squares, whatever the terminal's own colours.
-        lines = [click.style(line, fg="bright_white", bg="black") for line in lines]
-    return "\n".join(["", *("  " + line for line in lines), ""])
+    lines += ["", words("serve.saved_in", database=database)]
+    click.echo(with_qr_code(url, words("serve.open", url=click.style(url, bold=True)), lines))
