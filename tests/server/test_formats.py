@@ -81,7 +81,8 @@ def test_the_migrations_are_the_formats_and_build_the_schema(db):
     with engine.connect() as connection:
         options = {"version_table": upgrade.VERSION_TABLE}
         context = migration.MigrationContext.configure(connection, opts=options)
-        assert autogenerate.compare_metadata(context, schema.metadata) == []
+        shared = [schema.postgres_metadata] if db.startswith("postgres") else []
+        assert autogenerate.compare_metadata(context, [schema.metadata, *shared]) == []
     engine.dispose()
 
 

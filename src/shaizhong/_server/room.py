@@ -120,9 +120,8 @@ class Room:
     def update_presence(self, running: Container[str] | None = None) -> None:
         """Record who has come or gone, and replace a host who is away."""
         if self.table.claims and self.broadcast.clients:
-            self.heard(
-                None
-            )  # ``shaizhong grant`` answers a claim in the database, and tells nobody
+            # ``shaizhong grant`` answers a claim in the database, and tells nobody.
+            self.heard(None)
         if not self._queue.is_waiting(self._presence_job):
             trial = self._services.transaction(self.position)
             self._note_presence(trial, running)

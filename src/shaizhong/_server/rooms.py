@@ -117,18 +117,21 @@ class Rooms:
         finally:
             del self._loading[code]
         room = self._open[code] = Room(self._services, stored, partial(self._lose, code))
-        if self.store.is_shared:
-            room.heard(None)  # notices that came during the read had nobody to go to
+        self.store.hold(code)
         return room
 
     def _lose(self, code: str, reason: ShaizhongError) -> None:
         _log_loss(reason)
-        self._open.pop(code).close(reason)
+        self._drop(code, reason)
 
-    def _heard(self, places: dict[str, int] | None) -> None:
-        for code in self._open if places is None else places:
+    def _drop(self, code: str, reason: ShaizhongError | None = None) -> None:
+        self._open.pop(code).close(reason)
+        self.store.release(code)
+
+    def _heard(self, places: dict[str, int]) -> None:
+        for code, seq in places.items():
             if room := self._open.get(code):
-                room.heard(places[code] if places else None)
+                room.heard(seq)
 
     async def _run_upkeep(self) -> None:
         settings = self.settings
@@ -150,7 +153,7 @@ class Rooms:
             return
         now = time.monotonic()
         if not room.is_in_use and now - room.used_at >= self.settings.idle_seconds:
-            self._open.pop(code).close()
+            self._drop(code)
         # After a restart, players get time to come back before they are shown as away.
         elif now - room.opened_at >= self.settings.away_grace_seconds:
             room.update_presence(running)

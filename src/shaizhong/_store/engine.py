@@ -7,6 +7,7 @@ import platformdirs
 from sqlalchemy import URL, Engine, NullPool, create_engine, event, exc, make_url
 
 from shaizhong._store.failures import BadDatabase, reason_of
+from shaizhong._store.logs import ASCII_ONLY
 from shaizhong._store.upgrade import FORMATS, format_of, upgrade
 
 _POSTGRES_SCHEMES: Final = ("postgresql", "postgres", "postgresql+psycopg")
@@ -18,6 +19,8 @@ _POSTGRES_DEFAULTS: Final = {
     "keepalives_count": "3",
     "tcp_user_timeout": "10000",
 }
+#: Finding a table's holders needs each statement to see all that was committed before it.
+READ_COMMITTED: Final = "SET default_transaction_isolation = 'read committed'"
 
 
 def database_url(named: str) -> URL:
@@ -32,7 +35,7 @@ def database_url(named: str) -> URL:
         raise BadDatabase("bad_database_url") from None
     if url.drivername in _POSTGRES_SCHEMES:
         url = url.set(drivername="postgresql+psycopg")
-        return url.set(query=_POSTGRES_DEFAULTS | dict(url.query))
+        return url.set(query=_POSTGRES_DEFAULTS | dict(url.query) | {"client_encoding": "utf8"})
     if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
         raise BadDatabase("bad_database_url")
     return URL.create("sqlite", database=_expanded(url.database or ""))
@@ -43,6 +46,14 @@ def describe(url: URL) -> str:
     if url.drivername == "sqlite":
         return url.database or ""
     return str(URL.create("postgresql", url.username, None, url.host, url.port, url.database))
+
+
+def engine_for(url: URL) -> Engine:
+    """An engine that has not yet connected, and so has not checked the database's format."""
+    engine = create_engine(url, hide_parameters=True)
+    is_sqlite = url.drivername == "sqlite"
+    event.listen(engine, "connect", _prepare_sqlite if is_sqlite else _prepare_postgres)
+    return engine
 
 
 def open_engine(named: str, *, create: bool = True) -> Engine:
@@ -56,9 +67,7 @@ def open_engine(named: str, *, create: bool = True) -> Engine:
             found = format_of(connection)
         if found is None and not create:
             raise BadDatabase("no_database", database=describe(url))
-        engine = create_engine(url, hide_parameters=True)
-        is_sqlite = url.drivername == "sqlite"
-        event.listen(engine, "connect", _prepare_sqlite if is_sqlite else _prepare_postgres)
+        engine = engine_for(url)
         if found != FORMATS[-1]:
             with engine.connect() as connection:
                 upgrade(connection)
@@ -95,7 +104,9 @@ def _prepare_sqlite(connection: Any, _: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _prepare_postgres(connection: Any, _: object) -> None:
+def _prepare_postgres(connection: Any, pooled: Any) -> None:
+    pooled.info[ASCII_ONLY] = connection.info.parameter_status("server_encoding") != "UTF8"
+    connection.execute(READ_COMMITTED)
     if connection.execute("SHOW synchronous_commit").fetchone()[0] == "off":
         connection.execute("SET synchronous_commit = on")
     connection.commit()

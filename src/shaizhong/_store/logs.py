@@ -1,5 +1,7 @@
 """Reading and writing logs. Every method blocks, and may be called from any thread."""
 
+import json
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, Final, NamedTuple
 
@@ -21,6 +23,9 @@ from sqlalchemy import (
 from shaizhong._store.failures import classified
 from shaizhong._store.schema import dice_tables, table_log
 from shaizhong._table import LogEntry
+
+#: In a connection's ``info``: whether the database's encoding may lack some characters.
+ASCII_ONLY: Final = "ascii_only"
 
 _log = table_log.c
 
@@ -79,7 +84,8 @@ class Logs:
                 with self.engine.begin() as connection:
                     if new := [{"code": r.code, "created": r.at} for r in rows if r.seq == 1]:
                         connection.execute(insert(dice_tables), new)
-                    batch = {"rows": msgspec.json.encode(rows).decode()}
+                    stored = [*map(_in_ascii, rows)] if connection.info.get(ASCII_ONLY) else rows
+                    batch = {"rows": msgspec.json.encode(stored).decode()}
                     connection.execute(_APPEND[self.engine.dialect.name], batch)
                     if announce:
                         announce(connection, rows)
@@ -137,6 +143,16 @@ class Logs:
     def _read(self, query: Executable) -> Sequence[Any]:
         with classified(), self.engine.connect() as connection:
             return connection.execute(query).all()
+
+
+def _in_ascii(row: Row) -> Row:
+    """Events and checkpoints are JSON, which has an escape for every character."""
+
+    def escaped(text: str) -> str:
+        return re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text)
+
+    checkpoint = row.checkpoint and escaped(row.checkpoint)
+    return row._replace(events=escaped(row.events), checkpoint=checkpoint)
 
 
 def _last(column: str) -> ColumnElement[int]:

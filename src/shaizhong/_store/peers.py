@@ -1,74 +1,164 @@
-"""Server processes that share a PostgreSQL database: telling them, hearing them, counting them."""
+"""Server processes that share a PostgreSQL database: telling them, hearing them, counting them.
+
+Each process listens on a channel of its own, and lists the tables that it holds in
+``table_holders``. A commit notifies the other holders of its tables, and nobody else.
+
+No move slips between the two. A commit's foreign key locks its table's row in ``dice_tables``
+before it looks for holders, and a new holder needs that row to itself. So either the commit sees
+the holder, or it is over when the holder goes on to read the table's latest sequence number.
+"""
 
 import logging
+import selectors
+import socket
 import threading
 from collections.abc import Callable, Sequence
-from typing import Final
+from contextlib import suppress
+from typing import Any, Final
 
 import psycopg
 from sqlalchemy import Connection, Engine, text
 
+from shaizhong._store.engine import READ_COMMITTED
 from shaizhong._store.failures import classified
 from shaizhong._store.logs import Row
 
-_CHANNEL: Final = "shaizhong"
-_NAME_PREFIX: Final = "shaizhong-"
+#: Before a process's name, in its channel and in its listening connection's name.
+_PREFIX: Final = "shaizhong-"
 #: Keeps a notification well under PostgreSQL's 8,000 bytes.
 _ROWS_PER_NOTICE: Final = 200
-_NOTIFY: Final = text(f"SELECT pg_notify('{_CHANNEL}', :notice)")
-_LISTENERS: Final = text(
-    "SELECT application_name FROM pg_stat_activity "
-    f"WHERE datname = current_database() AND application_name LIKE '{_NAME_PREFIX}%'"
+_RETRY_LOCKED_SECONDS: Final = 0.02
+_RECONNECT_SECONDS: Final = 0.5
+
+_NOTIFY: Final = text(
+    f"SELECT pg_notify('{_PREFIX}' || server, string_agg(place, ' ')) "
+    "FROM string_to_array(:places, ' ') AS places, unnest(places) AS place, LATERAL ("
+    "  SELECT server FROM table_holders WHERE code = split_part(place, ':', 1) OFFSET 0"
+    ") AS holders WHERE server <> :server GROUP BY server"
+)
+_RUNNING: Final = (
+    f"SELECT substr(application_name, {len(_PREFIX) + 1}) FROM pg_stat_activity "
+    f"WHERE datname = current_database() AND starts_with(application_name, '{_PREFIX}')"
+)
+_FORGET_STOPPED: Final = (
+    f"DELETE FROM table_holders WHERE server = %s OR server NOT IN ({_RUNNING})"
+)
+# Waiting for a row would keep this process from hearing of all its other tables.
+_HOLD: Final = (
+    "WITH free AS (SELECT code FROM dice_tables WHERE code = ANY(%s) FOR UPDATE SKIP LOCKED) "
+    "INSERT INTO table_holders SELECT code, %s FROM free RETURNING code"
+)
+_RELEASE: Final = "DELETE FROM table_holders WHERE code = ANY(%s) AND server = %s"
+_LATEST: Final = (
+    "SELECT code, (SELECT coalesce(max(seq), 0) FROM table_log WHERE code = dice_tables.code) "
+    "FROM dice_tables WHERE code = ANY(%s)"
 )
 
 _logger = logging.getLogger("shaizhong")
 
 
 class Peers:
-    """``heard`` gets tables' new sequence numbers, or None if some may have been missed."""
+    """``heard`` gets the latest sequence numbers of held tables, on a thread of its own."""
 
     def __init__(
-        self, engine: Engine, server: str, heard: Callable[[dict[str, int] | None], None]
+        self, engine: Engine, server: str, heard: Callable[[dict[str, int]], None]
     ) -> None:
         self._engine = engine
         self._server = server
         self._heard = heard
+        self._lock = threading.Lock()
+        self._held: set[str] = set()
+        #: Tables taken up or dropped since the thread last looked.
+        self._changed: set[str] = set()
+        self._bell, self._ringer = socket.socketpair()
+        self._bell.setblocking(False)
+        self._ringer.setblocking(False)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="listener", daemon=True)
         self._thread.start()
 
+    def hold(self, code: str) -> None:
+        """Hear where this table stands now, and of each entry that another process adds."""
+        with self._lock:
+            self._held.add(code)
+            self._changed.add(code)
+        self._wake()
+
+    def release(self, code: str) -> None:
+        with self._lock:
+            self._held.discard(code)
+            self._changed.add(code)
+        self._wake()
+
     def announce(self, connection: Connection, rows: Sequence[Row]) -> None:
-        """PostgreSQL delivers this when the rows commit, and only then."""
+        """Call it after inserting the rows. PostgreSQL delivers it if they commit."""
         for first in range(0, len(rows), _ROWS_PER_NOTICE):
             places = (f"{row.code}:{row.seq}" for row in rows[first : first + _ROWS_PER_NOTICE])
-            connection.execute(_NOTIFY, {"notice": " ".join((self._server, *places))})
+            connection.execute(_NOTIFY, {"places": " ".join(places), "server": self._server})
 
     def running(self) -> set[str]:
         """The processes that are listening now."""
         with classified(), self._engine.connect() as connection:
-            return {name.removeprefix(_NAME_PREFIX) for name in connection.scalars(_LISTENERS)}
+            return set(connection.scalars(text(_RUNNING)))
 
     def close(self, seconds: float) -> None:
         self._closing.set()
+        self._wake()
         self._thread.join(seconds)
 
-    def _run(self) -> None:
-        while not self._closing.is_set():
-            try:
-                self._listen()
-            except psycopg.Error as error:
-                _logger.debug("Not listening to other servers: %s", type(error).__name__)
-                self._closing.wait(0.5)
+    def _wake(self) -> None:
+        with suppress(OSError):  # it has been rung already, or the thread has ended
+            self._ringer.send(b"!")
 
-    def _listen(self) -> None:
+    def _run(self) -> None:
         _, options = self._engine.dialect.create_connect_args(self._engine.url)
-        options = {**options, "application_name": _NAME_PREFIX + self._server, "autocommit": True}
-        with psycopg.connect(**options) as connection:
-            connection.execute(f"LISTEN {_CHANNEL}")
-            self._heard(None)
+        options = {**options, "application_name": _PREFIX + self._server, "autocommit": True}
+        with self._bell, self._ringer:
             while not self._closing.is_set():
-                for notice in connection.notifies(timeout=0.5):
-                    sender, *places = notice.payload.split(" ")
-                    if sender != self._server:
-                        pairs = (place.partition(":") for place in places)
-                        self._heard({code: int(seq) for code, _, seq in pairs if seq.isdecimal()})
+                try:
+                    with psycopg.connect(**options) as connection:
+                        self._listen(connection)
+                except psycopg.Error as error:
+                    _logger.debug("Not listening to other servers: %s", type(error).__name__)
+                    self._closing.wait(_RECONNECT_SECONDS)
+
+    def _listen(self, connection: psycopg.Connection[Any]) -> None:
+        connection.execute(READ_COMMITTED)
+        # Nothing that this connection writes needs to outlive it.
+        connection.execute("SET synchronous_commit = off")
+        connection.execute(f'LISTEN "{_PREFIX}{self._server}"')
+        connection.execute(_FORGET_STOPPED, [self._server])
+        listed: set[str] = set()
+        with self._lock:
+            self._changed |= self._held
+        with selectors.DefaultSelector() as selector:
+            selector.register(connection.fileno(), selectors.EVENT_READ)
+            selector.register(self._bell, selectors.EVENT_READ)
+            while not self._closing.is_set():
+                is_done = self._update_holdings(connection, listed)
+                for notice in connection.notifies(timeout=0):
+                    pairs = (place.partition(":") for place in notice.payload.split(" "))
+                    self._heard({code: int(seq) for code, _, seq in pairs if seq.isdecimal()})
+                selector.select(1.0 if is_done else _RETRY_LOCKED_SECONDS)
+                with suppress(BlockingIOError):
+                    self._bell.recv(4096)
+        connection.execute(_FORGET_STOPPED, [self._server])
+
+    def _update_holdings(self, connection: psycopg.Connection[Any], listed: set[str]) -> bool:
+        """False if a table was in the middle of a commit, and must be tried again."""
+        with self._lock:
+            taken, dropped = self._changed & self._held, self._changed - self._held
+            self._changed = set()
+        if dropped:
+            connection.execute(_RELEASE, [list(dropped), self._server])
+            listed -= dropped
+        if not taken:
+            return True
+        added = connection.execute(_HOLD, [list(taken - listed), self._server])
+        listed.update(code for (code,) in added)
+        latest: dict[str, int] = dict(connection.execute(_LATEST, [list(taken)]).fetchall())
+        self._heard(latest)
+        locked = latest.keys() - listed
+        with self._lock:
+            self._changed |= locked
+        return not locked

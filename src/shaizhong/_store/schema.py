@@ -33,3 +33,14 @@ table_log = Table(
     Column("checkpoint", Text),
     UniqueConstraint("code", "command", name="one_entry_per_command"),
 )
+
+postgres_metadata = MetaData()
+
+#: The processes that have each table in memory. A crash may empty it, since they all reconnect.
+table_holders = Table(
+    "table_holders",
+    postgres_metadata,
+    Column("code", Text, primary_key=True),
+    Column("server", Text, primary_key=True),
+    prefixes=["UNLOGGED"],
+)

@@ -24,9 +24,9 @@ _logger = logging.getLogger("shaizhong")
 
 
 class Store:
-    """``heard`` is called on the event loop with what other processes have added."""
+    """``heard`` is called on the event loop with held tables' latest sequence numbers."""
 
-    def __init__(self, engine: Engine, heard: Callable[[dict[str, int] | None], None]) -> None:
+    def __init__(self, engine: Engine, heard: Callable[[dict[str, int]], None]) -> None:
         #: Names this process among those that share the database.
         self.server = secrets.token_hex(4)
         self._loop = loop = asyncio.get_running_loop()
@@ -35,7 +35,7 @@ class Store:
         if engine.dialect.name == "postgresql":
             from shaizhong._store.peers import Peers  # psycopg is an extra
 
-            def hear(places: dict[str, int] | None) -> None:
+            def hear(places: dict[str, int]) -> None:
                 loop.call_soon_threadsafe(heard, places)
 
             self._peers = Peers(engine, self.server, hear)
@@ -47,6 +47,15 @@ class Store:
     @property
     def is_shared(self) -> bool:
         return self._peers is not None
+
+    def hold(self, code: str) -> None:
+        """Hear where this table stands now, and of each entry that another process adds."""
+        if self._peers:
+            self._peers.hold(code)
+
+    def release(self, code: str) -> None:
+        if self._peers:
+            self._peers.release(code)
 
     async def append(self, row: Row) -> bool:
         """True once the row is on disk; False if its place or its command was taken."""
