@@ -8,8 +8,9 @@ from starlette.applications import Starlette
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from shaizhong._server import startup
+from shaizhong._server.listening import listen
 from shaizhong._server.process import prepare_process
+from shaizhong._server.web_server import WebServer
 from shaizhong._settings import Settings
 
 _seats: defaultdict[str, list[WebSocket]] = defaultdict(list)
@@ -30,9 +31,9 @@ def main() -> None:
     settings = Settings(host="127.0.0.1", port=int(os.environ["SHAIZHONG_PORT"]))
     app = Starlette(routes=[WebSocketRoute("/api/v1/tables/{code}/socket", _relay)])
     prepare_process("warning")
-    with startup.listen(settings) as listener:
+    with listen(settings) as listener:
         print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
-        startup.web_server(app, settings).run([listener])
+        WebServer(app, settings).run([listener])
 
 
 if __name__ == "__main__":

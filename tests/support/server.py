@@ -8,7 +8,9 @@ from types import SimpleNamespace
 
 from shaizhong._server import startup
 from shaizhong._server.app import make_app
+from shaizhong._server.listening import listen
 from shaizhong._server.services import roll_live
+from shaizhong._server.web_server import WebServer
 from shaizhong._settings import Settings
 from shaizhong._store.engine import open_engine
 from shaizhong.dice import read_dice
@@ -42,10 +44,10 @@ def running_server(tmp_path, *, dice=None, **chosen):
     defaults = {"host": "127.0.0.1", "port": 0, "db": str(tmp_path / "tables.db"), "pace": 0.02}
     settings = startup.checked(Settings(**defaults | chosen))
     dice = dice or LoadedDice()
-    with startup.listen(settings) as listener:
+    with listen(settings) as listener:
         port = listener.getsockname()[1]
         app = make_app(settings, open_engine(settings.db), dice)
-        server = startup.web_server(app, settings)
+        server = WebServer(app, settings)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:

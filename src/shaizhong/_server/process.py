@@ -1,9 +1,14 @@
-"""Making the process fit to serve many sockets for a long time."""
+"""Making the process fit to serve many sockets for a long time, and to stop cleanly."""
 
 import gc
 import logging
+import signal
+import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+
+import uvicorn
 
 
 def prepare_process(log_level: str) -> None:
@@ -22,3 +27,16 @@ def prepare_process(log_level: str) -> None:
         for wanted in (10_240, hard):
             with suppress(ValueError, OSError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def run_until_stopped(
+    server: uvicorn.Server, source: socket.socket, on_ready: Callable[[], None] = lambda: None
+) -> None:
+    # The web server passes on the signal that stopped it, once it has shut down cleanly.
+    def stop(*_: object) -> None:
+        server.should_exit = True
+
+    for stopper in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stopper, stop)
+    on_ready()
+    server.run([source])

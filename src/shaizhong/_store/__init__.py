@@ -1,9 +1,10 @@
 """Tables' logs on SQLite or PostgreSQL. What the entries say is not this layer's concern."""
 
-from shaizhong._store.engine import describe, open_engine
+from shaizhong._store.engine import database_url, describe, engine_for, open_engine
 from shaizhong._store.failures import BadDatabase, StorageDamaged, StorageDown
 from shaizhong._store.logs import Logs, Summary
 from shaizhong._store.reading import Stored, catch_up, load, load_history
+from shaizhong._store.server_lock import refuse_if_served, sole_server
 from shaizhong._store.store import Store
 from shaizhong._store.writing import row_for
 
@@ -16,9 +17,13 @@ __all__ = [
     "Stored",
     "Summary",
     "catch_up",
+    "database_url",
     "describe",
+    "engine_for",
     "load",
     "load_history",
     "open_engine",
+    "refuse_if_served",
     "row_for",
+    "sole_server",
 ]

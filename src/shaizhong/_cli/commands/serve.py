@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import signal
 from typing import Any
 
 import click
@@ -52,21 +51,8 @@ def command(**chosen: Any) -> None:
     Each option is also a variable: --public-url is SHAIZHONG_PUBLIC_URL.
     """
     from shaizhong._server import startup
-    from shaizhong._store import describe, open_engine
 
-    settings = startup.checked(Settings(**chosen))
-    with startup.listen(settings) as listener:
-        engine = open_engine(settings.db)
-        server = startup.server_for_process(settings, engine)
-
-        # The web server passes on the signal that stopped it, once it has shut down cleanly.
-        def stop(*_: object) -> None:
-            server.should_exit = True
-
-        for stopper in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stopper, stop)
-        _announce(settings, listener.getsockname()[1], describe(engine.url))
-        server.run([listener])
+    startup.serve(Settings(**chosen), _announce)
     click.echo(words("serve.stopped"))
 
 
