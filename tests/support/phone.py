@@ -1,6 +1,7 @@
 """A client of the table protocol."""
 
 import json
+import ssl
 from contextlib import suppress
 from itertools import count
 
@@ -9,18 +10,20 @@ from websockets.sync.client import connect
 
 PATIENCE = 30
 _ids = count()
+# Tests speak plain http, and httpx would read every trusted certificate again for each request.
+_DIRECT = {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
 def make_table(url, name="A", **settings):
     """The code of a new table, and its host's token."""
-    answer = httpx.post(f"{url}/api/v1/tables", json={"name": name, **settings}, trust_env=False)
+    answer = httpx.post(f"{url}/api/v1/tables", json={"name": name, **settings}, **_DIRECT)
     assert answer.status_code == 201, answer.text
     return answer.json()["code"], answer.json()["token"]
 
 
 def get(url, token=None, *, patience=PATIENCE, **headers):
     headers |= {"Authorization": f"Bearer {token}"} if token else {}
-    return httpx.get(url, headers=headers, trust_env=False, timeout=patience)
+    return httpx.get(url, headers=headers, timeout=patience, **_DIRECT)
 
 
 def open_socket(url, code, **options):
