@@ -7,11 +7,16 @@ from playwright.sync_api import expect
 
 from tests.support.phone import PATIENCE
 
-_MIDDLE_IF_SETTLED = """async (target) => {
+# It waits in the page, since each question from outside costs more than the tap itself.
+_MIDDLE_ONCE_SETTLED = """async (target) => {
     const { isSettled } = await import(new URL("lib/stray-taps.js", document.scripts[0].src));
-    const { left, top, width, height } = target.getBoundingClientRect();
-    const [x, y] = [left + width / 2, top + height / 2];
-    return isSettled(target, { x, y, at: performance.now() }) && { x, y };
+    for (let look = 0; look < 40 && target.isConnected; look++) {
+        target.scrollIntoView({ block: "nearest" });
+        const { left, top, width, height } = target.getBoundingClientRect();
+        const [x, y] = [left + width / 2, top + height / 2];
+        if (isSettled(target, { x, y, at: performance.now() })) return { x, y };
+        await scheduler.postTask(() => {}, { delay: 25 }); // A test may have paused setTimeout.
+    }
 }"""
 
 # The page stops a stray tap at the document, so it is heard above that and not below.
@@ -37,10 +42,8 @@ class Finger:
         """Wait, as a person does, until it is in view and has settled. Gives its middle."""
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
-            control.evaluate("target => target.scrollIntoView({ block: 'nearest' })")
-            if point := control.evaluate(_MIDDLE_IF_SETTLED):
+            if point := control.evaluate(_MIDDLE_ONCE_SETTLED):
                 return point
-            self.page.wait_for_timeout(100)
         raise AssertionError(f"{control} never settles")
 
     def tap(self, control):
