@@ -10,6 +10,8 @@ from tests.support.phone import PATIENCE
 
 #: Browsers count localhost as secure. Like a laptop on a bar's Wi-Fi, this name is not.
 HOST = "table.test"
+#: Stands for https: the browser gives it all that it gives a secure page.
+SECURE_HOST = "table.localhost"
 SIZES = {"small": (360, 640), "phone": (390, 844), "wide": (1920, 1080)}
 
 _PROGRAMS = (
@@ -18,6 +20,8 @@ _PROGRAMS = (
     "google-chrome",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 )
+#: The same engine with no browser around it, which is cheaper, but cannot install a page.
+_SHELL = "chromium-headless-shell"
 # Each new window would draw a toolbar that costs as much as the page under test. This list
 # replaces Playwright's own, so it repeats what matters of that.
 _FEATURES_OFF = (
@@ -27,7 +31,7 @@ _FEATURES_OFF = (
 )
 _FLAGS = [
     f"--disable-features={_FEATURES_OFF}",
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP {SECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-background-networking",
     "--disable-component-update",
@@ -35,9 +39,22 @@ _FLAGS = [
 ]
 
 
-def find_chromium():
+def find_chromium(*, whole=False):
     chosen = os.environ.get("SHAIZHONG_CHROMIUM")
-    return next(filter(None, map(shutil.which, [chosen] if chosen else _PROGRAMS)), None)
+    programs = [chosen] if chosen else _PROGRAMS if whole else (_SHELL, *_PROGRAMS)
+    return next(filter(None, map(shutil.which, programs)), None)
+
+
+class Profile:
+    """In place of a browser: each visitor starts Chromium afresh, on what the last one left."""
+
+    def __init__(self, browser, folder):
+        self._chromium, self._folder = browser.browser_type, folder
+
+    def new_context(self, **options):
+        return self._chromium.launch_persistent_context(
+            self._folder, executable_path=find_chromium(whole=True), args=_FLAGS, **options
+        )
 
 
 @contextmanager
