@@ -93,8 +93,10 @@ def test_a_socket_that_the_server_gave_up_on_is_replaced(ann, gather, code):
 def test_only_a_failure_that_may_pass_is_asked_about_again(ann, status, is_retried):
     asked = []
     ann.page.clock.install()
-    ann.page.route("**/page/lesson", lambda route: (asked.append(1), route.fulfill(status=status)))
-    with ann.page.expect_response("**/page/lesson"):
+    ann.page.route(
+        "**/page/lesson?*", lambda route: (asked.append(1), route.fulfill(status=status))
+    )
+    with ann.page.expect_response("**/page/lesson?*"):
         ann.go("/learn")
     if not is_retried:
         ann.is_told("The server has no such page")

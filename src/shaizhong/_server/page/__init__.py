@@ -2,7 +2,17 @@
 
 from starlette.routing import BaseRoute, Route
 
-from shaizhong._server.page import files, lesson, qr, reference, rule_links, sheet, words
+from shaizhong._server.page import (
+    edition,
+    files,
+    lesson,
+    offline,
+    qr,
+    reference,
+    rule_links,
+    sheet,
+    words,
+)
 
 __all__ = ["routes"]
 
@@ -26,16 +36,25 @@ _SCREENS = (
     "/t/{code}/puzzles",
 )
 
+#: What stays the same for as long as the edition does.
+_REFERENCE = {
+    offline.SHELL: files.shell,
+    "/page/words/{part}/{language}": words.catalogue,
+    "/page/setup": reference.setup,
+    "/page/sheet/{game}": sheet.layout,
+    "/page/throws/{game}": reference.throws,
+    "/page/sayings/{most:number}": reference.sayings,
+    "/page/lesson": lesson.lesson,
+}
+
 routes: list[BaseRoute] = [
     *(Route(path, files.shell) for path in _SCREENS),
-    Route("/page/words/{part}/{language}", words.catalogue),
-    Route("/page/setup", reference.setup),
-    Route("/page/sheet/{game}", sheet.layout),
+    *(Route(path, edition.of_this_edition(endpoint)) for path, endpoint in _REFERENCE.items()),
+    Route("/page/edition", edition.current),
     Route("/page/house", rule_links.named_rules),
     Route("/page/house/qr", rule_links.named_rules_qr),
-    Route("/page/throws/{game}", reference.throws),
-    Route("/page/sayings/{most:number}", reference.sayings),
-    Route("/page/lesson", lesson.lesson),
     Route("/page/qr/{code}", qr.table_qr),
+    # A service worker may answer only for addresses in or below its own folder.
+    Route("/service-worker.js", offline.service_worker),
     Route("/static/{path:path}", files.static),
 ]

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import posixpath
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
@@ -12,11 +13,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from shaizhong._server.page.edition import edition
 from shaizhong.games import GAMES
 
 _WEB = Path(__file__).resolve().parents[2] / "web"
-_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
-_SERVED_SINGLY = ("**/*.js", "**/*.svg", "css/on-demand/*.css")
+_TYPES = {
+    "js": "text/javascript",
+    "css": "text/css",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "webmanifest": "application/manifest+json",
+}
+_SERVED_SINGLY = ("**/*.js", "**/*.svg", "**/*.png", "*.webmanifest", "css/on-demand/*.css")
 #: These make up ``style.css``, from general to particular.
 _FIRST_STYLES = ("css/base", "css/parts", "css/screens")
 _IMPORT = re.compile(r'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
@@ -43,13 +51,25 @@ def shell(request: Request) -> Response:
 async def static(request: Request) -> Response:
     """A file. Under the folder named for this edition of the page, it never changes."""
     asked = request.path_params["path"]
-    name = asked.removeprefix(f"{_edition()}/")
+    name = asked.removeprefix(f"{edition()}/")
     if name not in _files():
         raise HTTPException(404)
     response = unless_cached(request, _files()[name], _TYPES[name.rpartition(".")[2]])
     if name != asked:
         response.headers["Cache-Control"] = _FOR_EVER
     return response
+
+
+def read(name: str) -> bytes:
+    return _files()[name]
+
+
+def with_imports(modules: Iterable[str]) -> list[str]:
+    """The modules and all that they import, other than on demand."""
+    found: set[str] = set()
+    for module in modules:
+        _gather(module, found)
+    return sorted(found)
 
 
 @cache
@@ -61,29 +81,17 @@ def _files() -> dict[str, bytes]:
     return files | {"style.css": style}
 
 
-@cache
-def _edition() -> str:
-    """Any change moves every file, so an upgrade never mixes old modules with new ones."""
-    return _digest(b"".join(_files().values()))
-
-
-def _digest(body: bytes) -> str:
-    return hashlib.blake2s(body, digest_size=6).hexdigest()
-
-
 @lru_cache(maxsize=256)
 def _tagged_and_packed(body: bytes) -> tuple[str, bytes]:
-    return f'W/"{_digest(body)}"', gzip.compress(body)
+    return f'W/"{hashlib.blake2s(body, digest_size=6).hexdigest()}"', gzip.compress(body)
 
 
 @cache
 def _shell(*, at_table: bool) -> bytes:
     # Naming every module up front saves a round trip for each level of imports.
-    modules: set[str] = set()
-    for entry in ("js/main.js", *(_AT_TABLE if at_table else ["js/screens/home.js"])):
-        _gather(entry, modules)
-    folder = f"/static/{_edition()}"
-    links = (f'<link rel="modulepreload" href="{folder}/{module}">' for module in sorted(modules))
+    modules = with_imports(["js/main.js", *(_AT_TABLE if at_table else ["js/screens/home.js"])])
+    folder = f"/static/{edition()}"
+    links = (f'<link rel="modulepreload" href="{folder}/{module}">' for module in modules)
     template = Template((_WEB / "index.html").read_text(encoding="utf-8"))
     return template.substitute(static=folder, preloads="\n".join(links)).encode()
 
@@ -91,5 +99,5 @@ def _shell(*, at_table: bool) -> bytes:
 def _gather(module: str, found: set[str]) -> None:
     if module not in found:
         found.add(module)
-        for imported in _IMPORT.findall(_files()[module].decode()):
+        for imported in _IMPORT.findall(read(module).decode()):
             _gather(posixpath.normpath(f"{module}/../{imported}"), found)

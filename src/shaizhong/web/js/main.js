@@ -1,5 +1,6 @@
 // The entry point: loads the words, then draws the screen for the current address.
 import { wakeOnTouch } from "./lib/cues.js";
+import { checkEdition, followEdition, offline } from "./lib/edition.js";
 import { Failed } from "./lib/lazy.js";
 import { Notices } from "./lib/notices.js";
 import { prefs } from "./lib/prefs.js";
@@ -31,7 +32,17 @@ function start() {
   );
 }
 
+function offerInstalling() {
+  // With no service worker, as on plain http, an installed copy would only lose its seats.
+  if (!navigator.serviceWorker) return document.querySelector("[rel=manifest]")?.remove();
+  import("./lib/keep-offline.js").then(({ keepOffline }) => keepOffline(), checkEdition);
+  // A language chosen offline lacks the words of screens that need the server.
+  offline.follow((isOffline) => isOffline || loadWords().catch(() => {}));
+}
+
 ignoreStrayTaps();
+followEdition();
+offerInstalling();
 followLinks();
 wakeOnTouch();
 start();

@@ -1,4 +1,5 @@
 // Asking the server. A failure is thrown as a Refusal, which refusalText() can word.
+import { checkEdition, EDITION } from "./edition.js";
 import { toastRefusal } from "./notices.js";
 import { useEffect, useState } from "./ui.js";
 
@@ -9,12 +10,21 @@ const UNREACHABLE = { code: "unreachable" };
 const NOT_SERVED = { code: "not_served" };
 const TRY_LATER = [408, 429];
 
+/** A failure that is not in the server's own words: it may be gone, or upgraded.
+ * @param {Refusal} refusal */
+function unexplained(refusal) {
+  checkEdition();
+  return refusal;
+}
+
 /** @param {string} url @param {RequestInit} [options] */
 export async function request(url, options) {
-  const response = await fetch(url, options).catch(() => Promise.reject(UNREACHABLE));
+  const response = await fetch(url, options).catch(() => Promise.reject(unexplained(UNREACHABLE)));
   if (response.ok) return response;
   const permanent = response.status < 500 && !TRY_LATER.includes(response.status);
-  const refusal = await response.json().catch(() => (permanent ? NOT_SERVED : UNREACHABLE));
+  const refusal = await response
+    .json()
+    .catch(() => unexplained(permanent ? NOT_SERVED : UNREACHABLE));
   throw { ...refusal, permanent };
 }
 
@@ -24,9 +34,11 @@ export const requestJson = async (url, options) => (await request(url, options))
 /** @type {Map<string, Promise<any>>} */
 const asked = new Map();
 
-/** Reference data, which never changes and so is fetched once. @param {string} url */
+/** Reference data, which never changes within an edition and so is fetched once.
+ * @param {string} url */
 export function getJson(url) {
-  const answer = asked.get(url) ?? requestJson(url);
+  const answer =
+    asked.get(url) ?? requestJson(`${url}${url.includes("?") ? "&" : "?"}edition=${EDITION}`);
   asked.set(url, answer);
   answer.catch(() => asked.delete(url));
   return answer;

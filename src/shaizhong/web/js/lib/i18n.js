@@ -14,7 +14,8 @@ export const words = new Store({
   texts: /** @type {Record<string, string>} */ ({}),
 });
 
-const parts = new Set(["core"]);
+/** Those in use besides the core. @type {Set<string>} */
+const parts = new Set();
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 
 /** @returns {Language} */
@@ -31,15 +32,18 @@ function wantedLanguage() {
 /** Loads the wanted language, with these parts of the catalogue besides those already in use.
  * @param {string[]} more */
 export async function loadWords(...more) {
-  more.forEach((part) => parts.add(part));
   const language = wantedLanguage();
-  const size = parts.size;
-  const loaded = await Promise.all(
-    [...parts].map((part) => getJson(`/page/words/${part}/${language}`)),
-  );
-  if (language !== wantedLanguage() || size !== parts.size) return loadWords();
+  /** @param {string} part */
+  const load = (part) => getJson(`/page/words/${part}/${language}`);
+  const loaded = await Promise.all([
+    ...["core", ...more].map(load),
+    // Offline, a part that is out of reach stays in the language that it has.
+    ...[...parts].map((part) => load(part).catch(() => ({}))),
+  ]);
+  more.forEach((part) => parts.add(part));
+  if (language !== wantedLanguage()) return loadWords(...more);
   document.documentElement.lang = language;
-  words.set({ language, texts: Object.assign({}, ...loaded) });
+  words.set({ language, texts: Object.assign({}, words.value.texts, ...loaded) });
 }
 
 /** The script for Chinese shown to this reader: simplified, unless they read traditional. */

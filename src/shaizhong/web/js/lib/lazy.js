@@ -1,4 +1,6 @@
 // Components that are fetched on demand, and what stands in for them meanwhile.
+import { checkEdition, offline } from "./edition.js";
+import { useStore } from "./store.js";
 import { html, useEffect, useState } from "./ui.js";
 import { loadWords, t } from "./i18n.js";
 
@@ -44,7 +46,10 @@ export function lazy(load, ...needs) {
       if (status === "loaded") return;
       preload().then(
         () => setStatus("loaded"),
-        () => setStatus("failed"),
+        () => {
+          setStatus("failed");
+          checkEdition();
+        },
       );
     }, []);
     if (Loaded) return html`<${Loaded} ...${props} />`;
@@ -56,9 +61,11 @@ export function lazy(load, ...needs) {
 export const Loading = () => html`<p class="loading" role="status">${t("app.loading")}</p>`;
 
 /** @param {{reason?: string}} props */
-export const Failed = ({ reason = t("error.unreachable") }) =>
-  html`<div class="failed stack">
-    <p role="alert">${reason}</p>
+export function Failed({ reason }) {
+  const otherwise = useStore(offline) ? "offline.needs_server" : "error.unreachable";
+  return html`<div class="failed stack">
+    <p role="alert">${reason ?? t(otherwise)}</p>
     <button class="button" onClick=${() => location.reload()}>${t("app.retry")}</button>
     <a class="button" href="/" target="_self">${t("app.home")}</a>
   </div>`;
+}

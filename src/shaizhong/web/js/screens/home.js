@@ -1,8 +1,10 @@
 // The front page.
 import { DEFAULT_GAME, GAME_NAMES, GAMES } from "../games/lookup.js";
+import { offline } from "../lib/edition.js";
 import { useSetup } from "../lib/http.js";
 import { prefs } from "../lib/prefs.js";
 import { go, useTitle } from "../lib/router.js";
+import { useStore } from "../lib/store.js";
 import { recentTables, tidyCode } from "../lib/tokens.js";
 import { html, submits, useState } from "../lib/ui.js";
 import { list, t } from "../lib/i18n.js";
@@ -26,6 +28,7 @@ const TILES = [
 
 export function Home() {
   useTitle(t("app.name"));
+  const isOffline = useStore(offline);
   return html`<main class="home">
     <div class="home-corner"><${PreferencesButton} /></div>
     <div class="hero">
@@ -34,14 +37,7 @@ export function Home() {
       <p>${t("home.tagline")}</p>
     </div>
     <div class="stack home-actions">
-      <${QuickGame} />
-      <a class="button big" href="/new"><${Icon} name="people" />${t("home.new")}</a>
-      <${JoinByCode} />
-      ${recentTables().map(
-        ({ code, names }) => html`<a class="row-button panel" href="/t/${code}">
-          <${Icon} name="undo" /><span><b>${t("home.back_to", { code })}</b><small>${list(names)}</small></span>
-        </a>`,
-      )}
+      ${isOffline ? html`<p class="banner" role="status">${t("offline.home")}</p>` : html`<${Tables} />`}
       <nav class="tiles" aria-label=${t("home.more")}>
         ${TILES.map(
           ([href, icon, key]) => html`<a class="tile" href=${href}><${Icon}
@@ -52,6 +48,16 @@ export function Home() {
     </div>
   </main>`;
 }
+
+const Tables = () =>
+  html`<${QuickGame} />
+    <a class="button big" href="/new"><${Icon} name="people" />${t("home.new")}</a>
+    <${JoinByCode} />
+    ${recentTables().map(
+      ({ code, names }) => html`<a class="row-button panel" href="/t/${code}">
+        <${Icon} name="undo" /><span><b>${t("home.back_to", { code })}</b><small>${list(names)}</small></span>
+      </a>`,
+    )}`;
 
 function QuickGame() {
   const bots = useSetup()?.bots;

@@ -1,5 +1,6 @@
 // Holds a table's connection, and shows its children once there is a state for them to draw.
 import { useWakeLock } from "../lib/device.js";
+import { offline } from "../lib/edition.js";
 import { Failed } from "../lib/lazy.js";
 import { useStore } from "../lib/store.js";
 import { keepToken, noteTable, tidyCode, tokenFor } from "../lib/tokens.js";
@@ -34,12 +35,13 @@ export function Connected({ code: typed, stranger, children }) {
   useEffect(() => connection.open(), []);
   useEffect(() => void (fatal?.code === "no_such_table" && noteTable(code, null)), [fatal]);
   useWakeLock();
+  const isOffline = useStore(offline);
 
   if (fatal || !state) {
     return html`<${Frame} title=${t("table.title", { code })}>
       ${
-        fatal
-          ? html`<${Failed} reason=${refusalText(fatal)} />`
+        fatal || isOffline
+          ? html`<${Failed} reason=${fatal && refusalText(fatal)} />`
           : html`<p class="loading" role="status">${t(storage ? "table.connecting" : "error.storage_down")}</p>`
       }
     <//>`;

@@ -1,4 +1,5 @@
 // The socket to one table. It reconnects by itself, and resends whatever has had no answer.
+import { checkEdition, noteConnection } from "../lib/edition.js";
 import { Store } from "../lib/store.js";
 import { listen } from "../lib/ui.js";
 
@@ -48,6 +49,7 @@ export class Connection {
       listen(document, "visibilitychange", () => document.hidden || this.#connect()),
       listen(window, "online", () => this.#connect()),
       listen(window, "offline", () => this.#retry()),
+      noteConnection(() => this.#outbox.size > 0 && !this.status.value.fatal),
     ];
     this.#connect();
     return () => {
@@ -116,6 +118,7 @@ export class Connection {
       this.token = message.token;
       this.onToken(message.token);
       this.status.patch({ url: message.url, storage: true });
+      checkEdition();
     } else if (message.type === "state") {
       this.#failures = 0;
       this.status.patch({ state: message, skew: message.now - Date.now(), online: true });

@@ -1,0 +1,77 @@
+// Keeps the page at the server's edition: a page that outlives an upgrade reloads itself.
+import { path } from "./router.js";
+import { Store } from "./store.js";
+import { listen } from "./ui.js";
+
+/** This file is under /static/EDITION/. */
+export const EDITION = new URL(import.meta.url).pathname.split("/")[2];
+
+/** The server is out of reach, and the service worker stands in for it. */
+export const offline = new Store(false);
+
+const AGAIN_MS = { current: 60_000, unreachable: 5000, stale: 1000 };
+const PATIENCE_MS = 5000;
+/** How long a reload waits after each of these. */
+const QUIET_MS = { input: 10_000, pointerdown: 2000 };
+/** Two editions may share an address for a while, and must not set the page spinning. */
+const BETWEEN_RELOADS_MS = 5000;
+
+let timer = 0;
+let checks = 0;
+let quietAt = 0;
+/** At a table, whether a command has yet to be answered. @type {(() => boolean) | undefined} */
+let tableIsBusy;
+
+/** @returns {Promise<string | undefined>} */
+function servedEdition() {
+  const asked = fetch("/page/edition").then((answer) => (answer.ok ? answer.json() : undefined));
+  const late = new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS));
+  return Promise.race([asked, late]).catch(() => undefined);
+}
+
+function mayReload() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  const earliest = Math.max(quietAt, arrival?.type === "reload" ? BETWEEN_RELOADS_MS : 0);
+  return performance.now() >= earliest && !tableIsBusy?.();
+}
+
+export async function checkEdition() {
+  const check = ++checks;
+  const served = await servedEdition();
+  if (!served && check !== checks) return;
+  const worker = navigator.serviceWorker?.controller;
+  const isOffline = Boolean(worker && !served);
+  if (isOffline !== offline.value) offline.set(isOffline);
+
+  const state = served === EDITION ? "current" : served ? "stale" : "unreachable";
+  if (state === "stale") worker?.postMessage({ served });
+  if (state === "stale" && mayReload()) return location.reload();
+  clearTimeout(timer);
+  // An upgrade drops a table's socket, which checks on its return.
+  const isDue = () => state === "stale" || !(document.hidden || (tableIsBusy && served));
+  timer = setTimeout(() => isDue() && checkEdition(), AGAIN_MS[state]);
+}
+
+/** Puts off any reload while `isBusy`, until the function that it returns is called.
+ * @param {() => boolean} isBusy */
+export function noteConnection(isBusy) {
+  tableIsBusy = isBusy;
+  return () => void (tableIsBusy === isBusy && (tableIsBusy = undefined));
+}
+
+export function followEdition() {
+  for (const [type, wait] of Object.entries(QUIET_MS)) {
+    listen(document, type, () => (quietAt = Math.max(quietAt, performance.now() + wait)));
+  }
+  // A screen that has only just opened has nothing to lose.
+  path.follow(() => {
+    quietAt = 0;
+    checkEdition();
+  });
+  listen(document, "visibilitychange", () => document.hidden || checkEdition());
+  listen(window, "online", checkEdition);
+  listen(window, "offline", checkEdition);
+  checkEdition();
+}
