@@ -53,6 +53,11 @@ export const TextField = ({ label, note, inline, onChange, ...rest }) =>
     html`<input autocomplete="off" ...${ids} ...${rest}
       onInput=${(/** @type {Event} */ e) => onChange(valueOf(e))} />`} />`;
 
+/** Enter also ends a composition, such as pinyin. Safari marks that one only by its key code.
+ * @param {KeyboardEvent} event */
+const endsTyping = ({ key, isComposing, keyCode }) =>
+  key === "Enter" && !isComposing && keyCode !== 229;
+
 /** A text field that reports its value only when typing is done. @param {Field} props */
 export function SettledField({ value, onChange, ...rest }) {
   const [draft, setDraft] = useState(value);
@@ -62,5 +67,5 @@ export function SettledField({ value, onChange, ...rest }) {
     setDraft(value);
   };
   return html`<${TextField} ...${rest} value=${draft} onChange=${setDraft} onBlur=${settle}
-    onKeyDown=${(/** @type {KeyboardEvent} */ e) => e.key === "Enter" && !e.isComposing && settle()} />`;
+    onKeyDown=${(/** @type {KeyboardEvent} */ e) => endsTyping(e) && settle()} />`;
 }
