@@ -1,20 +1,31 @@
 // Sound and vibration. The sounds are made on the spot, so there is nothing to download.
+import { allowSpeech } from "./device.js";
 import { prefs } from "./prefs.js";
 import { listen, range } from "./ui.js";
+
+const TOO_LATE_MS = 400;
+const REPEAT_GAP_SECONDS = 0.1;
 
 /** @type {AudioContext | undefined} */
 let audio;
 let touched = false;
 
-/** Browsers allow neither sound nor vibration before the first touch. */
+/** Safari's. Only "playback" is heard in silent mode, and it pauses the phone's music.
+ * @type {{type: string} | undefined} */
+export const audioSession = /** @type {any} */ (navigator).audioSession;
+
+/** Browsers allow no sound, speech or vibration before the first touch. */
 export function wakeOnTouch() {
   const wake = () => {
     touched = true;
-    if (!prefs.value.sound || !window.AudioContext) return;
+    const { sound, speak, unsilenced } = prefs.value;
+    if (speak) allowSpeech();
+    if (audioSession) audioSession.type = sound && unsilenced ? "playback" : "auto";
+    if (!sound || !window.AudioContext) return;
     audio ??= new AudioContext();
     audio.resume().catch(() => {});
   };
-  for (const type of ["pointerup", "keydown"]) listen(window, type, wake);
+  for (const type of ["pointerup", "keydown", "change"]) listen(window, type, wake);
 }
 
 /** One struck note. @param {number} at @param {number} pitch @param {number} length */
@@ -55,10 +66,24 @@ const CUES = {
 
 /** @typedef {keyof typeof CUES} Cue */
 
+/** When each was last played, by the audio's own clock. @type {Map<Cue, number>} */
+const played = new Map();
+
+/** A locked phone stops that clock, and whatever waited for it would sound at once on waking.
+ * @param {Cue} name @param {AudioContext} context */
+async function playNowOrNever(name, context) {
+  const asked = Date.now();
+  if (context.state !== "running") await context.resume();
+  const isRepeat = context.currentTime - (played.get(name) ?? -1) < REPEAT_GAP_SECONDS;
+  if (isRepeat || context.state !== "running" || Date.now() - asked > TOO_LATE_MS) return;
+  played.set(name, context.currentTime);
+  CUES[name].play();
+}
+
 /** @param {Cue} name */
 export function cue(name) {
   if (!touched) return;
-  const { buzz, play } = CUES[name];
+  const { buzz } = CUES[name];
   if (prefs.value.vibration && buzz.length) navigator.vibrate?.(buzz);
-  if (prefs.value.sound) play();
+  if (prefs.value.sound && audio) playNowOrNever(name, audio).catch(() => {});
 }

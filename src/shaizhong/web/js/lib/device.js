@@ -54,6 +54,15 @@ export function useVoice() {
   return Boolean(voice);
 }
 
+let hasSpoken = false;
+
+/** iOS speaks nothing until it has spoken inside a tap. Saying nothing is enough. */
+export function allowSpeech() {
+  if (hasSpoken || !window.speechSynthesis || speechSynthesis.speaking) return;
+  const onend = () => (hasSpoken = true);
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(" "), { volume: 0, onend }));
+}
+
 /** @param {string} chinese */
 export function speak(chinese) {
   const voice = mandarinVoice();

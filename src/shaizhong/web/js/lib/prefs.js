@@ -6,6 +6,8 @@ const defaults = {
   language: "",
   name: "",
   sound: true,
+  /** Sound even in an iPhone's silent mode. */
+  unsilenced: true,
   vibration: true,
   lifted: false,
   sayings: true,

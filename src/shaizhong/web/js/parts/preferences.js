@@ -1,4 +1,5 @@
 // The controls for this browser's own preferences: language, sound and the like.
+import { audioSession } from "../lib/cues.js";
 import { askForMotion, useVoice } from "../lib/device.js";
 import { toastRefusal } from "../lib/notices.js";
 import { prefs } from "../lib/prefs.js";
@@ -22,13 +23,15 @@ export function LanguageChoice() {
 
 export function Preferences() {
   const voice = useVoice();
-  /** @param {"sound" | "vibration" | "lifted" | "sayings" | "speak" | "light"} name */
+  /** @param {"sound" | "unsilenced" | "vibration" | "lifted" | "sayings" | "speak" | "light"} name */
   const toggle = (name) =>
     html`<${Switch} label=${t(`prefs.${name}`)} on=${prefs.value[name]}
       onChange=${(/** @type {boolean} */ on) => prefs.patch({ [name]: on })} />`;
   return html`<${LanguageChoice} />
     <div class="rows">
-      ${toggle("lifted")}${toggle("sound")}${"vibrate" in navigator && toggle("vibration")}
+      ${toggle("lifted")}${toggle("sound")}
+      ${audioSession && prefs.value.sound && toggle("unsilenced")}
+      ${"vibrate" in navigator && toggle("vibration")}
       ${toggle("sayings")}${voice && toggle("speak")}${toggle("light")}
     </div>
     ${askForMotion && html`<button class="button" onClick=${askForMotion}>${t("prefs.motion")}</button>`}`;
