@@ -11,6 +11,9 @@ import { RenameButton } from "./rename.js";
 import { hasRoundsToReview } from "./tally.js";
 import { MoveOn } from "./turn.js";
 
+/** WeChat, and the browser inside any Android app, drop a blob: download without a word. */
+const IGNORES_DOWNLOADS = /MicroMessenger|; wv\)/.test(navigator.userAgent);
+
 /** @type {[sheet: string, icon: import("../parts/icon.js").IconName][]} */
 const TILES = [
   ["tally", "tally"],
@@ -93,21 +96,24 @@ function VoidButton({ number, onConfirm }) {
   <//>`;
 }
 
+/** Fetched and not linked to, because the token must stay out of any address.
+ * @param {import("./context.js").TableView} view */
+export const requestRecord = ({ table, token }) =>
+  request(`/api/v1/tables/${table.code}/record`, { headers: { Authorization: `Bearer ${token}` } });
+
 /** @param {{class: string}} props */
 export function RecordButton(props) {
-  const { table, token } = useTable();
-  // Fetched and not linked to, because the token must stay out of any address.
+  const view = useTable();
   const download = async () => {
-    const headers = { Authorization: `Bearer ${token}` };
-    const response = await request(`/api/v1/tables/${table.code}/record`, { headers });
-    const href = URL.createObjectURL(await response.blob());
+    const href = URL.createObjectURL(await (await requestRecord(view)).blob());
     Object.assign(document.createElement("a"), {
       href,
-      download: `shaizhong-${table.code}.txt`,
+      download: `shaizhong-${view.table.code}.txt`,
     }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
-  return html`<button ...${props} onClick=${() => download().catch(toastRefusal)}>
-    <${Icon} name="download" />${t("menu.record")}
+  const act = () => (IGNORES_DOWNLOADS ? view.show("record") : download().catch(toastRefusal));
+  return html`<button ...${props} onClick=${act}>
+    <${Icon} name="download" />${t(IGNORES_DOWNLOADS ? "sheet.record" : "menu.record")}
   </button>`;
 }

@@ -40,6 +40,7 @@ const SHEETS = {
     "sheet.css",
   ),
   history: lazy(async () => (await import("./history.js")).History),
+  record: lazy(async () => (await import("./record-text.js")).RecordText, "record"),
   hint: lazy(async () => (await import("../coach/hint.js")).Hint, "coach"),
   review: lazy(async () => (await import("../coach/review.js")).RoundReview, "coach"),
   evening: lazy(async () => (await import("../coach/review.js")).EveningReview, "coach"),
