@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from shaizhong._messages import LANGUAGES
+from tests.browser.old_styles import with_old_styles
 from tests.browser.tour import NAMES
 from tests.support.phone import Phone, in_step
 
@@ -34,6 +35,8 @@ _OVERLAPPED = """(all, selector) => {
     }).map((element) => element.className);
 }"""
 
+_HAS_NEW_STYLES = "getComputedStyle(document.querySelector('.stage')).containerType === 'size'"
+
 
 def cut_off(visitor, selector):
     expect(visitor(selector).first).to_be_attached()
@@ -43,6 +46,11 @@ def cut_off(visitor, selector):
 def overlapped(visitor, selector, by):
     expect(visitor(selector).first).to_be_attached()
     return visitor(selector).evaluate_all(_OVERLAPPED, by)
+
+
+def new_and_old_televisions(visit, party):
+    for tv in (visit(size="wide"), with_old_styles(visit(size="wide"), party.server)):
+        yield tv.go(f"/t/{party.code}/tv")
 
 
 def in_each_language(visitor):
@@ -123,25 +131,25 @@ def play_an_evening(party, people, games):
 def test_the_big_screen_shows_every_row_of_the_tally(visit, gather, people, games):
     party = gather(["Host"])
     play_an_evening(party, people, games)
-    tv = visit(size="wide").go(f"/t/{party.code}/tv")
-    expect(tv(".tv-side tbody tr")).to_have_count(people * len(games))
-    for width, height in ((960, 540), (1920, 1080)):
-        tv.page.set_viewport_size({"width": width, "height": height})
-        for language in in_each_language(tv):
-            assert cut_off(tv, ".tv-side td, .tv-side caption, .tv-side .code") == [], language
-    sizes = tv(".tv-side td").evaluate_all(
-        "all => all.map((cell) => parseFloat(getComputedStyle(cell).fontSize))"
-    )
-    assert min(sizes) >= 14
+    for tv in new_and_old_televisions(visit, party):
+        expect(tv(".tv-side tbody tr")).to_have_count(people * len(games))
+        for width, height in ((960, 540), (1920, 1080)):
+            tv.page.set_viewport_size({"width": width, "height": height})
+            for language in in_each_language(tv):
+                assert cut_off(tv, ".tv-side :is(td, caption, .code)") == [], language
+        sizes = tv(".tv-side td").evaluate_all(
+            "all => all.map((cell) => parseFloat(getComputedStyle(cell).fontSize))"
+        )
+        assert min(sizes) >= 14
 
 
 def test_a_full_tables_reveal_fits_beside_three_tallies(visit, gather):
     party = gather([NAMES[0], LONGEST, *NAMES[2:]])
     for game in ("zuilu", "chuhong", "dahua"):
         play_a_round(party, game)
-    tv = visit(size="wide").go(f"/t/{party.code}/tv")
-    for language in in_each_language(tv):
-        assert cut_off(tv, ".verdict > *, .hand .dice, .tv-side td") == [], language
+    for tv in new_and_old_televisions(visit, party):
+        for language in in_each_language(tv):
+            assert cut_off(tv, ".verdict > *, .hand .dice, .tv-side td") == [], language
 
 
 @pytest.mark.parametrize(
@@ -158,3 +166,33 @@ def test_every_house_rule_at_once_leaves_the_board_whole(visit, gather, players,
         for language in in_each_language(ann):
             covered = overlapped(ann, ".board .chips > *, .peek", by=".action-bar")
             assert covered == [], (height, language)
+
+
+def test_an_old_television_shows_the_call_the_duels_the_match_and_the_bowl(visit, server, gather):
+    party = gather(NAMES[:8], rules="open-many=yes lose=die")
+    party.start()
+    party.play("9x2", "9x3")
+    tv = with_old_styles(visit(), server)
+    tv.page.set_viewport_size({"width": 960, "height": 540})
+    tv.go(f"/t/{party.code}/tv")
+    assert cut_off(tv, ".board > *") == []
+    assert tv(".to-beat").bounding_box()["height"] > 540 / 10
+    assert not tv.page.evaluate(_HAS_NEW_STYLES)
+
+    party.play("open 2", first=2)
+    assert cut_off(tv, ".duels li") == []
+    assert cut_off(tv, ".verdict > *, .hand .dice, .standing .dice-left") == []
+
+    party.do(0, "end")
+    party.do(0, "configure", game="chuhong", rules="")
+    party.start()
+    party.play("roll")
+    assert cut_off(tv, ".bowl, .latest > *") == []
+
+
+def test_an_old_phone_has_room_for_zhai_beside_the_house_rules(visit, server, gather):
+    party = gather(NAMES[:4], rules="reverse=yes open-many=yes")
+    party.start()
+    ann = party.show(with_old_styles(visit(size="small"), server))
+    assert ann(".picker-tools .segments").bounding_box()["width"] > 360 / 2
+    assert cut_off(ann, ".board > *, .call-button") == []

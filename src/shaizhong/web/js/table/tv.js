@@ -1,6 +1,7 @@
 // The big screen: the game as a watcher sees it, beside the way in and the tally.
+import { GAME_NAMES } from "../games/lookup.js";
 import { useTitle } from "../lib/router.js";
-import { classes, html } from "../lib/ui.js";
+import { classes, html, useLayoutEffect } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { CupArt } from "../parts/cup-art.js";
 import { PreferencesButton } from "../parts/frame.js";
@@ -15,15 +16,39 @@ import { NightNote } from "./night-note.js";
 import { Play, useRoundTitle } from "./play.js";
 import { Seats } from "./seats.js";
 import { Awards } from "./summary.js";
-import { Tally } from "./tally.js";
+import { talliesOf, Tally } from "./tally.js";
 
 /** @param {{code: string}} props */
 export const TvScreen = ({ code }) => html`<${Connected} code=${code} stranger><${Tv} /><//>`;
+
+/** How the tallies share the side of the screen, and how many rows deep they then are.
+ * @param {import("../lib/protocol.js").Table} table */
+function tallyLayout(table) {
+  const tallies = table.round ? GAME_NAMES.flatMap((game) => talliesOf(table, game)) : [];
+  const longest = Math.max(0, ...tallies.map(({ rows }) => rows.length));
+  const [several, three] = [tallies.length > 1, tallies.length > 2];
+  const abreast = several && longest > 6;
+  const deep = abreast ? Math.ceil(tallies.length / 3) : tallies.length;
+  return {
+    layout: classes(
+      (several || longest > 12) && "long-tally",
+      abreast && "abreast",
+      three && "three",
+    ),
+    // Each has a caption and a heading too.
+    rows: deep * (longest + 2),
+  };
+}
 
 function Tv() {
   const { table, url, online } = useTable();
   useTitle(`${table.code} · ${t("app.name")}`);
   useCommentary();
+  useLayoutEffect(() => {
+    document.documentElement.classList.add("television");
+    return () => document.documentElement.classList.remove("television");
+  }, []);
+  const { layout, rows } = tallyLayout(table);
   const { held } = useHeldResult();
   const title = useRoundTitle();
   const chosen = table.round ?? table.settings;
@@ -32,7 +57,8 @@ function Tv() {
     if (table.ended && !held) return html`<div class="stack tv-awards"><${Awards} /></div>`;
     return table.round ? html`<${Play} round=${table.round} tv />` : html`<${TvLobby} />`;
   };
-  return html`<div class=${classes("tv", !table.round && "inviting")} data-online=${online}>
+  return html`<div class=${classes("tv", !table.round && "inviting", layout)}
+    style=${{ "--rows": rows }} data-online=${online}>
     <header class="bar">
       <span class="seal" aria-hidden="true">骰</span>
       <h1>${[...new Set([title, subtitle])].join(" · ")}</h1>

@@ -1,6 +1,6 @@
 // A round of Da Hua, from the shake to the reveal.
 import { prefs } from "../../lib/prefs.js";
-import { html } from "../../lib/ui.js";
+import { classes, html } from "../../lib/ui.js";
 import { t } from "../../lib/i18n.js";
 import { Cup } from "../../parts/cup.js";
 import { CupArt } from "../../parts/cup-art.js";
@@ -27,9 +27,11 @@ function Round({ round, tv }) {
   const { table, you } = useTable();
   const variants = useVariants();
   if (round.phase === "over") {
+    const hasDuels = round.result?.earlier.length;
+    const halves = !round.void && (hasDuels ? "halved with-duels" : round.match_after && "halved");
     return html`<section key=${round.number} class="scroll reveal" tabindex="0"
       aria-label=${t("reveal.label")}>
-        <div class="column stack"><${Reveal} round=${round} tv=${tv} /></div>
+        <div class=${classes("column stack", halves)}><${Reveal} round=${round} tv=${tv} /></div>
       </section>
       ${!tv && html`<${BetweenRounds} />`}`;
   }
