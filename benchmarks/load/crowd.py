@@ -67,15 +67,17 @@ async def measure(tables: list[RelayedTable], load: Load, processes: list[int]) 
 
     playing = asyncio.gather(*map(play, tables))
     await asyncio.sleep(begin - time.perf_counter())
-    cpu = -cpu_seconds(processes)
+    # The moves made meanwhile: on a machine that falls behind, they are not the moves due.
+    cpu, made = -cpu_seconds(processes), -sum(table.moves for table in tables)
     await asyncio.sleep(end - time.perf_counter())
     cpu += cpu_seconds(processes)
+    made += sum(table.moves for table in tables)
     await playing
     gc.enable()
     memory = megabytes(processes)
     await asyncio.gather(*(table.leave() for table in tables))
     cuts = quantiles(delays, n=100)
-    return Figures(len(delays), cuts[49], cuts[98], 1000 * cpu / len(delays), memory)
+    return Figures(len(delays), cuts[49], cuts[98], 1000 * cpu / made, memory)
 
 
 def _summed(roots: list[int], figure: Callable[[psutil.Process], float]) -> float:
