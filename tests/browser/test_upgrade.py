@@ -94,3 +94,13 @@ def test_a_page_asks_on_waking_and_each_minute_but_lets_a_person_finish_typing(a
     with ann.page.expect_event("load"):
         ann.page.clock.run_for(10_000)
         ann.page.clock.resume()
+
+
+def test_news_of_an_upgrade_counts_however_slowly_it_comes(ann):
+    held = []
+    ann.page.clock.install()
+    ann.page.route("**/page/edition", lambda route: held.append(route))
+    expect(ann.go("/")(".quick button")).to_be_enabled()
+    ann.page.clock.run_for(30_000)
+    with ann.page.expect_event("load"):
+        held[0].fulfill(json="later")

@@ -23,11 +23,10 @@ let quietAt = 0;
 let tableIsBusy;
 
 /** @returns {Promise<string | undefined>} */
-function servedEdition() {
-  const asked = fetch("/page/edition").then((answer) => (answer.ok ? answer.json() : undefined));
-  const late = new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS));
-  return Promise.race([asked, late]).catch(() => undefined);
-}
+const servedEdition = () =>
+  fetch("/page/edition")
+    .then((answer) => (answer.ok ? answer.json() : undefined))
+    .catch(() => undefined);
 
 function mayReload() {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
@@ -39,8 +38,15 @@ function mayReload() {
 
 export async function checkEdition() {
   const check = ++checks;
+  // Silence counts as no server, but an answer counts however late it comes.
+  const silence = setTimeout(() => check === checks && actOn(undefined), PATIENCE_MS);
   const served = await servedEdition();
-  if (!served && check !== checks) return;
+  clearTimeout(silence);
+  if (served || check === checks) actOn(served);
+}
+
+/** @param {string | undefined} served */
+function actOn(served) {
   const worker = navigator.serviceWorker?.controller;
   const isOffline = Boolean(worker && !served);
   if (isOffline !== offline.value) offline.set(isOffline);
