@@ -12,8 +12,8 @@ from shaizhong._server.coaching import answers
 from shaizhong._server.coaching.cache import CacheSnapshot
 from shaizhong.coach import puzzle, read_position
 from shaizhong.solver import find_book
-from tests.browser.test_screens import _SPILLS, serious_violations
-from tests.browser.tour import NAMES
+from tests.browser.test_screens import serious_violations
+from tests.browser.tour import NAMES, SPILLS
 from tests.browser.visitor import Party
 
 # The coach's workers may have to compile first.
@@ -146,7 +146,7 @@ def test_the_coachs_screens_fit_and_satisfy_axe(visit, server):
             found += [(screen, fault) for fault in serious_violations(visitor)]
         for language in reversed(LANGUAGES):
             visitor.switch_language(language)
-            found += [(screen, language, box) for box in visitor.page.evaluate(_SPILLS)]
+            found += [(screen, language, box) for box in visitor.page.evaluate(SPILLS)]
     assert found == []
 
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser import tour
 from tests.browser.test_chinese import latin
-from tests.browser.test_screens import _SPILLS, serious_violations
+from tests.browser.test_screens import serious_violations
 
 
 def test_a_round_from_the_first_pick_to_the_next_starter(visit, gather):
@@ -41,7 +41,7 @@ def test_its_screens_fit_twelve_players_satisfy_axe_and_speak_chinese(visit, gat
         assert serious_violations(ann) == []
         for language in ("zh-Hans", "zh-Hant", "en"):
             ann.switch_language(language)
-            assert ann.page.evaluate(_SPILLS) == []
+            assert ann.page.evaluate(tour.SPILLS) == []
             assert language == "en" or not latin(ann, ".notices", ".visually-hidden[aria-live]")
 
     party.start(*["12356"] * 12, *["1144"] * 12)

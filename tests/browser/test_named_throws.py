@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_screens import _SPILLS
+from tests.browser.tour import SPILLS
 
 SEARCHES = {
     "節節高": ["4456", "四四五六", "4.4.5.6", "6-5-4-4", "⚃⚃⚄⚅", "４，４，５，６", "jie2 jie2"],
@@ -81,7 +81,7 @@ def test_a_payout_that_is_not_the_usual_one_is_explained(ann, gather, server, ru
     party.play(*["roll"] * (2 + len(throws)))
     expect(ann(".commentary")).to_contain_text(told.replace(" · ", "; "))
     expect(ann(".throw-log small, .outcome").get_by_text(told, exact=True).first).to_be_attached()
-    assert ann.page.evaluate(_SPILLS) == []
+    assert ann.page.evaluate(SPILLS) == []
 
 
 def test_da_huas_rules_give_the_lowest_call_and_lead_to_saying_it(ann):

@@ -16,17 +16,6 @@ _SERIOUS = """async () => {
         .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
 }"""
 
-# Only a trail of calls may scroll sideways, and a game in play must not scroll at all.
-_SPILLS = """() => {
-    const selector = "html, .screen-body, .scroll, .sheet-body, .ladder";
-    const boxes = [...document.querySelectorAll(selector)];
-    const wide = boxes.filter((box) => box.scrollWidth > box.clientWidth + 1);
-    const tall = boxes.filter(
-        (box) => box.matches(".screen-body:has(.play)") && box.scrollHeight > box.clientHeight + 1,
-    );
-    return [...wide, ...tall].map((box) => box.className || box.tagName);
-}"""
-
 
 @cache
 def axe_source():
@@ -51,7 +40,7 @@ def test_every_screen_fits_and_satisfies_axe(visit, server, walk):
         found += [(screen, fault) for fault in serious_violations(visitor)]
         for language in reversed(LANGUAGES):
             visitor.switch_language(language)
-            found += [(screen, language, box) for box in visitor.page.evaluate(_SPILLS)]
+            found += [(screen, language, box) for box in visitor.page.evaluate(tour.SPILLS)]
     assert found == []
 
 

@@ -14,6 +14,20 @@ NAMES = (
 )
 _CUPS = ("13445", "24456", "11236", "33356", "22446", "14444")
 
+# Only a trail of calls may scroll sideways, and a game in play must not scroll at all.
+SPILLS = """() => {
+    const selector = "html, .screen-body, .scroll, .sheet-body, .ladder";
+    const boxes = [...document.querySelectorAll(selector)];
+    const wide = boxes.filter((box) => box.scrollWidth > box.clientWidth + 1);
+    const tall = boxes.filter(
+        (box) => box.matches(".screen-body:has(.play)") && box.scrollHeight > box.clientHeight + 1,
+    );
+    const page = document.documentElement;
+    const isPlayersOwn = page.querySelector(".table .play");
+    if (isPlayersOwn && page.scrollHeight > page.clientHeight) tall.push(page);
+    return [...wide, ...tall].map((box) => box.className || box.tagName);
+}"""
+
 
 def away_from_tables(visitor, server):
     for name, path, sign in (
