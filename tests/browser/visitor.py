@@ -10,6 +10,9 @@ from tests.browser.chromium import HOST, SIZES
 from tests.browser.finger import Finger
 from tests.support.phone import Phone, in_step, make_table
 
+FOLLOW = """async (path) => {
+    (await import(new URL("lib/router.js", document.scripts[0].src))).go(path);
+}"""
 _LOST_CONNECTION = re.compile(r"Failed to load resource|WebSocket (connection|is closed)")
 
 
@@ -39,12 +42,7 @@ class Visitor:
 
     def follow(self, path):
         """Go there as the page's own links do, which is cheaper than loading it."""
-        self.page.evaluate(
-            """async (path) => {
-                (await import(new URL("lib/router.js", document.scripts[0].src))).go(path);
-            }""",
-            path,
-        )
+        self.page.evaluate(FOLLOW, path)
         return self
 
     def resize(self, size):
