@@ -159,7 +159,7 @@ def walk(visitor, server):
         expect(visitor(".trail li")).to_have_count(4)
         yield "calling"
         visitor.tap("Hint")
-        expect(visitor(".likely-cup")).to_be_visible()
+        expect(visitor(".likely-cup")).to_be_visible(**COMPILING)
         yield "hint"
         visitor.close_sheet()
         party.play("6x3", "open")
