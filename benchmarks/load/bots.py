@@ -1,0 +1,185 @@
+"""A crowd that plays bots and asks the coach, beside the first release. Needs Linux and git.
+
+python -m benchmarks.load.bots
+"""
+
+import asyncio
+import multiprocessing
+import os
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from statistics import quantiles
+from typing import NamedTuple
+
+import click
+import psutil
+
+from benchmarks.load import bystander
+from benchmarks.load.person import Diary, Person, Question, fetch
+from benchmarks.load.release import released_program
+from tests.support.process import SHAIZHONG, ServerProcess
+
+_RUNS = ("release", "master", "half-busy", "shark")
+_IN_TIME_SECONDS = 2.0
+_SETTLING_SECONDS = 10.0
+#: Every client has the same address.
+_UNLIMITED = {"tables_per_minute": 10**6, "advice_per_minute": 10**6, "messages_per_second": 10**3}
+
+
+class Crowd(NamedTuple):
+    tables: int
+    bot: str
+    #: 1 is the speed of a real evening. At 2 every pause is half as long.
+    tempo: float
+    seconds: float
+
+
+class Figures(NamedTuple):
+    moves: int
+    #: By the name of each of the server's processes.
+    cpu_seconds: Counter[str]
+    #: The share of the cores that the server, its workers and the clients kept busy.
+    busy: float
+    megabytes: float
+    questions: list[Question]
+    #: A bystander's moves, without the crowd and with it.
+    idle_ms: list[float]
+    crowded_ms: list[float]
+
+    @property
+    def cpu_ms_per_move(self) -> float:
+        return 1000 * self.cpu_seconds.total() / self.moves
+
+
+@contextmanager
+def _warm_server(program: list[str], tempo: float) -> Iterator[ServerProcess]:
+    """One that has compiled its kernels and started its workers."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ServerProcess(f"{folder}/t.db", program=program, pace=1 / tempo, **_UNLIMITED) as server,
+    ):
+        asyncio.run(_warm_up(server.url))
+        yield server
+
+
+async def _warm_up(url: str) -> None:
+    for rules in ("dahua", "dice=4"):  # with a book, and without
+        wanted = f'{{"name": "A", "bots": ["master"], "start": true, "rules": "{rules}"}}'
+        made = await fetch(url, "POST", "/api/v1/tables", body=wanted)
+        path = f"/page/tables/{made['code']}/hint"
+        while (await fetch(url, "GET", path, token=made["token"]))["pending"]:
+            await asyncio.sleep(0.5)
+
+
+async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figures:
+    loop, diary, root = asyncio.get_running_loop(), Diary(), psutil.Process(server.process.pid)
+    idle = await loop.run_in_executor(aside, bystander.delays_ms, server.url, crowd.seconds / 3)
+    people = [Person(server.url, n, crowd.bot, crowd.tempo, diary) for n in range(crowd.tables)]
+    for person in people:
+        await person.sit_down()
+    playing = [asyncio.create_task(person.play()) for person in people]
+    await asyncio.sleep(_SETTLING_SECONDS)
+
+    began, cpu, all_cpu = time.perf_counter(), _cpu_by_name(root), _cpu_by_name(psutil.Process())
+    crowded = await loop.run_in_executor(aside, bystander.delays_ms, server.url, crowd.seconds)
+    ended, cpu = time.perf_counter(), _cpu_by_name(root) - cpu
+    all_cpu = _cpu_by_name(psutil.Process()) - all_cpu
+    memory = sum(each.memory_full_info().pss for each in (root, *root.children(True))) / 1e6
+
+    if diary.asking:  # the crowd plays on until the last question that counts has its answer
+        await asyncio.wait(diary.asking)
+    for task in (*playing, *diary.asking):
+        assert task.cancel(), task.exception()
+    await asyncio.gather(*(person.leave() for person in people))
+    return Figures(
+        moves=sum(began <= at < ended for at in diary.moves),
+        cpu_seconds=cpu,
+        busy=all_cpu.total() / (ended - began) / len(os.sched_getaffinity(0)),
+        megabytes=memory,
+        questions=[each for each in diary.questions if began <= each.asked_at < ended],
+        idle_ms=idle,
+        crowded_ms=crowded,
+    )
+
+
+def _cpu_by_name(root: psutil.Process) -> Counter[str]:
+    """Workers give themselves names, but those of the release do not."""
+    seconds: Counter[str] = Counter()
+    for process in (root, *root.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            name = process.name().removeprefix("dice ") if "dice" in process.name() else "workers"
+            seconds["server" if process is root else name] += sum(process.cpu_times()[:4])  # type: ignore[assignment]
+    return seconds
+
+
+def _row(name: str, crowd: Crowd, figures: Figures, release: Figures | None) -> str:
+    cpu, asked = figures.cpu_ms_per_move, figures.questions
+    idle, crowded = (
+        quantiles(delays, n=100, method="inclusive")[98]
+        for delays in (figures.idle_ms, figures.crowded_ms)
+    )
+    shown = sum(each.shown_after <= _IN_TIME_SECONDS for each in asked) / len(asked)
+    final = sum(each.final_after <= _IN_TIME_SECONDS for each in asked) / len(asked)
+    cells = [
+        name,
+        f"{figures.moves / crowd.seconds:.0f}",
+        f"{figures.busy:.0%}",
+        f"{cpu:.1f}",
+        f"{cpu / release.cpu_ms_per_move:.2f}" if release else "",
+        f"{idle:.1f}",
+        f"{crowded:.1f}",
+        f"{crowded / idle:.1f}",
+        len(asked),
+        f"{shown:.1%}",
+        f"{final:.1%}",
+        f"{figures.megabytes:.0f}",
+    ]
+    return f"| {' | '.join(map(str, cells))} |"
+
+
+def _details(name: str, figures: Figures) -> str:
+    by_process = figures.cpu_seconds.most_common()
+    cpu = ", ".join(f"{part} {1000 * seconds / figures.moves:.1f}" for part, seconds in by_process)
+    sources = Counter(source for each in figures.questions for source in each.sources)
+    shares = ", ".join(f"{source} {n / sources.total():.0%}" for source, n in sources.most_common())
+    return f"{name}. CPU ms a move: {cpu}. Figures for two players: {shares}."
+
+
+@click.command()
+@click.option("--tables", default=300, show_default=True)
+@click.option("--seconds", default=36.0, show_default=True, help="Measured, for each run.")
+@click.option("--tempo", default=1.0, show_default=True, help="A factor on the speed of play.")
+@click.option("--run", "runs", type=click.Choice(_RUNS), multiple=True, default=_RUNS)
+def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
+    """Print the figures as a Markdown table.
+
+    The run half-busy is the crowd of master at the tempo that should keep the cores half busy,
+    going by the run master.
+    """
+    print(
+        "| Run | Moves a second | Cores busy | CPU ms a move | × release | Bystander's 99% ms, idle"
+        " | Crowded | × idle | Questions | Shown in 2 s | Final in 2 s | MB |"
+    )
+    print("|---" * 12 + "|")
+    found: dict[str, Figures] = {}
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as aside:
+        for name in (each for each in _RUNS if each in runs):
+            crowd = Crowd(tables, "shark" if name == "shark" else "master", tempo, seconds)
+            if name == "half-busy" and "master" in found:
+                crowd = crowd._replace(tempo=tempo * 0.5 / found["master"].busy)
+            with ExitStack() as stack:
+                program = stack.enter_context(released_program()) if name == "release" else SHAIZHONG
+                server = stack.enter_context(_warm_server(program, crowd.tempo))
+                found[name] = asyncio.run(_measure(server, crowd, aside))
+            print(_row(name, crowd, found[name], found.get("release")), flush=True)
+    print()
+    for name, figures in found.items():
+        print(_details(name, figures))
+
+
+if __name__ == "__main__":
+    main()
