@@ -42,7 +42,7 @@ class Figures(NamedTuple):
     moves: int
     #: By the name of each of the server's processes.
     cpu_seconds: Counter[str]
-    #: The share of the cores that the server, its workers and the clients kept busy.
+    #: The share of the cores that the server, its side processes and the clients kept busy.
     busy: float
     megabytes: float
     questions: list[Question]
@@ -57,7 +57,7 @@ class Figures(NamedTuple):
 
 @contextmanager
 def _warm_server(program: list[str], tempo: float) -> Iterator[ServerProcess]:
-    """One that has compiled its kernels and started its workers."""
+    """One that has compiled its kernels and started its side processes."""
     with (
         tempfile.TemporaryDirectory() as folder,
         ServerProcess(f"{folder}/t.db", program=program, pace=1 / tempo, **_UNLIMITED) as server,
@@ -71,7 +71,7 @@ async def _warm_up(url: str) -> None:
         wanted = f'{{"name": "A", "bots": ["master"], "start": true, "rules": "{rules}"}}'
         made = await fetch(url, "POST", "/api/v1/tables", body=wanted)
         path = f"/page/tables/{made['code']}/hint"
-        while (await fetch(url, "GET", path, token=made["token"]))["pending"]:
+        while (await fetch(url, "GET", path, token=made["token"]))["pending"]:  # noqa: ASYNC110
             await asyncio.sleep(0.5)
 
 
@@ -107,12 +107,12 @@ async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figu
 
 
 def _cpu_by_name(root: psutil.Process) -> Counter[str]:
-    """Workers give themselves names, but those of the release do not."""
+    """Side processes give themselves names. The release's workers do not."""
     seconds: Counter[str] = Counter()
     for process in (root, *root.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
             name = process.name().removeprefix("dice ") if "dice" in process.name() else "workers"
-            seconds["server" if process is root else name] += sum(process.cpu_times()[:4])  # type: ignore[assignment]
+            seconds["server" if process is root else name] += sum(process.cpu_times()[:4])
     return seconds
 
 
@@ -151,7 +151,7 @@ def _details(name: str, figures: Figures) -> str:
 
 @click.command()
 @click.option("--tables", default=300, show_default=True)
-@click.option("--seconds", default=36.0, show_default=True, help="Measured, for each run.")
+@click.option("--seconds", default=30.0, show_default=True, help="Measured, for each run.")
 @click.option("--tempo", default=1.0, show_default=True, help="A factor on the speed of play.")
 @click.option("--run", "runs", type=click.Choice(_RUNS), multiple=True, default=_RUNS)
 def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
@@ -172,7 +172,9 @@ def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
             if name == "half-busy" and "master" in found:
                 crowd = crowd._replace(tempo=tempo * 0.5 / found["master"].busy)
             with ExitStack() as stack:
-                program = stack.enter_context(released_program()) if name == "release" else SHAIZHONG
+                program = (
+                    stack.enter_context(released_program()) if name == "release" else SHAIZHONG
+                )
                 server = stack.enter_context(_warm_server(program, crowd.tempo))
                 found[name] = asyncio.run(_measure(server, crowd, aside))
             print(_row(name, crowd, found[name], found.get("release")), flush=True)

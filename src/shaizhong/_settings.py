@@ -31,6 +31,7 @@ class Settings:
     advice_per_minute: int = _setting(240, "Questions to the coach from one address.", 1)
     advice_queue: int = _setting(32, "Questions to the coach that may wait.", 1)
     solve_queue: int = _setting(8, "Fresh solves that may wait; 0 turns them off.", 0)
+    side_processes: int = _setting(4, "Processes for bots, advice and history.", 0, 4)
     review_moves: int = _setting(200, "Moves in one review; the latest are judged.", 1)
 
     solve_wait_seconds: float = _setting(3.0, "When an answer stops waiting for a solve.", 0)

@@ -8,9 +8,9 @@ import msgspec
 from playwright.sync_api import expect
 
 from shaizhong._messages import LANGUAGES
-from shaizhong._server.coaching import answers
-from shaizhong._server.coaching.cache import CacheSnapshot
-from shaizhong.coach import puzzle, read_position
+from shaizhong._server.coaching.advice_views import advice_view
+from shaizhong._server.coaching.responses import HintView
+from shaizhong.coach import advise, puzzle, read_position
 from shaizhong.solver import find_book
 from tests.browser.test_screens import serious_violations
 from tests.browser.tour import NAMES, SPILLS
@@ -59,9 +59,7 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
 def test_a_duels_hint_shows_no_figure_until_it_is_final(ann, gather):
     party = gather(NAMES[:2], hints=True)
     party.start("13356", "22446")
-    cold = answers.hint(
-        CacheSnapshot(party.code, {}, {}), read_position("13356"), NAMES[:2], (), ()
-    ).body
+    cold = HintView(advice_view(advise(read_position("13356"))), provisional=True)
     early = msgspec.to_builtins(cold) | {"pending": True}
     party.show(ann).page.route("**/hint", lambda route: route.fulfill(json=early))
     ann.tap("Hint")
@@ -69,6 +67,15 @@ def test_a_duels_hint_shows_no_figure_until_it_is_final(ann, gather):
     expect(ann(".option")).to_have_count(0)
     ann.page.unroute_all(behavior="wait")
     expect(ann("[data-source=book]")).to_be_visible(**COMPILING)
+
+
+def test_a_busy_server_is_asked_again_before_anybody_is_told(ann, gather):
+    party = gather(NAMES[:3], hints=True)
+    party.start()
+    busy = {"status": 503, "json": {"type": "error", "code": "busy", "fields": {}}}
+    party.show(ann).page.route("**/hint", lambda route: route.fulfill(**busy), times=1)
+    ann.tap("Hint")
+    expect(ann(".option").first).to_be_visible(**COMPILING)
 
 
 def test_everybody_sees_the_host_turn_hints_on(visit, gather):

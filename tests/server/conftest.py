@@ -1,5 +1,8 @@
+from contextlib import ExitStack, closing
+
 import pytest
 
+from tests.support.coached import Game
 from tests.support.needs import need
 from tests.support.postgres import postgres_programs, running_cluster
 
@@ -17,3 +20,9 @@ def db(request, tmp_path):
     if request.param == "sqlite":
         return str(tmp_path / "tables.db")
     return request.getfixturevalue("cluster").new_database()
+
+
+@pytest.fixture
+def game():
+    with ExitStack() as stack:
+        yield lambda *args, **settings: stack.enter_context(closing(Game(*args, **settings)))

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from shaizhong import Action
-from shaizhong._server import past_rounds, table_bots
+from shaizhong._server import bot_thinking, past_rounds
 from shaizhong._store import StorageDown
 from shaizhong.bots import get_bot
 from shaizhong.games import UNSEEN
@@ -17,7 +17,7 @@ QUICK = {"pace": 0.001, "messages_per_second": 1000}
 
 
 class Spy:
-    """Sits in for ``reader``. It makes the lowest call, and gives up to a pi."""
+    """Sits in for ``master``. It makes the lowest call, and gives up to a pi."""
 
     def __init__(self):
         self.memories, self.learned = [], []
@@ -39,7 +39,7 @@ class Spy:
 @pytest.fixture
 def spy(monkeypatch):
     spy = Spy()
-    monkeypatch.setattr(table_bots, "_shared_bot", lambda n: spy if n == "reader" else get_bot(n))
+    monkeypatch.setattr(bot_thinking, "_shared_bot", lambda n: spy if n == "master" else get_bot(n))
     return spy
 
 
@@ -49,7 +49,7 @@ def server(tmp_path):
         yield server
 
 
-def sit(server, bot="reader"):
+def sit(server, bot="master"):
     code, token = make_table(server.url, "Ann", bots=[bot], rules="max-stake=2")
     return code, Phone(server.url, code, token)
 
@@ -170,8 +170,8 @@ def test_a_stand_in_and_a_newcomer_know_what_a_watcher_knows(server, spy):
         bo.do("move", move="pi")
         ann.until(lambda: ann.round["phase"] == "pi")
         end(ann, "give up")
-        ann.do("add_bot", bot="reader")
-        ann.do("hand_to_bot", player=1, bot="reader")
+        ann.do("add_bot", bot="master")
+        ann.do("hand_to_bot", player=1, bot="master")
         ann.do("reorder", players=[1, 3, 2])
         ann.do("start", round=2)
         ann.until(lambda: len(ann.round["moves"]) == 2)

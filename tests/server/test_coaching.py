@@ -1,73 +1,26 @@
 """The coach on the server: who may ask, what it may see, and its workers."""
 
-import asyncio
 import os
 import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import psutil
 import pytest
 
-from shaizhong._server.coaching import worker_client
-from shaizhong._server.coaching.responses import RoundReviewView
-from shaizhong._server.coaching.service import Answer, CoachService
-from shaizhong._settings import Settings
-from shaizhong.coach import read_position
-from tests.support.phone import Phone, get, in_step, make_table, play, seat_people
+from tests.support.coached import BOOKLESS, COMPILING_SECONDS
+from tests.support.phone import Phone, get, make_table
 from tests.support.process import ServerProcess
-from tests.support.refusal import refused
 from tests.support.server import running_server, wait_until
-
-COMPILING_SECONDS = 600
-# No book has these rules, so every position of two players is one to solve afresh.
-BOOKLESS = "dice=2 opening=any"
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     chosen = {"messages_per_second": 1000, "advice_per_minute": 10_000, "solve_wait_seconds": 30}
-    with running_server(tmp_path_factory.mktemp("coach"), **chosen) as server:
+    with running_server(tmp_path_factory.mktemp("coach"), side_processes=4, **chosen) as server:
         yield server
-
-
-class Game:
-    def __init__(self, server, names="ABC", **settings):
-        self.server = server
-        self.code, self.phones = seat_people(server.url, list(names), **settings)
-        self.host = self.phones[0]
-
-    def start(self, *rolls):
-        if rolls:
-            self.server.dice.queue(*rolls)
-        self.host.do("start", round=self.host.round["number"] + 1 if self.host.round else 1)
-        in_step(self.phones)
-
-    def play(self, *moves, first=0):
-        seats = len(self.phones)
-        play(self.phones, *((seat % seats, move) for seat, move in enumerate(moves, first)))
-
-    def ask(self, what, seat=0):
-        token = None if seat is None else self.phones[seat].token
-        return get(f"{self.server.url}/page/tables/{self.code}/{what}", token).json()
-
-    def settled(self, what, seat=0):
-        def answer():
-            return not (answer := self.ask(what, seat))["pending"] and answer
-
-        return wait_until(answer, "the coach's last word", COMPILING_SECONDS)
-
-    def close(self):
-        for phone in self.phones:
-            phone.close()
-
-
-@pytest.fixture
-def game():
-    with ExitStack() as stack:
-        yield lambda *args, **settings: stack.enter_context(closing(Game(*args, **settings)))
 
 
 def test_among_people_hints_need_the_host_and_a_seat(server, game):
@@ -197,14 +150,12 @@ def test_a_long_evening_is_cut_to_its_latest_moves_and_askers_are_limited(tmp_pa
         assert (evening["judged"], evening["estimated"], evening["since"]) == (3, 3, 3)
         assert [move["number"] for move in table.ask("review/1")["moves"]] == [3, 4, 5]
         assert table.ask("review")["code"] == "too_much_advice"
-        assert server.app.state.coach.solves.worker.process is None
+        assert not server.app.state.coach.solves.is_warm
 
 
 def test_an_estimate_stands_in_until_a_worker_has_solved_even_after_a_crash(server, game):
-    table, worker = (
-        game(server, "AB", rules=BOOKLESS, hints=True),
-        server.app.state.coach.solves.worker,
-    )
+    table, coach = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.coach
+    worker = coach.side.solver
     table.start("13", "55")
     first = table.ask("hint")
     assert (first["advice"]["source"], first["pending"]) == ("estimate", True)
@@ -218,28 +169,30 @@ def test_an_estimate_stands_in_until_a_worker_has_solved_even_after_a_crash(serv
     assert table.ask("hint")["advice"]["source"] == "solve"  # warm, so it was waited for
 
     worker.process.kill()
-    wait_until(lambda: not worker.is_warm, "the worker to end")
+    wait_until(lambda: not coach.solves.is_warm, "the worker to end")
     table.play("3x5")
     assert table.settled("hint", 1)["advice"]["source"] == "solve"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
 def test_past_the_queue_the_answer_is_an_estimate_and_play_goes_on(tmp_path, game):
-    with running_server(tmp_path, solve_queue=2, messages_per_second=1000) as server:
+    with running_server(
+        tmp_path, solve_queue=2, messages_per_second=1000, side_processes=2
+    ) as server:
         table, coach = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.coach
         table.start()
 
         def looked_up(turn):
             answer = table.ask("hint", turn % 2)
             assert (answer["advice"]["source"], answer["pending"]) == ("estimate", True)
-            return len(coach.book.entries) > turn
+            return len(coach.solves.cache.queued) > min(turn, 1)
 
         for turn, call in enumerate(["1x2", "1x3", "1x4", "1x5"]):
             wait_until(lambda turn=turn: looked_up(turn), "the book's worker", COMPILING_SECONDS)
-            worker = psutil.Process(wait_until(lambda: coach.solves.worker.process).pid)
+            worker = psutil.Process(wait_until(lambda: coach.side.solver.process).pid)
             worker.suspend()
             table.play(call, first=turn)
-        assert len(coach.solves._queued) == 2
+        assert len(coach.solves.cache.queued) == 2
     assert not worker.is_running()
 
 
@@ -248,7 +201,7 @@ def test_with_no_queue_nothing_is_solved(tmp_path, game):
         table = game(server, "AB", rules=BOOKLESS, hints=True)
         table.start()
         assert table.settled("hint")["advice"]["source"] == "estimate"
-        assert server.app.state.coach.solves.worker.process is None
+        assert not server.app.state.coach.solves.is_warm
 
 
 def workers_of(server):
@@ -264,11 +217,11 @@ def has_ended(process):
 
 def test_workers_start_only_when_asked_and_die_with_a_killed_server(tmp_path):
     with ServerProcess(str(tmp_path / "tables.db"), solve_wait_seconds=0) as server:
-        code, token = make_table(server.url, bots=["master"], rules=BOOKLESS, start=True)
+        code, token = make_table(server.url, bots=["odds"], rules=BOOKLESS, start=True)
         parent = psutil.Process(server.process.pid)
         assert parent.children() == []
         assert get(f"{server.url}/page/tables/{code}/hint", token).json()["pending"]
-        [worker] = wait_until(lambda: workers_of(parent), "the worker")
+        worker, *_ = wait_until(lambda: workers_of(parent), "the worker")
         children = parent.children()  # with multiprocessing's resource tracker
         server.process.kill()
         wait_until(lambda: all(map(has_ended, [worker, *children])), "the worker to end")
@@ -282,14 +235,17 @@ def test_a_server_with_a_worker_stops_cleanly_whatever_its_folder_holds(tmp_path
         port = probe.getsockname()[1]
     flags = f"--host 127.0.0.1 --port {port} --db t.db --solve-wait-seconds 0".split()
     path = os.pathsep.join(map(os.path.abspath, sys.path))
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", "shaizhong", "serve", *flags],
-        cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": path},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-    ) as process:
+    with (
+        socket.socket() as asker,
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", "shaizhong", "serve", *flags],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": path},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        ) as process,
+    ):
 
         def is_listening():
             with socket.socket() as client:
@@ -298,9 +254,10 @@ def test_a_server_with_a_worker_stops_cleanly_whatever_its_folder_holds(tmp_path
         try:
             wait_until(is_listening, "the server", 60)
             url, server = f"http://127.0.0.1:{port}", psutil.Process(process.pid)
-            code, token = make_table(url, bots=["odds"], rules=BOOKLESS, start=True)
-            get(f"{url}/page/tables/{code}/hint", token)
-            [worker] = wait_until(lambda: workers_of(server), "the worker")
+            code, _ = make_table(url, bots=["odds"], start=True)
+            asker.connect(("127.0.0.1", port))
+            asker.sendall(f"GET /api/v1/tables/{code}/record HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+            worker, *_ = wait_until(lambda: workers_of(server), "the worker")
             if stop != "Ctrl-C as it starts":
                 wait_until(lambda: worker.nice() > server.nice(), "a lower priority", 60)
             if stop == "SIGTERM":
@@ -312,39 +269,6 @@ def test_a_server_with_a_worker_stops_cleanly_whatever_its_folder_holds(tmp_path
             assert has_ended(worker)
         finally:
             process.kill()
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
-def test_a_worker_that_hangs_is_replaced_and_no_failure_logs_dice(monkeypatch, caplog):
-    async def scenario(client):
-        with refused("busy"):
-            await client.run("puzzle", [("dahua", [13356], 2)])
-        hung = client.process
-        psutil.Process(hung.pid).suspend()
-        with monkeypatch.context() as patch, refused("busy"):
-            patch.setattr(worker_client, "_TIMEOUT_SECONDS", 0.1)
-            await client.run("solve", [])
-        assert await client.run("solve", []) == []
-        assert client.process is not hung
-        wait_until(lambda: not hung.is_alive(), "the hung worker to end")
-
-    with closing(worker_client.WorkerClient()) as client:
-        asyncio.run(scenario(client))
-    assert caplog.messages == [
-        "The coach's job 'puzzle' failed with TypeError",
-        "The coach's job 'solve' failed with TimeoutError",
-    ]
-    assert "13356" not in caplog.text
-
-
-def test_the_server_imports_the_coach_only_when_asked_and_numba_never():
-    program = """if True:
-        import sys, shaizhong._server.app
-        assert not {"shaizhong.coach", "numba"} & set(sys.modules)
-        import shaizhong._server.coaching.answers
-        assert "numba" not in sys.modules
-    """
-    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_a_duel_is_reviewed_from_the_book_and_off_it_afresh(server, game):
@@ -370,20 +294,6 @@ def test_puzzles_and_the_guarantee_come_from_the_book(server):
     assert "banana" in asked("puzzles/banana/7")["message"]
     assert 0 < asked("guarantee?rules=dahua")["exploitability"] < 0.05
     assert asked("guarantee?rules=dice%3D2")["exploitability"] is None
-
-
-def test_a_solve_that_arrives_while_an_answer_is_composed_does_not_change_what_it_knows():
-    coach, view, seen = CoachService(Settings()), read_position("13356", "3x2"), []
-
-    def compose(cached):
-        coach.solves.entries["CODE", view] = None
-        seen.append(cached.is_solved(view))
-        return Answer(RoundReviewView([]), [], [])
-
-    with closing(coach):
-        asyncio.run(coach.answer("CODE", compose))
-        asyncio.run(coach.answer("CODE", compose))
-    assert seen == [False, True]
 
 
 def test_in_a_match_the_coach_follows_who_is_still_in_and_their_cups(server, game):

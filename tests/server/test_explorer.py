@@ -1,4 +1,4 @@
-"""The explorer's route: its figures, and its share of the coach's workers and limits."""
+"""The explorer's route: its figures, and its share of the side processes and limits."""
 
 import os
 import signal
@@ -16,7 +16,8 @@ BOOKLESS = "dice=2 opening=any"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with running_server(tmp_path_factory.mktemp("explorer"), advice_per_minute=10_000) as server:
+    chosen = {"advice_per_minute": 10_000, "side_processes": 4}
+    with running_server(tmp_path_factory.mktemp("explorer"), **chosen) as server:
         yield server
 
 
@@ -65,13 +66,13 @@ def test_a_client_that_cannot_unpack_gets_the_same(server):
     assert plain.json() == packed
 
 
-def test_a_crash_of_the_worker_is_not_remembered(server):
-    settled(server)
-    worker = server.app.state.coach.book.worker
-    os.kill(worker.process.pid, signal.SIGSTOP)
-    assert ask(server, calls="4x4").json()["pending"]
-    worker.process.kill()
-    wait_until(lambda: "hands" in ask(server, calls="4x4").json(), seconds=COMPILING_SECONDS)
+def test_a_crash_of_the_solver_is_not_remembered(server):
+    settled(server, rules=BOOKLESS, calls="2x3")
+    solver = server.app.state.coach.side.solver.process
+    os.kill(solver.pid, signal.SIGSTOP)
+    assert ask(server, rules=BOOKLESS, calls="2x4").json()["pending"]
+    solver.kill()
+    assert "hands" in settled(server, rules=BOOKLESS, calls="2x4")
 
 
 @pytest.mark.parametrize(
@@ -92,4 +93,4 @@ def test_it_keeps_to_the_coachs_limits(tmp_path):
     with running_server(tmp_path, **chosen) as server:
         assert ask(server, rules=BOOKLESS).json()["code"] == "solves_off"
         assert ask(server).json()["code"] == "too_much_advice"
-        assert server.app.state.coach.solves.worker.process is None
+        assert not server.app.state.coach.solves.is_warm

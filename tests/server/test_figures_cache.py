@@ -1,4 +1,4 @@
-"""What the coach's cache makes of a worker that fails."""
+"""What the coach's cache makes of a side process that fails."""
 
 import asyncio
 
@@ -7,22 +7,21 @@ from shaizhong._table import Refused
 
 
 def entries_after_each_ask(crashes, asks):
-    class Worker:
-        runs = 0
+    runs = []
 
-        async def run(self, job, views):
-            self.runs += 1
-            if self.runs <= crashes:
-                raise Refused("busy")
-            return ["figures"]
+    async def work(view):
+        runs.append(view)
+        if len(runs) <= crashes:
+            raise Refused("busy")
+        return "figures"
 
     async def ask():
-        cache, seen = FiguresCache("solve", queue_length=1, capacity=9), []
-        cache.worker = Worker()
+        cache, seen = FiguresCache(work, queue_length=1, capacity=9), []
         for _ in range(asks):
-            await asyncio.gather(*cache.ask("table", ["view"]))
+            if job := cache.ask("table", "view"):
+                await job
             seen.append(list(cache.entries.values()))
-        return seen, cache.worker.runs
+        return seen, len(runs)
 
     return asyncio.run(ask())
 

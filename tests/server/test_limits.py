@@ -2,15 +2,12 @@
 
 import json
 import socket
-import threading
-from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from shaizhong._server import api
 from tests.support.commands import any_command
 from tests.support.phone import Phone, get, make_table, open_socket, seat_people
 from tests.support.server import running_server, wait_until
@@ -174,25 +171,6 @@ def test_odd_paths_and_hosts_get_an_answer_and_no_traceback(tmp_path, caplog):
             assert get(f"{root}/{path}").json()["code"] == "no_such_route"
         assert get(f"{root}/tables/{code}/record").json()["code"] == "nothing_played"
     assert not caplog.records
-
-
-def test_one_tables_downloads_do_not_hold_up_anothers(tmp_path, monkeypatch):
-    read, go_on, order = api.load_history, threading.Event(), []
-
-    def read_when_told(logs, code):
-        go_on.wait(30)
-        order.append(code)
-        return read(logs, code)
-
-    monkeypatch.setattr(api, "load_history", read_when_told)
-    with running_server(tmp_path) as server, ThreadPoolExecutor(6) as threads:
-        greedy, modest = (make_table(server.url, bots=["odds"], start=True)[0] for _ in range(2))
-        queued = server.app.state.history._queued
-        for code, count in ((greedy, 5), (modest, 1)):
-            threads.map(get, [f"{server.url}/api/v1/tables/{code}/record"] * count)
-            wait_until(lambda code=code, count=count: queued[code] == count)
-        go_on.set()
-    assert order == [greedy, modest, *[greedy] * 4]
 
 
 def test_a_host_whose_phone_falls_silent_is_replaced(tmp_path):

@@ -1,11 +1,9 @@
 """The route that reviews a pasted record."""
 
-import threading
-
 import httpx
 import pytest
 
-from shaizhong import _messages, notation
+from shaizhong import _messages
 from shaizhong._server.coaching.pasted_record import LARGEST_PASTE
 from tests.notation.test_records import sample
 from tests.support.server import running_server
@@ -69,14 +67,6 @@ def test_another_site_cannot_use_it(server):
     assert post(server, EVENING, origin="http://localhost:1").status_code == 403
 
 
-def test_it_is_read_on_the_coachs_thread_and_counts_as_a_question(tmp_path, monkeypatch):
-    threads, replay = [], notation.replay
-
-    def watched(text):
-        threads.append(threading.current_thread().name)
-        return replay(text)
-
-    monkeypatch.setattr(notation, "replay", watched)
+def test_it_counts_as_a_question(tmp_path):
     with running_server(tmp_path, advice_per_minute=1) as server:
         assert [post(server, "?").status_code for _ in range(2)] == [400, 429]
-    assert threads == ["coach_0"]

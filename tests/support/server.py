@@ -40,7 +40,11 @@ def wait_until(condition, what="the condition", seconds=30):
 
 @contextmanager
 def running_server(tmp_path, *, dice=None, **chosen):
-    """Any field of ``Settings`` may be chosen. One ``tmp_path`` has one database."""
+    """Any field of ``Settings`` may be chosen. One ``tmp_path`` has one database.
+
+    Side processes are slow to start, so unless they are asked for, a thread does their work.
+    """
+    chosen = {"side_processes": 0} | chosen
     defaults = {"host": "127.0.0.1", "port": 0, "db": str(tmp_path / "tables.db"), "pace": 0.02}
     settings = startup.checked(Settings(**defaults | chosen))
     dice = dice or LoadedDice()

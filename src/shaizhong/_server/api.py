@@ -9,13 +9,14 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from shaizhong._server import tokens, wire
+from shaizhong._server import history_jobs, tokens, wire
 from shaizhong._server.addresses import client_address, is_own_origin
+from shaizhong._server.history_reader import HistoryReader
+from shaizhong._server.packing import unpacked_for
 from shaizhong._server.room import Room
 from shaizhong._server.rooms import Rooms, from_storage
 from shaizhong._server.sockets import table_socket
-from shaizhong._store import Logs, load_history
-from shaizhong._table import NewTable, Refused, RoundView, record_text, round_view
+from shaizhong._table import NewTable, Refused
 from shaizhong.errors import ShaizhongError, Unreadable
 
 _ROUNDS_PER_PAGE: Final = 20
@@ -36,6 +37,13 @@ _STATUSES: Final = {
 
 def json_response(body: Any, status: int = 200) -> Response:
     return Response(wire.write(body), status, _PRIVATE, "application/json")
+
+
+def packed_response(
+    request: Request, packed: bytes, media_type: str, headers: dict[str, str] | None = None
+) -> Response:
+    body, encoding = unpacked_for(request.headers.get("Accept-Encoding", ""), packed)
+    return Response(body, headers=encoding | (headers or {}), media_type=media_type)
 
 
 async def refuse(_: Request, error: Exception) -> Response:
@@ -85,14 +93,12 @@ async def _create(request: Request) -> Response:
 
 async def _record(request: Request) -> Response:
     room, token_hash = await table_of(request)
-    code = room.table.code
-
-    def write(logs: Logs) -> str:
-        return record_text(load_history(logs, code), token_hash)
-
-    text = await request.app.state.history.read(request, code, write)
-    download = {"Content-Disposition": f'attachment; filename="shaizhong-{code}.txt"'}
-    return PlainTextResponse(text, headers=_PRIVATE | download)
+    table, history = room.table, _history(request)
+    text = await history.read(
+        request, table.code, table.round_number, history_jobs.record, token_hash
+    )
+    download = {"Content-Disposition": f'attachment; filename="shaizhong-{table.code}.txt"'}
+    return packed_response(request, text, "text/plain", _PRIVATE | download)
 
 
 async def _rounds(request: Request) -> Response:
@@ -104,13 +110,17 @@ async def _rounds(request: Request) -> Response:
             raise Unreadable("bad_message", detail="`before` must be a round's number")
         before = min(before, int(asked))
     numbers = range(max(1, before - _ROUNDS_PER_PAGE), before)
+    if not numbers:
+        return json_response({"rounds": [], "more": False})
+    page = await _history(request).read(
+        request, table.code, len(numbers), history_jobs.page, numbers
+    )
+    return packed_response(request, page, "application/json", _PRIVATE)
 
-    def read(logs: Logs) -> list[RoundView]:
-        rounds = reversed(load_history(logs, table.code, numbers).rounds if numbers else [])
-        return [round_view(round_, whole=True) for round_ in rounds if round_.number in numbers]
 
-    rounds = await request.app.state.history.read(request, table.code, read)
-    return json_response({"rounds": rounds, "more": numbers.start > 1})
+def _history(request: Request) -> HistoryReader:
+    history: HistoryReader = request.app.state.history
+    return history
 
 
 async def _health(request: Request) -> Response:

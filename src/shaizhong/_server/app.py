@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shaizhong._server import api, page
 from shaizhong._server.addresses import host_of
-from shaizhong._server.coaching import explorer, tells
+from shaizhong._server.coaching import explorer
 from shaizhong._server.coaching import routes as coaching
 from shaizhong._server.coaching.service import CoachService
 from shaizhong._server.history_reader import HistoryReader
@@ -35,16 +35,15 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         app.state.rooms = rooms = Rooms(settings, engine, roller)
-        app.state.history = HistoryReader(rooms.store)
-        app.state.coach = coach = CoachService(settings)
+        app.state.history = HistoryReader(rooms.services)
+        app.state.coach = CoachService(rooms.services)
         try:
             yield
         finally:
-            coach.close()
             rooms.close()
 
     app = Starlette(
-        routes=[*api.routes, *coaching.routes, *tells.routes, *explorer.routes, *page.routes],
+        routes=[*api.routes, *coaching.routes, *explorer.routes, *page.routes],
         middleware=[Middleware(_Guarded), Middleware(GZipMiddleware, compresslevel=6)],
         exception_handlers={ShaizhongError: api.refuse, HTTPException: api.no_such_route},
         lifespan=lifespan,

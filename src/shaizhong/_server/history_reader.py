@@ -1,45 +1,57 @@
-"""Reading tables' past rounds. It is slow, so tables and addresses take turns at one thread."""
+"""Reading tables' past rounds in a side process. Long reads take turns apart from short ones."""
 
 import asyncio
-from collections import Counter
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from typing import Final, TypeVar
+from collections.abc import Callable, Coroutine
+from typing import Any, Final, TypeVar, TypeVarTuple
 
 from starlette.requests import Request
 
 from shaizhong._server.addresses import client_address
 from shaizhong._server.rooms import from_storage
+from shaizhong._server.services import Services
+from shaizhong._server.side.desk import Desk
+from shaizhong._server.side.scheduler import Steps
+from shaizhong._server.side.turns import Turns
+from shaizhong._server.throttle import network_of
 from shaizhong._store import Logs, Store
 from shaizhong._table import Refused
 
+_Args = TypeVarTuple("_Args")
 _T = TypeVar("_T")
 
-#: Enough for every seat and watcher of a table to ask at once.
-_LONGEST_QUEUE: Final = 64
+#: A read of more rounds than this is a long one.
+_FEW_ROUNDS: Final = 200
+#: This often, a job that has not answered has the database checked.
+_SUSPICION_SECONDS: Final = 5.0
 
 
 class HistoryReader:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._locks: dict[str, asyncio.Lock] = {}
-        self._queued: Counter[str] = Counter()
+    def __init__(self, services: Services) -> None:
+        self.short, self.long = Turns(3), Turns(2)
+        self._store, self._archive = services.store, services.side.archive
 
-    async def read(self, request: Request, code: str, job: Callable[[Logs], _T]) -> _T:
-        async with self._turn_of(code), self._turn_of(client_address(request)):
+    async def read(
+        self,
+        request: Request,
+        code: str,
+        rounds: int,
+        job: Callable[[Desk, str, *_Args], Steps[_T]],
+        *arguments: *_Args,
+    ) -> _T:
+        turns = self.long if rounds > _FEW_ROUNDS else self.short
+        async with turns.of(network_of(client_address(request)), code):
             if await request.is_disconnected():
                 raise Refused("busy")
-            return await from_storage(self._store.read_long(job))
+            reading = self._archive.run(code, job, code, *arguments)
+            return await unless_storage_hangs(self._store, reading)
 
-    @asynccontextmanager
-    async def _turn_of(self, asker: str) -> AsyncIterator[None]:
-        if self._queued[asker] >= _LONGEST_QUEUE:
-            raise Refused("busy")
-        self._queued[asker] += 1
-        try:
-            async with self._locks.setdefault(asker, asyncio.Lock()):
-                yield
-        finally:
-            self._queued[asker] -= 1
-            if not self._queued[asker]:
-                del self._queued[asker], self._locks[asker]
+
+async def unless_storage_hangs(store: Store, work: Coroutine[Any, Any, _T]) -> _T:
+    """Work that is slow is waited for, unless the database is why."""
+    task = asyncio.create_task(work)
+    try:
+        while not (await asyncio.wait([task], timeout=_SUSPICION_SECONDS))[0]:
+            await from_storage(store.read(Logs.has_table, ""))
+        return task.result()
+    finally:
+        task.cancel()

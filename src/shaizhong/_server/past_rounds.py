@@ -1,18 +1,22 @@
 """Reading a table's settled rounds for its bots, without keeping play waiting."""
 
-import asyncio
 import logging
+import threading
 import time
-from functools import partial
-from typing import Final
+from collections.abc import Callable
+from typing import Final, TypeAlias
 
-from shaizhong._store import Logs, Store, load_history
+from shaizhong._server.side.desk import Desk
+from shaizhong._server.side.scheduler import Steps, on_thread
+from shaizhong._store import Logs, load_history
 from shaizhong._table import PastRound, Table, remembered, settled_numbers
 
 #: How long after a read began the bots go on without it.
 _PATIENCE_SECONDS: Final = 2.0
-#: A read of more rounds than this takes its turn among the long ones.
-_FEW_ROUNDS: Final = 20
+#: More rounds than this would keep other tables' bots waiting while they were learned.
+_FEW_ROUNDS: Final = 5
+
+_Past: TypeAlias = tuple[PastRound, ...]
 
 _logger = logging.getLogger("shaizhong")
 
@@ -20,47 +24,45 @@ _logger = logging.getLogger("shaizhong")
 class PastRounds:
     """One table's. Each is read from the log once, when a bot first needs it."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._rounds: tuple[PastRound, ...] = ()
-        self._first_unread = 1
+    def __init__(self) -> None:
+        #: The number of the first round that is unread, and those before it.
+        self._known: tuple[int, _Past] = 1, ()
         self._asked_until = 1
-        self._reading: asyncio.Task[None] | None = None
+        self._reading: threading.Thread | None = None
         self._give_up_at = 0.0
 
-    async def settled(self, table: Table) -> tuple[PastRound, ...] | None:
-        """None if the read is slow, or has failed. A failed one is tried again next round."""
+    def settled(
+        self, desk: Desk, table: Table, learn: Callable[[_Past], object]
+    ) -> Steps[_Past | None]:
+        """None if the read is slow, or has failed. A failed one is tried again next round.
+
+        After a long read, ``learn`` is called on the reading thread.
+        """
         until = settled_numbers(table).stop
-        if until > self._asked_until:
-            if self._reading is None:
-                self._give_up_at = time.monotonic() + _PATIENCE_SECONDS
-                self._reading = asyncio.create_task(self._read(table.code))
-            self._asked_until = until
-        if self._reading:
-            await asyncio.wait([self._reading], timeout=self._give_up_at - time.monotonic())
-        if self._first_unread < until:
+        if until > self._asked_until and not (self._reading and self._reading.is_alive()):
+            self._asked_until, self._give_up_at = until, time.monotonic() + _PATIENCE_SECONDS
+            arguments = desk, table.code, until, learn
+            self._reading = threading.Thread(target=self._read, args=arguments, daemon=True)
+            self._reading.start()
+        if self._reading and self._reading.is_alive():
+            yield from on_thread(self._reading.join, self._give_up_at - time.monotonic())
+        first_unread, rounds = self._known
+        if first_unread < until:
             return None
-        return tuple(past for past in self._rounds if past.number < until)
+        return rounds if first_unread == until else tuple(r for r in rounds if r.number < until)
 
-    def close(self) -> None:
-        if self._reading:
-            self._reading.cancel()
-
-    async def _read(self, code: str) -> None:
+    def _read(self, desk: Desk, code: str, until: int, learn: Callable[[_Past], object]) -> None:
+        first_unread, rounds = self._known
         try:
-            while numbers := range(self._first_unread, self._asked_until):
-                job = partial(_load, code=code, numbers=numbers)
-                is_long = len(numbers) > _FEW_ROUNDS
-                self._rounds += await (
-                    self._store.read_long(job) if is_long else self._store.read(job)
-                )
-                self._first_unread = numbers.stop
+            rounds += desk.read_now(_load, code, range(first_unread, until))
         except Exception as error:
             # Its words could hold somebody's dice.
             _logger.error("A table's bots could not read its past (%s)", type(error).__name__)
-        finally:
-            self._reading = None
+            return
+        if until - first_unread > _FEW_ROUNDS:
+            learn(rounds)
+        self._known = until, rounds
 
 
-def _load(logs: Logs, code: str, numbers: range) -> tuple[PastRound, ...]:
+def _load(logs: Logs, code: str, numbers: range) -> _Past:
     return remembered(r for r in load_history(logs, code, numbers).rounds if r.number in numbers)

@@ -49,7 +49,7 @@ class Rooms:
     def __init__(self, settings: Settings, engine: Engine, roller: Roller) -> None:
         self.settings = settings
         self.store = Store(engine, self._heard)
-        self._services = Services(settings, self.store, roller)
+        self.services = Services(settings, self.store, roller)
         self._open: dict[str, Room] = {}
         self._loading: dict[str, asyncio.Task[Room]] = {}
         self._new_tables = PerAddress(settings.tables_per_minute)
@@ -65,7 +65,7 @@ class Rooms:
             raise Refused("too_many_tables", limit=self._new_tables.limit)
         while True:
             empty = Table(new_code(self.settings.code_length))
-            tx = self._services.transaction(Position(empty))
+            tx = self.services.transaction(Position(empty))
             create_table(tx, token_hash, request)
             if await from_storage(self.store.append(row_for(tx, 1, None, empty))):
                 _logger.debug("A table was made")
@@ -97,7 +97,7 @@ class Rooms:
         for room in self._open.values():
             room.close()
         self._open.clear()
-        self._services.close()
+        self.services.close()
 
     async def _room(self, code: str | None) -> Room:
         if code is None:
@@ -116,7 +116,7 @@ class Rooms:
             raise
         finally:
             del self._loading[code]
-        room = self._open[code] = Room(self._services, stored, partial(self._lose, code))
+        room = self._open[code] = Room(self.services, stored, partial(self._lose, code))
         self.store.hold(code)
         return room
 

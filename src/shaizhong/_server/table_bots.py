@@ -1,69 +1,47 @@
-"""One table's bots, and the memories that they are given."""
+"""One table's bots, and where each does its thinking."""
 
-import logging
-from collections.abc import Sequence
+import asyncio
+import time
 from contextlib import suppress
-from functools import cache
-from random import SystemRandom
+from typing import Final
 
-from shaizhong._server.past_rounds import PastRounds
-from shaizhong._server.services import Services
-from shaizhong._table import BotTurn, Memories, PastRound, Position, think
-from shaizhong.bots import get_bot
-from shaizhong.bots._internal import WithMemory, has_memory
-from shaizhong.games import DaHua, Move, View
+from msgspec.structs import replace
 
-_rng = SystemRandom()
-_shared_bot = cache(get_bot)
-_logger = logging.getLogger("shaizhong")
+from shaizhong._server import bot_thinking
+from shaizhong._server.services import Services, now_ms
+from shaizhong._table import BotTurn, Position, Refused
+from shaizhong.games import DaHua, Move
+
+#: These take less time over a move than sending it to another process would.
+_QUICK_BOTS: Final = frozenset({None, "random", "novice", "bluffer", "odds", "reader"})
+#: Thoughts that follow on each other find the processor's caches warm, and so cost far less. Where
+#: the pause leaves time, all tables' bots begin on this beat.
+_BEAT_SECONDS: Final = 0.25
+#: After this long, or two lost processes, ``odds`` moves for a bot.
+_PATIENCE_SECONDS: Final = 60.0
+_TRIES: Final = 2
 
 
 class TableBots:
     def __init__(self, services: Services) -> None:
-        self._services = services
-        self._past = PastRounds(services.store)
-        self._memories = Memories()
-        self._learns: dict[str, bool] = {}
+        self._process = services.side.bots
+        self._code: str | None = None
 
     async def think(self, position: Position, turn: BotTurn) -> list[tuple[int, Move]]:
-        bots = {bot for _, bot in turn.seats if bot}
-        for bot in bots - self._learns.keys():
-            self._learns[bot] = await self._services.on_bot_thread(_learns, bot)
-        settled = None
-        if isinstance(position.game, DaHua) and any(self._learns[bot] for bot in bots):
-            settled = await self._past.settled(position.table)
-        return await self._services.on_bot_thread(self._think, position, turn, settled)
+        if isinstance(position.game, DaHua) and {bot for _, bot in turn.seats} - _QUICK_BOTS:
+            self._code = code = position.table.code
+            if turn.due - now_ms() > 3000 * _BEAT_SECONDS:
+                await asyncio.sleep(-time.monotonic() % _BEAT_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    for _ in range(_TRIES):
+                        with suppress(Refused):
+                            job = bot_thinking.thought_out
+                            return await self._process.run(code, job, position, turn)
+        # In other games than Da Hua, master and shark play as odds does anyway.
+        seats = tuple((seat, bot if bot in _QUICK_BOTS else "odds") for seat, bot in turn.seats)
+        return bot_thinking.moves_for(position, replace(turn, seats=seats))
 
     def close(self) -> None:
-        self._past.close()
-
-    def _think(
-        self, position: Position, turn: BotTurn, settled: Sequence[PastRound] | None
-    ) -> list[tuple[int, Move]]:
-        def ask(player: int, name: str, view: View) -> Move | None:
-            bot = _shared_bot(name)
-            # Part of the past would mislead a bot, so it has all of it or is asked plainly.
-            if settled is not None and has_memory(bot):
-                bot = WithMemory(bot, self._memories.of(position.table, player, settled))
-            return bot.choose(view, _rng)
-
-        def choose(player: int, name: str, view: View) -> Move | None:
-            """A bot that fails must not stall its table, so ``odds`` then moves for it."""
-            try:
-                if (move := ask(player, name, view)) in view.legal_moves:
-                    return move
-                fault = "a pass" if move is None else "an illegal move"
-            except Exception as error:
-                fault = type(error).__name__  # its words could hold the bot's dice
-            if (move := _shared_bot("odds").choose(view, _rng)) or fault != "a pass":
-                _logger.error("The bot %s answered with %s", name, fault)
-            return move
-
-        return think(position, turn, choose)
-
-
-def _learns(bot: str) -> bool:
-    """It may import the bot. One that cannot be made is reported when it is asked to move."""
-    with suppress(Exception):
-        return has_memory(_shared_bot(bot))
-    return False
+        if self._code:
+            self._process.tell(self._code, bot_thinking.forget)

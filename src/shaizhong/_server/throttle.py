@@ -37,17 +37,17 @@ class PerAddress:
         self._windows: dict[str, Window] = {}
 
     def is_spent(self, address: str) -> bool:
-        window = self._windows.get(_network_of(address))
+        window = self._windows.get(network_of(address))
         return window is not None and window.is_spent
 
     def use(self, address: str) -> bool:
-        return self._windows.setdefault(_network_of(address), Window(self.limit, 60)).use()
+        return self._windows.setdefault(network_of(address), Window(self.limit, 60)).use()
 
     def forget_rested(self) -> None:
         self._windows = {key: w for key, w in self._windows.items() if not w.is_rested}
 
 
-def _network_of(address: str) -> str:
+def network_of(address: str) -> str:
     """One IPv6 subscriber has a whole /64 to choose from."""
     try:
         parsed = ipaddress.IPv6Address(address)

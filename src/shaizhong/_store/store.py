@@ -41,7 +41,6 @@ class Store:
             self._peers = Peers(engine, self.server, hear)
         self._writer = Writer(self._logs, self._peers.announce if self._peers else None)
         self._readers = ThreadPoolExecutor(3, "reader")
-        self._long_reader = ThreadPoolExecutor(1, "long reader")
         self._write_failed_at: float | None = None
 
     @property
@@ -76,10 +75,6 @@ class Store:
     ) -> Awaitable[_T]:
         return self._loop.run_in_executor(self._readers, lambda: job(self._logs, *args, **kwargs))
 
-    def read_long(self, job: Callable[[Logs], _T]) -> Awaitable[_T]:
-        """For long reads, which play must not wait behind."""
-        return self._loop.run_in_executor(self._long_reader, job, self._logs)
-
     async def running_servers(self) -> set[str]:
         if self._peers is None:
             return {self.server}
@@ -96,6 +91,5 @@ class Store:
         self._writer.close(seconds=5)
         if self._peers:
             self._peers.close(seconds=2)
-        for pool in (self._readers, self._long_reader):
-            pool.shutdown(wait=False, cancel_futures=True)
+        self._readers.shutdown(wait=False, cancel_futures=True)
         self._logs.engine.dispose()

@@ -23,7 +23,7 @@ from shaizhong._table.memories import Memories, PastRound, remembered, settled_n
 from shaizhong._table.playing import void_round
 from shaizhong._table.position import Position
 from shaizhong._table.presence import Sockets, presence_events
-from shaizhong._table.state import Table
+from shaizhong._table.state import RoundState, Table
 from shaizhong._table.transaction import Refused, Roller, Transaction
 from shaizhong._table.view_types import GameName, RoundView, TableView, YouView
 from shaizhong._table.views import round_view, table_view, your_view
@@ -44,6 +44,7 @@ __all__ = [
     "Position",
     "Refused",
     "Roller",
+    "RoundState",
     "RoundView",
     "Sockets",
     "Table",

@@ -6,7 +6,7 @@ from shaizhong.bots._master.bot import MasterBot
 from shaizhong.bots._master.estimate import estimate
 from shaizhong.bots._players.forecast import Forecast, look_ahead
 from shaizhong.bots._players.habits_used import habits_used
-from shaizhong.bots._players.learning import read_players
+from shaizhong.bots._players.learning import learned_from, read_players
 from shaizhong.bots._players.policy import PlayerModel
 from shaizhong.bots._players.styles import STRANGER, STYLES
 from shaizhong.bots._players.what_if import risks_if_answered_by
@@ -21,6 +21,7 @@ __all__ = [
     "estimate",
     "habits_used",
     "hands_for",
+    "learned_from",
     "look_ahead",
     "playing_on",
     "read_players",

@@ -14,7 +14,7 @@ from shaizhong.coach._figures import (
 )
 from shaizhong.coach._hand_kinds import Kind, Sort, holdings, kinds_in, last_call, sort_of
 from shaizhong.coach._mistakes import Mistake, mistakes_in
-from shaizhong.coach._opponents import BOOK_BOTS, as_seen
+from shaizhong.coach._opponents import BOOK_BOTS, as_seen, styles_of_bots
 from shaizhong.coach._position import before_keeping, read_named_position
 from shaizhong.coach._reasons import percent, shown_fields
 from shaizhong.coach._recorded_table import best_fit, next_tables
@@ -24,10 +24,11 @@ from shaizhong.coach._review import (
     ProgressTracker,
     decisions_in,
     judged_with,
+    looked_at_twice,
     review_of,
     sift,
     unsolved,
-    with_second_looks,
+    worth_second_looks,
 )
 from shaizhong.coach._seating import Seating, seating_of, unmatched
 from shaizhong.coach._spots import Spot, spots_in
@@ -67,6 +68,7 @@ __all__ = [
     "kinds_in",
     "last_call",
     "leaves_book",
+    "looked_at_twice",
     "mistakes_in",
     "next_tables",
     "percent",
@@ -80,10 +82,11 @@ __all__ = [
     "sift",
     "sort_of",
     "spots_in",
+    "styles_of_bots",
     "telling_cups",
     "tells_in",
     "unmatched",
     "unsolved",
-    "with_second_looks",
+    "worth_second_looks",
     "written",
 ]

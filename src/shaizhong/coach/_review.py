@@ -1,14 +1,16 @@
 """Judging each move of a record on what its player could know."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from shaizhong.coach._advice import Advice, advice_from
 from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import Figures, Source, estimated, from_book, from_solve, is_solvable
 from shaizhong.coach._forecast import forecast
+from shaizhong.coach._opponents import Opponents
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.notation import Entry, Record, Round, replay
 from shaizhong.notation._internal import apply_entry, name_key, with_dice_kept
@@ -119,23 +121,30 @@ def review_of(
     for place in track(unsolved(judged)[: max(solves, 0)], "solving"):
         if figures := from_solve(decisions[place].view):
             judged[place] = judged_with(decisions[place], figures)
-    return Review(tuple(with_second_looks(judged)), tuple(skipped))
+    for place in worth_second_looks(judged):
+        judged[place] = looked_at_twice(decisions[place])
+    return Review(tuple(judged), tuple(skipped))
 
 
-def with_second_looks(moves: Sequence[JudgedMove], first: str | None = None) -> list[JudgedMove]:
-    """The same moves, with the costliest at a full table judged again as ``advise`` would.
-
-    Those of the player who is ``first`` come before the rest.
+def worth_second_looks(
+    moves: Sequence[JudgedMove], first: str | None = None, passed_over: Container[str] = ()
+) -> list[int]:
+    """The places of the costliest moves at a full table. Those of the player who is ``first`` come
+    before the rest.
     """
-    places = [place for place, move in enumerate(moves) if not is_solvable(move._decision.view)]
+    places = [
+        place
+        for place, move in enumerate(moves)
+        if not is_solvable(move._decision.view) and move.player not in passed_over
+    ]
     places.sort(key=lambda place: (moves[place].player != first, -moves[place].cost))
-    judged, seats = list(moves), 0
-    for place in places:
-        decision = moves[place]._decision
-        if (seats := seats + decision.view.players) > _SECOND_LOOK_SEATS:
-            break
-        judged[place] = judged_with(decision, forecast(decision.view, [decision.move]))
-    return judged
+    seats = accumulate(moves[place]._decision.view.players for place in places)
+    return places[: sum(so_far <= _SECOND_LOOK_SEATS for so_far in seats)]
+
+
+def looked_at_twice(decision: Decision, opponents: Opponents | None = None) -> JudgedMove:
+    """Judged as ``advise`` would."""
+    return judged_with(decision, forecast(decision.view, [decision.move], opponents))
 
 
 def grade_of(cost: float) -> Grade:

@@ -1,4 +1,5 @@
 """The coach at the table: the page's routes for hints, reviews and puzzles.
 
-Only ``answers`` imports the coach itself, and it is imported only once somebody asks.
+The routes, ``service``, ``solves`` and ``cache`` run on the event loop. ``jobs`` is the way into
+the side processes, and only the modules behind it import the coach itself.
 """

@@ -1,20 +1,22 @@
-"""What the coach tells the page. Nothing here runs on the event loop."""
+"""What the coach tells the page. Each answer is made in steps, and no step is made twice."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from statistics import fmean
-from typing import Any, Final
+from typing import Final
 
 from msgspec.structs import replace
 
-from shaizhong._server.coaching import explorer_answers
-from shaizhong._server.coaching.cache import CacheSnapshot
+from shaizhong._server.coaching.advice_views import (
+    advice_view,
+    judged_view,
+    puzzle_view,
+    skipped_view,
+)
+from shaizhong._server.coaching.exact_figures import ExactFigures
+from shaizhong._server.coaching.learned_players import learned_players
+from shaizhong._server.coaching.questions import Answer, Asking
 from shaizhong._server.coaching.responses import (
-    AdviceView,
-    ChoiceView,
-    CupFaceView,
-    CupView,
-    EarlierMoveView,
     EveningView,
     HintView,
     Improvable,
@@ -22,249 +24,193 @@ from shaizhong._server.coaching.responses import (
     MistakesView,
     MistakeView,
     PuzzleView,
-    ReasonView,
     RoundReviewView,
     SkippedMoveView,
 )
-from shaizhong._server.coaching.service import Answer
-from shaizhong.bots._estimation import read_players
-from shaizhong.coach import (
-    Advice,
-    Choice,
-    Cup,
-    JudgedMove,
-    Puzzle,
-    Reason,
-    Review,
-    SkippedMove,
-    puzzle,
-)
+from shaizhong._server.coaching.seen_rounds import NumberedRounds
+from shaizhong._server.side.desk import Desk
+from shaizhong._server.side.scheduler import Steps
+from shaizhong.coach import JudgedMove, Review
 from shaizhong.coach._internal import (
-    BOOK_BOTS,
     Decision,
     advice_against,
     advice_from,
     as_seen,
     check_may_speak,
     estimated,
-    fair_average,
-    from_book,
-    from_solve,
     is_solvable,
     judged_with,
     leaves_book,
+    looked_at_twice,
     mistakes_in,
-    rules_to_explore,
-    scale_of,
-    shown_fields,
     sift,
-    telling_cups,
-    with_second_looks,
-    written,
+    styles_of_bots,
+    worth_second_looks,
 )
-from shaizhong.games import DaHuaRules, DaHuaView
-from shaizhong.notation import Round
+from shaizhong.games import DaHuaView
 
 _COSTLIEST: Final = 5
-#: At a large table, only this many of the latest callers' cups are spoken of.
-_MOST_CUPS: Final = 3
-
-#: Every hint of a round learns from the same rounds.
-_read_players = lru_cache(maxsize=16)(read_players)
 
 
 def hint(
-    cached: CacheSnapshot,
+    desk: Desk,
+    asking: Asking,
     view: DaHuaView,
     names: Sequence[str],
     bots: Sequence[str | None],
-    past: tuple[Round, ...],
-) -> Answer:
-    """``past`` has the table's finished rounds, as the asker saw them."""
+    past: Steps[NumberedRounds],
+) -> Steps[Answer]:
+    """``past`` reads the finished rounds as the asker saw them, if anybody is to be learned."""
     check_may_speak(view)
-    if view.players == 2 and any(bot in BOOK_BOTS for bot in bots):
-        past = ()
-    opponents = as_seen(view, names, _read_players(past))
+    exact, styles, models = ExactFigures(desk, asking), styles_of_bots(view, bots), {}
+    if len(styles) < view.players - 1:
+        rounds = [round_ for _, round_ in (yield from past)]
+        models = yield from learned_players(desk, (asking.code, names[view.seat or 0]), rounds)
+    opponents = as_seen(view, names, models, styles)
     if leaves_book(view, opponents):
-        return _answer(cached, HintView(_advice(advice_against(view, opponents, None))), [], [])
-    if is_solvable(view) and not cached.is_looked_up(view):
+        return Answer(HintView(advice_view(advice_against(view, opponents, None))))
+    figures = yield from exact.of(view)
+    unsolved = [view] if not figures and exact.wants_solve(view) else []
+    stands_in = exact.awaits_book or bool(unsolved and asking.may_solve)
+    if stands_in:
         # The page will not show it, so the quickest will do.
         advice = advice_from(view, estimated(view))
     else:
-        advice = advice_against(view, opponents, cached.figures(view))
-    estimates = [view] if advice.source == "estimate" else []
-    body = HintView(_advice(advice), provisional=any(map(is_solvable, estimates)))
-    return _answer(cached, body, estimates, estimates)
+        advice = advice_against(view, opponents, figures)
+    body = HintView(advice_view(advice), provisional=not figures and is_solvable(view))
+    return Answer(body, exact.awaits_book, unsolved, len(unsolved), stands_in)
 
 
 def round_review(
-    cached: CacheSnapshot, round_: tuple[int, Round], asker: str | None, most: int
-) -> Answer:
-    """Every move of one round whose dice the asker has seen, up to its last ``most``."""
-    decisions, skipped = sift([round_])
-    judged = with_second_looks(_judged(cached, decisions[-most:]), asker)
-    moves: list[JudgedMoveView | SkippedMoveView] = [
-        *map(_explained, judged),
-        *map(_skipped, skipped[-most:]),
-    ]
-    estimates = _estimates(sorted(judged, key=lambda move: (move.player != asker, -move.cost)))
+    desk: Desk,
+    asking: Asking,
+    rounds: NumberedRounds,
+    asker: str | None,
+    most: int,
+    bots: Mapping[str, str],
+) -> Steps[Answer]:
+    """Every move of one round whose dice the asker has seen, up to its last ``most``.
+
+    ``bots`` has the kind of each bot, by its name.
+    """
+    exact, (decisions, skipped) = ExactFigures(desk, asking), sift(rounds)
+    judged = yield from _judged(exact, asking.code, decisions[-most:])
+    judged = yield from _with_second_looks(asking.code, judged, bots, asker)
+    moves: list[JudgedMoveView | SkippedMoveView] = [*map(skipped_view, skipped[-most:])]
+    for move in judged:
+        moves.append(judged_view(move))
+        yield None
     body = RoundReviewView(sorted(moves, key=lambda move: move.number))
-    return _answer(cached, body, estimates, estimates)
+    by_need = sorted(judged, key=lambda move: (move.player != asker, -move.cost))
+    return _answer(exact, body, by_need, bots)
 
 
 def evening_review(
-    cached: CacheSnapshot, rounds: Sequence[tuple[int, Round]], asker: str | None, most: int
-) -> Answer:
+    desk: Desk,
+    asking: Asking,
+    rounds: NumberedRounds,
+    asker: str | None,
+    most: int,
+    bots: Mapping[str, str],
+) -> Steps[Answer]:
     """The costliest of the asker's last ``most`` moves. A watcher gets everybody's."""
-    judged = with_second_looks(_judged(cached, sift(rounds, asker)[0][-most:]))
+    exact, decisions = ExactFigures(desk, asking), (yield from _latest(rounds, asker, most))
+    judged = yield from _judged(exact, asking.code, decisions)
+    judged = yield from _with_second_looks(asking.code, judged, bots)
     faults = Review(tuple(judged), ()).costliest(most)
     body = EveningView(
         judged=len(judged),
         good=sum(move.grade == "good" for move in judged),
-        estimated=len(_estimates(judged)),
+        estimated=sum(move.source == "estimate" for move in judged),
         mean_cost=fmean([move.cost for move in judged] or [0]),
         since=judged[0].round if judged else None,
-        costliest=list(map(_explained, faults[:_COSTLIEST])),
+        costliest=list(map(judged_view, faults[:_COSTLIEST])),
     )
-    return _answer(cached, body, _estimates(judged), _estimates(faults))
+    return _answer(exact, body, faults, bots)
 
 
 def mistakes(
-    cached: CacheSnapshot,
-    rounds: Sequence[tuple[int, Round]],
-    asker: str,
+    desk: Desk,
+    asking: Asking,
+    rounds: NumberedRounds,
+    asker: str | None,
     most: int,
-    bots: Mapping[str, str | None],
-) -> Answer:
-    """Puzzles from the costliest of the asker's last ``most`` moves. ``bots`` are by name."""
-    judged = _judged(cached, sift(rounds, asker)[0][-most:])
-    faults = Review(tuple(judged), ()).costliest(_COSTLIEST)
-    found = []
-    for posed, made in mistakes_in(faults):
-        names = list(made._decision.names)
-        kinds = list(map(bots.get, names))
-        found.append(MistakeView(_puzzle(posed), made.round, names, kinds, str(made.move)))
+    bots: Mapping[str, str],
+) -> Steps[Answer]:
+    """Puzzles from the costliest of the asker's last ``most`` moves."""
+    exact, decisions = ExactFigures(desk, asking), (yield from _latest(rounds, asker, most))
+    judged = yield from _judged(exact, asking.code, decisions)
+    faults, found = Review(tuple(judged), ()).costliest(_COSTLIEST), []
+    for made in faults:
+        if posed := _puzzle_from(asking.code, made._decision, made):
+            names = list(made._decision.names)
+            kinds = list(map(bots.get, names))
+            found.append(MistakeView(posed, made.round, names, kinds, str(made.move)))
+        yield None
     # A puzzle must not change while it is being answered.
-    body = MistakesView(found, provisional=True)
-    return _answer(cached, body, _estimates(judged), _estimates(faults))
-
-
-def _puzzle_answer(address: tuple[str, int, int | None]) -> PuzzleView:
-    rules, seed, players = address
-    return _puzzle(puzzle(rules, seed=seed, players=players))
-
-
-def _puzzle(posed: Puzzle) -> PuzzleView:
-    return PuzzleView(
-        choices=list(map(str, posed.choices)),
-        answer=str(posed.answer),
-        advice=_advice(posed.advice),
-        presets=list(DaHuaRules.PRESETS),
-    )
-
-
-#: What only a worker process does.
-JOBS: Final[Mapping[str, Callable[[Any], object]]] = {
-    "look up": from_book,
-    "solve": from_solve,
-    "puzzle": _puzzle_answer,
-    "explore by book": explorer_answers.by_book,
-    "explore afresh": explorer_answers.afresh,
-}
+    return _answer(exact, MistakesView(found, provisional=True), faults, bots)
 
 
 def _answer(
-    cached: CacheSnapshot,
-    body: Improvable,
-    estimates: list[DaHuaView],
-    worth_solving: list[DaHuaView],
+    exact: ExactFigures, body: Improvable, by_need: Iterable[JudgedMove], bots: Mapping[str, str]
 ) -> Answer:
-    """All estimates are looked for in the book, but only the ``worth_solving`` are solved."""
-    not_looked_up = [
-        view for view in estimates if not cached.is_looked_up(view) and is_solvable(view)
-    ]
-    unsolved = [view for view in worth_solving if is_solvable(view) and not cached.is_solved(view)]
-    if not_looked_up:
-        body = replace(body, provisional=True)
-    return Answer(body, not_looked_up, [view for view in unsolved if view not in not_looked_up])
-
-
-def _judged(cached: CacheSnapshot, decisions: Iterable[Decision]) -> list[JudgedMove]:
-    return [
-        judged_with(each, cached.figures(each.view) or estimated(each.view, [each.move]))
-        for each in decisions
-    ]
-
-
-def _estimates(moves: Iterable[JudgedMove]) -> list[DaHuaView]:
-    return [move._decision.view for move in moves if move.source == "estimate"]
-
-
-def _explained(move: JudgedMove) -> JudgedMoveView:
-    return JudgedMoveView(
-        round=move.round,
-        number=move.number,
-        player=move.player,
-        move=str(move.move),
-        cost=move.cost,
-        grade=move.grade,
-        best=written(move.best),
-        source=move.source,
-        names=list(move._decision.names),
-        advice=_advice(move.advice),
+    """``by_need`` has the moves that are worth a fresh solve, if they are off the book."""
+    unsolved = [move for move in by_need if move.source == "estimate"]
+    unsolved = [move for move in unsolved if exact.wants_solve(move._decision.view)]
+    unsolved.sort(key=lambda move: move.player in bots)
+    return Answer(
+        replace(body, provisional=True) if exact.awaits_book else body,
+        exact.awaits_book,
+        [move._decision.view for move in unsolved],
+        sum(move.player not in bots for move in unsolved),
     )
 
 
-def _skipped(move: SkippedMove) -> SkippedMoveView:
-    return SkippedMoveView(move.round, move.number, move.player, str(move.move), move.why)
+def _latest(rounds: NumberedRounds, asker: str | None, most: int) -> Steps[list[Decision]]:
+    decisions: list[Decision] = []
+    for round_ in reversed(rounds):
+        if len(decisions) < most:
+            decisions[:0] = sift([round_], asker)[0]
+            yield None
+    return decisions[-most:]
 
 
-def _advice(advice: Advice) -> AdviceView:
-    view, last = advice.view, advice.view.calling.last
-    assert view.seat is not None
-    callers = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
-    return AdviceView(
-        source=advice.source,
-        players=view.players,
-        scale=scale_of(view),
-        cup_sizes=list(telling_cups(view)),
-        palifico=view.rules.palifico_round,
-        seat=view.seat,
-        dice=sorted(view.dice or ()),
-        last=str(last) if last else None,
-        history=[EarlierMoveView(seat, str(move)) for seat, move in view.history],
-        moves=list(map(_choice, advice.moves)),
-        cups=[_cup(view, cup) for cup in callers],
-        known=list(advice.known),
-        notes=list(map(_reason, advice.notes)),
-        explorer_rules=str(rules) if (rules := rules_to_explore(view)) else None,
-    )
+def _judged(
+    exact: ExactFigures, code: str, decisions: Iterable[Decision]
+) -> Steps[list[JudgedMove]]:
+    judged = []
+    for each in decisions:
+        figures = yield from exact.of(each.view)
+        judged.append(judged_with(each, figures) if figures else _by_estimate(code, each))
+        yield None
+    return judged
 
 
-def _choice(choice: Choice) -> ChoiceView:
-    return ChoiceView(
-        move=written(choice.move),
-        probability=choice.probability,
-        win=choice.win,
-        value=choice.value,
-        cost=choice.cost,
-        true=choice.true,
-        reasons=list(map(_reason, choice.reasons)),
-        win_range=list(choice.win_range) if choice.win_range else None,
-    )
+def _with_second_looks(
+    code: str, moves: Sequence[JudgedMove], bots: Mapping[str, str], first: str | None = None
+) -> Steps[list[JudgedMove]]:
+    """A bot's move is not worth one."""
+    judged = list(moves)
+    for place in worth_second_looks(moves, first, passed_over=bots):
+        decision = moves[place]._decision
+        judged[place] = _by_second_look(code, decision, tuple(map(bots.get, decision.names)))
+        yield None
+    return judged
 
 
-def _cup(view: DaHuaView, cup: Cup) -> CupView:
-    faces = [
-        CupFaceView(
-            face=face,
-            fair=round(fair_average(view, cup.seat, face), 3),
-            at_least=[round(chance, 3) for chance in chances],
-        )
-        for face, chances in cup.at_least.items()
-    ]
-    return CupView(cup.seat, cup.wild, _reason(cup.reason), faces)
+# The code is part of each key, so that no table can tell what another has asked.
+@lru_cache(maxsize=3000)
+def _by_estimate(code: str, decision: Decision) -> JudgedMove:
+    return judged_with(decision, estimated(decision.view, [decision.move]))
 
 
-def _reason(reason: Reason) -> ReasonView:
-    return ReasonView(reason.code, shown_fields(reason))
+@lru_cache(maxsize=500)
+def _by_second_look(code: str, decision: Decision, bots: tuple[str | None, ...]) -> JudgedMove:
+    view = decision.view
+    return looked_at_twice(decision, as_seen(view, decision.names, {}, styles_of_bots(view, bots)))
+
+
+@lru_cache(maxsize=500)
+def _puzzle_from(code: str, decision: Decision, made: JudgedMove) -> PuzzleView | None:
+    """Judged moves are equal whatever their positions, so the decision is in the key too."""
+    return next((puzzle_view(posed) for posed, _ in mistakes_in([made])), None)

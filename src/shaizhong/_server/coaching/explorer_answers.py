@@ -1,12 +1,9 @@
-"""An explored position, as the page wants it. This runs in the coach's worker processes."""
+"""An explored position, as the page wants it. This runs in side processes."""
 
-import gzip
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Final, get_args
-
-import msgspec
 
 from shaizhong._server.coaching.explorer_responses import (
     CallersView,
@@ -15,6 +12,8 @@ from shaizhong._server.coaching.explorer_responses import (
     KindView,
     ShareView,
 )
+from shaizhong._server.packing import pack
+from shaizhong._server.wire import write
 from shaizhong.coach import Exploration, ExploredHand
 from shaizhong.coach._internal import (
     Kind,
@@ -46,7 +45,6 @@ def afresh(view: DaHuaView) -> bytes:
 
 
 def _encoded(position: Exploration) -> bytes:
-    """Gzipped JSON. It is large, so it is packed here, once, and not on the event loop."""
     calls = position.calls
     view = ExplorationView(
         rules=str(position.rules),
@@ -67,7 +65,7 @@ def _encoded(position: Exploration) -> bytes:
         other_cup=_callers(position, calls[-1], 1, position.other_cup) if calls else None,
         hands=[_hand(position, hand) for hand in position.hands],
     )
-    return gzip.compress(msgspec.json.encode(view), compresslevel=6)
+    return pack(write(view))
 
 
 def _kind(position: Exploration, kind: Kind) -> KindView:

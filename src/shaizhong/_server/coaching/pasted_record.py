@@ -1,6 +1,5 @@
 """The review of a record that is pasted into the page. Nothing of it is stored."""
 
-from collections import Counter
 from hashlib import sha256
 from typing import Final
 
@@ -8,16 +7,15 @@ from msgspec import Struct
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
-from shaizhong import notation
 from shaizhong._server import wire
 from shaizhong._server.addresses import client_address, is_own_origin
 from shaizhong._server.api import json_response
-from shaizhong._server.coaching.cache import CacheSnapshot
+from shaizhong._server.coaching import jobs
 from shaizhong._server.coaching.responses import EveningView
-from shaizhong._server.coaching.service import Answer, CoachService
+from shaizhong._server.coaching.service import CoachService
+from shaizhong._server.throttle import network_of
 from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError, Unreadable
-from shaizhong.games import DaHuaRules
 
 #: In bytes. web/js/coach/pasted-record.js states the same limit.
 LARGEST_PASTE: Final = 50_000
@@ -37,21 +35,20 @@ async def review_pasted(request: Request) -> Response:
         raise Refused("foreign_origin")
     text, most = await _text(request), request.app.state.settings.review_moves
     coach: CoachService = request.app.state.coach
-
-    def compose(cached: CacheSnapshot) -> Answer:
-        from shaizhong._server.coaching import answers
-
-        return answers.evening_review(cached, rounds, player, most)
-
-    with coach.admitting(client_address(request)):
+    address = network_of(client_address(request))
+    with coach.admitting(client_address(request), address):
         try:
-            rounds, players = await coach.in_thread(_read, text)
+            async with coach.reading_turns.of(address):
+                rounds, players = await coach.side.archive.run(address, jobs.read_pasted, text)
+        except Refused:
+            raise
         except ShaizhongError as error:
             return json_response(wire.error_body(error) | {"line": error.line}, 400)
         asked = request.query_params.get("player")
         player = asked if asked in players else next(iter(players), None)
         # Each record has figures of its own, as each table has.
-        evening = await coach.answer(sha256(text).hexdigest(), compose)
+        code = sha256(text).hexdigest()
+        evening = await coach.answer(code, jobs.pasted_review, rounds, player, most, asker=address)
     assert isinstance(evening, EveningView)
     return json_response(RecordReviewView(players, player, evening))
 
@@ -66,16 +63,3 @@ async def _text(request: Request) -> bytes:
     except ClientDisconnect:
         raise Unreadable("bad_message", detail="the request was cut off") from None
     return bytes(body)
-
-
-def _read(text: bytes) -> tuple[list[tuple[int, notation.Round]], list[str]]:
-    """The numbered rounds of Da Hua, and the players who can be reviewed."""
-    from shaizhong.coach._internal import decisions_in
-    from shaizhong.notation._internal import name_key
-
-    replayed = notation.replay(text)
-    decisions, _ = decisions_in(replayed.record, None)
-    spellings = {name_key(name): name for name in replayed.totals}
-    moves = Counter(spellings[name_key(each.names[each.view.seat or 0])] for each in decisions)
-    rounds = (r for r in replayed.record.rounds if isinstance(r.rules, DaHuaRules) and r.entries)
-    return list(enumerate(rounds, 1)), [name for name, _ in moves.most_common()]

@@ -1,28 +1,29 @@
 """The coach's routes, and what each lets the coach see: never more than the asker may know."""
 
 from collections.abc import Callable
-from typing import Final
+from typing import Final, TypeVarTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from shaizhong import notation
+from shaizhong._server import bot_thinking
 from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, table_of
-from shaizhong._server.coaching.cache import CacheSnapshot
+from shaizhong._server.coaching import jobs
+from shaizhong._server.coaching.jobs import Reader
 from shaizhong._server.coaching.pasted_record import review_pasted
+from shaizhong._server.coaching.questions import Answer, Asking
 from shaizhong._server.coaching.responses import GuaranteeView, MistakesView
-from shaizhong._server.coaching.service import Answer, CoachService
-from shaizhong._server.history_reader import HistoryReader
-from shaizhong._store import Logs, load_history
-from shaizhong._table import History, Refused, Table, record_for
-from shaizhong.bots._internal import master_exploitability
+from shaizhong._server.coaching.service import CoachService
+from shaizhong._server.history_reader import unless_storage_hangs
+from shaizhong._server.side.desk import Desk
+from shaizhong._server.side.scheduler import Steps
+from shaizhong._server.throttle import network_of
+from shaizhong._table import Refused, Table
 from shaizhong.games import DaHua, DaHuaRules
 
-#: A hint learns the players from this many of the latest rounds.
-_ROUNDS_LEARNED: Final = 60
-_PUZZLE_ADDRESS: Final = ("rules", "seed", "players")
+_Args = TypeVarTuple("_Args")
 
 
 async def _hint(request: Request) -> Response:
@@ -35,74 +36,69 @@ async def _hint(request: Request) -> Response:
         raise Refused("hints_off")
     if round_.start.spoken:
         raise Refused("no_hints_aloud")
-    view, coach = game.view(round_.players.index(asker.id)), _coach(request)
-    seated = [table.players[player] for player in round_.players]
-    names, bots = [each.name for each in seated], [each.bot for each in seated]
-
-    def compose(cached: CacheSnapshot) -> Answer:
-        from shaizhong._server.coaching import answers
-
-        return answers.hint(cached, view, names, bots, tuple(each for _, each in rounds))
-
-    with coach.admitting(client_address(request)):
-        rounds = await _latest_rounds(request, table, token_hash, _ROUNDS_LEARNED)
-        return json_response(await coach.answer(table.code, compose))
+    view = game.view(round_.players.index(asker.id))
+    return await _answered(request, jobs.hint, Reader(table, token_hash), view, round_.players)
 
 
 async def _review(request: Request) -> Response:
     """Of one round, or without a number of the evening."""
     room, token_hash = await table_of(request)
-    table, coach, number = room.table, _coach(request), request.path_params.get("number")
-    most, asker = request.app.state.settings.review_moves, table.holder(token_hash)
-    name, end = asker.name if asker else None, table.first_unfinished
-    numbers = range(max(1, end - most), end) if number is None else range(number, number + 1)
-    if number is not None and not 0 < number < end:
+    reader, most = Reader(room.table, token_hash), request.app.state.settings.review_moves
+    if (number := request.path_params.get("number")) is None:
+        return await _answered(request, jobs.evening_review, reader, most)
+    if not 0 < number < room.table.first_unfinished:
         raise Refused("round_not_reviewable")
-
-    def compose(cached: CacheSnapshot) -> Answer:
-        from shaizhong._server.coaching import answers
-
-        if number is None:
-            return answers.evening_review(cached, rounds, name, most)
-        return answers.round_review(cached, rounds[0], name, most)
-
-    with coach.admitting(client_address(request)):
-        reader = _finished_rounds(table, token_hash, numbers)
-        rounds = await request.app.state.history.read(request, table.code, reader)
-        if number is not None and not rounds:
-            raise Refused("round_not_reviewable")
-        return json_response(await coach.answer(table.code, compose))
+    return await _answered(request, jobs.round_review, reader, number, most)
 
 
 async def _mistakes(request: Request) -> Response:
     room, token_hash = await table_of(request)
-    table, coach, most = room.table, _coach(request), request.app.state.settings.review_moves
-    if (asker := table.holder(token_hash)) is None:
+    reader, most = Reader(room.table, token_hash), request.app.state.settings.review_moves
+    if reader.name is None:
         return json_response(MistakesView([]))
+    return await _answered(request, jobs.mistakes, reader, most)
 
-    def compose(cached: CacheSnapshot) -> Answer:
-        from shaizhong._server.coaching import answers
 
-        bots = {player.name: player.bot for player in table.players.values()}
-        return answers.mistakes(cached, rounds, asker.name, most, bots)
-
-    with coach.admitting(client_address(request)):
-        rounds = await _latest_rounds(request, table, token_hash, most)
-        return json_response(await coach.answer(table.code, compose))
+async def _tells(request: Request) -> Response:
+    room, token_hash = await table_of(request)
+    coach, code = _coach(request), room.table.code
+    with coach.admitting(client_address(request), code, slow=True):
+        work = coach.side.archive.run(code, jobs.tells, Reader(room.table, token_hash))
+        return json_response(await unless_storage_hangs(request.app.state.rooms.store, work))
 
 
 async def _puzzle(request: Request) -> Response:
-    coach, address = _coach(request), tuple(map(request.path_params.get, _PUZZLE_ADDRESS))
-    with coach.admitting(client_address(request)):
-        [puzzle] = await coach.book.worker.run("puzzle", [address])
-    return json_response(puzzle)
+    coach, address, asked = (
+        _coach(request),
+        network_of(client_address(request)),
+        request.path_params,
+    )
+    with coach.admitting(client_address(request), address, slow=True):
+        async with coach.puzzle_turns.of(address):
+            if await request.is_disconnected():
+                raise Refused("busy")
+            wanted = asked["rules"], asked["seed"], asked.get("players")
+            return json_response(await coach.side.archive.run(address, jobs.puzzle, *wanted))
 
 
 async def _guarantee(request: Request) -> Response:
     coach, rules = _coach(request), DaHuaRules.parse(request.query_params.get("rules", ""))
-    with coach.admitting(client_address(request)):
-        exploitability = await coach.in_thread(master_exploitability, rules, 2)
+    address = network_of(client_address(request))
+    with coach.admitting(client_address(request), address):
+        # The bots' process has master's book at hand.
+        exploitability = await coach.side.bots.run(address, bot_thinking.guarantee, rules)
     return json_response(GuaranteeView(exploitability))
+
+
+async def _answered(
+    request: Request,
+    job: Callable[[Desk, Asking, Reader, *_Args], Steps[Answer]],
+    reader: Reader,
+    *arguments: *_Args,
+) -> Response:
+    coach, code = _coach(request), reader.table.code
+    with coach.admitting(client_address(request), code):
+        return json_response(await coach.answer(code, job, reader, *arguments))
 
 
 def _coach(request: Request) -> CoachService:
@@ -117,34 +113,13 @@ def _is_alone(table: Table, asker: int) -> bool:
     return all(table.players[other].bot for other in others)
 
 
-async def _latest_rounds(
-    request: Request, table: Table, token_hash: str | None, most: int
-) -> list[tuple[int, notation.Round]]:
-    numbers = range(max(1, table.first_unfinished - most), table.first_unfinished)
-    history: HistoryReader = request.app.state.history
-    return await history.read(request, table.code, _finished_rounds(table, token_hash, numbers))
-
-
-def _finished_rounds(
-    table: Table, token_hash: str | None, numbers: range
-) -> Callable[[Logs], list[tuple[int, notation.Round]]]:
-    """A job that reads these rounds of Da Hua, with only the dice that the token's holder saw."""
-
-    def read(logs: Logs) -> list[tuple[int, notation.Round]]:
-        stored = load_history(logs, table.code, numbers).rounds if numbers else []
-        rounds = [r for r in stored if r.number in numbers and r.end and r.start.game == DaHua.name]
-        seen = record_for(History(table, rounds), token_hash).rounds
-        return [(round_.number, as_seen) for round_, as_seen in zip(rounds, seen, strict=True)]
-
-    return read
-
-
 routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/hint", _hint),
     Route("/page/tables/{code}/review", _review),
     Route("/page/tables/{code}/review/{number:number}", _review),
     Route("/page/review", review_pasted, methods=["POST"]),
     Route("/page/tables/{code}/puzzles", _mistakes),
+    Route("/page/tables/{code}/tells", _tells),
     Route("/page/puzzles/{rules}/{seed:number}", _puzzle),
     Route("/page/puzzles/{rules}/{seed:number}/{players:number}", _puzzle),
     Route("/page/guarantee", _guarantee),

@@ -1,111 +1,96 @@
-"""Runs requests to the coach off the event loop, so that no table waits for them."""
+"""Admits questions to the coach, and has the side processes answer them."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Final, NamedTuple, TypeVar
+from functools import partial
+from typing import Final, TypeVarTuple
 
 from msgspec.structs import replace
 
-from shaizhong._server.coaching.cache import CacheSnapshot, FiguresCache
+from shaizhong._server.coaching import jobs, solves
+from shaizhong._server.coaching.cache import FiguresCache
+from shaizhong._server.coaching.questions import Answer, Asking
 from shaizhong._server.coaching.responses import Improvable
+from shaizhong._server.history_reader import unless_storage_hangs
+from shaizhong._server.services import Services
+from shaizhong._server.side.desk import Desk
+from shaizhong._server.side.scheduler import Steps
+from shaizhong._server.side.turns import Turns
 from shaizhong._server.throttle import PerAddress
-from shaizhong._settings import Settings
 from shaizhong._table import Refused
-from shaizhong.games import DaHuaView
 
-if TYPE_CHECKING:
-    from shaizhong.coach._internal import Figures
+_Args = TypeVarTuple("_Args")
 
-_T = TypeVar("_T")
-
-#: One question queues no more than this, so that a review leaves room for hints.
-_SOLVES_AT_ONCE: Final = 3
-_CACHE_SIZE: Final = 1000
 _EXPLORED_KEPT: Final = 100
 
 
-class Answer(NamedTuple):
-    """A response, and the work that could improve it."""
-
-    body: Improvable
-    #: The positions that have an estimate and have yet to be looked for in their book.
-    not_looked_up: Sequence[DaHuaView]
-    #: Those that are off the book and have yet to be solved, the most wanted first.
-    unsolved: Sequence[DaHuaView]
-
-
 class CoachService:
-    """Admits requests to the coach, and answers each with the best figures to be had in time.
+    """Hints and reviews have a process to themselves, so that nothing slow comes before them."""
 
-    Estimates are made on a thread. Books and fresh solves need Numba, and each has a worker
-    process, so that looking a position up never waits for a solve.
-    """
-
-    def __init__(self, settings: Settings) -> None:
-        capacity = _CACHE_SIZE + settings.review_moves
-        self.book = FiguresCache["Figures"](
-            "look up", queue_length=settings.advice_queue, capacity=capacity
+    def __init__(self, services: Services) -> None:
+        self.side, self._store = services.side, services.store
+        self._settings = settings = services.settings
+        self.solves = solves.Solves(settings, self.side.solver)
+        self.explored_by_book = FiguresCache(
+            lambda view: self.side.archive.run("", jobs.explore_by_book, view),
+            queue_length=min(settings.advice_queue, solves.AT_ONCE),
+            capacity=_EXPLORED_KEPT,
         )
-        self.solves = FiguresCache["Figures"](
-            "solve", queue_length=settings.solve_queue, capacity=capacity
+        self.explored_afresh = FiguresCache(
+            partial(self.solves.run, jobs.explore_afresh),
+            queue_length=min(settings.solve_queue, solves.AT_ONCE),
+            capacity=_EXPLORED_KEPT,
         )
-        self.explored_by_book = _explored("explore by book", self.book, settings.advice_queue)
-        self.explored_afresh = _explored("explore afresh", self.solves, settings.solve_queue)
-        self._settings = settings
-        self._thread = ThreadPoolExecutor(1, "coach")
+        #: For puzzles, and apart from them for reading what was pasted or typed.
+        self.puzzle_turns, self.reading_turns = Turns(3), Turns(2)
         self._rate_limit = PerAddress(settings.advice_per_minute)
-        self._in_flight = 0
+        #: By whether they are slow, the questions in hand of each table or address.
+        self._in_hand = {False: Counter[str](), True: Counter[str]()}
 
     @contextmanager
-    def admitting(self, address: str) -> Iterator[None]:
+    def admitting(self, address: str, asker: str, *, slow: bool = False) -> Iterator[None]:
+        """Slow questions cannot take the places of quick ones, nor one asker more than half."""
         self._rate_limit.forget_rested()
         if not self._rate_limit.use(address):
             raise Refused("too_much_advice", limit=self._rate_limit.limit)
-        if self._in_flight >= self._settings.advice_queue:
+        in_hand, most = self._in_hand[slow], self._settings.advice_queue
+        if in_hand.total() >= most or 2 * in_hand[asker] >= most:
             raise Refused("busy")
-        self._in_flight += 1
+        in_hand[asker] += 1
         try:
-            yield
+            yield None
         finally:
-            self._in_flight -= 1
+            in_hand[asker] -= 1
+            if not in_hand[asker]:
+                del in_hand[asker]
 
-    async def answer(self, code: str, compose: Callable[[CacheSnapshot], Answer]) -> Improvable:
+    async def answer(
+        self,
+        code: str,
+        job: Callable[[Desk, Asking, *_Args], Steps[Answer]],
+        *arguments: *_Args,
+        asker: str | None = None,
+    ) -> Improvable:
         """The best answer to be had soon. It is ``pending`` if asking again may better it."""
+        clock, patience = asyncio.get_running_loop().time, self._settings.solve_wait_seconds
+        deadline = clock() + patience
 
-        def cached() -> CacheSnapshot:
-            return CacheSnapshot(code, self.book.entries.copy(), self.solves.entries.copy())
+        async def composed(asking: Asking) -> Answer:
+            work = self.side.coach.run(asker or code, job, asking, *arguments)
+            return await unless_storage_hangs(self._store, work)
 
-        clock = asyncio.get_running_loop().time
-        answer = await self.in_thread(compose, cached())
-        deadline = clock() + self._settings.solve_wait_seconds
-        if jobs := self.book.ask(code, answer.not_looked_up):
-            await asyncio.wait(jobs, timeout=deadline - clock())
-        if any(map(cached().is_looked_up, answer.not_looked_up)):
-            answer = await self.in_thread(compose, cached())
-
-        wanted = answer.unsolved[:_SOLVES_AT_ONCE]
-        jobs = {job for view in wanted for job in self.solves.ask(code, [view])}
-        if jobs and self.solves.worker.is_warm:
-            await asyncio.wait(jobs, timeout=deadline - clock())
-        if any(map(cached().is_solved, wanted)):
-            answer = await self.in_thread(compose, cached())
-        may_solve = answer.unsolved and self._settings.solve_queue
-        return replace(answer.body, pending=bool(answer.not_looked_up or may_solve))
-
-    def in_thread(self, job: Callable[..., _T], *arguments: object) -> asyncio.Future[_T]:
-        return asyncio.get_running_loop().run_in_executor(self._thread, job, *arguments)
-
-    def close(self) -> None:
-        self._thread.shutdown(wait=False, cancel_futures=True)
-        self.book.worker.close()
-        self.solves.worker.close()
-
-
-def _explored(job: str, beside: "FiguresCache[Figures]", queue_length: int) -> FiguresCache[bytes]:
-    """The explorer shares the coach's workers, and queues little, to leave room for hints."""
-    queue_length = min(queue_length, _SOLVES_AT_ONCE)
-    return FiguresCache(
-        job, queue_length=queue_length, capacity=_EXPLORED_KEPT, worker=beside.worker
-    )
+        may_solve = bool(self._settings.solve_queue)
+        answer = await composed(Asking(code, patience, may_solve, {}))
+        if may_solve and answer.unsolved:
+            wanted = answer.unsolved[: answer.most_wanted if self.solves.is_crowded else None]
+            solving = self.solves.ask(code, wanted)
+            if solving and self.solves.is_warm:
+                _, solving = await asyncio.wait(solving, timeout=deadline - clock())
+            may_solve = bool(solving) or not self.solves.is_crowded
+            solved = self.solves.known(code, answer.unsolved)
+            if solved or (answer.stands_in and not may_solve):
+                answer = await composed(Asking(code, 0, may_solve, solved))
+        pending = answer.awaits_book or (may_solve and bool(answer.unsolved))
+        return replace(answer.body, pending=pending)

@@ -1,34 +1,75 @@
-"""Works out a table's tells, on the coach's thread. Each round is worked out only once."""
+"""Works out a table's tells, from its finished rounds as the asker saw them. Each round is
+worked out only once.
+"""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Final, NamedTuple
+
+from msgspec.structs import replace
 
 from shaizhong._server.coaching.tell_responses import (
     EvidenceView,
     HabitsView,
     HabitUseView,
+    TellsView,
     TellView,
 )
-from shaizhong._table import Table
+from shaizhong._server.side.desk import Desk
+from shaizhong._server.side.scheduler import Steps, on_thread
+from shaizhong._store import Logs, load_history
+from shaizhong._table import History, Table, evening_starts, read_events, record_for
 from shaizhong.coach import Tell
 from shaizhong.coach._internal import PlayedRound, Spot, habits_of, spots_in
 from shaizhong.notation import Round
 
-if TYPE_CHECKING:
-    from shaizhong._server.coaching.tells import SeenRound
+_MOST_ROUNDS: Final = 300
 
 
-def prepare(code: str, rounds: Sequence["SeenRound"], asker: int | None) -> None:
-    """Do these rounds' share of the work of ``players``."""
-    for _, round_ in rounds:
-        for spot in _spots(code, round_).get(asker, ()):
+class SeenRound(NamedTuple):
+    #: From 0, among the evenings that were read.
+    evening: int
+    #: Its players go by their ids, which a change of name leaves alone.
+    round: Round
+
+
+def tells(desk: Desk, table: Table, token_hash: str | None) -> Steps[TellsView]:
+    end, holder = table.first_unfinished, table.holder(token_hash)
+    numbers, asker = range(max(1, end - _MOST_ROUNDS), end), holder.id if holder else None
+    rounds = yield from desk.read(_seen_rounds, table, token_hash, numbers)
+    for seen in rounds:
+        for spot in _spots(table.code, seen.round).get(asker, ()):
             _ = spot.cost
+        yield None
+    players = yield from on_thread(_players, table, rounds, asker)
+    return TellsView(players, numbers.start if numbers.start > 1 else None)
 
 
-def players(table: Table, rounds: Sequence["SeenRound"], asker: int | None) -> list[HabitsView]:
+def _seen_rounds(
+    logs: Logs, table: Table, token_hash: str | None, numbers: range
+) -> list[SeenRound]:
+    if not numbers:
+        return []
+    stored = load_history(logs, table.code, numbers).rounds
+    rounds = [r for r in stored if r.number in numbers and r.verdict and not r.void]
+    seen = record_for(History(table, rounds), token_hash).rounds
+
+    checkpoint = logs.checkpoint(table.code, last_round=numbers.start)
+    seq = checkpoint.seq if checkpoint else 0
+    starts = evening_starts(read_events(logs.entries(table.code, seq), seq))
+    evenings = [bisect_right(starts, round_.number) for round_ in rounds]
+    # An evening with no Da Hua in it is not counted.
+    places = {evening: place for place, evening in enumerate(dict.fromkeys(evenings))}
+    return [
+        SeenRound(places[evening], replace(as_seen, players=tuple(map(str, round_.players))))
+        for evening, round_, as_seen in zip(evenings, rounds, seen, strict=True)
+    ]
+
+
+def _players(table: Table, rounds: Sequence[SeenRound], asker: int | None) -> list[HabitsView]:
     """The asker, then those who are still seated."""
     played = defaultdict(list)
     for evening, round_ in rounds:
@@ -53,7 +94,7 @@ def _tell_view(tell: Tell, uses: dict[int, dict[str, int]], *, own: bool) -> Tel
     return TellView(tell.habit, EvidenceView(*astuple(tell.evidence)), evenings, tell.cost, used)
 
 
-def _uses(table: Table, rounds: Sequence["SeenRound"], player: int) -> dict[int, dict[str, int]]:
+def _uses(table: Table, rounds: Sequence[SeenRound], player: int) -> dict[int, dict[str, int]]:
     past = tuple(round_ for _, round_ in rounds)
     sharks = (each.id for each in table.players.values() if each.bot == "shark")
     return {shark: _habits_used(table.code, past, shark, player) for shark in sharks}

@@ -1,0 +1,260 @@
+"""Heavy work: where it runs, who waits for it, and what they are told."""
+
+import asyncio
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+
+from shaizhong._server import bot_thinking, history_jobs, history_reader
+from shaizhong._server.coaching import answers, jobs, learned_players, seen_rounds
+from shaizhong._server.side import client, turns
+from shaizhong._store import Logs, StorageDown
+from shaizhong.bots._estimation import read_players
+from shaizhong.bots._players import learning
+from shaizhong.coach import _internal as coach
+from tests.support.coached import BOOKLESS
+from tests.support.phone import Phone, get, make_table
+from tests.support.refusal import refused
+from tests.support.server import running_server, wait_until
+
+QUICK = {"messages_per_second": 1000, "advice_per_minute": 10_000, "pace": 0.001}
+
+
+@pytest.fixture
+def server(tmp_path, request):
+    with running_server(tmp_path, **QUICK | getattr(request, "param", {})) as server:
+        yield server
+
+
+@pytest.fixture
+def hold(monkeypatch):
+    """Makes a function's calls wait for the test's end, or those that ``if_`` picks."""
+    released = threading.Event()
+
+    def hold(owner, name, if_=lambda *_: True):
+        held, original = [], getattr(owner, name)
+
+        def waiting(*arguments, **named):
+            if if_(*arguments):
+                held.append(arguments)
+                released.wait(60)
+            return original(*arguments, **named)
+
+        monkeypatch.setattr(owner, name, waiting)
+        return held
+
+    with ThreadPoolExecutor(8) as threads:
+        hold.meanwhile, hold.release = threads.submit, released.set
+        yield hold
+        released.set()
+
+
+def counted(monkeypatch, owner, name):
+    calls, original = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *args: calls.append(args) or original(*args))
+    return calls
+
+
+def play_rounds(table, count):
+    for _ in range(count):
+        table.start(*["22346"] * len(table.phones))
+        table.play("9x5", "open")
+
+
+def test_the_servers_own_process_never_imports_what_heavy_work_needs(tmp_path):
+    program = """if True:
+        import pathlib, sys, httpx
+        from tests.support.phone import Phone, get, make_table
+        from tests.support.server import running_server
+
+        with running_server(pathlib.Path(sys.argv[1]), side_processes=1, pace=0.001) as server:
+            code, token = make_table(server.url, bots=["master", "shark"], start=True)
+            ann, page = Phone(server.url, code, token), f"{server.url}/page"
+            assert "advice" in get(f"{page}/tables/{code}/hint", token).json()
+            ann.do("move", move="15x6")
+            ann.until(lambda: ann.round["result"])
+            for asked in ("review", "review/1", "puzzles", "tells"):
+                get(f"{page}/tables/{code}/{asked}", token).raise_for_status()
+            for asked in ("rounds", "record"):
+                answer = get(f"{server.url}/api/v1/tables/{code}/{asked}").raise_for_status()
+            httpx.post(f"{page}/review", content=answer.text, trust_env=False).raise_for_status()
+            assert get(f"{page}/guarantee?rules=dahua").json()["exploitability"]
+            assert get(f"{page}/explore?calls=open").status_code == 400
+            assert get(f"{page}/puzzles/dahua/7/13").json()["code"] == "player_count"
+            ann.close()
+        assert not {"numpy", "shaizhong.coach"} & set(sys.modules)
+    """
+    done = subprocess.run([sys.executable, "-c", program, tmp_path], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_long_records_hold_up_no_other_history(server, game, hold, monkeypatch):
+    monkeypatch.setattr(history_reader, "_FEW_ROUNDS", 1)
+    *long, short = tables = [game(server, "AB") for _ in range(4)]
+    for table in tables:
+        play_rounds(table, 1 if table is short else 2)
+    held = hold(history_jobs, "record_text", lambda past, _: len(past.rounds) > 1)
+    root = f"{server.url}/api/v1/tables"
+    records = [hold.meanwhile(get, f"{root}/{table.code}/record") for table in long]
+    wait_until(lambda: held and server.app.state.history.long.queued["127.0.0.1"] == 3)
+    assert "9x5" in get(f"{root}/{short.code}/record").text
+    assert len(get(f"{root}/{long[0].code}/rounds?before=2").json()["rounds"]) == 1
+    assert long[0].ask("review/1")["moves"]
+    hold.release()
+    assert [record.result().text.count("9x5") for record in records] == [2, 2, 2]
+
+
+def test_one_tables_downloads_take_turns_with_anothers(server, hold):
+    greedy, modest = (make_table(server.url, bots=["odds"], start=True)[0] for _ in range(2))
+    held = hold(history_jobs, "load_history", lambda _, code: code == greedy)
+    for _ in range(5):
+        hold.meanwhile(get, f"{server.url}/api/v1/tables/{greedy}/record")
+    wait_until(lambda: held and server.app.state.history.short.queued[greedy] == 5)
+    assert get(f"{server.url}/api/v1/tables/{modest}/record").status_code == 200
+    assert len(held) == 1
+
+
+def test_a_long_wait_is_busy_unless_the_database_is_away(server, hold, monkeypatch):
+    def away(*_, **__):
+        raise StorageDown("away")
+
+    code, _ = make_table(server.url, bots=["odds"], start=True)
+    url, held = f"{server.url}/api/v1/tables/{code}/record", hold(history_jobs, "load_history")
+    monkeypatch.setattr(history_reader, "_SUSPICION_SECONDS", 0.01)
+    monkeypatch.setattr(turns, "_PATIENCE_SECONDS", 0.05)
+    first = hold.meanwhile(get, url)
+    wait_until(lambda: held)
+    second = get(url)
+    assert (second.status_code, second.json()["code"], first.done()) == (503, "busy", False)
+    monkeypatch.setattr(Logs, "_read", away)
+    assert first.result().json()["code"] == "storage_down"
+    hold.release()
+    monkeypatch.setattr(history_reader, "_SUSPICION_SECONDS", 30)
+    assert get(url).json()["code"] == "storage_down"
+
+
+@pytest.mark.parametrize("server", [{"advice_queue": 4}], indirect=True)
+def test_slow_questions_leave_room_for_hints_and_for_other_askers(server, game, hold):
+    table, puzzle = (
+        game(server, "A", bots=["odds", "odds"]),
+        f"{server.url}/page/puzzles/dahua/7/13",
+    )
+    table.start()
+    held = hold(sys.modules["shaizhong.coach"], "puzzle")
+    for _ in range(2):
+        hold.meanwhile(get, puzzle)
+    wait_until(lambda: len(held) == 2)
+    assert get(puzzle).json()["code"] == "busy"
+    assert "advice" in table.ask("hint")
+    assert "players" in table.ask("tells")
+
+
+@pytest.mark.parametrize("server", [{"solve_wait_seconds": 0}], indirect=True)
+def test_a_few_tables_wait_for_a_slow_solve_and_a_crowd_keeps_its_estimates(
+    server, game, hold, monkeypatch
+):
+    monkeypatch.setattr("shaizhong._server.coaching.exact_figures.from_book", lambda view: None)
+    monkeypatch.setattr(coach, "from_solve", lambda view: None)
+    held, said = hold(coach, "from_solve"), []
+    for number in range(4):
+        table = game(server, "A", bots=["master"], rules=BOOKLESS)
+        table.start()
+
+        def off_the_book(table=table, number=number):
+            answer = table.ask("hint")
+            return len(server.app.state.coach.solves._wanted_at) > number and answer
+
+        said.append(wait_until(off_the_book))
+    assert [answer["pending"] for answer in said] == [True, True, True, False]
+    assert [note["code"] for note in said[-1]["advice"]["notes"]][:1] == ["against_style"]
+    assert len(wait_until(lambda: held)) == 1
+
+
+def test_asking_again_reads_and_judges_only_what_is_new(server, game, monkeypatch):
+    table = game(server)
+    play_rounds(table, 4)
+    work = [
+        counted(monkeypatch, *where)
+        for where in (
+            (answers, "estimated"),
+            (answers, "looked_at_twice"),
+            (seen_rounds, "load_history"),
+        )
+    ]
+    evening = table.ask("review")
+    assert (evening["judged"], [len(calls) for calls in work]) == (4, [4, 4, 1])
+    assert table.ask("review") == evening
+    assert [len(calls) for calls in work] == [4, 4, 1]
+    table.host.do("void", round=4)
+    table.host.do("rename", name="Ann")
+    renamed = table.ask("review")
+    assert (renamed["judged"], renamed["costliest"][0]["player"]) == (3, "Ann")
+
+
+def test_hints_learn_each_round_once_and_as_the_library_does(server, game, monkeypatch):
+    table, learned = game(server, "ABC", hints=True), []
+
+    def watched(desk, reader, rounds):
+        models = yield from learned_players.learned_players(desk, reader, rounds)
+        learned.append((rounds, models))
+        return models
+
+    monkeypatch.setattr(answers, "learned_players", watched)
+    monkeypatch.setattr(jobs, "_ROUNDS_LEARNED", 2)
+    rounds_read = counted(monkeypatch, learning, "observations_in")
+    for _ in range(5):
+        table.start(*["22346"] * 3)
+        table.play("9x5")
+        assert "advice" in table.ask("hint", 2)
+        table.play("open", first=1)
+    assert [len(rounds) for rounds, _ in learned] == [0, 1, 2, 3, 2]
+    assert len(rounds_read) <= 5
+    assert all(models == read_players(rounds) for rounds, models in learned)
+
+
+def test_a_hint_knows_the_bots_and_learns_only_the_people(server, game):
+    def told(names, bots):
+        table = game(server, names, bots=bots, hints=True)
+        table.start()
+        advice = table.ask("hint")["advice"]
+        return advice["known"], [note["code"] for note in advice["notes"]]
+
+    assert told("A", ["master", "shark"]) == ([1, 2], ["against_style"])
+    assert told("A", ["master", "novice"]) == ([1, 2], ["against_bots"])
+    assert told("A", ["master", "random"]) == ([1], ["against_bots", "any_kind"])
+
+
+def test_a_table_whose_bots_cannot_think_plays_on(server, monkeypatch, caplog):
+    monkeypatch.setattr(bot_thinking, "_learns", None)
+    code, token = make_table(server.url, bots=["master"], start=True)
+    with closing(Phone(server.url, code, token)) as ann:
+        ann.do("move", move="10x6")
+        ann.until(lambda: ann.round["result"])
+    assert caplog.messages == ["The job 'thought_out' failed with TypeError"] * 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_a_process_that_hangs_is_replaced_and_no_failure_logs_dice(monkeypatch, caplog):
+    async def scenario():
+        with closing(client.SideProcess("test", "")) as side:
+            with refused("busy"):
+                await side.run("", bot_thinking.thought_out, 13356, 13356)
+            hung = side.process
+            psutil.Process(hung.pid).suspend()
+            with monkeypatch.context() as patch, refused("busy"):
+                patch.setattr(client, "_TIMEOUT_SECONDS", 0.1)
+                await side.run("", bot_thinking.forget, "")
+            assert await side.run("", bot_thinking.forget, "") is None
+            assert side.process is not hung
+            wait_until(lambda: not hung.is_alive(), "the hung process to end")
+
+    asyncio.run(scenario())
+    assert caplog.messages == [
+        "The job 'thought_out' failed with AttributeError",
+        "The job 'forget' failed with TimeoutError",
+    ]
