@@ -1,6 +1,7 @@
 """Finding a book by its rules, among those shipped and those that the user has solved."""
 
 import logging
+import os
 import re
 from functools import lru_cache
 from pathlib import Path
@@ -66,10 +67,9 @@ def _look_up(game: DaHuaRules, *, whole: bool) -> tuple[Book | None, list[BadBoo
     not be used.
     """
     books, faults = [], []
-    for path in [*sorted(SHIPPED.glob("*.book")), *sorted(user_folder().glob("*.book"))]:
+    for path, stamp in [*_shipped_for(game, whole), *((path, None) for path in _user_files())]:
         try:
-            status = path.stat()
-            stamp = status.st_mtime_ns, status.st_size, status.st_ino
+            stamp = stamp or _stamp_of(path)
             if (game, whole) in _games_in(path, stamp):
                 book = _load(path, stamp)
                 books.append(book if whole else book._rounds.get(game, book))
@@ -78,6 +78,35 @@ def _look_up(game: DaHuaRules, *, whole: bool) -> tuple[Book | None, list[BadBoo
         except BadBook as fault:
             faults.append(fault)
     return min(books, key=lambda book: book.guarantee.exploitability, default=None), faults
+
+
+@lru_cache(maxsize=1024)
+def _shipped_for(game: DaHuaRules, whole: bool) -> list[tuple[Path, object]]:
+    """Bots look for a book at every move, and the shipped ones never change. One that cannot be
+    read is listed without a stamp, so that the look-up says why.
+    """
+    files: list[tuple[Path, object]] = []
+    for path in sorted(SHIPPED.glob("*.book")):
+        try:
+            if (game, whole) in _games_in(path, stamp := _stamp_of(path)):
+                files.append((path, stamp))
+        except (OSError, BadBook):
+            files.append((path, None))
+    return files
+
+
+def _user_files() -> list[Path]:
+    """Listed each time, so that a running server plays from a book as soon as it is solved."""
+    try:
+        names = os.listdir(folder := user_folder())
+    except OSError:
+        return []
+    return [folder / name for name in sorted(names) if name.endswith(".book")]
+
+
+def _stamp_of(path: Path) -> object:
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 def user_folder() -> Path:
