@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from statistics import quantiles
+from statistics import median, quantiles
 from typing import NamedTuple
 
 import click
@@ -39,6 +39,7 @@ class Crowd(NamedTuple):
 
 
 class Figures(NamedTuple):
+    #: The bystander's too.
     moves: int
     #: By the name of each of the server's processes.
     cpu_seconds: Counter[str]
@@ -96,7 +97,7 @@ async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figu
         assert task.cancel(), task.exception()
     await asyncio.gather(*(person.leave() for person in people))
     return Figures(
-        moves=sum(began <= at < ended for at in diary.moves),
+        moves=sum(began <= at < ended for at in diary.moves) + len(crowded),
         cpu_seconds=cpu,
         busy=all_cpu.total() / (ended - began) / len(os.sched_getaffinity(0)),
         megabytes=memory,
@@ -146,7 +147,11 @@ def _details(name: str, figures: Figures) -> str:
     cpu = ", ".join(f"{part} {1000 * seconds / figures.moves:.1f}" for part, seconds in by_process)
     sources = Counter(source for each in figures.questions for source in each.sources)
     shares = ", ".join(f"{source} {n / sources.total():.0%}" for source, n in sources.most_common())
-    return f"{name}. CPU ms a move: {cpu}. Figures for two players: {shares}."
+    middle = f"{median(figures.idle_ms):.1f} ms idle, {median(figures.crowded_ms):.1f} crowded"
+    return (
+        f"{name}. CPU ms a move: {cpu}. Bystander's median: {middle}. "
+        f"Figures for two players: {shares}."
+    )
 
 
 @click.command()

@@ -81,15 +81,18 @@ class CoachService:
             work = self.side.coach.run(asker or code, job, asking, *arguments)
             return await unless_storage_hangs(self._store, work)
 
-        may_solve = bool(self._settings.solve_queue)
-        answer = await composed(Asking(code, patience, may_solve, {}))
-        if may_solve and answer.unsolved:
-            wanted = answer.unsolved[: answer.most_wanted if self.solves.is_crowded else None]
-            solving = self.solves.ask(code, wanted)
-            if solving and self.solves.is_warm:
-                _, solving = await asyncio.wait(solving, timeout=deadline - clock())
-            may_solve = bool(solving) or not self.solves.is_crowded
-            solved = self.solves.known(code, answer.unsolved)
+        solves, is_on = self.solves, bool(self._settings.solve_queue)
+        answer = await composed(Asking(code, patience, is_on and solves.has_room, {}))
+        may_solve = False
+        if is_on and answer.unsolved:
+            wanted = answer.unsolved[: answer.most_wanted if solves.is_crowded else None]
+            solving = solves.ask(code, wanted)
+            # A crowd is not told to ask again, and waits only half as long.
+            if not (may_solve := not solves.is_crowded):
+                deadline -= patience / 2
+            if solving and solves.is_warm:
+                await asyncio.wait(solving, timeout=deadline - clock())
+            solved = solves.known(code, answer.unsolved)
             if solved or (answer.stands_in and not may_solve):
                 answer = await composed(Asking(code, 0, may_solve, solved))
         pending = answer.awaits_book or (may_solve and bool(answer.unsolved))

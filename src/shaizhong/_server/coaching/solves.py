@@ -19,22 +19,22 @@ _KEPT: Final = 1000
 #: So many tables that want solves within so many seconds are a crowd.
 _CROWD: Final = 4
 _CROWD_SECONDS: Final = 10.0
+#: A crowd wants several cores' worth of solves, and gets this share of one.
+_CROWDS_SHARE: Final = 0.1
 
 
 class Solves:
-    """A few tables wait their turns. In a crowd, a question gets one solve if that can be had
-    soon, and otherwise keeps its estimate: a queue would only bring answers that nobody waits for.
+    """A few tables wait their turns. In a crowd, a question gets one solve if the solver is rested,
+    and otherwise keeps its estimate: a queue would only bring answers that nobody waits for.
     """
 
     def __init__(self, settings: Settings, process: SideProcess) -> None:
         capacity = _KEPT + settings.review_moves
         self.cache = FiguresCache(self._solve, queue_length=settings.solve_queue, capacity=capacity)
         self._process = process
-        # Half, since one solve may take twice as long as another.
-        self._soon_seconds = settings.solve_wait_seconds / 2
         self._turn = asyncio.Lock()
         self._in_hand = 0
-        self._usual_seconds = 1.0
+        self._rested_at = 0.0
         self._losses_when_warm: int | None = None
         self._wanted_at: dict[str, float] = {}
 
@@ -49,6 +49,12 @@ class Solves:
         self._wanted_at = {code: at for code, at in self._wanted_at.items() if at > since}
         return len(self._wanted_at) >= _CROWD
 
+    @property
+    def has_room(self) -> bool:
+        """Whether a question that came now could have a solve."""
+        is_free = not (self._in_hand or self.cache.queued) and time.monotonic() >= self._rested_at
+        return is_free or not self.is_crowded
+
     def known(self, code: str, views: Sequence[DaHuaView]) -> dict[DaHuaView, bytes | None]:
         entries = self.cache.entries
         return {view: entries[code, view] for view in views if (code, view) in entries}
@@ -59,9 +65,7 @@ class Solves:
         if wanted:
             self._wanted_at[code] = time.monotonic()
         if self.is_crowded:
-            ahead = max(self._in_hand, len(self.cache.queued))
-            has_room = not ahead or (ahead + 1) * self._usual_seconds <= self._soon_seconds
-            wanted = [view for view in wanted[:1] if has_room or (code, view) in self.cache.queued]
+            wanted = [v for v in wanted[:1] if self.has_room or (code, v) in self.cache.queued]
         return {job for view in wanted[:AT_ONCE] if (job := self.cache.ask(code, view))}
 
     async def run(
@@ -76,7 +80,7 @@ class Solves:
         finally:
             self._in_hand -= 1
         if was_warm:
-            self._usual_seconds += (time.monotonic() - began - self._usual_seconds) / 8
+            self._rested_at = began + (time.monotonic() - began) / _CROWDS_SHARE
         self._losses_when_warm = self._process.losses
         return result
 
