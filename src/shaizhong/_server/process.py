@@ -14,7 +14,7 @@ import uvicorn
 def prepare_process(log_level: str) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     logging.getLogger("shaizhong").setLevel(log_level.upper())
-    # A thinking bot holds the interpreter's lock this long whenever the event loop wants it back.
+    # The event loop and the thread that commits wait this long for each other to let go.
     sys.setswitchinterval(0.0005)
     # A full collection walks every open socket's objects, and stops all tables meanwhile.
     gc.freeze()

@@ -29,7 +29,8 @@ from shaizhong.errors import ShaizhongError
 
 _T = TypeVar("_T")
 
-_ROOMS_AT_ONCE: Final = 100
+#: A move takes several turns of the event loop, so upkeep must keep each of them short.
+_ROOMS_AT_ONCE: Final = 10
 _STORAGE_PATIENCE_SECONDS: Final = 15.0
 
 _logger = logging.getLogger("shaizhong")

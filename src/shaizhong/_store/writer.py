@@ -1,6 +1,7 @@
 """The thread that commits. Rows that arrive during one sync to disk share the next."""
 
 import asyncio
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -11,8 +12,10 @@ from sqlalchemy import Connection
 from shaizhong._store.failures import StorageDamaged
 from shaizhong._store.logs import Logs, Row
 
-#: A commit costs far more than a row, so a busy server lets rows gather for this long.
+#: A commit costs far more than a row, so a busy server lets rows gather for this long. With fewer
+#: rows a second, that would slow each move and save little.
 _COMMIT_EVERY_SECONDS: Final = 0.012
+_BUSY_ROWS_PER_SECOND: Final = 300
 
 _Outcome: TypeAlias = bool | Exception
 
@@ -47,19 +50,21 @@ class Writer:
         self._thread.join(seconds)
 
     def _run(self) -> None:
+        rows_per_second, began = 0.0, time.monotonic()
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closing)
                 batch, self._waiting = self._waiting, []
             if not batch:
                 return
-            began = time.monotonic()
+            before, began = began, time.monotonic()
+            rows_per_second = len(batch) + rows_per_second * math.exp(before - began)
             # In one order everywhere, so that two processes cannot deadlock.
             batch.sort(key=lambda item: item[0].code)
             outcomes = self._commit([row for row, _ in batch])
             if not self._loop.is_closed():
                 self._loop.call_soon_threadsafe(_settle, [done for _, done in batch], outcomes)
-            if len(batch) > 1 or self._waiting:
+            if rows_per_second > _BUSY_ROWS_PER_SECOND and (len(batch) > 1 or self._waiting):
                 time.sleep(max(0.0, began + _COMMIT_EVERY_SECONDS - time.monotonic()))
 
     def _commit(self, rows: list[Row]) -> list[_Outcome]:
