@@ -12,9 +12,10 @@ from shaizhong.coach._figures import (
     is_solvable,
     scale_of,
 )
+from shaizhong.coach._forecast import forecast
 from shaizhong.coach._hand_kinds import Kind, Sort, holdings, kinds_in, last_call, sort_of
 from shaizhong.coach._mistakes import Mistake, mistakes_in
-from shaizhong.coach._opponents import BOOK_BOTS, as_seen, styles_of_bots
+from shaizhong.coach._opponents import BOOK_BOTS, Opponents, as_seen, styles_of_bots
 from shaizhong.coach._position import before_keeping, read_named_position
 from shaizhong.coach._reasons import percent, shown_fields
 from shaizhong.coach._recorded_table import best_fit, next_tables
@@ -42,6 +43,7 @@ __all__ = [
     "Figures",
     "Kind",
     "Mistake",
+    "Opponents",
     "PlayedRound",
     "ProgressTracker",
     "Scale",
@@ -59,6 +61,7 @@ __all__ = [
     "explored_afresh",
     "explored_by_book",
     "fair_average",
+    "forecast",
     "from_book",
     "from_solve",
     "habits_of",

@@ -28,16 +28,19 @@ from shaizhong._server.coaching.responses import (
     SkippedMoveView,
 )
 from shaizhong._server.coaching.seen_rounds import NumberedRounds
-from shaizhong._server.side.desk import Desk
+from shaizhong._server.side.desk import Desk, Latest
 from shaizhong._server.side.scheduler import Steps
 from shaizhong.coach import JudgedMove, Review
 from shaizhong.coach._internal import (
     Decision,
+    Figures,
+    Opponents,
     advice_against,
     advice_from,
     as_seen,
     check_may_speak,
     estimated,
+    forecast,
     is_solvable,
     judged_with,
     leaves_book,
@@ -50,6 +53,8 @@ from shaizhong.coach._internal import (
 from shaizhong.games import DaHuaView
 
 _COSTLIEST: Final = 5
+#: The figures of hints at full tables, which the round's review would otherwise work out again.
+_hinted = Latest[tuple[str, DaHuaView], tuple[Opponents, Figures]](1000)
 
 
 def hint(
@@ -67,6 +72,10 @@ def hint(
         rounds = [round_ for _, round_ in (yield from past)]
         models = yield from learned_players(desk, (asking.code, names[view.seat or 0]), rounds)
     opponents = as_seen(view, names, models, styles)
+    if view.players > 2:
+        ahead = _as_hinted(asking.code, view, opponents) or forecast(view, (), opponents)
+        _hinted.put((asking.code, view), (opponents, ahead))
+        return Answer(HintView(advice_view(advice_from(view, ahead))))
     if leaves_book(view, opponents):
         return Answer(HintView(advice_view(advice_against(view, opponents, None))))
     figures = yield from exact.of(view)
@@ -198,6 +207,11 @@ def _with_second_looks(
     return judged
 
 
+def _as_hinted(code: str, view: DaHuaView, opponents: Opponents) -> Figures | None:
+    against, figures = _hinted.get((code, view)) or (None, None)
+    return figures if against == opponents else None
+
+
 # The code is part of each key, so that no table can tell what another has asked.
 @lru_cache(maxsize=3000)
 def _by_estimate(code: str, decision: Decision) -> JudgedMove:
@@ -207,7 +221,10 @@ def _by_estimate(code: str, decision: Decision) -> JudgedMove:
 @lru_cache(maxsize=500)
 def _by_second_look(code: str, decision: Decision, bots: tuple[str | None, ...]) -> JudgedMove:
     view = decision.view
-    return looked_at_twice(decision, as_seen(view, decision.names, {}, styles_of_bots(view, bots)))
+    opponents = as_seen(view, decision.names, {}, styles_of_bots(view, bots))
+    if (figures := _as_hinted(code, view, opponents)) and decision.move in figures.by_move:
+        return judged_with(decision, figures)
+    return looked_at_twice(decision, opponents)
 
 
 @lru_cache(maxsize=500)
