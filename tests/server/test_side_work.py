@@ -6,13 +6,15 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from shaizhong._server import bot_thinking, history_jobs, history_reader
-from shaizhong._server.coaching import answers, jobs, learned_players, seen_rounds
+from shaizhong._server.coaching import answers, jobs, learned_players, seen_rounds, solves
 from shaizhong._server.side import client, turns
+from shaizhong._settings import Settings
 from shaizhong._store import Logs, StorageDown
 from shaizhong.bots._estimation import read_players
 from shaizhong.bots._players import learning
@@ -85,6 +87,7 @@ def test_the_servers_own_process_never_imports_what_heavy_work_needs(tmp_path):
             httpx.post(f"{page}/review", content=answer.text, trust_env=False).raise_for_status()
             assert get(f"{page}/guarantee?rules=dahua").json()["exploitability"]
             assert get(f"{page}/explore?calls=open").status_code == 400
+            assert get(f"{page}/explore?rules=dice=1,2,3").json()["code"] == "explorer_is_for_two"
             assert get(f"{page}/puzzles/dahua/7/13").json()["code"] == "player_count"
             ann.close()
         assert not {"numpy", "shaizhong.coach"} & set(sys.modules)
@@ -196,6 +199,41 @@ def test_asking_again_reads_and_judges_only_what_is_new(server, game, monkeypatc
     assert (renamed["judged"], renamed["costliest"][0]["player"]) == (3, "Ann")
 
 
+def test_a_review_reuses_a_hints_figures_and_says_the_same(server, game, monkeypatch):
+    looks, reviews = counted(monkeypatch, answers, "looked_at_twice"), []
+    for is_hinted in (True, False):
+        table = game(server, hints=True)
+        table.start(*["22346"] * 3)
+        if is_hinted:
+            move = table.ask("hint")["advice"]["moves"][0]["move"]
+        table.play(move, "open")
+        reviews.append((table.ask("review/1"), len(looks)))
+    (hinted, few), (unhinted, total) = reviews
+    assert (hinted, few, total - few) == (unhinted, 1, 2)
+
+
+def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(solves, "time", SimpleNamespace(monotonic=lambda: now[0]))
+
+    async def solve_in_a_second(*_):
+        now[0] += 1
+
+    async def scenario():
+        queue = solves.Solves(Settings(), SimpleNamespace(run=solve_in_a_second, losses=0))
+
+        async def given(at):
+            now[0], count = at, 0
+            for code in "ABCDEF":
+                count += len(await asyncio.gather(*queue.ask(code, [at])))
+            return count
+
+        return [await given(at) for at in (0, 8, 13, 100)]
+
+    # The first three tables are no crowd yet, and the last solve began at second 2.
+    assert asyncio.run(scenario()) == [3, 0, 1, 3]
+
+
 def test_hints_learn_each_round_once_and_as_the_library_does(server, game, monkeypatch):
     table, learned = game(server, "ABC", hints=True), []
 
@@ -242,7 +280,7 @@ def test_a_table_whose_bots_cannot_think_plays_on(server, monkeypatch, caplog):
 def test_a_process_that_hangs_is_replaced_and_no_failure_logs_dice(monkeypatch, caplog):
     async def scenario():
         with closing(client.SideProcess("test", "")) as side:
-            with refused("busy"):
+            with refused("server_fault"):
                 await side.run("", bot_thinking.thought_out, 13356, 13356)
             hung = side.process
             psutil.Process(hung.pid).suspend()

@@ -21,6 +21,7 @@ from shaizhong._server.coaching.service import CoachService
 from shaizhong._server.history_reader import HistoryReader
 from shaizhong._server.rooms import Rooms
 from shaizhong._server.services import roll_live
+from shaizhong._server.web_server import BEFORE_STOPPING
 from shaizhong._settings import Settings
 from shaizhong._table import Roller
 from shaizhong.errors import ShaizhongError
@@ -33,12 +34,13 @@ _POLICY: Final = (
 
 def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> Starlette:
     @asynccontextmanager
-    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+    async def lifespan(app: Starlette) -> AsyncIterator[dict[str, object]]:
         app.state.rooms = rooms = Rooms(settings, engine, roller)
         app.state.history = HistoryReader(rooms.services)
         app.state.coach = CoachService(rooms.services)
         try:
-            yield
+            # Requests that wait for heavy work are then told `busy`, and do not delay the stop.
+            yield {BEFORE_STOPPING: rooms.services.side.close}
         finally:
             rooms.close()
 

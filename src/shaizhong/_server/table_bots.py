@@ -38,6 +38,8 @@ class TableBots:
                         with suppress(Refused):
                             job = bot_thinking.thought_out
                             return await self._process.run(code, job, position, turn)
+        if self._process.is_closed:
+            return []  # the server is stopping, and the next one will think
         # In other games than Da Hua, master and shark play as odds does anyway.
         seats = tuple((seat, bot if bot in _QUICK_BOTS else "odds") for seat, bot in turn.seats)
         return bot_thinking.moves_for(position, replace(turn, seats=seats))

@@ -14,6 +14,8 @@ from shaizhong._settings import Settings
 
 #: A message over the limit gets a proper answer, unless it is this many times over.
 _OVERSIZE: Final = 16
+#: In an app's lifespan state, what to call before waiting for the last requests.
+BEFORE_STOPPING: Final = "before_stopping"
 
 
 def trusted_proxies(settings: Settings) -> list[str]:
@@ -57,6 +59,8 @@ class WebServer(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._taking.cancel()
         await asyncio.wait([self._taking, *self._opening])
+        if prepare := self.lifespan.state.get(BEFORE_STOPPING):
+            prepare()
         await super().shutdown(sockets)
 
     async def _take_all(self, source: socket.socket) -> None:

@@ -1,7 +1,6 @@
 """Finding a book by its rules, among those shipped and those that the user has solved."""
 
 import logging
-import os
 import re
 from functools import lru_cache
 from pathlib import Path
@@ -98,10 +97,9 @@ def _shipped_for(game: DaHuaRules, whole: bool) -> list[tuple[Path, object]]:
 def _user_files() -> list[Path]:
     """Listed each time, so that a running server plays from a book as soon as it is solved."""
     try:
-        names = os.listdir(folder := user_folder())
+        return sorted(path for path in user_folder().iterdir() if path.name.endswith(".book"))
     except OSError:
         return []
-    return [folder / name for name in sorted(names) if name.endswith(".book")]
 
 
 def _stamp_of(path: Path) -> object:

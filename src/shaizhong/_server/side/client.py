@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
+from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from typing import Any, Final, TypeVar, TypeVarTuple
 
@@ -27,6 +28,7 @@ _T = TypeVar("_T")
 
 #: After this long, a job is taken to have hung. It may have had to compile first.
 _TIMEOUT_SECONDS: Final = 600
+_LOST: Final = "a lost process"
 
 _logger = logging.getLogger("shaizhong")
 
@@ -43,15 +45,15 @@ class SideProcess:
         self.losses = 0
         self._name, self._database, self._as_thread = name, database, as_thread
         self._link: _Link | None = None
-        self._closed = False
+        self.is_closed = False
 
     async def run(
         self, asker: str, job: Callable[[Desk, *_Args], Steps[_T]], *arguments: *_Args
     ) -> _T:
         """A job's result, or a ``ShaizhongError``. ``asker`` is a table's code, or an address."""
-        if self._closed:
+        if self.is_closed:
             raise Refused("busy")
-        link = None
+        link, code = None, "busy"
         try:
             link = self._link = self._link or self._start()
             async with asyncio.timeout(_TIMEOUT_SECONDS):
@@ -65,9 +67,11 @@ class SideProcess:
             if not isinstance(outcome, Fault):
                 return outcome
             failure = str(outcome)
-        if not self._closed:
+            if failure != _LOST:
+                code = "server_fault"
+        if not self.is_closed:
             _logger.error("The job %r failed with %s", job.__name__, failure)
-        raise Refused("busy")
+        raise Refused(code)
 
     def tell(self, asker: str, job: Callable[[Desk, str], Steps[None]]) -> None:
         """A job that matters only if the process is running, and that nobody waits for."""
@@ -75,7 +79,7 @@ class SideProcess:
             self._link.send(asker, job, (asker,))
 
     def close(self) -> None:
-        self._closed, process = True, self.process
+        self.is_closed, process = True, self.process
         self._stop(self._link)
         if process:
             process.join()
@@ -135,7 +139,7 @@ class _Link(asyncio.Protocol):
         if self._transport:
             self._transport.abort()
         for number in list(self._waiting):
-            self._settle(number, Fault("a lost process"))
+            self._settle(number, Fault(_LOST))
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         assert isinstance(transport, asyncio.WriteTransport)
@@ -177,6 +181,7 @@ def _sigint_blocked() -> Iterator[None]:
     """A process started meanwhile inherits the mask, so Ctrl-C cannot interrupt its start-up."""
     with ExitStack() as stack:
         if sys.platform != "win32":
+            resource_tracker.ensure_running()  # starting it would undo the mask
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield

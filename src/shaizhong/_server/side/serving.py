@@ -17,6 +17,7 @@ from typing import Final
 from shaizhong._server.side.desk import Desk
 from shaizhong._server.side.frames import HEADER_BYTES, Fault, framed
 from shaizhong._server.side.scheduler import Scheduler, Steps
+from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError
 
 _NICENESS: Final = 5
@@ -48,7 +49,9 @@ def serve(
         return (yield from job(desk, *arguments))
 
     def reply(number: int, outcome: object) -> None:
-        if isinstance(outcome, Exception) and not isinstance(outcome, ShaizhongError):
+        if isinstance(outcome, ShaizhongError):
+            outcome = _plain(outcome)
+        elif isinstance(outcome, Exception):
             outcome = Fault(type(outcome).__name__)
         with suppress(OSError):
             connection.sendall(framed((number, outcome)))
@@ -66,6 +69,13 @@ def serve(
         threading.Thread(target=listen, daemon=True).start()
         scheduler.run()
         desk.close()
+
+
+def _plain(error: ShaizhongError) -> ShaizhongError:
+    """To unpickle the coach's own kind of error, the server would import the coach."""
+    plain = (Refused if isinstance(error, Refused) else ShaizhongError)(error.code, **error.fields)
+    plain.line = error.line
+    return plain
 
 
 def _give_way(name: str) -> None:
