@@ -11,7 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from statistics import median, quantiles
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from tests.support.process import SHAIZHONG, ServerProcess
 
 _RUNS = ("release", "master", "half-busy", "shark")
 _IN_TIME_SECONDS = 2.0
+_WARMING_MOVES = 30
 _SETTLING_SECONDS = 10.0
 #: Every client has the same address.
 _UNLIMITED = {"tables_per_minute": 10**6, "advice_per_minute": 10**6, "messages_per_second": 10**3}
@@ -45,6 +46,8 @@ class Figures(NamedTuple):
     cpu_seconds: Counter[str]
     #: The share of the cores that the server, its side processes and the clients kept busy.
     busy: float
+    #: The share that other programs took. Times mean little unless it is near nothing.
+    others: float
     megabytes: float
     questions: list[Question]
     #: A bystander's moves, without the crowd and with it.
@@ -74,6 +77,15 @@ async def _warm_up(url: str) -> None:
         path = f"/page/tables/{made['code']}/hint"
         while (await fetch(url, "GET", path, token=made["token"]))["pending"]:  # noqa: ASYNC110
             await asyncio.sleep(0.5)
+    diary = Diary()
+    await (person := Person(url, 2, "master", 100, diary)).sit_down()
+    playing = asyncio.create_task(person.play())
+    while len(diary.moves) < _WARMING_MOVES or diary.asking:
+        if len(diary.moves) >= _WARMING_MOVES:
+            playing.cancel()
+        await asyncio.sleep(0.1)
+    playing.cancel()
+    await person.leave()
 
 
 async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figures:
@@ -86,9 +98,11 @@ async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figu
     await asyncio.sleep(_SETTLING_SECONDS)
 
     began, cpu, all_cpu = time.perf_counter(), _cpu_by_name(root), _cpu_by_name(psutil.Process())
+    machine = _busy_seconds()
     crowded = await loop.run_in_executor(aside, bystander.delays_ms, server.url, crowd.seconds)
     ended, cpu = time.perf_counter(), _cpu_by_name(root) - cpu
     all_cpu = _cpu_by_name(psutil.Process()) - all_cpu
+    machine, available = _busy_seconds() - machine, (ended - began) * len(os.sched_getaffinity(0))
     memory = sum(each.memory_full_info().pss for each in (root, *root.children(True))) / 1e6
 
     if diary.asking:  # the crowd plays on until the last question that counts has its answer
@@ -99,7 +113,8 @@ async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figu
     return Figures(
         moves=sum(began <= at < ended for at in diary.moves) + len(crowded),
         cpu_seconds=cpu,
-        busy=all_cpu.total() / (ended - began) / len(os.sched_getaffinity(0)),
+        busy=all_cpu.total() / available,
+        others=max(machine - all_cpu.total(), 0) / available,
         megabytes=memory,
         questions=[each for each in diary.questions if began <= each.asked_at < ended],
         idle_ms=idle,
@@ -115,6 +130,12 @@ def _cpu_by_name(root: psutil.Process) -> Counter[str]:
             name = process.name().removeprefix("dice ") if "dice" in process.name() else "workers"
             seconds["server" if process is root else name] += sum(process.cpu_times()[:4])
     return seconds
+
+
+def _busy_seconds() -> float:
+    """Of the cores that this process may use, whoever kept them busy."""
+    cores = psutil.cpu_times(percpu=True)
+    return sum(sum(cores[n]) - cores[n].idle - cores[n].iowait for n in os.sched_getaffinity(0))
 
 
 def _row(name: str, crowd: Crowd, figures: Figures, release: Figures | None) -> str:
@@ -150,7 +171,7 @@ def _details(name: str, figures: Figures) -> str:
     middle = f"{median(figures.idle_ms):.1f} ms idle, {median(figures.crowded_ms):.1f} crowded"
     return (
         f"{name}. CPU ms a move: {cpu}. Bystander's median: {middle}. "
-        f"Figures for two players: {shares}."
+        f"Figures for two players: {shares}. Other programs: {figures.others:.0%} of the cores."
     )
 
 
@@ -176,11 +197,10 @@ def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
             crowd = Crowd(tables, "shark" if name == "shark" else "master", tempo, seconds)
             if name == "half-busy" and "master" in found:
                 crowd = crowd._replace(tempo=tempo * 0.5 / found["master"].busy)
-            with ExitStack() as stack:
-                program = (
-                    stack.enter_context(released_program()) if name == "release" else SHAIZHONG
-                )
-                server = stack.enter_context(_warm_server(program, crowd.tempo))
+            with (
+                released_program() if name == "release" else nullcontext(SHAIZHONG) as program,
+                _warm_server(program, crowd.tempo) as server,
+            ):
                 found[name] = asyncio.run(_measure(server, crowd, aside))
             print(_row(name, crowd, found[name], found.get("release")), flush=True)
     print()
