@@ -26,7 +26,7 @@ from tests.support.process import SHAIZHONG, ServerProcess
 _RUNS = ("release", "master", "half-busy", "shark")
 _IN_TIME_SECONDS = 2.0
 _WARMING_MOVES = 30
-_SETTLING_SECONDS = 10.0
+_SETTLING_SECONDS = 8.0
 #: Every client has the same address.
 _UNLIMITED = {"tables_per_minute": 10**6, "advice_per_minute": 10**6, "messages_per_second": 10**3}
 
@@ -37,6 +37,8 @@ class Crowd(NamedTuple):
     #: 1 is the speed of a real evening. At 2 every pause is half as long.
     tempo: float
     seconds: float
+    #: How long the bystander plays alone first.
+    idle_seconds: float
 
 
 class Figures(NamedTuple):
@@ -90,7 +92,7 @@ async def _warm_up(url: str) -> None:
 
 async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figures:
     loop, diary, root = asyncio.get_running_loop(), Diary(), psutil.Process(server.process.pid)
-    idle = await loop.run_in_executor(aside, bystander.delays_ms, server.url, crowd.seconds / 3)
+    idle = await loop.run_in_executor(aside, bystander.delays_ms, server.url, crowd.idle_seconds)
     people = [Person(server.url, n, crowd.bot, crowd.tempo, diary) for n in range(crowd.tables)]
     for person in people:
         await person.sit_down()
@@ -177,7 +179,7 @@ def _details(name: str, figures: Figures) -> str:
 
 @click.command()
 @click.option("--tables", default=300, show_default=True)
-@click.option("--seconds", default=30.0, show_default=True, help="Measured, for each run.")
+@click.option("--seconds", default=25.0, show_default=True, help="Measured, for each run.")
 @click.option("--tempo", default=1.0, show_default=True, help="A factor on the speed of play.")
 @click.option("--run", "runs", type=click.Choice(_RUNS), multiple=True, default=_RUNS)
 def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
@@ -194,7 +196,8 @@ def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
     found: dict[str, Figures] = {}
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as aside:
         for name in (each for each in _RUNS if each in runs):
-            crowd = Crowd(tables, "shark" if name == "shark" else "master", tempo, seconds)
+            bot = "shark" if name == "shark" else "master"
+            crowd = Crowd(tables, bot, tempo, seconds, seconds / (1 if name == "half-busy" else 5))
             if name == "half-busy" and "master" in found:
                 crowd = crowd._replace(tempo=tempo * 0.5 / found["master"].busy)
             with (
