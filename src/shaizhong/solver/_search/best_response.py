@@ -7,7 +7,7 @@ growing the tree can gain.
 
 from typing import Any, NamedTuple
 
-from shaizhong.solver._search.jit import at, fetch_and_increment, inlined, kernel, steps
+from shaizhong.solver._search.jit import at, fetch_and_increment, inlined, kernel, prefetch, steps
 from shaizhong.solver._search.simd import (
     any_above,
     gather,
@@ -15,26 +15,31 @@ from shaizhong.solver._search.simd import (
     load,
     look_up,
     maximum,
+    scatter,
     scatter_add,
     showdown_by_hand,
     splat,
     store,
     store_bytes,
 )
-from shaizhong.solver._search.tables import GROUPS, LANES, MOVES, OPEN, Tables
+from shaizhong.solver._search.tables import BLOCK, GROUPS, LANES, MOVES, OPEN, Tables
 from shaizhong.solver._search.traversal import (
+    AHEAD,
     REACH,
     UNREACHED,
     Scratch,
     TaskSplit,
     descend,
     open_values,
+    prefetch_opens,
+    prefetch_sequences,
     set_norm,
 )
 from shaizhong.solver._search.tree import (
     CUMULATIVE,
     CUMULATIVE_NORM,
     CURRENT,
+    CURRENT_NORM,
     HAND,
     INFOSET,
     INFOSETS,
@@ -78,13 +83,21 @@ def normalize_average(tree: Tree, split: TaskSplit, scratch: Scratch) -> None:
         if first == 1:  # the deal's weights are the priors, whatever CFR has added
             for i in steps(2 * len(scratch.hands), LANES):
                 store(at(tree.sequences, CUMULATIVE), i, load(at(tree.sequences, CURRENT), i))
+        depth = descend(tree, scratch, 0, first, CURRENT, CURRENT_NORM)
         for here in range(first, min(first + _CHUNK, tree.used[USED_NODES])):
             node = at(tree.nodes, here)
             if node[SPAN] == 1:
                 continue
-            infosets = at(tree.nodes, here + 1)[INFOSETS] - node[INFOSETS]
+            above = at(scratch.path, depth - 1)[0]
+            while here >= above + at(tree.nodes, above)[SPAN]:
+                depth -= 1
+                above = at(scratch.path, depth - 1)[0]
+            at(scratch.path, depth)[0], depth = here, depth + 1
+            infosets = at(tree.nodes, above)[SIZE]
             opening = at(tree.opens, CUMULATIVE, node[OPENS])
             for i in steps(infosets, LANES):
+                prefetch_opens(tree, node[OPENS] + i, CUMULATIVE, CUMULATIVE)
+                prefetch_opens(tree, node[OPENS] + i, CUMULATIVE_NORM, CUMULATIVE_NORM)
                 store(sums, i, load(opening, i))
             below = here + 1
             while below < here + node[SPAN]:
@@ -92,6 +105,7 @@ def normalize_average(tree: Tree, split: TaskSplit, scratch: Scratch) -> None:
                 cumulative = at(tree.sequences, CUMULATIVE, child[SEQUENCES])
                 infoset_of = at(tree.ids, INFOSET, child[SEQUENCES])
                 for i in steps(child[SIZE], LANES):
+                    prefetch_sequences(tree, child[SEQUENCES] + i, CUMULATIVE, CUMULATIVE)
                     scatter_add(sums, infoset_of, i, load(cumulative, i))
                 below += child[SPAN]
             set_norm(sums, infosets, opening, at(tree.opens, CUMULATIVE_NORM, node[OPENS]))
@@ -172,6 +186,13 @@ def _traverse(
             first, infosets, state = node[SEQUENCES], parent[SIZE], node[STATE]
             payoff = at(tables.payoff, state)
             infoset_counts = at(tree.infoset_counts, node[INFOSETS])
+            for i in steps(node[SIZE], 2 * LANES):
+                prefetch_sequences(tree, first + i, CUMULATIVE, CUMULATIVE)
+                prefetch(at(tree.ids, HAND, first + i + AHEAD))
+            for i in steps(infosets, 2 * LANES):
+                prefetch(at(responses.gain, node[INFOSETS] + i + AHEAD))
+                prefetch_opens(tree, node[OPENS] + i, CUMULATIVE, CUMULATIVE)
+                prefetch_opens(tree, node[OPENS] + i, CUMULATIVE_NORM, CUMULATIVE_NORM)
             if depth & 1 != player:
                 # The opponent's move: extend its reach. The player may then open.
                 cumulative = at(tree.sequences, CUMULATIVE, first)
@@ -194,6 +215,7 @@ def _traverse(
                     store(at(rows, depth, _FIRST_ON_TREE), i, action_value)
                     store(on_tree, i, action_value)
                 for i in steps(width, LANES):
+                    prefetch(at(responses.move, here, i))
                     store(at(rows, depth, _MOVE), i, splat(OPEN))
             else:
                 # The player's move: part of the opponent's reach opens, or all of it at a leaf.
@@ -209,6 +231,13 @@ def _traverse(
                 by_count = splat(0) - open_values(payoff, infoset_counts, above, infosets)
                 for i in steps(node[SIZE], LANES):
                     store(on_tree, i, look_up(by_count, at(tree.sequence_counts, first), i))
+                if node[SPAN] == 1 and depth > base:
+                    # For the hands that lack it, a leaf is no different from a move with no node.
+                    infoset_of = at(tree.ids, INFOSET, first)
+                    _offer(at(rows, depth - 1, _FIRST_ON_TREE), infoset_of, on_tree, node[SIZE])
+                    _offer(at(rows, depth - 1, _ON_TREE), infoset_of, on_tree, node[SIZE])
+                    next_ += 1
+                    continue
             mine = at(tables.counts, player, at(tables.kind)[state])
             for i in steps(width, LANES):
                 store(best, i, look_up(by_count, mine, i))
@@ -237,24 +266,34 @@ def _traverse(
             store(above, i, maximum(offered, so_far))
         hand = at(tree.ids, HAND, node[SEQUENCES])
         infoset_of = at(tree.ids, INFOSET, node[SEQUENCES])
-        first_on_tree = at(rows, depth - 1, _FIRST_ON_TREE)
-        for i in steps(node[SIZE], 1):
-            first_on_tree[infoset_of[i]] = max(first_on_tree[infoset_of[i]], best[hand[i]])
-            on_tree_above[infoset_of[i]] = max(on_tree_above[infoset_of[i]], on_tree[i])
+        spare = at(rows, 0, _FIRST_ON_TREE)
+        for i in steps(node[SIZE], LANES):
+            store(spare, i, gather(best, hand, i))
+        _offer(at(rows, depth - 1, _FIRST_ON_TREE), infoset_of, spare, node[SIZE])
+        _offer(on_tree_above, infoset_of, on_tree, node[SIZE])
+
+
+@inlined
+def _offer(by_infoset: Any, infoset_of: Any, by_sequence: Any, sequences: int) -> None:
+    """Raise each infoset's value to that of its sequence."""
+    for i in steps(sequences, LANES):
+        so_far = gather(by_infoset, infoset_of, i)
+        scatter(by_infoset, infoset_of, i, maximum(load(by_sequence, i), so_far))
 
 
 @inlined
 def _try_off_tree_moves(
     tables: Any, tree: Any, scratch: Any, player: int, here: int, depth: int, best_move: Any
 ) -> None:
-    """Try the moves that have no node, and store each hand's best move of all in ``best_move``.
+    """Try the moves that have no node or only a leaf, and store each hand's best move of all.
 
     The opponent opens any such move, so only the lowest of each group needs trying.
     """
     node, marks, below = at(tree.nodes, here), at(scratch.marks), here + 1
     while below < here + node[SPAN]:
-        marks[at(tables.move)[at(tree.nodes, below)[STATE]]] = here
-        below += at(tree.nodes, below)[SPAN]
+        child = at(tree.nodes, below)
+        marks[at(tables.move)[child[STATE]]] = here * (child[SPAN] > 1)
+        below += child[SPAN]
     reach, hand = at(scratch.floats, depth, REACH), at(tree.ids, HAND, node[SEQUENCES])
     best, moves = at(scratch.floats, depth, _BEST), at(scratch.floats, depth, _MOVE)
     state, sequences, width = node[STATE], node[SIZE], len(scratch.hands)
@@ -274,11 +313,31 @@ def _try_off_tree_moves(
         store(by_group, 2 * LANES * tried + LANES, splat(move))
         kinds[tried], tried = kind * width, tried + 1
     mine = at(tables.counts, player)
-    for i in steps(width, LANES):
-        so_far, chosen = load(best, i), load(moves, i)
-        for k in steps(tried, 1):
-            offered = look_up(load(by_group, 2 * LANES * k), mine, kinds[k] + i)
-            chosen = if_above(offered, so_far, load(by_group, 2 * LANES * k + LANES), chosen)
-            so_far = maximum(offered, so_far)
-        store(best, i, so_far)
-        store_bytes(best_move, i, chosen)
+    for i in steps(width, BLOCK):
+        # Four vectors at a time, so that the loop over the moves does not set the pace.
+        j, k, m = i + LANES, i + 2 * LANES, i + 3 * LANES
+        first, second = (load(best, i), load(moves, i)), (load(best, j), load(moves, j))
+        third, fourth = (load(best, k), load(moves, k)), (load(best, m), load(moves, m))
+        for group in steps(tried, 1):
+            offer = load(by_group, 2 * LANES * group), load(by_group, 2 * LANES * group + LANES)
+            first = _better(first, offer, mine, kinds[group] + i)
+            second = _better(second, offer, mine, kinds[group] + j)
+            third = _better(third, offer, mine, kinds[group] + k)
+            fourth = _better(fourth, offer, mine, kinds[group] + m)
+        _keep(first, best, best_move, i)
+        _keep(second, best, best_move, j)
+        _keep(third, best, best_move, k)
+        _keep(fourth, best, best_move, m)
+
+
+@inlined
+def _better(so_far: Any, offer: Any, counts: Any, i: int) -> Any:
+    """Both are a value and a move: ``so_far`` by hand, and ``offer`` by count."""
+    offered = look_up(offer[0], counts, i)
+    return maximum(offered, so_far[0]), if_above(offered, so_far[0], offer[1], so_far[1])
+
+
+@inlined
+def _keep(chosen: Any, values: Any, moves: Any, i: int) -> None:
+    store(values, i, chosen[0])
+    store_bytes(moves, i, chosen[1])

@@ -32,6 +32,8 @@ from shaizhong.solver._search.traversal import (
     TaskSplit,
     descend,
     open_values,
+    prefetch_opens,
+    prefetch_sequences,
     set_norm,
 )
 from shaizhong.solver._search.tree import (
@@ -127,6 +129,7 @@ def _traverse(
                 cumulative = at(tree.sequences, CUMULATIVE, first)
                 infoset_of, most = at(tree.ids, INFOSET, first), splat(0)
                 for i in steps(sequences, LANES):
+                    prefetch_sequences(tree, first + i, REGRET, CUMULATIVE)
                     child_reach = gather(above, infoset_of, i) * load(current, i)
                     store(reach, i, child_reach)
                     store(cumulative, i, load(cumulative, i) + weight * child_reach)
@@ -149,6 +152,7 @@ def _traverse(
                 # so its slot holds the action's value until the regrets are updated.
                 current = at(tree.opens, CURRENT, node[OPENS])
                 for i in steps(infosets, LANES):
+                    prefetch_opens(tree, node[OPENS] + i, REGRET, CURRENT_NORM)
                     action_value = look_up(by_count, infoset_counts, i)
                     store(value, i, load(current, i) * action_value)
                     store(current, i, action_value)
@@ -163,6 +167,7 @@ def _traverse(
                     current = at(tree.opens, CURRENT, node[OPENS])
                     cumulative, spare = at(tree.opens, CUMULATIVE, node[OPENS]), at(rows, 0, _SPARE)
                     for i in steps(infosets, LANES):
+                        prefetch_opens(tree, node[OPENS] + i, REGRET, CURRENT_NORM)
                         scaled = load(above, i) * load(norm, i)
                         opens = scaled * load(current, i)
                         store(reach, i, scaled)
@@ -171,6 +176,7 @@ def _traverse(
                     above = spare
                 by_count = splat(0) - open_values(payoff, infoset_counts, above, infosets)
                 for i in steps(sequences, LANES):
+                    prefetch_sequences(tree, first + i, REGRET, CUMULATIVE)
                     store(value, i, look_up(by_count, sequence_counts, i))
                 if not leaf:
                     at(scratch.path, depth)[0], depth, next_ = here, depth + 1, here + 1

@@ -61,6 +61,19 @@ def fetch_and_increment(_typing: Any, counter: Any) -> Any:
     return numba.int64(counter), generate
 
 
+@instruction
+def prefetch(_typing: Any, item: Any) -> Any:
+    """Start to bring an item into the cache. It may be past the end of its array."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        address, word = builder.bitcast(arguments[0], cgutils.voidptr_t), cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, word(0), word(3), word(1)])
+
+    return numba.void(item), generate
+
+
 class _StepsType(numba.types.SimpleIteratorType):  # type: ignore[misc]
     pass
 

@@ -8,8 +8,9 @@ order.
 from typing import Any, NamedTuple
 
 from shaizhong.solver._search.best_response import BestResponses
-from shaizhong.solver._search.jit import at, inlined, kernel, steps
+from shaizhong.solver._search.jit import at, fetch_and_increment, inlined, kernel, steps
 from shaizhong.solver._search.rebuild_node import (
+    CHILDREN,
     CURSOR,
     KEPT,
     NEW,
@@ -23,6 +24,7 @@ from shaizhong.solver._search.rebuild_node import (
     copy_sequences,
     find_candidates,
     padded,
+    write_padding,
     write_sequence,
 )
 from shaizhong.solver._search.tables import LANES, MOVES, Tables
@@ -45,6 +47,10 @@ from shaizhong.solver._search.tree import (
     USED_SEQUENCES,
     Tree,
 )
+from shaizhong.solver._strategy import Array
+
+#: In place of a depth: the node is an earlier region's, and here only to lead to this one's nodes.
+_REPEATED = -1
 
 
 class Thresholds(NamedTuple):
@@ -60,38 +66,122 @@ class Thresholds(NamedTuple):
     average_discount: float
 
 
+class Regions(NamedTuple):
+    """A rebuild divided between threads. Each region of the new tree's arrays gets a range of the
+    old nodes, and the new children that follow them in depth-first order.
+    """
+
+    #: [region]: its first old node. One more item ends the last region.
+    first: Array
+    #: [region, kind of item]: where it starts in the new tree. One more row ends the last region.
+    start: Array
+    #: [region, kind of item]: how far it was filled, or -1 if it is too small.
+    end: Array
+    #: [0]: the next region to be taken.
+    next_region: Array
+
+
 @kernel
-def rebuild(
+def fill_regions(
     tables: Tables,
     old: Tree,
     new: Tree,
-    scratch: Scratch,
+    regions: Regions,
     responses: BestResponses,
     thresholds: Thresholds,
+    scratch: Scratch,
+) -> None:
+    """Fill as many regions as this thread can get."""
+    while True:
+        region = fetch_and_increment(at(regions.next_region))
+        if region >= len(regions.end):
+            return
+        for kind in range(len(new.used)):
+            at(scratch.used)[kind] = at(regions.start, region)[kind]
+        first, last = at(regions.first)[region], at(regions.first)[region + 1]
+        limit = at(regions.start, region + 1)
+        fits = _fill(tables, old, new, scratch, responses, thresholds, first, last, limit)
+        for kind in range(len(new.used)):
+            at(regions.end, region)[kind] = at(scratch.used)[kind] if fits else -1
+
+
+@kernel
+def join_regions(new: Tree, regions: Regions, scratch: Scratch) -> None:
+    """Move the regions' nodes together, and turn their depths into spans."""
+    nodes = depth = 0
+    for region in range(len(regions.end)):
+        for source in range(
+            at(regions.start, region)[USED_NODES], at(regions.end, region)[USED_NODES]
+        ):
+            node = at(new.nodes, source)
+            if node[SPAN] == _REPEATED:
+                continue
+            nodes, depth = _close(new, scratch, nodes, depth, node[SPAN]), node[SPAN] + 1
+            at(scratch.path, depth - 1)[NEW] = nodes
+            for field in range(OPENS + 1):
+                at(new.nodes, nodes)[field] = node[field]
+            nodes += 1
+    for kind in range(len(new.used)):
+        at(new.used)[kind] = at(regions.end, len(regions.end) - 1)[kind]
+    at(new.used)[USED_NODES] = _close(new, scratch, nodes, depth, 0)
+
+
+@inlined
+def _close(new: Any, scratch: Any, nodes: int, depth: int, least: int) -> int:
+    """End the subtrees on the path from depth ``least`` down, and return the number of nodes.
+
+    A leaf that no hand plays is dropped.
+    """
+    while depth > least:
+        depth -= 1
+        here = at(scratch.path, depth)[NEW]
+        node = at(new.nodes, here)
+        node[SPAN] = nodes - here
+        nodes -= (node[SPAN] == 1) & (node[SIZE] == 0)
+    return nodes
+
+
+@inlined
+def _fill(
+    tables: Any,
+    old: Any,
+    new: Any,
+    scratch: Any,
+    responses: Any,
+    thresholds: Any,
+    first: int,
+    last: int,
+    limit: Any,
 ) -> bool:
-    """Fill ``new`` in depth-first order. False if it is too small."""
-    used, width = at(new.used), len(scratch.hands)
-    _copy_deal(old, new, scratch)
-    depth, entering = 1, True
+    """Fill one region in depth-first order, with each node's depth as its SPAN. False if it is
+    too small.
+    """
+    used, width, depth, entering = at(scratch.used), len(scratch.hands), 1, True
+    if (
+        used[USED_NODES] + 2 > limit[USED_NODES]
+        or used[USED_SEQUENCES] + 2 * width > limit[USED_SEQUENCES]
+    ):
+        return False
+    _copy_deal(old, new, scratch, first)
     while depth > 0:
         if (
-            used[USED_NODES] == len(new.nodes)
-            or used[USED_SEQUENCES] + width > new.ids.shape[1]
-            or used[USED_INFOSETS] + width > len(new.infoset_counts)
-            or used[USED_OPENS] + width > new.opens.shape[1]
+            used[USED_NODES] == limit[USED_NODES]
+            or used[USED_SEQUENCES] + width + LANES > limit[USED_SEQUENCES]
+            or used[USED_INFOSETS] + width > limit[USED_INFOSETS]
+            or used[USED_OPENS] + width + LANES > limit[USED_OPENS]
         ):
             return False
         path = at(scratch.path, depth)
         here, old_node = path[NEW], path[OLD]
         node, parent = at(new.nodes, here), at(new.nodes, at(scratch.path, depth - 1)[NEW])
         if entering:
-            entering, path[CURSOR] = False, old_node + 1
-            _fill_counts(tables, new, depth, node, parent)
+            entering, path[CURSOR], path[CHILDREN] = False, old_node + 1, 0
+            _fill_counts(tables, new, used, depth, node, parent)
             find_candidates(old, new, scratch, responses, thresholds, depth, parent)
             copy_opens(old, new, scratch, thresholds, depth, node, parent[SIZE])
 
         # The next child, in order of move: an old one, a candidate, or both at once.
-        move, child = path[NEXT_MOVE], -1
+        move, child, start = path[NEXT_MOVE], -1, path[CURSOR]
         if old_node >= 0 and path[CURSOR] < old_node + at(old.nodes, old_node)[SPAN]:
             following = at(old.nodes, path[CURSOR])
             if at(tables.move)[following[STATE]] <= move:
@@ -99,20 +189,17 @@ def rebuild(
                 path[CURSOR] += following[SPAN]
 
         if move == MOVES:
-            # No more children. A leaf needs no opens, and one that no hand plays is dropped.
-            node[SPAN] = used[USED_NODES] - here
-            if node[SPAN] > 1:
+            # No more children. A leaf needs no opens.
+            if path[CHILDREN]:
                 opening = at(new.opens, CURRENT, node[OPENS])
                 norm = at(new.opens, CURRENT_NORM, node[OPENS])
                 set_norm(at(scratch.floats, depth, SUMS), parent[SIZE], opening, norm)
             else:
                 used[USED_OPENS] = node[OPENS]
-                if node[SIZE] == 0:
-                    used[USED_NODES], used[USED_INFOSETS] = here, node[INFOSETS]
             depth -= 1
             continue
 
-        # Write the child's sequences, old before new, then its node, and descend into it.
+        # Write the child's sequences, old before new. Its parent's sums need them in any case.
         kept = size = 0
         if child >= 0:
             kept = size = copy_sequences(
@@ -122,47 +209,49 @@ def rebuild(
             size = add_candidates(new, scratch, thresholds, depth, parent, child < 0, kept)
             if child < 0 and size == 0:
                 continue
+        path[CHILDREN] += 1
+
+        # If any of its subtree is this region's, write its node and descend into it.
+        start -= child < 0
+        if start >= last or path[CURSOR] <= first:
+            continue
         added = at(new.nodes, used[USED_NODES])
         added[STATE], added[SIZE] = at(tables.after, node[STATE])[move], size
         added[SEQUENCES] = used[USED_SEQUENCES]
-        while size % LANES:
-            write_sequence(new, used[USED_SEQUENCES] + size, 0, width + size % LANES, 0, 0, 0, 0)
-            size += 1
+        added[SPAN] = depth + 1 if start >= first else _REPEATED
+        write_padding(new, used[USED_SEQUENCES] + size, width)
         depth, entering, below = depth + 1, True, at(scratch.path, depth + 1)
         below[NEW], below[OLD], below[KEPT] = used[USED_NODES], child, kept
         used[USED_NODES] += 1
-        used[USED_SEQUENCES] += size
-
-    at(new.nodes, 0)[SPAN] = used[USED_NODES]
+        used[USED_SEQUENCES] += padded(size)
     return True
 
 
 @inlined
-def _copy_deal(old: Any, new: Any, scratch: Any) -> None:
+def _copy_deal(old: Any, new: Any, scratch: Any, first: int) -> None:
     """Copy the two nodes that deal the hands, and start the path with them."""
-    used, width = at(new.used), len(scratch.hands)
-    used[USED_NODES] = 2
-    used[USED_SEQUENCES] = 2 * width
-    used[USED_INFOSETS] = 0
-    used[USED_OPENS] = 0
+    used, width = at(scratch.used), len(scratch.hands)
     for depth in range(2):
+        node, path = at(new.nodes, used[USED_NODES]), at(scratch.path, depth)
         for field in range(OPENS + 1):
-            at(new.nodes, depth)[field] = at(old.nodes, depth)[field]
-        path = at(scratch.path, depth)
-        path[NEW], path[OLD], path[KEPT] = depth, depth, at(old.nodes, depth)[SIZE]
+            node[field] = at(old.nodes, depth)[field]
+        node[SPAN] = depth if depth >= first else _REPEATED
+        node[SEQUENCES] += used[USED_SEQUENCES]
+        path[NEW], path[OLD], path[KEPT] = used[USED_NODES], depth, node[SIZE]
+        used[USED_NODES] += 1
         for i in steps(width, 1):
             at(scratch.indices, depth, OLD_INDEX)[i] = at(scratch.indices, depth, NEW_INDEX)[i] = i
     for i in steps(2 * width, 1):
-        hand = at(old.ids, HAND)[i]
-        infoset_of = at(old.ids, INFOSET)[i]
-        prior = at(old.sequences, CURRENT)[i]
-        write_sequence(new, i, hand, infoset_of, 0, prior, prior, at(old.sequences, USAGE)[i])
+        hand, infoset = at(old.ids, HAND)[i], at(old.ids, INFOSET)[i]
+        prior, usage = at(old.sequences, CURRENT)[i], at(old.sequences, USAGE)[i]
+        write_sequence(new, used[USED_SEQUENCES] + i, hand, infoset, 0, prior, prior, usage)
+    used[USED_SEQUENCES] += 2 * width
 
 
 @inlined
-def _fill_counts(tables: Any, new: Any, depth: int, node: Any, parent: Any) -> None:
+def _fill_counts(tables: Any, new: Any, used: Any, depth: int, node: Any, parent: Any) -> None:
     """Store the count toward the standing call for each of a node's sequences and infosets."""
-    used, kind = at(new.used), at(tables.kind)[node[STATE]]
+    kind = at(tables.kind)[node[STATE]]
     node[INFOSETS] = used[USED_INFOSETS]
     used[USED_INFOSETS] += padded(parent[SIZE])
     _copy_counts(

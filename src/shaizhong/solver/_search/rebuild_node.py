@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from shaizhong.solver._search.jit import at, inlined, steps
+from shaizhong.solver._search.jit import at, inlined, prefetch, steps
 from shaizhong.solver._search.simd import any_above, gather, load, maximum, splat, store
 from shaizhong.solver._search.tables import LANES, MOVES, OPEN
-from shaizhong.solver._search.traversal import TINY
+from shaizhong.solver._search.traversal import AHEAD, TINY, prefetch_opens, prefetch_sequences
 from shaizhong.solver._search.tree import (
     CUMULATIVE,
     CUMULATIVE_NORM,
@@ -32,8 +32,9 @@ from shaizhong.solver._search.tree import (
 )
 
 # Columns of ``Scratch.path``: the new node, the old one or -1, its next old child, how many of its
-# sequences are copies, its number of candidates, and the lowest of their moves still to be added.
-NEW, OLD, CURSOR, KEPT, CANDIDATES, NEXT_MOVE = range(6)
+# sequences are copies, its number of candidates, the lowest of their moves still to be added, and
+# its number of new children so far.
+NEW, OLD, CURSOR, KEPT, CANDIDATES, NEXT_MOVE, CHILDREN = range(7)
 # Rows of ``Scratch.indices``. For a node's sequences: each new one's old index, and each old one's
 # new index, or the width if it was dropped. For its candidates: the infoset, and the move.
 OLD_INDEX, NEW_INDEX, _CANDIDATE_INFOSET, _CANDIDATE_MOVE = range(4)
@@ -62,7 +63,10 @@ def find_candidates(
         move = at(scratch.indices, depth, _CANDIDATE_MOVE)
         gains = at(scratch.floats, depth, _GAIN)
         for block in steps(parent[SIZE], LANES):
-            if block + LANES <= kept:  # most blocks hold only old hands, with nothing to gain
+            prefetch(at(responses.gain, at(old.nodes, old_node)[INFOSETS] + block + AHEAD))
+            if (
+                min(block + LANES, parent[SIZE]) <= kept
+            ):  # most blocks hold only old hands, with nothing to gain
                 weighted = gather(gain, old_index, block) * load(usage, block)
                 if not any_above(weighted, splat(least)):
                     continue
@@ -81,18 +85,20 @@ def copy_opens(
     old: Any, new: Any, scratch: Any, thresholds: Any, depth: int, node: Any, infosets: int
 ) -> None:
     """Give the node its run of opens, unless it was a leaf and will stay one."""
-    path, first = at(scratch.path, depth), at(new.used)[USED_OPENS]
+    path, first = at(scratch.path, depth), at(scratch.used)[USED_OPENS]
     node[OPENS], old_node = first, path[OLD]
     had_children = old_node >= 0 and at(old.nodes, old_node)[SPAN] > 1
     if not had_children and path[CANDIDATES] == 0:
         return
-    at(new.used)[USED_OPENS] += padded(infosets)
+    at(scratch.used)[USED_OPENS] += padded(infosets)
     regret, current = at(new.opens, REGRET, first), at(new.opens, CURRENT, first)
     cumulative, sums = at(new.opens, CUMULATIVE, first), at(scratch.floats, depth, SUMS)
     kept = at(scratch.path, depth - 1)[KEPT] if had_children else 0
     old_index = at(scratch.indices, depth - 1, OLD_INDEX)
     source = at(old.nodes, max(old_node, 0))[OPENS]
     for i in steps(kept, LANES):
+        prefetch_opens(old, source + i, REGRET, CUMULATIVE_NORM)
+        prefetch_opens(new, first + i, REGRET, CURRENT_NORM)
         store(regret, i, gather(at(old.opens, REGRET, source), old_index, i))
         opening = gather(at(old.opens, CURRENT, source), old_index, i)
         store(current, i, opening)
@@ -100,8 +106,11 @@ def copy_opens(
         past = gather(at(old.opens, CUMULATIVE, source), old_index, i)
         discounted = past * splat(thresholds.average_discount)
         store(cumulative, i, maximum(discounted - splat(TINY), splat(0)))
-    for i in steps(padded(infosets) - kept, 1):
-        regret[kept + i] = current[kept + i] = sums[kept + i] = cumulative[kept + i] = 0
+    for i in steps(padded(infosets) - kept, LANES):
+        store(regret, kept + i, splat(0))
+        store(current, kept + i, splat(0))
+        store(sums, kept + i, splat(0))
+        store(cumulative, kept + i, splat(0))
     if not had_children:  # the average must remember that they have all been opening here
         parent = at(new.nodes, at(scratch.path, depth - 1)[NEW])
         for i in steps(infosets, LANES):
@@ -134,8 +143,14 @@ def copy_sequences(
     new_index = at(scratch.indices, depth + 1, NEW_INDEX)
     best_move = at(responses.move, old_node)
     wanted_move = move if at(responses.reached)[old_node] else MOVES
-    sums, start, size = at(scratch.floats, depth, SUMS), at(new.used)[USED_SEQUENCES], 0
+    sums, start, size = at(scratch.floats, depth, SUMS), at(scratch.used)[USED_SEQUENCES], 0
     average_discount, least = np.float32(thresholds.average_discount), np.float32(thresholds.usage)
+    for i in steps(at(old.nodes, child)[SIZE], 2 * LANES):
+        prefetch_sequences(old, first + i, REGRET, USAGE)
+        prefetch_sequences(new, start + i, REGRET, USAGE)
+        prefetch(at(old.ids, HAND, first + i + AHEAD))
+    for i in steps(width, 8 * LANES):
+        prefetch(at(responses.move, child + 1, i))
     for i in steps(at(old.nodes, child)[SIZE], 1):
         infoset, new_index[i] = new_infoset[infoset_of[i]], width
         if infoset == width:
@@ -153,8 +168,8 @@ def copy_sequences(
             )
             old_index[size], new_index[i] = i, size
             size += 1
-    for i in steps(padded(size) - size, 1):
-        old_index[size + i] = 0
+    for lane in range(LANES):
+        old_index[size + lane] = 0
     return size
 
 
@@ -166,7 +181,7 @@ def add_candidates(
 
     A ``fresh`` child, which the old tree lacks, gets none unless together they gain enough.
     """
-    path, start = at(scratch.path, depth), at(new.used)[USED_SEQUENCES]
+    path, start = at(scratch.path, depth), at(scratch.used)[USED_SEQUENCES]
     candidate = at(scratch.indices, depth, _CANDIDATE_INFOSET)
     move = at(scratch.indices, depth, _CANDIDATE_MOVE)
     hand, usage = at(new.ids, HAND, parent[SEQUENCES]), at(new.sequences, USAGE, parent[SEQUENCES])
@@ -198,6 +213,15 @@ def write_sequence(
     at(tree.ids, HAND)[entry], at(tree.ids, INFOSET)[entry] = hand, infoset
     at(tree.sequences, REGRET)[entry], at(tree.sequences, CURRENT)[entry] = regret, current
     at(tree.sequences, CUMULATIVE)[entry], at(tree.sequences, USAGE)[entry] = cumulative, usage
+
+
+@inlined
+def write_padding(tree: Any, entry: int, width: int) -> None:
+    """Write a vector of sequences that no hand plays. The next run may overwrite the end of it."""
+    for lane in range(LANES):
+        at(tree.ids, HAND, entry)[lane], at(tree.ids, INFOSET, entry)[lane] = 0, width + lane
+    for row in range(REGRET, USAGE + 1):
+        store(at(tree.sequences, row), entry, splat(0))
 
 
 @inlined

@@ -20,11 +20,12 @@ import numpy as np
 from shaizhong.solver._search.best_response import BestResponses, best_response, normalize_average
 from shaizhong.solver._search.cfr import update_player
 from shaizhong.solver._search.quantize import quantize
-from shaizhong.solver._search.rebuild import Thresholds, rebuild
-from shaizhong.solver._search.tables import Tables
+from shaizhong.solver._search.rebuild import Thresholds
+from shaizhong.solver._search.rebuilder import Rebuilder
+from shaizhong.solver._search.tables import BLOCK, Tables
 from shaizhong.solver._search.thread_pool import ThreadPool
 from shaizhong.solver._search.traversal import TaskSplit
-from shaizhong.solver._search.tree import Capacity, Tree
+from shaizhong.solver._search.tree import Tree
 from shaizhong.solver._strategy import Array, Strategy
 
 # The numbers below were tuned by experiment on the five-dice presets. They affect how fast a
@@ -95,8 +96,6 @@ _NODES_PER_THREAD: Final = 1500
 #: A task is at most one part in this many of a thread's nodes, so that threads finish together.
 _TASKS_PER_THREAD: Final = 12
 
-_NO_TREE: Final = Tree.blank(Capacity(0, 0, 0, 0))
-
 
 class Schedule(msgspec.Struct):
     """What sets a search's discounts and thresholds. A checkpoint stores it beside the tree."""
@@ -128,8 +127,7 @@ class Search:
         #: by not being perfect, and player 0's value.
         self.error = self.value = 0.0
         self._pool, self._width = pool, tables.counts.shape[2]
-        #: The tree before the latest rebuild. The next rebuild writes over it.
-        self._previous = _NO_TREE
+        self._rebuilder = Rebuilder(tree, pool)
         self._responses = BestResponses(
             np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0)
         )
@@ -170,7 +168,8 @@ class Search:
             errors = self._evaluate()
         except MemoryError:
             # The old tree is whole, and dropping the new one leaves room to save it.
-            self.tree, self._previous = old, _NO_TREE
+            self.tree = old
+            self._rebuilder.release()
             raise
         schedule.iterations += last - done
         schedule.work += (last - done) * self.tree.size.nodes
@@ -189,12 +188,13 @@ class Search:
 
     def strategy(self, player: int, quantum: float, *, previous: bool = False) -> Strategy:
         """A player's average strategy now, or before the latest advance."""
-        return quantize(self.tables, self._previous if previous else self.tree, player, quantum)
+        tree = self._rebuilder.previous if previous else self.tree
+        return quantize(self.tables, tree, player, quantum)
 
     @property
     def bytes(self) -> int:
         """About the most memory that the next advance can need."""
-        size = self.tree.size
+        size = self._rebuilder.filled
         return int(1.25 * (2 * size.bytes + size.nodes * (self._width + 5) + 4 * size.infosets))
 
     @property
@@ -204,7 +204,7 @@ class Search:
         return self.owner if phase > 1 - _PAUSE_FRACTION else None
 
     def _rebuild(self, average_discount: float) -> None:
-        """Copy the tree into the spare one, enlarged until the copy fits, and swap the two."""
+        """Rebuild the tree, with thresholds that follow the recent error."""
         error = self.schedule.error
         scale = error * math.sqrt(min(self.schedule.threshold_factor))
         first, second = (
@@ -216,24 +216,9 @@ class Search:
         thresholds = Thresholds(
             _LEAST_GAIN * scale, (first, second), _LEAST_USAGE * scale, average_discount
         )
-        old, headroom = self.tree, 1.4
-        while not (
-            self._previous is not _NO_TREE
-            and rebuild(
-                self.tables,
-                old,
-                self._previous,
-                self._pool.scratches[0],
-                self._responses,
-                thresholds,
-            )
-        ):
-            self._previous = _NO_TREE  # first free the one that is too small
-            self._previous = Tree.blank(
-                Capacity(*(int(headroom * (size + 40 * self._width)) for size in old.size))
-            )
-            headroom *= 2
-        self.tree, self._previous = self._previous, old
+        self.tree = self._rebuilder.rebuild(
+            self.tables, self.tree, self._responses, thresholds, self._threads
+        )
         self._divide()
 
     def _divide(self) -> None:
@@ -262,7 +247,7 @@ class Search:
         if len(self._responses.reached) < nodes or len(self._responses.gain) < infosets:
             self._responses = BestResponses(
                 np.empty(4 * nodes // 3, np.uint8),
-                np.empty((4 * nodes // 3, self._width), np.uint8),
+                np.empty((4 * nodes // 3, -(-self._width // BLOCK) * BLOCK), np.uint8),
                 np.empty(4 * infosets // 3, np.float32),
             )
         self._responses.reached[:nodes] = False

@@ -110,6 +110,14 @@ def gather(builder: Any, row: Any, indices: Any, i: Any) -> Any:
 
 
 @_lanewise(numba.void, _ROW, _INDEX_ROW, numba.intp, _LANES)
+def scatter(builder: Any, row: Any, indices: Any, i: Any, lanes: Any) -> None:
+    """``row[indices[i]] = lanes``"""
+    for lane in range(LANES):
+        item = builder.gep(row, [_index(builder, indices, i, lane)])
+        builder.store(builder.extract_element(lanes, _INT(lane)), item)
+
+
+@_lanewise(numba.void, _ROW, _INDEX_ROW, numba.intp, _LANES)
 def scatter_add(builder: Any, row: Any, indices: Any, i: Any, lanes: Any) -> None:
     """``row[indices[i]] += lanes``"""
     for lane in range(LANES):

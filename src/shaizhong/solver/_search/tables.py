@@ -13,6 +13,8 @@ from shaizhong.solver._strategy import Array
 #: Kernels work on this many hands at once. From 0 to 7 of a hand's dice count toward a call, so one
 #: vector can also hold a number for each count.
 LANES = 8
+#: The longest step of a loop over all hands, which may thus run past their end.
+BLOCK = 4 * LANES
 #: Calls of one kind, a face that is wild or zhai, count the same dice.
 KINDS = 12
 #: Moves fall into groups: each kind of call, then pi, then giving up.
@@ -55,7 +57,7 @@ def tabulate(rules: DaHuaRules, seats: Sequence[int]) -> Tables:
     """``seats`` are the seats of players 0 and 1."""
     by_seat = [_counts(rules, seat) for seat in seats]
     width = -(-max(count.shape[1] for count in by_seat) // LANES) * LANES
-    counts = np.zeros((2, KINDS, width), np.uint8)
+    counts = np.zeros(2 * KINDS * width + BLOCK, np.uint8)[:-BLOCK].reshape(2, KINDS, width)
     for player, count in enumerate(by_seat):
         counts[player, :, : count.shape[1]] = count
     return Tables(counts, np.ones((2, MOVES), np.uint8), *_graph(rules)[1])

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from shaizhong.solver._search.jit import at, inlined, steps
+from shaizhong.solver._search.jit import at, inlined, prefetch, steps
 from shaizhong.solver._search.simd import gather, if_above, load, showdown, splat, store
-from shaizhong.solver._search.tables import GROUPS, LANES, MOVES
+from shaizhong.solver._search.tables import BLOCK, GROUPS, LANES, MOVES
 from shaizhong.solver._search.tree import (
     INFOSET,
     OPENS,
@@ -33,12 +33,14 @@ UNREACHED = 1e-13
 #: by sequence. Where the opponent moves next, it is by infoset and already times the infoset's
 #: norm, so that one multiplication by an action's weight gives the reach below.
 REACH = 0
+#: How many items ahead of a traversal its arrays are prefetched.
+AHEAD = 128
 
 
 class Scratch(NamedTuple):
     """One thread's working memory, since kernels allocate nothing.
 
-    Each kernel names the rows that it uses. Rows end with a spare vector for padding to point at.
+    Each kernel names the rows that it uses. Rows end with a spare block, which padding points at.
     """
 
     #: [depth, row, hand or infoset]
@@ -52,16 +54,19 @@ class Scratch(NamedTuple):
     hands: Array
     #: [group]: the value by count of its lowest move that has no node, and that move.
     by_count: Array
+    #: [kind of item]: how far a rebuild has filled its region of the new tree.
+    used: Array
 
     @classmethod
     def of(cls, width: int) -> "Scratch":
         return cls(
-            aligned((DEPTH, 5, width + LANES), np.float32),
+            aligned((DEPTH, 5, width + BLOCK), np.float32),
             np.zeros((DEPTH, 4, width + LANES), np.uint16),
             np.zeros((DEPTH, 8), np.int64),
             np.zeros(MOVES + GROUPS, np.int32),
             np.zeros(width, np.uint8),
             aligned((GROUPS, 2, LANES), np.float32),
+            aligned((LANES,), np.int64),
         )
 
 
@@ -114,7 +119,7 @@ def descend(tree: Any, scratch: Any, player: int, root: int, weights: int, norms
             return depth
         if depth == 0:
             if player == 0:
-                for i in steps(scratch.floats.shape[2] - LANES, LANES):
+                for i in steps(len(scratch.hands), LANES):
                     store(reach, i, splat(1))
             else:
                 for i in steps(node[SIZE], LANES):
@@ -134,6 +139,23 @@ def descend(tree: Any, scratch: Any, player: int, root: int, weights: int, norms
         depth, here = depth + 1, here + 1
         while here + at(tree.nodes, here)[SPAN] <= root:
             here += at(tree.nodes, here)[SPAN]
+
+
+@inlined
+def prefetch_sequences(tree: Any, entry: int, first: int, last: int) -> None:
+    """Ask for these rows of the sequences that a traversal meets some nodes after ``entry``.
+
+    It reads more rows at once than a processor follows by itself, and would wait for most of them.
+    """
+    prefetch(at(tree.ids, INFOSET, entry + AHEAD))
+    for row in range(first, last + 1):
+        prefetch(at(tree.sequences, row, entry + AHEAD))
+
+
+@inlined
+def prefetch_opens(tree: Any, entry: int, first: int, last: int) -> None:
+    for row in range(first, last + 1):
+        prefetch(at(tree.opens, row, entry + AHEAD))
 
 
 @inlined

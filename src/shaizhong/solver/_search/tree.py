@@ -71,7 +71,7 @@ class Tree(NamedTuple):
     #: [sequence] and [infoset]: how many of the hand's dice count toward the node's standing call.
     sequence_counts: Array
     infoset_counts: Array
-    #: [kind of item]: how many are in use.
+    #: [kind of item]: how far its arrays are in use. Only the nodes have no gaps.
     used: Array
 
     @classmethod
@@ -108,6 +108,11 @@ class Tree(NamedTuple):
     @property
     def size(self) -> Capacity:
         return Capacity(*self.used.tolist())
+
+    @property
+    def capacity(self) -> Capacity:
+        sizes = self.nodes, self.sequence_counts, self.infoset_counts, self.opens[0]
+        return Capacity(*map(len, sizes))
 
     def deal(self, player: int) -> tuple[Array, Array]:
         """A player's hands, and their chances."""
