@@ -1,11 +1,11 @@
 """One player's half of a CFR iteration, over all hands at once, with alternating updates.
 
-It is Discounted CFR (DCFR) with alpha = 1.5 and beta = 0, and departs from it in three ways:
+It is Discounted CFR (DCFR) with alpha = 1.3 and beta = 0, and departs from it in three ways:
 
 - The average strategy weights iteration t by t ** 10, not t ** 2. Early iterations were played on a
   smaller tree, and are best forgotten.
-- Regret matching adds a prediction of the next regret, as in Predictive CFR+. But it is only half
-  the latest regret, and negative regrets are discounted, not cut to zero.
+- Regret matching adds a prediction of the next regret, as in Predictive CFR+. But it is about
+  half the latest regret, and negative regrets are discounted, not cut to zero.
 - An infoset with no positive regret opens, rather than playing uniformly.
 """
 

@@ -41,9 +41,9 @@ OLD_INDEX, NEW_INDEX, _CANDIDATE_INFOSET, _CANDIDATE_MOVE = range(4)
 # Rows of ``Scratch.floats``: each candidate's gain times usage, and each infoset's sum of weights.
 _GAIN, SUMS = 1, 2
 # The factor on a sequence's usage at each rebuild, unless it is played more than that again.
-_USAGE_DECAY = np.float32(0.7)
+_USAGE_DECAY = np.float32(0.5)
 # A sequence is also dropped once its usage is under this fraction of its infoset's.
-_LEAST_RELATIVE_USAGE = np.float32(0.003)
+_LEAST_RELATIVE_USAGE = np.float32(0.002)
 
 
 @inlined

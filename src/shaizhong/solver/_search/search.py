@@ -32,23 +32,23 @@ from shaizhong.solver._strategy import Array, Strategy
 # solve is, never whether its certificate is true.
 
 #: CFR iterations between rebuilds. A rebuild and its best responses cost several iterations.
-_ITERATIONS_PER_REBUILD: Final = 6
+_ITERATIONS_PER_REBUILD: Final = 8
 
 # Discounting, at iteration t.
 #: DCFR's alpha: positive regrets are multiplied by t ** alpha / (t ** alpha + 1).
-_ALPHA: Final = 1.5
+_ALPHA: Final = 1.3
 #: The factor on negative regrets, which is DCFR's beta = 0.
 _NEGATIVE_DISCOUNT: Final = 0.5
 #: DCFR's gamma: the average strategy weights an iteration by t ** gamma. The usual 2 would remember
 #: too much of the smaller trees.
 _GAMMA: Final = 10
 #: The weight of the latest regret as a prediction of the next. Predictive CFR+ uses 1.
-_PREDICTION: Final = 0.5
+_PREDICTION: Final = 0.45
 #: t is at most this many iterations, over the square root of the error. While the error is large, a
 #: long memory only slows the learning of new actions.
 _ITERATION_CAP: Final = 50
 #: The iteration count that a search goes back to when it gets a pruned call back.
-_RESTART_ITERATIONS: Final = 80
+_RESTART_ITERATIONS: Final = 70
 
 # Thresholds for a rebuild, as multiples of the recent error, so that the tree gets finer as the
 # strategy gets better. ``Thresholds`` says what each is compared with.
@@ -57,26 +57,26 @@ _LEAST_GAIN: Final = 5e-6
 #: The gain for which a move gets a new node, which costs far more than one more hand at a node.
 _LEAST_NODE_GAIN: Final = 2e-4
 #: The usage under which a hand loses a move.
-_LEAST_USAGE: Final = 1e-4
+_LEAST_USAGE: Final = 5e-5
 
 # The off-tree gain to aim for, as a multiple of the on-tree error. Lower grows the tree faster.
 #: For each player, when the search serves both.
 _SHARED_AIM: Final = 0.33
 #: For the owner's opponent. Its gain is a hole in the strategy being made, and costs in full.
-_OPPONENT_AIM: Final = 0.15
+_OPPONENT_AIM: Final = 0.19
 #: For the owner. Each move that it gets needs a subtree of answers, so it gets few.
-_OWNER_AIM: Final = 2.0
+_OWNER_AIM: Final = 2.3
 #: The fraction of the owner's off-tree gain that counts as error. The rest would vanish once the
 #: opponent had learnt to answer the new moves.
 _OWNER_GAIN_WEIGHT: Final = 0.2
 #: Past this many iterations CFR has little left to learn on a given tree. So the owner's aim falls
 #: with one over the count, down to the shared aim, and the pauses below begin.
-_EARLY_ITERATIONS: Final = 150
+_EARLY_ITERATIONS: Final = 120
 
 # The feedback that holds each player's off-tree gain to its aim.
 #: At each advance, its threshold factor is multiplied by aim over actual, to this power. The ratio
-#: is first held between 1/e and e, so a step is about 10% at most.
-_ADAPTATION_RATE: Final = 0.1
+#: is first held between 1/e and e, so a step is about 13% at most.
+_ADAPTATION_RATE: Final = 0.125
 #: The iterations before it starts, while the tree is too small for the ratio to mean much.
 _ADAPTATION_DELAY: Final = 40
 #: The least and the most that a threshold factor can be.
@@ -87,7 +87,7 @@ _FACTOR_RANGE: Final = (0.02, 3.0)
 #: A cycle of growth and pause ends at this many times the iteration count at which it began.
 _CYCLE_RATIO: Final = 1.6
 #: The pause is this fraction of a cycle, at its end, on a logarithmic scale.
-_PAUSE_FRACTION: Final = 0.4
+_PAUSE_FRACTION: Final = 0.5
 #: A threshold that no gain reaches.
 _NO_GROWTH: Final = 1e9
 
