@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from shaizhong.games import DaHuaRules
+from shaizhong.games import Action, Call, DaHua, DaHuaRules
 from shaizhong.solver import Book, certify, find_book, solve
 from shaizhong.solver._search.search import Search
 from tests.mixes import random_rules
@@ -59,9 +59,24 @@ def test_the_search_and_the_certificate_agree_under_any_rules(seed):
     assert book.guarantee.value == pytest.approx(seen[-1].guarantee.value, abs=0.003)
 
 
-def test_threads_change_nothing(solved):
-    one, three = (bytes(solved(MIDDLING, target=0.02, threads=n)) for n in (1, 3))
-    assert one == three
+def test_threads_change_nothing(solved, monkeypatch):
+    # So few nodes for each thread also leave some with nothing to rebuild.
+    monkeypatch.setattr("shaizhong.solver._search.search._NODES_PER_THREAD", 2)
+    one, two, seven = (bytes(solved(MIDDLING, target=0.03, threads=n)) for n in (1, 2, 7))
+    assert one == two == seven
+
+
+def test_calls_that_amount_to_a_pass_get_one_answer():
+    rules, seen = DaHuaRules.parse("joker dice=3"), []
+    book = solve(rules, target=0.1, progress=seen.append).book
+    assert certify(book).value == pytest.approx(seen[-1].guarantee.value, abs=0.003)
+
+    def answer(call):
+        return book.policy(DaHua.deal(["246", "335"], rules).apply(0, call).view(1))
+
+    assert Action.OPEN not in answer(Call(1, 2))
+    assert all(answer(Call(1, face)) == answer(Call(1, 2)) for face in range(3, 7))
+    assert answer(Call(3, 2)) != answer(Call(1, 2))
 
 
 def test_ctrl_c_keeps_the_best_result_and_the_next_solve_carries_on(tmp_path):

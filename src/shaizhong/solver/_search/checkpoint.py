@@ -21,7 +21,7 @@ from shaizhong.solver._search.tree import Capacity, Tree
 from shaizhong.solver._strategy import Strategy
 
 #: Raise this with any change to the tree's layout, the tables' states or the order of low calls.
-_VERSION: Final = 1
+_VERSION: Final = 2
 _STRATEGY_ARRAYS: Final = ("move", "depth", "size", "hand", "chance")
 
 

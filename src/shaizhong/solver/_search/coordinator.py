@@ -10,19 +10,20 @@ from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._proof.certificate import guarantee_of
 from shaizhong.solver._proof.shakes import before_the_shake, kept_hands
+from shaizhong.solver._search.passing import passes, with_pass, without_pass
 from shaizhong.solver._search.pruning import low_calls
 from shaizhong.solver._search.quantize import always_calling
 from shaizhong.solver._search.search import Schedule, Search
 from shaizhong.solver._search.tables import Tables, tabulate
 from shaizhong.solver._search.thread_pool import ThreadPool
 from shaizhong.solver._search.tree import Tree
-from shaizhong.solver._strategy import Strategy
+from shaizhong.solver._strategy import Array, Strategy
 
 # The reach that one level of a stored probability stands for, as a fraction of the exploitability.
 # Larger makes smaller books, which lose more to rounding.
 _QUANTUM = 6e-5
 # The fraction of the target that pruned calls may cost before one is given back.
-_PRUNING_BUDGET = 0.6
+_PRUNING_BUDGET = 0.9
 # How many times a search advances before it is first measured. These only find the first calls.
 _FIRST_ADVANCES = 3
 
@@ -66,6 +67,8 @@ class Coordinator:
         self.best: dict[int, BestStrategy] = {}
         self.iterations = 0
         self._low_calls, self._tables = low_calls(rules), tabulate(rules, (0, 1))
+        #: Where play starts, and [seat][hand]: its chance there.
+        self._state, self._priors = 0, [kept_hands(rules, seat) for seat in (0, 1)]
         self._pool = ThreadPool(threads, self._tables.counts.shape[2])
 
     def __enter__(self) -> Self:
@@ -76,14 +79,8 @@ class Coordinator:
 
     def begin(self) -> None:
         """Start from nothing: a search for each seat, or one for both if no call is pruned."""
-        priors = [kept_hands(self.rules, seat) for seat in (0, 1)]
         for seat in (0, 1) if self._low_calls else (0,):
-            tables = self._pruned_tables(seat, len(self._low_calls))
-            owner = seat if self._low_calls else None
-            search = Search.start(tables, priors, self._pool, owner=owner)
-            for _ in range(_FIRST_ADVANCES):
-                search.advance()
-            self.iterations += search.schedule.iterations
+            search = self._new_search(seat, len(self._low_calls))
             self.seat_searches.append(
                 self._measured(SeatSearch(search, seat, len(self._low_calls)))
             )
@@ -144,11 +141,26 @@ class Coordinator:
     def _keep_if_best(self, seat: int, concedes: float, *, previous: bool = False) -> None:
         if seat in self.best and self.best[seat].concedes <= concedes:
             return
-        quantum = _QUANTUM * self.bracket.exploitability
-        strategy = self._search_for(seat).search.strategy(seat, quantum, previous=previous)
-        if seat == 0:
-            strategy = always_calling(strategy, len(hands_of(self.rules, 0)))
+        seat_search = self._search_for(seat)
+        strategy = seat_search.search.strategy(seat, self._quantum(), previous=previous)
+        if seat == 0 and self._state == 0:
+            strategy = always_calling(strategy, len(self._priors[0]))
+        strategy = without_pass(strategy, self._passes(seat, seat_search.pruned))
         self.best[seat] = BestStrategy(concedes, strategy)
+
+    def _quantum(self) -> float:
+        return _QUANTUM * self.bracket.exploitability
+
+    def _concedes(self, seat: int, values: Array) -> float:
+        """From the best response's value for each hand to a whole round's, with its re-shakes."""
+        return before_the_shake(self.rules, seat, values[: len(hands_of(self.rules, 1 - seat))])
+
+    def _new_search(self, seat: int, pruned: int) -> Search:
+        tables, owner = self._pruned_tables(seat, pruned), seat if pruned else None
+        search = Search.start(tables, self._priors, self._pool, owner=owner, state=self._state)
+        for _ in range(_FIRST_ADVANCES):
+            self.iterations += search.advance()
+        return search
 
     def _search_for(self, seat: int) -> SeatSearch:
         return next(seat_search for seat_search in self.seat_searches if seat in seat_search.seats)
@@ -157,35 +169,46 @@ class Coordinator:
         return self._search_for(seat).concedes[seat]
 
     def _measured(self, seat_search: SeatSearch) -> SeatSearch:
-        """Update what its strategies concede in a whole round, re-shakes included."""
+        """Update what its strategies concede."""
         for seat in seat_search.seats:
-            values = seat_search.search.values[1 - seat][: len(hands_of(self.rules, 1 - seat))]
-            seat_search.concedes[seat] = before_the_shake(self.rules, seat, values)
+            seat_search.concedes[seat] = self._concedes(seat, seat_search.search.values[1 - seat])
         return seat_search
 
     def _restore_a_call(self, target: float) -> None:
-        """Once the pruned calls cost more than the searches' errors do, and too much to reach the
-        target, give one back to the seat with the smaller tree.
+        """Once the pruned calls cost half as much as the searches' errors, and too much to reach
+        the target, give one back to the seat with the smaller tree.
         """
         if len(self.seat_searches) == 1:
             return
         error = sum(seat_search.search.error for seat_search in self.seat_searches) / 2
         # Each seat's pruning moves the value of its own game against it.
         cost = (self.seat_searches[1].search.value - self.seat_searches[0].search.value) / 2
-        if cost < max(error, _PRUNING_BUDGET * target):
+        # Just after a call is given back that estimate is wild, but the bracket still bounds it.
+        if min(cost, self.bracket.exploitability) < max(error / 2, _PRUNING_BUDGET * target):
             return
         self.keep_best()
         seat_search = min(self.seat_searches, key=lambda each: each.search.tree.size.nodes)
-        seat_search.pruned -= 1
-        owner = seat_search.seat if seat_search.pruned else None
-        seat_search.search.change_game(
-            self._pruned_tables(seat_search.seat, seat_search.pruned), owner
-        )
+        seat, pruned = seat_search.seat, seat_search.pruned - 1
+        seat_search.pruned = pruned
+        if self._passes(seat, pruned + 1) and not self._passes(seat, pruned):
+            seat_search.search = self._new_search(seat, pruned)  # its tree has a move too many
+        else:
+            tables = self._pruned_tables(seat, pruned)
+            seat_search.search.change_game(tables, seat if pruned else None)
         self._measured(seat_search)
         if not seat_search.pruned:
             self.seat_searches = [seat_search]
 
     def _pruned_tables(self, seat: int, pruned: int) -> Tables:
+        tables, calls = self._without_calls(seat, pruned), self._passes(seat, pruned)
+        return with_pass(tables, self._state, calls) if calls else tables
+
+    def _passes(self, seat: int, pruned: int) -> list[int]:
+        if seat == 0 or not pruned:
+            return []
+        return passes(self._without_calls(seat, pruned), self._state, self._priors[0])
+
+    def _without_calls(self, seat: int, pruned: int) -> Tables:
         allowed = self._tables.allowed.copy()
         allowed[seat, [call.id for call in self._low_calls[:pruned]]] = False
         return self._tables._replace(allowed=allowed)
