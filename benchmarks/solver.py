@@ -1,10 +1,9 @@
-"""The solver's speed and memory, and OpenSpiel's C++ CFR+ on the same game, in one run.
+"""The solver's speed and memory, beside the first release's and OpenSpiel's, in one run.
 
-    python benchmarks/solver.py
+    python -m benchmarks.solver
 
-Each of our times is the median of fresh processes, and covers all of ``solve``: tables, search,
-certificate and the book's file. OpenSpiel is timed for its search alone. Run it on an idle Linux
-machine.
+Each of our times is from a fresh process, and covers all of ``solve``: tables, search, certificate
+and the book's file. OpenSpiel is timed for its search alone. Run it on an idle Linux machine.
 """
 
 import argparse
@@ -19,8 +18,14 @@ import tempfile
 import time
 from pathlib import Path
 
-#: Five-dice rules, and the exploitability to reach.
-SOLVES = [("taiwan straight=plain", 0.02), ("taiwan straight=plain", 0.005), ("dahua", 0.01)]
+#: Rules, and the exploitability to reach.
+SOLVES = [
+    ("dahua", 0.002),
+    ("dahua fei=double", 0.005),
+    ("joker dice=3,2", 0.005),
+    ("joker dice=4", 0.025),
+    ("shenzhen", 0.05),
+]
 PRESETS = ["dahua", "taiwan", "club", "joker", "guangdong", "shenzhen"]
 OPENSPIEL_BATCH = 32
 
@@ -59,8 +64,8 @@ def book_job(preset: str) -> dict:
     return {"first move": moved - started, "seconds": time.perf_counter() - moved}
 
 
-def in_a_process(job, *arguments, repeats: int = 1) -> dict:
-    command = [sys.executable, __file__, "--job", json.dumps([job.__name__, *arguments])]
+def in_a_process(job, *arguments, repeats: int = 1, python=(sys.executable, "-P")) -> dict:
+    command = [*python, __file__, "--job", json.dumps([job.__name__, *arguments])]
     runs = [json.loads(subprocess.check_output(command)) for _ in range(repeats)]
     return runs[0] | {"seconds": statistics.median(run["seconds"] for run in runs)}
 
@@ -91,9 +96,27 @@ def describe(ours: dict) -> str:
     return f"{ours['seconds']:.3f} s, {ours['megabytes']:.0f} MB, value {low:.5f} to {high:.5f}"
 
 
+def beside_the_release(repeats: int) -> None:
+    from benchmarks.release import released_python  # a job's process does without it
+
+    speedups, by_threads = [], []
+    release = released_python()
+    for rules, target in SOLVES:
+        old = in_a_process(solve_job, rules, target, 2, repeats=repeats, python=release)
+        ours = in_a_process(solve_job, rules, target, 2, repeats=repeats)
+        alone = in_a_process(solve_job, rules, target, 1, repeats=repeats)
+        speedups.append(old["seconds"] / ours["seconds"])
+        by_threads.append(alone["seconds"] / ours["seconds"])
+        print(f"{rules} to {target}: {describe(ours)}")
+        print(f"  the release {describe(old)}: {speedups[-1]:.2f}x")
+        print(f"  on one thread {alone['seconds']:.3f} s: {by_threads[-1]:.2f}x")
+    print(f"geometric mean: {statistics.geometric_mean(speedups):.2f}x the release's speed")
+    print(f"  and {statistics.geometric_mean(by_threads):.2f}x one thread's")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=1, help="take the median of so many")
     parser.add_argument("--job", type=json.loads, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.job:
@@ -109,12 +132,9 @@ def main() -> None:
         first, later = (in_a_process(compile_job)["seconds"] for _ in range(2))
         print(f"importing and compiling: {first:.1f} s, and from the cache {later:.1f} s")
 
-        for rules, target in SOLVES:
-            ours = in_a_process(solve_job, rules, target, None, repeats=options.repeats)
-            alone = in_a_process(solve_job, rules, target, 1, repeats=options.repeats)
-            print(f"{rules} to {target}: {describe(ours)}; on one thread {alone['seconds']:.3f} s")
+        beside_the_release(options.repeats)
 
-        ours = in_a_process(solve_job, "openspiel dice=1", 0.001, None, repeats=options.repeats)
+        ours = in_a_process(solve_job, "openspiel dice=1", 0.001, None, repeats=3)
         theirs = openspiel_seconds(0.001)
         print(f"openspiel dice=1 to 0.001: {describe(ours)}")
         print(f"  OpenSpiel's CFR+ {theirs:.1f} s: {theirs / ours['seconds']:.0f}x")

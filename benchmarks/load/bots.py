@@ -11,7 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from statistics import median, quantiles
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ import psutil
 
 from benchmarks.load import bystander
 from benchmarks.load.person import Diary, Person, Question, fetch
-from benchmarks.load.release import released_program
+from benchmarks.release import released_program
 from tests.support.process import SHAIZHONG, ServerProcess
 
 _RUNS = ("release", "master", "half-busy", "shark")
@@ -200,10 +200,8 @@ def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
             crowd = Crowd(tables, bot, tempo, seconds, seconds / (1 if name == "half-busy" else 5))
             if name == "half-busy" and "master" in found:
                 crowd = crowd._replace(tempo=tempo * 0.5 / found["master"].busy)
-            with (
-                released_program() if name == "release" else nullcontext(SHAIZHONG) as program,
-                _warm_server(program, crowd.tempo) as server,
-            ):
+            program = released_program() if name == "release" else SHAIZHONG
+            with _warm_server(program, crowd.tempo) as server:
                 found[name] = asyncio.run(_measure(server, crowd, aside))
             print(_row(name, crowd, found[name], found.get("release")), flush=True)
     print()

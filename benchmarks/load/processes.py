@@ -12,8 +12,8 @@ from typing import NamedTuple
 import click
 
 from benchmarks.load import crowd
-from benchmarks.load.release import COMMIT, released_program
 from benchmarks.load.tables import PlayedTable, RelayedTable
+from benchmarks.release import COMMIT, released_program
 from tests.support.postgres import running_cluster
 from tests.support.process import ServerProcess
 
@@ -57,7 +57,8 @@ def main(counts: list[int], tables: int, moves_per_second: int, seconds: int) ->
     """Print CPU milliseconds a move as a Markdown table. Each cell has the same load."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    with released_program() as release, ExitStack() as stack:
+    release = released_program()
+    with ExitStack() as stack:
         deployments = [
             stack.enter_context(deployment)
             for count in counts

@@ -5,19 +5,16 @@ import os
 import subprocess
 import sys
 import tarfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 COMMIT = "5d37ffc"
 
 
-@contextmanager
-def released_program() -> Iterator[list[str]]:
-    """The command that runs the release's ``shaizhong``. It is unpacked in the same place each
+def released_python() -> list[str]:
+    """The command for a Python that imports the release. That is unpacked in the same place each
     time, so that its kernels are compiled only once.
     """
-    repository = Path(__file__).resolve().parents[2]
+    repository = Path(__file__).resolve().parents[1]
     folder = repository / "build" / COMMIT
     archive = subprocess.check_output(["git", "archive", COMMIT, "src"], cwd=repository)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
@@ -26,4 +23,8 @@ def released_program() -> Iterator[list[str]]:
     python = ["env", f"PYTHONPATH={path}", sys.executable, "-P"]
     where = [*python, "-c", "import shaizhong; print(shaizhong.__file__)"]
     assert subprocess.check_output(where, text=True).startswith(str(folder))
-    yield [*python, "-m", "shaizhong"]
+    return python
+
+
+def released_program() -> list[str]:
+    return [*released_python(), "-m", "shaizhong"]
