@@ -25,7 +25,7 @@ from tests.support.process import SHAIZHONG, ServerProcess
 
 _RUNS = ("release", "master", "half-busy", "shark")
 _IN_TIME_SECONDS = 2.0
-_WARMING_MOVES = 30
+_WARMING_MOVES = 7
 _SETTLING_SECONDS = 8.0
 #: Every client has the same address.
 _UNLIMITED = {"tables_per_minute": 10**6, "advice_per_minute": 10**6, "messages_per_second": 10**3}
@@ -107,10 +107,10 @@ async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figu
     machine, available = _busy_seconds() - machine, (ended - began) * len(os.sched_getaffinity(0))
     memory = sum(each.memory_full_info().pss for each in (root, *root.children(True))) / 1e6
 
-    if diary.asking:  # the crowd plays on until the last question that counts has its answer
-        await asyncio.wait(diary.asking)
+    await asyncio.sleep(_IN_TIME_SECONDS)  # the crowd plays on while the last questions may count
+    assert not any(task.done() for task in playing), "a table stopped playing"
     for task in (*playing, *diary.asking):
-        assert task.cancel(), task.exception()
+        task.cancel()
     await asyncio.gather(*(person.leave() for person in people))
     return Figures(
         moves=sum(began <= at < ended for at in diary.moves) + len(crowded),

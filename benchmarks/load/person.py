@@ -6,8 +6,9 @@ import json
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import inf
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from websockets.asyncio.client import ClientConnection, connect
@@ -24,13 +25,14 @@ _OVERTAKEN = ("no_move_to_advise", "advice_needs_dice")
 _OVERTAKEN_WITHIN = 1.0
 
 
-class Question(NamedTuple):
+@dataclass(eq=False)
+class Question:
     asked_at: float
     #: Until the page would show an answer, and until its last word. Infinite if that never came.
-    shown_after: float
-    final_after: float
+    shown_after: float = inf
+    final_after: float = inf
     #: Where the figures of each position of two players in the last answer were from.
-    sources: list[str]
+    sources: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -105,22 +107,23 @@ class Person:
         await self._socket.send(json.dumps(command | {"id": f"m{rng.getrandbits(64)}"}))
 
     async def _ask(self, what: str) -> None:
-        began, shown, final, sources = time.perf_counter(), float("inf"), float("inf"), []
-        path = f"/page/tables/{self._code}/{what}"
+        """It is noted at once, so that one which is never answered counts too."""
+        began, path = time.perf_counter(), f"/page/tables/{self._code}/{what}"
+        self._diary.questions.append(question := Question(began))
         for _ in range(_MOST_ASKS):
             answer = await fetch(self._url, "GET", path, token=self._token)
+            waited = time.perf_counter() - began
             if "code" in answer:
-                if answer["code"] in _OVERTAKEN and time.perf_counter() - began < _OVERTAKEN_WITHIN:
-                    return
-                break
-            sources = list(_sources_in(answer)) if len(self._bots) == 1 else []
+                if answer["code"] in _OVERTAKEN and waited < _OVERTAKEN_WITHIN:
+                    self._diary.questions.remove(question)
+                return
+            question.sources = list(_sources_in(answer)) if len(self._bots) == 1 else []
             if not (answer["pending"] and answer.get("provisional")):
-                shown = min(shown, time.perf_counter() - began)
+                question.shown_after = min(question.shown_after, waited)
             if not answer["pending"]:
-                final = time.perf_counter() - began
-                break
+                question.final_after = waited
+                return
             await asyncio.sleep(_ASK_AGAIN_SECONDS)
-        self._diary.questions.append(Question(began, shown, final, sources))
 
 
 def _sources_in(answer: Any) -> Iterator[str]:
