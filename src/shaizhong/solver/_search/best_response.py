@@ -8,6 +8,7 @@ growing the tree can gain.
 from typing import Any, NamedTuple
 
 from shaizhong.solver._search.jit import at, fetch_and_increment, inlined, kernel, prefetch, steps
+from shaizhong.solver._search.off_tree import BEST, MOVE, try_off_tree_moves
 from shaizhong.solver._search.simd import (
     any_above,
     gather,
@@ -16,13 +17,10 @@ from shaizhong.solver._search.simd import (
     look_up,
     maximum,
     scatter,
-    scatter_add,
-    showdown_by_hand,
     splat,
     store,
-    store_bytes,
 )
-from shaizhong.solver._search.tables import BLOCK, GROUPS, LANES, MOVES, OPEN, Tables
+from shaizhong.solver._search.tables import LANES, MOVES, OPEN, Tables
 from shaizhong.solver._search.traversal import (
     AHEAD,
     REACH,
@@ -33,13 +31,10 @@ from shaizhong.solver._search.traversal import (
     open_values,
     prefetch_opens,
     prefetch_sequences,
-    set_norm,
 )
 from shaizhong.solver._search.tree import (
     CUMULATIVE,
     CUMULATIVE_NORM,
-    CURRENT,
-    CURRENT_NORM,
     HAND,
     INFOSET,
     INFOSETS,
@@ -48,17 +43,13 @@ from shaizhong.solver._search.tree import (
     SIZE,
     SPAN,
     STATE,
-    USED_NODES,
     Tree,
 )
 from shaizhong.solver._strategy import Array
 
-# Rows of ``Scratch.floats``. By hand, for every hand: the best response's value, and its move.
-_BEST, _MOVE = 1, 2
-# By infoset: the best value whose first action is on the tree, and the best whose actions all are.
+# Rows of ``Scratch.floats``, after those of ``off_tree``. By infoset: the best value whose first
+# action is on the tree, and the best whose actions all are.
 _FIRST_ON_TREE, _ON_TREE = 3, 4
-# How many nodes a thread takes at a time, when normalising.
-_CHUNK = 1024
 
 
 class BestResponses(NamedTuple):
@@ -70,45 +61,6 @@ class BestResponses(NamedTuple):
     move: Array
     #: [infoset]: the counterfactual value that this gains over the best action on the tree.
     gain: Array
-
-
-@kernel
-def normalize_average(tree: Tree, split: TaskSplit, scratch: Scratch) -> None:
-    """Set each infoset's CUMULATIVE_NORM, for as many nodes as this thread can get."""
-    sums = at(scratch.floats, 0, _FIRST_ON_TREE)
-    while True:
-        first = 1 + _CHUNK * fetch_and_increment(at(split.next_task))
-        if first >= tree.used[USED_NODES]:
-            return
-        if first == 1:  # the deal's weights are the priors, whatever CFR has added
-            for i in steps(2 * len(scratch.hands), LANES):
-                store(at(tree.sequences, CUMULATIVE), i, load(at(tree.sequences, CURRENT), i))
-        depth = descend(tree, scratch, 0, first, CURRENT, CURRENT_NORM)
-        for here in range(first, min(first + _CHUNK, tree.used[USED_NODES])):
-            node = at(tree.nodes, here)
-            if node[SPAN] == 1:
-                continue
-            above = at(scratch.path, depth - 1)[0]
-            while here >= above + at(tree.nodes, above)[SPAN]:
-                depth -= 1
-                above = at(scratch.path, depth - 1)[0]
-            at(scratch.path, depth)[0], depth = here, depth + 1
-            infosets = at(tree.nodes, above)[SIZE]
-            opening = at(tree.opens, CUMULATIVE, node[OPENS])
-            for i in steps(infosets, LANES):
-                prefetch_opens(tree, node[OPENS] + i, CUMULATIVE, CUMULATIVE)
-                prefetch_opens(tree, node[OPENS] + i, CUMULATIVE_NORM, CUMULATIVE_NORM)
-                store(sums, i, load(opening, i))
-            below = here + 1
-            while below < here + node[SPAN]:
-                child = at(tree.nodes, below)
-                cumulative = at(tree.sequences, CUMULATIVE, child[SEQUENCES])
-                infoset_of = at(tree.ids, INFOSET, child[SEQUENCES])
-                for i in steps(child[SIZE], LANES):
-                    prefetch_sequences(tree, child[SEQUENCES] + i, CUMULATIVE, CUMULATIVE)
-                    scatter_add(sums, infoset_of, i, load(cumulative, i))
-                below += child[SPAN]
-            set_norm(sums, infosets, opening, at(tree.opens, CUMULATIVE_NORM, node[OPENS]))
 
 
 @kernel
@@ -162,9 +114,9 @@ def _traverse(
             # Leave a finished node. If the player acts here, try the moves that have no node.
             depth -= 1
             node, parent = parent, at(tree.nodes, at(scratch.path, depth - 1)[0])
-            best, on_tree = at(rows, depth, _BEST), at(rows, depth, _ON_TREE)
+            best, on_tree = at(rows, depth, BEST), at(rows, depth, _ON_TREE)
             if depth & 1 != player:
-                _try_off_tree_moves(
+                try_off_tree_moves(
                     tables, tree, scratch, player, here, depth, at(responses.move, here)
                 )
                 infoset_hand = at(tree.ids, HAND, parent[SEQUENCES])
@@ -180,7 +132,7 @@ def _traverse(
             next_ += node[SPAN]
         else:
             # Enter a node. Its values start as those of the round's being opened here.
-            here, node, best = next_, at(tree.nodes, next_), at(rows, depth, _BEST)
+            here, node, best = next_, at(tree.nodes, next_), at(rows, depth, BEST)
             reach, above = at(rows, depth, REACH), at(rows, depth - 1, REACH)
             on_tree = at(rows, depth, _ON_TREE)
             first, infosets, state = node[SEQUENCES], parent[SIZE], node[STATE]
@@ -216,7 +168,7 @@ def _traverse(
                     store(on_tree, i, action_value)
                 for i in steps(width, LANES):
                     prefetch(at(responses.move, here, i))
-                    store(at(rows, depth, _MOVE), i, splat(OPEN))
+                    store(at(rows, depth, MOVE), i, splat(OPEN))
             else:
                 # The player's move: part of the opponent's reach opens, or all of it at a leaf.
                 if node[SPAN] > 1:
@@ -245,7 +197,7 @@ def _traverse(
             continue
 
         # Pass the values up: a sum over the opponent's moves, a maximum over the player's.
-        above, on_tree_above = at(rows, depth - 1, _BEST), at(rows, depth - 1, _ON_TREE)
+        above, on_tree_above = at(rows, depth - 1, BEST), at(rows, depth - 1, _ON_TREE)
         if depth == base:
             for i in steps(width, LANES):
                 store(result, i, load(best, i))
@@ -257,7 +209,7 @@ def _traverse(
             for i in steps(parent[SIZE], LANES):
                 store(on_tree_above, i, load(on_tree_above, i) + load(on_tree, i))
             continue
-        move, moves = splat(at(tables.move)[node[STATE]]), at(rows, depth - 1, _MOVE)
+        move, moves = splat(at(tables.move)[node[STATE]]), at(rows, depth - 1, MOVE)
         for i in steps(width, LANES):
             offered, so_far = load(best, i), load(above, i)
             # Storing a plain select would compile to a masked store, which is slow on AMD.
@@ -279,65 +231,3 @@ def _offer(by_infoset: Any, infoset_of: Any, by_sequence: Any, sequences: int) -
     for i in steps(sequences, LANES):
         so_far = gather(by_infoset, infoset_of, i)
         scatter(by_infoset, infoset_of, i, maximum(load(by_sequence, i), so_far))
-
-
-@inlined
-def _try_off_tree_moves(
-    tables: Any, tree: Any, scratch: Any, player: int, here: int, depth: int, best_move: Any
-) -> None:
-    """Try the moves that have no node or only a leaf, and store each hand's best move of all.
-
-    The opponent opens any such move, so only the lowest of each group needs trying.
-    """
-    node, marks, below = at(tree.nodes, here), at(scratch.marks), here + 1
-    while below < here + node[SPAN]:
-        child = at(tree.nodes, below)
-        marks[at(tables.move)[child[STATE]]] = here * (child[SPAN] > 1)
-        below += child[SPAN]
-    reach, hand = at(scratch.floats, depth, REACH), at(tree.ids, HAND, node[SEQUENCES])
-    best, moves = at(scratch.floats, depth, _BEST), at(scratch.floats, depth, _MOVE)
-    state, sequences, width = node[STATE], node[SIZE], len(scratch.hands)
-    kinds, by_group, tried = at(scratch.marks, MOVES), at(scratch.by_count), 0
-    for group in steps(GROUPS, 1):
-        move = at(tables.lowest, state)[group]
-        while move != OPEN and (marks[move] == here or not at(tables.allowed, player)[move]):
-            move = at(tables.higher)[move]
-        if move == OPEN:
-            continue
-        then = at(tables.after, state)[move]
-        kind, payoff, by_count = at(tables.kind)[then], at(tables.payoff, then), splat(0)
-        theirs = at(tables.counts, 1 - player, kind)
-        for i in steps(sequences, LANES):
-            by_count -= showdown_by_hand(payoff, theirs, hand, reach, i)
-        store(by_group, 2 * LANES * tried, by_count)
-        store(by_group, 2 * LANES * tried + LANES, splat(move))
-        kinds[tried], tried = kind * width, tried + 1
-    mine = at(tables.counts, player)
-    for i in steps(width, BLOCK):
-        # Four vectors at a time, so that the loop over the moves does not set the pace.
-        j, k, m = i + LANES, i + 2 * LANES, i + 3 * LANES
-        first, second = (load(best, i), load(moves, i)), (load(best, j), load(moves, j))
-        third, fourth = (load(best, k), load(moves, k)), (load(best, m), load(moves, m))
-        for group in steps(tried, 1):
-            offer = load(by_group, 2 * LANES * group), load(by_group, 2 * LANES * group + LANES)
-            first = _better(first, offer, mine, kinds[group] + i)
-            second = _better(second, offer, mine, kinds[group] + j)
-            third = _better(third, offer, mine, kinds[group] + k)
-            fourth = _better(fourth, offer, mine, kinds[group] + m)
-        _keep(first, best, best_move, i)
-        _keep(second, best, best_move, j)
-        _keep(third, best, best_move, k)
-        _keep(fourth, best, best_move, m)
-
-
-@inlined
-def _better(so_far: Any, offer: Any, counts: Any, i: int) -> Any:
-    """Both are a value and a move: ``so_far`` by hand, and ``offer`` by count."""
-    offered = look_up(offer[0], counts, i)
-    return maximum(offered, so_far[0]), if_above(offered, so_far[0], offer[1], so_far[1])
-
-
-@inlined
-def _keep(chosen: Any, values: Any, moves: Any, i: int) -> None:
-    store(values, i, chosen[0])
-    store_bytes(moves, i, chosen[1])

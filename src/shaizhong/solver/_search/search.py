@@ -17,7 +17,8 @@ from typing import Any, Final
 import msgspec
 import numpy as np
 
-from shaizhong.solver._search.best_response import BestResponses, best_response, normalize_average
+from shaizhong.solver._search.average import normalize_average
+from shaizhong.solver._search.best_response import BestResponses, best_response
 from shaizhong.solver._search.cfr import update_player
 from shaizhong.solver._search.quantize import quantize
 from shaizhong.solver._search.rebuild import Thresholds
