@@ -95,4 +95,4 @@ def test_every_real_kernel_has_this_cache_and_its_helpers_beside_it():
             if isinstance(function._cache, _KernelCache):
                 cached.add(function.__name__)
         assert {f.__module__.rpartition(".")[0] for f in functions} <= {module.__package__}
-    assert cached >= {"update_player", "best_response", "fill_regions", "_round", "_walk"}
+    assert cached >= {"update_players", "best_responses", "fill_regions", "_round", "_walk"}

@@ -7,9 +7,9 @@ from shaizhong.solver._search.simd import (
     store,
 )
 from shaizhong.solver._search.tables import LANES
+from shaizhong.solver._search.tasks import TAKEN, TaskSplit
 from shaizhong.solver._search.traversal import (
     Scratch,
-    TaskSplit,
     descend,
     prefetch_opens,
     prefetch_sequences,
@@ -40,7 +40,7 @@ def normalize_average(tree: Tree, split: TaskSplit, scratch: Scratch) -> None:
     """Set each infoset's CUMULATIVE_NORM, for as many nodes as this thread can get."""
     sums = at(scratch.floats, 0, _SUMS)
     while True:
-        first = 1 + _CHUNK * fetch_and_increment(at(split.next_task))
+        first = 1 + _CHUNK * fetch_and_increment(at(split.progress, TAKEN))
         if first >= tree.used[USED_NODES]:
             return
         if first == 1:  # the deal's weights are the priors, whatever CFR has added

@@ -7,7 +7,7 @@ growing the tree can gain.
 
 from typing import Any, NamedTuple
 
-from shaizhong.solver._search.jit import at, fetch_and_increment, inlined, kernel, prefetch, steps
+from shaizhong.solver._search.jit import at, inlined, kernel, prefetch, steps
 from shaizhong.solver._search.off_tree import BEST, MOVE, try_off_tree_moves
 from shaizhong.solver._search.simd import (
     any_above,
@@ -21,12 +21,12 @@ from shaizhong.solver._search.simd import (
     store,
 )
 from shaizhong.solver._search.tables import LANES, MOVES, OPEN, Tables
+from shaizhong.solver._search.tasks import TaskSplit, finish_step, place_of, take_step
 from shaizhong.solver._search.traversal import (
     AHEAD,
     REACH,
     UNREACHED,
     Scratch,
-    TaskSplit,
     descend,
     open_values,
     prefetch_opens,
@@ -64,32 +64,23 @@ class BestResponses(NamedTuple):
 
 
 @kernel
-def best_response(
-    tables: Tables,
-    tree: Tree,
-    split: TaskSplit,
-    scratch: Scratch,
-    trunk: bool,
-    player: int,
-    responses: BestResponses,
+def best_responses(
+    tables: Tables, tree: Tree, split: TaskSplit, scratch: Scratch, responses: BestResponses
 ) -> None:
-    """Find the best response's value for each of a player's hands: in the trunk, or else in as many
-    tasks as this thread can get.
+    """Take this thread's share of finding each player's best response, for each of its hands.
 
     A row of ``split.values`` gets the values in the whole game by hand, then those on the tree by
     infoset.
     """
-    tasks = len(split.roots)
     for move in range(MOVES):
         at(scratch.marks)[move] = 0
     while True:
-        task = tasks if trunk else fetch_and_increment(at(split.next_task))
-        if task >= tasks + trunk:
+        step = take_step(split, 2)
+        if step < 0:
             return
-        root = 1 if trunk else at(split.roots)[task]
-        _traverse(tables, tree, split, scratch, player, root, at(split.values, task), responses)
-        if trunk:
-            return
+        _, player, root, result = place_of(split, step)
+        _traverse(tables, tree, split, scratch, player, root, result, responses)
+        finish_step(split)
 
 
 @inlined

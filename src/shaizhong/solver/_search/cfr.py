@@ -1,4 +1,4 @@
-"""One player's half of a CFR iteration, over all hands at once, with alternating updates.
+"""CFR iterations, over all hands at once, with alternating updates.
 
 It is Discounted CFR (DCFR) with alpha = 1.3 and beta = 0, and departs from it in three ways:
 
@@ -11,7 +11,7 @@ It is Discounted CFR (DCFR) with alpha = 1.3 and beta = 0, and departs from it i
 
 from typing import Any
 
-from shaizhong.solver._search.jit import at, fetch_and_increment, inlined, kernel, steps
+from shaizhong.solver._search.jit import at, inlined, kernel, steps
 from shaizhong.solver._search.simd import (
     any_above,
     gather,
@@ -24,12 +24,12 @@ from shaizhong.solver._search.simd import (
     store,
 )
 from shaizhong.solver._search.tables import LANES, Tables
+from shaizhong.solver._search.tasks import TaskSplit, finish_step, place_of, take_step
 from shaizhong.solver._search.traversal import (
     REACH,
     TINY,
     UNREACHED,
     Scratch,
-    TaskSplit,
     descend,
     open_values,
     prefetch_opens,
@@ -57,30 +57,22 @@ _VALUE, _SPARE = 1, 2
 
 
 @kernel
-def update_player(
-    tables: Tables,
-    tree: Tree,
-    split: TaskSplit,
-    scratch: Scratch,
-    trunk: bool,
-    player: int,
-    factors: Array,
+def update_players(
+    tables: Tables, tree: Tree, split: TaskSplit, scratch: Scratch, factors: Array
 ) -> None:
-    """Update the player's regrets and current strategy, and the opponent's average strategy: in the
-    trunk, or else in as many tasks as this thread can get.
+    """Take this thread's share of some iterations. Each traversal updates one player's regrets and
+    current strategy, and the opponent's average strategy.
 
-    ``factors`` holds this iteration's weight in the average, the discounts of positive and of
-    negative regret, and the weight of the prediction.
+    ``factors`` has a row for each iteration: its weight in the average, the discounts of positive
+    and of negative regret, and the weight of the prediction.
     """
-    tasks = len(split.roots)
     while True:
-        task = tasks if trunk else fetch_and_increment(at(split.next_task))
-        if task >= tasks + trunk:
+        step = take_step(split, 2 * len(factors))
+        if step < 0:
             return
-        root = 1 if trunk else at(split.roots)[task]
-        _traverse(tables, tree, split, scratch, player, root, at(split.values, task), at(factors))
-        if trunk:
-            return
+        traversal, player, root, result = place_of(split, step)
+        _traverse(tables, tree, split, scratch, player, root, result, at(factors, traversal // 2))
+        finish_step(split)
 
 
 @inlined
@@ -97,6 +89,8 @@ def _traverse(
     """Traverse the subtree at ``root``, and leave the player's values there in ``result``."""
     rows, weight = scratch.floats, splat(factors[0])
     base = depth = descend(tree, scratch, player, root, CURRENT, CURRENT_NORM)
+    if _is_skipped(tree, scratch, player, depth):
+        return
     next_ = root
     while True:
         # Each turn either leaves a finished node or enters the next one. Unless it continues, it
@@ -201,6 +195,18 @@ def _traverse(
             # One of the opponent's: its probability is in the reach, so the values just add.
             for i in steps(hands, LANES):
                 store(sums, i, load(sums, i) + load(value, i))
+
+
+@inlined
+def _is_skipped(tree: Any, scratch: Any, player: int, depth: int) -> bool:
+    """Whether a traversal of the whole tree would stop above a task, and so the task must too."""
+    for above in range(2, depth):
+        sequences, most = at(tree.nodes, at(scratch.path, above)[0])[SIZE], splat(0)
+        for i in steps(sequences, LANES):
+            most = maximum(most, load(at(scratch.floats, above, REACH), i))
+        if sequences == 0 or (above & 1 != player and not any_above(most, splat(UNREACHED))):
+            return True
+    return False
 
 
 @inlined

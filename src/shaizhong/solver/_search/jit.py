@@ -56,9 +56,31 @@ def fetch_and_increment(_typing: Any, counter: Any) -> Any:
     """Add one to a counter that threads share, and return what it was."""
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.atomic_rmw("add", arguments[0], ir.IntType(64)(1), "monotonic")
+        return builder.atomic_rmw("add", arguments[0], ir.IntType(64)(1), "acq_rel")
 
     return numba.int64(counter), generate
+
+
+@instruction
+def read_counter(_typing: Any, counter: Any) -> Any:
+    """A shared counter's value. All that was written before it was raised can then be read."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.load_atomic(arguments[0], "acquire", 8)
+
+    return numba.int64(counter), generate
+
+
+@instruction
+def increment_if(_typing: Any, counter: Any, _expected: Any) -> Any:
+    """Add one to a shared counter if it has this value, and return whether it had."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        address, old = arguments
+        outcome = builder.cmpxchg(address, old, builder.add(old, old.type(1)), "monotonic")
+        return builder.extract_value(outcome, 1)
+
+    return numba.boolean(counter, numba.int64), generate
 
 
 @instruction

@@ -16,7 +16,7 @@ _NO_TREE: Final = Tree.blank(Capacity(0, 0, 0, 0))
 #: A new tree has space for this many times what the old one holds.
 _HEADROOM: Final = 1.4
 #: What copying a node costs besides its sequences, in sequences.
-_NODE_COST: Final = 16
+_NODE_COST: Final = 40
 
 
 class Rebuilder:

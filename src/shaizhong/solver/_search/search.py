@@ -11,21 +11,23 @@ reduces it. The thresholds for growth are adapted to keep the two in proportion.
 """
 
 import math
+import time
 from collections.abc import Callable, Sequence
-from typing import Any, Final
+from typing import Final
 
 import msgspec
 import numpy as np
 
 from shaizhong.solver._search.average import normalize_average
-from shaizhong.solver._search.best_response import BestResponses, best_response
-from shaizhong.solver._search.cfr import update_player
+from shaizhong.solver._search.best_response import BestResponses, best_responses
+from shaizhong.solver._search.cfr import update_players
 from shaizhong.solver._search.quantize import quantize
 from shaizhong.solver._search.rebuild import Thresholds
 from shaizhong.solver._search.rebuilder import Rebuilder
 from shaizhong.solver._search.tables import BLOCK, Tables
+from shaizhong.solver._search.tasks import TAKEN, TaskSplit
 from shaizhong.solver._search.thread_pool import ThreadPool
-from shaizhong.solver._search.traversal import TaskSplit
+from shaizhong.solver._search.traversal import Scratch
 from shaizhong.solver._search.tree import Tree
 from shaizhong.solver._strategy import Array, Strategy
 
@@ -93,9 +95,9 @@ _PAUSE_FRACTION: Final = 0.5
 _NO_GROWTH: Final = 1e9
 
 #: One more thread is used for each this many nodes. On fewer, waking it costs more than it saves.
-_NODES_PER_THREAD: Final = 1500
+_NODES_PER_THREAD: Final = 800
 #: A task is at most one part in this many of a thread's nodes, so that threads finish together.
-_TASKS_PER_THREAD: Final = 12
+_TASKS_PER_THREAD: Final = 8
 
 
 class Schedule(msgspec.Struct):
@@ -159,13 +161,9 @@ class Search:
             # Weights in the average are relative to iteration ``last``, to fit float32.
             self._rebuild(average_discount=(done / last) ** _GAMMA)
             # A tree of two nodes is only the deal, and has nothing to learn.
-            for t in range(done + 1, last + 1) if self.tree.size.nodes > 2 else ():
-                discount = t**_ALPHA / (t**_ALPHA + 1)
-                factors = np.array(
-                    [(t / last) ** _GAMMA, discount, _NEGATIVE_DISCOUNT, _PREDICTION], np.float32
-                )
-                for player in (0, 1):
-                    self._traverse(update_player, player, factors)
+            if self.tree.size.nodes > 2:
+                factors = [_factors(t, last) for t in range(done + 1, last + 1)]
+                self._traverse(update_players, 2 * len(factors), np.array(factors, np.float32))
             errors = self._evaluate()
         except MemoryError:
             # The old tree is whole, and dropping the new one leaves room to save it.
@@ -229,15 +227,18 @@ class Search:
         pieces = _TASKS_PER_THREAD * self._threads if self._threads > 1 else 1
         self._split = TaskSplit.of(self.tree, pieces, self._width)
 
-    def _traverse(self, kernel: Callable[..., None], *arguments: Any) -> None:
-        """Run a kernel over the tasks in parallel, and then over the trunk."""
-        shared = self.tables, self.tree, self._split
-        if len(self._split.roots):
-            self._split.next_task[0] = 0
-            self._pool.run(
-                lambda scratch: kernel(*shared, scratch, False, *arguments), self._threads
-            )
-        kernel(*shared, self._pool.scratches[0], True, *arguments)
+    def _traverse(self, kernel: Callable[..., None], traversals: int, argument: object) -> None:
+        """Run a kernel that makes so many traversals, on all of this tree's threads."""
+        split = self._split
+        split.progress[:] = 0
+
+        def take_part(scratch: Scratch) -> None:
+            kernel(self.tables, self.tree, split, scratch, argument)
+            while split.progress[TAKEN] < traversals * (len(split.roots) + 1):
+                time.sleep(0)  # the thread that all are waiting for may need this core
+                kernel(self.tables, self.tree, split, scratch, argument)
+
+        self._pool.run(take_part, self._threads)
 
     def _evaluate(self) -> tuple[float, list[float]]:
         """Find the best responses, and update ``values``, ``error`` and ``value``.
@@ -252,14 +253,14 @@ class Search:
                 np.empty(4 * infosets // 3, np.float32),
             )
         self._responses.reached[:nodes] = False
-        self._split.next_task[0] = 0
+        self._split.progress[:] = 0
         self._pool.run(
             lambda scratch: normalize_average(self.tree, self._split, scratch), self._threads
         )
         values, best, on_tree = [], [], []
-        for player in (0, 1):
-            self._traverse(best_response, player, self._responses)
-            by_hand, by_infoset = self._split.values[-1].astype(np.float64).reshape(2, -1)
+        self._traverse(best_responses, 2, self._responses)
+        for player, row in enumerate(self._split.values[-2:]):
+            by_hand, by_infoset = row.astype(np.float64).reshape(2, -1)
             hands, chances = self.tree.deal(player)
             values.append(by_hand)
             best.append(float(by_hand[hands] @ chances))
@@ -290,6 +291,11 @@ class Search:
             ratio = aim * max(on_tree, 1e-9) / max(off_tree_gain[player], 1e-9)
             factor *= _clamp(ratio, 1 / math.e, math.e) ** _ADAPTATION_RATE
             schedule.threshold_factor[player] = _clamp(factor, *_FACTOR_RANGE)
+
+
+def _factors(t: int, last: int) -> tuple[float, ...]:
+    """What ``update_players`` needs for iteration ``t``."""
+    return (t / last) ** _GAMMA, t**_ALPHA / (t**_ALPHA + 1), _NEGATIVE_DISCOUNT, _PREDICTION
 
 
 def _clamp(number: float, least: float, most: float) -> float:

@@ -18,7 +18,6 @@ from shaizhong.solver._search.tree import (
     SEQUENCES,
     SIZE,
     SPAN,
-    Tree,
     aligned,
 )
 from shaizhong.solver._strategy import Array
@@ -68,42 +67,6 @@ class Scratch(NamedTuple):
             aligned((GROUPS, 2, LANES), np.float32),
             aligned((LANES,), np.int64),
         )
-
-
-class TaskSplit(NamedTuple):
-    """The tree divided into *tasks*: subtrees that threads take in turn.
-
-    What is left, the *trunk*, is traversed after them by one thread. Values are added in the same
-    order however the tree is divided, so the number of threads does not change the result.
-    """
-
-    #: [task]: its root node, largest subtree first.
-    roots: Array
-    #: [node]: the task whose root it is, or -1.
-    task: Array
-    #: [task, hand or infoset]: the values at its root. The last row is for the trunk.
-    values: Array
-    #: [0]: the next task to be taken.
-    next_task: Array
-
-    @classmethod
-    def of(cls, tree: Tree, pieces: int, width: int) -> "TaskSplit":
-        span = tree.nodes[:, SPAN]
-        roots, trunk = [], [1] if pieces > 1 else []
-        for node in trunk:
-            child, end = node + 1, node + span.item(node)
-            while child < end:
-                size = span.item(child)
-                if size * pieces > span.item(0):
-                    trunk.append(child)
-                elif size > 1:
-                    roots.append(child)
-                child += size
-        order = np.array(sorted(roots, key=span.item, reverse=True), np.int32)
-        task = np.full(span[0], -1, np.int32)
-        task[order] = np.arange(len(order))
-        values = aligned((len(order) + 1, 2 * width), np.float32)
-        return cls(order, task, values, np.zeros(1, np.int64))
 
 
 @inlined
