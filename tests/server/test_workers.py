@@ -148,6 +148,14 @@ def test_every_way_to_name_a_table_leads_to_one_worker():
     assert min(shares.values()) > 350
 
 
+def test_a_question_that_is_asked_again_goes_to_the_same_worker():
+    lines = [f"GET /page/explore?calls=3x{face} HTTP/1.1\r\n".encode() for face in range(2, 7)]
+    chosen = [worker_for(line + b"Host: a", 8) for line in lines]
+    assert chosen == [worker_for(line + b"Accept: */*", 8) for line in lines]
+    assert len(set(chosen)) > 1
+    assert worker_for(b"POST /page/review?player=Ann HTTP/1.1", 8) is not None
+
+
 def test_workers_on_sqlite_get_one_line(tmp_path):
     flags = ["--host", "127.0.0.1", "--port", 0, "--db", tmp_path / "a.db", "--workers", 2]
     assert "postgresql://" in complaint("serve", *flags)

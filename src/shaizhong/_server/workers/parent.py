@@ -16,11 +16,15 @@ from shaizhong._settings import Settings
 from shaizhong._table import read_code
 
 _TABLE_REQUEST: Final = re.compile(rb"[A-Z]+ /(?:api/v1/tables|page/tables|page/qr)/([^/? ]+)[/? ]")
+#: These are asked again until a solve is done, so each must come back to the worker that began it.
+_POLLED_REQUEST: Final = re.compile(rb"[A-Z]+ /page/(?:explore|review)\b[^ ]*")
 _PEEK_BYTES: Final = 256
 
 
 def worker_for(request: bytes, workers: int) -> int | None:
-    """The worker of the table that a request begins by naming, if it does."""
+    """The worker of the table that a request begins by naming. None if any worker will do."""
+    if polled := _POLLED_REQUEST.match(request):
+        return zlib.crc32(polled[0]) % workers
     found = _TABLE_REQUEST.match(request)
     code = found and read_code(unquote(found[1].decode("latin-1")))
     return zlib.crc32(code.encode()) % workers if code else None
