@@ -17,8 +17,8 @@ from tests.support.refusal import refused
 
 ROOT = Path(__file__).parents[2]
 FIRST_FORMAT = ROOT / "tests" / "data" / "books" / "format-1.book"
-PROMISED = {"dahua": 0.002, "taiwan": 0.001, "club": 0.01}
-PROMISED |= dict.fromkeys(["joker", "guangdong", "shenzhen", "dudo"], 0.02)
+PROMISED = {"dahua": 0.002, "taiwan": 0.001, "club": 0.01, "joker": 0.004}
+PROMISED |= dict.fromkeys(["guangdong", "shenzhen", "dudo"], 0.02)
 
 
 @pytest.mark.parametrize("preset", PROMISED)
@@ -36,8 +36,8 @@ def test_a_shipped_book_has_the_guarantee_in_the_docs(preset):
 
 
 def test_the_shipped_books_are_small():
-    sizes = {path.stem: path.stat().st_size for path in SHIPPED.iterdir()}
-    assert sizes.keys() == PROMISED.keys()
+    sizes = {path.name: path.stat().st_size for path in SHIPPED.iterdir()}
+    assert {path.stem for path in SHIPPED.glob("*.book")} == PROMISED.keys()
     assert max(sizes.values()) <= 12e6
     assert sum(sizes.values()) <= 40e6
 
