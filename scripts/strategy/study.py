@@ -7,10 +7,11 @@ from typing import TypeAlias
 import numpy as np
 
 from scripts.strategy.selfplay import Decision, decisions, held
-from shaizhong.games import Call
+from shaizhong.games import Call, Move
 from shaizhong.solver import find_book
-from shaizhong.solver._analysis import _book_values
+from shaizhong.solver._analysis import book_figures
 from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._position import Position
 from shaizhong.solver._strategy import Array
 
 #: A case that comes less often than this in a round says little of the book.
@@ -107,9 +108,12 @@ class Study:
         won = sum((at.here * at.opens) @ at.is_false(self.rules) for at in self.later)
         return won / sum(at.here @ at.opens for at in self.later)
 
+    def _values(self, calls: tuple[Call, ...]) -> dict[Move, Array]:
+        return book_figures(self.book, Position(self.book.rules, calls)).every_hand.values
+
     def first_call_wins(self) -> dict[Call, Array]:
         """For each first call, each hand's chance of winning with perfect play after it."""
-        return {call: wins for call, (_, wins) in _book_values(self.book, ()).items()}
+        return {call: wins for call, (_, wins) in self._values(()).items()}
 
     def calling_ones(self) -> tuple[dict[Hashable, float], dict[Hashable, float]]:
         """The chance of winning after a call of 1s, and how far the best move's is above it.
@@ -119,7 +123,7 @@ class Study:
         wins, costs = [], []
         for at in self.decisions:
             if at.here.sum() >= _PRICED and all(call.face != 1 for call in at.calls):
-                values = {move: v for move, (v, _) in _book_values(self.book, at.calls).items()}
+                values = {move: v for move, (v, _) in self._values(at.calls).items()}
                 best = np.max(list(values.values()), axis=0)
                 for move, value in values.items():
                     if isinstance(move, Call) and move.face == 1:

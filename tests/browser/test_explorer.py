@@ -57,7 +57,7 @@ def test_a_line_is_tapped_through_and_back_and_reload_keep_the_place(ann):
 
 def test_a_call_off_the_book_is_solved_afresh_and_a_pi_can_be_answered(ann):
     explored(ann.go("/explore?rules=dice=2 opening=any max-stake=4&calls=两个三&dice=9"))
-    ann.sees(".explored", "fresh solve")
+    ann.sees(".explored", "solve")
     ann.tap("All calls")
     ann.touch('dialog [data-move="pi"]')
     at(ann, "2x3", "pi")

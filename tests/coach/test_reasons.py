@@ -19,12 +19,14 @@ from shaizhong.odds._internal import is_bluff
 from tests.coach.house_rule_reasons import HOUSE_RULE_CODES, is_true_of_house_rule, stakes_after
 from tests.mixes import random_play, random_round_rules
 
-#: Said of the players, not of a move. See test_seating.py and test_opponents.py.
+#: Said of the players, not of a move. See test_seating.py, test_opponents.py and test_side_work.py.
 OF_THE_TABLE = (
     *("not_your_seat", "seat_named_twice", "name_in_two_seats", "not_usual_order"),
     *("not_in_record", "nobody_named", "too_few_moves", "left_book"),
-    *("any_kind", "against_style", "against_seen"),
+    *("any_kind", "against_style", "against_seen", "against_bots"),
 )
+#: Said of the figures. See solver/test_hints.py and systems/test_without_numba.py.
+OF_THE_SOURCE = ("rough", "no_numba")
 AT_A_TABLE = [
     ("23346", "4x5 5x5", 3),
     ("13356", "12x2", 3),
@@ -160,7 +162,7 @@ def test_every_reason_is_true_and_every_kind_comes_up(advices):
             assert is_true_of_cup(cup, advice.view), (cup, advice.view)
     seen = {f"why.{reason.code}" for advice in advices for reason in reasons_in(advice)}
     kinds = {key.removesuffix(".one") for key in part("coach") if key.startswith("why.")}
-    assert seen == kinds - {f"why.{code}" for code in OF_THE_TABLE}
+    assert seen == kinds - {f"why.{code}" for code in (*OF_THE_TABLE, *OF_THE_SOURCE)}
 
 
 def test_every_language_says_the_same_figures(advices):

@@ -27,7 +27,12 @@ WORKING = [
     "arena master shark --rounds 3",
     "tells evening.txt",
 ]
-REFUSED = ["solve", "certify", "explore", "advise --dice 13356 --book dahua.book"]
+REFUSED = [
+    "solve",
+    "certify",
+    "explore --calls 3x3,3x5",
+    "advise --dice 13356 --book dahua.book",
+]
 IN_ONE_PROCESS = """
 import json, sys
 from shaizhong.solver import find_book

@@ -114,7 +114,7 @@ def advice_against(
         figures = figures._replace(notes=(*figures.notes, Reason("left_book", {})))
     elif exact and opponents.known and opponents.unsure:
         fields = {"count": opponents.models[opponents.known[0]].moves_seen, "enough": ENOUGH_MOVES}
-        figures = figures._replace(notes=(Reason("too_few_moves", fields),))
+        figures = figures._replace(notes=(*figures.notes, Reason("too_few_moves", fields)))
     elif suits_solver(view) and not is_solvable(view):
         figures = figures._replace(notes=(*figures.notes, Reason("no_numba", {})))
     return advice_from(view, figures, also)

@@ -3,25 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Final, Literal, TypeVar
+from typing import Literal, TypeVar
 
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import is_solvable, suits_solver
+from shaizhong.coach._figures import ROUGH, is_solvable, looked_up, suits_solver
 from shaizhong.coach._position import read_calls, read_position
 from shaizhong.dice import Dice, all_hands
-from shaizhong.games import Action, Calling, DaHuaRules, DaHuaView, Move
+from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver import Book
-from shaizhong.solver._internal import numba_is_installed, require_numba
-
-if TYPE_CHECKING:
-    from shaizhong.solver._analysis import Analysis
+from shaizhong.solver._internal import Analysis, numba_is_installed, require_numba
 
 _K = TypeVar("_K")
-
-#: Figures that a perfect opponent could beat by more than this are called rough.
-_ROUGH: Final = 0.01
-#: A smaller chance is only what rounding left over.
-_NOISE: Final = 1e-9
 
 
 @dataclass(frozen=True)
@@ -76,7 +68,7 @@ def explore(
 ) -> Exploration:
     """What the next to speak after ``calls`` does with each hand, in a game of two players.
 
-    The answer is the book's where the book gets here, and otherwise a fresh solve's.
+    The answer is the book's where the book gets here, and otherwise a solve's.
     """
     view = read_line(calls, rules or (book.rules if book else ""))
     return explored_by_book(view, book) or explored_afresh(view)
@@ -117,11 +109,10 @@ def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
 
 def explored_by_book(view: DaHuaView, book: Book | None = None) -> Exploration | None:
     """None if there is no book, or the position is off it."""
-    require_numba()
-    from shaizhong.solver import _analysis  # Numba is slow to import
-
-    analysis = _analysis.from_book(view, book)
-    return _explored(view, analysis) if analysis else None
+    if analysis := looked_up(view, book):
+        return _explored(view, analysis)
+    require_numba()  # a solve is all that is left
+    return None
 
 
 def explored_afresh(view: DaHuaView) -> Exploration:
@@ -139,26 +130,21 @@ def mix_of(hands: Iterable[ExploredHand]) -> dict[Move, float]:
     return _shares(weights)
 
 
-def _explored(view: DaHuaView, analysis: "Analysis") -> Exploration:
+def _explored(view: DaHuaView, analysis: Analysis) -> Exploration:
     every, hands = analysis.every_hand, []
     total = float(every.reach.sum())
     for number, (dice, reach) in enumerate(zip(every.hands, every.reach.tolist(), strict=True)):
         figures = {move: every.values[move][:, number].tolist() for move in view.legal_moves}
         value = {move: round(worth, 12) for move, (worth, _) in figures.items()}
         win = {move: min(max(0.0, round(won, 12)), 1.0) for move, (_, won) in figures.items()}
-        if reach:
-            made = {move: float(by[number]) / reach for move, by in every.reach_by_move.items()}
-            made[Action.OPEN] = 1 - sum(made.values())
-        else:
-            made = {max(value, key=value.__getitem__): 1.0}
-        moves = _shares({move: p for move, p in made.items() if p > _NOISE and move in value})
+        moves = _shares(every.policy(number))
         hands.append(ExploredHand(dice, reach / total, moves, win, value))
     return Exploration(
         rules=view.rules,
         calls=tuple(move for _, move in view.history),
         source=analysis.source,
         exploitability=analysis.exploitability,
-        rough=analysis.exploitability > _ROUGH,
+        rough=analysis.exploitability > ROUGH,
         hands=tuple(hands),
         other_cup=_shares(analysis.belief),
     )

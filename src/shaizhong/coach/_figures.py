@@ -2,21 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Final, Literal, NamedTuple, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from shaizhong.bots._estimation import SUITS, estimate, hands_for, suit_of
+from shaizhong.coach._reasons import Reason
 from shaizhong.coach._several import Counts, earlier_chances
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import is_bluff
-from shaizhong.solver import Book
-from shaizhong.solver._internal import MoveFigures, numba_is_installed, numba_loads, require_numba
-
-if TYPE_CHECKING:
-    from shaizhong.coach._reasons import Reason
-    from shaizhong.solver._analysis import Analysis
+from shaizhong.solver import Book, CannotSolve
+from shaizhong.solver._internal import (
+    Analysis,
+    MoveFigures,
+    numba_is_installed,
+    numba_loads,
+    require_numba,
+    stored_analysis,
+)
 
 Source: TypeAlias = Literal["book", "solve", "estimate"]
 #: What a move's value weighs: only the chance of not losing, the stakes too, or the whole match.
@@ -24,6 +28,8 @@ Scale: TypeAlias = Literal["win", "stake", "match"]
 
 #: Moves whose values are this close are equally good, as far as the figures can tell.
 TIE: Final = 0.01
+#: Figures that a perfect opponent could beat by more than this are called rough.
+ROUGH: Final = 0.01
 #: A short solve has not finished weeding out moves that are this rare, or give up this much value.
 _RARE: Final = 0.01
 _WEAK: Final = 0.06
@@ -61,7 +67,7 @@ class Figures(NamedTuple):
     by_reading: tuple[Mapping[Move | None, MoveFigures], ...] = ()
     #: The seats whose play is known, and whom the figures are against, in words.
     known: tuple[int, ...] = ()
-    notes: tuple["Reason", ...] = ()
+    notes: tuple[Reason, ...] = ()
 
     @property
     def reference_moves(self) -> dict[Move | None, MoveFigures]:
@@ -129,16 +135,31 @@ def is_solvable(view: DaHuaView) -> bool:
     return suits_solver(view) and numba_is_installed()
 
 
+def is_stored(view: DaHuaView) -> bool:
+    """Whether ``from_book`` has the figures at once, with nothing to compile."""
+    try:
+        return is_solvable(view) and stored_analysis(view) is not None
+    except CannotSolve:
+        return False
+
+
 def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
-    """None if there is no book, or the position is off it."""
+    """None if there is no book, or the position is off it and was not solved ahead."""
     if book:
         require_numba()  # an estimate is no answer to one who names a book
-    if not (is_solvable(view) and numba_loads()):
+    analysis = looked_up(view, book) if is_solvable(view) else None
+    return _analysed(view, analysis) if analysis else None
+
+
+def looked_up(view: DaHuaView, book: Book | None) -> Analysis | None:
+    """What is stored for the position, or else what the book says. A named book comes first."""
+    if book is None and (stored := stored_analysis(view)):
+        return stored
+    if not numba_loads():
         return None
     from shaizhong.solver import _analysis  # Numba is slow to import
 
-    analysis = _analysis.from_book(view, book)
-    return _analysed(view, analysis) if analysis else None
+    return _analysis.from_book(view, book)
 
 
 def from_solve(view: DaHuaView) -> Figures | None:
@@ -167,7 +188,7 @@ def counts_in(view: DaHuaView, counts: Counts) -> dict[int, dict[int, tuple[floa
     }
 
 
-def _analysed(view: DaHuaView, analysis: "Analysis") -> Figures:
+def _analysed(view: DaHuaView, analysis: Analysis) -> Figures:
     assert view.seat is not None
     hands = hands_for(view.rules)
     belief = np.array([analysis.belief.get(hand, 0.0) for hand in hands.all])
@@ -200,7 +221,9 @@ def _analysed(view: DaHuaView, analysis: "Analysis") -> Figures:
         if (strong := _imitated(view, call, analysis.callers(call)))
     }
     other_cup = {1 - view.seat: by_face}
-    return Figures(analysis.source, by_move, other_cup, analysis.opened, imitated, {})
+    error = analysis.from_here or 0.0
+    notes = (Reason("rough", {"gap": error / 2}),) if error > ROUGH else ()
+    return Figures(analysis.source, by_move, other_cup, analysis.opened, imitated, {}, notes=notes)
 
 
 def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imitated | None:
@@ -218,7 +241,7 @@ def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imi
     return Imitated(least, min(share, 1.0), commonest)
 
 
-def _played(analysis: "Analysis") -> dict[Move | None, float]:
+def _played(analysis: Analysis) -> dict[Move | None, float]:
     options = [option for option in analysis.options if option.probability > 0]
     if analysis.source == "solve":
         usual = max(option.probability for option in options)

@@ -10,6 +10,7 @@ from shaizhong.coach._figures import (
     from_book,
     from_solve,
     is_solvable,
+    is_stored,
     scale_of,
 )
 from shaizhong.coach._forecast import forecast
@@ -67,6 +68,7 @@ __all__ = [
     "habits_of",
     "holdings",
     "is_solvable",
+    "is_stored",
     "judged_with",
     "kinds_in",
     "last_call",

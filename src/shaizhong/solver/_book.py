@@ -127,6 +127,10 @@ class Book:
                 return False
         return True
 
+    @property
+    def _checksum(self) -> bytes:
+        return _format.checksum(self._data)
+
     def _strategy(self, seat: int) -> Strategy:
         if seat not in self._strategies:
             self._strategies[seat] = _format.unpack(

@@ -86,12 +86,17 @@ def read_header(file: BinaryIO, name: str) -> tuple[Header, DaHuaRules]:
     return header, rules
 
 
+def checksum(data: bytes) -> bytes:
+    """As the file states it."""
+    return data[-_DIGEST:]
+
+
 def sections(data: bytes, header: Header, offset: int, name: str) -> list[memoryview]:
     """Each seat's compressed strategy, or each round's book, once the checksum has held."""
     body = memoryview(data)[:-_DIGEST]
     sizes = header.rounds or [seat.bytes for seat in header.seats]
     edges = list(accumulate(sizes, initial=offset))
-    if edges[-1] != len(body) or hashlib.sha256(body).digest() != data[-_DIGEST:]:
+    if edges[-1] != len(body) or hashlib.sha256(body).digest() != checksum(data):
         raise BadBook("book_damaged", name=name)
     return [body[start:end] for start, end in pairwise(edges)]
 

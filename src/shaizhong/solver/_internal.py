@@ -1,11 +1,14 @@
 from shaizhong.solver._book_lookup import WORST_TRUSTED, is_trusted, require_book, trusted_book
 from shaizhong.solver._files import reason_of
+from shaizhong.solver._hints import stored_analysis
 from shaizhong.solver._match_states import check_no_pi, is_match
 from shaizhong.solver._move_figures import MoveFigures
 from shaizhong.solver._numba import numba_is_installed, numba_loads, require_numba
+from shaizhong.solver._position import Analysis
 
 __all__ = [
     "WORST_TRUSTED",
+    "Analysis",
     "MoveFigures",
     "check_no_pi",
     "is_match",
@@ -15,5 +18,6 @@ __all__ = [
     "reason_of",
     "require_book",
     "require_numba",
+    "stored_analysis",
     "trusted_book",
 ]

@@ -8,6 +8,8 @@ import numpy as np
 from shaizhong.games import Call, DaHuaRules, Move
 from shaizhong.solver._book import Book
 from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._hints import stored_figures
+from shaizhong.solver._position import Position
 from shaizhong.solver._proof.shakes import kept_hands
 from shaizhong.solver._strategy import Array
 
@@ -34,7 +36,7 @@ def trembling_ranges(book: Book | None, rules: DaHuaRules, moves: tuple[Move, ..
     for seat in (0, 1):
         weights = kept_hands(rules, seat)
         weights = np.where(weights > 0, weights, _KEEPS_STRAIGHT * weights.max())
-        by_book = _chances(book, seat, moves) if book else iter(())
+        by_book = _advised(book, seat, moves) if book else iter(())
         for number in range(seat, len(moves), 2):
             trembles = _tremble_weights(rules, seat, moves[: number + 1])
             weights = weights * (next(by_book, 0) + _TREMBLE * trembles / trembles.mean())
@@ -42,6 +44,17 @@ def trembling_ranges(book: Book | None, rules: DaHuaRules, moves: tuple[Move, ..
             weights = np.maximum(weights / weights.sum(), 1e-9)
         ranges.append(weights / weights.sum())
     return ranges
+
+
+def _advised(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
+    """As ``_chances``, but the answer to a first call is the one that the coach gives."""
+    by_book = _chances(book, seat, moves)
+    stored = stored_figures(book, Position(book.rules, moves[:1])) if seat == 1 else None
+    if stored and stored.source == "solve" and len(moves) > 1:
+        every = stored.every_hand
+        yield every.chances.get(moves[1], np.zeros(len(every.hands)))
+        next(by_book)
+    yield from by_book
 
 
 def _chances(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:

@@ -10,7 +10,7 @@ from shaizhong._server.coaching.cache import CacheKey
 from shaizhong._server.coaching.questions import Asking
 from shaizhong._server.side.desk import Desk, Latest
 from shaizhong._server.side.scheduler import Steps, on_thread
-from shaizhong.coach._internal import Figures, from_book, is_solvable
+from shaizhong.coach._internal import Figures, from_book, is_solvable, is_stored
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import DaHuaRules, DaHuaView
 
@@ -48,7 +48,7 @@ class ExactFigures:
             return None
         shelf, key = self._shelf, (self._code, view)
         if key not in shelf.looked_up:
-            if shelf.ready_books.get(view.rules):
+            if shelf.ready_books.get(view.rules) or is_stored(view):
                 shelf.looked_up.put(key, _looked_up(view))
                 yield None
             elif not self.awaits_book:

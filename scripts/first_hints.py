@@ -1,0 +1,102 @@
+"""Work out the coach's figures for the start of a round and for each low first call.
+
+    python -m scripts.first_hints [PRESET ...] [--seconds T] [--threads N]
+
+A position keeps the book's figures if the book is good enough from there on, and is solved if not.
+A run carries on from the shipped file: it tries again only where that falls short, and keeps the
+better result. Run it whenever a shipped book changes.
+"""
+
+import argparse
+import time
+from collections.abc import Sequence
+
+from shaizhong.solver import Book, _hints
+from shaizhong.solver._analysis import book_figures, played_after, solved_figures, warm_up
+from shaizhong.solver._book_lookup import SHIPPED
+from shaizhong.solver._position import Position, PositionFigures
+from shaizhong.solver._proof.positions import positions_of
+from shaizhong.solver._proof.response import best_values
+from shaizhong.solver._ranges import trembling_ranges
+from shaizhong.solver._search.position_coordinator import PositionCoordinator
+from shaizhong.solver._search.thread_pool import cores
+from shaizhong.solver._strategy import Array, Strategy
+
+PRESETS = ("dahua", "taiwan", "club", "guangdong", "shenzhen", "joker")
+#: The exploitability that is good enough, and the one to go on to while a solve is still short.
+ENOUGH, FINE = 0.0099, 0.002
+SHORT_SECONDS = 1.0
+
+
+def exploitability_from(
+    position: Position, strategies: Sequence[Strategy], ranges: Sequence[Array]
+) -> float:
+    """By the certificate's code. Each seat has a strategy for the whole round, and a range here."""
+    conceded = 0.0
+    for seat, strategy in enumerate(strategies):
+        *_, node = strategy.path(move.id for move in position.moves)
+        values = best_values(strategy, positions_of(position.rules, strategy), node, ranges[seat])
+        assert values is not None
+        conceded += float(values @ ranges[1 - seat])
+    return conceded / 2
+
+
+def by_book(book: Book, position: Position) -> PositionFigures | None:
+    """None unless the book's trees both reach the position, and it is trusted there."""
+    figures = book_figures(book, position)
+    if figures is None or not figures.every_hand.chances:
+        return None
+    if not position.moves:
+        return figures._replace(from_here=book.guarantee.exploitability)
+    reach = figures.every_hand.reach
+    strategies = [book._strategy(seat) for seat in (0, 1)]
+    ranges = figures.belief, reach / reach.sum()
+    return figures._replace(from_here=exploitability_from(position, strategies, ranges))
+
+
+def by_solve(book: Book, position: Position, seconds: float, threads: int) -> PositionFigures:
+    """For the position after a first call."""
+    ranges, started = trembling_ranges(book, *position), time.monotonic()
+    with PositionCoordinator(position, ranges[::-1], threads=threads) as coordinator:
+        coordinator.begin()
+        while (spent := time.monotonic() - started) < seconds:
+            target = FINE if spent < SHORT_SECONDS else ENOUGH
+            if coordinator.bracket.exploitability <= target:
+                break
+            coordinator.advance(target)
+        coordinator.keep_best()
+    own, reply = (coordinator.best[player].strategy for player in (0, 1))
+    whole = [played_after(position.moves, each, seat) for seat, each in enumerate((reply, own))]
+    error = max(exploitability_from(position, whole, ranges), 0.0)
+    return solved_figures(position, own, reply, ranges, error)
+
+
+def improve(preset: str, seconds: float, threads: int) -> None:
+    book, path = Book.load(SHIPPED / f"{preset}.book"), SHIPPED / f"{preset}{_hints.SUFFIX}"
+    found = _hints.read(path, book)
+    for position in reversed(_hints.positions_to_store(book.rules)):
+        started, best = time.monotonic(), found.get(position) or by_book(book, position)
+        # The first call is always the book's, so that following the coach keeps its guarantee.
+        if best is None or (position.moves and best.from_here > 0.01):
+            solved = by_solve(book, position, seconds, threads)
+            best = min(solved, best or solved, key=lambda each: each.from_here)
+        if best is not found.get(position):
+            found[position] = best
+            _hints.write(path, book, found)
+        call, spent = " ".join(map(str, position.moves)) or "start", time.monotonic() - started
+        print(f"{preset:10}{call:10}{best.source:6}{best.from_here:.4f}{spent:6.0f} s", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("presets", nargs="*", default=PRESETS, metavar="PRESET")
+    parser.add_argument("--seconds", type=float, default=600, help="the most for one position")
+    parser.add_argument("--threads", type=int, default=cores())
+    options = parser.parse_args()
+    warm_up()
+    for preset in options.presets:
+        improve(preset, options.seconds, options.threads)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,128 @@
+"""Figures worked out ahead for the start of a round, and for each first call of a few dice.
+
+Those are the positions that take longest to solve, and the first that a player asks about. Each
+shipped book of one round has a file of them beside it, which ``scripts/first_hints.py`` writes.
+"""
+
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Final, Literal
+
+import msgspec
+import numpy as np
+
+from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move, move_from_id
+from shaizhong.solver._book import Book
+from shaizhong.solver._book_lookup import SHIPPED, trusted_book
+from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._files import replacing
+from shaizhong.solver._position import Analysis, EveryHand, Position, PositionFigures
+from shaizhong.solver._strategy import Array
+
+SUFFIX: Final = ".hints"
+MOST_DICE_CALLED: Final = 4
+
+
+class Entry(msgspec.Struct, frozen=True):
+    """What a file's index says of one position. Moves are given by their ids."""
+
+    source: Literal["book", "solve"]
+    exploitability: float
+    from_here: float | None
+    legal: list[int]
+    made: list[int]
+    opened: dict[int, float]
+
+
+class _Index(msgspec.Struct, frozen=True):
+    #: The checksum of the book that the beliefs come from.
+    book: bytes
+    #: By the first call's id, or 0 for the start.
+    entries: dict[int, Entry]
+
+
+def stored_analysis(view: DaHuaView) -> Analysis | None:
+    """None unless the view's position is stored, for the book that the coach would use."""
+    position = Position.of(view)
+    book = trusted_book(position.rules) if len(position.moves) <= 1 else None
+    figures = stored_figures(book, position) if book else None
+    return figures.for_hand(position.hand_in(view)) if figures else None
+
+
+def stored_figures(book: Book, position: Position) -> PositionFigures | None:
+    path = _shipped().get(book._checksum)
+    if path is None or len(position.moves) > 1 or _key(position) not in _index(path).entries:
+        return None
+    return _figures(path, position)
+
+
+def positions_to_store(rules: DaHuaRules) -> list[Position]:
+    calls = [c for c in Calling.start(2, rules).legal_calls if c.quantity <= MOST_DICE_CALLED]
+    return [Position(rules, ()), *(Position(rules, (call,)) for call in calls)]
+
+
+def read(path: Path, book: Book) -> dict[Position, PositionFigures]:
+    """All that a file has for a book."""
+    if not path.exists() or (index := _index.__wrapped__(path)).book != book._checksum:
+        return {}
+    return {
+        position: _read_figures(path, position, entry)
+        for position in positions_to_store(book.rules)
+        if (entry := index.entries.get(_key(position)))
+    }
+
+
+def write(path: Path, book: Book, found: dict[Position, PositionFigures]) -> None:
+    """A ZIP of arrays: the index as JSON, and a table with a column for each hand by position."""
+    entries, arrays = {}, dict[str, Any]()
+    for position, figures in found.items():
+        every, key = figures.every_hand, _key(position)
+        legal, made = ([move.id for move in moves] for moves in (every.values, every.chances))
+        opened = {move.id: chance for move, chance in figures.opened.items()}
+        errors = figures.exploitability, figures.from_here
+        entries[key] = Entry(figures.source, *errors, legal, made, opened)
+        # Without pi, the chance of winning follows from the value.
+        values = [by[: 1 if position.rules.max_stake == 1 else 2] for by in every.values.values()]
+        rows = [figures.belief, every.reach, *every.chances.values(), *values]
+        arrays[str(key)] = np.vstack(rows).astype(np.float32)
+    index = np.frombuffer(msgspec.json.encode(_Index(book._checksum, entries)), np.uint8)
+    with replacing(path) as file:
+        np.savez_compressed(file, index=index, **arrays)
+
+
+def _key(position: Position) -> int:
+    return position.moves[0].id if position.moves else 0
+
+
+@cache
+def _shipped() -> dict[bytes, Path]:
+    return {_index(path).book: path for path in SHIPPED.glob(f"*{SUFFIX}")}
+
+
+@cache
+def _index(path: Path) -> _Index:
+    with np.load(path) as arrays:
+        return msgspec.json.decode(arrays["index"].tobytes(), type=_Index)
+
+
+@lru_cache(maxsize=64)
+def _figures(path: Path, position: Position) -> PositionFigures:
+    return _read_figures(path, position, _index(path).entries[_key(position)])
+
+
+def _read_figures(path: Path, position: Position, entry: Entry) -> PositionFigures:
+    with np.load(path) as arrays:
+        table = arrays[str(_key(position))].astype(np.float64)
+    (belief, reach), chances, values = np.split(table, [2, 2 + len(entry.made)])
+    values = values.reshape(len(entry.legal), -1, len(reach))
+    if values.shape[1] == 1:
+        values = np.concatenate([values, (values + 1) / 2], axis=1)
+    hands = tuple(hands_of(position.rules, position.seat))
+    every = EveryHand(hands, reach, _by_move(entry.made, chances), _by_move(entry.legal, values))
+    opened = {move_from_id(move): chance for move, chance in entry.opened.items()}
+    errors = entry.exploitability, entry.from_here
+    return PositionFigures(position, entry.source, belief, *errors, opened, every)
+
+
+def _by_move(moves: list[int], rows: Array) -> dict[Move, Array]:
+    return dict(zip(map(move_from_id, moves), rows, strict=True))

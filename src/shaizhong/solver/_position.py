@@ -1,0 +1,124 @@
+"""A two-player position, and the figures that the coach has for it. None of this needs Numba."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+
+from shaizhong.dice import Dice
+from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
+from shaizhong.solver._book import seat_of
+from shaizhong.solver._canonical import canonical_rules, hands_of
+from shaizhong.solver._errors import CannotSolve
+from shaizhong.solver._move_figures import MoveFigures
+from shaizhong.solver._strategy import Array
+
+
+class Position(NamedTuple):
+    """What both seats know, under rules that have the first caller in seat 0."""
+
+    rules: DaHuaRules
+    moves: tuple[Move, ...]
+
+    @classmethod
+    def of(cls, view: DaHuaView) -> Self:
+        """From the view of the seat on turn, after the shake."""
+        _, starter = seat_of(view)
+        if view.shaking or not view.legal_moves or not view.dice:
+            raise CannotSolve("nothing_to_analyse")
+        return cls(canonical_rules(view.rules, starter), tuple(move for _, move in view.history))
+
+    @property
+    def seat(self) -> int:
+        """The seat on turn."""
+        return len(self.moves) % 2
+
+    @property
+    def calling(self) -> Calling:
+        calling = Calling.start(2, self.rules)
+        for move in self.moves:
+            calling = calling.apply(calling.turn, move)
+        return calling
+
+    def hand_in(self, view: DaHuaView) -> int:
+        return hands_of(self.rules, self.seat)[tuple(sorted(view.dice or ()))]
+
+
+class EveryHand(NamedTuple):
+    """The seat on turn, as the other seat sees it. Each array's last axis runs over ``hands``."""
+
+    hands: tuple[Dice, ...]
+    #: In proportion to the chance of holding the hand here.
+    reach: Array
+    #: The chance of each move that is made. With what is left over, a hand opens.
+    chances: dict[Move, Array]
+    #: [value or chance of winning, hand], for each legal move.
+    values: dict[Move, Array]
+
+    def policy(self, hand: int) -> dict[Move, float]:
+        """A hand that never comes here is told to make its best move."""
+        if not self.reach[hand]:
+            return {max(self.values, key=lambda move: self.values[move][0, hand]): 1.0}
+        policy = {move: float(by_hand[hand]) for move, by_hand in self.chances.items()}
+        policy[Action.OPEN] = 1 - sum(policy.values())
+        return {move: chance for move, chance in policy.items() if chance}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A position's figures for one hand."""
+
+    source: Literal["book", "solve"]
+    #: Each hand that the other cup can hold, with its chance.
+    belief: dict[Dice, float]
+    #: Every legal move, the most valuable first.
+    options: tuple[MoveFigures, ...]
+    #: Of the book over whole rounds, or of the solve from this position.
+    exploitability: float
+    #: The exploitability from this position on. Of a book, it is known only where it is stored.
+    from_here: float | None
+    #: For each legal call, the chance that the other seat answers it with an open or a pi.
+    opened: dict[Call, float]
+    every_hand: EveryHand = field(repr=False, compare=False)
+
+    def callers(self, call: Call) -> dict[Dice, float]:
+        """The hands with which the seat makes a call here, each with its share of the times."""
+        reach = self.every_hand.reach * self.every_hand.chances.get(call, 0)
+        if not reach.any():
+            return {}
+        shares = zip(self.every_hand.hands, (reach / reach.sum()).tolist(), strict=True)
+        return {hand: share for hand, share in shares if share}
+
+    def cost(self, move: Move) -> float:
+        """Half the value that a legal move gives up: at stake 1, the chance of winning lost."""
+        value = next(option.value for option in self.options if option.move == move)
+        return (self.options[0].value - value) / 2
+
+
+class PositionFigures(NamedTuple):
+    """A position's figures for all hands. The fields are as in ``Analysis``."""
+
+    position: Position
+    source: Literal["book", "solve"]
+    #: [other seat's hand]
+    belief: Array
+    exploitability: float
+    from_here: float | None
+    #: A strategy opens any move that is missing here.
+    opened: dict[Move, float]
+    every_hand: EveryHand
+
+    def for_hand(self, hand: int) -> Analysis:
+        every, position = self.every_hand, self.position
+        policy = every.policy(hand)
+        options = [
+            MoveFigures(move, policy.get(move, 0.0), win=float(win[hand]), value=float(value[hand]))
+            for move, (value, win) in every.values.items()
+        ]
+        options.sort(key=lambda option: (-round(option.value, 12), -option.probability))
+        others = hands_of(position.rules, 1 - position.seat)
+        chances = zip(others, (self.belief / np.sum(self.belief)).tolist(), strict=True)
+        belief = {other: chance for other, chance in chances if chance}
+        opened = {m: self.opened.get(m, 1.0) for m in every.values if isinstance(m, Call)}
+        errors = self.exploitability, self.from_here
+        return Analysis(self.source, belief, tuple(options), *errors, opened, every)

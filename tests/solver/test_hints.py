@@ -1,0 +1,118 @@
+"""The figures that are stored for the start of a round, and for low first calls."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from scripts.first_hints import PRESETS, by_book, by_solve
+from shaizhong.coach import advise, explore, read_position
+from shaizhong.games import Call
+from shaizhong.solver import _hints, find_book
+from shaizhong.solver._analysis import solve_position
+from shaizhong.solver._book_lookup import SHIPPED
+from shaizhong.solver._position import Position
+from shaizhong.solver._ranges import trembling_ranges
+
+RESULTS = Path(__file__).parents[2] / "docs" / "results.md"
+
+
+def stored(preset):
+    return _hints.read(SHIPPED / f"{preset}{_hints.SUFFIX}", find_book(preset))
+
+
+def test_every_book_of_one_round_has_them():
+    assert {path.stem for path in SHIPPED.glob("*.book")} - {"dudo"} == set(PRESETS)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_they_are_whole_and_as_good_as_the_docs_say(preset):
+    found = stored(preset)
+    assert list(found) == _hints.positions_to_store(find_book(preset).rules)
+    for position, figures in found.items():
+        every = figures.every_hand
+        assert every.values.keys() == set(position.calling.legal_moves())
+        assert every.chances.keys() <= every.values.keys()
+        assert np.max(sum(every.chances.values())) <= 1
+        assert figures.belief.sum() == pytest.approx(1)
+
+    errors = [figures.from_here for position, figures in found.items() if position.moves]
+    table = RESULTS.read_text("utf-8").partition("| First calls |")[2]
+    row = re.search(rf"^\| `{preset}` \| (\d+) \| (\d+) \| ([\d.]+) \|", table, re.M)
+    assert (int(row[1]), int(row[2])) == (len(errors), sum(error <= 0.01 for error in errors))
+    assert float(row[3]) - 1e-4 < max(errors) <= float(row[3])
+
+
+@pytest.mark.parametrize(("preset", "call"), [("dahua", Call(4, 5)), ("guangdong", Call(4, 6))])
+def test_a_position_on_the_book_has_the_books_figures(preset, call):
+    book = find_book(preset)
+    position = Position(book.rules, (call,))
+    kept, fresh = stored(preset)[position], by_book(book, position)
+    assert (kept.source, kept.from_here) == ("book", pytest.approx(fresh.from_here))
+    assert kept.opened == pytest.approx(fresh.opened)
+    for move, values in fresh.every_hand.values.items():
+        assert kept.every_hand.values[move] == pytest.approx(values, abs=1e-6)
+
+
+def test_a_solved_position_is_worth_what_other_solves_find():
+    view = read_position("13356", "4x2 zhai")
+    position = Position.of(view)
+    kept = stored("dahua")[position]
+    again = by_solve(find_book("dahua"), position, 10, 1)
+    live = solve_position(view)
+
+    def worth(every):
+        return np.max([values[0] for values in every.values.values()], axis=0) @ every.reach
+
+    assert kept.source == "solve"
+    assert again.from_here <= 0.01
+    for other in (again, live):
+        gap = abs(worth(kept.every_hand) - worth(other.every_hand))
+        assert gap <= 2 * max(kept.from_here, other.from_here) + 1e-3
+
+
+def test_the_next_position_believes_in_the_stored_answer():
+    answer = explore("3x3")
+    call = max(answer.moves, key=answer.moves.get)
+    book = find_book("dahua")
+    every = stored("dahua")[Position(book.rules, (Call(3, 3),))].every_hand
+    callers = every.reach * every.chances[call]
+    believed = trembling_ranges(book, book.rules, (Call(3, 3), call))[1]
+    assert believed == pytest.approx(callers / callers.sum(), abs=1e-3)
+
+
+def test_a_first_hint_does_not_wait_for_numba():
+    program = """
+import sys
+from shaizhong.coach import advise, read_position
+print(*(advise(read_position("13356", calls)).source for calls in ("", "3x3", "4x5")))
+print("numba" in sys.modules)
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.split() == ["book", "solve", "book", "False"]
+
+
+def test_another_book_is_not_overruled(solved):
+    view = read_position("13356", "4x5")
+    poor = solved("dahua", seconds=0)
+    assert advise(view, book=poor).moves != advise(view).moves
+    assert _hints.stored_figures(poor, Position.of(view)) is None
+
+
+@pytest.mark.parametrize(
+    ("rules", "calls", "source", "rough"),
+    [
+        ("dahua", "3x3", "solve", False),
+        ("dahua", "4x5", "book", False),
+        ("shenzhen", "", "book", True),
+        ("shenzhen fei=plus-two", "3x3", "solve", True),
+    ],
+)
+def test_advice_says_when_it_is_rough(rules, calls, source, rough):
+    advice = advise(read_position("23555", calls, rules=rules))
+    assert advice.source == source
+    assert [note.code for note in advice.notes] == ["rough"] * rough
+    assert all("are rough" in str(note) for note in advice.notes)
