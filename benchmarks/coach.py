@@ -15,6 +15,7 @@ from statistics import median
 from shaizhong import DaHua
 from shaizhong.bots import get_bot
 from shaizhong.coach import advise, read_position
+from shaizhong.coach._internal import is_stored
 from shaizhong.dice import roll
 from shaizhong.solver._analysis import solve_position
 
@@ -32,7 +33,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=15)
     rounds = parser.parse_args().rounds
-    for calls in ("", "4x5", "9x5"):
+    for calls in ("", "4x5 5x5", "9x5"):
         advise(read_position("13356", calls))
 
     seconds, errors = defaultdict(list), []
@@ -40,7 +41,7 @@ def main():
         start = time.process_time()
         source = advise(view).source
         seconds[source].append(time.process_time() - start)
-        if source == "solve":
+        if source == "solve" and not is_stored(view):
             errors.append(solve_position(view).exploitability)
     for source, times in seconds.items():
         typical, most = 1000 * median(times), 1000 * max(times)
