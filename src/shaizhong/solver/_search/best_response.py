@@ -65,7 +65,12 @@ class BestResponses(NamedTuple):
 
 @kernel
 def best_responses(
-    tables: Tables, tree: Tree, split: TaskSplit, scratch: Scratch, responses: BestResponses
+    tables: Tables,
+    tree: Tree,
+    responses: BestResponses,
+    split: TaskSplit,
+    thread: int,
+    scratch: Scratch,
 ) -> None:
     """Take this thread's share of finding each player's best response, for each of its hands.
 
@@ -75,12 +80,12 @@ def best_responses(
     for move in range(MOVES):
         at(scratch.marks)[move] = 0
     while True:
-        step = take_step(split, 2)
+        step = take_step(split, thread, 2)
         if step < 0:
             return
         _, player, root, result = place_of(split, step)
         _traverse(tables, tree, split, scratch, player, root, result, responses)
-        finish_step(split)
+        finish_step(split, thread)
 
 
 @inlined

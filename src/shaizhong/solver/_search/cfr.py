@@ -58,7 +58,7 @@ _VALUE, _SPARE = 1, 2
 
 @kernel
 def update_players(
-    tables: Tables, tree: Tree, split: TaskSplit, scratch: Scratch, factors: Array
+    tables: Tables, tree: Tree, factors: Array, split: TaskSplit, thread: int, scratch: Scratch
 ) -> None:
     """Take this thread's share of some iterations. Each traversal updates one player's regrets and
     current strategy, and the opponent's average strategy.
@@ -67,12 +67,12 @@ def update_players(
     and of negative regret, and the weight of the prediction.
     """
     while True:
-        step = take_step(split, 2 * len(factors))
+        step = take_step(split, thread, 2 * len(factors))
         if step < 0:
             return
         traversal, player, root, result = place_of(split, step)
         _traverse(tables, tree, split, scratch, player, root, result, at(factors, traversal // 2))
-        finish_step(split)
+        finish_step(split, thread)
 
 
 @inlined

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
 from shaizhong.games import DaHuaRules
@@ -26,6 +27,9 @@ _QUANTUM = 6e-5
 _PRUNING_BUDGET = 0.9
 # How many times a search advances before it is first measured. These only find the first calls.
 _FIRST_ADVANCES = 3
+# A search waits while another gains this many times as much for its work. Near the best division
+# of the work little is lost, and searches that run side by side make the best use of threads.
+_SLACK = 1.5
 
 
 @dataclass
@@ -43,6 +47,11 @@ class SeatSearch:
     @property
     def seats(self) -> tuple[int, ...]:
         return (self.seat,) if self.pruned else (0, 1)
+
+    @property
+    def gain_for_work(self) -> float:
+        """How fast its error falls, if that goes as one over the work."""
+        return max(self.search.error, 0) / self.search.schedule.work
 
 
 @dataclass
@@ -113,17 +122,13 @@ class Coordinator:
         return sum(seat_search.search.bytes for seat_search in self.seat_searches)
 
     def advance(self, target: float) -> None:
-        """Work on the search whose error is cheapest to cut, as error falls with one over work."""
+        """Advance the searches side by side, unless one's error is far cheaper to cut."""
         self._restore_a_call(target)
-        seat_search = max(
-            self.seat_searches, key=lambda each: each.search.error / each.search.schedule.work
-        )
-        before = dict(seat_search.concedes)
-        self.iterations += seat_search.search.advance()
-        for seat, concedes in self._measured(seat_search).concedes.items():
-            # Rounding a strategy is slow, so one is kept only when the next turns out worse.
-            if concedes > before[seat]:
-                self._keep_if_best(seat, before[seat], previous=True)
+        most = max(each.gain_for_work for each in self.seat_searches)
+        due = [each for each in self.seat_searches if each.gain_for_work >= most / _SLACK]
+        # The largest stays on this thread, and the others' threads then come to help it.
+        due.sort(key=lambda each: each.search.tree.size.sequences, reverse=True)
+        self.iterations += sum(self._pool.map(partial(self._advance, self._quantum()), due))
 
     def book(self) -> Book:
         """The best strategies so far, with their certificate."""
@@ -136,13 +141,24 @@ class Coordinator:
     def keep_best(self) -> None:
         """Keep each seat's average strategy, if it is that seat's best so far."""
         for seat in (0, 1):
-            self._keep_if_best(seat, self._concedes_now(seat))
+            self._keep_if_best(seat, self._concedes_now(seat), self._quantum())
 
-    def _keep_if_best(self, seat: int, concedes: float, *, previous: bool = False) -> None:
+    def _advance(self, quantum: float, seat_search: SeatSearch) -> int:
+        """Changes nothing of another search's seats, since that one may be running too."""
+        before, iterations = dict(seat_search.concedes), seat_search.search.advance()
+        for seat, concedes in self._measured(seat_search).concedes.items():
+            # Rounding a strategy is slow, so one is kept only when the next turns out worse.
+            if concedes > before[seat]:
+                self._keep_if_best(seat, before[seat], quantum, previous=True)
+        return iterations
+
+    def _keep_if_best(
+        self, seat: int, concedes: float, quantum: float, *, previous: bool = False
+    ) -> None:
         if seat in self.best and self.best[seat].concedes <= concedes:
             return
         seat_search = self._search_for(seat)
-        strategy = seat_search.search.strategy(seat, self._quantum(), previous=previous)
+        strategy = seat_search.search.strategy(seat, quantum, previous=previous)
         if seat == 0 and self._state == 0:
             strategy = always_calling(strategy, len(self._priors[0]))
         strategy = without_pass(strategy, self._passes(seat, seat_search.pruned))

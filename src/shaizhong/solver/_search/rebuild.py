@@ -77,8 +77,8 @@ class Regions(NamedTuple):
     start: Array
     #: [region, kind of item]: how far it was filled, or -1 if it is too small.
     end: Array
-    #: [0]: the next region to be taken.
-    next_region: Array
+    #: [region]: how many threads have tried to take it.
+    tries: Array
 
 
 @kernel
@@ -89,13 +89,14 @@ def fill_regions(
     regions: Regions,
     responses: BestResponses,
     thresholds: Thresholds,
+    thread: int,
     scratch: Scratch,
 ) -> None:
-    """Fill as many regions as this thread can get."""
-    while True:
-        region = fetch_and_increment(at(regions.next_region))
-        if region >= len(regions.end):
-            return
+    """Fill this thread's own region, and then any that no thread has begun."""
+    for ahead in steps(len(regions.end), 1):
+        region = (thread + ahead) % len(regions.end)
+        if fetch_and_increment(at(regions.tries, region)) > 0:
+            continue
         for kind in range(len(new.used)):
             at(scratch.used)[kind] = at(regions.start, region)[kind]
         first, last = at(regions.first)[region], at(regions.first)[region + 1]

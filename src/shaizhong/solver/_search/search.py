@@ -25,7 +25,7 @@ from shaizhong.solver._search.quantize import quantize
 from shaizhong.solver._search.rebuild import Thresholds
 from shaizhong.solver._search.rebuilder import Rebuilder
 from shaizhong.solver._search.tables import BLOCK, Tables
-from shaizhong.solver._search.tasks import TAKEN, TaskSplit
+from shaizhong.solver._search.tasks import TaskSplit
 from shaizhong.solver._search.thread_pool import ThreadPool
 from shaizhong.solver._search.traversal import Scratch
 from shaizhong.solver._search.tree import Tree
@@ -96,8 +96,6 @@ _NO_GROWTH: Final = 1e9
 
 #: One more thread is used for each this many nodes. On fewer, waking it costs more than it saves.
 _NODES_PER_THREAD: Final = 800
-#: A task is at most one part in this many of a thread's nodes, so that threads finish together.
-_TASKS_PER_THREAD: Final = 8
 
 
 class Schedule(msgspec.Struct):
@@ -134,7 +132,7 @@ class Search:
         self._responses = BestResponses(
             np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0)
         )
-        self._divide()
+        self._split = self._divided()
         self._evaluate()
 
     @classmethod
@@ -153,7 +151,7 @@ class Search:
 
     def advance(self) -> int:
         """Rebuild the tree, run CFR, and find the best responses. Return the iterations run."""
-        schedule, old = self.schedule, self.tree
+        schedule, old, old_split = self.schedule, self.tree, self._split
         # The discounts see t run from ``done + 1`` to ``last``.
         done = min(schedule.iterations, int(_ITERATION_CAP / math.sqrt(schedule.error)))
         last = done + _ITERATIONS_PER_REBUILD
@@ -163,11 +161,12 @@ class Search:
             # A tree of two nodes is only the deal, and has nothing to learn.
             if self.tree.size.nodes > 2:
                 factors = [_factors(t, last) for t in range(done + 1, last + 1)]
-                self._traverse(update_players, 2 * len(factors), np.array(factors, np.float32))
+                arguments = self.tables, self.tree, np.array(factors, np.float32)
+                self._traverse(update_players, 2 * len(factors), *arguments)
             errors = self._evaluate()
         except MemoryError:
             # The old tree is whole, and dropping the new one leaves room to save it.
-            self.tree = old
+            self.tree, self._split = old, old_split
             self._rebuilder.release()
             raise
         schedule.iterations += last - done
@@ -216,29 +215,27 @@ class Search:
             _LEAST_GAIN * scale, (first, second), _LEAST_USAGE * scale, average_discount
         )
         self.tree = self._rebuilder.rebuild(
-            self.tables, self.tree, self._responses, thresholds, self._threads
+            self.tables, self.tree, self._responses, thresholds, self._split.first_node
         )
-        self._divide()
+        self._split = self._divided()
 
-    def _divide(self) -> None:
+    def _divided(self) -> TaskSplit:
         """Choose the number of threads for this tree, and split it into tasks."""
         wanted = 1 + self.tree.size.nodes // _NODES_PER_THREAD
-        self._threads = min(len(self._pool.scratches), wanted)
-        pieces = _TASKS_PER_THREAD * self._threads if self._threads > 1 else 1
-        self._split = TaskSplit.of(self.tree, pieces, self._width)
+        return TaskSplit.of(self.tree, min(self._pool.threads, wanted), self._width)
 
-    def _traverse(self, kernel: Callable[..., None], traversals: int, argument: object) -> None:
+    def _traverse(self, kernel: Callable[..., None], traversals: int, *arguments: object) -> None:
         """Run a kernel that makes so many traversals, on all of this tree's threads."""
         split = self._split
         split.progress[:] = 0
 
-        def take_part(scratch: Scratch) -> None:
-            kernel(self.tables, self.tree, split, scratch, argument)
-            while split.progress[TAKEN] < traversals * (len(split.roots) + 1):
+        def take_part(thread: int, scratch: Scratch) -> None:
+            kernel(*arguments, split, thread, scratch)
+            while not split.is_taken(traversals):
                 time.sleep(0)  # the thread that all are waiting for may need this core
-                kernel(self.tables, self.tree, split, scratch, argument)
+                kernel(*arguments, split, thread, scratch)
 
-        self._pool.run(take_part, self._threads)
+        self._pool.run(take_part, split.threads)
 
     def _evaluate(self) -> tuple[float, list[float]]:
         """Find the best responses, and update ``values``, ``error`` and ``value``.
@@ -253,12 +250,9 @@ class Search:
                 np.empty(4 * infosets // 3, np.float32),
             )
         self._responses.reached[:nodes] = False
-        self._split.progress[:] = 0
-        self._pool.run(
-            lambda scratch: normalize_average(self.tree, self._split, scratch), self._threads
-        )
+        self._traverse(normalize_average, 1, self.tree)
         values, best, on_tree = [], [], []
-        self._traverse(best_responses, 2, self._responses)
+        self._traverse(best_responses, 2, self.tables, self.tree, self._responses)
         for player, row in enumerate(self._split.values[-2:]):
             by_hand, by_infoset = row.astype(np.float64).reshape(2, -1)
             hands, chances = self.tree.deal(player)

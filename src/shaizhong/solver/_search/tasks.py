@@ -1,4 +1,8 @@
-"""How threads share the traversals of a tree."""
+"""How threads share the traversals of a tree.
+
+A cache line that another core has written can cost more than one from memory. So each thread keeps
+to its own range of the nodes, and works elsewhere only when it would otherwise wait.
+"""
 
 from typing import Any, Final, NamedTuple
 
@@ -12,14 +16,20 @@ from shaizhong.solver._search.jit import (
     read_counter,
     steps,
 )
-from shaizhong.solver._search.tree import SPAN, Tree, aligned
+from shaizhong.solver._search.tree import SIZE, SPAN, Tree, aligned
 from shaizhong.solver._strategy import Array
 
-# Items of ``TaskSplit.progress``.
-TAKEN, _DONE = range(2)
+# Columns of ``TaskSplit.progress``, and a length of row that keeps threads off each other's lines.
+_TAKEN, _DONE, _ROW = 0, 1, 16
 #: How often a thread looks for a step before it leaves the kernel, to give up its core. Waits are
 #: usually far shorter than it takes to wake a thread.
-_LOOKS: Final = 100_000
+_LOOKS: Final = 30_000
+#: A task is at most one part in this many of a thread's nodes, so that threads finish together.
+_TASKS_PER_THREAD: Final = 8
+#: What a node costs besides its sequences, in sequences.
+_NODE_COST: Final = 40
+#: Ranges are sized from about this many of the nodes.
+_SAMPLE: Final = 2000
 
 
 class TaskSplit(NamedTuple):
@@ -27,53 +37,99 @@ class TaskSplit(NamedTuple):
 
     What is left, the *trunk*, is traversed after them by one thread. Values are added in the same
     order however the tree is divided, so the number of threads does not change the result.
+
+    A *step* is one traversal of a task or of the trunk, and a kernel makes several traversals of
+    the tree. Each thread has a *queue* of the tasks in its range, and the trunk has the last queue.
     """
 
-    #: [task]: its root node, largest subtree first.
+    #: [thread]: the first node of its range. One more item ends the last range.
+    first_node: Array
+    #: [queue]: its first task. One more item ends the last queue.
+    first_task: Array
+    #: [task]: its root node. Each queue has its largest subtree first.
     roots: Array
     #: [node]: the task whose root it is, or -1.
     task: Array
     #: [task, hand or infoset]: the values at its root. Then the trunk's, for each player.
     values: Array
-    #: How many steps have been taken, and how many are done. A *step* is one traversal of a task or
-    #: of the trunk, and a kernel makes several traversals of the tree.
+    #: [queue, column]: how many steps have been taken from it, and how many its thread has done.
     progress: Array
 
     @classmethod
-    def of(cls, tree: Tree, pieces: int, width: int) -> "TaskSplit":
-        span = tree.nodes[:, SPAN]
-        roots, trunk = [], [1] if pieces > 1 else []
-        for node in trunk:
-            child, end = node + 1, node + span.item(node)
-            while child < end:
-                size = span.item(child)
-                if size * pieces > span.item(0):
-                    trunk.append(child)
-                elif size > 1:
-                    roots.append(child)
-                child += size
-        order = np.array(sorted(roots, key=span.item, reverse=True), np.int32)
+    def of(cls, tree: Tree, threads: int, width: int) -> "TaskSplit":
+        span, first_node = tree.nodes[:, SPAN], _ranges(tree, threads)
+        roots = _task_roots(span, _TASKS_PER_THREAD * threads if threads > 1 else 1)
+        queue = np.searchsorted(first_node, roots + span[roots] // 2, "right") - 1
+        order = np.lexsort((-span[roots], queue))
+        first_task = np.append(np.searchsorted(queue[order], range(threads + 1)), len(roots) + 1)
         task = np.full(span[0], -1, np.int32)
-        task[order] = np.arange(len(order))
-        values = aligned((len(order) + 2, 2 * width), np.float32)
-        return cls(order, task, values, np.zeros(2, np.int64))
+        task[roots[order]] = np.arange(len(roots))
+        values = aligned((len(roots) + 2, 2 * width), np.float32)
+        progress = aligned((threads + 1, _ROW), np.int64)
+        return cls(first_node, first_task, roots[order], task, values, progress)
+
+    @property
+    def threads(self) -> int:
+        return len(self.first_node) - 1
+
+    def is_taken(self, traversals: int) -> bool:
+        """Whether the last step of so many traversals has begun."""
+        return bool(self.progress[-1, _TAKEN] == traversals)
+
+
+def _ranges(tree: Tree, count: int) -> Array:
+    """The first nodes of ranges that cost about the same, and the end of the last."""
+    nodes = tree.size.nodes
+    if count == 1:
+        return np.array([0, nodes])
+    stride = 1 + nodes // _SAMPLE
+    cost = np.cumsum(tree.nodes[:nodes:stride, SIZE] + _NODE_COST)
+    starts = stride * np.searchsorted(cost, cost[-1] * np.arange(1, count) // count)
+    return np.array([0, *np.maximum(starts, 2), nodes])
+
+
+def _task_roots(span: Array, pieces: int) -> Array:
+    """The largest subtrees that hold at most one part in so many of the tree, but for leaves."""
+    roots, trunk, most = [], [1] if pieces > 1 else [], span.item(0) // pieces
+    for node in trunk:
+        child, end = node + 1, node + span.item(node)
+        while child < end:
+            size = span.item(child)
+            if size > most:
+                trunk.append(child)
+            elif size > 1:
+                roots.append(child)
+            child += size
+    return np.array(roots, np.int32)
 
 
 @inlined
-def take_step(split: Any, traversals: int) -> int:
-    """The next step, once those that it needs are done. -1 if there is none, or not soon."""
-    trunk = len(split.roots)
-    for _ in steps(_LOOKS, 1):
-        step = read_counter(at(split.progress, TAKEN))
-        traversal, task = divmod(step, trunk + 1)
-        if traversal == traversals:
-            break
-        is_ready = read_counter(at(split.progress, _DONE)) >= (
-            step if task == trunk else step - task
-        )
-        if is_ready and increment_if(at(split.progress, TAKEN), step):
-            return int(step)
+def take_step(split: Any, thread: int, traversals: int) -> int:
+    """A step that can start, from the thread's own queue if possible. -1 if there is none soon."""
+    queues, trunk = len(split.progress), len(split.roots)
+    for look in steps(_LOOKS, 1):
+        queue = (thread + look) % queues
+        first, counter = at(split.first_task)[queue], at(split.progress, queue, _TAKEN)
+        size, taken = at(split.first_task)[queue + 1] - first, read_counter(counter)
+        if taken == traversals * size:
+            if first == trunk and size == 1:
+                break
+            continue
+        traversal, place = divmod(taken, size)
+        start = traversal * (trunk + 1)
+        # Tasks wait for the traversal before, and the trunk for the tasks.
+        is_ready = place > 0 or _steps_done(split) >= start + trunk * (first == trunk)
+        if is_ready and increment_if(counter, taken):
+            return int(start + first + place)
     return -1
+
+
+@inlined
+def _steps_done(split: Any) -> int:
+    done = 0
+    for thread in steps(len(split.progress) - 1, 1):
+        done += read_counter(at(split.progress, thread, _DONE))
+    return done
 
 
 @inlined
@@ -86,5 +142,5 @@ def place_of(split: Any, step: int) -> tuple[int, int, int, Any]:
 
 
 @inlined
-def finish_step(split: Any) -> None:
-    fetch_and_increment(at(split.progress, _DONE))
+def finish_step(split: Any, thread: int) -> None:
+    fetch_and_increment(at(split.progress, thread, _DONE))
