@@ -26,6 +26,7 @@ PRESETS = ("dahua", "taiwan", "club", "guangdong", "shenzhen", "joker")
 #: The exploitability that is good enough, and the one to go on to while a solve is still short.
 ENOUGH, FINE = 0.0099, 0.002
 SHORT_SECONDS = 1.0
+MOST_BYTES = 10e9
 
 
 def exploitability_from(
@@ -59,7 +60,7 @@ def by_solve(book: Book, position: Position, seconds: float, threads: int) -> Po
     ranges, started = trembling_ranges(book, *position), time.monotonic()
     with PositionCoordinator(position, ranges[::-1], threads=threads) as coordinator:
         coordinator.begin()
-        while (spent := time.monotonic() - started) < seconds:
+        while (spent := time.monotonic() - started) < seconds and coordinator.bytes < MOST_BYTES:
             target = FINE if spent < SHORT_SECONDS else ENOUGH
             if coordinator.bracket.exploitability <= target:
                 break
