@@ -41,10 +41,8 @@ def forecast(
     those with the least regret against the worst.
     """
     opponents, also = opponents or strangers(view), tuple(also)
-    ahead = look_ahead(view, opponents.models)
-    sensible = [option.move for option in ahead.options]
-    if any(move not in sensible for move in also):
-        ahead = look_ahead(view, opponents.models, also)
+    ahead = look_ahead(view, opponents.models, also)
+    sensible = [option.move for option in ahead.options if option.move not in ahead.asked_for]
     by_move, counts = _by_move(ahead), counts_in(view, ahead.counts)
     earlier = earlier_chances(view, ahead.counts)
     figures = Figures("estimate", by_move, counts, ahead.opened, {}, earlier)

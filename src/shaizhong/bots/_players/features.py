@@ -152,8 +152,8 @@ class Features:
 
     def _belief(self, at: Positions) -> Array:
         """[position, face]: the thirds of a die that the others' calls add."""
-        each = _BELIEF_IN_CALLS[np.minimum(at.said, 3)]
-        added: Array = each.sum(axis=1) - each[:, self.seat]
+        each = _BELIEF_IN_CALLS.take(at.said.swapaxes(0, 1), mode="clip")
+        added: Array = each.sum(axis=0) - each[self.seat]
         return added
 
     def _believed_index(self, suits: Array, quantities: Array, belief: Array) -> Array:

@@ -41,6 +41,8 @@ class Forecast:
     options: tuple[MoveFigures, ...]
     #: How often each call is opened at once.
     opened: Mapping[Call, float]
+    #: The calls that were judged only because they were asked for.
+    asked_for: frozenset[Move | None]
     _search: Search = field(repr=False)
 
     def hands(self, seat: int) -> Mapping[Dice, float]:
@@ -74,6 +76,7 @@ def look_ahead(
     chance = partial(_chance_of, chances)
     true = chance(calling.last) if calling.last else 0.0
     opened: dict[Call, float] = {}
+    asked_for = frozenset[Move | None]()
     if calling.challenger is not None:
         options = answers_to_pi(view, true)
     else:
@@ -89,11 +92,12 @@ def look_ahead(
                 reversals = reversals and _contenders(search, reversals, opening, view.players)
             asked = (move for move in also if isinstance(move, Call) and move in view.legal_moves)
             calls = list(dict.fromkeys([*sensible, *reversals, *asked]))
+            asked_for = frozenset(calls).difference(sensible, reversals)
             risks, opens = search.risks(calls)
             opened = dict(zip(calls, opens.tolist(), strict=True))
             made = playing_on(view, zip(calls, risks.tolist(), map(chance, calls), strict=True))
             options += only_playing(made, [*sensible, *reversals])
-    return Forecast(mixed(options, _TEMPERATURE), opened, search)
+    return Forecast(mixed(options, _TEMPERATURE), opened, asked_for, search)
 
 
 def is_worth_a_thought(view: DaHuaView, models: Sequence[PlayerModel]) -> bool:

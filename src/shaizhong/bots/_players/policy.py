@@ -5,12 +5,14 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from shaizhong.bots._hands import Array
+from shaizhong.bots._hands import SUITS, Array
 from shaizhong.bots._players.features import OUT_OF_TURN_BELOW, Group, features_for
-from shaizhong.bots._players.positions import Positions, Ruleset
+from shaizhong.bots._players.positions import LEVELS, Positions, Ruleset
 
 #: Keeps every weight well inside what a float32 can hold and divide by.
 _LOWEST_LOGIT: Final = -40.0
+#: The logit of a move that cannot be made.
+_ILLEGAL: Final = -1e4
 
 
 class PlayerModel(NamedTuple):
@@ -43,25 +45,30 @@ class Policy:
     def __init__(self, model: PlayerModel, ruleset: Ruleset, seat: int) -> None:
         self._features = features = features_for(ruleset, seat)
         self._ruleset = ruleset
+        #: [level and count, count]: sums over levels, far quicker than ``sum`` along a short axis.
+        self._over_levels = np.tile(np.eye(ruleset.hands.depth, dtype=np.float32), (LEVELS, 1))
         tables = _weighted(features.raises + features.opens, model.weights)
         self._raises, self._opens = tables[: len(features.raises)], tables[len(features.raises) :]
+        by_quantity = self._raises[0].reshape(-1, ruleset.barred + 1, ruleset.hands.depth)
+        by_quantity[:, ruleset.barred] = _ILLEGAL
         self._cuts_in = _weighted(features.cuts_in, model.cut_in_weights)
 
     def replies(self, at: Positions) -> Replies:
         ruleset, rows = self._ruleset, at.rows
         quantities = ruleset.quantities(at.floors)
-        is_legal = (quantities <= ruleset.most)[..., None]
         raises = _summed(self._raises, self._features.raise_indexes(at, quantities))
-        raises = np.where(is_legal, raises, np.float32(-1e4))
+        is_legal = raises > _ILLEGAL / 2
         opens = _summed(self._opens, self._features.open_indexes(at))
         if not at.calls:
-            opens[:] = -1e4
+            opens[:] = _ILLEGAL
         highest = np.maximum(raises.reshape(len(rows), -1).max(axis=1), opens.max(axis=1))
         raises -= highest[:, None, None, None]
         raises = np.exp(np.maximum(raises, _LOWEST_LOGIT, out=raises), out=raises)
         raises *= is_legal
         opens = np.exp(np.maximum(opens - highest[:, None], _LOWEST_LOGIT)) * bool(at.calls)
-        by_suit = np.einsum("pslc->psc", raises)
+        by_suit = (raises.reshape(-1, len(self._over_levels)) @ self._over_levels).reshape(
+            len(rows), SUITS, -1
+        )
         by_suit[rows, at.suit] += opens
         totals = by_suit.reshape(len(rows), -1) @ ruleset.hands.gives.T
         return Replies(quantities, raises, opens, totals)

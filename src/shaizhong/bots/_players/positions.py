@@ -50,7 +50,11 @@ class Ruleset:
         amounts = np.arange(totals.shape[-1])
         mean = totals @ amounts
         spread = np.sqrt(np.maximum(totals @ amounts**2 - mean**2, 0.25))
-        self._anchors = np.rint(mean[:, None] + spread[:, None] * _JUMP_ANCHORS).astype(int)
+        anchors = np.rint(mean[:, None] + spread[:, None] * _JUMP_ANCHORS).astype(int)
+        raised = np.arange(self.barred + 1)[:, None] + np.arange(LEVELS)
+        #: [suit and floor, level]
+        self._quantities = np.maximum(raised, anchors[:, None]).clip(0, self.barred)
+        self._quantities = self._quantities.reshape(-1, LEVELS)
 
     def _as_kept(self, shaken: Array) -> Array:
         if self.rules.straight == "reshake":
@@ -71,17 +75,18 @@ class Ruleset:
 
     def quantities(self, floors: Array) -> Array:
         """[position, suit, level]. Those that cannot be called are ``barred``."""
-        raised = np.maximum(floors[:, :, None] + np.arange(LEVELS), self._anchors)
-        capped: Array = np.minimum(raised, self.barred)
-        return capped
+        rows = floors + np.arange(SUITS) * (self.barred + 1)
+        quantities: Array = self._quantities.take(rows, axis=0)
+        return quantities
 
 
 def _convolved(total: Array, cup: Array) -> Array:
-    width = total.shape[-1]
-    wider = np.zeros((*total.shape[:-1], width + cup.shape[-1] - 1), np.float32)
-    for count in range(cup.shape[-1]):
-        wider[..., count : count + width] += total * cup[..., count, None]
-    return wider
+    # NumPy is slow along a short last axis, so the counts go first.
+    total, cup = total.T.copy(), cup.T.copy()
+    wider = np.zeros((len(total) + len(cup) - 1, *total.shape[1:]), np.float32)
+    for count, chance in enumerate(cup):
+        wider[count : count + len(total)] += total * chance
+    return wider.T
 
 
 @lru_cache(maxsize=64)
@@ -128,9 +133,9 @@ class Positions(NamedTuple):
     def after(self, rows: Array, suits: Array, quantities: Array) -> "Positions":
         """A position for each of these calls by the seat on turn, made in that row."""
         ruleset = self.ruleset
-        bound = np.maximum(self.bound[rows], ruleset.binds[suits, quantities])
+        bound = np.maximum(self.bound.take(rows, axis=0), ruleset.binds[suits, quantities])
         floors = np.maximum(bound, ruleset.floors_after[suits, quantities])
-        said = self.said[rows]
+        said = self.said.take(rows, axis=0)
         said[np.arange(len(rows)), self.turn, FACE_OF[suits]] += said.max(initial=0) < 100
         jumped = quantities > self.floors[rows, suits]
         turn = (self.turn + self.direction) % ruleset.players

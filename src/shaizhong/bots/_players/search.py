@@ -67,12 +67,18 @@ class _Answer(NamedTuple):
     replies: Replies
     #: [hand]: the belief in it, over its total weight.
     scaled: Array
-    #: [suit, level, count]: the chance that the seat on turn holds the count and makes the raise.
-    raises: Array
+    #: [suit, count]: the same, summed over the hands that give the count.
+    by_count: Array
     #: For each other seat, [count]: the chance that it holds that many and does not open.
     passes: Mapping[int, Array]
     #: The chance that nobody opens out of turn.
     undisturbed: Array
+
+    @property
+    def raises(self) -> Array:
+        """[suit, level, count]: the chance that the seat on turn holds the count and so raises."""
+        chances: Array = self.replies.raises * self.by_count[:, :, None]
+        return chances
 
 
 class Search:
@@ -159,7 +165,7 @@ class Search:
     def _answer(self, lines: Lines) -> _Answer:
         at, ruleset = lines.at, self._ruleset
         cup, replies = lines.cups[at.turn], self._policies[at.turn].replies(at)
-        scaled = cup.hands[cup.rows] / replies.totals
+        scaled = cup.hands.take(cup.rows, axis=0) / replies.totals
         by_count = ruleset.counts_of(scaled)
         passes = {seat: lines.toward_last_call(seat) for seat in lines.cups}
         passes[at.turn] = np.maximum(
@@ -170,7 +176,7 @@ class Search:
             for seat in passes.keys() - {at.turn, at.caller}:
                 passes[seat] = passes[seat] * (1 - self._policies[seat].cuts_in(at))
                 undisturbed *= passes[seat].sum(axis=1)
-        return _Answer(replies, scaled, replies.raises * by_count[:, :, None], passes, undisturbed)
+        return _Answer(replies, scaled, by_count, passes, undisturbed)
 
     def _opened(self, lines: Lines, answer: _Answer) -> tuple[Array, Array]:
         """The chance that the seat's own call is opened, and that it is opened and false."""
@@ -184,7 +190,7 @@ class Search:
         """The chance that the turn comes back to the seat, and that it then loses."""
         origins, reach, size = lines.at.rows, np.ones(len(lines.at.floors)), len(lines.at.floors)
         while True:
-            mass = np.einsum("pslc->psl", answer.raises).reshape(len(origins), -1)
+            mass = (answer.replies.raises @ answer.by_count[..., None]).reshape(len(origins), -1)
             chosen, reach = _sampled(mass * (reach * answer.undisturbed)[:, None], origins)
             if not len(chosen):
                 return np.zeros(size)
@@ -198,9 +204,8 @@ class Search:
         self, lines: Lines, answer: _Answer, rows: Array, suits: Array, levels: Array
     ) -> Lines:
         weights = answer.replies.raises[rows, suits, levels]
-        hands = answer.scaled[rows] * np.take_along_axis(
-            weights, self._ruleset.hands.counts[suits], 1
-        )
+        starts = np.arange(0, weights.size, weights.shape[1])[:, None]
+        hands = answer.scaled[rows] * weights.take(starts + self._ruleset.hands.counts[suits])
         after = lines.after(rows, suits, answer.replies.quantities[rows, suits, levels])
         cup = self._cup(hands / hands.sum(axis=1, keepdims=True))
         return after._replace(cups={**after.cups, lines.at.turn: cup})
@@ -228,9 +233,10 @@ class Search:
             risks: Array = caught + (1 - opened) * true**2 * _SHARE_LEFT / players
             return risks
         needed = answer.replies.quantities - self.own[:, None]
-        is_true = np.arange(answer.raises.shape[-1]) >= needed[..., None]
-        by_opening = np.einsum("pslc,pslc->psl", answer.raises, is_true.astype(np.float32))
-        by_raising = _RISK_OF_RAISING * np.einsum("pslc->psl", answer.raises)
+        raises = answer.raises
+        is_true = np.arange(raises.shape[-1]) >= needed[..., None]
+        by_opening = np.einsum("pslc,pslc->psl", raises, is_true.astype(np.float32))
+        by_raising = _RISK_OF_RAISING * np.einsum("pslc->psl", raises)
         return np.asarray(caught + np.minimum(by_opening, by_raising).sum(axis=(1, 2)))
 
 
