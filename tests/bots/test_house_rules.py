@@ -15,6 +15,7 @@ from shaizhong.bots._simulation import play_out
 from shaizhong.bots._stakes import Stakes, match_chance
 from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, OpenMany, Reversal
 from shaizhong.notation import play
+from shaizhong.solver import find_book
 from tests.mixes import random_round_rules
 from tests.support.terminal import printed
 
@@ -125,6 +126,13 @@ def test_the_baselines_count_the_actual_cups(name):
 def test_a_rounds_book_is_no_guarantee_for_a_match():
     assert book_for(DaHua.deal(["13356", "23555"], "lose=die").view(0)) is not None
     assert master_exploitability(DaHuaRules.parse("lose=die"), 2) is None
+
+
+def test_a_matchs_guarantee_is_its_books():
+    whole = find_book("dudo").guarantee.exploitability
+    assert master_exploitability(DaHuaRules.parse("dudo"), 2) == pytest.approx(whole)
+    for rules in ("dudo dice-left=2,3", "dudo max-stake=2"):
+        assert master_exploitability(DaHuaRules.parse(rules), 2) is None
 
 
 def test_the_arena_plays_whole_matches():

@@ -146,6 +146,11 @@ def test_master_claims_no_guarantee_at_a_larger_table(ann, gather):
     expect(ann(".guarantee")).to_have_text(re.compile("has no guarantee here"))
 
 
+def test_masters_guarantee_in_a_match_is_for_the_whole_match(ann, gather):
+    gather(["Ann"], bots=["master"], rules="dudo").show(ann)
+    ann.sees(".guarantee", "more than 51.00% of whole matches")
+
+
 def test_the_coachs_screens_fit_and_satisfy_axe(visit, server):
     visitor, found = visit(size="small"), []
     for screen in walk(visitor, server):

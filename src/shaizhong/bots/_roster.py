@@ -32,17 +32,18 @@ def get_bot(name: str) -> Bot:
 
 
 def master_exploitability(rules: object, players: int) -> float | None:
-    """What a perfect opponent gains per round from ``master``, or None if nothing is guaranteed.
+    """What a perfect opponent gains from ``master`` in a round, or under ``lose=die`` in a match.
+    None if nothing is guaranteed.
 
     The first call for some rules reads their book from disk.
     """
-    if players != 2 or not isinstance(rules, DaHuaRules) or rules.lose == "die":
+    if players != 2 or not isinstance(rules, DaHuaRules) or rules.dice_left:
         return None
     if isinstance(rules.dice, tuple) and len(rules.dice) != players:
         return None
-    from shaizhong.solver._internal import trusted_book
+    from shaizhong.solver._internal import trusted_guarantee
 
-    first, second = (trusted_book(rules, starter=starter) for starter in (0, 1))
+    first, second = (trusted_guarantee(rules, starter) for starter in (0, 1))
     if first is None or second is None:
         return None
-    return max(first.guarantee.exploitability, second.guarantee.exploitability)
+    return max(first.exploitability, second.exploitability)

@@ -10,11 +10,12 @@ import platformdirs
 
 from shaizhong.games import DaHuaRules
 from shaizhong.solver import _format
-from shaizhong.solver._book import Book
+from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._files import reason_of
 from shaizhong.solver._match_states import canonical_game, is_match, rounds_of
+from shaizhong.solver._proof.match import match_guarantee
 
 SHIPPED: Final = Path(__file__).with_name("books")
 #: A book that is more exploitable than this is used only if it is named.
@@ -38,6 +39,21 @@ def trusted_book(rules: DaHuaRules, starter: int = 0) -> Book | None:
     """The book that the bots and the coach play one round from, unless they are given one."""
     book = _warning_of_faults(*_look_up(canonical_rules(rules, starter), whole=False))
     return book if book and is_trusted(book) else None
+
+
+def trusted_guarantee(rules: DaHuaRules, starter: int) -> Guarantee | None:
+    """For playing from ``trusted_book``: a round's guarantee, or a whole match's."""
+    if not is_match(rules):
+        book = trusted_book(rules, starter)
+        return book.guarantee if book else None
+    if rules.max_stake > 1:
+        return None
+    match, rounds = canonical_game(rules, starter), {}
+    for game in rounds_of(match):
+        if (book := trusted_book(game)) is None:
+            return None
+        rounds[game] = book.guarantee
+    return match_guarantee(match, rounds)
 
 
 def is_trusted(book: Book) -> bool:

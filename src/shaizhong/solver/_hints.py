@@ -44,9 +44,17 @@ class _Index(msgspec.Struct, frozen=True):
 def stored_analysis(view: DaHuaView) -> Analysis | None:
     """None unless the view's position is stored, for the book that the coach would use."""
     position = Position.of(view)
-    book = trusted_book(position.rules) if len(position.moves) <= 1 else None
-    figures = stored_figures(book, position) if book else None
+    figures = _in_trusted_book(position)
     return figures.for_hand(position.hand_in(view)) if figures else None
+
+
+def has_stored_analysis(view: DaHuaView) -> bool:
+    return _in_trusted_book(Position.of(view)) is not None
+
+
+def _in_trusted_book(position: Position) -> PositionFigures | None:
+    book = trusted_book(position.rules) if len(position.moves) <= 1 else None
+    return stored_figures(book, position) if book else None
 
 
 def stored_figures(book: Book, position: Position) -> PositionFigures | None:
@@ -63,7 +71,7 @@ def positions_to_store(rules: DaHuaRules) -> list[Position]:
 
 def read(path: Path, book: Book) -> dict[Position, PositionFigures]:
     """All that a file has for a book."""
-    if not path.exists() or (index := _index.__wrapped__(path)).book != book._checksum:
+    if not path.exists() or (index := _read_index(path)).book != book._checksum:
         return {}
     return {
         position: _read_figures(path, position, entry)
@@ -101,6 +109,10 @@ def _shipped() -> dict[bytes, Path]:
 
 @cache
 def _index(path: Path) -> _Index:
+    return _read_index(path)
+
+
+def _read_index(path: Path) -> _Index:
     with np.load(path) as arrays:
         return msgspec.json.decode(arrays["index"].tobytes(), type=_Index)
 

@@ -1,6 +1,12 @@
-from shaizhong.solver._book_lookup import WORST_TRUSTED, is_trusted, require_book, trusted_book
+from shaizhong.solver._book_lookup import (
+    WORST_TRUSTED,
+    is_trusted,
+    require_book,
+    trusted_book,
+    trusted_guarantee,
+)
 from shaizhong.solver._files import reason_of
-from shaizhong.solver._hints import stored_analysis
+from shaizhong.solver._hints import has_stored_analysis, stored_analysis
 from shaizhong.solver._match_states import check_no_pi, is_match
 from shaizhong.solver._move_figures import MoveFigures
 from shaizhong.solver._numba import numba_is_installed, numba_loads, require_numba
@@ -11,6 +17,7 @@ __all__ = [
     "Analysis",
     "MoveFigures",
     "check_no_pi",
+    "has_stored_analysis",
     "is_match",
     "is_trusted",
     "numba_is_installed",
@@ -20,4 +27,5 @@ __all__ = [
     "require_numba",
     "stored_analysis",
     "trusted_book",
+    "trusted_guarantee",
 ]

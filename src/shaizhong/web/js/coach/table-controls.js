@@ -37,24 +37,26 @@ export function ReviewButton({ round }) {
 export function Guarantee({ round, always }) {
   const { table, seated, player } = useTable();
   const { game, rules, options, spoken } = /** @type {any} */ (round || table.settings);
-  const players = round ? round.players.map(player) : seated;
+  // The last two of a larger match did not begin it as two.
+  const players = round && options.lose !== "die" ? round.players.map(player) : seated;
   const master = players.find((each) => each?.bot === "master");
   if (!master || game !== "dahua" || spoken) return null;
   const none =
     always && html`<p class="guarantee">${t("guarantee.none", { name: master.name })}</p>`;
   if (players.length !== 2) return none;
-  return html`<${Proved} rules=${rules} name=${master.name} hasPi=${options["max-stake"] !== "1"} none=${none} />`;
+  return html`<${Proved} rules=${rules} name=${master.name} options=${options} none=${none} />`;
 }
 
-/** @param {{rules: string, name: string, hasPi: boolean, none: unknown}} props */
-function Proved({ rules, name, hasPi, none }) {
+/** @param {{rules: string, name: string, options: Record<string, string>, none: unknown}} props */
+function Proved({ rules, name, options, none }) {
   const most = useJson(`/page/guarantee?rules=${encodeURIComponent(rules)}`)?.exploitability;
   if (most === undefined) return null;
   if (most === null) return none;
   // Both are rounded up, so that they stay true.
   const share = `${(Math.ceil(5000 + 5000 * most) / 100).toFixed(2)}%`;
   const gain = (Math.ceil(10_000 * most) / 100).toFixed(2);
-  return html`<p class="guarantee">
-    ${hasPi ? t("guarantee.stakes", { name, gain }) : t("guarantee.rounds", { name, share })}
-  </p>`;
+  let words = t("guarantee.rounds", { name, share });
+  if (options.lose === "die") words = t("guarantee.matches", { name, share });
+  else if (options["max-stake"] !== "1") words = t("guarantee.stakes", { name, gain });
+  return html`<p class="guarantee">${words}</p>`;
 }
