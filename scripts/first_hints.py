@@ -11,6 +11,7 @@ import argparse
 import time
 from collections.abc import Sequence
 
+from shaizhong.coach._figures import ROUGH
 from shaizhong.solver import Book, _hints
 from shaizhong.solver._analysis import book_figures, played_after, solved_figures, warm_up
 from shaizhong.solver._book_lookup import SHIPPED
@@ -24,7 +25,7 @@ from shaizhong.solver._strategy import Array, Strategy
 
 PRESETS = ("dahua", "taiwan", "club", "guangdong", "shenzhen", "joker")
 #: The exploitability that is good enough, and the one to go on to while a solve is still short.
-ENOUGH, FINE = 0.0099, 0.002
+ENOUGH, FINE = 0.99 * ROUGH, 0.002
 SHORT_SECONDS = 1.0
 MOST_BYTES = 10e9
 
@@ -78,7 +79,7 @@ def improve(preset: str, seconds: float, threads: int) -> None:
     for position in reversed(_hints.positions_to_store(book.rules)):
         started, best = time.monotonic(), found.get(position) or by_book(book, position)
         # The first call is always the book's, so that following the coach keeps its guarantee.
-        if best is None or (position.moves and best.from_here > 0.01):
+        if best is None or (position.moves and best.from_here > ROUGH):
             solved = by_solve(book, position, seconds, threads)
             best = min(solved, best or solved, key=lambda each: each.from_here)
         if best is not found.get(position):
@@ -91,7 +92,7 @@ def improve(preset: str, seconds: float, threads: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("presets", nargs="*", default=PRESETS, metavar="PRESET")
-    parser.add_argument("--seconds", type=float, default=600, help="the most for one position")
+    parser.add_argument("--seconds", type=float, default=1200, help="the most for one position")
     parser.add_argument("--threads", type=int, default=cores())
     options = parser.parse_args()
     warm_up()

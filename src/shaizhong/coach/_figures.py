@@ -16,6 +16,7 @@ from shaizhong.solver import Book, CannotSolve
 from shaizhong.solver._internal import (
     Analysis,
     MoveFigures,
+    has_stored_analysis,
     numba_is_installed,
     numba_loads,
     require_numba,
@@ -138,7 +139,7 @@ def is_solvable(view: DaHuaView) -> bool:
 def is_stored(view: DaHuaView) -> bool:
     """Whether ``from_book`` has the figures at once, with nothing to compile."""
     try:
-        return is_solvable(view) and stored_analysis(view) is not None
+        return is_solvable(view) and has_stored_analysis(view)
     except CannotSolve:
         return False
 

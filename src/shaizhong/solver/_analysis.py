@@ -35,6 +35,7 @@ from shaizhong.solver._proof.positions import PositionTables, positions_of
 from shaizhong.solver._proof.response import best_values
 from shaizhong.solver._ranges import reach_after, trembling_ranges
 from shaizhong.solver._search.coordinator import Coordinator
+from shaizhong.solver._search.position_coordinator import QUANTUM
 from shaizhong.solver._search.quantize import always_calling
 from shaizhong.solver._search.search import Search
 from shaizhong.solver._search.tables import state_of, tabulate
@@ -59,8 +60,6 @@ _LEAST_OWN: Final = 0.01
 _WORK: Final = 1_600_000
 _OVERHEAD: Final = 150
 _LEAST_ITERATIONS: Final = 20
-#: The reach that one level of a rounded probability stands for.
-QUANTUM: Final = 1e-7
 _WIN_BONUS: Final = 1e-8
 
 

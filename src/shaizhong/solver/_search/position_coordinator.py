@@ -9,7 +9,7 @@ from shaizhong.solver._search.tables import Tables, state_of, tabulate
 from shaizhong.solver._strategy import Array
 
 #: The reach that one level of a rounded probability stands for. Rare hands need advice too.
-_QUANTUM: Final = 1e-7
+QUANTUM: Final = 1e-7
 
 
 class PositionCoordinator(Coordinator):
@@ -27,7 +27,7 @@ class PositionCoordinator(Coordinator):
         self._low_calls = [call for call in self._low_calls if ahead[call.id]]
 
     def _quantum(self) -> float:
-        return _QUANTUM
+        return QUANTUM
 
     def _concedes(self, seat: int, values: Array) -> float:
         others = self._priors[1 - seat]
