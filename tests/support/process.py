@@ -45,7 +45,12 @@ class ServerProcess:
             assert self._reader.is_alive(), self.output
             return re.search(r"http://127\.0\.0\.1:(\d+)", self.output[earlier:])
 
-        self.url, self._variables["SHAIZHONG_PORT"] = wait_until(address, seconds=60).group(0, 1)
+        try:
+            found = wait_until(address, seconds=60)
+        except BaseException:
+            self.kill()
+            raise
+        self.url, self._variables["SHAIZHONG_PORT"] = found.group(0, 1)
 
     def kill(self):
         self.process.kill()
