@@ -45,7 +45,10 @@ class Row(NamedTuple):
 def _append_statement(rows_in_json: str, field: str) -> TextClause:
     fields = (field.format(index, _log[name].type) for index, name in enumerate(Row._fields))
     columns = ", ".join(Row._fields)
-    return text(f"INSERT INTO table_log ({columns}) SELECT {', '.join(fields)} FROM {rows_in_json}")
+    # Python's sqlite3 begins no transaction for a WITH, which then commits itself if it is alone.
+    # That spares two statements, each of which waits several times for the interpreter's lock.
+    batch = f"WITH batch AS (SELECT {', '.join(fields)} FROM {rows_in_json})"
+    return text(f"{batch} INSERT INTO table_log ({columns}) SELECT * FROM batch")
 
 
 # A batch goes as one value. Row by row, the drivers let go of the interpreter's lock for each,
