@@ -161,9 +161,7 @@ class Room:
         self._set_clock()
 
     async def _play_bots(self, position: Position, turn: BotTurn) -> None:
-        # Thinking comes first and is part of the pause, so that its length does not show.
-        if moves := await self._table_bots.think(position, turn):
-            await asyncio.sleep((turn.due - now_ms()) / 1000)
+        if moves := await self._table_bots.moves_when_due(position, turn):
             self._queue.submit(Job(partial(play_bots, turn=turn, moves=moves)))
 
     def _set_clock(self) -> None:

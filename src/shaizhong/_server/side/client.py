@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import multiprocessing
 import os
 import pickle
@@ -14,7 +15,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
-from typing import Any, Final, TypeVar, TypeVarTuple
+from typing import Any, Final, TypeVar, TypeVarTuple, cast
 
 from shaizhong._server.side import serving
 from shaizhong._server.side.desk import Desk
@@ -48,16 +49,23 @@ class SideProcess:
         self.is_closed = False
 
     async def run(
-        self, asker: str, job: Callable[[Desk, *_Args], Steps[_T]], *arguments: *_Args
+        self,
+        asker: str,
+        job: Callable[[Desk, *_Args], Steps[_T]],
+        *arguments: *_Args,
+        delay: float = 0,
     ) -> _T:
-        """A job's result, or a ``ShaizhongError``. ``asker`` is a table's code, or an address."""
+        """A job's result, or a ``ShaizhongError``. ``asker`` is a table's code, or an address.
+
+        The job may wait up to ``delay`` seconds, to be sent together with others.
+        """
         if self.is_closed:
             raise Refused("busy")
         link, code = None, "busy"
         try:
             link = self._link = self._link or self._start()
             async with asyncio.timeout(_TIMEOUT_SECONDS):
-                outcome: _T = await link.send(asker, job, arguments)
+                outcome: _T = await link.send(asker, job, arguments, delay)
         except OSError as error:  # which includes a timeout
             self._stop(link)
             failure = type(error).__name__
@@ -76,7 +84,7 @@ class SideProcess:
     def tell(self, asker: str, job: Callable[[Desk, str], Steps[None]]) -> None:
         """A job that matters only if the process is running, and that nobody waits for."""
         if self._link:
-            self._link.send(asker, job, (asker,))
+            self._link.send(asker, job, (asker,), 0)
 
     def close(self) -> None:
         self.is_closed, process = True, self.process
@@ -121,13 +129,15 @@ class _Link(asyncio.Protocol):
         )
         self._transport: asyncio.WriteTransport | None = None
         self._unsent, self._unread = bytearray(), bytearray()
+        self._flush_due = math.inf
         self._numbers = count()
         self._waiting: dict[int, asyncio.Future[Any]] = {}
 
-    def send(self, asker: str, job: object, arguments: object) -> asyncio.Future[Any]:
+    def send(self, asker: str, job: object, arguments: object, delay: float) -> asyncio.Future[Any]:
         number, pickled = next(self._numbers), pickle.dumps((job, arguments))
-        if not self._unsent:
-            self._loop.call_soon(self._flush)  # jobs that come together wake the process once
+        if (due := self._loop.time() + delay) < self._flush_due:
+            self._flush_due = due
+            self._loop.call_later(delay, self._flush)
         self._unsent += framed((number, asker, pickled))
         self._waiting[number] = outcome = self._loop.create_future()
         return outcome
@@ -142,8 +152,7 @@ class _Link(asyncio.Protocol):
             self._settle(number, Fault(_LOST))
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        assert isinstance(transport, asyncio.WriteTransport)
-        self._transport = transport
+        self._transport = cast(asyncio.WriteTransport, transport)
         self._flush()
 
     def data_received(self, data: bytes) -> None:
@@ -160,6 +169,7 @@ class _Link(asyncio.Protocol):
         if self._transport and not self._transport.is_closing():
             self._transport.write(bytes(self._unsent))
             self._unsent.clear()
+            self._flush_due = math.inf
 
     def _settle(self, number: int, outcome: object) -> None:
         if (waiting := self._waiting.pop(number, None)) and not waiting.done():
