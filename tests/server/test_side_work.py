@@ -19,6 +19,7 @@ from shaizhong._store import Logs, StorageDown
 from shaizhong.bots._estimation import read_players
 from shaizhong.bots._players import learning
 from shaizhong.coach import _internal as coach
+from shaizhong.games import DaHuaRules
 from tests.support.coached import BOOKLESS
 from tests.support.phone import Phone, get, make_table
 from tests.support.refusal import refused
@@ -71,6 +72,7 @@ def play_rounds(table, count):
 def test_the_servers_own_process_never_imports_what_heavy_work_needs(tmp_path):
     program = """if True:
         import pathlib, sys, httpx
+        sys.modules["uvloop"] = None  # as on Windows; the other tests have it
         from tests.support.phone import Phone, get, make_table
         from tests.support.server import running_server
 
@@ -296,3 +298,16 @@ def test_a_process_that_hangs_is_replaced_and_no_failure_logs_dice(monkeypatch, 
         "The job 'thought_out' failed with AttributeError",
         "The job 'forget' failed with TimeoutError",
     ]
+
+
+def test_a_job_that_can_wait_goes_with_the_next_that_cannot():
+    async def ask():
+        side, rules = client.SideProcess("bots", "", as_thread=True), DaHuaRules(dice=2)
+        with closing(side):
+            await side.run("A", bot_thinking.guarantee, rules)
+            patient = asyncio.create_task(side.run("A", bot_thinking.guarantee, rules, delay=3600))
+            assert not (await asyncio.wait([patient], timeout=0.1))[0]
+            await side.run("B", bot_thinking.guarantee, rules, delay=0.01)
+            return await asyncio.wait_for(patient, 60)
+
+    assert asyncio.run(ask()) is None

@@ -15,7 +15,7 @@ def prepare_process(log_level: str) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     logging.getLogger("shaizhong").setLevel(log_level.upper())
     # The event loop and the thread that commits wait this long for each other to let go.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
     # A full collection walks every open socket's objects, and stops all tables meanwhile.
     gc.freeze()
     gc.set_threshold(20_000, 20, 100)
