@@ -29,7 +29,7 @@ from shaizhong.errors import ShaizhongError
 
 _T = TypeVar("_T")
 
-#: A move takes several turns of the event loop, so upkeep must keep each of them short.
+#: Upkeep rests after so many rooms. In one stretch it would slow every move that came meanwhile.
 _ROOMS_AT_ONCE: Final = 10
 _STORAGE_PATIENCE_SECONDS: Final = 15.0
 
@@ -137,17 +137,20 @@ class Rooms:
     async def _run_upkeep(self) -> None:
         settings = self.settings
         waits = (settings.away_grace_seconds, settings.host_away_seconds, settings.idle_seconds)
+        period = max(0.05, min(2.0, min(waits) / 2))
         while True:
-            await asyncio.sleep(max(0.05, min(2.0, min(waits) / 2)))
+            await asyncio.sleep(period / 2)
             self._new_tables.forget_rested()
             self._wrong_codes.forget_rested()
             running = None
             with suppress(StorageDown, StorageDamaged):
                 running = await self.store.running_servers()
-            for index, code in enumerate(list(self._open)):
-                if index % _ROOMS_AT_ONCE == 0:
-                    await asyncio.sleep(0)
-                self._maintain(code, running)
+            codes = list(self._open)
+            starts = range(0, max(len(codes), 1), _ROOMS_AT_ONCE)
+            for start in starts:
+                for code in codes[start : start + _ROOMS_AT_ONCE]:
+                    self._maintain(code, running)
+                await asyncio.sleep(period / 2 / len(starts))
 
     def _maintain(self, code: str, running: set[str] | None) -> None:
         if (room := self._open.get(code)) is None:
