@@ -30,6 +30,10 @@ _FIRST_ADVANCES = 3
 # A search waits while another gains this many times as much for its work. Near the best division
 # of the work little is lost, and searches that run side by side make the best use of threads.
 _SLACK = 1.5
+# Within this factor of the target, more CFR on the same tree may be enough, and costs far less than
+# another cycle of growth. So a pause goes on for as long as every few advances gain this fraction
+# of the target.
+_NEARLY, _PATIENT_ADVANCES, _LEAST_PROGRESS = 1.25, 6, 0.01
 
 
 @dataclass
@@ -43,6 +47,9 @@ class SeatSearch:
     pruned: int
     #: [seat]: the most that a perfect opponent wins from the search's average strategy.
     concedes: dict[int, float] = field(default_factory=dict)
+    #: What its own seat conceded after its latest real progress, and the advances since then.
+    mark: float = math.inf
+    stalled: int = 0
 
     @property
     def seats(self) -> tuple[int, ...]:
@@ -52,6 +59,17 @@ class SeatSearch:
     def gain_for_work(self) -> float:
         """How fast its error falls, if that goes as one over the work."""
         return max(self.search.error, 0) / self.search.schedule.work
+
+    def plan_pause(self, target: float, exploitability: float) -> None:
+        """Before an advance, decide whether a pause in growth is worth prolonging."""
+        self.stalled += 1
+        if self.concedes[self.seat] < self.mark - _LEAST_PROGRESS * target:
+            self.mark, self.stalled = self.concedes[self.seat], 0
+        self.search.prolongs_pause = (
+            self.search.paused_player is not None
+            and self.stalled < _PATIENT_ADVANCES
+            and exploitability < _NEARLY * target
+        )
 
 
 @dataclass
@@ -126,6 +144,8 @@ class Coordinator:
         self._restore_a_call(target)
         most = max(each.gain_for_work for each in self.seat_searches)
         due = [each for each in self.seat_searches if each.gain_for_work >= most / _SLACK]
+        for each in due:
+            each.plan_pause(target, self.bracket.exploitability)
         # The largest stays on this thread, and the others' threads then come to help it.
         due.sort(key=lambda each: each.search.tree.size.sequences, reverse=True)
         self.iterations += sum(self._pool.map(partial(self._advance, self._quantum()), due))
@@ -205,7 +225,7 @@ class Coordinator:
         self.keep_best()
         seat_search = min(self.seat_searches, key=lambda each: each.search.tree.size.nodes)
         seat, pruned = seat_search.seat, seat_search.pruned - 1
-        seat_search.pruned = pruned
+        seat_search.pruned, seat_search.search.prolongs_pause = pruned, False
         if self._passes(seat, pruned + 1) and not self._passes(seat, pruned):
             seat_search.search = self._new_search(seat, pruned)  # its tree has a move too many
         else:

@@ -127,6 +127,8 @@ class Search:
         #: Estimates for the search's own game, which may lack some calls: what the strategy loses
         #: by not being perfect, and player 0's value.
         self.error = self.value = 0.0
+        #: While this is set, a pause in growth does not end.
+        self.prolongs_pause = False
         self._pool, self._width = pool, tables.counts.shape[2]
         self._rebuilder = Rebuilder(tree, pool)
         self._responses = BestResponses(
@@ -153,7 +155,8 @@ class Search:
         """Rebuild the tree, run CFR, and find the best responses. Return the iterations run."""
         schedule, old, old_split = self.schedule, self.tree, self._split
         # The discounts see t run from ``done + 1`` to ``last``.
-        done = min(schedule.iterations, int(_ITERATION_CAP / math.sqrt(schedule.error)))
+        cap = math.inf if self.prolongs_pause else _ITERATION_CAP / math.sqrt(schedule.error)
+        done = int(min(schedule.iterations, cap))
         last = done + _ITERATIONS_PER_REBUILD
         try:
             # Weights in the average are relative to iteration ``last``, to fit float32.
@@ -196,10 +199,10 @@ class Search:
         return int(1.25 * (2 * size.bytes + size.nodes * (self._width + 5) + 4 * size.infosets))
 
     @property
-    def _paused_player(self) -> int | None:
+    def paused_player(self) -> int | None:
         """The owner, while its growth is paused and it gets no new nodes."""
         phase = math.log(max(self.schedule.iterations / _EARLY_ITERATIONS, 1), _CYCLE_RATIO) % 1
-        return self.owner if phase > 1 - _PAUSE_FRACTION else None
+        return self.owner if self.prolongs_pause or phase > 1 - _PAUSE_FRACTION else None
 
     def _rebuild(self, average_discount: float) -> None:
         """Rebuild the tree, with thresholds that follow the recent error."""
@@ -207,7 +210,7 @@ class Search:
         scale = error * math.sqrt(min(self.schedule.threshold_factor))
         first, second = (
             _NO_GROWTH
-            if player == self._paused_player
+            if player == self.paused_player
             else _LEAST_NODE_GAIN * error * self.schedule.threshold_factor[player]
             for player in (0, 1)
         )
@@ -276,7 +279,7 @@ class Search:
         """Update the recent error, and move each player's thresholds toward its aim."""
         schedule = self.schedule
         schedule.error = max(min(self.error, 1.1 * schedule.error), 1e-8)
-        if schedule.iterations <= _ADAPTATION_DELAY or self._paused_player is not None:
+        if schedule.iterations <= _ADAPTATION_DELAY or self.paused_player is not None:
             return
         owner_aim = max(_OWNER_AIM * min(_EARLY_ITERATIONS / schedule.iterations, 1), _SHARED_AIM)
         for player, factor in enumerate(schedule.threshold_factor):
