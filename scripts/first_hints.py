@@ -66,8 +66,7 @@ def by_solve(book: Book, position: Position, seconds: float, threads: int) -> Po
             if coordinator.bracket.exploitability <= target:
                 break
             coordinator.advance(target)
-        coordinator.keep_best()
-    own, reply = (coordinator.best[player].strategy for player in (0, 1))
+        own, reply, _ = coordinator.best_so_far()
     whole = [played_after(position.moves, each, seat) for seat, each in enumerate((reply, own))]
     error = max(exploitability_from(position, whole, ranges), 0.0)
     return solved_figures(position, own, reply, ranges, error)

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from shaizhong.coach import read_position
 from shaizhong.games import Action, Call, DaHua, DaHuaRules
 from shaizhong.solver._analysis import book_for, from_book, solve_position
 from tests.solver import brute
@@ -93,3 +94,8 @@ def test_a_call_shifts_the_belief_toward_its_face_whoever_starts():
 def test_only_the_seat_on_turn_can_be_advised():
     with refused("nothing_to_analyse"):
         solve_position(DaHua.deal(["13356", "23555"]).view(1))
+
+
+def test_a_solve_among_low_calls_prunes_them():
+    # Solved whole with the same work, its exploitability is over 0.6.
+    assert solve_position(read_position("13446", "1x4", rules="dudo")).exploitability < 0.1

@@ -35,11 +35,8 @@ from shaizhong.solver._proof.positions import PositionTables, positions_of
 from shaizhong.solver._proof.response import best_values
 from shaizhong.solver._ranges import reach_after, trembling_ranges
 from shaizhong.solver._search.coordinator import Coordinator
-from shaizhong.solver._search.position_coordinator import QUANTUM
+from shaizhong.solver._search.position_coordinator import PositionCoordinator
 from shaizhong.solver._search.quantize import always_calling
-from shaizhong.solver._search.search import Search
-from shaizhong.solver._search.tables import state_of, tabulate
-from shaizhong.solver._search.thread_pool import ThreadPool
 from shaizhong.solver._solving import warm_up
 from shaizhong.solver._strategy import Array, Strategy
 
@@ -52,14 +49,10 @@ _TRUSTED_REACH: Final = 0.02
 _FEW_DICE: Final = 3
 _SMALL_TARGET: Final = 1e-4
 _SMALL_ITERATIONS: Final = 3000
-#: A fresh solve stops once its exploitability is this low.
-_ENOUGH: Final = 2e-5
 #: A fresh solve attends to the view's own hand as if it came at least this often.
 _LEAST_OWN: Final = 0.01
-#: One solve's work, in nodes times iterations, and the nodes that an iteration costs however small.
+#: One solve's work, in nodes times iterations.
 _WORK: Final = 1_600_000
-_OVERHEAD: Final = 150
-_LEAST_ITERATIONS: Final = 20
 _WIN_BONUS: Final = 1e-8
 
 
@@ -77,7 +70,7 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Analysis | None:
 
 
 def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) -> Analysis:
-    """Solve the rest of the round afresh. An ``effort`` of 1 is under a second's work for one
+    """Solve the rest of the round afresh. An ``effort`` of 1 is about a second's work for one
     core, and the same view always gets the same answer.
 
     Each seat's hands are weighed by the book, if there is one, and by a small chance that any
@@ -88,21 +81,11 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
     ranges = trembling_ranges(book_for(rules), rules, moves)
     mine, theirs = ranges[seat].copy(), ranges[1 - seat]
     mine[hand] = max(mine[hand], _LEAST_OWN)
-    tables = tabulate(rules, (seat, 1 - seat))
-    with ThreadPool(threads, tables.counts.shape[2]) as pool:
-        search = Search.start(
-            tables, (mine / mine.sum(), theirs), pool, state=state_of(position.calling, rules)
-        )
-        while search.schedule.iterations < _LEAST_ITERATIONS or (
-            search.error > _ENOUGH
-            and search.schedule.work + _OVERHEAD * search.schedule.iterations < effort * _WORK
-        ):
-            search.advance()
-
-    own, reply = (search.strategy(player, QUANTUM) for player in (0, 1))
+    with PositionCoordinator(position, (mine / mine.sum(), theirs), threads=threads) as coordinator:
+        own, reply, error = coordinator.solve_briefly(effort * _WORK)
     if not moves:
         own = always_calling(own, len(mine))
-    return solved_figures(position, own, reply, ranges, max(search.error, 0)).for_hand(hand)
+    return solved_figures(position, own, reply, ranges, error).for_hand(hand)
 
 
 @lru_cache(maxsize=64)
