@@ -21,10 +21,16 @@ _MODULES: Final = (
     "js/learn/lesson.js",
     "js/learn/rules.js",
     "js/learn/say.js",
+    "js/learn/strategy.js",
     "js/games/bowl/named.js",
 )
-_OTHER_FILES: Final = ("style.css", "css/on-demand/learn.css", "icon.svg")
-_WORDS: Final = ("core", "learn", "rules", "honghei")
+_OTHER_FILES: Final = (
+    "style.css",
+    "css/on-demand/learn.css",
+    "css/on-demand/strategy.css",
+    "icon.svg",
+)
+_WORDS: Final = ("core", "learn", "rules", "strategy", "honghei")
 _DATA: Final = (
     "/page/lesson",
     "/page/sayings/10",
