@@ -125,3 +125,9 @@ def test_a_review_and_a_puzzle_lead_to_their_positions(ann, gather):
     assert figures(ann, str(posed.answer))[1] == pytest.approx(
         100 * posed.advice.choice(posed.answer).win, abs=1
     )
+
+
+def test_a_solve_that_does_not_settle_warns_first_and_shows_no_chances(ann):
+    explored(ann.go("/explore?rules=shenzhen&calls=3x2,3x4&view=hand&dice=23555"))
+    expect(ann(".explored + .lesson")).to_contain_text("very rough")
+    expect(ann(".hand-moves thead th")).to_have_text(["Move", "Play"])

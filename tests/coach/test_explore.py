@@ -104,8 +104,11 @@ def test_a_rough_answer_says_so(tmp_path):
     solve("dice=2 opening=any", seconds=0, out=tmp_path / "hasty.book")
     arguments = ("explore", "--book", tmp_path / "hasty.book")
     assert json.loads(printed(*arguments, "--json"))["rough"]
-    assert "It is rough" in printed(*arguments)
-    assert "rough" not in printed("explore")
+    assert "It is very rough" in (shown := printed(*arguments, "--dice", "12"))
+    assert "Wins" not in shown
+    assert "It is rough" in (shown := printed("explore", "--rules", "shenzhen", "--dice", "13356"))
+    assert "Wins" in shown
+    assert "rough" not in printed("explore") + printed("explore", "--rules", "dudo")
 
 
 @pytest.mark.parametrize(("rules", "calls"), LINES)

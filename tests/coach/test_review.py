@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from shaizhong import Action, Call
-from shaizhong.coach import review
+from shaizhong.coach import read_position, review
+from shaizhong.coach._internal import Decision, from_solve, judged_with
 from tests.support.refusal import refused
 
 DATA = Path(__file__).parent.parent / "data"
@@ -92,3 +93,11 @@ def test_what_cannot_be_reviewed_is_said():
     with refused("call_too_low"):
         review(duel("22346", "15556", "4x5", "3x5"))
     assert review("game: dahua\nplayers: A, B").moves == ()
+
+
+def test_a_rough_solve_gives_a_move_the_benefit_of_the_doubt():
+    view, wild = read_position("13446", "2x3", rules="dudo"), Call(9, 5)
+    figures = from_solve(view)
+    judged = judged_with(Decision(1, ("Al", "Bo"), view, wild), figures)
+    assert 0.005 < figures.gap < 0.05
+    assert judged.cost == pytest.approx(figures.cost(wild) - figures.gap)

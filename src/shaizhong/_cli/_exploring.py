@@ -10,7 +10,7 @@ from shaizhong._cli._report import sentences
 from shaizhong._cli._screen import Screen, digits
 from shaizhong._cli.options import words
 from shaizhong.coach import Exploration, ExploredHand
-from shaizhong.coach._internal import holdings, kinds_in, last_call, percent
+from shaizhong.coach._internal import holdings, is_unsettled, kinds_in, last_call, percent
 from shaizhong.dice import Dice
 from shaizhong.games import Call, Move
 
@@ -48,7 +48,8 @@ def as_csv(position: Exploration) -> str:
 
 
 def _source_note(position: Exploration) -> str:
-    rough = words("explore.rough", gap=percent(position.exploitability / 2))
+    warning = "explore.unsettled" if is_unsettled(position) else "explore.rough"
+    rough = words(warning, gap=percent(position.exploitability / 2))
     return sentences(words(f"explore.source.{position.source}"), rough if position.rough else "")
 
 
@@ -96,13 +97,12 @@ def _show_hand(screen: Screen, position: Exploration, hand: ExploredHand) -> Non
     screen.line(digits(hand.dice))
     if not hand.reach:
         screen.line(words("explore.never_here"))
-    has_pi = position.rules.max_stake > 1
+    shown = 2 if is_unsettled(position) else 4 if position.rules.max_stake > 1 else 3
     rows = [
-        [move_words(move), percent(p), percent(hand.win[move])]
-        + [f"{hand.value[move]:+.2f}"] * has_pi
+        [move_words(move), percent(p), percent(hand.win[move]), f"{hand.value[move]:+.2f}"][:shown]
         for move, p in hand.moves.items()
     ]
-    columns = ["move", "play", "win"] + ["value"] * has_pi
+    columns = ["move", "play", "win", "value"][:shown]
     headings = [words(f"coach.heading.{column}") for column in columns]
     screen.table(rows, headings, "<".ljust(len(headings), ">"))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import ROUGH, is_solvable, looked_up, suits_solver
+from shaizhong.coach._figures import UNSETTLED, is_solvable, looked_up, roughness, suits_solver
 from shaizhong.coach._position import read_calls, read_position
 from shaizhong.dice import Dice, all_hands
 from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move
@@ -93,6 +93,11 @@ def read_line(calls: str | Iterable[str | Move], rules: DaHuaRules | str) -> DaH
     return view
 
 
+def is_unsettled(position: Exploration) -> bool:
+    """Whether it is so rough that its chances of winning would mislead."""
+    return position.exploitability > UNSETTLED
+
+
 def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
     """The rules under which the view's calls lead to its position, if it can be explored.
 
@@ -144,7 +149,7 @@ def _explored(view: DaHuaView, analysis: Analysis) -> Exploration:
         calls=tuple(move for _, move in view.history),
         source=analysis.source,
         exploitability=analysis.exploitability,
-        rough=analysis.exploitability > ROUGH,
+        rough=roughness(analysis) > 0,
         hands=tuple(hands),
         other_cup=_shares(analysis.belief),
     )

@@ -14,6 +14,7 @@ from shaizhong.games import Action, Call, DaHuaView, Move
 from shaizhong.odds._internal import is_bluff
 from shaizhong.solver import Book, CannotSolve
 from shaizhong.solver._internal import (
+    WORST_TRUSTED,
     Analysis,
     MoveFigures,
     has_stored_analysis,
@@ -31,6 +32,9 @@ Scale: TypeAlias = Literal["win", "stake", "match"]
 TIE: Final = 0.01
 #: Figures that a perfect opponent could beat by more than this are called rough.
 ROUGH: Final = 0.01
+#: A solve that is rougher than this has not settled. Both seats' moves then seem to win, by the
+#: holes that are left in the other's strategy, so an estimate is the better guide.
+UNSETTLED: Final = 0.15
 #: A short solve has not finished weeding out moves that are this rare, or give up this much value.
 _RARE: Final = 0.01
 _WEAK: Final = 0.06
@@ -69,6 +73,8 @@ class Figures(NamedTuple):
     #: The seats whose play is known, and whom the figures are against, in words.
     known: tuple[int, ...] = ()
     notes: tuple[Reason, ...] = ()
+    #: Of rough figures: the chance of winning that a perfect opponent could gain.
+    gap: float = 0.0
 
     @property
     def reference_moves(self) -> dict[Move | None, MoveFigures]:
@@ -164,12 +170,20 @@ def looked_up(view: DaHuaView, book: Book | None) -> Analysis | None:
 
 
 def from_solve(view: DaHuaView) -> Figures | None:
-    """None unless the position ``is_solvable``."""
+    """None unless the position ``is_solvable``, and the solve settles."""
     if not (is_solvable(view) and numba_loads()):
         return None
     from shaizhong.solver import _analysis
 
-    return _analysed(view, _analysis.solve_position(view))
+    analysis = _analysis.solve_position(view)
+    return _analysed(view, analysis) if analysis.exploitability <= UNSETTLED else None
+
+
+def roughness(analysis: Analysis) -> float:
+    """Its exploitability if that is worth a warning, and otherwise 0."""
+    if analysis.from_here is None:
+        return analysis.exploitability if analysis.exploitability > WORST_TRUSTED else 0.0
+    return analysis.from_here if analysis.from_here > ROUGH else 0.0
 
 
 def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
@@ -222,9 +236,10 @@ def _analysed(view: DaHuaView, analysis: Analysis) -> Figures:
         if (strong := _imitated(view, call, analysis.callers(call)))
     }
     other_cup = {1 - view.seat: by_face}
-    error = analysis.from_here or 0.0
-    notes = (Reason("rough", {"gap": error / 2}),) if error > ROUGH else ()
-    return Figures(analysis.source, by_move, other_cup, analysis.opened, imitated, {}, notes=notes)
+    figures = Figures(analysis.source, by_move, other_cup, analysis.opened, imitated, {})
+    if gap := roughness(analysis) / 2:
+        return figures._replace(notes=(Reason("rough", {"gap": gap}),), gap=gap)
+    return figures
 
 
 def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imitated | None:

@@ -2,7 +2,13 @@
 
 from shaizhong.coach._advice import advice_against, advice_from, check_may_speak, leaves_book
 from shaizhong.coach._cups import fair_average, telling_cups
-from shaizhong.coach._explore import explored_afresh, explored_by_book, read_line, rules_to_explore
+from shaizhong.coach._explore import (
+    explored_afresh,
+    explored_by_book,
+    is_unsettled,
+    read_line,
+    rules_to_explore,
+)
 from shaizhong.coach._figures import (
     Figures,
     Scale,
@@ -69,6 +75,7 @@ __all__ = [
     "holdings",
     "is_solvable",
     "is_stored",
+    "is_unsettled",
     "judged_with",
     "kinds_in",
     "last_call",

@@ -47,7 +47,8 @@ class JudgedMove:
     number: int
     player: str
     move: Move
-    #: Half the value given up: at a stake of 1, the chance of winning lost.
+    #: Half the value given up: at a stake of 1, the chance of winning lost. Where the figures
+    #: are rough, the move has the benefit of the doubt.
     cost: float
     #: The move to make instead, unless this one is ``good``. None lets the call stand.
     best: Move | None
@@ -203,7 +204,7 @@ def _judged_by(decision: Decision, source: Callable[[], Figures]) -> JudgedMove:
     number, names, view, move = decision
     assert view.seat is not None
     figures = source()
-    cost = figures.cost(move)
+    cost = max(figures.cost(move) - figures.gap, 0.0)
     best = move if grade_of(cost) == "good" else figures.best
     place, player = len(view.history) + 1, names[view.seat]
     return JudgedMove(number, place, player, move, cost, best, figures.source, decision, source)

@@ -52,6 +52,8 @@ class ExplorationView(Struct, frozen=True):
     calls: list[str]
     source: Literal["book", "solve"]
     rough: bool
+    #: Too rough for its chances of winning to be shown.
+    unsettled: bool
     exploitability: float
     legal: list[str]
     #: The sorts of move, over all hands.

@@ -15,6 +15,7 @@ export interface Exploration {
   calls: string[];
   source: "book" | "solve";
   rough: boolean;
+  unsettled: boolean;
   exploitability: number;
   legal: string[];
   sorts: Share[];

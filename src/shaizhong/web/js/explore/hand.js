@@ -46,15 +46,16 @@ export function OwnHand({ position, place }) {
 function Verdict({ position, hand, also }) {
   const shares = new Map(hand.moves.map(({ of, share }) => [of, share]));
   const moves = [...new Set([...also, ...shares.keys(), "open", "pi", "give up"])];
-  const hasPi = hand.value.length > 0;
-  const columns = ["move", "play", "win", ...(hasPi ? ["value"] : [])];
+  const hasWin = !position.unsettled;
+  const hasValue = hasWin && hand.value.length > 0;
+  const columns = ["move", "play", ...(hasWin ? ["win"] : []), ...(hasValue ? ["value"] : [])];
   /** @param {string} move @param {number} [share] */
   const row = (move, share = 0) =>
     html`<tr data-move=${move}>
       <th scope="row"><${Move} move=${move} /></th>
       <td><span class="often"><span><i style=${{ width: `${100 * share}%` }} /></span><b>${percent(share)}</b></span></td>
-      <td>${percent(winOf(position, hand, move))}</td>
-      ${hasPi && html`<td>${signed(hand.value[position.legal.indexOf(move)] / 1000)}</td>`}
+      ${hasWin && html`<td>${percent(winOf(position, hand, move))}</td>`}
+      ${hasValue && html`<td>${signed(hand.value[position.legal.indexOf(move)] / 1000)}</td>`}
     </tr>`;
   return html`${!hand.reach && html`<p class="lesson">${t("explore.never_here")}</p>`}
     <table class="hand-moves">
@@ -62,5 +63,5 @@ function Verdict({ position, hand, also }) {
       <tbody>${moves.filter((move) => position.legal.includes(move)).map((move) => row(move, shares.get(move)))}</tbody>
     </table>
     ${hand.moves.length > 1 && html`<small>${t("explorer.mix_note")}</small>`}
-    ${hasPi && html`<small>${t("coach.value_note.stake")}</small>`}`;
+    ${hasValue && html`<small>${t("coach.value_note.stake")}</small>`}`;
 }

@@ -46,8 +46,9 @@ export function NextCalls({ position, place }) {
     [...position.moves.map(({ move }) => move), ...position.legal].filter(leadsOn),
   );
   if (!onward.size) return html`<p class="action-bar aside">${t("explorer.the_end")}</p>`;
+  const opens = shareOf(position, "open");
   return html`<nav class="action-bar next-calls" aria-label=${t("explorer.next")} data-meaning=${String(place.calls)}>
-      <small aria-hidden="true">${t("explorer.next")}</small>
+      <small aria-hidden="true">${t("explorer.next")}${!!opens && opens >= 0.005 && ` · ${t("explorer.sort.open")} ${percent(opens)}`}</small>
       ${[...onward].slice(0, AT_THUMB).map((move) => html`<${Onward} key=${move} place=${place} move=${move} figure=${shareOf(position, move)} />`)}
       ${onward.size > AT_THUMB && html`<button class="button" onClick=${() => setShowsAll(true)}>${t("explorer.more")}</button>`}
     </nav>
@@ -64,7 +65,8 @@ const shareOf = ({ moves }, move) => moves.find((each) => each.move === move)?.s
 
 /** A row for each quantity and a column for each face, wild or zhai. @param {Props} props */
 function AllCalls({ position, place }) {
-  const hand = place.view === "hand" ? handWith(position, place.dice) : undefined;
+  const hand =
+    place.view === "hand" && !position.unsettled ? handWith(position, place.dice) : undefined;
   const onward = position.legal.filter(leadsOn);
   const ladders = [...new Set(onward.flatMap((move) => ladderOf(move) ?? []))].sort();
   const [ladder, setLadder] = useState(ladders[0]);

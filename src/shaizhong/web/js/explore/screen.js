@@ -52,7 +52,7 @@ export function Explorer() {
 
 /** @param {Props} props */
 function Position({ position, place }) {
-  const { rules, calls, source, rough } = position;
+  const { rules, calls, source, rough, unsettled, exploitability } = position;
   const [box, id] = [
     useRef(/** @type {HTMLElement | null} */ (null)),
     `${rules}/${calls}/${place.view}`,
@@ -71,6 +71,7 @@ function Position({ position, place }) {
         <small>${t("explorer.basis", { rules, source: t(`source.${source}`) })}
           ${rough && html` · <b class="bad">${t("explorer.rough")}</b>`}</small>
       </header>
+      ${unsettled && html`<p class="lesson">${t("explore.unsettled", { gap: percent(exploitability / 2) })}</p>`}
       <${PICTURES[place.view]} position=${position} place=${place} />
       <${Footer} position=${position} place=${place} />
     </div>
@@ -78,8 +79,9 @@ function Position({ position, place }) {
 }
 
 /** @param {Props} props */
-function Footer({ position: { rules, presets, source, rough, exploitability }, place }) {
-  const roughly = rough ? [t("explore.rough", { gap: percent(exploitability / 2) })] : [];
+function Footer({ position: { rules, presets, source, rough, unsettled, exploitability }, place }) {
+  const roughly =
+    rough && !unsettled ? [t("explore.rough", { gap: percent(exploitability / 2) })] : [];
   const choices = presets.map((value) => ({ value, label: t(`preset.${value}`) }));
   const own = presets.includes(rules) ? [] : [{ value: rules, label: t("puzzle.own_rules") }];
   return html`<small class="source">${sentences([t(`explore.source.${source}`), ...roughly])}</small>
