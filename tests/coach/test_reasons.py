@@ -26,7 +26,7 @@ OF_THE_TABLE = (
     *("any_kind", "against_style", "against_seen", "against_bots"),
 )
 #: Said of the figures. See solver/test_hints.py and systems/test_without_numba.py.
-OF_THE_SOURCE = ("rough", "no_numba")
+OF_THE_SOURCE = ("rough", "no_numba", "this_round")
 AT_A_TABLE = [
     ("23346", "4x5 5x5", 3),
     ("13356", "12x2", 3),

@@ -64,7 +64,7 @@ class Advice:
     cups: tuple[Cup, ...]
     #: The other seats whose style or past rounds the figures use.
     known: tuple[int, ...] = ()
-    #: Whom the figures are against.
+    #: Whom the figures are against, and how to read them.
     notes: tuple[Reason, ...] = ()
 
     def choice(self, move: Move | None) -> Choice:
@@ -162,5 +162,7 @@ def advice_from(view: DaHuaView, figures: Figures, also: Iterable[Move] = ()) ->
         if o.probability or o.move in wanted or not isinstance(o.move, Call | OpenMany)
     ]
     choices.sort(key=lambda choice: -choice.probability)
-    cups = cups_in(view, figures)
-    return Advice(view, figures.source, tuple(choices), cups, figures.known, figures.notes)
+    cups, notes = cups_in(view, figures), figures.notes
+    if view.rules.lose == "die":
+        notes = (*notes, Reason("this_round", {}))
+    return Advice(view, figures.source, tuple(choices), cups, figures.known, notes)
