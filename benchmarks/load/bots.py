@@ -25,6 +25,8 @@ from tests.support.process import SHAIZHONG, ServerProcess
 
 _RUNS = ("release", "master", "half-busy", "shark")
 _IN_TIME_SECONDS = 2.0
+#: A little over half, since a quicker crowd costs less for each move.
+_HALF_BUSY = 0.55
 _WARMING_MOVES = 7
 _SETTLING_SECONDS = 8.0
 #: Every client has the same address.
@@ -199,7 +201,7 @@ def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
             bot = "shark" if name == "shark" else "master"
             crowd = Crowd(tables, bot, tempo, seconds, seconds / (1 if name == "half-busy" else 5))
             if name == "half-busy" and "master" in found:
-                crowd = crowd._replace(tempo=tempo * 0.5 / found["master"].busy)
+                crowd = crowd._replace(tempo=tempo * _HALF_BUSY / found["master"].busy)
             program = released_program() if name == "release" else SHAIZHONG
             with _warm_server(program, crowd.tempo) as server:
                 found[name] = asyncio.run(_measure(server, crowd, aside))
