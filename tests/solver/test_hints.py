@@ -108,11 +108,18 @@ def test_another_book_is_not_overruled(solved):
         ("dahua", "3x3", "solve", False),
         ("dahua", "4x5", "book", False),
         ("shenzhen", "", "book", True),
-        ("shenzhen fei=plus-two", "3x3", "solve", True),
+        ("shenzhen fei=plus-two", "3x5", "solve", False),
+        ("dudo", "", "book", False),
+        ("dudo", "2x3", "solve", True),
     ],
 )
 def test_advice_says_when_it_is_rough(rules, calls, source, rough):
     advice = advise(read_position("23555", calls, rules=rules))
     assert advice.source == source
-    assert [note.code for note in advice.notes] == ["rough"] * rough
-    assert all("are rough" in str(note) for note in advice.notes)
+    codes = [note.code for note in advice.notes]
+    assert codes == ["rough"] * rough + ["this_round"] * (rules == "dudo")
+    assert any("are rough" in str(note) for note in advice.notes) == rough
+
+
+def test_a_solve_that_does_not_settle_gives_way_to_an_estimate():
+    assert advise(read_position("23555", "3x2, 3x4", rules="shenzhen")).source == "estimate"
