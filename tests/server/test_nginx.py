@@ -28,7 +28,7 @@ error_log error.log;
 http {{
     access_log access.log;
     {temporary_paths}
-    server {{ listen 127.0.0.1:{plain} default_server; }}
+    server {{ listen 127.0.0.1:{plain} default_server; listen 127.0.0.1:{plain_v6} default_server; }}
     {sites}
 }}
 """
@@ -47,16 +47,21 @@ def folder(tmp_path):
 
 @contextmanager
 def running_nginx(folder, upstream):
-    """Only the ports and the certificate's place differ from the page."""
+    """Only the addresses and the certificate's place differ from the page."""
     page = (Path(__file__).parents[2] / "docs/hosting.md").read_text(encoding="utf-8")
     sites, top = re.findall(r"```nginx\n(.*?)```", page, re.DOTALL)
-    secure, plain = free_port(), free_port()
+    secure, plain, plain_v6 = free_port(), free_port(), free_port()
     sites = re.sub(r"/etc/ssl/(private/)?", "", sites).replace(":8866", f":{upstream}")
     sites = sites.replace("listen 443", f"listen 127.0.0.1:{secure}")
     sites = sites.replace("listen 80", f"listen 127.0.0.1:{plain}")
+    # Not every machine has IPv6, so other ports stand in for it.
+    sites = sites.replace("[::]:443", f"127.0.0.1:{free_port()}")
+    sites = sites.replace("[::]:80", f"127.0.0.1:{plain_v6}")
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     paths = " ".join(f"{kind}_temp_path temporary;" for kind in kinds)
-    text = AROUND.format(top=top, sites=sites, plain=plain, temporary_paths=paths)
+    text = AROUND.format(
+        top=top, sites=sites, plain=plain, plain_v6=plain_v6, temporary_paths=paths
+    )
     (folder / "nginx.conf").write_text(text, encoding="utf-8")
     with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "error.log"]) as nginx:
 
@@ -71,6 +76,7 @@ def running_nginx(folder, upstream):
                 port=secure,
                 url=f"https://127.0.0.1:{secure}",
                 plain_url=f"http://127.0.0.1:{plain}",
+                plain_v6_url=f"http://127.0.0.1:{plain_v6}",
                 trust=ssl.create_default_context(cafile=folder / f"{HOST}.pem"),
             )
         finally:
@@ -92,7 +98,8 @@ def test_a_round_is_played_through_it_and_no_log_has_the_code(folder):
             b.do("join", name="B")
             a.do("start", round=1)
             play([a, b], (0, "3x3"), (1, "open"))
-            assert get(f"{nginx.plain_url}/t/{code}", Host=HOST).headers["location"] == b.link
+            for url in (nginx.plain_url, nginx.plain_v6_url):
+                assert get(f"{url}/t/{code}", Host=HOST).headers["location"] == b.link
             serving.close()
             assert browser.get(f"{nginx.url}/t/{code}").status_code == 502
             get(f"{nginx.plain_url}/another-site")
