@@ -6,6 +6,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from types import SimpleNamespace
 
 import psutil
@@ -311,3 +312,18 @@ def test_a_job_that_can_wait_goes_with_the_next_that_cannot():
             return await asyncio.wait_for(patient, 60)
 
     assert asyncio.run(ask()) is None
+
+
+def test_a_job_that_went_early_does_not_hurry_a_later_one():
+    async def ask():
+        side, rules = client.SideProcess("bots", "", as_thread=True), DaHuaRules(dice=2)
+        run = partial(side.run, "A", bot_thinking.guarantee, rules)
+        with closing(side):
+            await run()
+            await asyncio.gather(run(delay=0.3), run())
+            patient = asyncio.create_task(run(delay=3600))
+            done, _ = await asyncio.wait([patient], timeout=0.6)
+            await asyncio.gather(patient, run())
+            return done
+
+    assert not asyncio.run(ask())

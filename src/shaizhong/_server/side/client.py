@@ -130,14 +130,16 @@ class _Link(asyncio.Protocol):
         self._transport: asyncio.WriteTransport | None = None
         self._unsent, self._unread = bytearray(), bytearray()
         self._flush_due = math.inf
+        self._flush_timer: asyncio.TimerHandle | None = None
         self._numbers = count()
         self._waiting: dict[int, asyncio.Future[Any]] = {}
 
     def send(self, asker: str, job: object, arguments: object, delay: float) -> asyncio.Future[Any]:
         number, pickled = next(self._numbers), pickle.dumps((job, arguments))
         if (due := self._loop.time() + delay) < self._flush_due:
-            self._flush_due = due
-            self._loop.call_later(delay, self._flush)
+            if self._flush_timer:
+                self._flush_timer.cancel()
+            self._flush_due, self._flush_timer = due, self._loop.call_later(delay, self._flush)
         self._unsent += framed((number, asker, pickled))
         self._waiting[number] = outcome = self._loop.create_future()
         return outcome
