@@ -62,7 +62,7 @@ def test_a_reader_that_has_left_is_not_complained_of():
 def test_out_holds_what_would_be_printed(command):
     assert printed(*command.split(), "--out", "saved.txt") == ""
     saved = Path("saved.txt").read_text("utf-8")
-    assert saved == printed(*command.split())
+    assert saved == printed(*command.split()) == printed(*command.split(), "--out", "-")
     assert "老王" in saved
 
 

@@ -18,7 +18,7 @@ def out_option(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--out", metavar="FILE", help="Write to this new file, as UTF-8.")
     @wraps(command)
     def saving(*, out: str | None, **arguments: Any) -> None:
-        if out is None:
+        if out is None or out == "-":
             command(**arguments)
         else:
             _save_output(Path(out), lambda: command(**arguments))
