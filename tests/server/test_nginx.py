@@ -28,7 +28,10 @@ error_log error.log;
 http {{
     access_log access.log;
     {temporary_paths}
-    server {{ listen 127.0.0.1:{plain} default_server; listen 127.0.0.1:{plain_v6} default_server; }}
+    server {{
+        listen 127.0.0.1:{plain} default_server;
+        listen 127.0.0.1:{plain_v6} default_server;
+    }}
     {sites}
 }}
 """
