@@ -75,7 +75,8 @@ def _warm_server(program: list[str], tempo: float) -> Iterator[ServerProcess]:
 
 
 async def _warm_up(url: str) -> None:
-    for rules in ("dahua", "dice=4"):  # with a book, and without
+    # A stored hint, one from a book, which needs the kernels, and a fresh solve.
+    for rules in ("dahua", "joker dice=1", "dice=4"):
         wanted = f'{{"name": "A", "bots": ["master"], "start": true, "rules": "{rules}"}}'
         made = await fetch(url, "POST", "/api/v1/tables", body=wanted)
         path = f"/page/tables/{made['code']}/hint"
@@ -181,7 +182,7 @@ def _details(name: str, figures: Figures) -> str:
 
 @click.command()
 @click.option("--tables", default=300, show_default=True)
-@click.option("--seconds", default=25.0, show_default=True, help="Measured, for each run.")
+@click.option("--seconds", default=60.0, show_default=True, help="Measured, for each run.")
 @click.option("--tempo", default=1.0, show_default=True, help="A factor on the speed of play.")
 @click.option("--run", "runs", type=click.Choice(_RUNS), multiple=True, default=_RUNS)
 def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
