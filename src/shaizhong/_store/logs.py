@@ -2,7 +2,9 @@
 
 import json
 import re
+import sqlite3
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import Any, Final, NamedTuple
 
 import msgspec
@@ -83,13 +85,16 @@ class Logs:
     ) -> bool:
         """Commit all of these rows, or none and return False if a place or a command is taken."""
         with classified():
+            new = [{"code": row.code, "created": row.at} for row in rows if row.seq == 1]
             try:
+                if self.engine.dialect.name == "sqlite" and not (new or announce):
+                    self._append_by_driver(rows)
+                    return True
                 with self.engine.begin() as connection:
-                    if new := [{"code": r.code, "created": r.at} for r in rows if r.seq == 1]:
+                    if new:
                         connection.execute(insert(dice_tables), new)
                     stored = [*map(_in_ascii, rows)] if connection.info.get(ASCII_ONLY) else rows
-                    batch = {"rows": msgspec.json.encode(stored).decode()}
-                    connection.execute(_APPEND[self.engine.dialect.name], batch)
+                    connection.execute(_APPEND[self.engine.dialect.name], _as_batch(stored))
                     if announce:
                         announce(connection, rows)
             except exc.IntegrityError:
@@ -143,9 +148,22 @@ class Logs:
                     pruned.append(table)
         return pruned
 
+    def _append_by_driver(self, rows: Sequence[Row]) -> None:
+        """On SQLite, where SQLAlchemy's own work would be over a quarter of a commit's."""
+        try:
+            with closing(self.engine.raw_connection()) as connection:
+                connection.cursor().execute(_APPEND["sqlite"].text, _as_batch(rows))
+                connection.commit()
+        except sqlite3.Error as error:
+            raise exc.DBAPIError.instance(None, None, error, sqlite3.Error) from None
+
     def _read(self, query: Executable) -> Sequence[Any]:
         with classified(), self.engine.connect() as connection:
             return connection.execute(query).all()
+
+
+def _as_batch(rows: Sequence[Row]) -> dict[str, str]:
+    return {"rows": msgspec.json.encode(rows).decode()}
 
 
 def _in_ascii(row: Row) -> Row:
