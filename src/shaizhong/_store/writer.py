@@ -29,6 +29,8 @@ class Writer:
         self._logs = logs
         self._announce = announce
         self._loop = asyncio.get_running_loop()
+        #: The event loop's own, and those that it has handed to the thread.
+        self._arriving: list[tuple[Row, asyncio.Future[bool]]] = []
         self._waiting: list[tuple[Row, asyncio.Future[bool]]] = []
         self._changed = threading.Condition()
         self._closing = False
@@ -37,17 +39,24 @@ class Writer:
 
     def append(self, row: Row) -> asyncio.Future[bool]:
         """True once the row is on disk; False if its place or its command was taken."""
-        done = self._loop.create_future()
-        with self._changed:
-            self._waiting.append((row, done))
-            self._changed.notify()
+        if not self._arriving:
+            # Rows from one turn of the event loop then share a commit.
+            self._loop.call_soon(self._hand_over)
+        self._arriving.append((row, done := self._loop.create_future()))
         return done
 
     def close(self, seconds: float) -> None:
+        self._hand_over()
         with self._changed:
             self._closing = True
             self._changed.notify()
         self._thread.join(seconds)
+
+    def _hand_over(self) -> None:
+        with self._changed:
+            self._waiting += self._arriving
+            self._changed.notify()
+        self._arriving.clear()
 
     def _run(self) -> None:
         rows_per_second, began = 0.0, time.monotonic()
