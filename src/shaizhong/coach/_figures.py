@@ -207,11 +207,11 @@ def _analysed(view: DaHuaView, analysis: Analysis) -> Figures:
     assert view.seat is not None
     hands = hands_for(view.rules)
     belief = np.array([analysis.belief.get(hand, 0.0) for hand in hands.all])
-    counts = (belief @ hands.gives).reshape(SUITS, hands.depth)
+    counts: list[list[float]] = (belief @ hands.gives).reshape(SUITS, hands.depth).tolist()
 
     def chance(call: Call) -> float:
         needed = call.quantity - view.rules.count(view.dice or (), call)
-        return min(float(counts[suit_of(call), needed:].sum()), 1.0) if needed > 0 else 1.0
+        return min(sum(counts[suit_of(call)][needed:], 0.0), 1.0) if needed > 0 else 1.0
 
     played = _played(analysis)
     total = sum(played.values())
@@ -226,7 +226,7 @@ def _analysed(view: DaHuaView, analysis: Analysis) -> Figures:
             option.move, probability, min(win, 1.0), value, chance(call)
         )
     by_face = {
-        face: tuple(counts[suit_of(counted_as(view, face))].tolist())
+        face: tuple(counts[suit_of(counted_as(view, face))])
         for face in range(1, view.rules.sides + 1)
     }
     imitated = {
@@ -245,15 +245,19 @@ def _analysed(view: DaHuaView, analysis: Analysis) -> Figures:
 def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imitated | None:
     """Of the callers that are not bluffing, those with the commonest holding or more."""
     rules = view.rules
-    held = {hand: rules.count(hand, call) for hand in callers if not is_bluff(rules, hand, call)}
-    shares: defaultdict[int, float] = defaultdict(float)
-    for hand, count in held.items():
-        shares[count] += callers[hand]
+    holding: defaultdict[int, list[Dice]] = defaultdict(list)
+    for hand in callers:
+        holding[rules.count(hand, call)].append(hand)
+    shares = {
+        count: sum(map(callers.__getitem__, hands))
+        for count, hands in holding.items()
+        if not is_bluff(rules, hands[0], call)
+    }
     least = max(shares, key=shares.__getitem__, default=0)
     share = sum(part for count, part in shares.items() if count >= least)
     if share < _MIN_IMITATED:
         return None
-    commonest = max((hand for hand in held if held[hand] == least), key=callers.__getitem__)
+    commonest = max(holding[least], key=callers.__getitem__)
     return Imitated(least, min(share, 1.0), commonest)
 
 

@@ -24,6 +24,7 @@ from functools import lru_cache
 from typing import Final
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from shaizhong.games import Call, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
@@ -31,7 +32,7 @@ from shaizhong.solver._book_lookup import trusted_book
 from shaizhong.solver._canonical import canonical_rules, hands_of
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._position import Analysis, EveryHand, Position, PositionFigures
-from shaizhong.solver._proof.positions import PositionTables, positions_of
+from shaizhong.solver._proof.positions import COUNTS, PositionTables, positions_of
 from shaizhong.solver._proof.response import best_values
 from shaizhong.solver._ranges import reach_after, trembling_ranges
 from shaizhong.solver._search.coordinator import Coordinator
@@ -179,6 +180,10 @@ def _exact_values(
     other: Strategy, game: PositionTables, node: int, belief: Array
 ) -> dict[Move, Array]:
     values, children = {}, other.children(node)
+    # [ending, own count]: a move that is always opened is worth the same to all hands of a count.
+    held = np.array([np.bincount(counts, belief, COUNTS) for counts in game.theirs])
+    payoffs = sliding_window_view(game.payoff, COUNTS, axis=1)[:, :COUNTS]
+    if_opened = np.einsum("eoc,ec->eo", payoffs, held[game.kind])
     for move, ending in enumerate(game.ending_after[game.position[node]].tolist()):
         if move in children:
             found = best_values(other, game, children[move], belief)
@@ -186,8 +191,7 @@ def _exact_values(
                 raise BadBook("book_damaged", name="")
             values[move_from_id(move)] = found
         elif ending >= 0:
-            mine, theirs = game.mine[game.kind[ending]], game.theirs[game.kind[ending]]
-            values[move_from_id(move)] = game.payoff[ending, mine[:, None] + theirs] @ belief
+            values[move_from_id(move)] = if_opened[ending].take(game.mine[game.kind[ending]])
     return values
 
 

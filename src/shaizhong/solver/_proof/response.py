@@ -32,7 +32,7 @@ def best_values(strategy: Strategy, game: PositionTables, top: int, reach: Array
     reaches, opens = np.zeros((2, depths, len(reach)))
     values = np.zeros((depths, game.mine.shape[1]))
     reaches[strategy.depth[top]] = reach
-    entries = strategy.start, strategy.hand, strategy.chance.astype(np.float64, copy=False)
+    entries = strategy.start, strategy.hand, strategy.chance
     tree = strategy.seat, strategy.move, strategy.depth, top, end
     stored = np.zeros((depths, game.ending_after.shape[1]), np.bool_)
     scratch = np.zeros((2, len(game.mine), COUNTS))
