@@ -20,7 +20,7 @@ _KEPT: Final = 1000
 _CROWD: Final = 4
 _CROWD_SECONDS: Final = 10.0
 #: A crowd wants several cores' worth of solves, and gets this share of one.
-_CROWDS_SHARE: Final = 0.1
+_CROWDS_SHARE: Final = 0.05
 
 
 class Solves:
