@@ -26,7 +26,7 @@ from tests.support.process import SHAIZHONG, ServerProcess
 _RUNS = ("release", "master", "half-busy", "shark")
 _IN_TIME_SECONDS = 2.0
 #: A little over half, since a quicker crowd costs less for each move.
-_HALF_BUSY = 0.55
+_HALF_BUSY = 0.57
 _WARMING_MOVES = 7
 _SETTLING_SECONDS = 8.0
 #: Every client has the same address.
