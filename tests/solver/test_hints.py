@@ -41,9 +41,9 @@ def test_they_are_whole_and_as_good_as_the_docs_say(preset):
 
     errors = [figures.from_here for position, figures in found.items() if position.moves]
     table = RESULTS.read_text("utf-8").partition("| First calls |")[2]
-    row = re.search(rf"^\| `{preset}` \| (\d+) \| (\d+) \| ([\d.]+) \|", table, re.M)
-    assert (int(row[1]), int(row[2])) == (len(errors), sum(error <= 0.01 for error in errors))
-    assert float(row[3]) - 1e-4 < max(errors) <= float(row[3])
+    row = re.search(rf"^\| `{preset}` \| (\d+) \| ([\d.]+) \|", table, re.M)
+    assert int(row[1]) == len(errors)
+    assert float(row[2]) - 1e-4 < max(errors) <= float(row[2]) <= 0.01
 
 
 @pytest.mark.parametrize(("preset", "call"), [("dahua", Call(4, 5)), ("guangdong", Call(4, 6))])
