@@ -231,10 +231,10 @@ def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
                 count += len(await asyncio.gather(*queue.ask(code, [at])))
             return count
 
-        return [await given(at) for at in (0, 8, 13, 100)]
+        return [await given(at) for at in (0, 8, 16, 23, 100)]
 
     # The first three tables are no crowd yet, and the last solve began at second 2.
-    assert asyncio.run(scenario()) == [3, 0, 1, 3]
+    assert asyncio.run(scenario()) == [3, 0, 0, 1, 3]
 
 
 def test_hints_learn_each_round_once_and_as_the_library_does(server, game, monkeypatch):
