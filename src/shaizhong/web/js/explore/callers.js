@@ -5,12 +5,9 @@ import { parseCall } from "../lib/calls.js";
 import { classes, html } from "../lib/ui.js";
 import { list, t } from "../lib/i18n.js";
 import { Dice } from "../parts/die.js";
-import { facesOf, HandLink, Row } from "./hands.js";
+import { facesOf, HandLink, Row, SLIGHT } from "./hands.js";
 
 /** @typedef {import("./answers.js").Callers} Behind */
-
-/** A column that is lower than this has no figure. */
-const SLIGHT = 0.005;
 
 /** @param {import("./screen.js").Props} props */
 export function Callers({ position, place }) {

@@ -6,6 +6,9 @@ import { html, useState } from "../lib/ui.js";
 import { Dice } from "../parts/die.js";
 import { addressOf } from "./address.js";
 
+/** A share that is smaller than this gets no figure. */
+export const SLIGHT = 0.005;
+
 /** @typedef {import("./answers.js").Exploration} Exploration */
 /** @typedef {import("../lib/ui.js").Children} Children */
 

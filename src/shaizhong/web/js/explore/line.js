@@ -7,7 +7,7 @@ import { t } from "../lib/i18n.js";
 import { Choices } from "../parts/fields.js";
 import { Sheet } from "../parts/sheet.js";
 import { addressAfter } from "./address.js";
-import { handWith, winOf } from "./hands.js";
+import { handWith, SLIGHT, winOf } from "./hands.js";
 
 /** @typedef {import("./screen.js").Props} Props */
 
@@ -46,9 +46,9 @@ export function NextCalls({ position, place }) {
     [...position.moves.map(({ move }) => move), ...position.legal].filter(leadsOn),
   );
   if (!onward.size) return html`<p class="action-bar aside">${t("explorer.the_end")}</p>`;
-  const opens = shareOf(position, "open");
+  const opens = shareOf(position, "open") ?? 0;
   return html`<nav class="action-bar next-calls" aria-label=${t("explorer.next")} data-meaning=${String(place.calls)}>
-      <small aria-hidden="true">${t("explorer.next")}${!!opens && opens >= 0.005 && ` · ${t("explorer.sort.open")} ${percent(opens)}`}</small>
+      <small aria-hidden="true">${t("explorer.next")}${opens >= SLIGHT && ` · ${t("explorer.sort.open")} ${percent(opens)}`}</small>
       ${[...onward].slice(0, AT_THUMB).map((move) => html`<${Onward} key=${move} place=${place} move=${move} figure=${shareOf(position, move)} />`)}
       ${onward.size > AT_THUMB && html`<button class="button" onClick=${() => setShowsAll(true)}>${t("explorer.more")}</button>`}
     </nav>
