@@ -97,12 +97,15 @@ def _show_hand(screen: Screen, position: Exploration, hand: ExploredHand) -> Non
     screen.line(digits(hand.dice))
     if not hand.reach:
         screen.line(words("explore.never_here"))
-    shown = 2 if is_unsettled(position) else 4 if position.rules.max_stake > 1 else 3
+    has_win = not is_unsettled(position)
+    has_value = has_win and position.rules.max_stake > 1
     rows = [
-        [move_words(move), percent(p), percent(hand.win[move]), f"{hand.value[move]:+.2f}"][:shown]
+        [move_words(move), percent(p)]
+        + [percent(hand.win[move])] * has_win
+        + [f"{hand.value[move]:+.2f}"] * has_value
         for move, p in hand.moves.items()
     ]
-    columns = ["move", "play", "win", "value"][:shown]
+    columns = ["move", "play"] + ["win"] * has_win + ["value"] * has_value
     headings = [words(f"coach.heading.{column}") for column in columns]
     screen.table(rows, headings, "<".ljust(len(headings), ">"))
 
