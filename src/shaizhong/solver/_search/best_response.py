@@ -2,11 +2,12 @@
 
 Off the tree a strategy opens, so a move that has no node ends the round, and one traversal sees
 every line. It also finds the best response that stays on the tree. The gap between the two is what
-growing the tree can gain.
+growing the tree can gain. The owner's best response is held back, as ``growth`` explains.
 """
 
 from typing import Any, NamedTuple
 
+from shaizhong.solver._search.growth import Growth
 from shaizhong.solver._search.jit import at, inlined, kernel, prefetch, steps
 from shaizhong.solver._search.off_tree import BEST, MOVE, try_off_tree_moves
 from shaizhong.solver._search.simd import (
@@ -19,6 +20,7 @@ from shaizhong.solver._search.simd import (
     scatter,
     splat,
     store,
+    store_bytes,
 )
 from shaizhong.solver._search.tables import LANES, MOVES, OPEN, Tables
 from shaizhong.solver._search.tasks import TaskSplit, finish_step, place_of, take_step
@@ -67,6 +69,7 @@ class BestResponses(NamedTuple):
 def best_responses(
     tables: Tables,
     tree: Tree,
+    growth: Growth,
     responses: BestResponses,
     split: TaskSplit,
     thread: int,
@@ -84,7 +87,7 @@ def best_responses(
         if step < 0:
             return
         _, player, root, result = place_of(split, step)
-        _traverse(tables, tree, split, scratch, player, root, result, responses)
+        _traverse(tables, tree, split, scratch, player, root, result, growth, responses)
         finish_step(split, thread)
 
 
@@ -97,10 +100,13 @@ def _traverse(
     player: int,
     root: int,
     result: Any,
+    growth: Any,
     responses: Any,
 ) -> None:
     """The same loop as in ``cfr``, but the player takes the maximum and the tree is not changed."""
     rows, width = scratch.floats, len(scratch.hands)
+    owns = player == growth.owner
+    is_confined = owns and not growth.adds_nodes
     base = depth = descend(tree, scratch, player, root, CUMULATIVE, CUMULATIVE_NORM)
     next_ = root
     while True:
@@ -112,9 +118,14 @@ def _traverse(
             node, parent = parent, at(tree.nodes, at(scratch.path, depth - 1)[0])
             best, on_tree = at(rows, depth, BEST), at(rows, depth, _ON_TREE)
             if depth & 1 != player:
-                try_off_tree_moves(
-                    tables, tree, scratch, player, here, depth, at(responses.move, here)
-                )
+                best_move = at(responses.move, here)
+                if is_confined:
+                    for i in steps(width, LANES):
+                        store_bytes(best_move, i, load(at(rows, depth, MOVE), i))
+                else:
+                    try_off_tree_moves(
+                        tables, tree, scratch, player, here, depth, growth, best_move
+                    )
                 infoset_hand = at(tree.ids, HAND, parent[SEQUENCES])
                 first_on_tree = at(rows, depth, _FIRST_ON_TREE)
                 gain = at(responses.gain, node[INFOSETS])
@@ -132,7 +143,8 @@ def _traverse(
             reach, above = at(rows, depth, REACH), at(rows, depth - 1, REACH)
             on_tree = at(rows, depth, _ON_TREE)
             first, infosets, state = node[SEQUENCES], parent[SIZE], node[STATE]
-            payoff = at(tables.payoff, state)
+            payoff, is_leaf = at(tables.payoff, state), node[SPAN] == 1 and depth > base
+            mine = at(tables.counts, player, at(tables.kind)[state])
             infoset_counts = at(tree.infoset_counts, node[INFOSETS])
             for i in steps(node[SIZE], 2 * LANES):
                 prefetch_sequences(tree, first + i, CUMULATIVE, CUMULATIVE)
@@ -158,6 +170,11 @@ def _traverse(
                         store(result, i, splat(0))
                     return
                 by_count = open_values(payoff, at(tree.sequence_counts, first), reach, node[SIZE])
+                if is_leaf and is_confined:
+                    _add(at(rows, depth - 1, BEST), by_count, mine, width)
+                    _add(at(rows, depth - 1, _ON_TREE), by_count, infoset_counts, infosets)
+                    next_ += 1
+                    continue
                 for i in steps(infosets, LANES):
                     action_value = look_up(by_count, infoset_counts, i)
                     store(at(rows, depth, _FIRST_ON_TREE), i, action_value)
@@ -179,14 +196,13 @@ def _traverse(
                 by_count = splat(0) - open_values(payoff, infoset_counts, above, infosets)
                 for i in steps(node[SIZE], LANES):
                     store(on_tree, i, look_up(by_count, at(tree.sequence_counts, first), i))
-                if node[SPAN] == 1 and depth > base:
+                if is_leaf and not owns:
                     # For the hands that lack it, a leaf is no different from a move with no node.
                     infoset_of = at(tree.ids, INFOSET, first)
                     _offer(at(rows, depth - 1, _FIRST_ON_TREE), infoset_of, on_tree, node[SIZE])
                     _offer(at(rows, depth - 1, _ON_TREE), infoset_of, on_tree, node[SIZE])
                     next_ += 1
                     continue
-            mine = at(tables.counts, player, at(tables.kind)[state])
             for i in steps(width, LANES):
                 store(best, i, look_up(by_count, mine, i))
             at(scratch.path, depth)[0], depth, next_ = here, depth + 1, here + 1
@@ -219,6 +235,12 @@ def _traverse(
             store(spare, i, gather(best, hand, i))
         _offer(at(rows, depth - 1, _FIRST_ON_TREE), infoset_of, spare, node[SIZE])
         _offer(on_tree_above, infoset_of, on_tree, node[SIZE])
+
+
+@inlined
+def _add(values: Any, by_count: Any, counts: Any, hands: int) -> None:
+    for i in steps(hands, LANES):
+        store(values, i, load(values, i) + look_up(by_count, counts, i))
 
 
 @inlined

@@ -24,7 +24,7 @@ from shaizhong.solver._strategy import Array, Strategy
 # Larger makes smaller books, which lose more to rounding.
 _QUANTUM = 6e-5
 # The fraction of the target that pruned calls may cost before one is given back.
-_PRUNING_BUDGET = 0.9
+_PRUNING_BUDGET = 0.85
 # How many times a search advances before it is first measured. These only find the first calls.
 _FIRST_ADVANCES = 3
 # A search waits while another gains this many times as much for its work. Near the best division
@@ -50,6 +50,9 @@ class SeatSearch:
     #: What its own seat conceded after its latest real progress, and the advances since then.
     mark: float = math.inf
     stalled: int = 0
+    #: The search's least error with these calls pruned, and its estimate of the value at that time.
+    least_error: float = math.inf
+    value: float = 0.0
 
     @property
     def seats(self) -> tuple[int, ...]:
@@ -66,7 +69,7 @@ class SeatSearch:
         if self.concedes[self.seat] < self.mark - _LEAST_PROGRESS * target:
             self.mark, self.stalled = self.concedes[self.seat], 0
         self.search.prolongs_pause = (
-            self.search.paused_player is not None
+            self.search.is_paused
             and self.stalled < _PATIENT_ADVANCES
             and exploitability < _NEARLY * target
         )
@@ -147,7 +150,7 @@ class Coordinator:
         for each in due:
             each.plan_pause(target, self.bracket.exploitability)
         # The largest stays on this thread, and the others' threads then come to help it.
-        due.sort(key=lambda each: each.search.tree.size.sequences, reverse=True)
+        due.sort(key=lambda each: each.search.bytes, reverse=True)
         self.iterations += sum(self._pool.map(partial(self._advance, self._quantum()), due))
 
     def book(self) -> Book:
@@ -160,8 +163,10 @@ class Coordinator:
 
     def keep_best(self) -> None:
         """Keep each seat's average strategy, if it is that seat's best so far."""
-        for seat in (0, 1):
-            self._keep_if_best(seat, self._concedes_now(seat), self._quantum())
+        quantum = self._quantum()
+        self._pool.map(
+            lambda seat: self._keep_if_best(seat, self._concedes_now(seat), quantum), (0, 1)
+        )
 
     def _advance(self, quantum: float, seat_search: SeatSearch) -> int:
         """Changes nothing of another search's seats, since that one may be running too."""
@@ -205,9 +210,12 @@ class Coordinator:
         return self._search_for(seat).concedes[seat]
 
     def _measured(self, seat_search: SeatSearch) -> SeatSearch:
-        """Update what its strategies concede."""
+        """Update what its strategies concede, and its best estimate of the value."""
+        search = seat_search.search
         for seat in seat_search.seats:
-            seat_search.concedes[seat] = self._concedes(seat, seat_search.search.values[1 - seat])
+            seat_search.concedes[seat] = self._concedes(seat, search.values[1 - seat])
+        if search.error < seat_search.least_error:
+            seat_search.least_error, seat_search.value = search.error, search.value
         return seat_search
 
     def _restore_a_call(self, target: float) -> None:
@@ -216,9 +224,9 @@ class Coordinator:
         """
         if len(self.seat_searches) == 1:
             return
-        error = sum(seat_search.search.error for seat_search in self.seat_searches) / 2
+        error = sum(seat_search.least_error for seat_search in self.seat_searches) / 2
         # Each seat's pruning moves the value of its own game against it.
-        cost = (self.seat_searches[1].search.value - self.seat_searches[0].search.value) / 2
+        cost = (self.seat_searches[1].value - self.seat_searches[0].value) / 2
         # Just after a call is given back that estimate is wild, but the bracket still bounds it.
         if min(cost, self.bracket.exploitability) < max(error / 2, _PRUNING_BUDGET * target):
             return
@@ -231,6 +239,7 @@ class Coordinator:
         else:
             tables = self._pruned_tables(seat, pruned)
             seat_search.search.change_game(tables, seat if pruned else None)
+        seat_search.least_error = math.inf
         self._measured(seat_search)
         if not seat_search.pruned:
             self.seat_searches = [seat_search]

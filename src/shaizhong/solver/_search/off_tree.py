@@ -31,16 +31,26 @@ BEST, MOVE = 1, 2
 
 @inlined
 def try_off_tree_moves(
-    tables: Any, tree: Any, scratch: Any, player: int, here: int, depth: int, best_move: Any
+    tables: Any,
+    tree: Any,
+    scratch: Any,
+    player: int,
+    here: int,
+    depth: int,
+    growth: Any,
+    best_move: Any,
 ) -> None:
-    """Try the moves that have no node or only a leaf, and store each hand's best move of all.
+    """Try the moves that have no node, and store each hand's best move of all.
 
-    The opponent opens any such move, so only the lowest of each group needs trying.
+    The opponent opens any such move, so only the lowest of each group needs trying. It opens a leaf
+    too, and so those are tried here, but for the owner, who puts another price on them.
     """
+    owns = player == growth.owner
+    payoffs = growth.payoff if owns else tables.payoff
     node, marks, below = at(tree.nodes, here), at(scratch.marks), here + 1
     while below < here + node[SPAN]:
         child = at(tree.nodes, below)
-        marks[at(tables.move)[child[STATE]]] = here * (child[SPAN] > 1)
+        marks[at(tables.move)[child[STATE]]] = here * (owns | (child[SPAN] > 1))
         below += child[SPAN]
     reach, hand = at(scratch.floats, depth, REACH), at(tree.ids, HAND, node[SEQUENCES])
     best, moves = at(scratch.floats, depth, BEST), at(scratch.floats, depth, MOVE)
@@ -53,7 +63,7 @@ def try_off_tree_moves(
         if move == OPEN:
             continue
         then = at(tables.after, state)[move]
-        kind, payoff, by_count = at(tables.kind)[then], at(tables.payoff, then), splat(0)
+        kind, payoff, by_count = at(tables.kind)[then], at(payoffs, then), splat(0)
         theirs = at(tables.counts, 1 - player, kind)
         for i in steps(sequences, LANES):
             by_count -= showdown_by_hand(payoff, theirs, hand, reach, i)

@@ -77,6 +77,13 @@ def find_candidates(
                 wanted = (gains[candidates] >= least) & (move[candidates] != OPEN)
                 first = min(first, move[candidates] if wanted else MOVES)
                 candidates += wanted
+    if candidates and at(old.nodes, old_node)[SPAN] == 1:
+        # At most leaves, all the candidates together gain too little for a node.
+        total = np.float32(0)
+        for i in steps(candidates, 1):
+            total += at(scratch.floats, depth, _GAIN)[i]
+        if total < thresholds.node_gain[1 - (depth & 1)]:
+            candidates, first = 0, MOVES
     path[CANDIDATES], path[NEXT_MOVE] = candidates, first
 
 

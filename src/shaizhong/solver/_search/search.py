@@ -4,10 +4,9 @@ Each ``Search.advance`` rebuilds the tree, runs a few iterations of CFR on it, a
 responses in the whole game. Unlike a textbook double oracle, it never solves the restricted game to
 the end, and regrets carry over from tree to tree.
 
-Values are in stakes a round. A search's *error* estimates its exploitability, and has two parts.
-The *on-tree error* is what best responses win by the tree's own actions, and CFR reduces it. A
-player's *off-tree gain* is what its best response wins besides by leaving the tree, and growth
-reduces it. The thresholds for growth are adapted to keep the two in proportion.
+Values are in stakes a round. A search's *error* estimates its exploitability. Part of it is what
+best responses win by the tree's own actions, which CFR reduces. The rest is their *off-tree gain*:
+what they win besides by leaving the tree, which growth reduces.
 """
 
 import math
@@ -21,6 +20,7 @@ import numpy as np
 from shaizhong.solver._search.average import normalize_average
 from shaizhong.solver._search.best_response import BestResponses, best_responses
 from shaizhong.solver._search.cfr import update_players
+from shaizhong.solver._search.growth import Growth, cautious
 from shaizhong.solver._search.quantize import quantize
 from shaizhong.solver._search.rebuild import Thresholds
 from shaizhong.solver._search.rebuilder import Rebuilder
@@ -55,44 +55,30 @@ _RESTART_ITERATIONS: Final = 70
 
 # Thresholds for a rebuild, as multiples of the recent error, so that the tree gets finer as the
 # strategy gets better. ``Thresholds`` says what each is compared with.
-#: The gain for which a hand gets a new move.
-_LEAST_GAIN: Final = 5e-6
-#: The gain for which a move gets a new node, which costs far more than one more hand at a node.
-_LEAST_NODE_GAIN: Final = 2e-4
-#: The usage under which a hand loses a move.
-_LEAST_USAGE: Final = 5e-5
+#: The gain for which a hand gets a new move, and the usage under which it loses one. What these
+#: leave out adds up over the tree, so they are also divided by its nodes, or by at least this many.
+_LEAST_GAIN, _LEAST_USAGE, _FEW_NODES = 0.4, 4.0, 20_000
+#: The gain for which the owner gets a new node. Each needs a subtree of answers, so it gets few.
+_OWNER_NODE_GAIN: Final = 3.5e-4
+#: The same for its opponent, whose gain is a hole in the strategy being made.
+_OPPONENT_NODE_GAIN: Final = 6e-5
+#: The same for both players, when the search serves both.
+_SHARED_NODE_GAIN: Final = 1e-4
 
-# The off-tree gain to aim for, as a multiple of the on-tree error. Lower grows the tree faster.
-#: For each player, when the search serves both.
-_SHARED_AIM: Final = 0.33
-#: For the owner's opponent. Its gain is a hole in the strategy being made, and costs in full.
-_OPPONENT_AIM: Final = 0.19
-#: For the owner. Each move that it gets needs a subtree of answers, so it gets few.
-_OWNER_AIM: Final = 2.3
 #: The fraction of the owner's off-tree gain that counts as error. The rest would vanish once the
 #: opponent had learnt to answer the new moves.
-_OWNER_GAIN_WEIGHT: Final = 0.2
-#: Past this many iterations CFR has little left to learn on a given tree. So the owner's aim falls
-#: with one over the count, down to the shared aim, and the pauses below begin.
-_EARLY_ITERATIONS: Final = 120
-
-# The feedback that holds each player's off-tree gain to its aim.
-#: At each advance, its threshold factor is multiplied by aim over actual, to this power. The ratio
-#: is first held between 1/e and e, so a step is about 13% at most.
-_ADAPTATION_RATE: Final = 0.125
-#: The iterations before it starts, while the tree is too small for the ratio to mean much.
-_ADAPTATION_DELAY: Final = 40
-#: The least and the most that a threshold factor can be.
-_FACTOR_RANGE: Final = (0.02, 3.0)
+_OWNER_GAIN_WEIGHT: Final = 0.4
 
 # Pauses in the owner's growth. Each new node of its own opens holes that take a while to close, so
 # its strategy is least exploitable at the end of a pause.
+#: It looks for new nodes at each of this many advances, while the tree has only its main lines.
+_EAGER_ADVANCES: Final = 10
+#: The iterations before the first cycle.
+_EARLY_ITERATIONS: Final = 120
 #: A cycle of growth and pause ends at this many times the iteration count at which it began.
 _CYCLE_RATIO: Final = 1.6
 #: The pause is this fraction of a cycle, at its end, on a logarithmic scale.
 _PAUSE_FRACTION: Final = 0.5
-#: A threshold that no gain reaches.
-_NO_GROWTH: Final = 1e9
 
 #: One more thread is used for each this many nodes. On fewer, waking it costs more than it saves.
 _NODES_PER_THREAD: Final = 800
@@ -102,11 +88,9 @@ class Schedule(msgspec.Struct):
     """What sets a search's discounts and thresholds. A checkpoint stores it beside the tree."""
 
     iterations: int = 0
-    #: The recent error: it follows the error down at once, and up by at most 10% an advance.
+    #: The recent error, without the owner's off-tree gain. It follows the error down at once, and up
+    #: by at most 10% an advance.
     error: float = 1.0
-    #: [player]: a factor on its thresholds, which falls while it gains too much off the tree.
-    #: Checkpoints store it under another name.
-    threshold_factor: list[float] = msgspec.field(default_factory=lambda: [1.0, 1.0], name="thrift")
     #: Iterations times nodes: a measure of time that is the same on every machine.
     work: int = 1
 
@@ -129,6 +113,9 @@ class Search:
         self.error = self.value = 0.0
         #: While this is set, a pause in growth does not end.
         self.prolongs_pause = False
+        #: The part of ``error`` that is put down to nodes which the owner lacks.
+        self._unexplored = 0.0
+        self._cautious_payoff = cautious(tables.payoff)
         self._pool, self._width = pool, tables.counts.shape[2]
         self._rebuilder = Rebuilder(tree, pool)
         self._responses = BestResponses(
@@ -166,7 +153,7 @@ class Search:
                 factors = [_factors(t, last) for t in range(done + 1, last + 1)]
                 arguments = self.tables, self.tree, np.array(factors, np.float32)
                 self._traverse(update_players, 2 * len(factors), *arguments)
-            errors = self._evaluate()
+            self._evaluate(adds_nodes=self._grows_at(schedule.iterations + last - done))
         except MemoryError:
             # The old tree is whole, and dropping the new one leaves room to save it.
             self.tree, self._split = old, old_split
@@ -174,12 +161,13 @@ class Search:
             raise
         schedule.iterations += last - done
         schedule.work += (last - done) * self.tree.size.nodes
-        self._adapt_thresholds(*errors)
+        schedule.error = max(min(self.error - self._unexplored, 1.1 * schedule.error), 1e-8)
         return last - done
 
     def change_game(self, tables: Tables, owner: int | None) -> None:
         """Allow other moves. The past counts for less, so that the average soon takes them in."""
         self.tables, self.owner, schedule = tables, owner, self.schedule
+        self._cautious_payoff = cautious(tables.payoff)
         iterations = min(schedule.iterations, _RESTART_ITERATIONS)
         self.tree.discount_average(iterations / schedule.iterations)
         # Less work on record gets this search the coordinator's next turns.
@@ -199,23 +187,34 @@ class Search:
         return int(1.25 * (2 * size.bytes + size.nodes * (self._width + 5) + 4 * size.infosets))
 
     @property
-    def paused_player(self) -> int | None:
-        """The owner, while its growth is paused and it gets no new nodes."""
-        phase = math.log(max(self.schedule.iterations / _EARLY_ITERATIONS, 1), _CYCLE_RATIO) % 1
-        return self.owner if self.prolongs_pause or phase > 1 - _PAUSE_FRACTION else None
+    def is_paused(self) -> bool:
+        """Whether the owner's growth is paused, and it gets no new nodes."""
+        return self._pauses_at(self.schedule.iterations)
+
+    def _pauses_at(self, iterations: int) -> bool:
+        phase = math.log(max(iterations / _EARLY_ITERATIONS, 1), _CYCLE_RATIO) % 1
+        return self.owner is not None and (self.prolongs_pause or phase > 1 - _PAUSE_FRACTION)
+
+    def _grows_at(self, iterations: int) -> bool:
+        """Whether the owner looks for new nodes. Between pauses it does so at every other advance,
+        which gives its opponent time to answer the last ones.
+        """
+        advances = iterations // _ITERATIONS_PER_REBUILD
+        is_due = advances < _EAGER_ADVANCES or advances % 2 == 0
+        return self.owner is None or (is_due and not self._pauses_at(iterations))
 
     def _rebuild(self, average_discount: float) -> None:
         """Rebuild the tree, with thresholds that follow the recent error."""
         error = self.schedule.error
-        scale = error * math.sqrt(min(self.schedule.threshold_factor))
-        first, second = (
-            _NO_GROWTH
-            if player == self.paused_player
-            else _LEAST_NODE_GAIN * error * self.schedule.threshold_factor[player]
-            for player in (0, 1)
-        )
+        first, second = {
+            None: (_SHARED_NODE_GAIN, _SHARED_NODE_GAIN),
+            0: (_OWNER_NODE_GAIN, _OPPONENT_NODE_GAIN),
+            1: (_OPPONENT_NODE_GAIN, _OWNER_NODE_GAIN),
+        }[self.owner]
+        node_gain = first * error, second * error
+        share = error / max(self.tree.size.nodes, _FEW_NODES)
         thresholds = Thresholds(
-            _LEAST_GAIN * scale, (first, second), _LEAST_USAGE * scale, average_discount
+            _LEAST_GAIN * share, node_gain, _LEAST_USAGE * share, average_discount
         )
         self.tree = self._rebuilder.rebuild(
             self.tables, self.tree, self._responses, thresholds, self._split.first_node
@@ -240,11 +239,8 @@ class Search:
 
         self._pool.run(take_part, split.threads)
 
-    def _evaluate(self) -> tuple[float, list[float]]:
-        """Find the best responses, and update ``values``, ``error`` and ``value``.
-
-        Return the on-tree error, and each player's off-tree gain.
-        """
+    def _evaluate(self, *, adds_nodes: bool = True) -> None:
+        """Find the best responses, and update ``values``, ``error`` and ``value``."""
         nodes, _, infosets, _ = self.tree.size
         if len(self._responses.reached) < nodes or len(self._responses.gain) < infosets:
             self._responses = BestResponses(
@@ -255,45 +251,27 @@ class Search:
         self._responses.reached[:nodes] = False
         self._traverse(normalize_average, 1, self.tree)
         values, best, on_tree = [], [], []
-        self._traverse(best_responses, 2, self.tables, self.tree, self._responses)
+        owner = self.owner
+        growth = Growth(-1 if owner is None else owner, adds_nodes, self._cautious_payoff)
+        self._traverse(best_responses, 2, self.tables, self.tree, growth, self._responses)
         for player, row in enumerate(self._split.values[-2:]):
             by_hand, by_infoset = row.astype(np.float64).reshape(2, -1)
             hands, chances = self.tree.deal(player)
             values.append(by_hand)
             best.append(float(by_hand[hands] @ chances))
             on_tree.append(float(by_infoset[: len(hands)] @ chances))
-        off_tree_gain = [best[player] - on_tree[player] for player in (0, 1)]
-        self.values, error = values, sum(on_tree) / 2
-        if self.owner is None:
+        self.values = values
+        if owner is None:
             self.error, self.value = sum(best) / 2, (best[0] - best[1]) / 2
-        else:
-            self.error = (
-                error
-                + off_tree_gain[1 - self.owner]
-                + _OWNER_GAIN_WEIGHT * off_tree_gain[self.owner]
-            )
-            self.value = best[0] - self.error if self.owner else self.error - best[1]
-        return error, off_tree_gain
-
-    def _adapt_thresholds(self, on_tree: float, off_tree_gain: list[float]) -> None:
-        """Update the recent error, and move each player's thresholds toward its aim."""
-        schedule = self.schedule
-        schedule.error = max(min(self.error, 1.1 * schedule.error), 1e-8)
-        if schedule.iterations <= _ADAPTATION_DELAY or self.paused_player is not None:
+            self._unexplored = 0.0
             return
-        owner_aim = max(_OWNER_AIM * min(_EARLY_ITERATIONS / schedule.iterations, 1), _SHARED_AIM)
-        for player, factor in enumerate(schedule.threshold_factor):
-            aim = owner_aim if player == self.owner else _OPPONENT_AIM
-            aim = _SHARED_AIM if self.owner is None else aim
-            ratio = aim * max(on_tree, 1e-9) / max(off_tree_gain[player], 1e-9)
-            factor *= _clamp(ratio, 1 / math.e, math.e) ** _ADAPTATION_RATE
-            schedule.threshold_factor[player] = _clamp(factor, *_FACTOR_RANGE)
+        off_tree_gain = [best[player] - on_tree[player] for player in (0, 1)]
+        if adds_nodes:
+            self._unexplored = _OWNER_GAIN_WEIGHT * off_tree_gain[owner]
+        self.error = sum(on_tree) / 2 + off_tree_gain[1 - owner] + self._unexplored
+        self.value = best[0] - self.error if owner else self.error - best[1]
 
 
 def _factors(t: int, last: int) -> tuple[float, ...]:
     """What ``update_players`` needs for iteration ``t``."""
     return (t / last) ** _GAMMA, t**_ALPHA / (t**_ALPHA + 1), _NEGATIVE_DISCOUNT, _PREDICTION
-
-
-def _clamp(number: float, least: float, most: float) -> float:
-    return min(max(number, least), most)

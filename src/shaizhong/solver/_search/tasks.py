@@ -25,7 +25,10 @@ _TAKEN, _DONE, _ROW = 0, 1, 16
 #: usually far shorter than it takes to wake a thread.
 _LOOKS: Final = 30_000
 #: A task is at most one part in this many of a thread's nodes, so that threads finish together.
-_TASKS_PER_THREAD: Final = 8
+_TASKS_PER_THREAD: Final = 4
+#: A subtree with at most this part of the nodes stays in the trunk. Handing it to another core
+#: would cost more than traversing it.
+_LEAST_TASK: Final = 0.002
 #: What a node costs besides its sequences, in sequences.
 _NODE_COST: Final = 40
 #: Ranges are sized from about this many of the nodes.
@@ -35,7 +38,7 @@ _SAMPLE: Final = 2000
 class TaskSplit(NamedTuple):
     """The tree divided into *tasks*: subtrees that threads take in turn.
 
-    What is left, the *trunk*, is traversed after them by one thread. Values are added in the same
+    What is left, the *trunk*, is traversed after them by thread 0. Values are added in the same
     order however the tree is divided, so the number of threads does not change the result.
 
     A *step* is one traversal of a task or of the trunk, and a kernel makes several traversals of
@@ -89,15 +92,16 @@ def _ranges(tree: Tree, count: int) -> Array:
 
 
 def _task_roots(span: Array, pieces: int) -> Array:
-    """The largest subtrees that hold at most one part in so many of the tree, but for leaves."""
-    roots, trunk, most = [], [1] if pieces > 1 else [], span.item(0) // pieces
+    """The largest subtrees that hold at most one part in so many of the tree, but for tiny ones."""
+    roots, trunk = [], [1] if pieces > 1 else []
+    least, most = max(_LEAST_TASK * span.item(0), 1), span.item(0) // pieces
     for node in trunk:
         child, end = node + 1, node + span.item(node)
         while child < end:
             size = span.item(child)
             if size > most:
                 trunk.append(child)
-            elif size > 1:
+            elif size > least:
                 roots.append(child)
             child += size
     return np.array(roots, np.int32)
@@ -114,6 +118,8 @@ def take_step(split: Any, thread: int, traversals: int) -> int:
         if taken == traversals * size:
             if first == trunk and size == 1:
                 break
+            continue
+        if queue == queues - 1 and thread != 0:  # the trunk stays in one core's cache
             continue
         traversal, place = divmod(taken, size)
         start = traversal * (trunk + 1)

@@ -9,6 +9,7 @@ from typing import Self, TypeVar
 from shaizhong.solver._search.traversal import Scratch
 
 _T = TypeVar("_T")
+_R = TypeVar("_R")
 
 
 def cores() -> int:
@@ -48,7 +49,7 @@ class ThreadPool:
             if not future.cancel():
                 future.result()
 
-    def map(self, job: Callable[[_T], int], items: Sequence[_T]) -> list[int]:
+    def map(self, job: Callable[[_T], _R], items: Sequence[_T]) -> list[_R]:
         """Do the first item here, and the others on workers."""
         if self.threads == 1:
             return [job(item) for item in items]
