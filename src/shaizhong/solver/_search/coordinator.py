@@ -29,7 +29,9 @@ _PRUNING_BUDGET = 0.85
 _FIRST_ADVANCES = 3
 # A search waits while another gains this many times as much for its work. Near the best division
 # of the work little is lost, and searches that run side by side make the best use of threads.
-_SLACK = 1.5
+_SLACK = 2.5
+# While the largest search advances once, another repeats for up to this many times as long.
+_OVERRUN = 1.15
 # Within this factor of the target, more CFR on the same tree may be enough, and costs far less than
 # another cycle of growth. So a pause goes on for as long as every few advances gain this fraction
 # of the target.
@@ -50,13 +52,14 @@ class SeatSearch:
     #: What its own seat conceded after its latest real progress, and the advances since then.
     mark: float = math.inf
     stalled: int = 0
-    #: The search's least error with these calls pruned, and its estimate of the value at that time.
-    least_error: float = math.inf
-    value: float = 0.0
 
     @property
     def seats(self) -> tuple[int, ...]:
         return (self.seat,) if self.pruned else (0, 1)
+
+    @property
+    def nodes(self) -> int:
+        return self.search.tree.size.nodes
 
     @property
     def gain_for_work(self) -> float:
@@ -136,7 +139,7 @@ class Coordinator:
 
     @property
     def nodes(self) -> int:
-        return sum(seat_search.search.tree.size.nodes for seat_search in self.seat_searches)
+        return sum(seat_search.nodes for seat_search in self.seat_searches)
 
     @property
     def bytes(self) -> int:
@@ -147,11 +150,11 @@ class Coordinator:
         self._restore_a_call(target)
         most = max(each.gain_for_work for each in self.seat_searches)
         due = [each for each in self.seat_searches if each.gain_for_work >= most / _SLACK]
-        for each in due:
-            each.plan_pause(target, self.bracket.exploitability)
         # The largest stays on this thread, and the others' threads then come to help it.
-        due.sort(key=lambda each: each.search.bytes, reverse=True)
-        self.iterations += sum(self._pool.map(partial(self._advance, self._quantum()), due))
+        due.sort(key=lambda each: each.nodes, reverse=True)
+        nodes, exploitability = _OVERRUN * due[0].nodes, self.bracket.exploitability
+        advance = partial(self._advance, nodes, target, exploitability)
+        self.iterations += sum(self._pool.map(advance, due))
 
     def book(self) -> Book:
         """The best strategies so far, with their certificate."""
@@ -163,18 +166,27 @@ class Coordinator:
 
     def keep_best(self) -> None:
         """Keep each seat's average strategy, if it is that seat's best so far."""
-        quantum = self._quantum()
+        quantum = self._quantum(self.bracket.exploitability)
         self._pool.map(
             lambda seat: self._keep_if_best(seat, self._concedes_now(seat), quantum), (0, 1)
         )
 
-    def _advance(self, quantum: float, seat_search: SeatSearch) -> int:
-        """Changes nothing of another search's seats, since that one may be running too."""
-        before, iterations = dict(seat_search.concedes), seat_search.search.advance()
-        for seat, concedes in self._measured(seat_search).concedes.items():
-            # Rounding a strategy is slow, so one is kept only when the next turns out worse.
-            if concedes > before[seat]:
-                self._keep_if_best(seat, before[seat], quantum, previous=True)
+    def _advance(
+        self, nodes: float, target: float, exploitability: float, seat_search: SeatSearch
+    ) -> int:
+        """Advance until about so many nodes have been worked on, and return the iterations.
+
+        It changes nothing of another search's seats, since that one may be running too.
+        """
+        iterations, quantum = 0, self._quantum(exploitability)
+        while (nodes := nodes - seat_search.nodes) >= 0:
+            seat_search.plan_pause(target, exploitability)
+            before = dict(seat_search.concedes)
+            iterations += seat_search.search.advance()
+            for seat, concedes in self._measured(seat_search).concedes.items():
+                # Rounding a strategy is slow, so one is kept only when the next turns out worse.
+                if concedes > before[seat]:
+                    self._keep_if_best(seat, before[seat], quantum, previous=True)
         return iterations
 
     def _keep_if_best(
@@ -189,8 +201,8 @@ class Coordinator:
         strategy = without_pass(strategy, self._passes(seat, seat_search.pruned))
         self.best[seat] = BestStrategy(concedes, strategy)
 
-    def _quantum(self) -> float:
-        return _QUANTUM * self.bracket.exploitability
+    def _quantum(self, exploitability: float) -> float:
+        return _QUANTUM * exploitability
 
     def _concedes(self, seat: int, values: Array) -> float:
         """From the best response's value for each hand to a whole round's, with its re-shakes."""
@@ -214,8 +226,7 @@ class Coordinator:
         search = seat_search.search
         for seat in seat_search.seats:
             seat_search.concedes[seat] = self._concedes(seat, search.values[1 - seat])
-        if search.error < seat_search.least_error:
-            seat_search.least_error, seat_search.value = search.error, search.value
+        search.schedule.estimate = min(search.schedule.estimate, (search.error, search.value))
         return seat_search
 
     def _restore_a_call(self, target: float) -> None:
@@ -224,22 +235,23 @@ class Coordinator:
         """
         if len(self.seat_searches) == 1:
             return
-        error = sum(seat_search.least_error for seat_search in self.seat_searches) / 2
+        errors, values = zip(
+            *(each.search.schedule.estimate for each in self.seat_searches), strict=True
+        )
         # Each seat's pruning moves the value of its own game against it.
-        cost = (self.seat_searches[1].value - self.seat_searches[0].value) / 2
+        error, cost = sum(errors) / 2, (values[1] - values[0]) / 2
         # Just after a call is given back that estimate is wild, but the bracket still bounds it.
         if min(cost, self.bracket.exploitability) < max(error / 2, _PRUNING_BUDGET * target):
             return
         self.keep_best()
-        seat_search = min(self.seat_searches, key=lambda each: each.search.tree.size.nodes)
+        seat_search = min(self.seat_searches, key=lambda each: each.nodes)
         seat, pruned = seat_search.seat, seat_search.pruned - 1
-        seat_search.pruned, seat_search.search.prolongs_pause = pruned, False
+        seat_search.pruned = pruned
         if self._passes(seat, pruned + 1) and not self._passes(seat, pruned):
             seat_search.search = self._new_search(seat, pruned)  # its tree has a move too many
         else:
             tables = self._pruned_tables(seat, pruned)
             seat_search.search.change_game(tables, seat if pruned else None)
-        seat_search.least_error = math.inf
         self._measured(seat_search)
         if not seat_search.pruned:
             self.seat_searches = [seat_search]

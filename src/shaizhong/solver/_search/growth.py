@@ -1,8 +1,8 @@
 """How the owner of a search judges the moves that its tree lacks.
 
-Its opponent opens any such move, but only because it has had no chance to learn an answer. So a safe
-call looks like a sure win, which vanishes once the call has a node, and leaves a subtree behind.
-The owner therefore prices these moves as if its opponent knew better.
+Its opponent opens any such move, but only because it has had no chance to learn an answer. So a
+safe call looks like a sure win, which vanishes once the call has a node, and leaves a subtree
+behind. The owner therefore prices these moves as if its opponent knew better.
 """
 
 from typing import Final, NamedTuple

@@ -62,7 +62,7 @@ class PositionCoordinator(Coordinator):
         own, reply = (self.best[player].strategy for player in (0, 1))
         return Solved(own, reply, max(self.bracket.exploitability, 0))
 
-    def _quantum(self) -> float:
+    def _quantum(self, exploitability: float) -> float:
         return _QUANTUM
 
     def _concedes(self, seat: int, values: Array) -> float:

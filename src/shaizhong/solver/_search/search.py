@@ -63,7 +63,7 @@ _OWNER_NODE_GAIN: Final = 3.5e-4
 #: The same for its opponent, whose gain is a hole in the strategy being made.
 _OPPONENT_NODE_GAIN: Final = 6e-5
 #: The same for both players, when the search serves both.
-_SHARED_NODE_GAIN: Final = 1e-4
+_SHARED_NODE_GAIN: Final = 2.5e-4
 
 #: The fraction of the owner's off-tree gain that counts as error. The rest would vanish once the
 #: opponent had learnt to answer the new moves.
@@ -82,17 +82,23 @@ _PAUSE_FRACTION: Final = 0.5
 
 #: One more thread is used for each this many nodes. On fewer, waking it costs more than it saves.
 _NODES_PER_THREAD: Final = 800
+#: More than any error. A checkpoint cannot store infinity.
+_NO_ESTIMATE: Final = 1e9
 
 
 class Schedule(msgspec.Struct):
     """What sets a search's discounts and thresholds. A checkpoint stores it beside the tree."""
 
     iterations: int = 0
-    #: The recent error, without the owner's off-tree gain. It follows the error down at once, and up
-    #: by at most 10% an advance.
+    #: The recent error, without the owner's off-tree gain. It follows the error down at once, and
+    #: up by at most 10% an advance.
     error: float = 1.0
     #: Iterations times nodes: a measure of time that is the same on every machine.
     work: int = 1
+    #: The part of the error that is put down to nodes which the owner lacks, when it last looked.
+    unexplored: float = 0.0
+    #: For the coordinator: the least error in this game, and the value as it was then put.
+    estimate: tuple[float, float] = (_NO_ESTIMATE, 0.0)
 
 
 class Search:
@@ -106,15 +112,14 @@ class Search:
         self, tables: Tables, tree: Tree, pool: ThreadPool, owner: int | None, schedule: Schedule
     ) -> None:
         self.tables, self.tree, self.owner, self.schedule = tables, tree, owner, schedule
-        #: [player][hand]: the best response's value against the other's average strategy.
+        #: [player][hand]: the best response's value against the other's average strategy. The
+        #: owner's is held back, and bounds nothing.
         self.values: list[Array] = []
         #: Estimates for the search's own game, which may lack some calls: what the strategy loses
         #: by not being perfect, and player 0's value.
         self.error = self.value = 0.0
         #: While this is set, a pause in growth does not end.
         self.prolongs_pause = False
-        #: The part of ``error`` that is put down to nodes which the owner lacks.
-        self._unexplored = 0.0
         self._cautious_payoff = cautious(tables.payoff)
         self._pool, self._width = pool, tables.counts.shape[2]
         self._rebuilder = Rebuilder(tree, pool)
@@ -122,7 +127,7 @@ class Search:
             np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0)
         )
         self._split = self._divided()
-        self._evaluate()
+        self._evaluate(schedule.iterations)
 
     @classmethod
     def start(
@@ -153,7 +158,7 @@ class Search:
                 factors = [_factors(t, last) for t in range(done + 1, last + 1)]
                 arguments = self.tables, self.tree, np.array(factors, np.float32)
                 self._traverse(update_players, 2 * len(factors), *arguments)
-            self._evaluate(adds_nodes=self._grows_at(schedule.iterations + last - done))
+            self._evaluate(schedule.iterations + last - done)
         except MemoryError:
             # The old tree is whole, and dropping the new one leaves room to save it.
             self.tree, self._split = old, old_split
@@ -161,7 +166,7 @@ class Search:
             raise
         schedule.iterations += last - done
         schedule.work += (last - done) * self.tree.size.nodes
-        schedule.error = max(min(self.error - self._unexplored, 1.1 * schedule.error), 1e-8)
+        schedule.error = max(min(self.error - schedule.unexplored, 1.1 * schedule.error), 1e-8)
         return last - done
 
     def change_game(self, tables: Tables, owner: int | None) -> None:
@@ -172,7 +177,8 @@ class Search:
         self.tree.discount_average(iterations / schedule.iterations)
         # Less work on record gets this search the coordinator's next turns.
         schedule.iterations, schedule.work = iterations, schedule.work // 3 + 1
-        self._evaluate()
+        schedule.estimate, self.prolongs_pause = (_NO_ESTIMATE, 0.0), False
+        self._evaluate(iterations)
         schedule.error = max(self.error / 3, schedule.error)
 
     def strategy(self, player: int, quantum: float, *, previous: bool = False) -> Strategy:
@@ -239,8 +245,8 @@ class Search:
 
         self._pool.run(take_part, split.threads)
 
-    def _evaluate(self, *, adds_nodes: bool = True) -> None:
-        """Find the best responses, and update ``values``, ``error`` and ``value``."""
+    def _evaluate(self, iterations: int) -> None:
+        """Find the best responses at this count, and update ``values``, ``error`` and ``value``."""
         nodes, _, infosets, _ = self.tree.size
         if len(self._responses.reached) < nodes or len(self._responses.gain) < infosets:
             self._responses = BestResponses(
@@ -251,7 +257,7 @@ class Search:
         self._responses.reached[:nodes] = False
         self._traverse(normalize_average, 1, self.tree)
         values, best, on_tree = [], [], []
-        owner = self.owner
+        owner, adds_nodes = self.owner, self._grows_at(iterations)
         growth = Growth(-1 if owner is None else owner, adds_nodes, self._cautious_payoff)
         self._traverse(best_responses, 2, self.tables, self.tree, growth, self._responses)
         for player, row in enumerate(self._split.values[-2:]):
@@ -263,12 +269,12 @@ class Search:
         self.values = values
         if owner is None:
             self.error, self.value = sum(best) / 2, (best[0] - best[1]) / 2
-            self._unexplored = 0.0
+            self.schedule.unexplored = 0.0
             return
         off_tree_gain = [best[player] - on_tree[player] for player in (0, 1)]
         if adds_nodes:
-            self._unexplored = _OWNER_GAIN_WEIGHT * off_tree_gain[owner]
-        self.error = sum(on_tree) / 2 + off_tree_gain[1 - owner] + self._unexplored
+            self.schedule.unexplored = _OWNER_GAIN_WEIGHT * off_tree_gain[owner]
+        self.error = sum(on_tree) / 2 + off_tree_gain[1 - owner] + self.schedule.unexplored
         self.value = best[0] - self.error if owner else self.error - best[1]
 
 
