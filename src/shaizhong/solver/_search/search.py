@@ -90,8 +90,8 @@ class Schedule(msgspec.Struct):
     """What sets a search's discounts and thresholds. A checkpoint stores it beside the tree."""
 
     iterations: int = 0
-    #: The recent error, without the owner's off-tree gain. It follows the error down at once, and
-    #: up by at most 10% an advance.
+    #: The recent error, without the owner's off-tree gain. In an advance it rises by at most 10%,
+    #: and falls by at most half: a tree that is still bare can have no error of its own.
     error: float = 1.0
     #: Iterations times nodes: a measure of time that is the same on every machine.
     work: int = 1
@@ -166,7 +166,8 @@ class Search:
             raise
         schedule.iterations += last - done
         schedule.work += (last - done) * self.tree.size.nodes
-        schedule.error = max(min(self.error - schedule.unexplored, 1.1 * schedule.error), 1e-8)
+        error = min(self.error - schedule.unexplored, 1.1 * schedule.error)
+        schedule.error = max(error, schedule.error / 2, 1e-8)
         return last - done
 
     def change_game(self, tables: Tables, owner: int | None) -> None:
