@@ -5,7 +5,7 @@ import pytest
 
 from shaizhong.games import Action, Call, Calling, DaHuaRules
 from shaizhong.solver._search.coordinator import Coordinator
-from shaizhong.solver._search.growth import cautious
+from shaizhong.solver._search.growth import markup
 from shaizhong.solver._search.tables import state_of, tabulate
 
 WITH_PI = DaHuaRules.parse("dahua max-stake=4")
@@ -23,7 +23,8 @@ def test_the_owner_expects_its_opponent_to_do_better_than_open(moves, by_count):
     calling = Calling.start(2, WITH_PI)
     for move in moves:
         calling = calling.apply(calling.turn, move)
-    prices = cautious(tabulate(WITH_PI, (0, 1)).payoff)
+    payoff = tabulate(WITH_PI, (0, 1)).payoff
+    prices = payoff + markup(payoff)
     assert prices[state_of(calling, WITH_PI), :6] == pytest.approx(by_count)
 
 

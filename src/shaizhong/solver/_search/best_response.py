@@ -77,8 +77,8 @@ def best_responses(
 ) -> None:
     """Take this thread's share of finding each player's best response, for each of its hands.
 
-    A row of ``split.values`` gets the values in the whole game by hand, then those on the tree by
-    infoset.
+    A row of ``split.values`` gets the values with the moves off the tree, by hand, and then those
+    on the tree, by infoset.
     """
     for move in range(MOVES):
         at(scratch.marks)[move] = 0

@@ -30,7 +30,7 @@ _FIRST_ADVANCES = 3
 # A search waits while another gains this many times as much for its work. Near the best division
 # of the work little is lost, and searches that run side by side make the best use of threads.
 _SLACK = 2.5
-# While the largest search advances once, another repeats for up to this many times as long.
+# While the largest search advances once, another repeats over up to this many times its nodes.
 _OVERRUN = 1.15
 # Within this factor of the target, more CFR on the same tree may be enough, and costs far less than
 # another cycle of growth. So a pause goes on for as long as every few advances gain this fraction
@@ -152,8 +152,8 @@ class Coordinator:
         due = [each for each in self.seat_searches if each.gain_for_work >= most / _SLACK]
         # The largest stays on this thread, and the others' threads then come to help it.
         due.sort(key=lambda each: each.nodes, reverse=True)
-        nodes, exploitability = _OVERRUN * due[0].nodes, self.bracket.exploitability
-        advance = partial(self._advance, nodes, target, exploitability)
+        budget, exploitability = _OVERRUN * due[0].nodes, self.bracket.exploitability
+        advance = partial(self._advance, budget, target, exploitability)
         self.iterations += sum(self._pool.map(advance, due))
 
     def book(self) -> Book:
@@ -172,14 +172,14 @@ class Coordinator:
         )
 
     def _advance(
-        self, nodes: float, target: float, exploitability: float, seat_search: SeatSearch
+        self, budget: float, target: float, exploitability: float, seat_search: SeatSearch
     ) -> int:
-        """Advance until about so many nodes have been worked on, and return the iterations.
+        """Advance for as long as a budget of nodes lasts, and return the iterations.
 
         It changes nothing of another search's seats, since that one may be running too.
         """
         iterations, quantum = 0, self._quantum(exploitability)
-        while (nodes := nodes - seat_search.nodes) >= 0:
+        while (budget := budget - seat_search.nodes) >= 0:
             seat_search.plan_pause(target, exploitability)
             before = dict(seat_search.concedes)
             iterations += seat_search.search.advance()

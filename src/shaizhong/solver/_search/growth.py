@@ -3,16 +3,21 @@
 Its opponent opens any such move, but only because it has had no chance to learn an answer. So a
 safe call looks like a sure win, which vanishes once the call has a node, and leaves a subtree
 behind. The owner therefore prices these moves as if its opponent knew better.
+
+That caution also hides some real gains, which a long solve comes to need. So it fades.
 """
 
 from typing import Final, NamedTuple
 
 from shaizhong.solver._strategy import Array
 
-#: What the opponent is taken to get from a call that it could raise by one and still be right.
+#: What the opponent is taken to get, in place of the -1 for opening, from a call that it could
+#: raise by one and still be right.
 _VALUE_OF_RAISING: Final = 0.5
 #: What its other answers add to the value of opening anything else.
 _VALUE_OF_CHOICE: Final = 0.1
+#: Caution is full for this many iterations.
+_CAUTIOUS_ITERATIONS: Final = 400
 
 
 class Growth(NamedTuple):
@@ -26,13 +31,19 @@ class Growth(NamedTuple):
     payoff: Array
 
 
-def cautious(payoff: Array) -> Array:
-    """``Tables.payoff``, for a player on turn who can do more than open."""
+def caution_after(iterations: int) -> float:
+    """From 1 down toward 0."""
+    return _CAUTIOUS_ITERATIONS / max(iterations, _CAUTIOUS_ITERATIONS)
+
+
+def markup(payoff: Array) -> Array:
+    """What full caution adds to ``Tables.payoff``, for a player who can do more than open."""
     # After giving up the count does not matter, and there is nothing to answer.
-    is_open = payoff[:, 0] != payoff[:, -1]
+    has_answers = payoff[:, 0] != payoff[:, -1]
     # Only a call costs its opener exactly 1. Opening a pi costs more.
     has_spare_die = (payoff[:, :-1] == -1) & (payoff[:, 1:] == -1)
     prices = payoff.copy()
-    prices[is_open] += _VALUE_OF_CHOICE
+    prices[has_answers] += _VALUE_OF_CHOICE
     prices[:, 1:][has_spare_die] = _VALUE_OF_RAISING
+    prices -= payoff
     return prices

@@ -78,7 +78,7 @@ def find_candidates(
                 first = min(first, move[candidates] if wanted else MOVES)
                 candidates += wanted
     if candidates and at(old.nodes, old_node)[SPAN] == 1:
-        # At most leaves, all the candidates together gain too little for a node.
+        # Usually a leaf's candidates all together gain too little for a node.
         total = np.float32(0)
         for i in steps(candidates, 1):
             total += at(scratch.floats, depth, _GAIN)[i]

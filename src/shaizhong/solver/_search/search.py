@@ -1,8 +1,8 @@
 """CFR on a tree that grows where the best responses leave it: a double oracle.
 
 Each ``Search.advance`` rebuilds the tree, runs a few iterations of CFR on it, and finds both best
-responses in the whole game. Unlike a textbook double oracle, it never solves the restricted game to
-the end, and regrets carry over from tree to tree.
+responses, which may leave it. Unlike a textbook double oracle, it never solves the restricted game
+to the end, and regrets carry over from tree to tree.
 
 Values are in stakes a round. A search's *error* estimates its exploitability. Part of it is what
 best responses win by the tree's own actions, which CFR reduces. The rest is their *off-tree gain*:
@@ -20,7 +20,7 @@ import numpy as np
 from shaizhong.solver._search.average import normalize_average
 from shaizhong.solver._search.best_response import BestResponses, best_responses
 from shaizhong.solver._search.cfr import update_players
-from shaizhong.solver._search.growth import Growth, cautious
+from shaizhong.solver._search.growth import Growth, caution_after, markup
 from shaizhong.solver._search.quantize import quantize
 from shaizhong.solver._search.rebuild import Thresholds
 from shaizhong.solver._search.rebuilder import Rebuilder
@@ -54,10 +54,13 @@ _ITERATION_CAP: Final = 50
 _RESTART_ITERATIONS: Final = 70
 
 # Thresholds for a rebuild, as multiples of the recent error, so that the tree gets finer as the
-# strategy gets better. ``Thresholds`` says what each is compared with.
+# strategy gets better. Those for nodes also fall with the caution, or a long solve would stall on
+# too small a tree. ``Thresholds`` says what each is compared with.
 #: The gain for which a hand gets a new move, and the usage under which it loses one. What these
 #: leave out adds up over the tree, so they are also divided by its nodes, or by at least this many.
-_LEAST_GAIN, _LEAST_USAGE, _FEW_NODES = 0.4, 4.0, 20_000
+_LEAST_GAIN: Final = 0.4
+_LEAST_USAGE: Final = 4.0
+_FEW_NODES: Final = 20_000
 #: The gain for which the owner gets a new node. Each needs a subtree of answers, so it gets few.
 _OWNER_NODE_GAIN: Final = 3.5e-4
 #: The same for its opponent, whose gain is a hole in the strategy being made.
@@ -66,8 +69,9 @@ _OPPONENT_NODE_GAIN: Final = 6e-5
 _SHARED_NODE_GAIN: Final = 2.5e-4
 
 #: The fraction of the owner's off-tree gain that counts as error. The rest would vanish once the
-#: opponent had learnt to answer the new moves.
+#: opponent had learnt to answer the new moves. It falls with the caution, but only so far.
 _OWNER_GAIN_WEIGHT: Final = 0.4
+_LEAST_OWNER_GAIN_WEIGHT: Final = 0.1
 
 # Pauses in the owner's growth. Each new node of its own opens holes that take a while to close, so
 # its strategy is least exploitable at the end of a pause.
@@ -97,7 +101,7 @@ class Schedule(msgspec.Struct):
     work: int = 1
     #: The part of the error that is put down to nodes which the owner lacks, when it last looked.
     unexplored: float = 0.0
-    #: For the coordinator: the least error in this game, and the value as it was then put.
+    #: For the coordinator: the least error so far, and the value estimated at that moment.
     estimate: tuple[float, float] = (_NO_ESTIMATE, 0.0)
 
 
@@ -120,7 +124,7 @@ class Search:
         self.error = self.value = 0.0
         #: While this is set, a pause in growth does not end.
         self.prolongs_pause = False
-        self._cautious_payoff = cautious(tables.payoff)
+        self._markup = markup(tables.payoff)
         self._pool, self._width = pool, tables.counts.shape[2]
         self._rebuilder = Rebuilder(tree, pool)
         self._responses = BestResponses(
@@ -173,7 +177,7 @@ class Search:
     def change_game(self, tables: Tables, owner: int | None) -> None:
         """Allow other moves. The past counts for less, so that the average soon takes them in."""
         self.tables, self.owner, schedule = tables, owner, self.schedule
-        self._cautious_payoff = cautious(tables.payoff)
+        self._markup = markup(tables.payoff)
         iterations = min(schedule.iterations, _RESTART_ITERATIONS)
         self.tree.discount_average(iterations / schedule.iterations)
         # Less work on record gets this search the coordinator's next turns.
@@ -218,7 +222,8 @@ class Search:
             0: (_OWNER_NODE_GAIN, _OPPONENT_NODE_GAIN),
             1: (_OPPONENT_NODE_GAIN, _OWNER_NODE_GAIN),
         }[self.owner]
-        node_gain = first * error, second * error
+        scale = caution_after(self.schedule.iterations) * error
+        node_gain = first * scale, second * scale
         share = error / max(self.tree.size.nodes, _FEW_NODES)
         thresholds = Thresholds(
             _LEAST_GAIN * share, node_gain, _LEAST_USAGE * share, average_discount
@@ -259,7 +264,9 @@ class Search:
         self._traverse(normalize_average, 1, self.tree)
         values, best, on_tree = [], [], []
         owner, adds_nodes = self.owner, self._grows_at(iterations)
-        growth = Growth(-1 if owner is None else owner, adds_nodes, self._cautious_payoff)
+        caution = caution_after(iterations)
+        prices = self.tables.payoff + caution * self._markup
+        growth = Growth(-1 if owner is None else owner, adds_nodes, prices)
         self._traverse(best_responses, 2, self.tables, self.tree, growth, self._responses)
         for player, row in enumerate(self._split.values[-2:]):
             by_hand, by_infoset = row.astype(np.float64).reshape(2, -1)
@@ -274,7 +281,8 @@ class Search:
             return
         off_tree_gain = [best[player] - on_tree[player] for player in (0, 1)]
         if adds_nodes:
-            self.schedule.unexplored = _OWNER_GAIN_WEIGHT * off_tree_gain[owner]
+            weight = max(caution * _OWNER_GAIN_WEIGHT, _LEAST_OWNER_GAIN_WEIGHT)
+            self.schedule.unexplored = weight * off_tree_gain[owner]
         self.error = sum(on_tree) / 2 + off_tree_gain[1 - owner] + self.schedule.unexplored
         self.value = best[0] - self.error if owner else self.error - best[1]
 
