@@ -12,7 +12,7 @@ from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._proof.certificate import guarantee_of
 from shaizhong.solver._proof.shakes import before_the_shake, kept_hands
 from shaizhong.solver._search.passing import passes, with_pass, without_pass
-from shaizhong.solver._search.pruning import low_calls
+from shaizhong.solver._search.pruning import fewer_pruned, low_calls
 from shaizhong.solver._search.quantize import always_calling
 from shaizhong.solver._search.search import Schedule, Search
 from shaizhong.solver._search.tables import Tables, tabulate
@@ -22,8 +22,8 @@ from shaizhong.solver._strategy import Array, Strategy
 
 # The reach that one level of a stored probability stands for, as a fraction of the exploitability.
 # Larger makes smaller books, which lose more to rounding.
-_QUANTUM = 6e-5
-# The fraction of the target that pruned calls may cost before one is given back.
+_QUANTUM = 1.5e-4
+# The fraction of the target that pruned calls may cost before some are given back.
 _PRUNING_BUDGET = 0.85
 # How many times a search advances before it is first measured. These only find the first calls.
 _FIRST_ADVANCES = 3
@@ -36,6 +36,8 @@ _OVERRUN = 1.15
 # another cycle of growth. So a pause goes on for as long as every few advances gain this fraction
 # of the target.
 _NEARLY, _PATIENT_ADVANCES, _LEAST_PROGRESS = 1.25, 6, 0.01
+# With more nodes than this the searches take turns, so that only one needs a spare tree at a time.
+_MANY_NODES = 2_000_000
 
 
 @dataclass
@@ -143,18 +145,29 @@ class Coordinator:
 
     @property
     def bytes(self) -> int:
-        return sum(seat_search.search.bytes for seat_search in self.seat_searches)
+        """About the most memory that the next advance can need."""
+        searches = [seat_search.search for seat_search in self.seat_searches]
+        spares = [search.spare_bytes for search in searches]
+        spare = max(spares) if self.nodes > _MANY_NODES else sum(spares)
+        return spare + sum(search.bytes for search in searches)
 
     def advance(self, target: float) -> None:
         """Advance the searches side by side, unless one's error is far cheaper to cut."""
-        self._restore_a_call(target)
+        self._restore_calls(target)
         most = max(each.gain_for_work for each in self.seat_searches)
         due = [each for each in self.seat_searches if each.gain_for_work >= most / _SLACK]
         # The largest stays on this thread, and the others' threads then come to help it.
         due.sort(key=lambda each: each.nodes, reverse=True)
         budget, exploitability = _OVERRUN * due[0].nodes, self.bracket.exploitability
         advance = partial(self._advance, budget, target, exploitability)
-        self.iterations += sum(self._pool.map(advance, due))
+        if self.nodes <= _MANY_NODES:
+            self.iterations += sum(self._pool.map(advance, due))
+            return
+        for seat_search in due:
+            for other in self.seat_searches:
+                if other is not seat_search:
+                    other.search.free_spare()
+            self.iterations += advance(seat_search)
 
     def book(self) -> Book:
         """The best strategies so far, with their certificate."""
@@ -229,9 +242,9 @@ class Coordinator:
         search.schedule.estimate = min(search.schedule.estimate, (search.error, search.value))
         return seat_search
 
-    def _restore_a_call(self, target: float) -> None:
+    def _restore_calls(self, target: float) -> None:
         """Once the pruned calls cost half as much as the searches' errors, and too much to reach
-        the target, give one back to the seat with the smaller tree.
+        the target, give some back.
         """
         if len(self.seat_searches) == 1:
             return
@@ -241,20 +254,29 @@ class Coordinator:
         # Each seat's pruning moves the value of its own game against it.
         error, cost = sum(errors) / 2, (values[1] - values[0]) / 2
         # Just after a call is given back that estimate is wild, but the bracket still bounds it.
-        if min(cost, self.bracket.exploitability) < max(error / 2, _PRUNING_BUDGET * target):
+        cost, budget = min(cost, self.bracket.exploitability), _PRUNING_BUDGET * target
+        if cost < max(error / 2, budget):
             return
         self.keep_best()
-        seat_search = min(self.seat_searches, key=lambda each: each.nodes)
-        seat, pruned = seat_search.seat, seat_search.pruned - 1
-        seat_search.pruned = pruned
-        if self._passes(seat, pruned + 1) and not self._passes(seat, pruned):
+        both = self.seat_searches
+        before, nodes = [each.pruned for each in both], [each.nodes for each in both]
+        for seat_search, pruned in zip(
+            both, fewer_pruned(before, nodes, cost, budget), strict=True
+        ):
+            if pruned < seat_search.pruned:
+                self._change_pruning(seat_search, pruned)
+            if not pruned:
+                self.seat_searches = [seat_search]
+
+    def _change_pruning(self, seat_search: SeatSearch, pruned: int) -> None:
+        seat = seat_search.seat
+        if self._passes(seat, seat_search.pruned) and not self._passes(seat, pruned):
             seat_search.search = self._new_search(seat, pruned)  # its tree has a move too many
         else:
             tables = self._pruned_tables(seat, pruned)
             seat_search.search.change_game(tables, seat if pruned else None)
+        seat_search.pruned = pruned
         self._measured(seat_search)
-        if not seat_search.pruned:
-            self.seat_searches = [seat_search]
 
     def _pruned_tables(self, seat: int, pruned: int) -> Tables:
         tables, calls = self._without_calls(seat, pruned), self._passes(seat, pruned)

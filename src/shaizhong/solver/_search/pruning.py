@@ -5,12 +5,16 @@ never makes one needs answers to few of those orders, and gives up little. Its o
 move, so what it gives up is counted in the exploitability.
 """
 
+from collections.abc import Sequence
 from math import comb
 
 from shaizhong.games import Call, Calling, DaHuaRules
 
 #: Games with no more dice than this are solved whole.
 _FEW_DICE = 4
+#: A call that is given back divides the cost of pruning by about this, and multiplies its seat's
+#: tree by about as much.
+_CALL_FACTOR = 1.4
 
 
 def low_calls(rules: DaHuaRules) -> list[Call]:
@@ -30,3 +34,23 @@ def low_calls(rules: DaHuaRules) -> list[Call]:
         calls |= dict.fromkeys(start.apply(0, first).legal_calls)
     low = [call for call in calls if call.quantity < dice and chance(call) > 0.5]
     return sorted(low, key=chance, reverse=True)
+
+
+def fewer_pruned(
+    pruned: Sequence[int], nodes: Sequence[int], cost: float, budget: float
+) -> list[int]:
+    """[seat]: how many calls stay pruned, if their cost is to come down to the budget.
+
+    A search has much to learn again after each change, so it is best made once and early. But the
+    cost is only an estimate, so at most a third of the calls go back at a time. Each goes to the
+    seat whose tree will be the smaller.
+    """
+    left, sizes = list(pruned), list(map(float, nodes))
+    for _ in range(max(sum(pruned) // 3, 1)):
+        seat = sizes.index(min(sizes))
+        left[seat] -= 1
+        sizes[seat] *= _CALL_FACTOR
+        cost /= _CALL_FACTOR
+        if cost < budget or not left[seat]:
+            break
+    return left

@@ -86,6 +86,8 @@ _PAUSE_FRACTION: Final = 0.5
 
 #: One more thread is used for each this many nodes. On fewer, waking it costs more than it saves.
 _NODES_PER_THREAD: Final = 800
+#: Memory is reckoned for trees of this many times their size, since they grow.
+_GROWTH: Final = 1.25
 #: More than any error. A checkpoint cannot store infinity.
 _NO_ESTIMATE: Final = 1e9
 
@@ -193,9 +195,18 @@ class Search:
 
     @property
     def bytes(self) -> int:
-        """About the most memory that the next advance can need."""
+        """About the most memory that the next tree and its best responses can need."""
         size = self._rebuilder.filled
-        return int(1.25 * (2 * size.bytes + size.nodes * (self._width + 5) + 4 * size.infosets))
+        return int(_GROWTH * (size.bytes + size.nodes * (self._width + 5) + 4 * size.infosets))
+
+    @property
+    def spare_bytes(self) -> int:
+        """What an advance needs besides, for a second tree."""
+        return int(_GROWTH * self._rebuilder.filled.bytes)
+
+    def free_spare(self) -> None:
+        """After this there is no ``previous`` strategy, until the next advance."""
+        self._rebuilder.release()
 
     @property
     def is_paused(self) -> bool:
