@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from shaizhong.games import Action, Call, Calling, DaHuaRules
+from shaizhong.solver._search import coordinator as coordinator_module
 from shaizhong.solver._search.coordinator import Coordinator
-from shaizhong.solver._search.growth import markup
+from shaizhong.solver._search.growth import caution_after, markup
+from shaizhong.solver._search.pruning import fewer_pruned
 from shaizhong.solver._search.tables import state_of, tabulate
 
 WITH_PI = DaHuaRules.parse("dahua max-stake=4")
@@ -26,6 +28,26 @@ def test_the_owner_expects_its_opponent_to_do_better_than_open(moves, by_count):
     payoff = tabulate(WITH_PI, (0, 1)).payoff
     prices = payoff + markup(payoff)
     assert prices[state_of(calling, WITH_PI), :6] == pytest.approx(by_count)
+
+
+def test_caution_is_full_at_first_and_then_fades():
+    assert [caution_after(t) for t in (0, 400, 800, 4000)] == [1, 1, 0.5, 0.1]
+
+
+@pytest.mark.parametrize(
+    ("pruned", "nodes", "cost", "left"),
+    [
+        ([12, 12], [100, 120], 1.1, [11, 12]),
+        ([12, 12], [120, 100], 1.1, [12, 11]),
+        ([12, 12], [100, 120], 1.5, [11, 11]),
+        ([12, 12], [100, 900], 2.5, [9, 12]),
+        ([12, 12], [100, 120], 1000, [8, 8]),
+        ([1, 12], [100, 900], 1000, [0, 12]),
+        ([1, 1], [100, 120], 1000, [0, 1]),
+    ],
+)
+def test_enough_pruned_calls_go_back_to_the_smaller_tree(pruned, nodes, cost, left):
+    assert fewer_pruned(pruned, nodes, cost, budget=1) == left
 
 
 def lines_of(search):
@@ -64,3 +86,21 @@ def test_the_smaller_search_keeps_up_with_the_larger():
             coordinator.advance(target=1e-3)
             most = max(most, *([schedule.iterations for schedule in schedules] - before))
     assert most > 8
+
+
+def test_searches_that_take_turns_make_the_same_book_with_one_spare_tree(monkeypatch):
+    def solved():
+        with Coordinator(DaHuaRules.parse("dahua"), threads=2) as coordinator:
+            coordinator.begin()
+            for _ in range(20):
+                coordinator.advance(target=1e-3)
+            spares = [each.search._rebuilder.previous for each in coordinator.seat_searches]
+            held = sum(spare.capacity.nodes > 0 for spare in spares)
+            return coordinator.book().guarantee, held, coordinator.bytes
+
+    side_by_side = solved()
+    monkeypatch.setattr(coordinator_module, "_MANY_NODES", 0)
+    in_turn = solved()
+    assert in_turn[0] == side_by_side[0]
+    assert (in_turn[1], side_by_side[1]) == (1, 2)
+    assert in_turn[2] < side_by_side[2]
