@@ -67,11 +67,13 @@ def test_the_offline_banner_satisfies_axe(ann, gather):
     assert serious_violations(ann) == []
 
 
-def test_the_first_load_is_small_guarded_and_all_our_own(ann):
+def test_the_first_load_is_small_guarded_and_all_our_own(ann, server):
+    server.dice.queue("13356", "22222")  # a bot that opened would take the call off the screen
     responses = []
     ann.page.on("response", lambda response: responses.append(response))
     ann.go("/").tap("Play a bot now")
     ann.call("3x2")
+    expect(ann(".trail bdi")).to_have_text(["Player", "Novice"])
     ann.sees(".saying", "gè")
 
     assert ann.page.evaluate("isSecureContext") is False
