@@ -71,12 +71,16 @@ def positions_to_store(rules: DaHuaRules) -> list[Position]:
 
 def read(path: Path, book: Book) -> dict[Position, PositionFigures]:
     """All that a file has for a book."""
-    if not path.exists() or (index := _read_index(path)).book != book._checksum:
-        return {}
+    is_its_own = path.exists() and _read_index(path).book == book._checksum
+    return read_for_any_book(path, book.rules) if is_its_own else {}
+
+
+def read_for_any_book(path: Path, rules: DaHuaRules) -> dict[Position, PositionFigures]:
+    entries = _read_index(path).entries if path.exists() else {}
     return {
         position: _read_figures(path, position, entry)
-        for position in positions_to_store(book.rules)
-        if (entry := index.entries.get(_key(position)))
+        for position in positions_to_store(rules)
+        if (entry := entries.get(_key(position)))
     }
 
 

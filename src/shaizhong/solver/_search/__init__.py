@@ -7,6 +7,7 @@ It is counterfactual regret minimisation (CFR) inside a double oracle. Read it i
 - ``cfr``, ``best_response``, ``rebuild``: the loop's three steps, as compiled kernels.
 - ``coordinator``, ``pruning``: a search for each seat, each without that seat's low calls.
 - ``growth``: how a seat judges the moves that its tree lacks.
+- ``sparsity``: the penalty that keeps a large tree's strategy small.
 - ``quantize``, ``checkpoint``: a strategy for a book, and a solve on disk.
 - ``traversal``, ``thread_pool``, ``simd``, ``jit``: what the kernels are built from.
 """

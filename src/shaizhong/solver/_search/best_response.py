@@ -22,6 +22,7 @@ from shaizhong.solver._search.simd import (
     store,
     store_bytes,
 )
+from shaizhong.solver._search.sparsity import charge_hands, charge_sequences
 from shaizhong.solver._search.tables import LANES, MOVES, OPEN, Tables
 from shaizhong.solver._search.tasks import TaskSplit, finish_step, place_of, take_step
 from shaizhong.solver._search.traversal import (
@@ -221,6 +222,9 @@ def _traverse(
             for i in steps(parent[SIZE], LANES):
                 store(on_tree_above, i, load(on_tree_above, i) + load(on_tree, i))
             continue
+        if player == growth.penalty.player:
+            charge_hands(growth.penalty, tree, node, best, width)
+            charge_sequences(growth.penalty, tree, node, on_tree)
         move, moves = splat(at(tables.move)[node[STATE]]), at(rows, depth - 1, MOVE)
         for i in steps(width, LANES):
             offered, so_far = load(best, i), load(above, i)

@@ -23,6 +23,7 @@ from shaizhong.solver._search.simd import (
     splat,
     store,
 )
+from shaizhong.solver._search.sparsity import Penalty, charge_sequences
 from shaizhong.solver._search.tables import LANES, Tables
 from shaizhong.solver._search.tasks import TaskSplit, finish_step, place_of, take_step
 from shaizhong.solver._search.traversal import (
@@ -58,7 +59,13 @@ _VALUE, _SPARE = 1, 2
 
 @kernel
 def update_players(
-    tables: Tables, tree: Tree, factors: Array, split: TaskSplit, thread: int, scratch: Scratch
+    tables: Tables,
+    tree: Tree,
+    factors: Array,
+    penalty: Penalty,
+    split: TaskSplit,
+    thread: int,
+    scratch: Scratch,
 ) -> None:
     """Take this thread's share of some iterations. Each traversal updates one player's regrets and
     current strategy, and the opponent's average strategy.
@@ -71,7 +78,8 @@ def update_players(
         if step < 0:
             return
         traversal, player, root, result = place_of(split, step)
-        _traverse(tables, tree, split, scratch, player, root, result, at(factors, traversal // 2))
+        row = at(factors, traversal // 2)
+        _traverse(tables, tree, split, scratch, player, root, result, row, penalty)
         finish_step(split, thread)
 
 
@@ -85,6 +93,7 @@ def _traverse(
     root: int,
     result: Any,
     factors: Any,
+    penalty: Any,
 ) -> None:
     """Traverse the subtree at ``root``, and leave the player's values there in ``result``."""
     rows, weight = scratch.floats, splat(factors[0])
@@ -185,6 +194,8 @@ def _traverse(
             return
         if moved:
             # One of the player's actions: weigh it, and keep its value in the weight's slot.
+            if player == penalty.player:
+                charge_sequences(penalty, tree, node, value)
             current = at(tree.sequences, CURRENT, node[SEQUENCES])
             infoset_of = at(tree.ids, INFOSET, node[SEQUENCES])
             for i in steps(hands, LANES):

@@ -36,8 +36,10 @@ _OVERRUN = 1.15
 # another cycle of growth. So a pause goes on for as long as every few advances gain this fraction
 # of the target.
 _NEARLY, _PATIENT_ADVANCES, _LEAST_PROGRESS = 1.25, 6, 0.01
+# A cycle of growth on a large tree costs so much that a pause there waits this many advances.
+_SPARSE_PATIENT_ADVANCES = 20
 # With more nodes than this the searches take turns, so that only one needs a spare tree at a time.
-_MANY_NODES = 2_000_000
+_MANY_NODES = 4_000_000
 
 
 @dataclass
@@ -73,10 +75,9 @@ class SeatSearch:
         self.stalled += 1
         if self.concedes[self.seat] < self.mark - _LEAST_PROGRESS * target:
             self.mark, self.stalled = self.concedes[self.seat], 0
+        patience = _SPARSE_PATIENT_ADVANCES if self.search.is_sparse else _PATIENT_ADVANCES
         self.search.prolongs_pause = (
-            self.search.is_paused
-            and self.stalled < _PATIENT_ADVANCES
-            and exploitability < _NEARLY * target
+            self.search.is_paused and self.stalled < patience and exploitability < _NEARLY * target
         )
 
 

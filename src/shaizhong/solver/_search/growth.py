@@ -9,6 +9,7 @@ That caution also hides some real gains, which a long solve comes to need. So it
 
 from typing import Final, NamedTuple
 
+from shaizhong.solver._search.sparsity import Penalty
 from shaizhong.solver._strategy import Array
 
 #: What the opponent is taken to get, in place of the -1 for opening, from a call that it could
@@ -29,6 +30,8 @@ class Growth(NamedTuple):
     adds_nodes: bool
     #: For such moves, in place of ``Tables.payoff``.
     payoff: Array
+    #: What it pays for its sequences.
+    penalty: Penalty
 
 
 def caution_after(iterations: int) -> float:

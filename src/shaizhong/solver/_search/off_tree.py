@@ -47,6 +47,7 @@ def try_off_tree_moves(
     """
     owns = player == growth.owner
     payoffs = growth.payoff if owns else tables.payoff
+    charge = growth.penalty.weight / growth.penalty.floor if owns else 0.0
     node, marks, below = at(tree.nodes, here), at(scratch.marks), here + 1
     while below < here + node[SPAN]:
         child = at(tree.nodes, below)
@@ -63,7 +64,7 @@ def try_off_tree_moves(
         if move == OPEN:
             continue
         then = at(tables.after, state)[move]
-        kind, payoff, by_count = at(tables.kind)[then], at(payoffs, then), splat(0)
+        kind, payoff, by_count = at(tables.kind)[then], at(payoffs, then), splat(-charge)
         theirs = at(tables.counts, 1 - player, kind)
         for i in steps(sequences, LANES):
             by_count -= showdown_by_hand(payoff, theirs, hand, reach, i)

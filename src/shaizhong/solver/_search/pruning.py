@@ -15,6 +15,10 @@ _FEW_DICE = 4
 #: A call that is given back divides the cost of pruning by about this, and multiplies its seat's
 #: tree by about as much.
 _CALL_FACTOR = 1.4
+#: Trees with more nodes than this between them take too long to learn again more than once.
+_SLOW_NODES = 300_000
+#: So they aim for this fraction of the budget.
+_SLOW_BUDGET = 0.4
 
 
 def low_calls(rules: DaHuaRules) -> list[Call]:
@@ -42,11 +46,12 @@ def fewer_pruned(
     """[seat]: how many calls stay pruned, if their cost is to come down to the budget.
 
     A search has much to learn again after each change, so it is best made once and early. But the
-    cost is only an estimate, so at most a third of the calls go back at a time. Each goes to the
-    seat whose tree will be the smaller.
+    cost is only an estimate, so at most a third of the calls go back at a time, or half if the
+    trees are slow to learn. Each goes to the seat whose tree will be the smaller.
     """
     left, sizes = list(pruned), list(map(float, nodes))
-    for _ in range(max(sum(pruned) // 3, 1)):
+    parts, budget = (2, _SLOW_BUDGET * budget) if sum(nodes) > _SLOW_NODES else (3, budget)
+    for _ in range(max(sum(pruned) // parts, 1)):
         seat = sizes.index(min(sizes))
         left[seat] -= 1
         sizes[seat] *= _CALL_FACTOR

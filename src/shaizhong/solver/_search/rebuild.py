@@ -64,6 +64,8 @@ class Thresholds(NamedTuple):
     usage: float
     #: The factor on the average strategy's weights, which are discounted as they are copied.
     average_discount: float
+    #: The player, or -1, whose moves are dropped with their subtrees once no hand makes them.
+    sparse_player: int
 
 
 class Regions(NamedTuple):
@@ -208,8 +210,8 @@ def _fill(
             )
         if move == path[NEXT_MOVE]:
             size = add_candidates(new, scratch, thresholds, depth, parent, child < 0, kept)
-            if child < 0 and size == 0:
-                continue
+        if size == 0 and (child < 0 or ~depth & 1 == thresholds.sparse_player):
+            continue
         path[CHILDREN] += 1
 
         # If any of its subtree is this region's, write its node and descend into it.

@@ -24,6 +24,7 @@ from shaizhong.solver._search.growth import Growth, caution_after, markup
 from shaizhong.solver._search.quantize import quantize
 from shaizhong.solver._search.rebuild import Thresholds
 from shaizhong.solver._search.rebuilder import Rebuilder
+from shaizhong.solver._search.sparsity import LARGE_TREE, NO_PENALTY, Penalty
 from shaizhong.solver._search.tables import BLOCK, Tables
 from shaizhong.solver._search.tasks import TaskSplit
 from shaizhong.solver._search.thread_pool import ThreadPool
@@ -67,6 +68,9 @@ _OWNER_NODE_GAIN: Final = 3.5e-4
 _OPPONENT_NODE_GAIN: Final = 6e-5
 #: The same for both players, when the search serves both.
 _SHARED_NODE_GAIN: Final = 2.5e-4
+#: Under the sparsity penalty useless nodes do not last, so a search tries many more: the gains for
+#: nodes are multiplied by this. It then has no need to give up more of its caution than this.
+_SPARSE_NODE_GAIN, _SPARSE_CAUTION = 0.25, 0.6
 
 #: The fraction of the owner's off-tree gain that counts as error. The rest would vanish once the
 #: opponent had learnt to answer the new moves. It falls with the caution, but only so far.
@@ -103,6 +107,8 @@ class Schedule(msgspec.Struct):
     work: int = 1
     #: The part of the error that is put down to nodes which the owner lacks, when it last looked.
     unexplored: float = 0.0
+    #: The least ``error`` since the tree first became large, or None. It scales the penalty.
+    sparse_error: float | None = None
     #: For the coordinator: the least error so far, and the value estimated at that moment.
     estimate: tuple[float, float] = (_NO_ESTIMATE, 0.0)
 
@@ -162,7 +168,7 @@ class Search:
             # A tree of two nodes is only the deal, and has nothing to learn.
             if self.tree.size.nodes > 2:
                 factors = [_factors(t, last) for t in range(done + 1, last + 1)]
-                arguments = self.tables, self.tree, np.array(factors, np.float32)
+                arguments = self.tables, self.tree, np.array(factors, np.float32), self._penalty()
                 self._traverse(update_players, 2 * len(factors), *arguments)
             self._evaluate(schedule.iterations + last - done)
         except MemoryError:
@@ -174,6 +180,8 @@ class Search:
         schedule.work += (last - done) * self.tree.size.nodes
         error = min(self.error - schedule.unexplored, 1.1 * schedule.error)
         schedule.error = max(error, schedule.error / 2, 1e-8)
+        if schedule.sparse_error or self.tree.size.nodes > LARGE_TREE:
+            schedule.sparse_error = min(schedule.sparse_error or math.inf, schedule.error)
         return last - done
 
     def change_game(self, tables: Tables, owner: int | None) -> None:
@@ -213,6 +221,16 @@ class Search:
         """Whether the owner's growth is paused, and it gets no new nodes."""
         return self._pauses_at(self.schedule.iterations)
 
+    @property
+    def is_sparse(self) -> bool:
+        """Whether the owner pays the sparsity penalty."""
+        return self.owner is not None and self.schedule.sparse_error is not None
+
+    def _penalty(self) -> Penalty:
+        if self.owner is None or self.schedule.sparse_error is None:
+            return NO_PENALTY
+        return Penalty.on(self.owner, self.tree, self.schedule.sparse_error)
+
     def _pauses_at(self, iterations: int) -> bool:
         phase = math.log(max(iterations / _EARLY_ITERATIONS, 1), _CYCLE_RATIO) % 1
         return self.owner is not None and (self.prolongs_pause or phase > 1 - _PAUSE_FRACTION)
@@ -234,10 +252,15 @@ class Search:
             1: (_OPPONENT_NODE_GAIN, _OWNER_NODE_GAIN),
         }[self.owner]
         scale = caution_after(self.schedule.iterations) * error
+        scale *= _SPARSE_NODE_GAIN if self.is_sparse else 1
         node_gain = first * scale, second * scale
         share = error / max(self.tree.size.nodes, _FEW_NODES)
         thresholds = Thresholds(
-            _LEAST_GAIN * share, node_gain, _LEAST_USAGE * share, average_discount
+            _LEAST_GAIN * share,
+            node_gain,
+            _LEAST_USAGE * share,
+            average_discount,
+            self._penalty().player,
         )
         self.tree = self._rebuilder.rebuild(
             self.tables, self.tree, self._responses, thresholds, self._split.first_node
@@ -275,9 +298,9 @@ class Search:
         self._traverse(normalize_average, 1, self.tree)
         values, best, on_tree = [], [], []
         owner, adds_nodes = self.owner, self._grows_at(iterations)
-        caution = caution_after(iterations)
-        prices = self.tables.payoff + caution * self._markup
-        growth = Growth(-1 if owner is None else owner, adds_nodes, prices)
+        caution, penalty = caution_after(iterations), self._penalty()
+        prices = self.tables.payoff + max(caution, _SPARSE_CAUTION * self.is_sparse) * self._markup
+        growth = Growth(-1 if owner is None else owner, adds_nodes, prices, penalty)
         self._traverse(best_responses, 2, self.tables, self.tree, growth, self._responses)
         for player, row in enumerate(self._split.values[-2:]):
             by_hand, by_infoset = row.astype(np.float64).reshape(2, -1)
@@ -294,6 +317,8 @@ class Search:
         if adds_nodes:
             weight = max(caution * _OWNER_GAIN_WEIGHT, _LEAST_OWNER_GAIN_WEIGHT)
             self.schedule.unexplored = weight * off_tree_gain[owner]
+        # The owner's value is net of the penalty, which its opponent does not receive.
+        on_tree[owner] += penalty.paid(self.tree)
         self.error = sum(on_tree) / 2 + off_tree_gain[1 - owner] + self.schedule.unexplored
         self.value = best[0] - self.error if owner else self.error - best[1]
 

@@ -119,6 +119,17 @@ class Tree(NamedTuple):
         size, first = self.nodes[player, SIZE : SEQUENCES + 1].tolist()
         return self.ids[HAND, first : first + size], self.sequences[CURRENT, first : first + size]
 
+    @property
+    def average_weight(self) -> float:
+        """The weight of all the iterations in the average strategy: that of its first moves."""
+        span, opens = self.nodes[1, [SPAN, OPENS]].tolist()
+        child, runs = 2, [self.opens[CUMULATIVE, opens : opens + self.nodes[0, SIZE] * (span > 1)]]
+        while child <= span:
+            below, size, first = self.nodes[child, SPAN : SEQUENCES + 1].tolist()
+            runs.append(self.sequences[CUMULATIVE, first : first + size])
+            child += below
+        return float(np.concatenate(runs).sum(dtype=np.float64))
+
     def discount_average(self, factor: float) -> None:
         """Scale down the past's weight in the average strategy."""
         self.sequences[CUMULATIVE, : self.size.sequences] *= factor
