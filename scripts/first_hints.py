@@ -4,12 +4,14 @@
 
 A position keeps the book's figures if the book is good enough from there on, and is solved if not.
 A run carries on from the shipped file: it tries again only where that falls short, and keeps the
-better result. Run it whenever a shipped book changes.
+better result. Run it whenever a shipped book changes: it then keeps the solves whose belief about
+the caller's cup the new book shares.
 """
 
 import argparse
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
 from shaizhong.coach._figures import ROUGH
 from shaizhong.solver import Book, _hints
@@ -28,6 +30,8 @@ PRESETS = ("dahua", "taiwan", "club", "guangdong", "shenzhen", "joker")
 ENOUGH, FINE = 0.99 * ROUGH, 0.002
 SHORT_SECONDS = 1.0
 MOST_BYTES = 10e9
+#: Two beliefs count as the same if they differ over no more than this much of the chance.
+SAME_BELIEF = 0.01
 
 
 def exploitability_from(
@@ -72,9 +76,23 @@ def by_solve(book: Book, position: Position, seconds: float, threads: int) -> Po
     return solved_figures(position, own, reply, ranges, error)
 
 
+def still_valid(path: Path, book: Book) -> dict[Position, PositionFigures]:
+    """What a file has for a book, or else the solves that it has for an earlier one."""
+
+    def shares_belief(position: Position, figures: PositionFigures) -> bool:
+        belief = trembling_ranges(book, *position)[0]
+        return bool(abs(belief - figures.belief).sum() / 2 <= SAME_BELIEF)
+
+    return _hints.read(path, book) or {
+        position: figures
+        for position, figures in _hints.read_for_any_book(path, book.rules).items()
+        if figures.source == "solve" and shares_belief(position, figures)
+    }
+
+
 def improve(preset: str, seconds: float, threads: int) -> None:
     book, path = Book.load(SHIPPED / f"{preset}.book"), SHIPPED / f"{preset}{_hints.SUFFIX}"
-    found = _hints.read(path, book)
+    found = still_valid(path, book)
     for position in reversed(_hints.positions_to_store(book.rules)):
         started, best = time.monotonic(), found.get(position) or by_book(book, position)
         # The first call is always the book's, so that following the coach keeps its guarantee.

@@ -44,6 +44,8 @@ def test_caution_is_full_at_first_and_then_fades():
         ([12, 12], [100, 120], 1000, [8, 8]),
         ([1, 12], [100, 900], 1000, [0, 12]),
         ([1, 1], [100, 120], 1000, [0, 1]),
+        ([12, 12], [200_000, 240_000], 1.1, [10, 10]),
+        ([12, 12], [200_000, 240_000], 1000, [6, 6]),
     ],
 )
 def test_enough_pruned_calls_go_back_to_the_smaller_tree(pruned, nodes, cost, left):

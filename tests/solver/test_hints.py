@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from scripts.first_hints import PRESETS, by_book, by_solve
+from scripts.first_hints import PRESETS, by_book, by_solve, still_valid
 from shaizhong.coach import advise, explore, read_position
 from shaizhong.games import Call
 from shaizhong.solver import _hints, find_book
@@ -72,6 +72,14 @@ def test_a_solved_position_is_worth_what_other_solves_find():
     for other in (again, live):
         gap = abs(worth(kept.every_hand) - worth(other.every_hand))
         assert gap <= 2 * max(kept.from_here, other.from_here) + 1e-3
+
+
+def test_a_new_book_keeps_only_the_solves_whose_belief_it_shares(solved):
+    path, book = SHIPPED / f"dahua{_hints.SUFFIX}", find_book("dahua")
+    assert still_valid(path, book).keys() == stored("dahua").keys()
+    kept = {position.moves for position in still_valid(path, solved("dahua", seconds=0))}
+    assert (Call(3, 3),) in kept  # neither book starts so
+    assert not kept & {(), (Call(4, 5),)}
 
 
 def test_the_next_position_believes_in_the_stored_answer():

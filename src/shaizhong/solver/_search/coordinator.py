@@ -23,6 +23,8 @@ from shaizhong.solver._strategy import Array, Strategy
 # The reach that one level of a stored probability stands for, as a fraction of the exploitability.
 # Larger makes smaller books, which lose more to rounding.
 _QUANTUM = 1.5e-4
+# The same once the sparsity penalty keeps the book small.
+_SPARSE_QUANTUM = 0.75e-4
 # The fraction of the target that pruned calls may cost before some are given back.
 _PRUNING_BUDGET = 0.85
 # How many times a search advances before it is first measured. These only find the first calls.
@@ -216,7 +218,8 @@ class Coordinator:
         self.best[seat] = BestStrategy(concedes, strategy)
 
     def _quantum(self, exploitability: float) -> float:
-        return _QUANTUM * exploitability
+        is_sparse = any(each.search.is_sparse for each in self.seat_searches)
+        return (_SPARSE_QUANTUM if is_sparse else _QUANTUM) * exploitability
 
     def _concedes(self, seat: int, values: Array) -> float:
         """From the best response's value for each hand to a whole round's, with its re-shakes."""

@@ -71,6 +71,9 @@ _SHARED_NODE_GAIN: Final = 2.5e-4
 #: Under the sparsity penalty useless nodes do not last, so a search tries many more: the gains for
 #: nodes are multiplied by this. It then has no need to give up more of its caution than this.
 _SPARSE_NODE_GAIN, _SPARSE_CAUTION = 0.25, 0.6
+#: The penalty wears away any answer that the opponent stops testing. So in a pause, when there is
+#: room, every threshold is multiplied by this.
+_SPARSE_PAUSE_THRESHOLDS: Final = 0.25
 
 #: The fraction of the owner's off-tree gain that counts as error. The rest would vanish once the
 #: opponent had learnt to answer the new moves. It falls with the caution, but only so far.
@@ -87,6 +90,9 @@ _EARLY_ITERATIONS: Final = 120
 _CYCLE_RATIO: Final = 1.6
 #: The pause is this fraction of a cycle, at its end, on a logarithmic scale.
 _PAUSE_FRACTION: Final = 0.5
+#: Under the sparsity penalty a tree soon stops growing, so after this many iterations the cycles
+#: get no longer. Each then has this many iterations, and this many of them are growth.
+_STEADY_FROM, _STEADY_CYCLE, _STEADY_GROWTH = 2000, 800, 300
 
 #: One more thread is used for each this many nodes. On fewer, waking it costs more than it saves.
 _NODES_PER_THREAD: Final = 800
@@ -232,8 +238,12 @@ class Search:
         return Penalty.on(self.owner, self.tree, self.schedule.sparse_error)
 
     def _pauses_at(self, iterations: int) -> bool:
-        phase = math.log(max(iterations / _EARLY_ITERATIONS, 1), _CYCLE_RATIO) % 1
-        return self.owner is not None and (self.prolongs_pause or phase > 1 - _PAUSE_FRACTION)
+        if self.is_sparse and iterations >= _STEADY_FROM:
+            is_due = (iterations - _STEADY_FROM) % _STEADY_CYCLE >= _STEADY_GROWTH
+        else:
+            phase = math.log(max(iterations / _EARLY_ITERATIONS, 1), _CYCLE_RATIO) % 1
+            is_due = phase > 1 - _PAUSE_FRACTION
+        return self.owner is not None and (self.prolongs_pause or is_due)
 
     def _grows_at(self, iterations: int) -> bool:
         """Whether the owner looks for new nodes. Between pauses it does so at every other advance,
@@ -246,6 +256,7 @@ class Search:
     def _rebuild(self, average_discount: float) -> None:
         """Rebuild the tree, with thresholds that follow the recent error."""
         error = self.schedule.error
+        error *= _SPARSE_PAUSE_THRESHOLDS if self.is_sparse and self.is_paused else 1
         first, second = {
             None: (_SHARED_NODE_GAIN, _SHARED_NODE_GAIN),
             0: (_OWNER_NODE_GAIN, _OPPONENT_NODE_GAIN),
