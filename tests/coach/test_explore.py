@@ -106,7 +106,8 @@ def test_a_rough_answer_says_so(tmp_path):
     assert json.loads(printed(*arguments, "--json"))["rough"]
     assert "It is very rough" in (shown := printed(*arguments, "--dice", "12"))
     assert "Wins" not in shown
-    assert "It is rough" in (shown := printed("explore", "--rules", "shenzhen", "--dice", "13356"))
+    arguments = ("explore", "--rules", "dudo", "--calls", "2x3")
+    assert "It is rough" in (shown := printed(*arguments, "--dice", "13356"))
     assert "Wins" in shown
     assert "rough" not in printed("explore") + printed("explore", "--rules", "dudo")
 

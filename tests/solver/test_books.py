@@ -18,7 +18,7 @@ from tests.support.refusal import refused
 ROOT = Path(__file__).parents[2]
 FIRST_FORMAT = ROOT / "tests" / "data" / "books" / "format-1.book"
 PROMISED = {"dahua": 0.002, "taiwan": 0.001, "club": 0.01, "joker": 0.004}
-PROMISED |= dict.fromkeys(["guangdong", "shenzhen", "dudo"], 0.02)
+PROMISED |= {"guangdong": 0.02, "shenzhen": 0.004, "dudo": 0.02}
 
 
 @pytest.mark.parametrize("preset", PROMISED)

@@ -115,7 +115,7 @@ def test_another_book_is_not_overruled(solved):
     [
         ("dahua", "3x3", "solve", False),
         ("dahua", "4x5", "book", False),
-        ("shenzhen", "", "book", True),
+        ("shenzhen", "", "book", False),
         ("shenzhen fei=plus-two", "3x5", "solve", False),
         ("dudo", "", "book", False),
         ("dudo", "2x3", "solve", True),
