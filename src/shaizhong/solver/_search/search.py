@@ -266,12 +266,9 @@ class Search:
         scale *= _SPARSE_NODE_GAIN if self.is_sparse else 1
         node_gain = first * scale, second * scale
         share = error / max(self.tree.size.nodes, _FEW_NODES)
+        sparse_player = self.owner if self.is_sparse and self.owner is not None else -1
         thresholds = Thresholds(
-            _LEAST_GAIN * share,
-            node_gain,
-            _LEAST_USAGE * share,
-            average_discount,
-            self._penalty().player,
+            _LEAST_GAIN * share, node_gain, _LEAST_USAGE * share, average_discount, sparse_player
         )
         self.tree = self._rebuilder.rebuild(
             self.tables, self.tree, self._responses, thresholds, self._split.first_node
