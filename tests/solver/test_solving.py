@@ -6,8 +6,9 @@ from random import Random
 import pytest
 
 from shaizhong.games import Action, Call, DaHua, DaHuaRules
-from shaizhong.solver import Book, certify, find_book, solve
+from shaizhong.solver import Book, Guarantee, certify, find_book, solve
 from shaizhong.solver._search.search import Search
+from shaizhong.solver._solving import _lower_goal
 from tests.mixes import random_rules
 from tests.support.refusal import refused
 
@@ -159,3 +160,14 @@ def test_a_book_for_other_rules_is_replaced_only_on_request(tmp_path):
     assert Book.load(out, "joker dice=1 sides=2")
     solve("plain dice=1 sides=2", out=out, restart=True)
     assert Book.load(out, "plain dice=1 sides=2")
+
+
+@pytest.mark.parametrize(
+    ("own", "certified", "goal"),
+    [(0.00999, 0.01001, 0.00997), (0.0099, 0.0109, 0.009603), (0.0099, 0.5, 0.009603)],
+)
+def test_when_rounding_misses_the_target_the_goal_falls_no_further_than_it_must(
+    own, certified, goal
+):
+    brackets = Guarantee((-own, own)), Guarantee((-certified, certified))
+    assert _lower_goal(0.01, *brackets) == pytest.approx(goal)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Final
 
 from shaizhong.games import DaHuaRules
-from shaizhong.solver._book import Book
+from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._search import checkpoint
 from shaizhong.solver._search.coordinator import Coordinator
@@ -76,10 +76,10 @@ class SolveRun:
                 }
                 stop = next((limit for limit, met in limits.items() if met), None)
                 if stop is None and bracket.exploitability <= goal:
-                    # Rounding may cost a little. If that is too much, aim lower.
-                    book, goal = coordinator.book(), 0.97 * bracket.exploitability
+                    book = coordinator.book()
                     if book.guarantee.exploitability <= target:
                         break
+                    goal = _lower_goal(target, bracket, book.guarantee)
                 if stop is None:
                     book, stop = None, self._advance(target)
                 if stop is None and time.monotonic() - saved > _CHECKPOINT_SECONDS:
@@ -119,6 +119,14 @@ class SolveRun:
                     return None
         book.save(self._path)
         return self._path
+
+
+def _lower_goal(target: float, own: Guarantee, certified: Guarantee) -> float:
+    """Rounding took a book past the target. Allow for that loss and half as much again, or for 3%
+    if that is less. Late in a long solve, each percent takes minutes.
+    """
+    loss = certified.exploitability - own.exploitability
+    return max(target - 1.5 * loss, 0.97 * own.exploitability)
 
 
 @contextmanager
