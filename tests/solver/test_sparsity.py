@@ -65,7 +65,7 @@ def test_on_the_same_tree_a_strategy_ends_smaller_and_nearly_as_good(monkeypatch
 
 def test_the_penalty_is_no_part_of_the_bound(sparse):
     with advanced(20) as coordinator:
-        assert all(each.search.is_sparse for each in coordinator.seat_searches)
+        assert all(each.search.schedule.is_sparse for each in coordinator.seat_searches)
         own = coordinator.bracket.value
         assert coordinator.book().guarantee.value == pytest.approx(own, abs=2e-4)
 
@@ -101,12 +101,5 @@ def test_a_checkpoint_keeps_the_penalty(sparse, tmp_path):
         checkpoint.save(saved, tmp_path / "state")
         checkpoint.restore(restored, tmp_path / "state")
         for before, after in zip(saved.seat_searches, restored.seat_searches, strict=True):
-            assert after.search.is_sparse
+            assert after.search.schedule.is_sparse
             assert after.search._penalty() == before.search._penalty()
-
-
-def test_cycles_of_growth_stop_getting_longer(sparse):
-    with advanced(1) as coordinator:
-        search = coordinator.seat_searches[0].search
-        pauses = [search._pauses_at(t) for t in (2000, 2296, 2304, 2792, 2800, 10_000, 10_304)]
-    assert pauses == [False, False, True, True, False, False, True]

@@ -3,7 +3,7 @@
 It is counterfactual regret minimisation (CFR) inside a double oracle. Read it in this order:
 
 - ``tables``, ``tree``: the rules as arrays, and the restricted game that CFR runs on.
-- ``search``: the main loop, and the constants that tune it.
+- ``search``, ``schedule``: the main loop, and the constants that tune it.
 - ``cfr``, ``best_response``, ``rebuild``: the loop's three steps, as compiled kernels.
 - ``coordinator``, ``pruning``: a search for each seat, each without that seat's low calls.
 - ``growth``: how a seat judges the moves that its tree lacks.

@@ -16,7 +16,7 @@ from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._files import replacing
 from shaizhong.solver._search.coordinator import BestStrategy, Coordinator
 from shaizhong.solver._search.match_coordinator import MatchCoordinator
-from shaizhong.solver._search.search import Schedule
+from shaizhong.solver._search.schedule import Schedule
 from shaizhong.solver._search.tree import Capacity, Tree
 from shaizhong.solver._strategy import Strategy
 

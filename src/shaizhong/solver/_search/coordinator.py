@@ -14,7 +14,8 @@ from shaizhong.solver._proof.shakes import before_the_shake, kept_hands
 from shaizhong.solver._search.passing import passes, with_pass, without_pass
 from shaizhong.solver._search.pruning import fewer_pruned, low_calls
 from shaizhong.solver._search.quantize import always_calling
-from shaizhong.solver._search.search import Schedule, Search
+from shaizhong.solver._search.schedule import Schedule
+from shaizhong.solver._search.search import Search
 from shaizhong.solver._search.tables import Tables, tabulate
 from shaizhong.solver._search.thread_pool import ThreadPool
 from shaizhong.solver._search.tree import Tree
@@ -38,8 +39,6 @@ _OVERRUN = 1.15
 # another cycle of growth. So a pause goes on for as long as every few advances gain this fraction
 # of the target.
 _NEARLY, _PATIENT_ADVANCES, _LEAST_PROGRESS = 1.25, 6, 0.01
-# A cycle of growth on a large tree costs so much that a pause there waits this many advances.
-_SPARSE_PATIENT_ADVANCES = 20
 # With more nodes than this the searches take turns, so that only one needs a spare tree at a time.
 _MANY_NODES = 4_000_000
 
@@ -72,14 +71,18 @@ class SeatSearch:
         """How fast its error falls, if that goes as one over the work."""
         return max(self.search.error, 0) / self.search.schedule.work
 
+    @property
+    def is_stepwise(self) -> bool:
+        return self.search.schedule.is_stepwise
+
     def plan_pause(self, target: float, exploitability: float) -> None:
         """Before an advance, decide whether a pause in growth is worth prolonging."""
         self.stalled += 1
         if self.concedes[self.seat] < self.mark - _LEAST_PROGRESS * target:
             self.mark, self.stalled = self.concedes[self.seat], 0
-        patience = _SPARSE_PATIENT_ADVANCES if self.search.is_sparse else _PATIENT_ADVANCES
+        is_gaining = self.stalled < _PATIENT_ADVANCES
         self.search.prolongs_pause = (
-            self.search.is_paused and self.stalled < patience and exploitability < _NEARLY * target
+            self.search.is_paused and is_gaining and exploitability < _NEARLY * target
         )
 
 
@@ -157,8 +160,7 @@ class Coordinator:
     def advance(self, target: float) -> None:
         """Advance the searches side by side, unless one's error is far cheaper to cut."""
         self._restore_calls(target)
-        most = max(each.gain_for_work for each in self.seat_searches)
-        due = [each for each in self.seat_searches if each.gain_for_work >= most / _SLACK]
+        due = self._due()
         # The largest stays on this thread, and the others' threads then come to help it.
         due.sort(key=lambda each: each.nodes, reverse=True)
         budget, exploitability = _OVERRUN * due[0].nodes, self.bracket.exploitability
@@ -186,6 +188,20 @@ class Coordinator:
         self._pool.map(
             lambda seat: self._keep_if_best(seat, self._concedes_now(seat), quantum), (0, 1)
         )
+
+    def _due(self) -> list[SeatSearch]:
+        """A search that grows stepwise runs alone, and to the end of its cycle. So one waits only
+        when its strategy is at its best and its tree at its smallest.
+        """
+        searches = self.seat_searches
+        first = max(
+            searches,
+            key=lambda each: (each.is_stepwise and each.search.is_paused, each.gain_for_work),
+        )
+        if first.is_stepwise:
+            return [first]
+        least = first.gain_for_work / _SLACK
+        return [each for each in searches if each.gain_for_work >= least and not each.is_stepwise]
 
     def _advance(
         self, budget: float, target: float, exploitability: float, seat_search: SeatSearch
@@ -218,7 +234,7 @@ class Coordinator:
         self.best[seat] = BestStrategy(concedes, strategy)
 
     def _quantum(self, exploitability: float) -> float:
-        is_sparse = any(each.search.is_sparse for each in self.seat_searches)
+        is_sparse = any(each.search.schedule.is_sparse for each in self.seat_searches)
         return (_SPARSE_QUANTUM if is_sparse else _QUANTUM) * exploitability
 
     def _concedes(self, seat: int, values: Array) -> float:

@@ -13,6 +13,7 @@ from shaizhong.solver._search.simd import (
     store,
     store_bytes,
 )
+from shaizhong.solver._search.sparsity import STEEPEST
 from shaizhong.solver._search.tables import BLOCK, GROUPS, LANES, MOVES, OPEN
 from shaizhong.solver._search.traversal import (
     REACH,
@@ -47,7 +48,7 @@ def try_off_tree_moves(
     """
     owns = player == growth.owner
     payoffs = growth.payoff if owns else tables.payoff
-    charge = growth.penalty.weight / growth.penalty.floor if owns else 0.0
+    charge = STEEPEST if player == growth.penalty.player else 0.0
     node, marks, below = at(tree.nodes, here), at(scratch.marks), here + 1
     while below < here + node[SPAN]:
         child = at(tree.nodes, below)

@@ -9,21 +9,19 @@ best responses win by the tree's own actions, which CFR reduces. The rest is the
 what they win besides by leaving the tree, which growth reduces.
 """
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from typing import Final
 
-import msgspec
 import numpy as np
 
 from shaizhong.solver._search.average import normalize_average
 from shaizhong.solver._search.best_response import BestResponses, best_responses
 from shaizhong.solver._search.cfr import update_players
-from shaizhong.solver._search.growth import Growth, caution_after, markup
+from shaizhong.solver._search.growth import Growth, markup
 from shaizhong.solver._search.quantize import quantize
-from shaizhong.solver._search.rebuild import Thresholds
 from shaizhong.solver._search.rebuilder import Rebuilder
+from shaizhong.solver._search.schedule import ITERATIONS_PER_REBUILD, Schedule
 from shaizhong.solver._search.sparsity import LARGE_TREE, NO_PENALTY, Penalty
 from shaizhong.solver._search.tables import BLOCK, Tables
 from shaizhong.solver._search.tasks import TaskSplit
@@ -32,91 +30,10 @@ from shaizhong.solver._search.traversal import Scratch
 from shaizhong.solver._search.tree import Tree
 from shaizhong.solver._strategy import Array, Strategy
 
-# The numbers below were tuned by experiment on the five-dice presets. They affect how fast a
-# solve is, never whether its certificate is true.
-
-#: CFR iterations between rebuilds. A rebuild and its best responses cost several iterations.
-_ITERATIONS_PER_REBUILD: Final = 8
-
-# Discounting, at iteration t.
-#: DCFR's alpha: positive regrets are multiplied by t ** alpha / (t ** alpha + 1).
-_ALPHA: Final = 1.3
-#: The factor on negative regrets, which is DCFR's beta = 0.
-_NEGATIVE_DISCOUNT: Final = 0.5
-#: DCFR's gamma: the average strategy weights an iteration by t ** gamma. The usual 2 would remember
-#: too much of the smaller trees.
-_GAMMA: Final = 10
-#: The weight of the latest regret as a prediction of the next. Predictive CFR+ uses 1.
-_PREDICTION: Final = 0.45
-#: t is at most this many iterations, over the square root of the error. While the error is large, a
-#: long memory only slows the learning of new actions.
-_ITERATION_CAP: Final = 50
-#: The iteration count that a search goes back to when it gets a pruned call back.
-_RESTART_ITERATIONS: Final = 70
-
-# Thresholds for a rebuild, as multiples of the recent error, so that the tree gets finer as the
-# strategy gets better. Those for nodes also fall with the caution, or a long solve would stall on
-# too small a tree. ``Thresholds`` says what each is compared with.
-#: The gain for which a hand gets a new move, and the usage under which it loses one. What these
-#: leave out adds up over the tree, so they are also divided by its nodes, or by at least this many.
-_LEAST_GAIN: Final = 0.4
-_LEAST_USAGE: Final = 4.0
-_FEW_NODES: Final = 20_000
-#: The gain for which the owner gets a new node. Each needs a subtree of answers, so it gets few.
-_OWNER_NODE_GAIN: Final = 3.5e-4
-#: The same for its opponent, whose gain is a hole in the strategy being made.
-_OPPONENT_NODE_GAIN: Final = 6e-5
-#: The same for both players, when the search serves both.
-_SHARED_NODE_GAIN: Final = 2.5e-4
-#: Under the sparsity penalty useless nodes do not last, so a search tries many more: the gains for
-#: nodes are multiplied by this. It then has no need to give up more of its caution than this.
-_SPARSE_NODE_GAIN, _SPARSE_CAUTION = 0.25, 0.6
-#: The penalty wears away any answer that the opponent stops testing. So in a pause, when there is
-#: room, every threshold is multiplied by this.
-_SPARSE_PAUSE_THRESHOLDS: Final = 0.25
-
-#: The fraction of the owner's off-tree gain that counts as error. The rest would vanish once the
-#: opponent had learnt to answer the new moves. It falls with the caution, but only so far.
-_OWNER_GAIN_WEIGHT: Final = 0.4
-_LEAST_OWNER_GAIN_WEIGHT: Final = 0.1
-
-# Pauses in the owner's growth. Each new node of its own opens holes that take a while to close, so
-# its strategy is least exploitable at the end of a pause.
-#: It looks for new nodes at each of this many advances, while the tree has only its main lines.
-_EAGER_ADVANCES: Final = 10
-#: The iterations before the first cycle.
-_EARLY_ITERATIONS: Final = 120
-#: A cycle of growth and pause ends at this many times the iteration count at which it began.
-_CYCLE_RATIO: Final = 1.6
-#: The pause is this fraction of a cycle, at its end, on a logarithmic scale.
-_PAUSE_FRACTION: Final = 0.5
-#: Under the sparsity penalty a tree soon stops growing, so after this many iterations the cycles
-#: get no longer. Each then has this many iterations, and this many of them are growth.
-_STEADY_FROM, _STEADY_CYCLE, _STEADY_GROWTH = 2000, 800, 300
-
 #: One more thread is used for each this many nodes. On fewer, waking it costs more than it saves.
 _NODES_PER_THREAD: Final = 800
 #: Memory is reckoned for trees of this many times their size, since they grow.
 _GROWTH: Final = 1.25
-#: More than any error. A checkpoint cannot store infinity.
-_NO_ESTIMATE: Final = 1e9
-
-
-class Schedule(msgspec.Struct):
-    """What sets a search's discounts and thresholds. A checkpoint stores it beside the tree."""
-
-    iterations: int = 0
-    #: The recent error, without the owner's off-tree gain. In an advance it rises by at most 10%,
-    #: and falls by at most half: a tree that is still bare can have no error of its own.
-    error: float = 1.0
-    #: Iterations times nodes: a measure of time that is the same on every machine.
-    work: int = 1
-    #: The part of the error that is put down to nodes which the owner lacks, when it last looked.
-    unexplored: float = 0.0
-    #: The least ``error`` since the tree first became large, or None. It scales the penalty.
-    sparse_error: float | None = None
-    #: For the coordinator: the least error so far, and the value estimated at that moment.
-    estimate: tuple[float, float] = (_NO_ESTIMATE, 0.0)
 
 
 class Search:
@@ -144,6 +61,8 @@ class Search:
         self._responses = BestResponses(
             np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0)
         )
+        #: Whether the owner's latest best response could ask for new nodes.
+        self._adds_nodes = False
         self._split = self._divided()
         self._evaluate(schedule.iterations)
 
@@ -164,42 +83,32 @@ class Search:
     def advance(self) -> int:
         """Rebuild the tree, run CFR, and find the best responses. Return the iterations run."""
         schedule, old, old_split = self.schedule, self.tree, self._split
-        # The discounts see t run from ``done + 1`` to ``last``.
-        cap = math.inf if self.prolongs_pause else _ITERATION_CAP / math.sqrt(schedule.error)
-        done = int(min(schedule.iterations, cap))
-        last = done + _ITERATIONS_PER_REBUILD
+        discount, factors = schedule.discounts(is_capped=not self.prolongs_pause)
         try:
-            # Weights in the average are relative to iteration ``last``, to fit float32.
-            self._rebuild(average_discount=(done / last) ** _GAMMA)
+            self._rebuild(discount)
             # A tree of two nodes is only the deal, and has nothing to learn.
             if self.tree.size.nodes > 2:
-                factors = [_factors(t, last) for t in range(done + 1, last + 1)]
-                arguments = self.tables, self.tree, np.array(factors, np.float32), self._penalty()
+                arguments = self.tables, self.tree, factors, self._penalty()
                 self._traverse(update_players, 2 * len(factors), *arguments)
-            self._evaluate(schedule.iterations + last - done)
+            self._evaluate(schedule.iterations + ITERATIONS_PER_REBUILD)
         except MemoryError:
             # The old tree is whole, and dropping the new one leaves room to save it.
             self.tree, self._split = old, old_split
             self._rebuilder.release()
             raise
-        schedule.iterations += last - done
-        schedule.work += (last - done) * self.tree.size.nodes
-        error = min(self.error - schedule.unexplored, 1.1 * schedule.error)
-        schedule.error = max(error, schedule.error / 2, 1e-8)
-        if schedule.sparse_error or self.tree.size.nodes > LARGE_TREE:
-            schedule.sparse_error = min(schedule.sparse_error or math.inf, schedule.error)
-        return last - done
+        nodes = self.tree.size.nodes
+        turns_sparse = self.owner is not None and nodes > LARGE_TREE
+        schedule.record(nodes, self.error, turns_sparse=turns_sparse)
+        return ITERATIONS_PER_REBUILD
 
     def change_game(self, tables: Tables, owner: int | None) -> None:
         """Allow other moves. The past counts for less, so that the average soon takes them in."""
         self.tables, self.owner, schedule = tables, owner, self.schedule
-        self._markup = markup(tables.payoff)
-        iterations = min(schedule.iterations, _RESTART_ITERATIONS)
-        self.tree.discount_average(iterations / schedule.iterations)
-        # Less work on record gets this search the coordinator's next turns.
-        schedule.iterations, schedule.work = iterations, schedule.work // 3 + 1
-        schedule.estimate, self.prolongs_pause = (_NO_ESTIMATE, 0.0), False
-        self._evaluate(iterations)
+        self._markup, self.prolongs_pause = markup(tables.payoff), False
+        self.tree.discount_average(schedule.restart())
+        if owner is None:
+            schedule.sparse_error = None
+        self._evaluate(schedule.iterations)
         schedule.error = max(self.error / 3, schedule.error)
 
     def strategy(self, player: int, quantum: float, *, previous: bool = False) -> Strategy:
@@ -225,55 +134,25 @@ class Search:
     @property
     def is_paused(self) -> bool:
         """Whether the owner's growth is paused, and it gets no new nodes."""
-        return self._pauses_at(self.schedule.iterations)
-
-    @property
-    def is_sparse(self) -> bool:
-        """Whether the owner pays the sparsity penalty."""
-        return self.owner is not None and self.schedule.sparse_error is not None
+        is_due = self.prolongs_pause or self.schedule.pauses_at(self.schedule.iterations)
+        return self.owner is not None and is_due
 
     def _penalty(self) -> Penalty:
         if self.owner is None or self.schedule.sparse_error is None:
             return NO_PENALTY
         return Penalty.on(self.owner, self.tree, self.schedule.sparse_error)
 
-    def _pauses_at(self, iterations: int) -> bool:
-        if self.is_sparse and iterations >= _STEADY_FROM:
-            is_due = (iterations - _STEADY_FROM) % _STEADY_CYCLE >= _STEADY_GROWTH
-        else:
-            phase = math.log(max(iterations / _EARLY_ITERATIONS, 1), _CYCLE_RATIO) % 1
-            is_due = phase > 1 - _PAUSE_FRACTION
-        return self.owner is not None and (self.prolongs_pause or is_due)
-
-    def _grows_at(self, iterations: int) -> bool:
-        """Whether the owner looks for new nodes. Between pauses it does so at every other advance,
-        which gives its opponent time to answer the last ones.
-        """
-        advances = iterations // _ITERATIONS_PER_REBUILD
-        is_due = advances < _EAGER_ADVANCES or advances % 2 == 0
-        return self.owner is None or (is_due and not self._pauses_at(iterations))
-
     def _rebuild(self, average_discount: float) -> None:
-        """Rebuild the tree, with thresholds that follow the recent error."""
-        error = self.schedule.error
-        error *= _SPARSE_PAUSE_THRESHOLDS if self.is_sparse and self.is_paused else 1
-        first, second = {
-            None: (_SHARED_NODE_GAIN, _SHARED_NODE_GAIN),
-            0: (_OWNER_NODE_GAIN, _OPPONENT_NODE_GAIN),
-            1: (_OPPONENT_NODE_GAIN, _OWNER_NODE_GAIN),
-        }[self.owner]
-        scale = caution_after(self.schedule.iterations) * error
-        scale *= _SPARSE_NODE_GAIN if self.is_sparse else 1
-        node_gain = first * scale, second * scale
-        share = error / max(self.tree.size.nodes, _FEW_NODES)
-        sparse_player = self.owner if self.is_sparse and self.owner is not None else -1
-        thresholds = Thresholds(
-            _LEAST_GAIN * share, node_gain, _LEAST_USAGE * share, average_discount, sparse_player
+        schedule = self.schedule
+        thresholds = schedule.thresholds(
+            self.owner, self.tree.size.nodes, average_discount, is_paused=self.is_paused
         )
         self.tree = self._rebuilder.rebuild(
             self.tables, self.tree, self._responses, thresholds, self._split.first_node
         )
         self._split = self._divided()
+        if schedule.is_stepwise and self._adds_nodes:
+            schedule.begin_pause()
 
     def _divided(self) -> TaskSplit:
         """Choose the number of threads for this tree, and split it into tasks."""
@@ -305,9 +184,9 @@ class Search:
         self._responses.reached[:nodes] = False
         self._traverse(normalize_average, 1, self.tree)
         values, best, on_tree = [], [], []
-        owner, adds_nodes = self.owner, self._grows_at(iterations)
-        caution, penalty = caution_after(iterations), self._penalty()
-        prices = self.tables.payoff + max(caution, _SPARSE_CAUTION * self.is_sparse) * self._markup
+        owner, schedule, penalty = self.owner, self.schedule, self._penalty()
+        adds_nodes = owner is None or (schedule.grows_at(iterations) and not self.prolongs_pause)
+        prices = self.tables.payoff + schedule.caution_at(iterations) * self._markup
         growth = Growth(-1 if owner is None else owner, adds_nodes, prices, penalty)
         self._traverse(best_responses, 2, self.tables, self.tree, growth, self._responses)
         for player, row in enumerate(self._split.values[-2:]):
@@ -316,21 +195,15 @@ class Search:
             values.append(by_hand)
             best.append(float(by_hand[hands] @ chances))
             on_tree.append(float(by_infoset[: len(hands)] @ chances))
-        self.values = values
+        self.values, self._adds_nodes = values, adds_nodes
         if owner is None:
             self.error, self.value = sum(best) / 2, (best[0] - best[1]) / 2
-            self.schedule.unexplored = 0.0
+            schedule.unexplored = 0.0
             return
         off_tree_gain = [best[player] - on_tree[player] for player in (0, 1)]
         if adds_nodes:
-            weight = max(caution * _OWNER_GAIN_WEIGHT, _LEAST_OWNER_GAIN_WEIGHT)
-            self.schedule.unexplored = weight * off_tree_gain[owner]
+            schedule.estimate_unexplored(iterations, off_tree_gain[owner])
         # The owner's value is net of the penalty, which its opponent does not receive.
         on_tree[owner] += penalty.paid(self.tree)
-        self.error = sum(on_tree) / 2 + off_tree_gain[1 - owner] + self.schedule.unexplored
+        self.error = sum(on_tree) / 2 + off_tree_gain[1 - owner] + schedule.unexplored
         self.value = best[0] - self.error if owner else self.error - best[1]
-
-
-def _factors(t: int, last: int) -> tuple[float, ...]:
-    """What ``update_players`` needs for iteration ``t``."""
-    return (t / last) ** _GAMMA, t**_ALPHA / (t**_ALPHA + 1), _NEGATIVE_DISCOUNT, _PREDICTION

@@ -23,7 +23,7 @@ LARGE_TREE: Final = 400_000
 #: The penalty's weight, times the tree's nodes, as a fraction of the error.
 _WEIGHT: Final = 0.12
 #: Its slope for a sequence that is never played. Any steeper, and new moves are never tried.
-_STEEPEST: Final = 3e-5
+STEEPEST: Final = 3e-5
 
 
 class Penalty(NamedTuple):
@@ -37,7 +37,7 @@ class Penalty(NamedTuple):
     @classmethod
     def on(cls, player: int, tree: Tree, error: float) -> "Penalty":
         weight = _WEIGHT * error / tree.size.nodes * max(tree.average_weight, 1.0)
-        return cls(player, weight, weight / _STEEPEST)
+        return cls(player, weight, weight / STEEPEST)
 
     def paid(self, tree: Tree) -> float:
         """What the slopes add up to, over the average strategy."""
@@ -60,7 +60,7 @@ def charge_sequences(penalty: Any, tree: Any, node: Any, values: Any) -> None:
 @inlined
 def charge_hands(penalty: Any, tree: Any, node: Any, values: Any, width: int) -> None:
     """The same by hand, where those that lack the move pay the most."""
-    most = splat(penalty.weight) / splat(penalty.floor)
+    most = splat(STEEPEST)
     for i in steps(width, LANES):
         store(values, i, load(values, i) - most)
     hand = at(tree.ids, HAND, node[SEQUENCES])
