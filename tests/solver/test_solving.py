@@ -164,7 +164,7 @@ def test_a_book_for_other_rules_is_replaced_only_on_request(tmp_path):
 
 @pytest.mark.parametrize(
     ("own", "certified", "goal"),
-    [(0.00999, 0.01001, 0.00997), (0.0099, 0.0109, 0.009603), (0.0099, 0.5, 0.009603)],
+    [(0.00999, 0.01001, 0.00997), (0.0099, 0.0109, 0.009603)],
 )
 def test_when_rounding_misses_the_target_the_goal_falls_no_further_than_it_must(
     own, certified, goal

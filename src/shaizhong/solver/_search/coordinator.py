@@ -158,7 +158,7 @@ class Coordinator:
         return spare + sum(search.bytes for search in searches)
 
     def advance(self, target: float) -> None:
-        """Advance the searches side by side, unless one's error is far cheaper to cut."""
+        """Advance the searches that are due."""
         self._restore_calls(target)
         due = self._due()
         # The largest stays on this thread, and the others' threads then come to help it.
@@ -190,8 +190,8 @@ class Coordinator:
         )
 
     def _due(self) -> list[SeatSearch]:
-        """A search that grows stepwise runs alone, and to the end of its cycle. So one waits only
-        when its strategy is at its best and its tree at its smallest.
+        """The searches run side by side, unless one's error is far cheaper to cut. But one that
+        grows stepwise runs alone, to the end of its cycle, and so waits with its tree smallest.
         """
         searches = self.seat_searches
         first = max(

@@ -51,7 +51,7 @@ _SHARED_NODE_GAIN: Final = 2.5e-4
 #: nodes are multiplied by this. It then has no need to give up more of its caution than this.
 _SPARSE_NODE_GAIN, _SPARSE_CAUTION = 0.25, 0.6
 #: The penalty wears away any answer that the opponent stops testing. So every threshold is
-#: multiplied by this, unless the tree is in a long spell of growth and has no room.
+#: multiplied by this, except in a long spell of growth, where the tree would get too large.
 _SPARSE_THRESHOLDS: Final = 0.25
 
 #: The fraction of the owner's off-tree gain that counts as error. The rest would vanish once the
@@ -162,7 +162,7 @@ class Schedule(msgspec.Struct):
         return max(caution_after(iterations), _SPARSE_CAUTION * self.is_sparse)
 
     def estimate_unexplored(self, iterations: int, off_tree_gain: float) -> None:
-        """The owner has looked for new nodes, and found this gain."""
+        """The owner has looked for new nodes. The gain that it found counts unless stepwise."""
         if self.sparse_error is not None and self._is_stepwise_at(iterations):
             self.unexplored = _STEPWISE_UNEXPLORED * self.sparse_error
         else:
@@ -180,8 +180,9 @@ class Schedule(msgspec.Struct):
     def restart(self) -> float:
         """Go back, for a new game. Return the factor on the average strategy so far."""
         before, self.iterations = self.iterations, min(self.iterations, _RESTART_ITERATIONS)
-        # Less work on record gets this search the coordinator's next turns.
-        self.work, self.pause_end, self.estimate = self.work // 3 + 1, 0, (_NO_ESTIMATE, 0.0)
+        # Less work on record gets this search more of the coordinator's turns.
+        self.work = self.work // 3 + 1
+        self.sparse_error, self.pause_end, self.estimate = None, 0, (_NO_ESTIMATE, 0.0)
         return self.iterations / before
 
     def _is_stepwise_at(self, iterations: int) -> bool:

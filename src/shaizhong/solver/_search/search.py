@@ -82,7 +82,8 @@ class Search:
 
     def advance(self) -> int:
         """Rebuild the tree, run CFR, and find the best responses. Return the iterations run."""
-        schedule, old, old_split = self.schedule, self.tree, self._split
+        schedule = self.schedule
+        before = self.tree, self._split, schedule.pause_end
         discount, factors = schedule.discounts(is_capped=not self.prolongs_pause)
         try:
             self._rebuild(discount)
@@ -93,7 +94,7 @@ class Search:
             self._evaluate(schedule.iterations + ITERATIONS_PER_REBUILD)
         except MemoryError:
             # The old tree is whole, and dropping the new one leaves room to save it.
-            self.tree, self._split = old, old_split
+            self.tree, self._split, schedule.pause_end = before
             self._rebuilder.release()
             raise
         nodes = self.tree.size.nodes
@@ -106,8 +107,6 @@ class Search:
         self.tables, self.owner, schedule = tables, owner, self.schedule
         self._markup, self.prolongs_pause = markup(tables.payoff), False
         self.tree.discount_average(schedule.restart())
-        if owner is None:
-            schedule.sparse_error = None
         self._evaluate(schedule.iterations)
         schedule.error = max(self.error / 3, schedule.error)
 
