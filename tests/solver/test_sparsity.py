@@ -12,7 +12,8 @@ from shaizhong.solver._search import checkpoint
 from shaizhong.solver._search import search as search_module
 from shaizhong.solver._search.coordinator import Coordinator
 from shaizhong.solver._search.sparsity import Penalty
-from shaizhong.solver._search.tree import CUMULATIVE, SEQUENCES, SIZE, SPAN
+from shaizhong.solver._search.tree import CUMULATIVE, SEQUENCES, SIZE
+from tests.support.search_tree import owners_moves
 
 RULES = DaHuaRules.parse("dice=4 max-stake=2")
 
@@ -34,13 +35,8 @@ def advanced(advances, threads=1):
 
 def reaches_of(search):
     """The CUMULATIVE row of each of the owner's moves."""
-    tree, ends, reaches = search.tree, [], []
-    for number, node in enumerate(tree.nodes[: tree.size.nodes].tolist()):
-        ends = [end for end in ends if end > number]
-        if len(ends) > 1 and len(ends) % 2 == search.owner:
-            reaches.append(tree.sequences[CUMULATIVE, node[SEQUENCES] :][: node[SIZE]])
-        ends.append(number + node[SPAN])
-    return reaches
+    cumulative = search.tree.sequences[CUMULATIVE]
+    return [cumulative[node[SEQUENCES] :][: node[SIZE]] for _, node in owners_moves(search)]
 
 
 def test_on_the_same_tree_a_strategy_ends_smaller_and_nearly_as_good(monkeypatch):

@@ -8,7 +8,7 @@ import pytest
 from shaizhong.games import DaHuaRules
 from shaizhong.solver._search import checkpoint
 from shaizhong.solver._search.coordinator import Coordinator
-from shaizhong.solver._search.tree import SPAN, STATE
+from tests.support.search_tree import owners_moves
 
 RULES = DaHuaRules.parse("dice=4 max-stake=2")
 
@@ -27,14 +27,7 @@ def coordinator():
 
 
 def owners_lines(search):
-    """The lines of play that end in a move of the owner's, as states of the tables."""
-    path, lines = [], set()
-    for number, node in enumerate(search.tree.nodes[: search.tree.size.nodes].tolist()):
-        path = [(end, state) for end, state in path if end > number]
-        path.append((number + node[SPAN], node[STATE]))
-        if len(path) % 2 != search.owner:
-            lines.add(tuple(state for _, state in path))
-    return lines
+    return {line for line, _ in owners_moves(search)}
 
 
 def steps_until(search, iterations):
