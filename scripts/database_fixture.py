@@ -64,6 +64,8 @@ def evening_of_da_hua(server):
 def old_games(server):
     code, phones = seat_people(server.url, NAMES[:2], game="zuilu", rules="turns=3")
     host, rng = phones[0], Random(1)
+    host.do("add_guest", name="Passer-by")
+    host.do("remove", player=3)
     host.do("add_guest", name="客人")
 
     def throw():

@@ -12,32 +12,34 @@ def test_every_screen_and_the_record_say_that_a_seat_moved():
     bench = Bench()
     bench.start("13356", "23555")
     bench.grant("B2", 2)
-    during = {"player": 2, "round": 1, "in_play": True, "voided": False}
+    during = {"player": 2, "round": 1, "in_play": True, "voided": True}
     assert bench.view["seat_changes"] == bench.round["seat_changes"] == [during]
-    bench.play("A 3x3", "B2 open")
     bench.grant("B3", 2)
     before = {"player": 2, "round": 2, "in_play": False, "voided": False}
     assert bench.view["seat_changes"] == [during, before]
     assert bench.record().endswith(
-        "B: open\n# B's seat moved to another browser during round 1\n"
+        "void\n# B's seat moved to another browser during round 1, which made it void\n"
         "# B's seat moved to another browser before round 2\n"
     )
     bench.start()
     assert bench.view["seat_changes"] == [before]
     assert bench.record().count("seat moved") == 2
     assert bench.record().startswith("format: 1\n")
-    assert replay(bench.record()).totals["B"].lost == 1
+    assert replay(bench.record()).totals["B"].lost == 0
 
 
-def test_a_seat_that_is_looked_at_and_handed_back_voids_the_round():
-    bench = Bench()
+@pytest.mark.parametrize(
+    "house", [{}, {"spoken": True}, {"rules": "club"}, {"rules": "dudo"}, {"game": "honghei"}]
+)
+def test_a_seat_that_moves_with_hidden_dice_voids_the_round_and_shows_none(house):
+    bench = Bench(**house)
     bench.start("13356", "23555")
-    bench.grant("the host's other browser", 2)
-    assert (bench.round["phase"], bench.round["void"]) == ("calling", False)
-    bench.grant("B", 2)
-    assert (bench.round["phase"], bench.round["void"]) == ("over", True)
-    assert bench.record().endswith("during round 1, which made it void\n")
-    assert bench.you("B")["dice"] is None
+    bench.send("the host's other tab", "claim", player=2)
+    assert bench.you("A")["claims"][0]["voids"]
+    bench.grant("the host's other tab", 2)
+    assert (bench.round["phase"], bench.round["void"], bench.view["tally"]) == ("over", True, {})
+    assert bench.you("the host's other tab")["dice"] is None
+    assert "23555" not in bench.record("the host's other tab")
 
 
 def test_a_seat_that_is_borrowed_before_the_deal_and_handed_back_voids_the_round():
@@ -48,11 +50,11 @@ def test_a_seat_that_is_borrowed_before_the_deal_and_handed_back_voids_the_round
     assert bench.round["void"]
 
 
-def test_one_move_for_each_seat_or_between_rounds_voids_nothing():
-    bench = Bench("ABC")
+def test_a_seat_that_holds_no_dice_moves_without_voiding_anything():
+    bench = Bench()
     bench.grant("B2", 2)
     bench.start()
-    bench.grant("B3", 2)
+    bench.send("C", "join", name="C")
     bench.grant("C2", 3)
     assert bench.round["phase"] == "calling"
 
@@ -157,5 +159,5 @@ def test_whoever_runs_the_server_frees_a_locked_table_under_the_same_rules():
     bench.transact(grant)
     assert (bench.you("B2")["player"], bench.table.host) == (2, 2)
     assert bench.view["seat_changes"] == [
-        {"player": 2, "round": 1, "in_play": True, "voided": False}
+        {"player": 2, "round": 1, "in_play": True, "voided": True}
     ]

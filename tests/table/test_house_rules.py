@@ -84,3 +84,12 @@ def test_the_new_moves_may_be_typed():
         for who, text in said:
             bench.send(who, "say", text=text)
         assert [move["move"] for move in bench.round["moves"]] == written
+
+
+def test_hints_change_only_from_the_next_round():
+    bench = Bench()
+    for hints in (True, False):
+        bench.start()
+        bench.send("A", "configure", hints=hints)
+        assert (bench.view["settings"]["hints"], bench.round["hints"]) == (hints, not hints)
+        bench.send("A", "void")

@@ -191,3 +191,34 @@ def test_a_bot_remembers_a_match_as_its_players_go_out():
     past = fold_history(Table(CODE), read_events(bench.entries, 0)).rounds
     memory = Memories().of(bench.table, bench.id("Shark"), remembered(past[:1]))
     assert (memory.players, len(memory.rounds)) == (("3", "2"), 2)
+
+
+def test_only_the_host_abandons_a_match_for_another_game(bench):
+    loses(bench, "B")
+    bench.send("A", "configure", game="zuilu")
+    with refused("host_only"):
+        bench.send("B", "start", round=2)
+    assert dice_left(bench) == [2, 1, 2]
+    bench.start()
+    assert (bench.round["game"], bench.view["match"]) == ("zuilu", None)
+
+
+def test_a_player_who_is_out_is_not_promised_the_next_round(bench):
+    for name in "BB":
+        loses(bench, name)
+    bench.start()
+    with refused("not_dealt_in") as error:
+        bench.play("B exact")
+    assert error.value.message() == "That player is not in this round."
+
+
+def test_a_penalty_called_dice_is_kept_apart_from_the_dice_of_a_match():
+    bench = Bench(rules="dudo dice=1", unit="dice")
+    loses(bench, "B")
+    bench.send("A", "configure", rules="opening=any")
+    loses(bench, "A")
+    tallies = [
+        (each["unit"], each["penalty"], [(row["lost"], row["matches_won"]) for row in each["rows"]])
+        for each in bench.view["tallies"]
+    ]
+    assert tallies == [("dice", None, [(0, 1), (1, 0)]), ("stakes", "dice", [(1, 0), (0, 0)])]

@@ -7,6 +7,8 @@ from shaizhong.notation import replay
 from tests.support.bench import Bench
 from tests.support.refusal import refused
 
+HOUR = 3_600_000
+
 
 def b_loses(bench):
     bench.start("13356", "23555")
@@ -56,8 +58,9 @@ def test_players_and_pot_add_up_to_nothing_with_the_antes():
     assert (bench.round["ante"], sum(nets) + bench.round["pot"]) == (10, 0)
 
 
-def test_a_night_that_ends_before_the_first_throw_costs_no_ante():
-    bench = Bench(game="chuhong")
+@pytest.mark.parametrize("game", ["zuilu", "chuhong"])
+def test_a_game_that_ends_before_the_first_throw_is_void(game):
+    bench = Bench(game=game)
     bench.start()
     bench.send("A", "end")
     assert (bench.round["void"], bench.view["tally"]) == (True, {})
@@ -129,3 +132,51 @@ def test_turns_are_refused_with_the_tables_own_range():
     with refused("option_range") as error:
         Bench(game="zuilu", rules="turns=0")
     assert (error.value.fields["low"], error.value.fields["high"]) == (1, 100)
+
+
+def losses(tallies):
+    return [[row["lost"] for row in tally["rows"]] for tally in tallies]
+
+
+@pytest.mark.parametrize("ended", [True, False])
+def test_a_second_evenings_summary_covers_tonight_and_the_tally_carries_on(ended):
+    bench = Bench()
+    b_loses(bench)
+    b_loses(bench)
+    if ended:
+        bench.send("A", "end")
+        assert losses(bench.view["summary"]) == [[0, 2]]
+    else:
+        bench.now += 20 * HOUR
+    b_loses(bench)
+    assert (bench.table.evening.first_round, bench.view["summary"]) == (3, None)
+    bench.now += 10 * HOUR
+    bench.send("A", "end")
+    assert (losses(bench.view["summary"]), losses(bench.view["tallies"])) == ([[0, 1]], [[0, 3]])
+
+
+def test_a_round_that_is_taken_up_after_a_long_break_begins_the_evening():
+    bench = Bench()
+    b_loses(bench)
+    bench.start("13356", "23555")
+    bench.now += 20 * HOUR
+    bench.play("B 3x2")
+    bench.send("A", "void", round=1)
+    bench.play("A 3x3", "B open")
+    bench.send("A", "end")
+    assert (bench.table.evening.first_round, losses(bench.view["summary"])) == (2, [[0, 1]])
+
+
+def test_an_old_game_takes_no_number_from_the_rounds():
+    bench = Bench(game="zuilu")
+    bench.start()
+    bench.grant("B2", 2)
+    bench.send("A", "void")
+    bench.grant("B", 2)
+    bench.send("A", "configure", game="dahua")
+    b_loses(bench)
+    assert [bench.round[field] for field in ("number", "ordinal")] == [2, 1]
+    assert bench.record().endswith(
+        "# B's seat moved to another browser during a game\n"
+        "# B's seat moved to another browser before round 1\n"
+    )

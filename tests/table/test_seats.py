@@ -1,6 +1,6 @@
 import pytest
 
-from shaizhong._table import events, hosting
+from shaizhong._table import Position, events, hosting, read_checkpoint, write_checkpoint
 from tests.support.bench import Bench
 from tests.support.refusal import refused
 
@@ -51,8 +51,52 @@ def test_a_table_has_twelve_seats():
 def test_a_table_remembers_only_so_many_people():
     bench = Bench("ABCDEFGHIJKL", limits={"max_people": 12})
     bench.send("B", "leave")
+    bench.send("M", "join", name="M")
+    bench.start()
+    bench.send("M", "leave")
     with refused("too_many_people"):
-        bench.send("M", "join", name="M")
+        bench.send("N", "join", name="N")
+
+
+def test_guests_who_never_played_are_forgotten_and_their_ids_are_not_given_again():
+    bench = Bench()
+    for number in range(3, 123):
+        bench.send("B", "add_guest", name=f"Guest {number}")
+        bench.send("B", "remove", player=number)
+    assert list(bench.table.players) == [1, 2]
+    with refused("no_such_player"):
+        bench.send("C", "claim", player=122)
+    bench.position = Position(read_checkpoint(write_checkpoint(bench.table)))
+    bench.send("C", "join", name="Guest 3")
+    assert (bench.you("C")["player"], bench.reread()) == (123, bench.position)
+
+
+def test_people_who_only_come_and_go_do_not_fill_the_table_either():
+    bench = Bench()
+    for number in range(3, 123):
+        bench.now += 1000
+        bench.send(f"token {number}", "join", name=f"Visitor {number}")
+        bench.send(f"token {number}", "leave")
+    assert list(bench.table.players) == [1, 2, *range(111, 123)]
+
+
+def test_nobody_is_forgotten_whom_the_table_still_speaks_of():
+    bench = Bench(game="zuilu", limits={"max_people": 12})
+    bench.send("B", "add_guest", name="Played")
+    bench.start()
+    bench.send("A", "void")
+    bench.send("C", "join", name="Owner")
+    bench.send("C", "add_guest", name="Claimed")
+    bench.send("D", "join", name="Moved")
+    bench.grant("D2", bench.id("Moved"))
+    bench.send("E", "claim", player=bench.id("Claimed"))
+    for who in ("B", "C", "D2"):
+        bench.send(who, "leave")
+    for number in range(20):
+        bench.send(f"token {number}", "join", name=str(number))
+        bench.send(f"token {number}", "leave")
+    assert {"Played", "Owner", "Claimed", "Moved"} < {p["name"] for p in bench.view["players"]}
+    assert "Moved's seat moved" in bench.record()
 
 
 @pytest.mark.parametrize(
@@ -121,7 +165,7 @@ def test_bots_get_names_of_their_own_and_keep_their_tally():
         bench.send("Odds", "add_bot", bot="os:system")
 
 
-def test_a_claim_moves_a_seat_and_its_dice_once_the_host_grants_it():
+def test_a_claim_moves_a_seat_once_the_host_grants_it():
     bench = Bench()
     bench.start("13356", "23555")
     bench.send("new browser", "claim", player=2)
@@ -130,7 +174,8 @@ def test_a_claim_moves_a_seat_and_its_dice_once_the_host_grants_it():
     (claim,) = bench.you("A")["claims"]
     assert bench.you("new browser")["claims"] == [claim]
     bench.send("A", "answer_claim", claim=claim["claim"], grant=True)
-    assert bench.you("new browser")["dice"] == [2, 3, 5, 5, 5]
+    bench.start("13356", "22446")
+    assert bench.you("new browser")["dice"] == [2, 2, 4, 4, 6]
     assert (bench.you("B")["player"], bench.you("B")["dice"]) == (None, None)
 
 

@@ -10,7 +10,7 @@ from shaizhong._store.failures import BadDatabase
 VERSION_TABLE: Final = "shaizhong_format"
 #: Every migration's revision, oldest first. A new kind of event needs one too, even if it changes
 #: no column, so that an older release refuses the database.
-FORMATS: Final = ("1", "2")
+FORMATS: Final = ("1", "2", "3")
 
 _MIGRATION_LOCK: Final = 0x5A1_2046
 

@@ -3,7 +3,7 @@
 from typing import Final
 
 from shaizhong._table import events, playing, seating
-from shaizhong._table.state import Player, RoundState, Table
+from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.games._internal import MAX_PLAYERS
 
@@ -39,10 +39,10 @@ def answer(tx: Transaction, number: int, grant: bool) -> None:
     player, vacated = table.players[waiting.player], table.holder(waiting.token_hash)
     if code := obstacle(table, waiting):
         raise Refused(code, name=player.name)
-    is_suspect = would_void(table, waiting)
+    voids = holds_hidden_dice(table, player.id)
     tx.emit(events.ClaimAnswered(number, granted=True))
-    tx.emit(events.SeatMoved(player.id, vacated.id if vacated else None, is_suspect))
-    if is_suspect:
+    tx.emit(events.SeatMoved(player.id, vacated.id if vacated else None, voids))
+    if voids:
         playing.void_round(tx, table.round_number)
     if vacated and vacated.id == table.host:
         tx.emit(events.MadeHost(player.id))
@@ -52,24 +52,14 @@ def answer(tx: Transaction, number: int, grant: bool) -> None:
 def obstacle(table: Table, waiting: events.Claimed) -> str | None:
     """The code of the reason why a claim cannot be granted until the round is over."""
     player, claimant = table.players[waiting.player], table.holder(waiting.token_hash)
-    if not _round_with_secrets(table, player):
+    if not holds_hidden_dice(table, player.id):
         return None
     if player.servers:
         return "seat_in_use"
-    return "claimant_has_dice" if claimant and _round_with_secrets(table, claimant) else None
+    return "claimant_has_dice" if claimant and holds_hidden_dice(table, claimant.id) else None
 
 
-def would_void(table: Table, waiting: events.Claimed) -> bool:
-    """Whether somebody may have borrowed the seat, looked at its dice, and be handing it back."""
-    player = table.players[waiting.player]
-    if (round_ := _round_with_secrets(table, player)) is None:
-        return False
-    goes_back = waiting.token_hash == player.former_token_hash
-    moves = (moved for moved in round_.seat_changes if moved.player == player.id)
-    return any(moved.in_play or goes_back for moved in moves)
-
-
-def _round_with_secrets(table: Table, player: Player) -> RoundState | None:
+def holds_hidden_dice(table: Table, player: int) -> bool:
+    """If so, moving the seat voids the round: nobody can tell who is behind the new browser."""
     round_ = table.in_play
-    holds_dice = round_ and round_.kind.has_secrets and player.id in round_.players
-    return round_ if holds_dice else None
+    return round_ is not None and round_.kind.has_secrets and player in round_.players

@@ -5,7 +5,7 @@ from typing import Final
 
 from shaizhong._table.events import Event, NightEnded, Started
 
-_LONGEST_BREAK_MS: Final = 4 * 60 * 60 * 1000
+LONGEST_BREAK_MS: Final = 4 * 60 * 60 * 1000
 
 
 def evening_starts(events: Iterable[tuple[int, Event]]) -> list[int]:
@@ -15,7 +15,7 @@ def evening_starts(events: Iterable[tuple[int, Event]]) -> list[int]:
         if isinstance(event, NightEnded):
             night_ended = True
         elif isinstance(event, Started):
-            if night_ended or (started_at is not None and at - started_at > _LONGEST_BREAK_MS):
+            if night_ended or (started_at is not None and at - started_at > LONGEST_BREAK_MS):
                 starts.append(event.number)
             started_at, night_ended = at, False
     return starts

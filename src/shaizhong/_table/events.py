@@ -61,6 +61,12 @@ class Left(_Event, frozen=True, tag="left"):
     removed: bool = False
 
 
+class Forgotten(_Event, frozen=True, tag="forgotten"):
+    """Somebody who left without playing. Their name is free again, and their id never is."""
+
+    player: int
+
+
 class Returned(_Event, frozen=True, tag="returned"):
     """A player sits down again, or takes their seat back from a bot."""
 
@@ -258,6 +264,7 @@ Event: TypeAlias = (
     | Joined
     | Renamed
     | Left
+    | Forgotten
     | Returned
     | HandedOver
     | Reordered

@@ -2,7 +2,7 @@
 
 from typing import Final, assert_never
 
-from shaizhong._table import claims, commands, events, hosting, playing, seating, spoken
+from shaizhong._table import claims, commands, events, hosting, matches, playing, seating, spoken
 from shaizhong._table.games import bowl, part_for
 from shaizhong._table.labels import clean_label
 from shaizhong._table.state import Player
@@ -48,7 +48,8 @@ def _decide(tx: Transaction, token_hash: str, command: commands.Command) -> None
             playing.check_in_seat(sender)
             return spoken.open_spoken(tx, sender, command)
         case commands.Start():
-            if tx.table.round is None or tx.table.ended or not sender.seated:
+            table = tx.table
+            if not table.round or table.ended or not sender.seated or matches.is_left_behind(table):
                 _check_host(tx, sender)
             return playing.start(tx, command.round, keep_order=command.keep_order)
         case commands.ThrowForOrder():

@@ -42,14 +42,16 @@ def record_for(past: History, token_hash: str | None) -> notation.Record:
 def record_text(past: History, token_hash: str | None) -> str:
     if not past.rounds:
         raise Refused("nothing_played")
-    comments = [[_told(past.table, moved) for moved in r.seat_changes] for r in past.rounds]
-    comments[-1] += [_told(past.table, moved) for moved in past.table.seat_changes]
+    table = past.table
+    comments = [[_told(table, moved, r.ordinal) for moved in r.seat_changes] for r in past.rounds]
+    comments[-1] += [_told(table, moved, table.last_ordinal + 1) for moved in table.seat_changes]
     return write_commented(record_for(past, token_hash), comments)
 
 
-def _told(table: Table, moved: SeatChange) -> str:
+def _told(table: Table, moved: SeatChange, ordinal: int | None) -> str:
     name, when = table.players[moved.player].name, "during" if moved.in_play else "before"
-    told = f"{name}'s seat moved to another browser {when} round {moved.round}"
+    played = f"round {ordinal}" if ordinal else "a game"
+    told = f"{name}'s seat moved to another browser {when} {played}"
     return told + ", which made it void" * moved.voided
 
 

@@ -16,9 +16,14 @@ def first_standing(
     return _standing(Match.start(len(players), chosen, starter=players.index(starter)), players, 0)
 
 
+def is_left_behind(table: Table) -> bool:
+    """Whether the next start abandons a match, since the host has turned to another game."""
+    return table.match_under_way is not None and table.house.game != DaHua.name
+
+
 def next_round(table: Table) -> Started | None:
     """The next round of the match under way, unless the host has turned to another game."""
-    if (kept := table.match_under_way) is None or table.house.game != DaHua.name:
+    if (kept := table.match_under_way) is None or is_left_behind(table):
         return None
     standing = kept.standing
     match = _match(kept.rules, standing, standing.starter)

@@ -5,24 +5,30 @@ from typing import Any, assert_never
 from msgspec.structs import replace
 
 from shaizhong._table import events
+from shaizhong._table.evenings import LONGEST_BREAK_MS
 from shaizhong._table.state import (
-    DICE_UNIT,
+    MATCH_DICE,
+    Evening,
     MatchState,
     Night,
     Player,
     RoundState,
     SeatChange,
     Table,
+    Tallies,
     Tally,
 )
 from shaizhong.games import Score
+from shaizhong.games._internal import game_type
 
 
 def evolve(table: Table, event: events.Event, at: int) -> Table:
     """The table after an event that happened at this time."""
     match event:
         case events.Moved():
-            return replace(table, round=_after_move(_in_play(table), event, at))
+            round_ = _in_play(table)
+            evening = _evening_at(table, at, round_.number)
+            return replace(table, round=_after_move(round_, event, at), evening=evening)
         case events.Started():
             return _after_start(table, event, at)
         case events.StarterChanged(player):
@@ -46,13 +52,15 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
             return replace(table, house=house)
         case events.Joined(player, name, token_hash, bot, owner):
             new = Player(player, name, token_hash, bot, owner, away_since=at)
-            return replace(table, players=table.players | {player: new})
+            return replace(table, players=table.players | {player: new}, last_id=player)
         case events.Renamed(player, name):
             return _with_player(table, player, name=name)
         case events.Left(player, removed):
             return _with_player(
                 table, player, seated=False, removed=removed, stand_in=None, handed_over_at=at
             )
+        case events.Forgotten(player):
+            return replace(table, players={i: p for i, p in table.players.items() if i != player})
         case events.Returned(player):
             return _with_player(table, player, seated=True, removed=False, stand_in=None)
         case events.HandedOver(player, bot):
@@ -68,9 +76,7 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
             (claim,) = (claim for claim in table.claims if claim.claim == number)
             table = replace(table, claims=tuple(c for c in table.claims if c is not claim))
             if granted:
-                former = table.players[claim.player].token_hash
-                tokens = {"token_hash": claim.token_hash, "former_token_hash": former}
-                table = _with_player(table, claim.player, owner=None, **tokens)
+                table = _with_player(table, claim.player, owner=None, token_hash=claim.token_hash)
             return table
         case events.SeatMoved():
             return _after_seat_moved(table, event, at)
@@ -100,13 +106,31 @@ def _with_standing(table: Table, round_: RoundState, standing: events.Standing |
 
 def _after_start(table: Table, start: events.Started, at: int) -> Table:
     scores, house = (Score(),) * len(start.players), table.house
-    unit = DICE_UNIT if start.match else house.unit
-    round_ = RoundState(start, at, scores, unit, house.clock, seat_changes=table.seat_changes)
-    night = table.night if table.night and not table.ended else Night(start.number, at)
+    unit = MATCH_DICE if start.match else house.unit
+    ordinal = table.last_ordinal + 1 if game_type(start.game).in_rounds else None
+    round_ = RoundState(
+        start, at, scores, unit, house.clock, house.hints, ordinal, seat_changes=table.seat_changes
+    )
+    for player in start.players:
+        if not table.players[player].on_record:
+            table = _with_player(table, player, on_record=True)
     table = replace(
-        table, round=round_, previous=table.round, ended=False, night=night, seat_changes=()
+        table,
+        round=round_,
+        previous=table.round,
+        last_ordinal=ordinal or table.last_ordinal,
+        ended=False,
+        night=table.night if table.night and not table.ended else Night(start.number, at),
+        evening=_evening_at(table, at, start.number),
+        seat_changes=(),
     )
     return _with_standing(table, round_, start.match)
+
+
+def _evening_at(table: Table, at: int, number: int) -> Evening:
+    """The evening in which this round is played now."""
+    had_break = table.round is not None and at - table.round.since > LONGEST_BREAK_MS
+    return Evening(number) if table.ended or had_break else table.evening
 
 
 def _after_settings(
@@ -134,7 +158,7 @@ def _after_move(round_: RoundState, moved: events.Moved, at: int) -> RoundState:
 
 def _after_seat_moved(table: Table, moved: events.SeatMoved, at: int) -> Table:
     held_since = table.first_unfinished + moved.voids
-    table = _with_player(table, moved.player, held_since=held_since, away_since=at)
+    table = _with_player(table, moved.player, held_since=held_since, away_since=at, on_record=True)
     if moved.vacated is not None:
         table = _with_player(table, moved.vacated, token_hash=None, servers=(), seated=False)
         for guest in [p for p in table.players.values() if p.owner == moved.vacated]:
@@ -178,22 +202,25 @@ def _after_void(table: Table, number: int) -> Table:
 
 def _counted(table: Table, round_: RoundState, sign: int) -> Table:
     """The table with a finished round added to its tallies and its night, or taken away."""
-    night = table.night
+    night, evening = table.night, table.evening
     if night and round_.number >= night.first_round:
         scores = zip(round_.players, round_.scores, strict=True)
         lost = {player: night.lost.get(player, 0) + sign * score.lost for player, score in scores}
         night = replace(night, rounds=night.rounds + sign, lost=night.lost | lost)
-    return replace(table, tallies=_tallied(table, round_, sign), night=night)
+    if round_.number >= evening.first_round:
+        evening = replace(evening, tallies=tallied(evening.tallies, round_, sign))
+    tallies = tallied(table.tallies, round_, sign)
+    return replace(table, tallies=tallies, night=night, evening=evening)
 
 
-def _tallied(table: Table, round_: RoundState, sign: int) -> dict[str, dict[str, dict[int, Tally]]]:
-    by_unit = table.tallies.get(round_.start.game, {})
+def tallied(tallies: Tallies, round_: RoundState, sign: int = 1) -> Tallies:
+    by_unit = tallies.get(round_.start.game, {})
     rows = dict(by_unit.get(round_.unit, {}))
     for player, score in zip(round_.players, round_.scores, strict=True):
         rows[player] = rows.get(player, Tally()).plus(_tally_of(round_, player, score), sign)
     rows = {player: row for player, row in rows.items() if row.rounds}
     by_unit = {unit: rows for unit, rows in (by_unit | {round_.unit: rows}).items() if rows}
-    tallies = table.tallies | {round_.start.game: by_unit}
+    tallies = tallies | {round_.start.game: by_unit}
     return {game: by_unit for game, by_unit in tallies.items() if by_unit}
 
 

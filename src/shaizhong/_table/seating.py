@@ -1,6 +1,7 @@
 """Who sits at a table."""
 
 from itertools import count
+from typing import Final
 
 from shaizhong._table import events
 from shaizhong._table.labels import clean_label, look_of
@@ -9,6 +10,9 @@ from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.bots import BOTS
 from shaizhong.errors import Unreadable
 from shaizhong.games._internal import MAX_PLAYERS
+
+#: Of those who left without playing, the latest keep their ids, and their way into a locked table.
+_PASSERS_BY_KEPT: Final = MAX_PLAYERS
 
 
 def join(tx: Transaction, token_hash: str, name: str) -> None:
@@ -50,6 +54,7 @@ def leave(tx: Transaction, player: Player, *, removed: bool = False) -> None:
     for leaver in (player, *tx.table.guests_of(player.id)):
         if leaver.seated or removed:
             tx.emit(events.Left(leaver.id, removed))
+    _forget_passers_by(tx, _PASSERS_BY_KEPT)
 
 
 def reorder(tx: Transaction, order: tuple[int, ...]) -> None:
@@ -89,9 +94,24 @@ def _seat_new(
     owner: int | None = None,
 ) -> None:
     _check_room(tx.table)
-    if (known := len(tx.table.players)) >= tx.settings.max_people:
+    if len(tx.table.players) >= tx.settings.max_people:
+        _forget_passers_by(tx, 0)
+    if len(tx.table.players) >= tx.settings.max_people:
         raise Refused("too_many_people", limit=tx.settings.max_people)
-    tx.emit(events.Joined(known + 1, name, token_hash, bot, owner))
+    tx.emit(events.Joined(tx.table.last_id + 1, name, token_hash, bot, owner))
+
+
+def _forget_passers_by(tx: Transaction, kept: int) -> None:
+    """Forget those who left without playing, but for the latest ``kept`` who are not guests."""
+    table = tx.table
+    needed = {table.host, *(waiting.player for waiting in table.claims)}
+    needed |= {player.id for player in table.players.values() if player.seated or player.on_record}
+    needed |= {owner for player in needed if (owner := table.players[player].owner)}
+    gone = [player for player in table.players.values() if player.id not in needed]
+    latest = sorted((p for p in gone if not p.owner), key=lambda p: -p.handed_over_at)
+    for player in gone:
+        if player not in latest[:kept]:
+            tx.emit(events.Forgotten(player.id))
 
 
 def _check_room(table: Table) -> None:

@@ -1,7 +1,7 @@
 """What a table's log adds up to. Checkpoints store it: see ``CHECKPOINT_VERSION``."""
 
 from functools import lru_cache
-from typing import Final
+from typing import Final, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -21,9 +21,9 @@ from shaizhong.games._internal import SHAKES, AnyGameType, AnyRules, game_type, 
 from shaizhong.notation import Entry
 
 #: Raise it with any change to the classes here. Older checkpoints are then passed over.
-CHECKPOINT_VERSION: Final = 3
-#: The unit of a match's rounds, whatever the table's own.
-DICE_UNIT: Final = "dice"
+CHECKPOINT_VERSION: Final = 4
+#: The unit of a match's rounds. The host can choose any word for the penalty, but never none.
+MATCH_DICE: Final = ""
 
 
 @lru_cache(maxsize=1024)
@@ -45,8 +45,8 @@ class Player(Struct, frozen=True, omit_defaults=True):
     away_since: int = 0
     #: When the seat was last handed to a bot, or left.
     handed_over_at: int = 0
-    #: The token that had the seat before its present one.
-    former_token_hash: str | None = None
+    #: A round or a change of browser names the player, who can then never be forgotten.
+    on_record: bool = False
     #: The seat was another browser's before this round, so earlier dice are not this token's.
     held_since: int = 0
 
@@ -74,6 +74,17 @@ class Tally(Struct, frozen=True, array_like=True):
         return Tally(*(a + sign * b for a, b in zip(astuple(self), astuple(other), strict=True)))
 
 
+#: By game, then by the penalty's unit, then by player.
+Tallies: TypeAlias = dict[str, dict[str, dict[int, Tally]]]
+
+
+def summed(first: dict[int, Tally], *others: dict[int, Tally]) -> dict[int, Tally]:
+    rows = dict(first)
+    for player, row in (item for other in others for item in other.items()):
+        rows[player] = rows.get(player, Tally()).plus(row)
+    return rows
+
+
 class SeatChange(Struct, frozen=True):
     """A seat moved to another browser, during a round or before it."""
 
@@ -95,6 +106,10 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
     unit: str
     #: The longest clock that it has had, or 0 if it has been without one.
     clock: int
+    #: Whether hints were on at the deal.
+    hints: bool = False
+    #: The number that people see, as ``replay`` counts. An old game has none.
+    ordinal: int | None = None
     moves: tuple[Moved, ...] = ()
     #: When each player last moved while others' wait ran on.
     moved_at: dict[int, int] = {}
@@ -196,6 +211,13 @@ class Night(Struct, frozen=True, omit_defaults=True):
         return max(self.lost.values(), default=0)
 
 
+class Evening(Struct, frozen=True, omit_defaults=True):
+    """What the summary and the review cover. A new night begins one, and so does a long break."""
+
+    first_round: int = 1
+    tallies: Tallies = {}
+
+
 class Table(Struct, frozen=True, omit_defaults=True):
     """Everything about one table that follows from its log. Its dictionaries are never changed."""
 
@@ -204,11 +226,14 @@ class Table(Struct, frozen=True, omit_defaults=True):
     host: int = 0
     #: By id, in seat order.
     players: dict[int, Player] = {}
+    #: The latest that was given out, perhaps to somebody who is forgotten.
+    last_id: int = 0
+    last_ordinal: int = 0
     claims: tuple[Claimed, ...] = ()
     #: Those made since the last round ended.
     seat_changes: tuple[SeatChange, ...] = ()
-    #: By game, then by the penalty's unit, then by player.
-    tallies: dict[str, dict[str, dict[int, Tally]]] = {}
+    tallies: Tallies = {}
+    evening: Evening = Evening()
     round: RoundState | None = None
     previous: RoundState | None = None
     ended: bool = False
@@ -266,13 +291,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     @property
     def tally(self) -> dict[str, dict[int, Tally]]:
         """By game and then by player, whatever the unit."""
-        summed: dict[str, dict[int, Tally]] = {}
-        for game, by_unit in self.tallies.items():
-            first, *others = by_unit.values()
-            rows = summed[game] = dict(first)
-            for player, row in (item for other in others for item in other.items()):
-                rows[player] = rows.get(player, Tally()).plus(row)
-        return summed
+        return {game: summed(*by_unit.values()) for game, by_unit in self.tallies.items()}
 
     def is_online(self, player: Player) -> bool:
         """A bot always is, and a guest is if the phone that they share is."""

@@ -4,7 +4,7 @@ This is protocol v1: a field may be added, and none may go.
 """
 
 from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -45,6 +45,13 @@ class UnitTallyView(Struct, frozen=True):
     rows: Sequence[TallyRowView]
 
 
+class TallyView(Struct, frozen=True):
+    game: GameName
+    unit: Literal["dice", "stakes"]
+    penalty: str | None
+    rows: Sequence[TallyRowView]
+
+
 class MatchView(Struct, frozen=True):
     players: Sequence[int]
     dice: Sequence[int]
@@ -58,6 +65,7 @@ class RoundView(Struct, frozen=True):
     """What the rounds of all games have. Each game sends a subclass."""
 
     number: int
+    ordinal: int | None
     step: int
     game: GameName
     rules: str
@@ -66,6 +74,7 @@ class RoundView(Struct, frozen=True):
     phase: str
     void: bool
     unit: str
+    hints: bool
     seat_changes: Sequence[SeatChange]
     awaited: Sequence[int]
     deadline: int | None
@@ -110,8 +119,11 @@ class TableView(Struct, frozen=True):
     seat_changes: Sequence[SeatChange]
     tally: dict[GameName, Sequence[TallyRowView]]
     tally_by_unit: dict[GameName, Sequence[UnitTallyView]]
+    tallies: Sequence[TallyView]
+    summary: Sequence[TallyView] | None
     round: RoundView | None
     previous: RoundView | None
+    previous_ordinal: int | None
     voidable: Sequence[int]
     voided_together: bool
     match: MatchView | None

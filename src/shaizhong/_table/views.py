@@ -8,7 +8,17 @@ from shaizhong._settings import Settings
 from shaizhong._table import automatic, claims, hosting, matches, night
 from shaizhong._table.games import Offers, part_for
 from shaizhong._table.position import Position, phase_of
-from shaizhong._table.state import Player, RoundState, Table, Tally, rules_of
+from shaizhong._table.reducer import tallied
+from shaizhong._table.state import (
+    MATCH_DICE,
+    Player,
+    RoundState,
+    Table,
+    Tallies,
+    Tally,
+    rules_of,
+    summed,
+)
 from shaizhong._table.view_types import (
     ClaimView,
     HostAwayView,
@@ -19,6 +29,7 @@ from shaizhong._table.view_types import (
     SettingsView,
     TableView,
     TallyRowView,
+    TallyView,
     UnitTallyView,
     YouView,
 )
@@ -43,12 +54,15 @@ def table_view(position: Position, settings: Settings) -> TableView:
         seat_changes=(*(round_.seat_changes if round_ else ()), *table.seat_changes),
         tally={game: _tally_view(rows) for game, rows in table.tally.items()},
         tally_by_unit={
-            game: [UnitTallyView(unit, _tally_view(rows)) for unit, rows in by_unit.items()]
+            game: [UnitTallyView(_named(unit), _tally_view(rows)) for unit, rows in by_unit.items()]
             for game, by_unit in table.tallies.items()
             if list(by_unit) != [house.unit]
         },
+        tallies=_tallies_view(_running_tallies(table)),
+        summary=_tallies_view(table.evening.tallies) if table.ended else None,
         round=round_view(round_, position) if round_ else None,
         previous=round_view(previous) if previous else None,
+        previous_ordinal=table.previous.ordinal if table.previous else None,
         voidable=table.voidable,
         voided_together=table.voided_together,
         match=matches.match_view(match.standing if match else None),
@@ -80,7 +94,12 @@ def your_view(position: Position, token_hash: str) -> YouView:
         reversals=list(map(str, offers.reversals)),
         throws_for=throws_for,
         claims=[
-            ClaimView(c.claim, c.player, claims.obstacle(table, c), claims.would_void(table, c))
+            ClaimView(
+                c.claim,
+                c.player,
+                claims.obstacle(table, c),
+                claims.holds_hidden_dice(table, c.player),
+            )
             for c in table.claims
             if c is own or (you and you.id == table.host)
         ],
@@ -97,6 +116,7 @@ def round_view(
     scores = zip(start.players, round_.scores, strict=True)
     common = RoundView(
         number=start.number,
+        ordinal=round_.ordinal,
         step=round_.step,
         game=start.game,
         rules=rules,
@@ -104,7 +124,8 @@ def round_view(
         players=start.players,
         phase="calling" if start.spoken and game else phase_of(game),
         void=round_.void,
-        unit=round_.unit,
+        unit=_named(round_.unit),
+        hints=round_.hints,
         seat_changes=round_.seat_changes,
         awaited=position.awaited if position else (),
         deadline=automatic.deadline(position) if position else None,
@@ -131,6 +152,32 @@ def _night_view(table: Table) -> NightView | None:
     if (so_far := table.night) is None:
         return None
     return NightView(so_far.rounds, so_far.most_lost, night.time_up_at(table), so_far.ended_by)
+
+
+def _running_tallies(table: Table) -> Tallies:
+    """With what has changed hands so far in an old game, which its record shows too."""
+    round_ = table.in_play
+    if round_ and part_for(round_.start.game).counts_unfinished(round_):
+        return tallied(table.tallies, round_)
+    return table.tallies
+
+
+def _tallies_view(tallies: Tallies) -> list[TallyView]:
+    views = []
+    for game, by_unit in tallies.items():
+        if part_for(game).uses_penalty(game):
+            for unit, rows in by_unit.items():
+                if unit == MATCH_DICE:
+                    views.append(TallyView(game, "dice", None, _tally_view(rows)))
+                else:
+                    views.append(TallyView(game, "stakes", unit, _tally_view(rows)))
+        else:
+            views.append(TallyView(game, "stakes", None, _tally_view(summed(*by_unit.values()))))
+    return views
+
+
+def _named(unit: str) -> str:
+    return "dice" if unit == MATCH_DICE else unit
 
 
 def _tally_view(rows: dict[int, Tally]) -> list[TallyRowView]:

@@ -68,6 +68,10 @@ class TablePart(ABC, Generic[_Game]):
             scores=tuple(events.Scored(p, s.won, s.lost) for p, s in scores if s.won or s.lost)
         )
 
+    def uses_penalty(self, game: str) -> bool:
+        """Whether the table's penalty is what the game is played for."""
+        return True
+
     def counts_unfinished(self, round_: RoundState) -> bool:
         """Whether a round that is broken off stands as it is, instead of being void."""
         return False

@@ -110,9 +110,11 @@ class _BowlTable(TablePart[_Bowl]):
     def ending(self, game: _Bowl, round_: RoundState) -> events.Ended:
         return events.Ended(bowl=_standing(game, round_))
 
+    def uses_penalty(self, game: str) -> bool:
+        return game != ChuHong.name
+
     def counts_unfinished(self, round_: RoundState) -> bool:
-        """Unless nothing but the antes would count."""
-        return not round_.ante or any(moved.thrown for moved in round_.moves)
+        return any(moved.thrown for moved in round_.moves)
 
 
 PART: Final = _BowlTable()

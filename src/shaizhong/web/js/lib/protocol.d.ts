@@ -2,6 +2,7 @@
 
 export interface BowlRound {
   number: number;
+  ordinal: number | null;
   step: number;
   game: "zuilu" | "chuhong";
   rules: string;
@@ -10,6 +11,7 @@ export interface BowlRound {
   phase: "order" | "over" | "throwing";
   void: boolean;
   unit: string;
+  hints: boolean;
   seat_changes: SeatChange[];
   awaited: number[];
   deadline: number | null;
@@ -38,6 +40,7 @@ export interface DaHuaMove {
 
 export interface DaHuaRound {
   number: number;
+  ordinal: number | null;
   step: number;
   game: "dahua";
   rules: string;
@@ -46,6 +49,7 @@ export interface DaHuaRound {
   phase: "calling" | "over" | "pi" | "shaking";
   void: boolean;
   unit: string;
+  hints: boolean;
   seat_changes: SeatChange[];
   awaited: number[];
   deadline: number | null;
@@ -86,6 +90,7 @@ export interface GameSetup {
 
 export interface HongHeiRound {
   number: number;
+  ordinal: number | null;
   step: number;
   game: "honghei";
   rules: string;
@@ -94,6 +99,7 @@ export interface HongHeiRound {
   phase: "over" | "picking";
   void: boolean;
   unit: string;
+  hints: boolean;
   seat_changes: SeatChange[];
   awaited: number[];
   deadline: number | null;
@@ -295,12 +301,22 @@ export interface Table {
   seat_changes: SeatChange[];
   tally: Partial<Record<GameName, TallyRow[]>>;
   tally_by_unit: Partial<Record<GameName, UnitTally[]>>;
+  tallies: Tally[];
+  summary: Tally[] | null;
   round: Round | null;
   previous: Round | null;
+  previous_ordinal: number | null;
   voidable: number[];
   voided_together: boolean;
   match: Match | null;
   night: Night | null;
+}
+
+export interface Tally {
+  game: GameName;
+  unit: "dice" | "stakes";
+  penalty: string | null;
+  rows: TallyRow[];
 }
 
 export interface TallyRow {
