@@ -9,6 +9,7 @@ from shaizhong._store.engine import open_engine
 from shaizhong._store.logs import Logs, Row
 from shaizhong._store.peers import Peers
 from tests.support.phone import PATIENCE, Phone, play, seat_people
+from tests.support.postgres import through_pgbouncer
 from tests.support.server import running_server, wait_until
 from tests.support.stored import sql
 
@@ -134,3 +135,32 @@ def test_a_table_that_leaves_memory_is_heard_of_again_when_it_returns(tmp_path, 
         a.do("start", round=1)
         play([a, Phone(two.url, code, b.token)], (0, "3x3"), (1, "open"))
     assert holders(db) == []
+
+
+def test_processes_find_each_other_through_a_pooler_that_renames_them(db):
+    with through_pgbouncer(db) as pooled, ExitStack() as stack:
+        stack.callback((engine := open_engine(pooled)).dispose)
+        stack.callback((first := Process(engine, "first")).peers.close, PATIENCE)
+        first.append(("A", 1))
+        first.hold("A")
+        # A process that starts clears away the holdings of those that it cannot see.
+        stack.callback((second := Process(engine, "0123abcd")).peers.close, PATIENCE)
+        second.hold("A")
+        assert holders(db) == [("A", "0123abcd"), ("A", "first")]
+        assert second.peers.running() == {"first", "0123abcd"}
+        second.append(("A", 2))
+        assert first.next_heard() == ("A", 2)
+        second.peers.close(PATIENCE)
+        wait_until(lambda: first.peers.running() == {"first"})
+
+
+def test_a_table_on_two_servers_stays_one_through_a_pooler(tmp_path, db):
+    with through_pgbouncer(db) as pooled, running_server(tmp_path, db=pooled) as one:
+        code, (a,) = seat_people(one.url, "A")
+        wait_until(lambda: holders(db))
+        with running_server(tmp_path, db=pooled) as two:
+            (b := Phone(two.url, code)).do("join", name="B")
+            wait_until(lambda: len(holders(db)) == 2)
+            a.do("start", round=1)
+            play([a, b], (0, "3x3"), (1, "open"))
+            assert [player["online"] for player in a.table["players"]] == [True, True]

@@ -1,4 +1,4 @@
-"""A private PostgreSQL cluster on loopback."""
+"""A private PostgreSQL cluster on loopback, and a PgBouncer to put before it."""
 
 import os
 import shutil
@@ -8,8 +8,15 @@ import tempfile
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
+
+from tests.support.needs import need
+from tests.support.server import wait_until
+
+# Neither program runs as root.
+_USER = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
 
 
 def postgres_programs():
@@ -30,10 +37,8 @@ class Cluster:
         self._data = folder / "data"
         self._port = free_port()
         self._numbers = count(1)
-        # PostgreSQL refuses to run as root.
-        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
-        if self._user:
-            shutil.chown(folder, self._user)
+        if _USER:
+            shutil.chown(folder, _USER)
         self._run("initdb", "-U", "dice", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         with (self._data / "postgresql.conf").open("a") as settings:
             settings.write(f"port = {self._port}\nlisten_addresses = '127.0.0.1'\n")
@@ -61,7 +66,7 @@ class Cluster:
 
     def _run(self, program, *arguments):
         command = [postgres_programs() / program, "-D", self._data, *arguments]
-        done = subprocess.run(command, user=self._user, cwd=self._data.parent, capture_output=True)
+        done = subprocess.run(command, user=_USER, cwd=self._data.parent, capture_output=True)
         assert done.returncode == 0, done.stderr
 
 
@@ -74,3 +79,30 @@ def running_cluster():
             yield cluster
         finally:
             cluster.crash()
+
+
+@contextmanager
+def through_pgbouncer(db):
+    """The database's URL by way of a session pooler that rewrites ``application_name``."""
+    need(program := shutil.which("pgbouncer"), "PgBouncer")
+    direct, port = urlsplit(db), free_port()
+
+    def is_listening():
+        assert process.poll() is None
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o755)
+        (settings := Path(folder, "pgbouncer.ini")).write_text(
+            f"[databases]\n* = host=127.0.0.1 port={direct.port} user={direct.username}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = session\napplication_name_add_host = 1\n"
+        )
+        settings.chmod(0o644)
+        with subprocess.Popen([program, "--quiet", settings], user=_USER, cwd=folder) as process:
+            try:
+                wait_until(is_listening, "PgBouncer")
+                yield db.replace(f":{direct.port}/", f":{port}/")
+            finally:
+                process.kill()

@@ -23,7 +23,7 @@ from shaizhong._store.engine import READ_COMMITTED
 from shaizhong._store.failures import classified
 from shaizhong._store.logs import Row
 
-#: Before a process's name, in its channel and in its listening connection's name.
+#: Before a process's name, in its channel and in its listening connection's label.
 _PREFIX: Final = "shaizhong-"
 #: Keeps a notification well under PostgreSQL's 8,000 bytes.
 _ROWS_PER_NOTICE: Final = 200
@@ -36,9 +36,13 @@ _NOTIFY: Final = text(
     "  SELECT server FROM table_holders WHERE code = split_part(place, ':', 1) OFFSET 0"
     ") AS holders WHERE server <> :server GROUP BY server"
 )
+# A process's listening connection holds an advisory lock, whose key is the eight bytes of the
+# process's name. A pooler may change a connection's label, but a session keeps its locks.
+_SHOW_RUNNING: Final = "SELECT pg_advisory_lock_shared(%s)"
 _RUNNING: Final = (
-    f"SELECT substr(application_name, {len(_PREFIX) + 1}) FROM pg_stat_activity "
-    f"WHERE datname = current_database() AND starts_with(application_name, '{_PREFIX}')"
+    "SELECT rtrim(encode(int8send(classid::bigint << 32 | objid::bigint), 'escape')) "
+    "FROM pg_locks JOIN pg_database ON pg_database.oid = database "
+    "WHERE locktype = 'advisory' AND objsubid = 1 AND datname = current_database()"
 )
 _FORGET_STOPPED: Final = (
     f"DELETE FROM table_holders WHERE server = %s OR server NOT IN ({_RUNNING})"
@@ -126,6 +130,7 @@ class Peers:
         connection.execute(READ_COMMITTED)
         # Nothing that this connection writes needs to outlive it.
         connection.execute("SET synchronous_commit = off")
+        connection.execute(_SHOW_RUNNING, [int.from_bytes(self._server.encode().ljust(8))])
         connection.execute(f'LISTEN "{_PREFIX}{self._server}"')
         connection.execute(_FORGET_STOPPED, [self._server])
         listed: set[str] = set()

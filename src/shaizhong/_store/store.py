@@ -27,7 +27,7 @@ class Store:
     """``heard`` is called on the event loop with held tables' latest sequence numbers."""
 
     def __init__(self, engine: Engine, heard: Callable[[dict[str, int]], None]) -> None:
-        #: Names this process among those that share the database.
+        #: Names this process among those that share the database, in at most eight bytes.
         self.server = secrets.token_hex(4)
         self._loop = loop = asyncio.get_running_loop()
         self._logs = Logs(engine)
