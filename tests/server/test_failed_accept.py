@@ -5,6 +5,7 @@ import socket
 from asyncio.proactor_events import BaseProactorEventLoop
 from select import select
 
+import pytest
 from starlette.applications import Starlette
 
 from shaizhong._server.listening import listen
@@ -97,3 +98,24 @@ def answer_after_a_failed_accept(server):
 
 def test_the_server_goes_on_after_a_failed_accept():
     assert answer_after_a_failed_accept(WebServer(Starlette(), Settings())) == b"HTTP/1.1 404"
+
+
+@pytest.mark.parametrize(
+    ("error", "is_logged"),
+    [
+        (ConnectionResetError(10054, "An existing connection was forcibly closed"), False),
+        (OSError(22, "An invalid argument was supplied"), False),
+        (ValueError("a fault of the program"), True),
+    ],
+)
+def test_a_dropped_connection_logs_no_traceback(monkeypatch, caplog, error, is_logged):
+    shut = []
+
+    def shutdown(*_):
+        shut.append(True)
+        raise error
+
+    monkeypatch.setattr(socket.socket, "shutdown", shutdown)
+    answer_after_a_failed_accept(WebServer(Starlette(), Settings()))
+    assert shut
+    assert any(record.exc_info for record in caplog.records) == is_logged

@@ -107,6 +107,18 @@ def test_new_tables_are_limited_by_the_address_that_a_trusted_proxy_gives(tmp_pa
         assert statuses == [201, 201, 429, 201 if trusted else 429]
 
 
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
+@pytest.mark.parametrize(
+    ("trusted", "status"), [("127.0.0.1", 201), ("127.0.0.0/8", 201), ("127.0.0.2", 429)]
+)
+def test_a_proxy_on_ipv4_is_recognised_by_a_server_on_both_families(tmp_path, trusted, status):
+    with running_server(
+        tmp_path, host="::", tables_per_minute=1, trusted_proxies=trusted
+    ) as server:
+        answers = [post(server, {"X-Forwarded-For": f"192.0.2.{n}"}) for n in (1, 2)]
+        assert [answer.status_code for answer in answers] == [201, status]
+
+
 def test_guessing_codes_is_cut_off_but_players_on_that_address_are_not(tmp_path):
     with running_server(tmp_path, wrong_codes_per_minute=3) as server:
         code, token = make_table(server.url)

@@ -1,9 +1,11 @@
 """Uvicorn, with its settings, serving connections that are accepted elsewhere."""
 
 import asyncio
+import ipaddress
 import socket
+import traceback
 from collections.abc import AsyncIterator
-from typing import Final
+from typing import Any, Final
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -16,6 +18,7 @@ from shaizhong._settings import Settings
 _OVERSIZE: Final = 16
 #: In an app's lifespan state, what to call before waiting for the last requests.
 BEFORE_STOPPING: Final = "before_stopping"
+_WINDOWS_LOOP: Final = ("asyncio.proactor_events", "asyncio.windows_events")
 
 
 def trusted_proxies(settings: Settings) -> list[str]:
@@ -36,7 +39,7 @@ class WebServer(uvicorn.Server):
             # It costs more memory than the rest of a connection, and states are small.
             ws_per_message_deflate=False,
             proxy_headers=bool(trusted_proxies(settings)),
-            forwarded_allow_ips=trusted_proxies(settings),
+            forwarded_allow_ips=_in_both_families(trusted_proxies(settings)),
             lifespan="on",
             log_config=None,
             # Its lines would name table codes, and a code lets anybody in.
@@ -53,6 +56,7 @@ class WebServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         [source] = sockets or []
+        asyncio.get_running_loop().set_exception_handler(_report_unless_dropped)
         await super().startup([])
         self._taking = asyncio.create_task(self._take_all(source))
 
@@ -81,3 +85,18 @@ class WebServer(uvicorn.Server):
         return self.config.http_protocol_class(  # type: ignore[call-arg]
             config=self.config, server_state=self.server_state, app_state=self.lifespan.state
         )
+
+
+def _in_both_families(proxies: list[str]) -> list[str]:
+    """A socket that listens on ``::`` sees 10.0.0.1 as ``::ffff:10.0.0.1``."""
+    networks = (network for network in map(ipaddress.ip_network, proxies) if network.version == 4)
+    return proxies + [f"::ffff:{each.network_address}/{96 + each.prefixlen}" for each in networks]
+
+
+def _report_unless_dropped(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Windows' event loop trips over a dropped connection, as it accepts or shuts down one."""
+    error = context.get("exception")
+    frames = traceback.walk_tb(error.__traceback__) if isinstance(error, OSError) else ()
+    in_windows_loop = any(frame.f_globals.get("__name__") in _WINDOWS_LOOP for frame, _ in frames)
+    if not (in_windows_loop or isinstance(error, ConnectionError)):
+        loop.default_exception_handler(context)
