@@ -12,7 +12,9 @@ def _setting(default: Any, meaning: str, low: float | None = None, high: int = 1
 class Settings:
     host: str = _setting("0.0.0.0", "The address to listen on.")
     port: int = _setting(8866, "The port to listen on; 0 takes a free one.", 0, 65535)
-    db: str = _setting("", "A SQLite file or a postgresql:// URL. The default is your own file.")
+    db: str = _setting(
+        "", "A SQLite file, or a PostgreSQL URL or string. The default is your own file."
+    )
     workers: int = _setting(1, "Server processes; more than one needs PostgreSQL.", 1, 256)
     public_url: str = _setting("", "The address that players use, such as https://dice.example.")
     trusted_proxies: str = _setting("", "Addresses or networks whose X-Forwarded-For is believed.")

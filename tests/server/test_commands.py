@@ -107,6 +107,13 @@ def test_prune_deletes_only_old_tables_under_a_running_server(tmp_path, db):
         phones[0].do("start", round=1)
 
 
+def test_prune_never_takes_a_table_that_was_used_today(tmp_path):
+    with running_server(tmp_path) as server:
+        _, (a, _b) = seat_people(server.url, "AB")
+        assert "from 1" in complaint("prune", "--days", 0, "--db", server.db)
+        a.do("start", round=1)
+
+
 @pytest.mark.parametrize("command", [["export"], ["prune", "--days", 1]])
 def test_a_mistyped_database_is_not_created(tmp_path, command):
     assert "no Shaizhong database" in complaint(*command, "--db", tmp_path / "typo.db")

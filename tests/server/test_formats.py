@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from typing import get_args
 
@@ -9,13 +11,14 @@ import pytest
 from alembic import autogenerate, command, config, migration, script
 from sqlalchemy import MetaData, NullPool, create_engine
 
-from shaizhong._store import schema, upgrade
-from shaizhong._store.engine import database_url, open_engine
+from shaizhong._store import database_url, open_engine, schema, upgrade
 from shaizhong._table.events import Event
 from tests.support.phone import Phone, get
+from tests.support.process import ServerProcess
 from tests.support.refusal import refused
 from tests.support.server import running_server
 from tests.support.stored import sql
+from tests.support.terminal import complaint, fields, printed
 
 FIXTURES = Path(__file__).parents[1] / "data" / "databases"
 MIGRATIONS = Path(upgrade.__file__).with_name("migrations")
@@ -101,6 +104,88 @@ def test_a_newer_file_keeps_every_byte(tmp_path):
     with refused("newer_database"):
         open_engine(db)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+
+
+def files_in(folder):
+    """Without the write-ahead log's index, which is shared memory."""
+    return {path.name: path.read_bytes() for path in folder.iterdir() if "-shm" not in path.name}
+
+
+def with_unmerged_log(db, folder):
+    """The file as a killed server leaves it, with its last change only in the write-ahead log."""
+    with closing(sqlite3.connect(db, isolation_level=None)) as live:
+        live.execute("PRAGMA journal_mode=WAL")
+        live.execute("INSERT INTO dice_tables VALUES ('LATEST', 0)")
+        folder.mkdir()
+        shutil.copy(f"{db}-wal", folder)
+        return str(shutil.copy(db, folder))
+
+
+def look_at(db):
+    code = fields("export", "--db", db)["tables"][-1]["code"]
+    assert "game" in printed("export", code, "--db", db)
+    assert code in printed("prune", "--days", 1, "--dry-run", "--db", db)
+    assert "claims" in fields("grant", code, "--db", db)
+    return code
+
+
+@pytest.mark.parametrize("left_by", ["backup", "clean stop", "kill"])
+def test_looking_at_an_older_file_changes_no_byte(tmp_path, left_by):
+    db = copy_of("1", tmp_path)
+    sql(db, "UPDATE table_log SET at = at / 2")
+    sql(db, f"PRAGMA journal_mode={'DELETE' if left_by == 'backup' else 'WAL'}")
+    if left_by == "kill":
+        db = with_unmerged_log(db, tmp_path / "killed? 100% #老王")
+    before = files_in(Path(db).parent)
+    look_at(db)
+    assert ("LATEST" in printed("export", "--db", db)) == (left_by == "kill")
+    assert files_in(Path(db).parent) == before
+
+
+def test_only_a_server_migrates(tmp_path, db):
+    source = copy_of("1", tmp_path)
+    sql(source, "UPDATE table_log SET at = at / 2")
+    db = restore_to_postgres("1", source, db) if db.startswith("postgres") else source
+    assert "has format 1" in complaint("grant", look_at(db), 482, "--db", db)
+    assert fields("prune", "--days", 1, "--db", db)["tables"]
+    assert sql(db, "SELECT * FROM table_log") == []
+    assert sql(db, "SELECT * FROM shaizhong_format") == [("1",)]
+
+
+def test_a_file_is_copied_whole_before_it_is_migrated(tmp_path):
+    db = Path(with_unmerged_log(copy_of("1", tmp_path), tmp_path / "killed"))
+    db.chmod(0o640)
+    (earlier := db.with_name("old.db.format-1.bak")).write_text("an earlier copy")
+    copy = db.with_name("old.db.format-1.2.bak")
+    with ServerProcess(db) as server:
+        assert f"kept in {copy}" in server.output
+    assert (copy.stat().st_mode, earlier.read_text()) == (db.stat().st_mode, "an earlier copy")
+    assert sql(str(copy), "SELECT * FROM shaizhong_format") == [("1",)]
+    for table in ("dice_tables", "table_log"):
+        assert sql(str(copy), f"SELECT * FROM {table}") == sql(str(db), f"SELECT * FROM {table}")
+    assert ("LATEST", 0) in sql(str(copy), "SELECT * FROM dice_tables")
+    open_engine(str(db)).dispose()
+    open_engine(str(db.with_name("new.db"))).dispose()
+    assert set(db.parent.glob("*.format-*")) == {earlier, copy}
+
+
+@pytest.mark.parametrize(
+    ("failing", "code"),
+    [
+        ((shutil, "copymode"), "cannot_copy_database"),
+        ((command, "upgrade"), "cannot_open_database"),
+    ],
+)
+def test_a_failed_copy_or_migration_leaves_only_the_old_file(tmp_path, monkeypatch, failing, code):
+    def disk_full(*_):
+        raise OSError(28, "No space left on device")
+
+    db = copy_of("1", tmp_path)
+    monkeypatch.setattr(*failing, disk_full)
+    with refused(code):
+        open_engine(db)
+    assert sql(db, "SELECT * FROM shaizhong_format") == [("1",)]
+    assert not list(tmp_path.glob("*.format-*"))
 
 
 def test_sqlite_syncs_each_commit(tmp_path):

@@ -4,7 +4,7 @@ import json
 
 from sqlalchemy import NullPool, create_engine, text
 
-from shaizhong._store.engine import database_url
+from shaizhong._store import database_url
 
 
 def sql(db, statement, **values):

@@ -18,21 +18,24 @@ db_option = click.option(
 
 
 @contextmanager
-def opened(db: str) -> Iterator["Logs"]:
+def opened(db: str, *, to_change: bool = False) -> Iterator["Logs"]:
+    """Only a server migrates a database, since an older one may be running on it."""
     from shaizhong._store import (
         BadDatabase,
         Logs,
         StorageDamaged,
         StorageDown,
+        database_url,
         describe,
         open_engine,
+        open_to_look,
     )
 
-    engine = open_engine(db, create=False)
+    engine = open_engine(db, create=False) if to_change else open_to_look(db)
     try:
         yield Logs(engine)
     except (StorageDown, StorageDamaged) as error:
-        name = describe(engine.url)
+        name = describe(database_url(db))
         raise BadDatabase("cannot_open_database", database=name, reason=str(error)) from None
     finally:
         engine.dispose()

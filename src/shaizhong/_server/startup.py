@@ -15,7 +15,14 @@ from shaizhong._server.process import prepare_process, run_until_stopped
 from shaizhong._server.web_server import WebServer, trusted_proxies
 from shaizhong._server.workers.parent import run_workers
 from shaizhong._settings import Settings
-from shaizhong._store import database_url, describe, open_engine, refuse_if_served, sole_server
+from shaizhong._store import (
+    Migration,
+    database_url,
+    describe,
+    open_engine,
+    refuse_if_served,
+    sole_server,
+)
 
 
 def checked(settings: Settings) -> Settings:
@@ -36,7 +43,11 @@ def checked(settings: Settings) -> Settings:
     return dataclasses.replace(settings, public_url=url)
 
 
-def serve(settings: Settings, announce: Callable[[Settings, int, str], None]) -> None:
+def serve(
+    settings: Settings,
+    announce: Callable[[Settings, int, str], None],
+    migrated: Callable[[Migration], None],
+) -> None:
     """Serve until stopped. ``announce`` gets the settings, the port and the database's name."""
     settings = checked(settings)
     url = database_url(settings.db)
@@ -44,7 +55,7 @@ def serve(settings: Settings, announce: Callable[[Settings, int, str], None]) ->
     refuse_if_served(url)
     with listen(settings) as listener:
         port = listener.getsockname()[1]
-        engine = open_engine(settings.db)
+        engine = open_engine(settings.db, migrated=migrated)
         on_ready = partial(announce, settings, port, describe(url))
         if settings.workers > 1:
             engine.dispose()

@@ -1,16 +1,19 @@
 """Tables' logs on SQLite or PostgreSQL. What the entries say is not this layer's concern."""
 
-from shaizhong._store.engine import database_url, describe, engine_for, open_engine
+from shaizhong._store.engine import engine_for, open_engine, open_to_look, refuse_if_older
 from shaizhong._store.failures import BadDatabase, StorageDamaged, StorageDown
 from shaizhong._store.logs import Logs, Summary
+from shaizhong._store.naming import database_url, db_argument, describe
 from shaizhong._store.reading import Stored, catch_up, load, load_history
 from shaizhong._store.server_lock import refuse_if_served, sole_server
 from shaizhong._store.store import Store
+from shaizhong._store.upgrade import Migration
 from shaizhong._store.writing import row_for
 
 __all__ = [
     "BadDatabase",
     "Logs",
+    "Migration",
     "StorageDamaged",
     "StorageDown",
     "Store",
@@ -18,11 +21,14 @@ __all__ = [
     "Summary",
     "catch_up",
     "database_url",
+    "db_argument",
     "describe",
     "engine_for",
     "load",
     "load_history",
     "open_engine",
+    "open_to_look",
+    "refuse_if_older",
     "refuse_if_served",
     "row_for",
     "sole_server",

@@ -1,51 +1,19 @@
 """Opening the database that a user names."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Final
 
-import platformdirs
-from sqlalchemy import URL, Engine, NullPool, create_engine, event, exc, make_url
+from sqlalchemy import URL, Engine, NullPool, create_engine, event, exc
 
 from shaizhong._store.failures import BadDatabase, reason_of
 from shaizhong._store.logs import ASCII_ONLY
-from shaizhong._store.upgrade import FORMATS, format_of, upgrade
+from shaizhong._store.naming import database_url, describe
+from shaizhong._store.upgrade import FORMATS, Migration, format_of, upgrade
 
-_POSTGRES_SCHEMES: Final = ("postgresql", "postgres", "postgresql+psycopg")
-# A database that vanishes without closing its sockets is noticed within about ten seconds.
-_POSTGRES_DEFAULTS: Final = {
-    "connect_timeout": "5",
-    "keepalives_idle": "5",
-    "keepalives_interval": "2",
-    "keepalives_count": "3",
-    "tcp_user_timeout": "10000",
-}
 #: Finding a table's holders needs each statement to see all that was committed before it.
 READ_COMMITTED: Final = "SET default_transaction_isolation = 'read committed'"
-
-
-def database_url(named: str) -> URL:
-    """From a URL or a file's path; from nothing, the file in the user's data folder."""
-    if not named:
-        named = str(platformdirs.user_data_path("shaizhong", appauthor=False) / "tables.db")
-    if "://" not in named and not named.startswith(("sqlite:", "postgres:", "postgresql:")):
-        return URL.create("sqlite", database=_expanded(named))
-    try:
-        url = make_url(named)
-    except (exc.ArgumentError, ValueError):
-        raise BadDatabase("bad_database_url") from None
-    if url.drivername in _POSTGRES_SCHEMES:
-        url = url.set(drivername="postgresql+psycopg")
-        return url.set(query=_POSTGRES_DEFAULTS | dict(url.query) | {"client_encoding": "utf8"})
-    if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
-        raise BadDatabase("bad_database_url")
-    return URL.create("sqlite", database=_expanded(url.database or ""))
-
-
-def describe(url: URL) -> str:
-    """The database's name for people, without its password."""
-    if url.drivername == "sqlite":
-        return url.database or ""
-    return str(URL.create("postgresql", url.username, None, url.host, url.port, url.database))
 
 
 def engine_for(url: URL) -> Engine:
@@ -56,10 +24,12 @@ def engine_for(url: URL) -> Engine:
     return engine
 
 
-def open_engine(named: str, *, create: bool = True) -> Engine:
-    """An engine on a database in this release's format."""
+def open_engine(
+    named: str, *, create: bool = True, migrated: Callable[[Migration], None] = lambda _: None
+) -> Engine:
+    """Makes or migrates the database. Without ``create``, it stays in the format that it has."""
     url = database_url(named)
-    try:
+    with _opening(url):
         if url.drivername == "sqlite":
             _find_file(Path(url.database or ""), create)
         # A plain connection first: preparing one writes to a SQLite file, which may be too new.
@@ -67,25 +37,50 @@ def open_engine(named: str, *, create: bool = True) -> Engine:
             found = format_of(connection)
         if found is None and not create:
             raise BadDatabase("no_database", database=describe(url))
-        engine = engine_for(url)
-        if found != FORMATS[-1]:
+        engine, migration = engine_for(url), None
+        if create and found != FORMATS[-1]:
             with engine.connect() as connection:
-                upgrade(connection)
-    except ImportError:
-        raise BadDatabase("needs_postgres_extra") from None
+                migration = upgrade(connection)
+    if migration:
+        migrated(migration)
+    return engine
+
+
+def open_to_look(named: str) -> Engine:
+    """An engine for reading a database of any known format, which leaves every byte as it is."""
+    url = database_url(named)
+    if url.drivername != "sqlite":
+        return open_engine(named, create=False)
+    with _opening(url):
+        _find_file(path := Path(url.database or "").resolve(), create=False)
+        # On closing, a connection that may write moves the write-ahead log into the file.
+        # One that may not write leaves an empty log behind, where there was none.
+        mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rw"
+        as_uri = URL.create("sqlite", database=path.as_uri(), query={"uri": "true", "mode": mode})
+        engine = create_engine(as_uri, hide_parameters=True, poolclass=NullPool)
+        event.listen(engine, "connect", _read_any_bytes)
+        with engine.connect() as connection:
+            if format_of(connection) is None:
+                raise BadDatabase("no_database", database=describe(url))
+    return engine
+
+
+def refuse_if_older(engine: Engine) -> None:
+    """Before adding to a log: an older release could not read this one's events."""
+    with _opening(engine.url), engine.connect() as connection:
+        if (found := format_of(connection)) != FORMATS[-1]:
+            raise BadDatabase("older_database", found=found, known=FORMATS[-1])
+
+
+@contextmanager
+def _opening(url: URL) -> Iterator[None]:
+    try:
+        yield
     except (exc.SQLAlchemyError, OSError) as error:
         reason = error.strerror if isinstance(error, OSError) else reason_of(error)
         # The cause comes last in the driver's long chains of "failed: ...".
         reason = " ".join(str(reason).rpartition("failed:")[2].split())
         raise BadDatabase("cannot_open_database", database=describe(url), reason=reason) from None
-    return engine
-
-
-def _expanded(path: str) -> str:
-    try:
-        return str(Path(path).expanduser())
-    except RuntimeError:  # the home folder of a user who does not exist
-        raise BadDatabase("bad_database_url") from None
 
 
 def _find_file(path: Path, create: bool) -> None:
@@ -97,9 +92,13 @@ def _find_file(path: Path, create: bool) -> None:
     path.touch(mode=0o600)  # it will hold hidden dice
 
 
-def _prepare_sqlite(connection: Any, _: object) -> None:
+def _read_any_bytes(connection: Any, _: object) -> None:
     # Bytes that are not text must look like a damaged entry, not like a database that is away.
     connection.text_factory = lambda stored: stored.decode(errors="replace")
+
+
+def _prepare_sqlite(connection: Any, pooled: object) -> None:
+    _read_any_bytes(connection, pooled)
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
 

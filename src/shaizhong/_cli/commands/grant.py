@@ -36,7 +36,7 @@ def command(code: str, number: int | None, db: str, as_json: bool) -> None:
     from shaizhong._table import read_code
 
     code = read_code(code) or ""
-    with opened(db) as logs:
+    with opened(db, to_change=number is not None) as logs:
         if number is None:
             _list_claims(load(logs, code).position.table, as_json)
         else:
@@ -53,9 +53,10 @@ def _list_claims(table: "Table", as_json: bool) -> None:
 
 
 def _grant(logs: "Logs", code: str, number: int, as_json: bool) -> None:
-    from shaizhong._store import load, row_for
+    from shaizhong._store import load, refuse_if_older, row_for
     from shaizhong._table import Transaction, grant_as_operator
 
+    refuse_if_older(logs.engine)
     rng = SystemRandom()
     # A running server may take the log's next place first.
     while True:

@@ -17,7 +17,7 @@ Examples:
 @click.command(epilog=_EXAMPLES)
 @click.option(
     "--days",
-    type=click.IntRange(0, 100_000),
+    type=click.IntRange(1, 100_000),
     required=True,
     metavar="N",
     help="Delete the tables that nobody has used for this many days.",
@@ -28,7 +28,7 @@ Examples:
 def command(days: int, dry_run: bool, db: str, as_json: bool) -> None:
     """Delete old tables and their logs for good. A server may be running."""
     idle_since = round(1000 * (time.time() - days * 86_400))
-    with opened(db) as logs:
+    with opened(db, to_change=not dry_run) as logs:
         tables = logs.summaries(idle_since=idle_since) if dry_run else logs.prune(idle_since)
     if as_json:
         print_json({"tables": [table._asdict() for table in tables], "deleted": not dry_run})

@@ -2,13 +2,16 @@
 
 import dataclasses
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from shaizhong._cli._qr_code import with_qr_code
 from shaizhong._cli.options import words
 from shaizhong._settings import Settings
+
+if TYPE_CHECKING:
+    from shaizhong._store import Migration
 
 _EXAMPLES = """\b
 Examples:
@@ -52,8 +55,14 @@ def command(**chosen: Any) -> None:
     """
     from shaizhong._server import startup
 
-    startup.serve(Settings(**chosen), _announce)
+    startup.serve(Settings(**chosen), _announce, _report_migration)
     click.echo(words("serve.stopped"))
+
+
+def _report_migration(migration: "Migration") -> None:
+    click.echo(words("serve.migrated", found=migration.found))
+    if migration.copy:
+        click.echo(words("serve.copy_kept", copy=str(migration.copy)))
 
 
 def _announce(settings: Settings, port: int, database: str) -> None:
