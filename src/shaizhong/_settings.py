@@ -29,6 +29,7 @@ class Settings:
     max_message_bytes: int = _setting(4096, "Bytes in a socket message or a request.", 512)
     messages_per_second: int = _setting(20, "Messages from one connection.", 1)
     tables_per_minute: int = _setting(60, "New tables from one address.", 1)
+    megabytes_per_day: int = _setting(1000, "What one address may make the server store.", 1)
     wrong_codes_per_minute: int = _setting(60, "Wrong table codes from one address.", 1)
     advice_per_minute: int = _setting(240, "Questions to the coach from one address.", 1)
     advice_queue: int = _setting(32, "Questions to the coach that may wait.", 1)

@@ -30,6 +30,7 @@ _STATUSES: Final = {
     "too_many_tables": 429,
     "too_many_wrong_codes": 429,
     "too_much_advice": 429,
+    "too_much_stored": 429,
     "server_fault": 500,
     "storage_down": 503,
     "busy": 503,

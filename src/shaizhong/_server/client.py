@@ -15,8 +15,11 @@ _MOST_UNSENT: Final = 200
 class Client:
     """Sending never waits, so one slow reader holds up nobody."""
 
-    def __init__(self, token_hash: str) -> None:
+    def __init__(self, token_hash: str, address: str) -> None:
         self.token_hash = token_hash
+        self.address = address
+        #: Whether its player may be shown as online, which takes a row of the table's log.
+        self.may_be_shown = False
         self._state: str | None = None
         self._unsent: deque[str] = deque()
         self._wake: asyncio.Future[None] | None = None

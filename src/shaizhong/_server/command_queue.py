@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Final, NamedTuple
 
+from shaizhong._server.allowances import TableAccount
 from shaizhong._server.services import Services
 from shaizhong._store import Logs, StorageDamaged, StorageDown, Stored, catch_up, row_for
 from shaizhong._table import Refused, Transaction
@@ -28,6 +29,8 @@ class Job(NamedTuple):
     command: str | None = None
     #: Gets None once the command is on disk, or the reason why it was refused.
     answer: Callable[[ShaizhongError | None], None] | None = None
+    #: The address that a client's command came from.
+    sender: str | None = None
 
 
 class CommandQueue:
@@ -44,6 +47,7 @@ class CommandQueue:
     ) -> None:
         self.stored = stored
         self.jobs: deque[Job] = deque()
+        self.account = TableAccount(services.allowances)
         self._services = services
         self._on_change, self._on_storage, self._on_loss = on_change, on_storage, on_loss
         self._worker: asyncio.Task[None] | None = None
@@ -99,6 +103,7 @@ class CommandQueue:
             refusal = None
             try:
                 job.decide(tx)
+                self.account.check(job.sender, known.position.table, tx.table)
             except ShaizhongError as error:
                 refusal = error
             else:
@@ -106,6 +111,7 @@ class CommandQueue:
                     return None
                 row = row_for(tx, known.seq + 1, job.command, known.position.table)
                 if await self._services.store.append(row):
+                    self.account.charge(job.sender, row, known.position.table, tx.table)
                     self._adopt(Stored(tx.position, row.seq))
                     return None
             # It lost a race, or repeats a stored command, or was judged on an old position.

@@ -3,6 +3,7 @@
 import time
 from random import SystemRandom
 
+from shaizhong._server.allowances import Allowances
 from shaizhong._server.side.processes import SideProcesses
 from shaizhong._settings import Settings
 from shaizhong._store import Store
@@ -24,6 +25,7 @@ class Services:
     def __init__(self, settings: Settings, store: Store, roller: Roller) -> None:
         self.settings = settings
         self.store = store
+        self.allowances = Allowances(settings)
         self._roller = roller
         self.side = SideProcesses(settings)
 

@@ -33,9 +33,9 @@ async def table_socket(socket: WebSocket) -> None:
         try:
             known_token = await _hello(socket, rooms.settings)
             token = known_token or tokens.new_token()
-            client = Client(tokens.hash_of(token))
+            client = Client(tokens.hash_of(token), client_address(socket))
             known_hash = client.token_hash if known_token else None
-            room = await rooms.find(socket.path_params["code"], known_hash, client_address(socket))
+            room = await rooms.find(socket.path_params["code"], known_hash, client.address)
             room.enter(client)
         except ShaizhongError as error:
             await socket.send_text(wire.write_error(error, fatal=True))

@@ -3,6 +3,7 @@
 import ipaddress
 import time
 from collections import deque
+from functools import lru_cache
 
 
 class Window:
@@ -47,6 +48,7 @@ class PerAddress:
         self._windows = {key: w for key, w in self._windows.items() if not w.is_rested}
 
 
+@lru_cache(maxsize=4096)
 def network_of(address: str) -> str:
     """One IPv6 subscriber has a whole /64 to choose from."""
     try:

@@ -2,7 +2,7 @@
 
 from shaizhong._store.engine import engine_for, open_engine, open_to_look, refuse_if_older
 from shaizhong._store.failures import BadDatabase, StorageDamaged, StorageDown
-from shaizhong._store.logs import Logs, Summary
+from shaizhong._store.logs import Logs, Row, Summary
 from shaizhong._store.naming import database_url, db_argument, describe
 from shaizhong._store.reading import Stored, catch_up, load, load_history
 from shaizhong._store.server_lock import refuse_if_served, sole_server
@@ -14,6 +14,7 @@ __all__ = [
     "BadDatabase",
     "Logs",
     "Migration",
+    "Row",
     "StorageDamaged",
     "StorageDown",
     "Store",

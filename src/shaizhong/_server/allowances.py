@@ -1,0 +1,86 @@
+"""How much each address may make the server store in a day, and who answers for each row."""
+
+import math
+import time
+from collections import Counter
+from typing import Final
+
+from shaizhong._server.throttle import network_of
+from shaizhong._settings import Settings
+from shaizhong._store import Row
+from shaizhong._table import Refused, Table
+
+_DAY_SECONDS: Final = 86_400
+#: About what a row's numbers and its two indexes take.
+_ROW_BYTES: Final = 150
+#: A round that is dealt may always be finished, so it counts as this much until it is.
+#: Otherwise an address could deal thousands cheaply, and play them out beyond its allowance.
+_DEPOSIT_BYTES: Final = 100_000
+
+
+class Allowances:
+    """One process's count. What an address stores beyond a day's share comes out of the next."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._megabytes = settings.megabytes_per_day
+        # Tables are spread evenly over the workers, so each allows an equal part.
+        self._share = settings.megabytes_per_day * 1_000_000 // settings.workers
+        self._stored: Counter[str] = Counter()
+        self._day_ends = time.monotonic() + _DAY_SECONDS
+
+    def is_spent(self, address: str) -> bool:
+        return self._today()[network_of(address)] >= self._share
+
+    def refuse_if_spent(self, address: str) -> None:
+        if self.is_spent(address):
+            later_days = self._stored[network_of(address)] // self._share - 1
+            seconds = self._day_ends + later_days * _DAY_SECONDS - time.monotonic()
+            raise Refused("too_much_stored", limit=self._megabytes, hours=math.ceil(seconds / 3600))
+
+    def charge(self, address: str, size: int) -> None:
+        stored, network = self._today(), network_of(address)
+        stored[network] = max(0, stored[network] + size)
+
+    def _today(self) -> Counter[str]:
+        while time.monotonic() >= self._day_ends:
+            self._day_ends += _DAY_SECONDS
+            self._stored -= dict.fromkeys(self._stored, self._share)
+        return self._stored
+
+
+class TableAccount:
+    """Charges one table's rows: a round's moves to its dealer, and other commands to their sender.
+
+    The rest go to ``visitor``: who came and went, and a round that this process did not deal.
+    """
+
+    def __init__(self, allowances: Allowances) -> None:
+        self._allowances = allowances
+        #: The address that last asked for the table.
+        self.visitor = ""
+        #: The address that dealt the round in play, and that round's number.
+        self._dealt: tuple[str, int] | None = None
+
+    def check(self, sender: str | None, before: Table, after: Table) -> None:
+        if sender is not None and not _plays_on(before, after):
+            self._allowances.refuse_if_spent(sender)
+
+    def charge(self, sender: str | None, row: Row, before: Table, after: Table) -> None:
+        payer = self.visitor if sender is None else sender
+        text = f"{row.command or ''}{row.events}{row.checkpoint or ''}"
+        size = _ROW_BYTES + len(text.encode())
+        dealer = self._dealt[0] if self._dealt and _plays_on(before, after) else payer
+        self._allowances.charge(dealer, size)
+        if self._dealt and self._dealt[1] < after.first_unfinished:
+            self._allowances.charge(self._dealt[0], -_DEPOSIT_BYTES)
+            self._dealt = None
+        if after.in_play and after.round_number != before.round_number:
+            self._allowances.charge(payer, _DEPOSIT_BYTES)
+            self._dealt = payer, after.round_number
+
+
+def _plays_on(before: Table, after: Table) -> bool:
+    """Whether a change is a move in the round in play, or its end. A round has only so many."""
+    if before.in_play is None or after.round_number != before.round_number:
+        return False
+    return after.in_play is None or after.in_play.step > before.in_play.step
