@@ -57,6 +57,20 @@ def test_opening_minimums(rules, lowest):
     assert list(map(str, Calling.start(4, rules).lowest_calls)) == lowest
 
 
+@pytest.mark.parametrize(
+    ("last", "refused", "lowest"),
+    [
+        ("7x3", "3x1", ["7x4", "4x1"]),
+        ("4x1", "8x6", ["9x2", "5x1"]),
+        ("15x3", "7x1", ["15x4", "8x1"]),
+    ],
+)
+def test_a_refusal_under_dudo_names_the_lowest_call_of_ones_too(last, refused, lowest):
+    with pytest.raises(IllegalMove) as raised:
+        played(DaHua.deal(CUPS, "dudo"), "1x2", last, refused)
+    assert raised.value.fields["lowest"] == lowest
+
+
 def test_ones_at_half_rank_between_double_and_one_more():
     game = DaHua.deal(CUPS, "dudo")
     assert refusal(game, "2x1") == "no_start_on_ones"

@@ -11,7 +11,7 @@ def choices(calling: Calling, names: Sequence[str]) -> Iterator[str]:
     """The lines for the seat on turn."""
     moves = calling.legal_moves()
     actions = [str(move) for move in moves if not isinstance(move, Call | OpenMany)]
-    lowest = [str(call) for call in _lowest_calls(calling)]
+    lowest = [str(call) for call in calling.lowest_calls]
     offer = words("term.lowest", calls=lowest) if lowest else ""
     if calling._must_say_fei():
         offer = words("hint.say_fei", reason=offer)
@@ -50,15 +50,6 @@ def help_for_rules(rules: DaHuaRules) -> Iterator[str]:
     ):
         if applies:
             yield words(f"term.help.{key}")
-
-
-def _lowest_calls(calling: Calling) -> Sequence[Call]:
-    if calling.rules.ones != "half":
-        return calling.lowest_calls
-    lowest: dict[bool, Call] = {}
-    for call in calling.legal_calls:
-        lowest.setdefault(call.face == 1, call)
-    return list(lowest.values())
 
 
 def _standing(calling: Calling) -> str:

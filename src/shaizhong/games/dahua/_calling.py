@@ -77,10 +77,11 @@ class Calling(Struct, frozen=True):
 
     @property
     def lowest_calls(self) -> tuple[Call, ...]:
-        """The lowest legal call of each kind."""
+        """The lowest legal call of each kind. Under ``ones=half``, 1s are a kind of their own."""
+        ones_apart = self.rules.ones == "half"
         lowest: dict[bool, Call] = {}
         for call in self.legal_calls:
-            lowest.setdefault(call.zhai, call)
+            lowest.setdefault(call.face == 1 if ones_apart else call.zhai, call)
         return tuple(lowest.values())
 
     @property
