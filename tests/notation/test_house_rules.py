@@ -7,7 +7,7 @@ import pytest
 
 from shaizhong import Action, Call, DaHua, ShaizhongError
 from shaizhong.dice import all_hands
-from shaizhong.games import EXACT, OpenMany, Reversal
+from shaizhong.games import EXACT, OpenMany, Result, Reversal
 from shaizhong.notation import play, read_move, read_record, replay, say, write_record
 from tests.notation.test_records import refusal, sample, totals
 from tests.support.refusal import refused
@@ -224,8 +224,18 @@ def test_two_counts_are_accepted_just_when_some_dice_give_both(rules):
 SAID_EXACT = "game: dahua\nrules: dudo dice=2\nplayers: A, B, C\nA 2x3, C 刚好\n"
 
 
-def test_an_exact_call_of_unseen_cups_needs_its_count():
-    assert refusal(SAID_EXACT + "C loses\nC 1x2") == (6, "exact_needs_count")
+@pytest.mark.parametrize("verdict", ["C loses", "C loses a die", "C输", "C少一颗"])
+def test_a_wrong_exact_call_of_unseen_cups_is_settled_by_its_loser(verdict):
+    replayed = replay(f"{SAID_EXACT}{verdict}\nC 1x2")
+    assert replayed.games[0].result == Result(2, None, 1, None, "exact")
+    assert replayed.games[1].rules.dice_left == (2, 2, 1)
+    assert replay(SAID_EXACT + verdict).totals["C"].lost == 1
+    assert replay(write_record(replayed.record)).games == replayed.games
+
+
+def test_an_exact_call_of_unseen_cups_needs_an_outcome_that_can_be():
+    assert refusal(SAID_EXACT + "C 1x2") == (5, "exact_needs_count")
+    assert refusal(SAID_EXACT + "A loses") == (5, "did_not_lose")
     assert refusal(SAID_EXACT + "C loses\ncount 2") == (6, "count_makes_it_exact")
     assert refusal(SAID_EXACT + "count 2\nC loses") == (6, "did_not_lose")
     assert refusal(SAID_EXACT + "C wins") == (5, "exact_has_no_winner")

@@ -54,6 +54,10 @@ def test_every_sampled_row_alone_and_in_a_record(text, last, means):
             "你吹牛，我开|你吹牛我开|不信你，开！|开你开你|开，我开|我怀疑你吹牛|不信，那就开",
         ),
         ("open", "I don't believe you, open!|I say liar|I call BS|got you, open|我说你吹牛"),
+        ("open", "抓爆|我抓爆你|抓爆他！|開爆|捉爆|zhuā bào|抓包|抓到了|抓死你|开定你了|开掉"),
+        ("open", "开骰子|开骰盅|掀骰盅|打开|翻開|攤牌|亮牌|拆穿你|揭穿"),
+        ("open", "我要开|要开了|开就开|我要开，开！|我要开开开|来，开"),
+        ("pi", "劈爆|我劈爆你"),
         ("pi", "劈殺|我劈杀你|劈死你|劈佢|回劈|pī shā|[Pi]|I call pi"),
         ("5x6 zhai", "五個六轉齋|5个6，变斋|5个6斋的|wu ge liu zhuan zhai|5x6 CHAI|5d6 zaai"),
         ("5x2", "5D2|5 d 2|５ｄ２|[Bid: 5, 2]|[Call] 5x2|call 52|five dice showing a two|5x2?"),
@@ -74,6 +78,8 @@ def test_ways_of_leaving_zhai(word):
     [
         "你开啊|你開啦|你来开|那你开吧|你，开！|开我|你开我啊|来开我|我叫你开|不信你就开|不信就开",
         "你质疑吧|质疑我|他开|你不信|我不信，你开吧|ni kai ba|kai wo|nei hoi|you open|You, open!",
+        "要开就开|要開就開啊|要开，就开|要开那就开|要开你就开|要开你开|要开开|要抓就抓|要抓就开",
+        "要劈就劈|要投降就投降|要是不信那就开|不信就来开|不信来开|抓爆我|你抓爆啊|抓爆？",
         "你劈啊|劈我|你投降吧|you give up|you fold|you call bluff",
         "开？|质疑?|open?|call?|Liar?!|劈？|give up?",
         "我吹牛|我在骗人|I'm a liar|I am bluffing|I lie",
@@ -87,6 +93,7 @@ def test_a_dare_a_question_or_a_confession_is_refused_as_one(texts):
     "texts",
     [
         "敢不敢开|你敢开吗|有种你就开|开不开|开吗|開唔開|要不要质疑|谁开|信不信|是不是吹牛|kai ma",
+        "想开就开|爱开不开|要开快开|要開咪開|yao kai jiu kai|open if you want|被抓爆|没抓到|爆",
         "go on, open me|open me|call me|call my bluff|I dare you to open|are you lying",
         "别开|没开|先不开|不要质疑|我不懷疑|唔開|唔好開|咪開|我没吹牛|不劈|bu kai|mei kai|bie kai",
         "bu zhi yi|m hoi|no call|I don't call|I won't call|no doubt|not a bluff|I do not challenge",

@@ -44,9 +44,9 @@ class Word(NamedTuple):
 
 _SIMPLIFY: Final = str.maketrans(
     "個箇兩倆顆隻點齋飛開認輸搖擲們來囉嘍喲唄報對貳參叄陸麼騙說謊棄還純條覺應該"
-    "質懷戰殺搶轉變蠱話講為爲數選擇決脫彈連剛雙調頭",
+    "質懷戰殺搶轉變蠱話講為爲數選擇決脫彈連剛雙調頭攤",
     "个个两俩颗只点斋飞开认输摇掷们来啰喽哟呗报对贰叁叁陆么骗说谎弃还纯条觉应该"
-    "质怀战杀抢转变蛊话讲为为数选择决脱弹连刚双调头",
+    "质怀战杀抢转变蛊话讲为为数选择决脱弹连刚双调头摊",
 )
 
 # In these lists an underscore joins the words of a phrase.
@@ -83,16 +83,24 @@ _OPENS_OF_ALL: Final = (
     "通杀 通开 全开 通吃 开全部 全部开 tong_sha tong_kai quan_kai tung_saat open_all opens_all "
     "opened_all open_them_all open_you_all open_everyone opens_everyone open_everybody"
 )
+# A verb that lifts the cups may take the cups as its object, or a word for how hard it is done.
+_LIFTS: Final = " ".join(
+    verb + ending
+    for verb in "开抓捉掀揭"
+    for ending in ("", *"盅蛊骰爆死掉定", "骰子", "骰盅", "色盅")
+)
 _ACTIONS: Final = {
-    Action.OPEN: "开 开盅 开蛊 开骰 开牌 开杀 抢开 跳开 掀 掀盅 掀开 揭 揭盅 揭开 起盅 亮骰 "
-    "抓 抓盅 捉 捉盅 不信 不相信 唔信 质疑 怀疑 挑战 质疑你的叫法 "
+    Action.OPEN: f"{_LIFTS} 开牌 开杀 抢开 跳开 掀开 揭开 打开 翻开 翻盅 起盅 亮骰 亮骰子 亮盅 "
+    "亮牌 摊牌 抓包 抓到 抓住 捉到 捉住 揭穿 拆穿 戳穿 zhua_bao kai_bao "
+    "不信 不相信 唔信 质疑 怀疑 挑战 质疑你的叫法 "
     "kai kai_zhong kai_pai kai_sha qiang_kai zhua zhua_zhong jie_zhong xian_zhong "
     "bu_xin bu_xiang_xin zhi_yi huai_yi tiao_zhan hoi hoi_zung m_seon "
     "open open_up opens opened show dudo no_way dont_believe do_not_believe doubt doubts "
     "challenge challenges challenged challenge_that challenge_your_bid challenge_your_call "
     "call_bluff call_your_bluff call_the_bluff calls_the_bluff call_that_bluff call_you_out "
     + f"{_ACCUSATIONS} {_OPENS_OF_SEVERAL} {_OPENS_OF_TWO} {_OPENS_OF_ALL}",
-    Action.PI: "劈 反劈 回劈 劈回去 劈杀 劈盅 劈死 pi fan_pi hui_pi pi_sha pi_back",
+    Action.PI: "劈 反劈 回劈 劈回去 劈杀 劈盅 劈死 劈爆 劈掉 劈定 "
+    "pi pi_bao fan_pi hui_pi pi_sha pi_back",
     Action.GIVE_UP: "投降 认输 放弃 tou_xiang ren_shu give_up fold surrender concede "
     "gives_up gave_up",
     Action.ROLL: "摇 摇骰 摇骰子 重摇 掷 yao_tou yao_shai chong_yao roll reroll roll_again shake "

@@ -54,7 +54,7 @@ def awaits_outcome(game: DaHua) -> bool:
 def reported(game: DaHua, reports: Sequence[Report]) -> DaHua:
     """The round with all that is remembered of its outcome, unless what is known rules that out.
 
-    Unseen cups have no result until each duel has a report, and an exact call its count.
+    Unseen cups have no result until each duel has a report.
     """
     calling = game.calling
     if not lifts_cups(calling.ending):
@@ -67,13 +67,13 @@ def reported(game: DaHua, reports: Sequence[Report]) -> DaHua:
     fitting = [_fitting_counts(game, duel, told) for duel, told in enumerate(by_duel)]
     if all(game.cups):
         return game
-    counted = [any(each.count is not None for each in told) for told in by_duel]
-    if not all(counted if calling.ending is EXACT else by_duel):
+    if not all(by_duel):
         return replace(game, result=None)
     if len(calls) > 1 and not may_hold_together(game, list(zip(calls, fitting, strict=True))):
         raise IllegalMove("outcomes_disagree")
     count, *earlier = map(min, fitting)
     result = calling.result(count, earlier)
+    counted = [any(each.count is not None for each in told) for told in by_duel]
     first, *rest = (
         duel if is_counted else replace(duel, count=None)
         for duel, is_counted in zip(result.duels, counted, strict=True)
