@@ -69,6 +69,9 @@ class Options:
     def __repr__(self) -> str:
         return f"{type(self).__name__}.parse({str(self)!r})"
 
+    def _check_choice(self) -> None:
+        """Refuse for a new game what only stored games may still have."""
+
     @classmethod
     def _preset_called(cls, name: str) -> str:
         """The preset that screens show under this name, in any language: 深圳, 廣東規則."""

@@ -18,6 +18,9 @@ __all__ = ["ChuHong", "ChuHongRules"]
 
 _RED = 4
 _WILLOW_LEAF = (3, 3, 3, 4)
+_ANTES = range(1, 1001)
+#: Records and tables may hold these, which no screen has room for.
+_STORED_ANTES = range(1, 1_000_000_001)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -33,9 +36,19 @@ class ChuHongRules(Options):
     )
     _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]] = {
         "reading": ("modern", "manual"),
-        "ante": range(1, 1_000_000_001),
+        "ante": _ANTES,
         "turns": TURNS,
     }
+
+    @classmethod
+    def _allows(cls, name: str, value: object) -> bool:
+        if name == "ante":
+            return type(value) is int and value in _STORED_ANTES
+        return super()._allows(name, value)
+
+    def _check_choice(self) -> None:
+        if self.ante not in _ANTES:
+            raise self._refusal("ante", str(self.ante))
 
     def score(self, dice: str | Iterable[int]) -> Throw:
         """The name and worth of four dice."""

@@ -76,6 +76,7 @@ def command(
 
     game = read_game_name(game)
     table_rules = parse_rules(game, rules)
+    table_rules._check_choice()
     if rounds is not None and not game_type(game).in_rounds:
         raise Unreadable("rounds_are_turns")
     seats = _play.take_seats(table_rules, people, bots, kinds)
