@@ -12,9 +12,12 @@ STANDARD = DATA / "records" / "standard-example.txt"
 
 def test_replay_reads_a_file_or_standard_input():
     last_call = {"loser": "A", "stake": 1, "count": 4}
+    totals = {"A": {"won": 0, "lost": 1}, "B": {"won": 1, "lost": 0}}
+    tally = {"game": "dahua", "unit": "stakes", "totals": totals, "matches_won": {"A": 0, "B": 0}}
     expected = {
-        "totals": {"A": {"won": 0, "lost": 1}, "B": {"won": 1, "lost": 0}},
-        "games": {"dahua": {"A": {"won": 0, "lost": 1}, "B": {"won": 1, "lost": 0}}},
+        "totals": totals,
+        "games": {"dahua": totals},
+        "tallies": [tally],
         "rounds": [last_call | {"duels": [last_call | {"winner": "B"}]}],
         "matches": [],
     }
@@ -43,7 +46,8 @@ def test_replay_tells_every_kind_of_line(language, lines):
 
 
 def test_a_name_is_not_markup():
-    assert "[red]:dog:" in printed("replay", "-", typed='game: zuilu\nplayers: "[red]:dog:", B')
+    record = 'game: zuilu\nplayers: B, "[red]:dog:"\nB rolls 22266'
+    assert "[red]:dog:" in printed("replay", "-", typed=record).partition("Tally")[2]
 
 
 @pytest.mark.parametrize("language", ["en", "zh-Hans", "zh-Hant"])

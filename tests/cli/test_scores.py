@@ -1,6 +1,6 @@
 """Scores in the terminal say what they count, and why a throw paid what it did."""
 
-from tests.support.terminal import fields, printed
+from tests.support.terminal import complaint, fields, printed
 
 TWO_GAMES = """game: zuilu
 players: Ann, Bo
@@ -68,3 +68,74 @@ def test_odds_says_what_each_named_throw_pays():
     pays = fields("odds", "chuhong", "--names", "--rules", "manual", "--mark", 9)["pays"]
     assert pays["夾十兒"] == {"won": 2, "lost": 0, "points": 10}
     assert pays["素葉兒"] == {"won": 3, "lost": 0, "points": None}
+
+
+MATCH_THEN_STAKES = """game: dahua
+rules: dudo dice=2
+players: A, B
+A 1x2, B open, B loses
+B 1x2, A open, B loses
+rules: dahua
+B 3x2, A open, A loses
+rules: dudo dice=1
+A 1x2, B open, B loses
+"""
+
+
+def test_replay_keeps_dice_and_stakes_apart_with_the_matches_won():
+    result = fields("replay", "-", typed=MATCH_THEN_STAKES)
+    assert result["tallies"] == [
+        {
+            "game": "dahua",
+            "unit": "dice",
+            "totals": {"A": {"won": 3, "lost": 0}, "B": {"won": 0, "lost": 3}},
+            "matches_won": {"A": 2, "B": 0},
+        },
+        {
+            "game": "dahua",
+            "unit": "stakes",
+            "totals": {"A": {"won": 0, "lost": 1}, "B": {"won": 1, "lost": 0}},
+            "matches_won": {"A": 0, "B": 0},
+        },
+    ]
+    sums = {"A": {"won": 3, "lost": 1}, "B": {"won": 1, "lost": 3}}
+    assert (result["totals"], result["games"]) == (sums, {"dahua": sums})
+    assert rows(printed("replay", "-", typed=MATCH_THEN_STAKES))[-8:] == [
+        *("Tally: Da Hua, played for dice", "Player Won Dice lost Matches won"),
+        *("A 3 0 2", "B 0 3 0"),
+        *("Tally: Da Hua", "Player Won Lost", "A 0 1", "B 1 0"),
+    ]
+
+
+def test_only_rounds_that_count_make_a_tally_or_a_row():
+    record = """game: chuhong
+        players: A, B, C
+        A rolls 4 for order
+        game: dahua
+        A 4x2, B open, B loses
+        void
+        players: A, B
+        A 3x2, B open, B loses
+        game: honghei
+        A rolls 12345
+        """
+    tallies = fields("replay", "-", typed=record)["tallies"]
+    assert [(tally["game"], list(tally["totals"])) for tally in tallies] == [("dahua", ["A", "B"])]
+    assert printed("replay", "-", typed=record).count("Tally") == 1
+
+
+def test_play_tallies_the_matches_won():
+    args = ("play", "dahua", "--rules", "dudo dice=1", "--name", "A", "--name", "B", "--rounds", 2)
+    # Two 2s are not there, so A loses both matches.
+    options = {"typed": "2x2\nopen\n" * 2}
+    assert rows(printed(*args, "--seed", 1, **options))[-3:] == [
+        *("Player Won Dice lost Matches won", "A 0 2 0", "B 2 0 2")
+    ]
+    assert fields(*args, "--seed", 1, **options)["tallies"][0]["matches_won"] == {"A": 0, "B": 2}
+
+
+def test_a_huge_ante_starts_no_game_but_its_record_opens():
+    assert "from 1 to 1000." in complaint("play", "chuhong", "--rules", "ante=1001")
+    assert fields("play", "chuhong", "--rules", "ante=1000", typed="")["pot"] == 2000
+    stored = chu_hong("ante=1000000000", "A rolls 4444")
+    assert fields("replay", "-", typed=stored)["pot"] == 1_999_999_994

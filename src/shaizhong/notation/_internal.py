@@ -7,7 +7,7 @@ from shaizhong.notation._lines import LONGEST_LINE, bare, read_player_line, with
 from shaizhong.notation._lineup import Lineup
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
 from shaizhong.notation._reader import read_game_name
-from shaizhong.notation._refereeing import apply_entry, as_seen, game_after, split_by_game
+from shaizhong.notation._refereeing import apply_entry, as_seen, game_after
 from shaizhong.notation._writer import write_commented
 
 __all__ = [
@@ -26,7 +26,6 @@ __all__ = [
     "notation_of",
     "read_game_name",
     "read_player_line",
-    "split_by_game",
     "with_colon",
     "with_dice_kept",
     "write_commented",

@@ -34,18 +34,6 @@ def summed(rounds: Sequence[Round], games: Iterable[Game]) -> Replay:
     return Replay(Record(tuple(rounds)), games, totals)
 
 
-def split_by_game(replayed: Replay) -> dict[str, Replay]:
-    """A replay of each kind of game by itself, since cups and stakes do not add up."""
-    spellings = {name_key(name): name for name in replayed.totals}
-    played: dict[str, tuple[list[Round], list[Game]]] = {}
-    for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
-        rounds, games = played.setdefault(game.name, ([], []))
-        players = tuple(spellings[name_key(name)] for name in round_.players)
-        rounds.append(replace(round_, players=players))
-        games.append(game)
-    return {name: summed(rounds, games) for name, (rounds, games) in played.items()}
-
-
 def as_seen(round_: Round, seat: int | None) -> Round:
     """The round as this seat or a watcher knows it: other dice only where they were shown."""
     steps = [replace(entry, dice=entry.known) if entry.known else entry for entry in round_.entries]

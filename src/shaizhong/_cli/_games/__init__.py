@@ -33,6 +33,14 @@ class TerminalPart(ABC, Generic[_Game]):
     def ending(self, game: _Game, names: tuple[str, ...]) -> str:
         """How a round that is not void came out, or that it is unfinished."""
 
+    def unit(self, game: _Game) -> str:
+        """What its scores count: ``dice`` or ``stakes``."""
+        return "stakes"
+
+    def match_winner(self, game: _Game) -> int | None:
+        """The seat that won a match with this round."""
+        return None
+
     def add_to_summary(self, fields: dict[str, Any], round_: Round, game: _Game) -> None:
         """Add what ``--json`` says of a round besides the totals."""
 

@@ -41,6 +41,12 @@ class _DaHuaTerminal(TerminalPart[DaHua]):
             rest.append(sentences(match_news(game, names), left))
         return "\n  ".join([sentences(kind, first), *rest])
 
+    def unit(self, game: DaHua) -> str:
+        return "dice" if game.rules.lose == "die" else "stakes"
+
+    def match_winner(self, game: DaHua) -> int | None:
+        return match.winner if game.over and (match := match_after(game)) else None
+
     def add_to_summary(self, fields: dict[str, Any], round_: Round, game: DaHua) -> None:
         rounds, matches = fields.setdefault("rounds", []), fields.setdefault("matches", [])
         if game.result is None or round_.void:
@@ -48,8 +54,8 @@ class _DaHuaTerminal(TerminalPart[DaHua]):
         duels = [_duel_fields(duel, round_.players) for duel in game.result.duels]
         last_call = {key: duels[0][key] for key in ("loser", "stake", "count")}
         rounds.append(last_call | {"duels": duels})
-        if (match := match_after(game)) and match.winner is not None:
-            matches.append({"winner": round_.players[match.winner]})
+        if (winner := self.match_winner(game)) is not None:
+            matches.append({"winner": round_.players[winner]})
 
 
 PART: Final = _DaHuaTerminal()

@@ -7,7 +7,7 @@ from shaizhong._cli._files import claim_file, save_record
 from shaizhong._cli._games import part_for
 from shaizhong._cli._play.keyboard import Keyboard, Quit
 from shaizhong._cli._play.session import Session, take_seats
-from shaizhong._cli._report import game_title, show_tally
+from shaizhong._cli._report import game_title
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import words
 from shaizhong._text import quotable
@@ -37,7 +37,7 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
         if save:
             save_record(save, session.record())
         screen.line()
-        show_tally(screen, session.totals(), session.record().rounds)
+        session.tally().show(screen)
         if save:
             screen.line(words("term.saved", path=quotable(str(save))))
     replayed = replay(session.record())

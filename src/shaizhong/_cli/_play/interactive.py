@@ -64,7 +64,7 @@ class PlayInRounds(InteractivePlay[_Game]):
             self._session.next_round()
 
     def _between_rounds(self) -> None:
-        lost = [f"{name} ({score.lost})" for name, score in self._session.totals().items()]
+        lost = [f"{name} ({score.lost})" for name, score in self._session.tally().totals.items()]
         self._screen.line(words("term.penalties", players=lost), style="dim")
         self._wait("term.ask.next_round")
 

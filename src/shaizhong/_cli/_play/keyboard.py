@@ -8,7 +8,6 @@ from typing import Final
 
 from shaizhong._cli._games import part_for
 from shaizhong._cli._play.session import Session
-from shaizhong._cli._report import show_tally
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import language, words
 from shaizhong._text import quotable
@@ -58,7 +57,7 @@ class Keyboard:
                     for text in (*part_for(game.name).help(game), words("term.help.requests")):
                         self._screen.line(text)
                 case "tally":
-                    show_tally(self._screen, self._session.totals(), self._session.record().rounds)
+                    self._session.tally().show(self._screen)
                 case "rules":
                     self._screen.line(self._session.game.rules.in_full())
                 case "hint" | "why" as request:

@@ -1,16 +1,19 @@
 """Who is playing, the game as it stands, and the record of it so far."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from itertools import count, cycle, islice
 from random import Random, SystemRandom
 from typing import Final, NamedTuple
 
+from shaizhong._cli._games import part_for
+from shaizhong._cli._tallies import Tally
 from shaizhong._cli.options import language, words
 from shaizhong.bots import BOTS, Bot, Memory, get_bot
 from shaizhong.bots._internal import WithMemory, has_memory, next_move
 from shaizhong.dice import Dice, roll
 from shaizhong.errors import Unreadable
-from shaizhong.games import Action, DaHua, DaHuaRules, Move, Score, start_game
+from shaizhong.games import Action, DaHua, DaHuaRules, Move, start_game
 from shaizhong.games._internal import (
     MIN_PLAYERS,
     ORDER,
@@ -94,7 +97,7 @@ class Session:
         self._thinking = Random(None if seed is None else f"bots {seed}")
         self._rounds: list[Round] = []
         self._entries: list[Entry] = []
-        self._banked = dict.fromkeys(self.names, Score())
+        self._banked = Tally(self.game.name, part_for(self.game.name).unit(self.game))
         self._memories = {
             seat.name: Memory(self.names)
             for seat in seats
@@ -143,15 +146,17 @@ class Session:
     def next_round(self) -> None:
         self._rounds.append(self._round())
         played = self._lineup.round(*self._entries)
-        self._banked, self._entries = self.totals(), []
+        self._banked, self._entries = self.tally(), []
         self._lineup = self._lineup.after(self.game)
         self.game = game_after(self._lineup.round())
         for name, memory in self._memories.items():
             self._memories[name] = memory.after(_seen_by(played, name), players=self.names)
 
-    def totals(self) -> dict[str, Score]:
-        scores = dict(zip(self.names, self.game.scores, strict=True))
-        return {name: banked + scores.get(name, Score()) for name, banked in self._banked.items()}
+    def tally(self) -> Tally:
+        """With the game in play, as far as it has got."""
+        tally = deepcopy(self._banked)
+        tally.add(self.game, self.names)
+        return tally
 
     def record(self) -> Record:
         return Record((*self._rounds, self._round()))

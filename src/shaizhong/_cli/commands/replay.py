@@ -8,10 +8,11 @@ from shaizhong._cli import _report
 from shaizhong._cli._files import record_limit_options, replay_file
 from shaizhong._cli._games import part_for
 from shaizhong._cli._out_file import out_option
+from shaizhong._cli._tallies import tallies
 from shaizhong._cli.options import json_option, print_json, words
 from shaizhong.games._internal import game_type
 from shaizhong.notation import Replay
-from shaizhong.notation._internal import Lineup, split_by_game
+from shaizhong.notation._internal import Lineup
 
 _EXAMPLES = """\b
 Examples:
@@ -47,9 +48,10 @@ def command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
 
     click.echo("\n".join(_story(replayed)))
     screen = Screen()
-    for game, part in split_by_game(replayed).items():
-        screen.line("\n", words("term.tally_of", game=f"game.{game}"), style="bold")
-        _report.show_tally(screen, part.totals, part.record.rounds)
+    for tally in tallies(replayed):
+        title = "term.tally_of_matches" if tally.unit == "dice" else "term.tally_of"
+        screen.line("\n", words(title, game=f"game.{tally.game}"), style="bold")
+        tally.show(screen)
 
 
 def _story(replayed: Replay) -> Iterator[str]:

@@ -1,0 +1,86 @@
+"""Adding up what was played. Each game and unit has its own tally, since they do not add up."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from shaizhong._cli._games import part_for
+from shaizhong._cli.options import words
+from shaizhong.games import Game, Score
+from shaizhong.games._internal import game_type
+from shaizhong.notation import Replay, Round
+from shaizhong.notation._internal import name_key
+
+if TYPE_CHECKING:
+    from shaizhong._cli._screen import Screen
+
+
+@dataclass
+class Tally:
+    game: str
+    #: ``dice`` or ``stakes``.
+    unit: str
+    totals: dict[str, Score] = field(default_factory=dict)
+    antes: Counter[str] = field(default_factory=Counter)
+    matches_won: Counter[str] = field(default_factory=Counter)
+
+    def add(self, game: Game, names: tuple[str, ...]) -> None:
+        ante = game_type(game.name).ante(game.rules)
+        for name, score in zip(names, game.scores, strict=True):
+            self.totals[name] = self.totals.get(name, Score()) + score
+            self.antes[name] += ante
+        if (winner := part_for(game.name).match_winner(game)) is not None:
+            self.matches_won[names[winner]] += 1
+
+    def show(self, screen: "Screen") -> None:
+        totals = self.totals
+        columns: dict[str, list[Any]] = {
+            "player": list(totals),
+            "won": [score.won for score in totals.values()],
+            "dice_lost" if self.unit == "dice" else "lost": [s.lost for s in totals.values()],
+        }
+        if self.unit == "dice":
+            columns["matches_won"] = [self.matches_won[name] for name in totals]
+        if self.antes.total():
+            nets = (score.won - score.lost - self.antes[name] for name, score in totals.items())
+            columns["ante"] = [self.antes[name] for name in totals]
+            columns["net"] = [f"{net:+}" if net else 0 for net in nets]
+        headings = [words(f"term.heading.{column}") for column in columns]
+        screen.table(zip(*columns.values(), strict=True), headings, "<".ljust(len(columns), ">"))
+
+
+def tallies(replayed: Replay) -> list[Tally]:
+    """Of the rounds that count, in order of first play."""
+    found: dict[tuple[str, str], Tally] = {}
+    for round_, game, names in _played(replayed):
+        if _counts(round_, game):
+            kind = game.name, part_for(game.name).unit(game)
+            found.setdefault(kind, Tally(*kind)).add(game, names)
+    return list(found.values())
+
+
+def totals_by_game(replayed: Replay) -> dict[str, dict[str, Score]]:
+    """Plain sums, whatever their units, for everybody who sat down to each game."""
+    games: dict[str, dict[str, Score]] = {}
+    for round_, game, names in _played(replayed):
+        totals = games.setdefault(game.name, {})
+        for name, score in zip(names, game.scores, strict=True):
+            totals[name] = totals.get(name, Score()) + (Score() if round_.void else score)
+    return games
+
+
+def _played(replayed: Replay) -> Iterator[tuple[Round, Game, tuple[str, ...]]]:
+    """Each round, with its players' names as the record first spelt them."""
+    spellings = {name_key(name): name for name in replayed.totals}
+    for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
+        yield round_, game, tuple(spellings[name_key(name)] for name in round_.players)
+
+
+def _counts(round_: Round, game: Game) -> bool:
+    """An old game may be broken off, and its throws stand."""
+    if round_.void:
+        return False
+    if game_type(game.name).in_rounds:
+        return game.over
+    return not all(entry.for_order for entry in round_.entries)
