@@ -1,5 +1,6 @@
 // The host's choice of rules: a preset or kept rules, and then any option, group by group.
 import { gameOf } from "../games/lookup.js";
+import { toast } from "../lib/notices.js";
 import { html, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Select, SettledField } from "../parts/fields.js";
@@ -62,8 +63,14 @@ export function RulesEditor({ presets, choices }) {
 /** @param {{option: string, value: string, values: GameSetup["choices"][string], onChange: (value: string) => void}} props */
 function OptionField({ option, values, ...rest }) {
   const field = { label: t(`option.${option}`), note: optionNote(option, rest.value), ...rest };
+  /** The server would read anything after a number as further options. @param {string} typed */
+  const checkNumber = (typed) => {
+    const value = typed.normalize("NFKC");
+    if (/^\d+$/.test(value)) rest.onChange(value);
+    else toast(t("settings.not_a_number", { name: field.label, example: rest.value }));
+  };
   if (!Array.isArray(values))
-    return html`<${SettledField} inline ...${field} inputmode="numeric" />`;
+    return html`<${SettledField} inline ...${field} inputmode="numeric" onChange=${checkNumber} />`;
   const named = values.map((value) => ({ value, label: optionValue(option, value) }));
   return html`<${Select} inline ...${field} choices=${named} />`;
 }

@@ -7,6 +7,7 @@ import { t } from "../lib/i18n.js";
 import { Choices, Select, SettledField, Switch } from "../parts/fields.js";
 import { RulesEditor } from "../rules/editor.js";
 import { KeptRules } from "../rules/kept-sheet.js";
+import { lastRules } from "../rules/kept.js";
 import { gameChoices } from "../screens/create.js";
 import { UNITS, useTable } from "./context.js";
 import { hasOptions, usesPenalty } from "./house-rules.js";
@@ -31,11 +32,16 @@ export function Settings() {
   const clocks = [...new Set([...CLOCKS, settings.clock])].sort((a, b) => a - b);
   /** @param {import("../rules/kept.js").Kept} entry */
   const use = ({ game, rules }) => send("configure", { game, rules });
+  /** Rules that the server no longer takes must not bar their game. @param {string} game */
+  const turnTo = async (game) => {
+    const rules = lastRules(table.code)[game];
+    if (!rules || !(await send("configure", { game, rules }))) set("game")(game);
+  };
   const inRound = round && round.phase !== "over";
   const delay = isInMatch(table) ? "settings.next_match" : inRound && "settings.next_round";
   return html`${delay && html`<p class="aside">${t(delay)}</p>`}
     <${Choices} label=${t("settings.game")} value=${settings.game} choices=${gameChoices()}
-      onChange=${set("game")} />
+      onChange=${turnTo} />
     <${RulesEditor} ...${setup.games[settings.game]} />
     ${hasOptions(settings) && html`<${KeptRules} current=${settings} onUse=${use} />`}
     ${
