@@ -1,9 +1,11 @@
-"""A tap never lands on something that was not there a moment ago."""
+"""A double tap counts once, an aimed tap counts, and none lands on what was not there to aim at."""
 
 import time
 
 import pytest
 from playwright.sync_api import expect
+
+from tests.browser.tour import explored
 
 GAPS = pytest.mark.parametrize("gap", [0.22, 0.4])
 
@@ -28,6 +30,22 @@ def is_at(visitor, point, selector):
 def middle(control):
     box = control.bounding_box()
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+def tap_at_once(visitor, control):
+    """Tap it as soon as it is there."""
+    expect(control).to_be_enabled()
+    control.scroll_into_view_if_needed()
+    return visitor.finger.tap_at(middle(control))
+
+
+def rung(visitor, call):
+    return visitor(f'.ladder [value="{call}"]')
+
+
+def moves_of(party, count):
+    party.until(lambda table: len(table["round"]["moves"]) >= count)
+    return [each["move"] for each in party.host.round["moves"]]
 
 
 def first_call_is_still_to_make(visitor, party):
@@ -88,6 +106,112 @@ def test_call_waits_after_a_friends_call_but_not_after_ones_own_choice(ann, gath
     ann.finger.tap_at(point, chosen + 0.1)
     party.until(lambda table: len(table["round"]["moves"]) > 2)
     assert party.host.round["last"] == "4x5"
+
+
+@pytest.fixture
+def called(ann, gather):
+    """A party at which Ann has called, and waits for Bo."""
+    party = gather()
+    party.start()
+    party.play("3x2")
+    party.show(ann).finger.aim(ann(".call-button"))
+    return party
+
+
+def test_a_pick_just_after_ones_own_fei_is_the_call_that_is_made(ann, called):
+    called.play("3x3 zhai", first=1)
+    ann.finger.aim(rung(ann, "3x4 zhai"))
+    ann.touch(".picker-tools [value=wild]")
+    tap_at_once(ann, rung(ann, "6x6"))
+    tap_at_once(ann, ann(".call-button"))
+    assert moves_of(called, 3)[2] == "6x6"
+
+
+def test_fei_counts_at_once_after_a_friends_call(ann, called):
+    point, when = middle(ann(".picker-tools [value=wild]")), time.time()
+    called.play("3x3 zhai", first=1)
+    expect(rung(ann, "3x4 zhai")).to_be_checked()
+    ann.finger.tap_at(point, when + 0.2)
+    ann.touch(ann(".ladder").get_by_role("radio", name="6 sixes"))
+    ann.tap_call()
+    assert moves_of(called, 3)[2] == "6x6"
+
+
+@pytest.mark.parametrize("just_tapped", [False, True])
+def test_call_sends_nothing_after_a_pick_that_was_dropped(ann, called, just_tapped):
+    if just_tapped:
+        ann.touch(".cup-grip")
+    when = time.time()
+    called.play("3x3", first=1)
+    ann.finger.tap_at(middle(rung(ann, "4x5")), when + 0.2)
+    ann.finger.tap_at(ann.finger.aim(ann(".call-button")))
+    expect(ann(".call-button")).to_have_accessible_name("Call")
+    expect(ann(".ladder :checked")).to_have_count(0)
+    ann.touch(".picker-tools [value=zhai]")
+    expect(ann(".call-button")).to_be_disabled()
+    ann.touch(".picker-tools [value=wild]")
+    ann.call("3x4")
+    assert moves_of(called, 3) == ["3x2", "3x3", "3x4"]
+
+
+def test_a_double_tap_on_a_call_picks_it(ann, called):
+    called.play("3x3", first=1)
+    double_tap(ann, rung(ann, "4x5"), 0.22, second_finds=".rung")
+    ann.tap_call()
+    assert moves_of(called, 3)[2] == "4x5"
+
+
+def test_a_double_tap_whose_first_touch_was_too_soon_makes_no_call(ann, called):
+    point = middle(ann(".call-button"))
+    called.play("3x3", first=1)
+    expect(ann(".call-button")).to_be_enabled()
+    settled = time.time() + 0.5
+    ann.finger.down(point, settled - 2)
+    ann.finger.up(settled - 0.1)
+    ann.finger.tap_at(point, settled + 0.1)
+    ann.call("6x6")
+    assert moves_of(called, 3)[2] == "6x6"
+
+
+def test_an_aimed_tap_counts_at_once_after_ones_own(ann, called):
+    called.play("3x3", first=1)
+    ann.finger.aim(rung(ann, "3x4"))
+    ann.tap("Menu")
+    tap_at_once(ann, ann.button("Tally"))
+    expect(ann("dialog h2")).to_have_text(["Tally"])
+    tap_at_once(ann, ann.button("Close"))
+    tap_at_once(ann, ann(".open-button"))
+    tap_at_once(ann, ann("dialog .danger"))
+    expect(ann(".verdict")).to_be_visible()
+
+
+def test_a_pick_counts_at_once_after_the_servers_answer_to_ones_own_tap(ann, lost):
+    ann.touch(".start:enabled")
+    tap_at_once(ann, rung(ann, "3x5"))
+    ann.tap_call()
+    lost.hears("3x5")
+
+
+def test_a_hold_on_open_that_begins_just_after_a_friends_call_opens(ann, called):
+    point, when = middle(ann(".open-button")), time.time()
+    called.play("3x3", first=1)
+    expect(ann(".call-button")).to_be_enabled()
+    ann.finger.down(point, when + 0.2)
+    expect(ann(".verdict")).to_be_visible()
+    ann.finger.up()
+
+
+def test_a_double_tap_on_lock_toggles_once(ann, gather):
+    party = gather()
+    party.show(ann).tap("Menu", "Game and house rules")
+    lock = ann("label").filter(has_text="Lock the table")
+    point = ann.finger.aim(lock)
+    first = ann.finger.tap_at(point)
+    party.until(lambda table: table["settings"]["locked"])
+    ann.finger.tap_at(point | {"x": point["x"] + 12}, first + 0.22)
+    ann.field("Turn clock").select_option("30")
+    party.until(lambda table: table["settings"]["clock"] == 30)
+    assert party.host.table["settings"]["locked"]
 
 
 def test_letting_go_of_open_presses_nothing_at_a_table(ann, gather):
@@ -152,6 +276,14 @@ def test_a_stepper_takes_every_quick_tap(ann):
     for tap in range(9):
         ann.finger.tap_at(point, start + 0.15 * tap)
     ann.sees(".any-call", "十二个四")
+
+
+def test_the_dice_keys_take_every_quick_tap(ann):
+    explored(ann.go("/explore?view=hand"))
+    ann.finger.aim(ann.button("Add a 6"))
+    for key in (*["Add a 6"] * 4, "Take a die back", "Take a die back", *["Add a 2"] * 3):
+        tap_at_once(ann, ann.button(key))
+    expect(ann(".slots .dice")).to_have_accessible_name("2, 2, 2, 6, 6")
 
 
 def test_peeking_keys_and_screen_readers_never_wait(ann, gather):

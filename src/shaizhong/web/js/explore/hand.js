@@ -23,7 +23,7 @@ export function OwnHand({ position, place }) {
     go(addressOf({ ...place, dice: handWith(position, dice)?.dice }), { replace: true });
   };
   const shake = () => range(1, size).map(() => 1 + Math.floor(Math.random() * position.sides));
-  return html`<div class="panel own-hand">
+  return html`<div class="panel own-hand" data-every-tap>
       <div class="cup-row">
         <button class="button small" onClick=${() => enter(shake().join(""))}>${t("explorer.shake")}</button>
         <span class="slots" aria-live="polite">

@@ -94,7 +94,7 @@ function AnyCall({ sayings, region }) {
   return html`<div class="panel stack any-call">
     ${region && html`<${SignedCall} quantity=${quantity} face=${Number(face)} region=${region} />`}
     <${Said} ways=${ways}>${words.value.language === "en" && html`<small>${ways.en}</small>`}<//>
-    <div class="stepper">
+    <div class="stepper" data-every-tap>
       <${IconButton} icon="down" label=${t("say.fewer")} disabled=${quantity === 1}
         onClick=${() => setQuantity(quantity - 1)} />
       <${Move} move=${word === "zhai" ? `${plain} zhai` : plain} fei=${word === "fei"} />

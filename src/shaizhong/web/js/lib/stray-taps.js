@@ -1,23 +1,54 @@
-// A finger is aimed at what was on the screen a moment ago. So a control ignores pointers briefly
-// after it appears, is enabled, slides under the finger, is uncovered or changes its meaning.
+// Two kinds of tap are ignored, and the control hears a `straytap` event in place of the click.
+//
+// - The second of a double tap: a touch in the same place, soon after the first or what it brought.
+// - One aimed at what was on the screen a moment ago: the control has just appeared, been enabled
+//   or uncovered, changed its meaning or slid under the finger, and not by the player's own doing.
 //
 // A control's meaning is its words and whether it is enabled. `data-meaning`, on it or around it,
 // stands in for both: for one that looks the same but now does something else, and for one that
-// only echoes the player's own choice. With `data-instant`, a harmless hold begins at once.
+// only echoes the player's own choice. Harmless controls inside `data-every-tap`, such as a
+// stepper, may be tapped at once and as fast as one likes.
 
 /** Longer than a slow double tap, and shorter than it takes to read a button and reach it. */
 const SETTLE_MS = 500;
+/** What a tap brings later than this is as much of a surprise as somebody else's move. */
+const ANSWER_MS = 1000;
+/** How far a finger wanders between the two touches of a double tap. */
+const WANDER_PX = 24;
 /** A dialog is one because a tap on its backdrop closes it. */
 const CONTROLS = "a, button, dialog, label, select, summary";
 
 /** @typedef {{left: number, top: number, width: number, height: number}} Place */
 /** @typedef {{x: number, y: number, at: number}} Aim */
-/** @typedef {{meaning: string, since: number, place: Place, former: (Place & {until: number})[]}} Seen */
+/** @typedef {Aim & {ended: number}} Press */
+/** When the player did what led to a change. @typedef {{actedAt: number}} Cause */
+/** With `from`, the control has only moved. @typedef {{at: number, cause: Cause, from?: Place}} Change */
+/** @typedef {{meaning: string, place: Place, changes: Change[]}} Seen */
 
 /** @type {Map<Element, Seen>} */
 let seen = new Map();
-/** The latest press, until its click. @type {(Aim & {ended: number}) | undefined} */
+/** The latest press, until its click. @type {Press | undefined} */
 let press;
+/** The latest tap that could begin a double tap. @type {(Press & {control: Element, box: Place}) | undefined} */
+let first;
+let actedAt = -Infinity;
+/** What is changing the page now. @type {Cause} */
+let cause = { actedAt };
+
+function noteOwnAction() {
+  actedAt = performance.now();
+  cause = { actedAt };
+}
+
+/** What is drawn next is not the player's doing. */
+export function noteOutsideChange() {
+  cause = { actedAt: -Infinity };
+}
+
+/** The latest outside change has turned out to be the answer to the player's own command. */
+export function noteOwnAnswer() {
+  cause.actedAt = actedAt;
+}
 
 /** @param {HTMLElement} control */
 function meaningOf(control) {
@@ -49,30 +80,60 @@ function survey() {
   /** @param {HTMLElement} control @returns {Seen} */
   const look = (control) => {
     const [meaning, place, before] = [meaningOf(control), placeOf(control), seen.get(control)];
-    if (uncovered || before?.meaning !== meaning) return { meaning, place, since: now, former: [] };
-    const former = before.former.filter(({ until }) => until > forgotten);
-    const moved = String(Object.values(place)) !== String(Object.values(before.place));
-    if (moved) former.push({ ...before.place, until: now });
-    return { ...before, place, former };
+    const changes = before?.changes.filter(({ at }) => at > forgotten) ?? [];
+    if (uncovered || before?.meaning !== meaning) changes.push({ at: now, cause });
+    else if (String(Object.values(place)) !== String(Object.values(before.place)))
+      changes.push({ at: now, cause, from: before.place });
+    return { meaning, place, changes };
   };
   seen = new Map(shown.map((control) => [control, look(control)]));
 }
 
-/** Whether what is at `target` has been there, meaning the same, for long enough to be aimed at.
- * @param {Element} target @param {Aim} aim */
-export function isSettled(target, { x, y, at }) {
-  const control = target.closest(CONTROLS);
-  const known = control && seen.get(control);
-  if (!known) return true;
+/** @param {Place} place @param {number} x @param {number} y */
+const covers = ({ left, top, width, height }, x, y) =>
+  x >= left && x <= left + width && y >= top && y <= top + height;
+
+/** @param {Element} control */
+const takesEveryTap = (control) => Boolean(control.closest("[data-every-tap]"));
+
+/** The changes to a control that a finger may not have expected. @param {Element} control @param {Aim} aim */
+function freshChanges(control, { x, y, at }) {
+  const known = seen.get(control);
+  if (!known) return [];
   const box = control.getBoundingClientRect();
   const [across, down] = [x - box.left + known.place.left, y - box.top + known.place.top];
-  /** @param {Place} place */
-  const underFinger = ({ left, top, width, height }) =>
-    across >= left && across <= left + width && down >= top && down <= top + height;
-  return (
-    at - known.since >= SETTLE_MS &&
-    known.former.every((place) => at - place.until >= SETTLE_MS || underFinger(place))
+  return known.changes.filter(
+    (change) =>
+      at - change.at < SETTLE_MS &&
+      !(change.from ? covers(change.from, across, down) : takesEveryTap(control)),
   );
+}
+
+/** Where the second touch of a double tap would land. @param {Element} control @param {Aim} aim */
+function isInSamePlace(control, { x, y }) {
+  if (!first || (takesEveryTap(first.control) && takesEveryTap(control))) return false;
+  const isWithin = !first.control.matches("dialog") && covers(first.box, x, y);
+  return isWithin || Math.hypot(x - first.x, y - first.y) < WANDER_PX;
+}
+
+/** @param {Element} control @param {Aim} aim */
+const isSecondTouch = (control, aim) =>
+  first && aim.at - first.ended < SETTLE_MS && isInSamePlace(control, aim);
+
+/** A sheet's words and text fields are no part of its backdrop. @param {Element} target */
+function controlAt(target) {
+  const control = target.closest(CONTROLS);
+  return control?.matches("dialog") && control !== target ? null : control;
+}
+
+/** Whether a tap on `target` would count. @param {Element} target @param {Aim} aim */
+export function isSettled(target, aim) {
+  const control = controlAt(target);
+  if (!control) return true;
+  /** @param {Change} change */
+  const isExpected = ({ at, cause }) =>
+    at <= aim.at && at - cause.actedAt < ANSWER_MS && !isInSamePlace(control, aim);
+  return !isSecondTouch(control, aim) && freshChanges(control, aim).every(isExpected);
 }
 
 /** Screen readers on phones imitate a pointer: with no pressure on Android, no size elsewhere.
@@ -80,13 +141,22 @@ export function isSettled(target, { x, y, at }) {
 const isImitated = ({ pointerType, pressure, width }) =>
   /Android/.test(navigator.userAgent) ? pointerType === "mouse" && !pressure : width < 1;
 
-/** Every event of a press is judged by when it began, so the end of a hold presses nothing new.
+/** A press is judged by when it began, so the end of a hold presses nothing new.
  * @param {MouseEvent} event */
 function judge(event) {
-  if (!press || event.timeStamp - press.ended > SETTLE_MS) return;
-  if (isSettled(/** @type {Element} */ (event.target), press)) return;
-  event.preventDefault();
-  event.stopPropagation();
+  const control = controlAt(/** @type {Element} */ (event.target));
+  if (!control || !press || event.timeStamp - press.ended > SETTLE_MS) return;
+  const [counts, isSecond] = [isSettled(control, press), isSecondTouch(control, press)];
+  if (!counts) {
+    event.preventDefault();
+    event.stopPropagation();
+    // A double tap on one control loses nothing by counting once.
+    if (!isSecond || control !== first?.control)
+      control.dispatchEvent(new Event("straytap", { bubbles: true }));
+  }
+  if (event.type !== "click") return;
+  if (!isSecond) first = { ...press, control, box: control.getBoundingClientRect() };
+  if (counts) noteOwnAction();
 }
 
 export function ignoreStrayTaps() {
@@ -97,10 +167,11 @@ export function ignoreStrayTaps() {
   /** @param {string} type @param {(event: any) => void} listener */
   const intercept = (type, listener) => document.addEventListener(type, listener, true);
   intercept("load", survey);
+  intercept("keydown", noteOutsideChange);
+  intercept("input", noteOwnAction);
   intercept("pointerdown", (event) => {
     const { clientX: x, clientY: y, timeStamp: at } = event;
     press = isImitated(event) ? undefined : { x, y, at, ended: Infinity };
-    if (!event.target.closest("[data-instant]")) judge(event);
   });
   intercept("pointerup", (event) => press && (press.ended = event.timeStamp));
   intercept("pointercancel", () => (press = undefined));

@@ -88,7 +88,7 @@ export function Cup({ dice, lifted, shake, note, onRattle, onPeek }) {
 
   const up = lifted || peeking;
   const held = { onPointerUp: release, onPointerCancel: release, onContextMenu: prevent };
-  return html`<div class=${classes("cup", up && "up", lifted && "stays")} data-instant>
+  return html`<div class=${classes("cup", up && "up", lifted && "stays")} data-every-tap>
     <div class="cup-place">
       <div class="saucer">${up && html`<${Dice} dice=${[...dice].sort()} />`}</div>
       ${up && note && html`<p class="cup-note">${note}</p>`}

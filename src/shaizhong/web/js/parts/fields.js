@@ -12,11 +12,11 @@ export const Switch = ({ label, note, on, onChange }) =>
     <input type="checkbox" role="switch" checked=${on} onChange=${() => onChange(!on)} />
   </label>`;
 
-/** One of a few, all in view: side by side, or as `cards` with room for a note.
+/** One of a few, all in view: side by side, or as `cards` with room for a note. Other props go to the group.
  * @param {Field & {choices: Choice[], cards?: boolean}} props */
-export function Choices({ label, value, choices, cards, onChange }) {
+export function Choices({ label, value, choices, cards, onChange, ...rest }) {
   const name = useId();
-  return html`<div class=${cards ? "cards" : "segments"} role="radiogroup" aria-label=${label}>
+  return html`<div class=${cards ? "cards" : "segments"} role="radiogroup" aria-label=${label} ...${rest}>
     ${choices.map(
       (choice) =>
         html`<label key=${choice.value} class="choice">

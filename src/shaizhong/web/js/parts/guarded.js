@@ -2,7 +2,8 @@
 import { classes, html, useEffect, useRef, useState } from "../lib/ui.js";
 import { Confirm } from "./sheet.js";
 
-/** As long as the filling of .guarded.holding in the style sheet. */
+/** As long as the filling of .guarded.holding in the style sheet. It outlasts the wait on a control
+ * that has just changed, so a hold may begin at once. */
 const HOLD_MS = 600;
 
 /**

@@ -1,4 +1,5 @@
 // Everybody gets to see how a round ended, however quickly somebody else starts the next.
+import { noteOutsideChange } from "../lib/stray-taps.js";
 import { createContext, html, useContext, useEffect, useRef, useState } from "../lib/ui.js";
 
 /** @typedef {import("../lib/protocol.js").Round} Round */
@@ -49,7 +50,11 @@ function useResultHolder({ round, previous, night }) {
     redraw((count) => count + 1);
   };
   useEffect(() => {
-    const timer = held ? setTimeout(release, until - Date.now()) : 0;
+    const runOut = () => {
+      noteOutsideChange();
+      release();
+    };
+    const timer = held ? setTimeout(runOut, until - Date.now()) : 0;
     return () => clearTimeout(timer);
   }, [Boolean(held), until]);
   return { held, release };

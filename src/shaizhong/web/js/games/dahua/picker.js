@@ -79,6 +79,7 @@ export function Picker({ calls, reversals = [], position, blank, idle, tools, ch
     offer,
     zhai: sideWithCalls(lowestIf(false), afterZhai),
     reversing: false,
+    blank,
     call: /** @type {Call | undefined} */ (undefined),
   };
   const [made, setChoice] = useState(fresh);
@@ -87,7 +88,7 @@ export function Picker({ calls, reversals = [], position, blank, idle, tools, ch
   const { reversing } = choice;
   const lowest = lowestIf(reversing);
   const side = onSide(lowest, choice.zhai);
-  const chosen = choice.call ?? (blank ? undefined : side[0]);
+  const chosen = choice.call ?? (choice.blank ? undefined : side[0]);
 
   /** The chosen quantity and face cross over with either switch, where they can.
    * @param {boolean} zhai @param {boolean} reversing */
@@ -95,13 +96,19 @@ export function Picker({ calls, reversals = [], position, blank, idle, tools, ch
     const { quantity = 0, face } = choice.call ?? {};
     const least = onSide(lowestIf(reversing), zhai).find((call) => call.face === face);
     setChoice({
-      offer,
+      ...choice,
       zhai,
       reversing,
       call: least && least.quantity <= quantity ? { ...least, quantity } : undefined,
     });
   };
   const onReverse = () => switchTo(sideWithCalls(lowestIf(!reversing), choice.zhai), !reversing);
+  /** After a pick that was ignored, the call that stands is not the one that the player wants.
+   * @param {Event} event */
+  const unpick = ({ target }) => {
+    if (/** @type {Element} */ (target).matches(".choice, [aria-pressed]"))
+      setChoice({ ...choice, blank: true, call: undefined });
+  };
   const wildSide = () => {
     // A call of 1s can be chosen on this side too, and is never wild.
     if (chosen?.face === 1 && !choice.zhai) return { label: t("picker.ones"), note: t("wild.no") };
@@ -112,11 +119,11 @@ export function Picker({ calls, reversals = [], position, blank, idle, tools, ch
     { value: "wild", ...wildSide(), disabled: !offers(lowest, false) },
     { value: "zhai", label: t("picker.zhai"), note: t("wild.no"), disabled: !offers(lowest, true) },
   ];
-  return html`<div class="picker" data-meaning=${offer}>
+  return html`<div class="picker" data-meaning=${offer} onstraytap=${unpick}>
     <div class="picker-tools">
       ${
         position.options.wild === "until-zhai" &&
-        html`<${Choices} label=${t("picker.kind")} value=${choice.zhai ? "zhai" : "wild"}
+        html`<${Choices} label=${t("picker.kind")} value=${choice.zhai ? "zhai" : "wild"} data-every-tap
           choices=${kinds} onChange=${(/** @type {string} */ kind) => switchTo(kind === "zhai", reversing)} />`
       }
       ${tools?.({ reversing, onReverse })}

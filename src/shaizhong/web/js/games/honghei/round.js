@@ -1,6 +1,7 @@
 // A round of Red and Black: look, pick, and watch the cups lift.
 import { moveText, t } from "../../lib/i18n.js";
 import { prefs } from "../../lib/prefs.js";
+import { noteOutsideChange } from "../../lib/stray-taps.js";
 import { html, useEffect, useState } from "../../lib/ui.js";
 import { Cup } from "../../parts/cup.js";
 import { CupArt } from "../../parts/cup-art.js";
@@ -43,7 +44,10 @@ function InPlay({ round, tv }) {
   const [seen, setSeen] = useState(lifts);
   const [looking, setLooking] = useState(false);
   useEffect(() => {
-    const timer = setTimeout(() => setSeen(lifts), LIFT_MS);
+    const timer = setTimeout(() => {
+      noteOutsideChange();
+      setSeen(lifts);
+    }, LIFT_MS);
     return () => clearTimeout(timer);
   }, [lifts]);
 

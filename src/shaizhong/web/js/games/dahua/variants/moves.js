@@ -31,7 +31,7 @@ export function VariantMoves({ round, reversing, onReverse }) {
     }
     ${
       hasReverse &&
-      html`<button class="button small reverse-button" aria-pressed=${reversing}
+      html`<button class="button small reverse-button" aria-pressed=${reversing} data-meaning="reverse"
       disabled=${!you.reversals.length} onClick=${onReverse}><${Icon} name="undo" />${t("reverse.declare")}</button>`
     }
   </div>`;
