@@ -1,5 +1,6 @@
 """``shaizhong solve`` and ``shaizhong certify``."""
 
+import csv
 import errno
 import json
 import os
@@ -11,8 +12,9 @@ from pathlib import Path
 import pytest
 
 from shaizhong.games import Call
+from shaizhong.solver import Book, _format
 from tests.solver.made import book_of
-from tests.support.terminal import complaint, fields, printed
+from tests.support.terminal import complaint, fields, printed, run
 
 SMALL = "joker dice=1"
 
@@ -36,7 +38,63 @@ def test_people_are_told_why_it_stopped_and_how_to_carry_on():
 
 def test_a_false_claim_is_pointed_out(tmp_path):
     book_of(SMALL, [(1, Call(2, 6), dict.fromkeys(range(6), 1))]).save(tmp_path / "a.book")
-    assert "states otherwise" in printed("certify", tmp_path / "a.book")
+    text, as_json = (run("certify", tmp_path / "a.book", *flags) for flags in ([], ["--json"]))
+    assert "states otherwise" in text.stdout
+    assert json.loads(as_json.stdout)["as_stated"] is False
+    assert (text.exit_code, as_json.exit_code) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("below", "above", "status"), [(0.1, 0.1, 0), (0.1, 0, 0), (0.1, -1e-6, 1), (-1e-6, 0.1, 1)]
+)
+def test_certify_fails_only_if_a_seat_does_worse_than_stated(
+    tmp_path, solved, below, above, status
+):
+    book = solved(SMALL)
+    low, high = book.guarantee.value
+    strategies = [book._strategy(seat) for seat in (0, 1)]
+    restated = _format.encode(book.rules, strategies, (low - below, high + above))
+    Book(restated).save(tmp_path / "a.book")
+    result = run("certify", tmp_path / "a.book")
+    assert (result.exit_code, "Do not rely" in result.stdout) == (status, bool(status))
+
+
+@pytest.mark.parametrize("flags", [[], ["--restart"]])
+@pytest.mark.parametrize("rules", [SMALL, "dudo dice=1"])
+def test_a_better_book_is_kept_and_a_worse_one_replaced(tmp_path, rules, flags):
+    out = tmp_path / "a.book"
+    solving = ("solve", "--rules", rules, "--out", out, *flags)
+    printed(*solving, "--seconds", 0)
+    assert fields(*solving, "--target", 0.001)["out"] == str(out)
+    good = out.read_bytes()
+    out.with_name("a.book.state").unlink()
+    assert "already have a better book" in printed(*solving, "--seconds", 0)
+    assert fields(*solving, "--seconds", 0)["out"] is None
+    assert out.read_bytes() == good
+
+
+@pytest.mark.parametrize("other", [SMALL, "dudo dice=1 dice-left=1,1"])
+def test_restart_replaces_a_better_book_of_other_rules(tmp_path, other):
+    out = tmp_path / "a.book"
+    fields("solve", "--rules", "dudo dice=1", "--target", 0.001, "--out", out)
+    hasty = fields("solve", "--rules", other, "--seconds", 0, "--out", out, "--restart")
+    assert str(Book.load(out).rules) == hasty["rules"]
+
+
+def test_a_later_releases_book_is_not_replaced_unasked(tmp_path):
+    later = _format._PREFIX.pack(_format.MAGIC, _format.VERSION + 1, 0)
+    (out := tmp_path / "a.book").write_bytes(later)
+    assert "Upgrade Shaizhong" in complaint("solve", "--rules", SMALL, "--out", out)
+    assert out.read_bytes() == later
+
+
+def test_a_csv_of_unsettled_figures_says_so_and_leaves_out_what_the_text_does(tmp_path):
+    printed("solve", "--rules", "dice=2 opening=any", "--seconds", 0, "--out", tmp_path / "a.book")
+    result = run("explore", "--book", tmp_path / "a.book", "--csv")
+    assert "It is very rough" in result.stderr
+    rows = list(csv.DictReader(result.stdout.splitlines()))
+    assert {(row["win"], row["value"], row["rough"]) for row in rows} == {("", "", "1")}
+    assert all(0 <= float(row["probability"]) <= 1 for row in rows)
 
 
 @pytest.mark.parametrize(

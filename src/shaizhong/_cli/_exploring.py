@@ -26,7 +26,7 @@ def position_fields(position: Exploration) -> dict[str, Any]:
         "source": position.source,
         "exploitability": position.exploitability,
         "rough": position.rough,
-        "note": _source_note(position),
+        "note": source_note(position),
         "moves": [{"move": str(move), "probability": p} for move, p in position.moves.items()],
         "hands": [
             {"dice": _written(hand.dice), "reach": hand.reach, "moves": _move_fields(hand)}
@@ -41,13 +41,14 @@ def as_csv(position: Exploration) -> str:
     writer = csv.DictWriter(text, columns, lineterminator="\n")
     writer.writeheader()
     basis = {"source": position.source, "rough": int(position.rough)}
+    withheld = {"win": None, "value": None} if is_unsettled(position) else {}
     for hand in position.hands:
         shared = basis | {"dice": _written(hand.dice), "reach": hand.reach}
-        writer.writerows(shared | fields for fields in _move_fields(hand))
+        writer.writerows(shared | fields | withheld for fields in _move_fields(hand))
     return text.getvalue()
 
 
-def _source_note(position: Exploration) -> str:
+def source_note(position: Exploration) -> str:
     warning = "explore.unsettled" if is_unsettled(position) else "explore.rough"
     rough = words(warning, gap=percent(position.exploitability / 2))
     return sentences(words(f"explore.source.{position.source}"), rough if position.rough else "")
@@ -65,7 +66,7 @@ def show_position(screen: Screen, position: Exploration, own_hand: ExploredHand 
         screen.line()
         _show_hand(screen, position, own_hand)
     screen.line()
-    screen.line(_source_note(position), style="dim")
+    screen.line(source_note(position), style="dim")
 
 
 def _show_kinds(screen: Screen, position: Exploration) -> None:

@@ -39,7 +39,8 @@ def solve(
 
     The book goes to ``out``, or else to the user's own folder, where ``find_book`` looks. A long
     or unfinished solve leaves its state beside the book, and the next solve to that place carries
-    on from it, unless told to ``restart``. ``threads`` is all the cores by default.
+    on from it, unless told to ``restart``. A better book for the same rules is never replaced.
+    ``threads`` is all the cores by default.
 
     Under ``lose=die`` the game is a whole match, unless ``dice-left`` picks one round of it.
     """
@@ -70,7 +71,7 @@ def solve(
 
     kind = MatchCoordinator if is_match(rules) else Coordinator
     with kind(rules, threads=threads or cores()) as coordinator:
-        return SolveRun(coordinator, path, keeps_better=out is None).until(
+        return SolveRun(coordinator, path).until(
             target, seconds, gigabytes * 1e9, restart=restart, progress=progress or (lambda _: None)
         )
 
@@ -103,10 +104,16 @@ def exploitability(
 
 def _check_replaceable(path: Path, rules: DaHuaRules | None) -> None:
     """A slip in naming the output must not cost the user another file, or another game's book."""
-    with suppress(OSError, BadBook), path.open("rb") as file:
+    with suppress(OSError), path.open("rb") as file:
         if not MAGIC.startswith(file.read(len(MAGIC))):
             raise CannotSolve("would_replace_a_file", name=str(path))
         file.seek(0)
-        _, held = read_header(file, str(path))
+        try:
+            _, held = read_header(file, str(path))
+        except BadBook as error:
+            # A damaged book is no loss, but a later release's may be the better one.
+            if error.code == "book_too_new" and rules is not None:
+                raise
+            return
         if rules is not None and canonical_game(held) != canonical_game(rules):
             raise CannotSolve("holds_other_rules", name=str(path), rules=str(held))

@@ -12,6 +12,7 @@ from typing import Final
 from shaizhong.games import DaHuaRules
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._errors import BadBook
+from shaizhong.solver._match_states import canonical_game
 from shaizhong.solver._search import checkpoint
 from shaizhong.solver._search.coordinator import Coordinator
 from shaizhong.solver._search.match_coordinator import MatchCoordinator
@@ -35,15 +36,10 @@ def warm_up() -> None:
 
 
 class SolveRun:
-    """Advances a coordinator until a limit is met, and saves its book and checkpoint.
+    """Advances a coordinator until a limit is met, and saves its book and checkpoint."""
 
-    With ``keeps_better``, a better book that is already at ``path`` is left there.
-    """
-
-    def __init__(
-        self, coordinator: Coordinator | MatchCoordinator, path: Path, *, keeps_better: bool
-    ) -> None:
-        self._coordinator, self._path, self._keeps_better = coordinator, path, keeps_better
+    def __init__(self, coordinator: Coordinator | MatchCoordinator, path: Path) -> None:
+        self._coordinator, self._path = coordinator, path
         self._checkpoint = path.with_name(f"{path.name}.state")
 
     def until(
@@ -111,12 +107,12 @@ class SolveRun:
         return None
 
     def _save_book(self, book: Book) -> Path | None:
-        """The book's path, or None if a better one is kept there."""
-        if self._keeps_better:
-            with suppress(BadBook):
-                old = Book.load(self._path, book.rules)
-                if old.guarantee.exploitability < book.guarantee.exploitability:
-                    return None
+        """The book's path, or None if a better one for the same rules is kept there."""
+        with suppress(BadBook):
+            old = Book.load(self._path)
+            is_better = old.guarantee.exploitability < book.guarantee.exploitability
+            if is_better and canonical_game(old.rules) == canonical_game(book.rules):
+                return None
         book.save(self._path)
         return self._path
 

@@ -25,6 +25,7 @@ def command(file: str | None, rules: str | None, as_json: bool) -> None:
     """Recompute a book's guarantee from its stored bytes.
 
     This finds the perfect opponent, over every legal move in the whole game.
+    It exits 1 if the book is worse than it states.
     """
     from shaizhong.solver import BadBook, Book, certify
     from shaizhong.solver._internal import check_no_pi, is_match, require_book
@@ -37,12 +38,16 @@ def command(file: str | None, rules: str | None, as_json: bool) -> None:
         )
     started = time.monotonic()
     found = certify(book)
-    gaps = (abs(a - b) for a, b in zip(found.value, book.guarantee.value, strict=True))
-    as_stated = max(gaps) < _AGREEMENT
+    (low, high), (stated_low, stated_high) = found.value, book.guarantee.value
+    shortfalls = stated_low - low, high - stated_high
+    as_stated = all(abs(shortfall) < _AGREEMENT for shortfall in shortfalls)
+    holds = all(shortfall < _AGREEMENT for shortfall in shortfalls)
     if as_json:
         more = {"as_stated": as_stated, "file": book._name, "seconds": time.monotonic() - started}
         print_json(guarantee_fields(book.rules, found) | more)
-        return
-    verdict = "solver.as_stated" if as_stated else "solver.not_as_stated"
-    lines = [*guarantee_lines(book.rules, found), words(verdict, **figures(book.guarantee))]
-    click.echo("\n".join(lines))
+    else:
+        otherwise = "solver.better_than_stated" if holds else "solver.not_as_stated"
+        verdict = words("solver.as_stated" if as_stated else otherwise, **figures(book.guarantee))
+        click.echo("\n".join([*guarantee_lines(book.rules, found), verdict]))
+    if not holds:
+        click.get_current_context().exit(1)

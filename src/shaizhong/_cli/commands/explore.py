@@ -44,5 +44,7 @@ def command(
         print_json(_exploring.position_fields(position))
     elif as_csv:
         click.echo(_exploring.as_csv(position), nl=False)
+        if position.rough:
+            click.echo(_exploring.source_note(position), err=True)
     else:
         _exploring.show_position(Screen(), position, own_hand)

@@ -101,7 +101,8 @@ def command(
         lines = [words(f"solver.stopped.{solution.stopped}", seconds=f"{solution.seconds:.1f}")]
         lines += guarantee_lines(book.rules, book.guarantee)
         lines += [words("solver.saved", name=str(path)) if path else words("solver.kept_better")]
-        lines += [] if is_trusted(book) else [words("solver.not_trusted", worst=WORST_TRUSTED)]
+        if path and not is_trusted(book):
+            lines.append(words("solver.not_trusted", worst=WORST_TRUSTED))
         lines += [words("solver.state", name=str(state))] if state else []
         click.echo("\n".join(lines))
     if solution.stopped == "interrupt":
