@@ -135,7 +135,8 @@ def test_play_tallies_the_matches_won():
 
 
 def test_a_huge_ante_starts_no_game_but_its_record_opens():
-    assert "from 1 to 1000." in complaint("play", "chuhong", "--rules", "ante=1001")
-    assert fields("play", "chuhong", "--rules", "ante=1000", typed="")["pot"] == 2000
+    assert "from 1 to 500." in complaint("play", "chuhong", "--rules", "ante=501")
+    people = ("--name", "A", "--name", "B")
+    assert fields("play", "chuhong", "--rules", "ante=500", *people, typed="")["pot"] == 1000
     stored = chu_hong("ante=1000000000", "A rolls 4444")
     assert fields("replay", "-", typed=stored)["pot"] == 1_999_999_994

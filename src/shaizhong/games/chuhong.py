@@ -18,8 +18,9 @@ __all__ = ["ChuHong", "ChuHongRules"]
 
 _RED = 4
 _WILLOW_LEAF = (3, 3, 3, 4)
-_ANTES = range(1, 1001)
-#: Records and tables may hold these, which no screen has room for.
+#: The pot of twelve players then has four digits, which a small phone can show.
+_ANTES = range(1, 501)
+#: Records and tables may hold these.
 _STORED_ANTES = range(1, 1_000_000_001)
 
 
