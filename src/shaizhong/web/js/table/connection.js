@@ -1,6 +1,7 @@
 // The socket to one table. It reconnects by itself, and resends whatever has had no answer.
 import { checkEdition, noteConnection } from "../lib/edition.js";
 import { Store } from "../lib/store.js";
+import { noteOutsideChange, noteOwnAnswer } from "../lib/stray-taps.js";
 import { listen } from "../lib/ui.js";
 
 /** @typedef {import("../lib/protocol.js").Refusal} Refusal */
@@ -120,6 +121,7 @@ export class Connection {
       this.status.patch({ url: message.url, storage: true });
       checkEdition();
     } else if (message.type === "state") {
+      noteOutsideChange();
       this.#failures = 0;
       this.status.patch({ state: message, skew: message.now - Date.now(), online: true });
     } else if (message.type === "storage") {
@@ -131,6 +133,7 @@ export class Connection {
       this.#hangUp();
       this.status.patch({ fatal: message, online: false });
     } else if (message.type === "ack" || message.type === "error") {
+      if (message.type === "ack") noteOwnAnswer();
       this.#outbox.get(message.id)?.answer(message.type === "error" ? message : null);
       this.#outbox.delete(message.id);
       this.status.patch({ busy: this.#outbox.size > 0 });
