@@ -113,7 +113,10 @@ def _configure(tx: Transaction, chosen: commands.HouseChoices) -> None:
         if error.code == "option_range" and error.fields["option"] == "turns":
             error.fields["high"] = settings.max_turns
         raise
-    part_for(game).check_rules(rules, settings)
+    # What a table already has must not block its other settings.
+    if chosen.rules is not None or game != old.game:
+        rules._check_choice()
+        part_for(game).check_rules(rules, settings)
     if chosen.clock and chosen.clock not in _CLOCK_SECONDS:
         raise Refused("clock_range", low=_CLOCK_SECONDS[0], high=_CLOCK_SECONDS[-1])
     limits = {
