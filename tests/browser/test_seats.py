@@ -1,5 +1,6 @@
 """Names, and seats that move to another browser."""
 
+import shlex
 from contextlib import closing
 
 import pytest
@@ -34,8 +35,11 @@ def test_a_name_wins_no_seat_until_the_host_gives_it_back(visit, ann, gather):
         screen.sees(".banners", "Bo is still connected")
     expect(ann.button("Give the seat")).to_be_disabled()
     party.phones.pop().close()
+    ann.sees("dialog", "giving it now voids the round")
     ann.tap("Give the seat")
-    assert bo.dice() == "23555"
+    bo.sees(".void-notice", "Round 1 is void")
+    party.start("13356", "22446")
+    assert bo.dice() == "22446"
     expect(ann(".seat")).to_have_count(2)
 
 
@@ -85,10 +89,6 @@ def test_a_one_tap_player_takes_a_name_and_keeps_it(ann):
     ann.sees("dialog", "别人看到的名字：阿强")
 
 
-def claim_number(visitor):
-    return visitor(".banner code").inner_text().split()[-1]
-
-
 def grant(party, claimant, player):
     claimant.do("claim", player=player)
     party.host.until(lambda: not party.host.table["players"][player - 1]["online"])
@@ -102,17 +102,15 @@ def test_every_screen_sees_a_host_borrow_a_seat_and_the_round_is_void(visit, gat
     party.phones.pop(1).close()
     with closing(Phone(server.url, party.code)) as nosy:
         grant(party, nosy, 2)
+        nosy.until(lambda: nosy.you["player"] == 2)
+        assert nosy.you["dice"] is None
     for screen in (cy, tv):
-        screen.sees(".banners", "Bo’s seat moved to another browser in mid-round.")
-    with closing(Phone(server.url, party.code)) as bo:
-        grant(party, bo, 2)
-    for screen in (cy, tv):
-        screen.sees(".banners", "changed browser twice, so the round is void")
+        screen.sees(".banners", "Bo’s seat changed browser in mid-round, so the round is void")
     cy.touch(".banner.moved")
     expect(cy(".banner")).to_have_count(0)
     assert "# Bo's seat moved to another browser during round 1" in cy.record()
     cy.tap("Menu", "Past rounds")
-    cy.sees(".past", "Bo’s seat changed browser twice")
+    cy.sees(".past", "Bo’s seat changed browser in mid-round")
 
 
 def test_a_locked_table_comes_back_after_every_token_is_lost(visit, gather, server):
@@ -124,7 +122,9 @@ def test_a_locked_table_comes_back_after_every_token_is_lost(visit, gather, serv
         visitor.go(f"/t/{party.code}").unfold("I already have a seat here")
         visitor.tap(f"I am {name}")
         visitor.sees(".banners", "Nobody with a seat is online")
-    assert "as host" in printed("grant", party.code, claim_number(ann), "--db", server.db)
+    _, *command = shlex.split(ann(".banner code").inner_text())
+    assert "--db" in command
+    assert "as host" in printed(*command)
     bo.sees(".banners", "Show Ann, the host, the number")
     ann.tap("Somebody asks for Bo’s seat", "Give the seat")
     bo.sees(".action-bar", "Waiting for Ann to start")
@@ -164,3 +164,45 @@ def test_a_player_is_told_what_the_host_did_to_them(visit, ann, gather, action, 
 def test_a_bot_is_named_in_the_readers_language(ann, gather):
     gather(["Ann"], bots=["novice", "novice"], start=True).show(ann).switch_language("zh-Hans")
     expect(ann(".seat-name")).to_have_text(["Ann", "新手", "新手 2"])
+
+
+def test_a_friend_who_shares_a_phone_is_told_of_sitting_out(ann, gather):
+    party = gather(["Bo", "Ann"], game="zuilu")
+    party.do(1, "add_guest", name="Mei")
+    expect(party.show(ann, 1)(".banner")).to_have_count(0)
+    party.do(0, "configure", game="honghei")
+    ann.sees(".players", "needs their own phone for Red and Black")
+    party.start()
+    expect(ann(".banner")).to_have_count(1)
+    ann.sees(".banner", "Mei sits out Red and Black")
+    ann.touch(".banner")
+    ann.page.reload()
+    expect(ann(".picks")).to_be_visible()
+    expect(ann(".banner")).to_have_count(0)
+
+
+def test_players_are_told_what_the_host_changed_until_they_have_seen_it(visit, ann, gather):
+    party = gather(rules="dudo")
+    party.start("22334", "22334")
+    bo = party.show(visit(), 1)
+    party.show(ann)
+    party.do(0, "configure", rules="dudo dice=4", hints=True, clock=120)
+    told = (
+        "The host changed the rules."
+        "From now: Turn clock → 120 s"
+        "From the next round: Hints for everybody → On"
+        "From the next match: Dice → 4"
+    )
+    expect(bo(".banner")).to_have_text(told)
+    bo.page.reload()
+    expect(bo(".banner")).to_have_text(told)
+    expect(ann(".banner")).to_have_count(0)
+    bo.touch(".banner")
+    expect(bo(".banner")).to_have_count(0)
+
+    party.do(0, "configure", game="dahua", rules="guangdong")
+    party.do(0, "void", round=1)
+    party.start("22334", "22334")
+    bo.sees(".banner", "Da Hua · Guangdong")
+    party.do(0, "void", round=2)
+    expect(bo(".banner")).to_have_count(0)

@@ -1,9 +1,11 @@
 """``serve``, ``export`` and ``prune``, as a host uses them."""
 
 import json
+import shlex
 import signal
 import socket
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -138,3 +140,16 @@ def test_grant_gives_a_locked_table_back_while_the_server_runs(tmp_path, db):
         assert granted == {"name": "B", "host": True}
         again.until(lambda: again.you["player"] == 2)
         again.do("configure", locked=False)
+
+
+def test_only_the_partys_own_network_is_told_where_the_database_is(tmp_path):
+    def command(server, **headers):
+        return get(f"{server.url}/page/grant", **headers).json()["command"]
+
+    with running_server(tmp_path) as server:
+        *_, flag, db = shlex.split(command(server))
+        assert (flag, Path(db).expanduser()) == ("--db", Path(server.db))
+        proxied = command(server, **{"X-Forwarded-For": "203.0.113.9"})
+        assert proxied == "shaizhong grant --db DATABASE"
+    with running_server(tmp_path, public_url="https://dice.example") as server:
+        assert command(server) == "shaizhong grant --db DATABASE"

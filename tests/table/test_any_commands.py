@@ -1,8 +1,9 @@
 """Seeded evenings of commands in any order, from anybody."""
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from contextlib import suppress
-from itertools import pairwise
+from itertools import islice, pairwise, product
 from random import Random
 
 import pytest
@@ -17,6 +18,7 @@ from shaizhong.notation import replay
 from tests.mixes import random_rules
 from tests.support.bench import CODE, Bench
 from tests.support.commands import PEOPLE, any_command, legal_command
+from tests.support.terminal import fields, printed
 
 #: What an evening starts with. Cups are small so that matches get finished.
 FIRST_RULES = [
@@ -71,6 +73,30 @@ def test_the_log_the_checkpoint_and_the_record_all_agree_with_the_table(seed):
         totals = replay(bench.record(reader)).totals.items()
         read = {(name, side): getattr(s, side) for name, s in totals for side in ("won", "lost")}
         assert +Counter(read) == +tallied
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_screens_and_replay_agree_on_tallies_and_round_numbers(seed):
+    for bench in islice(evening(seed), 59, None, 120):
+        record, shown = bench.record(), defaultdict(Counter)
+        for tally in bench.view["tallies"]:
+            for row, field in product(tally["rows"], ("won", "lost", "matches_won")):
+                name = bench.table.players[row["player"]].name
+                shown[tally["game"], tally["unit"]][name, field] += row[field]
+        replayed = {
+            (tally["game"], tally["unit"]): {
+                (name, field): figure
+                for name, score in tally["totals"].items()
+                for field, figure in (score | {"matches_won": tally["matches_won"][name]}).items()
+            }
+            for tally in fields("replay", "-", typed=record)["tallies"]
+        }
+        assert {key: dict(figures) for key, figures in shown.items()} == replayed
+
+    rounds = fold_history(Table(CODE), read_events(bench.entries, 0)).rounds
+    lines = re.findall(r"^Round (\d+): (.*)", printed("replay", "-", typed=record), re.MULTILINE)
+    numbered = [(int(number), story.startswith("Void")) for number, story in lines]
+    assert numbered == [(round_.ordinal, round_.void) for round_ in rounds if round_.ordinal]
 
 
 @pytest.mark.parametrize("seed", range(1, 24, 2))

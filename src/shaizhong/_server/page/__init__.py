@@ -5,6 +5,7 @@ from starlette.routing import BaseRoute, Route
 from shaizhong._server.page import (
     edition,
     files,
+    grant,
     lesson,
     offline,
     qr,
@@ -51,6 +52,7 @@ routes: list[BaseRoute] = [
     *(Route(path, files.shell) for path in _SCREENS),
     *(Route(path, edition.of_this_edition(endpoint)) for path, endpoint in _REFERENCE.items()),
     Route("/page/edition", edition.current),
+    Route("/page/grant", grant.command),
     Route("/page/house", rule_links.named_rules),
     Route("/page/house/qr", rule_links.named_rules_qr),
     Route("/page/qr/{code}", qr.table_qr),

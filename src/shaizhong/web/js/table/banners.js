@@ -1,21 +1,34 @@
-// What needs attention whatever is on the table: a lost connection, an absent host, a moved seat.
+// What needs attention whatever is on the table: a lost connection, an absent host, a moved seat,
+// a change of rules.
+import { gameOf } from "../games/lookup.js";
+import { checkEdition } from "../lib/edition.js";
+import { lazy } from "../lib/lazy.js";
 import { toast } from "../lib/notices.js";
+import { recall, remember, useTabState } from "../lib/store.js";
 import { html, useEffect, useRef, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
 import { Claims } from "./claims.js";
 import { useTable } from "./context.js";
+import { abandonsMatch } from "./house-rules.js";
 import { isAway, useTimeLeft } from "./turn.js";
 
 /** After this long offline, the server may have come back at another address. */
 const LOST_MS = 20_000;
 
+const WhatChanged = lazy(
+  async () => (await import("./rules-in-force.js")).WhatChanged,
+  "night",
+  "sheet",
+);
+
 export function Banners() {
-  const { you, isHost } = useTable();
+  const { you, me, isHost } = useTable();
   useNoticeOnBecoming(isHost, "host.now_you");
   useNoticeOnBecoming(you.removed, "watch.removed");
   return html`<div class="banners" aria-live="polite">
     <${OfflineBanner} /><${SeatChanges} /><${HostAway} /><${Claims} />
+    ${me && html`<${RuleChanges} /><${GuestsLeftOut} />`}
   </div>`;
 }
 
@@ -46,7 +59,7 @@ function OfflineBanner() {
 /** @param {import("../lib/protocol.js").SeatChange[]} changes @param {import("./context.js").Wording} wording */
 export function seatChangesText(changes, { name }) {
   const cause = changes.find(({ voided }) => voided);
-  if (cause) return t("moved.twice", { name: name(cause.player) });
+  if (cause) return t("moved.voided", { name: name(cause.player) });
   const names = [...new Set(changes.map(({ player }) => player))].map(name);
   const midRound = changes.some((change) => change.in_play);
   return t(midRound ? "moved.during" : "moved.between", { names, count: names.length });
@@ -58,10 +71,61 @@ function SeatChanges() {
   const changes = view.table.seat_changes;
   const [read, setRead] = useState("");
   if (!changes.length || read === JSON.stringify(changes)) return null;
-  return html`<button class="banner moved" onClick=${() => setRead(JSON.stringify(changes))}>
-    <span>${seatChangesText(changes, view)}</span>
-    <${Icon} name="close" />
+  return html`<${Dismissible} onRead=${() => setRead(JSON.stringify(changes))}>
+    ${seatChangesText(changes, view)}
+  <//>`;
+}
+
+/** @param {{onRead: () => void, children: import("../lib/ui.js").Children}} props */
+const Dismissible = ({ onRead, children }) =>
+  html`<button class="banner moved" onClick=${onRead}>
+    <span>${children}</span><${Icon} name="close" />
   </button>`;
+
+/** It stays, over a reload too, until it is tapped away or the new rules have been played. */
+function RuleChanges() {
+  const { table, isHost, online } = useTable();
+  const { code, round, settings } = table;
+  const { game, rules, options, spoken, hints, clock, unit } = settings;
+  const now = { game, rules, options, spoken, hints, clock, unit };
+  const [known, setKnown] = useState(() => recall(`told.${code}`, now));
+  const text = JSON.stringify(now);
+  const number = round?.number ?? 0;
+  const changed = useRef({ text, after: number });
+  if (changed.current.text !== text) changed.current = { text, after: number };
+  const { after } = changed.current;
+  // What was chosen while people arrived is no news once play begins.
+  const isOld =
+    number > after &&
+    (!after || (round?.phase === "over" && round.game === game && round.rules === rules));
+  const isNews = !isHost && !isOld && text !== JSON.stringify(known);
+  useEffect(() => void (isNews || setKnown(now)), [isNews, text]);
+  useEffect(() => remember(`told.${code}`, known), [known]);
+  // Its words come first, or a placeholder would move the table twice.
+  const [worded, setWorded] = useState(false);
+  useEffect(() => {
+    if (isNews && online) WhatChanged.preload().then(() => setWorded(true), checkEdition);
+  }, [isNews, online]);
+  return (
+    isNews &&
+    worded &&
+    html`<${Dismissible} onRead=${() => setKnown(now)}><${WhatChanged} from=${known} /><//>`
+  );
+}
+
+/** Told to the phone that they share, and to the host who chose the game. */
+function GuestsLeftOut() {
+  const { table, you, seated, isHost } = useTable();
+  const { game } = table.settings;
+  const names = seated
+    .filter(({ owner }) => owner !== null && (isHost || owner === you.player))
+    .map(({ name }) => name);
+  const [read, setRead] = useTabState("guests", () => "");
+  const about = [table.code, game, ...names].join();
+  if (!names.length || gameOf(game).guests || read === about) return null;
+  return html`<${Dismissible} onRead=${() => setRead(about)}>
+    ${t("guest.left_out", { names, count: names.length, game: t(`game.${game}`) })}
+  <//>`;
 }
 
 /** Shown only while something waits for the host. A claimant is told more, by claims.js. */
@@ -70,7 +134,8 @@ function HostAway() {
   const { round, host_away: away } = table;
   const time = useTimeLeft(away?.until);
   if (!away || away.successor === null || you.own_claim !== null) return null;
-  const held = !round || table.ended || round.awaited.some((id) => isAway(player(id)));
+  const held =
+    !round || table.ended || abandonsMatch(table) || round.awaited.some((id) => isAway(player(id)));
   if (!held && !away.claimed.length) return null;
   return html`<p class="banner" aria-live="off">
     ${about("away.successor", away.successor, { host: name(table.host), time })}

@@ -1,4 +1,5 @@
 // Asking for a seat that was yours in another browser, and answering.
+import { useJson } from "../lib/http.js";
 import { toast } from "../lib/notices.js";
 import { html, useEffect, useRef, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
@@ -64,8 +65,19 @@ function Waiting({ claim, player, obstacle }) {
   return html`<div class="banner" aria-live=${away ? "off" : undefined}>
     <p>${text()}</p>
     ${obstacle && html`<small>${t(`error.${obstacle}`, fields)}</small>`}
-    ${away && html`<small>${t("claim.terminal")} <code>shaizhong grant ${table.code} ${claim}</code></small>`}
+    ${away && html`<${GrantCommand} claim=${claim} />`}
   </div>`;
+}
+
+/** @param {{claim: number}} props */
+function GrantCommand({ claim }) {
+  const { code } = useTable().table;
+  const grant = useJson("/page/grant");
+  return (
+    grant &&
+    html`<small>${t("claim.terminal")} <code>${grant.command} ${code} ${claim}</code>
+      ${grant.withheld && ` ${t("claim.database")}`}</small>`
+  );
 }
 
 /** It may wait a whole round, so it takes one line from the host's game. @param {Claim} props */

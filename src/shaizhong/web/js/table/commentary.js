@@ -4,7 +4,7 @@ import { cue } from "../lib/cues.js";
 import { announce, toast } from "../lib/notices.js";
 import { useEffect, useRef } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
-import { useTable } from "./context.js";
+import { aboutRound, useTable } from "./context.js";
 import { turnText } from "./turn.js";
 
 /** @typedef {import("../lib/protocol.js").Round} Round */
@@ -18,7 +18,7 @@ export function useCommentary() {
     const earlier = before.current?.number === round?.number ? before.current : null;
     before.current = round;
     if (!round || earlier === round) return;
-    const said = earlier ? [] : [t("round.number", { number: round.number })];
+    const said = earlier ? [] : [gameOf(round.game).title(round)];
     said.push(...news(round, earlier, view));
     if (round.awaited.length) said.push(turnText(round, view));
     if (round.awaited.length === 1 && round.awaited[0] === view.you.player) cue("turn");
@@ -29,21 +29,26 @@ export function useCommentary() {
 
 /** Voiding the round before the one on screen changes the tally, and nothing else shows it.
  * @param {import("../lib/protocol.js").Table} table */
-function useNoticeOfEarlierVoid({ round, voidable }) {
+function useNoticeOfEarlierVoid({ round, voidable, previous_ordinal }) {
   const before = useRef({ number: round?.number, voidable });
   useEffect(() => {
     const was = before.current;
     before.current = { number: round?.number, voidable };
     // It also drops off the list when a later round ends and counts.
     if (!round || round.number !== was.number || (round.phase === "over" && !round.void)) return;
-    const number = was.voidable.find((each) => each !== round.number && !voidable.includes(each));
-    if (number) toast(t("round.void", { number }));
+    const isVoid = was.voidable.some((each) => each !== round.number && !voidable.includes(each));
+    if (isVoid)
+      toast(
+        previous_ordinal
+          ? t("round.void", { number: previous_ordinal })
+          : t("round.void.earlier_game"),
+      );
   }, [round?.number, voidable.join()]);
 }
 
 /** @param {Round} round @param {Round | null} earlier @param {TableView} view */
 function news(round, earlier, view) {
-  if (round.void) return [t("round.void", { number: round.number })];
+  if (round.void) return [aboutRound("round.void", round.ordinal)];
   const { lines, cue: sound } = gameOf(round.game).commentary(round, earlier, view);
   if (sound) cue(sound);
   return lines;

@@ -8,11 +8,13 @@ import { hasWords, t } from "../lib/i18n.js";
 /** @typedef {ReturnType<typeof wording>} Wording */
 
 export const UNITS = ["points", "sips", "cups"];
-/** The unit of a match's rounds. */
-export const DICE = "dice";
 
-/** Any other unit is in the host's own words. @param {string} unit */
-export const isKnownUnit = (unit) => unit === DICE || UNITS.includes(unit);
+/** Any unit but these and a match's dice is in the host's own words. @param {string} unit */
+const isKnownUnit = (unit) => unit === "dice" || UNITS.includes(unit);
+
+/** A message that names a round by its number, or its `.game` twin for an old game, which has none.
+ * @param {string} key @param {number | null} ordinal */
+export const aboutRound = (key, ordinal) => t(ordinal ? key : `${key}.game`, { number: ordinal });
 
 export const TableContext = createContext(/** @type {any} */ (null));
 

@@ -45,9 +45,9 @@ export function History() {
 function PastRound({ round }) {
   const view = useTable();
   const [open, setOpen] = useState(false);
-  const { headline, Recap } = gameOf(round.game);
+  const { title, headline, Recap } = gameOf(round.game);
   return html`<details class="fold past" onToggle=${() => setOpen(true)}>
-    <summary><span><small>${t("round.number", { number: round.number })}</small>${round.void ? t("history.void") : headline(round, view)}
+    <summary><span>${(round.ordinal || round.void) && html`<small>${title(round)}</small>`}${round.void ? t("history.void") : headline(round, view)}
       ${round.seat_changes.length > 0 && html`<small>${seatChangesText(round.seat_changes, view)}</small>`}</span></summary>
     ${open && html`<div class="stack"><${Recap} round=${round} /></div>`}
   </details>`;

@@ -22,3 +22,8 @@ export function gameAndRules(chosen) {
   const game = t(`game.${chosen.game}`);
   return hasOptions(chosen) ? `${game} · ${rulesName(chosen.rules)}` : game;
 }
+
+/** Whether the next start would, since the host has picked another game.
+ * @param {import("../lib/protocol.js").Table} table */
+export const abandonsMatch = ({ match, round, settings }) =>
+  match !== null && round?.game !== settings.game;

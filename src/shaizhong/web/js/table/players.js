@@ -40,7 +40,9 @@ function PlayerRow({ player }) {
     player.bot && `${t("player.bot")} · ${botName(player.bot)}`,
     player.stand_in && t("player.stand_in"),
     player.owner !== null && t("player.guest", { name: name(player.owner) }),
-    player.owner !== null && !gameOf(table.settings.game).guests && t("player.needs_phone"),
+    player.owner !== null &&
+      !gameOf(table.settings.game).guests &&
+      t("player.needs_phone", { game: t(`game.${table.settings.game}`) }),
     isAway(player) && t("player.away"),
   ];
   /** @param {number} by */

@@ -11,6 +11,9 @@ import { useTable } from "./context.js";
 import { gameAndRules, hasOptions, usesPenalty } from "./house-rules.js";
 import { limitsText } from "./night-limits.js";
 
+/** More changes than this at once are told by the name of the new rules. */
+const MOST_OPTIONS_NAMED = 3;
+
 /** Whether a match has begun, and so keeps its rules. @param {import("../lib/protocol.js").Table} table */
 export const isInMatch = ({ match, round }) =>
   Boolean(match || (round && round.phase !== "over" && "match" in round && round.match));
@@ -72,3 +75,37 @@ export function RulesInForce() {
 
 /** @param {number} count seconds */
 export const clockText = (count) => (count ? t("clock.seconds", { count }) : t("clock.none"));
+
+/** What the host has changed, and from when it holds.
+ * @param {{from: Pick<import("../lib/protocol.js").Settings,
+ *   "game" | "rules" | "options" | "spoken" | "hints" | "clock" | "unit">}} props */
+export function WhatChanged({ from }) {
+  const { table, amount } = useTable();
+  const { round, settings: to } = table;
+  /** @param {string} key @param {string} value */
+  const set = (key, value) => t("changed.setting", { setting: t(key), value });
+  /** @param {string} key @param {boolean} on */
+  const switched = (key, on) => set(key, t(on ? "changed.on" : "changed.off"));
+  const options = Object.keys(to.options).filter((each) => to.options[each] !== from.options[each]);
+  const rules =
+    to.game !== from.game || options.length > MOST_OPTIONS_NAMED
+      ? [gameAndRules(to)]
+      : options.map((each) => set(`option.${each}`, optionValue(each, to.options[each])));
+  const waits = isInMatch(table) && round?.game === to.game;
+  const lines = {
+    "changed.now": [
+      to.clock !== from.clock && set("settings.clock", clockText(to.clock)),
+      to.unit !== from.unit && set("settings.unit", amount(1)),
+    ],
+    "rules.next": [
+      ...(waits ? [] : rules),
+      to.spoken !== from.spoken && switched("mode.spoken", to.spoken),
+      to.hints !== from.hints && switched("settings.hints", to.hints),
+    ],
+    "rules.next_match": waits ? rules : [],
+  };
+  return html`<b>${t("changed.title")}</b>${Object.entries(lines).map(([key, all]) => {
+    const game = all.filter(Boolean).join(" · ");
+    return game && html`<br />${t(key, { game })}`;
+  })}`;
+}

@@ -5,6 +5,7 @@ import { LEARNER, noteLearnerTable, noteTable } from "../lib/tokens.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Icon, IconButton } from "../parts/icon.js";
+import { noteRules } from "../rules/kept.js";
 import { Banners } from "./banners.js";
 import { useCommentary } from "./commentary.js";
 import { Connected } from "./connected.js";
@@ -25,7 +26,11 @@ function TableLayout() {
   const awaited = you.player !== null && table.round?.awaited.includes(you.player);
   useTitle(`${awaited ? t("turn.now.you") : table.code} · ${t("app.name")}`);
   useEffect(() => void (me && noteTable(table.code, others)), [Boolean(me), others.join()]);
-  const hasLearner = isHost && seated.some((player) => player.bot === LEARNER);
+  useEffect(
+    () => noteRules(table.code, table.settings),
+    [table.settings.game, table.settings.rules],
+  );
+  const hasLearner = isHost && me?.seated && seated.some((player) => player.bot === LEARNER);
   const learning = hasLearner ? table.settings.game : null;
   useEffect(() => noteLearnerTable(table.code, learning), [learning]);
   // Somebody who has asked to play again wants dice, not the last night's summary.

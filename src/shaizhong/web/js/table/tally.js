@@ -1,15 +1,15 @@
-// The evening's standings, game by game.
-import { GAME_NAMES, gameOf } from "../games/lookup.js";
+// The standings, game by game.
+import { gameOf } from "../games/lookup.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
-import { DICE, isKnownUnit, useTable } from "./context.js";
+import { UNITS, useTable } from "./context.js";
 
 /** @typedef {import("../lib/protocol.js").GameName} GameName */
 /** @typedef {import("../lib/protocol.js").TallyRow} TallyRow */
+/** @typedef {import("../lib/protocol.js").Tally} OneTally */
 
-/** @param {import("../lib/protocol.js").Table} table */
-export const hasRoundsToReview = ({ tally }) =>
-  GAME_NAMES.some((game) => tally[game] && gameOf(game).coach);
+/** @param {{tallies: OneTally[]}} played a table, or one evening of it */
+export const hasRoundsToReview = ({ tallies }) => tallies.some(({ game }) => gameOf(game).coach);
 
 /** @type {import("../games/descriptor.js").Tally} */
 const MATCHES = {
@@ -24,10 +24,10 @@ const MATCHES = {
 /** @param {number[]} a @param {number[]} b */
 const firstDifference = (a, b) => a.map((value, place) => value - b[place]).find(Boolean) ?? 0;
 
-/** @param {{game: GameName, rows: TallyRow[], unit?: string, caption?: string}} props */
+/** @param {{game: GameName, rows: TallyRow[], unit?: OneTally["unit"], caption?: string}} props */
 export function Standings({ game, rows, unit, caption }) {
   const { you, name } = useTable();
-  const { columns, rank } = unit === DICE ? MATCHES : gameOf(game).tally;
+  const { columns, rank } = unit === "dice" ? MATCHES : gameOf(game).tally;
   const ranked = [...rows].sort((a, b) => firstDifference(rank(a), rank(b)));
   return html`<table class="standings">
     ${caption && html`<caption>${caption}</caption>`}
@@ -48,25 +48,21 @@ export function Standings({ game, rows, unit, caption }) {
 
 /** Penalties in different units are never added up, so a game has a tally for each.
  * @param {import("../lib/protocol.js").Table} table @param {GameName} game */
-export function talliesOf({ tally, tally_by_unit, settings }, game) {
-  const rows = tally[game];
-  if (!rows) return [];
-  const { ownUnit } = gameOf(game);
-  if (ownUnit) return [{ unit: t(ownUnit), rows }];
-  return tally_by_unit[game] ?? [{ unit: settings.unit, rows }];
+export const talliesOf = ({ tallies }, game) => tallies.filter((tally) => tally.game === game);
+
+/** @param {OneTally} tally */
+export function unitName({ game, unit, penalty }) {
+  if (penalty === null) return t(gameOf(game).ownUnit ?? `unit.${unit}`);
+  return UNITS.includes(penalty) ? t(`unit.${penalty}`) : penalty;
 }
 
-export function Tally() {
+/** The running tallies, unless others are given. @param {{of?: OneTally[]}} props */
+export function Tally({ of }) {
   const { table } = useTable();
-  const games = /** @type {GameName[]} */ (Object.keys(table.tally));
-  if (!games.length) return html`<p class="aside">${t("tally.empty")}</p>`;
-  return games.flatMap((game) =>
-    talliesOf(table, game).map(
-      ({
-        unit,
-        rows,
-      }) => html`<${Standings} key="${game} ${unit}" game=${game} rows=${rows} unit=${unit}
-        caption="${t(`game.${game}`)} · ${isKnownUnit(unit) ? t(`unit.${unit}`) : unit}" />`,
-    ),
+  const tallies = of ?? table.tallies;
+  if (!tallies.length) return html`<p class="aside">${t("tally.empty")}</p>`;
+  return tallies.map(
+    (tally) => html`<${Standings} key="${tally.game} ${tally.penalty ?? ""}" ...${tally}
+      caption="${t(`game.${tally.game}`)} · ${unitName(tally)}" />`,
   );
 }
