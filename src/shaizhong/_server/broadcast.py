@@ -45,7 +45,7 @@ class Broadcast:
             self._closed_at[client.token_hash] = now_ms()
 
     def sockets(self, server: str, running: Container[str] | None = None) -> Sockets:
-        here = {client.token_hash for client in self.clients}
+        here = {client.token_hash for client in self.clients if client.may_be_shown}
         return Sockets(server, here, self._closed_at, running)
 
     def show(self, stored: Stored, only: Client | None = None) -> None:

@@ -81,6 +81,10 @@ class Room:
     def is_in_use(self) -> bool:
         return bool(self.broadcast.clients or self._queue.jobs)
 
+    def visit(self, address: str) -> None:
+        self.used_at = time.monotonic()
+        self._queue.account.visitor = address
+
     def enter(self, client: Client) -> None:
         self.broadcast.admit(client, self.table)
         self.broadcast.show(self._queue.stored, only=client)
@@ -109,7 +113,8 @@ class Room:
                 client.tell(wire.write_error(refusal, command.id))
 
         # Each token has its own ids, so that nobody can use up another's.
-        self._queue.submit(Job(carry_out, f"{client.token_hash[:16]}:{command.id}", answer))
+        stored_id = f"{client.token_hash[:16]}:{command.id}"
+        self._queue.submit(Job(carry_out, stored_id, answer, client.address))
 
     def heard(self, seq: int | None) -> None:
         """Another process has stored this entry, or may have stored some."""
@@ -140,6 +145,9 @@ class Room:
                 client.dismiss(reason)
 
     def _note_presence(self, tx: Transaction, running: Container[str] | None = None) -> None:
+        is_spent = self._services.allowances.is_spent
+        for client in self.broadcast.clients:
+            client.may_be_shown = client.may_be_shown or not is_spent(client.address)
         sockets = self.broadcast.sockets(self._services.store.server, running)
         grace_ms = 1000 * tx.settings.away_grace_seconds
         for event in presence_events(tx.table, sockets, tx.now, grace_ms):

@@ -10,6 +10,7 @@ from typing import Final, TypeVar
 
 from sqlalchemy import Engine
 
+from shaizhong._server.allowances import TableAccount
 from shaizhong._server.room import Room
 from shaizhong._server.services import Services
 from shaizhong._server.throttle import PerAddress
@@ -62,13 +63,15 @@ class Rooms:
 
     async def create(self, request: NewTable, token_hash: str, address: str) -> str:
         """Make a table, and return its code."""
+        self.services.allowances.refuse_if_spent(address)
         if not self._new_tables.use(address):
             raise Refused("too_many_tables", limit=self._new_tables.limit)
         while True:
             empty = Table(new_code(self.settings.code_length))
             tx = self.services.transaction(Position(empty))
             create_table(tx, token_hash, request)
-            if await from_storage(self.store.append(row_for(tx, 1, None, empty))):
+            if await from_storage(self.store.append(row := row_for(tx, 1, None, empty))):
+                TableAccount(self.services.allowances).charge(address, row, empty, tx.table)
                 _logger.debug("A table was made")
                 return empty.code
 
@@ -90,7 +93,7 @@ class Rooms:
             raise
         if self._wrong_codes.is_spent(address) and not room.table.holder(token_hash):
             raise too_many
-        room.used_at = time.monotonic()
+        room.visit(address)
         return room
 
     def close(self) -> None:
