@@ -203,6 +203,6 @@ def test_players_are_told_what_the_host_changed_until_they_have_seen_it(visit, a
     party.do(0, "configure", game="dahua", rules="guangdong")
     party.do(0, "void", round=1)
     party.start("22334", "22334")
-    bo.sees(".banner", "Da Hua · Guangdong")
+    bo.sees(".banner", "From now: Da Hua · Guangdong")
     party.do(0, "void", round=2)
     expect(bo(".banner")).to_have_count(0)

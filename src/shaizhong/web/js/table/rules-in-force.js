@@ -92,20 +92,23 @@ export function WhatChanged({ from }) {
       ? [gameAndRules(to)]
       : options.map((each) => set(`option.${each}`, optionValue(each, to.options[each])));
   const waits = isInMatch(table) && round?.game === to.game;
-  const lines = {
-    "changed.now": [
-      to.clock !== from.clock && set("settings.clock", clockText(to.clock)),
-      to.unit !== from.unit && set("settings.unit", amount(1)),
-    ],
-    "rules.next": [
-      ...(waits ? [] : rules),
-      to.spoken !== from.spoken && switched("mode.spoken", to.spoken),
-      to.hints !== from.hints && switched("settings.hints", to.hints),
-    ],
-    "rules.next_match": waits ? rules : [],
-  };
-  return html`<b>${t("changed.title")}</b>${Object.entries(lines).map(([key, all]) => {
-    const game = all.filter(Boolean).join(" · ");
-    return game && html`<br />${t(key, { game })}`;
-  })}`;
+  /** @param {unknown} isInForce */
+  const when = (isInForce, later = "rules.next") => (isInForce ? "changed.now" : later);
+  const aloud = round && "spoken" in round && round.spoken;
+  const rulesHold = round?.game === to.game && round.rules === to.rules;
+  /** @type {Record<string, string[]>} */
+  const lines = { "changed.now": [], "rules.next": [], "rules.next_match": [] };
+  lines[when(rulesHold, waits ? "rules.next_match" : "rules.next")].push(...rules);
+  if (to.clock !== from.clock)
+    lines["changed.now"].push(set("settings.clock", clockText(to.clock)));
+  if (to.unit !== from.unit) lines["changed.now"].push(set("settings.unit", amount(1)));
+  if (to.spoken !== from.spoken) {
+    lines[when(aloud === to.spoken)].push(switched("mode.spoken", to.spoken));
+  }
+  if (to.hints !== from.hints) {
+    lines[when(round?.hints === to.hints)].push(switched("settings.hints", to.hints));
+  }
+  return html`<b>${t("changed.title")}</b>${Object.entries(lines).map(
+    ([key, changes]) => changes.length > 0 && html`<br />${t(key, { game: changes.join(" · ") })}`,
+  )}`;
 }
