@@ -6,10 +6,11 @@ from urllib.parse import urlencode
 from playwright.sync_api import expect
 
 from shaizhong.errors import BadRules
-from shaizhong.games import DaHuaRules
+from shaizhong.games import ChuHongRules, DaHuaRules
 from tests.mixes import random_rules
 
 NAME = "<b>周五</b> & co+"
+_IS_WHOLE = "(text) => [text, text.parentNode].every((box) => box.scrollWidth <= box.clientWidth)"
 _EVERY_CHANGE = """async ([starts, changes]) => {
     const module = new URL("rules/options.js", document.scripts[0].src);
     const { withChange, written } = await import(module);
@@ -163,3 +164,70 @@ def test_a_bad_link_says_what_is_wrong(ann):
     ann.tap_link("Start a table")
     expect(ann(".cards")).to_be_visible()
     expect(ann.button("Your kept rules")).to_have_count(0)
+
+
+def turn_to(visitor, party, game, name):
+    visitor.touch(visitor("dialog .segments label").filter(has_text=name))
+    party.until(lambda table: table["settings"]["game"] == game)
+    expect(visitor("dialog .segments input:checked")).to_have_value(game)
+
+
+def type_in(visitor, label, text):
+    visitor.touch(visitor.field(label))
+    visitor.field(label).fill(text)
+    visitor.field(label).press("Enter")
+
+
+def test_each_game_gets_its_rules_back_at_the_same_table(visit, ann, gather):
+    party = gather(rules="guangdong")
+    bo = party.show(visit(), 1)
+    bo.sees(".lobby", "Guangdong")
+    party.show(ann).tap("Menu", "Game and house rules")
+    turn_to(ann, party, "chuhong", "Chu Hong")
+    party.do(0, "configure", rules="manual ante=3 turns=4")
+    expect(ann.field("Ante")).to_have_value("3")
+    turn_to(ann, party, "dahua", "Da Hua")
+    assert party.host.table["settings"]["rules"] == "guangdong"
+    party.show(ann).tap("Menu", "Game and house rules")  # a fresh load of the page
+    turn_to(ann, party, "chuhong", "Chu Hong")
+    assert party.host.table["settings"]["rules"] == "manual ante=3 turns=4"
+
+    party.do(0, "make_host", player=2)
+    bo.tap("Menu", "Game and house rules")
+    turn_to(bo, party, "dahua", "Da Hua")
+    assert party.host.table["settings"]["rules"] == "guangdong"
+
+    other = gather(game="zuilu")
+    other.show(ann).tap("Menu", "Game and house rules")
+    turn_to(ann, other, "dahua", "Da Hua")
+    assert other.host.table["settings"]["rules"] == "dahua"
+
+
+def test_a_number_field_says_what_it_takes(ann, gather):
+    party = gather(game="chuhong")
+    party.show(ann).tap("Menu", "Game and house rules")
+    for label, text, told in (
+        ("Turns each", "3 4", "takes one whole number, such as 10"),
+        ("Ante", "1000000000", "from 1 to 500."),
+        ("Ante", "3;turns", "“Ante” takes one whole number"),
+    ):
+        type_in(ann, label, text)
+        ann.is_told(told)
+        expect(ann.field(label)).to_have_value("10")
+    type_in(ann, "Ante", "５００")
+    plays(party, "modern ante=500")
+    link = urlencode({"game": "chuhong", "rules": "ante=501", "name": "A"})
+    ann.go(f"/house?{link}").sees(".failed", "from 1 to 500.")
+
+
+def test_the_largest_pot_and_the_most_turns_fit_a_small_phone(ann, gather):
+    ante = ChuHongRules._choices("ante")[-1]
+    party = gather([f"P{n}" for n in range(12)], game="chuhong", rules=f"ante={ante} turns=100")
+    party.start()
+    party.do(0, "throw_for_order")
+    ann.page.set_viewport_size({"width": 360, "height": 640})
+    party.show(ann)
+    for figure in (str(12 * ante), "1/100"):
+        shown = ann.page.get_by_text(figure, exact=True)
+        expect(shown).to_be_visible()
+        assert shown.evaluate(_IS_WHOLE), figure
