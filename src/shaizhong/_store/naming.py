@@ -96,7 +96,7 @@ def _postgres_url(conninfo: str) -> URL:
     shown = _shown(given)
     # After a slip such as an empty ``dbname=``, the password is part of a value that errors quote.
     has_stray_password = re.search(r"password\s*=", " ".join(shown.values()), re.IGNORECASE)
-    if has_stray_password or not re.fullmatch(r"[0-9,]*", shown.get("port", "")):
+    if has_stray_password or not re.fullmatch(r"[0-9, ]*", shown.get("port", "")):
         raise BadDatabase("bad_database_url")
     from psycopg.conninfo import make_conninfo
 
