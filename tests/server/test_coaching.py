@@ -14,6 +14,7 @@ from tests.support.coached import BOOKLESS, COMPILING_SECONDS
 from tests.support.phone import Phone, get, make_table
 from tests.support.process import ServerProcess
 from tests.support.server import running_server, wait_until
+from tests.support.terminal import fields
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +30,9 @@ def test_among_people_hints_need_the_host_and_a_seat(server, game):
     assert table.ask("hint")["code"] == "hints_off"
     assert table.phones[1].ask("configure", hints=True) != "ack"
     table.host.do("configure", hints=True)
+    assert table.ask("hint")["code"] == "hints_off"
+    table.host.do("void", round=1)
+    table.start("13356", "22446", "55566")
     assert table.ask("hint")["advice"]["dice"] == [1, 3, 3, 5, 6]
     assert table.ask("hint", 1)["code"] == "no_move_to_advise"
     assert table.ask("hint", None)["code"] == "advice_needs_dice"
@@ -38,7 +42,22 @@ def test_among_people_hints_need_the_host_and_a_seat(server, game):
     assert out_of_turn["dice"] == [5, 5, 5, 6, 6]
     assert {choice["move"] for choice in out_of_turn["moves"]} == {"open", "wait"}
     table.host.do("configure", hints=False)
-    assert table.ask("hint", 2)["code"] == "hints_off"
+    assert "advice" in table.ask("hint", 2)
+    table.host.do("void", round=2)
+    table.start()
+    assert table.ask("hint")["code"] == "hints_off"
+
+
+def test_the_evenings_review_covers_tonight_and_numbers_rounds_as_the_screens_do(server, game):
+    table = game(server, "AB", game="zuilu")
+    table.start()
+    table.host.do("configure", game="dahua")
+    for _ in range(2):
+        table.host.do("end")
+        table.start("22334", "22334")
+        table.play("9x6", "open")
+    review = table.settled("review")
+    assert (review["judged"], review["since"], review["costliest"][0]["round"]) == (1, 2, 2)
 
 
 def test_alone_with_bots_hints_are_free_until_somebody_sits_down(server, game):
@@ -322,3 +341,14 @@ def test_a_right_exact_call_is_a_round_like_any_other(server, game):
     table.play("2x5", "exact")
     assert table.ask("review", 1)["judged"] == 1
     assert [habits["rounds"] for habits in table.ask("tells")["players"]] == [1, 1, 1]
+
+
+def test_a_records_review_counts_red_and_black_among_its_rounds(server, game):
+    table = game(server, "AB", game="honghei")
+    table.start()
+    table.host.do("void", round=1)
+    table.host.do("configure", game="dahua")
+    table.start("22334", "22334")
+    table.play("9x6", "open")
+    record = get(f"{server.url}/api/v1/tables/{table.code}/record").text
+    assert {move["round"] for move in fields("review", "-", typed=record)["moves"]} == {2}

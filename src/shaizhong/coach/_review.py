@@ -12,6 +12,7 @@ from shaizhong.coach._figures import Figures, Source, estimated, from_book, from
 from shaizhong.coach._forecast import forecast
 from shaizhong.coach._opponents import Opponents
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.games._internal import game_type_of
 from shaizhong.notation import Entry, Record, Round, replay
 from shaizhong.notation._internal import apply_entry, name_key, with_dice_kept
 from shaizhong.solver import Book
@@ -152,15 +153,20 @@ def grade_of(cost: float) -> Grade:
     return next((grade for grade, least in _LEAST_COSTS.items() if cost >= least), "good")
 
 
+def numbered_rounds(record: Record) -> list[tuple[int, Round]]:
+    """Those of Da Hua, numbered as ``shaizhong replay`` numbers them."""
+    rounds = (r for r in record.rounds if r.entries and game_type_of(r.rules).in_rounds)
+    return [(n, r) for n, r in enumerate(rounds, 1) if isinstance(r.rules, DaHuaRules)]
+
+
 def decisions_in(record: Record, player: str | None) -> tuple[list[Decision], list[SkippedMove]]:
-    """Rounds are numbered as ``shaizhong replay`` numbers them."""
     rounds = [round_ for round_ in record.rounds if isinstance(round_.rules, DaHuaRules)]
     if record.rounds and not rounds:
         raise CannotCoach("no_choices_to_review")
     names = list(dict.fromkeys(name for round_ in rounds for name in round_.players))
     if player is not None and name_key(player) not in map(name_key, names):
         raise CannotCoach("not_in_record", player=player, players=names)
-    return sift(enumerate((round_ for round_ in rounds if round_.entries), 1), player)
+    return sift(numbered_rounds(record), player)
 
 
 def sift(

@@ -63,7 +63,8 @@ def round_review(
 def evening_review(desk: Desk, asking: Asking, reader: Reader, most: int) -> Steps[Answer]:
     from shaizhong._server.coaching import answers
 
-    rounds = yield from reader.rounds_from(desk, reader.table.first_unfinished - most)
+    first = max(reader.table.evening.first_round, reader.table.first_unfinished - most)
+    rounds = yield from reader.rounds_from(desk, first)
     return (yield from answers.evening_review(desk, asking, rounds, reader.name, most, reader.bots))
 
 

@@ -5,8 +5,7 @@ from collections import Counter
 from functools import lru_cache
 
 from shaizhong import notation
-from shaizhong.coach._internal import decisions_in
-from shaizhong.games import DaHuaRules
+from shaizhong.coach._internal import decisions_in, numbered_rounds
 from shaizhong.notation._internal import name_key
 
 
@@ -17,5 +16,4 @@ def read(text: bytes) -> tuple[bytes, list[str]]:
     decisions, _ = decisions_in(replayed.record, None)
     spellings = {name_key(name): name for name in replayed.totals}
     moves = Counter(spellings[name_key(each.names[each.view.seat or 0])] for each in decisions)
-    rounds = (r for r in replayed.record.rounds if isinstance(r.rules, DaHuaRules) and r.entries)
-    return pickle.dumps(list(enumerate(rounds, 1))), [name for name, _ in moves.most_common()]
+    return pickle.dumps(numbered_rounds(replayed.record)), [name for name, _ in moves.most_common()]

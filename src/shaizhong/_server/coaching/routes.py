@@ -32,7 +32,7 @@ async def _hint(request: Request) -> Response:
     asker, round_ = table.holder(token_hash), table.in_play
     if not (asker and round_ and isinstance(game, DaHua) and asker.id in round_.players):
         raise Refused("advice_needs_dice")
-    if not (table.house.hints or _is_alone(table, asker.id)):
+    if not (round_.hints or _is_alone(table, asker.id)):
         raise Refused("hints_off")
     if round_.start.spoken:
         raise Refused("no_hints_aloud")

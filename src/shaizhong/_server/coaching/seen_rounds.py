@@ -24,7 +24,7 @@ class _Settled(Latest[tuple[str, int], RoundState]):
 def seen_rounds(
     desk: Desk, table: Table, token_hash: str | None, numbers: range
 ) -> Steps[NumberedRounds]:
-    """Those that are of Da Hua, with only the dice that the token's holder saw."""
+    """Those that are of Da Hua, numbered as on the screens, with only the dice that were seen."""
     settled, code = desk.kept(_Settled), table.code
     found = {n: round_ for n in numbers if (round_ := settled.get((code, n)))}
     found |= {round_.number: round_ for round_ in (table.previous, table.round) if round_}
@@ -37,4 +37,4 @@ def seen_rounds(
     wanted = (found[number] for number in numbers if number in found)
     rounds = [round_ for round_ in wanted if round_.end and round_.start.game == DaHua.name]
     seen = record_for(History(table, rounds), token_hash).rounds
-    return [(round_.number, as_seen) for round_, as_seen in zip(rounds, seen, strict=True)]
+    return [(r.ordinal, as_seen) for r, as_seen in zip(rounds, seen, strict=True) if r.ordinal]

@@ -34,6 +34,7 @@ class SeenRound(NamedTuple):
     evening: int
     #: Its players go by their ids, which a change of name leaves alone.
     round: Round
+    ordinal: int | None
 
 
 def tells(desk: Desk, table: Table, token_hash: str | None) -> Steps[TellsView]:
@@ -45,7 +46,7 @@ def tells(desk: Desk, table: Table, token_hash: str | None) -> Steps[TellsView]:
             _ = spot.cost
         yield None
     players = yield from on_thread(_players, table, rounds, asker)
-    return TellsView(players, numbers.start if numbers.start > 1 else None)
+    return TellsView(players, rounds[0].ordinal if rounds and numbers.start > 1 else None)
 
 
 def _seen_rounds(
@@ -64,7 +65,11 @@ def _seen_rounds(
     # An evening with no Da Hua in it is not counted.
     places = {evening: place for place, evening in enumerate(dict.fromkeys(evenings))}
     return [
-        SeenRound(places[evening], replace(as_seen, players=tuple(map(str, round_.players))))
+        SeenRound(
+            places[evening],
+            replace(as_seen, players=tuple(map(str, round_.players))),
+            round_.ordinal,
+        )
         for evening, round_, as_seen in zip(evenings, rounds, seen, strict=True)
     ]
 
@@ -72,7 +77,7 @@ def _seen_rounds(
 def _players(table: Table, rounds: Sequence[SeenRound], asker: int | None) -> list[HabitsView]:
     """The asker, then those who are still seated."""
     played = defaultdict(list)
-    for evening, round_ in rounds:
+    for evening, round_, _ in rounds:
         for player, spots in _spots(table.code, round_).items():
             played[player].append(PlayedRound(evening, spots))
     wanted = dict.fromkeys([asker, *(player.id for player in table.seated)])
@@ -95,7 +100,7 @@ def _tell_view(tell: Tell, uses: dict[int, dict[str, int]], *, own: bool) -> Tel
 
 
 def _uses(table: Table, rounds: Sequence[SeenRound], player: int) -> dict[int, dict[str, int]]:
-    past = tuple(round_ for _, round_ in rounds)
+    past = tuple(seen.round for seen in rounds)
     sharks = (each.id for each in table.players.values() if each.bot == "shark")
     return {shark: _habits_used(table.code, past, shark, player) for shark in sharks}
 

@@ -9,17 +9,17 @@ import { useTable } from "../table/context.js";
 
 /** The server has the last word on who may ask. @param {{round: DaHuaRound}} props */
 export function HintButton({ round }) {
-  const { table, you, seated, player, show } = useTable();
+  const { you, seated, player, show } = useTable();
   const others = [...round.players, ...seated.map(({ id }) => id)];
   const alone = others.every((id) => id === you.player || player(id)?.bot);
-  if (!alone && !table.settings.hints) return null;
+  if (!alone && !round.hints) return null;
   return html`<${IconButton} icon="bulb" label=${t("sheet.hint")} onClick=${() => show("hint")}
     disabled=${!you.actions.length && !you.calls.length} />`;
 }
 
 /** Everybody sees that hints are on, the big screen too. */
 export const HintsChip = () =>
-  useTable().table.settings.hints &&
+  useTable().table.round?.hints &&
   html`<p class="wild-chip hints"><${Icon} name="bulb" />${t("hints.on")}</p>`;
 
 /** @param {{round: DaHuaRound}} props */
