@@ -120,13 +120,26 @@ def signs(visitor, within):
     return visitor(f"{within} .hand-sign").evaluate_all("all => all.map(s => s.dataset.sign)")
 
 
+def test_what_has_no_hand_sign_is_spoken_and_the_call_stays_the_same(ann):
+    point = ann.go("/say").finger.aim(ann.button("One more"))
+    for _ in range(10):
+        ann.finger.tap_at(point)
+    ann.touch(".any-call [value=zhai]")
+    ann.switch("By hand")
+    ann.sees(".any-call .said", "十三个四斋")
+    ann.sees(".any-call", "Above ten, say the quantity aloud")
+    ann.sees(".any-call", "Say zhai or fei aloud")
+    assert signs(ann, ".any-call") == ["four"]
+    ann.tap(*["One fewer"] * 3)
+    assert signs(ann, ".any-call") == ["fist", "four"]
+
+
 def test_hand_signs_differ_by_region_and_are_drilled_over_back_and_reload(ann):
     to_six = ["one", "two", "three", "four", "five", "six"]
     taiwan = [*to_six, "ell", "thumb-and-two", "little-down", "cross"]
     ann.go("/say").switch("By hand")
     assert signs(ann, ".signs") == [*to_six, "pinch", "ell", "hook", "fist"]
     ann.tap(*["One more"] * 7)
-    expect(ann.button("One more")).to_be_disabled()
     expect(ann(".any-call").get_by_role("img", name="A fist")).to_be_visible()
     ann.switch("Taiwan")
     assert signs(ann, ".signs") == taiwan

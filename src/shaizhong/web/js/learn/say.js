@@ -10,7 +10,7 @@ import { Frame } from "../parts/frame.js";
 import { IconButton } from "../parts/icon.js";
 import { Drill } from "./drill.js";
 import { Said, SpeakButton } from "./said.js";
-import { MOST_SIGNED, RegionChoice, SignChart, SignedCall } from "./signs.js";
+import { RegionChoice, SignChart, SignedCall } from "./signs.js";
 
 /** @typedef {import("../lib/protocol.js").Sayings} Sayings */
 /** @typedef {import("./signs.js").Region} Region */
@@ -78,13 +78,11 @@ const Phrases = ({ pinyins }) =>
 
 /** With a region, it is signed as well. @param {{sayings: Sayings, region?: Region}} props */
 function AnyCall({ sayings, region }) {
-  const [chosen, setQuantity] = useTabState("any-call.quantity", () => 3);
+  const [quantity, setQuantity] = useTabState("any-call.quantity", () => 3);
   const [face, setFace] = useTabState("any-call.face", () => "4");
   const [kind, setKind] = useTabState("any-call.kind", () => "wild");
-  const most = region ? MOST_SIGNED : MOST;
-  const quantity = Math.min(chosen, most);
   const plain = `${quantity}x${face}`;
-  const word = face === "1" || region ? "wild" : kind;
+  const word = face === "1" ? "wild" : kind;
   const ways = sayings[word === "wild" ? plain : `${plain} ${word}`];
   const faces = range(1, 6).map((each) => ({
     value: String(each),
@@ -93,20 +91,20 @@ function AnyCall({ sayings, region }) {
   const kinds = ["wild", "zhai", "fei"].map((value) => ({ value, label: t(`say.${value}`) }));
   return html`<div class="panel stack any-call">
     ${region && html`<${SignedCall} quantity=${quantity} face=${Number(face)} region=${region} />`}
+    ${region && word !== "wild" && html`<p class="aside">${t("signs.kind_aloud")}</p>`}
     <${Said} ways=${ways}>${words.value.language === "en" && html`<small>${ways.en}</small>`}<//>
     <div class="stepper" data-every-tap>
       <${IconButton} icon="down" label=${t("say.fewer")} disabled=${quantity === 1}
         onClick=${() => setQuantity(quantity - 1)} />
       <${Move} move=${word === "zhai" ? `${plain} zhai` : plain} fei=${word === "fei"} />
-      <${IconButton} icon="up" label=${t("say.more")} disabled=${quantity === most}
+      <${IconButton} icon="up" label=${t("say.more")} disabled=${quantity === MOST}
         onClick=${() => setQuantity(quantity + 1)} />
     </div>
     <${Choices} label=${t("say.face")} value=${face} choices=${faces} onChange=${setFace} />
     ${
-      !region &&
-      (face === "1"
+      face === "1"
         ? html`<p class="aside">${t("say.ones")}</p>`
-        : html`<${Choices} label=${t("picker.kind")} value=${kind} choices=${kinds} onChange=${setKind} />`)
+        : html`<${Choices} label=${t("picker.kind")} value=${kind} choices=${kinds} onChange=${setKind} />`
     }
   </div>`;
 }

@@ -28,6 +28,10 @@ export function SignedCall({ quantity, face, region }) {
   /** @param {number} number @param {string} caption */
   const step = (number, caption) => {
     const sign = SIGNS[region][number - 1];
+    if (!sign)
+      return html`<figure class="aloud">
+        <${Icon} name="speaker" /><figcaption><small>${t("signs.quantity_aloud")}</small></figcaption>
+      </figure>`;
     return html`<figure>
       <${Hand} sign=${sign} label=${t(`sign.${sign}`)} /><figcaption><small>${caption}</small></figcaption>
     </figure>`;
