@@ -78,6 +78,19 @@ def test_links_keep_their_query_and_one_to_this_screen_adds_no_entry(ann):
     expect(ann(".home")).to_be_visible()
 
 
+def test_a_mistyped_code_is_kept_until_it_is_right(ann, gather):
+    code = gather().code
+    ann.go("/").field("Table code").fill(code[:-1])
+    ann.tap("Join")
+    expect(ann(".failed")).to_be_visible()
+    ann.back()
+    expect(ann.field("Table code")).to_have_value(code[:-1])
+    ann.field("Table code").fill(code)
+    ann.tap("Join", "Just watch")
+    ann.back()
+    expect(ann.field("Table code")).to_have_value("")
+
+
 def test_the_lesson_keeps_its_step(ann):
     ann.go("/learn?step=nonsense").sees(".teacher", "1/7")
     ann.go("/learn?step=wild").call("4x5")

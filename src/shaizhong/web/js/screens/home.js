@@ -4,9 +4,9 @@ import { offline } from "../lib/edition.js";
 import { useSetup } from "../lib/http.js";
 import { prefs } from "../lib/prefs.js";
 import { go, useTitle } from "../lib/router.js";
-import { useStore } from "../lib/store.js";
-import { recentTables, tidyCode } from "../lib/tokens.js";
-import { html, submits, useState } from "../lib/ui.js";
+import { useStore, useTabState } from "../lib/store.js";
+import { recentTables, tidyCode, tokenFor } from "../lib/tokens.js";
+import { html, submits, useLayoutEffect } from "../lib/ui.js";
 import { list, t } from "../lib/i18n.js";
 import { CupArt } from "../parts/cup-art.js";
 import { Die } from "../parts/die.js";
@@ -84,7 +84,9 @@ function QuickGame() {
 }
 
 function JoinByCode() {
-  const [typed, setTyped] = useState("");
+  // A code that led to no table is kept, to be corrected.
+  const [typed, setTyped] = useTabState("typed-code", () => "");
+  useLayoutEffect(() => void (tokenFor(tidyCode(typed)) && setTyped("")), []);
   const join = () => tidyCode(typed) && go(`/t/${encodeURIComponent(tidyCode(typed))}`);
   return html`<form class="field-and-button join" onSubmit=${submits(join)}>
     <${TextField} label=${t("invite.code")} placeholder=${t("invite.code")} value=${typed}
