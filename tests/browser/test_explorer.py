@@ -55,6 +55,13 @@ def test_a_line_is_tapped_through_and_back_and_reload_keep_the_place(ann):
     at(ann, "3x6", "4x6")
 
 
+def test_the_share_button_comes_into_view_when_it_is_unfolded(visit):
+    ann = visit(size="small")
+    explored(ann.go("/explore"))
+    ann.unfold("Share this position")
+    expect(ann("details .link + button")).to_be_in_viewport(ratio=1)
+
+
 def test_a_call_off_the_book_is_solved_afresh_and_a_pi_can_be_answered(ann):
     explored(ann.go("/explore?rules=dice=2 opening=any max-stake=4&calls=两个三&dice=9"))
     ann.sees(".explored", "solve")

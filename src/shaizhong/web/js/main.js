@@ -7,7 +7,7 @@ import { prefs } from "./lib/prefs.js";
 import { followLinks, path } from "./lib/router.js";
 import { useStore } from "./lib/store.js";
 import { ignoreStrayTaps } from "./lib/stray-taps.js";
-import { html, render, useErrorBoundary, useLayoutEffect } from "./lib/ui.js";
+import { html, listen, render, useErrorBoundary, useLayoutEffect } from "./lib/ui.js";
 import { loadWords, t, words } from "./lib/i18n.js";
 import { screenAt } from "./routes.js";
 
@@ -40,7 +40,16 @@ function offerInstalling() {
   offline.follow((isOffline) => isOffline || loadWords().catch(() => {}));
 }
 
+/** A fold that is opened at the foot of the screen would seem to hold nothing. */
+function showOpenedFolds() {
+  listen(document, "click", ({ target }) => {
+    const fold = target.closest("details:not([open]) > summary")?.parentElement;
+    if (fold) requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" }));
+  });
+}
+
 ignoreStrayTaps();
+showOpenedFolds();
 followEdition();
 offerInstalling();
 followLinks();
