@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from shaizhong._messages import LANGUAGES
 from tests.browser.old_styles import with_old_styles
-from tests.browser.tour import NAMES
+from tests.browser.tour import NAMES, settle_order
 from tests.support.phone import Phone, in_step
 
 LONGEST = "Wolfgang Wolfeschlegelst"
@@ -150,6 +150,65 @@ def test_a_full_tables_reveal_fits_beside_three_tallies(visit, gather):
     for tv in new_and_old_televisions(visit, party):
         for language in in_each_language(tv):
             assert cut_off(tv, ".verdict > *, .hand .dice, .tv-side td") == [], language
+
+
+def test_the_verdict_and_the_awards_fit_a_small_television(visit, gather):
+    party = gather([LONGEST, "W" * 24, *NAMES[2:]], rules="dudo")
+    tv = visit()
+    tv.page.set_viewport_size({"width": 1280, "height": 720})
+
+    cut = []
+
+    def look_at(sign, selector):
+        expect(tv.go(f"/t/{party.code}/tv")(sign).first).to_be_visible()
+        for _ in in_each_language(tv):
+            cut.extend(cut_off(tv, selector))
+        tv.page.goto("about:blank")
+
+    party.start(*["22346"] * 12)
+    party.play("40x2", "open")
+    look_at(".standing", ".claimed > *, .verdict > *, .hand .dice, .sum")
+    party.do(0, "end")
+    for game in ("zuilu", "chuhong"):
+        play_a_round(party, game)
+    party.do(0, "configure", game="dahua", rules="")
+    party.start(*["22346"] * 12)
+    party.play("40x2", "open")
+    look_at(".verdict", ".claimed > *, .verdict > *, .hand .dice, .sum")
+    party.do(0, "end")
+    look_at(".awards li", ".summary-title, .awards li")
+    assert cut == []
+
+
+@pytest.mark.parametrize("players", [2, 6])
+def test_large_text_keeps_a_throws_lines_clear_of_the_bowl(visit, server, gather, players):
+    party = gather([NAMES[0], LONGEST, *NAMES[2:players]], game="chuhong")
+    party.start()
+    settle_order(party, server, "4", "2")
+    server.dice.queue("4235", "4456")
+    party.play("roll", "roll")
+    ann = party.show(visit(size="small"))
+    for percent in (115, 130, 150, 200):
+        ann("html").evaluate("(page, size) => page.style.fontSize = size", f"{percent}%")
+        for language in in_each_language(ann):
+            ann.page.evaluate("new Promise(requestAnimationFrame)")
+            assert cut_off(ann, ".bar .icon-button") == [], (percent, language)
+            for neighbour in (".bowl", ".turn", ".facts"):
+                assert overlapped(ann, ".latest > *", by=neighbour) == [], (percent, language)
+
+
+def test_a_notice_covers_neither_the_menu_button_nor_the_menu(visit, gather):
+    party = gather()
+    ann = party.show(visit(size="small"), seat=1)
+    party.do(0, "make_host", player=party.phones[1].you["player"])
+    ann.is_told("host")
+    assert overlapped(ann, ".bar button", by=".toast") == []
+    ann.tap("Menu")
+    party.do(1, "make_host", player=party.host.you["player"])
+    expect(ann.button("Game and house rules")).to_have_count(0)
+    party.do(0, "make_host", player=party.phones[1].you["player"])
+    ann.sees("dialog .toast", "host")
+    assert overlapped(ann, ".sheet-head, .sheet-body", by="dialog .toast") == []
 
 
 @pytest.mark.parametrize(

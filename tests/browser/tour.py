@@ -244,7 +244,7 @@ def matches(visitor, server, players):
         yield "out"
 
 
-def _settle_order(party, server, ahead, behind):
+def settle_order(party, server, ahead, behind):
     """Throw for order so that it is the order of the seats."""
     players = len(party.phones)
     for first in range(players - 1):
@@ -258,7 +258,7 @@ def old_games(visitor, server, players):
         party.start()
         visitor.sees(".latest", "Throw for order")
         yield "order"
-        _settle_order(party, server, "4", "2")
+        settle_order(party, server, "4", "2")
         server.dice.queue(*(("4235", "4456", "4123", "4236")[seat % 4] for seat in range(players)))
         party.play(*["roll"] * players)
         visitor.sees(".facts", "2/2")
@@ -273,7 +273,7 @@ def old_games(visitor, server, players):
         yield from _tv(visitor, party, "tv-bowl-over", ".bowl-over")
         party.do(0, "configure", game="zuilu")
         party.start()
-        _settle_order(party, server, "1", "3")
+        settle_order(party, server, "1", "3")
         server.dice.queue("22666")
         party.play("roll")
         visitor.sees(".latest", "fined")

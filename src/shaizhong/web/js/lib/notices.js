@@ -25,11 +25,20 @@ export function announce(text) {
   return () => void (commentary.value.id === id && commentary.patch({ text: "" }));
 }
 
+/** Where the buttons and banners at the top of the screen end. */
+function footOfHeader() {
+  const parts = [...document.querySelectorAll(".bar, .banners, .home-corner")];
+  return `${Math.max(0, ...parts.map((part) => part.getBoundingClientRect().bottom))}px`;
+}
+
 export function Notices() {
   const text = useStore(toastText);
   const said = useStore(commentary);
   return html`<div class="notices">
-    <div role="alert">${text && html`<p class="toast" onClick=${() => toast("")}>${text}</p>`}</div>
+    <div role="alert">${
+      text &&
+      html`<p class="toast" style=${{ "--below": footOfHeader() }} onClick=${() => toast("")}>${text}</p>`
+    }</div>
     <div class="visually-hidden commentary" aria-live="polite"><p key=${said.id}>${said.text}</p></div>
   </div>`;
 }

@@ -1,5 +1,6 @@
 // The big screen: the game as a watcher sees it, beside the way in and the tally.
 import { GAME_NAMES } from "../games/lookup.js";
+import { useFit } from "../lib/fit.js";
 import { useTitle } from "../lib/router.js";
 import { classes, html, useLayoutEffect } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
@@ -50,6 +51,7 @@ function Tv() {
   }, []);
   const { layout, rows } = tallyLayout(table);
   const { held } = useHeldResult();
+  const main = useFit();
   const title = useRoundTitle();
   const chosen = table.round ?? table.settings;
   const subtitle = hasOptions(chosen) ? rulesName(chosen.rules) : t(`game.${chosen.game}`);
@@ -64,7 +66,7 @@ function Tv() {
       <h1>${[...new Set([title, subtitle])].join(" · ")}</h1>
       <${PreferencesButton} />
     </header>
-    <main class="screen-body"><${Banners} />${content()}</main>
+    <main ref=${main} class="screen-body"><${Banners} />${content()}</main>
     <aside class="tv-side" tabindex="0" aria-label=${t("sheet.tally")}>
       <div class="tv-invite">
         <${QrCode} />

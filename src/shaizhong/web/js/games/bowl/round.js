@@ -1,5 +1,6 @@
 // A game of Zui Lü or Chu Hong, from the throw for order to the standings.
 import { useShaking } from "../../lib/device.js";
+import { useFit } from "../../lib/fit.js";
 import { net, signed } from "../../lib/scores.js";
 import { html, useRef, useState } from "../../lib/ui.js";
 import { t } from "../../lib/i18n.js";
@@ -71,9 +72,10 @@ function useOrderDie({ number, step, order_throws, awaited }) {
 /** @param {Props} props */
 function LatestInBowl({ round }) {
   const { about } = useTable();
+  const fit = useFit();
   const orderDie = useOrderDie(round);
   const thrown = round.throws.at(-1);
-  return html`<${Stage} class="bowl-set">
+  return html`<${Stage} class="bowl-set" fit=${fit}>
     <${Bowl} dice=${thrown?.dice ?? orderDie} seed=${thrown?.step ?? round.step} />
     ${
       thrown
