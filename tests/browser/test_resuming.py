@@ -27,3 +27,14 @@ def test_shark_is_met_at_the_same_table_until_it_is_left_or_gone(ann):
     ann.field("Opponent").select_option("shark")
     ann.page.evaluate("""localStorage.setItem("shaizhong.learner", '{"dahua": "K7M2QX"}')""")
     assert play(ann) not in (first, second, "K7M2QX")
+
+
+def test_leaving_a_table_with_one_bot_is_no_dead_end(ann):
+    ann.go("/").field("Opponent").select_option("shark")
+    first = play(ann)
+    ann.tap("Menu", "Void round 1 Still in play", "Void round 1")
+    ann.tap("Menu", "Leave my seat", "Leave my seat")
+    expect(ann.button("Sit down")).to_be_visible()
+    assert play(ann) != first
+    ann.follow(f"/t/{first}").tap("Sit down", "Next round")
+    expect(ann(".call-button")).to_be_visible()

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.terminal import printed
+
 
 def test_everybody_sees_a_reveal_though_the_next_round_starts_at_once(visit, gather):
     party = gather(["Ann", "Bo", "Cy"])
@@ -118,7 +120,8 @@ def test_chu_hong_counts_the_ante_and_keeps_its_order(ann, gather):
 )
 def test_ending_the_night_says_what_becomes_of_the_round(ann, gather, game, warning, afterwards):
     party = gather(game=game)
-    party.start()
+    party.start("1", "6", "12345") if game == "zuilu" else party.start()
+    party.play(*["roll"] * 3 * (game == "zuilu"))
     party.show(ann).tap("Menu", "End the night")
     ann.sees("dialog.confirm", warning)
     ann.tap("End the night")
@@ -133,3 +136,66 @@ def test_a_call_of_ones_is_never_shown_as_plain(ann, gather):
     ann.go("/say").touch('.any-call [value="1"]')
     ann.sees(".any-call", "always zhai")
     expect(ann(".any-call")).not_to_contain_text("Plain")
+
+
+def ann_loses(party, *cups):
+    party.start(*cups)
+    party.play(f"{len(cups[0])}x6", "open")
+
+
+def test_a_penalty_called_dice_has_its_own_tally_and_its_own_award(ann, gather):
+    party = gather(rules="dudo dice=1", unit="dice")
+    ann_loses(party, "2", "2")
+    party.do(0, "configure", rules="starter=winner")
+    party.start("22334", "22334")
+    party.play("9x6", "open", first=party.host.round["starter"] - 1)
+    party.do(0, "end")
+    party.show(ann)
+    expect(ann("caption")).to_have_text(["Da Hua · Dice (matches)", "Da Hua · dice"])
+    expect(ann("thead th:nth-child(2)")).to_have_text(["Wins", "Lost"])
+    titles = ann(".awards small:first-child").all_inner_texts()
+    assert len(set(titles)) == len(titles) == 5
+
+
+def test_a_second_evenings_summary_is_of_tonight(ann, gather):
+    party = gather(rules="starter=loser")
+    for rounds in (2, 1):
+        for _ in range(rounds):
+            ann_loses(party, "22334", "22334")
+        party.do(0, "end")
+    party.show(ann).sees(".awards", "Ahead by 1 point")
+    assert ann.standings()["Ann"] == ["1", "0", "1"]
+    ann.tap("Tally of all evenings")
+    assert ann.standings()["Ann"] == ["3", "0", "3"]
+
+
+def test_rounds_have_the_numbers_that_replay_gives_them(ann, gather):
+    party = gather(game="zuilu")
+    party.start()
+    party.show(ann).tap("Menu", "Void this game Still in play", "Void this game")
+    ann.sees(".bowl-over", "This game is void")
+    party.do(0, "configure", game="dahua")
+    ann_loses(party, "22334", "22334")
+    ann.sees("h1", "Round 1")
+    assert "Round 1: Ann called" in printed("replay", "-", typed=ann.record())
+    ann.tap("Menu", "Past rounds")
+    expect(ann(".past summary small")).to_have_text(["Round 1", "Zui Lü"])
+    ann.close_sheet()
+    ann.tap("Menu", "Void round 1 You lose 1 point", "Void round 1")
+    ann.sees(".void-notice", "Round 1 is void")
+
+
+def test_only_the_host_abandons_a_match_and_is_asked_first(visit, ann, gather):
+    party = gather(rules="dudo")
+    ann_loses(party, "22334", "22334")
+    party.do(0, "configure", game="zuilu")
+    bo = party.show(visit(), 1)
+    bo.sees(".action-bar", "Only the host can abandon this match")
+    expect(bo(".start")).to_have_count(0)
+    party.show(ann).tap("Start Zui Lü")
+    ann.sees("dialog", "will have no winner")
+    ann.back()
+    expect(ann("dialog")).to_have_count(0)
+    party.until(lambda table: table["match"])
+    ann.tap("Start Zui Lü", "Abandon the match")
+    bo.sees("h1", "Zui Lü")

@@ -7,7 +7,7 @@ import * as registered from "./index.js";
 
 /** @satisfies {Partial<Game>} */
 const DEFAULTS = {
-  title: ({ number }) => t("round.number", { number }),
+  title: ({ ordinal }) => t("round.number", { number: ordinal }),
   simultaneousPhases: [],
   turnText: ({ awaited }, { about }) => about("turn.now", awaited[0]),
   voidNote: () => t("void.finished"),

@@ -3,9 +3,11 @@ import { gameOf } from "../games/lookup.js";
 import { toastRefusal } from "../lib/notices.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
+import { Guarded } from "../parts/guarded.js";
 import { IconButton } from "../parts/icon.js";
 import { useTable } from "./context.js";
 import { useHeldResult } from "./held-result.js";
+import { abandonsMatch } from "./house-rules.js";
 import { NightNote } from "./night-note.js";
 import { awaitsYou } from "./turn.js";
 
@@ -66,7 +68,10 @@ export function StartButton() {
   if ((!round || table.ended) && !isHost) {
     return html`<p class="aside">${t("lobby.waiting", { name: name(table.host) })}</p>`;
   }
-  if (seated.length < 2 && !table.match) return html`<p class="aside">${t("lobby.need_more")}</p>`;
+  const sittingOut = !holdsSeat(view) && html`<${SittingOut} />`;
+  if (seated.length < 2 && !table.match) {
+    return sittingOut || html`<p class="aside">${t("lobby.need_more")}</p>`;
+  }
   /** @param {boolean} keep_order */
   const start = (keep_order) => async () => {
     release();
@@ -74,14 +79,22 @@ export function StartButton() {
     // Somebody else starting the same round first is no failure.
     if (refusal && refusal.code !== "stale") toastRefusal(refusal);
   };
+  const game = t(`game.${settings.game}`);
+  if (abandonsMatch(table)) {
+    return isHost
+      ? html`${sittingOut}<${Guarded} key=${game} class="button primary big start" disabled=${busy}
+          question=${t("start.abandons", { game })} action=${t("start.abandon")}
+          onConfirm=${start(false)}>${t("start.game", { game })}<//>`
+      : html`<p class="aside">${t("start.host_decides", { name: name(table.host), game })}</p>`;
+  }
   const label = () => {
-    if (round?.game !== settings.game) return t("start.game", { game: t(`game.${settings.game}`) });
+    if (round?.game !== settings.game) return t("start.game", { game });
     return gameOf(round.game).startLabel(table);
   };
   // An order can be carried from one game that throws for it to another.
   const hasOrder =
     round && gameOf(settings.game).hasSettledOrder && gameOf(round.game).hasSettledOrder?.(round);
-  return html`${!holdsSeat(view) && html`<${SittingOut} />`}
+  return html`${sittingOut}
     ${button("primary big start", label(), start(false))}
     ${hasOrder && button("", t("start.same_order"), start(true))}`;
 }

@@ -6,7 +6,7 @@ import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Guarded } from "../parts/guarded.js";
 import { Icon } from "../parts/icon.js";
-import { useTable } from "./context.js";
+import { aboutRound, useTable } from "./context.js";
 import { RenameButton } from "./rename.js";
 import { hasRoundsToReview } from "./tally.js";
 import { MoveOn } from "./turn.js";
@@ -38,7 +38,7 @@ export function Menu() {
     if (!round || round.phase === "over") return t("host.end.question");
     return gameOf(round.game).countsIfCutShort(round)
       ? t("host.end.cuts_short", { game: t(`game.${round.game}`) })
-      : t("host.end.voids", { number: round.number });
+      : aboutRound("host.end.voids", round.ordinal);
   };
   return html`<div class="tiles">
       ${TILES.map(
@@ -85,11 +85,15 @@ function VoidButton({ number, onConfirm }) {
     if (round && round.phase !== "over") return t("void.in_play");
     return round ? gameOf(round.game).voidNote(round, view) : t("void.finished");
   };
-  const action = t("host.void", { number });
-  const takesNext = view.table.voided_together && round !== view.table.round;
-  const question = takesNext
-    ? t("host.void.both", { number, next: number + 1 })
-    : t("host.void.question", { number });
+  const latest = view.table.round;
+  const isLatest = number === latest?.number;
+  const ordinal = isLatest ? latest.ordinal : view.table.previous_ordinal;
+  const action =
+    ordinal || isLatest ? aboutRound("host.void", ordinal) : t("host.void.earlier_game");
+  const question =
+    view.table.voided_together && !isLatest
+      ? t("host.void.both", { number: ordinal, next: latest?.ordinal })
+      : aboutRound("host.void.question", ordinal);
   return html`<${Guarded} class="row-button" question=${question}
     action=${action} onConfirm=${onConfirm}>
     <${Icon} name="undo" /><span>${action}<small>${note()}</small></span>

@@ -19,8 +19,7 @@ const bowlGame = {
   },
   title: ({ game }) => t(`game.${game}`),
   simultaneousPhases: ["order"],
-  // Antes that nobody has thrown for go back.
-  countsIfCutShort: ({ ante, throws }) => !ante || throws.length > 0,
+  countsIfCutShort: ({ throws }) => throws.length > 0,
   startLabel: () => t("start.again"),
   hasSettledOrder: ({ order }) => order.every((tied) => tied.length === 1),
   guests: true,

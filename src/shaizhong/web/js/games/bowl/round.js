@@ -131,7 +131,7 @@ function Controls({ round }) {
 /** @param {Props} props */
 function Over({ round, tv }) {
   const title = round.void
-    ? t("round.void", { number: round.number })
+    ? t("round.void.game")
     : t(round.pot === 0 ? "bowl.pot_empty" : "bowl.over");
   return html`<section class="scroll bowl-over" tabindex="0" aria-label=${t("reveal.label")}>
       <div class="column stack">

@@ -22,7 +22,7 @@ export function Reveal({ round, tv }) {
     <${Trail} round=${round} wrapped />
     <${Guarantee} round=${round} />`;
   if (round.void) {
-    return html`<h2 class="display void-notice">${t("round.void", { number: round.number })}</h2>${afterwards}`;
+    return html`<h2 class="display void-notice">${t("round.void", { number: round.ordinal })}</h2>${afterwards}`;
   }
   return variants && round.result?.earlier.length
     ? html`<${variants.Duels} round=${round} wording=${view}>${afterwards}<//>`

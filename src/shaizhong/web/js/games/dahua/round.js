@@ -43,7 +43,7 @@ function Round({ round, tv }) {
     if (round.phase === "shaking")
       return html`<small>${round.awaited.includes(id) ? "…" : t("seat.ready")}</small>`;
     if (round.match) return null;
-    const tally = talliesOf(table, "dahua").find(({ unit }) => unit === round.unit);
+    const tally = talliesOf(table, "dahua").find(({ penalty }) => penalty === round.unit);
     const lost = tally?.rows.find(({ player }) => player === id)?.lost;
     return Boolean(lost) && html`<small>${t("seat.lost", { count: lost })}</small>`;
   };

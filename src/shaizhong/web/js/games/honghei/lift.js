@@ -43,7 +43,7 @@ export function Lift({ round, lift }) {
 /** A finished round: its last lift, or with `whole` every one. @param {{round: Round, whole?: boolean}} props */
 export function Recap({ round, whole = true }) {
   if (round.void) {
-    return html`<h2 class="display void-notice">${t("round.void", { number: round.number })}</h2>`;
+    return html`<h2 class="display void-notice">${t("round.void", { number: round.ordinal })}</h2>`;
   }
   return round.lifts
     .slice(whole ? 0 : -1)
