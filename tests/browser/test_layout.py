@@ -152,8 +152,8 @@ def test_a_full_tables_reveal_fits_beside_three_tallies(visit, gather):
             assert cut_off(tv, ".verdict > *, .hand .dice, .tv-side td") == [], language
 
 
-def test_the_verdict_and_the_awards_fit_a_small_television(visit, gather):
-    party = gather([LONGEST, "W" * 24, *NAMES[2:]], rules="dudo")
+def test_the_verdict_and_the_awards_fit_a_small_television(visit, server, gather):
+    party = gather(["W" * 24, LONGEST, *NAMES[2:]], unit="glasses of cold plum tea")
     tv = visit()
     tv.page.set_viewport_size({"width": 1280, "height": 720})
 
@@ -165,18 +165,22 @@ def test_the_verdict_and_the_awards_fit_a_small_television(visit, gather):
             cut.extend(cut_off(tv, selector))
         tv.page.goto("about:blank")
 
-    party.start(*["22346"] * 12)
-    party.play("40x2", "open")
-    look_at(".standing", ".claimed > *, .verdict > *, .hand .dice, .sum")
+    def first_player_loses():
+        party.start(*["22346"] * 12)
+        party.play("40x2", "open")
+        look_at(".verdict", ".claimed > *, .verdict > *, .hand .dice, .sum")
+
+    first_player_loses()
+    party.do(0, "configure", game="zuilu", rules="turns=1")
+    party.start()
+    settle_order(party, server, "1", "3")
+    server.dice.queue(*["66666"] * 12)
+    party.play(*["roll"] * 12)
+    play_a_round(party, "chuhong")
+    party.do(0, "configure", game="dahua", rules="dudo")
+    first_player_loses()
     party.do(0, "end")
-    for game in ("zuilu", "chuhong"):
-        play_a_round(party, game)
-    party.do(0, "configure", game="dahua", rules="")
-    party.start(*["22346"] * 12)
-    party.play("40x2", "open")
-    look_at(".verdict", ".claimed > *, .verdict > *, .hand .dice, .sum")
-    party.do(0, "end")
-    look_at(".awards li", ".summary-title, .awards li")
+    look_at(".awards li >> nth=5", ".summary-title, .awards li")
     assert cut == []
 
 
