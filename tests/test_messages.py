@@ -101,6 +101,8 @@ def test_the_page_names_only_messages_that_it_is_sent():
         assert missing(re.findall(r'"([\w.+-]+)"', script), FOR_PAGE) == set(), path
         named = re.findall(r'\bt\(\s*"([^"]+)"', script)
         about = re.findall(r'\babout\(\s*"([^"]+)"', script)
+        rounds = re.findall(r'\baboutRound\(\s*"([^"]+)"', script)
+        assert {*rounds, *(f"{key}.game" for key in rounds)} - FOR_PAGE == set(), path
         assert {*named, *about, *(f"{key}.you" for key in about)} - FOR_PAGE == set(), path
 
 
@@ -125,7 +127,7 @@ def test_the_page_carries_no_message_that_it_never_uses():
     source = "\n".join(SCRIPTS.values())
     named = set(re.findall(r'"([\w.+-]+)"', source))
     built = tuple(re.findall(r"`((?:\w+\.)+)\$\{", source))
-    stems = {re.sub(r"\.(one|you|question)$", "", key): key for key in PAGES_OWN}
+    stems = {re.sub(r"\.(one|you|game|question)$", "", key): key for key in PAGES_OWN}
     unused = [
         key for stem, key in stems.items() if not ({stem, key} & named or key.startswith(built))
     ]

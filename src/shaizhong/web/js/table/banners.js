@@ -128,7 +128,7 @@ function GuestsLeftOut() {
   <//>`;
 }
 
-/** Shown only while something waits for the host. A claimant is told more, by claims.js. */
+/** Shown only while something waits for the host. A claimant is told more, by claim-banner.js. */
 function HostAway() {
   const { table, you, name, about, player } = useTable();
   const { round, host_away: away } = table;
