@@ -15,9 +15,7 @@ from statistics import median
 from shaizhong import DaHua
 from shaizhong.bots import get_bot
 from shaizhong.coach import advise, read_position
-from shaizhong.coach._internal import is_stored
 from shaizhong.dice import roll
-from shaizhong.solver._analysis import solve_position
 
 
 def views(players, rounds):
@@ -36,17 +34,14 @@ def main():
     for calls in ("", "4x5 5x5", "9x5"):
         advise(read_position("13356", calls))
 
-    seconds, errors = defaultdict(list), []
+    seconds = defaultdict(list)
     for view in [*views(2, rounds), *views(12, rounds)]:
         start = time.process_time()
         source = advise(view).source
         seconds[source].append(time.process_time() - start)
-        if source == "solve" and not is_stored(view):
-            errors.append(solve_position(view).exploitability)
     for source, times in seconds.items():
         typical, most = 1000 * median(times), 1000 * max(times)
         print(f"{source:9}{len(times):5} moves, median {typical:6.1f} ms, longest {most:6.1f} ms")
-    print(f"exploitability of a fresh solve: median {median(errors):.4f}, most {max(errors):.4f}")
 
 
 if __name__ == "__main__":

@@ -10,54 +10,31 @@ the caller's cup the new book shares.
 
 import argparse
 import time
-from collections.abc import Sequence
 from pathlib import Path
 
-from shaizhong.coach._figures import ROUGH
 from shaizhong.solver import Book, _hints
-from shaizhong.solver._analysis import book_figures, played_after, solved_figures, warm_up
+from shaizhong.solver._analysis import book_figures, solved_figures, warm_up
 from shaizhong.solver._book_lookup import SHIPPED
 from shaizhong.solver._position import Position, PositionFigures
-from shaizhong.solver._proof.positions import positions_of
-from shaizhong.solver._proof.response import best_values
 from shaizhong.solver._ranges import trembling_ranges
 from shaizhong.solver._search.position_coordinator import PositionCoordinator
 from shaizhong.solver._search.thread_pool import cores
-from shaizhong.solver._strategy import Array, Strategy
 
 PRESETS = ("dahua", "taiwan", "club", "guangdong", "shenzhen", "joker")
-#: The exploitability that is good enough, and the one to go on to while a solve is still short.
-ENOUGH, FINE = 0.99 * ROUGH, 0.002
+#: The most exploitability of a stored position.
+WORST = 0.01
+#: What a solve aims for, and what it goes on to while it is still short.
+ENOUGH, FINE = 0.99 * WORST, 0.002
 SHORT_SECONDS = 1.0
 MOST_BYTES = 10e9
 #: Two beliefs count as the same if they differ over no more than this much of the chance.
 SAME_BELIEF = 0.01
 
 
-def exploitability_from(
-    position: Position, strategies: Sequence[Strategy], ranges: Sequence[Array]
-) -> float:
-    """By the certificate's code. Each seat has a strategy for the whole round, and a range here."""
-    conceded = 0.0
-    for seat, strategy in enumerate(strategies):
-        *_, node = strategy.path(move.id for move in position.moves)
-        values = best_values(strategy, positions_of(position.rules, strategy), node, ranges[seat])
-        assert values is not None
-        conceded += float(values @ ranges[1 - seat])
-    return conceded / 2
-
-
 def by_book(book: Book, position: Position) -> PositionFigures | None:
     """None unless the book's trees both reach the position, and it is trusted there."""
     figures = book_figures(book, position)
-    if figures is None or not figures.every_hand.chances:
-        return None
-    if not position.moves:
-        return figures._replace(from_here=book.guarantee.exploitability)
-    reach = figures.every_hand.reach
-    strategies = [book._strategy(seat) for seat in (0, 1)]
-    ranges = figures.belief, reach / reach.sum()
-    return figures._replace(from_here=exploitability_from(position, strategies, ranges))
+    return figures if figures and figures.every_hand.chances else None
 
 
 def by_solve(book: Book, position: Position, seconds: float, threads: int) -> PositionFigures:
@@ -70,10 +47,8 @@ def by_solve(book: Book, position: Position, seconds: float, threads: int) -> Po
             if coordinator.bracket.exploitability <= target:
                 break
             coordinator.advance(target)
-        own, reply, _ = coordinator.best_so_far()
-    whole = [played_after(position.moves, each, seat) for seat, each in enumerate((reply, own))]
-    error = max(exploitability_from(position, whole, ranges), 0.0)
-    return solved_figures(position, own, reply, ranges, error)
+        own, reply = coordinator.best_so_far()
+    return solved_figures(position, own, reply, ranges)
 
 
 def still_valid(path: Path, book: Book) -> dict[Position, PositionFigures]:
@@ -96,7 +71,7 @@ def improve(preset: str, seconds: float, threads: int) -> None:
     for position in reversed(_hints.positions_to_store(book.rules)):
         started, best = time.monotonic(), found.get(position) or by_book(book, position)
         # The first call is always the book's, so that following the coach keeps its guarantee.
-        if best is None or (position.moves and best.from_here > ROUGH):
+        if best is None or (position.moves and best.from_here > WORST):
             solved = by_solve(book, position, seconds, threads)
             best = min(solved, best or solved, key=lambda each: each.from_here)
         if best is not found.get(position):

@@ -7,7 +7,16 @@ from msgspec.structs import replace
 
 from shaizhong.coach import read_position
 from shaizhong.games import Action, Call, DaHua, DaHuaRules
-from shaizhong.solver._analysis import book_for, from_book, solve_position
+from shaizhong.solver._analysis import (
+    _fresh_figures,
+    book_figures,
+    book_for,
+    from_book,
+    solve_position,
+)
+from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._position import Position
+from shaizhong.solver._ranges import trembling_ranges
 from tests.solver import brute
 from tests.support.refusal import refused
 
@@ -48,6 +57,24 @@ def test_values_from_a_book_are_the_brute_force_ones(rules):
     assert checked > 30
 
 
+def test_a_books_exploitability_from_a_position_is_the_brute_force_one(solved):
+    rules, found = DaHuaRules.parse("joker dice=2,1 sides=4"), []
+    book, start = solved(str(rules), seconds=0), brute.first_position(rules)
+    for call in start.legal_moves(0):
+        game, reach = start.apply(0, call), [brute.chances_of(rules, seat) for seat in (0, 1)]
+        for hand in reach[0]:
+            reach[0][hand] *= book.policy(replace(start.view(0), dice=hand)).get(call, 0)
+        if figures := book_figures(book, Position(book.rules, (call,))):
+            conceded = sum(
+                value * reach[1 - seat][hand]
+                for seat in (0, 1)
+                for hand, value in brute.values(book.policy, game, seat, reach[seat]).items()
+            )
+            assert figures.from_here == pytest.approx(conceded / 2 / sum(reach[0].values()))
+            found.append(figures.from_here)
+    assert max(found) > 0.01
+
+
 def test_a_fresh_solve_of_the_first_call_has_the_games_value():
     views = [view_after("joker dice=1", [[face], [1]]) for face in range(1, 7)]
     values = [solve_position(view).options[0].value for view in views]
@@ -81,6 +108,7 @@ def test_a_sure_loss_is_not_opened_after_a_line_that_the_book_never_plays():
     analysis = solve_position(view, effort=0.3)
     assert analysis.options[0].value > 0.7
     assert analysis.cost(Action.OPEN) > 0.85
+    _fresh_figures.cache_clear()
     assert analysis == solve_position(view, effort=0.3)
 
 
@@ -96,6 +124,48 @@ def test_only_the_seat_on_turn_can_be_advised():
         solve_position(DaHua.deal(["13356", "23555"]).view(1))
 
 
-def test_a_solve_among_low_calls_prunes_them():
-    # Solved whole with the same work, its exploitability is over 0.6.
-    assert solve_position(read_position("13446", "1x4", rules="dudo")).exploitability < 0.1
+@pytest.mark.parametrize(
+    ("rules", "calls"),
+    [
+        ("dahua", "3x2, 3x4"),
+        ("taiwan", "3x2, 3x3"),
+        ("club", "1x5, 1x6, 2x3"),
+        ("guangdong", "3x3, 4x3, 4x5"),
+    ],
+)
+def test_a_solve_among_low_calls_settles(rules, calls):
+    assert solve_position(read_position("13446", calls, rules=rules)).from_here <= 0.02
+
+
+def test_a_solve_that_settles_is_the_same_at_any_effort():
+    view = read_position("13446", "3x2, 3x5, 4x2")
+    assert solve_position(view, effort=0.5) == solve_position(view)
+
+
+def test_all_hands_share_a_solve_that_attends_to_the_unlikely_ones():
+    views = [read_position(dice, "3x2, 4x2, 4x4") for dice in ("22444", "33333", "55566")]
+    analyses = list(map(solve_position, views))
+    assert len({analysis.from_here for analysis in analyses}) == 1
+    every = analyses[0].every_hand
+    for hand in range(len(every.hands)):
+        values = {move: by_hand[0, hand] for move, by_hand in every.values.items()}
+        played = sum(chance * values[move] for move, chance in every.policy(hand).items())
+        assert max(values.values()) - played < 0.5
+
+
+def test_the_book_gives_way_where_it_is_careless():
+    view = read_position("13446", "3x6, 4x4, 4x5")
+    assert book_figures(book_for(view.rules), Position.of(view)).from_here > 0.04
+    assert from_book(view) is None
+    assert from_book(read_position("13446", "3x6, 4x4")).from_here < 0.001
+
+
+def test_a_run_of_safe_calls_is_little_sign_of_ones():
+    def ones(calls):
+        position = Position.of(read_position("23446", calls, rules="club"))
+        belief = trembling_ranges(None, *position)[1]
+        return belief @ [hand.count(1) for hand in hands_of(position.rules, 1)]
+
+    # A fair cup has 0.83.
+    assert ones("1x2, 1x3, 1x5, 1x6, 2x2, 2x4, 2x5, 3x2") < 1.3
+    assert ones("1x2, 6x3, 6x5, 7x4") > ones("1x2, 1x3, 1x5, 2x4") + 0.15

@@ -26,7 +26,7 @@ def test_the_owner_expects_its_opponent_to_do_better_than_open(moves, by_count):
     for move in moves:
         calling = calling.apply(calling.turn, move)
     payoff = tabulate(WITH_PI, (0, 1)).payoff
-    prices = payoff + markup(payoff)
+    prices = payoff + markup(payoff, 0.1)
     assert prices[state_of(calling, WITH_PI), :6] == pytest.approx(by_count)
 
 

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ import pytest
 from scripts.first_hints import PRESETS, by_book, by_solve, still_valid
 from shaizhong.coach import advise, explore, read_position
 from shaizhong.games import Call
-from shaizhong.solver import _hints, find_book
+from shaizhong.solver import _analysis, _hints, find_book
 from shaizhong.solver._analysis import solve_position
 from shaizhong.solver._book_lookup import SHIPPED
 from shaizhong.solver._position import Position
@@ -111,23 +112,27 @@ def test_another_book_is_not_overruled(solved):
 
 
 @pytest.mark.parametrize(
-    ("rules", "calls", "source", "rough"),
+    ("rules", "calls", "source"),
     [
-        ("dahua", "3x3", "solve", False),
-        ("dahua", "4x5", "book", False),
-        ("shenzhen", "", "book", False),
-        ("shenzhen fei=plus-two", "3x5", "solve", False),
-        ("dudo", "", "book", False),
-        ("dudo", "2x3", "solve", True),
+        ("dahua", "3x3", "solve"),
+        ("dahua", "4x5", "book"),
+        ("shenzhen", "", "book"),
+        ("shenzhen fei=plus-two", "3x5", "solve"),
+        ("dudo", "", "book"),
+        ("dudo", "2x3", "solve"),
     ],
 )
-def test_advice_says_when_it_is_rough(rules, calls, source, rough):
+def test_settled_advice_is_not_called_rough(rules, calls, source):
     advice = advise(read_position("23555", calls, rules=rules))
     assert advice.source == source
-    codes = [note.code for note in advice.notes]
-    assert codes == ["rough"] * rough + ["this_round"] * (rules == "dudo")
-    assert any("are rough" in str(note) for note in advice.notes) == rough
+    assert [note.code for note in advice.notes] == ["this_round"] * (rules == "dudo")
 
 
-def test_a_solve_that_does_not_settle_gives_way_to_an_estimate():
-    assert advise(read_position("23555", "3x2, 3x4", rules="shenzhen")).source == "estimate"
+@pytest.mark.parametrize(("error", "source"), [(0.05, "solve"), (0.3, "estimate")])
+def test_a_rough_solve_says_so_and_a_worse_one_gives_way(monkeypatch, error, source):
+    view = read_position("23555", "3x4, 4x4, 5x4")
+    rough = replace(solve_position(view), exploitability=error, from_here=error)
+    monkeypatch.setattr(_analysis, "solve_position", lambda view: rough)
+    advice = advise(view)
+    assert advice.source == source
+    assert any("are rough" in str(note) for note in advice.notes) == (source == "solve")

@@ -26,12 +26,12 @@ from typing import Final
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from shaizhong.games import Call, DaHuaRules, DaHuaView, Move, move_from_id
+from shaizhong.games import Action, Call, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
 from shaizhong.solver._book_lookup import trusted_book
 from shaizhong.solver._canonical import canonical_rules, hands_of
 from shaizhong.solver._errors import BadBook
-from shaizhong.solver._position import Analysis, EveryHand, Position, PositionFigures
+from shaizhong.solver._position import SETTLED, Analysis, EveryHand, Position, PositionFigures
 from shaizhong.solver._proof.positions import COUNTS, PositionTables, positions_of
 from shaizhong.solver._proof.response import best_values
 from shaizhong.solver._ranges import reach_after, trembling_ranges
@@ -46,47 +46,58 @@ __all__ = ["Analysis", "book_for", "from_book", "solve_position", "warm_up"]
 #: A book is careless in rare lines. It is trusted in those whose chance is at least this part of
 #: its exploitability.
 _TRUSTED_REACH: Final = 0.02
+#: It also gives way where it is not settled, and is this many times worse than over whole rounds.
+_CARELESS: Final = 5
 #: A game with no more dice than this needs no stored book: it is solved when first met.
 _FEW_DICE: Final = 3
 _SMALL_TARGET: Final = 1e-4
 _SMALL_ITERATIONS: Final = 3000
-#: A fresh solve attends to the view's own hand as if it came at least this often.
-_LEAST_OWN: Final = 0.01
-#: One solve's work, in nodes times iterations.
-_WORK: Final = 1_600_000
+#: The most work of one solve, in sequences times iterations.
+_MOST_WORK: Final = 180e6
+#: A fresh solve attends to each hand of the seat on turn as if it came at least this often.
+_LEAST_OWN: Final = 1e-4
 _WIN_BONUS: Final = 1e-8
 
 
 def from_book(view: DaHuaView, book: Book | None = None) -> Analysis | None:
-    """By ``book``, or by ``book_for`` the view's rules. None if there is no book, or if it gets
-    here too rarely to be trusted. A hand that has left the book is told to make its best move.
+    """By ``book``, or by ``book_for`` the view's rules. None if there is no book, or if it is
+    not to be trusted here. A hand that has left the book is told to make its best move.
     """
     position = Position.of(view)
     if book is None and (book := book_for(position.rules)) is None:
         return None
     book = book._for_round(position.rules, 0)
-    if (figures := book_figures(book, position)) is None:
+    figures = book_figures(book, position)
+    if figures is None or figures.from_here > max(SETTLED, _CARELESS * figures.exploitability):
         return None
     return figures.for_hand(position.hand_in(view))
 
 
 def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) -> Analysis:
-    """Solve the rest of the round afresh. An ``effort`` of 1 is about a second's work for one
-    core, and the same view always gets the same answer.
+    """Solve the rest of the round afresh. It stops once it is ``SETTLED``, or finer where that is
+    cheap, and at an ``effort`` of 1 within three seconds' work for one core. A position always
+    gets the same answer, and all hands share one solve.
 
     Each seat's hands are weighed by the book, if there is one, and by a small chance that any
     hand makes any call, which is all that is left after a call that the book never makes.
     """
     position = Position.of(view)
-    (rules, moves), seat, hand = position, position.seat, position.hand_in(view)
-    ranges = trembling_ranges(book_for(rules), rules, moves)
-    mine, theirs = ranges[seat].copy(), ranges[1 - seat]
-    mine[hand] = max(mine[hand], _LEAST_OWN)
-    with PositionCoordinator(position, (mine / mine.sum(), theirs), threads=threads) as coordinator:
-        own, reply, error = coordinator.solve_briefly(effort * _WORK)
-    if not moves:
-        own = always_calling(own, len(mine))
-    return solved_figures(position, own, reply, ranges, error).for_hand(hand)
+    figures = _fresh_figures(book_for(position.rules), position, effort, threads)
+    return figures.for_hand(position.hand_in(view))
+
+
+@lru_cache(maxsize=64)
+def _fresh_figures(
+    book: Book | None, position: Position, effort: float, threads: int
+) -> PositionFigures:
+    ranges, seat = trembling_ranges(book, *position), position.seat
+    mine = np.maximum(ranges[seat], _LEAST_OWN)
+    ranges[seat] = mine / mine.sum()
+    with PositionCoordinator(position, (ranges[seat], ranges[1 - seat]), threads=threads) as solve:
+        own, reply = solve.solve_briefly(effort * _MOST_WORK)
+    if not position.moves:
+        own = always_calling(own, len(ranges[seat]))
+    return solved_figures(position, own, reply, ranges)
 
 
 @lru_cache(maxsize=64)
@@ -98,24 +109,32 @@ def book_figures(book: Book, position: Position) -> PositionFigures | None:
         return None
     own, other, belief = book._strategy(seat), book._strategy(1 - seat), theirs / theirs.sum()
     own_path, other_path = (list(each.path(move.id for move in moves)) for each in (own, other))
-    # Off its tree a strategy opens, and makes no other move.
-    chances = _chances(own, own_path[-1], len(mine)) if len(own_path) > len(moves) else {}
     values = _move_values(other, _book_positions(book, 1 - seat), other_path[-1], belief)
+    held = mine / mine.sum()
+    if len(own_path) > len(moves):
+        chances = _chances(own, own_path[-1], len(mine))
+        conceded = _best_values(own, _book_positions(book, seat), own_path[-1], held) @ belief
+    else:  # off its tree a strategy opens, and makes no other move
+        chances, conceded = {}, -values[Action.OPEN][0] @ held
     every = EveryHand(tuple(hands_of(rules, seat)), mine, chances, values)
     opened = _opened(other, other_path[-1], belief)
-    return PositionFigures(position, "book", belief, exploitability, None, opened, every)
+    from_here = _exploitability(every, conceded) if moves else exploitability
+    return PositionFigures(position, "book", belief, exploitability, from_here, opened, every)
 
 
 def solved_figures(
-    position: Position, own: Strategy, reply: Strategy, ranges: Sequence[Array], error: float
+    position: Position, own: Strategy, reply: Strategy, ranges: Sequence[Array]
 ) -> PositionFigures:
     """From two strategies for the rest of the round, and each seat's range."""
     (rules, moves), seat = position, position.seat
-    reply, belief = played_after(moves, reply, 1 - seat), ranges[1 - seat]
+    reply, belief = _played_after(moves, reply, 1 - seat), ranges[1 - seat]
     values = _move_values(reply, positions_of(rules, reply), len(moves), belief)
     hands = tuple(hands_of(rules, seat))
     every = EveryHand(hands, ranges[seat], _chances(own, 0, len(hands)), values)
     opened = _opened(reply, len(moves), belief)
+    own = _played_after(moves, own, seat)
+    conceded = _best_values(own, positions_of(rules, own), len(moves), every.reach) @ belief
+    error = _exploitability(every, conceded)
     return PositionFigures(position, "solve", belief, error, error, opened, every)
 
 
@@ -140,6 +159,18 @@ def _fresh_book(rules: DaHuaRules) -> Book:
 @lru_cache(maxsize=4)
 def _book_positions(book: Book, seat: int) -> PositionTables:
     return positions_of(book.rules, book._strategy(seat))
+
+
+def _exploitability(every: EveryHand, conceded: Array) -> float:
+    """The mean of what each seat wins by perfect play against the other's strategy."""
+    best = np.max([value for value, _ in every.values.values()], axis=0)
+    return max(float(best @ every.reach / every.reach.sum() + conceded) / 2, 0.0)
+
+
+def _best_values(strategy: Strategy, game: PositionTables, node: int, reach: Array) -> Array:
+    if (values := best_values(strategy, game, node, reach)) is None:
+        raise BadBook("book_damaged", name="")
+    return values
 
 
 def _opened(other: Strategy, node: int, belief: Array) -> dict[Move, float]:
@@ -186,16 +217,13 @@ def _exact_values(
     if_opened = np.einsum("eoc,ec->eo", payoffs, held[game.kind])
     for move, ending in enumerate(game.ending_after[game.position[node]].tolist()):
         if move in children:
-            found = best_values(other, game, children[move], belief)
-            if found is None:
-                raise BadBook("book_damaged", name="")
-            values[move_from_id(move)] = found
+            values[move_from_id(move)] = _best_values(other, game, children[move], belief)
         elif ending >= 0:
             values[move_from_id(move)] = if_opened[ending].take(game.mine[game.kind[ending]])
     return values
 
 
-def played_after(moves: tuple[Move, ...], rest: Strategy, seat: int) -> Strategy:
+def _played_after(moves: tuple[Move, ...], rest: Strategy, seat: int) -> Strategy:
     """A strategy for the rest of a round, with the moves so far put in front of it."""
     before = np.array([0, *(move.id for move in moves)], np.uint8)
     return replace(

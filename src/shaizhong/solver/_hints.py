@@ -28,7 +28,7 @@ class Entry(msgspec.Struct, frozen=True):
 
     source: Literal["book", "solve"]
     exploitability: float
-    from_here: float | None
+    from_here: float
     legal: list[int]
     made: list[int]
     opened: dict[int, float]

@@ -10,9 +10,10 @@ from shaizhong.solver._hints import has_stored_analysis, stored_analysis
 from shaizhong.solver._match_states import check_no_pi, is_match
 from shaizhong.solver._move_figures import MoveFigures
 from shaizhong.solver._numba import numba_is_installed, numba_loads, require_numba
-from shaizhong.solver._position import Analysis
+from shaizhong.solver._position import SETTLED, Analysis
 
 __all__ = [
+    "SETTLED",
     "WORST_TRUSTED",
     "Analysis",
     "MoveFigures",

@@ -1,7 +1,7 @@
 """A two-player position, and the figures that the coach has for it. None of this needs Numba."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self
+from typing import Final, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -12,6 +12,10 @@ from shaizhong.solver._canonical import canonical_rules, hands_of
 from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._move_figures import MoveFigures
 from shaizhong.solver._strategy import Array
+
+#: The exploitability from a position on that is good enough for advice: without pi, a perfect
+#: opponent gains one point of the chance of winning.
+SETTLED: Final = 0.02
 
 
 class Position(NamedTuple):
@@ -75,8 +79,8 @@ class Analysis:
     options: tuple[MoveFigures, ...]
     #: Of the book over whole rounds, or of the solve from this position.
     exploitability: float
-    #: The exploitability from this position on. Of a book, it is known only where it is stored.
-    from_here: float | None
+    #: The exploitability from this position on, by the certificate's code.
+    from_here: float
     #: For each legal call, the chance that the other seat answers it with an open or a pi.
     opened: dict[Call, float]
     every_hand: EveryHand = field(repr=False, compare=False)
@@ -103,7 +107,7 @@ class PositionFigures(NamedTuple):
     #: [other seat's hand]
     belief: Array
     exploitability: float
-    from_here: float | None
+    from_here: float
     #: A strategy opens any move that is missing here.
     opened: dict[Move, float]
     every_hand: EveryHand

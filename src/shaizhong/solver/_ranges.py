@@ -1,6 +1,7 @@
 """Each seat's range: what the moves so far say about the hands that it may hold."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Final
 
 import numpy as np
@@ -15,6 +16,8 @@ from shaizhong.solver._strategy import Array
 
 #: How often a player is taken to make a given move for no reason that the book knows.
 _TREMBLE: Final = 0.002
+#: What is added to a raise's chance of being true, since people make hopeless ones too.
+_RECKLESS: Final = 0.05
 #: The chance that a player keeps a straight that the book would shake again.
 _KEEPS_STRAIGHT: Final = 0.02
 
@@ -68,7 +71,23 @@ def _chances(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
 def _tremble_weights(rules: DaHuaRules, seat: int, moves: tuple[Move, ...]) -> Array:
     """[hand]: people tend to call what they hold, and to pi a call that they hold little of."""
     calls = [move for move in moves if isinstance(move, Call)]
-    held = np.array([min(rules.count(hand, calls[-1]), 5) for hand in hands_of(rules, seat)])
-    is_caller = (len(calls) - 1) % 2 == seat
-    weights: Array = (0.5 + held) ** (1.5 if is_caller else -1.5)
+    call, is_caller = calls[-1], (len(calls) - 1) % 2 == seat
+    weights: Array = _liking(rules, seat, call) ** (1 if is_caller else -1)
+    if len(moves) > 1 and isinstance(moves[-1], Call):
+        # A raise is a choice among the faces, and a wild 1 adds to them all. So a run of safe calls
+        # says little of 1s, unlike a call that is unlikely without them.
+        faces = range(2 if rules.is_wild(call) else 1, rules.sides + 1)
+        weights /= sum(_liking(rules, seat, Call(1, face, call.zhai)) for face in faces)
+        totals = _held(rules, seat, call)[:, None] + _held(rules, 1 - seat, call)
+        weights *= np.sqrt(_RECKLESS + (totals >= call.quantity) @ kept_hands(rules, 1 - seat))
     return weights
+
+
+def _liking(rules: DaHuaRules, seat: int, call: Call) -> Array:
+    liking: Array = (0.5 + np.minimum(_held(rules, seat, call), 5)) ** 1.5
+    return liking
+
+
+@lru_cache(maxsize=1024)
+def _held(rules: DaHuaRules, seat: int, call: Call) -> Array:
+    return np.array([rules.count(hand, call) for hand in hands_of(rules, seat)])

@@ -1,5 +1,6 @@
 """What the rules library says about each node of a strategy."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -75,20 +76,15 @@ def positions_of(rules: DaHuaRules, strategy: Strategy) -> PositionTables:
             row[number] = ending
     ending_here = np.array([remembered(calling) for calling in callings], np.int32)
     table = np.array(list(endings)).reshape(-1, 1 + 2 * COUNTS)
-    theirs, mine = (
-        np.array([[rules.count(hand, call) for hand in hands_of(rules, seat)] for call in KINDS])
-        for seat in (strategy.seat, responder)
-    )
+    theirs, mine = _counts(rules, strategy.seat), _counts(rules, responder)
     kind, payoff = table[:, 0].copy(), table[:, 1:].astype(np.float64)
-    return PositionTables(
-        position,
-        ending_here,
-        ending_after,
-        kind,
-        payoff,
-        theirs.astype(np.uint8),
-        mine.astype(np.uint8),
-    )
+    return PositionTables(position, ending_here, ending_after, kind, payoff, theirs, mine)
+
+
+@lru_cache(maxsize=64)
+def _counts(rules: DaHuaRules, seat: int) -> Array:
+    hands = hands_of(rules, seat)
+    return np.array([[rules.count(hand, call) for hand in hands] for call in KINDS], np.uint8)
 
 
 def _replay(rules: DaHuaRules, strategy: Strategy) -> tuple[Array, list[Calling]]:

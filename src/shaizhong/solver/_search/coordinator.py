@@ -46,7 +46,7 @@ _MANY_NODES = 4_000_000
 @dataclass
 class SeatSearch:
     """The search for one seat's strategy, in a game where that seat lacks the first ``pruned`` low
-    calls and the other may do anything. With none pruned, it serves both seats.
+    calls and the other may do anything. A search with no owner serves both seats.
     """
 
     search: Search
@@ -60,7 +60,7 @@ class SeatSearch:
 
     @property
     def seats(self) -> tuple[int, ...]:
-        return (self.seat,) if self.pruned else (0, 1)
+        return (0, 1) if self.search.owner is None else (self.seat,)
 
     @property
     def nodes(self) -> int:
@@ -120,17 +120,15 @@ class Coordinator:
 
     def begin(self) -> None:
         """Start from nothing: a search for each seat, or one for both if no call is pruned."""
-        for seat in (0, 1) if self._low_calls else (0,):
-            search = self._new_search(seat, len(self._low_calls))
-            self.seat_searches.append(
-                self._measured(SeatSearch(search, seat, len(self._low_calls)))
-            )
+        pruned = len(self._low_calls)
+        for seat in (0,) if self._owner(0, pruned) is None else (0, 1):
+            search = self._new_search(seat, pruned)
+            self.seat_searches.append(self._measured(SeatSearch(search, seat, pruned)))
 
     def resume(self, seat: int, pruned: int, tree: Tree, schedule: Schedule) -> None:
         """Add a search from a checkpoint."""
-        search = Search(
-            self._pruned_tables(seat, pruned), tree, self._pool, seat if pruned else None, schedule
-        )
+        tables, owner = self._pruned_tables(seat, pruned), self._owner(seat, pruned)
+        search = Search(tables, tree, self._pool, owner, schedule)
         self.seat_searches.append(self._measured(SeatSearch(search, seat, pruned)))
 
     @property
@@ -241,9 +239,17 @@ class Coordinator:
         """From the best response's value for each hand to a whole round's, with its re-shakes."""
         return before_the_shake(self.rules, seat, values[: len(hands_of(self.rules, 1 - seat))])
 
+    def _owner(self, seat: int, pruned: int) -> int | None:
+        """With no call pruned, one search serves both seats."""
+        return seat if pruned else None
+
+    def _schedule(self) -> Schedule:
+        return Schedule()
+
     def _new_search(self, seat: int, pruned: int) -> Search:
-        tables, owner = self._pruned_tables(seat, pruned), seat if pruned else None
-        search = Search.start(tables, self._priors, self._pool, owner=owner, state=self._state)
+        tables, owner = self._pruned_tables(seat, pruned), self._owner(seat, pruned)
+        tree = Tree.dealt(self._state, self._priors, tables.counts.shape[2])
+        search = Search(tables, tree, self._pool, owner, self._schedule())
         for _ in range(_FIRST_ADVANCES):
             self.iterations += search.advance()
         return search
@@ -266,7 +272,7 @@ class Coordinator:
         """Once the pruned calls cost half as much as the searches' errors, and too much to reach
         the target, give some back.
         """
-        if len(self.seat_searches) == 1:
+        if not any(each.pruned for each in self.seat_searches):
             return
         errors, values = zip(
             *(each.search.schedule.estimate for each in self.seat_searches), strict=True
@@ -285,7 +291,7 @@ class Coordinator:
         ):
             if pruned < seat_search.pruned:
                 self._change_pruning(seat_search, pruned)
-            if not pruned:
+            if seat_search.search.owner is None:
                 self.seat_searches = [seat_search]
 
     def _change_pruning(self, seat_search: SeatSearch, pruned: int) -> None:
@@ -294,7 +300,7 @@ class Coordinator:
             seat_search.search = self._new_search(seat, pruned)  # its tree has a move too many
         else:
             tables = self._pruned_tables(seat, pruned)
-            seat_search.search.change_game(tables, seat if pruned else None)
+            seat_search.search.change_game(tables, self._owner(seat, pruned))
         seat_search.pruned = pruned
         self._measured(seat_search)
 

@@ -15,8 +15,6 @@ from shaizhong.solver._strategy import Array
 #: What the opponent is taken to get, in place of the -1 for opening, from a call that it could
 #: raise by one and still be right.
 _VALUE_OF_RAISING: Final = 0.5
-#: What its other answers add to the value of opening anything else.
-_VALUE_OF_CHOICE: Final = 0.1
 #: Caution is full for this many iterations.
 _CAUTIOUS_ITERATIONS: Final = 400
 
@@ -39,14 +37,17 @@ def caution_after(iterations: int) -> float:
     return _CAUTIOUS_ITERATIONS / max(iterations, _CAUTIOUS_ITERATIONS)
 
 
-def markup(payoff: Array) -> Array:
-    """What full caution adds to ``Tables.payoff``, for a player who can do more than open."""
+def markup(payoff: Array, value_of_choice: float) -> Array:
+    """What full caution adds to ``Tables.payoff``, for a player who can do more than open.
+
+    ``value_of_choice`` is what its other answers add to the value of opening.
+    """
     # After giving up the count does not matter, and there is nothing to answer.
     has_answers = payoff[:, 0] != payoff[:, -1]
     # Only a call costs its opener exactly 1. Opening a pi costs more.
     has_spare_die = (payoff[:, :-1] == -1) & (payoff[:, 1:] == -1)
     prices = payoff.copy()
-    prices[has_answers] += _VALUE_OF_CHOICE
+    prices[has_answers] += value_of_choice
     prices[:, 1:][has_spare_die] = _VALUE_OF_RAISING
     prices -= payoff
     return prices

@@ -1,31 +1,25 @@
 """The searches for the rest of a round."""
 
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from statistics import fmean
+from typing import Final
 
-from shaizhong.solver._position import Position
-from shaizhong.solver._search.coordinator import Coordinator
-from shaizhong.solver._search.search import Search
+from shaizhong.solver._position import SETTLED, Position
+from shaizhong.solver._search.coordinator import Coordinator, SeatSearch
+from shaizhong.solver._search.schedule import BriefSchedule, Schedule
 from shaizhong.solver._search.tables import Tables, state_of, tabulate
 from shaizhong.solver._strategy import Array, Strategy
 
 #: The reach that one level of a rounded probability stands for. Rare hands need advice too.
 _QUANTUM: Final = 1e-7
-#: A brief solve stops once its exploitability is this low.
-_ENOUGH: Final = 2e-5
-#: The nodes that an iteration costs however small its tree.
-_OVERHEAD: Final = 150
-#: A brief solve first gives this part of its work to the whole game. If the error is then still
-#: above this, the tree is too large for it, and it does better with the low calls pruned.
-_TRIAL, _PROMISING = 0.25, 0.2
-
-
-class Solved(NamedTuple):
-    """Strategies for the rest of a round: of the player on turn, and of the other."""
-
-    own: Strategy
-    reply: Strategy
-    exploitability: float
+#: The sequences that an iteration costs however small its tree.
+_OVERHEAD: Final = 3000
+#: A brief solve asks less of itself as it goes on, so that an easy position is both quick and fine.
+#: After this much work it is content with being settled, less a margin for rounding.
+_CONTENT_WORK, _TARGET = 32e6, 0.998 * SETTLED
+#: The iterations before pruned calls are given back, and again after that. Earlier, their cost is
+#: a wild guess, and would soon have them all back.
+_SETTLING: Final = 80
 
 
 class PositionCoordinator(Coordinator):
@@ -40,27 +34,42 @@ class PositionCoordinator(Coordinator):
         self._tables = tabulate(self.rules, (position.seat, 1 - position.seat))
         self._state = state_of(position.calling, self.rules)
         ahead = _moves_ahead(self._tables, self._state)
+        self._is_small = not self._low_calls
         self._low_calls = [call for call in self._low_calls if ahead[call.id]]
+        self._restored_at = 0
 
-    def solve_briefly(self, work: float) -> Solved:
-        """With about this much work, in nodes times iterations."""
-        whole = self._new_search(0, pruned=0)
-        _advance_for(whole, _TRIAL * work)
-        if whole.error <= _PROMISING or not self._low_calls:
-            _advance_for(whole, work)
-            own, reply = (whole.strategy(player, _QUANTUM) for player in (0, 1))
-            return Solved(own, reply, max(whole.error, 0))
+    def solve_briefly(self, most_work: float) -> tuple[Strategy, Strategy]:
+        """Work is in sequences times iterations, which follows time but is the same everywhere."""
         self.begin()
-        while work > 0:
+        work = 0.0
+        while work < most_work:
+            if self.bracket.exploitability <= _TARGET * min(work / _CONTENT_WORK, 1) ** 1.5:
+                break
             before = self.iterations
-            self.advance(_ENOUGH)
-            work -= (self.iterations - before) * (self.nodes / len(self.seat_searches) + _OVERHEAD)
+            self.advance(_TARGET)
+            sequences = fmean(each.search.tree.size.sequences for each in self.seat_searches)
+            work += (self.iterations - before) * (sequences + _OVERHEAD)
         return self.best_so_far()
 
-    def best_so_far(self) -> Solved:
+    def best_so_far(self) -> tuple[Strategy, Strategy]:
+        """Of the player on turn, and of the other."""
         self.keep_best()
-        own, reply = (self.best[player].strategy for player in (0, 1))
-        return Solved(own, reply, max(self.bracket.exploitability, 0))
+        return self.best[0].strategy, self.best[1].strategy
+
+    def _owner(self, seat: int, pruned: int) -> int | None:
+        """Only an owner grows cautiously and pauses, which pays even with no call pruned."""
+        return None if self._is_small else seat
+
+    def _schedule(self) -> Schedule:
+        return BriefSchedule()
+
+    def _restore_calls(self, target: float) -> None:
+        if self.iterations >= self._restored_at + _SETTLING:
+            super()._restore_calls(target)
+
+    def _change_pruning(self, seat_search: SeatSearch, pruned: int) -> None:
+        super()._change_pruning(seat_search, pruned)
+        self._restored_at = self.iterations
 
     def _quantum(self, exploitability: float) -> float:
         return _QUANTUM
@@ -68,13 +77,6 @@ class PositionCoordinator(Coordinator):
     def _concedes(self, seat: int, values: Array) -> float:
         others = self._priors[1 - seat]
         return float(values[: len(others)] @ others)
-
-
-def _advance_for(search: Search, work: float) -> None:
-    """Until it has done this much in all."""
-    schedule = search.schedule
-    while search.error > _ENOUGH and schedule.work + _OVERHEAD * schedule.iterations < work:
-        search.advance()
 
 
 def _moves_ahead(tables: Tables, state: int) -> Array:

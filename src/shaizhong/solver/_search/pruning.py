@@ -6,7 +6,7 @@ move, so what it gives up is counted in the exploitability.
 """
 
 from collections.abc import Sequence
-from math import comb
+from math import comb, inf
 
 from shaizhong.games import Call, Calling, DaHuaRules
 
@@ -49,7 +49,8 @@ def fewer_pruned(
     cost is only an estimate, so at most a third of the calls go back at a time, or half if the
     trees are slow to learn. Each goes to the seat whose tree will be the smaller.
     """
-    left, sizes = list(pruned), list(map(float, nodes))
+    left = list(pruned)
+    sizes = [size if calls else inf for size, calls in zip(nodes, pruned, strict=True)]
     parts, budget = (2, _SLOW_BUDGET * budget) if sum(nodes) > _SLOW_NODES else (3, budget)
     for _ in range(max(sum(pruned) // parts, 1)):
         seat = sizes.index(min(sizes))

@@ -5,7 +5,7 @@ never whether its certificate is true.
 """
 
 import math
-from typing import Final
+from typing import ClassVar, Final
 
 import msgspec
 import numpy as np
@@ -41,11 +41,7 @@ _RESTART_ITERATIONS: Final = 70
 _LEAST_GAIN: Final = 0.4
 _LEAST_USAGE: Final = 4.0
 _FEW_NODES: Final = 20_000
-#: The gain for which the owner gets a new node. Each needs a subtree of answers, so it gets few.
-_OWNER_NODE_GAIN: Final = 3.5e-4
-#: The same for its opponent, whose gain is a hole in the strategy being made.
-_OPPONENT_NODE_GAIN: Final = 6e-5
-#: The same for both players, when the search serves both.
+#: The gain for which a player gets a new node, when the search serves both.
 _SHARED_NODE_GAIN: Final = 2.5e-4
 #: Under the sparsity penalty useless nodes do not last, so a search tries many more: the gains for
 #: nodes are multiplied by this. It then has no need to give up more of its caution than this.
@@ -83,6 +79,13 @@ _NO_ESTIMATE: Final = 1e9
 
 class Schedule(msgspec.Struct):
     """How far a search has come. A checkpoint stores it beside the tree."""
+
+    #: The gain for which the owner gets a new node. Each needs a subtree, so it gets few.
+    OWNER_NODE_GAIN: ClassVar = 3.5e-4
+    #: The same for its opponent, whose gain is a hole in the strategy being made.
+    OPPONENT_NODE_GAIN: ClassVar = 6e-5
+    #: For ``growth.markup``.
+    VALUE_OF_CHOICE: ClassVar = 0.1
 
     iterations: int = 0
     #: The recent error, without the owner's off-tree gain. In an advance it rises by at most 10%,
@@ -144,8 +147,8 @@ class Schedule(msgspec.Struct):
     ) -> Thresholds:
         first, second = {
             None: (_SHARED_NODE_GAIN, _SHARED_NODE_GAIN),
-            0: (_OWNER_NODE_GAIN, _OPPONENT_NODE_GAIN),
-            1: (_OPPONENT_NODE_GAIN, _OWNER_NODE_GAIN),
+            0: (self.OWNER_NODE_GAIN, self.OPPONENT_NODE_GAIN),
+            1: (self.OPPONENT_NODE_GAIN, self.OWNER_NODE_GAIN),
         }[owner]
         error, scale, sparse_player = self.error, caution_after(self.iterations), -1
         if self.is_sparse and owner is not None:
@@ -187,3 +190,11 @@ class Schedule(msgspec.Struct):
 
     def _is_stepwise_at(self, iterations: int) -> bool:
         return self.is_sparse and iterations >= _STEPWISE_FROM
+
+
+class BriefSchedule(Schedule):
+    """For a solve that ends long before most of a fine tree would pay for itself."""
+
+    OWNER_NODE_GAIN: ClassVar = 2.8e-3
+    OPPONENT_NODE_GAIN: ClassVar = 1.8e-4
+    VALUE_OF_CHOICE: ClassVar = 0.3

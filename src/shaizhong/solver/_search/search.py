@@ -10,7 +10,7 @@ what they win besides by leaving the tree, which growth reduces.
 """
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Final
 
 import numpy as np
@@ -55,7 +55,7 @@ class Search:
         self.error = self.value = 0.0
         #: While this is set, a pause in growth does not end.
         self.prolongs_pause = False
-        self._markup = markup(tables.payoff)
+        self._markup = markup(tables.payoff, schedule.VALUE_OF_CHOICE)
         self._pool, self._width = pool, tables.counts.shape[2]
         self._rebuilder = Rebuilder(tree, pool)
         self._responses = BestResponses(
@@ -65,20 +65,6 @@ class Search:
         self._adds_nodes = False
         self._split = self._divided()
         self._evaluate(schedule.iterations)
-
-    @classmethod
-    def start(
-        cls,
-        tables: Tables,
-        priors: Sequence[Array],
-        pool: ThreadPool,
-        *,
-        owner: int | None = None,
-        state: int = 0,
-    ) -> "Search":
-        """A new search from a state of the tables, with each player's chance of each hand."""
-        tree = Tree.dealt(state, priors, tables.counts.shape[2])
-        return cls(tables, tree, pool, owner, Schedule())
 
     def advance(self) -> int:
         """Rebuild the tree, run CFR, and find the best responses. Return the iterations run."""
@@ -105,7 +91,7 @@ class Search:
     def change_game(self, tables: Tables, owner: int | None) -> None:
         """Allow other moves. The past counts for less, so that the average soon takes them in."""
         self.tables, self.owner, schedule = tables, owner, self.schedule
-        self._markup, self.prolongs_pause = markup(tables.payoff), False
+        self._markup, self.prolongs_pause = markup(tables.payoff, schedule.VALUE_OF_CHOICE), False
         self.tree.discount_average(schedule.restart())
         self._evaluate(schedule.iterations)
         schedule.error = max(self.error / 3, schedule.error)
