@@ -102,8 +102,13 @@ def test_the_lessons_verdict_is_in_view(visit):
 def play_a_round(party, game):
     party.do(0, "configure", game=game, rules="" if game == "dahua" else "turns=1")
     party.start()
+    call = f"{len(party.phones) + 2}x2"
+    play_out(party, iter([call, "open"]) if game == "dahua" else repeat("roll"))
+
+
+def play_out(party, moves):
     seats = {phone.you["player"]: seat for seat, phone in enumerate(party.phones)}
-    moves = iter([f"{len(seats) + 2}x2", "open"]) if game == "dahua" else repeat("roll")
+    in_step(party.phones)
     while party.host.round["phase"] != "over":
         party.do(seats[party.host.round["awaited"][0]], "move", move=next(moves))
         in_step(party.phones)
@@ -174,8 +179,8 @@ def test_the_verdict_and_the_awards_fit_a_small_television(visit, server, gather
     party.do(0, "configure", game="zuilu", rules="turns=1")
     party.start()
     settle_order(party, server, "1", "3")
-    server.dice.queue(*["66666"] * 12)
-    party.play(*["roll"] * 12)
+    server.dice.queue("66666", *["22666"] * 12)
+    play_out(party, repeat("roll"))
     play_a_round(party, "chuhong")
     party.do(0, "configure", game="dahua", rules="dudo")
     first_player_loses()
