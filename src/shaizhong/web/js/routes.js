@@ -57,7 +57,7 @@ const ROUTES = [
   ],
   [
     /^\/t\/(?<code>[^/]+)\/tv$/,
-    lazy(async () => (await withDefaultGame(import("./table/tv.js"))).TvScreen),
+    lazy(async () => (await withDefaultGame(import("./table/tv.js"))).TvScreen, "tv.css"),
   ],
   ...GAMES.flatMap(({ routes }) => routes),
 ];

@@ -1,6 +1,7 @@
 // A player's controls in each phase of a round. The server says which moves there are.
 import { HintButton } from "../../coach/table-controls.js";
 import { saysFei } from "../../lib/calls.js";
+import { lazy } from "../../lib/lazy.js";
 import { classes, html, submits, useState } from "../../lib/ui.js";
 import { moveText, script, t } from "../../lib/i18n.js";
 import { TextField } from "../../parts/fields.js";
@@ -10,10 +11,14 @@ import { Sheet } from "../../parts/sheet.js";
 import { useTable } from "../../table/context.js";
 import { CallButton, OpenButton } from "./buttons.js";
 import { Picker } from "./picker.js";
-import { isShortCup, SpokenControls } from "./spoken.js";
 import { useVariants } from "./with-variants.js";
 
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
+
+const SpokenControls = lazy(async () => (await import("./spoken.js")).SpokenControls);
+
+/** Too few dice for a straight, as everybody can see. @param {number[] | null} dice */
+export const isShortCup = (dice) => dice !== null && dice.length < 5;
 
 /** @param {Props} props */
 export function Controls({ round }) {

@@ -5,13 +5,11 @@ import { Choices, Select } from "../../parts/fields.js";
 import { Sheet } from "../../parts/sheet.js";
 import { useTable } from "../../table/context.js";
 import { Move } from "./call.js";
+import { isShortCup } from "./controls.js";
 import { Picker } from "./picker.js";
 import { useVariants } from "./with-variants.js";
 
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
-
-/** Too few dice for a straight, as everybody can see. @param {number[] | null} dice */
-export const isShortCup = (dice) => dice !== null && dice.length < 5;
 
 /** @param {Props} props */
 export function SpokenControls({ round }) {
