@@ -1,4 +1,4 @@
-"""Styles of play that ``master`` never trains against, for ``benchmarks/bots.py``.
+"""Styles of play that the population of strangers was not fitted to, for ``benchmarks/bots.py``.
 
 Each plugs into the arena: ``shaizhong arena master benchmarks/bots_styles.py:Parrot odds``.
 """
@@ -11,7 +11,6 @@ import numpy as np
 from shaizhong import Action, Call
 from shaizhong.bots._base import BaseBot, calls_made, lowest_raises
 from shaizhong.bots._hands import SUITS, hands_for, suit_of
-from shaizhong.bots._master.estimate import estimate
 from shaizhong.games import DaHuaView, Move
 
 
@@ -113,11 +112,3 @@ class Sniper(Style):
     def _out_of_turn(self, view: DaHuaView, last: Call, rng: Random) -> Move | None:
         doubted = Chances(view, self.trust)(last) < 0.15
         return Action.OPEN if doubted and Action.OPEN in view.legal_moves else None
-
-
-class Believer(BaseBot):
-    """Half of ``master``: it reads the cups in the same way, and then moves as ``odds`` does."""
-
-    def _on_turn(self, view: DaHuaView, rng: Random) -> Move:
-        options = estimate(view).options
-        return max(options, key=lambda o: o.true if isinstance(o.move, Call) else o.win).move

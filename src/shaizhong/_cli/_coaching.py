@@ -133,14 +133,12 @@ def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
 def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> None:
     has_value = scale_of(advice.view) != "win"
     columns = ["move", "play", "win" if advice.view.players == 2 else "safe"]
-    has_range = any(low < high for low, high in filter(None, (c.win_range for c in advice.moves)))
-    columns += ["range"] * has_range + ["value"] * has_value + ["why"]
+    columns += ["value"] * has_value + ["why"]
     rows = [
         (
             Text(move_words(choice.move), "bold" if choice.probability else ""),
             percent(choice.probability),
             percent(choice.win),
-            *([_range(*choice.win_range)] if has_range and choice.win_range else []),
             *([f"{choice.value:+.2f}"] if has_value else []),
             _said(choice.reasons),
         )
@@ -158,11 +156,6 @@ def show_source(screen: Screen, advice: Advice) -> None:
         if advice.source == "estimate" and any(c.move is Action.PI for c in advice.moves):
             notes.append("coach.pi_marked_down")
     screen.line(sentences(source, *map(words, notes)), style="dim")
-
-
-def _range(low: float, high: float) -> str:
-    """Plainly rounded, since "78–>99%" reads as an arrow."""
-    return words("coach.range", low=round(100 * low), high=f"{high:.0%}")
 
 
 def _said(reasons: Iterable[Reason]) -> str:

@@ -2,16 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, Final, TypeAlias
+from typing import Any, Final
 
 from rich.cells import cell_len
 
 from shaizhong._cli._screen import Screen
 from shaizhong._cli.options import language, words
 from shaizhong.coach import Evidence, Habits, Tell
-
-#: By bot and then by habit: in how many of its moves knowing the habit changed the move.
-Uses: TypeAlias = Mapping[str, Mapping[str, int]]
 
 _BAR_WIDTH: Final = 20
 
@@ -21,16 +18,11 @@ def fields_of(habits: Habits) -> dict[str, Any]:
     return asdict(habits) | {"tells": tells}
 
 
-def show_players(
-    screen: Screen, players: Mapping[str, Habits], *, own: bool, uses: Uses | None = None
-) -> None:
+def show_players(screen: Screen, players: Mapping[str, Habits], *, own: bool) -> None:
     for name, habits in players.items():
         screen.line((name, "bold"), "  ", (words("tells.rounds", count=habits.rounds), "dim"))
         for tell in habits.tells:
             _show_tell(screen, name, tell, own=own)
-            for bot, moves in (uses or {}).items():
-                if count := moves.get(tell.habit):
-                    screen.line("  ", words("tells.used", name=bot, count=count), style="bold")
             screen.line()
         notes = _notes(habits)
         for note in notes:

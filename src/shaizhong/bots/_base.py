@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from random import Random
 
-from shaizhong.bots._games import good_move
-from shaizhong.bots._turn import is_awaited
+from shaizhong.bots._games import good_move, is_awaited
 from shaizhong.games import Action, Call, DaHuaView, Move, View
 from shaizhong.games._internal import lowest_legal
 

@@ -1,8 +1,7 @@
 """What each move is worth, given its chances, and choosing among moves that have a worth."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from heapq import nlargest
-from math import exp
 from operator import attrgetter
 from random import Random
 from typing import Final, NamedTuple, TypeAlias, TypeVar
@@ -10,15 +9,12 @@ from typing import Final, NamedTuple, TypeAlias, TypeVar
 from shaizhong.bots._hands import suit_of
 from shaizhong.bots._stakes import Stakes
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
-from shaizhong.games._internal import REVERSE_BY
 from shaizhong.solver._internal import MoveFigures
 
 _Drawn = TypeVar("_Drawn")
 #: Gives the chance that a call is true.
 Chance: TypeAlias = Callable[[Call], float]
 
-# A move that would be made less often than this, beside the best, is never made.
-_MIN_WEIGHT: Final = 0.01
 # The answer to a pi is chosen with the dice in sight, so the stake grows most when the pi is
 # wrong. Its chance of losing is taken to be this many times as great.
 _PI_RISK_FACTOR: Final = 1.3
@@ -55,26 +51,6 @@ def playing_on(
             call, 1 - risk, stakes.of_playing_on(risk, stake + isinstance(call, Reversal)), true
         )
         for call, risk, true in risks
-    ]
-
-
-def sensible_reversals(view: DaHuaView, calls: Iterable[Call]) -> list[Call]:
-    """Each of these calls as a reverse, raised as far as that needs."""
-    last = view.calling.last
-    if last is None or not view.rules.reverse:
-        return []
-    least, legal = last.quantity + REVERSE_BY, set(view.legal_moves)
-    raised = (Reversal(max(call.quantity, least), call.face, call.zhai) for call in calls)
-    return [call for call in dict.fromkeys(raised) if call in legal]
-
-
-def only_playing(options: list[MoveFigures], calls: Container[Call]) -> list[MoveFigures]:
-    """Other calls keep their figures, but are never made."""
-    return [
-        each._replace(probability=0.0)
-        if isinstance(each.move, Call) and each.move not in calls
-        else each
-        for each in options
     ]
 
 
@@ -159,24 +135,8 @@ def _opening_several(view: DaHuaView, true: float, chance: Chance) -> Iterator[M
 def unmixed(
     move: Move | None, win: float, value: float, true: float, *, playable: bool = True
 ) -> MoveFigures:
-    """Until ``mixed``, a probability of 1 or 0 says only whether a bot may make the move."""
+    """Until the moves are mixed, a probability of 1 or 0 says only whether it may be made."""
     return MoveFigures(move, float(playable), win, value, true)
-
-
-def mixed(options: list[MoveFigures], softmax_temperature: float) -> tuple[MoveFigures, ...]:
-    """Moves of nearly equal value share the play, so that the choice gives less away."""
-    options = sorted(options, key=lambda option: -option.value)
-    best = next(option.value for option in options if option.probability)
-    weights = [
-        exp((option.value - best) / 2 / softmax_temperature) if option.probability else 0
-        for option in options
-    ]
-    weights = [weight * (weight >= _MIN_WEIGHT) for weight in weights]
-    total = sum(weights)
-    return tuple(
-        option._replace(probability=weight / total)
-        for option, weight in zip(options, weights, strict=True)
-    )
 
 
 def draw(chances: Mapping[_Drawn, float], rng: Random) -> _Drawn:

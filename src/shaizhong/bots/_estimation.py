@@ -1,30 +1,26 @@
 """The part of the inner interface that needs NumPy, which is slow to import."""
 
-from shaizhong.bots._challenges import playing_on
+from shaizhong.bots._challenges import draw
+from shaizhong.bots._engine.figures import Figures, Imitated, Source, estimate, wins_by_table
+from shaizhong.bots._engine.learning import learned_from, read_players, stranger, styles
+from shaizhong.bots._engine.policy import PlayerModel
 from shaizhong.bots._hands import SUITS, hands_for, suit_of
-from shaizhong.bots._master.bot import MasterBot
-from shaizhong.bots._master.estimate import estimate
-from shaizhong.bots._players.forecast import Forecast, look_ahead
-from shaizhong.bots._players.habits_used import habits_used
-from shaizhong.bots._players.learning import learned_from, read_players
-from shaizhong.bots._players.policy import PlayerModel
-from shaizhong.bots._players.styles import STRANGER, STYLES
-from shaizhong.bots._players.what_if import risks_if_answered_by
+from shaizhong.bots._master import MasterBot
 
 __all__ = [
-    "STRANGER",
-    "STYLES",
     "SUITS",
-    "Forecast",
+    "Figures",
+    "Imitated",
     "MasterBot",
     "PlayerModel",
+    "Source",
+    "draw",
     "estimate",
-    "habits_used",
     "hands_for",
     "learned_from",
-    "look_ahead",
-    "playing_on",
     "read_players",
-    "risks_if_answered_by",
+    "stranger",
+    "styles",
     "suit_of",
+    "wins_by_table",
 ]

@@ -46,6 +46,8 @@ class Hands:
         self.gives: Array = np.eye(self.depth, dtype=np.float32)[self.counts.T].reshape(
             len(ways), -1
         )
+        #: [hand, 2 × suit]: what it gives, and then the squares, for means and variances.
+        self.powers: Array = np.vstack([self.counts, self.counts**2]).T.astype(np.float32)
 
     def index(self, hand: Dice) -> int:
         return self._index[tuple(sorted(hand))]

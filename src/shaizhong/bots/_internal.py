@@ -1,10 +1,9 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.bots._games import default_move, good_move
+from shaizhong.bots._games import default_move, good_move, is_awaited
 from shaizhong.bots._memory import WithMemory, has_memory
 from shaizhong.bots._roster import master_exploitability
 from shaizhong.bots._simulation import asking_order, next_move, play_out
-from shaizhong.bots._turn import is_awaited
 
 __all__ = [
     "WithMemory",

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from shaizhong.bots._turn import is_awaited
+from shaizhong.bots._games import is_awaited
 from shaizhong.games import Move, View
 
 

@@ -14,7 +14,7 @@ _HOMES: Final = {
     "bluffer": ("_characters", "BlufferBot"),
     "odds": ("_odds", "OddsBot"),
     "reader": ("_reader", "ReaderBot"),
-    "master": ("_master.bot", "MasterBot"),
+    "master": ("_master", "MasterBot"),
     "shark": ("_shark", "SharkBot"),
 }
 

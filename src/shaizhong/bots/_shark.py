@@ -8,17 +8,15 @@ from random import Random
 from typing import Final
 
 from shaizhong.bots._challenges import draw
-from shaizhong.bots._master.bot import MasterBot, book_for
+from shaizhong.bots._engine import figures
+from shaizhong.bots._engine.learning import learned_from, stranger
+from shaizhong.bots._master import MasterBot, book_for
 from shaizhong.bots._memory import Memory
-from shaizhong.bots._players.forecast import is_worth_a_thought, look_ahead
-from shaizhong.bots._players.learning import models_for
-from shaizhong.bots._players.policy import PlayerModel
-from shaizhong.bots._turn import is_awaited
 from shaizhong.games import Action, DaHuaRules, DaHuaView, Move, View
 from shaizhong.notation import Round
 from shaizhong.notation._internal import game_after
 from shaizhong.solver import Book
-from shaizhong.solver._internal import MoveFigures, trusted_book
+from shaizhong.solver._internal import trusted_book
 
 #: The account opens with this many stakes, and gains this many each round.
 OPENING_BALANCE: Final = 5.0
@@ -27,33 +25,21 @@ ALLOWANCE: Final = 0.009
 _MOST_STAKED: Final = 2
 
 
-class SharkBot:
-    def choose(self, view: View, rng: Random) -> Move | None:
-        """As among strangers. With no memory there is no account, so it keeps to any book."""
-        if not isinstance(view, DaHuaView) or book_for(view):
-            return _MASTER.choose(view, rng)
-        return self.choose_with_memory(view, rng, Memory(list(map(str, range(view.players)))))
+class SharkBot(MasterBot):
+    """With no memory there is nothing to learn from, and no account, so it is ``master``."""
 
     def choose_with_memory(self, view: View, rng: Random, memory: Memory) -> Move | None:
         if not isinstance(view, DaHuaView) or view.shaking or not view.legal_moves:
-            return _MASTER.choose(view, rng)
+            return self.choose(view, rng)
         assert view.seat is not None
         book = book_for(view)
         if book and not may_leave_book(memory, view, book):
-            return _MASTER.choose(view, rng)
-        models = models_for(memory, view.seat)
-        if not is_awaited(view) and not is_worth_a_thought(view, models):
-            return None
-        options = self._options(view, models)
+            return self.choose(view, rng)
+        known = learned_from(memory, memory.players[view.seat])
+        models = [known.get(name, stranger()) for name in memory.players]
         if book and (barred := _too_dear(view)):
-            return next(option.move for option in options if option.move not in barred)
-        return draw({option.move: option.probability for option in options}, rng)
-
-    def _options(self, view: DaHuaView, models: list[PlayerModel]) -> tuple[MoveFigures, ...]:
-        return look_ahead(view, models, contenders_only=True).options
-
-
-_MASTER: Final = MasterBot()
+            return next(m for m in figures.estimate(view, models).by_move if m not in barred)
+        return draw(figures.policy(view, models), rng)
 
 
 def may_leave_book(memory: Memory, view: DaHuaView, book: Book) -> bool:

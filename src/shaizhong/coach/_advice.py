@@ -1,32 +1,24 @@
 """Advice on one position: the sensible moves, what each is worth, and why."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from shaizhong.bots._estimation import read_players
+import numpy as np
+
+from shaizhong.bots._estimation import Figures, Source, read_players, wins_by_table
 from shaizhong.coach._cups import Cup, cups_in
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import (
-    Figures,
-    Source,
-    from_book,
-    from_solve,
-    is_solvable,
-    suits_solver,
-)
-from shaizhong.coach._forecast import forecast
+from shaizhong.coach._figures import figures_for, is_solvable, sources_with, suits_solver
 from shaizhong.coach._move_reasons import reasons_for
 from shaizhong.coach._opponents import ENOUGH_MOVES, Opponents, as_seen, of_style, strangers
 from shaizhong.coach._reasons import Reason
-from shaizhong.games import Call, DaHuaView, Move, OpenMany
+from shaizhong.games import DaHuaView, Move
 from shaizhong.notation import Record, replay
 from shaizhong.solver import Book
 
-#: Besides those that are played, this many of the best moves are listed, leaving out any call
-#: that is true less often than this.
-_RUNNERS_UP: Final = 3
-_MIN_TRUE: Final = 0.05
+#: A range is taken over this many tables, drawn from those that the players may make up.
+_TABLES: Final = 20
 
 
 @dataclass(frozen=True)
@@ -46,8 +38,7 @@ class Choice:
     #: The chance that the call made, or else the call that stands, is true.
     true: float
     reasons: tuple[Reason, ...]
-    #: Of an estimate: the lowest and highest ``win``, over the kinds of player that those who are
-    #: not known might be.
+    #: Of an estimate: the middle 80% of ``win``, over the kinds of player that the others may be.
     win_range: tuple[float, float] | None = None
 
 
@@ -94,30 +85,10 @@ def advise(
     assert view.seat is not None
     for move in also:
         view.calling.apply(view.seat, move)
-    opponents, exact = _opponents(view, against, record, names), None
-    if not leaves_book(view, opponents):
-        exact = from_book(view, book) or (from_solve(view) if solve else None)
-    return advice_against(view, opponents, exact, also)
-
-
-def leaves_book(view: DaHuaView, opponents: Opponents) -> bool:
-    """Whether one opponent is known well enough to be played on their habits."""
-    return is_solvable(view) and not opponents.unsure and opponents != of_style(view, "master")
-
-
-def advice_against(
-    view: DaHuaView, opponents: Opponents, exact: Figures | None, also: Sequence[Move] = ()
-) -> Advice:
-    """From the ``exact`` figures of a book or a solve, or without them by estimate."""
-    figures = exact or forecast(view, also, opponents)
-    if leaves_book(view, opponents):
-        figures = figures._replace(notes=(*figures.notes, Reason("left_book", {})))
-    elif exact and opponents.known and opponents.unsure:
-        fields = {"count": opponents.models[opponents.known[0]].moves_seen, "enough": ENOUGH_MOVES}
-        figures = figures._replace(notes=(*figures.notes, Reason("too_few_moves", fields)))
-    elif suits_solver(view) and not is_solvable(view):
-        figures = figures._replace(notes=(*figures.notes, Reason("no_numba", {})))
-    return advice_from(view, figures, also)
+    opponents = _opponents(view, against, record, names)
+    return advice_from(
+        figures_for(view, opponents, sources_with(book, solve=solve), also), opponents
+    )
 
 
 def _opponents(
@@ -143,26 +114,51 @@ def check_may_speak(view: DaHuaView) -> None:
         raise CannotCoach("no_move_to_advise")
 
 
-def advice_from(view: DaHuaView, figures: Figures, also: Iterable[Move] = ()) -> Advice:
-    by_value = sorted(figures.by_move.values(), key=lambda option: -option.value)
-    reference = figures.reference_value
-    plausible = [o.move for o in by_value if o.value <= reference and o.true > _MIN_TRUE]
-    # Among unknown players, the move that is best on average may be too much of a gamble to play.
-    tempting = [by_value[0].move] if figures.by_kind else []
-    several = [o.move for o in by_value if isinstance(o.move, OpenMany)]
-    wanted = {*plausible[:_RUNNERS_UP], *tempting, *several[:1], *also}
+def advice_from(figures: Figures, opponents: Opponents, *, ranges: bool = True) -> Advice:
+    """The figures, with words. The ``ranges`` take twenty times as long as the figures did."""
+    spread = _ranges(figures, opponents) if ranges and figures.source == "estimate" else {}
     choices = [
         Choice(
-            **o._asdict(),
-            cost=figures.cost(o.move),
-            reasons=reasons_for(view, figures, o.move),
-            win_range=figures.win_range(o.move) if figures.by_kind or figures.known else None,
+            **option._asdict(),
+            cost=figures.cost(move),
+            reasons=reasons_for(figures, move),
+            win_range=spread.get(move),
         )
-        for o in by_value
-        if o.probability or o.move in wanted or not isinstance(o.move, Call | OpenMany)
+        for move, option in figures.by_move.items()
     ]
-    choices.sort(key=lambda choice: -choice.probability)
-    cups, notes = cups_in(view, figures), figures.notes
+    choices.sort(key=lambda choice: (-choice.probability, -choice.value))
+    known = opponents.known if figures.source == "estimate" else ()
+    notes = tuple(_notes(figures, opponents))
+    return Advice(figures.view, figures.source, tuple(choices), cups_in(figures), known, notes)
+
+
+def _ranges(figures: Figures, opponents: Opponents) -> dict[Move | None, tuple[float, float]]:
+    wins = {move: option.win for move, option in figures.by_move.items()}
+    others = (model for seat, model in enumerate(opponents.models) if seat != figures.view.seat)
+    if all(len(model.shares) == 1 for model in others):
+        return {move: (win, win) for move, win in wins.items()}
+    ranges = {}
+    for move, by_table in wins_by_table(
+        figures.view, opponents.models, list(wins), _TABLES
+    ).items():
+        low, high = np.quantile(by_table, [0.1, 0.9]).round(6).tolist()
+        ranges[move] = min(low, wins[move]), max(high, wins[move])
+    return ranges
+
+
+def _notes(figures: Figures, opponents: Opponents) -> Iterator[Reason]:
+    """Whom the figures are against, and how to read them."""
+    view = figures.view
+    if figures.source == "estimate":
+        yield from opponents.notes or [Reason("against_strangers", {})]
+        if is_solvable(view) and opponents.habits_known:
+            yield Reason("left_book", {})
+        elif suits_solver(view) and not is_solvable(view):
+            yield Reason("no_numba", {})
+    else:
+        if figures.gap:
+            yield Reason("rough", {"gap": figures.gap})
+        if seen := max(model.moves_seen for model in opponents.models):
+            yield Reason("too_few_moves", {"count": seen, "enough": ENOUGH_MOVES})
     if view.rules.lose == "die":
-        notes = (*notes, Reason("this_round", {}))
-    return Advice(view, figures.source, tuple(choices), cups, figures.known, notes)
+        yield Reason("this_round", {})

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Final
 
-from shaizhong.coach._figures import Figures, counted_as
+from shaizhong.bots._estimation import Figures, suit_of
 from shaizhong.coach._reasons import Reason
 from shaizhong.games import Call, DaHuaRules, DaHuaView
 from shaizhong.odds._internal import cup_counts
@@ -30,12 +30,20 @@ class Cup:
     reason: Reason
 
 
-def cups_in(view: DaHuaView, figures: Figures) -> tuple[Cup, ...]:
+def cups_in(figures: Figures) -> tuple[Cup, ...]:
     """From the seat before the viewer's, against the direction of play."""
+    view = figures.view
     assert view.seat is not None
     back = -view.calling.direction
     seats = ((view.seat + step * back) % view.players for step in range(1, view.players))
-    return tuple(_cup(view, seat, figures.counts[seat]) for seat in seats)
+    return tuple(_cup(figures, seat) for seat in seats)
+
+
+def _counted_as(view: DaHuaView, face: int) -> Call:
+    """A call of this face that counts 1s as the call to beat does."""
+    last = view.calling.last
+    zhai = face == 1 or (last is not None and last.zhai)
+    return Call(1, face, zhai and view.rules.wild == "until-zhai")
 
 
 def telling_cups(view: DaHuaView) -> tuple[int, ...]:
@@ -47,7 +55,7 @@ def telling_cups(view: DaHuaView) -> tuple[int, ...]:
 def fair_average(view: DaHuaView, seat: int, face: int) -> float:
     """How many of a face the seat's cup would hold on average, if its calls told nothing."""
     size = view.rules.dice_per_seat(view.players)[seat]
-    return _fair_average(view.rules, size, counted_as(view, face))
+    return _fair_average(view.rules, size, _counted_as(view, face))
 
 
 @lru_cache(maxsize=1024)
@@ -56,13 +64,17 @@ def _fair_average(rules: DaHuaRules, size: int, call: Call) -> float:
     return sum(min(count, size) * ways for count, ways in counts.items()) / counts.total()
 
 
-def _cup(view: DaHuaView, seat: int, counts: Mapping[int, tuple[float, ...]]) -> Cup:
-    size = view.rules.dice_per_seat(view.players)[seat]
+def _cup(figures: Figures, seat: int) -> Cup:
+    view = figures.view
+    size, faces = view.rules.dice_per_seat(view.players)[seat], range(1, view.rules.sides + 1)
+    counts = {
+        face: figures.counts[seat, suit_of(_counted_as(view, face))].tolist() for face in faces
+    }
     at_least = {
         face: tuple(min(chance, 1.0) for chance in accumulate(chances[:0:-1]))[::-1][:size]
         for face, chances in counts.items()
     }
-    wild = view.rules.is_wild(counted_as(view, 2))
+    wild = view.rules.is_wild(_counted_as(view, 2))
     return Cup(seat, wild, at_least, _cup_reason(view, seat, at_least))
 
 
@@ -77,5 +89,5 @@ def _cup_reason(view: DaHuaView, seat: int, at_least: Mapping[int, tuple[float, 
         return Reason("called_but_none" if 1 - chances[0] >= _PROBABLY else "called_only", fields)
     if not (likely := sum(chance >= _PROBABLY for chance in chances)):
         return Reason("called_maybe", fields)
-    with_ones = face != 1 and view.rules.is_wild(counted_as(view, face))
+    with_ones = face != 1 and view.rules.is_wild(_counted_as(view, face))
     return Reason("called_wild" if with_ones else "called", fields | {"likely": likely})

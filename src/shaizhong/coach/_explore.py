@@ -5,8 +5,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
+from msgspec import structs
+
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import UNSETTLED, is_solvable, looked_up, roughness, suits_solver
+from shaizhong.coach._figures import (
+    UNSETTLED,
+    is_solvable,
+    looked_up,
+    roughness,
+    solved,
+    suits_solver,
+    win_as_shown,
+)
 from shaizhong.coach._position import read_calls, read_position
 from shaizhong.dice import Dice, all_hands
 from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move
@@ -121,9 +131,7 @@ def explored_by_book(view: DaHuaView, book: Book | None = None) -> Exploration |
 
 
 def explored_afresh(view: DaHuaView) -> Exploration:
-    from shaizhong.solver import _analysis
-
-    return _explored(view, _analysis.solve_position(view))
+    return _explored(view, solved(view))
 
 
 def mix_of(hands: Iterable[ExploredHand]) -> dict[Move, float]:
@@ -141,7 +149,8 @@ def _explored(view: DaHuaView, analysis: Analysis) -> Exploration:
     for number, (dice, reach) in enumerate(zip(every.hands, every.reach.tolist(), strict=True)):
         figures = {move: every.values[move][:, number].tolist() for move in view.legal_moves}
         value = {move: round(worth, 12) for move, (worth, _) in figures.items()}
-        win = {move: min(max(0.0, round(won, 12)), 1.0) for move, (_, won) in figures.items()}
+        holding = structs.replace(view, dice=dice)
+        win = {move: win_as_shown(holding, move, won) for move, (_, won) in figures.items()}
         moves = _shares(every.policy(number))
         hands.append(ExploredHand(dice, reach / total, moves, win, value))
     return Exploration(

@@ -1,17 +1,18 @@
-"""The figures behind all advice, in one shape whether from a book, a fresh solve or an estimate."""
+"""The figures behind all advice, and the choice among a book, a fresh solve and an estimate."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from shaizhong.bots._estimation import SUITS, estimate, hands_for, suit_of
-from shaizhong.coach._reasons import Reason
-from shaizhong.coach._several import Counts, earlier_chances
+from shaizhong.bots._estimation import SUITS, Figures, Imitated, estimate, hands_for
+from shaizhong.coach._opponents import Opponents
+from shaizhong.coach._reasons import short_of_certain
 from shaizhong.dice import Dice
-from shaizhong.games import Action, Call, DaHuaView, Move
-from shaizhong.odds._internal import is_bluff
+from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany
+from shaizhong.odds._internal import Outlook, is_bluff
 from shaizhong.solver import Book, CannotSolve
 from shaizhong.solver._internal import (
     WORST_TRUSTED,
@@ -24,105 +25,94 @@ from shaizhong.solver._internal import (
     stored_analysis,
 )
 
-Source: TypeAlias = Literal["book", "solve", "estimate"]
 #: What a move's value weighs: only the chance of not losing, the stakes too, or the whole match.
 Scale: TypeAlias = Literal["win", "stake", "match"]
 
-#: Moves whose values are this close are equally good, as far as the figures can tell.
-TIE: Final = 0.01
+#: A move that costs this much is a slip, so it is never advised.
+SLIP: Final = 0.03
 #: Figures that a perfect opponent could beat by more than this are called rough.
-ROUGH: Final = 0.01
+ROUGH: Final = 0.02
 #: A solve that is rougher than this has not settled. Both seats' moves then seem to win, by the
 #: holes that are left in the other's strategy, so an estimate is the better guide.
 UNSETTLED: Final = 0.15
-#: A short solve has not finished weeding out moves that are this rare, or give up this much value.
+#: A short solve has not finished weeding out moves that are this rare.
 _RARE: Final = 0.01
-_WEAK: Final = 0.06
-_ENDINGS: Final = (Action.OPEN, Action.GIVE_UP)
+#: Besides those that are played, this many of the best moves are listed, leaving out any call
+#: that is true less often than this.
+_RUNNERS_UP: Final = 3
+_MIN_TRUE: Final = 0.05
 #: A bluff imitates strong hands only if they are at least this share of those that make the call.
 _MIN_IMITATED: Final = 0.25
 
 
-class Imitated(NamedTuple):
-    """The strong hands that make a call: those that hold at least ``least`` toward it."""
+class Sources(NamedTuple):
+    """Where the exact figures for two players come from. Each gives None if it has none."""
 
-    least: int
-    #: Their share of the times that the call is made, and the commonest of them.
-    share: float
-    hand: Dice
+    book: Callable[[DaHuaView], Figures | None] = lambda _: None
+    solve: Callable[[DaHuaView], Figures | None] = lambda _: None
 
 
-class Figures(NamedTuple):
-    """All the numbers for one position, before any are chosen or put into words."""
-
-    source: Source
-    #: A move of None lets the call stand, out of turn.
-    by_move: Mapping[Move | None, MoveFigures]
-    #: By seat, then face: at index n, the chance that the cup gives n. See ``counted_as``.
-    counts: Mapping[int, Mapping[int, tuple[float, ...]]]
-    #: How often each call is answered at once with an open or a pi.
-    opened: Mapping[Call, float]
-    #: For the bluffs that a book or a solve plays.
-    imitated: Mapping[Call, Imitated]
-    #: The chance of each call before the last that could be opened with it.
-    earlier: Mapping[Call, float]
-    #: Where the others might be any kind of player: the figures if each kind answers from here on,
-    #: and if the calls so far are read as that kind's too.
-    by_kind: tuple[Mapping[Move | None, MoveFigures], ...] = ()
-    by_reading: tuple[Mapping[Move | None, MoveFigures], ...] = ()
-    #: The seats whose play is known, and whom the figures are against, in words.
-    known: tuple[int, ...] = ()
-    notes: tuple[Reason, ...] = ()
-    #: Of rough figures: the chance of winning that a perfect opponent could gain.
-    gap: float = 0.0
-
-    @property
-    def reference_moves(self) -> dict[Move | None, MoveFigures]:
-        """The moves that others are measured against: those played, and those that end the round.
-
-        In an exact solution no other is worth more. One that seems to be has only found a flaw in
-        a line that was hardly looked at, and would be bad advice. Among unknown players, an ending
-        that is not played may be worth more on average, but is a gamble.
-        """
-        endings = () if self.by_kind else _ENDINGS
-        return {m: o for m, o in self.by_move.items() if o.probability or m in endings}
-
-    @property
-    def reference_value(self) -> float:
-        return max(option.value for option in self.reference_moves.values())
-
-    def cost(self, move: Move | None) -> float:
-        return max(self.reference_value - self.by_move[move].value, 0.0) / 2
-
-    @property
-    def best(self) -> Move | None:
-        """Of the moves that are as good as any, the one most often played."""
-        least = self.reference_value - TIE
-        tied = {move: o for move, o in self.reference_moves.items() if o.value >= least}
-        return max(tied, key=lambda move: (tied[move].probability, tied[move].value))
-
-    @property
-    def cases(self) -> list[Mapping[Move | None, MoveFigures]]:
-        """The figures as expected, and against each kind of player."""
-        return [self.by_move, *self.by_kind, *self.by_reading]
-
-    def win_range(self, move: Move | None) -> tuple[float, float]:
-        wins = [case[move].win for case in self.cases]
-        return min(wins), max(wins)
-
-    def is_always_best(self, move: Move | None) -> bool:
-        """Whether no kind of player makes another move better."""
-        return all(
-            kind[move].value >= max(o.value for o in kind.values()) - TIE
-            for kind in (*self.by_kind, *self.by_reading)
-        )
+def sources_with(book: Book | None = None, *, solve: bool = True) -> Sources:
+    """The named book or else the usual one, and fresh solves in this process."""
+    if book:
+        require_numba()  # an estimate is no answer to one who names a book
+    by_book = Sources(partial(from_book, book=book))
+    return by_book._replace(solve=from_solve) if solve else by_book
 
 
-def counted_as(view: DaHuaView, face: int) -> Call:
-    """A call of this face that counts 1s as the call to beat does."""
-    last = view.calling.last
-    zhai = face == 1 or (last is not None and last.zhai)
-    return Call(1, face, zhai and view.rules.wild == "until-zhai")
+def figures_for(
+    view: DaHuaView, opponents: Opponents, sources: Sources, also: Collection[Move] = ()
+) -> Figures:
+    """The sensible moves, and those in ``also``, which change no other move's figures.
+
+    Hints, reviews and puzzles all get theirs here.
+    """
+    exact = wants_exact(view, opponents) and (sources.book(view) or sources.solve(view))
+    figures = exact or estimate(view, opponents.models, also)
+    options = figures.by_move.values()
+    best = max(each.value for each in options if each.probability or _ends_round(each.move))
+    runners_up = [each.move for each in options if each.value <= best and each.true > _MIN_TRUE]
+    several = [each.move for each in options if isinstance(each.move, OpenMany)]
+    wanted = {*figures.policy, *runners_up[:_RUNNERS_UP], *several[:1], *also}
+    listed = [o for o in options if o.move in wanted or not isinstance(o.move, Call | OpenMany)]
+    return figures._replace(by_move={o.move: _as_shown(view, o, best) for o in listed})
+
+
+def _ends_round(move: Move | None) -> bool:
+    return move in (Action.OPEN, Action.GIVE_UP)
+
+
+def _as_shown(view: DaHuaView, option: MoveFigures, best: float) -> MoveFigures:
+    # A move that is never played, yet seems the best, has only found a flaw in a line that was
+    # hardly looked at.
+    win = option.win - max(option.value - best, 0) / 2
+    call = option.move if isinstance(option.move, Call) else view.calling.last
+    assert call is not None
+    settled = _by_dice(view, call)
+    true = short_of_certain(option.true) if settled is None else float(settled)
+    win = win_as_shown(view, option.move, win)
+    return option._replace(win=win, value=min(option.value, best), true=true)
+
+
+def win_as_shown(view: DaHuaView, move: Move | None, win: float) -> float:
+    """A book's calls can be sure signs, but only the dice make a move sure to win or to lose."""
+    if (sure := round(win)) != round(win, 5):
+        return win
+    if move is None or isinstance(move, Call):
+        return short_of_certain(win)
+    opened = view.calling.standing[: move.calls if isinstance(move, OpenMany) else 1]
+    calls = [call for _, call in opened]
+    if move is EXACT:
+        calls.append(Call(calls[0].quantity + 1, calls[0].face, calls[0].zhai))
+    known = [_by_dice(view, call) for call in calls]
+    is_lost = move is Action.GIVE_UP or (isinstance(move, OpenMany) and True in known)
+    return float(sure) if is_lost or None not in known else short_of_certain(win)
+
+
+def _by_dice(view: DaHuaView, call: Call) -> bool | None:
+    """Whether the call is true, if the dice in hand settle it."""
+    outlook = Outlook(view.dice or (), view.players, view.rules)
+    return {0: False, outlook.shakes: True}.get(outlook.ways(call))
 
 
 def scale_of(view: DaHuaView) -> Scale:
@@ -142,20 +132,17 @@ def is_solvable(view: DaHuaView) -> bool:
     return suits_solver(view) and numba_is_installed()
 
 
+def wants_exact(view: DaHuaView, opponents: Opponents) -> bool:
+    """Whether the ``Sources`` are asked. One whose habits are known is played on those instead."""
+    return is_solvable(view) and not opponents.habits_known
+
+
 def is_stored(view: DaHuaView) -> bool:
     """Whether ``from_book`` has the figures at once, with nothing to compile."""
     try:
         return is_solvable(view) and has_stored_analysis(view)
     except CannotSolve:
         return False
-
-
-def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
-    """None if there is no book, or the position is off it and was not solved ahead."""
-    if book:
-        require_numba()  # an estimate is no answer to one who names a book
-    analysis = looked_up(view, book) if is_solvable(view) else None
-    return _analysed(view, analysis) if analysis else None
 
 
 def looked_up(view: DaHuaView, book: Book | None) -> Analysis | None:
@@ -169,14 +156,23 @@ def looked_up(view: DaHuaView, book: Book | None) -> Analysis | None:
     return _analysis.from_book(view, book)
 
 
-def from_solve(view: DaHuaView) -> Figures | None:
-    """None unless the position ``is_solvable``, and the solve settles."""
-    if not (is_solvable(view) and numba_loads()):
-        return None
+def solved(view: DaHuaView) -> Analysis:
     from shaizhong.solver import _analysis
 
-    analysis = _analysis.solve_position(view)
-    return _analysed(view, analysis) if analysis.exploitability <= UNSETTLED else None
+    return _analysis.solve_position(view)
+
+
+def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
+    """None if there is no book, or the position is off it and was not solved ahead."""
+    analysis = looked_up(view, book)
+    return _analysed(view, analysis) if analysis else None
+
+
+def from_solve(view: DaHuaView) -> Figures | None:
+    """None unless the solve settles."""
+    if numba_loads() and (analysis := solved(view)).exploitability <= UNSETTLED:
+        return _analysed(view, analysis)
+    return None
 
 
 def roughness(analysis: Analysis) -> float:
@@ -186,59 +182,24 @@ def roughness(analysis: Analysis) -> float:
     return analysis.from_here if analysis.from_here > ROUGH else 0.0
 
 
-def estimated(view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
-    """By master's method, which is quick enough for every move of a long record."""
-    guess = estimate(view, also)
-    earlier = earlier_chances(view, guess.counts)
-    by_move = {option.move: option for option in guess.options}
-    return Figures("estimate", by_move, counts_in(view, guess.counts), {}, {}, earlier)
-
-
-def counts_in(view: DaHuaView, counts: Counts) -> dict[int, dict[int, tuple[float, ...]]]:
-    faces = range(1, view.rules.sides + 1)
-    return {
-        seat: {face: counts(seat, counted_as(view, face)) for face in faces}
-        for seat in range(view.players)
-        if seat != view.seat
-    }
-
-
 def _analysed(view: DaHuaView, analysis: Analysis) -> Figures:
-    assert view.seat is not None
-    hands = hands_for(view.rules)
+    hands, played = hands_for(view.rules), _played(analysis)
     belief = np.array([analysis.belief.get(hand, 0.0) for hand in hands.all])
-    counts: list[list[float]] = (belief @ hands.gives).reshape(SUITS, hands.depth).tolist()
-
-    def chance(call: Call) -> float:
-        needed = call.quantity - view.rules.count(view.dice or (), call)
-        return min(sum(counts[suit_of(call)][needed:], 0.0), 1.0) if needed > 0 else 1.0
-
-    played = _played(analysis)
-    total = sum(played.values())
-    by_move: dict[Move | None, MoveFigures] = {}
-    for option in analysis.options:
-        call = option.move if isinstance(option.move, Call) else view.calling.last
-        assert call is not None
-        # Sums of floats must not turn a certainty into a chance.
-        win, value = max(0.0, round(option.win, 12)), round(option.value, 12)
-        probability = played.get(option.move, 0) / total
-        by_move[option.move] = MoveFigures(
-            option.move, probability, min(win, 1.0), value, chance(call)
-        )
-    by_face = {
-        face: tuple(counts[suit_of(counted_as(view, face))])
-        for face in range(1, view.rules.sides + 1)
-    }
+    counts = np.tile((belief @ hands.gives).reshape(SUITS, -1), (2, 1, 1))
     imitated = {
         call: strong
         for call in played
         if isinstance(call, Call) and is_bluff(view.rules, view.dice or (), call)
         if (strong := _imitated(view, call, analysis.callers(call)))
     }
-    other_cup = {1 - view.seat: by_face}
-    figures = Figures(analysis.source, by_move, other_cup, analysis.opened, imitated, {})
-    if gap := roughness(analysis) / 2:
-        return figures._replace(notes=(Reason("rough", {"gap": gap}),), gap=gap)
+    by_move: dict[Move | None, MoveFigures] = {}
+    gap = roughness(analysis) / 2
+    figures = Figures(view, analysis.source, by_move, counts, analysis.opened, imitated, gap)
+    for move, _, win, value, _ in analysis.options:
+        call = move if isinstance(move, Call) else view.calling.last
+        assert call is not None
+        probability, true = played.get(move, 0.0), figures.chance(call)
+        by_move[move] = MoveFigures(move, probability, win, round(value, 12), true)
     return figures
 
 
@@ -262,9 +223,10 @@ def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imi
 
 
 def _played(analysis: Analysis) -> dict[Move | None, float]:
-    options = [option for option in analysis.options if option.probability > 0]
-    if analysis.source == "solve":
-        usual = max(option.probability for option in options)
-        options = [option for option in options if option.probability >= min(_RARE, usual)]
-        options = [option for option in options if option.value > options[0].value - _WEAK]
-    return {option.move: option.probability for option in options}
+    """How often to make each move. A strategy that is not quite exact has a few slips to drop."""
+    rare = min(_RARE, max(each.probability for each in analysis.options))
+    least = rare if analysis.source == "solve" else 0
+    made = [each for each in analysis.options if each.probability > 0 and each.probability >= least]
+    best = next(each for each in analysis.options if each in made or _ends_round(each.move))
+    sound = {o.move: o.probability for o in made if best.value - o.value < 2 * SLIP - 1e-9}
+    return {move: part / sum(sound.values()) for move, part in sound.items()} or {best.move: 1.0}

@@ -1,40 +1,47 @@
 """Why a move is worth what it is. Each reason is true of the figures or of the dice in hand."""
 
 from collections.abc import Iterator
+from typing import Final
 
-from shaizhong.coach._challenge_reasons import challenge_reasons
-from shaizhong.coach._figures import TIE, Figures
-from shaizhong.coach._reasons import Reason
-from shaizhong.coach._truth_reasons import NOTABLE_GAP, truth_reasons
-from shaizhong.games import Call, DaHuaView, Move, Reversal
+from shaizhong.bots._estimation import Figures
+from shaizhong.coach._reasons import Reason, short_of_certain
+from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
 from shaizhong.games._internal import as_call
-from shaizhong.odds._internal import is_bluff
+from shaizhong.odds._internal import Outlook, is_bluff
+
+#: A difference between two chances that is worth a sentence.
+_NOTABLE_GAP: Final = 0.1
+#: Nobody would call it a bluff to make a call that is this likely, whatever they hold.
+_TOO_SAFE_TO_BLUFF: Final = 0.9
 
 
-def reasons_for(view: DaHuaView, figures: Figures, move: Move | None) -> tuple[Reason, ...]:
-    if isinstance(move, Call):
-        truth = truth_reasons(view, as_call(move), figures.by_move[move].true)
-        reasons = (*truth, *_rule_reasons(view, move), *_call_reasons(view, figures, move))
+def reasons_for(figures: Figures, move: Move | None) -> tuple[Reason, ...]:
+    view = figures.view
+    if not isinstance(move, Call):
+        return tuple(_challenge_reasons(view, figures, move))
+    truth = _truth_reasons(view, as_call(move), figures.by_move[move].true)
+    return (*truth, *_rule_reasons(view, move), *_call_reasons(view, figures, move))
+
+
+def _truth_reasons(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
+    """How likely the call is, and how far the calling has moved that from the bare odds."""
+    held = view.rules.count(view.dice or (), call)
+    outlook = Outlook(view.dice or (), view.players, view.rules)
+    alone = outlook.ways(call) / outlook.shakes
+    fields = {"call": str(call), "held": held, "needed": call.quantity - held}
+    if held >= call.quantity:
+        yield Reason("certain", {"call": str(call)})
+    elif not alone:
+        yield Reason("impossible" if held else "impossible_none", fields)
     else:
-        reasons = tuple(challenge_reasons(view, figures, move))
-    return (*reasons, *_soundness_reasons(figures, move))
-
-
-def _soundness_reasons(figures: Figures, move: Move | None) -> Iterator[Reason]:
-    """Why a move is played, or is not, against what its chance on average suggests."""
-    if not figures.by_kind:
-        return
-    option = figures.by_move[move]
-    low, soundest = (min(kind[m].win for kind in figures.by_kind) for m in (move, figures.best))
-    could_pay = any(kind[move].value > kind[figures.best].value for kind in figures.by_kind)
-    if not option.probability and could_pay and low <= min(soundest, option.win) - NOTABLE_GAP:
-        yield Reason("gamble", {"low": figures.win_range(move)[0]})
-    elif option.probability and figures.is_always_best(move):
-        yield Reason("always_best", {})
-    elif option.probability and any(
-        other.value > figures.reference_value + TIE for other in figures.by_move.values()
-    ):
-        yield Reason("sound", {})
+        code = "needs" if held else "needs_all"
+        yield Reason(code, fields | {"count": view.players - 1, "chance": true})
+        if abs(true - alone) >= _NOTABLE_GAP:
+            yield Reason(
+                "likelier" if true > alone else "less_likely", {"alone": short_of_certain(alone)}
+            )
+    if view.rules.straight == "zero" and view.rules.is_straight(view.dice or ()):
+        yield Reason("straight_is_zero", {})
 
 
 def _rule_reasons(view: DaHuaView, call: Call) -> Iterator[Reason]:
@@ -51,18 +58,18 @@ def _rule_reasons(view: DaHuaView, call: Call) -> Iterator[Reason]:
 def _call_reasons(view: DaHuaView, figures: Figures, call: Call) -> Iterator[Reason]:
     """What the call says to the others, and what they do about it."""
     option = figures.by_move[call]
-    if is_bluff(view.rules, view.dice or (), call):
+    if is_bluff(view.rules, view.dice or (), call) and option.true < _TOO_SAFE_TO_BLUFF:
         yield Reason("bluff", {})
-    if strong := figures.imitated.get(call):
-        hand = "".join(map(str, strong.hand))
-        yield Reason("imitates", {"hand": hand, "share": strong.share, "least": strong.least})
+        if strong := figures.imitated.get(call):
+            hand = "".join(map(str, strong.hand))
+            yield Reason("imitates", {"hand": hand, "share": strong.share, "least": strong.least})
     if option.probability and (hidden := _hidden_face(view, call)):
         yield Reason("hides", {"face": hidden.face, "most": hidden.quantity})
     if call in figures.opened:
         yield Reason("opened", {"opened": figures.opened[call]})
     # Being opened at once can lose no more than the share in which the call is false.
     lost_later = option.true - option.win
-    if lost_later >= NOTABLE_GAP and lost_later > 1 - option.true:
+    if lost_later >= _NOTABLE_GAP and lost_later > 1 - option.true:
         yield Reason("risk_is_later", {})
 
 
@@ -79,3 +86,64 @@ def _hidden_face(view: DaHuaView, call: Call) -> Call | None:
     if is_named or held[best] == held[second] or 2 * held[best] <= len(hand):
         return None
     return Call(held[best], best)
+
+
+def _challenge_reasons(view: DaHuaView, figures: Figures, move: Move | None) -> Iterator[Reason]:
+    calling, option = view.calling, figures.by_move[move]
+    assert calling.last is not None
+    likelihood, *shifts = _truth_reasons(view, calling.last, option.true)
+    is_own = view.seat == calling.caller
+    if move is None:
+        yield from (Reason("wait", {}), likelihood)
+    elif move is Action.GIVE_UP:
+        yield _giving_up(view)
+    elif move is EXACT:
+        yield from _exact(view, calling.last, option.win)
+    elif move is Action.PI:
+        yield Reason("pi_own" if is_own else "pi", {"stake": 2 * calling.stake + calling.reversals})
+        yield likelihood
+        if option.win - (option.true if is_own else 1 - option.true) >= _NOTABLE_GAP:
+            yield Reason("may_give_up", {})
+    else:
+        if isinstance(move, OpenMany):
+            yield from (Reason("open_many", {"calls": move.calls}), likelihood)
+            yield _likeliest_earlier(view, figures, move)
+        else:
+            yield from (Reason("open_own" if is_own else "open", {}), likelihood, *shifts)
+        if calling.reversals:
+            yield Reason("reversed_stake", {"stake": calling.stake + calling.reversals})
+
+
+def exact_ways(outlook: Outlook, call: Call) -> int:
+    """How many ways for the other cups to fall make the count just this call's quantity."""
+    return outlook.ways(call) - outlook.ways(Call(call.quantity + 1, call.face, call.zhai))
+
+
+def _giving_up(view: DaHuaView) -> Reason:
+    calling, held = view.calling, len(view.dice or ())
+    half, stake = calling.stake // 2 + calling.reversals, calling.stake + calling.reversals
+    if view.rules.lose == "die":
+        return Reason("give_up_dice", {"half": min(half, held), "stake": min(stake, held)})
+    return Reason("give_up", {"half": half, "stake": stake})
+
+
+def _exact(view: DaHuaView, call: Call, right: float) -> Iterator[Reason]:
+    assert view.seat is not None
+    hand = view.dice or ()
+    held, outlook = view.rules.count(hand, call), Outlook(hand, view.players, view.rules)
+    fields = {"quantity": call.quantity, "held": held}
+    if not exact_ways(outlook, call):
+        yield Reason("exact_impossible", fields)
+        return
+    yield Reason("exact", fields | {"needed": call.quantity - held, "chance": right})
+    is_short = len(hand) < view.rules._full_cups(view.players)[view.seat]
+    yield Reason("exact_gains" if is_short else "exact_full_cup", {})
+
+
+def _likeliest_earlier(view: DaHuaView, figures: Figures, move: OpenMany) -> Reason:
+    earlier = (call for _, call in view.calling.standing[1 : move.calls])
+    call = max(earlier, key=figures.chance)
+    outlook = Outlook(view.dice or (), view.players, view.rules)
+    alone = outlook.ways(call) / outlook.shakes
+    chance = alone if alone in (0, 1) else short_of_certain(figures.chance(call))
+    return Reason("also_opens", {"call": str(call), "chance": chance, "count": move.calls - 1})

@@ -1,36 +1,37 @@
-"""Puzzles: positions in which one move is clearly best."""
+"""Puzzles: positions in which one move is clearly best, made up or from a player's own mistakes."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from random import Random, SystemRandom
-from typing import Final
+from typing import Final, NamedTuple
 
+from shaizhong.bots._estimation import Figures, draw
 from shaizhong.coach._advice import Advice, advice_from
-from shaizhong.coach._challenge_reasons import exact_ways
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import Figures, from_book
-from shaizhong.coach._forecast import forecast
-from shaizhong.coach._table_puzzles import kinds_agree, promising_positions
+from shaizhong.coach._figures import Sources, figures_for, sources_with
+from shaizhong.coach._move_reasons import exact_ways
+from shaizhong.coach._opponents import Opponents, strangers
+from shaizhong.coach._review import JudgedMove
 from shaizhong.dice import roll
 from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
+from shaizhong.games._internal import lowest_legal
 from shaizhong.odds._internal import Outlook
 from shaizhong.solver import BadBook, Book
 from shaizhong.solver._internal import numba_loads, trusted_book
 
 SEEDS: Final = 1_000_000
-_MOST_ROUNDS: Final = 400
-WRONG_CHOICES: Final = 3
+_WRONG_CHOICES: Final = 3
+#: A puzzle is looked for in at most this many rounds of a book's. Without one, the searches that
+#: are made for it cover at most this many seats in all.
+_MOST_ROUNDS: Final = 150
+_MOST_SEATS_SEARCHED: Final = 600
 #: How often a position that the bare odds answer is set all the same.
 _EASY_SHARE: Final = 0.15
-#: Where every kind of player agrees, the bare odds are seldom wrong.
-_EASY_SHARE_WITHOUT_BOOK: Final = 0.5
-#: Without a book, no more positions than this are tried against every kind of player. About
-#: one in twenty makes a puzzle.
-_MOST_TRIED: Final = 300
 #: The answer is played at least this often, and each other choice costs at least this much more.
 _MIN_ANSWER_PROBABILITY: Final = 0.5
 _MIN_COST_GAP: Final = 0.08
+#: Nothing is better than the answer by more than this.
+_TIE: Final = 0.005
 #: Some wrong choice wins this often, or none would tempt anybody.
 _MIN_DISTRACTOR_WIN: Final = 0.15
 
@@ -49,6 +50,12 @@ class Puzzle:
     advice: Advice
 
 
+class Mistake(NamedTuple):
+    #: Its seed is its number among the player's mistakes, from 1.
+    puzzle: Puzzle
+    made: JudgedMove
+
+
 def puzzle(
     rules: DaHuaRules | str | None = None,
     *,
@@ -59,123 +66,163 @@ def puzzle(
     """A position, some moves to choose from, and the answer.
 
     There are two players, unless ``rules`` give dice to more seats. Their answer is the book's.
-    With more players or no book, it is the best move against every kind of player, and a match is
-    at any stage unless ``rules`` give ``dice-left``.
+    With more players or no book, it is the best move among strangers, and a match is at any stage
+    unless ``rules`` give ``dice-left``.
     """
+    return numbered_puzzle(rules, seed, book, players, ranges=True)
+
+
+def numbered_puzzle(
+    rules: DaHuaRules | str | None,
+    seed: int | None,
+    book: Book | None,
+    players: int | None,
+    *,
+    ranges: bool,
+) -> Puzzle:
     rules = book.rules if rules is None and book else DaHuaRules.parse(rules or "")
     if players is None:
         players = rules._seats or 2
     DaHua.start(players, rules)
-    if players == 2:
-        book = book or (trusted_book(rules) if numba_loads() else None)
-    elif book:
+    if book and players != 2:
         raise BadBook("book_is_for_two", players=players)
+    sources = sources_with(book, solve=False) if players == 2 else Sources()
+    book = book or (trusted_book(rules) if players == 2 and numba_loads() else None)
     seed = SystemRandom().randrange(SEEDS) if seed is None else seed
-    rng, posed = Random(seed), None
-    positions = _book_positions(book, rules, rng) if book else _table_positions(rules, players, rng)
-    for posed in _candidates(positions, seed):
-        if _is_worth_setting(posed, rng, _EASY_SHARE if book else 1):
-            break
-    if posed is None:
+    rng = Random(seed)
+    found: tuple[Figures, list[Move]] | None = None
+    for figures in (
+        _by_book(book, rules, sources, rng) if book else _by_estimate(rules, players, rng)
+    ):
+        if wrong := _distractors(figures):
+            found = found if found and len(found[1]) > len(wrong) else (figures, wrong)
+            if _is_worth_setting(figures, wrong, rng):
+                break
+    if found is None:
         raise CannotCoach("no_puzzles", rules=str(rules))
-    return posed
+    view = found[0].view
+    return _posed(seed, view, strangers(view), sources if book else Sources(), found[1], ranges)
 
 
-def _book_positions(
-    book: Book, rules: DaHuaRules, rng: Random
-) -> Iterator[tuple[DaHuaView, Figures]]:
-    """From the book's play against itself."""
+def mistakes_in(moves: Iterable[JudgedMove], *, ranges: bool = True) -> Iterator[Mistake]:
+    """The costliest first. The move that was made is among the choices."""
+    # Letting a call stand is not a move to pick.
+    faults = [m for m in moves if m.grade in ("mistake", "blunder") and m.best is not None]
+    for number, made in enumerate(sorted(faults, key=lambda move: -move.cost), 1):
+        view, opponents, sources = made._decision.view, made._decision.opponents, made._sources
+        figures = figures_for(view, opponents, sources, lowest_legal(view.calling))
+        others = [move for move in _most_tempting(figures) if move != made.move]
+        wrong = [made.move, *others[: _WRONG_CHOICES - 1]]
+        yield Mistake(_posed(number, view, opponents, sources, wrong, ranges), made)
+
+
+def _posed(
+    seed: int,
+    view: DaHuaView,
+    opponents: Opponents,
+    sources: Sources,
+    wrong: Collection[Move],
+    ranges: bool,
+) -> Puzzle:
+    figures = figures_for(view, opponents, sources, wrong)
+    assert figures.best is not None
+    choices = tuple(move for move in view.legal_moves if move == figures.best or move in wrong)
+    return Puzzle(seed, view, choices, figures.best, advice_from(figures, opponents, ranges=ranges))
+
+
+def _by_book(book: Book, rules: DaHuaRules, sources: Sources, rng: Random) -> Iterator[Figures]:
+    """Positions from the book's play against itself."""
     for _ in range(_MOST_ROUNDS):
-        views = [view for view in _round(book, rules, rng) if _is_open_question(view)]
-        if views and (figures := from_book(view := rng.choice(views), book)):
-            yield view, figures
+        if views := [view for view in _round(book, rules, rng) if _is_open_question(view)]:
+            view = rng.choice(views)
+            figures = figures_for(view, strangers(view), sources, set(view.legal_moves))
+            if figures.source != "estimate":
+                yield figures
 
 
-def _table_positions(
-    rules: DaHuaRules, players: int, rng: Random
-) -> Iterator[tuple[DaHuaView, Figures]]:
-    """Those in which one move is best against every kind of player. The slow tests come last."""
-    for view, quick in islice(promising_positions(rules, players, rng), _MOST_TRIED):
-        if (answer := quick.best) is None or not (wrong := _distractors(view, quick, answer)):
-            continue
-        is_easy = _by_bare_odds(view, [answer, *wrong]) == answer
-        if (not is_easy or rng.random() < _EASY_SHARE_WITHOUT_BOOK) and kinds_agree(view, answer):
-            figures = looked_at_again(view, quick, answer)
-            if figures.is_always_best(figures.best):
-                yield view, figures
+def _by_estimate(rules: DaHuaRules, players: int, rng: Random) -> Iterator[Figures]:
+    """Positions from rounds in which everybody follows the advice."""
+    searches, game = _MOST_SEATS_SEARCHED // players, None
+    while searches > 0:
+        if game is None or game.over:
+            game = _dealt(_at_any_stage(rules, players, rng), players, rng)
+            searches -= 2  # A match's round may have rules of its own to tabulate.
+        view = game.view(game.turn)
+        figures = figures_for(view, strangers(view), Sources())
+        if _is_open_question(view) and _is_clear(figures):
+            raises = lowest_legal(view.calling)
+            yield figures_for(view, strangers(view), Sources(), raises)
+            searches -= len(raises)
+        move = draw(figures.policy, rng)
+        assert move is not None
+        game, searches = game.apply(game.turn, move), searches - 1
 
 
-def looked_at_again(view: DaHuaView, quick: Figures, *also: Move) -> Figures:
-    """Against every kind of player, with the moves that a quick estimate makes wrong choices of."""
-    wrong = most_tempting(view, clearly_worse(view, quick, quick.best))
-    return forecast(view, [*also, *wrong[: 2 * WRONG_CHOICES]])
+def _at_any_stage(rules: DaHuaRules, players: int, rng: Random) -> DaHuaRules:
+    """Most rounds of a match are played with short cups."""
+    if rules.lose != "die" or rules.dice_left:
+        return rules
+    left = tuple(rng.randint(1, full) for full in rules.dice_per_seat(players))
+    return replace(rules, dice_left=left)
 
 
-def _candidates(positions: Iterable[tuple[DaHuaView, Figures]], seed: int) -> Iterator[Puzzle]:
-    for view, figures in positions:
-        answer = figures.best
-        if answer and (wrong := _distractors(view, figures, answer)):
-            choices = tuple(move for move in view.legal_moves if move in (answer, *wrong))
-            yield Puzzle(seed, view, choices, answer, advice_from(view, figures, choices))
-
-
-def _is_worth_setting(posed: Puzzle, rng: Random, easy_share: float) -> bool:
-    """A small game may have no such position, and then any will do."""
-    wrong = [posed.advice.choice(move) for move in posed.choices if move != posed.answer]
-    # Fewer choices would hint that the answer is to open.
-    if len(wrong) < WRONG_CHOICES or all(choice.win < _MIN_DISTRACTOR_WIN for choice in wrong):
-        return False
-    return _by_bare_odds(posed.view, posed.choices) != posed.answer or rng.random() < easy_share
+def _dealt(rules: DaHuaRules, players: int, rng: Random) -> DaHua:
+    cups = [roll(count, rng, rules.sides) for count in rules.dice_per_seat(players)]
+    return DaHua.deal([sorted(cup) for cup in cups], rules)
 
 
 def _round(book: Book, rules: DaHuaRules, rng: Random) -> Iterator[DaHuaView]:
     """The view before each move of one round."""
-    cups = [roll(count, rng, rules.sides) for count in rules.dice_per_seat(2)]
-    if rules.straight == "reshake" and any(map(rules.is_straight, cups)):
+    game = _dealt(rules, 2, rng)
+    if rules.straight == "reshake" and any(rules.is_straight(cup or ()) for cup in game.cups):
         return
-    game = DaHua.deal([sorted(cup) for cup in cups], rules)
     while not game.over:
         yield (view := game.view(game.turn))
-        policy = book.policy(view)
-        game = game.apply(game.turn, rng.choices(list(policy), list(policy.values()))[0])
+        game = game.apply(game.turn, draw(book.policy(view), rng))
 
 
 def _is_open_question(view: DaHuaView) -> bool:
     """Whether there is a call to answer that could still be false, and could be true."""
-    last, outlook = view.calling.last, Outlook(view.dice or (), 2, view.rules)
+    last, outlook = view.calling.last, Outlook(view.dice or (), view.players, view.rules)
     return last is not None and outlook.ways(last) > 0 and len(view.legal_moves) > 1
 
 
-def _distractors(view: DaHuaView, figures: Figures, answer: Move) -> list[Move]:
-    """The wrong choices. There are none unless the coach is sure of its answer."""
-    if figures.by_move[answer].probability < _MIN_ANSWER_PROBABILITY:
-        return []
-    worse = clearly_worse(view, figures, answer)
+def _is_clear(figures: Figures) -> bool:
+    """Whether the coach is sure of its answer."""
+    answer = figures.best
+    if figures.policy[answer] < _MIN_ANSWER_PROBABILITY or figures.cost(answer) > _TIE:
+        return False
     # Leaving out an open that is as good as the answer would make the question a false one.
-    if answer is not Action.OPEN and Action.OPEN not in worse:
-        return []
-    return most_tempting(view, worse)[:WRONG_CHOICES]
+    return answer is Action.OPEN or _is_clearly_worse(figures, Action.OPEN)
 
 
-def clearly_worse(view: DaHuaView, figures: Figures, answer: Move | None) -> list[Move]:
-    """The moves that cost much more than the answer, against whatever kind of player."""
-    return [
-        move
-        for move in view.legal_moves
-        if move in figures.by_move
-        and all(
-            case[move].value <= case[answer].value - 2 * _MIN_COST_GAP for case in figures.cases
-        )
-    ]
+def _is_clearly_worse(figures: Figures, move: Move) -> bool:
+    return figures.cost(move) >= figures.cost(figures.best) + _MIN_COST_GAP
 
 
-def most_tempting(view: DaHuaView, worse: Sequence[Move]) -> list[Move]:
-    """The challenges, and then the raises that look safest by the dice alone."""
+def _distractors(figures: Figures) -> list[Move]:
+    return _most_tempting(figures)[:_WRONG_CHOICES] if _is_clear(figures) else []
+
+
+def _most_tempting(figures: Figures) -> list[Move]:
+    """The wrong challenges, and then the wrong raises that look safest by the dice alone."""
+    view = figures.view
+    worse = [m for m in view.legal_moves if m in figures.by_move and _is_clearly_worse(figures, m)]
     outlook = Outlook(view.dice or (), view.players, view.rules)
     calls = sorted((m for m in worse if isinstance(m, Call)), key=lambda call: -outlook.ways(call))
     actions = [move for move in worse if not isinstance(move, Call | OpenMany)]
     several = [move for move in worse if isinstance(move, OpenMany)]
     return [*actions, *several[:1], *filter(outlook.ways, calls)]
+
+
+def _is_worth_setting(figures: Figures, wrong: Sequence[Move], rng: Random) -> bool:
+    """A small game may have no such position, and then any will do."""
+    view, wins = figures.view, [figures.by_move[move].win for move in wrong]
+    # Fewer choices would hint that the answer is to open.
+    if len(wrong) < _WRONG_CHOICES or max(wins) < _MIN_DISTRACTOR_WIN:
+        return False
+    choices = [move for move in view.legal_moves if move == figures.best or move in wrong]
+    return _by_bare_odds(view, choices) != figures.best or rng.random() < _EASY_SHARE
 
 
 def _by_bare_odds(view: DaHuaView, choices: Sequence[Move]) -> Move:

@@ -1,10 +1,11 @@
-"""The coach's sentences, and how a chance is written in one."""
+"""The coach's sentences, and how a chance or a move is written in one."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
 from shaizhong import _messages
+from shaizhong.games import Move
 
 #: A chance this near to 0 or 1 is still shown as a chance.
 _EPSILON: Final = 2e-6
@@ -28,6 +29,10 @@ class Reason:
 
 def shown_fields(reason: Reason) -> dict[str, Any]:
     return {name: percent(v) if isinstance(v, float) else v for name, v in reason.fields.items()}
+
+
+def written(move: Move | None) -> str:
+    return "wait" if move is None else str(move)
 
 
 def percent(chance: float) -> str:

@@ -1,16 +1,15 @@
 """Judging each move of a record on what its player could know."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
 from typing import Final, Literal, NamedTuple, TypeAlias
 
+from shaizhong.bots._estimation import Figures, Source
 from shaizhong.coach._advice import Advice, advice_from
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import Figures, Source, estimated, from_book, from_solve, is_solvable
-from shaizhong.coach._forecast import forecast
-from shaizhong.coach._opponents import Opponents
+from shaizhong.coach._figures import SLIP, Sources, figures_for, sources_with, wants_exact
+from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.games._internal import game_type_of
 from shaizhong.notation import Entry, Record, Round, replay
@@ -22,12 +21,7 @@ SkipReason: TypeAlias = Literal["void", "auto", "spoken", "unseen"]
 #: Goes through the steps of a named stage, and may show how far it has got.
 ProgressTracker: TypeAlias = Callable[[Sequence[int], str], Iterable[int]]
 
-#: The fresh solves that one review may make, unless it is told otherwise.
-SOLVES: Final = 100
-#: Trying every kind of player is slow, and slower with each seat. A review does it for moves whose
-#: tables have this many seats in all.
-_SECOND_LOOK_SEATS: Final = 12
-_LEAST_COSTS: Final[dict[Grade, float]] = {"blunder": 0.2, "mistake": 0.08, "slip": 0.03}
+_LEAST_COSTS: Final[dict[Grade, float]] = {"blunder": 0.2, "mistake": 0.08, "slip": SLIP}
 
 
 class Decision(NamedTuple):
@@ -37,6 +31,7 @@ class Decision(NamedTuple):
     names: tuple[str, ...]
     view: DaHuaView
     move: Move
+    opponents: Opponents
 
 
 @dataclass(frozen=True)
@@ -48,15 +43,14 @@ class JudgedMove:
     number: int
     player: str
     move: Move
-    #: Half the value given up: at a stake of 1, the chance of winning lost. Where the figures
-    #: are rough, the move has the benefit of the doubt.
+    #: Half the value given up: at a stake of 1, the chance of winning lost.
     cost: float
     #: The move to make instead, unless this one is ``good``. None lets the call stand.
     best: Move | None
     source: Source
     _decision: Decision = field(repr=False, compare=False)
-    #: A long record's figures would fill memory, so those that are quick to work out are not kept.
-    _figures: Callable[[], Figures] = field(repr=False, compare=False)
+    _figures: Figures = field(repr=False, compare=False)
+    _sources: Sources = field(repr=False, compare=False)
 
     @property
     def grade(self) -> Grade:
@@ -66,7 +60,7 @@ class JudgedMove:
     @cached_property
     def advice(self) -> Advice:
         """The advice before the move, with the move among its choices."""
-        return advice_from(self._decision.view, self._figures(), [self.move])
+        return advice_from(self._figures, self._decision.opponents)
 
 
 @dataclass(frozen=True)
@@ -100,13 +94,13 @@ def review(
     record: str | bytes | Record,
     *,
     player: str | None = None,
-    solves: int = SOLVES,
+    solves: int | None = None,
     book: Book | None = None,
 ) -> Review:
     """Judge the Da Hua moves of a record, or only those of one ``player``.
 
-    Of the two-player positions that are off the book, up to ``solves`` are solved afresh: those
-    where the move looks costliest. The rest get an estimate.
+    Two-player positions that are off the book are solved afresh. With ``solves``, only so many
+    are, where the move looks costliest, and the rest get an estimate.
     """
     decisions, skipped = decisions_in(replay(record).record, player)
     return review_of(decisions, skipped, solves, book, lambda steps, _: steps)
@@ -115,38 +109,36 @@ def review(
 def review_of(
     decisions: Sequence[Decision],
     skipped: Sequence[SkippedMove],
-    solves: int,
+    solves: int | None,
     book: Book | None,
     track: ProgressTracker,
 ) -> Review:
-    judged = [_judge(decisions[place], book) for place in track(range(len(decisions)), "judging")]
-    for place in track(unsolved(judged)[: max(solves, 0)], "solving"):
-        if figures := from_solve(decisions[place].view):
-            judged[place] = judged_with(decisions[place], figures)
-    for place in worth_second_looks(judged):
-        judged[place] = looked_at_twice(decisions[place])
-    return Review(tuple(judged), tuple(skipped))
+    quick, thorough = sources_with(book, solve=False), sources_with(book)
+    moves = [judged(decisions[place], quick) for place in track(range(len(decisions)), "judging")]
+    wanted = unsolved(moves)[: None if solves is None else max(solves, 0)]
+    for place in track(wanted, "solving"):
+        moves[place] = judged(decisions[place], thorough)
+    return Review(tuple(moves), tuple(skipped))
 
 
-def worth_second_looks(
-    moves: Sequence[JudgedMove], first: str | None = None, passed_over: Container[str] = ()
-) -> list[int]:
-    """The places of the costliest moves at a full table. Those of the player who is ``first`` come
-    before the rest.
-    """
-    places = [
+def judged(decision: Decision, sources: Sources) -> JudgedMove:
+    number, names, view, move, opponents = decision
+    assert view.seat is not None
+    figures = figures_for(view, opponents, sources, [move])
+    cost, place, player = figures.cost(move), len(view.history) + 1, names[view.seat]
+    best = move if grade_of(cost) == "good" else figures.best
+    source = figures.source
+    return JudgedMove(number, place, player, move, cost, best, source, decision, figures, sources)
+
+
+def unsolved(moves: Sequence[JudgedMove]) -> list[int]:
+    """The places of the moves that a fresh solve may judge better, the costliest first."""
+    places = (
         place
         for place, move in enumerate(moves)
-        if not is_solvable(move._decision.view) and move.player not in passed_over
-    ]
-    places.sort(key=lambda place: (moves[place].player != first, -moves[place].cost))
-    seats = accumulate(moves[place]._decision.view.players for place in places)
-    return places[: sum(so_far <= _SECOND_LOOK_SEATS for so_far in seats)]
-
-
-def looked_at_twice(decision: Decision, opponents: Opponents | None = None) -> JudgedMove:
-    """Judged as ``advise`` would."""
-    return judged_with(decision, forecast(decision.view, [decision.move], opponents))
+        if move.source == "estimate" and wants_exact(move._decision.view, move._decision.opponents)
+    )
+    return sorted(places, key=lambda place: -moves[place].cost)
 
 
 def grade_of(cost: float) -> Grade:
@@ -155,8 +147,10 @@ def grade_of(cost: float) -> Grade:
 
 def numbered_rounds(record: Record) -> list[tuple[int, Round]]:
     """Those of Da Hua, numbered as ``shaizhong replay`` numbers them."""
-    rounds = (r for r in record.rounds if r.entries and game_type_of(r.rules).in_rounds)
-    return [(n, r) for n, r in enumerate(rounds, 1) if isinstance(r.rules, DaHuaRules)]
+    counted = (r for r in record.rounds if r.entries and game_type_of(r.rules).in_rounds)
+    return [
+        (n, round_) for n, round_ in enumerate(counted, 1) if isinstance(round_.rules, DaHuaRules)
+    ]
 
 
 def decisions_in(record: Record, player: str | None) -> tuple[list[Decision], list[SkippedMove]]:
@@ -172,7 +166,9 @@ def decisions_in(record: Record, player: str | None) -> tuple[list[Decision], li
 def sift(
     rounds: Iterable[tuple[int, Round]], player: str | None = None
 ) -> tuple[list[Decision], list[SkippedMove]]:
-    """The moves of these numbered rounds of Da Hua that can be judged, and the others."""
+    """The moves of these numbered rounds of Da Hua that can be judged, among strangers, and the
+    moves that cannot.
+    """
     decisions, skipped = [], []
     for number, round_ in rounds:
         for entry, view in _views(round_):
@@ -182,38 +178,10 @@ def sift(
             if why := _skip_reason(round_, entry, view):
                 skipped.append(SkippedMove(number, len(view.history) + 1, name, entry.move, why))
             else:
-                decisions.append(Decision(number, round_.players, view, entry.move))
+                decisions.append(
+                    Decision(number, round_.players, view, entry.move, strangers(view))
+                )
     return decisions, skipped
-
-
-def _judge(decision: Decision, book: Book | None = None) -> JudgedMove:
-    """From the book, or else by estimate."""
-    view, move = decision.view, decision.move
-    return _judged_by(decision, lambda: from_book(view, book) or estimated(view, [move]))
-
-
-def unsolved(moves: Sequence[JudgedMove]) -> list[int]:
-    """The places of the moves that a fresh solve would judge better, the costliest first."""
-    places = (
-        place
-        for place, move in enumerate(moves)
-        if move.source == "estimate" and is_solvable(move._decision.view)
-    )
-    return sorted(places, key=lambda place: -moves[place].cost)
-
-
-def judged_with(decision: Decision, figures: Figures) -> JudgedMove:
-    return _judged_by(decision, lambda: figures)
-
-
-def _judged_by(decision: Decision, source: Callable[[], Figures]) -> JudgedMove:
-    number, names, view, move = decision
-    assert view.seat is not None
-    figures = source()
-    cost = max(figures.cost(move) - figures.gap, 0.0)
-    best = move if grade_of(cost) == "good" else figures.best
-    place, player = len(view.history) + 1, names[view.seat]
-    return JudgedMove(number, place, player, move, cost, best, figures.source, decision, source)
 
 
 def _views(round_: Round) -> Iterator[tuple[Entry, DaHuaView]]:

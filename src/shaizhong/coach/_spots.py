@@ -10,8 +10,9 @@ from typing import Final, Literal, TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
-from shaizhong.bots._estimation import MasterBot, estimate, hands_for, suit_of
-from shaizhong.coach._figures import estimated
+from shaizhong.bots._estimation import MasterBot, hands_for, suit_of
+from shaizhong.coach._figures import Sources, figures_for
+from shaizhong.coach._opponents import strangers
 from shaizhong.dice import Dice
 from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
 from shaizhong.games._internal import SHAKES, as_call, lowest_legal
@@ -27,6 +28,7 @@ _Policy: TypeAlias = Mapping[Move | None, float]
 _STAND_INS: Final = 8
 #: Each die that a hand gives toward its owner's earlier calls makes it e^this times as likely.
 _TRUST: Final = 0.2
+_MASTER: Final = MasterBot()
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Spot:
     @cached_property
     def cost(self) -> float:
         """The estimated chance of winning that the move gave up. It needs the player's dice."""
-        return estimated(self.view, [self.move]).cost(self.move)
+        return figures_for(self.view, strangers(self.view), Sources(), [self.move]).cost(self.move)
 
 
 def spots_in(round_: Round, seat: int, *, guess_unseen: bool = False) -> tuple[Spot, ...]:
@@ -49,7 +51,7 @@ def spots_in(round_: Round, seat: int, *, guess_unseen: bool = False) -> tuple[S
     spots = []
     for view, move in _choices(round_, seat):
         if view.dice:
-            spots.append(Spot(view, move, _traits(view, move, _policy(view))))
+            spots.append(Spot(view, move, _traits(view, move, _MASTER.policy(view))))
         elif guess_unseen and view.calling.turn == seat:
             spots.append(Spot(view, move, _traits(view, move, _average_policy(view))))
     return tuple(spots)
@@ -74,16 +76,10 @@ def _choices(round_: Round, seat: int) -> Iterator[tuple[DaHuaView, Move]]:
         game = after
 
 
-def _policy(view: DaHuaView) -> _Policy:
-    if view.calling.turn != view.seat:
-        return {option.move: option.probability for option in estimate(view).options}
-    return dict(MasterBot().policy(view).items())
-
-
 def _average_policy(view: DaHuaView) -> _Policy:
     average: dict[Move | None, float] = {}
     for hand, times in Counter(_stand_ins(view)).items():
-        for move, chance in _policy(replace(view, dice=hand)).items():
+        for move, chance in _MASTER.policy(replace(view, dice=hand)).items():
             average[move] = average.get(move, 0) + chance * times / _STAND_INS
     return average
 

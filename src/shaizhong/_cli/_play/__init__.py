@@ -41,8 +41,8 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
         if save:
             screen.line(words("term.saved", path=quotable(str(save))))
     replayed = replay(session.record())
-    if sharks := [seat.name for seat in session.seats if has_memory(seat.bot)]:
-        from shaizhong._cli._play.habits import show_habits_used  # NumPy is slow to import
+    if any(has_memory(seat.bot) for seat in session.seats):
+        from shaizhong._cli._play.coach import show_habits  # NumPy is slow to import
 
-        show_habits_used(screen, replayed, sharks, session.at_keyboard)
+        show_habits(screen, replayed, session.at_keyboard)
     return replayed

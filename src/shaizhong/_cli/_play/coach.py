@@ -1,13 +1,24 @@
-"""Asking the coach in the middle of a game."""
+"""Asking the coach in the middle of a game, and what it says after one against ``shark``."""
 
-from shaizhong._cli import _coaching, _reviewing
+from collections.abc import Sequence
+
+from shaizhong._cli import _coaching, _reviewing, _tells
 from shaizhong._cli._play.session import Session
 from shaizhong._cli._screen import Screen
-from shaizhong.bots import get_bot
-from shaizhong.coach import CannotCoach, advise
-from shaizhong.coach._internal import BOOK_BOTS, SOLVES, review_of, sift
+from shaizhong.bots._estimation import read_players
+from shaizhong.coach import CannotCoach
+from shaizhong.coach._internal import (
+    advice_from,
+    as_seen,
+    check_may_speak,
+    figures_for,
+    review_of,
+    sift,
+    sources_with,
+    tells_in,
+)
 from shaizhong.games import DaHua
-from shaizhong.notation import Record
+from shaizhong.notation import Replay
 
 
 def show_hint(screen: Screen, session: Session) -> None:
@@ -17,29 +28,43 @@ def show_hint(screen: Screen, session: Session) -> None:
         raise CannotCoach("hints_only_alone")
     if not session.people:
         raise CannotCoach("out_of_the_match", player=session.at_keyboard[0])
-    past = None if _is_duel_with_book(session) else Record(session.record().rounds[:-1])
+    check_may_speak(view := game.view(session.people[0]))
     with _coaching.thinking():
-        advice = advise(game.view(session.people[0]), record=past, names=session.names)
+        models = read_players(session.record().rounds[:-1])
+        opponents = as_seen(view, session.names, models, _kinds(session, session.names))
+        advice = advice_from(figures_for(view, opponents, sources_with()), opponents, ranges=False)
     _coaching.show_advice(screen, advice, session.names)
 
 
 def show_last_round(screen: Screen, session: Session) -> None:
-    """A review of the latest finished round, with only the dice that its record holds."""
+    """A review of the latest finished round, by what a hint would have known of the players."""
     finished = session.record().rounds[: None if _da_hua(session).over else -1]
     if not finished:
         raise CannotCoach("round_not_reviewable")
+    models, kinds = read_players(finished[:-1]), _kinds(session, finished[-1].players)
+    decisions, skipped = sift([(len(finished), finished[-1])])
+    decisions = [d._replace(opponents=as_seen(d.view, d.names, models, kinds)) for d in decisions]
     with _reviewing.progress_bar() as track:
-        review = review_of(*sift([(len(finished), finished[-1])]), SOLVES, None, track)
+        review = review_of(decisions, skipped, None, None, track)
     people = session.at_keyboard
     faults = [move for move in review.costliest(len(review.moves)) if move.player in people]
     _reviewing.show_moves(screen, review)
     _reviewing.explain(screen, faults[:1])
 
 
-def _is_duel_with_book(session: Session) -> bool:
-    kinds = tuple(type(get_bot(name)) for name in BOOK_BOTS)
-    playing = [seat for seat in session.seats if seat.name in session.names]
-    return len(playing) == 2 and any(isinstance(seat.bot, kinds) for seat in playing)
+def show_habits(screen: Screen, replayed: Replay, people: Sequence[str]) -> None:
+    has_played = any(isinstance(game, DaHua) and game.over for game in replayed.games)
+    for person in people if has_played else ():
+        with _reviewing.progress_bar() as track:
+            report = tells_in([replayed], person, track)
+        if report[person].tells:
+            screen.line()
+            _tells.show_players(screen, report, own=True)
+
+
+def _kinds(session: Session, names: Sequence[str]) -> list[str | None]:
+    kinds = {seat.name: seat.kind for seat in session.seats}
+    return [kinds[name] for name in names]
 
 
 def _da_hua(session: Session) -> DaHua:

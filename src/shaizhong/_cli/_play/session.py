@@ -40,6 +40,8 @@ class Seat(NamedTuple):
     #: The name, and for a bot which one it is.
     title: str
     bot: Bot | None = None
+    #: The bot's name among ``BOTS``.
+    kind: str | None = None
 
 
 def take_seats(
@@ -60,7 +62,7 @@ def take_seats(
     names += list(islice(_free_names("term.person", names, len(names) + 1), humans - len(names)))
     bot_names = islice(_free_names("term.bot", names, 1), bots)
     return [Seat(name, name) for name in names] + [
-        Seat(name, words("term.bot_title", name=name, bot=_bot_title(kind)), get_bot(kind))
+        Seat(name, words("term.bot_title", name=name, bot=_bot_title(kind)), get_bot(kind), kind)
         for name, kind in zip(bot_names, cycle(kinds or [_DEFAULT_BOT]))
     ]
 

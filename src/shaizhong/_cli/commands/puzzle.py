@@ -100,10 +100,10 @@ def _own_mistakes(
 ) -> Iterator[_Question]:
     from shaizhong._cli._reviewing import progress_bar
     from shaizhong.coach import CannotCoach
-    from shaizhong.coach._internal import SOLVES, decisions_in, mistakes_in, review_of
+    from shaizhong.coach._internal import decisions_in, mistakes_in, review_of
 
     with progress_bar() as track:
-        review = review_of(*decisions_in(record, player), SOLVES, book, track)
+        review = review_of(*decisions_in(record, player), None, book, track)
     mistakes = (each for each in mistakes_in(review.moves) if each.puzzle.seed >= first)
     if (costliest := next(mistakes, None)) is None:
         raise CannotCoach("no_mistakes" if first == 1 else "no_more_mistakes", player=player)

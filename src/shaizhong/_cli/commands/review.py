@@ -28,10 +28,8 @@ Examples:
 @click.option(
     "--solves",
     type=click.IntRange(0),
-    default=100,
-    show_default=True,
     metavar="N",
-    help="Solve this many positions afresh, and estimate the rest.",
+    help="Solve only this many positions afresh, and estimate the rest.",
 )
 @click.option("--book", metavar="FILE", help="Use this book.")
 @record_limit_options
@@ -41,7 +39,7 @@ def command(
     file: str,
     player: str | None,
     worst: int,
-    solves: int,
+    solves: int | None,
     book: str | None,
     max_bytes: int,
     max_name: int,

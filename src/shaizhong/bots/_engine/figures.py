@@ -1,0 +1,216 @@
+"""What each of a seat's moves is worth, and the engine's estimate of that."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from shaizhong.bots._base import may_open
+from shaizhong.bots._challenges import answers_to_pi, challenges, is_exact_tempting, playing_on
+from shaizhong.bots._engine.policy import PlayerModel
+from shaizhong.bots._engine.positions import ruleset_for, total_of
+from shaizhong.bots._engine.search import Search, Tried
+from shaizhong.bots._games import is_awaited
+from shaizhong.bots._hands import Array, call_of, suit_of
+from shaizhong.dice import Dice
+from shaizhong.games import EXACT, Call, DaHuaView, Move, Reversal
+from shaizhong.games._internal import REVERSE_BY
+from shaizhong.odds._internal import Outlook
+from shaizhong.solver._internal import MoveFigures
+
+Source: TypeAlias = Literal["book", "solve", "estimate"]
+
+#: Moves within about this chance of losing share the play, so that the choice gives less away.
+_TEMPERATURE: Final = 0.004
+#: A move that would be made less often than this, beside the best, is never made.
+_LEAST_WEIGHT: Final = 0.02
+#: The search follows this many calls, those that look best by what happens to them at once.
+_SHORTLIST: Final = 8
+_REVERSALS: Final = 3
+#: A jump is not looked at if it is less likely than this.
+_WILDEST_JUMP: Final = 0.2
+#: Nor is a call if one more would be as likely as this to everybody, since it says nothing.
+_FOREGONE: Final = 0.9
+#: A call is plausible if it is this likely by the dice in hand, or by the calls too.
+_PLAUSIBLE_ALONE: Final = 0.4
+_PLAUSIBLE: Final = 0.25
+
+
+class Imitated(NamedTuple):
+    """The strong hands that make a call: those that hold at least ``least`` toward it."""
+
+    least: int
+    #: Their share of the times that the call is made, and the commonest of them.
+    share: float
+    hand: Dice
+
+
+class Figures(NamedTuple):
+    """All the numbers for one position, whether from a book, a solve or an estimate."""
+
+    view: DaHuaView
+    source: Source
+    #: The most valuable first. A move of None lets the call stand, out of turn.
+    by_move: Mapping[Move | None, MoveFigures]
+    #: [seat, suit, count]: the chance that another seat's cup gives so many.
+    counts: Array
+    #: How often each call is answered at once with an open or a pi.
+    opened: Mapping[Call, float]
+    #: Of a book or a solve: what its bluffs imitate, and if it is rough, the chance of winning
+    #: that a perfect opponent could gain.
+    imitated: Mapping[Call, Imitated] = {}
+    gap: float = 0.0
+
+    @property
+    def policy(self) -> dict[Move | None, float]:
+        """How often to make each move that is ever made."""
+        return {move: each.probability for move, each in self.by_move.items() if each.probability}
+
+    @property
+    def best(self) -> Move | None:
+        """The move that is made most often."""
+        return max(self.by_move.values(), key=lambda each: (each.probability, each.value)).move
+
+    def cost(self, move: Move | None) -> float:
+        """Half the value that it gives up."""
+        return (max(each.value for each in self.by_move.values()) - self.by_move[move].value) / 2
+
+    def chance(self, call: Call) -> float:
+        """That the call is true."""
+        view = self.view
+        needed = call.quantity - view.rules.count(view.dice or (), call)
+        totals = total_of(np.delete(self.counts[:, suit_of(call)], view.seat or 0, axis=0))
+        return float(totals[needed:].sum().clip(0, 1)) if needed > 0 else 1.0
+
+
+def estimate(view: DaHuaView, models: Sequence[PlayerModel], also: Iterable[Move] = ()) -> Figures:
+    """Judge the sensible moves of a seat that may speak, and the legal calls in ``also``.
+
+    ``models`` has one for each seat. Asking for more calls changes no other move's figures.
+    """
+    search = Search(view, models)
+    opened: dict[Call, float] = {}
+
+    def searched(groups: Iterable[Tried]) -> Iterator[MoveFigures]:
+        for tried in groups:
+            opened.update(zip(_calls_in(view, tried), tried.opened.tolist(), strict=True))
+            yield from _worth(view, search, tried, search.risks(tried))
+
+    by_move = _mixed([*_other_moves(view, search), *searched(_shortlists(view, search))])
+    for call in also:
+        if isinstance(call, Call) and call not in by_move and call in view.legal_moves:
+            [option] = searched(_tried(view, search, [call]))
+            by_move[call] = option._replace(probability=0.0)
+    return Figures(view, "estimate", by_move, search.counts, opened)
+
+
+def policy(view: DaHuaView, models: Sequence[PlayerModel]) -> dict[Move | None, float]:
+    """The ``policy`` of the estimate, with less work where the move is plain. Out of turn, a
+    plausible call is left alone without a search.
+    """
+    is_on_turn = is_awaited(view)
+    if not is_on_turn and EXACT not in view.legal_moves and not _may_doubt(view):
+        return {None: 1.0}
+    search = Search(view, models)
+    if not is_on_turn and not _may_cut_in(view, search):
+        return {None: 1.0}
+    options = _other_moves(view, search)
+    to_beat = max((each.value for each in options if each.probability), default=-np.inf)
+    for tried in _shortlists(view, search):
+        # A call loses at least as often as it is caught at once.
+        [at_best] = playing_on(view, [(_calls_in(view, tried)[0], tried.caught.min(), 0)])
+        if _weight(at_best.value - to_beat):
+            options += _worth(view, search, tried, search.risks(tried))
+    return {move: each.probability for move, each in _mixed(options).items() if each.probability}
+
+
+def wins_by_table(
+    view: DaHuaView, models: Sequence[PlayerModel], moves: Sequence[Move | None], tables: int
+) -> dict[Move | None, list[float]]:
+    """Each move's ``win`` at a sample of the tables that this may be, given the calls so far."""
+    shares, rng = Search(view, models).shares.cumsum(axis=1), np.random.default_rng(0)
+    spots = [(rng.permutation(tables) + 0.5) / tables * row[-1] for row in shares]
+    calls = [move for move in moves if isinstance(move, Call)]
+    wins: dict[Move | None, list[float]] = {move: [] for move in moves}
+    for kinds in zip(*map(np.searchsorted, shares, spots), strict=True):
+        search = Search(view, [model.kinds[k] for model, k in zip(models, kinds, strict=True)])
+        options = _other_moves(view, search)
+        for tried in _tried(view, search, calls):
+            options += _worth(view, search, tried, search.risks(tried))
+        for option in options:
+            wins.get(option.move, []).append(option.win)
+    return wins
+
+
+def _other_moves(view: DaHuaView, search: Search) -> list[MoveFigures]:
+    """Every legal move that is no call, and out of turn letting the call stand."""
+    if (last := view.calling.last) is None:
+        return []
+    true = search.chance(last)
+    if view.calling.challenger is not None:
+        return answers_to_pi(view, true)
+    options = challenges(view, true, search.chance)
+    if is_awaited(view):
+        return options
+    return options + playing_on(view, [(None, search.risk_of_waiting(), true)])
+
+
+def _may_doubt(view: DaHuaView) -> bool:
+    outlook, last = Outlook(view.dice or (), view.players, view.rules), view.calling.last
+    return bool(last and may_open(view) and outlook.ways(last) < _PLAUSIBLE_ALONE * outlook.shakes)
+
+
+def _may_cut_in(view: DaHuaView, search: Search) -> bool:
+    assert view.calling.last is not None
+    is_doubtful = search.chance(view.calling.last) < _PLAUSIBLE and _may_doubt(view)
+    return is_doubtful or is_exact_tempting(view, search.chance)
+
+
+def _shortlists(view: DaHuaView, search: Search) -> Iterator[Tried]:
+    """The calls that are worth a search, and apart from them the reversals."""
+    if not (is_awaited(view) and view.calling.legal_calls):
+        return
+    ruleset, last = ruleset_for(view.rules, view.players), view.calling.last
+    lists = [(False, search.floors, _SHORTLIST)]
+    if last and view.rules.reverse and view.players > 2:
+        lists.append((True, np.maximum(search.floors, last.quantity + REVERSE_BY), _REVERSALS))
+    least_telling = (ruleset.chances[:, 1:] < _FOREGONE).argmax(axis=1)
+    for reverse, floors, size in lists:
+        above = np.arange(ruleset.barred) - np.maximum(floors, least_telling)[:, None]
+        is_sensible = (above == 0) | (above > 0) & (search.chances[:, :-1] > _WILDEST_JUMP)
+        if is_sensible.any():
+            tried = search.at_once(*is_sensible.nonzero(), reverse=reverse)
+            yield tried.take(tried.rough_risks.argsort(kind="stable")[:size])
+
+
+def _tried(view: DaHuaView, search: Search, calls: Sequence[Call]) -> Iterator[Tried]:
+    for reverse in (False, True):
+        if made := [(suit_of(c), c.quantity) for c in calls if isinstance(c, Reversal) == reverse]:
+            yield search.at_once(*np.array(made).T, reverse=reverse)
+
+
+def _calls_in(view: DaHuaView, tried: Tried) -> list[Call]:
+    calls = map(call_of, tried.at.quantity.tolist(), tried.at.suit.tolist())
+    if tried.direction == view.calling.direction:
+        return list(calls)
+    return [Reversal(call.quantity, call.face, call.zhai) for call in calls]
+
+
+def _worth(view: DaHuaView, search: Search, tried: Tried, risks: Array) -> list[MoveFigures]:
+    calls = _calls_in(view, tried)
+    return playing_on(view, zip(calls, risks.tolist(), map(search.chance, calls), strict=True))
+
+
+def _weight(lead: float) -> float:
+    """How often a move is made beside the best one, by how much more it is worth."""
+    weight = float(np.exp(min(lead, 0) / 2 / _TEMPERATURE))
+    return weight if weight >= _LEAST_WEIGHT else 0.0
+
+
+def _mixed(options: list[MoveFigures]) -> dict[Move | None, MoveFigures]:
+    """The best first. Until now a probability of 1 or 0 said only whether a move may be made."""
+    options = sorted(options, key=lambda option: -option.value)
+    best = next(option.value for option in options if option.probability)
+    weights = [option.probability * _weight(option.value - best) for option in options]
+    pairs = zip(options, weights, strict=True)
+    return {each.move: each._replace(probability=weight / sum(weights)) for each, weight in pairs}

@@ -1,0 +1,325 @@
+"""Looking ahead: the chance that one seat loses the round, if the others play as their models do.
+
+Bayes' rule over each other seat's kind and hand gives the beliefs now, and how often a call is
+opened at once. The search then follows a sample of the lines of calls round the table, along which
+each seat plays as its usual kind, to the seat's own next turn. Along them nobody cuts in, reverses,
+says exact or opens several calls.
+"""
+
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from shaizhong.bots._engine.observations import level_of
+from shaizhong.bots._engine.policy import EveryKind, PlayerModel, Policy, sigmoid, usual_kind
+from shaizhong.bots._engine.positions import (
+    LEVELS,
+    Positions,
+    at_least,
+    least,
+    ruleset_for,
+    total_of,
+    within_one,
+)
+from shaizhong.bots._hands import SUITS, Array, suit_of
+from shaizhong.games import Action, Call, DaHuaView
+
+#: Any player may make any call, so no hand is ever ruled out.
+_LEAST_LIKELIHOOD: Final = 2e-4
+#: What a pi, or a call with no known history, multiplies a hand's odds by for each die, as a log.
+_PI_EVIDENCE: Final = 1.2
+_SPOKEN_EVIDENCE: Final = 0.6
+#: The lines that are followed from a call that is never opened. Fewer are as it is opened more.
+_LINES: Final = 32
+#: The raises that are tried at the seat's next turn. With two players a round is long enough to
+#: follow the best of them to the turn after.
+_LATER_RAISES: Final = 3
+_LATER_RAISES_OF_TWO: Final = 4
+_FOLLOWED_OF_TWO: Final = 2
+#: Beyond the search, a seat whose turn comes again loses this part of a fair share.
+_SHARE_BEYOND: Final = 0.8
+#: At a larger table, this part of rounds go in ways that no model foresaw, and even the safest call
+#: then loses a fair share.
+_UNFORESEEN: Final = 0.1
+#: Makes the logistic curve stand in for the normal one.
+_LOGISTIC_SCALE: Final = 1.7
+#: Multiples of these spread evenly between 0 and 1, and independently of each other.
+_STRIDES: Final = np.array([[0.7548776662466927], [0.5698402909980532]])
+
+
+class Tried(NamedTuple):
+    """Some calls by the searching seat, and what happens to each at once."""
+
+    #: After each call, and the direction of play then.
+    at: Positions
+    direction: int
+    #: The chance that it is opened, and that it is opened and false.
+    opened: Array
+    caught: Array
+
+    @property
+    def rough_risks(self) -> Array:
+        """With no search: as if every other seat were as likely to open as the first."""
+        players = self.at.ruleset.players
+        risks: Array = self.caught + _SHARE_BEYOND / players * (1 - self.opened) ** (players - 1)
+        return risks
+
+    def take(self, rows: Array) -> "Tried":
+        return Tried(self.at.take(rows), self.direction, self.opened[rows], self.caught[rows])
+
+
+class _Lines(NamedTuple):
+    """Some ways for the calls to go on, each with the seat's beliefs at its end."""
+
+    at: Positions
+    direction: int
+    #: [line, hand]: the cup of the seat that would answer the searching seat's next call.
+    hands: Array
+    #: [line, 2 × suit]: the mean and the variance of what all the rest of the other cups give.
+    rest: Array
+
+
+class _Turn(NamedTuple):
+    """What another seat does at the end of each line."""
+
+    #: [line, suit, count]. A suit's chance is its weight over the hand's total.
+    weights: Array
+    #: [line, hand]: the chance that it holds the hand and does not open, over that total.
+    scaled: Array
+    #: [line, suit, count]: the chance that it holds so many of the suit, and raises it.
+    raises: Array
+
+
+class _Points(NamedTuple):
+    """A sample of raises: each one's line and suit, and the chance that it stands for."""
+
+    rows: Array
+    suits: Array
+    reach: Array
+    #: Between 0 and 1. It picks how far the raise jumps.
+    spots: Array
+
+
+class Search:
+    """One seat's beliefs in one position, and the risks of its moves."""
+
+    def __init__(self, view: DaHuaView, models: Sequence[PlayerModel]) -> None:
+        assert view.seat is not None
+        self._view, self._seat, self._models = view, view.seat, models
+        self._ruleset = ruleset = ruleset_for(view.rules, view.players)
+        self._others = [seat for seat in range(view.players) if seat != view.seat]
+        self._kinds = EveryKind(models, ruleset)
+        calls = [(seat, move) for seat, move in view.history if isinstance(move, Call)]
+        along = Positions.along(ruleset, calls)
+        self._at = along.take(along.rows[-1:])
+        #: [suit]: what the seat's own hand gives, and the lowest legal quantity.
+        self._own = ruleset.hands.counts[:, ruleset.hands.index(view.dice or ())]
+        self.floors: Array = self._at.floors[0]
+        beliefs = self._beliefs(along, [seat for seat, _ in calls])
+        #: [seat, kind]: the chance of each, given the calls so far.
+        self.shares: Array = beliefs.sum(axis=2)
+        self._by_kind = ruleset.counts_of(beliefs).swapaxes(0, 1)
+        self._hands = beliefs.sum(axis=1)
+        #: [seat, suit, count]. The seat's own row means nothing.
+        self.counts: Array = self._by_kind.sum(axis=0)
+        tails = at_least(total_of(self.counts[self._others]), ruleset.barred + 1)
+        tails[:, 0] = 1
+        needed = np.arange(ruleset.barred + 1) - self._own[:, None]
+        #: [suit, quantity]: the chance that the call is true.
+        self.chances: Array = tails[np.arange(SUITS)[:, None], np.maximum(needed, 0)]
+
+    def _beliefs(self, along: Positions, callers: list[int]) -> Array:
+        """[seat, kind, hand]"""
+        view, ruleset, counts = self._view, self._ruleset, self._ruleset.hands.counts
+        beliefs = self._kinds.shares[..., None] * ruleset.priors[:, None]
+        rows = [row for row, seat in enumerate(callers) if seat != self._seat]
+        evidence: list[tuple[int, Array]] = []
+        if view.calling.spoken:
+            suits = along.suit[1:]
+            evidence += [(callers[r], np.exp(_SPOKEN_EVIDENCE * counts[suits[r]])) for r in rows]
+        elif rows:
+            seats = [callers[row] for row in rows]
+            evidence += zip(seats, self._likelihoods(along, rows, seats), strict=True)
+        for seat, move in view.history:
+            if move is Action.PI:
+                sign = 1 if seat == view.calling.caller else -1
+                evidence.append((seat, np.exp(sign * _PI_EVIDENCE * counts[along.suit[-1]])))
+        for seat, likelihood in evidence:
+            beliefs[seat] *= likelihood
+            beliefs[seat] /= beliefs[seat].sum()
+        return beliefs
+
+    def _likelihoods(self, along: Positions, calls: list[int], callers: list[int]) -> Array:
+        """[call, kind, hand]: the chance that each of these calls was made."""
+        ruleset, kinds, rows, seats = self._ruleset, self._kinds, *np.array([calls, callers])
+        at, suits = along.take(rows), along.suit[rows + 1]
+        weights = kinds.suits(at, seats)
+        jumps = kinds.jumps(along, seats, rows, suits)[:, at.rows, level_of(along, rows)]
+        made = ruleset.for_hands((weights[:, at.rows, suits] * jumps).swapaxes(0, 1), suits)
+        made *= ruleset.for_hands(1 - kinds.opens(at, seats).swapaxes(0, 1), at.suit)
+        made /= ruleset.summed_for_hands(weights).swapaxes(0, 1)
+        made += _LEAST_LIKELIHOOD
+        return made
+
+    def chance(self, call: Call) -> float:
+        return float(self.chances[suit_of(call), call.quantity])
+
+    def at_once(self, suits: Array, quantities: Array, *, reverse: bool) -> Tried:
+        """What happens to each of these calls by the seat, before anybody else calls."""
+        at = self._at.after(0 * suits, self._seat, suits, quantities)
+        direction = self._view.calling.direction * (-1) ** reverse
+        return Tried(at, direction, *self._opened(at, self._seat, direction))
+
+    def risks(self, tried: Tried) -> Array:
+        """The chance of losing the round after each call."""
+        lines, players = self._lines(tried.at, tried.direction), self._ruleset.players
+        later = self._risk_later(lines, self._seat, 1 - tried.opened, _LINES, again=players == 2)
+        risks: Array = np.minimum(tried.caught + later, 1)
+        if players > 2:
+            risks += _UNFORESEEN * np.maximum(1 / players - risks, 0)
+        return risks
+
+    def risk_of_waiting(self) -> float:
+        """Out of turn, the chance of losing the round by letting the call stand."""
+        direction = self._view.calling.direction
+        caller = (self._view.calling.turn - direction) % self._ruleset.players
+        opened, _ = self._opened(self._at, caller, direction)
+        lines = self._lines(self._at, direction)
+        return float(self._risk_later(lines, caller, 1 - opened, _LINES, again=False)[0])
+
+    def _opened(self, at: Positions, caller: int, direction: int) -> tuple[Array, Array]:
+        ruleset, answerer = self._ruleset, (caller + direction) % self._ruleset.players
+        #: [kind, seat, call, count]: the chance of holding so many, and of not opening.
+        passes = self._by_kind.take(at.suit, axis=2)
+        passes[:, answerer] *= 1 - self._kinds.opens(at, answerer)
+        bystanders = [seat for seat in self._others if seat not in (caller, answerer)]
+        if bystanders and ruleset.rules.open == "anyone":
+            passes[:, bystanders] *= 1 - self._kinds.cuts_in(at, np.array(bystanders)[:, None])
+        unopened = total_of(passes.sum(axis=0)[self._others])
+        is_false = np.arange(unopened.shape[1]) < (at.quantity - self._own[at.suit])[:, None]
+        caught = 1 - self.chances[at.suit, at.quantity] - (unopened * is_false).sum(axis=1)
+        return within_one(1 - unopened.sum(axis=1)), within_one(caught)
+
+    def _lines(self, at: Positions, direction: int) -> _Lines:
+        answerer, size = (self._seat + direction) % self._ruleset.players, len(at.calls)
+        rest = self._moments(self._hands[[s for s in self._others if s != answerer]]).sum(axis=0)
+        hands = self._hands[answerer, None].repeat(size, axis=0)
+        return _Lines(at, direction, hands, rest[None].repeat(size, axis=0))
+
+    def _moments(self, hands: Array) -> Array:
+        """[..., 2 × suit]: the mean and the variance of what each cup gives."""
+        moments: Array = hands @ self._ruleset.hands.powers
+        moments[..., SUITS:] -= moments[..., :SUITS] ** 2
+        return moments
+
+    def _risk_later(
+        self, lines: _Lines, caller: int, unopened: Array, density: Array | int, *, again: bool
+    ) -> Array:
+        """For each line, the chance that the turn comes back to the seat, and that it then loses.
+
+        ``density`` is the number of lines to follow from one that is never opened.
+        """
+        origins, reach, size = lines.at.rows, unopened, len(unopened)
+        first = seat = (caller + lines.direction) % self._ruleset.players
+        while seat != self._seat:
+            turn = self._turn(lines, seat)
+            mass = turn.raises @ np.ones(turn.raises.shape[-1], np.float32)
+            if seat == first:  # ``unopened`` has asked every kind, and not only the usual one.
+                reach = reach / (mass.sum(axis=1) + 1e-9)
+            points = _sampled(mass * reach[:, None], origins, density)
+            if not len(points.rows):
+                return np.zeros(size)
+            lines, rows, reach = self._after_raises(lines, seat, turn, points)
+            origins, seat = origins[rows], (seat + lines.direction) % self._ruleset.players
+        return np.bincount(origins, reach * self._risk_on_turn(lines, reach, again=again), size)
+
+    def _turn(self, lines: _Lines, seat: int) -> _Turn:
+        ruleset, at, policy = self._ruleset, lines.at, self._usual(seat)
+        weights = policy.suits(at, seat)
+        # It is never quite sure to open, so that some hand always raises.
+        scaled = ruleset.for_hands(1.001 - policy.opens(at, seat), at.suit)
+        scaled *= lines.hands if self._answers(lines, seat) else self._hands[seat]
+        scaled /= ruleset.summed_for_hands(weights)
+        raises = weights * ruleset.counts_of(scaled)
+        raises[at.floors > ruleset.most] = 0
+        return _Turn(weights, scaled, raises)
+
+    def _after_raises(
+        self, lines: _Lines, seat: int, turn: _Turn, points: _Points
+    ) -> tuple[_Lines, Array, Array]:
+        """The longer lines, the line that each goes on from, and the chance of reaching each."""
+        ruleset, (rows, suits, reach, spots) = self._ruleset, points
+        jumps = self._usual(seat).jumps(lines.at, seat, rows, suits)
+        below = np.einsum("plc,pc->lp", jumps, turn.raises[rows, suits]).cumsum(axis=0)
+        levels = (below[:-1] < spots * below[-1]).sum(axis=0)
+        # The points that fell on one call become one line.
+        calls = (rows * SUITS + suits) * LEVELS + levels
+        _, first, merged = np.unique(calls, return_index=True, return_inverse=True)
+        rows, suits, levels = rows[first], suits[first], levels[first]
+        hands = ruleset.for_hands(turn.weights[rows, suits] * jumps[first, levels], suits)
+        hands *= turn.scaled.take(rows, axis=0)
+        hands /= (hands @ np.ones(hands.shape[1], np.float32))[:, None]
+        quantities = ruleset.quantities[suits, lines.at.floors[rows, suits], levels]
+        at, rest = lines.at.after(rows, seat, suits, quantities), lines.rest.take(rows, axis=0)
+        if not self._answers(lines, seat):
+            rest += self._moments(hands) - self._moments(self._hands[seat])
+            hands = lines.hands.take(rows, axis=0)
+        return _Lines(at, lines.direction, hands, rest), rows, np.bincount(merged, reach)
+
+    def _risk_on_turn(self, lines: _Lines, reach: Array, *, again: bool) -> Array:
+        """The less of opening's risk and that of the raises with most dice to spare."""
+        at, ruleset, counts = lines.at, self._ruleset, self._ruleset.counts_of(lines.hands)
+        amounts = np.arange(counts.shape[-1], dtype=np.float32)
+        expected = lines.rest[:, :SUITS] + self._own.astype(np.float32)
+
+        def held_and_true(rows: Array, suits: Array, quantities: Array) -> tuple[Array, Array]:
+            """[call, count]: the chance that the answerer holds so many, and the call true too."""
+            spare = (expected[rows, suits] - quantities + 0.5).astype(np.float32)[:, None] + amounts
+            spread = np.sqrt(np.maximum(lines.rest[rows, SUITS + suits, None], 1e-4))
+            held = counts[rows, suits]
+            return held, held * sigmoid(spare * (_LOGISTIC_SCALE / spread))
+
+        opening = np.einsum("lc->l", held_and_true(at.rows, at.suit, at.quantity)[1])
+        width = _LATER_RAISES_OF_TWO if ruleset.players == 2 else _LATER_RAISES
+        short = at.floors - expected - counts @ amounts + 100 * (at.floors > ruleset.most)
+        rows, suits = at.rows.repeat(width), short.argsort(axis=1, kind="stable")[:, :width].ravel()
+        raised = at.after(rows, self._seat, suits, at.floors[rows, suits])
+        held, true = held_and_true(rows, suits, raised.quantity)
+        answerer = (self._seat + lines.direction) % ruleset.players
+        opens = self._usual(answerer).opens(raised, answerer)
+        opened, caught = (np.einsum("lc,lc->l", each, opens) for each in (held, held - true))
+        caught[raised.quantity > ruleset.most] = 1
+        raising = Tried(raised, lines.direction, opened, caught).rough_risks
+        if again:
+            ranked = raising.reshape(-1, width).argsort(axis=1, kind="stable")
+            best = (ranked[:, :_FOLLOWED_OF_TWO] + width * at.rows[:, None]).ravel()
+            best, raising = best[caught[best] < opening[rows[best]]], np.ones(len(raising))
+            if len(origins := rows[best]):
+                beliefs = lines.hands[origins], lines.rest[origins]
+                further = _Lines(raised.take(best), lines.direction, *beliefs)
+                density, unopened = _LINES * reach[origins], 1 - opened[best]
+                later = self._risk_later(further, self._seat, unopened, density, again=False)
+                raising[best] = caught[best] + later
+        risks: Array = np.minimum(opening, least(raising.reshape(-1, width)))
+        return risks
+
+    def _answers(self, lines: _Lines, seat: int) -> bool:
+        return seat == (self._seat + lines.direction) % self._ruleset.players
+
+    def _usual(self, seat: int) -> Policy:
+        return usual_kind(self._models[seat], self._ruleset)
+
+
+def _sampled(mass: Array, origins: Array, density: Array | int) -> _Points:
+    """A stratified sample of ``mass`` [line, suit]. Its lines are in the order of origins."""
+    totals = np.bincount(origins, mass @ np.ones(SUITS))
+    sizes = np.ceil(totals * density).astype(int) * (totals > 1e-3)
+    owners = np.arange(len(sizes)).repeat(sizes)
+    places = np.arange(len(owners)) - (sizes.cumsum() - sizes)[owners]
+    # With no jitter, lines of equal mass would all get the same suit.
+    jitter, spots = (0.5 + _STRIDES * places) % 1
+    each = totals[owners] / sizes[owners]
+    points = (totals.cumsum() - totals)[owners] + each * (places + 0.001 + 0.998 * jitter)
+    rows, suits = np.divmod(mass.cumsum().searchsorted(points), SUITS)
+    return _Points(rows, suits, each, spots)

@@ -1,1 +1,0 @@
-"""Makes the weights of ``master``: ``python -m shaizhong.bots._training --help``."""
