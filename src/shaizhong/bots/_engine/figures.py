@@ -32,7 +32,6 @@ _WILDEST_JUMP: Final = 0.2
 #: Nor is a call if one more would be as likely as this to everybody, since it says nothing.
 _FOREGONE: Final = 0.9
 #: A call is plausible if it is this likely by the dice in hand, or by the calls too.
-_PLAUSIBLE_ALONE: Final = 0.4
 _PLAUSIBLE: Final = 0.25
 
 
@@ -157,7 +156,7 @@ def _other_moves(view: DaHuaView, search: Search) -> list[MoveFigures]:
 
 def _may_doubt(view: DaHuaView) -> bool:
     outlook, last = Outlook(view.dice or (), view.players, view.rules), view.calling.last
-    return bool(last and may_open(view) and outlook.ways(last) < _PLAUSIBLE_ALONE * outlook.shakes)
+    return bool(last and may_open(view) and outlook.ways(last) < _PLAUSIBLE * outlook.shakes)
 
 
 def _may_cut_in(view: DaHuaView, search: Search) -> bool:
@@ -172,7 +171,7 @@ def _shortlists(view: DaHuaView, search: Search) -> Iterator[Tried]:
         return
     ruleset, last = ruleset_for(view.rules, view.players), view.calling.last
     lists = [(False, search.floors, _SHORTLIST)]
-    if last and view.rules.reverse and view.players > 2:
+    if last and view.rules.reverse and any(isinstance(move, Reversal) for move in view.legal_moves):
         lists.append((True, np.maximum(search.floors, last.quantity + REVERSE_BY), _REVERSALS))
     least_telling = (ruleset.chances[:, 1:] < _FOREGONE).argmax(axis=1)
     for reverse, floors, size in lists:

@@ -22,6 +22,9 @@ from shaizhong.notation import Round
 #: People change, so a round counts this much less than the player's next, and old ones are dropped.
 _DISCOUNT: Final = 0.99
 _ROUNDS_KEPT: Final = 100
+#: Each of a player's first rounds is learned at once. Later ones change less, and wait for others.
+_EARLY_ROUNDS: Final = 10
+_MOST_WAITING: Final = 3
 #: Friends play somewhat alike, so the prior moves this far toward what the others have shown.
 _LIKENESS: Final = 0.4
 #: Weights that are unsure predict too sharply. They shrink by 1 / sqrt(1 + this × their doubt).
@@ -61,6 +64,8 @@ class Learned(NamedTuple):
     mean: Array
     #: By round.
     seen: tuple[Observations, ...] = ()
+    #: How many of the latest the model has yet to take in.
+    waiting: int = 0
 
 
 class Likelihood:
@@ -165,15 +170,17 @@ class _Learning:
 
 
 def _after(before: Learned, new: Observations, friends: Sequence[Learned]) -> Learned:
-    prior, seen = population(), (*before.seen, new)[-_ROUNDS_KEPT:]
+    prior, seen, waiting = population(), (*before.seen, new)[-_ROUNDS_KEPT:], before.waiting + 1
+    if waiting < min(len(seen) / _EARLY_ROUNDS, _MOST_WAITING):
+        return before._replace(seen=seen, waiting=waiting)
     if friends:
         # The median, so that one odd player, or a bot, moves nobody's prior far.
         means = [friend.mean for friend in friends] + [_unknown().mean] * (len(friends) < 3)
         middle = np.sort(means, axis=0)[(len(means) - 1) // 2 : len(means) // 2 + 1].mean(axis=0)
         prior = prior._replace(means=prior.means + _LIKENESS * (middle - _unknown().mean))
     kinds, shares, covariance = newton_step(prior, Likelihood(seen, _DISCOUNT), before.mean)
-    model = prior.model(kinds, shares, covariance, before.model.moves_seen + new.moves)
-    return Learned(model, shares @ kinds, seen)
+    moves = before.model.moves_seen + sum(each.moves for each in seen[-waiting:])
+    return Learned(prior.model(kinds, shares, covariance, moves), shares @ kinds, seen)
 
 
 def learned_from(memory: Memory, learner: str | None = None) -> dict[str, PlayerModel]:

@@ -156,7 +156,7 @@ class Search:
         at, suits = along.take(rows), along.suit[rows + 1]
         weights = kinds.suits(at, seats)
         jumps = kinds.jumps(along, seats, rows, suits)[:, at.rows, level_of(along, rows)]
-        made = ruleset.for_hands((weights[:, at.rows, suits] * jumps).swapaxes(0, 1), suits)
+        made: Array = ruleset.for_hands((weights[:, at.rows, suits] * jumps).swapaxes(0, 1), suits)
         made *= ruleset.for_hands(1 - kinds.opens(at, seats).swapaxes(0, 1), at.suit)
         made /= ruleset.summed_for_hands(weights).swapaxes(0, 1)
         made += _LEAST_LIKELIHOOD
