@@ -1,4 +1,4 @@
-"""Styles of play that the population of strangers was not fitted to, for ``benchmarks/bots.py``.
+"""Fixed styles of play, for ``benchmarks/bots.py``.
 
 Each plugs into the arena: ``shaizhong arena master benchmarks/bots_styles.py:Parrot odds``.
 """

@@ -1,10 +1,11 @@
-"""Whether the coach's estimates come true, once it has watched a table for 30 rounds.
+"""Whether the coach's estimates come true, for somebody who follows its advice.
 
-    python -m benchmarks.calibration SEATS [--evenings 60] [--seed 1] [--tuning]
+    python -m benchmarks.calibration SEATS [--known] [--evenings 100] [--seed 1] [--tuning]
 
-``master`` plays the first 30 rounds of each evening, and a player who follows the advice the next
-30. The others play in one of the unseen styles, or with ``--tuning`` in styles that may be tuned
-on. Margins are 95%, over evenings.
+The others are strangers in every round, or with ``--known`` are learned from the evening so far,
+and then the first 20 rounds of each evening's 50 are not counted. They play in the styles that
+nothing was tuned on: half of the tables in those that change, and half in the fixed ones. Margins
+are 95%, over evenings.
 """
 
 import argparse
@@ -13,53 +14,49 @@ from random import Random
 
 import numpy as np
 
-from benchmarks import bots_styles
+from benchmarks import bots_styles, changing_styles, changing_unseen_styles
 from benchmarks.bots_unseen_styles import UNSEEN_STYLES
-from benchmarks.people import Person
 from shaizhong.bots import get_bot
-from shaizhong.bots._challenges import draw
-from shaizhong.bots._loading import load_bot, name_of
-from shaizhong.bots._players.learning import learned_from
-from shaizhong.coach._internal import advice_against, as_seen
+from shaizhong.bots._estimation import draw, learned_from
+from shaizhong.bots._internal import is_awaited
+from shaizhong.bots._loading import load_bot
+from shaizhong.coach._internal import Sources, as_seen, figures_for
 from tests.support.remembered_rounds import evening
 
-WATCHED, ADVISED = 30, 30
-TUNING_STYLES = (
-    *("novice", "bluffer", bots_styles.Parrot, bots_styles.Liar, bots_styles.Sniper),
-    *[Person] * 4,
+ROUNDS, WATCHED = 50, 20
+UNSEEN = (changing_unseen_styles.STYLES, UNSEEN_STYLES)
+TUNING = (
+    changing_styles.STYLES,
+    ("novice", "bluffer", bots_styles.Parrot, bots_styles.Liar, bots_styles.Sniper),
 )
 
 
 class Advised:
     """Notes the chance that the coach gave each move that it made on its turn."""
 
-    def __init__(self):
-        self.estimates = []
+    def __init__(self, learns):
+        self.learns, self.estimates = learns, []
 
     def choose_with_memory(self, view, rng, memory):
-        if view.shaking or len(memory.rounds) < WATCHED:
+        if view.shaking or not is_awaited(view):
             return get_bot("master").choose(view, rng)
-        if view.seat != view.calling.turn:
-            return None
-        models = {name: learned.model() for name, learned in learned_from(memory).items()}
-        advice = advice_against(view, as_seen(view, memory.players, models), None)
-        move = draw({choice.move: choice.probability for choice in advice.moves}, rng)
-        self.estimates.append(advice.choice(move).win)
+        models = learned_from(memory, memory.players[view.seat]) if self.learns else {}
+        figures = figures_for(view, as_seen(view, memory.players, models), Sources())
+        move = draw(figures.policy, rng)
+        if not self.learns or len(memory.rounds) >= WATCHED:
+            self.estimates.append(figures.by_move[move].win)
         return move
 
 
-def estimates(styles, seats, evenings, seed):
+def estimates(groups, seats, evenings, seed, *, learns):
     """For each evening, each estimate with whether the round was then not lost."""
-    for place, style in enumerate(styles):
-        for number in range(evenings):
-            rng, bot, pairs = Random(f"{seed} {place} {name_of(style)} {number}"), Advised(), []
-            others = [
-                Person.drawn(rng) if style is Person else load_bot(style) for _ in range(seats - 1)
-            ]
-            for _, game in evening(bot, others, WATCHED + ADVISED, rng):
-                pairs += [(win, game.result.loser != 0) for win in bot.estimates]
-                bot.estimates.clear()
-            yield pairs
+    for number in range(evenings):
+        rng, bot, pairs = Random(f"{seed} {seats} {number}"), Advised(learns), []
+        others = list(map(load_bot, rng.choices(groups[number % 2], k=seats - 1)))
+        for _, game in evening(bot, others, ROUNDS, rng):
+            pairs += [(win, game.result.loser != 0) for win in bot.estimates]
+            bot.estimates.clear()
+        yield pairs
 
 
 def report(evenings):
@@ -80,12 +77,13 @@ def report(evenings):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("seats", type=int)
-    parser.add_argument("--evenings", type=int, default=60, help="of each style")
+    parser.add_argument("--known", action="store_true")
+    parser.add_argument("--evenings", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--tuning", action="store_true")
     args = parser.parse_args()
-    styles = TUNING_STYLES if args.tuning else UNSEEN_STYLES
-    report(list(estimates(styles, args.seats, args.evenings, args.seed)))
+    groups = TUNING if args.tuning else UNSEEN
+    report(list(estimates(groups, args.seats, args.evenings, args.seed, learns=args.known)))
 
 
 if __name__ == "__main__":

@@ -58,20 +58,18 @@ def lead(bot, rules, name):
 
 
 def moves(count, seed):
-    """Each deal is played with the move and without it. Shark has no memory."""
-    row("Bot", "Rules", "Lead without", "Gain with")
-    for name in ("master", "shark"):
-        for rules in ("reverse=yes", "open-many=yes"):
-            bot, deals = get_bot(name), [f"{seed} {number}" for number in range(count or 2000)]
-            without = [lead(WithoutNewMoves(bot), rules, deal) for deal in deals]
-            gains = [lead(bot, rules, deal) - was for deal, was in zip(deals, without, strict=True)]
-            margin = 2 * statistics.stdev(gains) / len(gains) ** 0.5
-            row(
-                name,
-                rules,
-                f"{statistics.mean(without):+.3f}",
-                f"{statistics.mean(gains):+.3f} ± {margin:.3f}",
-            )
+    """Each deal is played with the move and without it."""
+    row("Rules", "Lead without", "Gain with")
+    bot, deals = get_bot("master"), [f"{seed} {number}" for number in range(count or 2000)]
+    for rules in ("reverse=yes", "open-many=yes"):
+        without = [lead(WithoutNewMoves(bot), rules, deal) for deal in deals]
+        gains = [lead(bot, rules, deal) - was for deal, was in zip(deals, without, strict=True)]
+        margin = 2 * statistics.stdev(gains) / len(gains) ** 0.5
+        row(
+            rules,
+            f"{statistics.mean(without):+.3f}",
+            f"{statistics.mean(gains):+.3f} ± {margin:.3f}",
+        )
 
 
 def main():

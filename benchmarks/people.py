@@ -168,7 +168,7 @@ class Reckoner(BaseBot):
         def trait(often: float, low: float, high: float) -> float:
             return rng.uniform(low, high) * (rng.random() < often)
 
-        lies, heeds_raise = trait(0.9, 0.15, 0.8) ** 2, trait(0.5, 0.2, 1)
+        lies, heeds_raise = trait(0.9, 0.15, 0.8) ** 2, trait(0.6, 0.2, 1)
         return cls(
             credit=trait(0.9, 0.1, 1.2),
             credit_again=trait(0.4, 0.2, 1),
@@ -181,7 +181,7 @@ class Reckoner(BaseBot):
             zhai=trait(0.7, 0.1, 0.8) ** 2,
             first_lies=max(lies, trait(0.3, 0.1, 0.6)),
             lies=lies,
-            dares=rng.uniform(-1.5, 0),
+            dares=rng.uniform(-1.2, 0.2),
             lies_with_weakest=rng.random() < 0.4,
             jumps=trait(0.8, 0.15, 0.75) ** 2,
             leaves=rng.uniform(-0.3, 1.2) if rng.random() < 0.6 else None,

@@ -1,4 +1,4 @@
-"""The first release, from this repository's history, to measure against."""
+"""A release, from this repository's history, to measure against."""
 
 import io
 import os
@@ -7,16 +7,16 @@ import sys
 import tarfile
 from pathlib import Path
 
-COMMIT = "5d37ffc"
+COMMIT, LATEST = "5d37ffc", "2559ca5"
 
 
-def released_python() -> list[str]:
+def released_python(commit: str = COMMIT) -> list[str]:
     """The command for a Python that imports the release. That is unpacked in the same place each
     time, so that its kernels are compiled only once.
     """
     repository = Path(__file__).resolve().parents[1]
-    folder = repository / "build" / COMMIT
-    archive = subprocess.check_output(["git", "archive", COMMIT, "src"], cwd=repository)
+    folder = repository / "build" / commit
+    archive = subprocess.check_output(["git", "archive", commit, "src"], cwd=repository)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
     path = os.pathsep.join([f"{folder}/src", os.environ.get("PYTHONPATH", "")])
@@ -26,5 +26,5 @@ def released_python() -> list[str]:
     return python
 
 
-def released_program() -> list[str]:
-    return [*released_python(), "-m", "shaizhong"]
+def released_program(commit: str = COMMIT) -> list[str]:
+    return [*released_python(commit), "-m", "shaizhong"]

@@ -2,18 +2,16 @@
 
     python -m benchmarks.shark [PART ...] [--evenings 40] [--seed 1]
 
-Intervals are 95%, over evenings. Times are CPU seconds, beside ``master``'s in the same run.
+Intervals are 95%, over evenings.
 """
 
 import argparse
 import statistics
-import time
 from random import Random
 
 from benchmarks.bots_unseen_styles import UNSEEN_STYLES
 from shaizhong.bots import get_bot
 from shaizhong.bots._loading import load_bot, name_of
-from shaizhong.bots._memory import WithMemory
 from tests.support.remembered_rounds import evening
 
 ROUNDS = 50
@@ -50,11 +48,16 @@ def report(args, styles, seats):
     for style in styles:
         found.append(losses(args, style, seats))
         row(name_of(style), figure(found[-1], seats))
-    row("Mean", figure([statistics.mean(each) for each in zip(*found, strict=True)], seats))
+    if len(found) > 1:
+        row("Mean", figure([statistics.mean(each) for each in zip(*found, strict=True)], seats))
 
 
 def built_in(args):
     report(args, ("novice", "odds", "master"), 2)
+
+
+def masters(args):
+    report(args, ("master",), 4)
 
 
 def duels(args):
@@ -65,29 +68,7 @@ def tables(args):
     report(args, UNSEEN_STYLES, 4)
 
 
-class Timed:
-    def __init__(self, name):
-        self.bot, self.times = get_bot(name), []
-
-    def choose_with_memory(self, view, rng, memory):
-        started = time.process_time()
-        move = WithMemory(self.bot, memory).choose(view, rng)
-        self.times.append(time.process_time() - started)
-        return move
-
-
-def speed(args):
-    row("Seats", "Rounds", "Bot", "In all", "Slowest move")
-    for seats, evenings in ((2, 20), (4, 2), (12, 1)):
-        for name in ("master", "shark"):
-            bot, rng, others = Timed(name), Random(args.seed), [get_bot("novice")] * (seats - 1)
-            list(evening(bot.bot, others, 2, rng))  # Reads the book and the prior.
-            for _ in range(evenings):
-                list(evening(bot, others, ROUNDS, rng))
-            row(seats, ROUNDS * evenings, name, f"{sum(bot.times):.1f}", f"{max(bot.times):.3f}")
-
-
-PARTS = {part.__name__: part for part in (built_in, duels, tables, speed)}
+PARTS = {part.__name__: part for part in (built_in, duels, tables, masters)}
 
 
 def main():

@@ -23,11 +23,11 @@ from shaizhong.bots._engine.positions import ruleset_for
 from shaizhong.bots._simulation import play_out
 from shaizhong.notation import Entry, Round
 
-TABLES, ROUNDS, KINDS = 150, 80, 12
+TABLES, ROUNDS, KINDS = 180, 80, 14
 SEATS = (2, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5, 6)
 RULES = ("dahua",) * 8 + ("club", "taiwan", "guangdong", "shenzhen", "joker", "dudo")
 #: How common each sort of player is.
-SORTS = {Reckoner: 56, Person: 28, "master": 7, "novice": 3, "bluffer": 2, "odds": 2, "reader": 2}
+SORTS = {Reckoner: 50, Person: 22, "odds": 9, "reader": 7, "master": 7, "novice": 3, "bluffer": 2}
 STYLES = {name: get_bot(name) for name in ("odds", "reader", "novice", "bluffer")} | {
     "follower": Person(follows=0.85, opens_below=0.3, noise=0.05, dares=0.1, zhai_aversion=0.5),
     "hasty": Person(opens_below=0.55, noise=0.08, trust=0.3, bluffs=0.1, zhai_aversion=0.3),

@@ -1,4 +1,4 @@
-"""An evening at which the bot in seat 0 remembers its rounds."""
+"""An evening at which the bots remember the rounds as seat 0 saw them."""
 
 from shaizhong import DaHua, DaHuaRules
 from shaizhong.bots import Memory
@@ -15,7 +15,7 @@ def evening(bot, others, rounds, rng, rules="dahua"):
     for number in range(rounds):
         starter = number % len(names)
         start = DaHua.start(len(names), rules, starter=starter)
-        steps = list(play_out(start, [WithMemory(bot, memory), *others], rng))
+        steps = list(play_out(start, [WithMemory(each, memory) for each in (bot, *others)], rng))
         entries = tuple(Entry(seat, move, dice) for seat, move, dice, _ in steps)
         memory = memory.after(as_seen(Round(rules, names, entries, starter), 0))
         yield memory, steps[-1][-1]

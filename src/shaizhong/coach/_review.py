@@ -121,10 +121,15 @@ def review_of(
     return Review(tuple(moves), tuple(skipped))
 
 
-def judged(decision: Decision, sources: Sources) -> JudgedMove:
+def judged(decision: Decision, sources: Sources, hinted: Figures | None = None) -> JudgedMove:
+    """``hinted`` are the position's figures, if they have already been worked out."""
     number, names, view, move, opponents = decision
     assert view.seat is not None
-    figures = figures_for(view, opponents, sources, [move])
+    figures = (
+        hinted
+        if hinted and move in hinted.by_move
+        else figures_for(view, opponents, sources, [move])
+    )
     cost, place, player = figures.cost(move), len(view.history) + 1, names[view.seat]
     best = move if grade_of(cost) == "good" else figures.best
     source = figures.source

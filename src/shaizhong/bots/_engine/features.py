@@ -192,6 +192,8 @@ class Features:
         self.choices = (self.opens, self.suits, self.jumps, self.cuts_in)
         #: [index, count], by the first of ``open_indexes``: the call's chance by one's own dice.
         self.alone: Array = alone.reshape(-1, depth)
+        #: The same by the second, for somebody who believes the calls.
+        self.believed: Array = believed.reshape(-1, depth)
         self._half = len(self.alone)
 
     def open_indexes(self, at: Positions, seats: Seats) -> Indexes:

@@ -13,6 +13,9 @@ from shaizhong.bots._hands import Array
 
 #: Keeps every weight well inside what a float32 can hold and divide by.
 _LOWEST_LOGIT: Final = -30.0
+#: Whatever somebody has been seen to let pass, they mostly open a call that is this unlikely.
+_HOPELESS: Final = 0.01
+_OPENS_HOPELESS: Final = np.float32(0.9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +55,10 @@ class Policy:
 
     def opens(self, at: Positions, seats: Seats) -> Array:
         """[position, count toward the last call]"""
-        logits = self._logits(self._features.opens, self._features.open_indexes(at, seats), seats)
-        chances = sigmoid(logits)
+        indexes = self._features.open_indexes(at, seats)
+        chances = sigmoid(self._logits(self._features.opens, indexes, seats))
+        is_hopeless = self._features.believed.take(indexes[1], axis=0) < _HOPELESS
+        np.maximum(chances, _OPENS_HOPELESS * is_hopeless, out=chances)
         chances[..., at.calls == 0, :] = 0
         chances[..., least(at.floors) > self._ruleset.most, :] = 1
         return chances
