@@ -109,7 +109,7 @@ def _protocol() -> Declarations:
 
 def _coach() -> Declarations:
     return Declarations(
-        *get_args(responses.Improvable),
+        *get_args(responses.FinalView),
         responses.SkippedMoveView,
         responses.PuzzleView,
         responses.GuaranteeView,

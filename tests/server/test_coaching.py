@@ -125,8 +125,11 @@ def test_a_hint_learns_from_the_rounds_that_were_shown_and_says_so(server, game)
     table = game(server, rules="max-stake=2", hints=True)
     table.start("13356", "22446", "55566")
     first = table.ask("hint")["advice"]
-    assert (first["known"], [note["code"] for note in first["notes"]]) == ([], ["any_kind"])
-    assert all(c["win_range"][0] <= c["win"] <= c["win_range"][1] for c in first["moves"])
+    assert (first["known"], [note["code"] for note in first["notes"]]) == (
+        [],
+        ["against_strangers"],
+    )
+    assert not any("win_range" in choice for choice in first["moves"])
     table.play("4x3", "9x4", "open")
     table.start()
     table.play("4x2", "5x2", first=1)
@@ -172,13 +175,14 @@ def test_a_long_evening_is_cut_to_its_latest_moves_and_askers_are_limited(tmp_pa
         assert not server.app.state.coach.solves.is_warm
 
 
-def test_an_estimate_stands_in_until_a_worker_has_solved_even_after_a_crash(server, game):
+def test_no_figure_is_given_until_a_worker_has_solved_even_after_a_crash(server, game):
     table, coach = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.coach
     worker = coach.side.solver
     table.start("13", "55")
-    first = table.ask("hint")
-    assert (first["advice"]["source"], first["pending"]) == ("estimate", True)
-    assert first["provisional"]
+    waiting = wait_until(
+        lambda: (said := table.ask("hint"))["progress"] and said, "the book", COMPILING_SECONDS
+    )
+    assert waiting == {"pending": True, "progress": {"done": 0, "total": 1}}
     wait_until(lambda: worker.process, "the worker").kill()
     assert table.settled("hint")["advice"]["source"] == "solve"
 
@@ -194,7 +198,7 @@ def test_an_estimate_stands_in_until_a_worker_has_solved_even_after_a_crash(serv
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
-def test_past_the_queue_the_answer_is_an_estimate_and_play_goes_on(tmp_path, game):
+def test_past_the_queue_a_question_waits_and_play_goes_on(tmp_path, game):
     with running_server(
         tmp_path, solve_queue=2, messages_per_second=1000, side_processes=2
     ) as server:
@@ -203,8 +207,8 @@ def test_past_the_queue_the_answer_is_an_estimate_and_play_goes_on(tmp_path, gam
 
         def looked_up(turn):
             answer = table.ask("hint", turn % 2)
-            assert (answer["advice"]["source"], answer["pending"]) == ("estimate", True)
-            return len(coach.solves.cache.queued) > min(turn, 1)
+            assert (answer["pending"], "advice" in answer) == (True, False)
+            return answer["progress"] and len(coach.solves.cache.queued) > min(turn, 1)
 
         for turn, call in enumerate(["1x2", "1x3", "1x4", "1x5"]):
             wait_until(lambda turn=turn: looked_up(turn), "the book's worker", COMPILING_SECONDS)
@@ -220,6 +224,8 @@ def test_with_no_queue_nothing_is_solved(tmp_path, game):
         table = game(server, "AB", rules=BOOKLESS, hints=True)
         table.start()
         assert table.settled("hint")["advice"]["source"] == "estimate"
+        table.play("4x6", "open")
+        assert table.settled("review")["estimated"] == 1
         assert not server.app.state.coach.solves.is_warm
 
 

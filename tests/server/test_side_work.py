@@ -1,6 +1,7 @@
 """Heavy work: where it runs, who waits for it, and what they are told."""
 
 import asyncio
+import math
 import subprocess
 import sys
 import threading
@@ -13,14 +14,17 @@ import psutil
 import pytest
 
 from shaizhong._server import bot_thinking, history_jobs, history_reader
-from shaizhong._server.coaching import answers, jobs, learned_players, seen_rounds, solves
+from shaizhong._server.coaching import answers, learned_players, seen_rounds, solves
 from shaizhong._server.side import client, turns
 from shaizhong._settings import Settings
 from shaizhong._store import Logs, StorageDown
-from shaizhong.bots._estimation import read_players
-from shaizhong.bots._players import learning
+from shaizhong.bots._engine import learning
+from shaizhong.bots._estimation import estimate, stranger
+from shaizhong.coach import _figures, advise, read_position
 from shaizhong.coach import _internal as coach
 from shaizhong.games import DaHuaRules
+from shaizhong.notation import Record, replay
+from tests.server.test_pasted_record import post
 from tests.support.coached import BOOKLESS
 from tests.support.phone import Phone, get, make_table
 from tests.support.refusal import refused
@@ -151,7 +155,7 @@ def test_slow_questions_leave_room_for_hints_and_for_other_askers(server, game, 
         f"{server.url}/page/puzzles/dahua/7/13",
     )
     table.start()
-    held = hold(sys.modules["shaizhong.coach"], "puzzle")
+    held = hold(coach, "numbered_puzzle")
     for _ in range(2):
         hold.meanwhile(get, puzzle)
     wait_until(lambda: len(held) == 2)
@@ -160,59 +164,113 @@ def test_slow_questions_leave_room_for_hints_and_for_other_askers(server, game, 
     assert "players" in table.ask("tells")
 
 
+@pytest.fixture
+def bookless(monkeypatch):
+    """No position is in a book, and a solve is an estimate by another name."""
+
+    def solve(view):
+        return estimate(view, [stranger()] * 2, view.legal_moves)._replace(source="solve")
+
+    monkeypatch.setattr("shaizhong._server.coaching.exact_figures.from_book", lambda view: None)
+    monkeypatch.setattr(coach, "from_solve", solve)
+
+
 @pytest.mark.parametrize("server", [{"solve_wait_seconds": 0}], indirect=True)
 def test_a_few_tables_wait_for_a_slow_solve_and_a_crowd_keeps_its_estimates(
-    server, game, hold, monkeypatch
+    server, game, hold, bookless, monkeypatch
 ):
-    monkeypatch.setattr("shaizhong._server.coaching.exact_figures.from_book", lambda view: None)
-    monkeypatch.setattr(coach, "from_solve", lambda view: None)
-    held, said = hold(coach, "from_solve"), []
-    for number in range(4):
-        table = game(server, "A", bots=["master"], rules=BOOKLESS)
-        table.start()
+    held, tables, said = hold(coach, "from_solve"), [], []
+    for _ in range(4):
+        tables.append(table := game(server, "A", bots=["master"], rules=BOOKLESS))
+        table.start("23", "45")
 
-        def off_the_book(table=table, number=number):
-            answer = table.ask("hint")
-            return len(server.app.state.coach.solves._wanted_at) > number and answer
+        def off_the_book(table=table):
+            return ((answer := table.ask("hint")).get("progress") or "advice" in answer) and answer
 
         said.append(wait_until(off_the_book))
     assert [answer["pending"] for answer in said] == [True, True, True, False]
-    assert [note["code"] for note in said[-1]["advice"]["notes"]][:1] == ["against_style"]
+    advice = said[-1]["advice"]
+    assert (advice["source"], advice["notes"][0]["code"]) == ("estimate", "against_style")
     assert len(wait_until(lambda: held)) == 1
+
+    hold.release()
+    assert [each.settled("hint")["advice"]["source"] for each in tables[:3]] == ["solve"] * 3
+    monkeypatch.setattr(solves, "_CROWD", 99)
+    assert table.settled("hint") == said[-1]
+    table.host.do("move", move="4x6")
+    table.host.until(lambda: table.host.round["result"])
+    made, answered = table.settled("review/1")["moves"]
+    assert (made["source"], answered["source"]) == ("estimate", "solve")
+    assert table.settled("review")["costliest"] == [made]
+    [mistake] = table.settled("puzzles")["mistakes"]
+    assert mistake["puzzle"]["advice"]["source"] == "estimate"
+
+
+@pytest.mark.parametrize("server", [{"solve_wait_seconds": 0}], indirect=True)
+def test_a_review_gives_only_its_progress_until_every_solve_is_done(server, game, hold, bookless):
+    table = game(server, "AB", rules=BOOKLESS)
+    table.start("23", "45")
+    table.play("1x2", "1x3", "1x4", "1x5", "4x6", "open")
+    hold(coach, "from_solve", lambda view: len(view.history) == 4)
+    record = get(f"{server.url}/api/v1/tables/{table.code}/record").text
+
+    def waits(what, done, total):
+        def progress():
+            assert (answer := table.ask(what)).keys() == {"pending", "progress"}
+            return answer == {"pending": True, "progress": {"done": done, "total": total}}
+
+        return wait_until(progress, what)
+
+    assert waits("review", 2, 3) and waits("puzzles", 2, 3) and waits("review/1", 2, 6)
+    pasted = post(server, record).json()
+    assert (pasted["players"], pasted["pending"], pasted["evening"]) == (["A", "B"], True, None)
+    hold.release()
+    evening = table.settled("review")
+    assert (evening["judged"], evening["estimated"]) == (3, 0)
+    assert wait_until(lambda: post(server, record).json()["evening"]) == evening
+
+
+@pytest.mark.parametrize("server", [{"solve_wait_seconds": 30}], indirect=True)
+def test_a_solve_that_was_forgotten_is_made_again_even_in_a_crowd(
+    server, game, bookless, monkeypatch
+):
+    table = game(server, "A", bots=["master"], rules=BOOKLESS)
+    table.start()
+    hint, solving = table.settled("hint"), server.app.state.coach.solves
+    solving.cache.entries.clear()
+    monkeypatch.setattr(solves, "_CROWD", 1)
+    monkeypatch.setattr(solving, "_rested_at", math.inf)
+    assert (hint["advice"]["source"], table.settled("hint")) == ("solve", hint)
 
 
 def test_asking_again_reads_and_judges_only_what_is_new(server, game, monkeypatch):
     table = game(server)
     play_rounds(table, 4)
-    work = [
-        counted(monkeypatch, *where)
-        for where in (
-            (answers, "estimated"),
-            (answers, "looked_at_twice"),
-            (seen_rounds, "load_history"),
-        )
-    ]
+    places = (answers, "judged"), (learning, "observations_in"), (seen_rounds, "load_history")
+    work = [counted(monkeypatch, *where) for where in places]
     evening = table.ask("review")
-    assert (evening["judged"], [len(calls) for calls in work]) == (4, [4, 4, 1])
+    assert (evening["judged"], [len(calls) for calls in work]) == (4, [4, 3, 1])
     assert table.ask("review") == evening
-    assert [len(calls) for calls in work] == [4, 4, 1]
+    assert [len(calls) for calls in work] == [4, 3, 1]
     table.host.do("void", round=4)
     table.host.do("rename", name="Ann")
     renamed = table.ask("review")
     assert (renamed["judged"], renamed["costliest"][0]["player"]) == (3, "Ann")
+    assert len(work[1]) == 3
 
 
 def test_a_review_reuses_a_hints_figures_and_says_the_same(server, game, monkeypatch):
-    looks, reviews = counted(monkeypatch, answers, "looked_at_twice"), []
+    searches, reviews = counted(monkeypatch, _figures, "estimate"), []
     for is_hinted in (True, False):
         table = game(server, hints=True)
         table.start(*["22346"] * 3)
         if is_hinted:
             move = table.ask("hint")["advice"]["moves"][0]["move"]
         table.play(move, "open")
-        reviews.append((table.ask("review/1"), len(looks)))
-    (hinted, few), (unhinted, total) = reviews
-    assert (hinted, few, total - few) == (unhinted, 1, 2)
+        searches.clear()
+        reviews.append((table.ask("review/1"), len(searches)))
+    (hinted, few), (unhinted, every) = reviews
+    assert (hinted, few, every) == (unhinted, 1, 2)
 
 
 def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
@@ -221,6 +279,7 @@ def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
 
     async def solve_in_a_second(*_):
         now[0] += 1
+        return b"figures"
 
     async def scenario():
         queue = solves.Solves(Settings(), SimpleNamespace(run=solve_in_a_second, losses=0))
@@ -228,7 +287,8 @@ def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
         async def given(at):
             now[0], count = at, 0
             for code in "ABCDEF":
-                count += len(await asyncio.gather(*queue.ask(code, [at])))
+                await queue.settled(code, [at], 0)
+                count += len(await asyncio.gather(*queue.cache.queued.values()))
             return count
 
         return [await given(at) for at in (0, 8, 16, 23, 100)]
@@ -237,25 +297,25 @@ def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
     assert asyncio.run(scenario()) == [3, 0, 0, 1, 3]
 
 
-def test_hints_learn_each_round_once_and_as_the_library_does(server, game, monkeypatch):
-    table, learned = game(server, "ABC", hints=True), []
-
-    def watched(desk, reader, rounds):
-        models = yield from learned_players.learned_players(desk, reader, rounds)
-        learned.append((rounds, models))
-        return models
-
-    monkeypatch.setattr(answers, "learned_players", watched)
-    monkeypatch.setattr(jobs, "_ROUNDS_LEARNED", 2)
+def test_a_table_learns_each_round_once_and_as_the_library_does(server, game, monkeypatch):
+    table, hints = game(server, "ABC", hints=True), []
+    monkeypatch.setattr(learned_players, "_ROUNDS_LEARNED", 2)
     rounds_read = counted(monkeypatch, learning, "observations_in")
     for _ in range(5):
         table.start(*["22346"] * 3)
+        assert "advice" in table.ask("hint")
         table.play("9x5")
-        assert "advice" in table.ask("hint", 2)
+        hints.append(table.ask("hint", 1)["advice"])
         table.play("open", first=1)
-    assert [len(rounds) for rounds, _ in learned] == [0, 1, 2, 3, 2]
-    assert len(rounds_read) <= 5
-    assert all(models == read_players(rounds) for rounds, models in learned)
+    assert all(table.ask("review", seat)["judged"] for seat in (0, 1, None))
+    # The fifth round begins again from the third.
+    assert len(rounds_read) == 3 + 2
+
+    rounds = replay(get(f"{server.url}/api/v1/tables/{table.code}/record").text).record.rounds
+    view = read_position("22346", "9x5", players=3)
+    for hint, past in zip(hints[3:], (rounds[:3], rounds[2:4]), strict=True):
+        advice = advise(view, record=Record(past), names="ABC")
+        assert [each["win"] for each in hint["moves"]] == [each.win for each in advice.moves]
 
 
 def test_a_hint_knows_the_bots_and_learns_only_the_people(server, game):
@@ -267,7 +327,7 @@ def test_a_hint_knows_the_bots_and_learns_only_the_people(server, game):
 
     assert told("A", ["master", "shark"]) == ([1, 2], ["against_style"])
     assert told("A", ["master", "novice"]) == ([1, 2], ["against_bots"])
-    assert told("A", ["master", "random"]) == ([1], ["against_bots", "any_kind"])
+    assert told("A", ["master", "random"]) == ([1], ["against_bots"])
 
 
 def test_a_table_whose_bots_cannot_think_plays_on(server, monkeypatch, caplog):

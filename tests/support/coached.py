@@ -32,7 +32,7 @@ class Game:
         def answer():
             return not (answer := self.ask(what, seat))["pending"] and answer
 
-        return wait_until(answer, "the coach's last word", COMPILING_SECONDS)
+        return wait_until(answer, "the coach's answer", COMPILING_SECONDS)
 
     def close(self):
         for phone in self.phones:

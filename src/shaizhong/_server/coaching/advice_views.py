@@ -15,6 +15,7 @@ from shaizhong._server.coaching.responses import (
 )
 from shaizhong.coach import Advice, Choice, Cup, JudgedMove, Puzzle, Reason, SkippedMove
 from shaizhong.coach._internal import (
+    advice_from,
     fair_average,
     rules_to_explore,
     scale_of,
@@ -48,7 +49,7 @@ def judged_view(move: JudgedMove) -> JudgedMoveView:
         best=written(move.best),
         source=move.source,
         names=list(move._decision.names),
-        advice=advice_view(move.advice),
+        advice=advice_view(advice_from(move._figures, move._decision.opponents, ranges=False)),
     )
 
 
@@ -87,7 +88,6 @@ def _choice(choice: Choice) -> ChoiceView:
         cost=choice.cost,
         true=choice.true,
         reasons=list(map(_reason, choice.reasons)),
-        win_range=list(choice.win_range) if choice.win_range else None,
     )
 
 

@@ -1,16 +1,18 @@
-"""The figures from books and fresh solves that the coach's process has, and finding more."""
+"""The books and fresh solves that the coach's process has, as the coach's ``Sources``."""
 
 import logging
 import pickle
 import time
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Final
 
 from shaizhong._server.coaching.cache import CacheKey
-from shaizhong._server.coaching.questions import Asking
+from shaizhong._server.coaching.questions import Asking, Wanted
 from shaizhong._server.side.desk import Desk, Latest
 from shaizhong._server.side.scheduler import Steps, on_thread
-from shaizhong.coach._internal import Figures, from_book, is_solvable, is_stored
+from shaizhong.bots._estimation import Figures
+from shaizhong.coach._internal import Opponents, Sources, from_book, is_stored, wants_exact
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import DaHuaRules, DaHuaView
 
@@ -22,56 +24,52 @@ _MOST_LOADING: Final = 32
 _logger = logging.getLogger("shaizhong")
 
 
-class _Shelf:
+class _Books:
     def __init__(self) -> None:
-        #: None where the book or the solve had no figures.
-        self.looked_up = Latest[CacheKey, Figures | None](_KEPT)
-        self.solved = Latest[CacheKey, Figures | None](_KEPT)
-        self.ready_books = Latest[DaHuaRules, bool](_READY_BOOKS)
-        self.loading = Latest[CacheKey, Future[Figures | None]](_MOST_LOADING)
-        self.loader = ThreadPoolExecutor(1, "books")
+        #: None where the book had no figures.
+        self._looked_up = Latest[CacheKey, Figures | None](_KEPT)
+        self._ready = Latest[DaHuaRules, bool](_READY_BOOKS)
+        self._loading = Latest[CacheKey, Future[Figures | None]](_MOST_LOADING)
+        self._loader = ThreadPoolExecutor(1, "books")
+
+    def look_up(self, code: str, view: DaHuaView, deadline: float) -> Steps[Figures | None]:
+        """Raises TimeoutError if the book is not ready by the deadline."""
+        if (key := (code, view)) in self._looked_up:
+            return self._looked_up.get(key)
+        if self._ready.get(view.rules) or is_stored(view):
+            figures = _looked_up(view)
+        else:
+            # A first look may have to compile, or to solve a small game, so others do not wait.
+            loading = self._loading.get(key) or self._loader.submit(_looked_up, view)
+            self._loading.put(key, loading)
+            yield from on_thread(wait, [loading], deadline - time.monotonic())
+            if figures := loading.result(timeout=0):
+                self._ready.put(view.rules, True)
+        self._looked_up.put(key, figures)
+        yield None
+        return figures
 
 
-class ExactFigures:
-    """For one question."""
+def sources_for(
+    desk: Desk, asking: Asking, positions: Iterable[tuple[DaHuaView, Opponents]]
+) -> Steps[list[Sources] | Wanted]:
+    """One for each position, once all that they could be asked for is at hand."""
+    books, deadline = desk.kept(_Books), time.monotonic() + asking.patience
+    sources, off_book = [], []
+    for view, opponents in positions:
+        book = None
+        if wants_exact(view, opponents):
+            try:
+                book = yield from books.look_up(asking.code, view, deadline)
+            except TimeoutError:
+                return Wanted(None)
+            off_book += [] if book else [view]
+        sources.append(_holding(book, asking.solved.get(view)))
+    return sources if asking.solved.keys() >= set(off_book) else Wanted([*dict.fromkeys(off_book)])
 
-    def __init__(self, desk: Desk, asking: Asking) -> None:
-        #: Whether some position was given up on, because its book was not ready in time.
-        self.awaits_book = False
-        self._shelf, self._code = desk.kept(_Shelf), asking.code
-        self._deadline = time.monotonic() + asking.patience
-        for view, pickled in asking.solved.items():
-            self._shelf.solved.put((self._code, view), pickle.loads(pickled) if pickled else None)
 
-    def of(self, view: DaHuaView) -> Steps[Figures | None]:
-        if not is_solvable(view):
-            return None
-        shelf, key = self._shelf, (self._code, view)
-        if key not in shelf.looked_up:
-            if shelf.ready_books.get(view.rules) or is_stored(view):
-                shelf.looked_up.put(key, _looked_up(view))
-                yield None
-            elif not self.awaits_book:
-                yield from self._load(key)
-        return shelf.looked_up.get(key) or shelf.solved.get(key)
-
-    def wants_solve(self, view: DaHuaView) -> bool:
-        """Whether a position that has no figures is known to be off the book, and is untried."""
-        key = self._code, view
-        return key in self._shelf.looked_up and key not in self._shelf.solved
-
-    def _load(self, key: CacheKey) -> Steps[None]:
-        """A first look may have to compile, or to solve a small game, so others do not wait."""
-        shelf, (_, view) = self._shelf, key
-        loading = shelf.loading.get(key) or shelf.loader.submit(_looked_up, view)
-        shelf.loading.put(key, loading)
-        yield from on_thread(wait, [loading], self._deadline - time.monotonic())
-        if not loading.done():
-            self.awaits_book = True
-            return
-        shelf.looked_up.put(key, loading.result())
-        if loading.result():
-            shelf.ready_books.put(view.rules, True)
+def _holding(book: Figures | None, solved: bytes | None) -> Sources:
+    return Sources(lambda _: book, lambda _: pickle.loads(solved) if solved else None)
 
 
 def _looked_up(view: DaHuaView) -> Figures | None:

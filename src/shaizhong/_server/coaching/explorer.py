@@ -11,6 +11,7 @@ from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, packed_response
 from shaizhong._server.coaching import jobs
 from shaizhong._server.coaching.cache import FiguresCache
+from shaizhong._server.coaching.responses import PendingView
 from shaizhong._server.coaching.service import CoachService
 from shaizhong._server.throttle import network_of
 from shaizhong._settings import Settings
@@ -34,7 +35,7 @@ async def _explore(request: Request) -> Response:
                 raise Refused("solves_off")
             body = await _awaited(coach.explored_afresh, view, settings.solve_wait_seconds)
     if body is None:
-        return json_response({"pending": True, "provisional": True})
+        return json_response(PendingView())
     return packed_response(request, body, "application/json")
 
 

@@ -11,7 +11,7 @@ from shaizhong._server import wire
 from shaizhong._server.addresses import client_address, is_own_origin
 from shaizhong._server.api import json_response
 from shaizhong._server.coaching import jobs
-from shaizhong._server.coaching.responses import EveningView
+from shaizhong._server.coaching.responses import EveningView, PendingView, ProgressView
 from shaizhong._server.coaching.service import CoachService
 from shaizhong._server.throttle import network_of
 from shaizhong._table import Refused
@@ -26,7 +26,10 @@ class RecordReviewView(Struct, frozen=True):
     players: list[str]
     #: None if there is nobody to review.
     player: str | None
-    evening: EveningView
+    #: None while it is pending.
+    evening: EveningView | None
+    pending: bool = False
+    progress: ProgressView | None = None
 
 
 async def review_pasted(request: Request) -> Response:
@@ -49,6 +52,8 @@ async def review_pasted(request: Request) -> Response:
         # Each record has figures of its own, as each table has.
         code = sha256(text).hexdigest()
         evening = await coach.answer(code, jobs.pasted_review, rounds, player, most, asker=address)
+    if isinstance(evening, PendingView):
+        return json_response(RecordReviewView(players, player, None, True, evening.progress))
     assert isinstance(evening, EveningView)
     return json_response(RecordReviewView(players, player, evening))
 

@@ -1,32 +1,39 @@
 """What passes between the server and the coach's process, besides a question's own arguments."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from shaizhong._server.coaching.responses import Improvable
+from shaizhong._server.coaching.responses import FinalView
+from shaizhong._table import Table
 from shaizhong.games import DaHuaView
 
 
+class Reader(NamedTuple):
+    """Who asks about a table."""
+
+    table: Table
+    token_hash: str | None
+
+    @property
+    def name(self) -> str | None:
+        holder = self.table.holder(self.token_hash)
+        return holder.name if holder else None
+
+
 class Asking(NamedTuple):
-    #: The table's. No figures are shared between tables.
+    #: The table's. It is in every key of what is kept, so no table can tell what another has asked.
     code: str
     #: How long to wait for a book that must first be loaded, or its kernels compiled.
     patience: float
-    #: Whether fresh solves may yet better the answer.
-    may_solve: bool
-    #: The pickled figures of fresh solves that an earlier answer lacked. None where one failed.
+    #: The pickled figures of the solves that were wanted. None where there will be none.
     solved: Mapping[DaHuaView, bytes | None]
 
 
-class Answer(NamedTuple):
-    """A response, and the work that could improve it."""
+class Wanted(NamedTuple):
+    """A question cannot be answered yet."""
 
-    body: Improvable
-    #: Some position has yet to be looked for in its book.
-    awaits_book: bool = False
-    #: The positions that are off the book and have yet to be solved, the most wanted first.
-    unsolved: Sequence[DaHuaView] = ()
-    #: How many of them are people's moves. The rest are bots'.
-    most_wanted: int = 0
-    #: The body is not fit to be the last word.
-    stands_in: bool = False
+    #: Its positions that are off the book, the most wanted first. None while a book is loading.
+    solves: Sequence[DaHuaView] | None
+
+
+Answer: TypeAlias = FinalView | Wanted

@@ -23,8 +23,6 @@ class ChoiceView(Struct, frozen=True):
     cost: float
     true: float
     reasons: list[ReasonView]
-    #: Of an estimate: the lowest and the highest, over the kinds of player.
-    win_range: list[float] | None
 
 
 class CupFaceView(Struct, frozen=True):
@@ -89,18 +87,29 @@ class JudgedMoveView(_ReviewedMove, frozen=True):
     advice: AdviceView
 
 
+class ProgressView(Struct, frozen=True):
+    """Through the positions that have to be solved afresh."""
+
+    done: int
+    total: int
+
+
+class PendingView(Struct, frozen=True):
+    """Work is under way, and the page is to ask again."""
+
+    progress: ProgressView | None = None
+    pending: bool = True
+
+
 class HintView(Struct, frozen=True):
     advice: AdviceView
     pending: bool = False
-    #: While it is also pending, the figures are about to be contradicted, so none is shown.
-    provisional: bool = False
 
 
 class RoundReviewView(Struct, frozen=True):
     # msgspec has no union of Structs without a tag, so the title gives the page its type.
     moves: list[Annotated[_ReviewedMove, Meta(title="JudgedMove | SkippedMove")]]
     pending: bool = False
-    provisional: bool = False
 
 
 class EveningView(Struct, frozen=True):
@@ -111,7 +120,6 @@ class EveningView(Struct, frozen=True):
     since: int | None
     costliest: list[JudgedMoveView]
     pending: bool = False
-    provisional: bool = False
 
 
 class PuzzleView(Struct, frozen=True):
@@ -134,7 +142,6 @@ class MistakesView(Struct, frozen=True):
     #: The costliest first.
     mistakes: list[MistakeView]
     pending: bool = False
-    provisional: bool = False
 
 
 class GuaranteeView(Struct, frozen=True):
@@ -142,5 +149,5 @@ class GuaranteeView(Struct, frozen=True):
     exploitability: float | None
 
 
-#: These are ``pending`` while asking again may bring better figures.
-Improvable: TypeAlias = HintView | RoundReviewView | EveningView | MistakesView
+#: These are never ``pending``, and their figures stand.
+FinalView: TypeAlias = HintView | RoundReviewView | EveningView | MistakesView

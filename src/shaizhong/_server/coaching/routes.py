@@ -11,9 +11,8 @@ from shaizhong._server import bot_thinking
 from shaizhong._server.addresses import client_address
 from shaizhong._server.api import json_response, table_of
 from shaizhong._server.coaching import jobs
-from shaizhong._server.coaching.jobs import Reader
 from shaizhong._server.coaching.pasted_record import review_pasted
-from shaizhong._server.coaching.questions import Answer, Asking
+from shaizhong._server.coaching.questions import Answer, Asking, Reader
 from shaizhong._server.coaching.responses import GuaranteeView, MistakesView
 from shaizhong._server.coaching.service import CoachService
 from shaizhong._server.history_reader import unless_storage_hangs
@@ -37,7 +36,7 @@ async def _hint(request: Request) -> Response:
     if round_.start.spoken:
         raise Refused("no_hints_aloud")
     view = game.view(round_.players.index(asker.id))
-    return await _answered(request, jobs.hint, Reader(table, token_hash), view, round_.players)
+    return await _answered(request, jobs.hint, Reader(table, token_hash), view)
 
 
 async def _review(request: Request) -> Response:

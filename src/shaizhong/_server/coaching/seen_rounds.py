@@ -1,6 +1,6 @@
-"""A table's finished rounds as one reader saw them, for the coach's process."""
+"""A table's finished rounds of Da Hua, for the coach's process."""
 
-from typing import Final, TypeAlias
+from typing import Final
 
 from shaizhong._server.side.desk import Desk, Latest
 from shaizhong._server.side.scheduler import Steps
@@ -8,8 +8,6 @@ from shaizhong._store import load_history
 from shaizhong._table import History, RoundState, Table, record_for
 from shaizhong.games import DaHua
 from shaizhong.notation import Round
-
-NumberedRounds: TypeAlias = list[tuple[int, Round]]
 
 _KEPT: Final = 5000
 
@@ -21,11 +19,9 @@ class _Settled(Latest[tuple[str, int], RoundState]):
         super().__init__(_KEPT)
 
 
-def seen_rounds(
-    desk: Desk, table: Table, token_hash: str | None, numbers: range
-) -> Steps[NumberedRounds]:
-    """Those that are of Da Hua, numbered as on the screens, with only the dice that were seen."""
-    settled, code = desk.kept(_Settled), table.code
+def finished_rounds(desk: Desk, table: Table, first: int, stop: int) -> Steps[list[RoundState]]:
+    """They hold every cup, so the coach gets them only through ``as_shown``."""
+    settled, code, numbers = desk.kept(_Settled), table.code, range(max(1, first), stop)
     found = {n: round_ for n in numbers if (round_ := settled.get((code, n)))}
     found |= {round_.number: round_ for round_ in (table.previous, table.round) if round_}
     if missing := [number for number in numbers if number not in found]:
@@ -35,6 +31,9 @@ def seen_rounds(
                 found[round_.number] = round_
                 settled.put((code, round_.number), round_)
     wanted = (found[number] for number in numbers if number in found)
-    rounds = [round_ for round_ in wanted if round_.end and round_.start.game == DaHua.name]
-    seen = record_for(History(table, rounds), token_hash).rounds
-    return [(r.ordinal, as_seen) for r, as_seen in zip(rounds, seen, strict=True) if r.ordinal]
+    return [r for r in wanted if r.end and r.ordinal and r.start.game == DaHua.name]
+
+
+def as_shown(table: Table, round_: RoundState, token_hash: str | None = None) -> Round:
+    """With only the dice that this token's holder saw, or without a token that everybody did."""
+    return record_for(History(table, [round_]), token_hash).rounds[0]

@@ -1,18 +1,16 @@
 """Admits questions to the coach, and has the side processes answer them."""
 
-import asyncio
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Final, TypeVarTuple
 
-from msgspec.structs import replace
-
 from shaizhong._server.coaching import jobs, solves
 from shaizhong._server.coaching.cache import FiguresCache
-from shaizhong._server.coaching.questions import Answer, Asking
-from shaizhong._server.coaching.responses import Improvable
+from shaizhong._server.coaching.questions import Answer, Asking, Wanted
+from shaizhong._server.coaching.responses import FinalView, PendingView, ProgressView
 from shaizhong._server.history_reader import unless_storage_hangs
 from shaizhong._server.services import Services
 from shaizhong._server.side.desk import Desk
@@ -20,6 +18,7 @@ from shaizhong._server.side.scheduler import Steps
 from shaizhong._server.side.turns import Turns
 from shaizhong._server.throttle import PerAddress
 from shaizhong._table import Refused
+from shaizhong.games import DaHuaView
 
 _Args = TypeVarTuple("_Args")
 
@@ -72,28 +71,18 @@ class CoachService:
         job: Callable[[Desk, Asking, *_Args], Steps[Answer]],
         *arguments: *_Args,
         asker: str | None = None,
-    ) -> Improvable:
-        """The best answer to be had soon. It is ``pending`` if asking again may better it."""
-        clock, patience = asyncio.get_running_loop().time, self._settings.solve_wait_seconds
-        deadline = clock() + patience
-
-        async def composed(asking: Asking) -> Answer:
+    ) -> FinalView | PendingView:
+        """The answer, if it is to be had soon. Otherwise the work that it needs goes on."""
+        deadline = time.monotonic() + self._settings.solve_wait_seconds
+        solved: dict[DaHuaView, bytes | None] = {}
+        while True:
+            asking = Asking(code, deadline - time.monotonic(), solved)
             work = self.side.coach.run(asker or code, job, asking, *arguments)
-            return await unless_storage_hangs(self._store, work)
-
-        solves, is_on = self.solves, bool(self._settings.solve_queue)
-        answer = await composed(Asking(code, patience, is_on and solves.has_room, {}))
-        may_solve = False
-        if is_on and answer.unsolved:
-            wanted = answer.unsolved[: answer.most_wanted if solves.is_crowded else None]
-            solving = solves.ask(code, wanted)
-            # A crowd is not told to ask again, and waits only half as long.
-            if not (may_solve := not solves.is_crowded):
-                deadline -= patience / 2
-            if solving and solves.is_warm:
-                await asyncio.wait(solving, timeout=deadline - clock())
-            solved = solves.known(code, answer.unsolved)
-            if solved or (answer.stands_in and not may_solve):
-                answer = await composed(Asking(code, 0, may_solve, solved))
-        pending = answer.awaits_book or (may_solve and bool(answer.unsolved))
-        return replace(answer.body, pending=pending)
+            answer = await unless_storage_hangs(self._store, work)
+            if not isinstance(answer, Wanted):
+                return answer
+            if answer.solves is None:
+                return PendingView()
+            solved = await self.solves.settled(code, answer.solves, deadline)
+            if len(solved) < len(answer.solves):
+                return PendingView(ProgressView(len(solved), len(answer.solves)))

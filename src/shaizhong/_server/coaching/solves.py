@@ -8,7 +8,7 @@ from typing import Final
 from shaizhong._server.coaching import jobs
 from shaizhong._server.coaching.cache import FiguresCache, PendingJob
 from shaizhong._server.side.client import SideProcess
-from shaizhong._server.side.desk import Desk
+from shaizhong._server.side.desk import Desk, Latest
 from shaizhong._server.side.scheduler import Steps
 from shaizhong._settings import Settings
 from shaizhong.games import DaHuaView
@@ -16,6 +16,7 @@ from shaizhong.games import DaHuaView
 #: One question queues no more than this, so that a review leaves room for hints.
 AT_ONCE: Final = 3
 _KEPT: Final = 1000
+_TABLES_KEPT: Final = 5000
 #: So many tables that want solves within so many seconds are a crowd.
 _CROWD: Final = 4
 _CROWD_SECONDS: Final = 10.0
@@ -25,13 +26,17 @@ _CROWDS_SHARE: Final = 0.05
 
 class Solves:
     """A few tables wait their turns. In a crowd, a question gets one solve if the solver is rested,
-    and otherwise keeps its estimate: a queue would only bring answers that nobody waits for.
+    and otherwise none: a queue would only bring answers that nobody waits for.
+
+    Whether a position gets one is decided once for each table, so that its figures never change.
     """
 
     def __init__(self, settings: Settings, process: SideProcess) -> None:
         capacity = _KEPT + settings.review_moves
         self.cache = FiguresCache(self._solve, queue_length=settings.solve_queue, capacity=capacity)
-        self._process = process
+        self._process, self._is_on = process, bool(settings.solve_queue)
+        #: By table, and then by the hash of a view, which is small enough to outlast its figures.
+        self._granted = Latest[str, dict[int, bool]](_TABLES_KEPT)
         self._turn = asyncio.Lock()
         self._in_hand = 0
         self._rested_at = 0.0
@@ -43,30 +48,44 @@ class Solves:
         """Whether a solve would begin at once, with nothing to import or compile."""
         return self._losses_when_warm == self._process.losses
 
-    @property
-    def is_crowded(self) -> bool:
-        since = time.monotonic() - _CROWD_SECONDS
-        self._wanted_at = {code: at for code, at in self._wanted_at.items() if at > since}
-        return len(self._wanted_at) >= _CROWD
+    async def settled(
+        self, code: str, views: Sequence[DaHuaView], deadline: float
+    ) -> dict[DaHuaView, bytes | None]:
+        """The figures of those that are solved by the deadline, and None for any that never will
+        be. A solver that has yet to start is not waited for.
+        """
+        granted = self._granted.get(code) or {}
+        self._granted.put(code, granted)
+        while solving := self._ask(code, views, granted):
+            if not self.is_warm or time.monotonic() >= deadline:
+                break
+            await asyncio.wait(solving, timeout=deadline - time.monotonic())
+        return self._known(code, views, granted)
 
-    @property
-    def has_room(self) -> bool:
-        """Whether a question that came now could have a solve."""
-        is_free = not (self._in_hand or self.cache.queued) and time.monotonic() >= self._rested_at
-        return is_free or not self.is_crowded
-
-    def known(self, code: str, views: Sequence[DaHuaView]) -> dict[DaHuaView, bytes | None]:
+    def _known(
+        self, code: str, views: Sequence[DaHuaView], granted: dict[int, bool]
+    ) -> dict[DaHuaView, bytes | None]:
         entries = self.cache.entries
-        return {view: entries[code, view] for view in views if (code, view) in entries}
+        known = {view: entries[code, view] for view in views if (code, view) in entries}
+        granted.update((hash(view), False) for view, figures in known.items() if not figures)
+        return known | {view: None for view in views if not granted.get(hash(view), True)}
 
-    def ask(self, code: str, views: Sequence[DaHuaView]) -> set[PendingJob]:
+    def _ask(
+        self, code: str, views: Sequence[DaHuaView], granted: dict[int, bool]
+    ) -> set[PendingJob]:
         """The jobs that will solve the first of these views that are not known."""
-        wanted = [view for view in views if (code, view) not in self.cache.entries]
-        if wanted:
-            self._wanted_at[code] = time.monotonic()
-        if self.is_crowded:
-            wanted = [v for v in wanted[:1] if self.has_room or (code, v) in self.cache.queued]
-        return {job for view in wanted[:AT_ONCE] if (job := self.cache.ask(code, view))}
+        known, now = self._known(code, views, granted), time.monotonic()
+        if not (wanted := [view for view in views if view not in known]):
+            return set()
+        lately = {each: at for each, at in self._wanted_at.items() if at > now - _CROWD_SECONDS}
+        self._wanted_at = lately | {code: now}
+        if not self._is_on or len(self._wanted_at) >= _CROWD:
+            is_free = not (self._in_hand or self.cache.queued) and now >= self._rested_at
+            for place, view in enumerate(wanted):
+                granted.setdefault(hash(view), self._is_on and is_free and not place)
+        wanted = [view for view in wanted if granted.get(hash(view), True)][:AT_ONCE]
+        granted.update((hash(view), True) for view in wanted)
+        return {job for view in wanted if (job := self.cache.ask(code, view))}
 
     async def run(
         self, job: Callable[[Desk, DaHuaView], Steps[bytes | None]], view: DaHuaView

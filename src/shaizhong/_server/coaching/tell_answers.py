@@ -14,7 +14,6 @@ from msgspec.structs import replace
 from shaizhong._server.coaching.tell_responses import (
     EvidenceView,
     HabitsView,
-    HabitUseView,
     TellsView,
     TellView,
 )
@@ -85,34 +84,19 @@ def _players(table: Table, rounds: Sequence[SeenRound], asker: int | None) -> li
     for player in (each for each in wanted if each is not None and each in played):
         own = player == asker
         habits = habits_of(played[player], rounds[-1].evening + 1, own=own)
-        uses = _uses(table, rounds, player) if own and habits.tells and table.ended else {}
-        tells = [_tell_view(tell, uses, own=own) for tell in habits.tells]
+        tells = [_tell_view(tell, own=own) for tell in habits.tells]
         views.append(
             HabitsView(player, habits.rounds, tells, habits.too_few_moves, habits.too_few_dice)
         )
     return views
 
 
-def _tell_view(tell: Tell, uses: dict[int, dict[str, int]], *, own: bool) -> TellView:
+def _tell_view(tell: Tell, *, own: bool) -> TellView:
     evenings = [EvidenceView(*astuple(each)) for each in tell.evenings] if own else []
-    used = [HabitUseView(bot, n) for bot, moves in uses.items() if (n := moves.get(tell.habit))]
-    return TellView(tell.habit, EvidenceView(*astuple(tell.evidence)), evenings, tell.cost, used)
-
-
-def _uses(table: Table, rounds: Sequence[SeenRound], player: int) -> dict[int, dict[str, int]]:
-    past = tuple(seen.round for seen in rounds)
-    sharks = (each.id for each in table.players.values() if each.bot == "shark")
-    return {shark: _habits_used(table.code, past, shark, player) for shark in sharks}
+    return TellView(tell.habit, EvidenceView(*astuple(tell.evidence)), evenings, tell.cost)
 
 
 # The code is part of each key, so that no table can tell what another has asked.
 @lru_cache(maxsize=3000)
 def _spots(code: str, round_: Round) -> dict[int | None, tuple[Spot, ...]]:
     return {int(player): spots_in(round_, seat) for seat, player in enumerate(round_.players)}
-
-
-@lru_cache(maxsize=64)
-def _habits_used(code: str, rounds: tuple[Round, ...], shark: int, player: int) -> dict[str, int]:
-    from shaizhong.bots._estimation import habits_used
-
-    return habits_used(rounds, str(shark), str(player))

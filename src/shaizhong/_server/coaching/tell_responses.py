@@ -9,20 +9,12 @@ class EvidenceView(Struct, frozen=True):
     sound: float
 
 
-class HabitUseView(Struct, frozen=True):
-    """In how many of a bot's moves knowing a habit changed the move."""
-
-    bot: int
-    moves: int
-
-
 class TellView(Struct, frozen=True):
     habit: str
     evidence: EvidenceView
-    #: These three are filled in for the asker's own habits alone.
+    #: These two are filled in for the asker's own habits alone.
     evenings: list[EvidenceView]
     cost: float | None
-    used: list[HabitUseView]
 
 
 class HabitsView(Struct, frozen=True):

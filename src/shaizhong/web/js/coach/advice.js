@@ -58,22 +58,13 @@ export function Explanation({ advice, names, marks = {} }) {
 }
 
 /** @param {{choice: import("./answers.js").Choice, advice: Advice, mark?: string}} props */
-function Option({ choice: { move, probability, win, win_range, value, reasons }, advice, mark }) {
+function Option({ choice: { move, probability, win, value, reasons }, advice, mark }) {
   const often = howOften(probability);
   const worth = t("advice.value", { value: signed(value) });
-  const [low, high] = win_range ?? [win, win];
-  // Plainly rounded, since "78–>99%" reads as an arrow.
-  const [least, most] = [Math.round(100 * low), Math.round(100 * high)];
-  const hasRange = least !== most;
-  const range = t("coach.range", { low: least, high: `${most}%` });
   return html`<li class=${classes("option", probability > 0 && "sound")} data-move=${move}>
     <span class="option-move"><${ChoiceMove} move=${move} />${mark && html`<em>${mark}</em>`}</span>
-    <b class="option-win">${t(advice.players === 2 ? "advice.win" : "advice.safe", { chance: percent(win) })}
-      ${hasRange && html` <small class="range">${range}</small>`}</b>
-    <span class="meter" aria-hidden="true">
-      <span style=${{ width: `${100 * win}%` }} />
-      ${hasRange && html`<i style=${{ left: `${100 * low}%`, right: `${100 * (1 - high)}%` }} />`}
-    </span>
+    <b class="option-win">${t(advice.players === 2 ? "advice.win" : "advice.safe", { chance: percent(win) })}</b>
+    <span class="meter" aria-hidden="true"><span style=${{ width: `${100 * win}%` }} /></span>
     <small><b>${advice.scale === "win" ? often : `${often} · ${worth}`}</b>${sentences(reasons.map((reason) => reasonText(reason)))}</small>
   </li>`;
 }

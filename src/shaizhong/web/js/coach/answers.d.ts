@@ -25,7 +25,6 @@ export interface Choice {
   cost: number;
   true: number;
   reasons: Reason[];
-  win_range: number[] | null;
 }
 
 export interface Cup {
@@ -54,7 +53,6 @@ export interface Evening {
   since: number | null;
   costliest: JudgedMove[];
   pending: boolean;
-  provisional: boolean;
 }
 
 export interface Evidence {
@@ -65,11 +63,6 @@ export interface Evidence {
 
 export interface Guarantee {
   exploitability: number | null;
-}
-
-export interface HabitUse {
-  bot: number;
-  moves: number;
 }
 
 export interface Habits {
@@ -83,7 +76,6 @@ export interface Habits {
 export interface Hint {
   advice: Advice;
   pending: boolean;
-  provisional: boolean;
 }
 
 export interface JudgedMove {
@@ -110,7 +102,11 @@ export interface Mistake {
 export interface Mistakes {
   mistakes: Mistake[];
   pending: boolean;
-  provisional: boolean;
+}
+
+export interface Progress {
+  done: number;
+  total: number;
 }
 
 export interface Puzzle {
@@ -128,13 +124,14 @@ export interface Reason {
 export interface RecordReview {
   players: string[];
   player: string | null;
-  evening: Evening;
+  evening: Evening | null;
+  pending: boolean;
+  progress: Progress | null;
 }
 
 export interface RoundReview {
   moves: (JudgedMove | SkippedMove)[];
   pending: boolean;
-  provisional: boolean;
 }
 
 export interface SkippedMove {
@@ -150,7 +147,6 @@ export interface Tell {
   evidence: Evidence;
   evenings: Evidence[];
   cost: number | null;
-  used: HabitUse[];
 }
 
 export interface Tells {

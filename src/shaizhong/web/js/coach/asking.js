@@ -1,51 +1,56 @@
-// Asking the coach. While a fresh solve may better the answer, the question is asked again.
-// Figures that are about to be contradicted are not shown meanwhile.
+// Asking the coach, and asking again for as long as it says that work is under way.
 import { requestJson } from "../lib/http.js";
 import { Loading } from "../lib/lazy.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { refusalText, t } from "../lib/i18n.js";
 
-/** @typedef {import("../lib/protocol.js").Refusal} Refusal */
-/** @typedef {{url: string, answer?: any, refusal?: Refusal, pending?: boolean}} Asked */
+/** @typedef {{question?: unknown, answer?: any, refusal?: import("../lib/protocol.js").Refusal}} Reply */
 
-const AGAIN_MS = 1500;
-/** Enough to outlast the solver's first compilation. */
-const MOST_ASKINGS = 60;
+const AGAIN_MS = 1000;
+
+/** The latest reply to this `question`, which `send` asks.
+ * @param {unknown} question @param {() => Promise<any>} send @returns {Reply} */
+export function useAsking(question, send) {
+  const [reply, setReply] = useState(/** @type {Reply} */ ({}));
+  useEffect(() => {
+    let wanted = true;
+    const ask = () =>
+      send().then(
+        (answer) => {
+          if (wanted) setReply({ question, answer });
+          if (answer.pending) setTimeout(() => wanted && ask(), AGAIN_MS);
+        },
+        (refusal) => wanted && setReply({ question, refusal }),
+      );
+    ask();
+    return () => (wanted = false);
+  }, [question]);
+  return reply.question === question ? reply : {};
+}
 
 /** `standIn` is what to show until there is an `answer`. @param {string} url @param {string} [token] */
 export function useCoach(url, token) {
-  const [asked, setAsked] = useState(/** @type {Asked} */ ({ url: "" }));
   const [attempt, setAttempt] = useState(0);
-  useEffect(() => {
-    let wanted = true;
-    /** @param {number} left @param {unknown} [earlier] */
-    const ask = (left, earlier) =>
-      requestJson(url, { headers: token ? { Authorization: `Bearer ${token}` } : {} }).then(
-        (answer) => {
-          const pending = answer.pending && left > 1;
-          const withheld = pending && answer.provisional;
-          if (wanted) setAsked({ url, answer: withheld ? undefined : answer, pending });
-          if (pending) setTimeout(() => wanted && ask(left - 1, answer), AGAIN_MS);
-        },
-        (refusal) => wanted && setAsked({ url, answer: earlier, refusal }),
-      );
-    ask(MOST_ASKINGS);
-    return () => (wanted = false);
-  }, [url, attempt]);
-
-  const { answer, refusal, pending } = asked.url === url ? asked : /** @type {Asked} */ ({});
-  const retry = () => {
-    setAsked({ url: "" });
-    setAttempt(attempt + 1);
-  };
+  const { answer, refusal } = useAsking(`${attempt} ${url}`, () =>
+    requestJson(url, { headers: token ? { Authorization: `Bearer ${token}` } : {} }),
+  );
+  if (answer?.pending) return { standIn: html`<${Working} progress=${answer.progress} />` };
   const standIn = refusal
     ? html`<div class="failed stack">
         <p role="alert">${refusalText(refusal)}</p>
-        <button class="button" onClick=${retry}>${t("app.retry")}</button>
+        <button class="button" onClick=${() => setAttempt(attempt + 1)}>${t("app.retry")}</button>
       </div>`
-    : pending
-      ? html`<p class="loading" role="status">${t("advice.working")}</p>`
-      : html`<${Loading} />`;
-  const progress = html`<p class="solving" role="status">${pending && t("advice.solving")}</p>`;
-  return { answer, standIn, progress };
+    : html`<${Loading} />`;
+  return { answer, standIn };
 }
+
+/** @param {{progress: import("./answers.js").Progress | null}} props */
+export const Working = ({ progress }) =>
+  progress && progress.total > 1
+    ? html`<div class="loading solving stack" role="status">
+        <p>${t("advice.solving", { ...progress })}</p>
+        <span class="meter" aria-hidden="true">
+          <span style=${{ width: `${(100 * progress.done) / progress.total}%` }} />
+        </span>
+      </div>`
+    : html`<p class="loading" role="status">${t("advice.working")}</p>`;

@@ -1,28 +1,26 @@
 // Reviewing a record that was typed at a real table, or exported from one here.
 import { requestJson } from "../lib/http.js";
 import { useTabState } from "../lib/store.js";
-import { html, submits, useEffect, useRef, useState, valueOf } from "../lib/ui.js";
+import { html, submits, useEffect, useRef, valueOf } from "../lib/ui.js";
 import { refusalText, t } from "../lib/i18n.js";
 import { Select } from "../parts/fields.js";
 import { Frame } from "../parts/frame.js";
+import { useAsking, Working } from "./asking.js";
 import { EveningMoves } from "./review.js";
 
 /** @typedef {import("../lib/protocol.js").Refusal & {line?: number | null}} Refusal */
-/** @typedef {Omit<import("./answers.js").RecordReview, "evening"> & {evening: import("./answers.js").Evening & {provisional?: boolean}}} Answer */
+/** @typedef {import("./answers.js").RecordReview} Answer */
 /** @typedef {{text: string, player: string}} Question */
-/** @typedef {{answer?: Answer, refusal?: Refusal, pending?: boolean}} Reply */
 
 /** The server's limit, in coaching/pasted_record.py. */
 const MOST_KILOBYTES = 50;
-const AGAIN_MS = 1500;
-const MOST_ASKINGS = 60;
 /** The reader need not be one of the players, so everybody goes by name. */
 const ONLOOKER = { me: undefined, shownName: String };
 
 export function PastedRecord() {
   const [text, setText] = useTabState("pasted-record", () => "");
   const [question, setQuestion] = useTabState("reviewed-record", () => ({ text: "", player: "" }));
-  const { answer, refusal, pending } = useReview(question);
+  const { answer, refusal } = useAsking(question, async () => question.text && post(question));
   const box = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
   const outcome = useRef(/** @type {HTMLElement | null} */ (null));
   const replied = Boolean(answer || refusal);
@@ -52,20 +50,23 @@ export function PastedRecord() {
       ${question.text && !replied && html`<p class="loading" role="status">${t("app.loading")}</p>`}
       ${
         answer &&
-        html`<${Reviewed} answer=${answer} pending=${pending}
+        html`<${Reviewed} answer=${answer}
           onPlayer=${(/** @type {string} */ player) => setQuestion({ ...question, player })} />`
       }
     </section>
   <//>`;
 }
 
-/** @param {{answer: Answer, pending?: boolean, onPlayer: (player: string) => void}} props */
-function Reviewed({ answer: { players, player, evening }, pending, onPlayer }) {
+/** @param {{answer: Answer, onPlayer: (player: string) => void}} props */
+function Reviewed({ answer: { players, player, evening, progress }, onPlayer }) {
   if (player === null) return html`<p class="lesson">${t("record.nobody")}</p>`;
-  const progress = html`<p class="solving" role="status">${pending && t("advice.solving")}</p>`;
   return html`<${Select} inline label=${t("record.whose")} value=${player} onChange=${onPlayer}
       choices=${players.map((value) => ({ value, label: value }))} />
-    <${EveningMoves} key=${player} evening=${evening} progress=${progress} reader=${ONLOOKER} />`;
+    ${
+      evening
+        ? html`<${EveningMoves} key=${player} evening=${evening} reader=${ONLOOKER} />`
+        : html`<${Working} progress=${progress} />`
+    }`;
 }
 
 /** A text box shows no line numbers, so the line is quoted, and a tap selects it.
@@ -94,28 +95,6 @@ function selectLine(box, line) {
   box.setSelectionRange(start, start);
   box.focus();
   box.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-}
-
-/** While a fresh solve may better the review, it is asked for again. @param {Question} question */
-function useReview(question) {
-  const [reply, setReply] = useState(/** @type {Reply} */ ({}));
-  useEffect(() => {
-    let wanted = true;
-    /** @param {number} left @param {Answer} [earlier] */
-    const ask = (left, earlier) =>
-      post(question).then(
-        (answer) => {
-          const pending = answer.evening.pending && left > 1;
-          if (wanted && !(pending && answer.evening.provisional)) setReply({ answer, pending });
-          if (pending) setTimeout(() => wanted && ask(left - 1, answer), AGAIN_MS);
-        },
-        (refusal) => wanted && setReply(earlier ? { answer: earlier } : { refusal }),
-      );
-    setReply({});
-    if (question.text) ask(MOST_ASKINGS);
-    return () => (wanted = false);
-  }, [question]);
-  return reply;
 }
 
 /** @param {Question} question @returns {Promise<Answer>} */

@@ -1,7 +1,7 @@
 // Looking back: each move of one round, or the costliest moves of the evening.
 import { PositionLink } from "../explore/links.js";
 import { Move } from "../games/dahua/call.js";
-import { html, useEffect, useState } from "../lib/ui.js";
+import { html, useState } from "../lib/ui.js";
 import { moveText, t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
 import { useTable } from "../table/context.js";
@@ -19,10 +19,7 @@ import { choiceText, percent, sentences, signed } from "./wording.js";
 export function RoundReview({ number }) {
   const reader = useTable();
   const { table, token, me, show } = reader;
-  const { answer, standIn, progress } = useCoach(
-    `/page/tables/${table.code}/review/${number}`,
-    token,
-  );
+  const { answer, standIn } = useCoach(`/page/tables/${table.code}/review/${number}`, token);
   if (!answer) return standIn;
   /** @type {(JudgedMove | SkippedMove)[]} */
   const moves = answer.moves;
@@ -30,7 +27,6 @@ export function RoundReview({ number }) {
   const own = judged.filter(({ player }) => player === me?.name);
   const [worst] = own.filter(({ grade }) => grade !== "good").sort((a, b) => b.cost - a.cost);
   return html`${own.length > 0 && html`<p class="lesson">${worst ? fault(worst) : noFault(own[own.length - 1])}</p>`}
-    ${progress}
     <div class="rows">
       ${moves.map((move) =>
         "cost" in move
@@ -47,15 +43,15 @@ export function RoundReview({ number }) {
 export function EveningReview() {
   const reader = useTable();
   const { table, token } = reader;
-  const { answer, standIn, progress } = useCoach(`/page/tables/${table.code}/review`, token);
+  const { answer, standIn } = useCoach(`/page/tables/${table.code}/review`, token);
   if (!answer) return standIn;
-  return html`<${EveningMoves} evening=${answer} progress=${progress} reader=${reader} />
+  return html`<${EveningMoves} evening=${answer} reader=${reader} />
     <${PuzzleLinks} />
     <${RecordLink} />`;
 }
 
-/** @param {{evening: import("./answers.js").Evening, progress: import("../lib/ui.js").Children, reader: Reader}} props */
-export function EveningMoves({ evening, progress, reader }) {
+/** @param {{evening: import("./answers.js").Evening, reader: Reader}} props */
+export function EveningMoves({ evening, reader }) {
   const { judged, good, estimated, mean_cost, since, costliest } = evening;
   if (!judged) return html`<p class="aside">${t("review.empty")}</p>`;
   const facts = [
@@ -66,7 +62,6 @@ export function EveningMoves({ evening, progress, reader }) {
   return html`<dl class="facts">${facts.map(([term, figure]) => html`<div><dt>${term}</dt><dd><b>${figure}</b></dd></div>`)}</dl>
     <${Estimates} count=${estimated} total=${judged} />
     ${since !== 1 && html`<small>${t("review.since", { number: since })}</small>`}
-    ${progress}
     ${
       costliest.length
         ? html`<h3>${t(reader.me ? "review.own_costliest" : "coach.costliest")}</h3>`
@@ -112,9 +107,7 @@ function noFault(last) {
  * @param {{judged: JudgedMove, reader: Reader, open: boolean, apart?: boolean}} props */
 function Judged({ judged, reader: { me, shownName }, open, apart }) {
   const { round, player, move, best, cost, grade, advice } = judged;
-  // A better figure arriving may open a move, but must not close one that is being read.
   const [shown, setShown] = useState(open);
-  useEffect(() => void (open && setShown(true)), [open]);
   const names = judged.names.map((name) => (name === me?.name ? t("coach.you") : shownName(name)));
   const marks = { [best]: t("review.better"), [move]: t("review.played") };
   const who = player === me?.name ? t("coach.you") : shownName(player);

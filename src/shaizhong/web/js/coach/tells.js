@@ -36,8 +36,7 @@ function Player({ habits: { player, rounds, tells, too_few_moves, too_few_dice }
 }
 
 /** @param {{tell: import("./answers.js").Tell, who: string, own: boolean}} props */
-function Tell({ tell: { habit, evidence, evenings, cost, used }, who, own }) {
-  const { name } = useTable();
+function Tell({ tell: { habit, evidence, evenings, cost }, who, own }) {
   const trend = evenings.flatMap((each, place) => (each.spots ? { each, number: place + 1 } : []));
   return html`<div class="tell">
     <p>${t(`tell.${habit}`, rounded(evidence))}</p>
@@ -45,7 +44,6 @@ function Tell({ tell: { habit, evidence, evenings, cost, used }, who, own }) {
     <${Bar} label=${t("tells.sound")} share=${evidence.sound / evidence.spots} sound />
     <small>${t(`tell.${habit}.${own ? "fix" : "use"}`)}</small>
     ${cost !== null && html`<em>${t("tells.cost", { cost: cost.toFixed(1) })}</em>`}
-    ${used.map(({ bot, moves }) => html`<em>${t("tells.used", { name: name(bot), count: moves })}</em>`)}
     ${
       trend.length > 1 &&
       html`<small>${t("tells.trend")}</small>
