@@ -1,4 +1,4 @@
-"""A crowd that plays bots and asks the coach, beside the first release. Needs Linux and git.
+"""A crowd that plays bots and asks the coach, beside the last release. Needs Linux and git.
 
 python -m benchmarks.load.bots
 """
@@ -20,10 +20,17 @@ import psutil
 
 from benchmarks.load import bystander
 from benchmarks.load.person import Diary, Person, Question, fetch
-from benchmarks.release import released_program
+from benchmarks.release import LATEST, released_program
 from tests.support.process import SHAIZHONG, ServerProcess
 
-_RUNS = ("release", "master", "half-busy", "shark")
+#: Each run's bot. A run whose name begins with "released" is of the last release.
+_RUNS = {
+    "released-master": "master",
+    "master": "master",
+    "half-busy": "master",
+    "released-shark": "shark",
+    "shark": "shark",
+}
 _IN_TIME_SECONDS = 2.0
 #: A little over half, since a quicker crowd costs less for each move.
 _HALF_BUSY = 0.57
@@ -128,11 +135,11 @@ async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figu
 
 
 def _cpu_by_name(root: psutil.Process) -> Counter[str]:
-    """Side processes give themselves names. The release's workers do not."""
+    """Side processes give themselves names."""
     seconds: Counter[str] = Counter()
     for process in (root, *root.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
-            name = process.name().removeprefix("dice ") if "dice" in process.name() else "workers"
+            name = process.name().removeprefix("dice ") if "dice" in process.name() else "others"
             seconds["server" if process is root else name] += sum(process.cpu_times()[:4])
     return seconds
 
@@ -149,7 +156,6 @@ def _row(name: str, crowd: Crowd, figures: Figures, release: Figures | None) -> 
         quantiles(delays, n=100, method="inclusive")[98]
         for delays in (figures.idle_ms, figures.crowded_ms)
     )
-    shown = sum(each.shown_after <= _IN_TIME_SECONDS for each in asked) / len(asked)
     final = sum(each.final_after <= _IN_TIME_SECONDS for each in asked) / len(asked)
     cells = [
         name,
@@ -161,7 +167,6 @@ def _row(name: str, crowd: Crowd, figures: Figures, release: Figures | None) -> 
         f"{crowded:.1f}",
         f"{crowded / idle:.1f}",
         len(asked),
-        f"{shown:.1%}",
         f"{final:.1%}",
         f"{figures.megabytes:.0f}",
     ]
@@ -184,7 +189,7 @@ def _details(name: str, figures: Figures) -> str:
 @click.option("--tables", default=300, show_default=True)
 @click.option("--seconds", default=60.0, show_default=True, help="Measured, for each run.")
 @click.option("--tempo", default=1.0, show_default=True, help="A factor on the speed of play.")
-@click.option("--run", "runs", type=click.Choice(_RUNS), multiple=True, default=_RUNS)
+@click.option("--run", "runs", type=click.Choice(list(_RUNS)), multiple=True, default=list(_RUNS))
 def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
     """Print the figures as a Markdown table.
 
@@ -193,20 +198,20 @@ def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
     """
     print(
         "| Run | Moves a second | Cores busy | CPU ms a move | × release | Bystander's 99% ms, idle"
-        " | Crowded | × idle | Questions | Shown in 2 s | Final in 2 s | MB |"
+        " | Crowded | × idle | Questions | Final in 2 s | MB |"
     )
-    print("|---" * 12 + "|")
+    print("|---" * 11 + "|")
     found: dict[str, Figures] = {}
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as aside:
         for name in (each for each in _RUNS if each in runs):
-            bot = "shark" if name == "shark" else "master"
+            bot = _RUNS[name]
             crowd = Crowd(tables, bot, tempo, seconds, seconds / (1 if name == "half-busy" else 5))
             if name == "half-busy" and "master" in found:
                 crowd = crowd._replace(tempo=tempo * _HALF_BUSY / found["master"].busy)
-            program = released_program() if name == "release" else SHAIZHONG
+            program = released_program(LATEST) if name.startswith("released") else SHAIZHONG
             with _warm_server(program, crowd.tempo) as server:
                 found[name] = asyncio.run(_measure(server, crowd, aside))
-            print(_row(name, crowd, found[name], found.get("release")), flush=True)
+            print(_row(name, crowd, found[name], found.get(f"released-{bot}")), flush=True)
     print()
     for name, figures in found.items():
         print(_details(name, figures))

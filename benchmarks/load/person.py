@@ -18,7 +18,7 @@ REVIEWED_ROUNDS = 0.3
 #: At a tempo of 1. Bots pause for 1.2 to 2.4 seconds.
 _THINKING_SECONDS = (1.0, 5.0)
 #: As in web/js/coach/asking.js.
-_ASK_AGAIN_SECONDS = 1.5
+_ASK_AGAIN_SECONDS = 1.0
 _MOST_ASKS = 3
 #: A hint that was refused this soon because play had moved on was never a question.
 _OVERTAKEN = ("no_move_to_advise", "advice_needs_dice")
@@ -28,8 +28,7 @@ _OVERTAKEN_WITHIN = 1.0
 @dataclass(eq=False)
 class Question:
     asked_at: float
-    #: Until the page would show an answer, and until its last word. Infinite if that never came.
-    shown_after: float = inf
+    #: Until an answer that was not pending. Infinite if that never came.
     final_after: float = inf
     #: Where the figures of each position of two players in the last answer were from.
     sources: list[str] = field(default_factory=list)
@@ -118,8 +117,6 @@ class Person:
                     self._diary.questions.remove(question)
                 return
             question.sources = list(_sources_in(answer)) if len(self._bots) == 1 else []
-            if not (answer["pending"] and answer.get("provisional")):
-                question.shown_after = min(question.shown_after, waited)
             if not answer["pending"]:
                 question.final_after = waited
                 return

@@ -4,13 +4,10 @@ import math
 import re
 from contextlib import closing
 
-import msgspec
 from playwright.sync_api import expect
 
 from shaizhong._messages import LANGUAGES
-from shaizhong._server.coaching.advice_views import advice_view
-from shaizhong._server.coaching.responses import HintView
-from shaizhong.coach import advise, puzzle, read_position
+from shaizhong.coach import puzzle
 from shaizhong.solver import find_book
 from tests.browser.test_screens import serious_violations
 from tests.browser.tour import NAMES, SPILLS
@@ -18,6 +15,8 @@ from tests.browser.visitor import Party
 
 # The coach's workers may have to compile first.
 COMPILING = {"timeout": 600_000}
+# The page's pauses between askings become short.
+HURRY = "() => { const set = setTimeout; setTimeout = (f, ms) => set(f, ms === 1000 ? 20 : ms) }"
 
 
 def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
@@ -59,14 +58,30 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
 def test_a_duels_hint_shows_no_figure_until_it_is_final(ann, gather):
     party = gather(NAMES[:2], hints=True)
     party.start("13356", "22446")
-    cold = HintView(advice_view(advise(read_position("13356"))), provisional=True)
-    early = msgspec.to_builtins(cold) | {"pending": True}
+    early = {"pending": True, "progress": None}
     party.show(ann).page.route("**/hint", lambda route: route.fulfill(json=early))
     ann.tap("Hint")
     ann.sees("dialog", "Working it out")
     expect(ann(".option")).to_have_count(0)
     ann.page.unroute_all(behavior="wait")
     expect(ann("[data-source=book]")).to_be_visible(**COMPILING)
+
+
+def test_a_long_review_shows_its_progress_and_never_gives_up(ann, gather):
+    party, asked = gather(NAMES[:3]), []
+    party.start("22346", "15556", "33445")
+    party.play("14x5", "open")
+
+    def solving(route):
+        asked.append(route)
+        route.fulfill(json={"pending": True, "progress": {"done": len(asked), "total": 99}})
+
+    party.show(ann).page.route("**/review/1", solving, times=70)
+    ann.page.evaluate(HURRY)
+    ann.tap("Why did I lose?")
+    expect(ann("dialog [role=status]")).to_contain_text(re.compile(r"\d+ of 99 positions solved"))
+    expect(ann(".judged").first).to_be_visible(timeout=60_000)
+    assert len(asked) == 70
 
 
 def test_a_busy_server_is_asked_again_before_anybody_is_told(ann, gather):
@@ -94,11 +109,12 @@ def test_everybody_sees_the_host_turn_hints_on(visit, gather):
     guest.sees("dialog", "You have no move to make now.")
 
 
-def test_a_full_tables_hint_has_ranges_and_its_mistakes_become_puzzles(ann, gather):
+def test_a_full_tables_hint_is_an_estimate_and_its_mistakes_become_puzzles(ann, gather):
     party = gather(NAMES[:3], hints=True)
     party.start("22346", "15556", "33445")
     party.show(ann).tap("Hint")
-    expect(ann(".option .range").first).to_have_text(re.compile(r"\d+–\d+%"))
+    ann.sees("[data-source=estimate]", "An estimate.")
+    expect(ann(".option-win").first).to_have_text(re.compile(r"^\D+\d+%$"))
     party.play("14x5", "open")
     ann.close_sheet()
     ann.tap("Why did I lose?")

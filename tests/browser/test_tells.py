@@ -1,4 +1,4 @@
-"""An evening against shark, which learns a bad habit and says so."""
+"""An evening against shark, and the bad habit that its summary names."""
 
 import re
 from contextlib import closing
@@ -37,7 +37,7 @@ def play_rounds(phone, count):
             phone.until(lambda step=step: phone.round["step"] > step)
 
 
-def test_the_summary_names_the_habit_that_shark_used_across_a_restart(browser, tmp_path):
+def test_the_summary_names_a_habit_and_its_cost_across_a_restart(browser, tmp_path):
     rng = Random(1)
     chosen = QUICK | {"dice": lambda count, sides: roll(count, rng, sides)}
     with running_server(tmp_path, **chosen) as server:
@@ -58,6 +58,6 @@ def test_the_summary_names_the_habit_that_shark_used_across_a_restart(browser, t
         own = ann(".scroll .tells section").first
         expect(own).to_contain_text("You 36 rounds", timeout=60_000)
         habit = own.locator(".tell", has_text="Bluffs often")
-        expect(habit).to_contain_text(re.compile(r"Shark used this in \d+ move"))
+        expect(habit.locator("em")).to_have_text(re.compile(r"\d\.\d rounds"))
         ann.context.close()
     assert ann.faults == []

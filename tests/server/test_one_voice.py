@@ -63,7 +63,7 @@ def reviewed(table, hints, seat=0):
     ("names", "bots", "rules"),
     [
         ("ABCD", [], "dahua"),
-        ("AB", ["novice", "random"], "club"),
+        ("AB", ["novice", "random"], "club open=next"),
         ("ABC", [], "max-stake=2 reverse=yes open-many=yes"),
         ("ABC", [], "dudo"),
     ],

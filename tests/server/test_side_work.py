@@ -114,7 +114,7 @@ def test_long_records_hold_up_no_other_history(server, game, hold, monkeypatch):
     wait_until(lambda: held and server.app.state.history.long.queued["127.0.0.1"] == 3)
     assert "9x5" in get(f"{root}/{short.code}/record").text
     assert len(get(f"{root}/{long[0].code}/rounds?before=2").json()["rounds"]) == 1
-    assert long[0].ask("review/1")["moves"]
+    assert long[0].settled("review/1")["moves"]
     hold.release()
     assert [record.result().text.count("9x5") for record in records] == [2, 2, 2]
 
@@ -214,14 +214,17 @@ def test_a_review_gives_only_its_progress_until_every_solve_is_done(server, game
     hold(coach, "from_solve", lambda view: len(view.history) == 4)
     record = get(f"{server.url}/api/v1/tables/{table.code}/record").text
 
-    def waits(what, done, total):
+    def wait_for(what, done, total):
         def progress():
-            assert (answer := table.ask(what)).keys() == {"pending", "progress"}
+            answer = table.ask(what)
+            assert answer.keys() == {"pending", "progress"}
             return answer == {"pending": True, "progress": {"done": done, "total": total}}
 
-        return wait_until(progress, what)
+        wait_until(progress, what)
 
-    assert waits("review", 2, 3) and waits("puzzles", 2, 3) and waits("review/1", 2, 6)
+    wait_for("review", 2, 3)
+    wait_for("puzzles", 2, 3)
+    wait_for("review/1", 2, 6)
     pasted = post(server, record).json()
     assert (pasted["players"], pasted["pending"], pasted["evening"]) == (["A", "B"], True, None)
     hold.release()

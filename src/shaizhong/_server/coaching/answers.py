@@ -28,6 +28,7 @@ from shaizhong._server.coaching.seen_rounds import as_shown, finished_rounds
 from shaizhong._server.side.desk import Desk, Latest
 from shaizhong._server.side.scheduler import Steps
 from shaizhong._table import Refused, RoundState
+from shaizhong.bots._estimation import Figures
 from shaizhong.coach import JudgedMove, Review, SkippedMove
 from shaizhong.coach._internal import (
     Decision,
@@ -41,12 +42,14 @@ from shaizhong.coach._internal import (
 from shaizhong.games import DaHuaView
 
 _COSTLIEST: Final = 5
-_KEPT: Final = 3000
 
 
-class _Judged(Latest[Hashable, JudgedMove]):
+class _Kept:
+    """What was worked out lately. A key has the table's code, the view and the players' models."""
+
     def __init__(self) -> None:
-        super().__init__(_KEPT)
+        self.hinted = Latest[Hashable, Figures](1000)
+        self.judged = Latest[Hashable, JudgedMove](3000)
 
 
 def hint(desk: Desk, asking: Asking, reader: Reader, view: DaHuaView) -> Steps[Answer]:
@@ -56,7 +59,8 @@ def hint(desk: Desk, asking: Asking, reader: Reader, view: DaHuaView) -> Steps[A
     sources = yield from sources_for(desk, asking, [(view, opponents)])
     if isinstance(sources, Wanted):
         return sources
-    figures = figures_for(view, opponents, sources[0])
+    hinted, key = desk.kept(_Kept).hinted, (asking.code, view, opponents.models)
+    hinted.put(key, figures := hinted.get(key) or figures_for(view, opponents, sources[0]))
     return HintView(advice_view(advice_from(figures, opponents, ranges=False)))
 
 
@@ -162,10 +166,11 @@ def _judged(
     sources = yield from sources_for(desk, asking, [(d.view, d.opponents) for d in decisions])
     if isinstance(sources, Wanted):
         return sources
-    kept, moves = desk.kept(_Judged), []
+    kept, moves = desk.kept(_Kept), []
     for each, its_sources in zip(decisions, sources, strict=True):
-        key = asking.code, each.round, each.names, each.view, each.move, each.opponents.models
-        moves.append(kept.get(key) or judged(each, its_sources))
-        kept.put(key, moves[-1])
+        position = asking.code, each.view, each.opponents.models
+        key = position, each.round, each.names, each.move
+        moves.append(kept.judged.get(key) or judged(each, its_sources, kept.hinted.get(position)))
+        kept.judged.put(key, moves[-1])
         yield None
     return moves
