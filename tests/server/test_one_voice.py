@@ -63,7 +63,7 @@ def reviewed(table, hints, seat=0):
     ("names", "bots", "rules"),
     [
         ("ABCD", [], "dahua"),
-        ("AB", ["novice", "random"], "club open=next"),
+        ("AB", ["novice", "random"], "open=next"),
         ("ABC", [], "max-stake=2 reverse=yes open-many=yes"),
         ("ABC", [], "dudo"),
     ],
@@ -102,7 +102,7 @@ def test_mistakes_keep_their_hints_figures_much_later_and_after_a_restart(
     puzzles = [mistake for answer in said for mistake in answer.get("mistakes", [])]
     assert any(mistake["puzzle"]["advice"]["known"] for mistake in puzzles)
     for mistake in puzzles:
-        hint = hints[mistake["round"], 1]
+        hint = hints[mistake["round"], len(mistake["puzzle"]["advice"]["history"]) + 1]
         assert_agrees(mistake["puzzle"]["advice"], hint)
         assert mistake["puzzle"]["answer"] == as_advised(hint, ())
 
