@@ -8,7 +8,7 @@ import pytest
 
 from shaizhong import Action, DaHua, DaHuaRules, ZuiLuRules
 from shaizhong.bots import get_bot
-from shaizhong.bots._master.bot import FullTableBot
+from shaizhong.bots._estimation import estimate, stranger
 from shaizhong.bots._roster import master_exploitability
 from shaizhong.bots._simulation import play_out
 from shaizhong.dice import roll
@@ -83,7 +83,7 @@ def test_it_takes_up_a_book_that_the_user_solves(tmp_path):
     rules = DaHuaRules.parse("plain dice=1 sides=3")
     view = DaHua.deal(["2", "3"], rules).view(0)
     assert master_exploitability(rules, 2) is None
-    assert MASTER.policy(view) == FullTableBot().policy(view)
+    assert MASTER.policy(view) == pytest.approx(estimate(view, [stranger()] * 2).policy)
     solve(rules, target=0.01, threads=1, out=tmp_path / "mine.book")
     assert master_exploitability(rules, 2) == find_book(rules).guarantee.exploitability <= 0.01
     assert MASTER.policy(view) == find_book(rules).policy(view)

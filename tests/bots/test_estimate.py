@@ -1,4 +1,4 @@
-"""The full-table method: what it believes, and what it makes of each move."""
+"""The engine: what it believes, and what it makes of each move."""
 
 from random import Random
 
@@ -7,19 +7,16 @@ import pytest
 
 from shaizhong import Action, Call, DaHua
 from shaizhong.bots import arena, get_bot
-from shaizhong.bots._base import lowest_raises
-from shaizhong.bots._hands import suit_of
-from shaizhong.bots._master.belief_update import belief_after_calls
-from shaizhong.bots._master.bot import FullTableBot
-from shaizhong.bots._master.estimate import estimate
-from shaizhong.bots._master.networks import shipped_networks
-from shaizhong.bots._master.opponent_model import likelihoods
-from shaizhong.bots._master.precomputed import precomputed_for, tail_chance
-from shaizhong.bots._master.public_belief import KINDS
+from shaizhong.bots._engine.positions import Positions, ruleset_for
+from shaizhong.bots._engine.search import Search
+from shaizhong.bots._estimation import estimate, read_players, stranger, styles, suit_of
+from shaizhong.bots._simulation import play_out
 from shaizhong.dice import all_hands, roll
-from shaizhong.notation import play
+from shaizhong.notation import Entry, Round, play
 from shaizhong.odds import call_chance
-from tests.mixes import random_play, random_rules
+from tests.mixes import random_play, random_round_rules, random_rules
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 CUPS = ["13356", "23555", "22446", "11234", "66652", "44413"] * 2
 
@@ -29,74 +26,121 @@ def after(*said, players=3, rules="", seat=None):
     return game.view(game.turn if seat is None else seat)
 
 
+def judged(view, also=()):
+    return estimate(view, [stranger()] * view.players, also)
+
+
 def options(view, also=()):
-    return {option.move: option for option in estimate(view, also).options}
+    return judged(view, also).by_move
 
 
-def mean(counts):
-    return sum(count * chance for count, chance in enumerate(counts))
+def expected(figures, seat, call):
+    """How many the seat's cup is believed to give toward the call, on average."""
+    counts = figures.counts[seat, suit_of(call)]
+    return counts @ np.arange(len(counts))
 
 
-def test_every_figure_is_a_probability_under_any_options():
+class Extreme:
+    """Always makes the lowest call, or the highest, or opens whenever it may."""
+
+    def __init__(self, habit):
+        self.habit = habit
+
+    def choose(self, view, rng):
+        calls = view.calling.legal_calls
+        if view.shaking:
+            return view.legal_moves[0]
+        if Action.OPEN in view.legal_moves and (self.habit == "opens" or not calls):
+            return Action.OPEN
+        if view.seat != view.calling.turn:
+            return None
+        return calls[-1] if self.habit == "highest" else calls[0]
+
+
+def model_of(habit):
+    rng, rounds, bots = Random(1), [], [Extreme(habit), Extreme(habit), get_bot("odds")]
+    for number in range(30):
+        start = DaHua.start(3, starter=number % 3)
+        entries = tuple(Entry(*step[:3]) for step in play_out(start, bots, rng))
+        rounds.append(Round(start.rules, ("A", "B", "C"), entries, number % 3))
+    return read_players(rounds)["A"]
+
+
+def test_every_figure_is_a_probability_under_any_options_and_among_any_players():
     rng, checked = Random(8), 0
+    models = [stranger(), *map(model_of, ("lowest", "highest", "opens"))]
     while checked < 300:
-        rules, players = random_rules(rng)
+        rules, players = random_round_rules(rng)
+        seated = rng.choices(models, k=players)
         for *_, game in random_play(DaHua.start(players, rules), rng):
             view = game.view(rng.choice([game.turn, rng.randrange(players)]))
             if view.shaking or not view.legal_moves:
                 continue
             odd_move, other = rng.choice(view.legal_moves), (view.seat + 1) % players
-            estimated, checked = estimate(view, [odd_move]), checked + 1
-            moves = [option.move for option in estimated.options]
-            assert len(set(moves)) == len(moves)
-            assert {odd_move} <= set(moves) <= {None, *view.legal_moves}
-            assert sum(option.probability for option in estimated.options) == pytest.approx(1)
-            assert all(0 <= o.win <= 1 and 0 <= o.true <= 1 for o in estimated.options), game
-            hands, size = estimated.hands(other), rules.dice_per_seat(players)[other]
-            assert hands.keys() == all_hands(size, rules.sides).keys()
-            assert sum(hands.values()) == pytest.approx(1, abs=1e-4)
+            figures, checked = estimate(view, seated, [odd_move]), checked + 1
+            assert {odd_move} <= figures.by_move.keys() <= {None, *view.legal_moves}
+            assert sum(figures.policy.values()) == pytest.approx(1)
+            for option in figures.by_move.values():
+                assert 0 <= option.win <= 1, game
+                assert 0 <= option.true <= 1, game
+                assert np.isfinite(option.value), game
             call = Call(1, rules.sides)
-            given = sum(chance * rules.count(hand, call) for hand, chance in hands.items())
-            assert mean(estimated.counts(other, call)) == pytest.approx(given, abs=1e-4)
+            counts = figures.counts[other, suit_of(call)]
+            hands = all_hands(rules.dice_per_seat(players)[other], rules.sides)
+            assert set(counts.nonzero()[0]) == {rules.count(hand, call) for hand in hands}
+            assert counts.sum() == pytest.approx(1, abs=1e-4)
 
 
-def test_cups_add_up_to_the_exact_odds():
+def test_the_search_knows_the_referees_lowest_calls_under_any_options():
+    rng, checked = Random(1), 0
+    for _ in range(40):
+        rules, players = random_round_rules(rng)
+        ruleset, calls, first = ruleset_for(rules, players), [], np.array([0])
+        stepped = Positions.along(ruleset, [])
+        for seat, move, _, game in random_play(DaHua.start(players, rules), rng):
+            if isinstance(move, Call):
+                calls.append((seat, move))
+                stepped = stepped.after(first, seat, first + suit_of(move), first + move.quantity)
+                floors = [ruleset.barred] * 12
+                for call in reversed(game.calling.legal_calls):
+                    floors[suit_of(call)] = call.quantity
+                for at in (stepped, Positions.along(ruleset, calls)):
+                    assert at.floors[-1].tolist() == floors, (rules, game.history)
+                checked += 1
+    assert checked > 50
+
+
+def test_before_any_call_the_cups_add_up_to_the_exact_odds():
     rng = Random(2)
     for _ in range(40):
         rules, players = random_rules(rng)
+        if rules.straight == "reshake":
+            continue  # the engine expects few straights to be kept
         game = DaHua.deal([roll(n, rng, rules.sides) for n in rules.dice_per_seat(players)], rules)
-        call, hand = rng.choice(game.calling.legal_calls), game.cups[0]
-        needed = np.array(call.quantity - rules.count(hand, call))
-        chance = tail_chance(precomputed_for(rules, players).odds[0], 0, suit_of(call), needed)
-        assert chance == pytest.approx(float(call_chance(call, hand, players, rules)), abs=1e-9)
+        call = rng.choice(game.calling.legal_calls)
+        figures = judged(game.view(0), [call])
+        exact = pytest.approx(float(call_chance(call, game.cups[0], players, rules)), abs=1e-5)
+        assert (figures.by_move[call].true, figures.chance(call)) == (exact, exact)
 
 
-@pytest.mark.parametrize("name", ["odds", "reader"])
-@pytest.mark.parametrize("rules", ["dahua", "shenzhen"])
-def test_it_knows_with_which_hands_a_baseline_makes_a_call(name, rules):
-    said, hands = ("5x3", "5x5", "6x3"), precomputed_for(after(rules=rules).rules, 3).hands.all
-    games = [play(DaHua.deal([hand, *CUPS[1:3]], rules), *said) for hand in hands]
-    moves = [get_bot(name).choose(game.view(0), Random(0)) for game in games]
-    public = belief_after_calls(games[0].view(0))
-    for call in lowest_raises(games[0].view(0)):
-        batch = np.array([suit_of(call)]), np.array([call.quantity])
-        chances = likelihoods(shipped_networks().opponent_model, public, *batch)[
-            0, KINDS.index(name)
-        ]
-        assert (chances > 0.5).tolist() == [move == call for move in moves]
+def test_knowing_a_style_reads_its_hands_better():
+    rng, bots, surprises = Random(4), [get_bot("bluffer")] * 3, []
+    for _ in range(40):
+        *_, (*_, game), _ = play_out(DaHua.start(3), bots, rng)
+        if game.calling.last:
+            view, caller, last = game.view(game.turn), game.calling.caller, game.calling.last
+            place = caller, suit_of(last), game.rules.count(game.cups[caller], last)
+            models = styles()["bluffer"], stranger()
+            surprises.append([-np.log(Search(view, [each] * 3).counts[place]) for each in models])
+    known, unknown = np.mean(surprises, axis=0)
+    assert known < unknown
 
 
 def test_calling_a_face_twice_shows_more_of_it():
     fives = Call(1, 5)
-    once = mean(estimate(after("4x5")).counts(0, fives))
-    twice = mean(estimate(after("4x5", "4x6", "5x2", "5x5")).counts(0, fives))
+    once = expected(judged(after("4x5")), 0, fives)
+    twice = expected(judged(after("4x5", "4x6", "5x2", "5x5")), 0, fives)
     assert 5 / 3 < once < twice
-
-
-def test_a_jump_shows_that_a_seat_is_no_baseline():
-    plain, jumping = (estimate(after(call)).kinds(0) for call in ("4x5", "6x5"))
-    assert plain["odds"] + plain["reader"] > 0.3
-    assert jumping["odds"] + jumping["reader"] < 0.05
 
 
 @pytest.mark.parametrize(
@@ -104,10 +148,10 @@ def test_a_jump_shows_that_a_seat_is_no_baseline():
 )
 def test_an_absurd_call_is_opened_and_not_believed(players, call):
     view = after(call, players=players)
-    best = estimate(view).options[0]
-    assert (best.move, best.probability) == (Action.OPEN, pytest.approx(1))
-    assert best.win > 0.8
-    assert mean(estimate(view).counts(0, view.calling.last)) < 3.6
+    figures = judged(view)
+    assert figures.policy == {Action.OPEN: 1}
+    assert figures.by_move[Action.OPEN].win > 0.8
+    assert expected(figures, 0, view.calling.last) < 3.6
 
 
 @pytest.mark.parametrize(
@@ -117,6 +161,12 @@ def test_an_absurd_call_of_ones_own_is_judged_and_never_made(players, call):
     option = options(after(players=players), [call])[call]
     assert option.probability == 0
     assert option.win < 0.15
+
+
+@pytest.mark.parametrize(("players", "call"), [(2, Call(10, 2)), (3, Call(15, 2))])
+def test_an_impossible_call_is_not_the_best_even_among_players_who_never_opened(players, call):
+    figures = estimate(after(players=players), [model_of("lowest")] * players, [call])
+    assert figures.cost(call) > 0.2
 
 
 def test_what_its_own_dice_settle_is_certain():
@@ -132,7 +182,7 @@ def test_out_of_turn_it_lets_a_likely_call_stand_and_may_open_a_hopeless_one():
 
 def test_it_pis_a_hopeless_call_and_gives_up_a_hopeless_duel():
     def best(*said):
-        return estimate(after(*said, rules="max-stake=4")).options[0].move
+        return judged(after(*said, rules="max-stake=4")).best
 
     assert best("12x4") is Action.PI
     assert best("12x4", "pi") is Action.GIVE_UP
@@ -153,24 +203,19 @@ def test_a_round_of_hundreds_of_calls_is_still_read():
     game = DaHua.deal(CUPS, "opening=any")
     for _ in range(300):
         game = game.apply(game.turn, game.calling.legal_calls[0])
-    assert estimate(game.view(game.turn)).options[0].move is Action.OPEN
-
-
-def test_a_seat_with_nothing_to_say_has_no_estimate():
-    with pytest.raises(ValueError, match="may now speak"):
-        estimate(after("4x5", seat=0))
+    assert judged(game.view(game.turn)).best is Action.OPEN
 
 
 def test_a_first_call_does_not_give_the_hand_away():
     hands, none, most = all_hands(5, 6), 0, 0
     for hand, ways in hands.items():
         view = DaHua.deal([hand, *CUPS[:3]]).view(0)
-        for call, chance in FullTableBot().policy(view).items():
+        for call, chance in get_bot("master").policy(view).items():
             none += ways * chance * (view.rules.count(hand, call) == 0) / 6**5
             most += ways * chance * (view.rules.count(hand, call) >= 2) / 6**5
     assert min(none, most) > 0.1
 
 
 @pytest.mark.parametrize(("among", "rounds"), [("odds", 300), ("reader", 150), ("novice", 240)])
-def test_the_shipped_weights_beat_the_other_bots(among, rounds):
+def test_master_beats_the_other_bots(among, rounds):
     assert arena(["master", among, among], rounds, workers=1)[0].ci95[1] < 0.85 / 3

@@ -9,7 +9,7 @@ import pytest
 
 from shaizhong import Action, Call, ChuHong, DaHua, ZuiLu
 from shaizhong.bots import BOTS, get_bot
-from shaizhong.bots._master import belief_update
+from shaizhong.bots._engine.policy import usual_kind
 from shaizhong.bots._simulation import next_move, play_out
 from shaizhong.notation import play
 from tests.mixes import random_play, random_round_rules
@@ -67,7 +67,7 @@ def test_one_bot_serves_many_threads_and_remembers_nothing(name):
 
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(round_, range(12)))
-    belief_update._after_calls.cache_clear()
+    usual_kind.cache_clear()
     assert together == [round_(seed) for seed in reversed(range(12))][::-1]
 
 

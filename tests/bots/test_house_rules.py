@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from shaizhong.bots import arena, get_bot
-from shaizhong.bots._estimation import STRANGER, estimate, look_ahead
-from shaizhong.bots._master.bot import book_for
+from shaizhong.bots._estimation import estimate, stranger, suit_of
+from shaizhong.bots._master import book_for
 from shaizhong.bots._roster import master_exploitability
 from shaizhong.bots._simulation import play_out
 from shaizhong.bots._stakes import Stakes, match_chance
@@ -19,16 +19,10 @@ from shaizhong.solver import find_book
 from tests.mixes import random_round_rules
 from tests.support.terminal import printed
 
-methods = pytest.mark.parametrize(
-    "judge",
-    [estimate, lambda view, also=(): look_ahead(view, [STRANGER] * view.players, also)],
-    ids=["master", "shark"],
-)
 
-
-def figures(judge, game, *also, seat=None):
+def figures(game, *also, seat=None):
     view = game.view(game.turn if seat is None else seat)
-    return {option.move: option for option in judge(view, also).options}
+    return estimate(view, [stranger()] * view.players, also).by_move
 
 
 def by_recursion(own, others):
@@ -55,51 +49,46 @@ def test_in_a_match_a_stake_counts_only_as_far_as_the_dice_go():
     assert stakes.worth({1: 2}) > stakes.worth({1: 1}) > stakes.worth({})
 
 
-@methods
-def test_two_impossible_calls_are_both_opened_and_a_true_one_is_left(judge):
+def test_two_impossible_calls_are_both_opened_and_a_true_one_is_left():
     game = DaHua.deal(["23456", "23456", "22333"], "open-many=yes")
-    assert figures(judge, play(game, "11x5", "12x5"))[OpenMany(2)].probability > 0.99
+    assert figures(play(game, "11x5", "12x5"))[OpenMany(2)].probability > 0.99
     game = DaHua.deal(["23456", "23456", "22222"], "open-many=yes")
-    assert figures(judge, play(game, "4x2", "12x5"))[OpenMany(2)].probability == 0
+    assert figures(play(game, "4x2", "12x5"))[OpenMany(2)].probability == 0
 
 
-@methods
-def test_a_call_is_false_whenever_a_lower_one_of_its_face_is(judge):
+def test_a_call_is_false_whenever_a_lower_one_of_its_face_is():
     game = play(DaHua.deal(["23456", "23456", "22446"], "open-many=yes"), "5x3", "6x3")
-    others = [judge(game.view(2)).counts(seat, Call(5, 3)) for seat in (0, 1)]
+    others = estimate(game.view(2), [stranger()] * 3).counts[:2, suit_of(Call(5, 3))]
     under_five = np.convolve(*others)[:5].sum()
-    assert figures(judge, game)[OpenMany(2)].win == pytest.approx(under_five, abs=1e-4)
+    assert figures(game)[OpenMany(2)].win == pytest.approx(under_five, abs=1e-4)
 
 
-@methods
-def test_a_reversal_is_made_with_a_sure_call_and_not_with_a_bluff(judge):
+def test_a_reversal_is_made_with_a_sure_call_and_not_with_a_bluff():
     sure = play(DaHua.deal(["23456", "55555", "22333"], "reverse=yes opening=any"), "2x3")
-    assert sum(o.probability for m, o in figures(judge, sure).items() if type(m) is Reversal) > 0.5
-    bluff = figures(judge, play(sure, "7x5"), Reversal(9, 6), Call(9, 6))
+    assert sum(o.probability for m, o in figures(sure).items() if type(m) is Reversal) > 0.5
+    bluff = figures(play(sure, "7x5"), Reversal(9, 6), Call(9, 6))
     assert bluff[Reversal(9, 6)].value < bluff[Call(9, 6)].value
     assert not any(option.probability for move, option in bluff.items() if type(move) is Reversal)
 
 
-@methods
-def test_an_exact_call_is_worth_more_to_a_short_cup(judge):
+def test_an_exact_call_is_worth_more_to_a_short_cup():
     def exact(rules):
         game = play(DaHua.deal(["3", "4", "33"], f"dudo {rules}"), "3x3")
-        return figures(judge, game, seat=2)[EXACT]
+        return figures(game, seat=2)[EXACT]
 
     short, full = exact("dice=3 dice-left=1,1,2"), exact("dice=2 dice-left=1,1,2")
     assert short.win == pytest.approx(full.win)
     assert short.value > full.value
 
 
-@pytest.mark.parametrize("name", ["master", "shark"])
-def test_the_strong_bots_make_every_new_move(name):
+def test_master_makes_every_new_move():
     rng, made = Random(1), set()
     for rules, other in (
         ("reverse=yes open-many=yes open=next", "random"),
         ("dudo dice-left=2,1,1,2", "novice"),
     ):
         for starter in range(40):
-            bots = [get_bot(each) for each in (name, other, other, name)]
+            bots = [get_bot(each) for each in ("master", other, other, "master")]
             steps = play_out(DaHua.start(4, rules, starter=starter % 4), bots, rng)
             made |= {move if move is EXACT else type(move) for _, move, *_ in steps}
     assert made >= {Reversal, OpenMany, EXACT}

@@ -1,6 +1,8 @@
 """The bot that learns its table."""
 
+from dataclasses import astuple
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,41 +10,21 @@ import pytest
 from benchmarks.people import Person
 from shaizhong import Action, Call, DaHua
 from shaizhong.bots import Memory, _shark, get_bot
-from shaizhong.bots._estimation import STRANGER, habits_used, look_ahead, read_players, suit_of
-from shaizhong.bots._players.learning import models_for
-from shaizhong.bots._players.observations import after_call
-from shaizhong.bots._players.positions import Positions, ruleset_for
+from shaizhong.bots._estimation import estimate, learned_from, read_players, stranger, suit_of
 from shaizhong.notation import play, read_record
 from shaizhong.notation._internal import as_seen
 from shaizhong.solver import find_book
-from tests.mixes import random_play, random_rules
+from tests.mixes import random_rules
 from tests.support.remembered_rounds import evening
 
 SHARK = get_bot("shark")
 HONEST = Person(by_own_dice=True, zhai_aversion=1, opens_below=0.3)
 LIAR = Person(first_bluffs=1, bluffs=1, dares=0.1, zhai_aversion=1, opens_below=0.3)
-HASTY = Person(opens_below=0.8, zhai_aversion=1)
 
 
 def memory_of(other, rounds=25):
     *_, (memory, _) = evening(get_bot("odds"), [other], rounds, Random(1))
     return memory
-
-
-def test_the_search_knows_the_referees_lowest_calls_under_any_options():
-    rng, checked = Random(1), 0
-    for _ in range(40):
-        rules, players = random_rules(rng)
-        ruleset = ruleset_for(rules, players)
-        at = Positions.start(ruleset, 0)
-        for _, move, *_, game in random_play(DaHua.start(players, rules), rng):
-            if isinstance(move, Call):
-                at, floors = after_call(at, move), np.full(12, ruleset.barred)
-                for call in reversed(game.calling.legal_calls):
-                    floors[suit_of(call)] = call.quantity
-                assert at.floors[0].tolist() == floors.tolist(), (rules, game.history)
-                checked += 1
-    assert checked > 50
 
 
 def test_it_learns_and_plays_under_any_options():
@@ -52,7 +34,7 @@ def test_it_learns_and_plays_under_any_options():
         others = [get_bot(rng.choice(["random", "bluffer", "novice"])) for _ in range(players - 1)]
         *_, (memory, game) = evening(SHARK, others, 3, rng, rules)
         assert game.result is not None
-        learned += sum(model.moves_seen for model in models_for(memory, 0))
+        learned += sum(model.moves_seen for model in learned_from(memory, "P1").values())
     assert learned > 40
 
 
@@ -60,23 +42,28 @@ def test_a_first_call_means_what_its_caller_has_meant_before():
     view = play(DaHua.deal(["23456", "22356"], starter=1), "3x4").view(0)
 
     def fours_expected(model):
-        return np.dot(look_ahead(view, [model] * 2).counts(1, Call(3, 4)), range(6))
+        return np.dot(estimate(view, [model] * 2).counts[1, suit_of(Call(3, 4))], range(6))
 
-    honest, liar = (models_for(memory_of(other), 0)[1] for other in (HONEST, LIAR))
+    honest, liar = (learned_from(memory_of(other))["P2"] for other in (HONEST, LIAR))
     assert fours_expected(liar) + 1 < fours_expected(honest)
-    assert fours_expected(liar) < fours_expected(STRANGER)
+    assert fours_expected(liar) < fours_expected(stranger())
 
 
 def test_what_it_learns_follows_from_the_rounds_alone():
-    for grown, _ in evening(SHARK, [LIAR], 8, Random(3)):
-        assert models_for(grown, 0) == models_for(Memory(grown.players, grown.rounds), 0)
+    def learned(memory):
+        models = learned_from(memory, "P1").items()
+        return {name: [np.ravel(part).tolist() for part in astuple(m)] for name, m in models}
+
+    for grown, _ in evening(SHARK, [LIAR, HONEST], 8, Random(3)):
+        assert learned(grown) == learned(Memory(grown.players, grown.rounds))
+    assert learned(grown).keys() == {"P2", "P3"}
 
 
 def test_it_learns_nothing_from_unshown_dice_or_automatic_moves():
     def moves_seen(text):
         head = "game: dahua\nrules: guangdong\nplayers: A, B\nA rolls 13356\nB rolls 23555\n"
         rounds = [as_seen(each, 0) for each in read_record(head + text).rounds]
-        return read_players(rounds).get("B", STRANGER).moves_seen
+        return read_players(rounds).get("B", stranger()).moves_seen
 
     assert moves_seen("A: 3x3\nB: 3x5\nA: open") == 1
     assert moves_seen("A: 3x3\nB: 3x5 (auto)\nA: open") == 0
@@ -88,20 +75,20 @@ def test_it_beats_a_player_with_a_habit():
     assert sum(won) >= 40
 
 
-def test_it_names_the_habit_that_it_used():
-    *_, (memory, _) = evening(SHARK, [HASTY], 30, Random(5))
-    used = habits_used(memory.rounds, "P1", "P2")
-    assert next(iter(used)) == "opens-early"
-    assert "opens-late" not in used
-    assert habits_used(memory.rounds, "P1", "Nobody") == {}
-
-
 class WatchedShark(_shark.SharkBot):
+    """Notes any move that it does not leave to ``master``."""
+
     left_book = False
 
-    def _options(self, view, models):
-        self.left_book = True
-        return super()._options(view, models)
+    def choose_with_memory(self, view, rng, memory):
+        self.as_master = False
+        move = super().choose_with_memory(view, rng, memory)
+        self.left_book |= not self.as_master
+        return move
+
+    def choose(self, view, rng):
+        self.as_master = True
+        return super().choose(view, rng)
 
 
 class Lurer:
@@ -158,7 +145,8 @@ def test_it_never_loses_more_off_the_book_than_its_account_holds(other):
 @pytest.mark.parametrize("rules", ["dahua", "guangdong"])
 def test_somebody_who_peeks_empties_the_account_and_no_more(rules):
     peeker = Peeker()
-    lost = list(lost_off_the_book(peeker, peeker.shark, peeker, rules, 40))
+    other = SimpleNamespace(choose=peeker.choose)
+    lost = list(lost_off_the_book(peeker, peeker.shark, other, rules, 40))
     assert 3 <= max(lost) <= 5 + 0.009 * 40
 
 
@@ -168,7 +156,8 @@ def test_the_allowance_and_the_book_together_stay_within_a_hundredth():
     assert _shark.ALLOWANCE + guarantee.exploitability <= 0.01
 
 
-def test_with_no_memory_it_keeps_to_the_book():
-    view = DaHua.deal(["13356", "23555"]).view(0)
+@pytest.mark.parametrize("players", [2, 4])
+def test_with_no_memory_it_is_master(players):
+    view = DaHua.deal(["13356", "23555", "22446", "11234"][:players]).view(0)
     moves = [[bot.choose(view, Random(n)) for n in range(9)] for bot in (SHARK, get_bot("master"))]
     assert moves[0] == moves[1]

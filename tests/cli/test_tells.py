@@ -1,7 +1,5 @@
 """``shaizhong tells``."""
 
-import re
-
 import pytest
 
 from shaizhong.notation import Record, write_record
@@ -53,9 +51,9 @@ def test_a_fault_names_its_file_and_line(files, tmp_path):
     assert complaint("tells", files[0], tmp_path / "lost.txt").count("lost.txt") == 1
 
 
-def test_after_a_game_shark_says_which_habits_it_used():
+def test_after_a_game_with_shark_the_players_habits_are_shown():
     # Whenever there is a call to open it opens, and else it makes the lowest.
     typed = "open\nkeep\n3x2\n" * 100
     played = run("play", "dahua", "--bot", "shark", "--rounds", 25, "--seed", 1, typed=typed)
     assert played.exit_code == 0
-    assert re.search(r"Opens early: .*\n(.+\n)+.* used this in \d+ move", played.stdout)
+    assert "Opens early: " in played.stdout

@@ -19,7 +19,7 @@ def played(seed):
     """A round of random play, and the view of each seat that could speak at each point."""
     rng = Random(f"coach {seed}")
     rules, players = random_round_rules(rng)
-    while players > 6:  # trying every kind of player is slow
+    while players > 6:  # the ranges are slow
         rules, players = random_round_rules(rng)
     steps = list(random_play(DaHua.start(players, rules), rng))
     entries = tuple(Entry(*step[:3]) for step in steps if step[1] is not Action.KEEP)

@@ -9,7 +9,6 @@ from shaizhong._cli.commands.review import command as review_command
 from shaizhong._messages import LANGUAGES
 from shaizhong.coach import advise, puzzle, read_position
 from shaizhong.coach._reasons import percent
-from shaizhong.coach._review import SOLVES
 from shaizhong.solver import find_book
 from tests.support.terminal import complaint, fields, printed
 
@@ -58,7 +57,7 @@ def test_review_gives_each_move_a_cost():
     )
     assert all(0 <= move["cost"] <= 1 for move in found["moves"])
     assert "only an estimate" in printed("review", EXAMPLE, "--solves", 0)
-    assert review_command.make_context("review", ["-"]).params["solves"] == SOLVES
+    assert review_command.make_context("review", ["-"]).params["solves"] is None
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -9,6 +9,7 @@ import pytest
 
 from shaizhong import Action, Call, DaHua, DaHuaRules
 from shaizhong.coach import advise, read_position, review
+from shaizhong.coach._reasons import short_of_certain
 from shaizhong.dice import all_hands, read_dice
 from shaizhong.notation import Entry, Record, Round
 from shaizhong.odds._internal import is_bluff
@@ -85,10 +86,15 @@ def test_costs_equal_a_brute_force_calculation(small_book):
         assert move.cost == pytest.approx((best - figures[move.move][0]) / 2, abs=1e-4)
         assert figures[move.best][0] >= best - (0.06 if move.grade == "good" else 0.01)
         for choice in move.advice.moves:
-            assert [choice.value, choice.win] == pytest.approx(figures[choice.move], abs=1e-6)
+            value, win = figures[choice.move]
+            win = win if choice.win in (0, 1) else short_of_certain(win)
+            assert [choice.value, choice.win] == pytest.approx([value, win], abs=1e-6)
         if small_book.covers(view := move.advice.view):
             played = {c.move: c.probability for c in move.advice.moves if c.probability}
-            assert played == pytest.approx(small_book.policy(view))
+            # No book is quite exact, and its few slips are not advised.
+            policy = small_book.policy(view)
+            sound = {m: p for m, p in policy.items() if (best - figures[m][0]) / 2 < 0.03}
+            assert played == pytest.approx({m: p / sum(sound.values()) for m, p in sound.items()})
 
 
 def test_how_often_a_call_is_opened_is_the_books(small_book):

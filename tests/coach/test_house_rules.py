@@ -6,7 +6,6 @@ from benchmarks.tells_players import PLANTED
 from shaizhong import Call
 from shaizhong.bots import get_bot
 from shaizhong.coach import advise, puzzle, read_position, review, tells
-from shaizhong.coach._forecast import forecast
 from shaizhong.coach._internal import spots_in
 from shaizhong.games import EXACT, OpenMany, Reversal
 from shaizhong.notation import Record, replay
@@ -46,15 +45,14 @@ def test_the_names_follow_the_direction_of_play():
     assert "Cy speaks on Al’s turn" in warning
 
 
-def test_every_kind_of_player_is_judged_at_the_raised_stake():
+@pytest.mark.parametrize("against", [None, "master"])
+def test_a_call_is_judged_at_the_raised_stake(against):
     view = read_position("23346", "4x5 6x5 reverse 7x5", players=3, rules="reverse=yes")
-    for case in forecast(view).cases:
-        # At three seats and a stake of 2, the ends of the scale are 5/3 and −7/3.
-        assert all(o.value == pytest.approx(4 * o.win - 7 / 3) for o in plain_calls(case))
-
-
-def plain_calls(case):
-    return [option for option in case.values() if type(option.move) is Call]
+    advice = advise(view, also=[Call(7, 6), Call(8, 3)], against=against)
+    calls = [choice for choice in advice.moves if type(choice.move) is Call]
+    assert len(calls) >= 2
+    # At three seats and a stake of 2, the ends of the scale are 5/3 and −7/3.
+    assert [c.value for c in calls] == pytest.approx([4 * c.win - 7 / 3 for c in calls])
 
 
 def test_calls_of_one_face_are_all_false_as_often_as_the_lowest_is():

@@ -3,10 +3,12 @@
 import re
 from random import Random
 
+import numpy as np
 import pytest
 
 from shaizhong import Action, Call, DaHua
-from shaizhong.bots._estimation import STRANGER, STYLES, look_ahead, risks_if_answered_by
+from shaizhong.bots._engine.search import Search
+from shaizhong.bots._estimation import estimate, stranger, styles
 from shaizhong.coach import advise, puzzle, read_position, review
 from shaizhong.dice import roll
 from shaizhong.notation import Entry, Record, Round, write_record
@@ -15,11 +17,6 @@ from tests.support.refusal import refused
 from tests.support.terminal import complaint, fields, printed
 
 NO_THREES = read_position("22456", "六个三 七个三 八个三", players=4, rules="shenzhen")
-
-
-def against_each_kind(view, moves):
-    for model in STYLES.values():
-        yield {o.move: o for o in look_ahead(view, [model] * view.players, moves).options}
 
 
 def evening(names, bluffs, rounds=40):
@@ -42,38 +39,24 @@ def test_among_strangers_a_call_that_only_some_would_let_pass_is_not_advised():
     assert advice.moves[0].move in (Action.OPEN, Action.PI)
     raised, opened = advice.choice(Call(9, 3)), advice.choice(Action.OPEN)
     assert raised.probability == 0
-    assert raised.win_range[0] < 0.25 < 0.75 < raised.win_range[1]
-    assert opened.win_range[0] < 0.84 < opened.win_range[1]
+    assert raised.win_range[0] < raised.win < raised.win_range[1]
+    assert raised.win_range[0] < opened.win_range[0]
+    assert [note.code for note in advice.notes] == ["against_strangers"]
     check(advice)
 
 
-@pytest.mark.parametrize("view", [NO_THREES, read_position("11556", "4x5", players=3)])
-def test_the_range_and_the_advice_come_from_every_kind_of_player(view):
-    advice, strangers = advise(view), [STRANGER] * view.players
+def test_the_range_is_the_middle_of_the_kinds_that_a_stranger_may_be():
+    view, kinds = read_position("1556", "3x5", rules="dice=4 opening=any"), stranger().kinds
+    advice, shares = advise(view, solve=False), Search(view, [stranger()] * 2).shares[0]
     moves = [choice.move for choice in advice.moves]
-    calls = [move for move in moves if isinstance(move, Call)]
-    usual = {o.move: o.win for o in look_ahead(view, strangers).options if o.move in moves}
-    answering = []
-    for model in STYLES.values():
-        risks = risks_if_answered_by(view, [model] * view.players, strangers, calls)
-        answering.append(usual | {call: 1 - risk for call, risk in zip(calls, risks, strict=True)})
-    reading = [{m: kind[m].win for m in moves} for kind in against_each_kind(view, moves)]
-
-    def regret(move):
-        return max(max(case.values()) - case[move] for case in (usual, *answering))
-
-    assert regret(moves[0]) == pytest.approx(min(map(regret, moves)), abs=0.005)
+    by_kind = [estimate(view, [kind] * 2, moves).by_move for kind in kinds]
     for choice in advice.moves:
-        wins = [case[choice.move] for case in (usual, *answering, *reading)]
-        expected = pytest.approx((wins[0], min(wins), max(wins)), abs=0.005)
-        assert (choice.win, *choice.win_range) == expected
-        codes = [reason.code for reason in choice.reasons]
-        if "always_best" in codes:
-            assert all(
-                case[choice.move] > max(case.values()) - 0.01 for case in answering + reading
-            )
-        if "sound" in codes:
-            assert choice.win < max(usual.values())
+        wins, (low, high) = np.array([each[choice.move].win for each in by_kind]), choice.win_range
+        assert wins.min() - 0.01 <= low <= high <= wins.max() + 0.01
+        # A tenth at each end, to within the sample of 20 tables.
+        assert max(shares[wins < low - 0.01].sum(), shares[wins > high + 0.01].sum()) <= 0.2
+        if low < choice.win < high:
+            assert min(shares[wins < low + 0.01].sum(), shares[wins > high - 0.01].sum()) >= 0.03
 
 
 def test_a_move_that_is_only_asked_about_does_not_change_the_advice():
@@ -86,7 +69,7 @@ def test_a_move_that_is_only_asked_about_does_not_change_the_advice():
         }
         for also in ((), view.legal_moves)
     ]
-    assert played[0] == pytest.approx(played[1], abs=1e-3)
+    assert played[0] == played[1]
 
 
 def test_against_a_style_the_figures_are_that_styles_and_say_so():
@@ -127,7 +110,8 @@ def test_a_record_says_who_bluffs_and_the_names_say_who_called(tmp_path):
     liar, honest = asked(True, "bo: 4x5"), asked(False, "bo: 4x5")
     assert opening_wins(liar) > opening_wins(honest) + 0.15
     assert (liar["known"], liar["warnings"]) == ([0], [])
-    assert liar["note"].startswith("It uses 40 earlier moves by Bo.")
+    # The last two rounds may be waiting to be learned with the next.
+    assert re.match(r"It uses (38|39|40) earlier moves by Bo\.", liar["note"])
     assert asked(True, "4x5", "--player", "Lan") == liar
     assert "Bo 4x5" in asked(True, "Bo: 4x5", read=printed)
     for calls, warning in [("4x5", "who is who"), ("Zed: 4x5", "no moves by Zed")]:
@@ -146,13 +130,13 @@ def test_a_review_does_not_fault_the_move_that_was_advised():
 
 
 @pytest.mark.parametrize(("players", "rules"), [(3, ""), (5, "shenzhen"), (2, "dice=3")])
-def test_without_a_book_a_puzzles_answer_is_best_against_every_kind(players, rules):
+def test_without_a_book_a_puzzles_answer_is_clearly_best_among_strangers(players, rules):
     posed = puzzle(rules, players=players, seed=3)
     assert (posed.view.players, len(posed.choices)) == (players, 4)
-    for kind in against_each_kind(posed.view, posed.choices):
-        value = kind[posed.answer].value
-        assert value >= max(option.value for option in kind.values()) - 0.011
-        assert all(kind[move].value < value - 0.159 for move in set(posed.choices) - {posed.answer})
+    options = estimate(posed.view, [stranger()] * players, posed.choices).by_move
+    value = options[posed.answer].value
+    assert value >= max(option.value for option in options.values()) - 0.011
+    assert all(options[move].value < value - 0.159 for move in set(posed.choices) - {posed.answer})
     check(posed.advice)
 
 
@@ -178,7 +162,7 @@ def test_a_blunder_is_a_puzzle_though_it_would_pay_if_every_caller_had_bluffed()
 def test_the_help_names_every_style():
     for language in ("en", "zh-Hans", "zh-Hant"):
         text = printed("advise", "--help", "--lang", language).partition("--record")[0]
-        assert [style for style in STYLES if style not in text] == []
+        assert [style for style in styles() if style not in text] == []
 
 
 @pytest.mark.parametrize("columns", ["78", "79", "80", "81"])

@@ -9,7 +9,8 @@ import pytest
 from shaizhong import Action, Call, DaHua
 from shaizhong._messages import LANGUAGES, part
 from shaizhong.coach import advise, read_position
-from shaizhong.coach._internal import advice_from, estimated, from_book
+from shaizhong.coach._internal import advice_from, figures_for, sources_with
+from shaizhong.coach._opponents import strangers
 from shaizhong.coach._reasons import percent
 from shaizhong.dice import read_dice
 from shaizhong.games import EXACT, OpenMany, Reversal
@@ -23,7 +24,7 @@ from tests.mixes import random_play, random_round_rules
 OF_THE_TABLE = (
     *("not_your_seat", "seat_named_twice", "name_in_two_seats", "not_usual_order"),
     *("not_in_record", "nobody_named", "too_few_moves", "left_book"),
-    *("any_kind", "against_style", "against_seen", "against_bots"),
+    *("against_strangers", "against_style", "against_seen", "against_bots"),
 )
 #: Said of the figures. See solver/test_hints.py and systems/test_without_numba.py.
 OF_THE_SOURCE = ("rough", "no_numba", "this_round")
@@ -42,6 +43,12 @@ UNDER_HOUSE_RULES = [
 ]
 
 
+def quick_advice(view, also=()):
+    """As ``advise`` with no solve, less the ranges, which are slow."""
+    figures = figures_for(view, strangers(view), sources_with(solve=False), also)
+    return advice_from(figures, strangers(view), ranges=False)
+
+
 @pytest.fixture(scope="module")
 def advices():
     """In and out of turn, at tables of every size, with a random move judged too."""
@@ -55,8 +62,8 @@ def advices():
         ]
         for view in rng.sample(views, min(len(views), 3)):
             also = [rng.choice(view.legal_moves)]
-            if len(found) % 80:  # trying every kind of player is slow
-                found.append(advice_from(view, from_book(view) or estimated(view, also), also))
+            if len(found) % 80:
+                found.append(quick_advice(view, also))
             else:
                 found.append(advise(view, also=also, solve=False))
     # An estimate never counts on anybody giving up. A solved game does.
@@ -92,7 +99,6 @@ def is_true_of_move(reason, choice, view):
     own = [call, *(move for seat, move in view.history if seat == view.seat)]
     named = {move.face for move in own if isinstance(move, Call)}
     stated |= {"face": best, "most": by_face[best], "opened": near(0.5, abs=0.5)}
-    stated["low"] = low = min(choice.win_range or [choice.win])
     if reason.code == "imitates":  # test_costs.py checks these against the book
         stated |= {"hand": fields["hand"], "share": near(0.625, abs=0.375)}
         stated["least"] = view.rules.count(read_dice(fields["hand"]), call)
@@ -106,15 +112,13 @@ def is_true_of_move(reason, choice, view):
         "likelier": choice.true > alone,
         "less_likely": choice.true < alone,
         "risk_is_later": 1 - choice.true < (1 - choice.win) / 2,
-        "bluff": held < call.quantity and held < len(view.dice) / view.rules.sides * 4 / 3 + 1e-9,
+        "bluff": held < call.quantity
+        and held < len(view.dice) / view.rules.sides * 4 / 3 + 1e-9
+        and choice.true < 0.9,
         "imitates": is_bluff(view.rules, view.dice, call) and choice.probability > 0,
         "hides": best not in named and sorted(by_face.values())[-2] < by_face[best],
         # Only a call that is true or goes unopened can escape.
         "opened": choice.win <= choice.true + 1 - fields.get("opened", 0) + 0.01,
-        "gamble": not choice.probability and low <= choice.win - 0.1,
-        # test_opponents.py checks these two against each kind of player.
-        "always_best": choice.probability > 0,
-        "sound": choice.probability > 0,
         "open": not is_own and choice.win == near(1 - choice.true, abs=1e-5),
         "open_own": is_own and choice.win == near(choice.true, abs=1e-5),
         "pi": not is_own,

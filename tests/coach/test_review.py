@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from shaizhong import Action, Call
-from shaizhong.coach import read_position, review
-from shaizhong.coach._internal import Decision, from_solve, judged_with
+from shaizhong.coach import advise, read_position, review
 from tests.support.refusal import refused
 
 DATA = Path(__file__).parent.parent / "data"
@@ -95,9 +94,9 @@ def test_what_cannot_be_reviewed_is_said():
     assert review("game: dahua\nplayers: A, B").moves == ()
 
 
-def test_a_rough_solve_gives_a_move_the_benefit_of_the_doubt():
-    view, wild = read_position("13446", "2x3", rules="dudo"), Call(9, 5)
-    figures = from_solve(view)
-    judged = judged_with(Decision(1, ("Al", "Bo"), view, wild), figures)
-    assert 0.005 < figures.gap < 0.05
-    assert judged.cost == pytest.approx(figures.cost(wild) - figures.gap)
+def test_a_solved_move_costs_what_the_advice_says_however_rough_the_solve():
+    wild = Call(9, 5)
+    record = duel("22356", "13446", "2x3", wild).replace("rules: dahua", "rules: dudo")
+    [judged] = review(record, player="B").moves
+    advice = advise(read_position("13446", "2x3", rules="dudo"), also=[wild])
+    assert (judged.source, judged.cost) == ("solve", advice.choice(wild).cost)

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from shaizhong.bots import get_bot
-from shaizhong.bots._master.bot import book_for
+from shaizhong.bots._master import book_for
 from shaizhong.coach import advise
 from shaizhong.dice import all_hands
 from shaizhong.games import DaHua, DaHuaRules, Match
