@@ -16,14 +16,16 @@ import numpy as np
 from benchmarks.people import Person, Reckoner
 from shaizhong import DaHua, DaHuaRules
 from shaizhong.bots import _engine, get_bot
+from shaizhong.bots._engine import figures
 from shaizhong.bots._engine.features import features_for
 from shaizhong.bots._engine.learning import Likelihood, Population, newton_step
 from shaizhong.bots._engine.observations import observations_in
 from shaizhong.bots._engine.positions import ruleset_for
+from shaizhong.bots._master import MasterBot, strangers
 from shaizhong.bots._simulation import play_out
 from shaizhong.notation import Entry, Round
 
-TABLES, ROUNDS, KINDS = 180, 80, 14
+TABLES, PROBED, ROUNDS, KINDS = 150, 70, 80, 14
 SEATS = (2, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5, 6)
 RULES = ("dahua",) * 8 + ("club", "taiwan", "guangdong", "shenzhen", "joker", "dudo")
 #: How common each sort of player is.
@@ -34,6 +36,13 @@ STYLES = {name: get_bot(name) for name in ("odds", "reader", "novice", "bluffer"
 }
 #: Keeps the prior open to players unlike any in the population.
 EXTRA_VARIANCE = 0.02
+
+
+class Prober(MasterBot):
+    """The engine with no book. Its calls lead people where the engine will meet them."""
+
+    def policy(self, view):
+        return figures.policy(view, strangers(view))
 
 
 def drawn(rng):
@@ -112,7 +121,9 @@ def style_weights(prior, bot, rng):
 def main():
     rng = Random("population")
     tables = ([drawn(rng) for _ in range(rng.choice(SEATS))] for _ in range(TABLES))
-    prior = population_of([s for bots in tables for s in played(bots, ROUNDS, rng).values()], rng)
+    seen = [each for bots in tables for each in played(bots, ROUNDS, rng).values()]
+    seen += [played([drawn(rng), Prober()], ROUNDS, rng)[0] for _ in range(PROBED)]
+    prior = population_of(list(filter(None, seen)), rng)
     styles = STYLES | {"master": get_bot("master")}
     np.savez(
         Path(_engine.__file__).with_name("population.npz"),

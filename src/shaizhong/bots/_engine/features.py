@@ -4,6 +4,9 @@ A turn is three choices: whether to open, which suit to raise, and how far to ju
 there is a fourth, whether to cut in. An option's logit is a weighted sum of features, and depends
 on a hand only through the count that it gives toward the option's suit. So the features are tables
 [index, count, feature], and a position gives each option an index into each table.
+
+One feature depends on the whole hand: people are slower to open when they have a good raise. The
+tables hold its average for each count, and ``best_raises`` has it for each hand.
 """
 
 from collections.abc import Mapping
@@ -30,12 +33,16 @@ from shaizhong.bots._hands import SUITS, Array, call_of
 Seats: TypeAlias = int | Array
 Indexes: TypeAlias = tuple[Array, ...]
 
+#: The column of the feature that depends on the whole hand.
+BEST_RAISE: Final = 0
 #: Believed chances are tabulated in thirds of a die.
 _THIRDS: Final = 3
 #: Out of turn, nobody is taken to open a call whose chance by their own dice is above this.
 CUTS_IN_BELOW: Final = 0.4
 #: By the credit for the others' calls: whether they named the face once, twice or more often.
 _NAMED: Final = np.array([0, 0, 0, 0, 1, 1, 1, 2])
+#: How sharply the best raise is picked from the others.
+_PICKINESS: Final = 2.5
 _SUITS: Final = np.arange(SUITS)
 _LEVELS: Final = np.arange(LEVELS)
 
@@ -144,7 +151,11 @@ class Features:
         is_duel = float(ruleset.players == 2)
         first = jump = np.arange(2).reshape(2, 1, 1, 1, 1)
 
+        self._appeal = np.exp(_PICKINESS * believed_spare, dtype=np.float32).reshape(-1, depth)
+        typical = np.stack([self._typical_best_raises(seat) for seat in seats])
+
         opening = {
+            "open best raise": typical,
             "open": 1.0,
             "open doubt": 3 * (0.5 - alone),
             "open spare": spare,
@@ -195,6 +206,29 @@ class Features:
         #: The same by the second, for somebody who believes the calls.
         self.believed: Array = believed.reshape(-1, depth)
         self._half = len(self.alone)
+
+    def _typical_best_raises(self, seat: int) -> Array:
+        """[suit, quantity, count]: the mean of ``best_raises`` after that call alone."""
+        ruleset, prior = self._ruleset, self._ruleset.priors[seat]
+        suits = _SUITS.repeat(self._width)
+        credit = CREDIT[1] * (FACE_OF[suits, None] == np.arange(6))
+        best = self._best_raises(ruleset.floors_after.reshape(-1, SUITS), credit, seat)
+        sums = ruleset.counts_of(best * prior)[np.arange(len(suits)), suits]
+        means: Array = sums / (ruleset.counts_of(prior)[suits] + 1e-9)
+        return means.reshape(SUITS, self._width, -1)
+
+    def best_raises(self, at: Positions, seats: Seats) -> Array:
+        """[position, hand]: about how many standard deviations its safest raise has to spare."""
+        return self._best_raises(at.floors, at.credit - CREDIT.take(at.said[at.rows, seats]), seats)
+
+    def _best_raises(self, floors: Array, credit: Array, seats: Seats) -> Array:
+        start = (self._size_of[seats, None] * SUITS + _SUITS) * (_THIRDS * self._width)
+        # Most people give the calls less credit than a believer does.
+        believed = np.maximum(_THIRDS * floors - (2 * credit // 3).repeat(2, axis=1), 0)
+        best: Array = self._ruleset.summed_for_hands(self._appeal.take(start + believed, axis=0))
+        np.log(best, out=best)
+        best /= _PICKINESS
+        return best
 
     def open_indexes(self, at: Positions, seats: Seats) -> Indexes:
         """[position] into ``opens``. The first two also serve ``cuts_in``."""

@@ -178,8 +178,9 @@ def _shortlists(view: DaHuaView, search: Search) -> Iterator[Tried]:
         above = np.arange(ruleset.barred) - np.maximum(floors, least_telling)[:, None]
         is_sensible = (above == 0) | (above > 0) & (search.chances[:, :-1] > _WILDEST_JUMP)
         if is_sensible.any():
-            tried = search.at_once(*is_sensible.nonzero(), reverse=reverse)
-            yield tried.take(tried.rough_risks.argsort(kind="stable")[:size])
+            suits, quantities = is_sensible.nonzero()
+            best = search.most_promising(suits, quantities, size, reverse=reverse)
+            yield search.at_once(suits[best], quantities[best], reverse=reverse)
 
 
 def _tried(view: DaHuaView, search: Search, calls: Sequence[Call]) -> Iterator[Tried]:

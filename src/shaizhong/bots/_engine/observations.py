@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shaizhong.bots._engine.features import CUTS_IN_BELOW, Features, Tables, features_for
+from shaizhong.bots._engine.features import (
+    BEST_RAISE,
+    CUTS_IN_BELOW,
+    Features,
+    Tables,
+    features_for,
+)
 from shaizhong.bots._engine.positions import Positions, ruleset_for
 from shaizhong.bots._hands import Array
 from shaizhong.games import EXACT, Action, Call, DaHuaRules, Reversal
@@ -48,14 +54,14 @@ def observations_in(round_: Round, seats: Container[int]) -> dict[int, Observati
         return {}
 
     at = Positions.along(ruleset, [(e.seat, e.move) for e in calls if isinstance(e.move, Call)])
-    counts = ruleset.hands.counts.T[[hands.get(seat, 0) for seat in range(ruleset.players)]]
+    held = np.array([hands.get(seat, 0) for seat in range(ruleset.players)])
     features = features_for(ruleset)
     may_raise = at.floors.min(axis=1) <= ruleset.most
     free = [turn for turn in on_turn if turn.row and may_raise[turn.row]]
     found = [
-        *_opening(features, features.opens, at, counts, free),
-        *_opening(features, features.cuts_in, at, counts, out_of_turn),
-        *_raising(features, at, counts, [turn for turn in on_turn if not turn.opened]),
+        *_opening(features, features.opens, at, held, free),
+        *_opening(features, features.cuts_in, at, held, out_of_turn),
+        *_raising(features, at, held, [turn for turn in on_turn if not turn.opened]),
     ]
     if not found:
         return {}
@@ -101,30 +107,36 @@ def _turns(
 
 
 def _opening(
-    features: Features, choice: Tables, along: Positions, counts: Array, turns: Sequence[_Turn]
+    features: Features, choice: Tables, along: Positions, hands: Array, turns: Sequence[_Turn]
 ) -> Iterator[tuple[Array, Array, Array]]:
     if turns:
         rows, seats, opened = np.array(turns).T
         at = along.take(rows)
-        indexes, held = features.open_indexes(at, seats), counts[seats, at.suit]
+        indexes, held = (
+            features.open_indexes(at, seats),
+            at.ruleset.hands.counts[at.suit, hands[seats]],
+        )
         options = np.arange(2)[:, None] * choice.read(indexes, held)[:, None]
         is_legal = np.ones((len(rows), 2), bool)
         if choice is features.cuts_in:
             is_legal &= features.alone[indexes[0], held][:, None] < CUTS_IN_BELOW
+        else:
+            options[:, 1, BEST_RAISE] = features.best_raises(at, seats)[at.rows, hands[seats]]
         yield _passed_over(features, choice, options, is_legal, opened, seats)
 
 
 def _raising(
-    features: Features, along: Positions, counts: Array, turns: Sequence[_Turn]
+    features: Features, along: Positions, hands: Array, turns: Sequence[_Turn]
 ) -> Iterator[tuple[Array, Array, Array]]:
     if turns:
         rows, seats, _ = np.array(turns).T
         at, suits, ruleset = along.take(rows), along.suit[rows + 1], along.ruleset
-        options = features.suits.read(features.suit_indexes(at, seats), counts[seats])
+        counts = ruleset.hands.counts.T[hands[seats]]
+        options = features.suits.read(features.suit_indexes(at, seats), counts)
         is_legal = at.floors <= ruleset.most
         yield _passed_over(features, features.suits, options, is_legal, suits, seats)
         indexes = features.jump_indexes(along, seats, rows, suits)
-        options = features.jumps.read(indexes, counts[seats, suits, None])
+        options = features.jumps.read(indexes, counts[at.rows, suits, None])
         is_legal = ruleset.quantities[suits, along.floors[rows, suits]] <= ruleset.most
         yield _passed_over(
             features, features.jumps, options, is_legal, level_of(along, rows), seats

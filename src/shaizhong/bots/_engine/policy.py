@@ -7,7 +7,14 @@ from typing import Final
 
 import numpy as np
 
-from shaizhong.bots._engine.features import CUTS_IN_BELOW, Indexes, Seats, Tables, features_for
+from shaizhong.bots._engine.features import (
+    BEST_RAISE,
+    CUTS_IN_BELOW,
+    Indexes,
+    Seats,
+    Tables,
+    features_for,
+)
 from shaizhong.bots._engine.positions import Positions, Ruleset, least
 from shaizhong.bots._hands import Array
 
@@ -15,7 +22,7 @@ from shaizhong.bots._hands import Array
 _LOWEST_LOGIT: Final = -30.0
 #: Whatever somebody has been seen to let pass, they mostly open a call that is this unlikely.
 _HOPELESS: Final = 0.01
-_OPENS_HOPELESS: Final = np.float32(0.9)
+_LOGIT_IF_HOPELESS: Final = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +60,33 @@ class Policy:
     def _logits(self, choice: Tables, indexes: Indexes, seats: Seats) -> Array:
         raise NotImplementedError
 
+    def _weight(self, column: int, seats: Seats) -> Array:
+        raise NotImplementedError
+
     def opens(self, at: Positions, seats: Seats) -> Array:
-        """[position, count toward the last call]"""
-        indexes = self._features.open_indexes(at, seats)
-        chances = sigmoid(self._logits(self._features.opens, indexes, seats))
+        """[position, count toward the last call], for a hand that is otherwise typical."""
+        return sigmoid(self._opening(at, seats, self._features.open_indexes(at, seats)))
+
+    def stays(self, at: Positions, seats: Seats) -> Array:
+        """[position, hand]: the chance that it does not open."""
+        features, weight = self._features, self._weight(BEST_RAISE, seats)
+        indexes = features.open_indexes(at, seats)
+        typical = features.opens.tables[0][indexes[0], :, BEST_RAISE]
+        odds = self._ruleset.for_hands(
+            self._opening(at, seats, indexes) - weight * typical, at.suit
+        )
+        odds += weight * features.best_raises(at, seats)
+        np.exp(np.minimum(odds, -_LOWEST_LOGIT, out=odds), out=odds)
+        odds += 1
+        return np.asarray(np.reciprocal(odds, out=odds))
+
+    def _opening(self, at: Positions, seats: Seats, indexes: Indexes) -> Array:
+        logits = self._logits(self._features.opens, indexes, seats)
         is_hopeless = self._features.believed.take(indexes[1], axis=0) < _HOPELESS
-        np.maximum(chances, _OPENS_HOPELESS * is_hopeless, out=chances)
-        chances[..., at.calls == 0, :] = 0
-        chances[..., least(at.floors) > self._ruleset.most, :] = 1
-        return chances
+        np.maximum(logits, _LOGIT_IF_HOPELESS, out=logits, where=is_hopeless)
+        logits[..., at.calls == 0, :] = 2 * _LOWEST_LOGIT
+        logits[..., least(at.floors) > self._ruleset.most, :] = -2 * _LOWEST_LOGIT
+        return logits
 
     def cuts_in(self, at: Positions, seats: Seats) -> Array:
         """[position, count toward the last call]"""
@@ -103,13 +128,16 @@ class EveryKind(Policy):
         logits: Array = self._weights[seats, :, choice.columns] @ by_seat
         return logits.swapaxes(0, 1).reshape(-1, *features.shape[:-1])
 
+    def _weight(self, column: int, seats: Seats) -> Array:
+        return np.asarray(self._weights[np.ravel(seats), :, column].T[..., None])
+
 
 class UsualKind(Policy):
     """Of one player's usual kind, with the weights folded into the tables. It is far quicker."""
 
     def __init__(self, model: PlayerModel, ruleset: Ruleset) -> None:
         super().__init__(ruleset)
-        choices = self._features.choices
+        choices, self._weights = self._features.choices, model.usual
         self._tables = {each.columns.start: each.weighted(model.usual) for each in choices}
 
     def _logits(self, choice: Tables, indexes: Indexes, seats: Seats) -> Array:
@@ -118,6 +146,9 @@ class UsualKind(Policy):
         for part in rest:
             total += part
         return total
+
+    def _weight(self, column: int, seats: Seats) -> Array:
+        return self._weights[column : column + 1]
 
 
 @lru_cache(maxsize=128)

@@ -77,10 +77,10 @@ class Ruleset:
         return sums.reshape(*by_count.shape[:-2], -1)
 
     def for_hands(self, by_count: Array, suits: Array) -> Array:
-        """[row, ..., hand] from [row, ..., count], where each row counts toward its own suit."""
+        """[..., row, hand] from [..., row, count], where each row counts toward its own suit."""
         # A product of matrices is several times as quick as indexing.
         spread = np.zeros((*by_count.shape[:-1], SUITS, self.hands.depth), np.float32)
-        spread[np.arange(len(suits)), ..., suits, :] = by_count
+        spread[..., np.arange(len(suits)), suits, :] = by_count
         return self.summed_for_hands(spread)
 
 

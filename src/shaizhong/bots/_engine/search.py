@@ -68,9 +68,6 @@ class Tried(NamedTuple):
         risks: Array = self.caught + _SHARE_BEYOND / players * (1 - self.opened) ** (players - 1)
         return risks
 
-    def take(self, rows: Array) -> "Tried":
-        return Tried(self.at.take(rows), self.direction, self.opened[rows], self.caught[rows])
-
 
 class _Lines(NamedTuple):
     """Some ways for the calls to go on, each with the seat's beliefs at its end."""
@@ -122,8 +119,8 @@ class Search:
         beliefs = self._beliefs(along, [seat for seat, _ in calls])
         #: [seat, kind]: the chance of each, given the calls so far.
         self.shares: Array = beliefs.sum(axis=2)
+        self._beliefs_by_kind, self._hands = beliefs, beliefs.sum(axis=1)
         self._by_kind = ruleset.counts_of(beliefs).swapaxes(0, 1)
-        self._hands = beliefs.sum(axis=1)
         #: [seat, suit, count]. The seat's own row means nothing.
         self.counts: Array = self._by_kind.sum(axis=0)
         tails = at_least(total_of(self.counts[self._others]), ruleset.barred + 1)
@@ -172,24 +169,36 @@ class Search:
         at, suits = along.take(rows), along.suit[rows + 1]
         weights = kinds.suits(at, seats)
         jumps = kinds.jumps(along, seats, rows, suits)[:, at.rows, level_of(along, rows)]
-        made: Array = ruleset.for_hands((weights[:, at.rows, suits] * jumps).swapaxes(0, 1), suits)
-        made *= ruleset.for_hands(1 - kinds.opens(at, seats).swapaxes(0, 1), at.suit)
-        made /= ruleset.summed_for_hands(weights).swapaxes(0, 1)
+        made = ruleset.for_hands(weights[:, at.rows, suits] * jumps, suits)
+        made *= kinds.stays(at, seats)
+        made /= ruleset.summed_for_hands(weights)
         # A call beyond the furthest jump is like none that the model knows, so it tells less.
         beyond = along.quantity[rows + 1] - ruleset.quantities[suits, at.floors[at.rows, suits], -1]
         if beyond.max() > 0:
-            made **= 2 / (2 + np.maximum(beyond, 0)[:, None, None])
+            made **= 2 / (2 + np.maximum(beyond, 0)[:, None])
         made += _LEAST_LIKELIHOOD
-        return made
+        return made.swapaxes(0, 1)
 
     def chance(self, call: Call) -> float:
         return float(self.chances[suit_of(call), call.quantity])
 
+    def most_promising(self, suits: Array, quantities: Array, size: int, *, reverse: bool) -> Array:
+        """The places of so many of these calls, by a glance at how the next seat answers each."""
+        at, direction = self._after_own(suits, quantities, reverse)
+        answerer = (self._seat + direction) % self._ruleset.players
+        passes = self.counts.take(suits, axis=1)
+        passes[answerer] *= 1 - self._usual(answerer).opens(at, answerer)
+        glance = Tried(at, direction, *self._opened_and_caught(at, passes))
+        return glance.rough_risks.argsort(kind="stable")[:size]
+
     def at_once(self, suits: Array, quantities: Array, *, reverse: bool) -> Tried:
         """What happens to each of these calls by the seat, before anybody else calls."""
-        at = self._at.after(0 * suits, self._seat, suits, quantities)
-        direction = self._view.calling.direction * (-1) ** reverse
+        at, direction = self._after_own(suits, quantities, reverse)
         return Tried(at, direction, *self._opened(at, self._seat, direction))
+
+    def _after_own(self, suits: Array, quantities: Array, reverse: bool) -> tuple[Positions, int]:
+        direction = self._view.calling.direction * (-1 if reverse else 1)
+        return self._at.after(0 * suits, self._seat, suits, quantities), direction
 
     def risks(self, tried: Tried) -> Array:
         """The chance of losing the round after each call."""
@@ -210,13 +219,20 @@ class Search:
 
     def _opened(self, at: Positions, caller: int, direction: int) -> tuple[Array, Array]:
         ruleset, answerer = self._ruleset, (caller + direction) % self._ruleset.players
-        #: [kind, seat, call, count]: the chance of holding so many, and of not opening.
         passes = self._by_kind.take(at.suit, axis=2)
-        passes[:, answerer] *= 1 - self._kinds.opens(at, answerer)
         bystanders = [seat for seat in self._others if seat not in (caller, answerer)]
         if bystanders and ruleset.rules.open == "anyone":
             passes[:, bystanders] *= 1 - self._kinds.cuts_in(at, np.array(bystanders)[:, None])
-        unopened = total_of(passes.sum(axis=0)[self._others])
+        passes = passes.sum(axis=0)
+        staying = np.einsum(
+            "kch,kh->ch", self._kinds.stays(at, answerer), self._beliefs_by_kind[answerer]
+        )
+        passes[answerer] = ruleset.counts_of(staying)[at.rows, at.suit]
+        return self._opened_and_caught(at, passes)
+
+    def _opened_and_caught(self, at: Positions, passes: Array) -> tuple[Array, Array]:
+        """From [seat, call, count]: the chance that it holds so many, and does not open."""
+        unopened = total_of(passes[self._others])
         is_false = np.arange(unopened.shape[1]) < (at.quantity - self._own[at.suit])[:, None]
         caught = 1 - self.chances[at.suit, at.quantity] - (unopened * is_false).sum(axis=1)
         return within_one(1 - unopened.sum(axis=1)), within_one(caught)
@@ -257,8 +273,8 @@ class Search:
     def _turn(self, lines: _Lines, seat: int) -> _Turn:
         ruleset, at, policy = self._ruleset, lines.at, self._usual(seat)
         weights = policy.suits(at, seat)
-        # It is never quite sure to open, so that some hand always raises.
-        scaled = ruleset.for_hands(1.001 - policy.opens(at, seat), at.suit)
+        scaled = policy.stays(at, seat)
+        scaled += 1e-4  # so that some hand always raises
         scaled *= lines.hands if self._answers(lines, seat) else self._hands[seat]
         scaled /= ruleset.summed_for_hands(weights)
         raises = weights * ruleset.counts_of(scaled)
@@ -307,7 +323,11 @@ class Search:
         raised = at.after(rows, self._seat, suits, at.floors[rows, suits])
         held, true = held_and_true(rows, suits, raised.quantity)
         answerer = (self._seat + lines.direction) % ruleset.players
-        opens = self._usual(answerer).opens(raised, answerer)
+        if again:
+            staying = self._usual(answerer).stays(raised, answerer) * lines.hands.take(rows, axis=0)
+            opens = 1 - ruleset.counts_of(staying)[raised.rows, suits] / (held + 1e-12)
+        else:
+            opens = self._usual(answerer).opens(raised, answerer)
         opened, caught = (np.einsum("lc,lc->l", each, opens) for each in (held, held - true))
         caught[raised.quantity > ruleset.most] = 1
         raising = Tried(raised, lines.direction, opened, caught).rough_risks
