@@ -25,6 +25,7 @@ from shaizhong.notation import Record
 from tests.support.remembered_rounds import evening
 
 TURNS = 8
+TIMED = (("shark", 2), ("shark", 4), ("master", 4), ("shark", 12))
 MIXES = (*DaHuaRules.PRESETS, "dice=6 opening=any", "guangdong reverse=yes open-many=yes")
 
 
@@ -54,7 +55,7 @@ def moves():
     pythons = [sys.executable], released_python(LATEST)
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     root = f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})"
-    for name, seats in (("shark", 2), ("shark", 4), ("master", 4), ("shark", 12)):
+    for name, seats in TIMED:
         now, before = [], []
         for seed in range(TURNS):
             job = (

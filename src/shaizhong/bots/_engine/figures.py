@@ -32,7 +32,7 @@ _WILDEST_JUMP: Final = 0.2
 #: Nor is a call if one more would be as likely as this to everybody, since it says nothing.
 _FOREGONE: Final = 0.9
 #: A call is plausible if it is this likely by the dice in hand, or by the calls too.
-_PLAUSIBLE: Final = 0.25
+_PLAUSIBLE: Final = 0.12
 
 
 class Imitated(NamedTuple):

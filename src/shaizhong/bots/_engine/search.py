@@ -34,7 +34,8 @@ _SPOKEN_EVIDENCE: Final = 0.6
 _ALIKE: Final = 0.3
 _CLEAR: Final = 0.5
 #: The lines that are followed from a call that is never opened. Fewer are as it is opened more.
-_LINES: Final = 32
+_LINES: Final = 16
+_LINES_OF_TWO: Final = 40
 #: The raises that are tried at the seat's next turn. With two players a round is long enough to
 #: follow the best of them to the turn after.
 _LATER_RAISES: Final = 3
@@ -203,7 +204,8 @@ class Search:
     def risks(self, tried: Tried) -> Array:
         """The chance of losing the round after each call."""
         lines, players = self._lines(tried.at, tried.direction), self._ruleset.players
-        later = self._risk_later(lines, self._seat, 1 - tried.opened, _LINES, again=players == 2)
+        density = _LINES_OF_TWO if players == 2 else _LINES
+        later = self._risk_later(lines, self._seat, 1 - tried.opened, density, again=players == 2)
         risks: Array = np.minimum(tried.caught + later, 1)
         if players > 2:
             risks += _UNFORESEEN * np.maximum(1 / players - risks, 0)
@@ -273,7 +275,10 @@ class Search:
     def _turn(self, lines: _Lines, seat: int) -> _Turn:
         ruleset, at, policy = self._ruleset, lines.at, self._usual(seat)
         weights = policy.suits(at, seat)
-        scaled = policy.stays(at, seat)
+        if ruleset.players == 2:
+            scaled = policy.stays(at, seat)
+        else:  # Its other dice matter too little here to pay for.
+            scaled = ruleset.for_hands(1 - policy.opens(at, seat), at.suit)
         scaled += 1e-4  # so that some hand always raises
         scaled *= lines.hands if self._answers(lines, seat) else self._hands[seat]
         scaled /= ruleset.summed_for_hands(weights)
@@ -338,7 +343,7 @@ class Search:
             if len(origins := rows[best]):
                 beliefs = lines.hands[origins], lines.rest[origins]
                 further = _Lines(raised.take(best), lines.direction, *beliefs)
-                density, unopened = _LINES * reach[origins], 1 - opened[best]
+                density, unopened = _LINES_OF_TWO * reach[origins], 1 - opened[best]
                 later = self._risk_later(further, self._seat, unopened, density, again=False)
                 raising[best] = caught[best] + later
         risks: Array = np.minimum(opening, least(raising.reshape(-1, width)))
