@@ -1,9 +1,11 @@
 """How often ``tells`` finds a planted habit, and how often it accuses ``master``.
 
     python -m benchmarks.tells found [--records N] [--seed S]
+    python -m benchmarks.tells late [--records N] [--seed S]
     python -m benchmarks.tells false-alarms [--records N] [--seed S]
     python -m benchmarks.tells house-rules [--records N] [--seed S]
 
+``late`` seats the player who opens late among bar players, who leave more calls worth opening.
 The last is false alarms again, under reversing, opening several and losing dice.
 Every record has 150 rounds, and holds only the dice that a watcher was shown.
 """
@@ -14,6 +16,7 @@ from functools import partial
 from itertools import cycle, islice
 from random import Random
 
+from benchmarks.changing_unseen_styles import STYLES
 from benchmarks.tells_players import PLANTED
 from shaizhong.bots import get_bot
 from shaizhong.bots._interval import interval
@@ -70,6 +73,15 @@ def found(records, seed):
         print(f"{habit:14}{rate(records - misses.total(), records)}", dict(misses), flush=True)
 
 
+def late(records, seed):
+    [player], hits = PLANTED["opens-late"].values(), 0
+    for number in range(records):
+        name = f"{seed} late {number}"
+        others = [style() for style in Random(name).sample(STYLES, 3)]
+        hits += "opens-late" in habits(evening([player, *others], ROUNDS, name), "A")
+    print(f"opens-late    {rate(hits, records)}")
+
+
 def false_alarms(records, seed, tables=SOUND_TABLES):
     for players, rules, dice in tables:
         # Guessing at cups is about eight times the work.
@@ -84,7 +96,7 @@ def false_alarms(records, seed, tables=SOUND_TABLES):
 
 
 def main():
-    jobs = {"found": found, "false-alarms": false_alarms}
+    jobs = {"found": found, "late": late, "false-alarms": false_alarms}
     jobs["house-rules"] = partial(false_alarms, tables=HOUSE_RULE_TABLES)
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("job", choices=jobs)

@@ -15,7 +15,7 @@ from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany
 from shaizhong.odds._internal import Outlook, is_bluff
 from shaizhong.solver import Book, CannotSolve
 from shaizhong.solver._internal import (
-    WORST_TRUSTED,
+    SETTLED,
     Analysis,
     MoveFigures,
     has_stored_analysis,
@@ -30,11 +30,12 @@ Scale: TypeAlias = Literal["win", "stake", "match"]
 
 #: A move that costs this much is a slip, so it is never advised.
 SLIP: Final = 0.03
-#: Figures that a perfect opponent could beat by more than this are called rough.
-ROUGH: Final = 0.02
 #: A solve that is rougher than this has not settled. Both seats' moves then seem to win, by the
 #: holes that are left in the other's strategy, so an estimate is the better guide.
 UNSETTLED: Final = 0.15
+#: With this part of its work done, a solve that has got so near stops whatever work is left.
+_BRIEF_EFFORT: Final = 0.2
+_STOPS_AT: Final = 0.998 * SETTLED
 #: A short solve has not finished weeding out moves that are this rare.
 _RARE: Final = 0.01
 #: Besides those that are played, this many of the best moves are listed, leaving out any call
@@ -156,10 +157,10 @@ def looked_up(view: DaHuaView, book: Book | None) -> Analysis | None:
     return _analysis.from_book(view, book)
 
 
-def solved(view: DaHuaView) -> Analysis:
+def solved(view: DaHuaView, effort: float = 1) -> Analysis:
     from shaizhong.solver import _analysis
 
-    return _analysis.solve_position(view)
+    return _analysis.solve_position(view, effort=effort)
 
 
 def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
@@ -175,11 +176,15 @@ def from_solve(view: DaHuaView) -> Figures | None:
     return None
 
 
+def from_brief_solve(view: DaHuaView) -> Figures | None:
+    """The same as ``from_solve``, or None unless that takes only a small part of its work."""
+    analysis = solved(view, _BRIEF_EFFORT)
+    return _analysed(view, analysis) if analysis.from_here <= _STOPS_AT else None
+
+
 def roughness(analysis: Analysis) -> float:
     """Its exploitability if that is worth a warning, and otherwise 0."""
-    if analysis.from_here is None:
-        return analysis.exploitability if analysis.exploitability > WORST_TRUSTED else 0.0
-    return analysis.from_here if analysis.from_here > ROUGH else 0.0
+    return analysis.from_here if analysis.from_here > SETTLED else 0.0
 
 
 def _analysed(view: DaHuaView, analysis: Analysis) -> Figures:

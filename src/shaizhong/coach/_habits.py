@@ -18,6 +18,8 @@ class _Pattern(NamedTuple):
     excess: bool
     #: How far the odds of the trait must be from those of sound play.
     least_odds_ratio: float = 2
+    #: Two moves that master never makes would pass the test, but are not yet a habit.
+    fewest_spots: int = 10
 
 
 HABITS: Final[Mapping[Habit, _Pattern]] = {
@@ -25,7 +27,7 @@ HABITS: Final[Mapping[Habit, _Pattern]] = {
     "bluffs-often": _Pattern("bluff", excess=True),
     "bluffs-first": _Pattern("first_bluff", excess=True),
     "opens-early": _Pattern("open", excess=True),
-    "opens-late": _Pattern("open", excess=False),
+    "opens-late": _Pattern("due_open", excess=False, fewest_spots=4),
     "follows": _Pattern("follow", excess=True),
     "jumps": _Pattern("jump", excess=True),
 }
@@ -37,8 +39,6 @@ _FALSE_ALARMS: Final = 0.05
 _MARGIN: Final = 0.04
 #: The margin where sound play is itself a guess, because the cup was never seen.
 _UNSEEN_MARGIN: Final = 0.09
-#: Two moves that master never makes would pass the test, but are not yet a habit.
-_FEWEST_SPOTS: Final = 10
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def has_habit(habit: Habit, spots: Sequence[Spot]) -> bool:
     The test is binomial, at sound play's mean rate. Chances that differ from spot to spot only
     narrow the count's spread, so it errs toward silence.
     """
-    if len(spots := spots_for(habit, spots)) < _FEWEST_SPOTS:
+    if len(spots := spots_for(habit, spots)) < HABITS[habit].fewest_spots:
         return False
     pattern, evidence, total = HABITS[habit], evidence_of(habit, spots), len(spots)
     count, sound = evidence.count, evidence.sound
@@ -84,7 +84,7 @@ def cost_of(habit: Habit, spots: Sequence[Spot]) -> float | None:
 
     It is None if none of the player's cups was seen.
     """
-    trait, excess, _ = HABITS[habit]
+    trait, excess, *_ = HABITS[habit]
     if not (seen := [spot for spot in spots_for(habit, spots) if spot.view.dice]):
         return None
     shown = (spot for spot in seen if spot.traits[trait][0] == excess)

@@ -2,13 +2,22 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from random import Random, SystemRandom
 from typing import Final, NamedTuple
+
+from msgspec import structs
 
 from shaizhong.bots._estimation import Figures, draw
 from shaizhong.coach._advice import Advice, advice_from
 from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._figures import Sources, figures_for, sources_with
+from shaizhong.coach._figures import (
+    Sources,
+    figures_for,
+    from_brief_solve,
+    sources_with,
+    wants_exact,
+)
 from shaizhong.coach._move_reasons import exact_ways
 from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.coach._review import JudgedMove
@@ -25,6 +34,9 @@ _WRONG_CHOICES: Final = 3
 #: are made for it cover at most this many seats in all.
 _MOST_ROUNDS: Final = 150
 _MOST_SEATS_SEARCHED: Final = 600
+#: Two players with no book get this many solves, and so many hands are tried in each.
+_MOST_SOLVES: Final = 2
+_HANDS_A_SOLVE: Final = 30
 #: How often a position that the bare odds answer is set all the same.
 _EASY_SHARE: Final = 0.15
 #: The answer is played at least this often, and each other choice costs at least this much more.
@@ -65,8 +77,8 @@ def puzzle(
 ) -> Puzzle:
     """A position, some moves to choose from, and the answer.
 
-    There are two players, unless ``rules`` give dice to more seats. Their answer is the book's.
-    With more players or no book, it is the best move among strangers, and a match is at any stage
+    There are two players, unless ``rules`` give dice to more seats. Their answer is the book's, or
+    a solve's. With more players it is the best move among strangers, and a match is at any stage
     unless ``rules`` give ``dice-left``.
     """
     return numbered_puzzle(rules, seed, book, players, ranges=True)
@@ -86,14 +98,17 @@ def numbered_puzzle(
     DaHua.start(players, rules)
     if book and players != 2:
         raise BadBook("book_is_for_two", players=players)
-    sources = sources_with(book, solve=False) if players == 2 else Sources()
-    book = book or (trusted_book(rules) if players == 2 and numba_loads() else None)
+    sources = sources_with(book)._replace(solve=from_brief_solve)
     seed = SystemRandom().randrange(SEEDS) if seed is None else seed
-    rng = Random(seed)
+    rng, first = Random(seed), DaHua.start(players, rules).view(0)
+    if not (wants_exact(first, strangers(first)) and numba_loads()):
+        positions, sources = _by_estimate(rules, players, rng), Sources()
+    elif book := book or trusted_book(rules):
+        positions = _by_book(book, rules, sources, rng)
+    else:
+        positions = _by_solve(rules, sources, rng)
     found: tuple[Figures, list[Move]] | None = None
-    for figures in (
-        _by_book(book, rules, sources, rng) if book else _by_estimate(rules, players, rng)
-    ):
+    for figures in positions:
         if wrong := _distractors(figures):
             found = found if found and len(found[1]) > len(wrong) else (figures, wrong)
             if _is_worth_setting(figures, wrong, rng):
@@ -101,7 +116,7 @@ def numbered_puzzle(
     if found is None:
         raise CannotCoach("no_puzzles", rules=str(rules))
     view = found[0].view
-    return _posed(seed, view, strangers(view), sources if book else Sources(), found[1], ranges)
+    return _posed(seed, view, strangers(view), sources, found[1], ranges)
 
 
 def mistakes_in(moves: Iterable[JudgedMove], *, ranges: bool = True) -> Iterator[Mistake]:
@@ -135,9 +150,26 @@ def _by_book(book: Book, rules: DaHuaRules, sources: Sources, rng: Random) -> It
     for _ in range(_MOST_ROUNDS):
         if views := [view for view in _round(book, rules, rng) if _is_open_question(view)]:
             view = rng.choice(views)
-            figures = figures_for(view, strangers(view), sources, set(view.legal_moves))
-            if figures.source != "estimate":
-                yield figures
+            if exact := sources.book(view):
+                yield _with_every_move(exact)
+
+
+def _by_solve(rules: DaHuaRules, sources: Sources, rng: Random) -> Iterator[Figures]:
+    """Positions that look clear by estimate. One solve serves every hand, so others are tried."""
+    for guess in islice(_by_estimate(rules, 2, rng), _MOST_SOLVES):
+        view = guess.view
+        for _ in range(_HANDS_A_SOLVE):
+            if not (exact := sources.book(view) or sources.solve(view)):
+                break
+            if _is_open_question(view):
+                yield _with_every_move(exact)
+            hand = roll(len(view.dice or ()), rng, rules.sides)
+            view = structs.replace(view, dice=tuple(sorted(hand)))
+
+
+def _with_every_move(exact: Figures) -> Figures:
+    view = exact.view
+    return figures_for(view, strangers(view), Sources(lambda _: exact), set(view.legal_moves))
 
 
 def _by_estimate(rules: DaHuaRules, players: int, rng: Random) -> Iterator[Figures]:

@@ -21,9 +21,11 @@ from shaizhong.notation._internal import apply_entry, with_dice_kept
 from shaizhong.odds._internal import is_bluff
 
 #: What a move may or may not be. A habit is too much or too little of one.
-Trait: TypeAlias = Literal["bluff", "first_bluff", "open", "follow", "jump"]
+Trait: TypeAlias = Literal["bluff", "first_bluff", "open", "due_open", "follow", "jump"]
 _Policy: TypeAlias = Mapping[Move | None, float]
 
+#: An open is due where sound play makes it at least this often.
+_DUE: Final = 0.5
 #: An unseen cup is stood in for by this many likely hands.
 _STAND_INS: Final = 8
 #: Each die that a hand gives toward its owner's earlier calls makes it e^this times as likely.
@@ -108,6 +110,9 @@ def _traits(view: DaHuaView, move: Move, policy: _Policy) -> dict[Trait, tuple[b
     if view.calling.last is not None:
         doubts = sum(chance for each, chance in policy.items() if _is_doubt(each))
         traits["open"] = _is_doubt(move), min(doubts, 1)
+        # Few turns call for an open, so opening late hardly shows among them all.
+        if doubts >= _DUE:
+            traits["due_open"] = traits["open"]
     calls = {call: chance for call, chance in policy.items() if isinstance(call, Call) and chance}
     # A call is compared with sound calls alone, or opening late would pass for every other habit.
     if isinstance(move, Call) and calls:
