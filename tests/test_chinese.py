@@ -4,9 +4,11 @@ import json
 import re
 from pathlib import Path
 
+import click
 import pytest
 
 from shaizhong import _messages
+from shaizhong._cli import cli
 from shaizhong._server.page import reference
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import DaHua, parse_rules
@@ -48,9 +50,14 @@ def latin_words(text):
 
 
 def words_to_type():
-    """The commands, flags and public names, and the games' presets, options and values."""
-    surface = (ROOT / "tests" / "data" / "public_surface.txt").read_text("utf-8")
-    return latin_words(surface) | latin_words(reference._setup().decode())
+    """The commands and flags, the names that the docs show, and the presets, options and values."""
+    context = click.Context(cli)
+    commands = [cli.get_command(context, name) for name in cli.list_commands(context)]
+    flags = [flag for command in commands for each in command.params for flag in each.opts]
+    typed = " ".join(["shaizhong", *cli.list_commands(context), *flags])
+    pages = (ROOT / "docs" / f"{page}.md" for page in ("library", "bots", "research"))
+    shown = re.findall(r"(?<!`)`([^`\n]+)`", " ".join(page.read_text("utf-8") for page in pages))
+    return latin_words(" ".join([typed, *shown])) | latin_words(reference._setup().decode())
 
 
 def test_the_pages_messages_have_no_latin_words():

@@ -30,9 +30,6 @@ _LEAST_LIKELIHOOD: Final = 2e-4
 #: What a pi, or a call with no known history, multiplies a hand's odds by for each die, as a log.
 _PI_EVIDENCE: Final = 1.2
 _SPOKEN_EVIDENCE: Final = 0.6
-#: The share of tables at which everybody is of one kind.
-_ALIKE: Final = 0.3
-_CLEAR: Final = 0.5
 #: The lines that are followed from a call that is never opened. Fewer are as it is opened more.
 _LINES: Final = 16
 _LINES_OF_TWO: Final = 40
@@ -149,19 +146,6 @@ class Search:
         for seat, likelihood in evidence:
             beliefs[seat] *= likelihood
             beliefs[seat] /= beliefs[seat].sum()
-        return (
-            self._as_friends(beliefs)
-            if len({seat for seat, _ in evidence}) and view.players > 2
-            else beliefs
-        )
-
-    def _as_friends(self, beliefs: Array) -> Array:
-        """Some tables all play alike, so one seat's calls say a little of the others' kinds too."""
-        before = self._kinds.shares + 1e-9
-        fits = (beliefs.sum(axis=2) + 1e-9) / before
-        by_others = fits.prod(axis=0) / fits
-        beliefs *= (1 - _ALIKE + _ALIKE * by_others)[..., None]
-        beliefs /= beliefs.sum(axis=(1, 2), keepdims=True)
         return beliefs
 
     def _likelihoods(self, along: Positions, calls: list[int], callers: list[int]) -> Array:
@@ -353,10 +337,7 @@ class Search:
         return seat == (self._seat + lines.direction) % self._ruleset.players
 
     def _usual(self, seat: int) -> Policy:
-        """As the kind that the seat probably is, if there is one."""
-        model, kind = self._models[seat], self.shares[seat].argmax()
-        is_clear = self.shares[seat, kind] > _CLEAR > model.shares[kind]
-        return usual_kind(model.kinds[kind] if is_clear else model, self._ruleset)
+        return usual_kind(self._models[seat], self._ruleset)
 
 
 def _sampled(mass: Array, origins: Array, density: Array | int) -> _Points:
