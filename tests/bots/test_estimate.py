@@ -1,5 +1,6 @@
 """The engine: what it believes, and what it makes of each move."""
 
+from functools import cache
 from random import Random
 
 import numpy as np
@@ -57,6 +58,7 @@ class Extreme:
         return calls[-1] if self.habit == "highest" else calls[0]
 
 
+@cache
 def model_of(habit):
     rng, rounds, bots = Random(1), [], [Extreme(habit), Extreme(habit), get_bot("odds")]
     for number in range(30):
@@ -125,13 +127,12 @@ def test_before_any_call_the_cups_add_up_to_the_exact_odds():
 
 def test_knowing_a_style_reads_its_hands_better():
     rng, bots, surprises = Random(4), [get_bot("bluffer")] * 3, []
-    for _ in range(40):
-        *_, (*_, game), _ = play_out(DaHua.start(3), bots, rng)
-        if game.calling.last:
-            view, caller, last = game.view(game.turn), game.calling.caller, game.calling.last
-            place = caller, suit_of(last), game.rules.count(game.cups[caller], last)
-            models = styles()["bluffer"], stranger()
-            surprises.append([-np.log(Search(view, [each] * 3).counts[place]) for each in models])
+    games = [game for _ in range(60) for *_, game in play_out(DaHua.start(3), bots, rng)]
+    for game in (game for game in games if game.calling.last and not game.over):
+        view, caller, last = game.view(game.turn), game.calling.caller, game.calling.last
+        place = caller, suit_of(last), game.rules.count(game.cups[caller], last)
+        models = styles()["bluffer"], stranger()
+        surprises.append([-np.log(Search(view, [each] * 3).counts[place]) for each in models])
     known, unknown = np.mean(surprises, axis=0)
     assert known < unknown
 
@@ -199,11 +200,16 @@ def test_it_risks_a_third_straight_only_where_that_is_rare(straight_is, again):
     assert moves == [Action.ROLL, Action.ROLL if again else Action.KEEP]
 
 
-def test_a_round_of_hundreds_of_calls_is_still_read():
+@pytest.mark.parametrize("habit", [None, "opens", "highest"])
+def test_a_round_of_hundreds_of_calls_is_still_read(habit):
     game = DaHua.deal(CUPS, "opening=any")
-    for _ in range(300):
+    models = [model_of(habit) if habit else stranger()] * game.players
+    for calls in range(1, 301):
         game = game.apply(game.turn, game.calling.legal_calls[0])
-    assert judged(game.view(game.turn)).best is Action.OPEN
+        if calls % 60 == 0:
+            figures = estimate(game.view(game.turn), models)
+            assert figures.counts.sum(axis=2) == pytest.approx(1, abs=1e-4)
+    assert figures.best is Action.OPEN
 
 
 def test_a_first_call_does_not_give_the_hand_away():
