@@ -13,7 +13,7 @@ import pytest
 from shaizhong import Action, Call, DaHua
 from shaizhong.bots._engine.policy import usual_kind
 from shaizhong.bots._engine.positions import Positions, ruleset_for
-from shaizhong.bots._engine.search import _ALIKE, _LEAST_LIKELIHOOD, Search
+from shaizhong.bots._engine.search import _LEAST_LIKELIHOOD, Search
 from shaizhong.bots._estimation import PlayerModel, estimate, stranger, suit_of
 from shaizhong.bots._hands import call_of
 from shaizhong.dice import all_hands
@@ -36,9 +36,9 @@ def models_by_seat():
 class Player:
     """One kind of player with one hand. ``calls`` are the round's so far, with their seats."""
 
-    def __init__(self, ruleset, seat, model, number, hand):
-        self.ruleset, self.seat, self.number, self.hand = ruleset, seat, number, hand
-        self.kind = usual_kind(model.kinds[number], ruleset)
+    def __init__(self, ruleset, seat, kind, hand):
+        self.ruleset, self.seat, self.hand = ruleset, seat, hand
+        self.kind = usual_kind(kind, ruleset)
 
     def _at(self, calls):
         return Positions.along(self.ruleset, calls).take(np.array([len(calls)]))
@@ -47,8 +47,10 @@ class Player:
         return self.ruleset.rules.count(self.hand, call)
 
     def opens(self, calls, *, on_turn=True):
-        choice = self.kind.opens if on_turn else self.kind.cuts_in
-        return float(choice(self._at(calls), self.seat)[0, self._held(calls[-1][1])])
+        at, hand = self._at(calls), self.ruleset.hands.index(self.hand)
+        if on_turn:
+            return 1 - float(self.kind.stays(at, self.seat)[0, hand])
+        return float(self.kind.cuts_in(at, self.seat)[0, self._held(calls[-1][1])])
 
     def makes(self, calls, call, legal_calls):
         at, suit = self._at(calls), suit_of(call)
@@ -69,9 +71,9 @@ class Player:
 def suspects(game, seat, model):
     """Each kind and hand that the seat may be, with the chance of that and of its calls."""
     ruleset = ruleset_for(game.rules, game.players)
-    for number, share in enumerate(model.shares.tolist()):
+    for kind, share in zip(model.kinds, model.shares.tolist(), strict=True):
         for hand, ways in all_hands(len(game.cups[seat]), game.rules.sides).items():
-            player, chance = Player(ruleset, seat, model, number, hand), share * ways
+            player, chance = Player(ruleset, seat, kind, hand), share * ways
             replayed = DaHua.deal(game.cups, game.rules)
             for caller, call in game.history:
                 if caller == seat:
@@ -92,8 +94,7 @@ def suspects(game, seat, model):
     ],
     ids=" ".join,
 )
-def test_beliefs_and_the_chance_of_being_caught_equal_an_enumeration(said, who_opens, monkeypatch):
-    monkeypatch.setattr("shaizhong.bots._engine.search._ALIKE", 0)
+def test_beliefs_and_the_chance_of_being_caught_equal_an_enumeration(said, who_opens):
     game = play(DaHua.deal(CUPS, f"{RULES} open={who_opens} to-zhai=same"), *said)
     view, models, count = game.view(game.turn), models_by_seat(), game.rules.count
     by_seat = [dict(suspects(game, s, m)) for s, m in enumerate(models) if s != view.seat]
@@ -129,20 +130,3 @@ def test_beliefs_and_the_chance_of_being_caught_equal_an_enumeration(said, who_o
         found = figures.by_move[call].true, figures.opened[call], at_once
         assert found == pytest.approx((true, opened, caught), abs=1e-5), call
         assert figures.by_move[call].win <= 1 - caught + 1e-5
-
-
-def test_so_does_each_cup_where_the_whole_table_may_be_of_one_kind():
-    game = play(DaHua.deal(CUPS, RULES), "1x3", "2x2", "3x3")
-    model, call = models_by_seat()[2], Call(4, 3)
-    by_seat = [dict(suspects(game, seat, model)) for seat in range(3)]
-    counts = Counter()
-    for table in product(*by_seat):
-        weight = prod(map(dict.get, by_seat, table))
-        is_alike = len({player.number for player in table}) == 1
-        # One draw of a kind then stands for three.
-        weight *= 1 - _ALIKE + _ALIKE * is_alike / float(model.shares[table[0].number]) ** 2
-        counts.update({(p.seat, game.rules.count(p.hand, call)): weight for p in table})
-    believed = estimate(game.view(3), [model] * 4).counts[:, suit_of(call)]
-    assert {key: believed[key] for key in counts} == pytest.approx(
-        {key: 3 * weight / counts.total() for key, weight in counts.items()}, abs=1e-5
-    )

@@ -17,6 +17,7 @@ from shaizhong.games import EXACT, OpenMany
 from shaizhong.games._internal import as_call
 from shaizhong.notation import Entry, Record, Round
 from shaizhong.odds import call_chance
+from shaizhong.solver import _analysis
 from tests.coach.test_reasons import quick_advice
 from tests.mixes import random_play, random_round_rules
 from tests.support.refusal import refused
@@ -170,7 +171,10 @@ def test_books_and_solves_speak_with_one_voice_too(rules, calls, source):
 
 
 def check_puzzle(posed):
-    hint = quick_advice(posed.view, posed.choices)
+    if posed.advice.source == "solve":
+        hint = advise(posed.view, also=posed.choices)
+    else:
+        hint = quick_advice(posed.view, posed.choices)
     assert figures_of(posed.advice) == figures_of(hint)
     assert posed.answer == hint.moves[0].move
     assert all(hint.choice(move).cost >= 0.08 for move in set(posed.choices) - {posed.answer})
@@ -181,6 +185,13 @@ def check_puzzle(posed):
 def test_a_puzzle_has_the_hints_figures_and_its_answer(seed):
     game, _ = positions(seed)["on turn"]
     check_puzzle(numbered_puzzle(game.rules, seed, None, game.players, ranges=False))
+
+
+@pytest.mark.parametrize(("rules", "source"), [("dahua", "book"), ("dice=3", "solve")])
+def test_so_has_a_puzzle_for_two(rules, source):
+    posed = puzzle(rules, seed=1)
+    assert posed.advice.source == source
+    check_puzzle(posed)
 
 
 def test_so_has_a_puzzle_from_ones_own_mistake():
@@ -245,7 +256,9 @@ def test_every_preset_has_puzzles_at_every_table(preset, seats_searched):
         assert sum(seats_searched) <= 1000
 
 
-@pytest.mark.parametrize(("rules", "players"), [("dice=3", 2), ("reverse=yes", 4), ("dudo", 12)])
+@pytest.mark.parametrize(
+    ("rules", "players"), [("dudo max-stake=2", 2), ("reverse=yes", 4), ("dudo", 12)]
+)
 def test_the_hunt_for_a_puzzle_is_bounded(rules, players, seats_searched, monkeypatch):
     monkeypatch.setattr("shaizhong.coach._puzzle._MIN_COST_GAP", 9)
     with refused("no_puzzles"):
@@ -260,3 +273,17 @@ def test_so_is_one_in_a_book(small_book, seats_searched, monkeypatch):
         puzzle(book=small_book, seed=1)
     assert 0 < len(looked_up) <= 200
     assert not seats_searched
+
+
+def test_so_is_one_among_fresh_solves(monkeypatch):
+    solves, solve_position = set(), _analysis.solve_position
+
+    def counted(view, *, effort=1.0):
+        solves.add((view.history, effort))  # all hands share one
+        return solve_position(view, effort=effort)
+
+    monkeypatch.setattr(_analysis, "solve_position", counted)
+    monkeypatch.setattr("shaizhong.coach._puzzle._distractors", lambda _: [])
+    with refused("no_puzzles"):
+        puzzle("dice=3", seed=1)
+    assert 0 < sum(effort for _, effort in solves) <= 2 / 3  # an effort of 1 is three seconds

@@ -129,7 +129,7 @@ def test_a_review_does_not_fault_the_move_that_was_advised():
     assert judged.advice.moves == advise(NO_THREES).moves
 
 
-@pytest.mark.parametrize(("players", "rules"), [(3, ""), (5, "shenzhen"), (2, "dice=3")])
+@pytest.mark.parametrize(("players", "rules"), [(3, ""), (5, "shenzhen"), (2, "dudo max-stake=2")])
 def test_without_a_book_a_puzzles_answer_is_clearly_best_among_strangers(players, rules):
     posed = puzzle(rules, players=players, seed=3)
     assert (posed.view.players, len(posed.choices)) == (players, 4)
