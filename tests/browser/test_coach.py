@@ -33,7 +33,7 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
 
     ann.tap("Why did I lose?")
     expect(ann(".judged[open] [data-source=book]")).to_be_visible(**COMPILING)
-    ann.sees(".lesson", "Your costliest move was “9 sixes”, which wins 0% of the time.")
+    ann.sees(".lesson", "Your costliest move was “9 sixes”, which wins <1% of the time.")
     ann.sees(".judged[open] [data-move='9x6']", "With none in hand, 9 sixes cannot be true.")
     ann.sees(".judged:last-child", "Good")
 
@@ -95,13 +95,17 @@ def test_a_busy_server_is_asked_again_before_anybody_is_told(ann, gather):
 
 def test_everybody_sees_the_host_turn_hints_on(visit, gather):
     party = gather(NAMES[:3])
-    party.start()
+    party.start(*["33456"] * 3)
     party.play("4x2")
     host, guest = party.show(visit()), party.show(visit(), 1)
     guest.sees(".turn", "Your turn")
     expect(guest.button("Hint")).to_have_count(0)
     host.tap("Menu", "Game and house rules")
     host.touch(host("dialog").get_by_label("Hints for everybody"))
+    party.until(lambda table: table["settings"]["hints"])
+    party.play("open", first=1)
+    party.start()
+    party.play("4x2")
     guest.sees(".board", "Hints on")
     guest.tap("Hint")
     guest.sees(".likely-cup", "Mei called 2s once")
