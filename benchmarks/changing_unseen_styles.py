@@ -155,7 +155,7 @@ def add_first_calls(
     later = dict(verdicts)
     for seat, name in enumerate(round_.players):
         own = [entry for entry in round_.entries if entry.seat == seat]
-        dice = [entry.dice for entry in own if entry.move is Action.ROLL][-1]
+        dice = next((entry.dice for entry in reversed(own) if entry.move is Action.ROLL), None)
         call = next((entry.move for entry in own if isinstance(entry.move, Call)), None)
         if dice and call:
             had_it = round_.rules.count(dice, call) >= len(dice) * (0.2 if call.zhai else 0.4)

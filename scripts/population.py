@@ -25,7 +25,7 @@ from shaizhong.bots._master import MasterBot, strangers
 from shaizhong.bots._simulation import play_out
 from shaizhong.notation import Entry, Round
 
-TABLES, PROBED, ROUNDS, KINDS = 150, 70, 80, 14
+TABLES, PROBED, ROUNDS, KINDS = 150, 70, 80, 12
 SEATS = (2, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5, 6)
 RULES = ("dahua",) * 8 + ("club", "taiwan", "guangdong", "shenzhen", "joker", "dudo")
 #: How common each sort of player is.

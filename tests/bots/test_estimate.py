@@ -222,6 +222,6 @@ def test_a_first_call_does_not_give_the_hand_away():
     assert min(none, most) > 0.1
 
 
-@pytest.mark.parametrize(("among", "rounds"), [("odds", 300), ("reader", 150), ("novice", 240)])
+@pytest.mark.parametrize(("among", "rounds"), [("odds", 300), ("reader", 450), ("novice", 240)])
 def test_master_beats_the_other_bots(among, rounds):
     assert arena(["master", among, among], rounds, workers=1)[0].ci95[1] < 0.85 / 3

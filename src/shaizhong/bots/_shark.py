@@ -59,8 +59,8 @@ def _first_callers_edge(book: Book) -> float:
 
 @dataclass(frozen=True)
 class _Account:
-    """Takes one round into a player's account: its result beyond its seat's worth, if that round
-    was played off the book.
+    """Takes one round into a player's account: its result beyond its seat's worth. Of a round that
+    is played by the book, it takes only the part that it could cover.
     """
 
     name: str
@@ -72,12 +72,10 @@ class _Account:
         assert isinstance(rules, DaHuaRules)
         if (book := trusted_book(rules, starter=round_.starter)) is None:
             return balance
-        if _covers(balance, rules, book):
-            seat = round_.players.index(self.name)
-            scores = game_after(round_).scores
-            edge = _first_callers_edge(book) * (1 if seat == round_.starter else -1)
-            balance += scores[1 - seat].lost - scores[seat].lost - edge
-        return balance + ALLOWANCE
+        seat, scores = round_.players.index(self.name), game_after(round_).scores
+        edge = _first_callers_edge(book) * (1 if seat == round_.starter else -1)
+        part = 1 if _covers(balance, rules, book) else balance / (rules.max_stake + abs(edge))
+        return balance + part * (scores[1 - seat].lost - scores[seat].lost - edge) + ALLOWANCE
 
 
 def _too_dear(view: DaHuaView) -> set[Move]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from random import Random, SystemRandom
 from typing import Final, NamedTuple
 
 from msgspec import structs
 
+from shaizhong.bots import get_bot
 from shaizhong.bots._estimation import Figures, draw
+from shaizhong.bots._internal import play_out
 from shaizhong.coach._advice import Advice, advice_from
 from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import (
@@ -35,7 +36,7 @@ _WRONG_CHOICES: Final = 3
 _MOST_ROUNDS: Final = 150
 _MOST_SEATS_SEARCHED: Final = 600
 #: Two players with no book get this many solves, and so many hands are tried in each.
-_MOST_SOLVES: Final = 2
+_MOST_SOLVES: Final = 3
 _HANDS_A_SOLVE: Final = 30
 #: How often a position that the bare odds answer is set all the same.
 _EASY_SHARE: Final = 0.15
@@ -155,9 +156,14 @@ def _by_book(book: Book, rules: DaHuaRules, sources: Sources, rng: Random) -> It
 
 
 def _by_solve(rules: DaHuaRules, sources: Sources, rng: Random) -> Iterator[Figures]:
-    """Positions that look clear by estimate. One solve serves every hand, so others are tried."""
-    for guess in islice(_by_estimate(rules, 2, rng), _MOST_SOLVES):
-        view = guess.view
+    """Positions late in a round, which are quick to solve. One solve serves every hand."""
+    bots, late = [get_bot("novice")] * 2, []
+    for _ in range(_MOST_ROUNDS // 10):
+        *_, (*_, before), _ = play_out(_dealt(_at_any_stage(rules, 2, rng), 2, rng), bots, rng)
+        late.append(before.view(before.turn))
+    late = [view for view in late if len(view.calling.legal_calls) >= _WRONG_CHOICES] or late
+    late.sort(key=lambda view: len(view.calling.legal_calls))
+    for view in late[len(late) // 4 :][:_MOST_SOLVES]:
         for _ in range(_HANDS_A_SOLVE):
             if not (exact := sources.book(view) or sources.solve(view)):
                 break

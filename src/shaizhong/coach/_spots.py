@@ -24,7 +24,7 @@ from shaizhong.odds._internal import is_bluff
 Trait: TypeAlias = Literal["bluff", "first_bluff", "open", "due_open", "follow", "jump"]
 _Policy: TypeAlias = Mapping[Move | None, float]
 
-#: An open is due where sound play makes it at least this often.
+#: An open or a jump is due where sound play makes it this often.
 _DUE: Final = 0.5
 #: An unseen cup is stood in for by this many likely hands.
 _STAND_INS: Final = 8
@@ -119,6 +119,9 @@ def _traits(view: DaHuaView, move: Move, policy: _Policy) -> dict[Trait, tuple[b
         for trait, has_it in _call_traits(view).items():
             sound = sum(chance for call, chance in calls.items() if has_it(call))
             traits[trait] = has_it(move), sound / sum(calls.values())
+        # Sound play often jumps, and where it does a jump shows nothing.
+        if traits["jump"][1] > _DUE:
+            del traits["jump"]
     return traits
 
 

@@ -143,6 +143,7 @@ class Features:
             ..., 1 + whole.astype(int)
         ]
         believed_spare = np.clip((mean - trusting) / spread, -3, 3)
+        short, believed_short = np.minimum(spare, 0), np.minimum(believed_spare, 0)
         fair = (cups[seats] @ count)[..., None, None]
         held, few = np.minimum(count - fair, 2.5), count < fair - 0.5
         is_wild = np.array([rules.is_wild(call_of(1, suit)) for suit in range(SUITS)])
@@ -175,6 +176,9 @@ class Features:
             "certain": needed <= 0,
             "held": held,
             "few": few,
+            "short": short,
+            "few short": few * short,
+            "few safe": few * np.maximum(spare, 0),
             "none": count == 0,
             "first held": first * held,
             "first few": first * few,
@@ -182,11 +186,16 @@ class Features:
             "ones": (FACE_OF == 0)[:, None, None],
             "no wilds": no_wilds,
         }
-        believing_suit = {"believed chance": 3 * believed, "believed spare": believed_spare}
+        believing_suit = {
+            "believed chance": 3 * believed,
+            "believed spare": believed_spare,
+            "believed short": believed_short,
+            "few believed short": few * believed_short,
+        }
         jumping = {
             "jump chance": 3 * jump * (alone - 0.5),
             "jump too safe": jump * np.maximum(spare - 0.5, 0),
-            "jump too far": jump * np.minimum(spare, 0),
+            "jump too far": jump * short,
             "jump held": jump * held,
             "jump from safety": (1 - jump) * np.maximum(spare - 0.5, 0),
             "jump from the floor": (1 - jump) * (ruleset.chances[..., None] > 0.95),

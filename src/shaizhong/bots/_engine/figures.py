@@ -21,11 +21,13 @@ from shaizhong.solver._internal import MoveFigures
 Source: TypeAlias = Literal["book", "solve", "estimate"]
 
 #: Moves within about this chance of losing share the play, so that the choice gives less away.
-_TEMPERATURE: Final = 0.004
+_TEMPERATURE: Final = 0.007
 #: A move that would be made less often than this, beside the best, is never made.
 _LEAST_WEIGHT: Final = 0.02
 #: The search follows this many calls, those that look best by what happens to them at once.
 _SHORTLIST: Final = 8
+#: Many first calls are about as good, and with too few the choice would show the hand.
+_FIRST_CALLS: Final = 12
 _REVERSALS: Final = 3
 #: A jump is not looked at if it is less likely than this.
 _WILDEST_JUMP: Final = 0.2
@@ -170,7 +172,7 @@ def _shortlists(view: DaHuaView, search: Search) -> Iterator[Tried]:
     if not (is_awaited(view) and view.calling.legal_calls):
         return
     ruleset, last = ruleset_for(view.rules, view.players), view.calling.last
-    lists = [(False, search.floors, _SHORTLIST)]
+    lists = [(False, search.floors, _SHORTLIST if last else _FIRST_CALLS)]
     if last and view.rules.reverse and any(isinstance(move, Reversal) for move in view.legal_moves):
         lists.append((True, np.maximum(search.floors, last.quantity + REVERSE_BY), _REVERSALS))
     least_telling = (ruleset.chances[:, 1:] < _FOREGONE).argmax(axis=1)

@@ -22,13 +22,13 @@ from shaizhong.notation import Round
 #: People change, so a round counts this much less than the player's next, and old ones are dropped.
 _DISCOUNT: Final = 0.99
 _ROUNDS_KEPT: Final = 100
-#: Each of a player's first rounds is learned at once. Later ones change less, and wait for others.
-_EARLY_ROUNDS: Final = 10
-_MOST_WAITING: Final = 3
+#: Each of a player's first rounds is learned at once. Later ones change less, so at a table, where
+#: each has few moves, they wait for others.
+_EARLY_ROUNDS: Final = 8
 #: Friends play somewhat alike, so the prior moves this far toward what the others have shown.
 _LIKENESS: Final = 0.4
 #: Weights that are unsure predict too sharply. They shrink by 1 / sqrt(1 + this × their doubt).
-_CAUTION: Final = 0.15
+_CAUTION: Final = 0.4
 #: Learning starts afresh every so many rounds, from as many rounds back, so its cost is bounded.
 _EPOCH: Final = 100
 _MOST_HALVINGS: Final = 6
@@ -165,13 +165,13 @@ class _Learning:
         for seat, new in observations_in(round_, seats).items():
             name = round_.players[seat]
             friends = [known[other] for other in round_.players if other != name and other in known]
-            learned[name] = _after(known.get(name) or _unknown(), new, friends)
+            learned[name] = _after(known.get(name) or _unknown(), new, friends, len(round_.players))
         return learned
 
 
-def _after(before: Learned, new: Observations, friends: Sequence[Learned]) -> Learned:
+def _after(before: Learned, new: Observations, friends: Sequence[Learned], seats: int) -> Learned:
     prior, seen, waiting = population(), (*before.seen, new)[-_ROUNDS_KEPT:], before.waiting + 1
-    if waiting < min(len(seen) / _EARLY_ROUNDS, _MOST_WAITING):
+    if waiting < min(len(seen) / _EARLY_ROUNDS, seats - 1):
         return before._replace(seen=seen, waiting=waiting)
     if friends:
         # The median, so that one odd player, or a bot, moves nobody's prior far.

@@ -36,7 +36,7 @@ _LINES_OF_TWO: Final = 40
 #: The raises that are tried at the seat's next turn. With two players a round is long enough to
 #: follow the best of them to the turn after.
 _LATER_RAISES: Final = 3
-_LATER_RAISES_OF_TWO: Final = 4
+_LATER_RAISES_OF_TWO: Final = 6
 _FOLLOWED_OF_TWO: Final = 2
 #: Beyond the search, a seat whose turn comes again loses this part of a fair share.
 _SHARE_BEYOND: Final = 0.8
@@ -189,7 +189,9 @@ class Search:
         """The chance of losing the round after each call."""
         lines, players = self._lines(tried.at, tried.direction), self._ruleset.players
         density = _LINES_OF_TWO if players == 2 else _LINES
-        later = self._risk_later(lines, self._seat, 1 - tried.opened, density, again=players == 2)
+        later = self._risk_later(
+            lines, self._seat, 1 - tried.opened, density, 2 if players == 2 else 1
+        )
         risks: Array = np.minimum(tried.caught + later, 1)
         if players > 2:
             risks += _UNFORESEEN * np.maximum(1 / players - risks, 0)
@@ -201,7 +203,7 @@ class Search:
         caller = (self._view.calling.turn - direction) % self._ruleset.players
         opened, _ = self._opened(self._at, caller, direction)
         lines = self._lines(self._at, direction)
-        return float(self._risk_later(lines, caller, 1 - opened, _LINES, again=False)[0])
+        return float(self._risk_later(lines, caller, 1 - opened, _LINES, 1)[0])
 
     def _opened(self, at: Positions, caller: int, direction: int) -> tuple[Array, Array]:
         ruleset, answerer = self._ruleset, (caller + direction) % self._ruleset.players
@@ -236,7 +238,7 @@ class Search:
         return moments
 
     def _risk_later(
-        self, lines: _Lines, caller: int, unopened: Array, density: Array | int, *, again: bool
+        self, lines: _Lines, caller: int, unopened: Array, density: Array | int, turns: int
     ) -> Array:
         """For each line, the chance that the turn comes back to the seat, and that it then loses.
 
@@ -254,7 +256,7 @@ class Search:
                 return np.zeros(size)
             lines, rows, reach = self._after_raises(lines, seat, turn, points)
             origins, seat = origins[rows], (seat + lines.direction) % self._ruleset.players
-        return np.bincount(origins, reach * self._risk_on_turn(lines, reach, again=again), size)
+        return np.bincount(origins, reach * self._risk_on_turn(lines, reach, turns), size)
 
     def _turn(self, lines: _Lines, seat: int) -> _Turn:
         ruleset, at, policy = self._ruleset, lines.at, self._usual(seat)
@@ -292,7 +294,7 @@ class Search:
             hands = lines.hands.take(rows, axis=0)
         return _Lines(at, lines.direction, hands, rest), rows, np.bincount(merged, reach)
 
-    def _risk_on_turn(self, lines: _Lines, reach: Array, *, again: bool) -> Array:
+    def _risk_on_turn(self, lines: _Lines, reach: Array, turns: int) -> Array:
         """The less of opening's risk and that of the raises with most dice to spare."""
         at, ruleset, counts = lines.at, self._ruleset, self._ruleset.counts_of(lines.hands)
         amounts = np.arange(counts.shape[-1], dtype=np.float32)
@@ -312,7 +314,7 @@ class Search:
         raised = at.after(rows, self._seat, suits, at.floors[rows, suits])
         held, true = held_and_true(rows, suits, raised.quantity)
         answerer = (self._seat + lines.direction) % ruleset.players
-        if again:
+        if turns > 1:
             staying = self._usual(answerer).stays(raised, answerer) * lines.hands.take(rows, axis=0)
             opens = 1 - ruleset.counts_of(staying)[raised.rows, suits] / (held + 1e-12)
         else:
@@ -320,15 +322,15 @@ class Search:
         opened, caught = (np.einsum("lc,lc->l", each, opens) for each in (held, held - true))
         caught[raised.quantity > ruleset.most] = 1
         raising = Tried(raised, lines.direction, opened, caught).rough_risks
-        if again:
+        if turns > 1:
             ranked = raising.reshape(-1, width).argsort(axis=1, kind="stable")
             best = (ranked[:, :_FOLLOWED_OF_TWO] + width * at.rows[:, None]).ravel()
             best, raising = best[caught[best] < opening[rows[best]]], np.ones(len(raising))
             if len(origins := rows[best]):
                 beliefs = lines.hands[origins], lines.rest[origins]
                 further = _Lines(raised.take(best), lines.direction, *beliefs)
-                density, unopened = _LINES_OF_TWO * reach[origins], 1 - opened[best]
-                later = self._risk_later(further, self._seat, unopened, density, again=False)
+                density, unopened = _LINES_OF_TWO * reach[origins], within_one(1 - opened[best])
+                later = self._risk_later(further, self._seat, unopened, density, turns - 1)
                 raising[best] = caught[best] + later
         risks: Array = np.minimum(opening, least(raising.reshape(-1, width)))
         return risks
@@ -342,6 +344,7 @@ class Search:
 
 def _sampled(mass: Array, origins: Array, density: Array | int) -> _Points:
     """A stratified sample of ``mass`` [line, suit]. Its lines are in the order of origins."""
+    mass = mass.astype(float)  # or the running total would round a point out of its own stratum
     totals = np.bincount(origins, mass @ np.ones(SUITS))
     sizes = np.ceil(totals * density).astype(int) * (totals > 1e-3)
     owners = np.arange(len(sizes)).repeat(sizes)
