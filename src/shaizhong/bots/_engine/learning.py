@@ -24,7 +24,7 @@ _DISCOUNT: Final = 0.99
 _ROUNDS_KEPT: Final = 100
 #: Each of a player's first rounds is learned at once. Later ones change less, so at a table, where
 #: each has few moves, they wait for others.
-_EARLY_ROUNDS: Final = 8
+_EARLY_ROUNDS: Final = 5
 #: Friends play somewhat alike, so the prior moves this far toward what the others have shown.
 _LIKENESS: Final = 0.4
 #: Weights that are unsure predict too sharply. They shrink by 1 / sqrt(1 + this × their doubt).
@@ -171,7 +171,7 @@ class _Learning:
 
 def _after(before: Learned, new: Observations, friends: Sequence[Learned], seats: int) -> Learned:
     prior, seen, waiting = population(), (*before.seen, new)[-_ROUNDS_KEPT:], before.waiting + 1
-    if waiting < min(len(seen) / _EARLY_ROUNDS, seats - 1):
+    if waiting < min(len(seen) / _EARLY_ROUNDS, 2 * seats - 3):
         return before._replace(seen=seen, waiting=waiting)
     if friends:
         # The median, so that one odd player, or a bot, moves nobody's prior far.

@@ -107,7 +107,10 @@ def _fourier(cups: int, depth: int) -> tuple[Array, Array]:
 
 def at_least(totals: Array, size: int) -> Array:
     """[..., n] for each n below ``size``, from the chances of each total."""
-    return within_one(totals @ (np.arange(totals.shape[-1])[:, None] >= np.arange(size)))
+    return within_one(totals @ _triangle(totals.shape[-1], size))
+
+
+_triangle: Final = lru_cache(np.tri)
 
 
 def within_one(chances: Array) -> Array:

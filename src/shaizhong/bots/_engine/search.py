@@ -1,37 +1,26 @@
 """Looking ahead: the chance that one seat loses the round, if the others play as their models do.
 
-Bayes' rule over each other seat's kind and hand gives the beliefs now, and how often a call is
-opened at once. The search then follows a sample of the lines of calls round the table, along which
-each seat plays as its usual kind, to the seat's own next turn. Along them nobody cuts in, reverses,
-says exact or opens several calls.
+The search follows a sample of the lines of calls round the table, to the seat's own next turn.
+Along them each seat plays as its usual kind, and nobody cuts in, reverses, says exact or opens
+several calls.
 """
 
-from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 import numpy as np
 
-from shaizhong.bots._engine.observations import level_of
-from shaizhong.bots._engine.policy import EveryKind, PlayerModel, Policy, sigmoid, usual_kind
+from shaizhong.bots._engine.beliefs import Beliefs
+from shaizhong.bots._engine.policy import Policy, sigmoid, usual_kind
 from shaizhong.bots._engine.positions import (
     LEVELS,
     Positions,
-    at_least,
     least,
-    ruleset_for,
-    total_of,
     within_one,
 )
-from shaizhong.bots._hands import SUITS, Array, suit_of
-from shaizhong.games import Action, Call, DaHuaView
+from shaizhong.bots._hands import SUITS, Array
 
-#: Any player may make any call, so no hand is ever ruled out.
-_LEAST_LIKELIHOOD: Final = 2e-4
-#: What a pi, or a call with no known history, multiplies a hand's odds by for each die, as a log.
-_PI_EVIDENCE: Final = 1.2
-_SPOKEN_EVIDENCE: Final = 0.6
 #: The lines that are followed from a call that is never opened. Fewer are as it is opened more.
-_LINES: Final = 16
+_LINES: Final = 12
 _LINES_OF_TWO: Final = 40
 #: The raises that are tried at the seat's next turn. With two players a round is long enough to
 #: follow the best of them to the turn after.
@@ -99,73 +88,8 @@ class _Points(NamedTuple):
     spots: Array
 
 
-class Search:
-    """One seat's beliefs in one position, and the risks of its moves."""
-
-    def __init__(self, view: DaHuaView, models: Sequence[PlayerModel]) -> None:
-        assert view.seat is not None
-        self._view, self._seat, self._models = view, view.seat, models
-        self._ruleset = ruleset = ruleset_for(view.rules, view.players)
-        self._others = [seat for seat in range(view.players) if seat != view.seat]
-        self._kinds = EveryKind(models, ruleset)
-        calls = [(seat, move) for seat, move in view.history if isinstance(move, Call)]
-        along = Positions.along(ruleset, calls)
-        self._at = along.take(along.rows[-1:])
-        #: [suit]: what the seat's own hand gives, and the lowest legal quantity.
-        self._own = ruleset.hands.counts[:, ruleset.hands.index(view.dice or ())]
-        self.floors: Array = self._at.floors[0]
-        beliefs = self._beliefs(along, [seat for seat, _ in calls])
-        #: [seat, kind]: the chance of each, given the calls so far.
-        self.shares: Array = beliefs.sum(axis=2)
-        self._beliefs_by_kind, self._hands = beliefs, beliefs.sum(axis=1)
-        self._by_kind = ruleset.counts_of(beliefs).swapaxes(0, 1)
-        #: [seat, suit, count]. The seat's own row means nothing.
-        self.counts: Array = self._by_kind.sum(axis=0)
-        tails = at_least(total_of(self.counts[self._others]), ruleset.barred + 1)
-        tails[:, 0] = 1
-        needed = np.arange(ruleset.barred + 1) - self._own[:, None]
-        #: [suit, quantity]: the chance that the call is true.
-        self.chances: Array = tails[np.arange(SUITS)[:, None], np.maximum(needed, 0)]
-
-    def _beliefs(self, along: Positions, callers: list[int]) -> Array:
-        """[seat, kind, hand]"""
-        view, ruleset, counts = self._view, self._ruleset, self._ruleset.hands.counts
-        beliefs = self._kinds.shares[..., None] * ruleset.priors[:, None]
-        rows = [row for row, seat in enumerate(callers) if seat != self._seat]
-        evidence: list[tuple[int, Array]] = []
-        if view.calling.spoken:
-            suits = along.suit[1:]
-            evidence += [(callers[r], np.exp(_SPOKEN_EVIDENCE * counts[suits[r]])) for r in rows]
-        elif rows:
-            seats = [callers[row] for row in rows]
-            evidence += zip(seats, self._likelihoods(along, rows, seats), strict=True)
-        for seat, move in view.history:
-            if move is Action.PI:
-                sign = 1 if seat == view.calling.caller else -1
-                evidence.append((seat, np.exp(sign * _PI_EVIDENCE * counts[along.suit[-1]])))
-        for seat, likelihood in evidence:
-            beliefs[seat] *= likelihood
-            beliefs[seat] /= beliefs[seat].sum()
-        return beliefs
-
-    def _likelihoods(self, along: Positions, calls: list[int], callers: list[int]) -> Array:
-        """[call, kind, hand]: the chance that each of these calls was made."""
-        ruleset, kinds, rows, seats = self._ruleset, self._kinds, *np.array([calls, callers])
-        at, suits = along.take(rows), along.suit[rows + 1]
-        weights = kinds.suits(at, seats)
-        jumps = kinds.jumps(along, seats, rows, suits)[:, at.rows, level_of(along, rows)]
-        made = ruleset.for_hands(weights[:, at.rows, suits] * jumps, suits)
-        made *= kinds.stays(at, seats)
-        made /= ruleset.summed_for_hands(weights)
-        # A call beyond the furthest jump is like none that the model knows, so it tells less.
-        beyond = along.quantity[rows + 1] - ruleset.quantities[suits, at.floors[at.rows, suits], -1]
-        if beyond.max() > 0:
-            made **= 2 / (2 + np.maximum(beyond, 0)[:, None])
-        made += _LEAST_LIKELIHOOD
-        return made.swapaxes(0, 1)
-
-    def chance(self, call: Call) -> float:
-        return float(self.chances[suit_of(call), call.quantity])
+class Search(Beliefs):
+    """The risks of one seat's moves, by its beliefs."""
 
     def most_promising(self, suits: Array, quantities: Array, size: int, *, reverse: bool) -> Array:
         """The places of so many of these calls, by a glance at how the next seat answers each."""
@@ -205,26 +129,6 @@ class Search:
         lines = self._lines(self._at, direction)
         return float(self._risk_later(lines, caller, 1 - opened, _LINES, 1)[0])
 
-    def _opened(self, at: Positions, caller: int, direction: int) -> tuple[Array, Array]:
-        ruleset, answerer = self._ruleset, (caller + direction) % self._ruleset.players
-        passes = self._by_kind.take(at.suit, axis=2)
-        bystanders = [seat for seat in self._others if seat not in (caller, answerer)]
-        if bystanders and ruleset.rules.open == "anyone":
-            passes[:, bystanders] *= 1 - self._kinds.cuts_in(at, np.array(bystanders)[:, None])
-        passes = passes.sum(axis=0)
-        staying = np.einsum(
-            "kch,kh->ch", self._kinds.stays(at, answerer), self._beliefs_by_kind[answerer]
-        )
-        passes[answerer] = ruleset.counts_of(staying)[at.rows, at.suit]
-        return self._opened_and_caught(at, passes)
-
-    def _opened_and_caught(self, at: Positions, passes: Array) -> tuple[Array, Array]:
-        """From [seat, call, count]: the chance that it holds so many, and does not open."""
-        unopened = total_of(passes[self._others])
-        is_false = np.arange(unopened.shape[1]) < (at.quantity - self._own[at.suit])[:, None]
-        caught = 1 - self.chances[at.suit, at.quantity] - (unopened * is_false).sum(axis=1)
-        return within_one(1 - unopened.sum(axis=1)), within_one(caught)
-
     def _lines(self, at: Positions, direction: int) -> _Lines:
         answerer, size = (self._seat + direction) % self._ruleset.players, len(at.calls)
         rest = self._moments(self._hands[[s for s in self._others if s != answerer]]).sum(axis=0)
@@ -248,7 +152,7 @@ class Search:
         first = seat = (caller + lines.direction) % self._ruleset.players
         while seat != self._seat:
             turn = self._turn(lines, seat)
-            mass = turn.raises @ np.ones(turn.raises.shape[-1], np.float32)
+            mass = np.einsum("lsc->ls", turn.raises)
             if seat == first:  # ``unopened`` has asked every kind, and not only the usual one.
                 reach = reach / (mass.sum(axis=1) + 1e-9)
             points = _sampled(mass * reach[:, None], origins, density)
@@ -280,19 +184,21 @@ class Search:
         jumps = self._usual(seat).jumps(lines.at, seat, rows, suits)
         below = np.einsum("plc,pc->lp", jumps, turn.raises[rows, suits]).cumsum(axis=0)
         levels = (below[:-1] < spots * below[-1]).sum(axis=0)
-        # The points that fell on one call become one line.
-        calls = (rows * SUITS + suits) * LEVELS + levels
-        _, first, merged = np.unique(calls, return_index=True, return_inverse=True)
-        rows, suits, levels = rows[first], suits[first], levels[first]
-        hands = ruleset.for_hands(turn.weights[rows, suits] * jumps[first, levels], suits)
+        made = turn.weights[rows, suits] * jumps[np.arange(len(rows)), levels]
+        if len(rows) > 2 * len(lines.hands):  # Many points fell on one call, and become one line.
+            calls = (rows * SUITS + suits) * LEVELS + levels
+            _, first, merged = np.unique(calls, return_index=True, return_inverse=True)
+            rows, suits, levels, made = rows[first], suits[first], levels[first], made[first]
+            reach = np.bincount(merged, reach)
+        hands = ruleset.for_hands(made, suits)
         hands *= turn.scaled.take(rows, axis=0)
-        hands /= (hands @ np.ones(hands.shape[1], np.float32))[:, None]
+        hands /= np.einsum("lh->l", hands)[:, None]
         quantities = ruleset.quantities[suits, lines.at.floors[rows, suits], levels]
         at, rest = lines.at.after(rows, seat, suits, quantities), lines.rest.take(rows, axis=0)
         if not self._answers(lines, seat):
             rest += self._moments(hands) - self._moments(self._hands[seat])
             hands = lines.hands.take(rows, axis=0)
-        return _Lines(at, lines.direction, hands, rest), rows, np.bincount(merged, reach)
+        return _Lines(at, lines.direction, hands, rest), rows, reach
 
     def _risk_on_turn(self, lines: _Lines, reach: Array, turns: int) -> Array:
         """The less of opening's risk and that of the raises with most dice to spare."""
@@ -345,7 +251,7 @@ class Search:
 def _sampled(mass: Array, origins: Array, density: Array | int) -> _Points:
     """A stratified sample of ``mass`` [line, suit]. Its lines are in the order of origins."""
     mass = mass.astype(float)  # or the running total would round a point out of its own stratum
-    totals = np.bincount(origins, mass @ np.ones(SUITS))
+    totals = np.bincount(origins, np.einsum("ls->l", mass))
     sizes = np.ceil(totals * density).astype(int) * (totals > 1e-3)
     owners = np.arange(len(sizes)).repeat(sizes)
     places = np.arange(len(owners)) - (sizes.cumsum() - sizes)[owners]
