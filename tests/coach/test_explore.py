@@ -100,14 +100,17 @@ def test_off_the_book_it_solves_afresh(rules, calls, hands):
     assert given_up < 0.02
 
 
-def test_a_rough_answer_says_so(tmp_path):
+def test_a_rough_answer_says_so(tmp_path, monkeypatch):
     solve("dice=2 opening=any", seconds=0, out=tmp_path / "hasty.book")
     arguments = ("explore", "--book", tmp_path / "hasty.book")
     assert json.loads(printed(*arguments, "--json"))["rough"]
     assert "It is very rough" in (shown := printed(*arguments, "--dice", "12"))
     assert "Wins" not in shown
     arguments = ("explore", "--rules", "dudo", "--calls", "2x3")
-    assert "It is rough" in (shown := printed(*arguments, "--dice", "13356"))
+    assert "rough" not in printed(*arguments)
+    with monkeypatch.context() as patch:
+        patch.setattr("shaizhong.coach._figures.SETTLED", 0.001)
+        assert "It is rough" in (shown := printed(*arguments, "--dice", "13356"))
     assert "Wins" in shown
     assert "rough" not in printed("explore") + printed("explore", "--rules", "dudo")
 

@@ -109,7 +109,7 @@ def test_a_position_that_cannot_be_is_refused_with_the_cause(asked, cause):
 
 def test_two_players_are_solved_unless_a_pi_can_cost_several_dice():
     def source(rules):
-        return advise(read_position("44", "2x3", rules=f"dudo dice-left=3,2 {rules}")).source
+        return advise(read_position("44", "1x3", rules=f"dudo dice-left=3,2 {rules}")).source
 
     assert list(map(source, ("", "sides=5", "max-stake=4"))) == ["book", "solve", "estimate"]
 

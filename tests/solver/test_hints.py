@@ -132,7 +132,7 @@ def test_settled_advice_is_not_called_rough(rules, calls, source):
 def test_a_rough_solve_says_so_and_a_worse_one_gives_way(monkeypatch, error, source):
     view = read_position("23555", "3x4, 4x4, 5x4")
     rough = replace(solve_position(view), exploitability=error, from_here=error)
-    monkeypatch.setattr(_analysis, "solve_position", lambda view: rough)
+    monkeypatch.setattr(_analysis, "solve_position", lambda view, effort: rough)
     advice = advise(view)
     assert advice.source == source
     assert any("are rough" in str(note) for note in advice.notes) == (source == "solve")
