@@ -21,14 +21,14 @@ from shaizhong.solver._internal import MoveFigures
 Source: TypeAlias = Literal["book", "solve", "estimate"]
 
 #: Moves within about this chance of losing share the play, so that the choice gives less away.
-_TEMPERATURE: Final = 0.009
+_TEMPERATURE: Final = 0.007
 #: A move that would be made less often than this, beside the best, is never made. So none that is
 #: made costs as much as 0.03.
-_LEAST_WEIGHT: Final = 0.04
+_LEAST_WEIGHT: Final = 0.02
 #: The search follows this many calls, those that look best by what happens to them at once.
 _SHORTLIST: Final = 8
 #: Many first calls are about as good, and with too few the choice would show the hand.
-_FIRST_CALLS: Final = 12
+_FIRST_CALLS: Final = 10
 _REVERSALS: Final = 3
 #: A jump is not looked at if it is less likely than this.
 _WILDEST_JUMP: Final = 0.2

@@ -20,7 +20,9 @@ from shaizhong.bots._engine.positions import (
 from shaizhong.bots._hands import SUITS, Array
 
 #: The lines that are followed from a call that is never opened. Fewer are as it is opened more.
+#: A first call gets more, since the same few positions recur, and an error there would be a habit.
 _LINES: Final = 12
+_LINES_OF_FIRST_CALL: Final = 28
 _LINES_OF_TWO: Final = 40
 #: The raises that are tried at the seat's next turn. With two players a round is long enough to
 #: follow the best of them to the turn after.
@@ -112,7 +114,8 @@ class Search(Beliefs):
     def risks(self, tried: Tried) -> Array:
         """The chance of losing the round after each call."""
         lines, players = self._lines(tried.at, tried.direction), self._ruleset.players
-        density = _LINES_OF_TWO if players == 2 else _LINES
+        at_a_table = _LINES if self._view.history else _LINES_OF_FIRST_CALL
+        density = _LINES_OF_TWO if players == 2 else at_a_table
         later = self._risk_later(
             lines, self._seat, 1 - tried.opened, density, 2 if players == 2 else 1
         )
