@@ -53,7 +53,7 @@ class Beliefs:
     def _given_calls(self, along: Positions, callers: list[int]) -> Array:
         """[seat, kind, hand]"""
         view, ruleset, counts = self._view, self._ruleset, self._ruleset.hands.counts
-        beliefs = self._kinds.shares[..., None] * ruleset.priors[:, None]
+        beliefs: Array = self._kinds.shares[..., None] * ruleset.priors[:, None]
         rows = [row for row, seat in enumerate(callers) if seat != self._seat]
         evidence: list[tuple[int, Array]] = []
         if view.calling.spoken:
