@@ -12,7 +12,7 @@ from shaizhong.odds._internal import Outlook, is_bluff
 #: A difference between two chances that is worth a sentence.
 _NOTABLE_GAP: Final = 0.1
 #: Nobody would call it a bluff to make a call that is this likely, whatever they hold.
-_TOO_SAFE_TO_BLUFF: Final = 0.9
+_TOO_SAFE_TO_BLUFF: Final = 0.75
 
 
 def reasons_for(figures: Figures, move: Move | None) -> tuple[Reason, ...]:

@@ -26,7 +26,8 @@ _TEMPERATURE: Final = 0.007
 #: made costs as much as 0.03.
 _LEAST_WEIGHT: Final = 0.02
 #: The search follows this many calls, those that look best by what happens to them at once.
-_SHORTLIST: Final = 8
+_SHORTLIST: Final = 6
+_SHORTLIST_OF_TWO: Final = 8
 #: Many first calls are about as good, and with too few the choice would show the hand.
 _FIRST_CALLS: Final = 10
 _REVERSALS: Final = 3
@@ -173,7 +174,8 @@ def _shortlists(view: DaHuaView, search: Search) -> Iterator[Tried]:
     if not (is_awaited(view) and view.calling.legal_calls):
         return
     ruleset, last = ruleset_for(view.rules, view.players), view.calling.last
-    lists = [(False, search.floors, _SHORTLIST if last else _FIRST_CALLS)]
+    usual = _SHORTLIST_OF_TWO if view.players == 2 else _SHORTLIST
+    lists = [(False, search.floors, usual if last else _FIRST_CALLS)]
     if last and view.rules.reverse and any(isinstance(move, Reversal) for move in view.legal_moves):
         lists.append((True, np.maximum(search.floors, last.quantity + REVERSE_BY), _REVERSALS))
     least_telling = (ruleset.chances[:, 1:] < _FOREGONE).argmax(axis=1)

@@ -20,9 +20,7 @@ from shaizhong.bots._engine.positions import (
 from shaizhong.bots._hands import SUITS, Array
 
 #: The lines that are followed from a call that is never opened. Fewer are as it is opened more.
-#: A first call gets more, since the same few positions recur, and an error there would be a habit.
-_LINES: Final = 12
-_LINES_OF_FIRST_CALL: Final = 28
+_LINES: Final = 32
 _LINES_OF_TWO: Final = 40
 #: The raises that are tried at the seat's next turn. With two players a round is long enough to
 #: follow the best of them to the turn after.
@@ -99,8 +97,18 @@ class Search(Beliefs):
         answerer = (self._seat + direction) % self._ruleset.players
         passes = self.counts.take(suits, axis=1)
         passes[answerer] *= 1 - self._usual(answerer).opens(at, answerer)
-        glance = Tried(at, direction, *self._opened_and_caught(at, passes))
-        return glance.rough_risks.argsort(kind="stable")[:size]
+        opened, caught = self._opened_and_caught(at, passes)
+        # The seats after it are taken to answer the next raises as it would answer these calls.
+        ruleset, stays = self._ruleset, np.zeros_like(self.chances)
+        raises = np.arange(SUITS), at.floors
+        likely = ruleset.chances[raises] ** 2 + 1e-9
+        likely /= likely.sum(axis=1, keepdims=True)
+        comes_back = 1 - opened
+        for _ in range(ruleset.players - 2):
+            stays[suits, quantities] = comes_back
+            comes_back = (1 - opened) * np.einsum("cs,cs->c", likely, stays[raises])
+        risks: Array = caught + comes_back * _SHARE_BEYOND / ruleset.players
+        return risks.argsort(kind="stable")[:size]
 
     def at_once(self, suits: Array, quantities: Array, *, reverse: bool) -> Tried:
         """What happens to each of these calls by the seat, before anybody else calls."""
@@ -114,8 +122,7 @@ class Search(Beliefs):
     def risks(self, tried: Tried) -> Array:
         """The chance of losing the round after each call."""
         lines, players = self._lines(tried.at, tried.direction), self._ruleset.players
-        at_a_table = _LINES if self._view.history else _LINES_OF_FIRST_CALL
-        density = _LINES_OF_TWO if players == 2 else at_a_table
+        density = _LINES_OF_TWO if players == 2 else _LINES
         later = self._risk_later(
             lines, self._seat, 1 - tried.opened, density, 2 if players == 2 else 1
         )
