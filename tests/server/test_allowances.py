@@ -79,6 +79,23 @@ def test_a_spent_address_finishes_its_round_and_does_nothing_else(tmp_path):
         assert get(f"{server.url}/api/v1/tables/{code}/record").status_code == 200
 
 
+def test_a_spent_address_comes_back_to_its_hand(tmp_path):
+    with small_server(tmp_path, away_grace_seconds=0) as server:
+        code, token = make_table(server.url)
+        a, b = Phone(server.url, code, token), Phone(server.url, code)
+        b.do("join", name="B")
+        a.do("start", round=1)
+        b.close()
+        a.until(lambda: not a.table["players"][1]["online"])
+        a.do("hand_to_bot", player=2)
+        use_up(server)
+        back = Phone(server.url, code, b.token)
+        a.until(lambda: a.table["players"][1]["online"])
+        back.do("join")
+        play([a, back], (0, "3x3"), (1, "4x3"))
+        assert back.ask("rename", name="C") == "too_much_stored"
+
+
 def test_rounds_cannot_be_dealt_by_the_hundred_and_played_later(tmp_path):
     with small_server(tmp_path) as server:
         statuses = [new_table(server, **ALL_BOTS, start=True).status_code for _ in range(12)]

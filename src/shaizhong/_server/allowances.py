@@ -60,6 +60,19 @@ class TableAccount:
         self.visitor = ""
         #: The address that dealt the round in play, and that round's number.
         self._dealt: tuple[str, int] | None = None
+        #: By player, the last round in which they came back from an address with no allowance.
+        self._came_back: dict[int, int] = {}
+
+    def may_show(self, address: str, table: Table, token_hash: str | None) -> bool:
+        """Whether an arrival may be stored. Each player in a round can always come back once."""
+        if not self._allowances.is_spent(address):
+            return True
+        player, round_ = table.holder(token_hash), table.in_play
+        if not (player and round_ and player.id in round_.players):
+            return False
+        had_come_back = self._came_back.get(player.id) == round_.number
+        self._came_back[player.id] = round_.number
+        return not had_come_back
 
     def check(self, sender: str | None, before: Table, after: Table) -> None:
         if sender is not None and not _plays_on(before, after):
@@ -80,7 +93,13 @@ class TableAccount:
 
 
 def _plays_on(before: Table, after: Table) -> bool:
-    """Whether a change is a move in the round in play, or its end. A round has only so many."""
+    """Whether a change is a move in the round in play, its end, or taking a hand in it back from a
+    bot. A round has only so many moves, and handing over is no such change.
+    """
     if before.in_play is None or after.round_number != before.round_number:
         return False
-    return after.in_play is None or after.in_play.step > before.in_play.step
+    takes_back = any(
+        not before.players[player].can_speak and after.players[player].can_speak
+        for player in before.in_play.players
+    )
+    return takes_back or after.in_play is None or after.in_play.step > before.in_play.step

@@ -145,9 +145,10 @@ class Room:
                 client.dismiss(reason)
 
     def _note_presence(self, tx: Transaction, running: Container[str] | None = None) -> None:
-        is_spent = self._services.allowances.is_spent
+        may_show = self._queue.account.may_show
         for client in self.broadcast.clients:
-            client.may_be_shown = client.may_be_shown or not is_spent(client.address)
+            if not client.may_be_shown:
+                client.may_be_shown = may_show(client.address, tx.table, client.token_hash)
         sockets = self.broadcast.sockets(self._services.store.server, running)
         grace_ms = 1000 * tx.settings.away_grace_seconds
         for event in presence_events(tx.table, sockets, tx.now, grace_ms):

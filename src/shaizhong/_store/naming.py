@@ -17,8 +17,8 @@ from shaizhong._store.failures import BadDatabase
 _POSTGRES_SCHEME: Final = re.compile(r"\s*postgres(ql)?(\+psycopg)?://")
 #: libpq's ``host=... dbname=...``, or a slip in writing a login. A file's name may have "=" too.
 _NO_FILE: Final = re.compile(
-    r"""(^|[\s;"'])(host|hostaddr|port|dbname|user|service|pass\w*)\s*="""
-    r"|^\s*\w+\s*=[^.]*$|^[^/\\]*:[^/\\]*@",
+    r"""(^|[\s;"'])(host|hostaddr|port|dbname|user|service|\w*(pass|ssl|oauth|scram)\w*)\s*="""
+    r"|^\s*\w+\s*=[^.]*$|^([^/\\]*|\w+:?//?[^/\\]*):[^/\\]*@",
     re.IGNORECASE,
 )
 # A database that vanishes without closing its sockets is noticed within about ten seconds.
@@ -95,7 +95,9 @@ def _postgres_url(conninfo: str) -> URL:
     given = _parameters(conninfo)
     shown = _shown(given)
     # After a slip such as an empty ``dbname=``, the password is part of a value that errors quote.
-    has_stray_password = re.search(r"password\s*=", " ".join(shown.values()), re.IGNORECASE)
+    has_stray_password = re.search(
+        r"password\s*=|://|:[^/]*@", " ".join(shown.values()), re.IGNORECASE
+    )
     if has_stray_password or not re.fullmatch(r"[0-9, ]*", shown.get("port", "")):
         raise BadDatabase("bad_database_url")
     from psycopg.conninfo import make_conninfo
