@@ -134,7 +134,8 @@ def test_a_review_and_a_puzzle_lead_to_their_positions(ann, gather):
     )
 
 
-def test_a_solve_that_does_not_settle_warns_first_and_shows_no_chances(ann):
+def test_a_solve_that_does_not_settle_warns_first_and_shows_no_chances(ann, monkeypatch):
+    monkeypatch.setattr("shaizhong.coach._explore.UNSETTLED", 0.05)  # No preset is rough enough.
     explored(ann.go("/explore?rules=shenzhen&calls=3x2,3x4&view=hand&dice=23555"))
     expect(ann(".explored + .lesson")).to_contain_text("very rough")
     expect(ann(".hand-moves thead th")).to_have_text(["Move", "Play"])

@@ -40,6 +40,9 @@ def test_the_worked_example():
     assert json.loads(printed("replay", DATA / "records" / "honghei.txt", "--json")) == {
         "totals": (totals := {"A": {"won": 0, "lost": 1}, "B": {"won": 0, "lost": 0}}),
         "games": {"honghei": totals},
+        "tallies": [
+            {"game": "honghei", "unit": "stakes", "totals": totals, "matches_won": {"A": 0, "B": 0}}
+        ],
     }
 
 
