@@ -48,13 +48,6 @@ class Tried(NamedTuple):
     opened: Array
     caught: Array
 
-    @property
-    def rough_risks(self) -> Array:
-        """With no search: as if every other seat were as likely to open as the first."""
-        players = self.at.ruleset.players
-        risks: Array = self.caught + _SHARE_BEYOND / players * (1 - self.opened) ** (players - 1)
-        return risks
-
 
 class _Lines(NamedTuple):
     """Some ways for the calls to go on, each with the seat's beliefs at its end."""
@@ -237,7 +230,8 @@ class Search(Beliefs):
             opens = self._usual(answerer).opens(raised, answerer)
         opened, caught = (np.einsum("lc,lc->l", each, opens) for each in (held, held - true))
         caught[raised.quantity > ruleset.most] = 1
-        raising = Tried(raised, lines.direction, opened, caught).rough_risks
+        # With no more search: as if every other seat were as likely to open as the first.
+        raising = caught + _SHARE_BEYOND / ruleset.players * (1 - opened) ** (ruleset.players - 1)
         if turns > 1:
             ranked = raising.reshape(-1, width).argsort(axis=1, kind="stable")
             best = (ranked[:, :_FOLLOWED_OF_TWO] + width * at.rows[:, None]).ravel()
