@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from shaizhong import Action
-from shaizhong._table.labels import clean_label, look_of
+from shaizhong._table.seating import clean_label, look_of
 from shaizhong._table.transaction import Refused
 from shaizhong.errors import Unreadable
 from shaizhong.games import ZuiLuRules

@@ -5,12 +5,11 @@ from random import Random
 import msgspec
 
 from shaizhong._settings import Settings
-from shaizhong._table import automatic, commands, handlers, hosting, presence, views
+from shaizhong._table import automatic, commands, handlers, hosting, views
+from shaizhong._table.events import LogEntry, read_events, write_events
 from shaizhong._table.history import fold_history, record_text
-from shaizhong._table.log import LogEntry, read_events, write_events
-from shaizhong._table.position import Position
 from shaizhong._table.state import Table
-from shaizhong._table.transaction import Transaction
+from shaizhong._table.transaction import Position, Transaction
 from shaizhong.bots import get_bot
 from shaizhong.dice import read_dice, roll
 
@@ -69,10 +68,10 @@ class Bench:
 
     def connect(self, *people, closed_at=None, running=None):
         """These people have a socket now, and nobody else does."""
-        sockets = presence.Sockets("one", set(people), closed_at or {}, running)
+        sockets = hosting.Sockets("one", set(people), closed_at or {}, running)
 
         def note(tx):
-            for event in presence.presence_events(tx.table, sockets, tx.now, 5000):
+            for event in hosting.presence_events(tx.table, sockets, tx.now, 5000):
                 tx.emit(event)
             hosting.replace_absent_host(tx)
 

@@ -8,11 +8,10 @@ from random import Random
 
 import pytest
 
-from shaizhong._table import automatic
+from shaizhong._table import automatic, read_checkpoint, read_events, write_checkpoint
 from shaizhong._table.history import fold_history
-from shaizhong._table.log import read_checkpoint, read_events, write_checkpoint
-from shaizhong._table.position import Position
 from shaizhong._table.state import Table
+from shaizhong._table.transaction import Position
 from shaizhong.errors import ShaizhongError
 from shaizhong.notation import replay
 from tests.mixes import random_rules

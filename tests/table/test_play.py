@@ -1,7 +1,7 @@
 import pytest
 
 from shaizhong._table import automatic, events
-from shaizhong._table.log import LogEntry, write_events
+from shaizhong._table.events import LogEntry, write_events
 from shaizhong.games import Action
 from shaizhong.notation import replay
 from tests.support.bench import Bench

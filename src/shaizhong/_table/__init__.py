@@ -1,30 +1,38 @@
 """A table: seats, host and clock. Commands become events, and events become views. No I/O."""
 
 from shaizhong._table.automatic import BotTurn, alarm, bot_turn, play_bots, play_clock, think
-from shaizhong._table.codes import new_code, read_code
 from shaizhong._table.commands import AnswerClaim, Claim, Command, CommandId, Join, NewTable
 from shaizhong._table.evenings import evening_starts
-from shaizhong._table.events import Verdict
+from shaizhong._table.events import (
+    LogEntry,
+    Verdict,
+    read_events,
+    write_events,
+)
 from shaizhong._table.games import part_for
 from shaizhong._table.games.bowl import WorthView
 from shaizhong._table.games.dahua import verdict_of
 from shaizhong._table.handlers import create_table, decide
-from shaizhong._table.history import History, fold_history, record_for, record_text
-from shaizhong._table.hosting import grant_as_operator, replace_absent_host
-from shaizhong._table.labels import clean_label
-from shaizhong._table.log import (
-    LogEntry,
-    read_checkpoint,
-    read_events,
-    write_checkpoint,
-    write_events,
+from shaizhong._table.history import (
+    History,
+    Memories,
+    PastRound,
+    fold_history,
+    record_for,
+    record_text,
+    remembered,
+    settled_numbers,
 )
-from shaizhong._table.memories import Memories, PastRound, remembered, settled_numbers
+from shaizhong._table.hosting import (
+    Sockets,
+    grant_as_operator,
+    presence_events,
+    replace_absent_host,
+)
 from shaizhong._table.playing import void_round
-from shaizhong._table.position import Position
-from shaizhong._table.presence import Sockets, presence_events
-from shaizhong._table.state import RoundState, Table
-from shaizhong._table.transaction import Refused, Roller, Transaction
+from shaizhong._table.seating import clean_label, new_code, read_code
+from shaizhong._table.state import RoundState, Table, read_checkpoint, write_checkpoint
+from shaizhong._table.transaction import Position, Refused, Roller, Transaction
 from shaizhong._table.view_types import GameName, RoundView, TableView, YouView
 from shaizhong._table.views import round_view, table_view, your_view
 

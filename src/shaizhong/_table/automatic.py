@@ -1,4 +1,8 @@
-"""Moves that nobody sends: the bots' and the clock's. What is due follows from the log alone."""
+"""Moves that no player sends: those of bots, of the clock, and those that the host forces.
+
+What is due follows from the log alone. A sensible move tells of the dice, so one that the host
+can force on somebody who is online ignores their dice, unless they have kept the table waiting.
+"""
 
 from collections.abc import Callable, Iterable
 from random import Random
@@ -6,12 +10,11 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-from shaizhong._table import events, forced, night
+from shaizhong._table import evenings, events
 from shaizhong._table.games import part_for
-from shaizhong._table.position import Position, phase_of
 from shaizhong._table.state import Player, Table
-from shaizhong._table.transaction import Transaction
-from shaizhong.bots._internal import asking_order, default_move
+from shaizhong._table.transaction import Position, Transaction, phase_of
+from shaizhong.bots._internal import asking_order, default_move, good_move
 from shaizhong.games import Move, View
 
 #: What bots leave people who may open out of turn.
@@ -41,9 +44,7 @@ def bot_turn(position: Position, pace: float) -> BotTurn | None:
         return None
     actors = asking_order(game)
     players = (table.players[round_.players[seat]] for seat in actors if bots[seat])
-    seats = tuple(
-        (p.id, None if forced.needs_blind_stand_in(table, p) else _bot_of(p)) for p in players
-    )
+    seats = tuple((p.id, None if needs_blind_stand_in(table, p) else _bot_of(p)) for p in players)
     if not seats:
         return None
     # Drawn from what everybody knows, so that a pause tells nothing of the dice.
@@ -86,21 +87,21 @@ def deadline(position: Position) -> int | None:
 
 def alarm(position: Position) -> int | None:
     """When ``play_clock`` next has something to do."""
-    return deadline(position) or night.ends_at(position.table)
+    return deadline(position) or evenings.ends_at(position.table)
 
 
 def play_clock(tx: Transaction) -> None:
     table, clock = tx.table, tx.table.house.clock
-    if (due := night.ends_at(table)) is not None and due <= tx.now:
+    if (due := evenings.ends_at(table)) is not None and due <= tx.now:
         tx.emit(events.NightEnded("minutes"))
     elif table.round and clock:
         people = _people_awaited(tx.position)
         late = [player for player in people if _deadline_of(table, player) <= tx.now]
-        forced.play_for(tx, late, agreed=0 < table.round.clock <= clock)
+        play_for(tx, late, agreed=0 < table.round.clock <= clock)
 
 
 def _deadline_of(table: Table, player: int) -> int:
-    return forced.able_to_move_since(table, player) + 1000 * table.house.clock
+    return able_to_move_since(table, player) + 1000 * table.house.clock
 
 
 def _people_awaited(position: Position) -> list[int]:
@@ -109,3 +110,42 @@ def _people_awaited(position: Position) -> list[int]:
 
 def _bot_of(player: Player) -> str | None:
     return player.bot or player.stand_in or (None if player.seated else "odds")
+
+
+PATIENCE_MS: Final = 20_000
+#: How long a page holds a round's result, even if the next round has begun.
+_REVEAL_MS: Final = 4500
+_FURTHER_DUEL_MS: Final = 1500
+
+
+def able_to_move_since(table: Table, player: int) -> int:
+    """When an awaited player's time starts: once their page has finished showing any reveal."""
+    round_ = table.round
+    assert round_ is not None
+    since = round_.awaited_since(player) + part_for(round_.kind.name).reveal_ms(round_)
+    if (previous := table.previous) and not previous.void:
+        further_duels = len(previous.verdict.earlier) if previous.verdict else 0
+        return max(since, previous.since + _REVEAL_MS + further_duels * _FURTHER_DUEL_MS)
+    return since
+
+
+def needs_blind_stand_in(table: Table, player: Player) -> bool:
+    """Whether a bot that the host has put in this seat must make its next move blind."""
+    is_imposed = (player.stand_in or player.removed) and player.id != table.host
+    if not is_imposed or not table.is_online(player) or table.round is None:
+        return False
+    return player.handed_over_at - able_to_move_since(table, player.id) < PATIENCE_MS
+
+
+def play_for(tx: Transaction, players: list[int], *, agreed: bool = False) -> None:
+    """Make one automatic move for each. ``agreed`` is for a clock that was not shortened."""
+    for player in players:
+        if player not in tx.position.awaited:
+            continue
+        round_, game = tx.in_play()
+        view = game.view(round_.players.index(player))
+        is_online = tx.table.is_online(tx.player(player))
+        has_stalled = tx.now - able_to_move_since(tx.table, player) >= PATIENCE_MS
+        move = good_move(view) if agreed or not is_online or has_stalled else default_move(view)
+        assert move is not None
+        tx.play(player, move, auto=True)

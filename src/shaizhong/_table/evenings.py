@@ -1,9 +1,10 @@
-"""Where one evening at a table ends and the next begins."""
+"""Evenings at a table: where each begins, and when one ends by itself."""
 
 from collections.abc import Iterable
 from typing import Final
 
-from shaizhong._table.events import Event, NightEnded, Started
+from shaizhong._table.events import Event, NightEnded, NightLimit, Started
+from shaizhong._table.state import Table
 
 LONGEST_BREAK_MS: Final = 4 * 60 * 60 * 1000
 
@@ -19,3 +20,32 @@ def evening_starts(events: Iterable[tuple[int, Event]]) -> list[int]:
                 starts.append(event.number)
             started_at, night_ended = at, False
     return starts
+
+
+def time_up_at(table: Table) -> int | None:
+    minutes = table.house.end_after_minutes
+    if not minutes or table.night is None or table.ended:
+        return None
+    return table.night.timed_from + 60_000 * minutes
+
+
+def ends_at(table: Table) -> int | None:
+    """When the night ends if nobody starts another round."""
+    return time_up_at(table) if _may_end(table) else None
+
+
+def limit_reached(table: Table, now: int) -> NightLimit | None:
+    """The limit that ends the night, now that a round has been played out."""
+    house, night = table.house, table.night
+    if night is None or not _may_end(table):
+        return None
+    if 0 < house.end_at_penalties <= night.most_lost:
+        return "penalties"
+    if 0 < house.end_after_rounds <= night.rounds:
+        return "rounds"
+    due = time_up_at(table)
+    return "minutes" if due is not None and due <= now else None
+
+
+def _may_end(table: Table) -> bool:
+    return not (table.in_play or table.match_under_way)

@@ -1,11 +1,13 @@
-"""What a table's log holds.
+"""What a table's log holds, and reading and writing it as text.
 
 This is a stored format: a tag or a field, once released, is read for ever. Events carry dice,
 options and outcomes in full, so that reading a log needs no generator, preset or referee.
 """
 
-from typing import Literal, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, TypeAlias
 
+import msgspec
 from msgspec import Struct
 
 
@@ -281,3 +283,28 @@ Event: TypeAlias = (
     | Voided
     | NightEnded
 )
+
+
+_events = msgspec.json.Decoder(list[Event])
+
+
+class LogEntry(NamedTuple):
+    """The events of one command: they are stored together or not at all."""
+
+    #: Counts from 1 without a gap.
+    seq: int
+    at: int
+    events: str
+
+
+def write_events(events: list[Event]) -> str:
+    return msgspec.json.encode(events).decode()
+
+
+def read_events(entries: Iterable[LogEntry], after: int) -> Iterator[tuple[int, Event]]:
+    """Each event with its time. Raises ValueError unless the entries follow on from ``after``."""
+    for expected, (seq, at, text) in enumerate(entries, after + 1):
+        if seq != expected:
+            raise ValueError(f"entry {expected} is missing")
+        for event in _events.decode(text):
+            yield int(at), event

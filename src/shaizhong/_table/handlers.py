@@ -2,9 +2,9 @@
 
 from typing import Final, assert_never
 
-from shaizhong._table import claims, commands, events, hosting, matches, playing, seating, spoken
-from shaizhong._table.games import bowl, part_for
-from shaizhong._table.labels import clean_label
+from shaizhong._table import commands, events, hosting, matches, playing, seating
+from shaizhong._table.games import part_for
+from shaizhong._table.seating import clean_label
 from shaizhong._table.state import Player
 from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.errors import BadRules
@@ -36,7 +36,7 @@ def _decide(tx: Transaction, token_hash: str, command: commands.Command) -> None
     if isinstance(command, commands.Join):
         return seating.join(tx, token_hash, command.name)
     if isinstance(command, commands.Claim):
-        return claims.claim(tx, token_hash, tx.player(command.player))
+        return hosting.claim(tx, token_hash, tx.player(command.player))
     if (sender := tx.table.holder(token_hash)) is None:
         raise Refused("not_seated")
     match command:
@@ -46,7 +46,7 @@ def _decide(tx: Transaction, token_hash: str, command: commands.Command) -> None
             return playing.say(tx, sender, command)
         case commands.OpenSpoken():
             playing.check_in_seat(sender)
-            return spoken.open_spoken(tx, sender, command)
+            return playing.open_spoken(tx, sender, command)
         case commands.Start():
             table = tx.table
             if not table.round or table.ended or not sender.seated or matches.is_left_behind(table):
@@ -54,7 +54,7 @@ def _decide(tx: Transaction, token_hash: str, command: commands.Command) -> None
             return playing.start(tx, command.round, keep_order=command.keep_order)
         case commands.ThrowForOrder():
             playing.check_in_seat(sender)
-            return bowl.throw_for_order(tx, sender, command.round)
+            return playing.throw_for_order(tx, sender, command.round)
         case commands.Rename():
             playing.check_in_seat(sender)
             return seating.rename(tx, sender, command.name)
@@ -91,7 +91,7 @@ def _decide_for_host(tx: Transaction, command: commands.HostCommand) -> None:
         case commands.Void():
             playing.void_round(tx, command.round)
         case commands.AnswerClaim():
-            claims.answer(tx, command.claim, command.grant)
+            hosting.answer(tx, command.claim, command.grant)
         case commands.End():
             playing.end_night(tx)
         case _:

@@ -1,9 +1,50 @@
-"""Who hosts a table, and what happens while the host is away."""
+"""Who is online, who hosts, and moving a seat to another browser.
+
+Presence is in the log, so that every server process shows the same. A seat moves by a claim that
+the host grants, and never in a way that lets somebody read a rival's dice unnoticed.
+"""
+
+from collections.abc import Container, Mapping
+from typing import Final, NamedTuple
 
 from shaizhong._settings import Settings
-from shaizhong._table import claims, events
+from shaizhong._table import events, playing, seating
 from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Refused, Transaction
+from shaizhong.games._internal import MAX_PLAYERS
+
+
+class Sockets(NamedTuple):
+    """What one server process knows of the sockets at a table."""
+
+    server: str
+    #: The hashes of the tokens that are connected to it.
+    here: Container[str]
+    #: When each player's last socket on it closed, by the token's hash.
+    closed_at: Mapping[str, int]
+    #: The processes that are running. None where that is not known.
+    running: Container[str] | None = None
+
+
+def presence_events(
+    table: Table, sockets: Sockets, now: int, grace_ms: float
+) -> list[events.Event]:
+    """The events that make the table agree with the sockets. A short break goes unrecorded."""
+    found: list[events.Event] = []
+    for player in table.players.values():
+        if player.token_hash is None:
+            continue
+        if player.token_hash in sockets.here:
+            if sockets.server not in player.servers:
+                found.append(events.Connected(player.id, sockets.server))
+        elif sockets.server in player.servers:
+            since = sockets.closed_at.get(player.token_hash)
+            if since is None or now - since >= grace_ms:
+                found.append(events.Disconnected(player.id, sockets.server, since or now))
+        if sockets.running is not None:
+            stopped = (server for server in player.servers if server not in sockets.running)
+            found += [events.Disconnected(player.id, server, now) for server in stopped]
+    return found
 
 
 def hand_over(tx: Transaction, player: Player) -> None:
@@ -43,15 +84,73 @@ def replace_absent_host(tx: Transaction) -> None:
         return
     if heir := successor(table):
         tx.emit(events.MadeHost(heir.id))
-    elif (waiting := uncontested_claim(table)) and not claims.obstacle(table, waiting):
-        claims.answer(tx, waiting.claim, True)
+    elif (waiting := uncontested_claim(table)) and not obstacle(table, waiting):
+        answer(tx, waiting.claim, True)
 
 
 def grant_as_operator(tx: Transaction, number: int) -> Player:
     """Grant a claim for whoever runs the server. The claimant takes over from an absent host."""
-    claimed = claims.waiting_claim(tx.table, number).player
-    claims.answer(tx, number, True)
+    claimed = waiting_claim(tx.table, number).player
+    answer(tx, number, True)
     table = tx.table
     if table.host != claimed and not table.players[table.host].servers:
         tx.emit(events.MadeHost(claimed))
     return table.players[claimed]
+
+
+_MOST_CLAIMS: Final = MAX_PLAYERS
+
+
+def claim(tx: Transaction, token_hash: str, player: Player) -> None:
+    if player.token_hash == token_hash:
+        raise Refused("already_a_player")
+    if player.bot:
+        raise Refused("not_a_persons_seat")
+    seating.withdraw_claims(tx, token_hash)
+    if len(tx.table.claims) >= _MOST_CLAIMS:
+        tx.emit(events.ClaimAnswered(tx.table.claims[0].claim))
+    # The host compares this number with the one on the claimant's screen.
+    taken = {waiting.claim for waiting in tx.table.claims}
+    number = tx.rng.choice([n for n in range(100, 1000) if n not in taken])
+    tx.emit(events.Claimed(number, player.id, token_hash))
+
+
+def waiting_claim(table: Table, number: int) -> events.Claimed:
+    waiting = next((claim for claim in table.claims if claim.claim == number), None)
+    if waiting is None:
+        raise Refused("no_such_claim")
+    return waiting
+
+
+def answer(tx: Transaction, number: int, grant: bool) -> None:
+    table = tx.table
+    waiting = waiting_claim(table, number)
+    if not grant:
+        return tx.emit(events.ClaimAnswered(number))
+    player, vacated = table.players[waiting.player], table.holder(waiting.token_hash)
+    if code := obstacle(table, waiting):
+        raise Refused(code, name=player.name)
+    voids = holds_hidden_dice(table, player.id)
+    tx.emit(events.ClaimAnswered(number, granted=True))
+    tx.emit(events.SeatMoved(player.id, vacated.id if vacated else None, voids))
+    if voids:
+        playing.void_round(tx, table.round_number)
+    if vacated and vacated.id == table.host:
+        tx.emit(events.MadeHost(player.id))
+    return seating.bring_back(tx, tx.table.players[player.id])
+
+
+def obstacle(table: Table, waiting: events.Claimed) -> str | None:
+    """The code of the reason why a claim cannot be granted until the round is over."""
+    player, claimant = table.players[waiting.player], table.holder(waiting.token_hash)
+    if not holds_hidden_dice(table, player.id):
+        return None
+    if player.servers:
+        return "seat_in_use"
+    return "claimant_has_dice" if claimant and holds_hidden_dice(table, claimant.id) else None
+
+
+def holds_hidden_dice(table: Table, player: int) -> bool:
+    """If so, moving the seat voids the round: nobody can tell who is behind the new browser."""
+    round_ = table.in_play
+    return round_ is not None and round_.kind.has_secrets and player in round_.players

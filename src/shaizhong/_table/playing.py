@@ -1,13 +1,12 @@
-"""Starting rounds, moving in them, and breaking them off."""
+"""Starting rounds, moving in them, entering those that were called aloud, and breaking them off."""
 
-from shaizhong._table import commands, events, forced, matches
+from shaizhong._table import automatic, commands, events, matches
 from shaizhong._table.games import part_for
-from shaizhong._table.position import next_starter, phase_of
 from shaizhong._table.state import Player, RoundState, Table
-from shaizhong._table.transaction import Refused, Transaction
-from shaizhong.errors import Unreadable
-from shaizhong.games import Game, Move
-from shaizhong.games._internal import MIN_PLAYERS, SHAKES, game_type, written_move
+from shaizhong._table.transaction import Refused, Transaction, next_starter, phase_of
+from shaizhong.errors import IllegalMove, Unreadable
+from shaizhong.games import EXACT, Action, Call, DaHua, Game, Move, OpenMany
+from shaizhong.games._internal import MIN_PLAYERS, ORDER, SHAKES, game_type, written_move
 from shaizhong.notation._internal import notation_of
 
 
@@ -62,15 +61,27 @@ def say(tx: Transaction, sender: Player, command: commands.Say) -> None:
     _play_for(tx, sender, notation_of(game.name).read_move(command.text, game))
 
 
+def throw_for_order(tx: Transaction, sender: Player, number: int) -> None:
+    """Make every throw that the order still needs."""
+    round_, game = answered(tx, number)
+    if sender.id not in round_.players:
+        raise Refused("not_dealt_in")
+    if phase_of(game) != ORDER:
+        raise Refused("stale")
+    while phase_of(tx.game) == ORDER:
+        player = tx.position.awaited[0]
+        tx.play(player, Action.ROLL, auto=player != sender.id)
+
+
 def move_on(tx: Transaction, command: commands.MoveOn) -> None:
     """Move for those named. If none are, those who are away come before those who are here."""
     answered(tx, command.round, command.step)
     table, awaited = tx.table, tx.position.awaited
     if command.players is None:
         away = [player for player in awaited if not table.is_online(table.players[player])]
-        forced.play_for(tx, away or awaited)
+        automatic.play_for(tx, away or awaited)
     elif named := [player for player in awaited if player in command.players]:
-        forced.play_for(tx, named)
+        automatic.play_for(tx, named)
     else:
         raise Refused("stale")
 
@@ -139,3 +150,38 @@ def _starter(last: RoundState | None, game: str, players: tuple[int, ...]) -> in
         seats, chosen = last.players, next_starter(last)
     round_the_table = seats[seats.index(chosen) :] + seats[: seats.index(chosen)]
     return next((player for player in round_the_table if player in players), players[0])
+
+
+def open_spoken(tx: Transaction, sender: Player, command: commands.OpenSpoken) -> None:
+    round_, game = answered(tx, command.round)
+    if not (round_.start.spoken and isinstance(game, DaHua)):
+        raise Refused("not_spoken")
+    in_order = (*reversed(command.earlier), commands.SpokenCall(command.caller, command.call))
+    calls = [(said.caller, _read_call(said.call, round_)) for said in in_order]
+    stakes = [1 << pis for pis in range(game.rules.max_stake.bit_length())]
+    if command.stake not in stakes:
+        raise IllegalMove("no_such_stake", choices=stakes)
+    challenger = sender.id if command.challenger is None else command.challenger
+    if sender.id not in (challenger, command.caller):
+        raise Refused("not_your_challenge")
+    # Nobody is asked to keep their dice in a spoken round: the calls show that they have.
+    for seat in game.view(None).shaking:
+        tx.play(round_.players[seat], Action.KEEP)
+    for place, (caller, call) in enumerate(calls):
+        tx.play(caller, call, spoken=True, reversals=0 if place else command.reversals)
+    for turn, move in enumerate([*[Action.PI] * stakes.index(command.stake), _last_word(command)]):
+        tx.play(command.caller if turn % 2 else challenger, move)
+
+
+def _read_call(text: str, round_: RoundState) -> Call:
+    if not isinstance(call := part_for(DaHua.name).as_meant(written_move(text), round_), Call):
+        raise Unreadable("unreadable_move", text=text)
+    return call
+
+
+def _last_word(command: commands.OpenSpoken) -> Move:
+    if command.exact + command.gave_up + bool(command.earlier) > 1:
+        raise Unreadable("bad_message", detail="give only one of `exact`, `gave_up` and `earlier`")
+    if command.earlier:
+        return OpenMany(1 + len(command.earlier))
+    return EXACT if command.exact else Action.GIVE_UP if command.gave_up else Action.OPEN

@@ -1,15 +1,19 @@
-"""Who sits at a table."""
+"""How people find a table, who sits at it, and what they are called."""
 
+import re
+import secrets
+import unicodedata
 from itertools import count
 from typing import Final
 
 from shaizhong._table import events
-from shaizhong._table.labels import clean_label, look_of
 from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Refused, Transaction
+from shaizhong._text import is_control
 from shaizhong.bots import BOTS
 from shaizhong.errors import Unreadable
 from shaizhong.games._internal import MAX_PLAYERS
+from shaizhong.notation._internal import is_longer
 
 #: Of those who left without playing, the latest keep their ids, and their way into a locked table.
 _PASSERS_BY_KEPT: Final = MAX_PLAYERS
@@ -134,3 +138,45 @@ def _free_name(tx: Transaction, text: str, holder: Player | None = None) -> str:
 def _named(table: Table, name: str) -> Player | None:
     look = look_of(name)
     return next((player for player in table.players.values() if look_of(player.name) == look), None)
+
+
+# Letters, symbols and marks that draw nothing.
+_BLANKS = frozenset("\u034f\u115f\u1160\u2800\u3164\ufe0e\ufe0f\uffa0")
+# Keyboards and copying add these without the writer knowing.
+_STRAY_MARKS = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+
+
+def clean_label(text: str, longest: int, what: str) -> str:
+    """The text with its spaces tidied. ``what`` starts the code of a refusal."""
+    text = " ".join(unicodedata.normalize("NFC", text).translate(_STRAY_MARKS).split())
+    if is_longer(text, longest):
+        raise Refused(f"{what}_too_long", limit=longest)
+    if any(map(is_control, text)) or not any(map(_is_visible, text)):
+        raise Refused(f"{what}_needed")
+    return text
+
+
+def look_of(name: str) -> str:
+    """What names that a reader could not tell apart have in common."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(filter(_is_visible, folded))
+
+
+def _is_visible(char: str) -> bool:
+    category = unicodedata.category(char)
+    return char not in _BLANKS and category not in ("Cf", "Zs")
+
+
+#: Without 0, O, 1, I and L.
+_ALPHABET: Final = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+_CODE: Final = re.compile(f"[{_ALPHABET}]{{6,16}}")
+
+
+def new_code(length: int) -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(length))
+
+
+def read_code(typed: str) -> str | None:
+    """A code however it was typed, or None if no table can have it."""
+    code = re.sub(r"[\s-]", "", unicodedata.normalize("NFKC", typed)).upper()
+    return code if _CODE.fullmatch(code) else None

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Final, TypeAlias
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
@@ -308,3 +309,19 @@ class Table(Struct, frozen=True, omit_defaults=True):
 
     def guests_of(self, owner: int) -> list[Player]:
         return [player for player in self.seated if player.owner == owner]
+
+
+_checkpoint = msgspec.json.Decoder(tuple[int, Table])
+
+
+def write_checkpoint(table: Table) -> str:
+    return msgspec.json.encode((CHECKPOINT_VERSION, table)).decode()
+
+
+def read_checkpoint(text: str) -> Table | None:
+    """None for one that cannot be used. A checkpoint only saves time: the log has it all."""
+    try:
+        version, table = _checkpoint.decode(text)
+    except msgspec.DecodeError:
+        return None
+    return table if version == CHECKPOINT_VERSION else None

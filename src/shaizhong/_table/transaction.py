@@ -1,21 +1,86 @@
-"""The events that one command makes, gathered until they are committed or thrown away."""
+"""A table with the referee's game, and the transaction in which one command adds events to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from random import Random
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from shaizhong._settings import Settings
-from shaizhong._table import events, night
+from shaizhong._table import evenings, events
+from shaizhong._table.events import Event, Moved
 from shaizhong._table.games import part_for
-from shaizhong._table.position import Position, game_after, new_game, phase_of
 from shaizhong._table.reducer import evolve
-from shaizhong._table.state import Player, RoundState
+from shaizhong._table.state import Player, RoundState, Table
 from shaizhong.dice import Dice
 from shaizhong.errors import OutOfTurn, ShaizhongError
-from shaizhong.games import Action, Game, Move
-from shaizhong.games._internal import ORDER
+from shaizhong.games import Action, Game, Move, start_game
+from shaizhong.games._internal import ORDER, game_type, written_move
+
+
+def new_game(round_: RoundState) -> Game:
+    players, starter = round_.players, round_.players.index(round_.start.starter)
+    throw_for_order = not round_.start.in_order
+    return start_game(round_.rules, len(players), starter=starter, throw_for_order=throw_for_order)
+
+
+def game_after(game: Game, round_: RoundState, moved: Moved) -> Game:
+    seat, move = round_.players.index(moved.player), written_move(moved.move)
+    if moved.spoken:
+        heard: Game = round_.kind.apply_spoken(game, seat, move, moved.reversals)
+        return heard
+    return game.apply(seat, move, moved.dice)
+
+
+def phase_of(game: Game | None) -> str:
+    return "over" if game is None else game_type(game.name).phase(game)
+
+
+def next_starter(round_: RoundState) -> int:
+    """The player whom a finished round makes the next one's starter."""
+    with suppress(ShaizhongError):
+        game = new_game(round_)
+        for moved in round_.moves:
+            game = game_after(game, round_, moved)
+        if not round_.void and (seat := round_.kind.next_starter(game)) is not None:
+            return round_.players[seat]
+    return round_.start.starter
+
+
+class Position(Struct, frozen=True):
+    """What commands are judged against, and views are made from."""
+
+    table: Table
+    #: None between rounds, and for a round that a later release's referee refuses.
+    game: Game | None = None
+
+    def after(self, events: Iterable[tuple[int, Event]]) -> Self:
+        """The position after stored events, each with its time."""
+        table = self.table
+        for at, event in events:
+            table = evolve(table, event, at)
+        if (round_ := table.in_play) is None:
+            return type(self)(table)
+        known, game = self.table.in_play, self.game
+        try:
+            if game is None or known is None or known.start != round_.start:
+                known, game = None, new_game(round_)
+            for moved in round_.moves[known.step if known else 0 :]:
+                game = game_after(game, round_, moved)
+        except ShaizhongError:
+            return type(self)(table)
+        return type(self)(table, None if game.over else game)
+
+    @property
+    def awaited(self) -> list[int]:
+        """The players that play is waiting for. In a spoken round the table cannot know."""
+        round_ = self.table.round
+        if self.game is None or round_ is None or round_.start.spoken:
+            return []
+        return [round_.players[seat] for seat in self.game.awaited]
+
 
 #: Rolls so many dice with so many sides.
 Roller: TypeAlias = Callable[[int, int], Dice]
@@ -78,7 +143,7 @@ class Transaction:
         """The one path of every move, whether a person, a bot or the clock makes it."""
         self._play(player, move, auto=auto, spoken=spoken, reversals=reversals)
         self._deal()
-        if limit := night.limit_reached(self.table, self.now):
+        if limit := evenings.limit_reached(self.table, self.now):
             self.emit(events.NightEnded(limit))
 
     def _deal(self) -> None:

@@ -5,9 +5,8 @@ from functools import lru_cache
 from msgspec.structs import asdict, replace
 
 from shaizhong._settings import Settings
-from shaizhong._table import automatic, claims, hosting, matches, night
+from shaizhong._table import automatic, evenings, hosting, matches
 from shaizhong._table.games import Offers, part_for
-from shaizhong._table.position import Position, phase_of
 from shaizhong._table.reducer import tallied
 from shaizhong._table.state import (
     MATCH_DICE,
@@ -19,6 +18,7 @@ from shaizhong._table.state import (
     rules_of,
     summed,
 )
+from shaizhong._table.transaction import Position, phase_of
 from shaizhong._table.view_types import (
     ClaimView,
     HostAwayView,
@@ -97,8 +97,8 @@ def your_view(position: Position, token_hash: str) -> YouView:
             ClaimView(
                 c.claim,
                 c.player,
-                claims.obstacle(table, c),
-                claims.holds_hidden_dice(table, c.player),
+                hosting.obstacle(table, c),
+                hosting.holds_hidden_dice(table, c.player),
             )
             for c in table.claims
             if c is own or (you and you.id == table.host)
@@ -151,7 +151,7 @@ def _host_away_view(table: Table, settings: Settings) -> HostAwayView | None:
 def _night_view(table: Table) -> NightView | None:
     if (so_far := table.night) is None:
         return None
-    return NightView(so_far.rounds, so_far.most_lost, night.time_up_at(table), so_far.ended_by)
+    return NightView(so_far.rounds, so_far.most_lost, evenings.time_up_at(table), so_far.ended_by)
 
 
 def _running_tallies(table: Table) -> Tallies:

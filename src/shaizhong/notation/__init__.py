@@ -1,11 +1,9 @@
 """Calls as people say them, and records of play."""
 
-from shaizhong.notation._move_formatter import say
-from shaizhong.notation._move_parser import read_move
-from shaizhong.notation._playing import play
+from shaizhong.notation._moves import read_move, say
 from shaizhong.notation._reader import read_record, replay
 from shaizhong.notation._record import Entry, Record, Round
-from shaizhong.notation._refereeing import Replay
+from shaizhong.notation._refereeing import Replay, play
 from shaizhong.notation._writer import write_record
 
 __all__ = [

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from shaizhong.errors import Unreadable
 from shaizhong.games._internal import GAME_TYPES
 from shaizhong.notation._games import part_for
-from shaizhong.notation._names import Seating, quote, take_quoted
+from shaizhong.notation._names import QUOTED, Seating, quote, take_quoted
+from shaizhong.notation._outcomes import COUNT_WORDS
 
 #: The latest format, which is the newest game's.
 FORMAT: Final = max(kind.record_format for kind in GAME_TYPES)
@@ -147,3 +149,33 @@ def _speaker(line: str, seating: Seating, game: str) -> tuple[int, str]:
     if not ends or not ends[0]:
         raise _unreadable(line, game)
     return seating.seat_of(text[: ends[0]].rstrip()), text[ends[0] :]
+
+
+_GAPS: Final = " \t,、;.。!→"
+_AFTER_A_GAP: Final = rf"(?<![^{_GAPS}])|(?<=\d)(?![\x00-\x7f])"
+_END_OF_A_NAME: Final = r"(?:(?![a-z0-9])|(?<!\d)(?=\d+[个個]))"
+
+
+def clauses_of(line: str, players: tuple[str, ...]) -> list[str]:
+    """The parts of a line that each begin with a player's name, or with a count."""
+    text = unicodedata.normalize("NFKC", line)
+    starts, said_from, end = [0], 0, len(text)
+    for match in _beginnings(players).finditer(text):
+        if match[0] == "#":
+            end = match.start()
+            break
+        # In "Ming: 我开" the second name is a part of the move.
+        if text[said_from : match.start()].strip(_GAPS + ":"):
+            starts.append(match.start())
+        said_from = match.end()
+    if len(starts) == 1:
+        return [line]
+    return [text[a:b].strip(_GAPS) for a, b in zip(starts, [*starts[1:], end], strict=True)]
+
+
+@lru_cache(maxsize=64)
+def _beginnings(players: tuple[str, ...]) -> re.Pattern[str]:
+    names = sorted((unicodedata.normalize("NFKC", name) for name in players), key=len, reverse=True)
+    whole = (re.escape(name) + _END_OF_A_NAME * name[-1].isascii() for name in names)
+    words = "|".join((QUOTED.pattern, *whole, COUNT_WORDS))
+    return re.compile(f"#|(?:{_AFTER_A_GAP})(?:{words})", re.IGNORECASE)

@@ -13,15 +13,14 @@ from shaizhong.errors import BadRules, IllegalMove, ShaizhongError, Unreadable
 from shaizhong.games import GAMES, Action, DaHuaRules, Game, parse_rules
 from shaizhong.games._internal import GAME_TYPES, MAX_PLAYERS, ORDER, SHAKES, game_type
 from shaizhong.notation import _lines
-from shaizhong.notation._clauses import clauses_of
 from shaizhong.notation._decoding import LARGEST_RECORD, lines_of
 from shaizhong.notation._games import part_for
-from shaizhong.notation._lineup import Lineup
-from shaizhong.notation._move_parser import LONGEST_CALL
+from shaizhong.notation._lines import clauses_of
+from shaizhong.notation._moves import LONGEST_CALL
 from shaizhong.notation._names import LONGEST_NAME, Seating, longest_written, read_names
 from shaizhong.notation._outcomes import Outcome, read_count, read_verdict
 from shaizhong.notation._record import Entry, Record, Round
-from shaizhong.notation._refereeing import Replay, apply_entry, game_after, summed
+from shaizhong.notation._refereeing import Lineup, Replay, apply_entry, game_after, summed
 
 #: The refusals of a line that say no more than that it is not one move.
 _NOT_ONE_MOVE: Final = frozenset(

@@ -1,14 +1,16 @@
-"""Putting a record's entries to the referee."""
+"""Putting a record's entries to the referee, and following who plays each next round."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from shaizhong.errors import IllegalMove, OutOfTurn
-from shaizhong.games import UNSEEN, Game, Score, start_game
-from shaizhong.games._internal import ORDER, game_type, game_type_of
+from shaizhong.errors import IllegalMove, OutOfTurn, Unreadable
+from shaizhong.games import UNSEEN, DaHua, DaHuaRules, Game, Match, Score, start_game
+from shaizhong.games._internal import ORDER, AnyRules, game_type, game_type_of
 from shaizhong.notation._games import part_for
+from shaizhong.notation._moves import LONGEST_CALL
 from shaizhong.notation._names import name_key
 from shaizhong.notation._record import Entry, Record, Round
 
@@ -73,3 +75,71 @@ def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
     except OutOfTurn as error:
         turn = error.fields["turn"]
         raise OutOfTurn("not_their_turn", player=players[seat], on_turn=players[turn]) from None
+
+
+class Lineup(Struct, frozen=True):
+    """The reader and the writer each follow one, so the writer knows what it may leave unsaid."""
+
+    rules: AnyRules
+    #: The whole table, with any who are out of the match.
+    players: tuple[str, ...]
+    starter: int = 0
+    #: The match, from when a round of it has counted until it is won.
+    match: Match | None = None
+
+    @classmethod
+    def leading_to(cls, round_: Round, expected: "Lineup | None") -> "Lineup":
+        """The expected lineup if this round is its own, and otherwise one that starts with it."""
+        if expected and expected.round() == replace(round_, entries=(), void=False):
+            return expected
+        return cls(round_.rules, round_.players, round_.starter)
+
+    @property
+    def playing(self) -> tuple[str, ...]:
+        if self.match is None:
+            return self.players
+        return tuple(self.players[seat] for seat in self.match.seats)
+
+    def round(self, *entries: Entry) -> Round:
+        if self.match is None:
+            return Round(self.rules, self.players, entries, self.starter)
+        game = self.match.next_round()
+        return Round(game.rules, self.playing, entries, game.starter)
+
+    def seat_in_round(self, seat: int) -> int:
+        if self.match is None:
+            return seat
+        if not self.match.dice[seat]:
+            raise IllegalMove("out_of_the_match", player=self.players[seat])
+        return self.match.seats.index(seat)
+
+    def after(self, game: Game) -> Self:
+        """Once this lineup's round has got as far as ``game``."""
+        starter = game_type(game.name).next_starter(game)
+        if starter is None:
+            return self
+        if not (isinstance(self.rules, DaHuaRules) and self.rules.lose == "die"):
+            return replace(self, starter=starter)
+        assert isinstance(game, DaHua)
+        match = self.match or Match.start(len(self.players), self.rules, starter=self.starter)
+        match = match.after(game)
+        going_on = None if match.over else match
+        return replace(self, rules=match.rules, starter=match.starter, match=going_on)
+
+
+class _InTurns(Game, Protocol):
+    @property
+    def turn(self) -> int: ...
+
+
+_Game = TypeVar("_Game", bound=_InTurns)
+
+
+def play(game: _Game, *said: str) -> _Game:
+    """The round after these moves, each in its game's words and made by the seat on turn."""
+    part = part_for(game.name)
+    for text in said:
+        if len(text) > LONGEST_CALL:
+            raise Unreadable("too_long", limit=LONGEST_CALL)
+        game = game.apply(game.turn, part.read_move(text, game))
+    return game

@@ -14,10 +14,9 @@ from shaizhong.games import Action, Game, Move
 from shaizhong.games._internal import game_type_of
 from shaizhong.notation._games import part_for
 from shaizhong.notation._lines import is_keyword
-from shaizhong.notation._lineup import Lineup
 from shaizhong.notation._names import check_writable, quote
 from shaizhong.notation._record import Entry, Record, Round
-from shaizhong.notation._refereeing import game_after
+from shaizhong.notation._refereeing import Lineup, game_after
 
 #: The starter after a round that the referee refuses, so that the next is spelled out.
 _NOBODY: Final = -1

@@ -9,12 +9,10 @@ from msgspec.structs import asdict, replace
 from shaizhong._settings import Settings
 from shaizhong._table import events
 from shaizhong._table.games import TablePart
-from shaizhong._table.playing import answered
-from shaizhong._table.position import phase_of
-from shaizhong._table.state import Player, RoundState
-from shaizhong._table.transaction import Refused, Transaction
+from shaizhong._table.state import RoundState
+from shaizhong._table.transaction import Refused
 from shaizhong._table.view_types import RoundView
-from shaizhong.games import Action, ChuHong, Mark, Name, ZuiLu
+from shaizhong.games import ChuHong, Mark, Name, ZuiLu
 from shaizhong.games._internal import ORDER, Kind
 from shaizhong.odds._internal import BowlRules
 
@@ -118,18 +116,6 @@ class _BowlTable(TablePart[_Bowl]):
 
 
 PART: Final = _BowlTable()
-
-
-def throw_for_order(tx: Transaction, sender: Player, number: int) -> None:
-    """Make every throw that the order still needs."""
-    round_, game = answered(tx, number)
-    if sender.id not in round_.players:
-        raise Refused("not_dealt_in")
-    if phase_of(game) != ORDER:
-        raise Refused("stale")
-    while phase_of(tx.game) == ORDER:
-        player = tx.position.awaited[0]
-        tx.play(player, Action.ROLL, auto=player != sender.id)
 
 
 def _standing(game: _Bowl, round_: RoundState) -> events.Bowl:

@@ -5,7 +5,7 @@ from typing import Final
 from shaizhong.errors import IllegalMove
 from shaizhong.games import ChuHong, Move, ZuiLu
 from shaizhong.notation._games import NotationPart
-from shaizhong.notation._move_parser import read_any_length
+from shaizhong.notation._moves import read_any_length
 
 
 class _BowlNotation(NotationPart[ZuiLu | ChuHong]):

@@ -22,11 +22,9 @@ from shaizhong.games._internal import (
     opened,
     shaken,
 )
-from shaizhong.notation._duels import reported_by_name, settled
 from shaizhong.notation._games import NotationPart
-from shaizhong.notation._move_formatter import is_fei
-from shaizhong.notation._move_parser import read_any_length
-from shaizhong.notation._outcomes import Outcome, read_verdict
+from shaizhong.notation._moves import is_fei, read_any_length
+from shaizhong.notation._outcomes import Outcome, read_verdict, reported_by_name, settled
 from shaizhong.notation._record import Entry, Round
 
 _DIE: Final = re.compile("[1-6⚀-⚅一二三四五六幺?]")

@@ -1,19 +1,24 @@
-"""Reading a move as people say and type it."""
+"""Reading a move as people say and type it, and saying one in Chinese, pinyin or English."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import Final, NamedTuple
 
+from shaizhong import _messages
 from shaizhong.errors import IllegalMove, Unreadable
-from shaizhong.games import Action, Call, Calling, Move, OpenMany, move_from_id
-from shaizhong.games._internal import MAX_PLAYERS, reversal_of
-from shaizhong.notation._intent import is_bare_call, is_meant
+from shaizhong.games import Action, Call, Calling, Move, OpenMany, Reversal, move_from_id
+from shaizhong.games._internal import MAX_PLAYERS, NamedMove, reversal_of
 from shaizhong.notation._lexicon import (
     ACCUSATIONS,
+    CHINESE_NUMERALS,
+    ENGLISH_TENS,
+    ENGLISH_UNITS,
     OPENS_OF_ALL,
     OPENS_OF_SEVERAL,
     OPENS_OF_TWO,
+    PINYIN_NUMERALS,
     Role,
     Word,
     words_of,
@@ -204,3 +209,143 @@ def number_in(words: Sequence[Word]) -> int | None:
         case [tens, unit] if tens and tens % 10 == 0 and 0 < unit < 10 and words[0].text != "ten":
             return tens + unit
     return None
+
+
+_SPEAKER: Final = frozenset(("我", "我们", "wo", "ngo", "i", "ill", "iwill", "im", "iam", "we"))
+_OTHERS: Final = frozenset(
+    ("你", "你们", "他", "她", "佢", "上家", "ni", "ta", "nei", "keoi", "you", "youre", "youare")
+)
+# What may stand between a subject and what is said of it: "I'm a liar", 我在吹牛.
+_LINKS: Final = frozenset(("a", "an", "是", "在", "就"))
+#: It means "want to", and "if" when a second action follows.
+_IF: Final = "要"
+# What makes the second of two actions an invitation: 不信就来开.
+_GO_AHEAD: Final = (["就"], ["来"], ["就", "来"], ["就", "再"], ["那", "就", "来"])
+_AROUND_A_BARE_CALL: Final = _SPEAKER | {"it", "ok", "okay", "then", "well", "um", "uh", "hmm"}
+_QUESTION_MARK: Final = re.compile("[?？¿﹖⁇⁈⁉❓❔]")
+_PAUSE: Final = re.compile("[,.!;:，。！；：、…]")
+
+
+def is_meant(text: str) -> bool:
+    """Whether the speaker makes the action that a text names."""
+    return not _QUESTION_MARK.search(text) and all(map(_is_own, _clauses(text)))
+
+
+def is_bare_call(words: Sequence[Word]) -> bool:
+    """Whether these words are "I call" with no call after it, which challenges as in poker."""
+    said = [word.text for word in words if word.text not in _AROUND_A_BARE_CALL]
+    return said in (["call"], ["calls"], ["call", "you"])
+
+
+def _clauses(text: str) -> Iterator[list[Word]]:
+    unfinished: list[Word] = []
+    for part in _PAUSE.split(text):
+        clause = unfinished + (words_of(part) or [])
+        # "You, open!" is one clause, and so is 要开，就开.
+        goes_on = all(word.text in _OTHERS for word in clause) or clause[0].text == _IF
+        unfinished = clause if goes_on else []
+        yield clause
+
+
+def _is_own(clause: Sequence[Word]) -> bool:
+    action: Word | None = None
+    since: list[str] = []
+    is_supposed = False
+    for word in clause:
+        if word.role is not Role.ACTION:
+            since.append(word.text)
+            continue
+        if is_supposed and (since or not _SPEAKER.intersection(each.text for each in clause)):
+            return False  # 要开就开 dares, where 我要开 and 开就开 open
+        is_supposed = _IF in since
+        if word.text in ACCUSATIONS:
+            if _SPEAKER.intersection([text for text in since if text not in _LINKS][-1:]):
+                return False  # 我吹牛 confesses
+        elif word != action:  # in 开你开你, 你 is the object
+            subject = [text for text in since if text in _SPEAKER | _OTHERS][-1:]
+            if _OTHERS.intersection(subject) or (action and since in _GO_AHEAD):
+                return False  # 你开吧 and 不信就开 dare
+        action, since = word, []
+    # 开我 dares too.
+    return action is None or action.text in ACCUSATIONS or not _SPEAKER.intersection(since)
+
+
+_LANGUAGES: Final = (*_messages.LANGUAGES, "pinyin")
+# No table holds more, but anybody can type more.
+_MOST_IN_WORDS: Final = 99
+_TRADITIONAL: Final = str.maketrans("两个斋飞弹连开", "兩個齋飛彈連開")
+_PINYIN: Final = dict(zip(CHINESE_NUMERALS, PINYIN_NUMERALS, strict=True)) | {
+    "两": "liǎng",
+    "个": "gè",
+    "斋": "zhāi",
+    "飞": "fēi",
+    "反": "fǎn",
+    "弹": "tán",
+    "连": "lián",
+    "开": "kāi",
+    "家": "jiā",
+}
+
+
+def say(move: Move, language: str = "en", *, after: Call | None = None) -> str:
+    """A move as it is said in ``en``, ``zh-Hans``, ``zh-Hant`` or ``pinyin``.
+
+    Give the last call as ``after``, and a wild call that follows a zhai one says fei.
+    """
+    if language not in _LANGUAGES:
+        raise ValueError(f"{language!r} is not one of {', '.join(_LANGUAGES)}")
+    if isinstance(move, NamedMove):
+        if language == "pinyin":
+            return move._pinyin
+        return _messages.text(f"move.{move.name.lower()}", language)
+    if isinstance(move, OpenMany):
+        if move.calls < 2:
+            raise ValueError(f"{move} does not open several calls")
+        if language == "en":
+            return f"open {_english(move.calls)}"
+        return _in_script(f"连开{_chinese(move.calls)}家", language)
+    if not isinstance(move, Call):
+        raise TypeError(f"{move!r} is not a Call or an Action; read_move() reads text")
+    if not (move.quantity >= 1 and 1 <= move.face <= 6):
+        raise ValueError(f"{move} is not a call")
+    # Nobody says zhai after 1s: it goes without saying.
+    zhai, fei = move.zhai and move.face != 1, is_fei(move, after)
+    reverses = isinstance(move, Reversal)
+    if language == "en":
+        faces = f"{move.face}s" if move.quantity > 1 else move.face
+        call = f"{_english(move.quantity)} {faces}{' zhai' * zhai}{' fei' * fei}"
+        return call + " reverse" * reverses
+    call = f"{_chinese(move.quantity)}个{CHINESE_NUMERALS[move.face]}{'斋' * zhai}{'飞' * fei}"
+    return _in_script(call + "反弹" * reverses, language)
+
+
+def _in_script(chinese: str, language: str) -> str:
+    if language == "pinyin":
+        syllables = [_PINYIN.get(part, part) for part in re.findall(r"\d+|.", chinese)]
+        if chinese.startswith("一个"):
+            syllables[0] = "yí"  # 一 rises before a falling tone
+        return " ".join(syllables)
+    return chinese.translate(_TRADITIONAL) if language == "zh-Hant" else chinese
+
+
+def is_fei(call: Call, after: Call | None) -> bool:
+    return after is not None and after.zhai and not call.zhai
+
+
+def _chinese(quantity: int) -> str:
+    if quantity == 2:
+        return "两"
+    if quantity > _MOST_IN_WORDS:
+        return str(quantity)
+    tens, unit = divmod(quantity, 10)
+    numerals = CHINESE_NUMERALS
+    return numerals[tens] * (tens > 1) + "十" * (tens > 0) + numerals[unit] * (unit > 0)
+
+
+def _english(quantity: int) -> str:
+    if quantity < 20:
+        return ENGLISH_UNITS[quantity]
+    if quantity > _MOST_IN_WORDS:
+        return str(quantity)
+    tens, unit = divmod(quantity, 10)
+    return ENGLISH_TENS[tens - 2] + (f"-{ENGLISH_UNITS[unit]}" if unit else "")
