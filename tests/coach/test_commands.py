@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from shaizhong import Action, DaHua
-from shaizhong._cli.commands.review import command as review_command
+from shaizhong._cli.commands.coach import review_command
 from shaizhong._messages import LANGUAGES
 from shaizhong.coach import advise, puzzle, read_position
 from shaizhong.coach._reasons import percent

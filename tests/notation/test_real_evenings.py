@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from shaizhong import ShaizhongError
-from shaizhong._cli.commands.replay import command
+from shaizhong._cli.commands.replay import replay_command as command
 from shaizhong.coach import review
 from shaizhong.games import UNSEEN, Action, DaHua
 from shaizhong.notation import read_move, read_record, replay, write_record

@@ -9,7 +9,7 @@ import pytest
 import segno
 
 from shaizhong import _cli
-from shaizhong._cli import _windows_console
+from shaizhong._cli import streams
 from shaizhong._cli.commands import serve
 from shaizhong._settings import Settings
 
@@ -60,12 +60,12 @@ def start_on(monkeypatch):
     def start(code_page=437, is_legacy=False):
         console = Console(code_page, is_legacy)
         with monkeypatch.context() as patch, suppress(SystemExit):
-            patch.setattr(_windows_console, "_kernel32", lambda: console)
+            patch.setattr(streams, "_kernel32", lambda: console)
             patch.setattr(sys, "stdout", console)
             patch.setattr(sys, "stderr", io.StringIO())
             patch.setattr(sys, "argv", ["shaizhong", "serve"])
             announce = lambda **_: serve._announce(Settings(public_url=URL), 8866, "tables.db")  # noqa: E731
-            patch.setattr(serve.command, "callback", announce)
+            patch.setattr(serve.serve_command, "callback", announce)
             _cli.main()
         return console
 

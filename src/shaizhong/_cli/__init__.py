@@ -1,17 +1,14 @@
 """The ``shaizhong`` command."""
 
 import importlib
-import pkgutil
 from typing import Any
 
 import click
 
-from shaizhong._cli import _help, commands
-from shaizhong._cli._refusal import Refusal
-from shaizhong._cli._streams import prepare_streams
-from shaizhong._cli._usage import usage_message
-from shaizhong._cli._windows_console import enable_escapes
+from shaizhong._cli.commands import COMMANDS
+from shaizhong._cli.help import Context, usage_message
 from shaizhong._cli.options import lang_option, language, note_language
+from shaizhong._cli.streams import Refusal, enable_escapes, prepare_streams
 from shaizhong.errors import ShaizhongError, Unreadable
 
 _EXAMPLES = """\b
@@ -25,19 +22,19 @@ Examples:
 
 
 class _Commands(click.Group):
-    """Finds its commands in ``commands/``, and turns bad input into one line on standard error."""
+    """Imports a command when it is named, and turns bad input into one line on standard error."""
 
-    context_class = _help.Context
+    context_class = Context
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = (module.name for module in pkgutil.iter_modules(commands.__path__))
-        return sorted(name for name in names if not name.startswith("_"))
+        return sorted(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
-        command.name, command.context_class = cmd_name, _help.Context
+        module = importlib.import_module(f"{__name__}.commands.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        command.name, command.context_class = cmd_name, Context
         if all(param.name != "lang" for param in command.params):
             command.params.append(lang_option())
         return command
@@ -52,7 +49,7 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in self.list_commands(ctx) and not ctx.resilient_parsing:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
             raise Unreadable("unknown_command", command=args[0], choices=self.list_commands(ctx))
         return super().resolve_command(ctx, args)
 

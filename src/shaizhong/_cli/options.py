@@ -91,3 +91,8 @@ def _language_of(tag: str) -> str | None:
         return "en" if first in ("en", "english") else None
     traditional = {"hant", "traditional", "tw", "hk", "mo"}.intersection(rest) or first == "yue"
     return "zh-Hant" if traditional and "hans" not in rest else "zh-Hans"
+
+
+def sentences(*parts: str) -> str:
+    """Joins those that are not empty, with a space only where the language has one."""
+    return (" " if language() == "en" else "").join(filter(None, parts))

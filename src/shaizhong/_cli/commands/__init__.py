@@ -1,4 +1,25 @@
-"""One module for each command, named after it, which exposes a click command as ``command``.
-
-``--help`` imports them all, so each imports the server or the solver only once it runs.
+"""The commands. ``--help`` imports every module here, so each imports the server, the solver or
+the coach only once its command runs.
 """
+
+from typing import Final
+
+#: For each command, the module here that defines it as ``NAME_command``.
+COMMANDS: Final = {
+    "advise": "coach",
+    "arena": "arena",
+    "certify": "solve",
+    "explore": "explore",
+    "export": "database",
+    "grant": "database",
+    "odds": "odds",
+    "play": "play",
+    "prune": "database",
+    "puzzle": "puzzle",
+    "replay": "replay",
+    "review": "coach",
+    "score": "odds",
+    "serve": "serve",
+    "solve": "solve",
+    "tells": "coach",
+}

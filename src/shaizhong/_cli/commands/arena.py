@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import click
 
-from shaizhong._cli._out_file import out_option
+from shaizhong._cli.files import out_option
 from shaizhong._cli.options import json_option, print_json, rules_option, words
 from shaizhong.bots import BOTS, Standing, arena
 from shaizhong.games import DaHuaRules
@@ -44,7 +44,7 @@ Examples:
 )
 @json_option
 @out_option
-def command(
+def arena_command(
     bots: tuple[str, ...],
     rounds: int,
     evening: int,
@@ -106,7 +106,7 @@ def _progress_bar(rounds: int) -> Iterator[Callable[[int], None]]:
 
 
 def _show(standings: Sequence[Standing], title: str, is_match: bool) -> None:
-    from shaizhong._cli._screen import Screen
+    from shaizhong._cli.screen import Screen
 
     screen, seats = Screen(), len(standings)
     counted, paid = ("won", "dice") if is_match else ("lost", "stake")

@@ -2,7 +2,7 @@
 
 import click
 
-from shaizhong._cli._out_file import out_option
+from shaizhong._cli.files import out_option
 from shaizhong._cli.options import json_option, print_json, rules_option
 from shaizhong.errors import Unreadable
 
@@ -22,29 +22,30 @@ Examples:
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each hand and move, as CSV.")
 @json_option
 @out_option
-def command(
+def explore_command(
     calls: str, rules: str, dice: str | None, book: str | None, as_csv: bool, as_json: bool
 ) -> None:
     """Show what each hand does next in Da Hua for two.
 
     The player on turn is the next to speak after the calls.
     """
-    from shaizhong._cli import _coaching, _exploring
-    from shaizhong._cli._screen import Screen
+    from shaizhong._cli.coaching import thinking
+    from shaizhong._cli.exploring import csv_text, position_fields, show_position, source_note
+    from shaizhong._cli.screen import Screen
     from shaizhong.coach import explore
     from shaizhong.solver import Book
 
     if as_csv and as_json:
         raise Unreadable("csv_or_json")
     own_book = Book.load(book, rules or None) if book else None
-    with _coaching.thinking():
+    with thinking():
         position = explore(calls, rules=rules, book=own_book)
     own_hand = None if dice is None else position.hand(dice)
     if as_json:
-        print_json(_exploring.position_fields(position))
+        print_json(position_fields(position))
     elif as_csv:
-        click.echo(_exploring.as_csv(position), nl=False)
+        click.echo(csv_text(position), nl=False)
         if position.rough:
-            click.echo(_exploring.source_note(position), err=True)
+            click.echo(source_note(position), err=True)
     else:
-        _exploring.show_position(Screen(), position, own_hand)
+        show_position(Screen(), position, own_hand)

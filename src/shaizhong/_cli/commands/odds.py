@@ -1,18 +1,19 @@
-"""``shaizhong odds``: exact chances."""
+"""``shaizhong odds`` and ``score``: exact chances, and what a throw of real dice is worth."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 import click
 from msgspec.structs import replace
 
-from shaizhong._cli._report import percent, ratio
-from shaizhong._cli._throws import throw_name
+from shaizhong._cli.games.bowl import mark_bonus, throw_name, throw_title
 from shaizhong._cli.options import (
     json_option,
     language,
     mark_option,
     print_json,
     rules_option,
+    sentences,
     words,
 )
 from shaizhong.dice import Dice, read_dice
@@ -24,7 +25,7 @@ from shaizhong.notation._internal import read_game_name
 from shaizhong.odds import call_chance, expected_throw, expected_turn, kind_chances, throw_chances
 from shaizhong.odds._internal import BowlRules, checked_mark
 
-_EXAMPLES = """\b
+_ODDS_EXAMPLES = """\b
 Examples:
   shaizhong odds dahua --dice 13356 --players 4 --call "seven 3s"
   shaizhong odds dahua --dice 13356 --call 4个3斋 --rules guangdong
@@ -34,7 +35,7 @@ Examples:
 """
 
 
-@click.command(epilog=_EXAMPLES)
+@click.command(epilog=_ODDS_EXAMPLES)
 @click.argument("game")
 @click.option("--dice", metavar="DICE", help="Da Hua: your own dice.")
 @click.option("--call", metavar="TEXT", help="Da Hua: the call, said in any way.")
@@ -43,7 +44,7 @@ Examples:
 @click.option("--names", is_flag=True, help="Zui Lü and Chu Hong: list every named throw too.")
 @rules_option
 @json_option
-def command(
+def odds_command(
     game: str,
     dice: str | None,
     call: str | None,
@@ -98,12 +99,16 @@ def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: b
     assumes = words("term.odds.assumes")
     if as_json:
         print_json(
-            {"probability": float(chance), "fraction": ratio(chance)}
+            {"probability": float(chance), "fraction": _ratio(chance)}
             | {"call": str(call), "held": held, "assumes": assumes}
-            | ({"exact": float(exactly), "exact_fraction": ratio(exactly)} if may_say_exact else {})
+            | (
+                {"exact": float(exactly), "exact_fraction": _ratio(exactly)}
+                if may_say_exact
+                else {}
+            )
         )
         return
-    from shaizhong._cli._screen import Screen
+    from shaizhong._cli.screen import Screen
 
     screen = Screen()
     screen.dice(hand, rules.matches(hand, call))
@@ -111,10 +116,10 @@ def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: b
     key = "term.odds.needs" if needed > 0 else "term.odds.enough"
     screen.line(words(key, held=held, needed=needed, count=others))
     said = say(call, language())
-    screen.line(words("term.odds.chance", call=said, chance=percent(chance)), style="bold")
-    screen.line(words("term.odds.exactly", fraction=ratio(chance)))
+    screen.line(words("term.odds.chance", call=said, chance=_percent(chance)), style="bold")
+    screen.line(words("term.odds.exactly", fraction=_ratio(chance)))
     if may_say_exact:
-        screen.line(words("term.odds.spot_on", total=call.quantity, chance=percent(exactly)))
+        screen.line(words("term.odds.spot_on", total=call.quantity, chance=_percent(exactly)))
     screen.line(assumes, style="dim")
 
 
@@ -164,7 +169,7 @@ def _throw_fields(rules: BowlRules, mark: int | None, names: bool) -> dict[str, 
         ("throw", expected_throw(rules, mark)),
         ("turn", expected_turn(rules, mark)),
     ):
-        fields[f"expected_{span}"] = {"won": ratio(mean.won), "lost": ratio(mean.lost)}
+        fields[f"expected_{span}"] = {"won": _ratio(mean.won), "lost": _ratio(mean.lost)}
     if names:
         named = {name.traditional: row for name, row in _named(rules, mark).items()}
         fields["names"] = {name: row.ways for name, row in named.items()}
@@ -176,7 +181,7 @@ def _throw_fields(rules: BowlRules, mark: int | None, names: bool) -> dict[str, 
 
 
 def _show_throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool) -> None:
-    from shaizhong._cli._screen import Screen
+    from shaizhong._cli.screen import Screen
 
     def headings(*columns: str) -> list[str]:
         return [words(f"term.heading.{column}", total=total) for column in columns]
@@ -185,7 +190,7 @@ def _show_throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool)
     means = {"throw": expected_throw(rules, mark), "turn": expected_turn(rules, mark)}
     screen.line(words("term.game_title", game=f"game.{game}", rules=rules), "\n", style="bold")
     kinds = [
-        (words(f"kind.{kind}"), p * total, percent(p)) for kind, p in kind_chances(rules).items()
+        (words(f"kind.{kind}"), p * total, _percent(p)) for kind, p in kind_chances(rules).items()
     ]
     screen.table(kinds, headings("kind", "ways", "chance"), "<>>")
     screen.line()
@@ -207,3 +212,80 @@ def _show_throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool)
         ]
         screen.line()
         screen.table(rows, headings("dice", "ways", "pays", "name"), "<><<")
+
+
+def _ratio(fraction: Fraction) -> str:
+    return f"{fraction.numerator}/{fraction.denominator}"
+
+
+def _percent(chance: Fraction) -> str:
+    """A chance that never rounds to impossible or to certain."""
+    if chance.denominator == 1:
+        return f"{100 * chance}%"
+    shown = f"{float(chance):.2%}"
+    return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(shown, shown)
+
+
+_SCORE_EXAMPLES = """\b
+Examples:
+  shaizhong score zuilu 1 2 3 4 5
+  shaizhong score chuhong 4566 --rules manual
+  shaizhong score chuhong 4 2 2 6 --mark 9      against a contest throw of 9
+"""
+
+
+@click.command(epilog=_SCORE_EXAMPLES)
+@click.argument("game")
+@click.argument("dice", nargs=-1, required=True)
+@rules_option
+@mark_option
+@json_option
+def score_command(
+    game: str, dice: tuple[str, ...], rules: str, mark: int | None, as_json: bool
+) -> None:
+    """Name and value a throw of real dice.
+
+    GAME is zuilu (five dice) or chuhong (four).
+    """
+    table_rules = parse_rules(read_game_name(game), rules)
+    if not isinstance(table_rules, BowlRules):
+        raise BadRules("no_throws_to_score")
+    throw = table_rules.score(" ".join(dice))
+    outcome = table_rules.outcome(throw, checked_mark(table_rules, mark))
+    if as_json:
+        print_json(_fields(outcome))
+        return
+    from shaizhong._cli.screen import Screen
+
+    screen = Screen()
+    screen.dice(throw.dice)
+    screen.line(throw_title(throw), style="bold")
+    screen.line(_worth(outcome))
+
+
+def _fields(outcome: Outcome) -> dict[str, object]:
+    throw, name = outcome.throw, outcome.throw.name
+    return {
+        "kind": throw.kind,
+        "name": name and name.traditional,
+        "won": outcome.won,
+        "lost": outcome.lost,
+        "points": throw.points,
+        "again": outcome.again,
+        "owner_lost": outcome.owner_lost,
+        "simplified": name and name.simplified,
+        "pinyin": name and name.pinyin,
+        "gloss": name and name.gloss,
+        "tentative": name and name.tentative,
+    }
+
+
+def _worth(outcome: Outcome) -> str:
+    worth = sentences(
+        words("term.score.wins", stake=outcome.won) if outcome.won else "",
+        words("term.score.loses", stake=outcome.lost) if outcome.lost else "",
+        words("term.score.owner_loses", stake=outcome.owner_lost) if outcome.owner_lost else "",
+    )
+    nothing = "term.score.nothing" if outcome.throw.points is None else "term.score.needs_mark"
+    then = "term.throw_again" if outcome.again else "term.score.pass"
+    return sentences(mark_bonus(outcome), worth or words(nothing), words(then))

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from shaizhong._cli import _report
 from shaizhong._cli.options import json_option, print_json, rules_option
+from shaizhong._cli.results import summary
 from shaizhong.bots import BOTS
 from shaizhong.errors import Unreadable
 from shaizhong.games import GAMES, parse_rules
@@ -56,7 +56,7 @@ Examples:
     "--save", type=click.Path(path_type=Path), metavar="FILE", help="Keep the record in a new file."
 )
 @json_option
-def command(
+def play_command(
     game: str,
     rules: str,
     people: tuple[str, ...],
@@ -72,14 +72,14 @@ def command(
     Moves are read from standard input, one a line: type help to
     see how, and quit to stop. With --json the game goes to standard error.
     """
-    from shaizhong._cli import _play
+    from shaizhong._cli.play import Session, play, take_seats
 
     game = read_game_name(game)
     table_rules = parse_rules(game, rules)
     table_rules._check_choice()
     if rounds is not None and not game_type(game).in_rounds:
         raise Unreadable("rounds_are_turns")
-    seats = _play.take_seats(table_rules, people, bots, kinds)
-    replayed = _play.play(_play.Session(table_rules, seats, seed), rounds, save, to_stderr=as_json)
+    seats = take_seats(table_rules, people, bots, kinds)
+    replayed = play(Session(table_rules, seats, seed), rounds, save, to_stderr=as_json)
     if as_json:
-        print_json(_report.summary(replayed))
+        print_json(summary(replayed))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, TypeAlias
 
 import click
 
-from shaizhong._cli._files import record_limit_options, replay_file
+from shaizhong._cli.files import record_limit_options, replay_file
 from shaizhong._cli.options import json_option, print_json, rules_option, words
 from shaizhong._text import quotable
 from shaizhong.errors import ShaizhongError, Unreadable
@@ -14,7 +14,7 @@ from shaizhong.games import Move
 from shaizhong.notation import Record, read_move
 
 if TYPE_CHECKING:
-    from shaizhong._cli._screen import Screen
+    from shaizhong._cli.screen import Screen
     from shaizhong.coach import JudgedMove, Puzzle
     from shaizhong.solver import Book
 
@@ -49,7 +49,7 @@ Examples:
 @click.option("--player", metavar="NAME", help="Your name in the record.")
 @record_limit_options
 @json_option
-def command(
+def puzzle_command(
     count: int,
     seed: int | None,
     players: int | None,
@@ -98,7 +98,7 @@ def _numbered(
 def _own_mistakes(
     record: Record, player: str, first: int, book: "Book | None"
 ) -> Iterator[_Question]:
-    from shaizhong._cli._reviewing import progress_bar
+    from shaizhong._cli.coaching import progress_bar
     from shaizhong.coach import CannotCoach
     from shaizhong.coach._internal import decisions_in, mistakes_in, review_of
 
@@ -111,7 +111,7 @@ def _own_mistakes(
 
 
 def _quiz(questions: Iterable[_Question]) -> None:
-    from shaizhong._cli._screen import Screen
+    from shaizhong._cli.screen import Screen
 
     screen, right, asked, ended = Screen(), 0, 0, False
     for posed, made in questions:
@@ -132,13 +132,13 @@ def _quiz(questions: Iterable[_Question]) -> None:
 
 
 def _names(posed: "Puzzle", made: "JudgedMove | None") -> list[str]:
-    from shaizhong._cli._coaching import seat_names
+    from shaizhong._cli.coaching import seat_names
 
     return seat_names(posed.view, made._decision.names if made else ())
 
 
 def _print_fields(posed: "Puzzle", made: "JudgedMove | None") -> None:
-    from shaizhong._cli._coaching import advice_fields
+    from shaizhong._cli.coaching import advice_fields
 
     view = posed.view
     print_json(
@@ -151,7 +151,7 @@ def _print_fields(posed: "Puzzle", made: "JudgedMove | None") -> None:
 
 
 def _pose(screen: "Screen", posed: "Puzzle", made: "JudgedMove | None") -> None:
-    from shaizhong._cli._coaching import move_words, show_position
+    from shaizhong._cli.coaching import move_words, show_position
 
     view = posed.view
     title = words("coach.puzzle.title", number=posed.seed, players=view.players, rules=view.rules)
@@ -164,13 +164,13 @@ def _pose(screen: "Screen", posed: "Puzzle", made: "JudgedMove | None") -> None:
 
 
 def _ask(screen: "Screen", posed: "Puzzle") -> Move | None:
-    from shaizhong._cli._play.keyboard import _read_line, is_interactive
+    from shaizhong._cli.screen import is_interactive, read_line
     from shaizhong.notation._internal import bare
 
     by_letter = dict(zip(_LETTERS, posed.choices, strict=False))
     while True:
         screen.console.out(f"{words('coach.puzzle.question')} ", end="")
-        line = _read_line()
+        line = read_line()
         if not is_interactive():
             screen.line(quotable(line))
         if not line:
@@ -187,13 +187,13 @@ def _ask(screen: "Screen", posed: "Puzzle") -> Move | None:
 def _explain(
     screen: "Screen", posed: "Puzzle", made: "JudgedMove | None", answer: Move | None
 ) -> None:
-    from shaizhong._cli import _coaching
+    from shaizhong._cli.coaching import move_words, show_advice
 
     advice, is_right = posed.advice, answer == posed.answer
     key = "answer" if answer is None else "right" if is_right else "wrong"
-    verdict = words(f"coach.puzzle.{key}", move=_coaching.move_words(posed.answer))
+    verdict = words(f"coach.puzzle.{key}", move=move_words(posed.answer))
     screen.line(verdict, style="bold green" if is_right else "bold")
     if made:
-        screen.line(words("coach.puzzle.then", move=_coaching.move_words(made.move)))
+        screen.line(words("coach.puzzle.then", move=move_words(made.move)))
     shown = (c for c in advice.moves if c.probability or c.move in posed.choices)
-    _coaching.show_advice(screen, advice, _names(posed, made), shown)
+    show_advice(screen, advice, _names(posed, made), shown)

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 
 import click
 
-from shaizhong._cli import _report
-from shaizhong._cli._files import record_limit_options, replay_file
-from shaizhong._cli._games import part_for
-from shaizhong._cli._out_file import out_option
-from shaizhong._cli._tallies import tallies
+from shaizhong._cli.files import out_option, record_limit_options, replay_file
+from shaizhong._cli.games import part_for
 from shaizhong._cli.options import json_option, print_json, words
+from shaizhong._cli.results import game_title, summary, tallies
 from shaizhong.games._internal import game_type
 from shaizhong.notation import Replay
 from shaizhong.notation._internal import Lineup
@@ -35,16 +33,16 @@ A record looks like this:
 @record_limit_options
 @json_option
 @out_option
-def command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
+def replay_command(file: str, max_bytes: int, max_name: int, as_json: bool) -> None:
     """Referee a record, and add up the tally.
 
     FILE is a record of any of the games, or - for standard input.
     """
     replayed = replay_file(file, max_bytes, max_name)
     if as_json:
-        print_json(_report.summary(replayed))
+        print_json(summary(replayed))
         return
-    from shaizhong._cli._screen import Screen
+    from shaizhong._cli.screen import Screen
 
     click.echo("\n".join(_story(replayed)))
     screen = Screen()
@@ -61,7 +59,7 @@ def _story(replayed: Replay) -> Iterator[str]:
         if not (lineup and in_rounds and lineup.round().rules == round_.rules):
             if lineup:
                 yield ""
-            yield _report.game_title(game)
+            yield game_title(game)
         lineup = Lineup.leading_to(round_, lineup)
         lineup = lineup if round_.void else lineup.after(game)
         yield from part.story(round_)

@@ -1,17 +1,24 @@
-"""``shaizhong serve``."""
+"""``shaizhong serve``, and the QR code that it prints."""
 
 import dataclasses
+import io
 import math
-from typing import TYPE_CHECKING, Any
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Final
 
 import click
 
-from shaizhong._cli._qr_code import with_qr_code
 from shaizhong._cli.options import words
+from shaizhong._cli.streams import blocks_may_be_wide
 from shaizhong._settings import Settings
 
 if TYPE_CHECKING:
     from shaizhong._store import Migration
+
+_BORDER: Final = 2
+_INDENT: Final = "  "
+
 
 _EXAMPLES = """\b
 Examples:
@@ -48,7 +55,7 @@ def _option_for(setting: dataclasses.Field[Any]) -> click.Option:
 
 
 @click.command(params=[*map(_option_for, dataclasses.fields(Settings))], epilog=_EXAMPLES)
-def command(**chosen: Any) -> None:
+def serve_command(**chosen: Any) -> None:
     """Start the table that friends join from their phones.
 
     Each option is also a variable: --public-url is SHAIZHONG_PUBLIC_URL.
@@ -80,3 +87,32 @@ def _announce(settings: Settings, port: int, database: str) -> None:
         lines += [words("serve.try_address", urls=others)] if others else []
     lines += ["", words("serve.saved_in", database=database)]
     click.echo(with_qr_code(url, words("serve.open", url=click.style(url, bold=True)), lines))
+
+
+def with_qr_code(url: str, above: str, below: Sequence[str]) -> str:
+    """Some lines of text, with the code among them."""
+    import segno
+
+    code = segno.make(url, micro=False)
+    if (sys.stdout.encoding or "").lower().startswith("utf") and not blocks_may_be_wide():
+        code.terminal(drawing := io.StringIO(), border=_BORDER, compact=True)
+        # The blocks are the light squares, whatever the terminal's own colours.
+        rows = [
+            _INDENT + click.style(row, fg="bright_white", bg="black")
+            for row in drawing.getvalue().splitlines()
+        ]
+        return "\n".join([above, "", *rows, "", *below])
+    if not _shows_colour():
+        return "\n".join([above, *below])
+    rows = [_INDENT + "".join(map(_square, row)) for row in code.matrix_iter(border=_BORDER)]
+    # This is twice as tall. It fills a window of 30 lines, so nothing may come after it.
+    return "\n".join([above, *below, "", *rows])
+
+
+def _square(is_dark: int) -> str:
+    return click.style("  ", bg="black" if is_dark else "bright_white")
+
+
+def _shows_colour() -> bool:
+    context = click.get_current_context(silent=True)
+    return sys.stdout.isatty() and not (context and context.color is False)

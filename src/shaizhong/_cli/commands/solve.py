@@ -1,33 +1,39 @@
-"""``shaizhong solve``: make a book."""
+"""``shaizhong solve`` and ``certify``: make a book, and check its guarantee."""
 
 import csv
+import math
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from shaizhong._cli._guarantee import figures, guarantee_fields, guarantee_lines
 from shaizhong._cli.options import json_option, print_json, rules_option, words
+from shaizhong.games import DaHuaRules
 
 if TYPE_CHECKING:
-    from shaizhong.solver import Progress
+    from shaizhong.solver import Guarantee, Progress
 
-_EXAMPLES = """\b
+
+_SOLVE_EXAMPLES = """\b
 Examples:
   shaizhong solve --rules "dahua fei=double" --target 0.005
   shaizhong solve --rules "openspiel dice=2" --target 0.001 --out two.book
   shaizhong solve --rules "club max-stake=2" --seconds 600 --log curve.csv
   shaizhong solve --rules "dudo dice=2"              a whole match
 """
+
 _COLUMNS = ("seconds", "iterations", "nodes", "low", "high", "exploitability")
+
 _REDRAW_SECONDS = 0.2
+
 _LOG_SECONDS = 10.0
 
 
-@click.command(epilog=_EXAMPLES)
+@click.command(epilog=_SOLVE_EXAMPLES)
 @rules_option
 @click.option(
     "--target",
@@ -51,7 +57,7 @@ _LOG_SECONDS = 10.0
 @click.option("--restart", is_flag=True, help="Do not carry on from an earlier solve.")
 @click.option("--log", metavar="FILE", help="Write the convergence curve here, as CSV.")
 @json_option
-def command(
+def solve_command(
     rules: str,
     target: float,
     seconds: float | None,
@@ -171,3 +177,78 @@ class _Meter:
     @staticmethod
     def _draw(line: str) -> None:
         click.echo(f"\r{line}\x1b[K", err=True, nl=False)
+
+
+_CERTIFY_EXAMPLES = """\b
+Examples:
+  shaizhong certify --rules taiwan
+  shaizhong certify two.book
+"""
+
+# Sums in another order, on another machine, differ by far less.
+_AGREEMENT = 1e-9
+
+
+@click.command(epilog=_CERTIFY_EXAMPLES)
+@click.argument("file", required=False)
+@click.option("--rules", metavar="RULES", help="Without a file, the book that the bots would use.")
+@json_option
+def certify_command(file: str | None, rules: str | None, as_json: bool) -> None:
+    """Recompute a book's guarantee from its stored bytes.
+
+    This finds the perfect opponent, over every legal move in the whole game.
+    It exits 1 if the book is worse than it states.
+    """
+    from shaizhong.solver import BadBook, Book, certify
+    from shaizhong.solver._internal import check_no_pi, is_match, require_book
+
+    check_no_pi(wanted := DaHuaRules.parse(rules or ""))
+    book = require_book(rules or "") if file is None else Book.load(file, rules)
+    if rules is not None and is_match(wanted) != is_match(book.rules):
+        raise BadBook(
+            "book_for_other_rules", name=book._name, rules=str(book.rules), wanted=str(wanted)
+        )
+    started = time.monotonic()
+    found = certify(book)
+    (low, high), (stated_low, stated_high) = found.value, book.guarantee.value
+    shortfalls = stated_low - low, high - stated_high
+    as_stated = all(abs(shortfall) < _AGREEMENT for shortfall in shortfalls)
+    holds = all(shortfall < _AGREEMENT for shortfall in shortfalls)
+    if as_json:
+        more = {"as_stated": as_stated, "file": book._name, "seconds": time.monotonic() - started}
+        print_json(guarantee_fields(book.rules, found) | more)
+    else:
+        otherwise = "solver.better_than_stated" if holds else "solver.not_as_stated"
+        verdict = words("solver.as_stated" if as_stated else otherwise, **figures(book.guarantee))
+        click.echo("\n".join([*guarantee_lines(book.rules, found), verdict]))
+    if not holds:
+        click.get_current_context().exit(1)
+
+
+def guarantee_fields(rules: DaHuaRules, guarantee: "Guarantee") -> dict[str, Any]:
+    value, exploitability = list(guarantee.value), guarantee.exploitability
+    return {"rules": str(rules), "value": value, "exploitability": exploitability}
+
+
+def figures(guarantee: "Guarantee") -> dict[str, str]:
+    """Rounded outward, so that what is printed is still a guarantee."""
+    low, high = guarantee.value
+    return {
+        "low": f"{math.floor(low * 1e5) / 1e5:+.5f}",
+        "high": f"{math.ceil(high * 1e5) / 1e5:+.5f}",
+        "exploitability": f"{math.ceil(guarantee.exploitability * 1e5) / 1e5:.5f}",
+    }
+
+
+def guarantee_lines(rules: DaHuaRules, guarantee: "Guarantee") -> list[str]:
+    from shaizhong.solver._internal import is_match
+
+    wins = math.ceil((1 + guarantee.exploitability) * 5e4) / 1e3
+    meaning = "solver.meaning_with_pi" if rules.max_stake > 1 else "solver.meaning"
+    if is_match(rules):
+        meaning = "solver.meaning_for_match"
+    return [
+        words("solver.rules", rules=str(rules)),
+        words("solver.value", **figures(guarantee)),
+        words(meaning, wins=f"{wins:.3f}%", **figures(guarantee)),
+    ]

@@ -1,17 +1,17 @@
-"""Playing in the terminal."""
+"""Playing in the terminal. Each game's module here names its ``InteractivePlay`` as ``PART``."""
 
 from contextlib import suppress
 from pathlib import Path
 
-from shaizhong._cli._files import claim_file, save_record
-from shaizhong._cli._games import part_for
-from shaizhong._cli._play.keyboard import Keyboard, Quit
-from shaizhong._cli._play.session import Session, take_seats
-from shaizhong._cli._report import game_title
-from shaizhong._cli._screen import Screen
+from shaizhong._cli.files import claim_file, save_record
 from shaizhong._cli.options import words
+from shaizhong._cli.play.interactive import Quit
+from shaizhong._cli.play.session import Session, take_seats
+from shaizhong._cli.results import game_title
+from shaizhong._cli.screen import Screen, is_interactive
 from shaizhong._text import quotable
 from shaizhong.bots._internal import has_memory
+from shaizhong.games._internal import game_type
 from shaizhong.notation import Replay, replay
 
 __all__ = ["Session", "play", "take_seats"]
@@ -22,16 +22,15 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
     if save:
         claim_file(save)
     screen, game = Screen(stderr=to_stderr), session.game
-    keyboard = Keyboard(screen, session)
     screen.line(game_title(game), style="bold")
     screen.line(words("term.seated", players=[seat.title for seat in session.seats]))
     screen.line(words("term.how_to_ask"), style="dim")
-    steps = part_for(game.name).interactive_play()(session, screen, keyboard).play(rounds)
+    steps = game_type(game.name).part(__name__)(session, screen).play(rounds)
     try:
         with suppress(Quit):
             for _ in steps:
                 # A person's window may be closed at any time; a script's game ends at once.
-                if save and keyboard.interactive:
+                if save and is_interactive():
                     save_record(save, session.record())
     finally:
         if save:
@@ -42,7 +41,7 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
             screen.line(words("term.saved", path=quotable(str(save))))
     replayed = replay(session.record())
     if any(has_memory(seat.bot) for seat in session.seats):
-        from shaizhong._cli._play.coach import show_habits  # NumPy is slow to import
+        from shaizhong._cli.play.coach import show_habits  # NumPy is slow to import
 
         show_habits(screen, replayed, session.at_keyboard)
     return replayed

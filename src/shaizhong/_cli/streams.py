@@ -1,16 +1,36 @@
-"""The standard streams, made safe to write to whatever they lead to."""
+"""The standard streams: how a command fails, and output to pipes and to the Windows console."""
 
+import ctypes
 import errno
 import io
 import os
+import re
 import sys
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, Final, TextIO
 
-from shaizhong._cli._refusal import Refusal
+import click
+
 from shaizhong._cli.options import words
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
+
+#: A complaint may quote a database's login that came without its quotes, or without ``--db``.
+_PASSWORD: Final = re.compile(r"(password\s*=\s*).*|(://[^\s:/]*:).*(?=@)", re.IGNORECASE)
+_OUTPUT_HANDLES: Final = (-11, -12)
+#: ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING.
+_READ_ESCAPES: Final = 0x1 | 0x4
+#: Japanese, Simplified Chinese, Korean and Traditional Chinese.
+_EAST_ASIAN_CODE_PAGES: Final = (932, 936, 949, 950)
+
+
+class Refusal(click.ClickException):
+    """How a command fails: one line on standard error, and exit status 2."""
+
+    exit_code = 2
+
+    def show(self, file: Any = None) -> None:
+        click.echo("shaizhong: " + _PASSWORD.sub(r"\1\2***", self.message), err=True)
 
 
 def prepare_streams() -> None:
@@ -61,3 +81,33 @@ def _guarded(stream: TextIO | None, kind: type[_Remarks]) -> TextIO:
         descriptor, encoding = stream.fileno(), stream.encoding
     file = io.BufferedWriter(kind(descriptor, "w", closefd=False))
     return io.TextIOWrapper(file, encoding, line_buffering=True)
+
+
+def enable_escapes() -> bool:
+    """Have the console act on colour codes, which it prints as text until asked. False if it is
+    too old to.
+    """
+    if (kernel := _kernel32()) is None:
+        return True
+    enabled = True
+    for number in _OUTPUT_HANDLES:
+        handle, mode = ctypes.c_void_p(kernel.GetStdHandle(number)), ctypes.c_uint32()
+        is_console = kernel.GetConsoleMode(handle, ctypes.pointer(mode))
+        if is_console and not kernel.SetConsoleMode(handle, mode.value | _READ_ESCAPES):
+            enabled = False
+    return enabled
+
+
+def blocks_may_be_wide() -> bool:
+    """The console's East Asian fonts draw █ twice as wide as a space. Windows Terminal does not."""
+    if (kernel := _kernel32()) is None or "WT_SESSION" in os.environ:
+        return False
+    return kernel.GetConsoleOutputCP() in _EAST_ASIAN_CODE_PAGES
+
+
+def _kernel32() -> Any:
+    if sys.platform != "win32":
+        return None
+    kernel = ctypes.WinDLL("kernel32")
+    kernel.GetStdHandle.restype = ctypes.c_void_p
+    return kernel

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from shaizhong._cli import _report, _throws
-from shaizhong._cli._play.interactive import InteractivePlay
-from shaizhong._cli._screen import digits
-from shaizhong._cli.options import words
+from shaizhong._cli.games.bowl import mark_words, outcome_words, pot_words, throw_title
+from shaizhong._cli.options import sentences, words
+from shaizhong._cli.play.interactive import InteractivePlay
+from shaizhong._cli.screen import digits
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import Action, ChuHong, ZuiLu
 from shaizhong.notation import read_move
@@ -24,9 +24,7 @@ class BowlPlay(InteractivePlay[ZuiLu | ChuHong]):
                 self._screen.line("\n", title, style="bold")
             self._throw(self._game.turn)
             yield
-        self._screen.line(
-            "\n", _report.sentences(words("term.game_over"), _throws.pot_words(self._game))
-        )
+        self._screen.line("\n", sentences(words("term.game_over"), pot_words(self._game)))
 
     def _throw_for_order(self) -> None:
         self._screen.line("\n", words("term.order_title"), style="bold")
@@ -43,8 +41,8 @@ class BowlPlay(InteractivePlay[ZuiLu | ChuHong]):
         name, by_person = self._names[seat], seat in self._session.people
         if by_person:
             self._screen.line()
-            mark = _throws.mark_words("term.mark", self._game.mark, self._names)
-            if standing := _report.sentences(mark, _throws.pot_words(self._game)):
+            mark = mark_words("term.mark", self._game.mark, self._names)
+            if standing := sentences(mark, pot_words(self._game)):
                 self._screen.line(standing, style="dim")
             while not _means_throw(self._keyboard.ask(words("term.ask.throw", name=name))):
                 self._screen.line(words("term.help.bowl"), style="yellow")
@@ -53,7 +51,7 @@ class BowlPlay(InteractivePlay[ZuiLu | ChuHong]):
         dice = self._session.apply(seat, Action.ROLL)
         outcome = self._game.last
         assert outcome is not None
-        title = _throws.throw_title(outcome.throw)
+        title = throw_title(outcome.throw)
         if outcome.throw.kind == "void" and not by_person:
             self._screen.line(words("term.threw", name=name), digits(dice), "  ", (title, "dim"))
             return
@@ -61,7 +59,7 @@ class BowlPlay(InteractivePlay[ZuiLu | ChuHong]):
         self._screen.dice(dice)
         self._screen.line(title, style="bold")
         again = words("term.throw_again") if outcome.again and by_person else ""
-        if story := _report.sentences(_throws.outcome_words(self._game, self._names), again):
+        if story := sentences(outcome_words(self._game, self._names), again):
             self._screen.line(story)
 
 
@@ -69,3 +67,6 @@ def _means_throw(line: str) -> bool:
     with suppress(ShaizhongError):
         return line.casefold() in ("", "r", "t", "y") or read_move(line) is Action.ROLL
     return False
+
+
+PART = BowlPlay

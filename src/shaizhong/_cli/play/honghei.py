@@ -2,10 +2,10 @@
 
 from rich.cells import cell_len, set_cell_size
 
-from shaizhong._cli._games.honghei import PART
-from shaizhong._cli._play.interactive import PlayInRounds
-from shaizhong._cli._screen import digits
+from shaizhong._cli.games import part_for
 from shaizhong._cli.options import words
+from shaizhong._cli.play.interactive import PlayInRounds
+from shaizhong._cli.screen import digits
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import HongHei, Lift, Move, Pick
 from shaizhong.notation._internal import notation_of
@@ -19,7 +19,7 @@ class HongHeiPlay(PlayInRounds[HongHei]):
                 self._keyboard.pause()
             self._session.apply(*chosen or (self._game.turn, self._ask(self._game.turn)))
             self._show_lift(self._game.lifts[-1])
-        self._screen.line(PART.ending(self._game, self._names), style="bold")
+        self._screen.line(part_for(HongHei.name).ending(self._game, self._names), style="bold")
 
     def _ask(self, seat: int) -> Move:
         self._screen.line()
@@ -45,3 +45,6 @@ class HongHeiPlay(PlayInRounds[HongHei]):
             removed = [face in lift.pick.faces for face in cup]
             left = words("term.honghei.left", count=lift.pick.leaves(cup))
             self._screen.line("  ", set_cell_size(name, width), digits(cup, removed), "  ", left)
+
+
+PART = HongHeiPlay

@@ -5,10 +5,9 @@ import io
 from collections.abc import Mapping
 from typing import Any, Final
 
-from shaizhong._cli._coaching import move_words
-from shaizhong._cli._report import sentences
-from shaizhong._cli._screen import Screen, digits
-from shaizhong._cli.options import words
+from shaizhong._cli.coaching import move_words
+from shaizhong._cli.options import sentences, words
+from shaizhong._cli.screen import Screen, digits
 from shaizhong.coach import Exploration, ExploredHand
 from shaizhong.coach._internal import holdings, is_unsettled, kinds_in, last_call, percent
 from shaizhong.dice import Dice
@@ -35,7 +34,7 @@ def position_fields(position: Exploration) -> dict[str, Any]:
     }
 
 
-def as_csv(position: Exploration) -> str:
+def csv_text(position: Exploration) -> str:
     text = io.StringIO()
     columns = ("dice", "reach", "move", "probability", "win", "value", "source", "rough")
     writer = csv.DictWriter(text, columns, lineterminator="\n")

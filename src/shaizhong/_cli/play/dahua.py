@@ -1,15 +1,19 @@
-"""Da Hua in the terminal: whom to ask, and when."""
+"""Da Hua in the terminal: whom to ask and when, what is shown, and what may be said."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Final
 
-from shaizhong._cli._endings import match_after
-from shaizhong._cli._play.cups import CupsDisplay
-from shaizhong._cli._play.interactive import PlayInRounds
-from shaizhong._cli.options import words
+from rich.cells import cell_len, set_cell_size
+
+from shaizhong._cli.games.dahua import dice_left, duel_endings, match_after, match_news
+from shaizhong._cli.options import language, sentences, words
+from shaizhong._cli.play.interactive import PlayInRounds
+from shaizhong._cli.screen import Screen, digits
+from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
-from shaizhong.games import Action, DaHua, Move, Reversal
-from shaizhong.notation import Entry, read_move
+from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, Move, OpenMany, Reversal
+from shaizhong.notation import Entry, read_move, say
 from shaizhong.notation._internal import Seating, apply_entry, read_player_line, with_colon
 
 _LOOK: Final = ("dice", "look", "骰子", "看")
@@ -17,14 +21,143 @@ _SHAKE_ANSWERS: Final = {
     **dict.fromkeys(("y", "yes", "r", "是", "要"), Action.ROLL),
     **dict.fromkeys(("", "n", "no", "k", "不", "否", "不要"), Action.KEEP),
 }
+# More than these would not fit a window of 24 lines.
+_MOST_CUPS_DRAWN: Final = 3
+_MOST_MOVES_RECALLED: Final = 12
+
+
+class _CupsDisplay:
+    def __init__(self, screen: Screen, names: Sequence[str]) -> None:
+        self._screen, self._names = screen, names
+        width = max(map(cell_len, names)) + 2
+        self._labels = [set_cell_size(name, width) for name in names]
+
+    def match(self, game: DaHua, out: Sequence[str]) -> None:
+        """Where the match stands, if the round is part of one."""
+        if game.rules.lose != "die":
+            return
+        dice = game.rules.dice_per_seat(game.players)
+        in_all = words("term.dice_in_all", count=sum(dice))
+        watching = words("term.watching", players=out) if out else ""
+        self._screen.line(sentences(dice_left(self._names, dice), in_all, watching))
+        if game.rules.palifico_round:
+            self._screen.line(sentences(words("term.palifico"), words("term.palifico_means")))
+
+    def direction(self, game: DaHua) -> None:
+        self._screen.line("  ", _direction(game.calling, self._names), style="dim")
+
+    def straights(self, shown: Sequence[tuple[int, Dice]]) -> None:
+        for seat, dice in shown:
+            self._screen.line(words("term.showed_straight", name=self._names[seat]), digits(dice))
+
+    def last_move(self, history: Sequence[tuple[int, Move]]) -> None:
+        seat, move = history[-1]
+        before = history[-2][1] if len(history) > 1 else None
+        after = before if isinstance(before, Call) else None
+        said = say(move, language(), after=after)
+        aid = ""
+        if language() == "en":
+            aid = f"{say(move, 'zh-Hans', after=after)} {say(move, 'pinyin', after=after)}"
+            said = f"{said:<19} "
+        self._screen.line("  ", self._labels[seat], (said, "bold"), (aid, "dim"))
+
+    def recent_moves(self, history: Sequence[tuple[int, Move]]) -> None:
+        for end in range(len(history))[-_MOST_MOVES_RECALLED:]:
+            self.last_move(history[: end + 1])
+
+    def choices(self, game: DaHua) -> None:
+        """What the seat on turn may say."""
+        for text in _choices(game.calling, self._names):
+            self._screen.line(text, style="dim")
+
+    def ending(self, game: DaHua) -> None:
+        calls = [call for _, call in game.calling.standing]
+        for duel, text in enumerate(duel_endings(game, self._names)):
+            self._screen.line()
+            if cups := game.view(None).cups:
+                drawn = game.players <= _MOST_CUPS_DRAWN and len(calls) == 1
+                self._cups(game.rules, cups, calls[duel], drawn=drawn)
+            self._screen.line(text, style="bold")
+        if news := match_news(game, self._names):
+            self._screen.line(news, style="bold")
+
+    def _cups(self, rules: DaHuaRules, cups: Sequence[Dice], call: Call, *, drawn: bool) -> None:
+        widest = max(map(len, cups))
+        for label, cup in zip(self._labels, cups, strict=True):
+            lit, gives = rules.matches(cup, call), rules.count(cup, call)
+            key = "term.gives_with_bonus" if gives > sum(lit) else "term.gives"
+            if rules.straight == "zero" and rules.is_straight(cup):
+                key = "term.straight_gives_none"
+            gap = "   " * (widest - len(cup)) + "  "
+            self._screen.line(label, digits(cup, lit), gap, words(key, total=gives))
+            if drawn:
+                self._screen.dice(cup, lit)
+
+
+def _choices(calling: Calling, names: Sequence[str]) -> Iterator[str]:
+    """The lines for the seat on turn."""
+    moves = calling.legal_moves()
+    actions = [str(move) for move in moves if not isinstance(move, Call | OpenMany)]
+    lowest = [str(call) for call in calling.lowest_calls]
+    offer = words("term.lowest", calls=lowest) if lowest else ""
+    if calling._must_say_fei():
+        offer = words("hint.say_fei", reason=offer)
+    rest = words("term.or_say" if lowest else "term.say", moves=actions) if actions else ""
+    yield sentences(_standing(calling), offer, rest)
+    if reversal := next((move for move in moves if isinstance(move, Reversal)), None):
+        yield words("term.lowest_reversal", call=str(reversal))
+    for move in moves:
+        if isinstance(move, OpenMany):
+            opened = [names[seat] for seat, _ in calling.standing[: move.calls]]
+            yield words("term.would_open", move=str(move), players=opened)
+
+
+def _direction(calling: Calling, names: Sequence[str]) -> str:
+    """The order of play from the seat on turn, and what the reversals will cost."""
+    seats = range(calling.turn, calling.turn + len(names) * calling.direction, calling.direction)
+    order = " → ".join(names[seat % len(names)] for seat in seats)
+    return words("term.direction", order=order, extra=calling.reversals)
+
+
+def _help_for_rules(rules: DaHuaRules) -> Iterator[str]:
+    """What ``help`` says after the plain call: only the moves that these rules have."""
+    ones_can_be_tamed = rules.wild == "until-zhai"
+    for applies, key in (
+        (ones_can_be_tamed and rules.zhai, "zhai"),
+        (ones_can_be_tamed and rules.fei != "never", "fei"),
+        (True, "raise_or_open"),
+        (rules.max_stake > 1, "pi"),
+        (rules.reverse, "reverse"),
+        (rules.open_many, "open_many"),
+        (rules.exact, "exact"),
+        (True, "look"),
+        (rules.ones == "half", "ones_half"),
+        (rules.lose == "die", "match"),
+        (rules.palifico, "palifico"),
+    ):
+        if applies:
+            yield words(f"term.help.{key}")
+
+
+def _standing(calling: Calling) -> str:
+    if calling.stake > 1:
+        return words("term.stake", stake=calling.stake)
+    if calling.last and calling.rules.wild == "until-zhai":
+        zhai = "term.ones_called" if calling.last.face == 1 else "term.ones_not_wild"
+        return words(zhai if calling.last.zhai else "term.ones_wild")
+    return ""
 
 
 class DaHuaPlay(PlayInRounds[DaHua]):
     """Rounds of Da Hua between bots and the people at one keyboard."""
 
     @property
-    def _show(self) -> CupsDisplay:
-        return CupsDisplay(self._screen, self._names)
+    def _show(self) -> _CupsDisplay:
+        return _CupsDisplay(self._screen, self._names)
+
+    def _help(self) -> Iterator[str]:
+        yield from super()._help()
+        yield from _help_for_rules(self._game.rules)
 
     def _play_round(self) -> None:
         self._show_match()
@@ -181,3 +314,6 @@ class DaHuaPlay(PlayInRounds[DaHua]):
 
     def _show_own_dice(self, seat: int) -> None:
         self._show_dice(seat, self._game.view(seat).dice)
+
+
+PART = DaHuaPlay

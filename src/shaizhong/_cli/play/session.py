@@ -6,9 +6,9 @@ from itertools import count, cycle, islice
 from random import Random, SystemRandom
 from typing import Final, NamedTuple
 
-from shaizhong._cli._games import part_for
-from shaizhong._cli._tallies import Tally
+from shaizhong._cli.games import part_for
 from shaizhong._cli.options import language, words
+from shaizhong._cli.results import Tally
 from shaizhong.bots import BOTS, Bot, Memory, get_bot
 from shaizhong.bots._internal import WithMemory, has_memory, next_move
 from shaizhong.dice import Dice, roll

@@ -1,11 +1,14 @@
-"""Adding up what was played. Each game and unit has its own tally, since they do not add up."""
+"""Adding up what was played, for people and as JSON.
+
+Each game and unit has its own tally, since dice and stakes cannot be added together.
+"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from shaizhong._cli._games import part_for
+from shaizhong._cli.games import part_for
 from shaizhong._cli.options import words
 from shaizhong.games import Game, Score
 from shaizhong.games._internal import game_type
@@ -13,7 +16,7 @@ from shaizhong.notation import Replay, Round
 from shaizhong.notation._internal import name_key
 
 if TYPE_CHECKING:
-    from shaizhong._cli._screen import Screen
+    from shaizhong._cli.screen import Screen
 
 
 @dataclass
@@ -84,3 +87,34 @@ def _counts(round_: Round, game: Game) -> bool:
     if game_type(game.name).in_rounds:
         return game.over
     return not all(entry.for_order for entry in round_.entries)
+
+
+def game_title(game: Game) -> str:
+    """The game's name, and its rules if it has any to choose."""
+    if not game.rules.options():
+        return words(f"game.{game.name}")
+    return words("term.game_title", game=f"game.{game.name}", rules=game.rules)
+
+
+def summary(replayed: Replay) -> dict[str, Any]:
+    """A record's result, for scripts. Only ``tallies`` keeps dice and stakes apart."""
+    fields: dict[str, Any] = {
+        "totals": _totals(replayed.totals),
+        "games": {game: _totals(totals) for game, totals in totals_by_game(replayed).items()},
+        "tallies": [
+            {
+                "game": tally.game,
+                "unit": tally.unit,
+                "totals": _totals(tally.totals),
+                "matches_won": {name: tally.matches_won[name] for name in tally.totals},
+            }
+            for tally in tallies(replayed)
+        ],
+    }
+    for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
+        part_for(game.name).add_to_summary(fields, round_, game)
+    return fields
+
+
+def _totals(totals: Mapping[str, Score]) -> dict[str, dict[str, int]]:
+    return {name: {"won": score.won, "lost": score.lost} for name, score in totals.items()}

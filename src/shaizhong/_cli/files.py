@@ -1,11 +1,14 @@
-"""Records on disk, for the commands that read or write one."""
+"""The files that commands read and write: records, and what ``--out`` saves."""
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout, suppress
+from functools import wraps
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -71,3 +74,46 @@ def save_record(path: Path, record: Record) -> None:
 
 def _file_error(code: str, path: str, error: OSError) -> ShaizhongError:
     return Unreadable(code, path=path, reason=error.strerror or type(error).__name__)
+
+
+def out_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds ``--out``, which saves what is printed as UTF-8: PowerShell's ``>`` garbles Chinese.
+
+    It must be the innermost decorator. The command is not given the argument.
+    """
+
+    @click.option("--out", metavar="FILE", help="Write to this new file, as UTF-8.")
+    @wraps(command)
+    def saving(*, out: str | None, **arguments: Any) -> None:
+        if out is None or out == "-":
+            command(**arguments)
+        else:
+            _save_output(Path(out), lambda: command(**arguments))
+
+    return saving
+
+
+def _save_output(path: Path, run: Callable[[], None]) -> None:
+    # Claimed first, so that no work is done for a file that cannot be written.
+    _append(path, b"")
+    if path.stat().st_size:
+        raise Unreadable("file_exists", path=str(path), option="--out")
+    printed = io.BytesIO()
+    try:
+        with redirect_stdout(io.TextIOWrapper(printed, "utf-8", "replace", "\n")) as text:
+            run()
+            text.flush()
+        _append(path, printed.getvalue())
+    except BaseException:
+        with suppress(OSError):
+            if path.is_file() and not path.is_symlink():
+                path.unlink()
+        raise
+
+
+def _append(path: Path, data: bytes) -> None:
+    try:
+        with path.open("ab") as file:
+            file.write(data)
+    except OSError as error:
+        raise Unreadable("cannot_save", name=str(path), reason=error.strerror) from None

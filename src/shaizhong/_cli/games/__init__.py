@@ -1,30 +1,18 @@
-"""How the terminal plays and reports each game. A game's module here has its ``PART``."""
+"""How the terminal reports each game. A game's module here has its ``PART``."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from shaizhong._cli.options import words
 from shaizhong.games import Game
 from shaizhong.games._internal import game_type
 from shaizhong.notation import Round
-
-if TYPE_CHECKING:
-    from shaizhong._cli._play.interactive import InteractivePlay
 
 _Game = TypeVar("_Game", bound=Game)
 
 
 class TerminalPart(ABC, Generic[_Game]):
-    @abstractmethod
-    def interactive_play(self) -> type["InteractivePlay[_Game]"]:
-        """Imported only when it is asked for, since drawing is slow to load."""
-
-    def help(self, game: _Game) -> Iterator[str]:
-        """The lines that answer ``help`` in play."""
-        yield words(f"term.help.{game.name}")
-
     def story(self, round_: Round) -> Iterator[str]:
         """The lines that ``replay`` prints before a round's ending."""
         return iter(())

@@ -1,16 +1,20 @@
-"""Drawing in the terminal: lines, tables and dice. Users' text is never read as markup."""
+"""Drawing in the terminal and reading from it. Users' text is never read as markup."""
 
+import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Final
 
-from rich.console import Console
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
-from shaizhong._cli._chinese_text import ChineseText
 from shaizhong._cli.options import language
 from shaizhong.dice import Dice
+from shaizhong.notation._internal import LONGEST_LINE
 
 _PIPS: Final = {
     1: ("     ", "  o  ", "     "),
@@ -26,6 +30,8 @@ _PLAIN, _LIT = "╭╮╰╯─│●", "┏┓┗┛━┃●"
 _ASCII_PLAIN, _ASCII_LIT = "++++-|o", "######o"
 _DIE_WIDTH: Final = 10
 _LINES_THAT_SCROLL_AWAY: Final = 200
+#: A call, a figure, a Latin word or one character, with the punctuation that follows it.
+_UNBROKEN: Final = re.compile(r"(?:\d+[个個]\d|[!-~]+|.)[，。、：；）” ]*", re.DOTALL)
 
 
 class Screen:
@@ -98,9 +104,41 @@ def digits(dice: Dice, lit: Sequence[bool] | None = None) -> Text:
     )
 
 
-def _cell(text: str) -> Text | ChineseText:
-    return Text(text) if language() == "en" else ChineseText(text)
+def _cell(text: str) -> "Text | _ChineseText":
+    return Text(text) if language() == "en" else _ChineseText(text)
 
 
 def _colour(face: int) -> str:
     return "bright_red" if face in _RED_FACES else "bright_blue"
+
+
+def is_interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def read_line() -> str:
+    """The start of the next line, which is enough to refuse a long one."""
+    line = rest = sys.stdin.readline(LONGEST_LINE) if sys.stdin else ""
+    if not line:
+        raise EOFError
+    while rest and not rest.endswith("\n"):
+        rest = sys.stdin.readline(LONGEST_LINE)
+    return line.lstrip("\ufeff").strip()
+
+
+class _ChineseText:
+    """Chinese in a table's cell, which Rich would fold in the middle of a number."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement.get(console, options, Text(self._text))
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        lines = [""]
+        for piece in _UNBROKEN.findall(self._text):
+            if lines[-1] and cell_len(lines[-1] + piece.rstrip()) > options.max_width:
+                lines.append("")
+            lines[-1] += piece
+        yield Text("\n".join(lines))

@@ -1,10 +1,38 @@
-"""The throws of the old games, in words."""
+"""What the terminal says of Zui Lü and Chu Hong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
 
-from shaizhong._cli._report import sentences
-from shaizhong._cli.options import language, words
-from shaizhong.games import ChuHong, Mark, Name, Outcome, Throw, ZuiLu
+from shaizhong._cli.games import TerminalPart
+from shaizhong._cli.options import language, sentences, words
+from shaizhong.games import ChuHong, Mark, Name, Outcome, Throw, ZuiLu, start_game
+from shaizhong.notation import Round
+
+
+class _BowlTerminal(TerminalPart[ZuiLu | ChuHong]):
+    def story(self, round_: Round) -> Iterator[str]:
+        names, for_order = round_.players, any(entry.for_order for entry in round_.entries)
+        game = start_game(round_.rules, len(names), throw_for_order=for_order)
+        for entry in round_.entries:
+            game = game.apply(entry.seat, entry.move, entry.dice)
+            assert isinstance(game, ZuiLu | ChuHong)
+            thrown = {"name": names[entry.seat], "dice": " ".join(map(str, entry.dice or ()))}
+            if game.last is None:
+                yield words("term.threw_for_order", **thrown)
+            else:
+                line = words("term.throw_line", **thrown, title=throw_title(game.last.throw))
+                yield sentences(line, outcome_words(game, names))
+
+    def ending(self, game: ZuiLu | ChuHong, names: tuple[str, ...]) -> str:
+        state = words("term.game_over" if game.over else "term.unfinished")
+        return sentences(state, pot_words(game))
+
+    def add_to_summary(self, fields: dict[str, Any], round_: Round, game: ZuiLu | ChuHong) -> None:
+        if isinstance(game, ChuHong):
+            fields["pot"] = game.players * game.rules.ante if round_.void else game.pot
+
+
+PART: Final = _BowlTerminal()
 
 
 def throw_title(throw: Throw) -> str:

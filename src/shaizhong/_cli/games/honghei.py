@@ -1,21 +1,13 @@
 """What the terminal says of Red and Black."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from shaizhong._cli._games import TerminalPart
+from shaizhong._cli.games import TerminalPart
 from shaizhong._cli.options import words
 from shaizhong.games import HongHei
 
-if TYPE_CHECKING:
-    from shaizhong._cli._play.honghei import HongHeiPlay
-
 
 class _HongHeiTerminal(TerminalPart[HongHei]):
-    def interactive_play(self) -> type["HongHeiPlay"]:
-        from shaizhong._cli._play.honghei import HongHeiPlay
-
-        return HongHeiPlay
-
     def ending(self, game: HongHei, names: tuple[str, ...]) -> str:
         if not game.over:
             return words("term.unfinished")

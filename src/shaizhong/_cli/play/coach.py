@@ -2,9 +2,16 @@
 
 from collections.abc import Sequence
 
-from shaizhong._cli import _coaching, _reviewing, _tells
-from shaizhong._cli._play.session import Session
-from shaizhong._cli._screen import Screen
+from shaizhong._cli.coaching import (
+    explain,
+    progress_bar,
+    show_advice,
+    show_moves,
+    show_players,
+    thinking,
+)
+from shaizhong._cli.play.session import Session
+from shaizhong._cli.screen import Screen
 from shaizhong.bots._estimation import read_players
 from shaizhong.coach import CannotCoach
 from shaizhong.coach._internal import (
@@ -29,11 +36,11 @@ def show_hint(screen: Screen, session: Session) -> None:
     if not session.people:
         raise CannotCoach("out_of_the_match", player=session.at_keyboard[0])
     check_may_speak(view := game.view(session.people[0]))
-    with _coaching.thinking():
+    with thinking():
         models = read_players(session.record().rounds[:-1])
         opponents = as_seen(view, session.names, models, _kinds(session, session.names))
         advice = advice_from(figures_for(view, opponents, sources_with()), opponents, ranges=False)
-    _coaching.show_advice(screen, advice, session.names)
+    show_advice(screen, advice, session.names)
 
 
 def show_last_round(screen: Screen, session: Session) -> None:
@@ -44,22 +51,22 @@ def show_last_round(screen: Screen, session: Session) -> None:
     models, kinds = read_players(finished[:-1]), _kinds(session, finished[-1].players)
     decisions, skipped = sift([(len(finished), finished[-1])])
     decisions = [d._replace(opponents=as_seen(d.view, d.names, models, kinds)) for d in decisions]
-    with _reviewing.progress_bar() as track:
+    with progress_bar() as track:
         review = review_of(decisions, skipped, None, None, track)
     people = session.at_keyboard
     faults = [move for move in review.costliest(len(review.moves)) if move.player in people]
-    _reviewing.show_moves(screen, review)
-    _reviewing.explain(screen, faults[:1])
+    show_moves(screen, review)
+    explain(screen, faults[:1])
 
 
 def show_habits(screen: Screen, replayed: Replay, people: Sequence[str]) -> None:
     has_played = any(isinstance(game, DaHua) and game.over for game in replayed.games)
     for person in people if has_played else ():
-        with _reviewing.progress_bar() as track:
+        with progress_bar() as track:
             report = tells_in([replayed], person, track)
         if report[person].tells:
             screen.line()
-            _tells.show_players(screen, report, own=True)
+            show_players(screen, report, own=True)
 
 
 def _kinds(session: Session, names: Sequence[str]) -> list[str | None]:

@@ -1,0 +1,369 @@
+"""The coach's advice, reviews and tells, drawn in the terminal or written as JSON."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import asdict
+from itertools import zip_longest
+from statistics import fmean
+from typing import Any, Final
+
+from rich.cells import cell_len
+from rich.progress import MofNCompleteColumn, Progress
+from rich.text import Text
+
+from shaizhong._cli.options import language, sentences, words
+from shaizhong._cli.screen import Screen, digits
+from shaizhong.coach import (
+    Advice,
+    Choice,
+    Cup,
+    Evidence,
+    Habits,
+    JudgedMove,
+    Reason,
+    Review,
+    SkippedMove,
+    Tell,
+)
+from shaizhong.coach._internal import (
+    ProgressTracker,
+    before_keeping,
+    fair_average,
+    percent,
+    scale_of,
+    telling_cups,
+    unsolved,
+    written,
+)
+from shaizhong.games import Action, DaHuaView, Move
+from shaizhong.solver import Book
+from shaizhong.solver._internal import trusted_book
+
+_CELLS_PER_DIE: Final = 6
+_ROOMY: Final = 64
+#: At a large table, only this many of the latest callers are spoken of.
+_MOST_CUPS: Final = 3
+_STYLES: Final = {"good": "", "slip": "yellow", "mistake": "red", "blunder": "bold red"}
+_BAR_WIDTH: Final = 20
+
+
+def move_words(move: Move | None) -> str:
+    return words("coach.wait") if move is None else words("coach.move", move=written(move))
+
+
+def seat_names(view: DaHuaView, given: Sequence[str | None] = ()) -> list[str]:
+    """What to call each seat, where not all of them are ``given`` a name."""
+    if view.players == 2:
+        names = [words("coach.they")] * 2
+    else:
+        names = [words("coach.seat", number=seat + 1) for seat in range(view.players)]
+    names = [own or usual for own, usual in zip_longest(given, names)]
+    return [words("coach.you") if seat == view.seat else name for seat, name in enumerate(names)]
+
+
+def advice_fields(advice: Advice, given: Sequence[str | None] = ()) -> dict[str, Any]:
+    names = seat_names(advice.view, given)
+    moves = [
+        {"move": written(choice.move)}
+        | {name: getattr(choice, name) for name in ("probability", "win", "value", "cost", "true")}
+        | ({"win_range": choice.win_range} if choice.win_range else {})
+        | {"reason": _said(choice.reasons)}
+        for choice in advice.moves
+    ]
+    cups = [
+        {"seat": cup.seat, "wild": cup.wild, "at_least": cup.at_least}
+        | {"reason": cup.reason.message(language(), name=names[cup.seat])}
+        for cup in advice.cups
+    ]
+    basis = {"known": advice.known, "note": _said(advice.notes)}
+    return {"source": advice.source, "moves": moves, "cups": cups} | basis
+
+
+def warn(warnings: Iterable[Reason]) -> list[str]:
+    """Says each on standard error, and returns what was said."""
+    said = [warning.message(language()) for warning in warnings]
+    for sentence in said:
+        Screen(stderr=True).line(sentence, style="yellow")
+    return said
+
+
+def thinking() -> AbstractContextManager[object]:
+    return Screen(stderr=True).console.status(words("coach.thinking"))
+
+
+def show_advice(
+    screen: Screen, advice: Advice, names: Sequence[str], choices: Iterable[Choice] | None = None
+) -> None:
+    _show_cups(screen, advice, names)
+    screen.line()
+    show_choices(screen, advice, advice.moves if choices is None else choices)
+    show_source(screen, advice)
+
+
+def show_position(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
+    last, dice = view.calling.last, tuple(sorted(view.dice or ()))
+    screen.dice(dice, view.rules.matches(dice, last) if last else None)
+    show_calls(screen, view, names)
+
+
+def show_reshake(screen: Screen, view: DaHuaView, book: Book | None) -> None:
+    """Advice on a first call takes the dice as kept, which a straight need not be."""
+    if not (earlier := before_keeping(view)):
+        return
+    book = (book or trusted_book(view.rules)) if view.players == 2 else None
+    chance = percent(book.policy(earlier).get(Action.ROLL, 0)) if book else None
+    by_book = words("coach.book_reshakes", chance=chance) if chance else ""
+    screen.line(sentences(words("coach.may_reshake"), by_book, words("coach.if_kept")))
+
+
+def show_calls(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
+    if cups := telling_cups(view):
+        held = [
+            words("coach.holds", name=name, held=n) for name, n in zip(names, cups, strict=True)
+        ]
+        screen.line(words("coach.dice_left", cups=held))
+    if view.rules.palifico_round:
+        screen.line(words("coach.palifico"))
+    calls = [words("coach.said", name=names[s], move=move_words(m)) for s, m in view.history]
+    screen.line(words("coach.calls", calls=calls) if calls else words("coach.first_call"))
+
+
+def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
+    """A picture of the last caller's cup, and a sentence on each of the latest callers'."""
+    view = advice.view
+    callers = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
+    if not callers:
+        return
+    cup = next((cup for cup in callers if cup.seat == view.calling.caller), callers[0])
+    title = "coach.cup" if view.players == 2 else "coach.cup_of"
+    screen.line()
+    screen.line(words(title, name=names[cup.seat]), style="bold")
+    headings = [
+        words("coach.heading.face"),
+        words("coach.with_ones" if cup.wild else "coach.no_ones"),
+    ]
+    headings += [words("coach.heading.average"), words("coach.heading.fair")]
+    screen.table((_face_row(screen, view, cup, face) for face in cup.at_least), headings, "<<>>")
+    for cup in callers:
+        screen.line(cup.reason.message(language(), name=names[cup.seat]))
+
+
+def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> None:
+    has_value = scale_of(advice.view) != "win"
+    columns = ["move", "play", "win" if advice.view.players == 2 else "safe"]
+    columns += ["value"] * has_value + ["why"]
+    rows = [
+        (
+            Text(move_words(choice.move), "bold" if choice.probability else ""),
+            percent(choice.probability),
+            percent(choice.win),
+            *([f"{choice.value:+.2f}"] if has_value else []),
+            _said(choice.reasons),
+        )
+        for choice in choices
+    ]
+    headings = [words(f"coach.heading.{column}") for column in columns]
+    screen.table(rows, headings, f"<{'>' * (len(columns) - 2)}<")
+
+
+def show_source(screen: Screen, advice: Advice) -> None:
+    source = sentences(words(f"source.{advice.source}.note"), _said(advice.notes))
+    notes = []
+    if (scale := scale_of(advice.view)) != "win":
+        notes.append(f"coach.value_note.{scale}")
+        if advice.source == "estimate" and any(c.move is Action.PI for c in advice.moves):
+            notes.append("coach.pi_marked_down")
+    screen.line(sentences(source, *map(words, notes)), style="dim")
+
+
+def _said(reasons: Iterable[Reason]) -> str:
+    return sentences(*(reason.message(language()) for reason in reasons))
+
+
+def _face_row(screen: Screen, view: DaHuaView, cup: Cup, face: int) -> list[Text | str]:
+    full, empty = "#." if screen.console.options.ascii_only else "█·"
+    average, fair = sum(cup.at_least[face]), fair_average(view, cup.seat, face)
+    per_die = _CELLS_PER_DIE if screen.console.width >= _ROOMY else _CELLS_PER_DIE // 2
+    cells, filled = per_die * len(cup.at_least[face]), round(per_die * average)
+    is_called = view.calling.last is not None and face == view.calling.last.face
+    bar = Text.assemble(
+        (full * filled, "yellow" if is_called else "blue"), (empty * (cells - filled), "dim")
+    )
+    return [str(face), bar, f"{average:.1f}", Text(f"{fair:.1f}", "dim")]
+
+
+@contextmanager
+def progress_bar() -> Iterator[ProgressTracker]:
+    console = Screen(stderr=True).console
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+
+        def track(places: Sequence[int], stage: str) -> Iterable[int]:
+            return bar.track(places, description=words(f"coach.stage.{stage}"))
+
+        yield track
+
+
+def review_fields(review: Review, worst: int) -> dict[str, Any]:
+    costliest = review.costliest(worst)
+    return {
+        "moves": list(map(_move_fields, review.moves)),
+        "skipped": list(map(_move_fields, review.skipped)),
+        "costliest": [
+            _move_fields(move) | {"advice": advice_fields(move.advice)} for move in costliest
+        ],
+    }
+
+
+def _move_fields(move: JudgedMove | SkippedMove) -> dict[str, Any]:
+    fields = {"round": move.round, "number": move.number, "player": move.player}
+    fields["move"] = str(move.move)
+    if isinstance(move, SkippedMove):
+        return fields | {"why": move.why}
+    verdict = {"cost": move.cost, "grade": move.grade, "best": written(move.best)}
+    return fields | verdict | {"source": move.source}
+
+
+def show_review(review: Review, worst: int) -> None:
+    screen = Screen()
+    show_moves(screen, review)
+    if review.moves:
+        screen.line()
+        columns = ("player", "moves", "mean_cost", "faults")
+        screen.table(_totals(review.moves), _headings(columns), "<>>>")
+    if review.moves and worst:
+        costliest = review.costliest(worst)
+        screen.line(
+            "\n", words("coach.costliest" if costliest else "coach.no_faults"), style="bold"
+        )
+        explain(screen, costliest)
+
+
+def show_moves(screen: Screen, review: Review) -> None:
+    if review.moves:
+        columns = ("round", "player", "dice", "move", "cost", "source", "verdict")
+        screen.table(_rows(review.moves), _headings(columns), "><<<><<")
+        scales = {scale_of(move._decision.view) for move in review.moves}
+        # The others' notes hold of plain rounds too.
+        for scale in sorted(scales - {"win"} or scales):
+            screen.line(words(f"coach.cost_note.{scale}"), style="dim")
+    else:
+        screen.line(words("coach.nothing_judged"))
+    if count := len(unsolved(review.moves)):
+        screen.line(words("coach.unsolved", count=count), style="yellow")
+    for why, count in Counter(move.why for move in review.skipped).items():
+        screen.line(words("coach.skipped", count=count, why=f"skipped.{why}"), style="dim")
+
+
+def explain(screen: Screen, moves: Iterable[JudgedMove]) -> None:
+    """Each move beside the better one."""
+    for move in moves:
+        advice, names = move.advice, move._decision.names
+        title = words("coach.fault", round=move.round, name=move.player, move=move_words(move.move))
+        screen.line("\n", (title, "bold"), "   ", words("coach.holding"), digits(_dice(move)))
+        show_calls(screen, advice.view, names)
+        if (cup := advice.cups[0]).reason.code != "no_calls":
+            screen.line(cup.reason.message(language(), name=names[cup.seat]))
+        show_choices(screen, advice, map(advice.choice, (move.best, move.move)))
+        show_source(screen, advice)
+
+
+def _headings(columns: Iterable[str]) -> list[str]:
+    return [words(f"coach.heading.{column}") for column in columns]
+
+
+def _dice(move: JudgedMove) -> tuple[int, ...]:
+    return tuple(sorted(move._decision.view.dice or ()))
+
+
+def _rows(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
+    number = None
+    for move in moves:
+        verdict = ""
+        if move.grade != "good":
+            verdict = words("coach.better", grade=f"grade.{move.grade}", move=move_words(move.best))
+        yield [
+            move.round if move.round != number else "",
+            move.player,
+            "".join(map(str, _dice(move))),
+            move_words(move.move),
+            Text(f"{move.cost:.1%}", _STYLES[move.grade]),
+            Text(words(f"source.{move.source}"), "dim"),
+            Text(verdict, _STYLES[move.grade]),
+        ]
+        number = move.round
+
+
+def _totals(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
+    by_player = defaultdict(list)
+    for move in moves:
+        by_player[move.player].append(move)
+    for player, own in by_player.items():
+        faults = sum(move.grade in ("mistake", "blunder") for move in own)
+        yield [player, len(own), f"{fmean(move.cost for move in own):.1%}", faults]
+
+
+def fields_of(habits: Habits) -> dict[str, Any]:
+    tells = [asdict(tell) | {"text": tell.message(language())} for tell in habits.tells]
+    return asdict(habits) | {"tells": tells}
+
+
+def show_players(screen: Screen, players: Mapping[str, Habits], *, own: bool) -> None:
+    for name, habits in players.items():
+        screen.line((name, "bold"), "  ", (words("tells.rounds", count=habits.rounds), "dim"))
+        for tell in habits.tells:
+            _show_tell(screen, name, tell, own=own)
+            screen.line()
+        notes = _notes(habits)
+        for note in notes:
+            screen.line("  ", words(note))
+        if notes:
+            screen.line()
+    if not players:
+        screen.line(words("tells.nobody"))
+    if tells := [tell for habits in players.values() for tell in habits.tells]:
+        screen.line(words("tells.note"), style="dim")
+    if any(tell.cost is not None for tell in tells):
+        screen.line(words("tells.cost_note"), style="dim")
+
+
+def _show_tell(screen: Screen, name: str, tell: Tell, *, own: bool) -> None:
+    shown = tell.evidence
+    screen.line("  ", tell.message(language()))
+    theirs, sound = shown.count / shown.spots, shown.sound / shown.spots
+    _show_bars(screen, [(name, theirs, "yellow", ""), (words("tells.sound"), sound, "green", "")])
+    screen.line("  ", words(f"tell.{tell.habit}.{'fix' if own else 'use'}"))
+    if tell.cost is not None:
+        screen.line("  ", words("tells.cost", cost=f"{tell.cost:.1f}"))
+    evenings = [(number, each) for number, each in enumerate(tell.evenings, 1) if each.spots]
+    if own and len(evenings) > 1:
+        _show_bars(screen, [_evening_bar(number, each) for number, each in evenings])
+
+
+def _notes(habits: Habits) -> list[str]:
+    if habits.too_few_moves:
+        return [] if habits.tells else ["tells.too_few_moves"]
+    return ["tells.none"] * (not habits.tells) + ["tells.too_few_dice"] * habits.too_few_dice
+
+
+def _evening_bar(number: int, shown: Evidence) -> tuple[str, float, str, str]:
+    note = words("tells.trend_row", count=shown.count, spots=shown.spots, sound=round(shown.sound))
+    return words("tells.evening", number=number), shown.count / shown.spots, "yellow", note
+
+
+def _show_bars(screen: Screen, bars: list[tuple[str, float, str, str]]) -> None:
+    """Each bar is a label, a share, a colour and a note."""
+    full, empty = ("#", ".") if screen.console.options.ascii_only else ("█", "░")
+    widest = max(cell_len(label) for label, *_ in bars)
+    for label, share, colour, note in bars:
+        length = round(share * _BAR_WIDTH)
+        screen.line(
+            f"    {label}{' ' * (widest - cell_len(label))}  ",
+            (full * length, colour),
+            (empty * (_BAR_WIDTH - length), "dim"),
+            f" {share:4.0%}",
+            (note and f"  {note}", "dim"),
+        )

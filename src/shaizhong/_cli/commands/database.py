@@ -1,0 +1,175 @@
+"""``shaizhong export``, ``grant`` and ``prune``, which work on a server's database."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from random import SystemRandom
+from typing import TYPE_CHECKING
+
+import click
+
+from shaizhong._cli.files import out_option
+from shaizhong._cli.options import json_option, print_json, words
+from shaizhong._settings import Settings
+from shaizhong.dice import roll
+
+if TYPE_CHECKING:
+    from shaizhong._store import Logs, Summary
+    from shaizhong._table import Table
+
+db_option = click.option(
+    "--db", default="", envvar="SHAIZHONG_DB", metavar="URL", help="The database, as for serve."
+)
+
+
+@contextmanager
+def opened(db: str, *, to_change: bool = False) -> Iterator["Logs"]:
+    """Only a server migrates a database, since an older one may be running on it."""
+    from shaizhong._store import (
+        BadDatabase,
+        Logs,
+        StorageDamaged,
+        StorageDown,
+        database_url,
+        describe,
+        open_engine,
+        open_to_look,
+    )
+
+    engine = open_engine(db, create=False) if to_change else open_to_look(db)
+    try:
+        yield Logs(engine)
+    except (StorageDown, StorageDamaged) as error:
+        name = describe(database_url(db))
+        raise BadDatabase("cannot_open_database", database=name, reason=str(error)) from None
+    finally:
+        engine.dispose()
+
+
+def table_line(table: "Summary") -> str:
+    used = datetime.fromtimestamp(table.last_at / 1000).strftime("%Y-%m-%d %H:%M")
+    return words("tables.line", table=table.code, used=used, count=table.rounds)
+
+
+_EXPORT_EXAMPLES = """\b
+Examples:
+  shaizhong export                       list the tables
+  shaizhong export K7M2QX --out evening.txt
+"""
+
+
+@click.command(epilog=_EXPORT_EXAMPLES)
+@click.argument("code", required=False)
+@db_option
+@json_option
+@out_option
+def export_command(code: str | None, db: str, as_json: bool) -> None:
+    """Print a table's record, or list the tables.
+
+    The record is a watcher's: it holds only dice that were shown.
+    """
+    from shaizhong._store import load_history
+    from shaizhong._table import read_code, record_text
+
+    with opened(db) as logs:
+        if code is None:
+            tables = logs.summaries()
+            if as_json:
+                print_json({"tables": [table._asdict() for table in tables]})
+            else:
+                click.echo("\n".join(map(table_line, tables)) or words("tables.none"))
+            return
+        record = record_text(load_history(logs, read_code(code) or ""), None)
+    if as_json:
+        print_json({"record": record})
+    else:
+        click.echo(record.encode(), nl=False)  # as UTF-8, whatever the terminal's encoding
+
+
+_GRANT_EXAMPLES = """\b
+Examples:
+  shaizhong grant K7M2QX        list the requests for seats
+  shaizhong grant K7M2QX 482    grant the one whose screen shows 482
+"""
+
+
+@click.command(epilog=_GRANT_EXAMPLES)
+@click.argument("code")
+@click.argument("number", type=int, required=False)
+@db_option
+@json_option
+def grant_command(code: str, number: int | None, db: str, as_json: bool) -> None:
+    """Give a player their seat back when no host can.
+
+    If the host is away, that player becomes the host. A server may be running.
+    """
+    from shaizhong._store import load
+    from shaizhong._table import read_code
+
+    code = read_code(code) or ""
+    with opened(db, to_change=number is not None) as logs:
+        if number is None:
+            _list_claims(load(logs, code).position.table, as_json)
+        else:
+            _grant(logs, code, number, as_json)
+
+
+def _list_claims(table: "Table", as_json: bool) -> None:
+    claims = [{"claim": c.claim, "name": table.players[c.player].name} for c in table.claims]
+    if as_json:
+        print_json({"claims": claims})
+    else:
+        lines = [words("grant.claim", **claim) for claim in claims]
+        click.echo("\n".join(lines) or words("grant.none"))
+
+
+def _grant(logs: "Logs", code: str, number: int, as_json: bool) -> None:
+    from shaizhong._store import load, refuse_if_older, row_for
+    from shaizhong._table import Transaction, grant_as_operator
+
+    refuse_if_older(logs.engine)
+    rng = SystemRandom()
+    # A running server may take the log's next place first.
+    while True:
+        position, seq = load(logs, code)
+        now = round(1000 * time.time())
+        tx = Transaction(position, now, Settings(), lambda n, sides: roll(n, rng, sides), rng)
+        player = grant_as_operator(tx, number)
+        if logs.append([row_for(tx, seq + 1, None, position.table)], None):
+            break
+    is_host = tx.table.host == player.id
+    if as_json:
+        print_json({"name": player.name, "host": is_host})
+    else:
+        click.echo(words("grant.host" if is_host else "grant.seat", name=player.name))
+
+
+_PRUNE_EXAMPLES = """\b
+Examples:
+  shaizhong prune --days 90 --dry-run    see what would go
+  shaizhong prune --days 90
+"""
+
+
+@click.command(epilog=_PRUNE_EXAMPLES)
+@click.option(
+    "--days",
+    type=click.IntRange(1, 100_000),
+    required=True,
+    metavar="N",
+    help="Delete the tables that nobody has used for this many days.",
+)
+@click.option("--dry-run", is_flag=True, help="List them, and delete nothing.")
+@db_option
+@json_option
+def prune_command(days: int, dry_run: bool, db: str, as_json: bool) -> None:
+    """Delete old tables and their logs for good. A server may be running."""
+    idle_since = round(1000 * (time.time() - days * 86_400))
+    with opened(db, to_change=not dry_run) as logs:
+        tables = logs.summaries(idle_since=idle_since) if dry_run else logs.prune(idle_since)
+    if as_json:
+        print_json({"tables": [table._asdict() for table in tables], "deleted": not dry_run})
+        return
+    total = words("tables.would_prune" if dry_run else "tables.pruned", count=len(tables))
+    click.echo("\n".join([*map(table_line, tables), total]))

@@ -1,0 +1,169 @@
+"""What playing every game shares: reading the keyboard, and going from round to round."""
+
+import importlib
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from itertools import count
+from typing import Final, Generic, TypeVar, cast
+
+from shaizhong._cli.options import language, words
+from shaizhong._cli.play.session import Session
+from shaizhong._cli.screen import Screen, digits, is_interactive, read_line
+from shaizhong._text import quotable
+from shaizhong.dice import Dice
+from shaizhong.errors import ShaizhongError
+from shaizhong.games import Game
+from shaizhong.notation._internal import bare
+
+_BOT_PAUSE_SECONDS: Final = 0.6
+_REQUESTS: Final = {
+    word: request
+    for request, spellings in {
+        "quit": "quit q exit stop 退出 结束 結束 不玩了",
+        "help": "help h ? 帮助 幫助 说明 說明",
+        "tally": "tally score 比分 战绩 戰績",
+        "rules": "rules 规则 規則",
+        "hint": "hint 提示",
+        "why": "why review 为什么 為什麼 复盘 覆盤 復盤",
+    }.items()
+    for word in spellings.split()
+}
+_Game = TypeVar("_Game", bound=Game)
+
+
+class Quit(Exception):
+    """The people have asked to stop, or their input has ended."""
+
+
+class Keyboard:
+    """Asks the people at the terminal for lines, and answers requests such as ``help`` itself."""
+
+    def __init__(self, screen: Screen, session: Session, help_lines: Sequence[str]) -> None:
+        self._screen, self._session, self._help_lines = screen, session, help_lines
+        self._put_back: str | None = None
+        #: A script is asked only for its moves. People are also asked when to go on.
+        self.interactive = is_interactive()
+        if self.interactive:
+            with suppress(ImportError):
+                importlib.import_module("readline")  # lets Backspace erase a wide character
+
+    def ask(self, prompt: str) -> str:
+        """The next line that is not a request such as ``help``, which is answered here."""
+        while True:
+            line, self._put_back = self._put_back or self._read(prompt), None
+            match _REQUESTS.get(bare(line).casefold()):
+                case "quit":
+                    raise Quit
+                case "help":
+                    for text in (*self._help_lines, words("term.help.requests")):
+                        self._screen.line(text)
+                case "tally":
+                    self._session.tally().show(self._screen)
+                case "rules":
+                    self._screen.line(self._session.game.rules.in_full())
+                case "hint" | "why" as request:
+                    self._ask_coach(request)
+                case _:
+                    return line
+
+    def put_back(self, line: str) -> None:
+        """Keep a line for the next question."""
+        self._put_back = line
+
+    def refuse(self, error: ShaizhongError) -> None:
+        self._screen.line(error.message(language()), style="yellow")
+
+    def pause(self) -> None:
+        """Give people the time to follow a bot."""
+        if self.interactive:
+            time.sleep(_BOT_PAUSE_SECONDS)
+
+    def _ask_coach(self, request: str) -> None:
+        from shaizhong._cli.play.coach import show_hint, show_last_round  # NumPy is slow to import
+
+        try:
+            show = show_hint if request == "hint" else show_last_round
+            show(self._screen, self._session)
+        except ShaizhongError as error:
+            self.refuse(error)
+
+    def _read(self, prompt: str) -> str:
+        prompt, console = f"{prompt}> ", self._screen.console
+        try:
+            if self.interactive and not console.stderr:
+                return input(prompt).strip()
+            console.out(prompt, end="")
+            line = read_line()
+        except EOFError:
+            console.line()
+            raise Quit from None
+        if not self.interactive:
+            self._screen.line(quotable(line))
+        return line
+
+
+class InteractivePlay(ABC, Generic[_Game]):
+    """Asks the people of a session for their moves, and shows them what happens."""
+
+    def __init__(self, session: Session, screen: Screen) -> None:
+        self._session, self._screen = session, screen
+        self._keyboard = Keyboard(screen, session, list(self._help()))
+        self._alone = len(session.at_keyboard) == 1
+        #: Whether people take the keyboard in turn, and must not see each other's dice.
+        self._secret = self._keyboard.interactive and not self._alone
+
+    @abstractmethod
+    def play(self, most_rounds: int | None) -> Iterator[None]:
+        """Play, stopping wherever the record is worth saving."""
+
+    def _help(self) -> Iterator[str]:
+        """The lines that answer ``help``."""
+        yield words(f"term.help.{self._game.name}")
+
+    @property
+    def _game(self) -> _Game:
+        return cast(_Game, self._session.game)
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return self._session.names
+
+    @property
+    def _people(self) -> tuple[int, ...]:
+        return self._session.people
+
+    def _show_dice(self, seat: int, dice: Dice | None) -> None:
+        key = "term.your_dice" if self._alone else "term.dice_of"
+        self._screen.line(words(key, name=self._names[seat]), digits(dice or ()))
+        self._screen.dice(dice or ())
+
+    def _privacy(self) -> AbstractContextManager[None]:
+        return self._screen.in_private() if self._secret else nullcontext()
+
+
+class PlayInRounds(InteractivePlay[_Game]):
+    """Plays round after round, with the running penalties in between."""
+
+    def play(self, most_rounds: int | None) -> Iterator[None]:
+        for number in count(1):
+            self._screen.line("\n", words("term.round_title", number=number), style="bold")
+            self._play_round()
+            yield
+            if number == most_rounds:
+                return
+            self._between_rounds()
+            self._session.next_round()
+
+    def _between_rounds(self) -> None:
+        lost = [f"{name} ({score.lost})" for name, score in self._session.tally().totals.items()]
+        self._screen.line(words("term.penalties", players=lost), style="dim")
+        self._wait("term.ask.next_round")
+
+    def _wait(self, prompt: str) -> None:
+        if self._keyboard.interactive:
+            self._keyboard.ask(words(prompt))
+
+    @abstractmethod
+    def _play_round(self) -> None: ...
