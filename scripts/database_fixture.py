@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from shaizhong._store.upgrade import FORMATS
+from shaizhong._store.database import FORMATS
 from tests.support.commands import legal_command
 from tests.support.phone import Phone, get, in_step, play, seat_people
 from tests.support.server import running_server

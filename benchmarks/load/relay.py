@@ -8,9 +8,7 @@ from starlette.applications import Starlette
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from shaizhong._server.listening import listen
-from shaizhong._server.process import prepare_process
-from shaizhong._server.web_server import WebServer
+from shaizhong._server.web_server import WebServer, listen, prepare_process
 from shaizhong._settings import Settings
 
 _seats: defaultdict[str, list[WebSocket]] = defaultdict(list)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from shaizhong._server import allowances
+from shaizhong._server import limits
 from shaizhong._settings import Settings
 from shaizhong._table import Refused
 from tests.support.phone import Phone, get, make_table, play
@@ -141,8 +141,8 @@ def test_coming_and_going_stores_nothing_once_an_address_is_spent(tmp_path):
 
 def test_workers_share_the_limit_and_an_excess_comes_out_of_the_next_day(monkeypatch):
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(allowances, "time", clock)
-    counts = allowances.Allowances(Settings(megabytes_per_day=4, workers=4))
+    monkeypatch.setattr(limits, "time", clock)
+    counts = limits.Allowances(Settings(megabytes_per_day=4, workers=4))
     counts.charge("2001:db8::1", MEGABYTE - 1)
     counts.refuse_if_spent("2001:db8::2")
     counts.charge("2001:db8::3", MEGABYTE + 1)

@@ -8,8 +8,7 @@ from select import select
 import pytest
 from starlette.applications import Starlette
 
-from shaizhong._server.listening import listen
-from shaizhong._server.web_server import WebServer
+from shaizhong._server.web_server import WebServer, listen
 from shaizhong._settings import Settings
 
 

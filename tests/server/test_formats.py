@@ -11,7 +11,7 @@ import pytest
 from alembic import autogenerate, command, config, migration, script
 from sqlalchemy import MetaData, NullPool, create_engine
 
-from shaizhong._store import database_url, open_engine, schema, upgrade
+from shaizhong._store import database, database_url, logs, open_engine
 from shaizhong._table.events import Event
 from tests.support.phone import Phone, get
 from tests.support.process import ServerProcess
@@ -21,7 +21,7 @@ from tests.support.stored import sql
 from tests.support.terminal import complaint, fields, printed
 
 FIXTURES = Path(__file__).parents[1] / "data" / "databases"
-MIGRATIONS = Path(upgrade.__file__).with_name("migrations")
+MIGRATIONS = Path(database.__file__).with_name("migrations")
 
 
 def copy_of(format_, folder):
@@ -37,7 +37,7 @@ def restore_to_postgres(format_, source, db):
         command.upgrade(setup, format_)
         (tables := MetaData()).reflect(reader)
         for table in tables.sorted_tables:
-            if table.name != upgrade.VERSION_TABLE:
+            if table.name != database.VERSION_TABLE:
                 writer.execute(table.insert(), reader.execute(table.select()).mappings().all())
     return db
 
@@ -52,7 +52,7 @@ def holds(now, then):
 
 
 @pytest.mark.parametrize("checkpoints", ["kept", "dropped"])
-@pytest.mark.parametrize("format_", upgrade.FORMATS)
+@pytest.mark.parametrize("format_", database.FORMATS)
 def test_a_database_of_each_format_opens_whole_and_plays_on(tmp_path, db, format_, checkpoints):
     source = copy_of(format_, tmp_path)
     if checkpoints == "dropped":
@@ -72,20 +72,20 @@ def test_a_database_of_each_format_opens_whole_and_plays_on(tmp_path, db, format
 
 
 def test_the_latest_fixture_has_every_kind_of_event(tmp_path):
-    entries = sql(copy_of(upgrade.FORMATS[-1], tmp_path), "SELECT events FROM table_log")
+    entries = sql(copy_of(database.FORMATS[-1], tmp_path), "SELECT events FROM table_log")
     stored = {event["event"] for (events,) in entries for event in json.loads(events)}
     assert stored == {kind.__struct_config__.tag for kind in get_args(Event)}
 
 
 def test_the_migrations_are_the_formats_and_build_the_schema(db):
     revisions = script.ScriptDirectory(MIGRATIONS).walk_revisions()
-    assert tuple(revision.revision for revision in revisions)[::-1] == upgrade.FORMATS
+    assert tuple(revision.revision for revision in revisions)[::-1] == database.FORMATS
     engine = open_engine(db)
     with engine.connect() as connection:
-        options = {"version_table": upgrade.VERSION_TABLE}
+        options = {"version_table": database.VERSION_TABLE}
         context = migration.MigrationContext.configure(connection, opts=options)
-        shared = [schema.postgres_metadata] if db.startswith("postgres") else []
-        assert autogenerate.compare_metadata(context, [schema.metadata, *shared]) == []
+        shared = [logs.postgres_metadata] if db.startswith("postgres") else []
+        assert autogenerate.compare_metadata(context, [logs.metadata, *shared]) == []
     engine.dispose()
 
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from shaizhong._store.failures import StorageDown
-from shaizhong._store.logs import Logs
+from shaizhong._store.logs import Logs, StorageDown
 from tests.support.phone import Phone, get, in_step, play, seat_people
 from tests.support.process import ServerProcess
 from tests.support.server import running_server, wait_until

@@ -5,7 +5,7 @@ from queue import SimpleQueue
 
 import pytest
 
-from shaizhong._store.engine import open_engine
+from shaizhong._store.database import open_engine
 from shaizhong._store.logs import Logs, Row
 from shaizhong._store.peers import Peers
 from tests.support.phone import PATIENCE, Phone, play, seat_people

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from shaizhong._store.engine import open_engine
+from shaizhong._store.database import open_engine
 from shaizhong.notation import replay
 from tests.support.commands import legal_command
 from tests.support.phone import Phone, get, in_step, play, seat_people

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from shaizhong._store import writer
+from shaizhong._store import store
 from shaizhong._store.logs import Row
 
 
@@ -14,10 +14,10 @@ def test_rows_are_kept_waiting_for_company_only_on_a_busy_server(
 ):
     now, pauses = [0.0], []
     clock = SimpleNamespace(monotonic=lambda: now[0], sleep=pauses.append)
-    monkeypatch.setattr(writer, "time", clock)
+    monkeypatch.setattr(store, "time", clock)
 
     async def scenario():
-        thread = writer.Writer(SimpleNamespace(append=lambda *_: True), None)
+        thread = store.Writer(SimpleNamespace(append=lambda *_: True), None)
         for _ in range(50):
             now[0] += 20 / rows_a_second
             stored = [thread.append(Row("A", n, 0, 0, None, "", None)) for n in range(20)]
@@ -36,7 +36,7 @@ def test_rows_from_one_turn_of_the_loop_share_a_commit():
         return True
 
     async def scenario():
-        thread, stored = writer.Writer(SimpleNamespace(append=append), None), []
+        thread, stored = store.Writer(SimpleNamespace(append=append), None), []
         for seq in range(3):
             stored.append(thread.append(Row("A", seq, 0, 0, None, "", None)))
             time.sleep(0.01)  # noqa: ASYNC251

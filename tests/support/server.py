@@ -8,11 +8,10 @@ from types import SimpleNamespace
 
 from shaizhong._server import startup
 from shaizhong._server.app import make_app
-from shaizhong._server.listening import listen
 from shaizhong._server.services import roll_live
-from shaizhong._server.web_server import WebServer
+from shaizhong._server.web_server import WebServer, listen
 from shaizhong._settings import Settings
-from shaizhong._store.engine import open_engine
+from shaizhong._store.database import open_engine
 from shaizhong.dice import read_dice
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 
-from shaizhong._server import addresses, default_route
+from shaizhong._server import addresses
 
 HOTSPOT = {"Intel(R) Wi-Fi 6 AX201 160MHz": "172.20.10.2"}
 HYPER_V = {"Hyper-V Virtual Ethernet Adapter": "172.17.96.1"}
@@ -76,8 +76,8 @@ def test_each_systems_routing_table_is_read(monkeypatch, tmp_path, platform, wif
 
     if has_table:
         (tmp_path / "route").write_text(LINUX_ROUTES)
-    monkeypatch.setattr(default_route, "_LINUX_ROUTES", tmp_path / "route")
-    monkeypatch.setattr(default_route, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(addresses, "_LINUX_ROUTES", tmp_path / "route")
+    monkeypatch.setattr(addresses, "sys", SimpleNamespace(platform=platform))
     monkeypatch.setattr(subprocess, "run", run)
     best, _ = addresses_of(monkeypatch, {"eth0": "192.168.5.2", wifi: "172.20.10.2"})
     assert best == ("172.20.10.2" if has_table else "192.168.5.2")

@@ -2,14 +2,16 @@
 
 import ipaddress
 import re
+import subprocess
+import sys
 from functools import lru_cache
+from pathlib import Path
 from typing import Final
 from urllib.parse import urlsplit
 
 import ifaddr
 from starlette.requests import HTTPConnection
 
-from shaizhong._server.default_route import default_route
 from shaizhong._settings import Settings
 
 _EVERYWHERE: Final = ("", "0.0.0.0", "::")
@@ -23,6 +25,11 @@ _TUNNEL: Final = re.compile(
 #: Set aside for testing networks, and taken by the proxies that capture all of a machine's traffic.
 _PROXY_NETWORK: Final = ipaddress.IPv4Network("198.18.0.0/15")
 _HOST_HEADER: Final = re.compile(r"([\w.\-]{1,253}|\[[0-9a-fA-F:.]{2,45}\])(:\d{1,5})?", re.ASCII)
+
+_LINUX_ROUTES: Final = Path("/proc/net/route")
+_LINUX_ROW: Final = r"^(?P<way>\S+)\s+0{8}(\s+\S+){4}\s+(?P<metric>\d+)\s+0{8}\s"
+#: Only the numbers are read, as the headings and "On-link" are in the system's language.
+_WINDOWS_ROW: Final = r"^ *(0\.0\.0\.0 +){2}\S.*? (?P<way>\d+(\.\d+){3}) +(?P<metric>\d+)\s*$"
 
 
 def network_addresses() -> list[str]:
@@ -106,3 +113,26 @@ def is_own_origin(request: HTTPConnection) -> bool:
 
 def client_address(request: HTTPConnection) -> str:
     return request.client.host if request.client else ""
+
+
+def default_route() -> str | None:
+    """Its adapter's name, or on Windows its address. None if there is none, or no telling."""
+    try:
+        if sys.platform == "linux":
+            return _cheapest(_LINUX_ROW, _LINUX_ROUTES.read_text("utf-8", "replace"))
+        if sys.platform == "win32":
+            return _cheapest(_WINDOWS_ROW, _output_of("route", "print", "-4"))
+        found = re.search(r"interface: (\S+)", _output_of("/sbin/route", "-n", "get", "default"))
+        return found[1] if found else None
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+
+
+def _cheapest(row: str, table: str) -> str | None:
+    routes = [(int(found["metric"]), found["way"]) for found in re.finditer(row, table, re.M)]
+    return min(routes)[1] if routes else None
+
+
+def _output_of(*command: str) -> str:
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=2)
+    return done.stdout.decode("ascii", "replace")

@@ -27,7 +27,7 @@ from shaizhong._table import Roller
 from shaizhong.errors import ShaizhongError
 
 _POLICY: Final = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
     "frame-ancestors 'none'; form-action 'self'; connect-src 'self'"
 )
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Final, NamedTuple
 
-from shaizhong._server.allowances import TableAccount
+from shaizhong._server.limits import TableAccount
 from shaizhong._server.services import Services
 from shaizhong._store import Logs, StorageDamaged, StorageDown, Stored, catch_up, row_for
 from shaizhong._table import Refused, Transaction

@@ -7,12 +7,12 @@ from typing import Any, Final, TypeVar, TypeVarTuple
 from starlette.requests import Request
 
 from shaizhong._server.addresses import client_address
+from shaizhong._server.limits import network_of
 from shaizhong._server.rooms import from_storage
 from shaizhong._server.services import Services
 from shaizhong._server.side.desk import Desk
 from shaizhong._server.side.scheduler import Steps
 from shaizhong._server.side.turns import Turns
-from shaizhong._server.throttle import network_of
 from shaizhong._store import Logs, Store
 from shaizhong._table import Refused
 

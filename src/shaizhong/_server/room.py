@@ -10,9 +10,9 @@ from shaizhong._server import wire
 from shaizhong._server.broadcast import Broadcast
 from shaizhong._server.client import Client
 from shaizhong._server.command_queue import CommandQueue, Job
+from shaizhong._server.limits import Window
 from shaizhong._server.services import Services, now_ms
 from shaizhong._server.table_bots import TableBots
-from shaizhong._server.throttle import Window
 from shaizhong._store import Stored
 from shaizhong._table import (
     AnswerClaim,

@@ -10,10 +10,9 @@ from typing import Final, TypeVar
 
 from sqlalchemy import Engine
 
-from shaizhong._server.allowances import TableAccount
+from shaizhong._server.limits import PerAddress, TableAccount
 from shaizhong._server.room import Room
 from shaizhong._server.services import Services
-from shaizhong._server.throttle import PerAddress
 from shaizhong._settings import Settings
 from shaizhong._store import StorageDamaged, StorageDown, Store, load, row_for
 from shaizhong._table import (

@@ -9,9 +9,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from shaizhong._server import tokens, wire
 from shaizhong._server.addresses import client_address, is_own_origin, table_url
 from shaizhong._server.client import Client
+from shaizhong._server.limits import Window
 from shaizhong._server.room import Room
 from shaizhong._server.rooms import Rooms
-from shaizhong._server.throttle import Window
 from shaizhong._settings import Settings
 from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError

@@ -10,9 +10,14 @@ from functools import partial
 
 from shaizhong._server.addresses import server_urls
 from shaizhong._server.app import make_app
-from shaizhong._server.listening import CannotServe, listen
-from shaizhong._server.process import prepare_process, run_until_stopped
-from shaizhong._server.web_server import WebServer, trusted_proxies
+from shaizhong._server.web_server import (
+    CannotServe,
+    WebServer,
+    listen,
+    prepare_process,
+    run_until_stopped,
+    trusted_proxies,
+)
 from shaizhong._server.workers.parent import run_workers
 from shaizhong._settings import Settings
 from shaizhong._store import (

@@ -1,24 +1,92 @@
-"""Uvicorn, with its settings, serving connections that are accepted elsewhere."""
+"""The listening socket, Uvicorn with our settings and time limits, and the process that runs it."""
 
 import asyncio
+import errno
+import gc
 import ipaddress
+import logging
+import signal
 import socket
+import sys
 import traceback
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from itertools import count
 from typing import Any, Final
 
+import h11
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from shaizhong._server.listening import accepted
-from shaizhong._server.transport import protocol_with_request_timeout, protocol_with_send_timeout
 from shaizhong._settings import Settings
+from shaizhong.errors import ShaizhongError
+
+_BACKLOG: Final = 2048
+_ACCEPTS_AT_ONCE: Final = 64
+_OUT_OF_RESOURCES: Final = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
+
 
 #: A message over the limit gets a proper answer, unless it is this many times over.
 _OVERSIZE: Final = 16
 #: In an app's lifespan state, what to call before waiting for the last requests.
 BEFORE_STOPPING: Final = "before_stopping"
 _WINDOWS_LOOP: Final = ("asyncio.proactor_events", "asyncio.windows_events")
+
+#: Left alone, the kernel would hold megabytes for each such client.
+_KERNEL_BUFFER_BYTES: Final = 64 * 1024
+_MOST_BUFFERED_BYTES: Final = 512 * 1024
+
+_logger = logging.getLogger("shaizhong")
+
+
+class CannotServe(ShaizhongError):
+    """A setting or an address that no server can start with."""
+
+
+def listen(settings: Settings) -> socket.socket:
+    host, port = settings.host, settings.port
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        socket.getaddrinfo(host or None, port, family)
+        listener = socket.create_server(
+            (host, port),
+            family=family,
+            backlog=_BACKLOG,
+            dualstack_ipv6=host == "::" and socket.has_dualstack_ipv6(),
+        )
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CannotServe("port_busy", port=port) from None
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise CannotServe("cannot_listen", host=host, port=port, reason=reason) from None
+    # Connections inherit this. asyncio sets it only on sockets that name their protocol.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+async def accepted(listener: socket.socket) -> AsyncIterator[socket.socket]:
+    """Each new connection, whatever became of the one before.
+
+    On Windows, asyncio's own server closes the listener for good when one accept fails, which
+    takes only a phone that drops off the network while it connects (CPython issue 93821).
+    """
+    loop = asyncio.get_running_loop()
+    listener.setblocking(False)
+    for attempt in count(1):
+        try:
+            connection, _ = await loop.sock_accept(listener)
+        except OSError as error:
+            if error.errno in _OUT_OF_RESOURCES:
+                _logger.error("Cannot accept connections: %s", error.strerror)
+                await asyncio.sleep(1)
+            else:
+                await asyncio.sleep(0.01)
+        else:
+            yield connection
+        if attempt % _ACCEPTS_AT_ONCE == 0:
+            await asyncio.sleep(0)  # accepting does not wait while more are queued
 
 
 def trusted_proxies(settings: Settings) -> list[str]:
@@ -100,3 +168,121 @@ def _report_unless_dropped(loop: asyncio.AbstractEventLoop, context: dict[str, A
     in_windows_loop = any(frame.f_globals.get("__name__") in _WINDOWS_LOOP for frame, _ in frames)
     if not (in_windows_loop or isinstance(error, ConnectionError)):
         loop.default_exception_handler(context)
+
+
+def protocol_with_send_timeout(seconds: float) -> type[asyncio.Protocol]:
+    class SendTimeoutProtocol(WebSocketsSansIOProtocol):
+        _drop: asyncio.TimerHandle | None = None
+
+        def connection_made(self, transport: asyncio.BaseTransport) -> None:
+            super().connection_made(transport)
+            raw = transport.get_extra_info("socket")
+            raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER_BYTES)
+
+        def data_received(self, data: bytes) -> None:
+            # Protocol pings are answered without regard to a full buffer.
+            if self._drop and self.transport.get_write_buffer_size() > _MOST_BUFFERED_BYTES:
+                self.transport.abort()
+            else:
+                super().data_received(data)
+
+        def pause_writing(self) -> None:
+            super().pause_writing()
+            # Closing would wait for the buffer to drain, which it never will.
+            self._drop = self.loop.call_later(seconds, self.transport.abort)
+
+        def resume_writing(self) -> None:
+            super().resume_writing()
+            self._cancel_drop()
+
+        def connection_lost(self, exc: Exception | None) -> None:
+            self._cancel_drop()
+            super().connection_lost(exc)
+
+        def _cancel_drop(self) -> None:
+            if self._drop:
+                self._drop.cancel()
+                self._drop = None
+
+    return SendTimeoutProtocol
+
+
+def protocol_with_request_timeout(seconds: float) -> type[asyncio.Protocol]:
+    """A whole request must arrive within this time of connecting, or of the last answer.
+
+    The time that an answer takes is not counted, and reading it may be as slow as it likes, so
+    long as it does not stop.
+    """
+
+    class RequestTimeoutProtocol(H11Protocol):
+        _timer: asyncio.TimerHandle | None = None
+        _unsent = 0
+
+        def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+            super().connection_made(transport)
+            self._restart_timer()
+
+        def on_response_complete(self) -> None:
+            self._restart_timer()  # first, since a request that was waiting may be an upgrade
+            super().on_response_complete()
+
+        def handle_websocket_upgrade(self, event: h11.Request) -> None:
+            self._cancel_timer()
+            super().handle_websocket_upgrade(event)
+
+        def connection_lost(self, exc: Exception | None) -> None:
+            self._cancel_timer()
+            super().connection_lost(exc)
+
+        def _restart_timer(self) -> None:
+            self._cancel_timer()
+            self._unsent = self.transport.get_write_buffer_size()
+            self._timer = self.loop.call_later(seconds, self._time_up)
+
+        def _cancel_timer(self) -> None:
+            if self._timer:
+                self._timer.cancel()
+
+        def _time_up(self) -> None:
+            if unsent := self.transport.get_write_buffer_size():
+                is_alive = unsent != self._unsent
+            else:
+                cycle = self.cycle
+                is_alive = bool(cycle and not cycle.more_body and not cycle.response_complete)
+            if is_alive:
+                self._restart_timer()
+            else:
+                self.transport.abort()
+
+    return RequestTimeoutProtocol
+
+
+def prepare_process(log_level: str) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
+    logging.getLogger("shaizhong").setLevel(log_level.upper())
+    # The event loop and the thread that commits wait this long for each other to let go.
+    sys.setswitchinterval(0.0002)
+    # A full collection walks every open socket's objects, and stops all tables meanwhile.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS reports no hard limit, yet refuses a high soft one.
+        for wanted in (10_240, hard):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def run_until_stopped(
+    server: uvicorn.Server, source: socket.socket, on_ready: Callable[[], None] = lambda: None
+) -> None:
+    # The web server passes on the signal that stopped it, once it has shut down cleanly.
+    def stop(*_: object) -> None:
+        server.should_exit = True
+
+    for stopper in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stopper, stop)
+    on_ready()
+    server.run([source])

@@ -1,19 +1,30 @@
-"""Reading and writing logs. Every method blocks, and may be called from any thread."""
+"""Tables' logs in the database: the schema, the rows, and the tables that they add up to.
+
+Everything here blocks, and may be called from any thread.
+"""
 
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any, Final, NamedTuple
 
 import msgspec
+import sqlalchemy
 from sqlalchemy import (
+    BigInteger,
+    Column,
     ColumnElement,
     Connection,
     Engine,
     Executable,
+    ForeignKey,
+    Integer,
+    MetaData,
+    Text,
     TextClause,
+    UniqueConstraint,
     delete,
     exc,
     func,
@@ -22,14 +33,90 @@ from sqlalchemy import (
     text,
 )
 
-from shaizhong._store.failures import classified
-from shaizhong._store.schema import dice_tables, table_log
-from shaizhong._table import LogEntry
+from shaizhong._settings import Settings
+from shaizhong._table import (
+    History,
+    LogEntry,
+    Position,
+    Refused,
+    Table,
+    Transaction,
+    fold_history,
+    read_checkpoint,
+    read_events,
+    table_view,
+    write_checkpoint,
+    write_events,
+)
+
+#: Change the schema only together with a migration.
+metadata = MetaData()
+
+dice_tables = sqlalchemy.Table(
+    "dice_tables",
+    metadata,
+    Column("code", Text, primary_key=True),
+    Column("created", BigInteger, nullable=False),
+)
+
+table_log = sqlalchemy.Table(
+    "table_log",
+    metadata,
+    # The key settles every race for a table's next entry, in one process or between several.
+    Column("code", Text, ForeignKey("dice_tables.code", ondelete="CASCADE"), primary_key=True),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("at", BigInteger, nullable=False),
+    Column("round", Integer, nullable=False),
+    Column("command", Text),
+    Column("events", Text, nullable=False),
+    Column("checkpoint", Text),
+    UniqueConstraint("code", "command", name="one_entry_per_command"),
+)
+
+postgres_metadata = MetaData()
+
+#: The processes that have each table in memory. A crash may empty it, since they all reconnect.
+table_holders = sqlalchemy.Table(
+    "table_holders",
+    postgres_metadata,
+    Column("code", Text, primary_key=True),
+    Column("server", Text, primary_key=True),
+    prefixes=["UNLOGGED"],
+)
 
 #: In a connection's ``info``: whether the database's encoding may lack some characters.
 ASCII_ONLY: Final = "ascii_only"
 
 _log = table_log.c
+
+#: A checkpoint is stored with each new round, and within a long one after this many rows.
+_CHECKPOINT_EVERY: Final = 256
+
+
+class StorageDown(Exception):
+    """The database is away or full. A write that met this may have been stored, or not."""
+
+
+class StorageDamaged(Exception):
+    """The database answered, and cannot give or take these rows."""
+
+
+def reason_of(error: exc.SQLAlchemyError) -> str:
+    """The driver's first line. The rest may quote a row, and so somebody's dice."""
+    return str(getattr(error, "orig", None) or type(error).__name__).strip().partition("\n")[0]
+
+
+@contextmanager
+def classified() -> Iterator[None]:
+    """Turns SQLAlchemy's errors into ``StorageDown`` or ``StorageDamaged``."""
+    try:
+        yield
+    except exc.SQLAlchemyError as error:
+        # SQLite reports a malformed page as the bare DatabaseError, PostgreSQL as class XX.
+        state = getattr(getattr(error, "orig", None), "sqlstate", None) or ""
+        if type(error) in (exc.DatabaseError, exc.DataError) or state.startswith("XX"):
+            raise StorageDamaged(reason_of(error)) from None
+        raise StorageDown(reason_of(error)) from None
 
 
 class Row(NamedTuple):
@@ -180,3 +267,65 @@ def _last(column: str) -> ColumnElement[int]:
     """A column of each table's last entry."""
     rows = select(_log[column]).where(_log.code == dice_tables.c.code).correlate(dice_tables)
     return func.coalesce(rows.order_by(_log.seq.desc()).limit(1).scalar_subquery(), 0)
+
+
+class Stored(NamedTuple):
+    position: Position
+    seq: int
+
+
+def load(logs: Logs, code: str) -> Stored:
+    """The table as it stands, from its latest checkpoint on."""
+    with _unless_damaged(code):
+        table, seq = _starting_point(logs, code)
+    return catch_up(logs, Stored(Position(table), seq))
+
+
+def catch_up(logs: Logs, known: Stored) -> Stored:
+    """The table with any entries that came after those known."""
+    code = known.position.table.code
+    with _unless_damaged(code):
+        entries = logs.entries(code, known.seq)
+        if not entries and not logs.has_table(code):
+            raise Refused("no_such_table")
+        position = known.position.after(read_events(entries, known.seq))
+        # A table that cannot be shown is found out here, where only its own players are stopped.
+        table_view(position, Settings())
+    return Stored(position, known.seq + len(entries))
+
+
+def load_history(logs: Logs, code: str, rounds: range | None = None) -> History:
+    """All of a table's rounds, or at least those with these numbers."""
+    with _unless_damaged(code):
+        table, seq = _starting_point(logs, code, rounds.start) if rounds else (Table(code), 0)
+        # A round can be voided until the one after it is over.
+        entries = logs.entries(code, seq, last_round=rounds.stop if rounds else None)
+        if not entries and not logs.has_table(code):
+            raise Refused("no_such_table")
+        return fold_history(table, read_events(entries, seq))
+
+
+def _starting_point(logs: Logs, code: str, last_round: int | None = None) -> tuple[Table, int]:
+    checkpoint = logs.checkpoint(code, last_round=last_round)
+    if checkpoint and (table := read_checkpoint(checkpoint.text)):
+        return table, checkpoint.seq
+    return Table(code), 0
+
+
+@contextmanager
+def _unless_damaged(code: str) -> Iterator[None]:
+    try:
+        yield
+    except (StorageDown, Refused):
+        raise
+    except (StorageDamaged, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise Refused("damaged_table", table=code, cause=type(error).__name__) from None
+
+
+def row_for(tx: Transaction, seq: int, command: str | None, before: Table) -> Row:
+    """A change to a table as a row of its log."""
+    table = tx.table
+    is_due = table.round_number != before.round_number or seq % _CHECKPOINT_EVERY == 0
+    checkpoint = write_checkpoint(table) if is_due else None
+    events = write_events(tx.events)
+    return Row(table.code, seq, tx.now, table.round_number, command, events, checkpoint)

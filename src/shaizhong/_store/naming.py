@@ -12,7 +12,7 @@ from urllib.parse import quote, unquote, urlencode
 import platformdirs
 from sqlalchemy import URL, exc, make_url
 
-from shaizhong._store.failures import BadDatabase
+from shaizhong.errors import ShaizhongError
 
 _POSTGRES_SCHEME: Final = re.compile(r"\s*postgres(ql)?(\+psycopg)?://")
 #: libpq's ``host=... dbname=...``, or a slip in writing a login. A file's name may have "=" too.
@@ -34,6 +34,10 @@ _SHOWN: Final = (
     *("user", "host", "hostaddr", "port", "dbname"),
     *("service", "options", "sslmode", "target_session_attrs"),
 )
+
+
+class BadDatabase(ShaizhongError):
+    """A database that cannot be opened, or must not be."""
 
 
 def database_url(named: str) -> URL:

@@ -19,9 +19,8 @@ from typing import Any, Final
 import psycopg
 from sqlalchemy import Connection, Engine, text
 
-from shaizhong._store.engine import READ_COMMITTED
-from shaizhong._store.failures import classified
-from shaizhong._store.logs import Row
+from shaizhong._store.database import READ_COMMITTED
+from shaizhong._store.logs import Row, classified
 
 #: Before a process's name, in its channel and in its listening connection's label.
 _PREFIX: Final = "shaizhong-"

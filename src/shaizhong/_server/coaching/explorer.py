@@ -13,7 +13,7 @@ from shaizhong._server.coaching import jobs
 from shaizhong._server.coaching.cache import FiguresCache
 from shaizhong._server.coaching.responses import PendingView
 from shaizhong._server.coaching.service import CoachService
-from shaizhong._server.throttle import network_of
+from shaizhong._server.limits import network_of
 from shaizhong._settings import Settings
 from shaizhong._table import Refused
 from shaizhong.games import DaHuaView

@@ -13,7 +13,7 @@ from shaizhong._server.api import json_response
 from shaizhong._server.coaching import jobs
 from shaizhong._server.coaching.responses import EveningView, PendingView, ProgressView
 from shaizhong._server.coaching.service import CoachService
-from shaizhong._server.throttle import network_of
+from shaizhong._server.limits import network_of
 from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError, Unreadable
 

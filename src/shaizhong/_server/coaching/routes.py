@@ -16,9 +16,9 @@ from shaizhong._server.coaching.questions import Answer, Asking, Reader
 from shaizhong._server.coaching.responses import GuaranteeView, MistakesView
 from shaizhong._server.coaching.service import CoachService
 from shaizhong._server.history_reader import unless_storage_hangs
+from shaizhong._server.limits import network_of
 from shaizhong._server.side.desk import Desk
 from shaizhong._server.side.scheduler import Steps
-from shaizhong._server.throttle import network_of
 from shaizhong._table import Refused, Table
 from shaizhong.games import DaHua, DaHuaRules
 

@@ -12,11 +12,11 @@ from shaizhong._server.coaching.cache import FiguresCache
 from shaizhong._server.coaching.questions import Answer, Asking, Wanted
 from shaizhong._server.coaching.responses import FinalView, PendingView, ProgressView
 from shaizhong._server.history_reader import unless_storage_hangs
+from shaizhong._server.limits import PerAddress
 from shaizhong._server.services import Services
 from shaizhong._server.side.desk import Desk
 from shaizhong._server.side.scheduler import Steps
 from shaizhong._server.side.turns import Turns
-from shaizhong._server.throttle import PerAddress
 from shaizhong._table import Refused
 from shaizhong.games import DaHuaView
 

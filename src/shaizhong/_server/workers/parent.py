@@ -10,7 +10,7 @@ from itertools import cycle
 from typing import Final
 from urllib.parse import unquote
 
-from shaizhong._server.listening import CannotServe, accepted
+from shaizhong._server.web_server import CannotServe, accepted
 from shaizhong._server.workers.supervised import SupervisedWorker
 from shaizhong._settings import Settings
 from shaizhong._table import read_code

@@ -8,8 +8,7 @@ from collections.abc import AsyncIterator
 import msgspec
 
 from shaizhong._server.app import make_app
-from shaizhong._server.process import prepare_process, run_until_stopped
-from shaizhong._server.web_server import WebServer
+from shaizhong._server.web_server import WebServer, prepare_process, run_until_stopped
 from shaizhong._settings import Settings
 from shaizhong._store import database_url, engine_for
 

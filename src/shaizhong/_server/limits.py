@@ -1,11 +1,12 @@
-"""How much each address may make the server store in a day, and who answers for each row."""
+"""Limits on how often an address may do a thing, and on how much it may make the server store."""
 
+import ipaddress
 import math
 import time
-from collections import Counter
+from collections import Counter, deque
+from functools import lru_cache
 from typing import Final
 
-from shaizhong._server.throttle import network_of
 from shaizhong._settings import Settings
 from shaizhong._store import Row
 from shaizhong._table import Refused, Table
@@ -16,6 +17,58 @@ _ROW_BYTES: Final = 150
 #: A round that is dealt may always be finished, so it counts as this much until it is.
 #: Otherwise an address could deal thousands cheaply, and play them out beyond its allowance.
 _DEPOSIT_BYTES: Final = 100_000
+
+
+class Window:
+    """Allows ``limit`` uses in any span of ``seconds``."""
+
+    def __init__(self, limit: int, seconds: float) -> None:
+        self._seconds = seconds
+        self._uses: deque[float] = deque(maxlen=limit)
+
+    @property
+    def is_spent(self) -> bool:
+        uses = self._uses
+        return len(uses) == uses.maxlen and time.monotonic() - uses[0] < self._seconds
+
+    @property
+    def is_rested(self) -> bool:
+        return not self._uses or time.monotonic() - self._uses[-1] >= self._seconds
+
+    def use(self) -> bool:
+        """Count a use and return True, unless the limit has been reached."""
+        if self.is_spent:
+            return False
+        self._uses.append(time.monotonic())
+        return True
+
+
+class PerAddress:
+    """Allows each address ``limit`` uses a minute."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self._windows: dict[str, Window] = {}
+
+    def is_spent(self, address: str) -> bool:
+        window = self._windows.get(network_of(address))
+        return window is not None and window.is_spent
+
+    def use(self, address: str) -> bool:
+        return self._windows.setdefault(network_of(address), Window(self.limit, 60)).use()
+
+    def forget_rested(self) -> None:
+        self._windows = {key: w for key, w in self._windows.items() if not w.is_rested}
+
+
+@lru_cache(maxsize=4096)
+def network_of(address: str) -> str:
+    """One IPv6 subscriber has a whole /64 to choose from."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or int(parsed) >> 64)
 
 
 class Allowances:
