@@ -20,7 +20,7 @@ class ShaizhongError(ValueError):
         self.fields = fields
         self.line: int | None = None
 
-    def _at_line(self, line: int) -> Self:
+    def at_line(self, line: int) -> Self:
         self.line = line
         return self
 

@@ -37,7 +37,7 @@ def test_no_change_of_one_option_is_a_dead_end_or_changes_more_than_it_must(ann)
     rng = random.Random(1)
     mixes = [*map(DaHuaRules.parse, DaHuaRules.PRESETS), *(random_rules(rng)[0] for _ in range(20))]
     starts = [rules.options() | {"opening": "any"} for rules in mixes]
-    changes = [(name, str(value)) for name in starts[0] for value in DaHuaRules._choices(name)]
+    changes = [(name, str(value)) for name in starts[0] for value in DaHuaRules.choices(name)]
     results = iter(ann.go("/").page.evaluate(_EVERY_CHANGE, [starts, changes]))
     for start in starts:
         for option, value in changes:
@@ -221,7 +221,7 @@ def test_a_number_field_says_what_it_takes(ann, gather):
 
 
 def test_the_largest_pot_and_the_most_turns_fit_a_small_phone(ann, gather):
-    ante = ChuHongRules._choices("ante")[-1]
+    ante = ChuHongRules.choices("ante")[-1]
     party = gather([f"P{n}" for n in range(12)], game="chuhong", rules=f"ante={ante} turns=100")
     party.start()
     party.do(0, "throw_for_order")

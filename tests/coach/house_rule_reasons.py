@@ -33,7 +33,7 @@ def is_true_of_house_rule(reason, choice, view, stated):
     if move is EXACT:
         last = calling.last
         can_be = alone(last) > alone(Call(last.quantity + 1, last.face, last.zhai))
-        is_full = len(view.dice) == rules._without_standing().dice_per_seat(view.players)[view.seat]
+        is_full = len(view.dice) == rules.at_match_start().dice_per_seat(view.players)[view.seat]
         stated |= {"quantity": last.quantity, "chance": pytest.approx(choice.win, abs=3e-6)}
         claims = {
             "exact": can_be,

@@ -54,7 +54,7 @@ def positions(seed):
     """By kind, a game and a seat that may speak in it. Every size of table comes up."""
     rng, players = Random(f"one voice {seed}"), 2 + seed % 11
     rules, _ = random_round_rules(rng)
-    while rules._seats not in (None, players):
+    while rules.fixed_players not in (None, players):
         rules, _ = random_round_rules(rng)
     found = {}
     for _ in range(3):

@@ -8,7 +8,7 @@ import pytest
 from shaizhong.errors import IllegalMove, OutOfTurn
 from shaizhong.games import UNSEEN, Action, Call, Calling, DaHua, DaHuaRules, Result, Score
 
-OPEN, PI, GIVE_UP, ROLL, KEEP = Action
+OPEN, PI, GIVE_UP, ROLL, KEEP, *_ = Action
 
 
 def move(text):

@@ -155,7 +155,7 @@ def by_name(round_):
     """A round without its seat numbers, which a record does not keep."""
     rules, players, first = round_.rules.options(), round_.players, round_.starter
     if isinstance(round_.rules, DaHuaRules):
-        rules["dice"] = dict(zip(players, round_.rules._full_cups(len(players)), strict=True))
+        rules["dice"] = dict(zip(players, round_.rules.full_cups(len(players)), strict=True))
         left = round_.rules.dice_per_seat(len(players))
         rules["dice-left"] = dict(zip(players, left, strict=True))
     entries = [

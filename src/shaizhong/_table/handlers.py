@@ -115,7 +115,7 @@ def _configure(tx: Transaction, chosen: commands.HouseChoices) -> None:
         raise
     # What a table already has must not block its other settings.
     if chosen.rules is not None or game != old.game:
-        rules._check_choice()
+        rules.check_for_new_game()
         part_for(game).check_rules(rules, settings)
     if chosen.clock and chosen.clock not in _CLOCK_SECONDS:
         raise Refused("clock_range", low=_CLOCK_SECONDS[0], high=_CLOCK_SECONDS[-1])

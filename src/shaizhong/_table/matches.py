@@ -58,7 +58,7 @@ def match_view(standing: Standing | None) -> MatchView | None:
 def _match(rules: str, standing: Standing, starter: int) -> Match:
     seat_of = standing.players.index
     return Match(
-        DaHuaRules.parse(rules)._without_standing(),
+        DaHuaRules.parse(rules).at_match_start(),
         standing.dice,
         seat_of(starter),
         standing.palifico,

@@ -200,5 +200,5 @@ def _player_view(table: Table, player: Player) -> PlayerView:
 def _written_rules(game: str, in_full: str) -> tuple[str, dict[str, str]]:
     rules = rules_of(game, in_full)
     if isinstance(rules, DaHuaRules):
-        rules = rules._without_standing()  # a round's view has its match apart
+        rules = rules.at_match_start()  # a round's view has its match apart
     return str(rules), rules.options()

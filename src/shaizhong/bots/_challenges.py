@@ -90,7 +90,7 @@ def _exact(view: DaHuaView, true: float, chance: Chance) -> MoveFigures:
     assert seat is not None
     assert last is not None
     right = max(chance(last) - chance(Call(last.quantity + 1, last.face, last.zhai)), 0)
-    is_short = len(view.dice or ()) < view.rules._full_cups(view.players)[seat]
+    is_short = len(view.dice or ()) < view.rules.full_cups(view.players)[seat]
     value = right * stakes.worth({seat: -is_short}) - (1 - right)
     return unmixed(EXACT, right, value, true, playable=right > 0)
 

@@ -57,7 +57,7 @@ class Hands:
 def hands_for(rules: DaHuaRules) -> Hands:
     sizes = rules.dice_left or (rules.dice if isinstance(rules.dice, tuple) else (rules.dice,))
     # The rounds of a match have hundreds of different cups, but few different sets of sizes.
-    return _hands_of_sizes(rules._for_counting, tuple(sorted(set(sizes))))
+    return _hands_of_sizes(rules.for_counting, tuple(sorted(set(sizes))))
 
 
 @lru_cache(maxsize=64)
@@ -67,4 +67,4 @@ def _hands_of_sizes(rules: DaHuaRules, sizes: tuple[int, ...]) -> Hands:
 
 def steps_per_die(rules: DaHuaRules) -> Array:
     """[suit]: what one more of the suit is worth beside one more of another."""
-    return np.where(np.arange(SUITS) < 2, 1 + rules._ones_worth_double, 1)
+    return np.where(np.arange(SUITS) < 2, 1 + rules.ones_worth_double, 1)

@@ -69,7 +69,7 @@ def strangers(view: DaHuaView) -> list[PlayerModel]:
 def book_for(view: DaHuaView) -> Book | None:
     if view.players != 2 or view.calling.spoken:
         return None
-    return trusted_book(view.rules, starter=view._first_caller)
+    return trusted_book(view.rules, starter=view.first_caller)
 
 
 def _playing_on(view: DaHuaView, barred: set[Move | None]) -> dict[Move | None, float]:

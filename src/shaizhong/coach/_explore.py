@@ -87,7 +87,7 @@ def explore(
 def read_line(calls: str | Iterable[str | Move], rules: DaHuaRules | str) -> DaHuaView:
     """The view of the next to speak. Its dice only stand in for those of every hand."""
     rules = DaHuaRules.parse(rules)
-    if (players := rules._seats or 2) != 2:
+    if (players := rules.fixed_players or 2) != 2:
         raise CannotCoach("explorer_is_for_two", players=players)
     calling, moves, speakers = read_calls(calls, Calling.start(2, rules))
     if len(names := {name.casefold() for name in speakers if name}) > 2:
@@ -115,7 +115,7 @@ def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
     """
     if not is_solvable(view):
         return None
-    rules, starter = view.rules, view._first_caller
+    rules, starter = view.rules, view.first_caller
     if starter == 0:
         return rules
     dice = rules.dice[::-1] if isinstance(rules.dice, tuple) else rules.dice

@@ -136,7 +136,7 @@ def _exact(view: DaHuaView, call: Call, right: float) -> Iterator[Reason]:
         yield Reason("exact_impossible", fields)
         return
     yield Reason("exact", fields | {"needed": call.quantity - held, "chance": right})
-    is_short = len(hand) < view.rules._full_cups(view.players)[view.seat]
+    is_short = len(hand) < view.rules.full_cups(view.players)[view.seat]
     yield Reason("exact_gains" if is_short else "exact_full_cup", {})
 
 

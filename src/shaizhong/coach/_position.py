@@ -68,7 +68,7 @@ def read_named_position(
     """
     rules = DaHuaRules.parse(rules)
     if players is None:
-        players = rules._seats or 2
+        players = rules.fixed_players or 2
     hand = read_dice(dice)
     calling, moves, speakers = read_calls(calls, Calling.start(players, rules), names)
     seat = calling.turn if seat is None else seat
@@ -113,7 +113,7 @@ def _shaken(rules: DaHuaRules, players: int, seat: int, hand: Dice) -> DaHua:
     check_seat(seat, players)
     cups = rules.dice_per_seat(players)
     if len(hand) != cups[seat] and (len(set(cups)) > 1 or rules.lose == "die"):
-        code = "cup_of_seat" if rules._seats else "cups_are_full"
+        code = "cup_of_seat" if rules.fixed_players else "cups_are_full"
         raise CannotCoach(code, seat=seat + 1, held=cups[seat], given=len(hand))
     game = DaHua.start(players, rules)
     for each in range(players):

@@ -95,7 +95,7 @@ def numbered_puzzle(
 ) -> Puzzle:
     rules = book.rules if rules is None and book else DaHuaRules.parse(rules or "")
     if players is None:
-        players = rules._seats or 2
+        players = rules.fixed_players or 2
     DaHua.start(players, rules)
     if book and players != 2:
         raise BadBook("book_is_for_two", players=players)

@@ -34,7 +34,7 @@ def next_tables(replayed: Replay) -> list[_Table]:
     due = lineup.round()
     rules, names = due.rules, due.players
     assert isinstance(rules, DaHuaRules)
-    if not rules._seats:
+    if not rules.fixed_players:
         return [(rules, names)]
     firsts = ((due.starter + step) % len(names) for step in range(len(names)))
     return [(_turned(rules, first), names[first:] + names[:first]) for first in firsts]

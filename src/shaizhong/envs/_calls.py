@@ -32,7 +32,7 @@ class Calls:
         is_call = self.made_by != NO_CALL
         # [call, action], with a last row for NO_CALL.
         self._follows = np.tile(~is_call, (len(numbers) + 1, 1))
-        after = {numbers[c]: start._after_call(start.turn, c, 0) for c in start._ladder.heights}
+        after = {numbers[c]: start.after_call(start.turn, c, 0) for c in start.ladder.heights}
         for number, calling in (after | {NO_CALL: start}).items():
             self._follows[number, [encoding._actions[m] for m in calling.legal_moves()]] = True
         # An earlier call still bars the calls of its own kind that could not have followed it.

@@ -32,7 +32,7 @@ def view_of(
         (seat, _faces(faces)) for seat in range(players) for faces in shown[seat] if faces.any()
     )
     shaking = tuple(range(me, players)) if part["shaking"][0] else ()
-    game = replace(game, _straights=straights, _shaking=shaking)
+    game = replace(game, straights=straights, shaking=shaking)
 
     for call in sorted(np.flatnonzero(part["order"]).tolist(), key=part["order"].__getitem__):
         reverses = "reversals" in part and part["reversals"][call]

@@ -41,8 +41,8 @@ class Encoding:
 
     def __init__(self, rules: DaHuaRules | str = "", players: int = 2) -> None:
         self._rules = _table_rules(DaHuaRules.parse(rules))
-        ladder = Calling.start(players, _with_every_call(self._rules))._ladder
-        self._ladder, self._players = ladder, players
+        ladder = Calling.start(players, _with_every_call(self._rules)).ladder
+        self.ladder, self._players = ladder, players
         self._calls = {call: index for index, call in enumerate(ladder.heights)}
         #: The move that each action makes. None passes a chance to act out of turn.
         self.moves: tuple[Move | None, ...] = (None, *_ACTIONS, *self._calls, *self._later_moves())
@@ -85,7 +85,7 @@ class Encoding:
         if move not in self._actions:
             assert isinstance(move, Move), f"{move!r} is not a move"
             if isinstance(move, Call) and as_call(move) not in self._calls:
-                raise self._ladder.why_never(as_call(move))
+                raise self.ladder.why_never(as_call(move))
             raise IllegalMove("no_action_for_move", move=str(move))
         return self._actions[move]
 
@@ -111,11 +111,11 @@ class Encoding:
         return view_of(self.split(observation["observation"]), self._rules, list(self._calls))
 
     def _later_moves(self) -> Iterator[Move]:
-        if self._ladder.may_reverse:
+        if self.ladder.may_reverse:
             yield from map(reversal_of, self._calls)
-        if self._ladder.may_open_many:
+        if self.ladder.may_open_many:
             yield from map(OpenMany, range(2, self._players))
-        if EXACT in self._ladder.cut_ins:
+        if EXACT in self.ladder.cut_ins:
             yield EXACT
 
     def _is_for(self, view: DaHuaView) -> bool:
@@ -164,7 +164,7 @@ class Encoding:
 
 @lru_cache(maxsize=1024)
 def _table_rules(rules: DaHuaRules) -> DaHuaRules:
-    return rules._without_standing()
+    return rules.at_match_start()
 
 
 def _with_every_call(rules: DaHuaRules) -> DaHuaRules:

@@ -63,7 +63,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
 
 def _game_info(game: DaHua) -> pyspiel.GameInfo:
-    rules, players, ladder = game.rules, game.players, game.calling._ladder
+    rules, players, ladder = game.rules, game.players, game.calling.ladder
     reversals = len(ladder.heights) if ladder.may_reverse else 0
     most = (rules.max_stake + reversals) * (players - 1 if ladder.may_open_many else 1)
     shakes = 2 * players * MOST_STRAIGHTS if rules.straight == "reshake" else players

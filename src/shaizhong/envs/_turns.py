@@ -130,10 +130,10 @@ def _after(game: DaHua, seat: int, move: Move) -> DaHua:
     calling = game.calling
     if move in SHAKES:
         game = game.apply(seat, move, _STRAIGHT)
-        return replace(game, _straights=()) if move is Action.KEEP else game
+        return replace(game, straights=()) if move is Action.KEEP else game
     if not isinstance(move, Call):
         return replace(game, calling=calling.apply(seat, move))
-    calling = calling._after_call(seat, move, calling.reversals)
+    calling = calling.after_call(seat, move, calling.reversals)
     calling = replace(calling, reversals=calling.reversals % 2)
     # An observation finds the starter from the first call.
     return replace(game, calling=calling, history=((game.starter, calling.last),))

@@ -81,14 +81,14 @@ class NamedMove(Enum):
 
     _value_: str
     _id: int
-    _pinyin: str
+    pinyin: str
 
     def __new__(cls, text: str, move_id: int, pinyin: str) -> Self:
         is_free = move_id < _FIRST_CALL_ID or FIRST_NEW_ID <= move_id < _OPEN_MANY_IDS
         if move_id in _BY_ID or text in _BY_TEXT or not is_free:
             raise ValueError(f"the move {text!r} or its id {move_id} is taken")
         move = _BY_ID[move_id] = _BY_TEXT[text] = object.__new__(cls)
-        move._value_, move._id, move._pinyin = text, move_id, pinyin
+        move._value_, move._id, move.pinyin = text, move_id, pinyin
         return move
 
     def __repr__(self) -> str:
@@ -110,17 +110,11 @@ class Action(NamedMove):
     GIVE_UP = "give up", 2, "tóu xiáng"
     ROLL = "roll", 3, "yáo tóu"
     KEEP = "keep", 4, "bù yáo le"
-
-
-class MatchAction(NamedMove):
-    """Apart from ``Action``, whose five members programs may count on."""
-
+    #: Saying that the last call is exactly right (calza).
     EXACT = "exact", 1_000_006, "gāng hǎo"
 
 
-#: Saying that the last call is exactly right (calza).
-EXACT: Final = MatchAction.EXACT
-
+EXACT: Final = Action.EXACT
 
 Move: TypeAlias = Call | NamedMove | OpenMany
 

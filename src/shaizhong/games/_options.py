@@ -69,7 +69,7 @@ class Options:
     def __repr__(self) -> str:
         return f"{type(self).__name__}.parse({str(self)!r})"
 
-    def _check_choice(self) -> None:
+    def check_for_new_game(self) -> None:
         """Refuse for a new game what only stored games may still have."""
 
     @classmethod
@@ -114,10 +114,10 @@ class Options:
             return BadRules(
                 "option_range", option=option, value=value, low=choices[0], high=choices[-1]
             )
-        return BadRules("option_value", option=option, value=value, choices=cls._choices(option))
+        return BadRules("option_value", option=option, value=value, choices=cls.choices(option))
 
     @classmethod
-    def _choices(cls, option: str) -> list[str] | range:
+    def choices(cls, option: str) -> list[str] | range:
         """An option's values as they are written, or their range."""
         choices = cls._CHOICES[option.replace("-", "_")]
         return choices if isinstance(choices, range) else [_write(value) for value in choices]

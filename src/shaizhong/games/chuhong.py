@@ -47,7 +47,7 @@ class ChuHongRules(Options):
             return type(value) is int and value in _STORED_ANTES
         return super()._allows(name, value)
 
-    def _check_choice(self) -> None:
+    def check_for_new_game(self) -> None:
         if self.ante not in _ANTES:
             raise self._refusal("ante", str(self.ante))
 
@@ -75,7 +75,7 @@ class ChuHongRules(Options):
             return 2 if margin > 0 else 1 if margin == 0 else -1
         return 2 * margin if abs(margin) == 1 else 1 if margin >= 0 else -1
 
-    def _mark_after(self, outcome: Outcome, mark: Mark | None) -> Mark | None:
+    def mark_after(self, outcome: Outcome, mark: Mark | None) -> Mark | None:
         """The mark that stands after an outcome, where ``mark`` stood before it."""
         if self.reading == "manual" and outcome.mark is not None:
             return None
@@ -127,7 +127,7 @@ class ChuHong(BowlGame, frozen=True, kw_only=True):
         if outcome.won >= self.pot:
             outcome = replace(outcome, won=self.pot, again=False)
         pot = self.pot - outcome.won + outcome.lost + outcome.owner_lost
-        mark = self.rules._mark_after(outcome, self._mark)
+        mark = self.rules.mark_after(outcome, self._mark)
         return replace(self._settled(outcome), pot=pot, _mark=mark)
 
 

@@ -51,7 +51,7 @@ def _decode(data: bytes) -> str:
         with suppress(UnicodeDecodeError):
             readings.append(data.decode(legacy))
     if not readings:
-        raise Unreadable("not_text")._at_line(line)
+        raise Unreadable("not_text").at_line(line)
     return min(readings, key=_strangeness)
 
 

@@ -84,7 +84,7 @@ def _in_context(said: _Said, calling: Calling) -> Call:
     wild = Call(quantity, face)
     if last is None or not last.zhai:
         return wild
-    may_fly = calling._may_follow(wild) if calling.spoken else wild in calling.legal_calls
+    may_fly = calling.may_follow(wild) if calling.spoken else wild in calling.legal_calls
     flies = said.face is not None and not rules.say_fei and may_fly
     return wild if flies else Call(quantity, face, True)
 
@@ -296,7 +296,7 @@ def say(move: Move, language: str = "en", *, after: Call | None = None) -> str:
         raise ValueError(f"{language!r} is not one of {', '.join(_LANGUAGES)}")
     if isinstance(move, NamedMove):
         if language == "pinyin":
-            return move._pinyin
+            return move.pinyin
         return _messages.text(f"move.{move.name.lower()}", language)
     if isinstance(move, OpenMany):
         if move.calls < 2:

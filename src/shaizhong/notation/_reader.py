@@ -55,7 +55,7 @@ def _read_all(reader: "_Reader", source: str | bytes, max_bytes: int) -> Replay:
         return reader.finish()
     except ShaizhongError as error:
         if error.line is None and error.code != "record_too_large":
-            error._at_line(number)
+            error.at_line(number)
         raise
 
 
@@ -81,7 +81,7 @@ def _blaming(line: int) -> Iterator[None]:
     try:
         yield
     except ShaizhongError as error:
-        raise error._at_line(line) from None
+        raise error.at_line(line) from None
 
 
 class _Reader:
@@ -174,12 +174,12 @@ class _Reader:
             raise Unreadable("no_game_line")
         elif self._game is not None and not self._game.over:
             header = next(iter(headers))
-            raise IllegalMove("header_in_game", header=header)._at_line(headers[header][0])
+            raise IllegalMove("header_in_game", header=header).at_line(headers[header][0])
         self._put_away()
         rules, starter = self._lineup.rules, self._lineup.starter
         if self._lineup.match and "game" not in headers:
             header = next(iter(headers))
-            raise IllegalMove("header_in_match", header=header)._at_line(headers[header][0])
+            raise IllegalMove("header_in_match", header=header).at_line(headers[header][0])
         if "rules" in headers:
             number, value = headers["rules"]
             with _blaming(number):
@@ -300,7 +300,7 @@ class _Reader:
             and game
             and not (game.over or part_for(game.name).awaits_outcome(game))
         ):
-            raise IllegalMove("move_after_round")._at_line(self._stray_call)
+            raise IllegalMove("move_after_round").at_line(self._stray_call)
 
     def _player_line(self, number: int, line: _lines.PlayerLine) -> None:
         game, kind, part = self._game, game_type(self._game_name), part_for(self._game_name)

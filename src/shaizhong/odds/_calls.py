@@ -43,7 +43,7 @@ class Outlook:
         size = len(hand) if len(hand) in others else others[0]
         self._hand = checked_dice(hand, size, rules.sides)
         others.remove(size)
-        self._others, self._rules = tuple(sorted(others)), rules._for_counting
+        self._others, self._rules = tuple(sorted(others)), rules.for_counting
         self._by_face: dict[tuple[int, bool], tuple[int, tuple[int, ...]]] = {}
         #: The number of equally likely ways for the other cups to fall.
         self.shakes: int = rules.sides ** sum(others)
@@ -64,7 +64,7 @@ def _at_least(rules: DaHuaRules, cups: tuple[int, ...], face: int, zhai: bool) -
     """At index n, the ways for cups of these sizes to give n or more toward a call."""
     exactly = [1]
     for size in cups:
-        cup = cup_counts(rules._for_counting, size, face, zhai)
+        cup = cup_counts(rules.for_counting, size, face, zhai)
         combined = [0] * (len(exactly) + max(cup))
         for so_far, ways in enumerate(exactly):
             for count, cup_ways in cup.items():

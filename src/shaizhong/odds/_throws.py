@@ -58,7 +58,7 @@ def expected_turn(rules: BowlRules, mark: int | None = None) -> Expected:
         outcome = rules.outcome(throw, rival)
         if not outcome.again:
             continue
-        if isinstance(rules, ChuHongRules) and rules._mark_after(outcome, rival) != rival:
+        if isinstance(rules, ChuHongRules) and rules.mark_after(outcome, rival) != rival:
             clears_mark += chance
         else:
             repeats += chance

@@ -43,7 +43,7 @@ class Book:
         stream = io.BytesIO(data)
         self._header, self._rules = _format.read_header(stream, name)
         self._sections = _format.sections(data, self._header, stream.tell(), name)
-        self._data, self._name = data, name
+        self._data, self.name = data, name
         self._strategies: dict[int, Strategy] = {}
         #: Of a match: each round's book, by its canonical rules.
         self._rounds = self._read_rounds() if self._header.rounds else {}
@@ -102,7 +102,7 @@ class Book:
         if rest := 1 - sum(policy.values()):
             policy[Action.OPEN] = rest
         if rest < 0 or not policy.keys() <= set(view.legal_moves):
-            raise BadBook("book_damaged", name=self._name)
+            raise BadBook("book_damaged", name=self.name)
         return policy
 
     def covers(self, view: DaHuaView) -> bool:
@@ -134,7 +134,7 @@ class Book:
     def _strategy(self, seat: int) -> Strategy:
         if seat not in self._strategies:
             self._strategies[seat] = _format.unpack(
-                self._sections[seat], self._header, self._rules, seat, self._name
+                self._sections[seat], self._header, self._rules, seat, self.name
             )
         return self._strategies[seat]
 
@@ -157,20 +157,20 @@ class Book:
             return book
         wanted = game if rules == self._rules else rules
         raise BadBook(
-            "book_for_other_rules", name=self._name, rules=str(self._rules), wanted=str(wanted)
+            "book_for_other_rules", name=self.name, rules=str(self._rules), wanted=str(wanted)
         )
 
     def _read_rounds(self) -> dict[DaHuaRules, "Book"]:
         games = rounds_of(self._rules)
         if len(games) != len(self._sections) or self._rules.max_stake > 1:
-            raise BadBook("book_damaged", name=self._name)
+            raise BadBook("book_damaged", name=self.name)
         parts = [bytes(section) for section in self._sections]
-        if any(_format.read_header(io.BytesIO(part), self._name)[0].rounds for part in parts):
-            raise BadBook("book_damaged", name=self._name)
-        books = (Book(part, name=self._name) for part in parts)
+        if any(_format.read_header(io.BytesIO(part), self.name)[0].rounds for part in parts):
+            raise BadBook("book_damaged", name=self.name)
+        books = (Book(part, name=self.name) for part in parts)
         rounds = {canonical_rules(book.rules): book for book in books}
         if rounds.keys() != set(games):
-            raise BadBook("book_damaged", name=self._name)
+            raise BadBook("book_damaged", name=self.name)
         return rounds
 
     def __bytes__(self) -> bytes:
@@ -189,5 +189,5 @@ def seat_of(view: DaHuaView) -> tuple[int, int]:
         raise BadBook("book_is_for_two", players=view.players)
     if view.seat is None or view.calling.spoken:
         raise BadBook("book_needs_a_seat")
-    starter = view._first_caller
+    starter = view.first_caller
     return int(view.seat != starter), starter

@@ -17,7 +17,7 @@ def canonical_rules(rules: DaHuaRules, starter: int = 0) -> DaHuaRules:
     A round of a match keeps ``lose=die``, unless it is just like a lone round.
     """
     rules = _as_lone_round(without_idle_options(rules))
-    first, second = (rules._full_cups(2)[seat] for seat in (starter, 1 - starter))
+    first, second = (rules.full_cups(2)[seat] for seat in (starter, 1 - starter))
     left = rules.dice_left[::-1] if starter else rules.dice_left
     dice = first if first == second else (first, second)
     rules = replace(rules, dice=dice, dice_left=left, say_fei=False, open="anyone")
@@ -47,13 +47,13 @@ def _as_lone_round(rules: DaHuaRules) -> DaHuaRules:
     """
     if rules.lose != "die" or rules.max_stake > 1:
         return rules
-    cups, calls = rules.dice_per_seat(2), Calling.start(2, rules)._ladder.heights
+    cups, calls = rules.dice_per_seat(2), Calling.start(2, rules).ladder.heights
     counted = rules if 5 in cups else replace(rules, straight="plain", five_bonus=False)
     # Few dice lower the opening minimum, perhaps to that of another option.
     for opening in (rules.opening, *DaHuaRules._CHOICES["opening"]):
         with suppress(BadRules):
             lone = replace(counted, lose="stake", dice=cups, dice_left=(), opening=opening)
-            if Calling.start(2, lone)._ladder.heights == calls:
+            if Calling.start(2, lone).ladder.heights == calls:
                 return lone
     return rules
 

@@ -91,7 +91,7 @@ def advise_command(
 
     def position_at(usual_rules: DaHuaRules, usual: tuple[str, ...]) -> tuple[DaHuaView, Seating]:
         table_rules = DaHuaRules.parse(rules or (own_book.rules if own_book else usual_rules))
-        count = players if players is not None else table_rules._seats or len(usual) or 2
+        count = players if players is not None else table_rules.fixed_players or len(usual) or 2
         if seat is not None and seat > count:
             raise CannotCoach("no_such_place", seat=seat, players=count)
         own = None if seat is None else seat - 1

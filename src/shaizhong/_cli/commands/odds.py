@@ -66,7 +66,7 @@ def odds_command(
         if dice is None or call is None:
             raise Unreadable("odds_needs_dice_and_call")
         if players is None:
-            players = table_rules._seats or 2
+            players = table_rules.fixed_players or 2
         _call_odds(table_rules, dice, call, players, as_json)
     elif not isinstance(table_rules, BowlRules):
         raise BadRules("no_odds_for_game", game=f"game.{game}")
@@ -94,7 +94,7 @@ def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: b
         raise Unreadable("odds_needs_dice_left", count=len(hand))
     chance = call_chance(call, hand, players, rules)
     exactly = chance - call_chance(replace(call, quantity=call.quantity + 1), hand, players, rules)
-    may_say_exact = EXACT in calling._ladder.cut_ins
+    may_say_exact = EXACT in calling.ladder.cut_ins
     held, others = rules.count(hand, call), sum(rules.dice_per_seat(players)) - len(hand)
     assumes = words("term.odds.assumes")
     if as_json:

@@ -76,7 +76,7 @@ def play_command(
 
     game = read_game_name(game)
     table_rules = parse_rules(game, rules)
-    table_rules._check_choice()
+    table_rules.check_for_new_game()
     if rounds is not None and not game_type(game).in_rounds:
         raise Unreadable("rounds_are_turns")
     seats = take_seats(table_rules, people, bots, kinds)

@@ -206,7 +206,7 @@ def certify_command(file: str | None, rules: str | None, as_json: bool) -> None:
     book = require_book(rules or "") if file is None else Book.load(file, rules)
     if rules is not None and is_match(wanted) != is_match(book.rules):
         raise BadBook(
-            "book_for_other_rules", name=book._name, rules=str(book.rules), wanted=str(wanted)
+            "book_for_other_rules", name=book.name, rules=str(book.rules), wanted=str(wanted)
         )
     started = time.monotonic()
     found = certify(book)
@@ -215,7 +215,7 @@ def certify_command(file: str | None, rules: str | None, as_json: bool) -> None:
     as_stated = all(abs(shortfall) < _AGREEMENT for shortfall in shortfalls)
     holds = all(shortfall < _AGREEMENT for shortfall in shortfalls)
     if as_json:
-        more = {"as_stated": as_stated, "file": book._name, "seconds": time.monotonic() - started}
+        more = {"as_stated": as_stated, "file": book.name, "seconds": time.monotonic() - started}
         print_json(guarantee_fields(book.rules, found) | more)
     else:
         otherwise = "solver.better_than_stated" if holds else "solver.not_as_stated"

@@ -104,7 +104,7 @@ def _verdict(game: DaHua, names: Sequence[str], duel: Duel) -> str:
     assert game.result is not None
     if duel.loser is None:
         seat, players = game.turn, game.players
-        is_full = game.rules.dice_per_seat(players)[seat] == game.rules._full_cups(players)[seat]
+        is_full = game.rules.dice_per_seat(players)[seat] == game.rules.full_cups(players)[seat]
         key = "term.exact_with_full_cup" if is_full else "term.exact_was_right"
         return words(key, name=names[seat], total=duel.count)
     key = "term.uncounted" if duel.count is None else "term.counted"

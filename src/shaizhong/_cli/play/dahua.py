@@ -100,7 +100,7 @@ def _choices(calling: Calling, names: Sequence[str]) -> Iterator[str]:
     actions = [str(move) for move in moves if not isinstance(move, Call | OpenMany)]
     lowest = [str(call) for call in calling.lowest_calls]
     offer = words("term.lowest", calls=lowest) if lowest else ""
-    if calling._must_say_fei():
+    if calling.must_say_fei():
         offer = words("hint.say_fei", reason=offer)
     rest = words("term.or_say" if lowest else "term.say", moves=actions) if actions else ""
     yield sentences(_standing(calling), offer, rest)

@@ -68,7 +68,7 @@ def take_seats(
 
 
 def _seats_wanted(rules: AnyRules) -> int:
-    return (isinstance(rules, DaHuaRules) and rules._seats) or MIN_PLAYERS
+    return (isinstance(rules, DaHuaRules) and rules.fixed_players) or MIN_PLAYERS
 
 
 def _bot_title(kind: str) -> str:

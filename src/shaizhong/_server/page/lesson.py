@@ -67,7 +67,7 @@ def _lesson() -> bytes:
         last=str(last),
         caller=_TEACHER,
         wild=game.rules.is_wild(last),
-        most=game.rules._most_quantity(game.players),
+        most=game.rules.most_quantity(game.players),
         options=game.rules.options(),
         result=result,
     )

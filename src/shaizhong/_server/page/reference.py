@@ -102,7 +102,7 @@ def _setup() -> bytes:
 
 def _game(game: str) -> GameSetup:
     rules = parse_rules(game)
-    choices = {option: rules._choices(option) for option in rules.options()}
+    choices = {option: rules.choices(option) for option in rules.options()}
     return GameSetup(
         presets={preset: rules.parse(preset).options() for preset in rules.PRESETS},
         choices={

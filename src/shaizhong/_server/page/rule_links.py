@@ -46,7 +46,7 @@ def _read(request: Request) -> NamedRules:
         raise Unreadable("link_incomplete")
     game, text, name = (given[field] for field in _FIELDS)
     rules, settings = parse_rules(game, text), request.app.state.settings
-    rules._check_choice()
+    rules.check_for_new_game()
     part_for(game).check_rules(rules, settings)
     name = clean_label(name, settings.max_name_length, "name")
     query = urlencode(dict(zip(_FIELDS, (game, str(rules), name), strict=True)))

@@ -74,7 +74,7 @@ class _DaHuaTable(TablePart[DaHua]):
             **asdict(common),
             spoken=seen.start.spoken,
             starter=seen.start.starter,
-            most=rules._most_quantity(len(seen.players)),
+            most=rules.most_quantity(len(seen.players)),
             stake=stake,
             moves=moves,
             last=str(last) if last else None,
@@ -103,7 +103,7 @@ class _DaHuaTable(TablePart[DaHua]):
     def check_rules(self, rules: DaHuaRules, settings: Settings) -> None:
         if isinstance(rules.dice, tuple):
             raise Refused("same_dice_for_all")
-        if rules != rules._without_standing():
+        if rules != rules.at_match_start():
             raise Refused("match_keeps_its_own_standing")
 
     def as_meant(self, move: Move, round_: RoundState) -> Move:
@@ -162,7 +162,7 @@ def verdict_of(game: DaHua, players: Sequence[int]) -> events.Verdict | None:
 
 def _spoken_offers(game: DaHua, seat: int) -> Offers:
     """What may be entered. Nobody knows who has called, so every seat is offered the same."""
-    ladder = game.calling._ladder
+    ladder = game.calling.ladder
     actions: list[Move] = [Action.ROLL] if Action.ROLL in game.legal_moves(seat) else []
     actions.append(Action.OPEN)
     if EXACT in ladder.cut_ins:

@@ -30,7 +30,7 @@ class Ruleset:
         self.rules, self.players, self.hands = rules, players, hands_for(rules)
         self.sizes = rules.dice_per_seat(players)
         self.steps_per_die = steps_per_die(rules)
-        self.most = rules._most_quantity(players)
+        self.most = rules.most_quantity(players)
         #: Stands for the lowest quantity of a suit that cannot be called.
         self.barred = self.most + 1
         #: [suit, quantity, suit]: each suit's lowest quantity after that call alone.

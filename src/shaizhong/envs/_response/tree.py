@@ -49,8 +49,8 @@ class Search:
     def node(self, game: DaHua, reach: Array) -> "Node":
         """``game`` is what both seats know. Its cups are stand-ins."""
         if game.awaited[0] == self.stakes.responder:
-            return (_MyShake if game._shaking else _MyMove)(self, game, reach)
-        return (_TheirShake if game._shaking else _TheirMove)(self, game, reach)
+            return (_MyShake if game.shaking else _MyMove)(self, game, reach)
+        return (_TheirShake if game.shaking else _TheirMove)(self, game, reach)
 
 
 class Node(ABC):
@@ -176,7 +176,7 @@ class _MyMove(MyTurn):
 class _MyShake(MyTurn):
     def __init__(self, search: Search, game: DaHua, reach: Array) -> None:
         hands = search.stakes.mine
-        has_lost = game._reshakes(game.awaited[0]) == MOST_STRAIGHTS - 1
+        has_lost = game.reshakes(game.awaited[0]) == MOST_STRAIGHTS - 1
         self._straights = np.flatnonzero(hands.may_reshake & (not has_lost))
         events: list[Event] = [Action.KEEP, *(hands.dice[hand] for hand in self._straights)]
         values = np.full((len(events), len(hands.dice)), -np.inf)
@@ -212,5 +212,5 @@ def _holding(game: DaHua, hand: Dice) -> DaHua:
 
 def _hands_that_lose(game: DaHua, hands: Hands) -> Array:
     """[hand]: throwing it now would be a third straight."""
-    loses: Array = hands.may_reshake & (game._reshakes(game.awaited[0]) == MOST_STRAIGHTS - 2)
+    loses: Array = hands.may_reshake & (game.reshakes(game.awaited[0]) == MOST_STRAIGHTS - 2)
     return loses

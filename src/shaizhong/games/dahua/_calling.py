@@ -20,7 +20,7 @@ class Calling(Struct, frozen=True):
     longer matter, so different orders of calls often reach equal states.
     """
 
-    _ladder: Ladder
+    ladder: Ladder
     #: The seat that play is waiting for; once the calling is over, the one that ended it.
     turn: int
     last: Call | None = None
@@ -45,11 +45,11 @@ class Calling(Struct, frozen=True):
 
     @property
     def rules(self) -> DaHuaRules:
-        return self._ladder.rules
+        return self.ladder.rules
 
     @property
     def players(self) -> int:
-        return self._ladder.players
+        return self.ladder.players
 
     @property
     def over(self) -> bool:
@@ -95,7 +95,7 @@ class Calling(Struct, frozen=True):
         """Exactly the moves that ``apply`` accepts from a seat, by default the one on turn."""
         seat = self.turn if seat is None else seat
         if seat == self.turn and self.challenger is None and not self.spoken:
-            moves = choices_after(self._ladder, self.last, self._rival).moves
+            moves = choices_after(self.ladder, self.last, self._rival).moves
             return moves + self._opens_of_many(seat) if self._earlier else moves
         return self._challenges(seat)
 
@@ -141,10 +141,10 @@ class Calling(Struct, frozen=True):
         return Result(first.loser, first.winner, first.stake, count, "open", tuple(rest))
 
     def _payable(self, seat: int, stake: int) -> int:
-        return min(stake, self._ladder.dice[seat]) if self.rules.lose == "die" else stake
+        return min(stake, self.ladder.dice[seat]) if self.rules.lose == "die" else stake
 
     def _choices(self) -> Choices:
-        return choices_after(self._ladder, self.last, self._rival)
+        return choices_after(self.ladder, self.last, self._rival)
 
     def _challenges(self, seat: int) -> tuple[Move, ...]:
         """A seat's legal moves that are not calls."""
@@ -154,7 +154,7 @@ class Calling(Struct, frozen=True):
             if self.stake < self.rules.max_stake:
                 return (Action.OPEN, Action.PI, Action.GIVE_UP)
             return (Action.OPEN, Action.GIVE_UP)
-        ladder = self._ladder
+        ladder = self.ladder
         if self.last is None or seat == self.caller or not 0 <= seat < ladder.players:
             return ()
         if seat != self.turn and not self.spoken and ladder.rules.open != "anyone":
@@ -168,27 +168,27 @@ class Calling(Struct, frozen=True):
         """The standing calls that came after any of this seat's own."""
         return tuple(takewhile(lambda standing: standing[0] != seat, self.standing))
 
-    def _may_follow(self, call: Call) -> bool:
+    def may_follow(self, call: Call) -> bool:
         if isinstance(call, Reversal):
             least = self.last.quantity + REVERSE_BY if self.last else None
-            is_far = self._ladder.may_reverse and least is not None and call.quantity >= least
-            return is_far and self._may_follow(call.call)
-        return call in self._ladder.heights and bool(self._choices().mask >> call.id & 1)
+            is_far = self.ladder.may_reverse and least is not None and call.quantity >= least
+            return is_far and self.may_follow(call.call)
+        return call in self.ladder.heights and bool(self._choices().mask >> call.id & 1)
 
     def _call(self, seat: int, call: Call) -> "Calling":
         free_to_call = seat == self.turn and self.challenger is None and not self.spoken
-        if not (free_to_call and self._may_follow(call)):
+        if not (free_to_call and self.may_follow(call)):
             raise refusal(self, seat, call)
-        return self._after_call(seat, call, self.reversals)
+        return self.after_call(seat, call, self.reversals)
 
     def _heard(self, seat: int, call: Call, reversals: int) -> "Calling":
         check_seat(seat, self.players)
         if error := spoken_refusal(self, seat, call, reversals):
             raise error
-        return self._after_call(seat, call, self.reversals + reversals, spoken=True)
+        return self.after_call(seat, call, self.reversals + reversals, spoken=True)
 
-    def _after_call(self, seat: int, call: Call, reversals: int, spoken: bool = False) -> "Calling":
-        ladder, last = self._ladder, self.last
+    def after_call(self, seat: int, call: Call, reversals: int, spoken: bool = False) -> "Calling":
+        ladder, last = self.ladder, self.last
         if isinstance(call, Reversal):
             call, reversals = call.call, reversals + 1
         rival = self._rival if last is None or last.zhai == call.zhai else last
@@ -199,7 +199,7 @@ class Calling(Struct, frozen=True):
         earlier = self._since(seat)[: ladder.players - 2] if ladder.may_open_many else ()
         return Calling(ladder, turn, call, seat, rival, None, 1, None, spoken, reversals, earlier)
 
-    def _must_say_fei(self) -> bool:
+    def must_say_fei(self) -> bool:
         """Whether a wild call is legal, but would be heard as zhai without the word."""
         after_zhai = self.last is not None and self.last.zhai
         return self.rules.say_fei and after_zhai and not all(c.zhai for c in self.legal_calls)

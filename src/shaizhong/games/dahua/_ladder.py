@@ -47,12 +47,12 @@ class Ladder:
         )
         self.challenges: tuple[Move, ...] = (Action.OPEN, *self.cut_ins)
         two_kinds = rules.wild == "until-zhai"
-        most = rules._most_quantity(players)
+        most = rules.most_quantity(players)
         calls = [
             Call(quantity, face, zhai)
             for zhai in ((False, True) if two_kinds else (False,))
             for face in range(2 if two_kinds and not zhai else 1, rules.sides + 1)
-            for quantity in range(rules._least_quantity(players, Call(1, face, zhai)), most + 1)
+            for quantity in range(rules.least_quantity(players, Call(1, face, zhai)), most + 1)
         ]
         #: Lowest first, and a wild call before its zhai twin.
         self.heights = {call: self._height(call) for call in sorted(calls, key=self._height)}
@@ -74,7 +74,7 @@ class Ladder:
     def _height(self, call: Call) -> int:
         if call.face != 1 or self.rules.ones == "low":
             return call.quantity * _STEP + call.face
-        return call.quantity * (1 + self.rules._ones_worth_double) * _STEP + 7
+        return call.quantity * (1 + self.rules.ones_worth_double) * _STEP + 7
 
     def switch_floor(self, last: Call) -> int:
         """The least height of a call of the other kind than ``last``."""
@@ -91,7 +91,7 @@ class Ladder:
     def why_never(self, call: Call) -> IllegalMove:
         """The reason why a call is not on the ladder at all."""
         rules = self.rules
-        most = rules._most_quantity(self.players)
+        most = rules.most_quantity(self.players)
         if not 1 <= call.face <= rules.sides:
             return IllegalMove("no_such_face", face=call.face)
         if call.zhai and rules.wild != "until-zhai":
@@ -100,7 +100,7 @@ class Ladder:
             return IllegalMove("ones_never_wild")
         if call.quantity > most:
             return IllegalMove("call_too_high", call=str(call), most=most)
-        least = rules._least_quantity(self.players, call)
+        least = rules.least_quantity(self.players, call)
         return IllegalMove("below_opening", call=str(call), least=least)
 
     def why_not(self, call: Call, last: Call | None, rival: Call | None) -> IllegalMove:

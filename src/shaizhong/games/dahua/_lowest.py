@@ -15,7 +15,7 @@ def lowest_legal(calling: Calling) -> tuple[Call, ...]:
 
 def lowest_after(calling: Calling) -> dict[Call, tuple[Call, ...]]:
     """For every call that these rules allow, the lowest that could follow if it stood alone."""
-    ladder = calling._ladder
+    ladder = calling.ladder
     return {
         call: lowest_of_each(choices_after(ladder, call, None).calls) for call in ladder.heights
     }

@@ -33,9 +33,9 @@ class Match(Struct, frozen=True):
         rules = DaHua.start(players, rules, starter=starter).rules
         if rules.lose != "die":
             raise BadRules("not_a_match", needed="lose=die")
-        dice, full = rules.dice_per_seat(players), rules._full_cups(players)
+        dice, full = rules.dice_per_seat(players), rules.full_cups(players)
         fallen = tuple(seat for seat in range(players) if dice[seat] == 1 < full[seat])
-        return cls(rules._without_standing(), dice, starter, rules.palifico_round, fallen)
+        return cls(rules.at_match_start(), dice, starter, rules.palifico_round, fallen)
 
     @property
     def players(self) -> int:
@@ -77,7 +77,7 @@ class Match(Struct, frozen=True):
         for seat, score in zip(seats, finished.scores, strict=True):
             dice[seat] -= score.lost
         if finished.result.loser is None:
-            dice[starter] = min(dice[starter] + 1, self.rules._full_cups(self.players)[starter])
+            dice[starter] = min(dice[starter] + 1, self.rules.full_cups(self.players)[starter])
         elif self.rules.starter == "next" and finished.result.ending != "exact":
             starter = (seats[finished.starter] + 1) % self.players
         fallen = [s for s in seats if dice[s] == 1 < self.dice[s] and s not in self.had_one_die]

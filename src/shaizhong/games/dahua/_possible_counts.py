@@ -69,7 +69,7 @@ def _counts_by_cup(game: DaHua, kinds: Sequence[Call]) -> list[frozenset[_Counts
     partly_known, cups = dict(game._partly_known), []
     for seat, cup in enumerate(game.cups):
         # A straight on the last shake would have ended the round.
-        may_be_straight = game._reshakes(seat) < STRAIGHTS_THAT_LOSE - 1
+        may_be_straight = game.reshakes(seat) < STRAIGHTS_THAT_LOSE - 1
         known, (size, _) = cup or partly_known.get(seat, UNSEEN), game.dice_to_roll(seat)
         cups.append(_cup_counts(game.rules, known, size, tuple(kinds), may_be_straight))
     return cups

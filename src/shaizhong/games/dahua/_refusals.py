@@ -18,7 +18,7 @@ def refusal(calling: "Calling", seat: int, move: Move) -> IllegalMove | OutOfTur
     check_seat(seat, calling.players)
     if calling.over:
         return IllegalMove("round_over")
-    if not isinstance(move, Call | Action | OpenMany) and move is not EXACT:
+    if not isinstance(move, Call | Action | OpenMany):
         return IllegalMove("move_of_another_game", move=str(move))
     if move in SHAKES:
         return IllegalMove("calling_has_begun")
@@ -47,13 +47,13 @@ def refusal(calling: "Calling", seat: int, move: Move) -> IllegalMove | OutOfTur
 
 def spoken_refusal(calling: "Calling", seat: int, call: Call, reversals: int) -> IllegalMove | None:
     """For a call that was made aloud, after this many reversals that nobody entered."""
-    ladder = calling._ladder
+    ladder = calling.ladder
     if calling.last is not None:
         if not (calling.spoken and ladder.may_open_many) or calling.challenger is not None:
             return IllegalMove("spoken_after_calls")
         if len(calling._since(seat)) < len(calling.standing):
             return IllegalMove("spoken_calls_by_one")
-        if not calling._may_follow(call):
+        if not calling.may_follow(call):
             return _not_in_this_round(calling, call) or _does_not_follow(calling, call)
     if as_call(call) not in ladder.heights:
         return ladder.why_never(call)
@@ -61,14 +61,14 @@ def spoken_refusal(calling: "Calling", seat: int, call: Call, reversals: int) ->
         return None
     if not ladder.may_reverse:
         return _not_allowed(calling, calling.rules.reverse, "reverse=yes")
-    most = calling.rules._most_quantity(calling.players)
+    most = calling.rules.most_quantity(calling.players)
     if not 0 <= reversals <= most - calling.reversals:
         return IllegalMove("too_many_reversals", most=most)
     return None
 
 
 def _not_in_this_round(calling: "Calling", move: Move) -> IllegalMove | None:
-    rules, ladder = calling.rules, calling._ladder
+    rules, ladder = calling.rules, calling.ladder
     if move is Action.PI and rules.max_stake == 1:
         return IllegalMove("no_pi")
     if isinstance(move, Reversal) and not ladder.may_reverse:
@@ -90,15 +90,15 @@ def _not_allowed(calling: "Calling", is_on: bool, option: str) -> IllegalMove:
 
 def _does_not_follow(calling: "Calling", call: Call) -> IllegalMove:
     last = calling.last
-    if calling._may_follow(as_call(call)):
+    if calling.may_follow(as_call(call)):
         if last is None:
             return IllegalMove("nothing_to_reverse")
         return IllegalMove("reverse_too_low", last=str(last), least=last.quantity + REVERSE_BY)
-    error = calling._ladder.why_not(as_call(call), last, calling._rival)
+    error = calling.ladder.why_not(as_call(call), last, calling._rival)
     if calling.spoken:
         return error  # it is being entered, not chosen, so no other call is suggested
     error.fields["lowest"] = _lowest(calling)
-    if calling._must_say_fei():
+    if calling.must_say_fei():
         error.fields["say_fei"] = True
     return error
 

@@ -45,7 +45,7 @@ class DaHuaView(Struct, frozen=True):
         return self.calling.players
 
     @property
-    def _first_caller(self) -> int:
+    def first_caller(self) -> int:
         """In a spoken round, the first who was heard."""
         return self.history[0][0] if self.history else self.calling.turn
 
@@ -58,8 +58,8 @@ class DaHua(Struct, frozen=True):
     calling: Calling
     #: Each seat's dice, or None until it shakes.
     cups: tuple[Dice | None, ...]
-    _shaking: tuple[int, ...]
-    _straights: tuple[tuple[int, Dice], ...] = ()
+    shaking: tuple[int, ...]
+    straights: tuple[tuple[int, Dice], ...] = ()
     history: tuple[tuple[int, Move], ...] = ()
     result: Result | None = None
     #: The dice that are known of cups that are ``UNSEEN``, with their seats.
@@ -79,7 +79,7 @@ class DaHua(Struct, frozen=True):
     ) -> Self:
         """A round with these dice shaken and kept, ready for its first call."""
         calling = Calling.start(len(cups), rules, starter=starter)
-        ladder = calling._ladder
+        ladder = calling.ladder
         dealt = tuple(map(checked_dice, cups, ladder.dice, repeat(ladder.rules.sides)))
         return cls(calling, dealt, (), starter=starter)
 
@@ -102,11 +102,11 @@ class DaHua(Struct, frozen=True):
 
     @property
     def awaited(self) -> tuple[int, ...]:
-        return () if self.over else self._shaking or (self.calling.turn,)
+        return () if self.over else self.shaking or (self.calling.turn,)
 
     @property
     def actors(self) -> tuple[int, ...]:
-        return () if self.over else self._shaking or self.calling.actors
+        return () if self.over else self.shaking or self.calling.actors
 
     @property
     def scores(self) -> tuple[Score, ...]:
@@ -120,18 +120,18 @@ class DaHua(Struct, frozen=True):
 
     def dice_to_roll(self, seat: int) -> tuple[int, int]:
         check_seat(seat, self.players)
-        return self.calling._ladder.dice[seat], self.rules.sides
+        return self.calling.ladder.dice[seat], self.rules.sides
 
     def legal_moves(self, seat: int) -> tuple[Move, ...]:
-        if not self._shaking:
+        if not self.shaking:
             return () if self.result else self.calling.legal_moves(seat)
-        if seat not in self._shaking:
+        if seat not in self.shaking:
             return ()
         cup = self.cups[seat]
         if cup is None:
             return (Action.ROLL,)
         # Unseen dice may be a straight, unless they would have been the one that loses.
-        is_last_shake = self._reshakes(seat) >= STRAIGHTS_THAT_LOSE - 1
+        is_last_shake = self.reshakes(seat) >= STRAIGHTS_THAT_LOSE - 1
         unseen_straight = cup == UNSEEN and self.dice_to_roll(seat)[0] == 5 and not is_last_shake
         if unseen_straight or self.rules.is_straight(cup):
             return (Action.KEEP, Action.ROLL)
@@ -145,7 +145,7 @@ class DaHua(Struct, frozen=True):
             if move not in self.legal_moves(seat):
                 raise self._shake_refusal(seat, move)
             return self._roll(seat, dice) if move is Action.ROLL else self._keep(seat)
-        if self._shaking:
+        if self.shaking:
             raise IllegalMove("still_shaking")
         return self._after(seat, move, self.calling.apply(seat, move))
 
@@ -155,7 +155,7 @@ class DaHua(Struct, frozen=True):
         Any other seat may then challenge it. To open several, have each of them heard in the order
         of making. ``reversals`` counts those that are not among the calls heard.
         """
-        if self.result is not None or self._shaking:
+        if self.result is not None or self.shaking:
             raise IllegalMove("round_over" if self.result else "still_shaking")
         return self._after(seat, call, self.calling._heard(seat, call, reversals))
 
@@ -175,8 +175,8 @@ class DaHua(Struct, frozen=True):
             dice=None if seat is None else self.cups[seat],
             calling=self.calling,
             history=self.history,
-            shaking=self._shaking,
-            straights=self._straights,
+            shaking=self.shaking,
+            straights=self.straights,
             legal_moves=() if seat is None else self.legal_moves(seat),
             result=self.result,
             cups=tuple(cup or UNSEEN for cup in self.cups) if lifted else None,
@@ -190,7 +190,7 @@ class DaHua(Struct, frozen=True):
             count, *earlier = [self._count(call) for _, call in calling.standing]
             result = calling.result(count, earlier)
         history, known = (*self.history, (seat, move)), self._partly_known
-        return DaHua(calling, self.cups, (), self._straights, history, result, known, self.starter)
+        return DaHua(calling, self.cups, (), self.straights, history, result, known, self.starter)
 
     def _next_starter(self) -> int:
         """Whom the rules choose, before a match asks who is still in."""
@@ -216,18 +216,18 @@ class DaHua(Struct, frozen=True):
             return game._keep(seat)
         if (old := self.cups[seat]) is None:
             return game
-        shown = (*self._straights, (seat, old))
-        in_a_row = self._reshakes(seat) + 1 + self.rules.is_straight(cup)
+        shown = (*self.straights, (seat, old))
+        in_a_row = self.reshakes(seat) + 1 + self.rules.is_straight(cup)
         if in_a_row < STRAIGHTS_THAT_LOSE:
-            return replace(game, _straights=shown)
+            return replace(game, straights=shown)
         lost = Result(seat, None, 1, None, "straight")
-        return replace(game, _straights=(*shown, (seat, cup)), _shaking=(), result=lost)
+        return replace(game, straights=(*shown, (seat, cup)), shaking=(), result=lost)
 
-    def _reshakes(self, seat: int) -> int:
-        return sum(shaker == seat for shaker, _ in self._straights)
+    def reshakes(self, seat: int) -> int:
+        return sum(shaker == seat for shaker, _ in self.straights)
 
     def _keep(self, seat: int) -> "DaHua":
-        return replace(self, _shaking=tuple(other for other in self._shaking if other != seat))
+        return replace(self, shaking=tuple(other for other in self.shaking if other != seat))
 
     def _shake_refusal(self, seat: int, move: Move) -> IllegalMove:
         check_seat(seat, self.players)
@@ -239,7 +239,7 @@ class DaHua(Struct, frozen=True):
             return IllegalMove("no_reshake")
         if move is Action.ROLL and self.dice_to_roll(seat)[0] < 5:
             return IllegalMove("straight_needs_five")
-        return IllegalMove("not_a_straight" if seat in self._shaking else "dice_are_kept")
+        return IllegalMove("not_a_straight" if seat in self.shaking else "dice_are_kept")
 
     def __repr__(self) -> str:
         cups = " ".join("".join(map(str, cup or ())) or "?" for cup in self.cups)

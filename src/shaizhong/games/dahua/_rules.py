@@ -100,8 +100,8 @@ class DaHuaRules(Options):
         ):
             if is_set and not is_met:
                 raise BadRules("option_needs", option=option, needed=needed)
-        players = self._seats or MIN_PLAYERS
-        full = self._full_cups(players)
+        players = self.fixed_players or MIN_PLAYERS
+        full = self.full_cups(players)
         if self.sides != 6 or set(full) != {5}:
             if self.straight != "plain":
                 raise BadRules("needs_five_dice", option=f"straight={self.straight}")
@@ -113,7 +113,7 @@ class DaHuaRules(Options):
             object.__setattr__(self, "dice_left", ())  # so that one round has one set of rules
         # Too few dice for the smallest table are too few for any.
         lowest = Call(1, 2 if self.ones == "half" else 1, self.wild == "until-zhai")
-        if self._least_quantity(players, lowest) > self._most_quantity(players):
+        if self.least_quantity(players, lowest) > self.most_quantity(players):
             raise BadRules("no_first_call", remedy="opening=any")
 
     @classmethod
@@ -132,15 +132,15 @@ class DaHuaRules(Options):
 
     def dice_per_seat(self, players: int) -> tuple[int, ...]:
         """How many dice each seat shakes."""
-        full = self._full_cups(players)
+        full = self.full_cups(players)
         return self.dice_left or full
 
     @property
-    def _seats(self) -> int | None:
+    def fixed_players(self) -> int | None:
         """The number of players, if these rules say."""
         return len(self.dice) if isinstance(self.dice, tuple) else len(self.dice_left) or None
 
-    def _full_cups(self, players: int) -> tuple[int, ...]:
+    def full_cups(self, players: int) -> tuple[int, ...]:
         check_players(players)
         full = (self.dice,) * players if isinstance(self.dice, int) else self.dice
         for given in (full, self.dice_left or full):
@@ -149,15 +149,15 @@ class DaHuaRules(Options):
         return full
 
     @property
-    def _ones_worth_double(self) -> bool:
+    def ones_worth_double(self) -> bool:
         return self.ones == "half" and not self.palifico_round
 
     @property
-    def _for_counting(self) -> "DaHuaRules":
+    def for_counting(self) -> "DaHuaRules":
         """The same for all the rounds of a match that count a hand alike, so caches can share."""
         return _with_full_cups(self) if self.dice_left else self
 
-    def _without_standing(self) -> "DaHuaRules":
+    def at_match_start(self) -> "DaHuaRules":
         return replace(self, dice_left=(), palifico_round=False)
 
     def is_straight(self, hand: Dice) -> bool:
@@ -185,7 +185,7 @@ class DaHuaRules(Options):
             return 7 if len(set(hand)) == 1 else 6
         return count
 
-    def _least_quantity(self, players: int, call: Call) -> int:
+    def least_quantity(self, players: int, call: Call) -> int:
         """For calls of this one's face and kind."""
         if self.opening == "any" or self.palifico_round:
             return 1
@@ -201,7 +201,7 @@ class DaHuaRules(Options):
             return min(least, (sum(self.dice_per_seat(players)) + 2) // 3)
         return least
 
-    def _most_quantity(self, players: int) -> int:
+    def most_quantity(self, players: int) -> int:
         dice = self.dice_per_seat(players)
         return sum(dice) + 2 * dice.count(5) * self.five_bonus
 

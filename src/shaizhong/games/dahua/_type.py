@@ -20,10 +20,10 @@ class DaHuaType(GameType[DaHuaRules, DaHua]):
         return DaHua.start(players, rules, starter=starter)
 
     def phase(self, game: DaHua) -> str:
-        return "shaking" if game._shaking else "pi" if game.calling.stake > 1 else "calling"
+        return "shaking" if game.shaking else "pi" if game.calling.stake > 1 else "calling"
 
     def to_deal(self, game: DaHua) -> Sequence[int]:
-        return [seat for seat in game._shaking if game.cups[seat] is None]
+        return [seat for seat in game.shaking if game.cups[seat] is None]
 
     def apply_spoken(self, game: DaHua, seat: int, move: Move, reversals: int = 0) -> DaHua:
         if not isinstance(move, Call):

@@ -41,7 +41,7 @@ def shaken(game: DaHua, seat: int, dice: Dice | None, known: Dice) -> DaHua:
 
 def opened(game: DaHua, seat: int, move: Move = Action.OPEN) -> DaHua:
     """After a move that lifts the cups. If one is unseen, the result must be ``reported``."""
-    if all(game.cups) or game.over or game._shaking:
+    if all(game.cups) or game.over or game.shaking:
         return game.apply(seat, move)
     calling = game.calling.apply(seat, move)
     return replace(game, calling=calling, history=(*game.history, (seat, move)))

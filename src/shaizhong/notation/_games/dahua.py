@@ -142,7 +142,7 @@ def _reads_as_call(text: str, game: DaHua) -> bool:
     """Two digits always do. More do if the table could hold so many."""
     with suppress(ShaizhongError):
         call = read_any_length(text)
-        most = game.rules._most_quantity(game.players)
+        most = game.rules.most_quantity(game.players)
         return isinstance(call, Call) and call.quantity <= max(most, 9)
     return False
 

@@ -15,11 +15,11 @@ from shaizhong.solver._strategy import Strategy
 
 def certify(book: Book) -> Guarantee:
     """Work a book's guarantee out from its bytes, whatever its header says."""
-    stored = Book(bytes(book), name=book._name)
+    stored = Book(bytes(book), name=book.name)
     if stored._rounds:
         rounds = {game: certify(round_) for game, round_ in stored._rounds.items()}
         return match_guarantee(stored.rules, rounds)
-    return guarantee_of(stored.rules, [stored._strategy(seat) for seat in (0, 1)], book._name)
+    return guarantee_of(stored.rules, [stored._strategy(seat) for seat in (0, 1)], book.name)
 
 
 def guarantee_of(rules: DaHuaRules, strategies: list[Strategy], name: str) -> Guarantee:
