@@ -19,7 +19,7 @@ from random import Random
 from benchmarks.changing_unseen_styles import STYLES
 from benchmarks.tells_players import PLANTED
 from shaizhong.bots import get_bot
-from shaizhong.bots._interval import interval
+from shaizhong.bots._arena import interval
 from shaizhong.coach._internal import PlayedRound, habits_of, spots_in
 from shaizhong.notation._internal import as_seen
 from tests.support.evenings import evening, without_dice

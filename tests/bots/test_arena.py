@@ -8,7 +8,7 @@ import pytest
 
 from shaizhong import Action, Call
 from shaizhong.bots import arena, get_bot
-from shaizhong.bots._interval import interval
+from shaizhong.bots._arena import interval
 from tests.support.refusal import refused
 from tests.support.terminal import complaint, fields, printed
 

@@ -84,7 +84,7 @@ def test_seats_out_of_turn_are_asked_first_and_may_pass():
     assert asked == [3, 0, 2]
 
 
-@pytest.mark.parametrize("name", ["", "Master", "os:system", "shaizhong.bots._odds:OddsBot"])
+@pytest.mark.parametrize("name", ["", "Master", "os:system", "shaizhong.bots._simple:OddsBot"])
 def test_get_bot_takes_only_built_in_names(name):
     with refused("unknown_bot"):
         get_bot(name)

@@ -116,7 +116,7 @@ def test_straights_are_shown_and_the_third_loses_as_in_the_aec_environment(monke
         weights = np.where(hands.may_reshake, 50, 1)
         return rounds._rng.choice(len(weights), times, p=weights / weights.sum())
 
-    monkeypatch.setattr("shaizhong.envs._rounds.Rounds._throw", mostly_straights)
+    monkeypatch.setattr("shaizhong.envs._batch._Rounds._throw", mostly_straights)
     twins = Twins(monkeypatch, "guangdong", 3, 8, {"starter": 2})
     twins.play(100, Random(0))
     assert set(twins.endings) == {"open", "give up", "straight"}

@@ -137,7 +137,7 @@ def test_a_bot_that_fails_does_not_stall_its_table(server, monkeypatch, caplog):
     def fail(self, view, rng):
         raise RuntimeError(view.dice)
 
-    monkeypatch.setattr("shaizhong.bots._random.RandomBot.choose", fail)
+    monkeypatch.setattr("shaizhong.bots._simple.RandomBot.choose", fail)
     server.dice.queue("13356", "23555")
     code, token = make_table(server.url, bots=["random"], start=True)
     phone = Phone(server.url, code, token)

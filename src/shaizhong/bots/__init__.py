@@ -3,7 +3,7 @@
 from shaizhong.bots._arena import Standing, arena
 from shaizhong.bots._loading import BadBot
 from shaizhong.bots._memory import Memory
-from shaizhong.bots._protocol import Bot
 from shaizhong.bots._roster import BOTS, get_bot
+from shaizhong.bots._simulation import Bot
 
 __all__ = ["BOTS", "BadBot", "Bot", "Memory", "Standing", "arena", "get_bot"]

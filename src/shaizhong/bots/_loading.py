@@ -13,8 +13,8 @@ from typing import Any, TypeAlias
 
 from shaizhong.bots._games import is_awaited
 from shaizhong.bots._memory import Memory, has_memory
-from shaizhong.bots._protocol import Bot
 from shaizhong.bots._roster import BOTS, get_bot
+from shaizhong.bots._simulation import Bot
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import DaHuaView, Move, View
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from random import Random
 from typing import Any, TypeVar
 
-from shaizhong.bots._protocol import Bot
+from shaizhong.bots._simulation import Bot
 from shaizhong.games import Move, View
 from shaizhong.notation import Round
 

@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import Final
 
-from shaizhong.bots._protocol import Bot
+from shaizhong.bots._simulation import Bot
 from shaizhong.errors import Unreadable
 from shaizhong.games import DaHuaRules
 
 # Each is imported when it is first made, since some need NumPy.
 _HOMES: Final = {
-    "random": ("_random", "RandomBot"),
-    "novice": ("_characters", "NoviceBot"),
-    "bluffer": ("_characters", "BlufferBot"),
-    "odds": ("_odds", "OddsBot"),
+    "random": ("_simple", "RandomBot"),
+    "novice": ("_simple", "NoviceBot"),
+    "bluffer": ("_simple", "BlufferBot"),
+    "odds": ("_simple", "OddsBot"),
     "reader": ("_reader", "ReaderBot"),
     "master": ("_master", "MasterBot"),
     "shark": ("_shark", "SharkBot"),

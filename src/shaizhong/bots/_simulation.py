@@ -1,14 +1,25 @@
-"""The one loop in which bots play each other, in any of the games."""
+"""What a bot is, and the one loop in which bots play each other, in any of the games."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
-from shaizhong.bots._protocol import Bot
 from shaizhong.dice import Dice, roll
-from shaizhong.games import Action, Game, Move
+from shaizhong.games import Action, Game, Move, View
 
 AnyGame = TypeVar("AnyGame", bound=Game)
+
+
+class Bot(Protocol):
+    """A bot that learns its table also has ``choose_with_memory(view, rng, memory)``, which is then
+    called in place of ``choose`` with its seat's ``Memory``.
+    """
+
+    def choose(self, view: View, rng: Random) -> Move | None:
+        """One of ``view.legal_moves``, or None to pass when play is not waiting for this seat.
+
+        All of a bot's chance comes from ``rng``.
+        """
 
 
 def asking_order(game: Game) -> list[int]:

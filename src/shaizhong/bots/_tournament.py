@@ -11,8 +11,7 @@ from typing import Final, NamedTuple, TypeAlias
 
 from shaizhong.bots._loading import BadBot, Entrant, load_bot
 from shaizhong.bots._memory import Memory, WithMemory, has_memory
-from shaizhong.bots._protocol import Bot
-from shaizhong.bots._simulation import play_out
+from shaizhong.bots._simulation import Bot, play_out
 from shaizhong.games import DaHua, DaHuaRules, Match
 from shaizhong.notation import Entry, Round
 from shaizhong.notation._internal import as_seen

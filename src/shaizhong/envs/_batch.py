@@ -1,16 +1,21 @@
-"""Many rounds of Da Hua at once, in NumPy arrays."""
+"""Many rounds of Da Hua at once, in NumPy arrays.
+
+Here ``take`` and flat indices stand in for indexing by several arrays, which is far slower.
+"""
 
 import operator
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from shaizhong.envs._encoding import Array, encoding_for
-from shaizhong.envs._episode import unshaken_round
-from shaizhong.envs._rounds import Rounds
+from shaizhong.envs._encoding import Array, encoding_for, unshaken_round
+from shaizhong.envs._tables import NO_CALL, Calls, Hands, Turns
 from shaizhong.errors import BadRules, IllegalMove
-from shaizhong.games import DaHua, DaHuaRules
+from shaizhong.games import Action, DaHua, DaHuaRules
+
+_NO_HAND: Final = -1
 
 
 class Step(NamedTuple):
@@ -38,14 +43,14 @@ class Batch:
         self.players, self.size = players, int(size)
         self.encoding = encoding_for(self._rules, players)
         self._rng = np.random.default_rng()
-        self._rounds: Rounds | None = None
+        self._rounds: _Rounds | None = None
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Step:
         """Start every round afresh. The options are those of ``env``, and hold until the next."""
         unshaken = unshaken_round(self._rules, self.players, options)
         if seed is not None:
             self._rng = np.random.default_rng(operator.index(seed))
-        self._rounds = Rounds(unshaken, self.size, self._rng)
+        self._rounds = _Rounds(unshaken, self.size, self._rng)
         return self._report(np.zeros(0, int))
 
     def step(self, actions: ArrayLike) -> Step:
@@ -58,7 +63,7 @@ class Batch:
         return self._in_play.dice
 
     @property
-    def _in_play(self) -> Rounds:
+    def _in_play(self) -> "_Rounds":
         if self._rounds is None:
             raise IllegalMove("batch_not_reset")
         return self._rounds
@@ -89,3 +94,160 @@ class Batch:
             rounds.restart(ended)
         self._mask = rounds.mask()
         return Step(rounds.observe(), self._mask.astype(np.int8), rounds.seat, rewards, terminated)
+
+
+class _Rounds:
+    """A batch's state. Each array has a row for each round, and a ``rows`` argument picks some."""
+
+    def __init__(self, unshaken: DaHua, size: int, rng: np.random.Generator) -> None:
+        self._players, self._rng = unshaken.players, rng
+        self._encoding = encoding_for(unshaken.rules, unshaken.players)
+        self._turns, self._calls, self._hands, self._counts = _tables(unshaken)
+        self._shake_again = self._encoding.action(Action.ROLL)
+
+        # Drawing one of a cup's ordered throws gives each hand its right chance.
+        self._hand_thrown = np.repeat(np.arange(len(self._hands.dice)), self._hands.ways)
+        dice_thrown = np.count_nonzero(self._hands.faces, axis=1)[self._hand_thrown]
+        cups = unshaken.rules.dice_per_seat(unshaken.players)
+        self._first_throw = np.searchsorted(dice_thrown, cups)
+        self._throws = unshaken.rules.sides ** np.array(cups)
+
+        self._rows = np.arange(size)
+        self._state = np.zeros(size, int)
+        self._hand = np.zeros((size, self._players), int)
+        #: [round, seat, shake]: the straights shown.
+        _, (_, straights, _) = self._encoding._parts["straights"]
+        self._shown = np.zeros((size, self._players, straights), int)
+        #: [place, round]: the action that made each call, and its seat. ``_length`` are in use.
+        self._history = np.zeros((len(self._calls.calls), size), np.int16)
+        self._callers = np.zeros(self._history.shape, np.int8)
+        self._length, self._reversals, self._last, self._rival = np.zeros((4, size), int)
+        self.restart(self._rows)
+
+    @property
+    def seat(self) -> Array:
+        """Who is asked."""
+        seat: Array = self._turns.seat[self._state]
+        return seat
+
+    @property
+    def dice(self) -> Array:
+        dice: Array = self._hands.faces[self._hand]
+        return dice
+
+    def restart(self, rows: Array) -> None:
+        self._state[rows] = self._length[rows] = self._reversals[rows] = 0
+        self._last[rows] = self._rival[rows] = NO_CALL
+        self._shown[rows] = _NO_HAND
+        for seat in range(self._players):
+            self._hand[rows, seat] = self._throw(seat, len(rows))
+
+    def act(self, actions: Array) -> Array:
+        """Take a legal action in every round, and return the rows that this ends."""
+        seat, reached = self.seat, self._turns.after(self._state, actions)
+        rows = np.flatnonzero(self._calls.made_by[actions] != NO_CALL)
+        self._call(rows, seat[rows], actions[rows])
+        if len(rows := np.flatnonzero(actions == self._shake_again)):
+            # The states count straights in a row, so any other hand leaves the state as it was.
+            plain = rows[~self._reshake(rows, seat[rows])]
+            reached[plain] = self._state[plain]
+        self._state = reached
+        return np.flatnonzero(self._turns.over[reached])
+
+    def rewards(self, rows: Array) -> Array:
+        """[row, seat], for rounds that are over."""
+        state = self._state[rows]
+        standing, length = self._turns.standing[state], self._length[rows]
+        hands = self._hand.take(rows, axis=0).T
+        endings = [state, self._reversals[rows]]
+        for back in range(standing.max()):
+            places = np.maximum(length - 1 - back, 0)
+            call = self._calls.made_by.take(self._history.take(places * len(self._rows) + rows))
+            held = sum(self._counts.take(call * self._counts.shape[1] + hand) for hand in hands)
+            endings.append(1 + np.sign(held - self._calls.quantity[call]) * (back < standing))
+        # Most rounds end alike, so the referee is asked once about each way.
+        bases = [digit.max() + 1 for digit in endings]
+        keys = np.ravel_multi_index(endings, bases)
+        ordered = np.sort(keys)
+        ways = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+        paid = map(self._turns.rewards, *np.array(np.unravel_index(ways, bases)).tolist())
+        rewards: Array = np.array(list(paid), np.float32).take(ways.searchsorted(keys), axis=0)
+        return rewards
+
+    def mask(self) -> Array:
+        mask = self._calls.allowed(self._last, self._rival)
+        mask &= self._turns.mask.take(self._state, axis=0)
+        if self._shown.size:
+            mask[:, self._shake_again] &= self._hands.may_reshake[self._own_hand()]
+        return mask
+
+    def observe(self) -> Array:
+        observation = np.zeros((len(self._rows), self._encoding.size), np.float32)
+        cells, starts = observation.reshape(-1), self._rows[:, None] * self._encoding.size
+        cells[starts + self._hands.cells.take(self._own_hand(), axis=0)] = 1
+        cells[starts + self._turns.cells.take(self._state, axis=0)] = 1
+        self._observe_calls(cells)
+        if self._shown.size:
+            rows, seats, shakes = np.nonzero(self._shown != _NO_HAND)
+            faces = self._hands.faces[self._shown[rows, seats, shakes]].T
+            away = (seats - self.seat[rows]) % self._players
+            self._encoding.split(observation)["straights"][rows, away, shakes, faces - 1] = 1
+        return observation
+
+    def _observe_calls(self, cells: Array) -> None:
+        start = {name: span.start for name, (span, _) in self._encoding._parts.items()}
+        # Each of these has an item for each call made in any round.
+        rows = self._rows.repeat(self._length)
+        places = np.arange(len(rows)) - (self._length.cumsum() - self._length)[rows]
+        made = places * len(self._rows) + rows
+        actions = self._history.take(made)
+        calls = self._calls.made_by.take(actions)
+        away = self._callers.take(made) - self.seat[rows]
+        away += self._players * (away < 0)
+
+        row_starts = rows * self._encoding.size
+        cells[row_starts + start["callers"] + calls * self._players + away] = 1
+        at = row_starts + calls
+        cells[at + start["order"]] = self._calls.order.take(places)
+        lasts = self._rows * self._encoding.size + start["last"] + np.maximum(self._last, 0)
+        cells[lasts] = (self._last != NO_CALL).astype(np.float32)
+        if "reversals" in start:
+            cells[at[self._calls.reverses.take(actions)] + start["reversals"]] = 1
+        if "standing" in start:
+            is_standing = places >= (self._length - self._turns.standing[self._state])[rows]
+            cells[at[is_standing] + start["standing"]] = 1
+
+    def _own_hand(self) -> Array:
+        hand: Array = self._hand.take(self._rows * self._players + self.seat)
+        return hand
+
+    def _throw(self, seat: int | Array, times: int) -> Array:
+        throws: Array = (self._rng.random(times) * self._throws[seat]).astype(int)
+        return self._hand_thrown.take(self._first_throw[seat] + throws)
+
+    def _call(self, rows: Array, seats: Array, actions: Array) -> None:
+        call, last, zhai = self._calls.made_by[actions], self._last[rows], self._calls.zhai
+        self._rival[rows] = np.where(zhai[call] == zhai[last], self._rival[rows], last)
+        self._last[rows] = call
+        made = self._length[rows] * len(self._rows) + rows
+        self._history.put(made, actions)
+        self._callers.put(made, seats)
+        self._length[rows] += 1
+        self._reversals[rows] += self._calls.reverses[actions]
+
+    def _reshake(self, rows: Array, seats: Array) -> Array:
+        """Show each straight and shake again. True where that gives another."""
+        shown = (self._shown[rows, seats] != _NO_HAND).sum(axis=1)
+        self._shown[rows, seats, shown] = self._hand[rows, seats]
+        self._hand[rows, seats] = self._throw(seats, len(rows))
+        is_straight: Array = self._hands.may_reshake[self._hand[rows, seats]]
+        return is_straight
+
+
+@lru_cache(maxsize=16)
+def _tables(unshaken: DaHua) -> tuple[Turns, Calls, Hands, Array]:
+    rules, players = unshaken.rules, unshaken.players
+    encoding = encoding_for(rules, players)
+    calls = Calls(unshaken.calling, encoding)
+    hands = Hands(rules, rules.dice_per_seat(players), encoding)
+    return Turns(unshaken, encoding), calls, hands, hands.counts(calls.calls)

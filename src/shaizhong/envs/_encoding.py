@@ -1,33 +1,39 @@
-"""Da Hua's views as arrays, and its moves as numbers. Trained policies depend on this layout."""
+"""What every environment shares: views as arrays, moves as numbers, who is asked, and rewards.
+
+Trained policies depend on the layout of the arrays, so it must not change.
+"""
 
 import dataclasses
+import operator
 from collections.abc import Iterator
 from functools import lru_cache
 from math import prod
 from typing import Any, Final, TypeAlias
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from shaizhong.bots._internal import is_awaited
-from shaizhong.envs._decoding import view_of
+from shaizhong.dice import Dice
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import (
     EXACT,
     Action,
     Call,
     Calling,
+    DaHua,
     DaHuaRules,
     DaHuaView,
     Move,
     OpenMany,
+    Result,
     Reversal,
 )
 from shaizhong.games._internal import as_call, reversal_of
 
 Array: TypeAlias = NDArray[Any]
 Observation: TypeAlias = dict[str, Array]
-
 _ACTIONS: Final = (Action.OPEN, Action.PI, Action.GIVE_UP, Action.ROLL, Action.KEEP)
 _STAKES: Final = (1, 2, 4, 8)
 MOST_STRAIGHTS: Final = 3
@@ -108,7 +114,7 @@ class Encoding:
 
     def view(self, observation: Observation) -> DaHuaView:
         """The view of a seat that is asked to move, so that a bot or a book can be a policy."""
-        return view_of(self.split(observation["observation"]), self._rules, list(self._calls))
+        return _view_of(self.split(observation["observation"]), self._rules, list(self._calls))
 
     def _later_moves(self) -> Iterator[Move]:
         if self.ladder.may_reverse:
@@ -175,3 +181,69 @@ def _with_every_call(rules: DaHuaRules) -> DaHuaRules:
 @lru_cache(maxsize=64)
 def encoding_for(rules: DaHuaRules, players: int) -> Encoding:
     return Encoding(rules, players)
+
+
+def _view_of(
+    part: dict[str, NDArray[np.float32]], rules: DaHuaRules, calls: list[Call]
+) -> DaHuaView:
+    """The view behind an observation. Its round is replayed, with made-up dice in other cups."""
+    players, me = len(part["seat"]), int(part["seat"].argmax())
+
+    def seat_at(one_hot: NDArray[np.float32]) -> int:
+        return (me + int(one_hot.argmax())) % players
+
+    if "cups" in part:
+        left = tuple(np.roll(part["cups"].sum(axis=1), me).astype(int).tolist())
+        is_palifico = "palifico" in part and bool(part["palifico"][0])
+        rules = dataclasses.replace(rules, dice_left=left, palifico_round=is_palifico)
+    cups = [(1,) * size for size in rules.dice_per_seat(players)]
+    cups[me] = _faces(part["hand"])
+    game = DaHua.deal(cups, rules, starter=seat_at(part["starter"]))
+    shown = np.roll(part["straights"], me, axis=0)
+    straights = tuple(
+        (seat, _faces(faces)) for seat in range(players) for faces in shown[seat] if faces.any()
+    )
+    shaking = tuple(range(me, players)) if part["shaking"][0] else ()
+    game = replace(game, straights=straights, shaking=shaking)
+
+    for call in sorted(np.flatnonzero(part["order"]).tolist(), key=part["order"].__getitem__):
+        reverses = "reversals" in part and part["reversals"][call]
+        game = game.apply(game.turn, reversal_of(calls[call]) if reverses else calls[call])
+    for pi in range(int(part["stake"].argmax())):
+        game = game.apply(game.turn if pi else seat_at(part["challenger"]), Action.PI)
+    return game.view(me)
+
+
+def _faces(one_hot: NDArray[np.float32]) -> Dice:
+    return tuple((one_hot.nonzero()[-1] + 1).tolist())
+
+
+def unshaken_round(rules: DaHuaRules, players: int, options: dict[str, Any] | None) -> DaHua:
+    """The round that ``reset`` asks for with these options."""
+    options = options or {}
+    if "dice_left" in options:
+        left = tuple(map(operator.index, options["dice_left"]))
+        rules = dataclasses.replace(rules, dice_left=left)
+    if "palifico_round" in options:
+        rules = dataclasses.replace(rules, palifico_round=bool(options["palifico_round"]))
+    return DaHua.start(players, rules, starter=operator.index(options.get("starter", 0)))
+
+
+def seats_to_ask(game: DaHua) -> list[int]:
+    """Those who may move out of turn, each of whom may pass, and then the one who must move."""
+    awaited = game.awaited
+    return [*(seat for seat in game.actors if seat not in awaited), awaited[0]]
+
+
+def rewards_of(result: Result, players: int) -> list[float]:
+    """The duels added up. They come to zero: where one has no winner, the others share it."""
+    rewards = [0.0] * players
+    for duel in result.duels:
+        if duel.loser is None:
+            continue
+        rewards[duel.loser] -= duel.stake
+        others = [seat for seat in range(players) if seat != duel.loser]
+        winners = others if duel.winner is None else [duel.winner]
+        for seat in winners:
+            rewards[seat] += duel.stake / len(winners)
+    return rewards

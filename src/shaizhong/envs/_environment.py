@@ -9,8 +9,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from shaizhong.dice import roll
-from shaizhong.envs._encoding import Encoding, Observation
-from shaizhong.envs._episode import rewards_of, seats_to_ask, unshaken_round
+from shaizhong.envs._encoding import Encoding, Observation, rewards_of, seats_to_ask, unshaken_round
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.notation import Entry, Record, Round, write_record

@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike
 
 from shaizhong.bots import Bot
 from shaizhong.bots._internal import play_out
-from shaizhong.envs._encoding import Observation, encoding_for
-from shaizhong.envs._episode import rewards_of
+from shaizhong.envs._encoding import Observation, encoding_for, rewards_of
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import DaHua, DaHuaRules, DaHuaView, Move, View
 from shaizhong.solver import Book, Guarantee, find_book

@@ -1,6 +1,23 @@
 """One round of Da Hua as an OpenSpiel game. Importing this module registers it as ``dahua``."""
 
-from shaizhong.games import DaHuaRules
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, Final, Self, TypeVar
+
+import numpy as np
+from msgspec import Struct
+
+from shaizhong.dice import Dice, all_hands
+from shaizhong.envs._encoding import (
+    MOST_STRAIGHTS,
+    Encoding,
+    encoding_for,
+    rewards_of,
+    seats_to_ask,
+)
+from shaizhong.errors import IllegalMove
+from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView
+from shaizhong.games._internal import MAX_PLAYERS, MIN_PLAYERS
 
 try:
     import pyspiel
@@ -8,11 +25,30 @@ except ModuleNotFoundError as error:
     error.add_note('This needs OpenSpiel. In the project folder, run: pip install ".[openspiel]"')
     raise
 
-from shaizhong.envs._spiel_game import GAME_TYPE, SpielGame
-
 __all__ = ["load_game"]
 
-pyspiel.register_game(GAME_TYPE, SpielGame)
+_T = TypeVar("_T")
+
+# OpenSpiel's name for a game keeps "=" and "," for itself, so there dice=3,2 is dice:3/2.
+_TO_PARAMETER: Final = str.maketrans("=,", ":/")
+_FROM_PARAMETER: Final = str.maketrans(":/", "=,")
+_DEFAULTS: Final[dict[str, Any]] = {"rules": "dahua", "players": 2, "starter": 0}
+_GAME_TYPE: Final = pyspiel.GameType(
+    short_name="dahua",
+    long_name="Da Hua",
+    dynamics=pyspiel.GameType.Dynamics.SEQUENTIAL,
+    chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+    information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
+    utility=pyspiel.GameType.Utility.ZERO_SUM,
+    reward_model=pyspiel.GameType.RewardModel.TERMINAL,
+    max_num_players=MAX_PLAYERS,
+    min_num_players=MIN_PLAYERS,
+    provides_information_state_string=True,
+    provides_information_state_tensor=True,
+    provides_observation_string=True,
+    provides_observation_tensor=True,
+    parameter_specification=_DEFAULTS,
+)
 
 
 def load_game(rules: DaHuaRules | str = "", players: int = 2, *, starter: int = 0) -> pyspiel.Game:
@@ -20,3 +56,169 @@ def load_game(rules: DaHuaRules | str = "", players: int = 2, *, starter: int = 
     return SpielGame(
         {"rules": str(DaHuaRules.parse(rules)), "players": players, "starter": starter}
     )
+
+
+class SpielGame(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, params: dict[str, Any] | None = None) -> None:
+        params = _DEFAULTS | (params or {})
+        rules = params["rules"].translate(_FROM_PARAMETER)
+        unshaken = DaHua.start(params["players"], rules, starter=params["starter"])
+        params["rules"] = str(unshaken.rules).translate(_TO_PARAMETER)
+        super().__init__(_GAME_TYPE, _game_info(unshaken), params)
+        self._unshaken = unshaken
+        self.encoding = encoding_for(unshaken.rules, unshaken.players)
+
+    def new_initial_state(self) -> "SpielState":
+        return SpielState(self, _Position.of(self._unshaken, ()))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return SpielGame, (self.get_parameters(),)
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
+        if params:
+            raise ValueError(f"an observer of dahua takes no parameters, not {params}")
+        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=True)
+        return _Observer(self.encoding, kind)
+
+
+def _game_info(game: DaHua) -> pyspiel.GameInfo:
+    rules, players, ladder = game.rules, game.players, game.calling.ladder
+    reversals = len(ladder.heights) if ladder.may_reverse else 0
+    most = (rules.max_stake + reversals) * (players - 1 if ladder.may_open_many else 1)
+    shakes = 2 * players * MOST_STRAIGHTS if rules.straight == "reshake" else players
+    answers = players + rules.max_stake.bit_length()
+    return pyspiel.GameInfo(
+        num_distinct_actions=len(encoding_for(rules, players).moves),
+        max_chance_outcomes=len(_throws(max(ladder.dice), rules.sides)),
+        num_players=players,
+        min_utility=-most,
+        max_utility=most,
+        utility_sum=0,
+        max_game_length=shakes + len(ladder.heights) * (players - 1) + answers,
+    )
+
+
+@cache
+def _throws(dice: int, sides: int) -> list[tuple[Dice, float]]:
+    """A chance action is a place in this list of sorted hands, each with its chance."""
+    return [(hand, ways / sides**dice) for hand, ways in all_hands(dice, sides).items()]
+
+
+class _Position(Struct, frozen=True):
+    game: DaHua
+    #: Each move that the table has seen, with its seat, in words.
+    said: tuple[str, ...]
+    #: The seats still to be asked. The last one must move.
+    to_ask: tuple[int, ...] = ()
+    #: The seat whose dice chance gives next.
+    shaker: int | None = None
+
+    @classmethod
+    def of(cls, game: DaHua, said: tuple[str, ...]) -> Self:
+        if None in game.cups:
+            return cls(game, said, shaker=game.cups.index(None))
+        return cls(game, said, () if game.over else tuple(seats_to_ask(game)))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # OpenSpiel clones a state by a deep copy
+
+
+class SpielState(pyspiel.State):  # type: ignore[misc]
+    def __init__(self, game: SpielGame, position: _Position) -> None:
+        super().__init__(game)
+        self._at = position
+
+    def view(self, player: int) -> DaHuaView:
+        """What a player knows, in the form that bots and books read."""
+        return self._at.game.view(player)
+
+    def current_player(self) -> int:
+        if self._at.shaker is not None:
+            return int(pyspiel.PlayerId.CHANCE)
+        return self._at.to_ask[0] if self._at.to_ask else int(pyspiel.PlayerId.TERMINAL)
+
+    def is_terminal(self) -> bool:
+        return self._at.game.over
+
+    def returns(self) -> list[float]:
+        game = self._at.game
+        return rewards_of(game.result, game.players) if game.result else [0.0] * game.players
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        return [(action, chance) for action, (_, chance) in enumerate(self._next_throws())]
+
+    def _legal_actions(self, player: int) -> list[int]:
+        passing = [None] * (len(self._at.to_ask) > 1)
+        return sorted(map(self._encoding.action, [*passing, *self._at.game.legal_moves(player)]))
+
+    def _apply_action(self, action: int) -> None:
+        game, said, shaker = self._at.game, self._at.said, self._at.shaker
+        if game.over:
+            raise IllegalMove("round_over")
+        if shaker is not None:
+            hand, _ = _numbered(self._next_throws(), action)
+            self._at = _Position.of(game.apply(shaker, Action.ROLL, hand), said)
+            return
+        seat, *others = self._at.to_ask
+        move = _numbered(self._encoding.moves, action)
+        if move is None:
+            if not others:
+                raise IllegalMove("cannot_pass")
+            self._at = _Position(game, (*said, f"{seat}: pass"), tuple(others))
+        elif move is Action.ROLL and move in game.legal_moves(seat):
+            shown = f"{seat}: shows {_written(game.cups[seat])}"
+            self._at = _Position(game, (*said, shown), shaker=seat)
+        else:
+            self._at = _Position.of(game.apply(seat, move), (*said, f"{seat}: {move}"))
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        if player == pyspiel.PlayerId.CHANCE:
+            return f"roll {_written(self._next_throws()[action][0])}"
+        return str(self._encoding.moves[action] or "pass")
+
+    @property
+    def _encoding(self) -> Encoding:
+        encoding: Encoding = self.get_game().encoding
+        return encoding
+
+    def _next_throws(self) -> list[tuple[Dice, float]]:
+        return _throws(*self._at.game.dice_to_roll(self._at.shaker or 0))
+
+    def __str__(self) -> str:
+        return "; ".join((" ".join(map(_written, self._at.game.cups)), *self._at.said))
+
+
+class _Observer:
+    """A round forgets nothing, so an observation is as good as an information state."""
+
+    def __init__(self, encoding: Encoding, kind: Any) -> None:
+        if kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
+            raise ValueError("an observer of dahua sees at most one cup")
+        self._encoding = encoding
+        self._sees_cup = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
+        self._sees_table = kind.public_info
+        self.tensor = np.zeros(encoding.size, np.float32)
+        self.dict = {"observation": self.tensor}
+
+    def set_from(self, state: SpielState, player: int) -> None:
+        self.tensor[:] = self._encoding.observe(state.view(player))["observation"]
+        for name, part in self._encoding.split(self.tensor).items():
+            if not (self._sees_cup if name == "hand" else self._sees_table):
+                part[:] = 0
+
+    def string_from(self, state: SpielState, player: int) -> str:
+        cup = f"seat {player} holds {_written(state._at.game.cups[player])}"
+        return "; ".join((cup,) * self._sees_cup + state._at.said * self._sees_table)
+
+
+def _numbered(choices: Sequence[_T], action: int) -> _T:
+    if not 0 <= action < len(choices):
+        raise IllegalMove("no_such_action", action=str(action), last=len(choices) - 1)
+    return choices[action]
+
+
+def _written(dice: Dice | None) -> str:
+    return "".join(map(str, dice or "?"))
+
+
+pyspiel.register_game(_GAME_TYPE, SpielGame)

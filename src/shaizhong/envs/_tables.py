@@ -1,21 +1,19 @@
-"""A round with its calls and dice left out, as a state machine that is read off the referee.
+"""The referee's rules as arrays, so that many rounds or hands can be worked on at once."""
 
-Who is asked next, who may challenge and who pays whom depend on the seats that called, but not
-on what they called. So the referee plays every line with one stand-in call and one stand-in hand
-for each seat, and even twelve players with every option have only a few thousand states.
-"""
-
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
 import numpy as np
 from msgspec.structs import replace
 
-from shaizhong.envs._encoding import Array, Encoding
-from shaizhong.envs._episode import rewards_of, seats_to_ask
-from shaizhong.games import Action, Call, DaHua, Move, Reversal
-from shaizhong.games._internal import SHAKES, reversal_of
+from shaizhong.dice import all_hands
+from shaizhong.envs._encoding import Array, Encoding, rewards_of, seats_to_ask
+from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, Move, Reversal
+from shaizhong.games._internal import SHAKES, as_call, reversal_of
 
+#: In place of a call's number, where there is no call.
+NO_CALL: Final = -1
 #: The parts of an observation that a state settles. They hold only 0 and 1.
 _PARTS: Final = {
     "seat",
@@ -31,9 +29,87 @@ _PARTS: Final = {
 _STRAIGHT: Final = (2, 3, 4, 5, 6)
 
 
-class Turns:
-    """Each array has a row for each state. State 0 is the start, just after the first shake.
+class Hands:
+    """Every hand that cups of these sizes can hold. Each array has a row for each hand."""
 
+    def __init__(self, rules: DaHuaRules, cups: Sequence[int], encoding: Encoding) -> None:
+        ways = {
+            hand: count
+            for size in sorted(set(cups))
+            for hand, count in all_hands(size, rules.sides).items()
+        }
+        self._rules = rules
+        self.dice = list(ways)
+        self.numbers = {hand: number for number, hand in enumerate(ways)}
+        #: The ordered throws that give it.
+        self.ways = np.array(list(ways.values()))
+        #: Its chance in one shake of a cup of its size.
+        self.chances: Array = self.ways / rules.sides ** np.array(list(map(len, ways)))
+        self.may_reshake = np.array(
+            [rules.straight == "reshake" and rules.is_straight(hand) for hand in ways]
+        )
+        span, (most, sides) = encoding._parts["hand"]
+        #: Its faces in order, and then 0 for each die that it lacks.
+        self.faces = np.array([hand + (0,) * (most - len(hand)) for hand in ways], np.int8)
+        #: Where it puts a 1 in an observation. A short hand repeats its first die.
+        cells = span.start + np.arange(most) * sides + self.faces - 1
+        self.cells: Array = np.where(self.faces > 0, cells, cells[:, :1])
+
+    def counts(self, calls: Sequence[Call]) -> Array:
+        """[call, hand]: how many the hand gives toward the call."""
+        by_kind = {
+            (face, zhai): [self._rules.count(hand, Call(1, face, zhai)) for hand in self.dice]
+            for face, zhai in {(call.face, call.zhai) for call in calls}
+        }
+        return np.array([by_kind[call.face, call.zhai] for call in calls], np.int8)
+
+
+class Calls:
+    """Which call may follow which. Calls are numbered as in an observation."""
+
+    def __init__(self, start: Calling, encoding: Encoding) -> None:
+        numbers, moves = encoding._calls, encoding.moves
+        self.calls = list(numbers)
+        #: [call]
+        self.quantity = np.array([call.quantity for call in numbers])
+        self.zhai = np.array([call.zhai for call in numbers])
+        #: [place]: the ``order`` that an observation gives a call made there.
+        self.order = (np.arange(1, len(numbers) + 1) / len(numbers)).astype(np.float32)
+        #: [action]: the call that it makes, if any, and whether as a reverse.
+        self.made_by = np.array(
+            [numbers[as_call(move)] if isinstance(move, Call) else NO_CALL for move in moves]
+        )
+        self.reverses = np.array([isinstance(move, Reversal) for move in moves])
+
+        is_call = self.made_by != NO_CALL
+        # [call, action], with a last row for NO_CALL.
+        self._follows = np.tile(~is_call, (len(numbers) + 1, 1))
+        after = {numbers[c]: start.after_call(start.turn, c, 0) for c in start.ladder.heights}
+        for number, calling in (after | {NO_CALL: start}).items():
+            self._follows[number, [encoding._actions[m] for m in calling.legal_moves()]] = True
+        # An earlier call still bars the calls of its own kind that could not have followed it.
+        plain_action = np.flatnonzero(is_call)[self.made_by]
+        other_kind = self.zhai[:, None] != self.zhai[self.made_by]
+        self._beats = np.ones_like(self._follows)
+        self._beats[:NO_CALL] = self._follows[:NO_CALL, plain_action] | other_kind | ~is_call
+
+    def allowed(self, last: Array, rival: Array) -> Array:
+        """[round, action]: false for each call that may not follow ``last``.
+
+        ``rival`` is the round's highest call of the other kind.
+        """
+        allowed: Array = self._follows.take(last, axis=0) & self._beats.take(rival, axis=0)
+        return allowed
+
+
+class Turns:
+    """A round with its calls and dice left out, as a state machine that is read off the referee.
+
+    Who is asked next, who may challenge and who pays whom depend on the seats that called, but not
+    on what they called. So the referee plays every line with one stand-in call and one stand-in
+    hand for each seat, and even twelve players with every option have only a few thousand states.
+
+    Each array has a row for each state. State 0 is the start, just after the first shake.
     A seat that may shake again is taken to hold a straight, and to throw another if it does.
     """
 

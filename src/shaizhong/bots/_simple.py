@@ -1,11 +1,26 @@
-"""The ``novice`` and the ``bluffer``: bots that play like people you have met."""
+"""The bots that follow a rule of thumb: ``random``, ``odds``, ``novice`` and ``bluffer``."""
 
 from collections.abc import Callable
 from random import Random
 
 from shaizhong.bots._base import BaseBot, lowest_raises, may_open
-from shaizhong.games import Action, Call, DaHuaView, Move
+from shaizhong.bots._games import good_move, is_awaited
+from shaizhong.games import Action, Call, DaHuaView, Move, View
 from shaizhong.odds._internal import Outlook
+
+
+class RandomBot:
+    """On its turn, makes any legal move with equal chance."""
+
+    def choose(self, view: View, rng: Random) -> Move | None:
+        return rng.choice(view.legal_moves) if is_awaited(view) else None
+
+
+class OddsBot:
+    """Makes the raise that its own dice make likeliest, unless opening is likelier to win."""
+
+    def choose(self, view: View, rng: Random) -> Move | None:
+        return good_move(view)
 
 
 class NoviceBot(BaseBot):

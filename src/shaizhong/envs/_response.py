@@ -1,27 +1,35 @@
-"""The part of a round that has been explored, and the best response within it.
+"""A best response to a policy that can only be asked, grown for as long as there is time.
 
-Off the tree the responder opens, and it makes no move whose answer has not been asked for. So a
-node's ``value`` is always what some real strategy wins, and it only rises as the tree grows.
+The tree is the part of a round that has been explored. Off the tree the responder opens, and it
+makes no move whose answer has not been asked for. So a node's ``value`` is always what some real
+strategy wins, and it only rises as the tree grows.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.envs._encoding import MOST_STRAIGHTS, Array
-from shaizhong.envs._hands import Hands
-from shaizhong.envs._response.asking import Asker
-from shaizhong.envs._response.stakes import Stakes
-from shaizhong.games import Action, DaHua, Move
+from shaizhong.envs._encoding import MOST_STRAIGHTS, Array, Encoding, rewards_of
+from shaizhong.envs._policies import Policy
+from shaizhong.envs._tables import Hands
+from shaizhong.errors import IllegalMove
+from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, DaHuaView, Move
 
+#: This many questions, and then this share of them, are put twice to see if the answers hold.
+_FIRST_CHECKS, _SHARE_CHECKED = 256, 0.05
+#: A noisy policy's chances are taken as the mean of this many answers.
+_NOISY_ANSWERS: Final = 8
+#: Enough for a float32 network, whose sums may depend on the size of the batch.
+_SAME: Final = 1e-4
+#: From 0 to 7 of a hand's dice count toward a call.
+_COUNTS: Final = 8
 #: What both seats see happen: a move, or a straight that is shown and shaken again.
 Event: TypeAlias = Move | Dice
-
 #: A move that looks worse than the best by this much of a stake gets 1/e of its attention.
 _TEMPERATURE: Final = 0.1
 #: How much better than it looks a move may turn out, before any work on it.
@@ -29,6 +37,130 @@ _OPTIMISM: Final = 0.3
 #: This much attention is shared by all moves, as one that pays only deep down looks bad for long.
 _EXPLORATION: Final = 0.25
 _BYTES_A_NODE: Final = 4000
+
+
+class Asker:
+    """Asks a policy about many hands in one position."""
+
+    def __init__(self, policy: Policy, encoding: Encoding, batched: bool) -> None:
+        self._policy, self.encoding, self._batched = policy, encoding, batched
+        #: How many observations the policy has been given.
+        self.queries = 0
+        #: It has given two answers to one observation, so it draws random numbers of its own.
+        self.is_noisy = False
+        self._checks = 0
+
+    def chances(self, view: DaHuaView, hand_cells: Array) -> Array:
+        """[hand, action], with each hand in place of the view's."""
+        chances = self.ask(view, hand_cells)
+        if self._checks < _FIRST_CHECKS + _SHARE_CHECKED * self.queries and not self.is_noisy:
+            self._checks += len(hand_cells)
+            self.is_noisy = bool(np.abs(self.ask(view, hand_cells) - chances).max() > _SAME)
+        if self.is_noisy:
+            more = sum(self.ask(view, hand_cells) for _ in range(_NOISY_ANSWERS - 1))
+            return (chances + more) / _NOISY_ANSWERS
+        return chances
+
+    def ask(self, view: DaHuaView, hand_cells: Array) -> Array:
+        """As ``chances``, from just one answer for each hand."""
+        seen, hands = self.encoding.observe(view), len(hand_cells)
+        self.encoding.split(seen["observation"])["hand"][:] = 0
+        vectors, masks = (
+            seen[name][None].repeat(hands, 0) for name in ("observation", "action_mask")
+        )
+        vectors[np.arange(hands)[:, None], hand_cells] = 1
+        self.queries += hands
+        weights = np.empty(masks.shape)
+        if self._batched:
+            given = np.asarray(self._policy({"observation": vectors, "action_mask": masks}))
+            if given.shape != masks.shape:
+                raise IllegalMove(
+                    "policy_batch_shape", shape=str(given.shape), wanted=str(masks.shape)
+                )
+            weights[:] = given
+        else:
+            for row, (vector, mask) in enumerate(zip(vectors, masks, strict=True)):
+                given = np.asarray(self._policy({"observation": vector, "action_mask": mask}))
+                if given.shape != mask.shape:
+                    raise IllegalMove("policy_shape", shape=str(given.shape), actions=len(mask))
+                weights[row] = given
+        weights[:, seen["action_mask"] == 0] = 0
+        totals = weights.sum(axis=1, keepdims=True)
+        if not (np.isfinite(totals).all() and totals.min() > 0 and weights.min() >= 0):
+            raise IllegalMove("policy_weights")
+        chances: Array = weights / totals
+        return chances
+
+
+class Options(NamedTuple):
+    """The legal moves of one position."""
+
+    moves: tuple[Move, ...]
+    #: [move]: its action; whether it ends the round; and the round's ending if it does, or else
+    #: if it is opened at once.
+    actions: Array
+    ends: Array
+    endings: Array
+
+
+class Stakes:
+    """What the responder wins if a round stops. A policy plays the other seat.
+
+    A *reach* gives, for each of the policy's hands, the chance that it holds that hand and plays as
+    it has. Values are weighted by it, so the values of its different moves simply add up.
+    """
+
+    def __init__(self, rules: DaHuaRules, responder: int, encoding: Encoding) -> None:
+        self.responder, self._encoding = responder, encoding
+        cups = rules.dice_per_seat(2)
+        self.mine = Hands(rules, [cups[responder]], encoding)
+        self.theirs = Hands(rules, [cups[1 - responder]], encoding)
+        self.most = rules.max_stake
+        # Calls of one kind count the same dice.
+        self._kinds = list(dict.fromkeys(Call(1, c.face, c.zhai) for c in encoding._calls))
+        self._my_counts = self.mine.counts(self._kinds).astype(np.intp)
+        one_hot = self.theirs.counts(self._kinds).T[:, :, None] == np.arange(_COUNTS)
+        self._their_counts = one_hot.reshape(len(one_hot), -1).astype(float)
+        self._options: dict[Calling, Options] = {}
+        self._endings: dict[tuple[object, ...], int] = {}
+        #: [ending]: the kind of its call.
+        self._kind = np.zeros(0, int)
+        #: [ending, their count, my count]
+        self._payoff = np.zeros((0, _COUNTS, _COUNTS))
+
+    def options(self, calling: Calling) -> Options:
+        if calling not in self._options:
+            moves = calling.legal_moves()
+            after = [calling.apply(calling.turn, move) for move in moves]
+            self._options[calling] = Options(
+                moves,
+                np.array([self._encoding.action(move) for move in moves]),
+                np.array([each.over for each in after]),
+                np.array([self._ending(each) for each in after]),
+            )
+        return self._options[calling]
+
+    def values(self, endings: Array, reach: Array) -> Array:
+        """[ending, my hand], from one reach, or from one for each ending."""
+        kinds, rows = self._kind[endings], np.arange(len(endings))
+        counted = (reach @ self._their_counts).reshape(-1, len(self._kinds), _COUNTS)
+        mass = counted[rows if reach.ndim == 2 else 0, kinds]
+        by_count = (mass[:, None] @ self._payoff[endings])[:, 0]
+        values: Array = by_count.take(self._my_counts[kinds] + _COUNTS * rows[:, None])
+        return values
+
+    def _ending(self, calling: Calling) -> int:
+        key = calling.last, calling.caller, calling.stake, calling.ending
+        if key not in self._endings:
+            assert calling.last is not None
+            ended = calling if calling.over else calling.apply(calling.turn, Action.OPEN)
+            won = [rewards_of(ended.result(n), 2)[self.responder] for n in range(2 * _COUNTS)]
+            payoff = [won[theirs : theirs + _COUNTS] for theirs in range(_COUNTS)]
+            kind = self._kinds.index(Call(1, calling.last.face, calling.last.zhai))
+            self._endings[key] = len(self._kind)
+            self._kind = np.append(self._kind, kind)
+            self._payoff = np.append(self._payoff, [payoff], axis=0)
+        return self._endings[key]
 
 
 @dataclass
