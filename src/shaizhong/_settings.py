@@ -16,7 +16,10 @@ class Settings:
         "", "A SQLite file, or a PostgreSQL URL or string. The default is your own file."
     )
     workers: int = _setting(1, "Server processes; more than one needs PostgreSQL.", 1, 256)
-    public_url: str = _setting("", "The address that players use, such as https://dice.example.")
+    share: bool = _setting(False, "Get a public https address, through a Cloudflare tunnel.")
+    public_url: str = _setting(
+        "", "The address that players use, such as https://example.org/dice."
+    )
     trusted_proxies: str = _setting("", "Addresses or networks whose X-Forwarded-For is believed.")
     log_level: str = _setting("info", "debug, info, warning or error.")
 

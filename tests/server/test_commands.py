@@ -43,7 +43,7 @@ def test_the_terminal_says_what_to_try_when_phones_cannot_connect(monkeypatch, c
     monkeypatch.setattr(addresses, "network_addresses", lambda: ["192.168.1.5", "10.0.0.2"])
     serve._announce(Settings(), 8866, "tables.db")
     said = capsys.readouterr().out
-    for part in ("at http://192.168.1.5:8866", "█", "hotspot", "firewall", "http://10.0.0.2:8866"):
+    for part in ("at http://192.168.1.5:8866", "█", "--share", "firewall", "http://10.0.0.2:8866"):
         assert part in said
 
 
@@ -67,6 +67,10 @@ def test_a_busy_port_gets_one_line(tmp_path):
         ("--pace", "nan", "--pace"),
         ("--messages-per-second", "9" * 20, "--messages-per-second"),
         ("--public-url", "dice.example/x", "public URL"),
+        ("--public-url", "https://dice.example/a?b", "public URL"),
+        ("--public-url", "https://dice.example/../a", "public URL"),
+        ("--public-url", "https://dice.example:99999", "public URL"),
+        ("--public-url", "https://dice.example/learn/dice", "begin with /learn"),
         ("--trusted-proxies", "nginx", "nginx"),
         ("--port", "99999", "--port"),
     ],

@@ -138,6 +138,7 @@ def test_every_way_to_name_a_table_leads_to_one_worker():
         b"GET /api/v1/tables/k7m-2qx/rounds?before=3 HTTP/1.1",
         b"GET /page/tables/K7M%202QX/hint HTTP/1.1",
         b"GET /page/qr/K7M2QX HTTP/1.1",
+        b"GET /games/dice/api/v1/tables/K7M2QX/socket?base=http://a/page/qr/222222 HTTP/1.1",
     ]
     [chosen] = {worker_for(request, 256) for request in requests}
     assert chosen is not None
@@ -154,6 +155,7 @@ def test_a_question_that_is_asked_again_goes_to_the_same_worker():
     assert chosen == [worker_for(line + b"Accept: */*", 8) for line in lines]
     assert len(set(chosen)) > 1
     assert worker_for(b"POST /page/review?player=Ann HTTP/1.1", 8) is not None
+    assert worker_for(b"POST /dice/page/review HTTP/1.1", 8) is not None
 
 
 def test_workers_on_sqlite_get_one_line(tmp_path):

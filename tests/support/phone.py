@@ -26,8 +26,12 @@ def get(url, token=None, *, patience=PATIENCE, **headers):
     return httpx.get(url, headers=headers, timeout=patience, **_DIRECT)
 
 
-def open_socket(url, code, **options):
-    address = f"{url.replace('http', 'ws', 1)}/api/v1/tables/{code}/socket"
+def post(url, body, **headers):
+    return httpx.post(url, json=body, headers=headers, timeout=PATIENCE, **_DIRECT)
+
+
+def open_socket(url, code, query="", **options):
+    address = f"{url.replace('http', 'ws', 1)}/api/v1/tables/{code}/socket{query}"
     return connect(address, proxy=None, open_timeout=PATIENCE, **options).__enter__()
 
 

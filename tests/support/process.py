@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import threading
+from urllib.parse import urlsplit
 
 from tests.support.server import wait_until
 
@@ -15,9 +16,10 @@ ENGLISH = {"LC_ALL": "C.UTF-8", "LANGUAGE": "en", "PYTHONUTF8": "1"}
 class ServerProcess:
     """Any setting may be chosen. It keeps its port when it is started again."""
 
-    def __init__(self, db, *, program=SHAIZHONG, cwd=None, **chosen):
+    def __init__(self, db, *, program=SHAIZHONG, cwd=None, env=None, **chosen):
         settings = {"db": db, "host": "127.0.0.1", "port": 0, "pace": 0.02} | chosen
         self._variables = {f"SHAIZHONG_{name.upper()}": str(v) for name, v in settings.items()}
+        self._variables |= env or {}
         self._command, self._cwd = [*program, "serve"], cwd
         self.output = ""
 
@@ -43,14 +45,16 @@ class ServerProcess:
 
         def address():
             assert self._reader.is_alive(), self.output
-            return re.search(r"http://127\.0\.0\.1:(\d+)", self.output[earlier:])
+            return re.search(r"http://127\.0\.0\.1:\d+|https://\S+", self.output[earlier:])
 
         try:
             found = wait_until(address, seconds=60)
         except BaseException:
             self.kill()
             raise
-        self.url, self._variables["SHAIZHONG_PORT"] = found.group(0, 1)
+        self.url = found[0]
+        if port := urlsplit(self.url).port:
+            self._variables["SHAIZHONG_PORT"] = str(port)
 
     def kill(self):
         self.process.kill()

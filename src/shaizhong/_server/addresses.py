@@ -1,9 +1,10 @@
-"""Where the server can be reached, and which pages may talk to it."""
+"""Where the server can be reached, where a visitor came from, and which pages may talk to it."""
 
 import ipaddress
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Final
@@ -24,7 +25,11 @@ _TUNNEL: Final = re.compile(
 )
 #: Set aside for testing networks, and taken by the proxies that capture all of a machine's traffic.
 _PROXY_NETWORK: Final = ipaddress.IPv4Network("198.18.0.0/15")
-_HOST_HEADER: Final = re.compile(r"([\w.\-]{1,253}|\[[0-9a-fA-F:.]{2,45}\])(:\d{1,5})?", re.ASCII)
+_BASE_URL: Final = re.compile(
+    r"(?P<scheme>https?)://(?P<host>[\w.-]{1,253}|\[[0-9a-f:.]{2,45}\])(:\d{1,5})?"
+    r"(?P<path>(/(?!\.\.?(/|$))[\w.~%@+-]{1,100}){0,10})",
+    re.ASCII | re.IGNORECASE,
+)
 
 _LINUX_ROUTES: Final = Path("/proc/net/route")
 _LINUX_ROW: Final = r"^(?P<way>\S+)\s+0{8}(\s+\S+){4}\s+(?P<metric>\d+)\s+0{8}\s"
@@ -67,7 +72,30 @@ def server_urls(settings: Settings, port: int) -> list[str]:
     hosts = [settings.host]
     if settings.host in _EVERYWHERE:
         hosts = network_addresses() or ["localhost"]
-    return [f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}" for host in hosts]
+    return [_http_url(host, port) for host in hosts]
+
+
+def local_url(settings: Settings, port: int) -> str:
+    """The address by which another program on this machine reaches the server."""
+    loopback = "::1" if settings.host == "::" else "127.0.0.1"
+    return _http_url(loopback if settings.host in _EVERYWHERE else settings.host, port)
+
+
+def _http_url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def read_base_url(text: str) -> str | None:
+    """A scheme, a host and perhaps a path, as browsers write them but with no final slash."""
+    if not (found := _BASE_URL.fullmatch(text.strip().rstrip("/"))):
+        return None
+    try:
+        port = urlsplit(found[0]).port
+    except ValueError:
+        return None
+    scheme, host = found["scheme"].lower(), found["host"].lower()
+    is_usual_port = port in (None, 443 if scheme == "https" else 80)
+    return f"{scheme}://{host}{'' if is_usual_port else f':{port}'}{found['path']}"
 
 
 def table_url(request: HTTPConnection, code: str) -> str:
@@ -77,21 +105,59 @@ def table_url(request: HTTPConnection, code: str) -> str:
 def shared_url(request: HTTPConnection, path: str) -> str:
     """The link to share. Whoever came by ``localhost`` gets one that works on a friend's phone."""
     settings: Settings = request.app.state.settings
-    host = host_of(request)
-    if settings.public_url or not host or is_loopback(urlsplit(f"//{host}").hostname or ""):
-        return f"{server_urls(settings, request.scope['server'][1])[0]}{path}"
-    is_secure = request.scope["scheme"] in ("https", "wss")
-    return f"{'https' if is_secure else 'http'}://{host}{path}"
+    base, port = visitors_base_url(request), request.scope["server"][1]
+    used = urlsplit(base)
+    # Any other port on localhost is a proxy's, which the link must keep.
+    is_local = used.scheme == "http" and is_loopback(used.hostname or "")
+    if settings.public_url or not base or (is_local and (used.port or 80) == port):
+        base = server_urls(settings, port)[0]
+    return base + path
 
 
-def host_of(request: HTTPConnection) -> str:
-    """The Host header, or nothing if it is not a plain host and port."""
-    host = request.headers.get("host", "")
-    try:
-        urlsplit(f"//{host}")
-    except ValueError:
-        return ""
-    return host if _HOST_HEADER.fullmatch(host) else ""
+def visitors_base_url(request: HTTPConnection) -> str:
+    """The front page's address in the visitor's browser, or nothing if there is no telling.
+
+    The page sends it as ``?base=``, because a proxy may hide the scheme and the path. Otherwise it
+    is pieced together from headers. Those need no trust, since they shape only the sender's answer.
+    """
+    base = read_base_url(request.query_params.get("base", ""))
+    if base and _is_own(request, base):
+        return base
+    origin = request.headers.get("origin", "")
+    if not _is_own(request, origin):
+        is_secure = _first_in(request, "x-forwarded-proto") in ("https", "wss")
+        origin = f"{'https' if is_secure else 'http'}://{next(iter(hosts_of(request)), '')}"
+    with_path = read_base_url(origin + _first_in(request, "x-forwarded-prefix"))
+    return with_path or read_base_url(origin) or ""
+
+
+def hosts_of(request: HTTPConnection) -> list[str]:
+    """The hosts, with their ports, that a request was sent to: a proxy's first, and then ours."""
+    named = (_first_in(request, header).lower() for header in ("x-forwarded-host", "host"))
+    return [host for host in named if "/" not in host and read_base_url(f"http://{host}")]
+
+
+def _first_in(request: HTTPConnection, header: str) -> str:
+    """Each proxy in a chain adds its value after a comma, so the browser's is the first."""
+    return request.headers.get(header, "").partition(",")[0].strip()
+
+
+def is_own_origin(request: HTTPConnection) -> bool:
+    """Whether a request is from our own page, or from a client that is no browser."""
+    origin = request.headers.get("origin")
+    return origin is None or _is_own(request, origin)
+
+
+def _is_own(request: HTTPConnection, url: str) -> bool:
+    """Another site's page cannot set any of the headers that this goes by."""
+    if not (base := read_base_url(url)):
+        return False
+    given, public = urlsplit(base), urlsplit(request.app.state.settings.public_url)
+    hosts = {read_base_url(f"{given.scheme}://{host}") for host in hosts_of(request)}
+    origins = {f"{given.scheme}://{given.netloc}"}
+    if "x-forwarded-for" in request.headers:  # nginx's `Host $host` leaves out the port
+        origins.add(f"{given.scheme}://{given.hostname}")
+    return bool(origins & hosts) or (given.scheme, given.netloc) == (public.scheme, public.netloc)
 
 
 def is_loopback(host: str) -> bool:
@@ -102,21 +168,18 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def is_own_origin(request: HTTPConnection) -> bool:
-    """Whether a request is from our own page, or from a client that is no browser."""
-    if (origin := request.headers.get("origin")) is None:
-        return True
-    settings: Settings = request.app.state.settings
-    host = host_of(request).lower()
-    return origin.lower() in (f"http://{host}", f"https://{host}", settings.public_url or None)
-
-
 def client_address(request: HTTPConnection) -> str:
-    return request.client.host if request.client else ""
+    """The address that the limits count. Uvicorn has already applied ``--trusted-proxies``."""
+    peer = request.client.host if request.client else ""
+    # All who come through the tunnel seem to be on this machine, and only they may say otherwise.
+    if request.app.state.settings.share and peer == request.scope["server"][0]:
+        with suppress(ValueError):
+            return str(ipaddress.ip_address(request.headers.get("cf-connecting-ip", "")))
+    return peer
 
 
 def default_route() -> str | None:
-    """Its adapter's name, or on Windows its address. None if there is none, or no telling."""
+    """The adapter that leads to the internet: its name, or on Windows its address."""
     try:
         if sys.platform == "linux":
             return _cheapest(_LINUX_ROW, _LINUX_ROUTES.read_text("utf-8", "replace"))

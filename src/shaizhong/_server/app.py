@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Final
+from urllib.parse import quote, unquote, urlsplit
 
 from sqlalchemy import Engine
 from starlette.applications import Starlette
@@ -11,10 +12,11 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import HTTPConnection
+from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shaizhong._server import api, page
-from shaizhong._server.addresses import host_of
+from shaizhong._server.addresses import hosts_of
 from shaizhong._server.coaching import explorer
 from shaizhong._server.coaching import routes as coaching
 from shaizhong._server.coaching.service import CoachService
@@ -25,6 +27,8 @@ from shaizhong._server.web_server import BEFORE_STOPPING
 from shaizhong._settings import Settings
 from shaizhong._table import Roller
 from shaizhong.errors import ShaizhongError
+
+ROUTES: Final = [*api.routes, *coaching.routes, *explorer.routes, *page.routes]
 
 _POLICY: Final = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
@@ -45,16 +49,44 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
             rooms.close()
 
     app = Starlette(
-        routes=[*api.routes, *coaching.routes, *explorer.routes, *page.routes],
-        middleware=[Middleware(_Guarded), Middleware(GZipMiddleware, compresslevel=6)],
+        routes=ROUTES,
+        middleware=[
+            Middleware(_SecurityHeaders),
+            Middleware(_UnderPath, unquote(urlsplit(settings.public_url).path)),
+            Middleware(GZipMiddleware, compresslevel=6),
+        ],
         exception_handlers={ShaizhongError: api.refuse, HTTPException: api.no_such_route},
         lifespan=lifespan,
     )
+    # Its redirects are absolute, and so lose a proxy's scheme and path.
+    app.router.redirect_slashes = False
     app.state.settings = settings
     return app
 
 
-class _Guarded:
+class _UnderPath:
+    """Takes the path of ``--public-url`` off each request, unless the proxy has done so.
+
+    It also mends a slash too many or too few, by a relative redirect that is right either way.
+    """
+
+    def __init__(self, app: ASGIApp, prefix: str) -> None:
+        self._app = app
+        self._prefix = prefix
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answer, path = self._app, scope.get("path", "/")
+        last = quote(path.rstrip("/").rpartition("/")[2])
+        if f"{path}/".startswith(f"{self._prefix}/"):
+            scope["path"] = path = path.removeprefix(self._prefix)
+        if scope["type"] == "http" and last and path != "/" and path[-1:] in ("", "/"):
+            place = f"../{last}" if path else f"./{last}/"
+            query = scope["query_string"].decode("latin-1")
+            answer = RedirectResponse(f"{place}?{query}" if query else place)
+        await answer(scope, receive, send)
+
+
+class _SecurityHeaders:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -62,10 +94,10 @@ class _Guarded:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 # Older Safari does not count a socket to the page's own host as 'self'.
-                host = host_of(HTTPConnection(scope))
-                sockets = f" ws://{host} wss://{host}" if host and "[" not in host else ""
+                hosts = (host for host in hosts_of(HTTPConnection(scope)) if "[" not in host)
+                sockets = "".join(f" ws://{host} wss://{host}" for host in hosts)
                 headers = MutableHeaders(scope=message)
-                # A module runs under its page's policy. Its own would go unread, at 230 bytes each.
+                # Browsers ignore a module's policy, so sending one would only slow the first load.
                 if not headers.get("Content-Type", "").startswith("text/javascript"):
                     headers["Content-Security-Policy"] = _POLICY + sockets
                 headers["X-Content-Type-Options"] = "nosniff"

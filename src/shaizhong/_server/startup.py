@@ -3,13 +3,15 @@
 import asyncio
 import dataclasses
 import ipaddress
-import re
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
+from urllib.parse import urlsplit
 
-from shaizhong._server.addresses import server_urls
-from shaizhong._server.app import make_app
+from shaizhong._server.addresses import local_url, read_base_url, server_urls
+from shaizhong._server.app import ROUTES, make_app
+from shaizhong._server.tunnel import Tunnel, find_cloudflared
 from shaizhong._server.web_server import (
     CannotServe,
     WebServer,
@@ -28,14 +30,22 @@ from shaizhong._store import (
     refuse_if_served,
     sole_server,
 )
+from shaizhong.errors import ShaizhongError
 
 
 def checked(settings: Settings) -> Settings:
-    """The settings, with the public URL written as browsers write an origin."""
-    url = settings.public_url.strip().lower().rstrip("/")
-    if url and not re.fullmatch(r"https?://([\w.\-]+|\[[0-9a-f:.]+\])(:\d+)?", url, re.ASCII):
+    """Refuses settings that cannot work, and writes the public URL as browsers do."""
+    url = read_base_url(settings.public_url) if settings.public_url else ""
+    if url is None:
         raise CannotServe("bad_public_url", url=settings.public_url)
-    url = url.removesuffix(":443" if url.startswith("https") else ":80")
+    # Under /learn, say, there would be no telling whether the proxy had taken the path off.
+    folder = f"{urlsplit(url).path}/".split("/")[1]
+    if folder and any(getattr(route, "path", "/").split("/")[1] == folder for route in ROUTES):
+        raise CannotServe("public_path_taken", path=f"/{folder}")
+    if settings.share and url:
+        raise CannotServe("share_and_public_url")
+    if settings.share:
+        find_cloudflared()
     for proxy in trusted_proxies(settings):
         try:
             ipaddress.ip_network(proxy)
@@ -52,22 +62,26 @@ def serve(
     settings: Settings,
     announce: Callable[[Settings, int, str], None],
     migrated: Callable[[Migration], None],
+    warn: Callable[[ShaizhongError], None],
 ) -> None:
     """Serve until stopped. ``announce`` gets the settings, the port and the database's name."""
     settings = checked(settings)
     url = database_url(settings.db)
-    # Before the port, so that "choose another port" is never advice to split the tables.
+    # Before the port, or the advice to choose another would start a second server on the same file.
     refuse_if_served(url)
-    with listen(settings) as listener:
+    with listen(settings) as listener, ExitStack() as stack:
         port = listener.getsockname()[1]
         engine = open_engine(settings.db, migrated=migrated)
+        stack.enter_context(sole_server(url, server_urls(settings, port)[0]))
+        if settings.share:
+            public_url = stack.enter_context(Tunnel(local_url(settings, port), warn))
+            settings = dataclasses.replace(settings, public_url=public_url)
         on_ready = partial(announce, settings, port, describe(url))
         if settings.workers > 1:
             engine.dispose()
             prepare_process(settings.log_level)
             asyncio.run(run_workers(settings, listener, on_ready))
-            return
-        with sole_server(url, server_urls(settings, port)[0]):
+        else:
             server = WebServer(make_app(settings, engine), settings)
             prepare_process(settings.log_level)
             run_until_stopped(server, listener, on_ready)

@@ -70,19 +70,37 @@ def open_engine(
 def open_to_look(named: str) -> Engine:
     """An engine for reading a database of any known format, which leaves every byte as it is."""
     url = database_url(named)
-    if url.drivername != "sqlite":
-        return open_engine(named, create=False)
     with _opening(url):
-        _find_file(path := Path(url.database or "").resolve(), create=False)
-        # On closing, a connection that may write moves the write-ahead log into the file.
-        # One that may not write leaves an empty log behind, where there was none.
-        mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rw"
-        as_uri = URL.create("sqlite", database=path.as_uri(), query={"uri": "true", "mode": mode})
-        engine = create_engine(as_uri, hide_parameters=True, poolclass=NullPool)
-        event.listen(engine, "connect", _read_any_bytes)
-        with engine.connect() as connection:
+        if url.drivername == "sqlite":
+            _find_file(Path(url.database or ""), create=False)
+        with (engine := _engine_to_look(url)).connect() as connection:
             if format_of(connection) is None:
                 raise BadDatabase("no_database", database=describe(url))
+    return engine
+
+
+def refuse_if_foreign(named: str) -> None:
+    """Refuses a database that holds another program's tables and none of ours."""
+    url = database_url(named)
+    if url.drivername == "sqlite" and not os.path.lexists(url.database or ""):
+        return
+    with _opening(url), _engine_to_look(url).connect() as connection:
+        inspector = inspect(connection)
+        schemas = set(inspector.get_schema_names()) - {"information_schema"}
+        if not inspector.has_table(VERSION_TABLE) and any(map(inspector.get_table_names, schemas)):
+            raise BadDatabase("foreign_database", database=describe(url))
+
+
+def _engine_to_look(url: URL) -> Engine:
+    if url.drivername != "sqlite":
+        return create_engine(url, hide_parameters=True, poolclass=NullPool)
+    path = Path(url.database or "").resolve()
+    # On closing, a connection that may write moves the write-ahead log into the file.
+    # One that may not write leaves an empty log behind, where there was none.
+    mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rw"
+    as_uri = URL.create("sqlite", database=path.as_uri(), query={"uri": "true", "mode": mode})
+    engine = create_engine(as_uri, hide_parameters=True, poolclass=NullPool)
+    event.listen(engine, "connect", _read_any_bytes)
     return engine
 
 

@@ -1,5 +1,7 @@
 """``shaizhong export``, ``grant`` and ``prune``, which work on a server's database."""
 
+import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +12,8 @@ from typing import TYPE_CHECKING
 import click
 
 from shaizhong._cli.files import out_option
-from shaizhong._cli.options import json_option, print_json, words
+from shaizhong._cli.options import json_option, language, print_json, words
+from shaizhong._cli.streams import Refusal
 from shaizhong._settings import Settings
 from shaizhong.dice import roll
 
@@ -21,6 +24,24 @@ if TYPE_CHECKING:
 db_option = click.option(
     "--db", default="", envvar="SHAIZHONG_DB", metavar="URL", help="The database, as for serve."
 )
+
+
+def chosen_database(db: str) -> str:
+    """What ``--db`` or SHAIZHONG_DB names, or else DATABASE_URL, which hosting platforms set.
+
+    Many shells have that variable for another program, whose database must be left alone.
+    """
+    from shaizhong._store import BadDatabase, refuse_if_foreign
+
+    if db or not (named := os.environ.get("DATABASE_URL", "").strip()):
+        return db
+    try:
+        if re.match(r"(?!postgres|sqlite)\w{2,}:", named):  # such as file:dev.db
+            raise BadDatabase("bad_database_url")
+        refuse_if_foreign(named)
+    except BadDatabase as error:
+        raise Refusal(words("serve.from_database_url", reason=error.message(language()))) from None
+    return named
 
 
 @contextmanager
@@ -37,6 +58,7 @@ def opened(db: str, *, to_change: bool = False) -> Iterator["Logs"]:
         open_to_look,
     )
 
+    db = chosen_database(db)
     engine = open_engine(db, create=False) if to_change else open_to_look(db)
     try:
         yield Logs(engine)

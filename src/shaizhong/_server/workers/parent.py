@@ -15,9 +15,12 @@ from shaizhong._server.workers.supervised import SupervisedWorker
 from shaizhong._settings import Settings
 from shaizhong._table import read_code
 
-_TABLE_REQUEST: Final = re.compile(rb"[A-Z]+ /(?:api/v1/tables|page/tables|page/qr)/([^/? ]+)[/? ]")
+#: The path of ``--public-url`` may come first.
+_TABLE_REQUEST: Final = re.compile(
+    rb"[A-Z]+ [^? ]*/(?:api/v1/tables|page/tables|page/qr)/([^/? ]+)[/? ]"
+)
 #: These are asked again until a solve is done, so each must come back to the worker that began it.
-_POLLED_REQUEST: Final = re.compile(rb"[A-Z]+ /page/(?:explore|review)\b[^ ]*")
+_POLLED_REQUEST: Final = re.compile(rb"[A-Z]+ [^? ]*/page/(?:explore|review)\b[^ ]*")
 _PEEK_BYTES: Final = 256
 
 
