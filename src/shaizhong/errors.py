@@ -33,6 +33,10 @@ class ShaizhongError(ValueError):
             words = _messages.text(key, language, reason=words, lowest=fields["lowest"])
         if fields.get("say_fei"):
             words = _messages.text("hint.say_fei", language, reason=words)
+        if "allowed_by" in fields:
+            words = _messages.text(
+                "hint.allowed_by", language, reason=words, allowed_by=fields["allowed_by"]
+            )
         if self.line is not None:
             words = _messages.text("hint.line", language, reason=words, line=self.line)
         return words

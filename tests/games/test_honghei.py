@@ -65,7 +65,7 @@ def test_format_2_reads_to_the_same_result_for_ever():
     replayed = replay(text)
     assert replayed.totals == {"Lan": Score(2, 8), "小王": Score(6, 6), "Bo": Score(4, 4)}
     assert [round_.starter for round_ in replayed.record.rounds] == [0, 2, 2, 0, 0, 2, 0, 2, 0]
-    assert write_record(replayed.record) == text
+    assert replay(write_record(replayed.record)).record == replayed.record
 
 
 @pytest.mark.parametrize(

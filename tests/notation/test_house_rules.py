@@ -83,7 +83,7 @@ def tables(text):
 
 def test_a_match_is_written_under_one_header():
     written = write_record(read_record(sample("dudo")))
-    assert written.startswith("format: 2\ngame: dahua\nrules: dudo\nplayers: A, B, C\n\n")
+    assert written.startswith("format: 3\ngame: dahua\nrules: dudo\nplayers: A, B, C\n\n")
     assert [written.count(word) for word in ("game:", "rules:", "players:")] == [1, 1, 1]
     assert str(read_record(written).rounds[1].rules) == "dudo dice-left=5,5,4"
 
@@ -134,15 +134,6 @@ def test_the_rules_say_who_starts(option, order):
     text += f"A 4x2, B 4x3, C open, C loses\n{order[0]}: 4x2\n"
     assert tables(text) == ["ABC", order]
     assert write_record(read_record(text)).count("players:") == 1
-
-
-@pytest.mark.parametrize(
-    ("rules", "written"),
-    [("shenzhen to-zhai=half", 1), ("opening=steps", 2), ("to-zhai=half+1", 2), ("reverse=yes", 2)],
-)
-def test_only_new_rules_need_format_2(rules, written):
-    text = write_record(read_record(f"game: dahua\nrules: {rules}\nplayers: A, B\nA rolls 13356"))
-    assert text.startswith(f"format: {written}\n")
 
 
 PARTY = "game: dahua\nrules: reverse=yes open-many=yes\nplayers: A, B, C\n"

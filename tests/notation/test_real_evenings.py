@@ -235,21 +235,6 @@ def test_a_third_shake_that_was_played_on_was_no_straight():
     assert refusal(start + "B 23456\n" + rest) == (8, "count_is_known")
 
 
-@pytest.mark.parametrize(
-    ("text", "number"),
-    [
-        (HEAD + "我 13356\n我4个3，阿明5个3", 1),
-        (PI + "阿明劈，我认输，我喝", 1),
-        (PI.replace("我: 6x3", "阿明 22446\n我6个3，阿明开，共3个"), 1),
-        (HEAD + "我 33???", 2),
-        (OPENED, 2),
-        (OPENED + "我喝", 2),
-    ],
-)
-def test_format_2_is_written_only_when_it_is_needed(text, number):
-    assert write_record(read_record(text)).startswith(f"format: {number}\n")
-
-
 def test_partly_known_dice_are_as_secret_as_whole_ones():
     [round_] = read_record(HEAD + "我 33???\n我4个3").rounds
     assert [as_seen(round_, seat).entries[0].known for seat in (0, 1)] == [(3, 3), ()]

@@ -8,7 +8,6 @@ import pytest
 from shaizhong import ShaizhongError
 from shaizhong.games import UNSEEN
 from shaizhong.notation import read_record, replay, write_record
-from shaizhong.notation._lines import FORMAT
 
 RECORDS = Path(__file__).parents[1] / "data" / "records"
 
@@ -192,7 +191,7 @@ def test_after_new_players_the_first_named_or_the_last_loser_starts(first):
         (ROLLS + HEAD, 1, "no_game_line"),
         ("game: dahua\n\n" + ROLLS, 3, "no_players_line"),
         ("game: poker\nplayers: A, B\n" + ROLLS, 1, "unknown_game"),
-        (f"format: {FORMAT + 1}\n" + HEAD, 1, "newer_record_format"),
+        ("format: 4\n" + HEAD, 1, "newer_record_format"),
         ("format: new\n" + HEAD, 1, "unreadable_format"),
         ("game: dahua\nrules: fei=maybe\nplayers: A, B", 2, "option_value"),
         ("game: dahua\nplayers: A\n", 2, "player_count"),
@@ -230,7 +229,7 @@ def test_after_new_players_the_first_named_or_the_last_loser_starts(first):
             "game_over",
         ),
         ("game: chuhong\nrules: ante=1\nplayers: A, B\nA rolls 4444\nB rolls 4444", 5, "game_over"),
-        (HEAD.encode() + b"\x81\xff\x8d\n", 3, "not_text"),
+        (HEAD.encode() + b"\x81\xff\x8d\n\n", None, "not_text"),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isidentifier() else "",
 )

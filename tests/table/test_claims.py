@@ -24,7 +24,7 @@ def test_every_screen_and_the_record_say_that_a_seat_moved():
     bench.start()
     assert bench.view["seat_changes"] == [before]
     assert bench.record().count("seat moved") == 2
-    assert bench.record().startswith("format: 1\n")
+    assert bench.record().startswith("format: 3\n")
     assert replay(bench.record()).totals["B"].lost == 0
 
 

@@ -1,9 +1,14 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.notation._decoding import LARGEST_RECORD
 from shaizhong.notation._games import part_for as notation_of
 from shaizhong.notation._games.dahua import with_dice_kept
-from shaizhong.notation._lines import LONGEST_LINE, bare, read_player_line, with_colon
+from shaizhong.notation._lines import (
+    LARGEST_RECORD,
+    LONGEST_LINE,
+    bare,
+    read_player_line,
+    with_colon,
+)
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
 from shaizhong.notation._reader import read_game_name
 from shaizhong.notation._refereeing import Lineup, apply_entry, as_seen, game_after

@@ -1,20 +1,33 @@
-"""The lines of a record, each read by itself."""
+"""The lines of a record: cutting a file into them, and reading each by itself."""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Final, NamedTuple
 
 from shaizhong.errors import Unreadable
-from shaizhong.games._internal import GAME_TYPES
 from shaizhong.notation._games import part_for
 from shaizhong.notation._names import QUOTED, Seating, quote, take_quoted
 from shaizhong.notation._outcomes import COUNT_WORDS
 
-#: The latest format, which is the newest game's.
-FORMAT: Final = max(kind.record_format for kind in GAME_TYPES)
+#: The format that is written, and the latest that is read.
+FORMAT: Final = 3
+#: In bytes.
+LARGEST_RECORD: Final = 10_000_000
 LONGEST_LINE: Final = 1000
 
+#: The encodings that a file may have, each with what is added to the decoder's measure of how
+#: garbled a reading looks. A few names are too little for that measure alone, so valid UTF-8
+#: comes first, and then GB2312, the everyday characters of GB18030.
+_ENCODINGS: Final = {
+    "utf_8": -2.0,
+    "gb2312": -0.25,
+    "cp950": -0.01,
+    **dict.fromkeys(("gb18030", "utf_16", "utf_16_le", "utf_16_be", "utf_32"), 0.0),
+    "cp1252": 0.05,
+}
+_PADDING: Final = " \t\f\xa0\u3000\u200b\u200e\u200f\ufeff\x1a"
 _HEADERS: Final = {
     word: header
     for header, words in {
@@ -55,6 +68,34 @@ class PlayerLine(NamedTuple):
     spoken: bool
     for_order: bool
     reversals: int
+
+
+def lines_of(source: str | bytes, max_bytes: int) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, trimmed, with its number."""
+    too_large = len(source) > max_bytes or (
+        isinstance(source, str) and len(source.encode(errors="replace")) > max_bytes
+    )
+    if too_large:
+        raise Unreadable("record_too_large", megabytes=f"{max_bytes / 1e6:g}")
+    text = source if isinstance(source, str) else _decode(source)
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
+    for number, line in enumerate(re.split("[\r\n\x85\u2028\u2029]", text), 1):
+        if line := line.strip(_PADDING).strip():
+            yield number, line
+
+
+def _decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # most commands read no record
+
+    # A record is not prose, so even a right reading looks garbled by the usual threshold.
+    readings = from_bytes(
+        data, threshold=3, cp_isolation=list(_ENCODINGS), preemptive_behaviour=False
+    )
+    if not readings:
+        raise Unreadable("not_text")
+    return str(
+        min(readings, key=lambda r: r.chaos + min(_ENCODINGS[e] for e in r.could_be_from_charset))
+    )
 
 
 def is_keyword(name: str) -> bool:

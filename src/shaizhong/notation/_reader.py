@@ -13,9 +13,8 @@ from shaizhong.errors import BadRules, IllegalMove, ShaizhongError, Unreadable
 from shaizhong.games import GAMES, Action, DaHuaRules, Game, parse_rules
 from shaizhong.games._internal import GAME_TYPES, MAX_PLAYERS, ORDER, SHAKES, game_type
 from shaizhong.notation import _lines
-from shaizhong.notation._decoding import LARGEST_RECORD, lines_of
 from shaizhong.notation._games import part_for
-from shaizhong.notation._lines import clauses_of
+from shaizhong.notation._lines import LARGEST_RECORD, clauses_of, lines_of
 from shaizhong.notation._moves import LONGEST_CALL
 from shaizhong.notation._names import LONGEST_NAME, Seating, longest_written, read_names
 from shaizhong.notation._outcomes import Outcome, read_count, read_verdict
@@ -54,7 +53,7 @@ def _read_all(reader: "_Reader", source: str | bytes, max_bytes: int) -> Replay:
             reader.read(number, line)
         return reader.finish()
     except ShaizhongError as error:
-        if error.line is None and error.code != "record_too_large":
+        if error.line is None and error.code not in ("record_too_large", "not_text"):
             error.at_line(number)
         raise
 

@@ -13,7 +13,7 @@ from shaizhong.errors import ShaizhongError
 from shaizhong.games import Action, Game, Move
 from shaizhong.games._internal import game_type_of
 from shaizhong.notation._games import part_for
-from shaizhong.notation._lines import is_keyword
+from shaizhong.notation._lines import FORMAT, is_keyword
 from shaizhong.notation._names import check_writable, quote
 from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import Lineup, game_after
@@ -41,8 +41,7 @@ def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
     for so_far, texts in zip(written, comments, strict=True):
         after[max(so_far - 1, 0)] += (f"# {text}" for text in texts)
     kinds = [game_type_of(round_.rules) for round_ in rounds]
-    formats = (part_for(k.name).record_format(r) for r, k in zip(rounds, kinds, strict=True))
-    format_line = f"format: {max(formats, default=1)}"
+    format_line = f"format: {FORMAT}"
     blocks = []
     #: What a reader would take the next round to be, and the seat that it would count from.
     lineup: Lineup | None = None

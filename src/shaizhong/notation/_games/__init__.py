@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import IllegalMove
 from shaizhong.games import UNSEEN, Game, Move
-from shaizhong.games._internal import AnyRules, game_type, game_type_of
+from shaizhong.games._internal import AnyRules, game_type
 from shaizhong.notation._lexicon import words_of
 from shaizhong.notation._outcomes import Outcome
 from shaizhong.notation._record import Entry, Round
@@ -70,10 +70,6 @@ class NotationPart(ABC, Generic[_Game]):
     ) -> tuple[_Game, Entry]:
         """The game and its last entry, after all the lines so far that say how it came out."""
         raise NotImplementedError
-
-    def record_format(self, round_: Round) -> int:
-        """The oldest record format that can hold a round."""
-        return game_type_of(round_.rules).record_format
 
     def applied(self, game: _Game, entry: Entry, players: Sequence[str]) -> _Game:
         return game.apply(entry.seat, entry.move, entry.dice)

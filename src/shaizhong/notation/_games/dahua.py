@@ -10,14 +10,13 @@ from msgspec.structs import replace
 
 from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import IllegalMove, ShaizhongError
-from shaizhong.games import EXACT, UNSEEN, Action, Call, DaHua, DaHuaRules, Move, OpenMany, Reversal
+from shaizhong.games import EXACT, UNSEEN, Action, Call, DaHua, DaHuaRules, Move, Reversal
 from shaizhong.games._internal import (
     SHAKES,
     AnyRules,
     Report,
     as_call,
     awaits_outcome,
-    fits_format_1,
     lifts_cups,
     opened,
     shaken,
@@ -104,15 +103,6 @@ class _DaHuaNotation(NotationPart[DaHua]):
         (count, loser), *earlier = told or [(None, None)]
         return game, replace(last, count=count, loser=loser, earlier=tuple(earlier))
 
-    def record_format(self, round_: Round) -> int:
-        assert isinstance(round_.rules, DaHuaRules)
-        entries = round_.entries
-        cups = {entry.seat: entry.dice for entry in entries if entry.move is Action.ROLL}
-        uncounted = any(entry.move is Action.OPEN for entry in entries) and not all(cups.values())
-        if uncounted or any(map(_needs_format_2, entries)) or not fits_format_1(round_.rules):
-            return 2
-        return super().record_format(round_)
-
     def applied(self, game: DaHua, entry: Entry, players: Sequence[str]) -> DaHua:
         if entry.move is Action.ROLL:
             return shaken(game, entry.seat, entry.dice, entry.known)
@@ -152,11 +142,6 @@ def _reports(entry: Entry) -> list[Report]:
         return []
     told = enumerate([(entry.count, entry.loser), *entry.earlier])
     return [Report(duel, *each) for duel, each in told if each != (None, None)]
-
-
-def _needs_format_2(entry: Entry) -> bool:
-    is_new_move = entry.move is EXACT or isinstance(entry.move, Reversal | OpenMany)
-    return is_new_move or bool(entry.known or entry.reversals or _reports(entry))
 
 
 def with_dice_kept(game: DaHua, players: Sequence[str]) -> DaHua:
