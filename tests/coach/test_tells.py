@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from benchmarks.tells_players import PLANTED
 from shaizhong.bots import get_bot
 from shaizhong.coach import CannotCoach, tells
-from shaizhong.coach._habits import _at_least
 from shaizhong.coach._internal import PlayedRound, habits_of, spots_in
+from shaizhong.coach._tells import _at_least
 from shaizhong.games import Call
 from shaizhong.notation import Record
 from shaizhong.notation._internal import as_seen

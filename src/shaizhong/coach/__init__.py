@@ -3,16 +3,13 @@
 It judges from one seat's view alone, so nothing that it says depends on dice that were hidden.
 """
 
-from shaizhong.coach._advice import Advice, Choice, advise
-from shaizhong.coach._cups import Cup
-from shaizhong.coach._errors import CannotCoach
+from shaizhong.coach._advice import Advice, Choice, Cup, advise
 from shaizhong.coach._explore import Exploration, ExploredHand, explore
-from shaizhong.coach._habits import Evidence
 from shaizhong.coach._position import read_position
 from shaizhong.coach._puzzle import Puzzle, puzzle
-from shaizhong.coach._reasons import Reason
+from shaizhong.coach._reasons import CannotCoach, Reason
 from shaizhong.coach._review import JudgedMove, Review, SkippedMove, review
-from shaizhong.coach._tells import Habits, Tell, tells
+from shaizhong.coach._tells import Evidence, Habits, Tell, tells
 
 __all__ = [
     "Advice",

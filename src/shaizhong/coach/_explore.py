@@ -7,7 +7,6 @@ from typing import Literal, TypeVar
 
 from msgspec import structs
 
-from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import (
     UNSETTLED,
     is_solvable,
@@ -18,6 +17,7 @@ from shaizhong.coach._figures import (
     win_as_shown,
 )
 from shaizhong.coach._position import read_calls, read_position
+from shaizhong.coach._reasons import CannotCoach
 from shaizhong.dice import Dice, all_hands
 from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver import Book

@@ -1,7 +1,6 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.coach._advice import advice_from, check_may_speak
-from shaizhong.coach._cups import fair_average, telling_cups
+from shaizhong.coach._advice import advice_from, check_may_speak, fair_average, telling_cups
 from shaizhong.coach._explore import (
     explored_afresh,
     explored_by_book,
@@ -22,10 +21,17 @@ from shaizhong.coach._figures import (
 )
 from shaizhong.coach._hand_kinds import Kind, Sort, holdings, kinds_in, last_call, sort_of
 from shaizhong.coach._opponents import Opponents, as_seen, styles_of_bots
-from shaizhong.coach._position import before_keeping, read_named_position
+from shaizhong.coach._position import (
+    Seating,
+    before_keeping,
+    best_fit,
+    next_tables,
+    read_named_position,
+    seating_of,
+    unmatched,
+)
 from shaizhong.coach._puzzle import Mistake, mistakes_in, numbered_puzzle
 from shaizhong.coach._reasons import percent, shown_fields, written
-from shaizhong.coach._recorded_table import best_fit, next_tables
 from shaizhong.coach._review import (
     Decision,
     ProgressTracker,
@@ -36,9 +42,7 @@ from shaizhong.coach._review import (
     sift,
     unsolved,
 )
-from shaizhong.coach._seating import Seating, seating_of, unmatched
-from shaizhong.coach._spots import Spot, spots_in
-from shaizhong.coach._tells import PlayedRound, habits_of, tells_in
+from shaizhong.coach._tells import PlayedRound, Spot, habits_of, spots_in, tells_in
 
 __all__ = [
     "Decision",

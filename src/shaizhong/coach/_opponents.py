@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple
 
 from shaizhong.bots._estimation import PlayerModel, stranger, styles
-from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._reasons import Reason
+from shaizhong.coach._reasons import CannotCoach, Reason
 from shaizhong.games import DaHuaView
 from shaizhong.notation._internal import name_key
 

@@ -1,16 +1,19 @@
-"""A position from what a player can type: their dice, and the calls so far."""
+"""A position from what a player can type: their dice, the calls so far, and who made them."""
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Final, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Final, NamedTuple, TypeAlias
 
-from shaizhong.coach._errors import CannotCoach
+from shaizhong.coach._reasons import CannotCoach, Reason
 from shaizhong.dice import Dice, read_dice
-from shaizhong.errors import Unreadable
+from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import UNSEEN, Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.games._internal import check_seat
-from shaizhong.notation import read_move
+from shaizhong.notation import Record, Replay, read_move
+from shaizhong.notation._internal import Lineup, name_key
 
 _LONGEST_CALLS: Final = 10_000
 _MOST_WORDS_IN_A_CALL: Final = 8
@@ -162,3 +165,115 @@ def _is_move(text: str) -> bool:
         # The rest are faults of a move in its place, which reading it there will judge.
         return getattr(error, "code", "") in ("no_call_to_add_to", "ones_never_wild")
     return True
+
+
+_ONESELF: Final = ("me", "i", "我")
+
+
+class Seating(NamedTuple):
+    #: By seat. None where nothing says who sits there.
+    names: tuple[str | None, ...]
+    #: How the names contradict the seats. The seats win: each move is by the player on turn.
+    warnings: tuple[Reason, ...]
+
+
+def seating_of(
+    view: DaHuaView, speakers: Sequence[str | None], usual: Sequence[str] = ()
+) -> Seating:
+    """``speakers`` has the name given for each move so far, and then for the viewer.
+
+    If the names fit the ``usual`` order round the table, it supplies those that are missing.
+    """
+    names: dict[int, str] = {}
+    warnings = []
+    assert view.seat is not None
+    seats = [*(seat for seat, _ in view.history), view.seat]
+    for seat, name in zip(seats, speakers, strict=True):
+        if name is None:
+            continue
+        holder = next((s for s, other in names.items() if name_key(other) == name_key(name)), None)
+        if name_key(name) in _ONESELF and name_key(name) not in map(name_key, usual):
+            if seat != view.seat:
+                warnings.append(Reason("not_your_seat", {"player": name, "seats": view.players}))
+        elif holder is None and seat in names:
+            fields = {"player": name, "other": names[seat], "seats": view.players}
+            warnings.append(Reason("seat_named_twice", fields))
+        elif holder is None:
+            names[seat] = name
+        elif holder != seat:
+            warnings.append(Reason("name_in_two_seats", {"player": name, "seats": view.players}))
+
+    keys = {seat: name_key(name) for seat, name in names.items()}
+    is_usual_table = len(usual) == view.players and {*keys.values()} <= {*map(name_key, usual)}
+    if names and is_usual_table and not warnings:
+        for order in _rotations(usual):
+            if all(name_key(order[seat]) == key for seat, key in keys.items()):
+                return Seating(order, ())
+        warnings.append(Reason("not_usual_order", {"players": tuple(usual)}))
+    # One slip shifts every later name, so only the first contradiction is worth telling.
+    return Seating(tuple(map(names.get, range(view.players))), tuple(warnings[:1]))
+
+
+def unmatched(view: DaHuaView, names: Sequence[str | None], record: Record) -> Iterator[Reason]:
+    """Warnings of other players whom the record cannot be used for."""
+    others = [name for seat, name in enumerate(names) if name and seat != view.seat]
+    recorded = {name_key(name) for round_ in record.rounds for name in round_.players}
+    if not others:
+        yield Reason("nobody_named", {})
+    elif missing := tuple(name for name in others if name_key(name) not in recorded):
+        yield Reason("not_in_record", {"players": missing})
+
+
+def _rotations(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    return ((*names[first:], *names[:first]) for first in range(len(names)))
+
+
+#: The rules, and the names in seat order.
+_Table: TypeAlias = tuple[DaHuaRules, tuple[str, ...]]
+
+
+def next_tables(replayed: Replay) -> list[_Table]:
+    """The rules and the players of the round of Da Hua that is in play, or comes next.
+
+    A position is read with its first caller in seat 0. So where the cups differ, there is a table
+    for each player who might have called first, beginning with the one who was due to.
+    """
+    lineup = None
+    for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
+        if isinstance(round_.rules, DaHuaRules):
+            lineup = Lineup.leading_to(round_, lineup)
+            lineup = lineup if round_.void else lineup.after(game)
+    if lineup is None:
+        if replayed.record.rounds:
+            raise CannotCoach("no_choices_to_review")
+        return [(DaHuaRules(), ())]
+    due = lineup.round()
+    rules, names = due.rules, due.players
+    assert isinstance(rules, DaHuaRules)
+    if not rules.fixed_players:
+        return [(rules, names)]
+    firsts = ((due.starter + step) % len(names) for step in range(len(names)))
+    return [(_turned(rules, first), names[first:] + names[:first]) for first in firsts]
+
+
+def best_fit(
+    tables: Sequence[_Table],
+    position_at: Callable[[DaHuaRules, tuple[str, ...]], tuple[DaHuaView, Seating]],
+) -> tuple[DaHuaView, Seating]:
+    """The position at the table whose seats the typed names fit, or else at the first."""
+    for rules, names in tables if len(tables) > 1 else ():
+        with suppress(ShaizhongError):
+            view, seating = position_at(rules, names)
+            if seating.names == names:
+                return view, seating
+    view, seating = position_at(*tables[0])
+    # Its cups would be given to the wrong players.
+    if len(tables) > 1 and view.rules == tables[0][0] and {*seating.names} == {*tables[0][1]}:
+        raise CannotCoach("cups_do_not_fit", players=list(tables[0][1]))
+    return view, seating
+
+
+def _turned(rules: DaHuaRules, first: int) -> DaHuaRules:
+    full, left = rules.dice, rules.dice_left
+    full = full if isinstance(full, int) else full[first:] + full[:first]
+    return replace(rules, dice=full, dice_left=left[first:] + left[:first])

@@ -11,7 +11,6 @@ from shaizhong.bots import get_bot
 from shaizhong.bots._estimation import Figures, draw
 from shaizhong.bots._internal import play_out
 from shaizhong.coach._advice import Advice, advice_from
-from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import (
     Sources,
     figures_for,
@@ -19,8 +18,8 @@ from shaizhong.coach._figures import (
     sources_with,
     wants_exact,
 )
-from shaizhong.coach._move_reasons import exact_ways
 from shaizhong.coach._opponents import Opponents, strangers
+from shaizhong.coach._reasons import CannotCoach, exact_ways
 from shaizhong.coach._review import JudgedMove
 from shaizhong.dice import roll
 from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany

@@ -1,11 +1,15 @@
-"""The coach's sentences, and how a chance or a move is written in one."""
+"""The coach's sentences: its refusals, and why each move is worth what it is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Final
 
 from shaizhong import _messages
-from shaizhong.games import Move
+from shaizhong.bots._estimation import Figures
+from shaizhong.errors import ShaizhongError
+from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
+from shaizhong.games._internal import as_call
+from shaizhong.odds._internal import Outlook, is_bluff
 
 #: A chance this near to 0 or 1 is still shown as a chance.
 _EPSILON: Final = 2e-6
@@ -45,3 +49,147 @@ def percent(chance: float) -> str:
 
 def short_of_certain(chance: float) -> float:
     return min(max(chance, _EPSILON), 1 - _EPSILON)
+
+
+class CannotCoach(ShaizhongError):
+    """A position, a record or some rules that the coach has nothing to say about."""
+
+
+#: A difference between two chances that is worth a sentence.
+_NOTABLE_GAP: Final = 0.1
+#: Nobody would call it a bluff to make a call that is this likely, whatever they hold.
+_TOO_SAFE_TO_BLUFF: Final = 0.75
+
+
+def reasons_for(figures: Figures, move: Move | None) -> tuple[Reason, ...]:
+    view = figures.view
+    if not isinstance(move, Call):
+        return tuple(_challenge_reasons(view, figures, move))
+    truth = _truth_reasons(view, as_call(move), figures.by_move[move].true)
+    return (*truth, *_rule_reasons(view, move), *_call_reasons(view, figures, move))
+
+
+def _truth_reasons(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
+    """How likely the call is, and how far the calling has moved that from the bare odds."""
+    held = view.rules.count(view.dice or (), call)
+    outlook = Outlook(view.dice or (), view.players, view.rules)
+    alone = outlook.ways(call) / outlook.shakes
+    fields = {"call": str(call), "held": held, "needed": call.quantity - held}
+    if held >= call.quantity:
+        yield Reason("certain", {"call": str(call)})
+    elif not alone:
+        yield Reason("impossible" if held else "impossible_none", fields)
+    else:
+        code = "needs" if held else "needs_all"
+        yield Reason(code, fields | {"count": view.players - 1, "chance": true})
+        if abs(true - alone) >= _NOTABLE_GAP:
+            yield Reason(
+                "likelier" if true > alone else "less_likely", {"alone": short_of_certain(alone)}
+            )
+    if view.rules.straight == "zero" and view.rules.is_straight(view.dice or ()):
+        yield Reason("straight_is_zero", {})
+
+
+def _rule_reasons(view: DaHuaView, call: Call) -> Iterator[Reason]:
+    """What the call does to the rest of the round under these house rules."""
+    if isinstance(call, Reversal):
+        yield Reason("reverse", {"stake": 2 + view.calling.reversals})
+    if view.rules.palifico_round:
+        if view.calling.last is None:
+            yield Reason("fixes_face", {"face": call.face})
+    elif view.rules.ones == "half" and call.face == 1:
+        yield Reason("ones_double", {"next": 2 * call.quantity + 1})
+
+
+def _call_reasons(view: DaHuaView, figures: Figures, call: Call) -> Iterator[Reason]:
+    """What the call says to the others, and what they do about it."""
+    option = figures.by_move[call]
+    if is_bluff(view.rules, view.dice or (), call) and option.true < _TOO_SAFE_TO_BLUFF:
+        yield Reason("bluff", {})
+        if strong := figures.imitated.get(call):
+            hand = "".join(map(str, strong.hand))
+            yield Reason("imitates", {"hand": hand, "share": strong.share, "least": strong.least})
+    if option.probability and (hidden := _hidden_face(view, call)):
+        yield Reason("hides", {"face": hidden.face, "most": hidden.quantity})
+    if call in figures.opened:
+        yield Reason("opened", {"opened": figures.opened[call]})
+    # Being opened at once can lose no more than the share in which the call is false.
+    lost_later = option.true - option.win
+    if lost_later >= _NOTABLE_GAP and lost_later > 1 - option.true:
+        yield Reason("risk_is_later", {})
+
+
+def _hidden_face(view: DaHuaView, call: Call) -> Call | None:
+    """The hand's one best face, if it is strong and no call of the seat's has named it."""
+    rules, hand = view.rules, view.dice or ()
+    if rules.palifico_round:
+        return None  # no other face can be called in this round
+    faces = range(1, rules.sides + 1)
+    held = {face: rules.count(hand, Call(1, face, call.zhai)) for face in faces}
+    best, second, *_ = sorted(held, key=lambda face: -held[face])
+    own = [call, *(move for seat, move in view.history if seat == view.seat)]
+    is_named = any(isinstance(move, Call) and move.face == best for move in own)
+    if is_named or held[best] == held[second] or 2 * held[best] <= len(hand):
+        return None
+    return Call(held[best], best)
+
+
+def _challenge_reasons(view: DaHuaView, figures: Figures, move: Move | None) -> Iterator[Reason]:
+    calling, option = view.calling, figures.by_move[move]
+    assert calling.last is not None
+    likelihood, *shifts = _truth_reasons(view, calling.last, option.true)
+    is_own = view.seat == calling.caller
+    if move is None:
+        yield from (Reason("wait", {}), likelihood)
+    elif move is Action.GIVE_UP:
+        yield _giving_up(view)
+    elif move is EXACT:
+        yield from _exact(view, calling.last, option.win)
+    elif move is Action.PI:
+        yield Reason("pi_own" if is_own else "pi", {"stake": 2 * calling.stake + calling.reversals})
+        yield likelihood
+        if option.win - (option.true if is_own else 1 - option.true) >= _NOTABLE_GAP:
+            yield Reason("may_give_up", {})
+    else:
+        if isinstance(move, OpenMany):
+            yield from (Reason("open_many", {"calls": move.calls}), likelihood)
+            yield _likeliest_earlier(view, figures, move)
+        else:
+            yield from (Reason("open_own" if is_own else "open", {}), likelihood, *shifts)
+        if calling.reversals:
+            yield Reason("reversed_stake", {"stake": calling.stake + calling.reversals})
+
+
+def exact_ways(outlook: Outlook, call: Call) -> int:
+    """How many ways for the other cups to fall make the count just this call's quantity."""
+    return outlook.ways(call) - outlook.ways(Call(call.quantity + 1, call.face, call.zhai))
+
+
+def _giving_up(view: DaHuaView) -> Reason:
+    calling, held = view.calling, len(view.dice or ())
+    half, stake = calling.stake // 2 + calling.reversals, calling.stake + calling.reversals
+    if view.rules.lose == "die":
+        return Reason("give_up_dice", {"half": min(half, held), "stake": min(stake, held)})
+    return Reason("give_up", {"half": half, "stake": stake})
+
+
+def _exact(view: DaHuaView, call: Call, right: float) -> Iterator[Reason]:
+    assert view.seat is not None
+    hand = view.dice or ()
+    held, outlook = view.rules.count(hand, call), Outlook(hand, view.players, view.rules)
+    fields = {"quantity": call.quantity, "held": held}
+    if not exact_ways(outlook, call):
+        yield Reason("exact_impossible", fields)
+        return
+    yield Reason("exact", fields | {"needed": call.quantity - held, "chance": right})
+    is_short = len(hand) < view.rules.full_cups(view.players)[view.seat]
+    yield Reason("exact_gains" if is_short else "exact_full_cup", {})
+
+
+def _likeliest_earlier(view: DaHuaView, figures: Figures, move: OpenMany) -> Reason:
+    earlier = (call for _, call in view.calling.standing[1 : move.calls])
+    call = max(earlier, key=figures.chance)
+    outlook = Outlook(view.dice or (), view.players, view.rules)
+    alone = outlook.ways(call) / outlook.shakes
+    chance = alone if alone in (0, 1) else short_of_certain(figures.chance(call))
+    return Reason("also_opens", {"call": str(call), "chance": chance, "count": move.calls - 1})

@@ -7,9 +7,9 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from shaizhong.bots._estimation import Figures, Source
 from shaizhong.coach._advice import Advice, advice_from
-from shaizhong.coach._errors import CannotCoach
 from shaizhong.coach._figures import SLIP, Sources, figures_for, sources_with, wants_exact
 from shaizhong.coach._opponents import Opponents, strangers
+from shaizhong.coach._reasons import CannotCoach
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.games._internal import game_type_of
 from shaizhong.notation import Entry, Record, Round, replay

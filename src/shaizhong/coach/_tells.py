@@ -1,18 +1,247 @@
-"""Each player's habits, over any number of evenings."""
+"""Each player's habits, over any number of evenings, and the test that tells one from chance."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Final, NamedTuple
+from functools import cached_property
+from math import exp, lgamma, log
+from random import Random
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from msgspec.structs import replace
 
 from shaizhong import _messages
-from shaizhong.coach._errors import CannotCoach
-from shaizhong.coach._habits import HABITS, Evidence, Habit, cost_of, evidence_of, has_habit
+from shaizhong.bots._estimation import MasterBot, hands_for, suit_of
+from shaizhong.coach._figures import Sources, figures_for
+from shaizhong.coach._opponents import strangers
+from shaizhong.coach._reasons import CannotCoach
 from shaizhong.coach._review import ProgressTracker
-from shaizhong.coach._spots import Spot, spots_in
-from shaizhong.games import Action, DaHuaRules
-from shaizhong.games._internal import lifts_cups
+from shaizhong.dice import Dice
+from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
+from shaizhong.games._internal import SHAKES, as_call, lifts_cups, lowest_legal
 from shaizhong.notation import Record, Replay, Round, replay
-from shaizhong.notation._internal import name_key
+from shaizhong.notation._internal import apply_entry, name_key, with_dice_kept
+from shaizhong.odds._internal import is_bluff
+
+#: What a move may or may not be. A habit is too much or too little of one.
+Trait: TypeAlias = Literal["bluff", "first_bluff", "open", "due_open", "follow", "jump"]
+_Policy: TypeAlias = Mapping[Move | None, float]
+
+#: An open or a jump is due where sound play makes it this often.
+_DUE: Final = 0.5
+#: An unseen cup is stood in for by this many likely hands.
+_STAND_INS: Final = 8
+#: Each die that a hand gives toward its owner's earlier calls makes it e^this times as likely.
+_TRUST: Final = 0.2
+_MASTER: Final = MasterBot()
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A call, or the challenge that ended the calls."""
+
+    view: DaHuaView
+    move: Move
+    #: For each trait that could show here: whether it did, and its chance in sound play.
+    traits: Mapping[Trait, tuple[bool, float]]
+
+    @cached_property
+    def cost(self) -> float:
+        """The estimated chance of winning that the move gave up. It needs the player's dice."""
+        return figures_for(self.view, strangers(self.view), Sources(), [self.move]).cost(self.move)
+
+
+def spots_in(round_: Round, seat: int, *, guess_unseen: bool = False) -> tuple[Spot, ...]:
+    """The seat's own choices. Those made with an unseen cup count only with ``guess_unseen``."""
+    spots = []
+    for view, move in _choices(round_, seat):
+        if view.dice:
+            spots.append(Spot(view, move, _traits(view, move, _MASTER.policy(view))))
+        elif guess_unseen and view.calling.turn == seat:
+            spots.append(Spot(view, move, _traits(view, move, _average_policy(view))))
+    return tuple(spots)
+
+
+def _choices(round_: Round, seat: int) -> Iterator[tuple[DaHuaView, Move]]:
+    assert isinstance(round_.rules, DaHuaRules)
+    game = DaHua.start(len(round_.players), round_.rules, starter=round_.starter)
+    for entry in round_.entries:
+        if entry.spoken:
+            return
+        if entry.move not in SHAKES:
+            game = with_dice_kept(game, round_.players)
+            forced = entry.seat == game.turn and not game.calling.legal_calls
+            cuts_in_exact = entry.move is EXACT and entry.seat != game.turn
+            if entry.seat == seat and not (entry.auto or forced or cuts_in_exact):
+                yield game.view(seat), entry.move
+            if not isinstance(entry.move, Call):
+                return
+        after = apply_entry(game, entry, round_.players)
+        assert isinstance(after, DaHua)
+        game = after
+
+
+def _average_policy(view: DaHuaView) -> _Policy:
+    average: dict[Move | None, float] = {}
+    for hand, times in Counter(_stand_ins(view)).items():
+        for move, chance in _MASTER.policy(replace(view, dice=hand)).items():
+            average[move] = average.get(move, 0) + chance * times / _STAND_INS
+    return average
+
+
+def _stand_ins(view: DaHuaView) -> list[Dice]:
+    """A systematic sample of what the seat may hold, from weak to strong for the last call."""
+    assert view.seat is not None
+    hands, last = hands_for(view.rules), view.calling.last
+    own = [suit_of(m) for by, m in view.history if by == view.seat and isinstance(m, Call)]
+    size = view.rules.dice_per_seat(view.players)[view.seat]
+    weights = hands.shaken[size] * np.exp(_TRUST * hands.counts[sorted(set(own))].sum(axis=0))
+    if view.rules.straight == "reshake":
+        weights *= [not view.rules.is_straight(hand) for hand in hands.all]
+    # Seeded by the position, so that a record always gives the same report.
+    rng = Random(str(view.history))
+    order = rng.sample(range(len(weights)), len(weights))
+    if last is not None:
+        order.sort(key=hands.counts[suit_of(last)].__getitem__)
+    cumulative = np.cumsum(weights[order])
+    marks = (np.arange(_STAND_INS) + rng.random()) / _STAND_INS * cumulative[-1]
+    return [hands.all[order[place]] for place in np.searchsorted(cumulative, marks)]
+
+
+def _traits(view: DaHuaView, move: Move, policy: _Policy) -> dict[Trait, tuple[bool, float]]:
+    traits: dict[Trait, tuple[bool, float]] = {}
+    if view.calling.last is not None:
+        doubts = sum(chance for each, chance in policy.items() if _is_doubt(each))
+        traits["open"] = _is_doubt(move), min(doubts, 1)
+        # Few turns call for an open, so opening late hardly shows among them all.
+        if doubts >= _DUE:
+            traits["due_open"] = traits["open"]
+    calls = {call: chance for call, chance in policy.items() if isinstance(call, Call) and chance}
+    # A call is compared with sound calls alone, or opening late would pass for every other habit.
+    if isinstance(move, Call) and calls:
+        for trait, has_it in _call_traits(view).items():
+            sound = sum(chance for call, chance in calls.items() if has_it(call))
+            traits[trait] = has_it(move), sound / sum(calls.values())
+        # Sound play often jumps, and where it does a jump shows nothing.
+        if traits["jump"][1] > _DUE:
+            del traits["jump"]
+    return traits
+
+
+def _is_doubt(move: Move | None) -> bool:
+    """An exact call is none: it says that the last call is true."""
+    return move in (Action.OPEN, Action.PI) or isinstance(move, OpenMany)
+
+
+def _call_traits(view: DaHuaView) -> dict[Trait, Callable[[Call], bool]]:
+    last, hand, lowest = view.calling.last, view.dice, lowest_legal(view.calling)
+    tests: dict[Trait, Callable[[Call], bool]] = {"jump": lambda call: as_call(call) not in lowest}
+    if last is not None:
+        if view.rules.palifico_round:
+            return tests  # the face is forced, so it shows nothing
+        tests["follow"] = lambda call: call.face == last.face
+    if hand:
+        tests["bluff"] = lambda call: is_bluff(view.rules, hand, call)
+        if all(seat != view.seat for seat, _ in view.history):
+            tests["first_bluff"] = tests["bluff"]
+    return tests
+
+
+Habit: TypeAlias = Literal[
+    "never-bluffs", "bluffs-often", "bluffs-first", "opens-early", "opens-late", "follows", "jumps"
+]
+
+
+class _Pattern(NamedTuple):
+    trait: Trait
+    #: The habit is too much of the trait, and not too little.
+    excess: bool
+    #: How far the odds of the trait must be from those of sound play.
+    least_odds_ratio: float = 2
+    #: Two moves that master never makes would pass the test, but are not yet a habit.
+    fewest_spots: int = 10
+
+
+HABITS: Final[Mapping[Habit, _Pattern]] = {
+    "never-bluffs": _Pattern("bluff", excess=False, least_odds_ratio=4),
+    "bluffs-often": _Pattern("bluff", excess=True),
+    "bluffs-first": _Pattern("first_bluff", excess=True),
+    "opens-early": _Pattern("open", excess=True),
+    "opens-late": _Pattern("due_open", excess=False, fewest_spots=4),
+    "follows": _Pattern("follow", excess=True),
+    "jumps": _Pattern("jump", excess=True),
+}
+
+#: A sound player's chance of any tell is at most this. Each habit gets an equal part of it.
+_FALSE_ALARMS: Final = 0.05
+#: A rate this near to sound play's is sound. It covers the bias from cups that stay down after
+#: giving up, which hides weak hands more than strong ones.
+_MARGIN: Final = 0.04
+#: The margin where sound play is itself a guess, because the cup was never seen.
+_UNSEEN_MARGIN: Final = 0.09
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How often a player did something, beside how often a sound player would have."""
+
+    count: int
+    #: The moves at which it could have been done.
+    spots: int
+    #: The count of a sound player in those spots, on average.
+    sound: float
+
+
+def spots_for(habit: Habit, spots: Sequence[Spot]) -> list[Spot]:
+    return [spot for spot in spots if HABITS[habit].trait in spot.traits]
+
+
+def evidence_of(habit: Habit, spots: Sequence[Spot]) -> Evidence:
+    seen = [spot.traits[HABITS[habit].trait] for spot in spots_for(habit, spots)]
+    return Evidence(sum(did for did, _ in seen), len(seen), sum(sound for _, sound in seen))
+
+
+def has_habit(habit: Habit, spots: Sequence[Spot]) -> bool:
+    """Whether the habit is both marked and beyond chance.
+
+    The test is binomial, at sound play's mean rate. Chances that differ from spot to spot only
+    narrow the count's spread, so it errs toward silence.
+    """
+    if len(spots := spots_for(habit, spots)) < HABITS[habit].fewest_spots:
+        return False
+    pattern, evidence, total = HABITS[habit], evidence_of(habit, spots), len(spots)
+    count, sound = evidence.count, evidence.sound
+    if not pattern.excess:
+        count, sound = total - count, total - sound
+    if count * (total - sound) < pattern.least_odds_ratio * sound * (total - count):
+        return False
+    margin = sum(_MARGIN if spot.view.dice else _UNSEEN_MARGIN for spot in spots)
+    return _at_least(count, total, (sound + margin) / total) < _FALSE_ALARMS / len(HABITS)
+
+
+def cost_of(habit: Habit, spots: Sequence[Spot]) -> float | None:
+    """The cost of the moves that show the habit, less the share that sound play makes too.
+
+    It is None if none of the player's cups was seen.
+    """
+    trait, excess, *_ = HABITS[habit]
+    if not (seen := [spot for spot in spots_for(habit, spots) if spot.view.dice]):
+        return None
+    shown = (spot for spot in seen if spot.traits[trait][0] == excess)
+    return sum(abs(excess - spot.traits[trait][1]) * spot.cost for spot in shown)
+
+
+def _at_least(count: int, trials: int, chance: float) -> float:
+    if chance >= 1:
+        return 1.0
+
+    def exactly(hits: int) -> float:
+        ways = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1)
+        return exp(ways + hits * log(chance) + (trials - hits) * log(1 - chance))
+
+    return sum(map(exactly, range(count, trials + 1)))
+
 
 #: With fewer moves than this, to have found no habit says nothing.
 _ENOUGH_MOVES: Final = 30
