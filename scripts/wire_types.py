@@ -7,13 +7,12 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import get_args
 
 from msgspec import inspect
 
 import shaizhong
 from shaizhong._server import wire
-from shaizhong._server.coaching import explorer_responses, pasted_record, responses, tell_responses
+from shaizhong._server.coaching import explorer, puzzles, reviews, routes, tells
 from shaizhong._server.page import lesson, reference, rule_links, sheet
 from shaizhong._table import RoundView, WorthView, part_for
 from shaizhong.games import GAMES
@@ -109,12 +108,14 @@ def _protocol() -> Declarations:
 
 def _coach() -> Declarations:
     return Declarations(
-        *get_args(responses.FinalView),
-        responses.SkippedMoveView,
-        responses.PuzzleView,
-        responses.GuaranteeView,
-        tell_responses.TellsView,
-        pasted_record.RecordReviewView,
+        reviews.HintView,
+        reviews.RoundReviewView,
+        reviews.EveningView,
+        puzzles.MistakesView,
+        reviews.SkippedMoveView,
+        routes.GuaranteeView,
+        tells.TellsView,
+        routes.RecordReviewView,
     )
 
 
@@ -122,9 +123,7 @@ def generated() -> dict[Path, str]:
     return {
         SCRIPTS / "lib" / "protocol.d.ts": _protocol().text(),
         SCRIPTS / "coach" / "answers.d.ts": _coach().text(),
-        SCRIPTS / "explore" / "answers.d.ts": Declarations(
-            explorer_responses.ExplorationView
-        ).text(),
+        SCRIPTS / "explore" / "answers.d.ts": Declarations(explorer.ExplorationView).text(),
     }
 
 

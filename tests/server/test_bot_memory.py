@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from shaizhong import Action
-from shaizhong._server import bot_thinking, past_rounds
+from shaizhong._server import bots
 from shaizhong._store import StorageDown
 from shaizhong.bots import get_bot
 from shaizhong.games import UNSEEN
@@ -39,7 +39,7 @@ class Spy:
 @pytest.fixture
 def spy(monkeypatch):
     spy = Spy()
-    monkeypatch.setattr(bot_thinking, "_shared_bot", lambda n: spy if n == "master" else get_bot(n))
+    monkeypatch.setattr(bots, "_shared_bot", lambda n: spy if n == "master" else get_bot(n))
     return spy
 
 
@@ -180,7 +180,7 @@ def test_a_stand_in_and_a_newcomer_know_what_a_watcher_knows(server, spy):
 
 def test_a_table_with_no_such_bot_reads_no_past(server, spy, monkeypatch):
     reads = []
-    monkeypatch.setattr(past_rounds, "load_history", lambda *args: reads.append(args))
+    monkeypatch.setattr(bots, "load_history", lambda *args: reads.append(args))
     monkeypatch.setattr(Spy, "choose_with_memory", None)
     _, ann = sit(server)
     with closing(ann):
@@ -190,15 +190,15 @@ def test_a_table_with_no_such_bot_reads_no_past(server, spy, monkeypatch):
 
 @pytest.mark.parametrize("trouble", ["slow", "failed"])
 def test_play_goes_on_while_the_past_cannot_be_read(server, spy, monkeypatch, trouble):
-    mended, load = threading.Event(), past_rounds.load_history
+    mended, load = threading.Event(), bots.load_history
 
     def troubled(*args):
         if not mended.wait(30 if trouble == "slow" else 0):
             raise StorageDown("away")
         return load(*args)
 
-    monkeypatch.setattr(past_rounds, "load_history", troubled)
-    monkeypatch.setattr(past_rounds, "_PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(bots, "load_history", troubled)
+    monkeypatch.setattr(bots, "_READING_SECONDS", 0.05)
     _, ann = sit(server)
     with closing(ann):
         play(server, ann, "2345")

@@ -13,7 +13,7 @@ import pytest
 from tests.support.coached import BOOKLESS, COMPILING_SECONDS
 from tests.support.phone import Phone, get, make_table
 from tests.support.process import ServerProcess
-from tests.support.server import running_server, wait_until
+from tests.support.server import running_server, side_process, wait_until
 from tests.support.terminal import fields
 
 
@@ -177,13 +177,14 @@ def test_a_long_evening_is_cut_to_its_latest_moves_and_askers_are_limited(tmp_pa
 
 def test_no_figure_is_given_until_a_worker_has_solved_even_after_a_crash(server, game):
     table, coach = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.coach
-    worker = coach.side.solver
+    worker = side_process(server, "solver")
+    worker.suspend()
     table.start("13", "55")
     waiting = wait_until(
         lambda: (said := table.ask("hint"))["progress"] and said, "the book", COMPILING_SECONDS
     )
     assert waiting == {"pending": True, "progress": {"done": 0, "total": 1}}
-    wait_until(lambda: worker.process, "the worker").kill()
+    worker.kill()
     assert table.settled("hint")["advice"]["source"] == "solve"
 
     table.play("3x3")
@@ -191,7 +192,7 @@ def test_no_figure_is_given_until_a_worker_has_solved_even_after_a_crash(server,
     table.play("3x4", first=1)
     assert table.ask("hint")["advice"]["source"] == "solve"  # warm, so it was waited for
 
-    worker.process.kill()
+    side_process(server, "solver").kill()
     wait_until(lambda: not coach.solves.is_warm, "the worker to end")
     table.play("3x5")
     assert table.settled("hint", 1)["advice"]["source"] == "solve"
@@ -204,6 +205,8 @@ def test_past_the_queue_a_question_waits_and_play_goes_on(tmp_path, game):
     ) as server:
         table, coach = game(server, "AB", rules=BOOKLESS, hints=True), server.app.state.coach
         table.start()
+        worker = side_process(server, "solver")
+        worker.suspend()
 
         def looked_up(turn):
             answer = table.ask("hint", turn % 2)
@@ -212,8 +215,6 @@ def test_past_the_queue_a_question_waits_and_play_goes_on(tmp_path, game):
 
         for turn, call in enumerate(["1x2", "1x3", "1x4", "1x5"]):
             wait_until(lambda turn=turn: looked_up(turn), "the book's worker", COMPILING_SECONDS)
-            worker = psutil.Process(wait_until(lambda: coach.side.solver.process).pid)
-            worker.suspend()
             table.play(call, first=turn)
         assert len(coach.solves.cache.queued) == 2
     assert not worker.is_running()

@@ -1,14 +1,12 @@
 """The explorer's route: its figures, and its share of the side processes and limits."""
 
-import os
-import signal
 from urllib.parse import urlencode
 
 import pytest
 
 from shaizhong.coach import explore
 from tests.support.phone import get
-from tests.support.server import running_server, wait_until
+from tests.support.server import running_server, side_process, wait_until
 
 COMPILING_SECONDS = 600
 BOOKLESS = "dice=2 opening=any"
@@ -68,8 +66,8 @@ def test_a_client_that_cannot_unpack_gets_the_same(server):
 
 def test_a_crash_of_the_solver_is_not_remembered(server):
     settled(server, rules=BOOKLESS, calls="2x3")
-    solver = server.app.state.coach.side.solver.process
-    os.kill(solver.pid, signal.SIGSTOP)
+    solver = side_process(server, "solver")
+    solver.suspend()
     assert ask(server, rules=BOOKLESS, calls="2x4").json()["pending"]
     solver.kill()
     assert "hands" in settled(server, rules=BOOKLESS, calls="2x4")

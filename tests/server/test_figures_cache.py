@@ -2,7 +2,7 @@
 
 import asyncio
 
-from shaizhong._server.coaching.cache import FiguresCache
+from shaizhong._server.coaching.solves import ResultCache
 from shaizhong._table import Refused
 
 
@@ -16,7 +16,7 @@ def entries_after_each_ask(crashes, asks):
         return "figures"
 
     async def ask():
-        cache, seen = FiguresCache(work, queue_length=1, capacity=9), []
+        cache, seen = ResultCache(work, queue_length=1, capacity=9), []
         for _ in range(asks):
             if job := cache.ask("table", "view"):
                 await job

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from shaizhong._server.coaching import learned_players
+from shaizhong._server.coaching import players
 from shaizhong.coach import review
 from shaizhong.dice import roll
 from tests.server.test_pasted_record import post
@@ -87,7 +87,7 @@ def test_mistakes_keep_their_hints_figures_much_later_and_after_a_restart(
     tmp_path, game, names, monkeypatch
 ):
     monkeypatch.setattr("shaizhong.coach._opponents.ENOUGH_MOVES", 2)
-    monkeypatch.setattr(learned_players, "_ROUNDS_LEARNED", 3)
+    monkeypatch.setattr(players, "_ROUNDS_LEARNED", 3)
     questions = ("review", "puzzles", "review/4")
     with seeded_server(tmp_path, solve_queue=0) as server:
         table, hints = game(server, names, hints=True), {}

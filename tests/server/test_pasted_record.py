@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from shaizhong import _messages
-from shaizhong._server.coaching.pasted_record import LARGEST_PASTE
+from shaizhong._server.coaching.routes import LARGEST_PASTE
 from tests.notation.test_records import sample
 from tests.support.server import running_server
 

@@ -7,27 +7,21 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
 from types import SimpleNamespace
 
-import psutil
 import pytest
 
-from shaizhong._server import bot_thinking, history_jobs, history_reader
-from shaizhong._server.coaching import answers, learned_players, seen_rounds, solves
-from shaizhong._server.side import client, turns
+from shaizhong._server import bots, history, side
+from shaizhong._server.coaching import players, puzzles, reviews, solves
 from shaizhong._settings import Settings
 from shaizhong._store import Logs, StorageDown
 from shaizhong.bots._engine import learning
 from shaizhong.bots._estimation import estimate, stranger
 from shaizhong.coach import _figures, advise, read_position
-from shaizhong.coach import _internal as coach
-from shaizhong.games import DaHuaRules
 from shaizhong.notation import Record, replay
 from tests.server.test_pasted_record import post
 from tests.support.coached import BOOKLESS
 from tests.support.phone import Phone, get, make_table
-from tests.support.refusal import refused
 from tests.support.server import running_server, wait_until
 
 QUICK = {"messages_per_second": 1000, "advice_per_minute": 10_000, "pace": 0.001}
@@ -104,14 +98,14 @@ def test_the_servers_own_process_never_imports_what_heavy_work_needs(tmp_path):
 
 
 def test_long_records_hold_up_no_other_history(server, game, hold, monkeypatch):
-    monkeypatch.setattr(history_reader, "_FEW_ROUNDS", 1)
-    *long, short = tables = [game(server, "AB") for _ in range(4)]
+    monkeypatch.setattr(history, "_FEW_ROUNDS", 1)
+    *long, short = tables = [game(server) for _ in range(4)]
     for table in tables:
         play_rounds(table, 1 if table is short else 2)
-    held = hold(history_jobs, "record_text", lambda past, _: len(past.rounds) > 1)
+    held = hold(history, "record_text", lambda past, _: len(past.rounds) > 1)
     root = f"{server.url}/api/v1/tables"
     records = [hold.meanwhile(get, f"{root}/{table.code}/record") for table in long]
-    wait_until(lambda: held and server.app.state.history.long.queued["127.0.0.1"] == 3)
+    wait_until(lambda: held and server.app.state.coach.side.solver.queued["127.0.0.1"] == 3)
     assert "9x5" in get(f"{root}/{short.code}/record").text
     assert len(get(f"{root}/{long[0].code}/rounds?before=2").json()["rounds"]) == 1
     assert long[0].settled("review/1")["moves"]
@@ -119,46 +113,35 @@ def test_long_records_hold_up_no_other_history(server, game, hold, monkeypatch):
     assert [record.result().text.count("9x5") for record in records] == [2, 2, 2]
 
 
-def test_one_tables_downloads_take_turns_with_anothers(server, hold):
-    greedy, modest = (make_table(server.url, bots=["odds"], start=True)[0] for _ in range(2))
-    held = hold(history_jobs, "load_history", lambda _, code: code == greedy)
-    for _ in range(5):
-        hold.meanwhile(get, f"{server.url}/api/v1/tables/{greedy}/record")
-    wait_until(lambda: held and server.app.state.history.short.queued[greedy] == 5)
-    assert get(f"{server.url}/api/v1/tables/{modest}/record").status_code == 200
-    assert len(held) == 1
-
-
 def test_a_long_wait_is_busy_unless_the_database_is_away(server, hold, monkeypatch):
     def away(*_, **__):
         raise StorageDown("away")
 
     code, _ = make_table(server.url, bots=["odds"], start=True)
-    url, held = f"{server.url}/api/v1/tables/{code}/record", hold(history_jobs, "load_history")
-    monkeypatch.setattr(history_reader, "_SUSPICION_SECONDS", 0.01)
-    monkeypatch.setattr(turns, "_PATIENCE_SECONDS", 0.05)
+    url, held = f"{server.url}/api/v1/tables/{code}/record", hold(history, "load_history")
+    monkeypatch.setattr(history, "_CHECK_SECONDS", 0.01)
     first = hold.meanwhile(get, url)
     wait_until(lambda: held)
-    second = get(url)
+    with monkeypatch.context() as patch:
+        patch.setattr(side, "_LIMIT_SECONDS", 0.05)
+        second = get(url)
     assert (second.status_code, second.json()["code"], first.done()) == (503, "busy", False)
     monkeypatch.setattr(Logs, "_read", away)
     assert first.result().json()["code"] == "storage_down"
     hold.release()
-    monkeypatch.setattr(history_reader, "_SUSPICION_SECONDS", 30)
+    monkeypatch.setattr(history, "_CHECK_SECONDS", 30)
     assert get(url).json()["code"] == "storage_down"
 
 
 @pytest.mark.parametrize("server", [{"advice_queue": 4}], indirect=True)
 def test_slow_questions_leave_room_for_hints_and_for_other_askers(server, game, hold):
-    table, puzzle = (
-        game(server, "A", bots=["odds", "odds"]),
-        f"{server.url}/page/puzzles/dahua/7/13",
-    )
+    table = game(server, "A", bots=["odds", "odds"])
     table.start()
-    held = hold(coach, "numbered_puzzle")
+    held, puzzle = hold(puzzles, "numbered_puzzle"), f"{server.url}/page/puzzles/dahua/7/13"
     for _ in range(2):
         hold.meanwhile(get, puzzle)
-    wait_until(lambda: len(held) == 2)
+    queued = server.app.state.coach.side.solver.queued
+    wait_until(lambda: held and queued["puzzles for 127.0.0.1"] == 2)
     assert get(puzzle).json()["code"] == "busy"
     assert "advice" in table.ask("hint")
     assert "players" in table.ask("tells")
@@ -171,15 +154,15 @@ def bookless(monkeypatch):
     def solve(view):
         return estimate(view, [stranger()] * 2, view.legal_moves)._replace(source="solve")
 
-    monkeypatch.setattr("shaizhong._server.coaching.exact_figures.from_book", lambda view: None)
-    monkeypatch.setattr(coach, "from_solve", solve)
+    monkeypatch.setattr(reviews, "from_book", lambda view: None)
+    monkeypatch.setattr(reviews, "from_solve", solve)
 
 
 @pytest.mark.parametrize("server", [{"solve_wait_seconds": 0}], indirect=True)
 def test_a_few_tables_wait_for_a_slow_solve_and_a_crowd_keeps_its_estimates(
     server, game, hold, bookless, monkeypatch
 ):
-    held, tables, said = hold(coach, "from_solve"), [], []
+    held, tables, said = hold(reviews, "from_solve"), [], []
     for _ in range(4):
         tables.append(table := game(server, "A", bots=["master"], rules=BOOKLESS))
         table.start("23", "45")
@@ -211,7 +194,7 @@ def test_a_review_gives_only_its_progress_until_every_solve_is_done(server, game
     table = game(server, "AB", rules=BOOKLESS)
     table.start("23", "45")
     table.play("1x2", "1x3", "1x4", "1x5", "4x6", "open")
-    hold(coach, "from_solve", lambda view: len(view.history) == 4)
+    hold(reviews, "from_solve", lambda view: len(view.history) == 4)
     record = get(f"{server.url}/api/v1/tables/{table.code}/record").text
 
     def wait_for(what, done, total):
@@ -249,7 +232,7 @@ def test_a_solve_that_was_forgotten_is_made_again_even_in_a_crowd(
 def test_asking_again_reads_and_judges_only_what_is_new(server, game, monkeypatch):
     table = game(server)
     play_rounds(table, 4)
-    places = (answers, "judged"), (learning, "observations_in"), (seen_rounds, "load_history")
+    places = (reviews, "judged"), (learning, "observations_in"), (players, "load_history")
     work = [counted(monkeypatch, *where) for where in places]
     evening = table.ask("review")
     assert (evening["judged"], [len(calls) for calls in work]) == (4, [4, 3, 1])
@@ -263,7 +246,7 @@ def test_asking_again_reads_and_judges_only_what_is_new(server, game, monkeypatc
 
 
 def test_a_review_reuses_a_hints_figures_and_says_the_same(server, game, monkeypatch):
-    searches, reviews = counted(monkeypatch, _figures, "estimate"), []
+    searches, answers = counted(monkeypatch, _figures, "estimate"), []
     for is_hinted in (True, False):
         table = game(server, hints=True)
         table.start(*["22346"] * 3)
@@ -271,8 +254,8 @@ def test_a_review_reuses_a_hints_figures_and_says_the_same(server, game, monkeyp
             move = table.ask("hint")["advice"]["moves"][0]["move"]
         table.play(move, "open")
         searches.clear()
-        reviews.append((table.ask("review/1"), len(searches)))
-    (hinted, few), (unhinted, every) = reviews
+        answers.append((table.ask("review/1"), len(searches)))
+    (hinted, few), (unhinted, every) = answers
     assert (hinted, few, every) == (unhinted, 1, 2)
 
 
@@ -285,7 +268,7 @@ def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
         return b"figures"
 
     async def scenario():
-        queue = solves.Solves(Settings(), SimpleNamespace(run=solve_in_a_second, losses=0))
+        queue = solves.Solves(Settings(), SimpleNamespace(run=solve_in_a_second, pool=1), None)
 
         async def given(at):
             now[0], count = at, 0
@@ -302,7 +285,7 @@ def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
 
 def test_a_table_learns_each_round_once_and_as_the_library_does(server, game, monkeypatch):
     table, hints = game(server, "ABC", hints=True), []
-    monkeypatch.setattr(learned_players, "_ROUNDS_LEARNED", 2)
+    monkeypatch.setattr(players, "_ROUNDS_LEARNED", 2)
     rounds_read = counted(monkeypatch, learning, "observations_in")
     for _ in range(5):
         table.start(*["22346"] * 3)
@@ -334,59 +317,9 @@ def test_a_hint_knows_the_bots_and_learns_only_the_people(server, game):
 
 
 def test_a_table_whose_bots_cannot_think_plays_on(server, monkeypatch, caplog):
-    monkeypatch.setattr(bot_thinking, "_learns", None)
+    monkeypatch.setattr(bots, "_learns", None)
     code, token = make_table(server.url, bots=["master"], start=True)
     with closing(Phone(server.url, code, token)) as ann:
         ann.do("move", move="10x6")
         ann.until(lambda: ann.round["result"])
-    assert caplog.messages == ["The job 'thought_out' failed with TypeError"] * 2
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
-def test_a_process_that_hangs_is_replaced_and_no_failure_logs_dice(monkeypatch, caplog):
-    async def scenario():
-        with closing(client.SideProcess("test", "")) as side:
-            with refused("server_fault"):
-                await side.run("", bot_thinking.thought_out, 13356, 13356)
-            hung = side.process
-            psutil.Process(hung.pid).suspend()
-            with monkeypatch.context() as patch, refused("busy"):
-                patch.setattr(client, "_TIMEOUT_SECONDS", 0.1)
-                await side.run("", bot_thinking.forget, "")
-            assert await side.run("", bot_thinking.forget, "") is None
-            assert side.process is not hung
-            wait_until(lambda: not hung.is_alive(), "the hung process to end")
-
-    asyncio.run(scenario())
-    assert caplog.messages == [
-        "The job 'thought_out' failed with AttributeError",
-        "The job 'forget' failed with TimeoutError",
-    ]
-
-
-def test_a_job_that_can_wait_goes_with_the_next_that_cannot():
-    async def ask():
-        side, rules = client.SideProcess("bots", "", as_thread=True), DaHuaRules(dice=2)
-        with closing(side):
-            await side.run("A", bot_thinking.guarantee, rules)
-            patient = asyncio.create_task(side.run("A", bot_thinking.guarantee, rules, delay=3600))
-            assert not (await asyncio.wait([patient], timeout=0.1))[0]
-            await side.run("B", bot_thinking.guarantee, rules, delay=0.01)
-            return await asyncio.wait_for(patient, 60)
-
-    assert asyncio.run(ask()) is None
-
-
-def test_a_job_that_went_early_does_not_hurry_a_later_one():
-    async def ask():
-        side, rules = client.SideProcess("bots", "", as_thread=True), DaHuaRules(dice=2)
-        run = partial(side.run, "A", bot_thinking.guarantee, rules)
-        with closing(side):
-            await run()
-            await asyncio.gather(run(delay=0.3), run())
-            patient = asyncio.create_task(run(delay=3600))
-            done, _ = await asyncio.wait([patient], timeout=0.6)
-            await asyncio.gather(patient, run())
-            return done
-
-    assert not asyncio.run(ask())
+    assert caplog.messages == ["The job 'choose' failed with TypeError"] * 2

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shaizhong._server.coaching import tell_answers
+from shaizhong._server.coaching import tells
 from shaizhong._table import evening_starts
 from shaizhong._table.events import NightEnded, Started
 from tests.support.phone import get, in_step, play, seat_people
@@ -60,7 +60,7 @@ def test_evenings_voids_and_the_round_in_play(server, monkeypatch):
     assert tell["cost"] is not None
     assert habits(theirs)[a.you["player"]]["jumps"] == tell | {"evenings": [], "cost": None}
 
-    monkeypatch.delattr(tell_answers, "spots_in")  # nothing is worked out twice
+    monkeypatch.delattr(tells, "spots_in")  # nothing is worked out twice
     assert [ask(server, code, a) for _ in range(3)] == [own] * 3
     assert ask(server, code, a)["code"] == "too_much_advice"
 

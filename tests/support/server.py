@@ -1,10 +1,14 @@
 """A real server on loopback, in a thread of the test's process."""
 
+import asyncio
+import os
 import threading
 import time
 from collections import deque
 from contextlib import contextmanager
 from types import SimpleNamespace
+
+import psutil
 
 from shaizhong._server import startup
 from shaizhong._server.app import make_app
@@ -35,6 +39,14 @@ def wait_until(condition, what="the condition", seconds=30):
         assert time.monotonic() < give_up, f"gave up waiting for {what}"
         time.sleep(0.02)
     return found
+
+
+def side_process(server, kind):
+    """The process that does a kind of work for a running server. It is started if need be."""
+    side = getattr(server.app.state.rooms.services.side, kind)
+    asking = asyncio.run_coroutine_threadsafe(side.run("", os.getpid), side._closed.get_loop())
+    assert asking.result() != os.getpid(), "this server's side work runs on threads"
+    return psutil.Process(asking.result())
 
 
 @contextmanager

@@ -9,10 +9,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from shaizhong._server import history_jobs, tokens, wire
+from shaizhong._server import history, tokens, wire
 from shaizhong._server.addresses import client_address, is_own_origin
-from shaizhong._server.history_reader import HistoryReader
-from shaizhong._server.packing import unpacked_for
 from shaizhong._server.room import Room
 from shaizhong._server.rooms import Rooms, from_storage
 from shaizhong._server.sockets import table_socket
@@ -44,7 +42,7 @@ def json_response(body: Any, status: int = 200) -> Response:
 def packed_response(
     request: Request, packed: bytes, media_type: str, headers: dict[str, str] | None = None
 ) -> Response:
-    body, encoding = unpacked_for(request.headers.get("Accept-Encoding", ""), packed)
+    body, encoding = wire.unpacked_for(request.headers.get("Accept-Encoding", ""), packed)
     return Response(body, headers=encoding | (headers or {}), media_type=media_type)
 
 
@@ -95,10 +93,8 @@ async def _create(request: Request) -> Response:
 
 async def _record(request: Request) -> Response:
     room, token_hash = await table_of(request)
-    table, history = room.table, _history(request)
-    text = await history.read(
-        request, table.code, table.round_number, history_jobs.record, token_hash
-    )
+    table = room.table
+    text = await history.read(request, table.code, table.round_number, history.record, token_hash)
     download = {"Content-Disposition": f'attachment; filename="shaizhong-{table.code}.txt"'}
     return packed_response(request, text, "text/plain", _PRIVATE | download)
 
@@ -114,15 +110,8 @@ async def _rounds(request: Request) -> Response:
     numbers = range(max(1, before - _ROUNDS_PER_PAGE), before)
     if not numbers:
         return json_response({"rounds": [], "more": False})
-    page = await _history(request).read(
-        request, table.code, len(numbers), history_jobs.page, numbers
-    )
+    page = await history.read(request, table.code, len(numbers), history.page, numbers)
     return packed_response(request, page, "application/json", _PRIVATE)
-
-
-def _history(request: Request) -> HistoryReader:
-    history: HistoryReader = request.app.state.history
-    return history
 
 
 async def _health(request: Request) -> Response:

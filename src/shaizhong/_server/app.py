@@ -17,10 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from shaizhong._server import api, page
 from shaizhong._server.addresses import hosts_of
-from shaizhong._server.coaching import explorer
 from shaizhong._server.coaching import routes as coaching
-from shaizhong._server.coaching.service import CoachService
-from shaizhong._server.history_reader import HistoryReader
 from shaizhong._server.rooms import Rooms
 from shaizhong._server.services import roll_live
 from shaizhong._server.web_server import BEFORE_STOPPING
@@ -28,7 +25,7 @@ from shaizhong._settings import Settings
 from shaizhong._table import Roller
 from shaizhong.errors import ShaizhongError
 
-ROUTES: Final = [*api.routes, *coaching.routes, *explorer.routes, *page.routes]
+ROUTES: Final = [*api.routes, *coaching.routes, *page.routes]
 
 _POLICY: Final = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
@@ -40,8 +37,7 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[dict[str, object]]:
         app.state.rooms = rooms = Rooms(settings, engine, roller)
-        app.state.history = HistoryReader(rooms.services)
-        app.state.coach = CoachService(rooms.services)
+        app.state.coach = coaching.CoachService(rooms.services)
         try:
             # Requests that wait for heavy work are then told `busy`, and do not delay the stop.
             yield {BEFORE_STOPPING: rooms.services.side.close}

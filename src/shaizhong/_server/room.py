@@ -7,12 +7,12 @@ from functools import partial
 from typing import Final
 
 from shaizhong._server import wire
+from shaizhong._server.bots import TableBots
 from shaizhong._server.broadcast import Broadcast
 from shaizhong._server.client import Client
 from shaizhong._server.command_queue import CommandQueue, Job
 from shaizhong._server.limits import Window
 from shaizhong._server.services import Services, now_ms
-from shaizhong._server.table_bots import TableBots
 from shaizhong._store import Stored
 from shaizhong._table import (
     AnswerClaim,
@@ -136,7 +136,6 @@ class Room:
 
     def close(self, reason: ShaizhongError | None = None) -> None:
         self._queue.close()
-        self._table_bots.close()
         for timer in (self._bots, self._clock):
             if timer:
                 timer.cancel()

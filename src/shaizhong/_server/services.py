@@ -4,7 +4,7 @@ import time
 from random import SystemRandom
 
 from shaizhong._server.limits import Allowances
-from shaizhong._server.side.processes import SideProcesses
+from shaizhong._server.side import SideProcesses
 from shaizhong._settings import Settings
 from shaizhong._store import Store
 from shaizhong._table import Position, Roller, Transaction

@@ -1,5 +1,6 @@
-"""The socket's messages, other than commands and views."""
+"""What the server reads and writes as JSON, other than the table's commands and views."""
 
+import gzip
 from typing import Any
 
 import msgspec
@@ -74,3 +75,15 @@ def error_body(error: ShaizhongError) -> dict[str, Any]:
 
 def write_error(error: ShaizhongError, command: str | None = None, *, fatal: bool = False) -> str:
     return write(error_body(error) | {"id": command} | ({"fatal": True} if fatal else {}))
+
+
+def pack(text: str) -> bytes:
+    """Side processes compress their large answers, so that the event loop does not have to."""
+    return gzip.compress(text.encode(), compresslevel=6)
+
+
+def unpacked_for(accepted: str, packed: bytes) -> tuple[bytes, dict[str, str]]:
+    """The body and the headers for a client with this ``Accept-Encoding``."""
+    if "gzip" not in accepted:
+        return gzip.decompress(packed), {}
+    return packed, {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}

@@ -1,5 +1,5 @@
-"""The coach at the table: the page's routes for hints, reviews and puzzles.
+"""The coach at the table: the page's routes for hints, reviews, puzzles, tells and the explorer.
 
-The routes, ``service``, ``solves`` and ``cache`` run on the event loop. ``jobs`` is the way into
-the side processes, and only the modules behind it import the coach itself.
+``routes`` and ``solves`` run on the event loop, and never import the coach. The other modules hold
+the jobs, which run in side processes and return JSON.
 """

@@ -1,28 +1,167 @@
-"""The coach's routes, and what each lets the coach see: never more than the asker may know."""
+"""The coach's routes: who may ask, how much, and which job answers.
 
-from collections.abc import Callable
-from typing import Final, TypeVarTuple
+A route gives its job a view or a token's hash, so that it sees no more than the asker may know.
+"""
 
-from starlette.requests import Request
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from hashlib import sha256
+from typing import TYPE_CHECKING, Annotated, Any, Final, TypeVarTuple
+
+from msgspec import Meta, Raw, Struct
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from shaizhong._server import bot_thinking
-from shaizhong._server.addresses import client_address
-from shaizhong._server.api import json_response, table_of
-from shaizhong._server.coaching import jobs
-from shaizhong._server.coaching.pasted_record import review_pasted
-from shaizhong._server.coaching.questions import Answer, Asking, Reader
-from shaizhong._server.coaching.responses import GuaranteeView, MistakesView
-from shaizhong._server.coaching.service import CoachService
-from shaizhong._server.history_reader import unless_storage_hangs
-from shaizhong._server.limits import network_of
-from shaizhong._server.side.desk import Desk
-from shaizhong._server.side.scheduler import Steps
+from shaizhong._server import bots, wire
+from shaizhong._server.addresses import client_address, is_own_origin
+from shaizhong._server.api import json_response, packed_response, table_of
+from shaizhong._server.coaching.solves import (
+    AT_ONCE,
+    BookLoading,
+    NeedsSolves,
+    ResultCache,
+    Solved,
+    Solves,
+)
+from shaizhong._server.history import unless_storage_hangs
+from shaizhong._server.limits import PerAddress, network_of
+from shaizhong._server.services import Services
+from shaizhong._server.side import JobsIn
 from shaizhong._table import Refused, Table
-from shaizhong.games import DaHua, DaHuaRules
+from shaizhong.errors import ShaizhongError, Unreadable
+from shaizhong.games import DaHua, DaHuaRules, DaHuaView
+
+if TYPE_CHECKING:
+    from shaizhong._server.coaching import explorer, puzzles, reviews, tells
+else:
+    explorer = JobsIn("shaizhong._server.coaching.explorer")
+    puzzles = JobsIn("shaizhong._server.coaching.puzzles")
+    reviews = JobsIn("shaizhong._server.coaching.reviews")
+    tells = JobsIn("shaizhong._server.coaching.tells")
 
 _Args = TypeVarTuple("_Args")
+
+#: In bytes. web/js/coach/pasted-record.js states the same limit.
+LARGEST_PASTE: Final = 50_000
+_EXPLORED_KEPT: Final = 100
+#: While a book is loading, a job that needs it is tried this often.
+_RETRY_SECONDS: Final = 0.1
+
+
+class ProgressView(Struct, frozen=True):
+    """Through the positions that have to be solved afresh."""
+
+    done: int
+    total: int
+
+
+class PendingView(Struct, frozen=True):
+    """Work is under way, and the page is to ask again."""
+
+    progress: ProgressView | None = None
+    pending: bool = True
+
+
+class GuaranteeView(Struct, frozen=True):
+    #: None where master has no book.
+    exploitability: float | None
+
+
+class RecordReviewView(Struct, frozen=True):
+    #: Those with a move that can be judged, whoever has most first.
+    players: list[str]
+    #: None if there is nobody to review.
+    player: str | None
+    #: The JSON of an ``EveningView``, or None while it is pending.
+    evening: Annotated[Any, Meta(title="Evening | null")]
+    pending: bool = False
+    progress: ProgressView | None = None
+
+
+class CoachService:
+    """Admits questions to the coach, and has the side processes answer them."""
+
+    def __init__(self, services: Services) -> None:
+        self.side, self.store = services.side, services.store
+        self.settings = settings = services.settings
+        self.solves = Solves(settings, self.side.solver, reviews.solve)
+        self.explored_by_book = ResultCache(
+            lambda view: self.side.solver.run("explorer", explorer.by_book, view),
+            queue_length=min(settings.advice_queue, AT_ONCE),
+            capacity=_EXPLORED_KEPT,
+        )
+        self.explored_afresh = ResultCache(
+            partial(self.solves.run, explorer.afresh),
+            queue_length=min(settings.solve_queue, AT_ONCE),
+            capacity=_EXPLORED_KEPT,
+        )
+        self._rate_limit = PerAddress(settings.advice_per_minute)
+        #: By whether they are slow, the questions in hand of each table or address.
+        self._in_hand = {False: Counter[str](), True: Counter[str]()}
+
+    @contextmanager
+    def admitting(
+        self, request: Request, code: str | None = None, *, slow: bool = False
+    ) -> Iterator[str]:
+        """Yields the asker, which is the table's code or else the request's address.
+
+        Slow questions cannot take the places of quick ones, nor one asker more than half.
+        """
+        address = client_address(request)
+        self._rate_limit.forget_rested()
+        if not self._rate_limit.use(address):
+            raise Refused("too_much_advice", limit=self._rate_limit.limit)
+        asker = code or network_of(address)
+        in_hand, most = self._in_hand[slow], self.settings.advice_queue
+        if in_hand.total() >= most or 2 * in_hand[asker] >= most:
+            raise Refused("busy")
+        in_hand[asker] += 1
+        try:
+            yield asker
+        finally:
+            in_hand[asker] -= 1
+            if not in_hand[asker]:
+                del in_hand[asker]
+
+    async def answer(
+        self, asker: str, code: str, job: Callable[[Solved, *_Args], str], *arguments: *_Args
+    ) -> Raw | PendingView:
+        """The job's JSON, if the books and solves that it needs are ready soon.
+
+        Otherwise the work on those goes on, and the page asks again.
+        """
+        deadline = time.monotonic() + self.settings.solve_wait_seconds
+        solved: Solved = {}
+        while True:
+            try:
+                work = self.side.coach.run(asker, job, solved, *arguments)
+                return Raw(await unless_storage_hangs(self.store, work))
+            except BookLoading:
+                if time.monotonic() >= deadline:
+                    return PendingView()
+                await asyncio.sleep(_RETRY_SECONDS)
+            except NeedsSolves as needs:
+                solved = await self.solves.settled(code, needs.views, deadline)
+                if len(solved) < len(needs.views):
+                    return PendingView(ProgressView(len(solved), len(needs.views)))
+
+
+def _coach(request: Request) -> CoachService:
+    coach: CoachService = request.app.state.coach
+    return coach
+
+
+async def _about_table(
+    request: Request, job: Callable[[Solved, Table, *_Args], str], table: Table, *arguments: *_Args
+) -> Response:
+    coach = _coach(request)
+    with coach.admitting(request, table.code) as asker:
+        return json_response(await coach.answer(asker, table.code, job, table, *arguments))
 
 
 async def _hint(request: Request) -> Response:
@@ -36,73 +175,7 @@ async def _hint(request: Request) -> Response:
     if round_.start.spoken:
         raise Refused("no_hints_aloud")
     view = game.view(round_.players.index(asker.id))
-    return await _answered(request, jobs.hint, Reader(table, token_hash), view)
-
-
-async def _review(request: Request) -> Response:
-    """Of one round, or without a number of the evening."""
-    room, token_hash = await table_of(request)
-    reader, most = Reader(room.table, token_hash), request.app.state.settings.review_moves
-    if (number := request.path_params.get("number")) is None:
-        return await _answered(request, jobs.evening_review, reader, most)
-    if not 0 < number < room.table.first_unfinished:
-        raise Refused("round_not_reviewable")
-    return await _answered(request, jobs.round_review, reader, number, most)
-
-
-async def _mistakes(request: Request) -> Response:
-    room, token_hash = await table_of(request)
-    reader, most = Reader(room.table, token_hash), request.app.state.settings.review_moves
-    if reader.name is None:
-        return json_response(MistakesView([]))
-    return await _answered(request, jobs.mistakes, reader, most)
-
-
-async def _tells(request: Request) -> Response:
-    room, token_hash = await table_of(request)
-    coach, code = _coach(request), room.table.code
-    with coach.admitting(client_address(request), code, slow=True):
-        work = coach.side.archive.run(code, jobs.tells, Reader(room.table, token_hash))
-        return json_response(await unless_storage_hangs(request.app.state.rooms.store, work))
-
-
-async def _puzzle(request: Request) -> Response:
-    coach, address, asked = (
-        _coach(request),
-        network_of(client_address(request)),
-        request.path_params,
-    )
-    with coach.admitting(client_address(request), address, slow=True):
-        async with coach.puzzle_turns.of(address):
-            if await request.is_disconnected():
-                raise Refused("busy")
-            wanted = asked["rules"], asked["seed"], asked.get("players")
-            return json_response(await coach.side.archive.run(address, jobs.puzzle, *wanted))
-
-
-async def _guarantee(request: Request) -> Response:
-    coach, rules = _coach(request), DaHuaRules.parse(request.query_params.get("rules", ""))
-    address = network_of(client_address(request))
-    with coach.admitting(client_address(request), address):
-        # The bots' process has master's book at hand.
-        exploitability = await coach.side.bots.run(address, bot_thinking.guarantee, rules)
-    return json_response(GuaranteeView(exploitability))
-
-
-async def _answered(
-    request: Request,
-    job: Callable[[Desk, Asking, Reader, *_Args], Steps[Answer]],
-    reader: Reader,
-    *arguments: *_Args,
-) -> Response:
-    coach, code = _coach(request), reader.table.code
-    with coach.admitting(client_address(request), code):
-        return json_response(await coach.answer(code, job, reader, *arguments))
-
-
-def _coach(request: Request) -> CoachService:
-    coach: CoachService = request.app.state.coach
-    return coach
+    return await _about_table(request, reviews.hint, table, view)
 
 
 def _is_alone(table: Table, asker: int) -> bool:
@@ -112,14 +185,116 @@ def _is_alone(table: Table, asker: int) -> bool:
     return all(table.players[other].bot for other in others)
 
 
+async def _review(request: Request) -> Response:
+    """Of one round, or without a number of the evening."""
+    room, token_hash = await table_of(request)
+    table, most = room.table, _coach(request).settings.review_moves
+    if (number := request.path_params.get("number")) is None:
+        return await _about_table(request, reviews.of_evening, table, token_hash, most)
+    if not 0 < number < table.first_unfinished:
+        raise Refused("round_not_reviewable")
+    return await _about_table(request, reviews.of_round, table, token_hash, number, most)
+
+
+async def _review_pasted(request: Request) -> Response:
+    """The body is a record, and nothing of it is stored. ``?player=`` says whose moves to judge."""
+    if not is_own_origin(request):
+        raise Refused("foreign_origin")
+    text, coach = await _pasted_text(request), _coach(request)
+    with coach.admitting(request) as asker:
+        try:
+            rounds, players = await coach.side.archive.run(asker, reviews.read_pasted, text)
+        except Refused:
+            raise
+        except ShaizhongError as error:
+            return json_response(wire.error_body(error) | {"line": error.line}, 400)
+        asked = request.query_params.get("player")
+        player = asked if asked in players else next(iter(players), None)
+        digest, most = sha256(text).hexdigest(), coach.settings.review_moves
+        evening = await coach.answer(asker, digest, reviews.of_pasted, digest, rounds, player, most)
+    if isinstance(evening, PendingView):
+        return json_response(RecordReviewView(players, player, None, True, evening.progress))
+    return json_response(RecordReviewView(players, player, evening))
+
+
+async def _pasted_text(request: Request) -> bytes:
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > LARGEST_PASTE:
+                raise Unreadable("message_too_large", limit=LARGEST_PASTE)
+    except ClientDisconnect:
+        raise Unreadable("bad_message", detail="the request was cut off") from None
+    return bytes(body)
+
+
+async def _mistakes(request: Request) -> Response:
+    room, token_hash = await table_of(request)
+    most = _coach(request).settings.review_moves
+    return await _about_table(request, puzzles.from_mistakes, room.table, token_hash, most)
+
+
+async def _puzzle(request: Request) -> Response:
+    coach, asked = _coach(request), request.path_params
+    wanted = asked["rules"], asked["seed"], asked.get("players")
+    with coach.admitting(request, slow=True) as asker:
+        async with coach.side.solver.turn(f"puzzles for {asker}"):
+            if await request.is_disconnected():  # the player has skipped to another
+                raise Refused("busy")
+            return json_response(Raw(await coach.side.solver.run(asker, puzzles.numbered, *wanted)))
+
+
+async def _tells(request: Request) -> Response:
+    room, token_hash = await table_of(request)
+    coach = _coach(request)
+    with coach.admitting(request, room.table.code, slow=True) as asker:
+        work = coach.side.archive.run(asker, tells.of_table, room.table, token_hash)
+        return json_response(Raw(await unless_storage_hangs(coach.store, work)))
+
+
+async def _guarantee(request: Request) -> Response:
+    coach, rules = _coach(request), DaHuaRules.parse(request.query_params.get("rules", ""))
+    with coach.admitting(request) as asker:
+        # The bots' process has master's book at hand.
+        return json_response(GuaranteeView(await coach.side.bots.run(asker, bots.guarantee, rules)))
+
+
+async def _explore(request: Request) -> Response:
+    """The explorer knows nothing of any table, so all who ask share its answers."""
+    coach = _coach(request)
+    calls, rules = (request.query_params.get(name, "") for name in ("calls", "rules"))
+    with coach.admitting(request, slow=True) as asker:
+        view = await coach.side.archive.run(asker, explorer.read, calls, rules)
+        body = await _explored(coach.explored_by_book, view, coach.settings.solve_wait_seconds)
+        if body == b"":
+            if not coach.settings.solve_queue:
+                raise Refused("solves_off")
+            body = await _explored(coach.explored_afresh, view, coach.settings.solve_wait_seconds)
+    if body is None:
+        return json_response(PendingView())
+    return packed_response(request, body, "application/json")
+
+
+async def _explored(cache: ResultCache, view: DaHuaView, seconds: float) -> bytes | None:
+    """None if it is not ready in time, and the page is to ask again."""
+    key = "", view  # no table's code
+    if job := cache.ask(*key):
+        await asyncio.wait([job], timeout=seconds)
+    if key in cache.entries and cache.entries[key] is None:
+        raise Refused("not_worked_out")
+    return cache.entries.get(key)
+
+
 routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/hint", _hint),
     Route("/page/tables/{code}/review", _review),
     Route("/page/tables/{code}/review/{number:number}", _review),
-    Route("/page/review", review_pasted, methods=["POST"]),
+    Route("/page/review", _review_pasted, methods=["POST"]),
     Route("/page/tables/{code}/puzzles", _mistakes),
     Route("/page/tables/{code}/tells", _tells),
     Route("/page/puzzles/{rules}/{seed:number}", _puzzle),
     Route("/page/puzzles/{rules}/{seed:number}/{players:number}", _puzzle),
     Route("/page/guarantee", _guarantee),
+    Route("/page/explore", _explore),
 ]

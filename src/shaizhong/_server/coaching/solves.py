@@ -1,18 +1,25 @@
-"""Who gets a fresh solve. Each takes the solver's process for about a second."""
+"""Which positions get a fresh solve. Each takes the solver's process for about a second."""
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
-from typing import Final
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
+from typing import Final, TypeAlias
 
-from shaizhong._server.coaching import jobs
-from shaizhong._server.coaching.cache import FiguresCache, PendingJob
-from shaizhong._server.side.client import SideProcess
-from shaizhong._server.side.desk import Desk, Latest
-from shaizhong._server.side.scheduler import Steps
+from cachetools import LRUCache
+
+from shaizhong._server.side import SideProcess, Unfinished
 from shaizhong._settings import Settings
+from shaizhong.errors import ShaizhongError
 from shaizhong.games import DaHuaView
 
+#: The pickled figures of the solves that a job asked for. None where there will be no solve.
+Solved: TypeAlias = Mapping[DaHuaView, bytes | None]
+#: A table's code and a view at it. Tables share nothing, so none can tell what another has asked.
+_Key: TypeAlias = tuple[str, DaHuaView]
+
+#: A position that has failed this often gets an estimate, so that it crashes no more processes.
+_MOST_TRIES: Final = 3
 #: One question queues no more than this, so that a review leaves room for hints.
 AT_ONCE: Final = 3
 _KEPT: Final = 1000
@@ -24,29 +31,81 @@ _CROWD_SECONDS: Final = 10.0
 _CROWDS_SHARE: Final = 0.05
 
 
+class NeedsSolves(Unfinished):
+    """A job needs these positions solved afresh, the most wanted first."""
+
+    def __init__(self, views: Sequence[DaHuaView]) -> None:
+        super().__init__(views)
+        self.views = views
+
+
+class BookLoading(Unfinished):
+    """A job needs a book that its process is still loading."""
+
+
+class ResultCache:
+    """Has each position worked out once, and keeps the latest results."""
+
+    def __init__(
+        self,
+        work: Callable[[DaHuaView], Awaitable[bytes | None]],
+        *,
+        queue_length: int,
+        capacity: int,
+    ) -> None:
+        #: None where there are no figures, or the job has failed time after time.
+        self.entries = LRUCache[_Key, bytes | None](capacity)
+        self.queued: dict[_Key, asyncio.Task[None]] = {}
+        self._work, self._queue_length = work, queue_length
+        self._failures = LRUCache[_Key, int](capacity)
+
+    def ask(self, code: str, view: DaHuaView) -> asyncio.Task[None] | None:
+        """The job that will answer for this view. If the queue has room, one is added."""
+        key = code, view
+        is_new = key not in self.entries and key not in self.queued
+        if is_new and len(self.queued) < self._queue_length:
+            self.queued[key] = asyncio.create_task(self._fill(key))
+        return self.queued.get(key)
+
+    async def _fill(self, key: _Key) -> None:
+        try:
+            self.entries[key] = await self._work(key[1])
+        except ShaizhongError as error:
+            # A process that crashed or hung need not be the position's fault.
+            self._failures[key] = self._failures.get(key, 0) + 1
+            if error.code != "busy" or self._failures[key] >= _MOST_TRIES:
+                self.entries[key] = None
+        finally:
+            del self.queued[key]
+
+
 class Solves:
-    """A few tables wait their turns. In a crowd, a question gets one solve if the solver is rested,
-    and otherwise none: a queue would only bring answers that nobody waits for.
+    """While few tables want solves, they queue for them. When a crowd does, a question gets one
+    solve if the solver has rested, and otherwise estimates: a queue would answer too late.
 
     Whether a position gets one is decided once for each table, so that its figures never change.
     """
 
-    def __init__(self, settings: Settings, process: SideProcess) -> None:
+    def __init__(
+        self, settings: Settings, process: SideProcess, solve: Callable[[DaHuaView], bytes | None]
+    ) -> None:
         capacity = _KEPT + settings.review_moves
-        self.cache = FiguresCache(self._solve, queue_length=settings.solve_queue, capacity=capacity)
+        self.cache = ResultCache(
+            partial(self.run, solve), queue_length=settings.solve_queue, capacity=capacity
+        )
         self._process, self._is_on = process, bool(settings.solve_queue)
-        #: By table, and then by the hash of a view, which is small enough to outlast its figures.
-        self._granted = Latest[str, dict[int, bool]](_TABLES_KEPT)
+        #: Whether a position gets a solve, by table and by the hash of its view.
+        self._granted = LRUCache[str, dict[int, bool]](_TABLES_KEPT)
         self._turn = asyncio.Lock()
         self._in_hand = 0
         self._rested_at = 0.0
-        self._losses_when_warm: int | None = None
+        self._warm_pool: object | None = None
         self._wanted_at: dict[str, float] = {}
 
     @property
     def is_warm(self) -> bool:
         """Whether a solve would begin at once, with nothing to import or compile."""
-        return self._losses_when_warm == self._process.losses
+        return self._warm_pool is not None and self._warm_pool is self._process.pool
 
     async def settled(
         self, code: str, views: Sequence[DaHuaView], deadline: float
@@ -54,8 +113,7 @@ class Solves:
         """The figures of those that are solved by the deadline, and None for any that never will
         be. A solver that has yet to start is not waited for.
         """
-        granted = self._granted.get(code) or {}
-        self._granted.put(code, granted)
+        granted = self._granted.setdefault(code, {})
         while solving := self._ask(code, views, granted):
             if not self.is_warm or time.monotonic() >= deadline:
                 break
@@ -72,7 +130,7 @@ class Solves:
 
     def _ask(
         self, code: str, views: Sequence[DaHuaView], granted: dict[int, bool]
-    ) -> set[PendingJob]:
+    ) -> set[asyncio.Task[None]]:
         """The jobs that will solve the first of these views that are not known."""
         known, now = self._known(code, views, granted), time.monotonic()
         if not (wanted := [view for view in views if view not in known]):
@@ -87,21 +145,16 @@ class Solves:
         granted.update((hash(view), True) for view in wanted)
         return {job for view in wanted if (job := self.cache.ask(code, view))}
 
-    async def run(
-        self, job: Callable[[Desk, DaHuaView], Steps[bytes | None]], view: DaHuaView
-    ) -> bytes | None:
-        """Jobs wait here, not in the process, where a crash would fail them all."""
+    async def run(self, job: Callable[[DaHuaView], bytes | None], view: DaHuaView) -> bytes | None:
+        """Runs a solve, and notes how long the solver must then rest before a crowd gets one."""
         self._in_hand += 1
         try:
             async with self._turn:
                 began, was_warm = time.monotonic(), self.is_warm
-                result = await self._process.run("", job, view)
+                result = await self._process.run("solves", job, view)
         finally:
             self._in_hand -= 1
         if was_warm:
             self._rested_at = began + (time.monotonic() - began) / _CROWDS_SHARE
-        self._losses_when_warm = self._process.losses
+        self._warm_pool = self._process.pool
         return result
-
-    async def _solve(self, view: DaHuaView) -> bytes | None:
-        return await self.run(jobs.solve, view)

@@ -1,6 +1,4 @@
-"""Works out a table's tells, from its finished rounds as the asker saw them. Each round is
-worked out only once.
-"""
+"""The job that works out a table's tells, from its finished rounds as the asker saw them."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -9,16 +7,13 @@ from dataclasses import astuple
 from functools import lru_cache
 from typing import Final, NamedTuple
 
+from cachetools import LRUCache, cached
+from msgspec import Struct
 from msgspec.structs import replace
 
-from shaizhong._server.coaching.tell_responses import (
-    EvidenceView,
-    HabitsView,
-    TellsView,
-    TellView,
-)
-from shaizhong._server.side.desk import Desk
-from shaizhong._server.side.scheduler import Steps, on_thread
+from shaizhong._server.coaching.players import state_of
+from shaizhong._server.side import database, give_way
+from shaizhong._server.wire import write
 from shaizhong._store import Logs, load_history
 from shaizhong._table import History, Table, evening_starts, read_events, record_for
 from shaizhong.coach import Tell
@@ -26,6 +21,35 @@ from shaizhong.coach._internal import PlayedRound, Spot, habits_of, spots_in
 from shaizhong.notation import Round
 
 _MOST_ROUNDS: Final = 300
+
+
+class EvidenceView(Struct, frozen=True):
+    count: int
+    spots: int
+    sound: float
+
+
+class TellView(Struct, frozen=True):
+    habit: str
+    evidence: EvidenceView
+    #: These two are filled in for the asker's own habits alone.
+    evenings: list[EvidenceView]
+    cost: float | None
+
+
+class HabitsView(Struct, frozen=True):
+    player: int
+    rounds: int
+    tells: list[TellView]
+    too_few_moves: bool
+    too_few_dice: bool
+
+
+class TellsView(Struct, frozen=True):
+    #: The asker comes first.
+    players: list[HabitsView]
+    #: The first round looked at, if earlier ones were left out.
+    since: int | None
 
 
 class SeenRound(NamedTuple):
@@ -36,18 +60,19 @@ class SeenRound(NamedTuple):
     ordinal: int | None
 
 
-def tells(desk: Desk, table: Table, token_hash: str | None) -> Steps[TellsView]:
+def of_table(table: Table, token_hash: str | None) -> str:
     end, holder = table.first_unfinished, table.holder(token_hash)
     numbers, asker = range(max(1, end - _MOST_ROUNDS), end), holder.id if holder else None
-    rounds = yield from desk.read(_seen_rounds, table, token_hash, numbers)
+    rounds = database().read(_seen_rounds, table, token_hash, numbers)
     for seen in rounds:
+        give_way()
         for spot in _spots(table.code, seen.round).get(asker, ()):
-            _ = spot.cost
-        yield None
-    players = yield from on_thread(_players, table, rounds, asker)
-    return TellsView(players, rounds[0].ordinal if rounds and numbers.start > 1 else None)
+            _ = spot.cost  # the slow part, which each spot keeps
+    since = rounds[0].ordinal if rounds and numbers.start > 1 else None
+    return write(TellsView(_players(table, rounds, asker), since))
 
 
+@cached(LRUCache(16), key=lambda _, *arguments: state_of(*arguments))
 def _seen_rounds(
     logs: Logs, table: Table, token_hash: str | None, numbers: range
 ) -> list[SeenRound]:

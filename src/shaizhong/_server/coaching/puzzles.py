@@ -1,0 +1,61 @@
+"""Jobs for puzzles: the numbered ones, and those made from a player's own mistakes."""
+
+from itertools import islice
+
+from msgspec import Struct
+
+from shaizhong._server.coaching.advice import AdviceView, advice_view
+from shaizhong._server.coaching.reviews import COSTLIEST, judge, latest_decisions
+from shaizhong._server.coaching.solves import Solved
+from shaizhong._server.wire import write
+from shaizhong._table import Table
+from shaizhong.coach import Puzzle
+from shaizhong.coach._internal import mistakes_in, numbered_puzzle
+from shaizhong.games import DaHuaRules
+
+
+class PuzzleView(Struct, frozen=True):
+    choices: list[str]
+    answer: str
+    advice: AdviceView
+    presets: list[str]
+
+
+class MistakeView(Struct, frozen=True):
+    puzzle: PuzzleView
+    round: int
+    names: list[str]
+    #: By seat, the kind of each bot.
+    bots: list[str | None]
+    played: str
+
+
+class MistakesView(Struct, frozen=True):
+    #: The costliest first.
+    mistakes: list[MistakeView]
+    pending: bool = False
+
+
+def numbered(rules: str, seed: int, players: int | None) -> str:
+    return write(_puzzle_view(numbered_puzzle(rules, seed, None, players, ranges=False)))
+
+
+def from_mistakes(solved: Solved, table: Table, token_hash: str | None, most: int) -> str:
+    """From the costliest of the asker's last ``most`` moves. A watcher has none."""
+    decisions = latest_decisions(table, token_hash, 1, most) if table.holder(token_hash) else []
+    moves = judge(table.code, solved, decisions)
+    bots, found = {each.name: each.bot for each in table.players.values()}, []
+    for posed, made in islice(mistakes_in(moves, ranges=False), COSTLIEST):
+        names = list(made._decision.names)
+        kinds = list(map(bots.get, names))
+        found.append(MistakeView(_puzzle_view(posed), made.round, names, kinds, str(made.move)))
+    return write(MistakesView(found))
+
+
+def _puzzle_view(posed: Puzzle) -> PuzzleView:
+    return PuzzleView(
+        choices=list(map(str, posed.choices)),
+        answer=str(posed.answer),
+        advice=advice_view(posed.advice),
+        presets=list(DaHuaRules.PRESETS),
+    )

@@ -1,0 +1,382 @@
+"""Side processes, which do all of a server's heavy work so that the event loop does none.
+
+Each is a pool of one worker, so what a job keeps in a module's cache is there for the next. A job
+is a plain function. One that could take long keeps its progress in a cache and calls ``give_way``.
+"""
+
+import asyncio
+import ctypes
+import faulthandler
+import gc
+import logging
+import multiprocessing
+import os
+import pkgutil
+import signal
+import sys
+import threading
+import time
+import weakref
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from multiprocessing import resource_tracker
+from multiprocessing.context import SpawnContext, SpawnProcess
+from pathlib import Path
+from typing import Any, Final, TypeVar, TypeVarTuple
+
+import pebble
+
+from shaizhong._settings import Settings
+from shaizhong._store import BadDatabase, Logs, StorageDamaged, StorageDown, open_engine
+from shaizhong._table import Refused
+from shaizhong.errors import ShaizhongError
+
+_Args = TypeVarTuple("_Args")
+_T = TypeVar("_T")
+
+#: A job that takes longer has hung, and its process is replaced.
+_LIMIT_SECONDS: Final = 20.0
+#: The solver's jobs may have to compile its kernels first.
+_SOLVER_LIMIT_SECONDS: Final = 600.0
+#: A process's first job gets this much more, for starting Python and importing NumPy.
+_START_SECONDS: Final = 100.0
+#: ``give_way`` lets a job work for this long at a stretch.
+_STRETCH_SECONDS: Final = 0.05
+#: Jobs that one asker may have waiting: enough for every seat and watcher of a table.
+_LONGEST_QUEUE: Final = 64
+
+#: By ``--side-processes``, the process that does the work of the bots, coach, archive and solver.
+_NAMES: Final = {
+    0: ("bots", "coach", "archive", "solver"),  # as threads
+    1: ("work", "work", "work", "work"),
+    2: ("quick", "quick", "quick", "solver"),
+    3: ("bots", "coach", "coach", "solver"),
+    4: ("bots", "coach", "archive", "solver"),
+}
+_NICENESS: Final = 5
+_PR_SET_PDEATHSIG: Final = 1
+
+_logger = logging.getLogger("shaizhong")
+
+
+class Unfinished(Exception):
+    """A job raises a subclass of this to tell its caller what it lacks."""
+
+
+class _GaveWay(Unfinished):
+    """The job is to be called again when the other askers have had their turns."""
+
+
+class _Fault(Exception):
+    """Holds only the type of a job's exception, since its message could hold somebody's dice."""
+
+
+# The server's end
+
+
+class SideProcesses:
+    """A server's side processes, by the kind of work. Several kinds may share one."""
+
+    def __init__(self, settings: Settings) -> None:
+        names, as_thread = _NAMES[settings.side_processes], not settings.side_processes
+        self._all = {name: SideProcess(name, settings.db, as_thread=as_thread) for name in names}
+        bots, coach, archive, solver = (self._all[name] for name in names)
+        #: The moves of the bots that need NumPy.
+        self.bots = bots
+        #: Hints, reviews and puzzles from a player's mistakes.
+        self.coach = coach
+        #: Past rounds, records, tells, and reading what was pasted or typed.
+        self.archive = archive
+        #: Whatever may take seconds: fresh solves, the explorer, numbered puzzles, long records.
+        self.solver = solver
+
+    def close(self) -> None:
+        for ending in [each.close() for each in self._all.values()]:
+            if ending:
+                ending.join()
+
+
+class SideProcess:
+    """Runs one job at a time. It starts when first needed, and again after a crash or a hang."""
+
+    def __init__(self, name: str, database: str, *, as_thread: bool = False) -> None:
+        self._name, self._database, self._as_thread = name, database, as_thread
+        self._pool: pebble.ProcessPool | pebble.ThreadPool | None = None
+        self._closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._busy = asyncio.Lock()
+        self._turns: dict[str, asyncio.Lock] = {}
+        #: By asker, the jobs that are waiting or running.
+        self.queued: Counter[str] = Counter()
+
+    @property
+    def pool(self) -> object | None:
+        """None unless the process is running. A process that replaces it has another pool."""
+        return self._pool if self._pool and self._pool.active else None
+
+    @property
+    def is_closed(self) -> bool:
+        return self._closed.done()
+
+    async def run(self, asker: str, job: Callable[[*_Args], _T], *arguments: *_Args) -> _T:
+        """The job's result. ``asker`` is a table's code or an address.
+
+        An asker has one job at a time in the line for the process, so a job waits for at most one
+        job of each other asker. It is refused as ``busy`` if the process dies or hangs.
+        """
+        stretch = _STRETCH_SECONDS
+        while True:
+            async with self.turn(asker):
+                await self._busy.acquire()
+                # If the caller is cancelled, the job still has the process until it ends.
+                running = asyncio.create_task(self._outcome(job, arguments, stretch))
+                running.add_done_callback(lambda _: self._busy.release())
+                outcome: _T | Exception = await asyncio.shield(running)
+            if not isinstance(outcome, Exception):
+                return outcome
+            if not isinstance(outcome, _GaveWay):
+                raise outcome
+            stretch *= 1.05  # so that even a job whose progress drops out of its cache will end
+
+    @asynccontextmanager
+    async def turn(self, asker: str) -> AsyncIterator[None]:
+        """Waits for the asker's earlier turns. A queue too long or too slow is ``busy``."""
+        if self.queued[asker] >= _LONGEST_QUEUE:
+            raise Refused("busy")
+        lock = self._turns.setdefault(asker, asyncio.Lock())
+        self.queued[asker] += 1
+        try:
+            try:
+                async with asyncio.timeout(self._limit):
+                    await lock.acquire()
+            except TimeoutError:
+                raise Refused("busy") from None
+            try:
+                yield
+            finally:
+                lock.release()
+        finally:
+            self.queued[asker] -= 1
+            if not self.queued[asker]:
+                del self.queued[asker], self._turns[asker]
+
+    def close(self) -> threading.Thread | None:
+        """All jobs are refused from now on. Returns the thread that is ending the process."""
+        if not self.is_closed:
+            self._closed.set_result(None)
+        return self._stop()
+
+    @property
+    def _limit(self) -> float:
+        return _SOLVER_LIMIT_SECONDS if self._name in ("solver", "work") else _LIMIT_SECONDS
+
+    async def _outcome(self, job: Callable[..., Any], arguments: object, stretch: float) -> Any:
+        """The job's result, or the exception that its caller is to get."""
+        if self.is_closed:
+            return Refused("busy")
+        limit = self._limit + (0 if self.pool else _START_SECONDS)
+        try:
+            answer = asyncio.wrap_future(self._schedule(job, arguments, stretch, limit))
+            # Pebble's own time limit starts once the worker takes a job. A stopped one never does.
+            either = answer, self._closed
+            await asyncio.wait(either, timeout=limit, return_when=asyncio.FIRST_COMPLETED)
+            if answer.cancel():
+                raise TimeoutError
+            outcome = answer.result()
+        except Exception as loss:
+            self._stop()
+            if not self.is_closed:
+                _logger.error("The job %r failed with %s", job.__name__, type(loss).__name__)
+            return Refused("busy")
+        if isinstance(outcome, _Fault):
+            _logger.error("The job %r failed with %s", job.__name__, outcome)
+            return Refused("server_fault")
+        return outcome
+
+    def _schedule(self, *call: object) -> Future[Any]:
+        if not (self._pool and self._pool.active):
+            self._stop()
+            if self._as_thread:
+                self._pool = pebble.ThreadPool(1, 0, _open_database, [self._database])
+            else:
+                arguments = self._name, self._database
+                self._pool = pebble.ProcessPool(1, 0, _prepare_process, arguments, _Context())
+        return self._pool.schedule(_call, call)
+
+    def _stop(self) -> threading.Thread | None:
+        pool, self._pool = self._pool, None
+        if pool is None:
+            return None
+        pool.stop()  # type: ignore[no-untyped-call]
+        ending = threading.Thread(target=pool.join, daemon=True)
+        ending.start()
+        return None if self._as_thread else ending  # a thread's job cannot be ended
+
+
+class JobsIn:
+    """Stands for a module that only side processes may import, because it needs NumPy.
+
+    ``JobsIn("a.b").c`` is a job that imports ``a.b`` wherever it runs, and calls ``c``.
+    """
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        return _NamedJob(self._module, name)
+
+
+class _NamedJob:
+    def __init__(self, module: str, name: str) -> None:
+        self._module, self.__name__ = module, name
+
+    def __call__(self, *arguments: object) -> Any:
+        return pkgutil.resolve_name(f"{self._module}:{self.__name__}")(*arguments)
+
+
+class _Process(SpawnProcess):
+    def start(self) -> None:
+        with _safe_path(), _sigint_blocked():
+            super().start()
+
+    def terminate(self) -> None:
+        self.kill()  # a process that is stopped, or stuck in compiled code, ignores SIGTERM
+
+
+class _Context(SpawnContext):
+    Process = _Process
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A Python that is started meanwhile imports nothing from the current folder."""
+    with ExitStack() as stack:
+        if "PYTHONSAFEPATH" not in os.environ:
+            os.environ["PYTHONSAFEPATH"] = "1"
+            stack.callback(os.environ.pop, "PYTHONSAFEPATH", None)
+        yield
+
+
+@contextmanager
+def _sigint_blocked() -> Iterator[None]:
+    """A process started meanwhile inherits the mask, so Ctrl-C cannot interrupt its start-up."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            resource_tracker.ensure_running()  # starting it later would undo the mask
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+        yield
+
+
+# The worker's end
+
+
+class Database:
+    """A worker's own connection to the tables' logs, which is opened when first needed."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._logs: Logs | None = None
+        self._opening = threading.Lock()
+
+    def read(self, reading: Callable[[Logs, *_Args], _T], *arguments: *_Args) -> _T:
+        # A connection that has lain idle since the database restarted fails once.
+        with suppress(StorageDown, StorageDamaged, BadDatabase):
+            return reading(self._open(), *arguments)
+        try:
+            return reading(self._open(), *arguments)
+        except (StorageDown, StorageDamaged, BadDatabase):
+            raise Refused("storage_down") from None
+
+    def _open(self) -> Logs:
+        with self._opening:
+            if self._logs is None:
+                self._logs = Logs(open_engine(self._name, create=False))
+                weakref.finalize(self, self._logs.engine.dispose)
+            return self._logs
+
+
+class _Worker(threading.local):
+    """It is local to a thread because with ``--side-processes 0`` the workers are threads."""
+
+    database: Database
+    stretch: float
+    #: The thread's CPU time at which the job in hand gives way.
+    stretch_ends: float | None
+
+
+_worker = _Worker()
+
+
+def database() -> Database:
+    """For jobs only."""
+    return _worker.database
+
+
+def give_way(*, now: bool = False) -> None:
+    """Ends a job that has worked for its stretch. It is called again after the others' turns.
+
+    Call this between the steps of a long job, and only where the steps so far are in a cache.
+    """
+    _worker.stretch_ends = _worker.stretch_ends or time.thread_time() + _worker.stretch
+    if now or time.thread_time() > _worker.stretch_ends:
+        raise _GaveWay
+
+
+def _call(job: Callable[..., Any], arguments: tuple[Any, ...], stretch: float, limit: float) -> Any:
+    _worker.stretch, _worker.stretch_ends = stretch, None
+    if is_process := threading.current_thread() is threading.main_thread():
+        # If the server has been killed, nothing else would end a job that holds the GIL for ever.
+        faulthandler.dump_traceback_later(2 * limit, exit=True)
+    try:
+        return job(*arguments)
+    except Unfinished as unfinished:
+        return unfinished
+    except ShaizhongError as error:
+        # To unpickle the coach's own kinds of error, the server would have to import the coach.
+        kind = Refused if isinstance(error, Refused) else ShaizhongError
+        plain = kind(error.code, **error.fields)
+        plain.line = error.line
+        return plain
+    except Exception as error:
+        return _Fault(type(error).__name__)
+    finally:
+        if is_process:
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _open_database(name: str) -> None:
+    _worker.database = Database(name)
+
+
+def _prepare_process(name: str, database: str) -> None:
+    _end_with_server()
+    _open_database(database)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")  # the arrays are small, and idle threads spin
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
+    if sys.platform == "linux":
+        with suppress(OSError):
+            Path("/proc/self/comm").write_text(f"dice {name}")  # what top and ps show
+            # Otherwise it could take the core from the server that has just sent it a job.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    sys.setswitchinterval(0.001)  # so that a thread that loads a book delays jobs little
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
+def _end_with_server() -> None:
+    """Even in the middle of a job, and even if the server is killed."""
+
+    def watch() -> None:
+        if server := multiprocessing.parent_process():
+            server.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+    if sys.platform == "linux":
+        # The kernel can also end a process that is stopped, or whose job holds the GIL.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
