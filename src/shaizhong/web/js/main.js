@@ -1,11 +1,10 @@
 // The entry point: loads the words, then draws the screen for the current address.
-import { wakeOnTouch } from "./lib/cues.js";
+import { wakeOnTouch } from "./lib/device.js";
 import { checkEdition, followEdition, offline } from "./lib/edition.js";
 import { Failed } from "./lib/lazy.js";
 import { Notices } from "./lib/notices.js";
-import { prefs } from "./lib/prefs.js";
+import { prefs, useStore } from "./lib/store.js";
 import { followLinks, path } from "./lib/router.js";
-import { useStore } from "./lib/store.js";
 import { ignoreStrayTaps } from "./lib/stray-taps.js";
 import { html, listen, render, useErrorBoundary, useLayoutEffect } from "./lib/ui.js";
 import { loadWords, t, words } from "./lib/i18n.js";

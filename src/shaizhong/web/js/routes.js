@@ -1,5 +1,6 @@
 // Which screen each address shows. The server lists the same addresses in page/__init__.py.
-import { DEFAULT_GAME, GAME_NAMES, gameOf, GAMES, GUIDE_WORDS } from "./games/lookup.js";
+import { DEFAULT_GAME, GAME_NAMES, GUIDE_WORDS } from "./games/index.js";
+import { GAME_ROUTES, SCREENS } from "./games/screens.js";
 import { lazy } from "./lib/lazy.js";
 
 /** @typedef {import("./lib/ui.js").Component} Component */
@@ -10,14 +11,14 @@ const Home = lazy(async () => (await import("./screens/home.js")).Home);
 /** Most tables play the default game, so its screen is fetched along with theirs.
  * @template T @param {Promise<T>} module */
 const withDefaultGame = async (module) =>
-  (await Promise.all([module, gameOf(DEFAULT_GAME).Screen.preload()]))[0];
+  (await Promise.all([module, SCREENS[DEFAULT_GAME].Round.preload()]))[0];
 
 /** A pattern's named groups become the screen's props. @type {[RegExp, Component][]} */
 const ROUTES = [
   [/^\/new$/, lazy(async () => (await import("./screens/new-table.js")).NewTable, ...RULES_SHEET)],
   [
     /^\/house$/,
-    lazy(async () => (await import("./screens/shared-rules.js")).SharedRules, ...RULES_SHEET),
+    lazy(async () => (await import("./screens/new-table.js")).SharedRules, ...RULES_SHEET),
   ],
   [/^\/cup$/, lazy(async () => (await import("./screens/lone-cup.js")).LoneCup)],
   [/^\/learn$/, lazy(async () => (await import("./learn/lesson.js")).Lesson, "learn", "learn.css")],
@@ -59,7 +60,7 @@ const ROUTES = [
     /^\/t\/(?<code>[^/]+)\/tv$/,
     lazy(async () => (await withDefaultGame(import("./table/tv.js"))).TvScreen, "tv.css"),
   ],
-  ...GAMES.flatMap(({ routes }) => routes),
+  ...GAME_ROUTES,
 ];
 
 /** @param {string} path */

@@ -1,5 +1,5 @@
 // The coach's buttons and notices at a table. This alone of the coach comes with the first load.
-import { useJson } from "../lib/http.js";
+import { useJson } from "../lib/lazy.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Icon, IconButton } from "../parts/icon.js";

@@ -1,21 +1,10 @@
-// What a game tells the shared screens about itself. The defaults are in lookup.js.
-//
-// A descriptor comes with the first load, so it imports nothing from table/, and reaches its
-// components through `lazy`. The words that it uses itself must come with the first load too.
-import type { Cue } from "../lib/cues.js";
-import type { Lazy } from "../lib/lazy.js";
+// What a game tells the shared screens about itself. The defaults are in index.js, and the game's
+// components in screens.js. A descriptor comes with the first load, and so must the words it uses.
+import type { Cue } from "../lib/device.js";
 import type { Round, Table, TallyRow } from "../lib/protocol.js";
-import type { Component } from "../lib/ui.js";
-import type { IconName } from "../parts/icon.js";
 import type { Wording } from "../table/context.js";
 
 export interface Game<R = Round> {
-  /** Its place in lists of games, from 1. The first is the default. */
-  position: number;
-  /** A round in play or just over. Its props are `round`, and `tv` on the big screen. */
-  Screen: Lazy;
-  /** A past round, which may be void. Its prop is `round`. */
-  Recap: Component;
   /** How a finished round came out, in a line. */
   headline(round: R, wording: Wording): string;
   /** What has happened since `earlier`, for screen readers, and the sound that marks it. */
@@ -52,12 +41,8 @@ export interface Game<R = Round> {
   /** The host picks a preset, and single options are folded away. */
   presets?: boolean;
 
-  /** Sheets that the house rules link to, titled `sheet.NAME`. Their props are `game` and `rules`. */
-  referenceSheets?: Record<string, Component>;
-  /** Screens of its own, as in routes.js. The server must list their addresses too. */
-  routes?: [RegExp, Component][];
-  /** Links on the front page. */
-  tiles?: Tile[];
+  /** The `GAME_SHEETS` that the house rules link to, titled `sheet.NAME`. */
+  referenceSheets?: string[];
 }
 
 /** The rule page. */
@@ -88,5 +73,3 @@ export interface Award {
   /** It is given even if nobody's measure is above 0. */
   always?: boolean;
 }
-
-export type Tile = [href: string, icon: IconName, key: string];

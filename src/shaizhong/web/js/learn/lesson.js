@@ -1,12 +1,10 @@
 // A first game, with a teacher. The server has refereed it; this screen walks through it.
 import { StrategyLink } from "../explore/links.js";
 import { CallToBeat, WildChip } from "../games/dahua/board.js";
-import { CallButton, OpenButton } from "../games/dahua/buttons.js";
+import { CallButton, OpenButton, Picker } from "../games/dahua/picker.js";
 import { Count } from "../games/dahua/count.js";
-import { Picker } from "../games/dahua/picker.js";
-import { cue } from "../lib/cues.js";
-import { useJson, useSetup } from "../lib/http.js";
-import { Loading } from "../lib/lazy.js";
+import { cue } from "../lib/device.js";
+import { Loading, useJson, useSetup } from "../lib/lazy.js";
 import { go, query } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { html, useLayoutEffect, useState } from "../lib/ui.js";

@@ -1,11 +1,10 @@
 // How to play each game, with its history, its sources and our rulings.
 import { StrategyLink } from "../explore/links.js";
-import { GAME_NAMES, gameOf } from "../games/lookup.js";
+import { GAME_NAMES, gameOf } from "../games/index.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Dice } from "../parts/die.js";
-import { Frame } from "../parts/frame.js";
-import { GameTabs } from "../parts/game-tabs.js";
+import { Frame, GameTabs } from "../parts/frame.js";
 
 /** @typedef {{game: import("../lib/protocol.js").GameName}} Props */
 

@@ -1,7 +1,5 @@
 // Asking the server. A failure is thrown as a Refusal, which refusalText() can word.
 import { checkEdition, EDITION } from "./edition.js";
-import { toastRefusal } from "./notices.js";
-import { useEffect, useState } from "./ui.js";
 
 /** @typedef {import("./protocol.js").Refusal} Refusal */
 
@@ -48,26 +46,3 @@ export function getJson(url) {
   answer.catch(() => asked.delete(url));
   return answer;
 }
-
-/** Reference data, or undefined until it arrives. A failure that may pass is tried again.
- * @param {string} url @returns {any} */
-export function useJson(url) {
-  const [loaded, setLoaded] = useState({ url: "", data: undefined });
-  useEffect(() => {
-    let wanted = true;
-    const ask = () =>
-      getJson(url).then(
-        (data) => wanted && setLoaded({ url, data }),
-        (refusal) =>
-          refusal.permanent
-            ? wanted && toastRefusal(refusal)
-            : setTimeout(() => wanted && ask(), 3000),
-      );
-    ask();
-    return () => (wanted = false);
-  }, [url]);
-  return loaded.url === url ? loaded.data : undefined;
-}
-
-/** @returns {import("./protocol.js").Setup | undefined} */
-export const useSetup = () => useJson("/page/setup");

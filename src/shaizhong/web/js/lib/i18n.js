@@ -1,8 +1,7 @@
 // The message catalogue, read as Python's shaizhong._messages reads it.
 import { parseCall, REVERSE } from "./calls.js";
 import { getJson } from "./http.js";
-import { prefs } from "./prefs.js";
-import { Store } from "./store.js";
+import { prefs, Store } from "./store.js";
 
 /** @typedef {"en" | "zh-Hans" | "zh-Hant"} Language */
 /** @typedef {import("./protocol.js").Refusal} Refusal */

@@ -1,8 +1,10 @@
-// Components that are fetched on demand, and what stands in for them meanwhile.
+// Components and data that are fetched on demand, and what stands in for them meanwhile.
 import { checkEdition, offline } from "./edition.js";
+import { getJson } from "./http.js";
+import { loadWords, t } from "./i18n.js";
+import { toastRefusal } from "./notices.js";
 import { useStore } from "./store.js";
 import { html, useEffect, useState } from "./ui.js";
-import { loadWords, t } from "./i18n.js";
 
 /** @typedef {import("./ui.js").Component} Component */
 /** @typedef {Component & {preload: () => Promise<void>}} Lazy */
@@ -69,3 +71,26 @@ export function Failed({ reason }) {
     <a class="button" href="/" target="_self">${t("app.home")}</a>
   </div>`;
 }
+
+/** Reference data, or undefined until it arrives. A failure that may pass is tried again.
+ * @param {string} url @returns {any} */
+export function useJson(url) {
+  const [loaded, setLoaded] = useState({ url: "", data: undefined });
+  useEffect(() => {
+    let wanted = true;
+    const ask = () =>
+      getJson(url).then(
+        (data) => wanted && setLoaded({ url, data }),
+        (refusal) =>
+          refusal.permanent
+            ? wanted && toastRefusal(refusal)
+            : setTimeout(() => wanted && ask(), 3000),
+      );
+    ask();
+    return () => (wanted = false);
+  }, [url]);
+  return loaded.url === url ? loaded.data : undefined;
+}
+
+/** @returns {import("./protocol.js").Setup | undefined} */
+export const useSetup = () => useJson("/page/setup");

@@ -1,5 +1,7 @@
-// Values that components follow, and values that outlive the page.
+// Values that components follow, values that outlive the page, and this browser's preferences.
 import { useLayoutEffect, useState } from "./ui.js";
+
+/** @typedef {typeof defaults} Prefs */
 
 /** @template T */
 export class Store {
@@ -71,3 +73,23 @@ export function useTabState(key, initial) {
   useLayoutEffect(() => remember(key, value, "sessionStorage"), [value]);
   return [value, setValue];
 }
+
+const defaults = {
+  /** Empty follows the browser. */
+  language: "",
+  name: "",
+  sound: true,
+  /** Sound even in an iPhone's silent mode. */
+  unsilenced: true,
+  vibration: true,
+  lifted: false,
+  sayings: true,
+  speak: false,
+  light: false,
+  /** Empty is the default game. */
+  game: "",
+  opponent: "",
+};
+
+export const prefs = new Store({ ...defaults, ...recall("prefs", {}) });
+prefs.follow((value) => remember("prefs", value));

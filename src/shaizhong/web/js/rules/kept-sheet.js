@@ -1,17 +1,44 @@
-// Naming a table's rules, and the list of those that are kept: to use, share, rename or forget.
-import { html, submits, useState } from "../lib/ui.js";
+// Keeping rules under a name, and the list of those kept, with their links.
+import { requestJson } from "../lib/http.js";
 import { t } from "../lib/i18n.js";
+import { toast, toastRefusal } from "../lib/notices.js";
+import { html, submits, useState } from "../lib/ui.js";
 import { TextField } from "../parts/fields.js";
 import { Icon } from "../parts/icon.js";
-import { Confirm, Sheet } from "../parts/sheet.js";
 import { LinkButton } from "../parts/link-button.js";
+import { Confirm, Sheet } from "../parts/sheet.js";
 import { rulesName } from "../table/house-rules.js";
-import { checked, useKeeping } from "./keeping.js";
-import { forget, playsAlike, queryOf, useKept } from "./kept.js";
+import { forget, keep, keptAs, playsAlike, queryOf, useKept } from "./kept.js";
 
 /** @typedef {import("./kept.js").Kept} Kept */
-/** @typedef {Omit<Kept, "name">} Rules */
 /** @typedef {import("../lib/protocol.js").NamedRules} NamedRules */
+/** @typedef {Omit<Kept, "name">} Rules */
+
+/** The server tidies the name and makes the link. A refusal is shown.
+ * @param {Kept} entry @returns {Promise<NamedRules | void>} */
+export const checked = (entry) => requestJson(`/page/house${queryOf(entry)}`).catch(toastRefusal);
+
+/** `question` is to be drawn. @param {{formerName?: string, onKept?: () => void}} [how] */
+export function useKeeping({ formerName, onKept } = {}) {
+  const [clashing, setClashing] = useState(/** @type {Kept | null} */ (null));
+  /** @param {Kept} entry */
+  const finish = (entry) => {
+    keep(entry, formerName);
+    toast(t("kept.done", { name: entry.name }));
+    onKept?.();
+  };
+  /** @param {Kept} entry */
+  const offer = (entry) => {
+    const holder = keptAs(entry.name);
+    if (holder && !playsAlike(holder, entry)) setClashing(entry);
+    else finish(entry);
+  };
+  const question =
+    clashing &&
+    html`<${Confirm} question=${t("kept.replace.question", { name: clashing.name })}
+      action=${t("kept.replace")} onConfirm=${() => finish(clashing)} onClose=${() => setClashing(null)} />`;
+  return { offer, question };
+}
 
 /** A button that opens the sheet. `current` is the table's rules. Without `onUse`, none can be used.
  * @param {{current?: Rules, onUse?: (entry: Kept) => unknown}} props */

@@ -1,5 +1,5 @@
 // The rules that this browser keeps: under names of their own, with links, and for each table.
-import { GAME_NAMES } from "../games/lookup.js";
+import { GAME_NAMES } from "../games/index.js";
 import { recall, remember, Store, useStore } from "../lib/store.js";
 import { listen } from "../lib/ui.js";
 

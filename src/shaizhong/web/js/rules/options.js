@@ -1,5 +1,5 @@
 // A game's options: what they are called, which of them matter, and what goes with a change.
-import { useJson } from "../lib/http.js";
+import { useJson } from "../lib/lazy.js";
 import { hasWords, t } from "../lib/i18n.js";
 
 /** @typedef {import("../lib/protocol.js").SheetLayout} Layout */

@@ -1,10 +1,9 @@
 // Making a table, and the choices that go into one.
-import { GAME_NAMES } from "../games/lookup.js";
+import { GAME_NAMES } from "../games/index.js";
 import { requestJson } from "../lib/http.js";
 import { toastRefusal } from "../lib/notices.js";
-import { prefs } from "../lib/prefs.js";
+import { prefs, remember } from "../lib/store.js";
 import { go } from "../lib/router.js";
-import { remember } from "../lib/store.js";
 import { keepToken, LEARNER, learnerTables, noteLearnerTable, tokenFor } from "../lib/tokens.js";
 import { useState } from "../lib/ui.js";
 import { hasWords, t } from "../lib/i18n.js";

@@ -1,28 +1,25 @@
 // The front page.
-import { DEFAULT_GAME, GAME_NAMES, GAMES } from "../games/lookup.js";
+import { DEFAULT_GAME, GAME_NAMES } from "../games/index.js";
 import { offline } from "../lib/edition.js";
-import { useSetup } from "../lib/http.js";
-import { prefs } from "../lib/prefs.js";
+import { useSetup } from "../lib/lazy.js";
+import { prefs, useStore, useTabState } from "../lib/store.js";
 import { go, useTitle } from "../lib/router.js";
-import { useStore, useTabState } from "../lib/store.js";
 import { recentTables, tidyCode, tokenFor } from "../lib/tokens.js";
 import { html, submits, useLayoutEffect } from "../lib/ui.js";
 import { list, t } from "../lib/i18n.js";
-import { CupArt } from "../parts/cup-art.js";
+import { CupArt } from "../parts/cup.js";
 import { Die } from "../parts/die.js";
 import { Select, TextField } from "../parts/fields.js";
-import { PreferencesButton } from "../parts/frame.js";
+import { LanguageChoice, PreferencesButton } from "../parts/frame.js";
 import { Icon } from "../parts/icon.js";
-import { LanguageChoice } from "../parts/preferences.js";
 import { againstBot, botName, gameChoices, opponent, tableToResume, useCreate } from "./create.js";
 
-/** @type {import("../games/descriptor.js").Tile[]} */
 const TILES = [
   ["/learn", "cap", "home.learn"],
   ["/puzzles", "bulb", "home.puzzles"],
   ["/cup", "cup", "home.cup"],
   [`/rules/${DEFAULT_GAME}`, "book", "sheet.howto"],
-  ...GAMES.flatMap(({ tiles }) => tiles),
+  ["/throws/chuhong", "bowl", "sheet.named"],
   ["/say", "speaker", "sheet.say"],
 ];
 

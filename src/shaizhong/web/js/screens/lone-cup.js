@@ -1,6 +1,5 @@
 // A cup of dice with no table. They are rolled here, and never leave this browser.
-import { prefs } from "../lib/prefs.js";
-import { recall, remember } from "../lib/store.js";
+import { prefs, recall, remember } from "../lib/store.js";
 import { html, range, useLayoutEffect, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Cup } from "../parts/cup.js";

@@ -1,15 +1,15 @@
 // The foot of the screen when there is no move to make: sitting out, or between rounds.
-import { gameOf } from "../games/lookup.js";
+import { gameOf } from "../games/index.js";
+import { t } from "../lib/i18n.js";
+import { lazy } from "../lib/lazy.js";
 import { toastRefusal } from "../lib/notices.js";
 import { classes, html } from "../lib/ui.js";
-import { t } from "../lib/i18n.js";
-import { Guarded } from "../parts/guarded.js";
 import { IconButton } from "../parts/icon.js";
+import { Guarded } from "../parts/sheet.js";
 import { useTable } from "./context.js";
 import { useHeldResult } from "./held-result.js";
 import { abandonsMatch } from "./house-rules.js";
-import { NightNote } from "./night-note.js";
-import { awaitsYou } from "./turn.js";
+import { awaitsYou } from "./seats.js";
 
 /** @typedef {import("../lib/ui.js").Children} Children */
 
@@ -110,4 +110,12 @@ export function BetweenRounds() {
     <div class="stack"><${StartButton} /></div>
     <${IconButton} icon="people" label=${t("sheet.players")} onClick=${() => show("players")} />
   </div>`;
+}
+
+const Progress = lazy(async () => (await import("./evening-limits.js")).NightProgress, "night");
+
+export function NightNote() {
+  const { end_after_rounds, end_after_minutes, end_at_penalties } = useTable().table.settings;
+  const hasLimit = end_after_rounds + end_after_minutes + end_at_penalties > 0;
+  return hasLimit && html`<div class="unannounced"><${Progress} /></div>`;
 }

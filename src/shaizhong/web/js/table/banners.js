@@ -1,6 +1,6 @@
 // What needs attention whatever is on the table: a lost connection, an absent host, a moved seat,
 // a change of rules.
-import { gameOf } from "../games/lookup.js";
+import { gameOf } from "../games/index.js";
 import { checkEdition } from "../lib/edition.js";
 import { lazy } from "../lib/lazy.js";
 import { toast } from "../lib/notices.js";
@@ -8,10 +8,10 @@ import { recall, remember, useTabState } from "../lib/store.js";
 import { html, useEffect, useRef, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
-import { Claims } from "./claims.js";
+import { Claims } from "./join.js";
 import { useTable } from "./context.js";
 import { abandonsMatch } from "./house-rules.js";
-import { isAway, useTimeLeft } from "./turn.js";
+import { isAway, useTimeLeft } from "./seats.js";
 
 /** After this long offline, the server may have come back at another address. */
 const LOST_MS = 20_000;

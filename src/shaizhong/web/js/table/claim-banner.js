@@ -1,11 +1,11 @@
 // A request for a seat while it waits, as the claimant and the host see it.
-import { useJson } from "../lib/http.js";
+import { useJson } from "../lib/lazy.js";
 import { html, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
 import { Sheet } from "../parts/sheet.js";
 import { useTable } from "./context.js";
-import { useTimeLeft } from "./turn.js";
+import { useTimeLeft } from "./seats.js";
 
 /** @typedef {import("../lib/protocol.js").Claim} Claim */
 

@@ -1,7 +1,7 @@
-// What every part of a table's screen may know and do.
+// What every part of a table's screen may know and do, and how it speaks of players and scores.
+import { hasWords, t } from "../lib/i18n.js";
 import { toastRefusal } from "../lib/notices.js";
 import { createContext, useContext } from "../lib/ui.js";
-import { hasWords, t } from "../lib/i18n.js";
 
 /** @typedef {import("../lib/protocol.js").PlayerId} PlayerId */
 /** @typedef {ReturnType<typeof describeTable>} TableView */
@@ -96,3 +96,9 @@ export function describeTable(connection, { table: sent, you }, show) {
     show,
   };
 }
+
+/** @param {number} number */
+export const signed = (number) => (number < 0 ? `−${-number}` : number ? `+${number}` : "0");
+
+/** @param {import("../lib/protocol.js").Score & {ante?: number}} row */
+export const net = ({ won, lost, ante = 0 }) => won - lost - ante;

@@ -1,12 +1,15 @@
-// Past rounds, newest first, fetched a page at a time.
-import { gameOf } from "../games/lookup.js";
+// Looking back: past rounds, a page at a time, and the record as text for browsers that cannot
+// download it.
+import { gameOf } from "../games/index.js";
+import { SCREENS } from "../games/screens.js";
 import { requestJson } from "../lib/http.js";
-import { Loading } from "../lib/lazy.js";
-import { toastRefusal } from "../lib/notices.js";
-import { html, useEffect, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
+import { Loading } from "../lib/lazy.js";
+import { toast, toastRefusal } from "../lib/notices.js";
+import { html, useEffect, useRef, useState } from "../lib/ui.js";
 import { seatChangesText } from "./banners.js";
 import { useTable } from "./context.js";
+import { requestRecord } from "./menu.js";
 
 /** @typedef {import("../lib/protocol.js").Round} Round */
 
@@ -45,10 +48,39 @@ export function History() {
 function PastRound({ round }) {
   const view = useTable();
   const [open, setOpen] = useState(false);
-  const { title, headline, Recap } = gameOf(round.game);
+  const { title, headline } = gameOf(round.game);
+  const { Recap } = SCREENS[round.game];
   return html`<details class="fold past" onToggle=${() => setOpen(true)}>
     <summary><span>${(round.ordinal || round.void) && html`<small>${title(round)}</small>`}${round.void ? t("history.void") : headline(round, view)}
       ${round.seat_changes.length > 0 && html`<small>${seatChangesText(round.seat_changes, view)}</small>`}</span></summary>
     ${open && html`<div class="stack"><${Recap} round=${round} /></div>`}
   </details>`;
+}
+
+export function RecordText() {
+  const view = useTable();
+  const [text, setText] = useState("");
+  const box = useRef(/** @type {HTMLTextAreaElement | null} */ (null));
+  useEffect(() => {
+    let wanted = true;
+    requestRecord(view)
+      .then((response) => response.text())
+      .then(setText, (refusal) => {
+        if (!wanted) return;
+        view.show("");
+        toastRefusal(refusal);
+      });
+    return () => (wanted = false);
+  }, []);
+  const copy = () => {
+    // Over plain http there is no clipboard API. On iOS, select() alone selects nothing.
+    box.current?.select();
+    box.current?.setSelectionRange(0, text.length);
+    toast(t(document.execCommand("copy") ? "record.copied" : "record.copy_by_hand"));
+  };
+  if (!text) return html`<${Loading} />`;
+  return html`<p class="aside">${t("record.no_downloads")}</p>
+    <textarea ref=${box} class="record-text" rows="9" readonly value=${text}
+      aria-label=${t("record.text")} />
+    <button class="button primary" onClick=${copy}>${t("record.copy")}</button>`;
 }

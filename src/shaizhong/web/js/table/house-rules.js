@@ -1,5 +1,5 @@
 // What a table's game and rules are called.
-import { gameOf } from "../games/lookup.js";
+import { gameOf } from "../games/index.js";
 import { hasWords, t } from "../lib/i18n.js";
 
 /** @typedef {Pick<import("../lib/protocol.js").Settings, "game" | "rules" | "options">} Chosen */

@@ -1,15 +1,14 @@
-// A table before its first round.
+// A table before its first round, and the three ways to invite: a QR code, a link and the code.
 import { Guarantee } from "../coach/table-controls.js";
-import { gameOf } from "../games/lookup.js";
-import { html } from "../lib/ui.js";
+import { gameOf } from "../games/index.js";
 import { t } from "../lib/i18n.js";
+import { html } from "../lib/ui.js";
 import { Icon } from "../parts/icon.js";
+import { LinkButton } from "../parts/link-button.js";
+import { NightNote, StartButton } from "./action-bar.js";
 import { useTable } from "./context.js";
-import { StartButton } from "./action-bar.js";
 import { gameAndRules } from "./house-rules.js";
-import { Invite } from "./invite.js";
-import { NightNote } from "./night-note.js";
-import { Players } from "./players.js";
+import { isUnnamed, Players, RenameButton } from "./players.js";
 
 export function Lobby() {
   const { table, seated, isHost, show } = useTable();
@@ -39,4 +38,26 @@ export function Lobby() {
       </div>
     </div></div>
     <div class="action-bar stack"><${StartButton} /></div>`;
+}
+
+export function QrCode() {
+  const { code } = useTable().table;
+  return html`<img class="qr" src="/page/qr/${code}" alt=${t("invite.qr")} />`;
+}
+
+export function Invite() {
+  const { table, me, url } = useTable();
+  return html`<div class="invite">
+    <${QrCode} />
+    <div class="invite-actions">
+      <p><small>${t("invite.code")}</small><b class="code">${table.code}</b></p>
+      <${LinkButton} url=${url} />
+    </div>
+    ${me && isUnnamed(me) && html`<${RenameButton} />`}
+    <small>${t("invite.camera")}</small>
+    <details class="fold">
+      <summary>${t("invite.trouble")}</summary>
+      <p>${t("invite.remedies")}</p>
+    </details>
+  </div>`;
 }

@@ -1,15 +1,15 @@
 // The table's menu: its sheets, the host's commands, and leaving.
-import { gameOf } from "../games/lookup.js";
+import { gameOf } from "../games/index.js";
 import { request } from "../lib/http.js";
 import { toastRefusal } from "../lib/notices.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
-import { Guarded } from "../parts/guarded.js";
+import { Guarded } from "../parts/sheet.js";
 import { Icon } from "../parts/icon.js";
 import { aboutRound, useTable } from "./context.js";
-import { RenameButton } from "./rename.js";
+import { RenameButton } from "./players.js";
 import { hasRoundsToReview } from "./tally.js";
-import { MoveOn } from "./turn.js";
+import { MoveOn } from "./seats.js";
 
 /** WeChat, and the browser inside any Android app, drop a blob: download without a word. */
 const IGNORES_DOWNLOADS = /MicroMessenger|; wv\)/.test(navigator.userAgent);

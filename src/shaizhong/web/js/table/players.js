@@ -1,15 +1,17 @@
-// Who is at the table, and what the host can do about it.
-import { gameOf } from "../games/lookup.js";
-import { useSetup } from "../lib/http.js";
-import { html, submits, useState } from "../lib/ui.js";
+// Who is at the table, what the host can do about it, and changing your own name.
+import { gameOf } from "../games/index.js";
 import { hasWords, t } from "../lib/i18n.js";
+import { useSetup } from "../lib/lazy.js";
+import { prefs } from "../lib/store.js";
+import { html, submits, useState } from "../lib/ui.js";
 import { TextField } from "../parts/fields.js";
-import { Guarded } from "../parts/guarded.js";
 import { Icon, IconButton } from "../parts/icon.js";
+import { Guarded } from "../parts/sheet.js";
 import { botName } from "../screens/create.js";
-import { SeatsToClaim } from "./claims.js";
+import { holdsSeat } from "./action-bar.js";
+import { SeatsToClaim } from "./join.js";
 import { useTable } from "./context.js";
-import { isAway } from "./turn.js";
+import { isAway } from "./seats.js";
 
 /** @typedef {import("../lib/protocol.js").Player} Player */
 
@@ -112,4 +114,32 @@ function AddGuest() {
     <${TextField} label=${t("guest.label")} value=${name} onChange=${setName} required />
     <button class="button">${t("guest.add")}</button>
   </form>`;
+}
+
+/** One tap seats a first-time visitor under a stock name. @param {{name: string}} player */
+export const isUnnamed = ({ name }) => name === t("name.default");
+
+export function Rename() {
+  const { me, send, show, busy } = useTable();
+  const [name, setName] = useState(me && !isUnnamed(me) ? me.name : "");
+  const rename = async () => {
+    if (!(await send("rename", { name }))) return;
+    prefs.patch({ name });
+    show("");
+  };
+  return html`<form class="stack" onSubmit=${submits(rename)}>
+    <${TextField} label=${t("name.label")} note=${t("name.note")} value=${name} onChange=${setName}
+      required autofocus autocomplete="nickname" enterkeyhint="done" />
+    <button class="button primary" disabled=${busy}>${t("name.save")}</button>
+  </form>`;
+}
+
+export function RenameButton() {
+  const view = useTable();
+  const { me, show } = view;
+  if (!me || !holdsSeat(view)) return null;
+  return html`<button class="row-button" onClick=${() => show("rename")}>
+    <${Icon} name="pen" />
+    <span>${t("sheet.rename")}<small>${t("name.now", { name: me.name })}</small></span>
+  </button>`;
 }

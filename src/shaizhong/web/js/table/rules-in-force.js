@@ -1,6 +1,6 @@
 // The rules in force, each explained in a line, for anyone to look up at any time.
 import { Guarantee } from "../coach/table-controls.js";
-import { gameOf } from "../games/lookup.js";
+import { gameOf } from "../games/index.js";
 import { Loading } from "../lib/lazy.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
@@ -9,7 +9,7 @@ import { KeptRules } from "../rules/kept-sheet.js";
 import { groupsOf, optionNote, optionValue, useLayout } from "../rules/options.js";
 import { useTable } from "./context.js";
 import { gameAndRules, hasOptions, usesPenalty } from "./house-rules.js";
-import { limitsText } from "./night-limits.js";
+import { limitsText } from "./evening-limits.js";
 
 /** More changes than this at once are told by the name of the new rules. */
 const MOST_OPTIONS_NAMED = 3;
@@ -35,7 +35,7 @@ export function RulesInForce() {
     <${Guarantee} round=${playing === round && round} always />
     <div class="chips">
       <button class="button small" onClick=${() => show("howto", { game })}>${t("sheet.howto")}</button>
-      ${Object.keys(gameOf(game).referenceSheets).map(
+      ${gameOf(game).referenceSheets.map(
         (sheet) => html`<button class="button small"
         onClick=${() => show(sheet, { game, rules })}>${t(`sheet.${sheet}`)}</button>`,
       )}

@@ -7,13 +7,11 @@ import { t } from "../lib/i18n.js";
 import { Icon, IconButton } from "../parts/icon.js";
 import { noteRules } from "../rules/kept.js";
 import { Banners } from "./banners.js";
-import { useCommentary } from "./commentary.js";
-import { Connected } from "./connected.js";
+import { Connected, Play, useCommentary, useRoundTitle } from "./connected.js";
 import { useTable } from "./context.js";
 import { useHeldResult } from "./held-result.js";
 import { JoinScreen } from "./join.js";
 import { Lobby } from "./lobby.js";
-import { Play, useRoundTitle } from "./play.js";
 import { Summary } from "./summary.js";
 
 /** @param {{code: string}} props */

@@ -1,21 +1,21 @@
 // The panels that open over a table. `show(name, props)` opens one; its title is `sheet.NAME`.
-import { gameOf, GAMES, GUIDE_WORDS } from "../games/lookup.js";
+import { GUIDE_WORDS } from "../games/index.js";
+import { GAME_SHEETS, SCREENS } from "../games/screens.js";
+import { t } from "../lib/i18n.js";
 import { lazy } from "../lib/lazy.js";
 import { html } from "../lib/ui.js";
-import { t } from "../lib/i18n.js";
-import { Preferences } from "../parts/preferences.js";
+import { Preferences } from "../parts/frame.js";
 import { Sheet } from "../parts/sheet.js";
 import { useTable } from "./context.js";
+import { Invite } from "./lobby.js";
 import { JoinForm } from "./join.js";
-import { Invite } from "./invite.js";
 import { Menu } from "./menu.js";
-import { Players } from "./players.js";
-import { Rename } from "./rename.js";
+import { Players, Rename } from "./players.js";
 import { Tells } from "./summary.js";
 import { Tally } from "./tally.js";
 
 /** @param {{round: import("../lib/protocol.js").Round}} props */
-const LastRound = ({ round }) => html`<${gameOf(round.game).Recap} round=${round} />`;
+const LastRound = ({ round }) => html`<${SCREENS[round.game].Recap} round=${round} />`;
 
 /** @type {Record<string, import("../lib/ui.js").Component>} */
 const SHEETS = {
@@ -40,14 +40,14 @@ const SHEETS = {
     "sheet.css",
   ),
   history: lazy(async () => (await import("./history.js")).History),
-  record: lazy(async () => (await import("./record-text.js")).RecordText, "record"),
+  record: lazy(async () => (await import("./history.js")).RecordText, "record"),
   hint: lazy(async () => (await import("../coach/hint.js")).Hint, "coach"),
   review: lazy(async () => (await import("../coach/review.js")).RoundReview, "coach"),
   evening: lazy(async () => (await import("../coach/review.js")).EveningReview, "coach"),
   tells: Tells,
   howto: lazy(async () => (await import("../learn/rules.js")).Rules, ...GUIDE_WORDS, "learn.css"),
   say: lazy(async () => (await import("../learn/say.js")).Say, "learn", "learn.css"),
-  ...Object.fromEntries(GAMES.flatMap((game) => Object.entries(game.referenceSheets))),
+  ...GAME_SHEETS,
 };
 
 /** @param {{name: string, props: object}} sheet */

@@ -1,14 +1,12 @@
 // The end of the night: who stood out tonight, and tonight's tally.
-import { GAME_NAMES, gameOf } from "../games/lookup.js";
+import { GAME_NAMES, gameOf } from "../games/index.js";
 import { lazy } from "../lib/lazy.js";
-import { signed } from "../lib/scores.js";
+import { signed, useTable } from "./context.js";
 import { html } from "../lib/ui.js";
 import { list, t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
-import { useTable } from "./context.js";
-import { StartButton } from "./action-bar.js";
+import { NightNote, StartButton } from "./action-bar.js";
 import { RecordButton } from "./menu.js";
-import { NightNote } from "./night-note.js";
 import { hasRoundsToReview, Tally, unitName } from "./tally.js";
 
 export const Tells = lazy(async () => (await import("../coach/tells.js")).Tells, "coach", "tells");

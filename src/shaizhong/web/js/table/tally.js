@@ -1,5 +1,5 @@
 // The standings, game by game.
-import { gameOf } from "../games/lookup.js";
+import { gameOf } from "../games/index.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { UNITS, useTable } from "./context.js";

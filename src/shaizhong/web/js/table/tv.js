@@ -1,20 +1,18 @@
 // The big screen: the game as a watcher sees it, beside the way in and the tally.
-import { GAME_NAMES } from "../games/lookup.js";
-import { useFit } from "../lib/fit.js";
+import { GAME_NAMES } from "../games/index.js";
+import { useFit } from "../parts/stage.js";
 import { useTitle } from "../lib/router.js";
 import { classes, html, useLayoutEffect } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
-import { CupArt } from "../parts/cup-art.js";
+import { CupArt } from "../parts/cup.js";
 import { PreferencesButton } from "../parts/frame.js";
 import { Banners } from "./banners.js";
-import { useCommentary } from "./commentary.js";
-import { Connected } from "./connected.js";
+import { Connected, Play, useCommentary, useRoundTitle } from "./connected.js";
 import { useTable } from "./context.js";
 import { useHeldResult } from "./held-result.js";
 import { hasOptions, rulesName } from "./house-rules.js";
-import { QrCode } from "./invite.js";
-import { NightNote } from "./night-note.js";
-import { Play, useRoundTitle } from "./play.js";
+import { QrCode } from "./lobby.js";
+import { NightNote } from "./action-bar.js";
 import { Seats } from "./seats.js";
 import { Awards } from "./summary.js";
 import { talliesOf, Tally } from "./tally.js";

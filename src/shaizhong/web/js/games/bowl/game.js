@@ -1,17 +1,15 @@
-// Zui Lü and Chu Hong, as the shared screens see them.
-import { t } from "../../lib/i18n.js";
-import { lazy } from "../../lib/lazy.js";
-import { net, signed } from "../../lib/scores.js";
-import { leaders, throwSentence } from "./wording.js";
+// Zui Lü and Chu Hong, as the shared screens see them, and the words for their throws.
+import { script, t, words } from "../../lib/i18n.js";
+import { diceText } from "../../parts/die.js";
+import { net, signed } from "../../table/context.js";
 
 /** @typedef {import("../descriptor.js").Game<import("../../lib/protocol.js").BowlRound>} Game */
+/** @typedef {import("../../lib/protocol.js").BowlRound} BowlRound */
+/** @typedef {import("../../lib/protocol.js").Throw} Throw */
+/** @typedef {import("../../table/context.js").Wording} Wording */
 
-const NamedThrowsScreen = lazy(async () => (await import("./named.js")).NamedThrowsScreen, "learn");
-
-/** @type {Omit<Game, "position" | "guide">} */
+/** @type {Omit<Game, "guide">} */
 const bowlGame = {
-  Screen: lazy(async () => (await import("./round.js")).BowlGame),
-  Recap: lazy(async () => (await import("./standings.js")).Recap),
   headline: (round, wording) => `${t(`game.${round.game}`)} · ${leaders(round, wording)}`,
   commentary(round, _earlier, wording) {
     const lines = round.throws.slice(-1).map((thrown) => throwSentence(thrown, round, wording));
@@ -23,13 +21,12 @@ const bowlGame = {
   startLabel: () => t("start.again"),
   hasSettledOrder: ({ order }) => order.every((tied) => tied.length === 1),
   guests: true,
-  referenceSheets: { named: lazy(async () => (await import("./named.js")).NamedThrows, "learn") },
+  referenceSheets: ["named"],
 };
 
 /** @type {Game} */
 export const zuilu = {
   ...bowlGame,
-  position: 2,
   // What is won and what is fined are never netted.
   tally: {
     columns: { won: (row) => row.won, fined: (row) => row.lost },
@@ -41,13 +38,11 @@ export const zuilu = {
     sections: ["round", "throws", "contest", "rulings", "history", "sources"],
     links: [["/throws/zuilu", "sheet.named"]],
   },
-  routes: [[/^\/throws\/(?<game>zuilu)$/, NamedThrowsScreen]],
 };
 
 /** @type {Game} */
 export const chuhong = {
   ...bowlGame,
-  position: 3,
   tally: {
     columns: {
       net: (row) => signed(net(row)),
@@ -65,6 +60,88 @@ export const chuhong = {
     sections: ["round", "throws", "modern", "manual", "rulings", "history", "sources"],
     links: [["/throws/chuhong", "sheet.named"]],
   },
-  routes: [[/^\/throws\/(?<game>chuhong)$/, NamedThrowsScreen]],
-  tiles: [["/throws/chuhong", "bowl", "sheet.named"]],
 };
+
+/** @param {import("../../lib/protocol.js").ThrowName} name */
+export const characters = (name) => (script() === "zh-Hant" ? name.traditional : name.simplified);
+
+/** What a name means, in each language. @param {import("../../lib/protocol.js").ThrowName} name */
+export function glosses({ gloss, gloss_simplified, gloss_traditional }) {
+  return { en: gloss, "zh-Hans": gloss_simplified, "zh-Hant": gloss_traditional };
+}
+
+/** @param {import("../../lib/protocol.js").ThrowName} name */
+export function gloss(name) {
+  const meaning = glosses(name)[words.value.language];
+  return name.tentative ? t("throw.tentative", { gloss: meaning }) : meaning;
+}
+
+/** @param {number} count */
+export const stakes = (count) => t("amount.stakes", { count });
+
+/** What is won and lost, a phrase for each.
+ * @param {{won: number, lost: number}} worth @param {string} game @param {(count: number) => string} amount */
+export function winnings({ won, lost }, game, amount) {
+  const counted = game === "chuhong" ? stakes : amount;
+  return [
+    ...(won ? [t("throw.wins", { amount: counted(won) })] : []),
+    ...(lost
+      ? [t(game === "chuhong" ? "throw.pays" : "throw.fined", { amount: counted(lost) })]
+      : []),
+  ];
+}
+
+/** Why a throw did not pay what its dice are worth, if it did not.
+ * @param {Throw} thrown @param {BowlRound} round */
+function adjustments({ step, won, lost, worth }, { pot, throws }) {
+  if (pot === null) return [];
+  const usual = worth.won + worth.lost;
+  if (usual && won + lost > usual) return [t("throw.mark_bonus", { usual })];
+  if (won && won < usual) return [t("throw.pot_short", { usual })];
+  // A contest's prize may have been cut short too, but its dice alone are worth nothing.
+  return won && pot === 0 && step === throws.at(-1)?.step ? [t("throw.empties_pot")] : [];
+}
+
+/** Everything that came of a throw. @param {Throw} thrown @param {BowlRound} round @param {Wording} wording */
+export function outcome(thrown, round, { name, amount }) {
+  const { points, mark, owner_lost, again } = thrown;
+  const counted = (/** @type {number} */ count) => amount(count, round.unit);
+  const phrases = [...winnings(thrown, round.game, counted), ...adjustments(thrown, round)];
+  if (points !== null) {
+    const sum = { points: t("throw.sum", { points }), mark: mark?.points };
+    phrases.unshift(t(mark ? "throw.against" : "throw.sets_mark", sum));
+  }
+  if (mark && owner_lost)
+    phrases.push(t("throw.owner_pays", { name: name(mark.player), amount: stakes(owner_lost) }));
+  if (again) phrases.push(t("throw.again"));
+  return phrases.length ? phrases : [t("throw.nothing")];
+}
+
+/** @param {Throw} thrown @param {BowlRound} round @param {Wording} wording */
+function throwSentence(thrown, round, wording) {
+  const title = thrown.name
+    ? `${characters(thrown.name)} ${gloss(thrown.name)}`
+    : t(`kind.${thrown.kind}`);
+  const threw = wording.about("throw.by", thrown.player);
+  return [`${threw} ${diceText(thrown.dice)}`, title, ...outcome(thrown, round, wording)].join(
+    t("throw.separator"),
+  );
+}
+
+/** @param {BowlRound} round */
+export const scoresWithAnte = ({ scores, ante }) => scores.map((score) => ({ ...score, ante }));
+
+/** Who did best: by the net where there is a pot, else by what was won.
+ * @param {BowlRound} round @param {Wording} wording */
+export function leaders(round, { name, amount }) {
+  const rows = scoresWithAnte(round);
+  const measure = round.pot === null ? (/** @type {{won: number}} */ row) => row.won : net;
+  const count = Math.max(...rows.map(measure));
+  const names = rows.filter((row) => measure(row) === count).map((row) => name(row.player));
+  if (round.pot === null) {
+    return count
+      ? t("bowl.won_most", { names, amount: amount(count, round.unit) })
+      : t("bowl.nobody_won");
+  }
+  return t("bowl.ahead", { names, net: signed(count) });
+}

@@ -3,7 +3,7 @@ import { html } from "../../lib/ui.js";
 import { script, t } from "../../lib/i18n.js";
 import { Dice } from "../../parts/die.js";
 import { useTable } from "../../table/context.js";
-import { characters, gloss, outcome } from "./wording.js";
+import { characters, gloss, outcome } from "./game.js";
 
 /** @typedef {import("../../lib/protocol.js").BowlRound} BowlRound */
 /** @typedef {import("../../lib/protocol.js").Throw} Throw */

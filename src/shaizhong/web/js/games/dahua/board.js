@@ -1,13 +1,13 @@
 // What everyone may see of a round in play: the call to beat, and the calls so far.
 import { HintsChip } from "../../coach/table-controls.js";
 import { parseCall, saysFei } from "../../lib/calls.js";
-import { prefs } from "../../lib/prefs.js";
+import { prefs } from "../../lib/store.js";
 import { classes, html, listen, useLayoutEffect, useRef } from "../../lib/ui.js";
 import { t, words } from "../../lib/i18n.js";
 import { Dice, Die } from "../../parts/die.js";
 import { useTable } from "../../table/context.js";
 import { Move, Saying } from "./call.js";
-import { verdict } from "./wording.js";
+import { verdict } from "./game.js";
 
 /** @typedef {import("../../lib/protocol.js").DaHuaRound} DaHuaRound */
 

@@ -1,7 +1,7 @@
 // A call, drawn: its quantity and a die, and how it is said.
 import { parseCall, REVERSE } from "../../lib/calls.js";
 import { speak } from "../../lib/device.js";
-import { useJson } from "../../lib/http.js";
+import { useJson } from "../../lib/lazy.js";
 import { classes, html, useEffect } from "../../lib/ui.js";
 import { moveText, script, t } from "../../lib/i18n.js";
 import { Die } from "../../parts/die.js";

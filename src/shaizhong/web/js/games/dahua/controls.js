@@ -1,24 +1,19 @@
 // A player's controls in each phase of a round. The server says which moves there are.
 import { HintButton } from "../../coach/table-controls.js";
 import { saysFei } from "../../lib/calls.js";
+import { moveText, script, t } from "../../lib/i18n.js";
 import { lazy } from "../../lib/lazy.js";
 import { classes, html, submits, useState } from "../../lib/ui.js";
-import { moveText, script, t } from "../../lib/i18n.js";
 import { TextField } from "../../parts/fields.js";
-import { Guarded } from "../../parts/guarded.js";
+import { Guarded, Sheet } from "../../parts/sheet.js";
 import { IconButton } from "../../parts/icon.js";
-import { Sheet } from "../../parts/sheet.js";
 import { useTable } from "../../table/context.js";
-import { CallButton, OpenButton } from "./buttons.js";
-import { Picker } from "./picker.js";
+import { CallButton, isShortCup, OpenButton, Picker } from "./picker.js";
 import { useVariants } from "./with-variants.js";
 
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */
 
 const SpokenControls = lazy(async () => (await import("./spoken.js")).SpokenControls);
-
-/** Too few dice for a straight, as everybody can see. @param {number[] | null} dice */
-export const isShortCup = (dice) => dice !== null && dice.length < 5;
 
 /** @param {Props} props */
 export function Controls({ round }) {

@@ -2,11 +2,11 @@
 import { parseCall } from "../../lib/calls.js";
 import { classes, html } from "../../lib/ui.js";
 import { t } from "../../lib/i18n.js";
-import { CupArt } from "../../parts/cup-art.js";
+import { CupArt } from "../../parts/cup.js";
 import { Dice } from "../../parts/die.js";
 import { WildChip } from "./board.js";
 import { Move } from "./call.js";
-import { duelsOf, matchNews, reason, whoLoses } from "./wording.js";
+import { duelsOf, matchNews, reason, whoLoses } from "./game.js";
 
 const [FEW, MANY] = [3, 5];
 

@@ -1,10 +1,11 @@
-// The call picker: a ladder with a column for each face and a row for each quantity. One tap
-// chooses both, so with the zhai switch and the button that sends it, no call takes more than three.
+// The grid of legal calls, and the two buttons that a round is played with.
 import { parseCall, REVERSE, writeCall } from "../../lib/calls.js";
+import { moveText, script, t } from "../../lib/i18n.js";
 import { classes, html, range, useId, useLayoutEffect, useRef, useState } from "../../lib/ui.js";
-import { moveText, t } from "../../lib/i18n.js";
 import { Die } from "../../parts/die.js";
 import { Choices } from "../../parts/fields.js";
+import { Guarded } from "../../parts/sheet.js";
+import { Move } from "./call.js";
 
 /** @typedef {import("../../lib/calls.js").Call} Call */
 /** @typedef {import("../../lib/ui.js").Children} Children */
@@ -174,3 +175,20 @@ function Ladder({ lowest, position, chosen, onChoose }) {
     ${cells(lowest, position).map(rung)}
   </div>`;
 }
+
+/** It is never truly disabled, so that it keeps the keyboard's focus from turn to turn.
+ * @param {{move?: string, fei?: boolean, onCall: (move: string) => void}} props */
+export const CallButton = ({ move, fei, onCall }) =>
+  html`<button class="button primary big call-button" aria-disabled=${!move}
+    onClick=${() => move && onCall(move)}>
+    ${t("controls.call")} ${move && html`<${Move} move=${move} fei=${fei} />`}
+  </button>`;
+
+/** @param {{question: string, disabled?: boolean, onConfirm: () => void}} props */
+export const OpenButton = (props) =>
+  html`<${Guarded} hold class="open-button" action=${t("controls.open")} ...${props}>
+    <b lang=${script()}>${t("glyph.open")}</b><small>${t("controls.hold")}</small>
+  <//>`;
+
+/** Too few dice for a straight, as everybody can see. @param {number[] | null} dice */
+export const isShortCup = (dice) => dice !== null && dice.length < 5;

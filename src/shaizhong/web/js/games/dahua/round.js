@@ -1,19 +1,18 @@
-// A round of Da Hua, from the shake to the reveal.
-import { prefs } from "../../lib/prefs.js";
-import { classes, html } from "../../lib/ui.js";
+// A round of Da Hua, from the shake to the reveal, and when it is looked back on.
+import { Guarantee, ReviewButton } from "../../coach/table-controls.js";
 import { t } from "../../lib/i18n.js";
-import { Cup } from "../../parts/cup.js";
-import { CupArt } from "../../parts/cup-art.js";
+import { prefs } from "../../lib/store.js";
+import { classes, html } from "../../lib/ui.js";
+import { Cup, CupArt } from "../../parts/cup.js";
 import { Stage } from "../../parts/stage.js";
+import { ActionBar, BetweenRounds } from "../../table/action-bar.js";
 import { useTable } from "../../table/context.js";
-import { BetweenRounds, ActionBar } from "../../table/action-bar.js";
-import { Seats } from "../../table/seats.js";
+import { Seats, Turn } from "../../table/seats.js";
 import { talliesOf } from "../../table/tally.js";
-import { Turn } from "../../table/turn.js";
 import { Board, Trail } from "./board.js";
 import { Move } from "./call.js";
 import { Controls } from "./controls.js";
-import { Reveal } from "./reveal.js";
+import { Count } from "./count.js";
 import { useVariants, WithVariants } from "./with-variants.js";
 
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound, tv?: boolean}} Props */
@@ -72,4 +71,24 @@ function Round({ round, tv }) {
     </div>
     ${!tv && html`<${ActionBar} round=${round}><${Controls} round=${round} /><//>`}
   </div>`;
+}
+
+/** @param {Props} props */
+export const Recap = (props) =>
+  html`<${WithVariants} round=${props.round}><${Reveal} ...${props} /><//>`;
+
+/** @param {Props} props */
+function Reveal({ round, tv }) {
+  const view = useTable();
+  const variants = useVariants();
+  const afterwards = html`${variants && html`<${variants.MatchStanding} round=${round} />`}
+    ${!tv && html`<${ReviewButton} round=${round} />`}
+    <${Trail} round=${round} wrapped />
+    <${Guarantee} round=${round} />`;
+  if (round.void) {
+    return html`<h2 class="display void-notice">${t("round.void", { number: round.ordinal })}</h2>${afterwards}`;
+  }
+  return variants && round.result?.earlier.length
+    ? html`<${variants.Duels} round=${round} wording=${view}>${afterwards}<//>`
+    : html`<${Count} round=${round} wording=${view} />${afterwards}`;
 }

@@ -5,8 +5,7 @@ import { Choices, Select } from "../../parts/fields.js";
 import { Sheet } from "../../parts/sheet.js";
 import { useTable } from "../../table/context.js";
 import { Move } from "./call.js";
-import { isShortCup } from "./controls.js";
-import { Picker } from "./picker.js";
+import { isShortCup, Picker } from "./picker.js";
 import { useVariants } from "./with-variants.js";
 
 /** @typedef {{round: import("../../lib/protocol.js").DaHuaRound}} Props */

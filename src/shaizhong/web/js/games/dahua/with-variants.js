@@ -1,17 +1,17 @@
-// Matches, reversing and opening several are drawn by variants/, fetched only for rules with them.
+// Matches, reversing and opening several are drawn by variants.js, fetched only for rules with them.
 import { lazy } from "../../lib/lazy.js";
 import { createContext, html, useContext } from "../../lib/ui.js";
 
 /** @typedef {import("../../lib/ui.js").Children} Children */
 
-const Variants = createContext(/** @type {typeof import("./variants/index.js") | null} */ (null));
+const Variants = createContext(/** @type {typeof import("./variants.js") | null} */ (null));
 
 /** Null under rules that have none. */
 export const useVariants = () => useContext(Variants);
 
 const Provider = lazy(
   async () => {
-    const parts = await import("./variants/index.js");
+    const parts = await import("./variants.js");
     return ({ children }) => html`<${Variants.Provider} value=${parts}>${children}<//>`;
   },
   "variants",

@@ -1,6 +1,5 @@
 // Red and Black, as the shared screens see it.
 import { t } from "../../lib/i18n.js";
-import { lazy } from "../../lib/lazy.js";
 
 /** @typedef {import("../../lib/protocol.js").HongHeiRound} Round */
 /** @typedef {import("../../table/context.js").Wording} Wording */
@@ -18,9 +17,6 @@ export const picked = ({ player, move }, { about }) =>
 
 /** @type {import("../descriptor.js").Game<Round>} */
 export const honghei = {
-  position: 4,
-  Screen: lazy(async () => (await import("./round.js")).HongHei, "honghei"),
-  Recap: lazy(async () => (await import("./lift.js")).Recap, "honghei"),
   headline: verdict,
   voidNote: verdict,
   commentary(round, earlier, wording) {

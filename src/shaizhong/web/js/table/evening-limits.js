@@ -1,9 +1,9 @@
-// A night that ends by itself: the host's limits, and how near they are.
-import { html } from "../lib/ui.js";
+// An evening that ends by itself: the host's limits, and how near they are.
 import { t } from "../lib/i18n.js";
+import { html } from "../lib/ui.js";
 import { Select } from "../parts/fields.js";
 import { useTable } from "./context.js";
-import { useSecondsLeft } from "./turn.js";
+import { useSecondsLeft } from "./seats.js";
 
 const LIMITS = /** @type {const} */ ([
   ["rounds", "end_after_rounds", [3, 5, 10, 15, 20, 30, 50, 100]],
