@@ -13,7 +13,8 @@ from msgspec import inspect
 import shaizhong
 from shaizhong._server import wire
 from shaizhong._server.coaching import explorer, puzzles, reviews, routes, tells
-from shaizhong._server.page import lesson, reference, rule_links, sheet
+from shaizhong._server.page import reference
+from shaizhong._server.page.routes import NamedRules
 from shaizhong._table import RoundView, WorthView, part_for
 from shaizhong.games import GAMES
 
@@ -95,9 +96,7 @@ def _one_of(texts: Iterable[str]) -> str:
 def _protocol() -> Declarations:
     rounds = list(dict.fromkeys(part_for(game).view_type for game in GAMES))
     roots = (wire.State, wire.Refusal, reference.Setup, reference.ThrowTable, WorthView)
-    file = Declarations(
-        *roots, lesson.LessonScript, sheet.SheetLayout, rule_links.NamedRules, *rounds
-    )
+    file = Declarations(*roots, reference.LessonScript, reference.SheetLayout, NamedRules, *rounds)
     file.alias("Round", " | ".join(map(_name_of, rounds)))
     file.alias("GameName", _one_of(GAMES))
     file.alias("Fraction", "[number, number]")

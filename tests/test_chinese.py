@@ -9,7 +9,7 @@ import pytest
 
 from shaizhong import _messages
 from shaizhong._cli import cli
-from shaizhong._server.page import reference
+from shaizhong._server.page.files import content
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import DaHua, parse_rules
 from shaizhong.notation import play, read_record
@@ -57,7 +57,7 @@ def words_to_type():
     typed = " ".join(["shaizhong", *cli.list_commands(context), *flags])
     pages = (ROOT / "docs" / f"{page}.md" for page in ("library", "bots", "research"))
     shown = re.findall(r"(?<!`)`([^`\n]+)`", " ".join(page.read_text("utf-8") for page in pages))
-    return latin_words(" ".join([typed, *shown])) | latin_words(reference._setup().decode())
+    return latin_words(" ".join([typed, *shown])) | latin_words(content("data/setup.json").decode())
 
 
 def test_the_pages_messages_have_no_latin_words():
@@ -111,7 +111,7 @@ def test_the_terminal_glosses_in_the_readers_script():
 
 @pytest.mark.parametrize("language", CHINESE)
 def test_every_preset_is_read_by_the_name_that_screens_give_it(language):
-    for game, offer in json.loads(reference._setup())["games"].items():
+    for game, offer in json.loads(content("data/setup.json"))["games"].items():
         for preset in offer["presets"]:
             name = _messages.text(f"preset.{preset}", language)
             assert parse_rules(game, name) == parse_rules(game, preset)

@@ -10,7 +10,7 @@ import pytest
 
 import shaizhong
 from shaizhong import _messages
-from shaizhong._server.page import reference, words
+from shaizhong._server.page.files import content
 
 PACKAGE = Path(shaizhong.__file__).parent
 SCRIPTS = {
@@ -21,7 +21,9 @@ PARTS = {name: _messages.part(name) for name in _messages.part_names()}
 FOR_PYTHON = {k: v for name, part in PARTS.items() if "page" not in name for k, v in part.items()}
 PAGES_OWN = {key for name, part in PARTS.items() if "page" in name for key in part}
 SENT_WHOLE = ("core", "coach", "explore", "sheet", "tells")
-FOR_PAGE = PAGES_OWN.union(*(json.loads(words._encoded(part, "en")) for part in SENT_WHOLE))
+FOR_PAGE = PAGES_OWN.union(
+    *(json.loads(content(f"data/words/{part}/en.json")) for part in SENT_WHOLE)
+)
 FILE_NAME = re.compile(r".*\.(py|js|css|txt|db|toml|html|json|tsv|npz|svg)")
 
 
@@ -107,7 +109,7 @@ def test_the_page_names_only_messages_that_it_is_sent():
 
 
 def test_the_page_has_words_for_all_that_the_server_offers():
-    setup = json.loads(reference._setup())
+    setup = json.loads(content("data/setup.json"))
     wanted = {f"bot.{bot}{note}" for bot in setup["bots"] for note in ("", ".note")}
     for game, offer in setup["games"].items():
         wanted |= {f"game.{game}", f"game.{game}.note", f"about.{game}"}

@@ -113,8 +113,8 @@ def test_a_refusal_names_presets_and_values_in_chinese(visit):
     told = reader.page.evaluate(
         """async () => {
             const words = await import(new URL("lib/i18n.js", document.scripts[0].src));
-            const told = async (rules) =>
-                words.refusalText(await (await fetch(`/page/throws/dahua?rules=${rules}`)).json());
+            const ask = (rules) => fetch(`/static/data/throws/dahua/${rules}.json`);
+            const told = async (rules) => words.refusalText(await (await ask(rules)).json());
             return Promise.all(["dice=1", "club dice=3", "北京"].map(told));
         }"""
     )

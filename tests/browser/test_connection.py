@@ -94,9 +94,9 @@ def test_only_a_failure_that_may_pass_is_asked_about_again(ann, status, is_retri
     asked = []
     ann.page.clock.install()
     ann.page.route(
-        "**/page/lesson?*", lambda route: (asked.append(1), route.fulfill(status=status))
+        "**/data/lesson.json", lambda route: (asked.append(1), route.fulfill(status=status))
     )
-    with ann.page.expect_response("**/page/lesson?*"):
+    with ann.page.expect_response("**/data/lesson.json"):
         ann.go("/learn")
     if not is_retried:
         ann.is_told("The server has no such page")

@@ -100,7 +100,7 @@ def test_a_table_leaves_nothing_stored_and_waits_for_its_server(browser, tmp_pat
         party.start("13356", "23555")
         assert "Ann" in party.show(ann).record()
         assert stored(ann) == before
-        assert {urlsplit(url).path.split("/")[1] for url in before} == {"page", "static"}
+        assert {urlsplit(url).path.split("/")[1] for url in before} == {"static"}
 
     with closing(ann.context):
         with proxy_without_its_server(server.port):

@@ -14,7 +14,7 @@ _IS_WHOLE = "(text) => [text, text.parentNode].every((box) => box.scrollWidth <=
 _EVERY_CHANGE = """async ([starts, changes]) => {
     const module = new URL("rules/options.js", document.scripts[0].src);
     const { withChange, written } = await import(module);
-    const layout = await (await fetch("/page/sheet/dahua")).json();
+    const layout = await (await fetch("/static/data/sheet/dahua.json")).json();
     return starts.flatMap((start) =>
         changes.map((change) => written(withChange(layout, start, ...change)).join(" ")),
     );

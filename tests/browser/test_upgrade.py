@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import shaizhong
-from shaizhong._server.page.edition import edition
+from shaizhong._server.page.files import edition
 from tests.browser.chromium import SECURE_HOST
 from tests.browser.test_offline import stored, wait_until_kept
 from tests.browser.visitor import Party, Visitor
@@ -57,7 +57,7 @@ def test_open_pages_and_the_offline_copy_all_follow_an_upgrade(browser, tmp_path
             assert seated.dice() == "13356"
 
             # Old code is refused the new words, and that is enough to tell it.
-            with asleep.page.expect_response("**/words/core/zh-Hans?*") as answer:
+            with asleep.page.expect_response("**/words/core/zh-Hans.json") as answer:
                 asleep.field("简体中文").dispatch_event("click")
             assert answer.value.status == 404
             asleep.page.clock.resume()

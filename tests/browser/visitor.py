@@ -11,7 +11,7 @@ from tests.browser.finger import Finger
 from tests.support.phone import Phone, in_step, make_table
 
 FOLLOW = """async (path) => {
-    (await import(new URL("lib/router.js", document.scripts[0].src))).go(path);
+    (await import(new URL("lib/router.js", document.scripts[0].src))).go(`.${path}`);
 }"""
 _LOST_CONNECTION = re.compile(r"Failed to load resource|WebSocket (connection|is closed)")
 
@@ -53,7 +53,7 @@ class Visitor:
         self.page.evaluate(
             """async (language) => {
                 const load = (name) => import(new URL(name, document.scripts[0].src));
-                (await load("lib/prefs.js")).prefs.patch({ language });
+                (await load("lib/store.js")).prefs.patch({ language });
                 await (await load("lib/i18n.js")).loadWords();
             }""",
             language,

@@ -28,8 +28,8 @@ def png_size(url):
 
 def test_the_icons_are_those_that_phones_ask_for(server):
     links = dict(re.findall(r'<link rel="([\w-]+)" href="([^"]+)"', get(server.url).text))
-    assert png_size(server.url + links["apple-touch-icon"]) == "180x180"
-    manifest = server.url + links["manifest"]
+    assert png_size(f"{server.url}/{links['apple-touch-icon']}") == "180x180"
+    manifest = f"{server.url}/{links['manifest']}"
     icons = get(manifest).json()["icons"]
     assert all(png_size(urljoin(manifest, icon["src"])) == icon["sizes"] for icon in icons)
     offered = {(icon["sizes"], icon.get("purpose", "any")) for icon in icons}
@@ -41,6 +41,6 @@ def test_all_that_is_kept_offline_is_served_to_its_own_edition_alone(server):
     assert worker.headers["cache-control"] == "no-cache"
     given = json.loads(re.match(r"const GIVEN = (.*);", worker.text)[1])
     assert given["edition"] == get(f"{server.url}/page/edition").json()
-    for url in (given["shell"], *given["kept"]):
-        assert get(server.url + url).status_code == 200, url
-        assert get(server.url + url.replace(given["edition"], "0" * 12)).status_code == 404, url
+    for name in given["files"]:
+        assert get(f"{server.url}/static/{given['edition']}/{name}").status_code == 200, name
+        assert get(f"{server.url}/static/{'0' * 12}/{name}").status_code == 404, name

@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 
 from shaizhong import _messages
-from shaizhong._server.page.sheet import layout_of
+from shaizhong._server.page.reference import look_up
 from shaizhong.games import GAMES, DaHua, parse_rules
 from tests.mixes import random_rules
 from tests.support.phone import get
@@ -22,7 +22,7 @@ def server(tmp_path_factory):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_option_is_in_one_group_that_has_a_name(game):
-    groups = layout_of(game).groups
+    groups = look_up(f"sheet/{game}").groups
     grouped = [option for members in groups.values() for option in members]
     assert sorted(grouped) == sorted(parse_rules(game).options())
     assert all(f"group.{group}" in _messages.part("page-sheet") for group in groups if group)
@@ -33,7 +33,7 @@ def test_an_option_that_is_hidden_changes_no_move_and_no_count():
     for _ in range(150):
         rules, players = random_rules(rng)
         options = rules.options()
-        for option, conditions in layout_of("dahua").matters_if.items():
+        for option, conditions in look_up("sheet/dahua").matters_if.items():
             if all(options[other] in values for other, values in conditions.items()):
                 continue
             hidden.add(option)
@@ -41,7 +41,7 @@ def test_an_option_that_is_hidden_changes_no_move_and_no_count():
             usual = replace(rules, **{name: getattr(parse_rules("dahua"), name)})
             seed = rng.random()
             assert a_round(rules, players, seed) == a_round(usual, players, seed), (option, rules)
-    assert hidden == set(layout_of("dahua").matters_if)
+    assert hidden == set(look_up("sheet/dahua").matters_if)
 
 
 def a_round(rules, players, seed):

@@ -15,9 +15,10 @@ from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from shaizhong._server import api, page
+from shaizhong._server import api
 from shaizhong._server.addresses import hosts_of
 from shaizhong._server.coaching import routes as coaching
+from shaizhong._server.page import routes as page
 from shaizhong._server.rooms import Rooms
 from shaizhong._server.services import roll_live
 from shaizhong._server.web_server import BEFORE_STOPPING

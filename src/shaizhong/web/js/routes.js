@@ -1,4 +1,4 @@
-// Which screen each address shows. The server lists the same addresses in page/__init__.py.
+// Which screen each address shows. The server lists the same addresses in page/files.py.
 import { DEFAULT_GAME, GAME_NAMES, GUIDE_WORDS } from "./games/index.js";
 import { GAME_ROUTES, SCREENS } from "./games/screens.js";
 import { lazy } from "./lib/lazy.js";

@@ -16,7 +16,7 @@ export function Hint() {
 /** @param {{players: number[]}} props */
 function HintNow({ players }) {
   const { table, token, name } = useTable();
-  const { answer, standIn } = useCoach(`/page/tables/${table.code}/hint`, token);
+  const { answer, standIn } = useCoach(`page/tables/${table.code}/hint`, token);
   if (!answer) return standIn;
   return html`<${Explanation} advice=${answer.advice} names=${players.map(name)} />`;
 }

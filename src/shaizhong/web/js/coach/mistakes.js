@@ -11,10 +11,10 @@ import { Question } from "./question.js";
 /** @param {{code: string}} props */
 export function Mistakes(props) {
   const code = tidyCode(props.code);
-  const { answer, standIn } = useCoach(`/page/tables/${code}/puzzles`, tokenFor(code));
+  const { answer, standIn } = useCoach(`page/tables/${code}/puzzles`, tokenFor(code));
   return html`<${Frame} title=${t("puzzle.own_title")}>
     ${answer ? html`<${OneByOne} code=${code} mistakes=${answer.mistakes} />` : standIn}
-    <a class="button" href="/t/${code}">${t("puzzle.back")}</a>
+    <a class="button" href="t/${code}">${t("puzzle.back")}</a>
   <//>`;
 }
 

@@ -101,5 +101,5 @@ function selectLine(box, line) {
 async function post({ text, player }) {
   const body = new Blob([text]);
   if (body.size > 1000 * MOST_KILOBYTES) throw { code: "message_too_large" };
-  return requestJson(`/page/review?${new URLSearchParams({ player })}`, { method: "POST", body });
+  return requestJson(`page/review?${new URLSearchParams({ player })}`, { method: "POST", body });
 }

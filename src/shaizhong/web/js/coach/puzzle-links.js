@@ -10,6 +10,6 @@ export function PuzzleLinks() {
   const { game, rules } = table.settings;
   const players = String(Math.max(seated.length, 2));
   const like = game === "dahua" ? `?${new URLSearchParams({ players, rules })}` : "";
-  return html`${me && html`<a class="button" href="/t/${table.code}/puzzles"><${Icon} name="undo" />${t("puzzle.own")}</a>`}
-    <a class="button" href="/puzzles${like}"><${Icon} name="bulb" />${t("home.puzzles")}</a>`;
+  return html`${me && html`<a class="button" href="t/${table.code}/puzzles"><${Icon} name="undo" />${t("puzzle.own")}</a>`}
+    <a class="button" href="puzzles${like}"><${Icon} name="bulb" />${t("home.puzzles")}</a>`;
 }

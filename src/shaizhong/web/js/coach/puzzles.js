@@ -22,7 +22,7 @@ function anyPuzzle({ rules, players }) {
   const more = new URLSearchParams();
   if (players !== 2) more.set("players", String(players));
   if (rules !== preset) more.set("rules", rules);
-  return `/puzzles/${preset}/${Math.floor(Math.random() * SEEDS)}${String(more) && `?${more}`}`;
+  return `puzzles/${preset}/${Math.floor(Math.random() * SEEDS)}${String(more) && `?${more}`}`;
 }
 
 /** The address names the puzzle, so that it can be shared. @param {{preset?: string, seed?: string}} props */
@@ -38,7 +38,7 @@ export function Puzzles({ preset = "dahua", seed }) {
 function FetchedPuzzle({ setting, seed }) {
   const { rules, players } = setting;
   const id = `${encodeURIComponent(rules)}/${seed}${players === 2 ? "" : `/${players}`}`;
-  const { answer, standIn } = useCoach(`/page/puzzles/${id}`);
+  const { answer, standIn } = useCoach(`page/puzzles/${id}`);
   return html`<${Frame} title=${t("puzzle.title", { number: String(seed) })}>
     ${answer ? html`<${Puzzle} key=${id} id=${id} puzzle=${answer} setting=${setting} />` : standIn}
   <//>`;

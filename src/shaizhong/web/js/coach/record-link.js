@@ -7,6 +7,6 @@ import { Icon } from "../parts/icon.js";
 /** Its words come with those of the screen that it leads to. */
 export const RecordLink = lazy(
   async () => () =>
-    html`<a class="button" href="/review"><${Icon} name="pen" />${t("record.title")}</a>`,
+    html`<a class="button" href="review"><${Icon} name="pen" />${t("record.title")}</a>`,
   "record",
 );

@@ -19,7 +19,7 @@ import { choiceText, percent, sentences, signed } from "./wording.js";
 export function RoundReview({ number }) {
   const reader = useTable();
   const { table, token, me, show } = reader;
-  const { answer, standIn } = useCoach(`/page/tables/${table.code}/review/${number}`, token);
+  const { answer, standIn } = useCoach(`page/tables/${table.code}/review/${number}`, token);
   if (!answer) return standIn;
   /** @type {(JudgedMove | SkippedMove)[]} */
   const moves = answer.moves;
@@ -43,7 +43,7 @@ export function RoundReview({ number }) {
 export function EveningReview() {
   const reader = useTable();
   const { table, token } = reader;
-  const { answer, standIn } = useCoach(`/page/tables/${table.code}/review`, token);
+  const { answer, standIn } = useCoach(`page/tables/${table.code}/review`, token);
   if (!answer) return standIn;
   return html`<${EveningMoves} evening=${answer} reader=${reader} />
     <${PuzzleLinks} />

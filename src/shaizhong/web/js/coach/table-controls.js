@@ -49,7 +49,7 @@ export function Guarantee({ round, always }) {
 
 /** @param {{rules: string, name: string, options: Record<string, string>, none: unknown}} props */
 function Proved({ rules, name, options, none }) {
-  const most = useJson(`/page/guarantee?rules=${encodeURIComponent(rules)}`)?.exploitability;
+  const most = useJson(`page/guarantee?rules=${encodeURIComponent(rules)}`)?.exploitability;
   if (most === undefined) return null;
   if (most === null) return none;
   // Both are rounded up, so that they stay true.

@@ -9,7 +9,7 @@ import { useCoach } from "./asking.js";
 
 export function Tells() {
   const { table, token } = useTable();
-  const { answer, standIn } = useCoach(`/page/tables/${table.code}/tells`, token);
+  const { answer, standIn } = useCoach(`page/tables/${table.code}/tells`, token);
   if (!answer) return standIn;
   const { players, since } = /** @type {import("./answers.js").Tells} */ (answer);
   const tells = players.flatMap((habits) => habits.tells);

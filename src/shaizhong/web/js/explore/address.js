@@ -35,7 +35,7 @@ export function addressOf({ rules = "dahua", calls = [], view = "kinds", dice = 
     also: also.join(),
   };
   const search = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
-  return `/explore?${String(search).replaceAll("%2C", ",")}`;
+  return `explore?${String(search).replaceAll("%2C", ",")}`;
 }
 
 /** The same view of the same dice, after other calls. @param {Place} place @param {string[]} calls */

@@ -12,7 +12,7 @@ const Link = ({ href, icon, words }) =>
 const WayIn = lazy(async () => Link, "ways-in");
 
 export const StrategyLink = () =>
-  html`<${WayIn} href="/strategy" icon="cap" words="ways.strategy" />`;
+  html`<${WayIn} href="strategy" icon="cap" words="ways.strategy" />`;
 
 export const ExplorerLink = () =>
   html`<${WayIn} href=${addressOf({})} icon="tally" words="ways.explorer" />`;

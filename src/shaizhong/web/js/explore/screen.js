@@ -2,10 +2,10 @@
 import { useCoach } from "../coach/asking.js";
 import { percent, sentences } from "../coach/wording.js";
 import { Move } from "../games/dahua/call.js";
-import { go, query } from "../lib/router.js";
+import { t } from "../lib/i18n.js";
+import { go, query, ROOT } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { html, useLayoutEffect, useRef } from "../lib/ui.js";
-import { t } from "../lib/i18n.js";
 import { Select } from "../parts/fields.js";
 import { Frame } from "../parts/frame.js";
 import { LinkButton } from "../parts/link-button.js";
@@ -27,7 +27,7 @@ export function Explorer() {
   const asked = placeAt(useStore(query));
   const calls = new URLSearchParams(query.value).get("calls") ?? "";
   const search = new URLSearchParams({ rules: asked.rules, calls });
-  const { answer, standIn } = useCoach(`/page/explore?${search}`);
+  const { answer, standIn } = useCoach(`page/explore?${search}`);
   const position = answer?.hands && answer;
   // The address may have calls as people say them, and the answer has them as they are written.
   const place = position ? { ...asked, calls: position.calls } : asked;
@@ -89,7 +89,7 @@ function Footer({ position: { rules, presets, source, rough, unsettled, exploita
       onChange=${(/** @type {string} */ rules) => go(addressOf({ ...place, rules, calls: [], also: [] }))} />
     <details class="fold">
       <summary>${t("explorer.share")}</summary>
-      <div class="stack"><${LinkButton} url=${location.origin + addressOf(place)} /></div>
+      <div class="stack"><${LinkButton} url=${ROOT + addressOf(place)} /></div>
     </details>
     <${StrategyLink} />`;
 }

@@ -4,7 +4,7 @@ import { CallToBeat, WildChip } from "../games/dahua/board.js";
 import { CallButton, OpenButton, Picker } from "../games/dahua/picker.js";
 import { Count } from "../games/dahua/count.js";
 import { cue } from "../lib/device.js";
-import { Loading, useJson, useSetup } from "../lib/lazy.js";
+import { Loading, useData, useSetup } from "../lib/lazy.js";
 import { go, query } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { html, useLayoutEffect, useState } from "../lib/ui.js";
@@ -22,7 +22,7 @@ const FIRST_TURN = STEPS.indexOf("raise");
 
 export function Lesson() {
   /** @type {Script | undefined} */
-  const script = useJson("/page/lesson");
+  const script = useData("lesson");
   return html`<${Frame} title=${t("home.learn")} class="screen-body" fill>
     ${script ? html`<${Steps} ...${script} />` : html`<${Loading} />`}
   <//>`;
@@ -38,7 +38,7 @@ function Steps({ dice, turns, round }) {
   const turn = turns[place - FIRST_TURN];
   const players = [t("lesson.teacher"), t("lesson.learner")].map((name, id) => ({ id, name }));
   const said = wording(players, 1, "points");
-  const next = () => go(`/learn?step=${STEPS[place + 1]}`);
+  const next = () => go(`learn?step=${STEPS[place + 1]}`);
   /** @param {string} move */
   const play = (move) => {
     if (move !== (turn.answer ?? "open")) {
@@ -108,7 +108,7 @@ function NextSteps() {
           <h2>${t(`lesson.${point}.title`)}</h2><p>${t(`lesson.${point}`)}</p>
         </section>`,
       )}
-      <a class="button" href="/rules/dahua">${t("sheet.howto")}</a>
+      <a class="button" href="rules/dahua">${t("sheet.howto")}</a>
       <${StrategyLink} />
     </div></div>
     <div class="action-bar stack">

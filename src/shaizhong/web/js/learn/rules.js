@@ -11,7 +11,7 @@ import { Frame, GameTabs } from "../parts/frame.js";
 /** @param {Props} props */
 export const RulesScreen = ({ game }) =>
   html`<${Frame} title=${t("sheet.howto")}>
-    <${GameTabs} base="/rules" games=${GAME_NAMES} game=${game} />
+    <${GameTabs} base="rules" games=${GAME_NAMES} game=${game} />
     <${Rules} game=${game} />
     ${gameOf(game).guide.links?.map(
       ([href, key], place) =>

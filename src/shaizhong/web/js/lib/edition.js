@@ -3,8 +3,12 @@ import { path } from "./router.js";
 import { Store } from "./store.js";
 import { listen } from "./ui.js";
 
-/** This file is under /static/EDITION/. */
-export const EDITION = new URL(import.meta.url).pathname.split("/")[2];
+/** The folder of this edition's files, `static/EDITION/`. */
+export const STATIC = new URL("../..", import.meta.url).href;
+const EDITION = STATIC.split("/").at(-2);
+
+/** False on the site that `shaizhong site` writes, which must show nothing that needs a server. */
+export const HAS_SERVER = !document.querySelector("meta[name=static-site]");
 
 /** The server is out of reach, and the service worker stands in for it. */
 export const offline = new Store(false);
@@ -24,7 +28,7 @@ let tableIsBusy;
 
 /** @returns {Promise<string | undefined>} */
 const servedEdition = () =>
-  fetch("/page/edition")
+  fetch("page/edition", { cache: "no-store" })
     .then((answer) => (answer.ok ? answer.json() : undefined))
     .catch(() => undefined);
 

@@ -1,5 +1,5 @@
 // Asking the server. A failure is thrown as a Refusal, which refusalText() can word.
-import { checkEdition, EDITION } from "./edition.js";
+import { checkEdition, STATIC } from "./edition.js";
 
 /** @typedef {import("./protocol.js").Refusal} Refusal */
 
@@ -37,12 +37,15 @@ export const requestJson = async (url, options) => (await request(url, options))
 /** @type {Map<string, Promise<any>>} */
 const asked = new Map();
 
-/** Reference data, which never changes within an edition and so is fetched once.
+/** An answer that does not change while the page is open, and so is fetched once.
  * @param {string} url */
 export function getJson(url) {
-  const answer =
-    asked.get(url) ?? requestJson(`${url}${url.includes("?") ? "&" : "?"}edition=${EDITION}`);
+  const answer = asked.get(url) ?? requestJson(url);
   asked.set(url, answer);
   answer.catch(() => asked.delete(url));
   return answer;
 }
+
+/** Where to get reference data, such as "lesson". `look_up` in _server/page/reference.py lists it.
+ * @param {string} name */
+export const dataUrl = (name) => `${STATIC}data/${name}.json`;

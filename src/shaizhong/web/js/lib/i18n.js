@@ -1,6 +1,6 @@
 // The message catalogue, read as Python's shaizhong._messages reads it.
 import { parseCall, REVERSE } from "./calls.js";
-import { getJson } from "./http.js";
+import { dataUrl, getJson } from "./http.js";
 import { prefs, Store } from "./store.js";
 
 /** @typedef {"en" | "zh-Hans" | "zh-Hant"} Language */
@@ -33,7 +33,7 @@ function wantedLanguage() {
 export async function loadWords(...more) {
   const language = wantedLanguage();
   /** @param {string} part */
-  const load = (part) => getJson(`/page/words/${part}/${language}`);
+  const load = (part) => getJson(dataUrl(`words/${part}/${language}`));
   const loaded = await Promise.all([
     ...["core", ...more].map(load),
     // Offline, a part that is out of reach stays in the language that it has.

@@ -14,7 +14,7 @@ const isWanted = () => isInstalled() || !(savesData() || path.value.startsWith("
 /** A download that fails changes nothing, and is tried again on the next screen. */
 const keep = () =>
   navigator.serviceWorker
-    .register("/service-worker.js")
+    .register("service-worker.js")
     .then((registration) => registration.update())
     .catch(() => {});
 

@@ -1,6 +1,6 @@
 // Components and data that are fetched on demand, and what stands in for them meanwhile.
-import { checkEdition, offline } from "./edition.js";
-import { getJson } from "./http.js";
+import { checkEdition, offline, STATIC } from "./edition.js";
+import { dataUrl, getJson } from "./http.js";
 import { loadWords, t } from "./i18n.js";
 import { toastRefusal } from "./notices.js";
 import { useStore } from "./store.js";
@@ -14,7 +14,7 @@ const styles = new Map();
 
 /** @param {string} name a file in css/on-demand */
 function loadStyle(name) {
-  const href = new URL(`../../css/on-demand/${name}`, import.meta.url).href;
+  const href = `${STATIC}css/on-demand/${name}`;
   const loaded =
     styles.get(name) ??
     new Promise((onload, onerror) => {
@@ -68,11 +68,11 @@ export function Failed({ reason }) {
   return html`<div class="failed stack">
     <p role="alert">${reason ?? t(otherwise)}</p>
     <button class="button" onClick=${() => location.reload()}>${t("app.retry")}</button>
-    <a class="button" href="/" target="_self">${t("app.home")}</a>
+    <a class="button" href="./" target="_self">${t("app.home")}</a>
   </div>`;
 }
 
-/** Reference data, or undefined until it arrives. A failure that may pass is tried again.
+/** The answer of `getJson`, or undefined until it arrives. A failure that may pass is tried again.
  * @param {string} url @returns {any} */
 export function useJson(url) {
   const [loaded, setLoaded] = useState({ url: "", data: undefined });
@@ -92,5 +92,8 @@ export function useJson(url) {
   return loaded.url === url ? loaded.data : undefined;
 }
 
+/** Reference data, or undefined until it arrives. @param {string} name */
+export const useData = (name) => useJson(dataUrl(name));
+
 /** @returns {import("./protocol.js").Setup | undefined} */
-export const useSetup = () => useJson("/page/setup");
+export const useSetup = () => useData("setup");

@@ -3,7 +3,21 @@
 import { Store } from "./store.js";
 import { listen, useEffect, useLayoutEffect, useRef } from "./ui.js";
 
-export const path = new Store(location.pathname);
+const base = /** @type {HTMLBaseElement} */ (document.querySelector("base"));
+/** The front page's whole address, ending in a slash. Every other address is relative to it. */
+export const ROOT = base.href;
+// It arrives relative, and must not follow the address bar as that changes.
+base.href = ROOT;
+
+/** For a request whose answer holds a link to share: behind a proxy, the server cannot know this. */
+export const BASE_QUERY = `base=${encodeURIComponent(ROOT)}`;
+
+/** A screen's path below ROOT, such as "/cup". A static host may have added "/" or "/index.html".
+ * @param {{pathname: string}} address */
+const pathOf = ({ pathname }) =>
+  pathname.slice(new URL(ROOT).pathname.length - 1).replace(/\/(index\.html)?$/, "") || "/";
+
+export const path = new Store(pathOf(location));
 export const query = new Store(location.search);
 
 /** What closes each open sheet, lowest first. @type {{current: () => void}[]} */
@@ -20,7 +34,7 @@ const sheetEntries = () => history.state?.sheets ?? 0;
 const closeSheetsAbove = (count) => sheets.splice(count).forEach((close) => close.current());
 
 function readAddress() {
-  path.set(location.pathname);
+  path.set(pathOf(location));
   query.set(location.search);
 }
 
@@ -40,7 +54,8 @@ function updateHistory() {
   while (sheetEntries() < sheets.length) history.pushState({ sheets: sheetEntries() + 1 }, "");
 }
 
-/** With `replace`, Back does not return here. @param {string} to @param {{replace?: boolean}} [how] */
+/** `to` is relative to ROOT, as a link is. With `replace`, Back does not return here.
+ * @param {string} to @param {{replace?: boolean}} [how] */
 export function go(to, how) {
   destination = { to, ...how };
   closeSheetsAbove(0);
@@ -71,11 +86,11 @@ export function followLinks() {
   });
   listen(document, "click", (/** @type {MouseEvent} */ event) => {
     const link = /** @type {Element} */ (event.target).closest("a");
-    if (!link || link.origin !== location.origin || link.target || link.download) return;
+    if (!link?.href.startsWith(ROOT) || link.target || link.download) return;
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    const here = link.pathname === location.pathname && [location.search, ""].includes(link.search);
-    go(link.pathname + (here ? location.search : link.search), { replace: here });
+    const here = pathOf(link) === path.value && [location.search, ""].includes(link.search);
+    go(here ? location.href : link.href, { replace: here });
   });
   // A reload closes the sheets, but leaves their entries.
   updateHistory();

@@ -34,5 +34,5 @@ export function noteLearnerTable(code, game) {
  * @param {string} text */
 export function tidyCode(text) {
   const typed = text.normalize("NFKC");
-  return (/\/t\/([^/?#]+)/i.exec(typed)?.[1] ?? typed).replace(/[\s-]/g, "").toUpperCase();
+  return (/.*\/t\/([^/?#]+)/i.exec(typed)?.[1] ?? typed).replace(/[\s-]/g, "").toUpperCase();
 }

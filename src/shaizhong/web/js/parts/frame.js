@@ -26,7 +26,7 @@ export function Frame({ title, class: extra, fill, children }) {
   useTitle(`${title} · ${t("app.name")}`);
   return html`<div class=${classes("frame", fill && "fill")}>
     <header class="bar">
-      <a class="icon-button" href="/" aria-label=${t("app.home")}><${Icon} name="back" /></a>
+      <a class="icon-button" href="./" aria-label=${t("app.home")}><${Icon} name="back" /></a>
       <h1>${title}</h1>
       <${PreferencesButton} />
     </header>

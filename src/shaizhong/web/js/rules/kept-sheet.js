@@ -2,6 +2,7 @@
 import { requestJson } from "../lib/http.js";
 import { t } from "../lib/i18n.js";
 import { toast, toastRefusal } from "../lib/notices.js";
+import { BASE_QUERY } from "../lib/router.js";
 import { html, submits, useState } from "../lib/ui.js";
 import { TextField } from "../parts/fields.js";
 import { Icon } from "../parts/icon.js";
@@ -16,7 +17,8 @@ import { forget, keep, keptAs, playsAlike, queryOf, useKept } from "./kept.js";
 
 /** The server tidies the name and makes the link. A refusal is shown.
  * @param {Kept} entry @returns {Promise<NamedRules | void>} */
-export const checked = (entry) => requestJson(`/page/house${queryOf(entry)}`).catch(toastRefusal);
+export const checked = (entry) =>
+  requestJson(`page/house${queryOf(entry)}&${BASE_QUERY}`).catch(toastRefusal);
 
 /** `question` is to be drawn. @param {{formerName?: string, onKept?: () => void}} [how] */
 export function useKeeping({ formerName, onKept } = {}) {
@@ -144,7 +146,7 @@ function useSharing() {
   const sheet =
     shown &&
     html`<${Sheet} title=${shown.name} class="sharing" onClose=${() => setShown()}>
-      <img class="qr" src="/page/house/qr${queryOf(shown)}" alt=${t("kept.qr")} />
+      <img class="qr" src="page/house/qr${queryOf(shown)}&${BASE_QUERY}" alt=${t("kept.qr")} />
       <${LinkButton} url=${shown.url} />
       <small>${t("kept.share.note")}</small>
     <//>`;

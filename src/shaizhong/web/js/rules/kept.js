@@ -42,7 +42,7 @@ export function keep({ game, rules, name }, formerName) {
 /** @param {string} name */
 export const forget = (name) => write(read().filter((entry) => entry.name !== name));
 
-/** What follows `/house` in their link. @param {Kept} entry */
+/** What follows `house` in their link. @param {Kept} entry */
 export const queryOf = ({ game, rules, name }) => `?${new URLSearchParams({ game, rules, name })}`;
 
 /** By game, the rules that it last had at a table.

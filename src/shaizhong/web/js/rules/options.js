@@ -1,12 +1,12 @@
 // A game's options: what they are called, which of them matter, and what goes with a change.
-import { useJson } from "../lib/lazy.js";
+import { useData } from "../lib/lazy.js";
 import { hasWords, t } from "../lib/i18n.js";
 
 /** @typedef {import("../lib/protocol.js").SheetLayout} Layout */
 /** @typedef {Record<string, string>} Options */
 
 /** @param {string} game @returns {Layout | undefined} */
-export const useLayout = (game) => useJson(`/page/sheet/${game}`);
+export const useLayout = (game) => useData(`sheet/${game}`);
 
 /** What an option's value means. A number with no line of its own shares the option's.
  * @param {string} option @param {string} value */

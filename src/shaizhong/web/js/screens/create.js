@@ -26,7 +26,7 @@ export const tableToResume = (game, bot) => (bot === LEARNER ? learnerTables()[g
 async function resume(code) {
   try {
     const headers = { Authorization: `Bearer ${tokenFor(code)}` };
-    await requestJson(`/api/v1/tables/${code}/rounds?before=1`, { headers });
+    await requestJson(`api/v1/tables/${code}/rounds?before=1`, { headers });
   } catch (refusal) {
     const reason = /** @type {import("../lib/protocol.js").Refusal} */ (refusal).code;
     if (reason !== "no_such_table" && reason !== "damaged_table") throw refusal;
@@ -34,7 +34,7 @@ async function resume(code) {
     return false;
   }
   remember("resuming", code, "sessionStorage");
-  go(`/t/${code}`);
+  go(`t/${code}`);
   return true;
 }
 
@@ -47,13 +47,13 @@ export function useCreate() {
     try {
       const last = !afresh && tableToResume(fields.game, fields.bots?.[0]);
       if (last && (await resume(last))) return;
-      const { code, token } = await requestJson("/api/v1/tables", {
+      const { code, token } = await requestJson("api/v1/tables", {
         method: "POST",
         headers: { "Content-Type": "application/json" },
         body: JSON.stringify(fields),
       });
       keepToken(code, token);
-      go(`/t/${code}`);
+      go(`t/${code}`);
     } catch (refusal) {
       toastRefusal(/** @type {import("../lib/protocol.js").Refusal} */ (refusal));
       setBusy(false);

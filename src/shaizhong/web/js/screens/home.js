@@ -15,12 +15,12 @@ import { Icon } from "../parts/icon.js";
 import { againstBot, botName, gameChoices, opponent, tableToResume, useCreate } from "./create.js";
 
 const TILES = [
-  ["/learn", "cap", "home.learn"],
-  ["/puzzles", "bulb", "home.puzzles"],
-  ["/cup", "cup", "home.cup"],
-  [`/rules/${DEFAULT_GAME}`, "book", "sheet.howto"],
-  ["/throws/chuhong", "bowl", "sheet.named"],
-  ["/say", "speaker", "sheet.say"],
+  ["learn", "cap", "home.learn"],
+  ["puzzles", "bulb", "home.puzzles"],
+  ["cup", "cup", "home.cup"],
+  [`rules/${DEFAULT_GAME}`, "book", "sheet.howto"],
+
+  ["say", "speaker", "sheet.say"],
 ];
 
 export function Home() {
@@ -48,10 +48,10 @@ export function Home() {
 
 const Tables = () =>
   html`<${QuickGame} />
-    <a class="button big" href="/new"><${Icon} name="people" />${t("home.new")}</a>
+    <a class="button big" href="new"><${Icon} name="people" />${t("home.new")}</a>
     <${JoinByCode} />
     ${recentTables().map(
-      ({ code, names }) => html`<a class="row-button panel" href="/t/${code}">
+      ({ code, names }) => html`<a class="row-button panel" href="t/${code}">
         <${Icon} name="undo" /><span><b>${t("home.back_to", { code })}</b><small>${list(names)}</small></span>
       </a>`,
     )}`;
@@ -84,7 +84,7 @@ function JoinByCode() {
   // A code that led to no table is kept, to be corrected.
   const [typed, setTyped] = useTabState("typed-code", () => "");
   useLayoutEffect(() => void (tokenFor(tidyCode(typed)) && setTyped("")), []);
-  const join = () => tidyCode(typed) && go(`/t/${encodeURIComponent(tidyCode(typed))}`);
+  const join = () => tidyCode(typed) && go(`t/${encodeURIComponent(tidyCode(typed))}`);
   return html`<form class="field-and-button join" onSubmit=${submits(join)}>
     <${TextField} label=${t("invite.code")} placeholder=${t("invite.code")} value=${typed}
       onChange=${setTyped} required

@@ -42,7 +42,7 @@ export function NewTable() {
       }
       <button class="button primary big" disabled=${busy}>${t("new.create")}</button>
     </form>
-    <${KeptRules} onUse=${(/** @type {import("../rules/kept.js").Kept} */ entry) => go(`/house${queryOf(entry)}`)} />
+    <${KeptRules} onUse=${(/** @type {import("../rules/kept.js").Kept} */ entry) => go(`house${queryOf(entry)}`)} />
   <//>`;
 }
 
@@ -55,7 +55,7 @@ export function SharedRules() {
 function Reading({ asked }) {
   const [named, setNamed] = useState(/** @type {NamedRules | null} */ (null));
   const [refusal, setRefusal] = useState(/** @type {any} */ (null));
-  useEffect(() => void requestJson(`/page/house${asked}`).then(setNamed, setRefusal), []);
+  useEffect(() => void requestJson(`page/house${asked}`).then(setNamed, setRefusal), []);
   if (named) return html`<${Offer} named=${named} />`;
   if (!refusal) return html`<${Loading} />`;
   if (!refusal.permanent) return html`<${Failed} />`;
@@ -63,7 +63,7 @@ function Reading({ asked }) {
     <h2 role="alert">${t("shared.broken")}</h2>
     <p>${refusalText(refusal)}</p>
     <p>${t("shared.ask_again")}</p>
-    <a class="button" href="/new">${t("home.new")}</a>
+    <a class="button" href="new">${t("home.new")}</a>
   </div>`;
 }
 
@@ -93,7 +93,7 @@ function Offer({ named }) {
     <div class="pair">
       <button class="button" disabled=${isKept}
         onClick=${() => offer(named)}>${t(isKept ? "shared.kept" : "shared.keep")}</button>
-      <a class="button" href="/rules/${game}">${t("sheet.howto")}</a>
+      <a class="button" href="rules/${game}">${t("sheet.howto")}</a>
     </div>
     ${question}`;
 }

@@ -35,7 +35,7 @@ function Waiting({ claim, player, obstacle }) {
 /** @param {{claim: number}} props */
 function GrantCommand({ claim }) {
   const { code } = useTable().table;
-  const grant = useJson("/page/grant");
+  const grant = useJson("page/grant");
   return (
     grant &&
     html`<small>${t("claim.terminal")} <code>${grant.command} ${code} ${claim}</code>

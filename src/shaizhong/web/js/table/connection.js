@@ -1,5 +1,6 @@
 // The socket to one table. It reconnects by itself, and resends whatever has had no answer.
 import { checkEdition, noteConnection } from "../lib/edition.js";
+import { BASE_QUERY, ROOT } from "../lib/router.js";
 import { Store } from "../lib/store.js";
 import { noteOutsideChange, noteOwnAnswer } from "../lib/stray-taps.js";
 import { listen } from "../lib/ui.js";
@@ -73,8 +74,8 @@ export class Connection {
   #connect() {
     if (this.status.value.fatal) return;
     this.#hangUp();
-    const path = `/api/v1/tables/${encodeURIComponent(this.code)}/socket`;
-    const socket = new WebSocket(location.origin.replace(/^http/, "ws") + path);
+    const path = `api/v1/tables/${encodeURIComponent(this.code)}/socket?${BASE_QUERY}`;
+    const socket = new WebSocket(ROOT.replace(/^http/, "ws") + path);
     this.#socket = socket;
     socket.onopen = () => {
       socket.send(JSON.stringify({ type: "hello", token: this.token }));

@@ -23,7 +23,7 @@ export function History() {
   const load = () => {
     const oldest = past.rounds.at(-1);
     setPast({ ...past, loading: true });
-    requestJson(`/api/v1/tables/${code}/rounds${oldest ? `?before=${oldest.number}` : ""}`).then(
+    requestJson(`api/v1/tables/${code}/rounds${oldest ? `?before=${oldest.number}` : ""}`).then(
       ({ rounds, more }) => setPast({ rounds: [...past.rounds, ...rounds], more, loading: false }),
       (refusal) => {
         toastRefusal(refusal);

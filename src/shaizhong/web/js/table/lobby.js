@@ -2,6 +2,7 @@
 import { Guarantee } from "../coach/table-controls.js";
 import { gameOf } from "../games/index.js";
 import { t } from "../lib/i18n.js";
+import { BASE_QUERY } from "../lib/router.js";
 import { html } from "../lib/ui.js";
 import { Icon } from "../parts/icon.js";
 import { LinkButton } from "../parts/link-button.js";
@@ -42,7 +43,7 @@ export function Lobby() {
 
 export function QrCode() {
   const { code } = useTable().table;
-  return html`<img class="qr" src="/page/qr/${code}" alt=${t("invite.qr")} />`;
+  return html`<img class="qr" src="page/qr/${code}?${BASE_QUERY}" alt=${t("invite.qr")} />`;
 }
 
 export function Invite() {

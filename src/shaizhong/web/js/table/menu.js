@@ -68,11 +68,11 @@ export function Menu() {
         <button class="row-button"
         onClick=${() => show("tells")}><${Icon} name="eye" />${t("sheet.tells")}</button>`
       }
-      <a class="row-button" href="/t/${table.code}/tv" target="_blank"><${Icon}
+      <a class="row-button" href="t/${table.code}/tv" target="_blank"><${Icon}
         name="tv" />${t("menu.tv")}</a>
       ${table.round && html`<${RecordButton} class="row-button" />`}
       ${me?.seated && guarded("menu.leave", "door", command("leave"))}
-      <a class="row-button" href="/"><${Icon} name="home" />${t("app.home")}</a>
+      <a class="row-button" href="./"><${Icon} name="home" />${t("app.home")}</a>
     </div>`;
 }
 
@@ -103,7 +103,7 @@ function VoidButton({ number, onConfirm }) {
 /** Fetched and not linked to, because the token must stay out of any address.
  * @param {import("./context.js").TableView} view */
 export const requestRecord = ({ table, token }) =>
-  request(`/api/v1/tables/${table.code}/record`, { headers: { Authorization: `Bearer ${token}` } });
+  request(`api/v1/tables/${table.code}/record`, { headers: { Authorization: `Bearer ${token}` } });
 
 /** @param {{class: string}} props */
 export function RecordButton(props) {

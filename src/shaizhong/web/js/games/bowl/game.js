@@ -36,7 +36,7 @@ export const zuilu = {
   guide: {
     words: "rules",
     sections: ["round", "throws", "contest", "rulings", "history", "sources"],
-    links: [["/throws/zuilu", "sheet.named"]],
+    links: [["throws/zuilu", "sheet.named"]],
   },
 };
 
@@ -58,7 +58,7 @@ export const chuhong = {
   guide: {
     words: "rules",
     sections: ["round", "throws", "modern", "manual", "rulings", "history", "sources"],
-    links: [["/throws/chuhong", "sheet.named"]],
+    links: [["throws/chuhong", "sheet.named"]],
   },
 };
 

@@ -1,6 +1,6 @@
 // The table of throws, each drawn, named and priced, with its chance; and searching it.
 import { t, words } from "../../lib/i18n.js";
-import { Loading, useJson } from "../../lib/lazy.js";
+import { Loading, useData } from "../../lib/lazy.js";
 import { html, listen, useEffect, useState } from "../../lib/ui.js";
 import { Dice } from "../../parts/die.js";
 import { Choices, TextField } from "../../parts/fields.js";
@@ -44,13 +44,13 @@ export function NamedThrowsScreen({ game }) {
   const reading = READINGS.includes(asked) ? asked : READINGS[0];
   const readings = READINGS.map((value) => ({ value, label: t(`preset.${value}`) }));
   return html`<${Frame} title=${t("sheet.named")}>
-    <${GameTabs} base="/throws" games=${Object.keys(DICE_THROWN)} game=${game} />
+    <${GameTabs} base="throws" games=${Object.keys(DICE_THROWN)} game=${game} />
     ${
       game === "chuhong" &&
       html`<${Choices} label=${t("option.reading")} value=${reading}
       choices=${readings} onChange=${setReading} />`
     }
-    <${Throws} game=${game} rules=${game === "chuhong" ? reading : ""}
+    <${Throws} game=${game} rules=${game === "chuhong" ? reading : game}
       search=${search} onSearch=${setSearch} />
   <//>`;
 }
@@ -66,7 +66,7 @@ export function NamedThrows({ game, rules }) {
 /** @param {{game: string, rules: string, search: string, onSearch: (search: string) => void, target?: string}} props */
 function Throws({ game, rules, search, onSearch, target }) {
   /** @type {ThrowTable | undefined} */
-  const table = useJson(`/page/throws/${game}?rules=${encodeURIComponent(rules)}`);
+  const table = useData(`throws/${game}/${encodeURIComponent(rules)}`);
   if (!table) return html`<${Loading} />`;
   const rows = table.throws
     .map((row) => ({ row, ways: found(row, search) }))
@@ -84,7 +84,7 @@ function Throws({ game, rules, search, onSearch, target }) {
     <p class="aside" role="status">${t("named.found", { count: rows.length })}</p>
     ${
       fits !== game &&
-      html`<a class="button small" href="/throws/${fits}?${new URLSearchParams({ search })}"
+      html`<a class="button small" href="throws/${fits}?${new URLSearchParams({ search })}"
         target=${target}>${t("named.other_game", { game: `game.${fits}`, count })}</a>`
     }
     <ul class="named rows">

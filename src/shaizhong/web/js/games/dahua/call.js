@@ -1,7 +1,7 @@
 // A call, drawn: its quantity and a die, and how it is said.
 import { parseCall, REVERSE } from "../../lib/calls.js";
 import { speak } from "../../lib/device.js";
-import { useJson } from "../../lib/lazy.js";
+import { useData } from "../../lib/lazy.js";
 import { classes, html, useEffect } from "../../lib/ui.js";
 import { moveText, script, t } from "../../lib/i18n.js";
 import { Die } from "../../parts/die.js";
@@ -21,7 +21,7 @@ export function Move({ move, fei, class: extra }) {
 }
 
 /** @param {number} most @returns {import("../../lib/protocol.js").Sayings | undefined} */
-export const useSayings = (most) => useJson(`/page/sayings/${most}`);
+export const useSayings = (most) => useData(`sayings/${most}`);
 
 /** A call in characters and pinyin. With `aloud`, it is spoken as it appears.
  * @param {{move: string, fei?: boolean, most: number, shown: boolean, aloud?: boolean}} props */

@@ -136,8 +136,8 @@ export const dahua = {
       "sources",
     ],
     links: [
-      ["/learn", "home.learn"],
-      ["/say", "sheet.say"],
+      ["learn", "home.learn"],
+      ["say", "sheet.say"],
     ],
   },
 };
