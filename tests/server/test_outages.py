@@ -121,7 +121,7 @@ def test_a_long_outage_leaves_room_for_moves(tmp_path, monkeypatch):
         b.close()
         assert not a.next_of("storage")["ok"]
         visitors = [Phone(server.url, code) for _ in range(5)]
-        assert len(server.app.state.rooms._open[code]._queue.jobs) == 2
+        assert len(server.app.state.rooms._open[code]._queue.changes) == 2
         monkeypatch.undo()
         visitors[0].do("join", name="C")
 

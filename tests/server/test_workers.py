@@ -10,9 +10,8 @@ from collections import Counter
 import psutil
 import pytest
 
-from shaizhong._server import startup
-from shaizhong._server.workers import supervised
-from shaizhong._server.workers.parent import worker_for
+from shaizhong._server import startup, workers
+from shaizhong._server.workers import worker_for
 from shaizhong._settings import Settings
 from shaizhong._table import new_code
 from tests.support.phone import PATIENCE, Phone, get, play, seat_people
@@ -94,8 +93,8 @@ def test_workers_end_when_their_parent_is_killed(cluster):
 
 
 def test_a_worker_that_hangs_is_replaced_and_no_waiting_connection_is_lost(monkeypatch):
-    monkeypatch.setattr(supervised, "_PROGRAM", STAND_IN)
-    monkeypatch.setattr(supervised, "_HUNG_SECONDS", 1)
+    monkeypatch.setattr(workers, "_PROGRAM", STAND_IN)
+    monkeypatch.setattr(workers, "_HUNG_SECONDS", 1)
 
     async def who_answers(worker):
         ours, theirs = socket.socketpair()
@@ -105,7 +104,7 @@ def test_a_worker_that_hangs_is_replaced_and_no_waiting_connection_is_lost(monke
             return int(await asyncio.get_running_loop().sock_recv(ours, 20))
 
     async def hang():
-        worker = supervised.SupervisedWorker(Settings())
+        worker = workers.SupervisedWorker(Settings())
         assert await worker.start()
         try:
             os.kill(first := await who_answers(worker), signal.SIGSTOP)
@@ -121,7 +120,7 @@ def test_a_worker_that_hangs_is_replaced_and_no_waiting_connection_is_lost(monke
 
 def test_a_worker_that_cannot_start_stops_the_server(cluster):
     broken = (
-        "from shaizhong._server.workers import supervised; supervised._PROGRAM = 'exit(1)'; "
+        "from shaizhong._server import workers; workers._PROGRAM = 'exit(1)'; "
         "from shaizhong._cli import main; main()"
     )
     server = ServerProcess(

@@ -11,8 +11,8 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from shaizhong._server import history, tokens, wire
 from shaizhong._server.addresses import client_address, is_own_origin
-from shaizhong._server.room import Room
-from shaizhong._server.rooms import Rooms, from_storage
+from shaizhong._server.rooms import Room, Rooms
+from shaizhong._server.services import from_storage
 from shaizhong._server.sockets import table_socket
 from shaizhong._table import NewTable, Refused
 from shaizhong.errors import ShaizhongError, Unreadable

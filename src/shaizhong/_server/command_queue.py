@@ -21,9 +21,11 @@ _PATIENCE_SECONDS: Final = 3.0
 _logger = logging.getLogger("shaizhong")
 
 
-class Job(NamedTuple):
+class Change(NamedTuple):
+    """Something that may change a table: a command, a move by bots or the clock, or presence."""
+
     #: Makes the events. It runs again if the table turns out to have moved on. Without one, the
-    #: job only reads what other processes have stored.
+    #: change only reads what other processes have stored.
     decide: Callable[[Transaction], None] | None = None
     #: The stored id of a client's command.
     command: str | None = None
@@ -34,7 +36,7 @@ class Job(NamedTuple):
 
 
 class CommandQueue:
-    """Carries out one table's jobs in the order of their arrival."""
+    """Carries out one table's changes in the order of their arrival."""
 
     def __init__(
         self,
@@ -46,20 +48,20 @@ class CommandQueue:
         on_loss: Callable[[ShaizhongError], None],
     ) -> None:
         self.stored = stored
-        self.jobs: deque[Job] = deque()
+        self.changes: deque[Change] = deque()
         self.account = TableAccount(services.allowances)
         self._services = services
         self._on_change, self._on_storage, self._on_loss = on_change, on_storage, on_loss
         self._worker: asyncio.Task[None] | None = None
 
-    def submit(self, job: Job) -> None:
-        self.jobs.append(job)
-        if len(self.jobs) == 1:
+    def submit(self, change: Change) -> None:
+        self.changes.append(change)
+        if len(self.changes) == 1:
             self._worker = asyncio.create_task(self._work())
 
-    def is_waiting(self, job: Job) -> bool:
-        """Whether this job is queued and has not begun."""
-        return any(waiting is job for waiting in islice(self.jobs, 1, None))
+    def is_waiting(self, change: Change) -> bool:
+        """Whether this change is queued and has not begun."""
+        return any(waiting is change for waiting in islice(self.changes, 1, None))
 
     def close(self) -> None:
         if self._worker:
@@ -67,11 +69,11 @@ class CommandQueue:
 
     async def _work(self) -> None:
         loop = asyncio.get_running_loop()
-        while self.jobs:
-            job = self.jobs[0]
+        while self.changes:
+            change = self.changes[0]
             timer = loop.call_later(_PATIENCE_SECONDS, self._on_storage, False)
             try:
-                refusal = await self._carry_out(job)
+                refusal = await self._carry_out(change)
             except StorageDown:
                 # If the row was stored after all, the next try collides with it and reads it.
                 self._on_storage(False)
@@ -88,13 +90,13 @@ class CommandQueue:
             finally:
                 timer.cancel()
             self._on_storage(True)
-            if job.answer:
-                job.answer(refusal)
-            self.jobs.popleft()
+            if change.answer:
+                change.answer(refusal)
+            self.changes.popleft()
         return None
 
-    async def _carry_out(self, job: Job) -> ShaizhongError | None:
-        if job.decide is None:
+    async def _carry_out(self, change: Change) -> ShaizhongError | None:
+        if change.decide is None:
             await self._catch_up()
             return None
         while True:
@@ -102,20 +104,21 @@ class CommandQueue:
             tx = self._services.transaction(known.position)
             refusal = None
             try:
-                job.decide(tx)
-                self.account.check(job.sender, known.position.table, tx.table)
+                change.decide(tx)
+                self.account.check(change.sender, known.position.table, tx.table)
             except ShaizhongError as error:
                 refusal = error
             else:
-                if not tx.events and job.command is None:
+                if not tx.events and change.command is None:
                     return None
-                row = row_for(tx, known.seq + 1, job.command, known.position.table)
+                row = row_for(tx, known.seq + 1, change.command, known.position.table)
                 if await self._services.store.append(row):
-                    self.account.charge(job.sender, row, known.position.table, tx.table)
+                    self.account.charge(change.sender, row, known.position.table, tx.table)
                     self._adopt(Stored(tx.position, row.seq))
                     return None
-            # It lost a race, or repeats a stored command, or was judged on an old position.
-            was_stored = await self._was_stored(job.command)
+            # Another process may have stored a row first, or this command may be a repeat. Even a
+            # refusal may rest on an old position. So read the log, and judge again if it has grown.
+            was_stored = await self._was_stored(change.command)
             if refusal is None or was_stored or self._services.store.is_shared:
                 await self._catch_up()
             if was_stored:
@@ -138,6 +141,6 @@ class CommandQueue:
 
 
 def _log_fault(error: Exception) -> None:
-    """Where it happened, without the exception's words, which could hold somebody's dice."""
+    """Logs where it happened, but not the message, which could hold somebody's dice."""
     where = "".join(traceback.format_tb(error.__traceback__))
     _logger.error("A command failed with %s\n%s", type(error).__name__, where)

@@ -8,8 +8,7 @@ from starlette.requests import Request
 
 from shaizhong._server.addresses import client_address
 from shaizhong._server.limits import network_of
-from shaizhong._server.rooms import from_storage
-from shaizhong._server.services import Services
+from shaizhong._server.services import Services, from_storage
 from shaizhong._server.side import database
 from shaizhong._server.wire import pack, write
 from shaizhong._store import Logs, Store, load_history

@@ -8,10 +8,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from shaizhong._server import tokens, wire
 from shaizhong._server.addresses import client_address, is_own_origin, table_url
-from shaizhong._server.client import Client
+from shaizhong._server.broadcast import Client
 from shaizhong._server.limits import Window
-from shaizhong._server.room import Room
-from shaizhong._server.rooms import Rooms
+from shaizhong._server.rooms import Room, Rooms
 from shaizhong._settings import Settings
 from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError
@@ -19,7 +18,7 @@ from shaizhong.errors import ShaizhongError
 _HELLO_SECONDS: Final = 15.0
 _REFUSED: Final = 1008
 _PONG: Final = wire.write({"type": "pong"})
-#: What sending raises, by the web server's version, once the other end has gone.
+#: What sending raises, depending on the web server's version, once the other end has gone.
 _GONE: Final = (WebSocketDisconnect, RuntimeError, OSError)
 
 

@@ -20,7 +20,7 @@ from shaizhong._server.web_server import (
     run_until_stopped,
     trusted_proxies,
 )
-from shaizhong._server.workers.parent import run_workers
+from shaizhong._server.workers import run_workers
 from shaizhong._settings import Settings
 from shaizhong._store import (
     Migration,
