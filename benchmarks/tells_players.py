@@ -6,7 +6,7 @@ from random import Random
 from shaizhong.bots import get_bot
 from shaizhong.bots._base import BaseBot, lowest_raises
 from shaizhong.games import Action, Call, DaHuaView, Move
-from shaizhong.odds._internal import Outlook, is_bluff
+from shaizhong.odds._internal import CallOdds, is_bluff
 
 #: From the view and the move that an ordinary bot would make, the move to make instead.
 Twist = Callable[[DaHuaView, Move, Random], Move]
@@ -23,8 +23,8 @@ class Twisted(BaseBot):
 
 
 def chance(view: DaHuaView, call: Call) -> float:
-    outlook = Outlook(view.dice or (), view.players, view.rules)
-    return outlook.ways(call) / outlook.shakes
+    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    return call_odds.ways(call) / call_odds.shakes
 
 
 def held(view: DaHuaView, call: Call) -> int:

@@ -18,7 +18,7 @@ FORMAT_1_CHOICES = dict(islice(DaHuaRules._CHOICES.items(), 14)) | {
 def random_rules(rng, *, format_1=False):
     """Any playable mix of a table's options, and a number of players for it."""
     choices = FORMAT_1_CHOICES if format_1 else DaHuaRules._CHOICES
-    choices = {name: each for name, each in choices.items() if name not in DaHuaRules._STANDING}
+    choices = {name: each for name, each in choices.items() if name not in DaHuaRules._MATCH_STATE}
     while True:
         players = rng.choice([2, 2, 2, 3, 3, 4, 6, 12])
         options = {name: rng.choice(values) for name, values in choices.items()}

@@ -16,7 +16,7 @@ from shaizhong.bots._internal import asking_order, default_move, play_out
 from shaizhong.dice import roll
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import GAMES, Action, Call, OpenMany, Reversal, parse_rules, start_game
-from shaizhong.games._game_type import GameType
+from shaizhong.games._interface import GameType
 from shaizhong.games._internal import (
     GAME_TYPES,
     NamedMove,

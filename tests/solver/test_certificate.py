@@ -19,7 +19,7 @@ SMALL_CUPS = [(1, 2), (1, 3), (1, 4), ((2, 1), 2), ((1, 2), 2), ((1, 2), 3), (2,
 CHOICES = {
     name: values
     for name, values in DaHuaRules._CHOICES.items()
-    if name not in ("lose", "exact", "palifico", *DaHuaRules._STANDING)  # a match is not solved
+    if name not in ("lose", "exact", "palifico", *DaHuaRules._MATCH_STATE)  # a match is not solved
 }
 FIVE_DICE_ONLY = {"straight": "plain", "five_bonus": False}
 

@@ -6,7 +6,7 @@ from math import prod
 from typing import Any, Final, Generic, TypeVar
 
 from shaizhong.games import Action, Call, DaHuaView, HongHeiView, Move, Pick, View
-from shaizhong.odds._internal import Outlook, unseen_ways
+from shaizhong.odds._internal import CallOdds, unseen_ways
 
 _View = TypeVar("_View", bound=View)
 #: In Red and Black, a later pick is taken to remove a die with this chance, as most picks do.
@@ -49,8 +49,8 @@ class _DaHuaBots(_Part[DaHuaView]):
             return Action.ROLL if Action.ROLL in view.legal_moves else Action.KEEP
         if not view.calling.legal_calls:
             return Action.OPEN
-        outlook = Outlook(view.dice or (), view.players, view.rules)
-        return _likeliest(view, outlook.ways, outlook.shakes)
+        call_odds = CallOdds(view.dice or (), view.players, view.rules)
+        return _likeliest(view, call_odds.ways, call_odds.shakes)
 
 
 def _likeliest(view: DaHuaView, ways: Callable[[Call], int], shakes: int) -> Move:

@@ -10,7 +10,7 @@ from shaizhong.bots._engine.learning import stranger
 from shaizhong.bots._engine.policy import PlayerModel
 from shaizhong.dice import all_hands
 from shaizhong.games import Action, Call, DaHuaView, Move
-from shaizhong.odds._internal import Outlook
+from shaizhong.odds._internal import CallOdds
 from shaizhong.solver import Book
 from shaizhong.solver._internal import trusted_book
 
@@ -98,7 +98,7 @@ def _proved(view: DaHuaView) -> bool | None:
         return None
     if view.rules.count(hand, last) >= last.quantity:
         return True
-    return None if Outlook(hand, view.players, view.rules).ways(last) else False
+    return None if CallOdds(hand, view.players, view.rules).ways(last) else False
 
 
 def _has_played_on(view: DaHuaView) -> bool:

@@ -6,7 +6,7 @@ from random import Random
 from shaizhong.bots._base import BaseBot, lowest_raises, may_open
 from shaizhong.bots._games import good_move, is_awaited
 from shaizhong.games import Action, Call, DaHuaView, Move, View
-from shaizhong.odds._internal import Outlook
+from shaizhong.odds._internal import CallOdds
 
 
 class RandomBot:
@@ -107,5 +107,5 @@ class BlufferBot(BaseBot):
 
 
 def _chances(view: DaHuaView) -> Callable[[Call], float]:
-    outlook = Outlook(view.dice or (), view.players, view.rules)
-    return lambda call: outlook.ways(call) / outlook.shakes
+    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    return lambda call: call_odds.ways(call) / call_odds.shakes

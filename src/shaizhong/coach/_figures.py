@@ -12,7 +12,7 @@ from shaizhong.coach._opponents import Opponents
 from shaizhong.coach._reasons import short_of_certain
 from shaizhong.dice import Dice
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany
-from shaizhong.odds._internal import Outlook, is_bluff
+from shaizhong.odds._internal import CallOdds, is_bluff
 from shaizhong.solver import Book, CannotSolve
 from shaizhong.solver._internal import (
     SETTLED,
@@ -112,8 +112,8 @@ def win_as_shown(view: DaHuaView, move: Move | None, win: float) -> float:
 
 def _by_dice(view: DaHuaView, call: Call) -> bool | None:
     """Whether the call is true, if the dice in hand settle it."""
-    outlook = Outlook(view.dice or (), view.players, view.rules)
-    return {0: False, outlook.shakes: True}.get(outlook.ways(call))
+    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    return {0: False, call_odds.shakes: True}.get(call_odds.ways(call))
 
 
 def scale_of(view: DaHuaView) -> Scale:

@@ -121,7 +121,7 @@ class Encoding:
             yield from map(reversal_of, self._calls)
         if self.ladder.may_open_many:
             yield from map(OpenMany, range(2, self._players))
-        if EXACT in self.ladder.cut_ins:
+        if EXACT in self.ladder.out_of_turn:
             yield EXACT
 
     def _is_for(self, view: DaHuaView) -> bool:

@@ -1,18 +1,120 @@
-"""What Zui Lü and Chu Hong share: a throw for order, then turns at an open bowl."""
+"""What Zui Lü and Chu Hong share: named throws, a throw for order, then turns at an open bowl."""
 
-from collections.abc import Iterable
-from typing import Any, ClassVar, Final, Self
+import csv
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any, ClassVar, Final, Literal, Self, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove, OutOfTurn
-from shaizhong.games._game_type import ORDER, GameType
-from shaizhong.games._interface import Score, check_players, check_seat, checked_dice
+from shaizhong.games._interface import (
+    ORDER,
+    GameType,
+    Score,
+    check_players,
+    check_seat,
+    checked_dice,
+)
 from shaizhong.games._moves import Action, Move
-from shaizhong.games._order import Order
-from shaizhong.games._throws import Mark, Outcome
+
+Kind: TypeAlias = Literal["win", "lose", "contest", "void"]
+
+
+class Name(Struct, frozen=True):
+    """A throw's name. The glosses are model-made, and ``tentative`` where the sense is obscure."""
+
+    traditional: str
+    simplified: str
+    pinyin: str
+    #: In English.
+    gloss: str
+    tentative: bool
+    #: In modern Chinese.
+    gloss_simplified: str = ""
+    gloss_traditional: str = ""
+
+
+class Throw(Struct, frozen=True):
+    """What dice are worth by themselves, before any contest or a short pot."""
+
+    #: Sorted.
+    dice: Dice
+    kind: Kind
+    won: int = 0
+    lost: int = 0
+    #: What a contest throw is compared by.
+    points: int | None = None
+    name: Name | None = None
+
+
+class Mark(Struct, frozen=True):
+    """A contest throw that a later one is compared with."""
+
+    seat: int
+    points: int
+
+
+class Outcome(Struct, frozen=True):
+    """What came of one throw in a game."""
+
+    seat: int
+    throw: Throw
+    won: int = 0
+    lost: int = 0
+    #: The same seat throws again.
+    again: bool = False
+    #: The mark that this throw was measured against, or answered.
+    mark: Mark | None = None
+    #: What the mark's owner pays as well.
+    owner_lost: int = 0
+
+
+@cache
+def named_throws(game: str) -> dict[Dice, dict[str, str]]:
+    """The row of ``data/<game>.tsv`` for each throw that has a name."""
+    table = files("shaizhong.games").joinpath("data", f"{game}.tsv").read_text(encoding="utf-8")
+    rows = csv.DictReader(table.splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
+    return {tuple(map(int, dice)): row for row in rows for dice in row["dice"].split()}
+
+
+def name_of(game: str, dice: Dice) -> Name | None:
+    if (row := named_throws(game).get(dice)) is None:
+        return None
+    texts = {field: row[field] for field in Name.__struct_fields__ if field != "tentative"}
+    return Name(**texts, tentative=row["tentative"] == "yes")
+
+
+class Order(Struct, frozen=True):
+    """The throw for order: tied seats throw one die each, until no seats are tied."""
+
+    #: Earlier groups play before later ones.
+    groups: tuple[tuple[int, ...], ...]
+    #: The dice thrown so far by seats whose group is still throwing, as (seat, face).
+    thrown: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def to_throw(self) -> tuple[int, ...]:
+        thrown = dict(self.thrown)
+        tied = (seat for group in self.groups if len(group) > 1 for seat in group)
+        return tuple(seat for seat in tied if seat not in thrown)
+
+    def after(self, seat: int, face: int, place: Callable[[int], int]) -> "Order":
+        """``place`` ranks a face: seats with a lower place go first."""
+        thrown = dict(self.thrown) | {seat: face}
+        groups: list[tuple[int, ...]] = []
+        for group in self.groups:
+            if all(member in thrown for member in group):
+                places = {member: place(thrown.pop(member)) for member in group}
+                for rank in sorted(set(places.values())):
+                    groups.append(tuple(member for member in group if places[member] == rank))
+            else:
+                groups.append(group)
+        return Order(tuple(groups), tuple(thrown.items()))
+
 
 TURNS: Final = range(1, 1_000_001)
 

@@ -1,21 +1,20 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.games._bowl import BowlGame
-from shaizhong.games._game_type import ORDER
+from shaizhong.games._bowl import BowlGame, Kind
 from shaizhong.games._interface import (
     MAX_PLAYERS,
     MIN_PLAYERS,
+    ORDER,
     check_players,
     check_seat,
     checked_dice,
 )
 from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, reversal_of, written_move
 from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
-from shaizhong.games._throws import Kind
+from shaizhong.games.dahua._calling import lowest_after, lowest_legal, lowest_of_each
 from shaizhong.games.dahua._formats import fits_format_1, in_full_for_storing
 from shaizhong.games.dahua._ladder import REVERSE_BY
-from shaizhong.games.dahua._lowest import lowest_after, lowest_legal, lowest_of_each
-from shaizhong.games.dahua._type import straights_shown
+from shaizhong.games.dahua._round import straights_shown
 from shaizhong.games.dahua._unseen import Report, awaits_outcome, opened, reported, shaken
 
 __all__ = [

@@ -12,8 +12,8 @@ from shaizhong.errors import Unreadable
 #: Ids 0 to 4 are the first five actions. Calls follow: six faces of two kinds for each quantity.
 _FIRST_CALL_ID: Final = 5
 _IDS_PER_QUANTITY: Final = 12
-#: Every later move has an id from here up, far above any call that can be written.
-FIRST_NEW_ID: Final = 1_000_000
+#: Every other move has an id from here up, far above that of any call.
+_FIRST_OTHER_ID: Final = 1_000_000
 #: Opening k calls is this plus k, and a reversal is this plus its call's id.
 _OPEN_MANY_IDS: Final = 1_900_000
 _REVERSAL_IDS: Final = 2_000_000
@@ -84,7 +84,7 @@ class NamedMove(Enum):
     pinyin: str
 
     def __new__(cls, text: str, move_id: int, pinyin: str) -> Self:
-        is_free = move_id < _FIRST_CALL_ID or FIRST_NEW_ID <= move_id < _OPEN_MANY_IDS
+        is_free = move_id < _FIRST_CALL_ID or _FIRST_OTHER_ID <= move_id < _OPEN_MANY_IDS
         if move_id in _BY_ID or text in _BY_TEXT or not is_free:
             raise ValueError(f"the move {text!r} or its id {move_id} is taken")
         move = _BY_ID[move_id] = _BY_TEXT[text] = object.__new__(cls)
@@ -118,7 +118,7 @@ EXACT: Final = Action.EXACT
 
 Move: TypeAlias = Call | NamedMove | OpenMany
 
-#: The moves that settle a cup's dice, as against those that play them.
+#: The moves that come before the first call.
 SHAKES: Final = (Action.ROLL, Action.KEEP)
 
 
@@ -144,7 +144,7 @@ def move_from_id(move_id: int) -> Move:
     kind, call_id = (
         (Call, move_id) if move_id < _REVERSAL_IDS else (Reversal, move_id - _REVERSAL_IDS)
     )
-    if not _FIRST_CALL_ID <= call_id < FIRST_NEW_ID:
+    if not _FIRST_CALL_ID <= call_id < _FIRST_OTHER_ID:
         raise ValueError(f"no move has the id {move_id}")
     quantity, rest = divmod(call_id - _FIRST_CALL_ID, _IDS_PER_QUANTITY)
     return kind(quantity + 1, rest // 2 + 1, bool(rest % 2))

@@ -24,9 +24,9 @@ class Options:
     _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]]
     #: What people also call some of the presets.
     _ALIASES: ClassVar[Mapping[str, str]] = {}
-    #: Fields that say where a match stands. They are no choice of a table's, and are written
-    #: only where they are set.
-    _STANDING: ClassVar[tuple[str, ...]] = ()
+    #: Fields that describe one round of a match. Players do not choose them, and they are written
+    #: only when they are set.
+    _MATCH_STATE: ClassVar[tuple[str, ...]] = ()
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -50,7 +50,7 @@ class Options:
     def options(self) -> dict[str, str]:
         """Every option and its value, as they are written."""
         values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {_spell(n): _write(v) for n, v in values.items() if v or n not in self._STANDING}
+        return {_spell(n): _write(v) for n, v in values.items() if v or n not in self._MATCH_STATE}
 
     def in_full(self) -> str:
         """Text that names every option, and so depends on no preset."""
@@ -70,7 +70,7 @@ class Options:
         return f"{type(self).__name__}.parse({str(self)!r})"
 
     def check_for_new_game(self) -> None:
-        """Refuse for a new game what only stored games may still have."""
+        """Raise ``BadRules`` for values that stored games may have but a new game may not."""
 
     @classmethod
     def _preset_called(cls, name: str) -> str:
@@ -93,7 +93,7 @@ class Options:
             if not equals:
                 raise BadRules("not_an_option", text=word)
             if name not in cls._CHOICES:
-                choices = [_spell(name) for name in cls._CHOICES if name not in cls._STANDING]
+                choices = [_spell(name) for name in cls._CHOICES if name not in cls._MATCH_STATE]
                 raise BadRules("unknown_option", option=option, choices=choices)
             value = _read_value(written)
             if not cls._allows(name, value):
@@ -133,12 +133,13 @@ def _words(text: str) -> list[str]:
         raise BadRules("too_long", limit=_LONGEST_TEXT)
     text = " ".join(unicodedata.normalize("NFKC", text).lower().replace("、", ",").split())
     text = re.sub(r" ?([=+]) ?", r"\1", re.sub(r"[‐‑–—−]", "-", text))
-    # A comma parts options, except between the numbers of "dice=2,1".
+    # A comma separates options, except between the numbers of "dice=2,1".
     text = re.sub(r"(?<=\d) ?, ?(?=\d)", ",", text)
     return re.sub(r",(?!\d)|;", " ", text).split()
 
 
 def _stem(preset_name: str) -> str:
+    """A preset's name without a last word that means "rules"."""
     return re.sub("(规则|規則|玩法|读法|讀法)$", "", preset_name.lower().replace("臺", "台"))
 
 

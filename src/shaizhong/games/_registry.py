@@ -3,11 +3,10 @@
 from typing import Any, Final, TypeAlias
 
 from shaizhong.errors import BadRules
-from shaizhong.games._game_type import GameType
-from shaizhong.games._interface import Game
+from shaizhong.games._interface import Game, GameType
 from shaizhong.games.chuhong import ChuHongRules, ChuHongType
+from shaizhong.games.dahua._round import DaHuaType
 from shaizhong.games.dahua._rules import DaHuaRules
-from shaizhong.games.dahua._type import DaHuaType
 from shaizhong.games.honghei import HongHeiRules, HongHeiType
 from shaizhong.games.zuilu import ZuiLuRules, ZuiLuType
 
@@ -34,7 +33,7 @@ def game_type(name: str) -> AnyGameType:
 
 
 def game_type_of(rules_or_view: object) -> AnyGameType:
-    """Games that share a class of view give one of their family."""
+    """For a view that two games share, it is either one of them."""
     for class_ in type(rules_or_view).__mro__:
         if class_ in _BY_CLASS:
             return _BY_CLASS[class_]
@@ -50,6 +49,6 @@ def parse_rules(game: str, text: str = "") -> AnyRules:
 def start_game(
     rules: AnyRules, players: int, *, starter: int = 0, throw_for_order: bool = False
 ) -> Game:
-    """A new game under these rules. A round takes a ``starter``; the old games can throw for it."""
+    """A new game under these rules. Only Zui Lü and Chu Hong can ``throw_for_order``."""
     game: Game = game_type_of(rules).start(rules, players, starter, throw_for_order)
     return game

@@ -9,18 +9,26 @@ from typing import Any, ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.games._bowl import TURNS, BowlGame, BowlType
+from shaizhong.games._bowl import (
+    TURNS,
+    BowlGame,
+    BowlType,
+    Mark,
+    Outcome,
+    Throw,
+    name_of,
+    named_throws,
+)
 from shaizhong.games._interface import Score, checked_dice
 from shaizhong.games._options import Options
-from shaizhong.games._throws import Mark, Outcome, Throw, name_of, named_throws
 
 __all__ = ["ChuHong", "ChuHongRules"]
 
 _RED = 4
 _WILLOW_LEAF = (3, 3, 3, 4)
-#: The pot of twelve players then has four digits, which a small phone can show.
+#: The antes of a new game. A pot of twelve then has four digits, which a small phone can show.
 _ANTES = range(1, 501)
-#: Records and tables may hold these.
+#: The antes that stored records and tables may have.
 _STORED_ANTES = range(1, 1_000_000_001)
 
 

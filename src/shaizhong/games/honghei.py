@@ -10,8 +10,15 @@ from msgspec.structs import replace
 
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove, OutOfTurn
-from shaizhong.games._game_type import GameType, Step
-from shaizhong.games._interface import UNSEEN, Score, check_players, check_seat, checked_dice
+from shaizhong.games._interface import (
+    UNSEEN,
+    GameType,
+    Score,
+    Step,
+    check_players,
+    check_seat,
+    checked_dice,
+)
 from shaizhong.games._moves import Action, Move, NamedMove
 from shaizhong.games._options import Options
 
@@ -109,7 +116,7 @@ class HongHei(Struct, frozen=True):
 
     @property
     def losers(self) -> tuple[int, ...]:
-        """The seats with no dice, from the one that picked round. The first starts next."""
+        """The seats with no dice, in seat order from the last picker. The first starts next."""
         seats = ((self.turn + step) % self.players for step in range(self.players))
         return tuple(seat for seat in seats if not self.counts[seat])
 

@@ -10,10 +10,9 @@ from typing import Any, ClassVar, Self
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.games._bowl import TURNS, BowlGame, BowlType
+from shaizhong.games._bowl import TURNS, BowlGame, BowlType, Mark, Outcome, Throw, name_of
 from shaizhong.games._interface import Score, checked_dice
 from shaizhong.games._options import Options
-from shaizhong.games._throws import Mark, Outcome, Throw, name_of
 
 __all__ = ["ZuiLu", "ZuiLuRules"]
 

@@ -1,4 +1,4 @@
-"""The chance that a call of Da Hua is true."""
+"""The chance that a call of Da Hua is true, and whether it is a bluff."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -25,8 +25,8 @@ def call_chance(
     rules = DaHuaRules.parse(rules)
     if not 1 <= call.face <= rules.sides:
         raise IllegalMove("no_such_face", face=call.face)
-    outlook = Outlook(read_dice(dice), players, rules)
-    return Fraction(outlook.ways(call), outlook.shakes)
+    odds = CallOdds(read_dice(dice), players, rules)
+    return Fraction(odds.ways(call), odds.shakes)
 
 
 def unseen_ways(call: Call, players: int, rules: DaHuaRules) -> int:
@@ -35,8 +35,8 @@ def unseen_ways(call: Call, players: int, rules: DaHuaRules) -> int:
     return at_least[call.quantity] if call.quantity < len(at_least) else 0
 
 
-class Outlook:
-    """Every call's chance from one hand, as whole numbers over one denominator."""
+class CallOdds:
+    """The chance of any call, given one hand, as ``ways(call)`` out of ``shakes``."""
 
     def __init__(self, hand: Dice, players: int, rules: DaHuaRules) -> None:
         others = list(rules.dice_per_seat(players))
@@ -75,8 +75,20 @@ def _at_least(rules: DaHuaRules, cups: tuple[int, ...], face: int, zhai: bool) -
 
 @lru_cache(maxsize=4096)
 def cup_counts(rules: DaHuaRules, size: int, face: int, zhai: bool) -> Counter[int]:
+    """For each count toward a call, how many ways one cup can fall to give it."""
     call = Call(1, face, zhai)
     counts: Counter[int] = Counter()
     for hand, ways in all_hands(size, rules.sides).items():
         counts[rules.count(hand, call)] += ways
     return counts
+
+
+def is_bluff(rules: DaHuaRules, hand: Dice, call: Call) -> bool:
+    """Whether the hand gives at most two thirds of what an average cup of its size gives.
+
+    Of five dice, that is none or one toward a wild call, and none toward a zhai one. A call that
+    the hand makes true by itself is no bluff, and nor is an unlikely call made with a strong hand.
+    """
+    held = rules.count(hand, call)
+    faces = 2 if rules.is_wild(call) and call.face != 1 else 1
+    return held < call.quantity and 3 * held * rules.sides <= 2 * len(hand) * faces

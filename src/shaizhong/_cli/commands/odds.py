@@ -94,7 +94,7 @@ def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: b
         raise Unreadable("odds_needs_dice_left", count=len(hand))
     chance = call_chance(call, hand, players, rules)
     exactly = chance - call_chance(replace(call, quantity=call.quantity + 1), hand, players, rules)
-    may_say_exact = EXACT in calling.ladder.cut_ins
+    may_say_exact = EXACT in calling.ladder.out_of_turn
     held, others = rules.count(hand, call), sum(rules.dice_per_seat(players)) - len(hand)
     assumes = words("term.odds.assumes")
     if as_json:

@@ -165,7 +165,7 @@ def _spoken_offers(game: DaHua, seat: int) -> Offers:
     ladder = game.calling.ladder
     actions: list[Move] = [Action.ROLL] if Action.ROLL in game.legal_moves(seat) else []
     actions.append(Action.OPEN)
-    if EXACT in ladder.cut_ins:
+    if EXACT in ladder.out_of_turn:
         actions.append(EXACT)
     if ladder.may_open_many:
         actions += map(OpenMany, range(2, game.players))

@@ -15,7 +15,7 @@ from shaizhong.bots._hands import Array, call_of, suit_of
 from shaizhong.dice import Dice
 from shaizhong.games import EXACT, Call, DaHuaView, Move, Reversal
 from shaizhong.games._internal import REVERSE_BY
-from shaizhong.odds._internal import Outlook
+from shaizhong.odds._internal import CallOdds
 from shaizhong.solver._internal import MoveFigures
 
 Source: TypeAlias = Literal["book", "solve", "estimate"]
@@ -159,8 +159,8 @@ def _other_moves(view: DaHuaView, search: Search) -> list[MoveFigures]:
 
 
 def _may_doubt(view: DaHuaView) -> bool:
-    outlook, last = Outlook(view.dice or (), view.players, view.rules), view.calling.last
-    return bool(last and may_open(view) and outlook.ways(last) < _PLAUSIBLE * outlook.shakes)
+    call_odds, last = CallOdds(view.dice or (), view.players, view.rules), view.calling.last
+    return bool(last and may_open(view) and call_odds.ways(last) < _PLAUSIBLE * call_odds.shakes)
 
 
 def _may_cut_in(view: DaHuaView, search: Search) -> bool:

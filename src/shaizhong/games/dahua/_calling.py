@@ -1,18 +1,67 @@
-"""The calling of one round, without the dice."""
+"""The calling of one round, without the dice: what is legal, why not, and who loses."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import takewhile
-from typing import Self
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from shaizhong.errors import IllegalMove, OutOfTurn
 from shaizhong.games._interface import check_seat
-from shaizhong.games._moves import EXACT, Action, Call, Move, NamedMove, OpenMany, Reversal
-from shaizhong.games.dahua._ladder import REVERSE_BY, Choices, Ladder, choices_after, ladder_for
-from shaizhong.games.dahua._refusals import refusal, spoken_refusal
-from shaizhong.games.dahua._result import Duel, Result
+from shaizhong.games._moves import (
+    EXACT,
+    SHAKES,
+    Action,
+    Call,
+    Move,
+    NamedMove,
+    OpenMany,
+    Reversal,
+    as_call,
+)
+from shaizhong.games.dahua._ladder import (
+    CROWD,
+    REVERSE_BY,
+    Choices,
+    Ladder,
+    choices_after,
+    ladder_for,
+)
 from shaizhong.games.dahua._rules import DaHuaRules
+
+
+class Duel(Struct, frozen=True):
+    """What one call, or one third straight, settled. Under ``lose=die`` the stake is in dice.
+
+    An exact call has no winner, and if it was right no loser either.
+    """
+
+    loser: int | None
+    winner: int | None
+    stake: int
+    count: int | None
+
+
+class Result(Struct, frozen=True, repr_omit_defaults=True):
+    """How a round ended. ``count`` is None unless the cups lifted and their count is known.
+
+    ``loser``, ``winner``, ``stake`` and ``count`` are those of the duel over the last call.
+    """
+
+    loser: int | None
+    winner: int | None
+    stake: int
+    count: int | None
+    ending: Literal["open", "give up", "straight", "exact"]
+    #: The duels over the other calls that were opened, the latest first.
+    earlier: tuple[Duel, ...] = ()
+
+    @property
+    def duels(self) -> tuple[Duel, ...]:
+        """Every duel, in the order of paying: the last call's first."""
+        return (Duel(self.loser, self.winner, self.stake, self.count), *self.earlier)
 
 
 class Calling(Struct, frozen=True):
@@ -20,21 +69,24 @@ class Calling(Struct, frozen=True):
     longer matter, so different orders of calls often reach equal states.
     """
 
+    #: Every call that this table can make, and which beats which.
     ladder: Ladder
     #: The seat that play is waiting for; once the calling is over, the one that ended it.
     turn: int
     last: Call | None = None
     caller: int | None = None
+    #: The round's highest call of the other kind (wild or zhai) than ``last``, while it matters.
     _rival: Call | None = None
     #: The seat that opened the last call, called it exact, or started a pi against it.
     challenger: int | None = None
-    #: What pis have made it. Each reversal adds 1 to what a loser pays.
+    #: Starts at 1, and each pi doubles it. Besides, each reversal adds 1 to what a loser pays.
     stake: int = 1
     #: ``OPEN``, ``GIVE_UP`` or ``EXACT``, once the calling is over.
     ending: NamedMove | None = None
     #: The calls were made aloud, and only those that are opened are known.
     spoken: bool = False
     reversals: int = 0
+    #: The calls before ``last`` that can be opened with it, with their seats, the latest first.
     _earlier: tuple[tuple[int, Call], ...] = ()
 
     @classmethod
@@ -104,7 +156,7 @@ class Calling(Struct, frozen=True):
         if isinstance(move, Call):
             return self._call(seat, move)
         if move not in self._challenges(seat):
-            raise refusal(self, seat, move)
+            raise _refusal(self, seat, move)
         challenger = seat if self.challenger is None else self.challenger
         if move is Action.PI:
             answerer = challenger if seat == self.caller else self.caller
@@ -158,7 +210,7 @@ class Calling(Struct, frozen=True):
         if self.last is None or seat == self.caller or not 0 <= seat < ladder.players:
             return ()
         if seat != self.turn and not self.spoken and ladder.rules.open != "anyone":
-            return ladder.cut_ins
+            return ladder.out_of_turn
         return ladder.challenges + self._opens_of_many(seat) if self._earlier else ladder.challenges
 
     def _opens_of_many(self, seat: int) -> tuple[Move, ...]:
@@ -169,6 +221,7 @@ class Calling(Struct, frozen=True):
         return tuple(takewhile(lambda standing: standing[0] != seat, self.standing))
 
     def may_follow(self, call: Call) -> bool:
+        """Whether a call beats those before it, whoever is on turn."""
         if isinstance(call, Reversal):
             least = self.last.quantity + REVERSE_BY if self.last else None
             is_far = self.ladder.may_reverse and least is not None and call.quantity >= least
@@ -178,16 +231,17 @@ class Calling(Struct, frozen=True):
     def _call(self, seat: int, call: Call) -> "Calling":
         free_to_call = seat == self.turn and self.challenger is None and not self.spoken
         if not (free_to_call and self.may_follow(call)):
-            raise refusal(self, seat, call)
+            raise _refusal(self, seat, call)
         return self.after_call(seat, call, self.reversals)
 
     def _heard(self, seat: int, call: Call, reversals: int) -> "Calling":
         check_seat(seat, self.players)
-        if error := spoken_refusal(self, seat, call, reversals):
+        if error := _spoken_refusal(self, seat, call, reversals):
             raise error
         return self.after_call(seat, call, self.reversals + reversals, spoken=True)
 
     def after_call(self, seat: int, call: Call, reversals: int, spoken: bool = False) -> "Calling":
+        """The calling after a call that is taken to be legal, with ``reversals`` before it."""
         ladder, last = self.ladder, self.last
         if isinstance(call, Reversal):
             call, reversals = call.call, reversals + 1
@@ -195,7 +249,7 @@ class Calling(Struct, frozen=True):
         if rival is not None and ladder.heights[rival] < ladder.switch_floor(call):
             rival = None  # any switch of kind from now on beats it
         turn = (seat - 1 if reversals % 2 else seat + 1) % ladder.players
-        # Nobody can open a call by every seat.
+        # The opener's own call is never among those opened, so one seat's call is left out.
         earlier = self._since(seat)[: ladder.players - 2] if ladder.may_open_many else ()
         return Calling(ladder, turn, call, seat, rival, None, 1, None, spoken, reversals, earlier)
 
@@ -207,3 +261,121 @@ class Calling(Struct, frozen=True):
     def __repr__(self) -> str:
         state = "over" if self.over else f"seat {self.turn} to move"
         return f"<Calling {self.rules}: {self.last or 'no call yet'}, stake {self.stake}, {state}>"
+
+
+def _refusal(calling: Calling, seat: int, move: Move) -> IllegalMove | OutOfTurn:
+    """Why a move that is not among the seat's legal ones is refused."""
+    if not isinstance(move, Move):
+        raise TypeError(f"{move!r} is not a Call or an Action; read_move() reads text")
+    check_seat(seat, calling.players)
+    if calling.over:
+        return IllegalMove("round_over")
+    if not isinstance(move, Call | Action | OpenMany):
+        return IllegalMove("move_of_another_game", move=str(move))
+    if move in SHAKES:
+        return IllegalMove("calling_has_begun")
+    if never := _not_in_this_round(calling, move):
+        return never
+    in_pi = calling.challenger is not None
+    if not isinstance(move, Call) and not in_pi:
+        if move is Action.GIVE_UP:
+            return IllegalMove("no_pi_to_answer")
+        if calling.last is None:
+            return IllegalMove("nothing_to_open", lowest=_written_lowest(calling))
+        if seat == calling.caller:
+            return IllegalMove("own_call")
+    if in_pi and (move is EXACT or isinstance(move, OpenMany)):
+        return IllegalMove("not_after_pi", move=str(move))
+    if isinstance(move, OpenMany) and Action.OPEN in calling._challenges(seat):
+        return IllegalMove("cannot_open_so_many", count=len(calling._since(seat)))
+    if seat != calling.turn:
+        return OutOfTurn("out_of_turn", turn=calling.turn)
+    if not isinstance(move, Call):
+        return IllegalMove("stake_at_most", stake=calling.stake)
+    if in_pi or calling.spoken:
+        return IllegalMove("answer_the_pi" if in_pi else "spoken_call_is_last")
+    return _does_not_follow(calling, move)
+
+
+def _spoken_refusal(calling: Calling, seat: int, call: Call, reversals: int) -> IllegalMove | None:
+    """Why a call made aloud is refused, if it is. ``reversals`` before it were not entered."""
+    ladder = calling.ladder
+    if calling.last is not None:
+        if not (calling.spoken and ladder.may_open_many) or calling.challenger is not None:
+            return IllegalMove("spoken_after_calls")
+        if len(calling._since(seat)) < len(calling.standing):
+            return IllegalMove("spoken_calls_by_one")
+        if not calling.may_follow(call):
+            return _not_in_this_round(calling, call) or _does_not_follow(calling, call)
+    if as_call(call) not in ladder.heights:
+        return ladder.why_never(call)
+    if not reversals and not isinstance(call, Reversal):
+        return None
+    if not ladder.may_reverse:
+        return _not_allowed(calling, calling.rules.reverse, "reverse=yes")
+    most = calling.rules.most_quantity(calling.players)
+    if not 0 <= reversals <= most - calling.reversals:
+        return IllegalMove("too_many_reversals", most=most)
+    return None
+
+
+def _not_in_this_round(calling: Calling, move: Move) -> IllegalMove | None:
+    rules, ladder = calling.rules, calling.ladder
+    if move is Action.PI and rules.max_stake == 1:
+        return IllegalMove("no_pi")
+    if isinstance(move, Reversal) and not ladder.may_reverse:
+        return _not_allowed(calling, rules.reverse, "reverse=yes")
+    if isinstance(move, OpenMany) and not ladder.may_open_many:
+        return _not_allowed(calling, rules.open_many, "open-many=yes")
+    if move is EXACT and move not in ladder.out_of_turn:
+        if rules.exact and rules.palifico_round:
+            return IllegalMove("no_exact_in_palifico")
+        return _not_allowed(calling, rules.exact, "exact=yes")
+    return None
+
+
+def _not_allowed(calling: Calling, is_on: bool, option: str) -> IllegalMove:
+    if is_on and calling.players < CROWD:
+        return IllegalMove("needs_three", option=option)
+    return IllegalMove("move_needs_option", option=option)
+
+
+def _does_not_follow(calling: Calling, call: Call) -> IllegalMove:
+    last = calling.last
+    if calling.may_follow(as_call(call)):
+        if last is None:
+            return IllegalMove("nothing_to_reverse")
+        return IllegalMove("reverse_too_low", last=str(last), least=last.quantity + REVERSE_BY)
+    error = calling.ladder.why_not(as_call(call), last, calling._rival)
+    if calling.spoken:
+        return error  # the call has already been made aloud, so no other is suggested
+    error.fields["lowest"] = _written_lowest(calling)
+    if calling.must_say_fei():
+        error.fields["say_fei"] = True
+    return error
+
+
+def _written_lowest(calling: Calling) -> list[str]:
+    return [str(call) for call in calling.lowest_calls]
+
+
+@lru_cache(maxsize=8192)
+def lowest_legal(calling: Calling) -> tuple[Call, ...]:
+    """The lowest legal call of each face and kind. Every larger quantity of it is legal too."""
+    return lowest_of_each(calling.legal_calls)
+
+
+def lowest_after(calling: Calling) -> dict[Call, tuple[Call, ...]]:
+    """For every call that these rules allow, the lowest that could follow if it stood alone."""
+    ladder = calling.ladder
+    return {
+        call: lowest_of_each(choices_after(ladder, call, None).calls) for call in ladder.heights
+    }
+
+
+def lowest_of_each(calls: Iterable[Call]) -> tuple[Call, ...]:
+    """The first call of each face and kind, among calls that are listed lowest first."""
+    lowest: dict[tuple[int, bool], Call] = {}
+    for call in calls:
+        lowest.setdefault((call.face, call.zhai), call)
+    return tuple(lowest.values())

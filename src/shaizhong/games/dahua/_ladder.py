@@ -1,4 +1,8 @@
-"""Which call may follow which."""
+"""Which call may follow which. This is the only place that says so.
+
+The *ladder* lists every call of a table, each with a *height*. A call beats a lower one of its own
+kind, wild or zhai. ``switch_floor`` says how high a call of the other kind must be.
+"""
 
 from functools import lru_cache
 
@@ -23,11 +27,11 @@ class Ladder:
     __slots__ = (
         "_hash",
         "challenges",
-        "cut_ins",
         "dice",
         "heights",
         "may_open_many",
         "may_reverse",
+        "out_of_turn",
         "players",
         "rules",
     )
@@ -41,11 +45,12 @@ class Ladder:
             raise BadRules("needs_three", option="palifico-round=yes")
         self.may_reverse = rules.reverse and is_crowd
         self.may_open_many = rules.open_many and is_crowd
-        #: The answers to a call that need no turn, and those together with opening it.
-        self.cut_ins: tuple[Move, ...] = (Action.PI,) * (rules.max_stake > 1) + (EXACT,) * (
+        #: The answers to a call that a seat may make even when it may not open.
+        self.out_of_turn: tuple[Move, ...] = (Action.PI,) * (rules.max_stake > 1) + (EXACT,) * (
             rules.exact and is_crowd and not rules.palifico_round
         )
-        self.challenges: tuple[Move, ...] = (Action.OPEN, *self.cut_ins)
+        #: Every answer to a call that is not a higher call.
+        self.challenges: tuple[Move, ...] = (Action.OPEN, *self.out_of_turn)
         two_kinds = rules.wild == "until-zhai"
         most = rules.most_quantity(players)
         calls = [

@@ -24,7 +24,7 @@ class Match(Struct, frozen=True):
     starter: int = 0
     #: The next round is a palifico round.
     palifico: bool = False
-    #: The seats that have been down to one die, and so will bring no more palifico rounds.
+    #: The seats that have been down to one die. Each brings about at most one palifico round.
     had_one_die: tuple[int, ...] = ()
 
     @classmethod

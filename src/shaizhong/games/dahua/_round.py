@@ -1,6 +1,6 @@
 """One round of Da Hua: the shake, the calling and the count."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import ClassVar, Final, Self
 
@@ -9,10 +9,9 @@ from msgspec.structs import replace
 
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove
-from shaizhong.games._interface import UNSEEN, Score, check_seat, checked_dice
+from shaizhong.games._interface import UNSEEN, GameType, Score, Step, check_seat, checked_dice
 from shaizhong.games._moves import Action, Call, Move, lifts_cups
-from shaizhong.games.dahua._calling import Calling
-from shaizhong.games.dahua._result import Result
+from shaizhong.games.dahua._calling import Calling, Result
 from shaizhong.games.dahua._rules import DaHuaRules
 
 STRAIGHTS_THAT_LOSE: Final = 3
@@ -46,7 +45,7 @@ class DaHuaView(Struct, frozen=True):
 
     @property
     def first_caller(self) -> int:
-        """In a spoken round, the first who was heard."""
+        """The seat that starts. In a round called aloud, the first whose call was entered."""
         return self.history[0][0] if self.history else self.calling.turn
 
 
@@ -58,7 +57,9 @@ class DaHua(Struct, frozen=True):
     calling: Calling
     #: Each seat's dice, or None until it shakes.
     cups: tuple[Dice | None, ...]
+    #: The seats that have yet to shake, or to keep their dice.
     shaking: tuple[int, ...]
+    #: Each straight that was shown, with its seat.
     straights: tuple[tuple[int, Dice], ...] = ()
     history: tuple[tuple[int, Move], ...] = ()
     result: Result | None = None
@@ -193,7 +194,7 @@ class DaHua(Struct, frozen=True):
         return DaHua(calling, self.cups, (), self.straights, history, result, known, self.starter)
 
     def _next_starter(self) -> int:
-        """Whom the rules choose, before a match asks who is still in."""
+        """The seat that the rules choose to start the next round, even if it is out of dice."""
         if (result := self.result) is None:
             raise IllegalMove("round_not_over")
         if result.loser is None or result.ending == "exact":
@@ -224,6 +225,7 @@ class DaHua(Struct, frozen=True):
         return replace(game, straights=(*shown, (seat, cup)), shaking=(), result=lost)
 
     def reshakes(self, seat: int) -> int:
+        """How many straights a seat has shown this round."""
         return sum(shaker == seat for shaker, _ in self.straights)
 
     def _keep(self, seat: int) -> "DaHua":
@@ -245,3 +247,45 @@ class DaHua(Struct, frozen=True):
         cups = " ".join("".join(map(str, cup or ())) or "?" for cup in self.cups)
         moves = ", ".join(str(move) for _, move in self.history)
         return f"<DaHua {self.rules}: {cups}{'; ' + moves if moves else ''}>"
+
+
+class DaHuaType(GameType[DaHuaRules, DaHua]):
+    name = family = DaHua.name
+    rules, view = DaHuaRules, DaHuaView
+    other_names = ("吹牛", "liarsdice")
+    record_format = 1
+    can_be_spoken = True
+    simultaneous_phases = ("shaking",)
+
+    def start(self, rules: DaHuaRules, players: int, starter: int, throw_for_order: bool) -> DaHua:
+        return DaHua.start(players, rules, starter=starter)
+
+    def phase(self, game: DaHua) -> str:
+        return "shaking" if game.shaking else "pi" if game.calling.stake > 1 else "calling"
+
+    def to_deal(self, game: DaHua) -> Sequence[int]:
+        return [seat for seat in game.shaking if game.cups[seat] is None]
+
+    def apply_spoken(self, game: DaHua, seat: int, move: Move, reversals: int = 0) -> DaHua:
+        if not isinstance(move, Call):
+            return super().apply_spoken(game, seat, move)
+        return game.heard(seat, move, reversals=reversals)
+
+    def next_starter(self, game: DaHua) -> int | None:
+        return game._next_starter() if game.over else None
+
+    def shown_rolls(self, rules: DaHuaRules, steps: Sequence[Step]) -> Iterable[int]:
+        lifted = steps and lifts_cups(steps[-1].move)
+        return range(len(steps)) if lifted else straights_shown(rules, steps)
+
+
+def straights_shown(rules: DaHuaRules, steps: Sequence[Step]) -> Iterator[int]:
+    """The indexes in ``steps`` of the shakes that were shown as straights, in order."""
+    shakes: dict[int, list[int]] = {}
+    for at, step in enumerate(steps):
+        if step.move is Action.ROLL:
+            earlier = shakes.setdefault(step.seat, [])
+            yield from earlier[-1:]
+            earlier.append(at)
+            if len(earlier) == STRAIGHTS_THAT_LOSE and rules.is_straight(step.dice or ()):
+                yield at

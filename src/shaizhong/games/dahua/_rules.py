@@ -41,7 +41,7 @@ class DaHuaRules(Options):
     lose: Literal["stake", "die"] = "stake"
     exact: bool = False
     palifico: bool = False
-    #: What each seat holds, once a cup is short of its ``dice``.
+    #: How many dice each seat has left in a match. Empty while every cup is full.
     dice_left: tuple[int, ...] = ()
     palifico_round: bool = False
 
@@ -61,7 +61,7 @@ class DaHuaRules(Options):
         }
     )
     _ALIASES: ClassVar[Mapping[str, str]] = {"perudo": "dudo"}
-    _STANDING: ClassVar[tuple[str, ...]] = ("dice_left", "palifico_round")
+    _MATCH_STATE: ClassVar[tuple[str, ...]] = ("dice_left", "palifico_round")
     _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]] = {
         "opening": ("players+1", "any", "cantonese", "players", "players+2", "steps"),
         "zhai": (True, False),
@@ -110,7 +110,7 @@ class DaHuaRules(Options):
         if any(map(int.__gt__, self.dice_left, full)):
             raise BadRules("more_than_a_full_cup")
         if self.dice_left == full:
-            object.__setattr__(self, "dice_left", ())  # so that one round has one set of rules
+            object.__setattr__(self, "dice_left", ())  # so that equal rounds have equal rules
         # Too few dice for the smallest table are too few for any.
         lowest = Call(1, 2 if self.ones == "half" else 1, self.wild == "until-zhai")
         if self.least_quantity(players, lowest) > self.most_quantity(players):
@@ -141,6 +141,7 @@ class DaHuaRules(Options):
         return len(self.dice) if isinstance(self.dice, tuple) else len(self.dice_left) or None
 
     def full_cups(self, players: int) -> tuple[int, ...]:
+        """How many dice each seat has before it loses any."""
         check_players(players)
         full = (self.dice,) * players if isinstance(self.dice, int) else self.dice
         for given in (full, self.dice_left or full):
@@ -154,10 +155,11 @@ class DaHuaRules(Options):
 
     @property
     def for_counting(self) -> "DaHuaRules":
-        """The same for all the rounds of a match that count a hand alike, so caches can share."""
+        """These rules without ``dice_left``, which no count depends on. For the keys of caches."""
         return _with_full_cups(self) if self.dice_left else self
 
     def at_match_start(self) -> "DaHuaRules":
+        """The table's own rules, without what is true of only one round of a match."""
         return replace(self, dice_left=(), palifico_round=False)
 
     def is_straight(self, hand: Dice) -> bool:
@@ -186,7 +188,7 @@ class DaHuaRules(Options):
         return count
 
     def least_quantity(self, players: int, call: Call) -> int:
-        """For calls of this one's face and kind."""
+        """The opening minimum for calls of this one's face and kind."""
         if self.opening == "any" or self.palifico_round:
             return 1
         is_wild = self.is_wild(call)
@@ -202,6 +204,7 @@ class DaHuaRules(Options):
         return least
 
     def most_quantity(self, players: int) -> int:
+        """The largest quantity that may be called."""
         dice = self.dice_per_seat(players)
         return sum(dice) + 2 * dice.count(5) * self.five_bonus
 
