@@ -15,12 +15,14 @@ from shaizhong.games.dahua._calling import lowest_after, lowest_legal, lowest_of
 from shaizhong.games.dahua._formats import fits_format_1, in_full_for_storing
 from shaizhong.games.dahua._ladder import REVERSE_BY
 from shaizhong.games.dahua._round import straights_shown
+from shaizhong.games.dahua._rules import NEEDS, Need
 from shaizhong.games.dahua._unseen import Report, awaits_outcome, opened, reported, shaken
 
 __all__ = [
     "GAME_TYPES",
     "MAX_PLAYERS",
     "MIN_PLAYERS",
+    "NEEDS",
     "ORDER",
     "REVERSE_BY",
     "SHAKES",
@@ -29,6 +31,7 @@ __all__ = [
     "BowlGame",
     "Kind",
     "NamedMove",
+    "Need",
     "Report",
     "as_call",
     "awaits_outcome",

@@ -72,6 +72,9 @@ class Options:
     def check_for_new_game(self) -> None:
         """Raise ``BadRules`` for values that stored games may have but a new game may not."""
 
+    def _written(self, option: str) -> str:
+        return _write(getattr(self, option.replace("-", "_")))
+
     @classmethod
     def _preset_called(cls, name: str) -> str:
         """The preset that screens show under this name, in any language: 深圳, 廣東規則."""
@@ -105,7 +108,9 @@ class Options:
     @classmethod
     def _allows(cls, name: str, value: object) -> bool:
         choices = cls._CHOICES[name]
-        return type(value) is type(choices[0]) and value in choices
+        # To Python True equals 1, so the types are compared too.
+        types = (int,) if isinstance(choices, range) else map(type, choices)
+        return type(value) in types and value in choices
 
     @classmethod
     def _refusal(cls, name: str, value: str) -> BadRules:

@@ -15,7 +15,7 @@ from shaizhong import _messages
 from shaizhong._table import GameName, Verdict, WorthView, verdict_of
 from shaizhong.bots import BOTS
 from shaizhong.games import GAMES, Action, Call, DaHua, Throw, parse_rules
-from shaizhong.games._internal import MAX_PLAYERS, Kind, lowest_legal
+from shaizhong.games._internal import MAX_PLAYERS, NEEDS, Kind, Need, lowest_legal
 from shaizhong.notation import say
 from shaizhong.odds import kind_chances, throw_chances
 from shaizhong.odds._internal import BowlRules
@@ -114,14 +114,6 @@ def _game_setup(game: str) -> GameSetup:
     )
 
 
-class Need(Struct, frozen=True):
-    """The referee takes these values of an option only along with ``needs``."""
-
-    option: str
-    values: Sequence[str]
-    needs: Mapping[str, str]
-
-
 class SheetLayout(Struct, frozen=True):
     """How the rules sheet lays options out: their groups, what each needs, and when it matters."""
 
@@ -134,7 +126,7 @@ class SheetLayout(Struct, frozen=True):
     matters_if: Mapping[str, Mapping[str, Sequence[str]]] = {}
 
 
-_FULL_CUP: Final = {"dice": "5", "sides": "6"}
+_FULL_CUP: Final = {"dice": ("5",), "sides": ("6",)}
 _WITH_ZHAI: Final = {"wild": ("until-zhai",)}
 _IN_A_MATCH: Final = {"lose": ("die",)}
 _DA_HUA: Final = SheetLayout(
@@ -148,9 +140,7 @@ _DA_HUA: Final = SheetLayout(
         "dice": ("dice", "sides"),
     },
     needs=(
-        Need("ones", ("half",), {"wild": "always"}),
-        Need("exact", ("yes",), {"lose": "die"}),
-        Need("palifico", ("yes",), {"lose": "die", "ones": "half", "open-many": "no"}),
+        *NEEDS,
         Need("straight", ("reshake", "zero"), _FULL_CUP),
         Need("five-bonus", ("yes",), _FULL_CUP),
     ),

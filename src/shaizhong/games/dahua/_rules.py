@@ -1,16 +1,37 @@
 """Da Hua's options and presets, and what a hand is worth under them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Final, Literal
+
+from msgspec import Struct
 
 from shaizhong.dice import Dice
 from shaizhong.errors import BadRules
 from shaizhong.games._interface import MAX_PLAYERS, MIN_PLAYERS, check_players
 from shaizhong.games._moves import Call
 from shaizhong.games._options import Options
+
+
+class Need(Struct, frozen=True):
+    """While an option has one of these ``values``, each option in ``needs`` must have one of the
+    values listed for it. Options and values are as they are written.
+    """
+
+    option: str
+    values: Sequence[str]
+    needs: Mapping[str, Sequence[str]]
+
+
+#: The referee refuses any other mix, and the page's rules sheet steers clear of it.
+NEEDS: Final = (
+    Need("ones", ("half",), {"wild": ("always",)}),
+    Need("exact", ("yes",), {"lose": ("die",)}),
+    Need("palifico", ("yes",), {"lose": ("die",), "ones": ("half",), "open-many": ("no",)}),
+    Need("palifico-round", ("yes",), {"palifico": ("yes",)}),
+)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -89,17 +110,10 @@ class DaHuaRules(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for is_set, option, is_met, needed in (
-            (self.ones == "half", "ones=half", self.wild == "always", "wild=always"),
-            (self.exact, "exact=yes", self.lose == "die", "lose=die"),
-            (self.palifico, "palifico=yes", self.lose == "die", "lose=die"),
-            (self.palifico, "palifico=yes", self.ones == "half", "ones=half"),
-            (self.palifico, "palifico=yes", not self.open_many, "open-many=no"),
-            (self.dice_left, "dice-left", self.lose == "die", "lose=die"),
-            (self.palifico_round, "palifico-round=yes", self.palifico, "palifico=yes"),
-        ):
-            if is_set and not is_met:
-                raise BadRules("option_needs", option=option, needed=needed)
+        for need in NEEDS:
+            self._check_need(need)
+        if self.dice_left and self.lose != "die":
+            raise BadRules("option_needs", option="dice-left", needed="lose=die")
         players = self.fixed_players or MIN_PLAYERS
         full = self.full_cups(players)
         if self.sides != 6 or set(full) != {5}:
@@ -115,6 +129,17 @@ class DaHuaRules(Options):
         lowest = Call(1, 2 if self.ones == "half" else 1, self.wild == "until-zhai")
         if self.least_quantity(players, lowest) > self.most_quantity(players):
             raise BadRules("no_first_call", remedy="opening=any")
+
+    def _check_need(self, need: Need) -> None:
+        if (value := self._written(need.option)) not in need.values:
+            return
+        for other, allowed in need.needs.items():
+            if self._written(other) not in allowed:
+                needed = [f"{other}={each}" for each in allowed]
+                option = f"{need.option}={value}"
+                if len(needed) == 1:
+                    raise BadRules("option_needs", option=option, needed=needed[0])
+                raise BadRules("option_needs_one_of", option=option, needed=needed)
 
     @classmethod
     def _allows(cls, name: str, value: object) -> bool:

@@ -181,7 +181,7 @@ export interface NamedRules {
 export interface Need {
   option: string;
   values: string[];
-  needs: Record<string, string>;
+  needs: Record<string, string[]>;
 }
 
 export interface Night {

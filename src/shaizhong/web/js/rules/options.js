@@ -41,9 +41,9 @@ export function groupsOf({ groups, matters_if, usual }, options) {
 export function withChange(layout, options, changed, value) {
   let result = { ...options, [changed]: value };
   for (const { option, values, needs } of layout.needs) {
-    for (const [other, needed] of Object.entries(needs)) {
-      if (!values.includes(result[option]) || result[other] === needed) continue;
-      if (option === changed) result = withChange(layout, result, other, needed);
+    for (const [other, allowed] of Object.entries(needs)) {
+      if (!values.includes(result[option]) || allowed.includes(result[other])) continue;
+      if (option === changed) result = withChange(layout, result, other, allowed[0]);
       if (other === changed) result = withChange(layout, result, option, layout.usual[option]);
     }
   }
