@@ -102,7 +102,7 @@ def test_a_refusal_names_its_cause(tmp_path):
     with refused("book_damaged"):
         Book(data + b"\n")
     with refused("book_too_new"):
-        Book(data[:16] + b"\3" + data[17:])
+        Book(data[:16] + b"\4" + data[17:])
     with refused("book_for_other_rules"):
         Book.load(FIRST_FORMAT, "dahua")
 

@@ -12,15 +12,14 @@ import numpy as np
 
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules
-from shaizhong.games._internal import fits_format_1, in_full_for_storing
 from shaizhong.solver._canonical import hands_of
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._match_states import is_match
 from shaizhong.solver._strategy import Array, Strategy
 
 MAGIC: Final = b"shaizhong book\r\n"
-#: Format 2 has the same layout, and rules that format 1 cannot name. Or it holds a match.
-VERSION: Final = 2
+#: The format that is written. Older ones have the same layout, and their rules have fewer options.
+VERSION: Final = 3
 #: Chances are stored as whole numbers of one part in this many.
 SCALE: Final = 1 << 16
 MOST_BYTES: Final = 1 << 29
@@ -51,17 +50,16 @@ def encode(rules: DaHuaRules, strategies: Sequence[Strategy], value: tuple[float
         _Section(len(strategy.move), len(strategy.hand), len(section))
         for strategy, section in zip(strategies, packed, strict=True)
     )
-    header = Header(in_full_for_storing(rules), value, (first, second))
-    return _framed(1 if fits_format_1(rules) else VERSION, header, packed)
+    return _framed(Header(rules.in_full(), value, (first, second)), packed)
 
 
 def encode_match(rules: DaHuaRules, books: Sequence[bytes], value: tuple[float, float]) -> bytes:
-    return _framed(VERSION, Header(rules.in_full(), value, rounds=tuple(map(len, books))), books)
+    return _framed(Header(rules.in_full(), value, rounds=tuple(map(len, books))), books)
 
 
-def _framed(version: int, header: Header, parts: Sequence[bytes]) -> bytes:
+def _framed(header: Header, parts: Sequence[bytes]) -> bytes:
     written = msgspec.json.encode(header)
-    body = b"".join([_PREFIX.pack(MAGIC, version, len(written)), written, *parts])
+    body = b"".join([_PREFIX.pack(MAGIC, VERSION, len(written)), written, *parts])
     return body + hashlib.sha256(body).digest()
 
 
