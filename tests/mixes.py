@@ -1,31 +1,22 @@
 """Random rules and random play, for the property tests."""
 
 from dataclasses import replace
-from itertools import islice
 
 from shaizhong.dice import roll
 from shaizhong.errors import BadRules
 from shaizhong.games import Action, Call, DaHuaRules, Reversal
 
-#: The options and values that the first formats of records and books can hold.
-FORMAT_1_CHOICES = dict(islice(DaHuaRules._CHOICES.items(), 14)) | {
-    "opening": ("players+1", "any", "cantonese"),
-    "to_zhai": ("raise", "same", "one-fewer", "half"),
-    "ones": ("high", "low"),
-}
 
-
-def random_rules(rng, *, format_1=False):
+def random_rules(rng):
     """Any playable mix of a table's options, and a number of players for it."""
-    choices = FORMAT_1_CHOICES if format_1 else DaHuaRules._CHOICES
-    choices = {name: each for name, each in choices.items() if name not in DaHuaRules._MATCH_STATE}
+    of_a_match = DaHuaRules._MATCH_STATE
+    choices = {name: each for name, each in DaHuaRules._CHOICES.items() if name not in of_a_match}
     while True:
         players = rng.choice([2, 2, 2, 3, 3, 4, 6, 12])
         options = {name: rng.choice(values) for name, values in choices.items()}
         if rng.random() < 0.5:
             options["wild"] = "until-zhai"
-        if not format_1:
-            _make_needs_met(options, rng)
+        _make_needs_met(options, rng)
         if rng.random() < 0.7:
             options |= {"dice": 5, "sides": 6}
         else:
@@ -43,6 +34,8 @@ def _make_needs_met(options, rng):
         options |= {"wild": "always", "ones": "half", "lose": "die", "open_many": False}
     if options["wild"] != "always" and options["ones"] == "half":
         options["ones"] = "high"
+    if options["wild"] == "until-zhai" or options["ones"] == "half":
+        options["order"] = "quantity"
     if options["lose"] != "die":
         options["exact"] = False
     if options["lose"] != "die" or options["ones"] != "half" or options["open_many"]:

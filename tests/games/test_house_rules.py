@@ -218,3 +218,26 @@ def test_calls_entered_out_of_order_are_refused_with_no_word_of_higher_ones():
 def test_a_short_cup_is_told_why_it_is_no_straight():
     game = DaHua.start(2, "lose=die straight=reshake dice-left=4,5").apply(0, Action.ROLL, "2345")
     assert refusal(game, (0, "roll")) == "straight_needs_five"
+
+
+def test_where_the_face_counts_first_a_higher_face_takes_any_quantity():
+    game = played(DaHua.deal(CUPS, "joker order=face"), "3x2")
+    assert game.calling.lowest_calls == (Call(4, 2), Call(1, 3))
+    assert refusal(game, "1x5", "4x2") == refusal(game, "9x1") == "call_too_low"
+    ones_high = DaHua.deal(CUPS, "openspiel order=face")
+    assert refusal(ones_high, "15x6", "1x1", "2x6") == "call_too_low"
+
+
+def test_where_the_face_counts_first_the_opening_minimum_binds_every_call():
+    game = played(DaHua.deal(CUPS, "wild=always order=face"), "6x2")
+    assert refusal(game, "3x5") == "below_opening"
+    assert played(game, "4x5").calling.last == Call(4, 5)
+
+
+@pytest.mark.parametrize(
+    ("rules", "needed"),
+    [("order=face", "wild=always, wild=never"), ("dudo order=face", "ones=high, ones=low")],
+)
+def test_the_face_cannot_count_first_with_zhai_or_with_ones_worth_double(rules, needed):
+    with pytest.raises(BadRules, match=f"“order=face” needs one of these: {needed}"):
+        DaHuaRules.parse(rules)

@@ -1,7 +1,9 @@
-"""The openspiel preset against OpenSpiel's own liars_dice."""
+"""The openspiel preset, in both orders of calls, against OpenSpiel's own liars_dice."""
 
 from importlib.util import find_spec
 from random import Random
+
+import pytest
 
 from shaizhong.dice import roll
 from shaizhong.games import Action, Call, DaHua
@@ -13,7 +15,12 @@ def ours(their_face):
     return their_face % 6 + 1
 
 
-def test_legal_moves_and_winners_agree_over_1000_games():
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("their_rule", "rules"),
+    [("reset-face", "openspiel"), ("reset-quantity", "openspiel order=face")],
+)
+def test_legal_moves_and_winners_agree_over_1000_games(their_rule, rules):
     need(find_spec("pyspiel"), "OpenSpiel")
     import pyspiel
 
@@ -24,12 +31,13 @@ def test_legal_moves_and_winners_agree_over_1000_games():
         quantity, face = map(int, text.split("-"))
         return Call(quantity, ours(face))
 
-    theirs, rng = pyspiel.load_game("liars_dice", {"numdice": 5}), Random(3)
+    theirs = pyspiel.load_game("liars_dice", {"numdice": 5, "bidding_rule": their_rule})
+    rng = Random(3)
     for _ in range(1000):
         state, faces = theirs.new_initial_state(), roll(10, rng)
         for face in faces:
             state.apply_action(face - 1)
-        game = DaHua.deal([map(ours, faces[:5]), map(ours, faces[5:])], "openspiel")
+        game = DaHua.deal([map(ours, faces[:5]), map(ours, faces[5:])], rules)
         while not state.is_terminal():
             actions = state.legal_actions()
             assert game.actors == (state.current_player(),)

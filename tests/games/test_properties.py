@@ -99,6 +99,8 @@ def allowed_by_the_book(rules, players, earlier, call):
         return False
     if rules.palifico_round:
         return not last or (call.face == last.face and call.quantity > last.quantity)
+    if rules.order == "face":
+        return not last or rank(call)[::-1] > rank(last)[::-1]
     if rules.ones == "half":
         if last is None:
             return call.face != 1

@@ -43,6 +43,8 @@ def test_the_second_format_still_opens(file, rules):
         "opening=players+2 dice=3,2 sides=2",
         "opening=steps dice=3,2 sides=2",
         "opening=any to-zhai=half+1 dice=2 sides=2",
+        "joker order=face dice=2,1 sides=3",
+        "plain order=face opening=players dice=2 sides=2 max-stake=2",
         f"{DUDO_ROUND} dice=2,1 sides=3 max-stake=2",
     ],
 )

@@ -132,6 +132,7 @@ def _help_for_rules(rules: DaHuaRules) -> Iterator[str]:
         (rules.exact, "exact"),
         (True, "look"),
         (rules.ones == "half", "ones_half"),
+        (rules.order == "face", "order_face"),
         (rules.lose == "die", "match"),
         (rules.palifico, "palifico"),
     ):

@@ -133,7 +133,7 @@ _DA_HUA: Final = SheetLayout(
     usual=parse_rules("dahua").options(),
     groups={
         "losing": ("lose", "exact", "palifico", "starter"),
-        "calling": ("opening", "wild", "ones", "reverse"),
+        "calling": ("opening", "wild", "ones", "order", "reverse"),
         "zhai": ("zhai", "to-zhai", "fei", "say-fei"),
         "opening": ("open", "open-many", "max-stake"),
         "hands": ("straight", "straight-is", "five-bonus"),

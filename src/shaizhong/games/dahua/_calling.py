@@ -129,11 +129,15 @@ class Calling(Struct, frozen=True):
 
     @property
     def lowest_calls(self) -> tuple[Call, ...]:
-        """The lowest legal call of each kind. Under ``ones=half``, 1s are a kind of their own."""
-        ones_apart = self.rules.ones == "half"
-        lowest: dict[bool, Call] = {}
+        """The lowest legal call of each kind, wild and zhai. Under ``ones=half`` the kinds are 1s
+        and the other faces, and under ``order=face`` the last call's face and the higher ones.
+        """
+        apart = 1 if self.rules.ones == "half" else None
+        if self.rules.order == "face" and self.last:
+            apart = self.last.face
+        lowest: dict[tuple[bool, bool], Call] = {}
         for call in self.legal_calls:
-            lowest.setdefault(call.face == 1 if ones_apart else call.zhai, call)
+            lowest.setdefault((call.face == apart, call.zhai), call)
         return tuple(lowest.values())
 
     @property

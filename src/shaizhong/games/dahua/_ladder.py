@@ -12,8 +12,10 @@ from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games._moves import EXACT, Action, Call, Move, reversal_of
 from shaizhong.games.dahua._rules import DaHuaRules
 
-# A call's height is its quantity times this, plus its face's rank.
-_STEP = 8
+#: A height is what the rules compare first times this, plus what they compare second. Those are
+#: a call's quantity and its face's rank, and both are less than this.
+_STEP = 128
+_ABOVE_SIX = 7
 _OUT_OF_REACH = 1 << 20
 #: Reversing, opening several, exact calls and palifico all need this many in the round.
 CROWD = 3
@@ -77,9 +79,11 @@ class Ladder:
         return ladder_for, (self.rules, self.players)
 
     def _height(self, call: Call) -> int:
-        if call.face != 1 or self.rules.ones == "low":
-            return call.quantity * _STEP + call.face
-        return call.quantity * (1 + self.rules.ones_worth_double) * _STEP + 7
+        rules = self.rules
+        quantity, rank = call.quantity, call.face
+        if call.face == 1 and rules.ones != "low":
+            quantity, rank = quantity * (1 + rules.ones_worth_double), _ABOVE_SIX
+        return rank * _STEP + quantity if rules.order == "face" else quantity * _STEP + rank
 
     def switch_floor(self, last: Call) -> int:
         """The least height of a call of the other kind than ``last``."""

@@ -28,6 +28,7 @@ class Need(Struct, frozen=True):
 #: The referee refuses any other mix, and the page's rules sheet steers clear of it.
 NEEDS: Final = (
     Need("ones", ("half",), {"wild": ("always",)}),
+    Need("order", ("face",), {"wild": ("always", "never"), "ones": ("high", "low")}),
     Need("exact", ("yes",), {"lose": ("die",)}),
     Need("palifico", ("yes",), {"lose": ("die",), "ones": ("half",), "open-many": ("no",)}),
     Need("palifico-round", ("yes",), {"palifico": ("yes",)}),
@@ -54,6 +55,7 @@ class DaHuaRules(Options):
     max_stake: int = 1
     ones: Literal["high", "low", "half"] = "high"
     wild: Literal["until-zhai", "always", "never"] = "until-zhai"
+    order: Literal["quantity", "face"] = "quantity"
     dice: int | tuple[int, ...] = 5
     sides: int = 6
     starter: Literal["loser", "winner", "next"] = "loser"
@@ -96,6 +98,7 @@ class DaHuaRules(Options):
         "max_stake": (1, 2, 4, 8),
         "ones": ("high", "low", "half"),
         "wild": ("until-zhai", "always", "never"),
+        "order": ("quantity", "face"),
         "dice": range(1, 7),
         "sides": range(2, 7),
         "starter": ("loser", "winner", "next"),

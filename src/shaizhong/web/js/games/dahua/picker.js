@@ -89,7 +89,10 @@ export function Picker({ calls, reversals = [], position, blank, idle, tools, ch
   const { reversing } = choice;
   const lowest = lowestIf(reversing);
   const side = onSide(lowest, choice.zhai);
-  const chosen = choice.call ?? (choice.blank ? undefined : side[0]);
+  // Where the face counts first, the ladder's top row has a higher face than the lowest call.
+  const isByFace = position.options.order === "face";
+  const [first] = isByFace ? [...side].sort((a, b) => a.quantity - b.quantity) : side;
+  const chosen = choice.call ?? (choice.blank ? undefined : first);
 
   /** The chosen quantity and face cross over with either switch, where they can.
    * @param {boolean} zhai @param {boolean} reversing */
