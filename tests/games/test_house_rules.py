@@ -241,3 +241,16 @@ def test_where_the_face_counts_first_the_opening_minimum_binds_every_call():
 def test_the_face_cannot_count_first_with_zhai_or_with_ones_worth_double(rules, needed):
     with pytest.raises(BadRules, match=f"“order=face” needs one of these: {needed}"):
         DaHuaRules.parse(rules)
+
+
+def test_exact_always_is_said_by_two_and_in_a_palifico_round():
+    two = Match.start(2, "dudo exact=always dice-left=2,3")
+    assert after(two, ["24", "125"], "2x2", "3x2", "exact").dice == (3, 3)
+    assert after(two, ["24", "125"], "2x2", "exact").dice == (2, 2)
+    three = Match.start(3, "dudo exact=always dice-left=1,2,2 palifico-round=yes")
+    assert after(three, ["1", "12", "25"], "2x2", (2, "exact")).dice == (1, 2, 3)
+
+
+def test_a_wrong_exact_call_can_end_the_match():
+    match = Match.start(2, "dudo exact=always dice-left=2,1")
+    assert after(match, ["24", "5"], "2x2", "exact").winner == 0

@@ -12,8 +12,8 @@ from shaizhong.bots import get_bot
 from shaizhong.bots._master import book_for
 from shaizhong.coach import advise
 from shaizhong.dice import all_hands
-from shaizhong.games import DaHua, DaHuaRules, Match
-from shaizhong.solver import Book, Guarantee, _format, certify, find_book, solve
+from shaizhong.games import Action, Call, DaHua, DaHuaRules, Match
+from shaizhong.solver import Book, Guarantee, _format, certify, exploitability, find_book, solve
 from shaizhong.solver._match_states import State, rounds_of, steps_of
 from shaizhong.solver._proof.match import least_values
 from tests.support.refusal import refused
@@ -135,6 +135,23 @@ def test_a_stopped_solve_of_a_match_carries_on(tmp_path):
 def test_a_match_with_pi_is_refused():
     for command in ("solve", "certify"):
         assert "max-stake=1" in complaint(command, "--rules", "dudo max-stake=2")
+
+
+@pytest.mark.parametrize("stage", ["", "dice-left=1,1", "dice-left=5,4"])
+def test_with_exact_calls_for_two_nothing_is_solved_and_no_book_is_used(stage):
+    rules = DaHuaRules.parse(f"dudo exact=always {stage}")
+    for command in ("solve", "certify"):
+        assert "may say exact" in complaint(command, "--rules", str(rules))
+    with refused("exact_for_two"):
+        exploitability(pytest.fail, rules)
+    game = DaHua.deal([[3] * held for held in rules.dice_per_seat(2)], rules)
+    view = game.apply(0, Call(1, 3)).view(1)
+    assert (find_book(rules), book_for(view)) == (None, None)
+    with refused("book_for_other_rules"):
+        find_book("dudo").policy(view)
+    advice = advise(view)
+    assert advice.source == "estimate"
+    assert Action.EXACT in [each.move for each in advice.moves]
 
 
 def test_a_matchs_book_must_hold_each_of_its_rounds(solved):

@@ -119,6 +119,8 @@ def _by_dice(view: DaHuaView, call: Call) -> bool | None:
 def scale_of(view: DaHuaView) -> Scale:
     rules = view.rules
     has_crowd_moves = rules.reverse or rules.open_many or rules.lose == "die"
+    if rules.exact == "always":
+        return "match"
     if rules.max_stake == 1 and not (view.players > 2 and has_crowd_moves):
         return "win"
     return "match" if rules.lose == "die" else "stake"

@@ -29,7 +29,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from shaizhong.games import Action, Call, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
 from shaizhong.solver._book_lookup import trusted_book
-from shaizhong.solver._canonical import canonical_rules, hands_of
+from shaizhong.solver._canonical import canonical_rules, hands_of, has_exact_calls
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._position import SETTLED, Analysis, EveryHand, Position, PositionFigures
 from shaizhong.solver._proof.positions import COUNTS, PositionTables, positions_of
@@ -141,7 +141,7 @@ def solved_figures(
 def book_for(rules: DaHuaRules, starter: int = 0) -> Book | None:
     """The shipped or saved book, or else a fresh one if the game is small."""
     rules = canonical_rules(rules, starter)
-    small = sum(rules.dice_per_seat(2)) <= _FEW_DICE
+    small = sum(rules.dice_per_seat(2)) <= _FEW_DICE and not has_exact_calls(rules)
     return trusted_book(rules) or (_fresh_book(rules) if small else None)
 
 

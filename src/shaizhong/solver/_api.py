@@ -10,11 +10,11 @@ from typing import Final
 from shaizhong.games import DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._book_lookup import user_path
-from shaizhong.solver._canonical import without_idle_options
+from shaizhong.solver._canonical import check_no_exact_calls, without_idle_options
 from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._files import check_writable, make_book_folder
 from shaizhong.solver._format import MAGIC, read_header
-from shaizhong.solver._match_states import canonical_game, check_no_pi, is_match
+from shaizhong.solver._match_states import canonical_game, check_solvable, is_match
 from shaizhong.solver._numba import require_numba
 from shaizhong.solver._solution import Progress, Solution
 
@@ -45,7 +45,7 @@ def solve(
     Under ``lose=die`` the game is a whole match, unless ``dice-left`` picks one round of it.
     """
     rules = DaHuaRules.parse(rules)
-    check_no_pi(rules)
+    check_solvable(rules)
     if isinstance(rules.dice, tuple) and len(rules.dice) != 2:
         raise CannotSolve("solver_is_for_two", players=len(rules.dice))
     # Who starts the next round matters only to a match.
@@ -96,10 +96,11 @@ def exploitability(
     ``policy`` gives the chance of each move for the seat on turn, as ``Book.policy`` does. It is
     asked once about each view that it can reach, with its dice in order.
     """
+    check_no_exact_calls(rules := DaHuaRules.parse(rules))
     require_numba()
     from shaizhong.solver._proof import policies
 
-    return policies.exploitability(policy, DaHuaRules.parse(rules))
+    return policies.exploitability(policy, rules)
 
 
 def _check_replaceable(path: Path, rules: DaHuaRules | None) -> None:

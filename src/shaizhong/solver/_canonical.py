@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from shaizhong.dice import Dice, all_hands
 from shaizhong.errors import BadRules
 from shaizhong.games import Calling, DaHuaRules
+from shaizhong.solver._errors import CannotSolve
 
 
 @lru_cache(maxsize=1024)
@@ -35,9 +36,20 @@ def canonical_rules(rules: DaHuaRules, starter: int = 0) -> DaHuaRules:
 def without_idle_options(rules: DaHuaRules) -> DaHuaRules:
     """Without the options that need three players or a next round."""
     Calling.start(2, rules)  # refuses rules that two cannot play
-    return replace(
-        rules, starter="loser", reverse=False, open_many=False, exact=False, palifico=False
-    )
+    rules = replace(rules, starter="loser", reverse=False, open_many=False, palifico=False)
+    return rules if has_exact_calls(rules) else replace(rules, exact=False)
+
+
+def has_exact_calls(rules: DaHuaRules) -> bool:
+    """Whether two players may say exact. Nothing here can solve or certify such a game: a right
+    call wins a die back, so a round has a third outcome, whose worth depends on the match.
+    """
+    return rules.exact == "always"
+
+
+def check_no_exact_calls(rules: DaHuaRules) -> None:
+    if has_exact_calls(rules):
+        raise CannotSolve("exact_for_two")
 
 
 def _as_lone_round(rules: DaHuaRules) -> DaHuaRules:

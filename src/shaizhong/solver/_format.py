@@ -12,7 +12,7 @@ import numpy as np
 
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules
-from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._canonical import hands_of, has_exact_calls
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._match_states import is_match
 from shaizhong.solver._strategy import Array, Strategy
@@ -79,7 +79,8 @@ def read_header(file: BinaryIO, name: str) -> tuple[Header, DaHuaRules]:
         rules.dice_per_seat(2)
     except (msgspec.DecodeError, UnicodeError, BadRules):
         raise BadBook("book_damaged", name=name) from None
-    if len(header.seats) != (0 if header.rounds else 2) or (header.rounds and not is_match(rules)):
+    parts_fit = is_match(rules) and not header.seats if header.rounds else len(header.seats) == 2
+    if not parts_fit or has_exact_calls(rules):
         raise BadBook("book_damaged", name=name)
     return header, rules
 

@@ -7,7 +7,7 @@ from shaizhong.solver._book_lookup import (
 )
 from shaizhong.solver._files import reason_of
 from shaizhong.solver._hints import has_stored_analysis, stored_analysis
-from shaizhong.solver._match_states import check_no_pi, is_match
+from shaizhong.solver._match_states import check_solvable, is_match
 from shaizhong.solver._move_figures import MoveFigures
 from shaizhong.solver._numba import numba_is_installed, numba_loads, require_numba
 from shaizhong.solver._position import SETTLED, Analysis
@@ -17,7 +17,7 @@ __all__ = [
     "WORST_TRUSTED",
     "Analysis",
     "MoveFigures",
-    "check_no_pi",
+    "check_solvable",
     "has_stored_analysis",
     "is_match",
     "is_trusted",

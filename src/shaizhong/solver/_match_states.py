@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace as replace_struct
 
 from shaizhong.games import DaHuaRules, Match, Result
-from shaizhong.solver._canonical import canonical_rules, without_idle_options
+from shaizhong.solver._canonical import canonical_rules, check_no_exact_calls, without_idle_options
 from shaizhong.solver._errors import CannotSolve
 
 
@@ -34,7 +34,8 @@ def is_match(rules: DaHuaRules) -> bool:
     return rules.lose == "die" and not rules.dice_left
 
 
-def check_no_pi(rules: DaHuaRules) -> None:
+def check_solvable(rules: DaHuaRules) -> None:
+    check_no_exact_calls(rules)
     if rules.lose == "die" and rules.max_stake > 1:
         raise CannotSolve("match_with_pi")
 

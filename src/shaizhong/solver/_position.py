@@ -8,7 +8,7 @@ import numpy as np
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import seat_of
-from shaizhong.solver._canonical import canonical_rules, hands_of
+from shaizhong.solver._canonical import canonical_rules, check_no_exact_calls, hands_of
 from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._move_figures import MoveFigures
 from shaizhong.solver._strategy import Array
@@ -28,6 +28,7 @@ class Position(NamedTuple):
     def of(cls, view: DaHuaView) -> Self:
         """From the view of the seat on turn, after the shake."""
         _, starter = seat_of(view)
+        check_no_exact_calls(view.rules)
         if view.shaking or not view.legal_moves or not view.dice:
             raise CannotSolve("nothing_to_analyse")
         return cls(canonical_rules(view.rules, starter), tuple(move for _, move in view.history))

@@ -200,9 +200,9 @@ def certify_command(file: str | None, rules: str | None, as_json: bool) -> None:
     It exits 1 if the book is worse than it states.
     """
     from shaizhong.solver import BadBook, Book, certify
-    from shaizhong.solver._internal import check_no_pi, is_match, require_book
+    from shaizhong.solver._internal import check_solvable, is_match, require_book
 
-    check_no_pi(wanted := DaHuaRules.parse(rules or ""))
+    check_solvable(wanted := DaHuaRules.parse(rules or ""))
     book = require_book(rules or "") if file is None else Book.load(file, rules)
     if rules is not None and is_match(wanted) != is_match(book.rules):
         raise BadBook(

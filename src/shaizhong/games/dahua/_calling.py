@@ -334,7 +334,7 @@ def _not_in_this_round(calling: Calling, move: Move) -> IllegalMove | None:
     if move is EXACT and move not in ladder.out_of_turn:
         if rules.exact and rules.palifico_round:
             return IllegalMove("no_exact_in_palifico")
-        return _not_allowed(calling, rules.exact, "exact=yes")
+        return _not_allowed(calling, bool(rules.exact), "exact=yes")
     return None
 
 

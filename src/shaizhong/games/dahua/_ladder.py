@@ -17,7 +17,7 @@ from shaizhong.games.dahua._rules import DaHuaRules
 _STEP = 128
 _ABOVE_SIX = 7
 _OUT_OF_REACH = 1 << 20
-#: Reversing, opening several, exact calls and palifico all need this many in the round.
+#: Reversing, opening several, palifico and ``exact=yes`` all need this many in the round.
 CROWD = 3
 #: A reverse adds at least this to the quantity.
 REVERSE_BY = 2
@@ -47,9 +47,13 @@ class Ladder:
             raise BadRules("needs_three", option="palifico-round=yes")
         self.may_reverse = rules.reverse and is_crowd
         self.may_open_many = rules.open_many and is_crowd
+        may_say_exact = rules.exact == "always" or (
+            rules.exact is True and is_crowd and not rules.palifico_round
+        )
         #: The answers to a call that a seat may make even when it may not open.
-        self.out_of_turn: tuple[Move, ...] = (Action.PI,) * (rules.max_stake > 1) + (EXACT,) * (
-            rules.exact and is_crowd and not rules.palifico_round
+        self.out_of_turn: tuple[Move, ...] = (
+            *([Action.PI] if rules.max_stake > 1 else []),
+            *([EXACT] if may_say_exact else []),
         )
         #: Every answer to a call that is not a higher call.
         self.challenges: tuple[Move, ...] = (Action.OPEN, *self.out_of_turn)

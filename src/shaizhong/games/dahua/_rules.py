@@ -29,7 +29,7 @@ class Need(Struct, frozen=True):
 NEEDS: Final = (
     Need("ones", ("half",), {"wild": ("always",)}),
     Need("order", ("face",), {"wild": ("always", "never"), "ones": ("high", "low")}),
-    Need("exact", ("yes",), {"lose": ("die",)}),
+    Need("exact", ("yes", "always"), {"lose": ("die",)}),
     Need("palifico", ("yes",), {"lose": ("die",), "ones": ("half",), "open-many": ("no",)}),
     Need("palifico-round", ("yes",), {"palifico": ("yes",)}),
 )
@@ -62,7 +62,7 @@ class DaHuaRules(Options):
     reverse: bool = False
     open_many: bool = False
     lose: Literal["stake", "die"] = "stake"
-    exact: bool = False
+    exact: bool | Literal["always"] = False
     palifico: bool = False
     #: How many dice each seat has left in a match. Empty while every cup is full.
     dice_left: tuple[int, ...] = ()
@@ -105,7 +105,7 @@ class DaHuaRules(Options):
         "reverse": (False, True),
         "open_many": (False, True),
         "lose": ("stake", "die"),
-        "exact": (False, True),
+        "exact": (False, True, "always"),
         "palifico": (False, True),
         "dice_left": range(1, 7),
         "palifico_round": (False, True),

@@ -92,9 +92,11 @@ export function RoundNotice({ round }) {
 export function VariantMoves({ round, reversing, onReverse }) {
   const { you, name, move } = useTable();
   const { options, step } = round;
-  const hasExact = options.exact === "yes" && !round.match?.palifico;
-  const [hasReverse, hasMany] = [options.reverse === "yes", options["open-many"] === "yes"];
-  if (round.players.length < 3 || !(hasExact || hasReverse || hasMany)) return null;
+  /** Whether an option that needs three players applies. @param {string} option */
+  const has = (option) => options[option] === "yes" && round.players.length > 2;
+  const hasExact = options.exact === "always" || (has("exact") && !round.match?.palifico);
+  const [hasReverse, hasMany] = [has("reverse"), has("open-many")];
+  if (!(hasExact || hasReverse || hasMany)) return null;
   const fields = { name: name(round.caller), call: round.last && moveText(round.last) };
   const isFull = round.match && diceOf(round.match, you.player ?? -1) === Number(options.dice);
   const question = isFull ? "exact.question.full" : "exact.question";
