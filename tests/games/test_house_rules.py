@@ -254,3 +254,13 @@ def test_exact_always_is_said_by_two_and_in_a_palifico_round():
 def test_a_wrong_exact_call_can_end_the_match():
     match = Match.start(2, "dudo exact=always dice-left=2,1")
     assert after(match, ["24", "5"], "2x2", "exact").winner == 0
+
+
+def test_under_free_palifico_only_another_player_with_one_die_changes_the_face():
+    rules = "dudo palifico=free dice-left=1,1,2 palifico-round=yes"
+    game = played(DaHua.deal(["4", "5", "16"], rules), "1x4")
+    assert game.calling.lowest_calls == (Call(1, 5), Call(2, 4))
+    assert refusal(game, "1x3") == refusal(game, "1x1") == "call_too_low"
+    assert refusal(game, "1x5", "2x4") == "palifico_face_not_yours"
+    assert refusal(game, "1x5", "2x5", "3x6") == "palifico_face_not_yours"
+    assert played(game, "2x1", "3x1", "open").result.count == 1

@@ -79,7 +79,7 @@ def test_listed_moves_are_exactly_the_accepted_ones(name):
             assert accepted == set(game.legal_moves(seat)) == set(game.view(seat).legal_moves)
 
 
-def allowed_by_the_book(rules, players, earlier, call):
+def allowed_by_the_book(rules, players, earlier, call, may_change_face):
     """The calling rules once more, straight from their wording and over the whole history."""
 
     def rank(c):
@@ -97,6 +97,8 @@ def allowed_by_the_book(rules, players, earlier, call):
         return False
     if call.zhai if rules.wild != "until-zhai" else call.face == 1 and not call.zhai:
         return False
+    if rules.palifico_round and may_change_face:
+        return not last or (call.quantity, call.face) > (last.quantity, last.face)
     if rules.palifico_round:
         return not last or (call.face == last.face and call.quantity > last.quantity)
     if rules.order == "face":
@@ -127,7 +129,9 @@ def test_legal_calls_follow_the_wording_of_the_rules():
         if game.calling.challenger is None:
             rules, players, earlier = game.rules, game.players, [call for _, call in game.history]
             calls = every_call(7 * players)
-            allowed = {c for c in calls if allowed_by_the_book(rules, players, earlier, c)}
+            has_one_die = rules.dice_per_seat(players)[game.turn] == 1
+            free = rules.palifico == "free" and has_one_die and game.turn != game.starter
+            allowed = {c for c in calls if allowed_by_the_book(rules, players, earlier, c, free)}
             assert set(game.calling.legal_calls) == allowed
             may_reverse = rules.reverse and players > 2 and earlier
             far = {c for c in allowed if may_reverse and c.quantity >= earlier[-1].quantity + 2}

@@ -88,12 +88,14 @@ class Calling(Struct, frozen=True):
     reversals: int = 0
     #: The calls before ``last`` that can be opened with it, with their seats, the latest first.
     _earlier: tuple[tuple[int, Call], ...] = ()
+    #: Under ``palifico=free``, the seats that may change the face of this palifico round.
+    face_changers: tuple[int, ...] = ()
 
     @classmethod
     def start(cls, players: int = 2, rules: DaHuaRules | str = "", *, starter: int = 0) -> Self:
         ladder = ladder_for(DaHuaRules.parse(rules), players)
         check_seat(starter, players)
-        return cls(ladder, starter)
+        return cls(ladder, starter, face_changers=ladder.face_changers(starter))
 
     @property
     def rules(self) -> DaHuaRules:
@@ -130,10 +132,11 @@ class Calling(Struct, frozen=True):
     @property
     def lowest_calls(self) -> tuple[Call, ...]:
         """The lowest legal call of each kind, wild and zhai. Under ``ones=half`` the kinds are 1s
-        and the other faces, and under ``order=face`` the last call's face and the higher ones.
+        and the other faces. Under ``order=face``, and in a palifico round, they are the last
+        call's face and the others.
         """
         apart = 1 if self.rules.ones == "half" else None
-        if self.rules.order == "face" and self.last:
+        if self.last and (self.rules.order == "face" or self.rules.palifico_round):
             apart = self.last.face
         lowest: dict[tuple[bool, bool], Call] = {}
         for call in self.legal_calls:
@@ -151,7 +154,7 @@ class Calling(Struct, frozen=True):
         """Exactly the moves that ``apply`` accepts from a seat, by default the one on turn."""
         seat = self.turn if seat is None else seat
         if seat == self.turn and self.challenger is None and not self.spoken:
-            moves = choices_after(self.ladder, self.last, self._rival).moves
+            moves = self._choices().moves
             return moves + self._opens_of_many(seat) if self._earlier else moves
         return self._challenges(seat)
 
@@ -200,7 +203,7 @@ class Calling(Struct, frozen=True):
         return min(stake, self.ladder.dice[seat]) if self.rules.lose == "die" else stake
 
     def _choices(self) -> Choices:
-        return choices_after(self.ladder, self.last, self._rival)
+        return choices_after(self.ladder, self.last, self._rival, self.turn in self.face_changers)
 
     def _challenges(self, seat: int) -> tuple[Move, ...]:
         """A seat's legal moves that are not calls."""
@@ -255,7 +258,16 @@ class Calling(Struct, frozen=True):
         turn = (seat - 1 if reversals % 2 else seat + 1) % ladder.players
         # The opener's own call is never among those opened, so one seat's call is left out.
         earlier = self._since(seat)[: ladder.players - 2] if ladder.may_open_many else ()
-        return Calling(ladder, turn, call, seat, rival, None, 1, None, spoken, reversals, earlier)
+        return replace(
+            self,
+            turn=turn,
+            last=call,
+            caller=seat,
+            _rival=rival,
+            spoken=spoken,
+            reversals=reversals,
+            _earlier=earlier,
+        )
 
     def must_say_fei(self) -> bool:
         """Whether a wild call is legal, but would be heard as zhai without the word."""
@@ -350,7 +362,8 @@ def _does_not_follow(calling: Calling, call: Call) -> IllegalMove:
         if last is None:
             return IllegalMove("nothing_to_reverse")
         return IllegalMove("reverse_too_low", last=str(last), least=last.quantity + REVERSE_BY)
-    error = calling.ladder.why_not(as_call(call), last, calling._rival)
+    may_change_face = calling.turn in calling.face_changers
+    error = calling.ladder.why_not(as_call(call), last, calling._rival, may_change_face)
     if calling.spoken:
         return error  # the call has already been made aloud, so no other is suggested
     error.fields["lowest"] = _written_lowest(calling)
@@ -369,11 +382,15 @@ def lowest_legal(calling: Calling) -> tuple[Call, ...]:
     return lowest_of_each(calling.legal_calls)
 
 
-def lowest_after(calling: Calling) -> dict[Call, tuple[Call, ...]]:
-    """For every call that these rules allow, the lowest that could follow if it stood alone."""
+def lowest_after(calling: Calling, may_change_face: bool = False) -> dict[Call, tuple[Call, ...]]:
+    """For every call that these rules allow, the lowest that could follow if it stood alone.
+
+    ``may_change_face`` asks for what one of a round's ``face_changers`` could say.
+    """
     ladder = calling.ladder
     return {
-        call: lowest_of_each(choices_after(ladder, call, None).calls) for call in ladder.heights
+        call: lowest_of_each(choices_after(ladder, call, None, may_change_face).calls)
+        for call in ladder.heights
     }
 
 

@@ -85,7 +85,7 @@ class Ladder:
     def _height(self, call: Call) -> int:
         rules = self.rules
         quantity, rank = call.quantity, call.face
-        if call.face == 1 and rules.ones != "low":
+        if call.face == 1 and rules.ones != "low" and not rules.palifico_round:
             quantity, rank = quantity * (1 + rules.ones_worth_double), _ABOVE_SIX
         return rank * _STEP + quantity if rules.order == "face" else quantity * _STEP + rank
 
@@ -116,14 +116,18 @@ class Ladder:
         least = rules.least_quantity(self.players, call)
         return IllegalMove("below_opening", call=str(call), least=least)
 
-    def why_not(self, call: Call, last: Call | None, rival: Call | None) -> IllegalMove:
-        """The reason why a call may not follow ``last``."""
+    def why_not(
+        self, call: Call, last: Call | None, rival: Call | None, may_change_face: bool
+    ) -> IllegalMove:
+        """The reason why a call is not among ``choices_after`` the same arguments."""
         if call not in self.heights:
             return self.why_never(call)
-        if not self.may_name(call.face, last):
+        if not self.may_name(call.face, last, may_change_face):
             if last is None:
                 return IllegalMove("no_start_on_ones")
-            return IllegalMove("palifico_keeps_face", face=last.face)
+            is_free = self.rules.palifico == "free"
+            code = "palifico_face_not_yours" if is_free else "palifico_keeps_face"
+            return IllegalMove(code, face=last.face)
         if last is None or (call.zhai and not last.zhai and not self.may_start_zhai(call)):
             return IllegalMove("only_ones_start_zhai")
         switches = call.zhai != last.zhai
@@ -136,9 +140,15 @@ class Ladder:
         code = "zhai_too_low" if call.zhai else "fei_too_low"
         return IllegalMove(code, last=str(last), least=self.switch_floor(last) // _STEP)
 
-    def may_name(self, face: int, last: Call | None) -> bool:
+    def face_changers(self, starter: int) -> tuple[int, ...]:
+        """The seats that may change the face of a palifico round."""
+        if not (self.rules.palifico_round and self.rules.palifico == "free"):
+            return ()
+        return tuple(seat for seat, held in enumerate(self.dice) if held == 1 and seat != starter)
+
+    def may_name(self, face: int, last: Call | None, may_change_face: bool) -> bool:
         if self.rules.palifico_round:
-            return last is None or face == last.face
+            return last is None or may_change_face or face == last.face
         return last is not None or face != 1 or self.rules.ones != "half"
 
     def may_start_zhai(self, call: Call) -> bool:
@@ -160,8 +170,12 @@ class Choices(Struct, frozen=True):
 
 
 @lru_cache(maxsize=8192)
-def choices_after(ladder: Ladder, last: Call | None, rival: Call | None) -> Choices:
-    """``rival`` is the round's highest call of the other kind than ``last``."""
+def choices_after(
+    ladder: Ladder, last: Call | None, rival: Call | None, may_change_face: bool
+) -> Choices:
+    """``rival`` is the round's highest call of the other kind than ``last``.
+    ``may_change_face`` says that the seat on turn is one of the ``face_changers``.
+    """
     heights = ladder.heights
     in_zhai = last is not None and last.zhai
     same_floor = switch_floor = 0
@@ -173,7 +187,7 @@ def choices_after(ladder: Ladder, last: Call | None, rival: Call | None) -> Choi
         for call, height in heights.items()
         if height >= (same_floor if call.zhai == in_zhai else switch_floor)
         and (in_zhai or not call.zhai or ladder.may_start_zhai(call))
-        and ladder.may_name(call.face, last)
+        and ladder.may_name(call.face, last, may_change_face)
     )
     moves: tuple[Move, ...] = calls
     if last is not None:

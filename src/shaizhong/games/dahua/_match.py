@@ -82,7 +82,7 @@ class Match(Struct, frozen=True):
             starter = (seats[finished.starter] + 1) % self.players
         fallen = [s for s in seats if dice[s] == 1 < self.dice[s] and s not in self.had_one_die]
         still_in = sum(map(bool, dice))
-        palifico = self.rules.palifico and bool(fallen) and still_in >= CROWD
+        palifico = bool(self.rules.palifico and fallen) and still_in >= CROWD
         if palifico:
             starter = fallen[0]
         while still_in > 1 and not dice[starter]:

@@ -30,8 +30,8 @@ NEEDS: Final = (
     Need("ones", ("half",), {"wild": ("always",)}),
     Need("order", ("face",), {"wild": ("always", "never"), "ones": ("high", "low")}),
     Need("exact", ("yes", "always"), {"lose": ("die",)}),
-    Need("palifico", ("yes",), {"lose": ("die",), "ones": ("half",), "open-many": ("no",)}),
-    Need("palifico-round", ("yes",), {"palifico": ("yes",)}),
+    Need("palifico", ("yes", "free"), {"lose": ("die",), "ones": ("half",), "open-many": ("no",)}),
+    Need("palifico-round", ("yes",), {"palifico": ("yes", "free")}),
 )
 
 
@@ -63,7 +63,7 @@ class DaHuaRules(Options):
     open_many: bool = False
     lose: Literal["stake", "die"] = "stake"
     exact: bool | Literal["always"] = False
-    palifico: bool = False
+    palifico: bool | Literal["free"] = False
     #: How many dice each seat has left in a match. Empty while every cup is full.
     dice_left: tuple[int, ...] = ()
     palifico_round: bool = False
@@ -106,7 +106,7 @@ class DaHuaRules(Options):
         "open_many": (False, True),
         "lose": ("stake", "die"),
         "exact": (False, True, "always"),
-        "palifico": (False, True),
+        "palifico": (False, True, "free"),
         "dice_left": range(1, 7),
         "palifico_round": (False, True),
     }

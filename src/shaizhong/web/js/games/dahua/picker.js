@@ -26,8 +26,8 @@ function cells(lowest, position) {
   const calls = lowest.flatMap((least) =>
     range(least.quantity, most).map((quantity) => ({ ...least, quantity })),
   );
-  // A palifico round keeps to one face, which then has the whole width.
-  if (match?.palifico && position.last) return calls;
+  // Where a palifico round leaves only one face, that face has the whole width.
+  if (match?.palifico && lowest.length === 1) return calls;
   // Where 1s count double, they stand in the row that they rank with.
   const isDouble = options.ones === "half" && !match?.palifico;
   const rowOf = (/** @type {Call} */ call) => call.quantity * (isDouble && call.face === 1 ? 2 : 1);
