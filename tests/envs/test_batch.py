@@ -100,6 +100,9 @@ def test_any_mix_goes_as_in_the_aec_environment(seed, monkeypatch):
         ),
         ("dudo", 3, None, {"open", "exact"}),
         ("dudo", 3, {"dice_left": (3, 1, 2), "palifico_round": True, "starter": 1}, {"open"}),
+        ("joker order=face", 3, None, {"open"}),
+        ("dudo exact=always", 2, None, {"open", "exact"}),
+        ("dudo palifico=free", 4, {"dice_left": (1, 1, 3, 1), "palifico_round": True}, {"open"}),
     ],
 )
 def test_each_way_to_end_pays_as_in_the_aec_environment(

@@ -175,7 +175,7 @@ class _Rounds:
         return rewards
 
     def mask(self) -> Array:
-        mask = self._calls.allowed(self._last, self._rival)
+        mask = self._calls.allowed(self._last, self._rival, self.seat)
         mask &= self._turns.mask.take(self._state, axis=0)
         if self._shown.size:
             mask[:, self._shake_again] &= self._hands.may_reshake[self._own_hand()]

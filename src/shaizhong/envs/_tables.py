@@ -82,23 +82,32 @@ class Calls:
         self.reverses = np.array([isinstance(move, Reversal) for move in moves])
 
         is_call = self.made_by != NO_CALL
-        # [call, action], with a last row for NO_CALL.
-        self._follows = np.tile(~is_call, (len(numbers) + 1, 1))
-        after = {numbers[c]: start.after_call(start.turn, c, 0) for c in start.ladder.heights}
-        for number, calling in (after | {NO_CALL: start}).items():
-            self._follows[number, [encoding._actions[m] for m in calling.legal_moves()]] = True
+
+        def follows_for(seat: int) -> Array:
+            """[call, action], with a last row for NO_CALL."""
+            follows, caller = np.tile(~is_call, (len(numbers) + 1, 1)), (seat - 1) % start.players
+            after = {numbers[c]: start.after_call(caller, c, 0) for c in start.ladder.heights}
+            for number, calling in (after | {NO_CALL: start}).items():
+                follows[number, [encoding._actions[m] for m in calling.legal_moves()]] = True
+            return follows
+
+        self._follows = follows_for(start.turn)
+        # Under palifico=free, these seats have more calls than the others.
+        self._follows_by_seat = {seat: follows_for(seat) for seat in start.face_changers}
         # An earlier call still bars the calls of its own kind that could not have followed it.
         plain_action = np.flatnonzero(is_call)[self.made_by]
         other_kind = self.zhai[:, None] != self.zhai[self.made_by]
         self._beats = np.ones_like(self._follows)
         self._beats[:NO_CALL] = self._follows[:NO_CALL, plain_action] | other_kind | ~is_call
 
-    def allowed(self, last: Array, rival: Array) -> Array:
+    def allowed(self, last: Array, rival: Array, seats: Array) -> Array:
         """[round, action]: false for each call that may not follow ``last``.
 
-        ``rival`` is the round's highest call of the other kind.
+        ``rival`` is the round's highest call of the other kind, and ``seats`` who is asked.
         """
         allowed: Array = self._follows.take(last, axis=0) & self._beats.take(rival, axis=0)
+        for seat, follows in self._follows_by_seat.items():
+            allowed[seats == seat] = follows[last[seats == seat]]
         return allowed
 
 
