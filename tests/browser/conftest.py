@@ -19,7 +19,7 @@ def browser():
 @pytest.fixture
 def server(request, tmp_path):
     """Parametrize it indirectly to choose settings."""
-    chosen = {"away_grace_seconds": 0.1, "messages_per_second": 1000}
+    chosen = {"away_grace_seconds": 0.1, "messages_per_second": 1000, "side_processes": 0}
     with running_server(tmp_path, **chosen | getattr(request, "param", {})) as server:
         yield server
 

@@ -13,7 +13,8 @@ from shaizhong.games import UNSEEN
 from tests.support.phone import Phone, make_table
 from tests.support.server import running_server, wait_until
 
-QUICK = {"pace": 0.001, "messages_per_second": 1000}
+#: Jobs run on threads of this process, so that they can be patched.
+QUICK = {"side_processes": 0, "pace": 0.001, "messages_per_second": 1000}
 
 
 class Spy:
@@ -108,6 +109,7 @@ def test_a_restart_and_a_new_name_change_nothing(tmp_path, spy):
     assert (after.players, after.rounds) == (before.players, before.rounds)
 
 
+@pytest.mark.slow
 def test_two_processes_remember_alike(tmp_path, cluster, spy):
     def latest():
         return {m for m in list(spy.memories) if m and cups(m).endswith("56")}

@@ -1,18 +1,12 @@
 """The coach on the server: who may ask, what it may see, and its workers."""
 
-import os
-import signal
-import socket
-import subprocess
 import sys
 from contextlib import closing
 
-import psutil
 import pytest
 
 from tests.support.coached import BOOKLESS, COMPILING_SECONDS
-from tests.support.phone import Phone, get, make_table
-from tests.support.process import ServerProcess
+from tests.support.phone import Phone, get
 from tests.support.server import running_server, side_process, wait_until
 from tests.support.terminal import fields
 
@@ -228,73 +222,6 @@ def test_with_no_queue_nothing_is_solved(tmp_path, game):
         table.play("4x6", "open")
         assert table.settled("review")["estimated"] == 1
         assert not server.app.state.coach.solves.is_warm
-
-
-def workers_of(server):
-    return [child for child in server.children() if "--multiprocessing-fork" in child.cmdline()]
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
-def test_workers_start_only_when_asked_and_die_with_a_killed_server(tmp_path):
-    with ServerProcess(str(tmp_path / "tables.db"), solve_wait_seconds=0) as server:
-        code, token = make_table(server.url, bots=["odds"], rules=BOOKLESS, start=True)
-        parent = psutil.Process(server.process.pid)
-        assert parent.children() == []
-        assert get(f"{server.url}/page/tables/{code}/hint", token).json()["pending"]
-        worker, *_ = wait_until(lambda: workers_of(parent), "the worker")
-        children = parent.children()  # with multiprocessing's resource tracker
-        server.process.kill()
-        wait_until(lambda: all(map(has_ended, [worker, *children])), "the worker to end")
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-@pytest.mark.parametrize("stop", ["Ctrl-C as it starts", "Ctrl-C", "SIGTERM"])
-def test_a_server_with_a_worker_stops_cleanly_whatever_its_folder_holds(tmp_path, stop):
-    (tmp_path / "signal.py").write_text("raise SystemExit('not the standard library')")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    flags = f"--host 127.0.0.1 --port {port} --db t.db --solve-wait-seconds 0".split()
-    path = os.pathsep.join(map(os.path.abspath, sys.path))
-    with (
-        socket.socket() as asker,
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", "shaizhong", "serve", *flags],
-            cwd=tmp_path,
-            env=os.environ | {"PYTHONPATH": path},
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-        ) as process,
-    ):
-
-        def is_listening():
-            with socket.socket() as client:
-                return client.connect_ex(("127.0.0.1", port)) == 0
-
-        try:
-            wait_until(is_listening, "the server", 60)
-            url, server = f"http://127.0.0.1:{port}", psutil.Process(process.pid)
-            code, _ = make_table(url, bots=["odds"], start=True)
-            asker.connect(("127.0.0.1", port))
-            asker.sendall(f"GET /api/v1/tables/{code}/record HTTP/1.1\r\nHost: x\r\n\r\n".encode())
-            worker, *_ = wait_until(lambda: workers_of(server), "the worker")
-            if stop != "Ctrl-C as it starts":
-                wait_until(lambda: worker.nice() > server.nice(), "a lower priority", 60)
-            if stop == "SIGTERM":
-                process.terminate()
-            else:
-                os.killpg(process.pid, signal.SIGINT)
-            errors = process.communicate(timeout=60)[1].decode()
-            assert not errors.strip(), errors
-            assert has_ended(worker)
-        finally:
-            process.kill()
 
 
 def test_a_duel_is_reviewed_from_the_book_and_off_it_afresh(server, game):

@@ -11,7 +11,13 @@ from tests.server.test_pasted_record import post
 from tests.support.phone import get, in_step
 from tests.support.server import running_server
 
-QUICK = {"messages_per_second": 1000, "advice_per_minute": 10_000, "pace": 0.001}
+#: Jobs run on threads of this process, so that they can be patched.
+QUICK = {
+    "side_processes": 0,
+    "messages_per_second": 1000,
+    "advice_per_minute": 10_000,
+    "pace": 0.001,
+}
 
 
 def seeded_server(folder, **settings):

@@ -15,17 +15,19 @@ from tests.support.phone import Phone, get, in_step, make_table, play, seat_peop
 from tests.support.server import running_server, wait_until
 
 
-@pytest.fixture
-def server(tmp_path):
-    with running_server(tmp_path, pace=0, messages_per_second=10_000) as server:
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("protocol")
+    with running_server(folder, pace=0, messages_per_second=10_000) as server:
         yield server
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "rules"), [("dahua", "guangdong"), ("zuilu", "turns=2"), ("chuhong", "turns=2")]
 )
 def test_a_person_and_bots_play_each_game_to_its_end(server, game, rules):
-    code, token = make_table(server.url, game=game, rules=rules, bots=["odds"] * 2, start=True)
+    code, token = make_table(server.url, game=game, rules=rules, bots=["odds", "shark"], start=True)
     phone, rng = Phone(server.url, code, token), Random(1)
     while phone.round["phase"] != "over":
         if command := legal_command(phone.table, phone.you, rng):
@@ -115,6 +117,7 @@ def test_past_rounds_come_in_pages(server):
     assert get(f"{url}?before=x").status_code == 400
 
 
+@pytest.mark.slow
 def test_an_absent_host_is_shown_away_and_then_replaced(tmp_path):
     with running_server(tmp_path, away_grace_seconds=0.1, host_away_seconds=0.5) as server:
         _, (a, b) = seat_people(server.url, "AB")

@@ -24,7 +24,13 @@ from tests.support.coached import BOOKLESS
 from tests.support.phone import Phone, get, make_table
 from tests.support.server import running_server, wait_until
 
-QUICK = {"messages_per_second": 1000, "advice_per_minute": 10_000, "pace": 0.001}
+#: Jobs run on threads of this process, so that they can be patched.
+QUICK = {
+    "side_processes": 0,
+    "messages_per_second": 1000,
+    "advice_per_minute": 10_000,
+    "pace": 0.001,
+}
 
 
 @pytest.fixture
@@ -68,6 +74,7 @@ def play_rounds(table, count):
         table.play("9x5", "open")
 
 
+@pytest.mark.slow
 def test_the_servers_own_process_never_imports_what_heavy_work_needs(tmp_path):
     program = """if True:
         import pathlib, sys, httpx
@@ -97,6 +104,7 @@ def test_the_servers_own_process_never_imports_what_heavy_work_needs(tmp_path):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.slow
 def test_long_records_hold_up_no_other_history(server, game, hold, monkeypatch):
     monkeypatch.setattr(history, "_FEW_ROUNDS", 1)
     *long, short = tables = [game(server) for _ in range(4)]
@@ -159,6 +167,7 @@ def bookless(monkeypatch):
 
 
 @pytest.mark.parametrize("server", [{"solve_wait_seconds": 0}], indirect=True)
+@pytest.mark.slow
 def test_a_few_tables_wait_for_a_slow_solve_and_a_crowd_keeps_its_estimates(
     server, game, hold, bookless, monkeypatch
 ):
@@ -190,6 +199,7 @@ def test_a_few_tables_wait_for_a_slow_solve_and_a_crowd_keeps_its_estimates(
 
 
 @pytest.mark.parametrize("server", [{"solve_wait_seconds": 0}], indirect=True)
+@pytest.mark.slow
 def test_a_review_gives_only_its_progress_until_every_solve_is_done(server, game, hold, bookless):
     table = game(server, "AB", rules=BOOKLESS)
     table.start("23", "45")
@@ -283,6 +293,7 @@ def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
     assert asyncio.run(scenario()) == [3, 0, 0, 1, 3]
 
 
+@pytest.mark.slow
 def test_a_table_learns_each_round_once_and_as_the_library_does(server, game, monkeypatch):
     table, hints = game(server, "ABC", hints=True), []
     monkeypatch.setattr(players, "_ROUNDS_LEARNED", 2)
@@ -302,6 +313,20 @@ def test_a_table_learns_each_round_once_and_as_the_library_does(server, game, mo
     for hint, past in zip(hints[3:], (rounds[:3], rounds[2:4]), strict=True):
         advice = advise(view, record=Record(past), names="ABC")
         assert [each["win"] for each in hint["moves"]] == [each.win for each in advice.moves]
+
+
+@pytest.mark.slow
+def test_answers_are_the_same_when_jobs_give_way_at_every_step(server, game, monkeypatch):
+    def answers():
+        table = game(server, hints=True)
+        play_rounds(table, 4)
+        table.start(*["22346"] * 3)
+        return [table.ask(what) for what in ("review", "hint", "review/2", "puzzles", "tells")]
+
+    at_one_stretch, calls = answers(), counted(monkeypatch, reviews, "of_evening")
+    monkeypatch.setattr(side, "_STRETCH_SECONDS", 0.0002)
+    assert answers() == at_one_stretch
+    assert len(calls) > 3
 
 
 def test_a_hint_knows_the_bots_and_learns_only_the_people(server, game):

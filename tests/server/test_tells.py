@@ -13,7 +13,9 @@ HOUR = 3_600_000
 
 @pytest.fixture
 def server(tmp_path):
-    with running_server(tmp_path, messages_per_second=1000, advice_per_minute=6) as server:
+    with running_server(
+        tmp_path, messages_per_second=1000, advice_per_minute=6, side_processes=0
+    ) as server:
         yield server
 
 

@@ -15,7 +15,7 @@ from shaizhong._server.workers import worker_for
 from shaizhong._settings import Settings
 from shaizhong._table import new_code
 from tests.support.phone import PATIENCE, Phone, get, play, seat_people
-from tests.support.process import ServerProcess
+from tests.support.process import ServerProcess, has_ended
 from tests.support.refusal import refused
 from tests.support.server import wait_until
 from tests.support.stored import sql
@@ -45,13 +45,7 @@ def worker_of(server, phone):
     return worker
 
 
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
+@pytest.mark.slow
 def test_workers_share_the_tables_outlive_one_another_and_stop_together(cluster):
     db = cluster.new_database()
     with ServerProcess(db, workers=2, request_seconds=2) as server:
@@ -85,6 +79,7 @@ def test_workers_share_the_tables_outlive_one_another_and_stop_together(cluster)
     assert "Traceback" not in server.output
 
 
+@pytest.mark.slow
 def test_workers_end_when_their_parent_is_killed(cluster):
     with ServerProcess(cluster.new_database(), workers=2) as server:
         family = psutil.Process(server.process.pid).children(recursive=True)
@@ -92,6 +87,7 @@ def test_workers_end_when_their_parent_is_killed(cluster):
     wait_until(lambda: all(map(has_ended, family)))
 
 
+@pytest.mark.slow
 def test_a_worker_that_hangs_is_replaced_and_no_waiting_connection_is_lost(monkeypatch):
     monkeypatch.setattr(workers, "_PROGRAM", STAND_IN)
     monkeypatch.setattr(workers, "_HUNG_SECONDS", 1)
@@ -118,6 +114,7 @@ def test_a_worker_that_hangs_is_replaced_and_no_waiting_connection_is_lost(monke
     assert not psutil.pid_exists(first)
 
 
+@pytest.mark.slow
 def test_a_worker_that_cannot_start_stops_the_server(cluster):
     broken = (
         "from shaizhong._server import workers; workers._PROGRAM = 'exit(1)'; "

@@ -7,6 +7,8 @@ import sys
 import threading
 from urllib.parse import urlsplit
 
+import psutil
+
 from tests.support.server import wait_until
 
 SHAIZHONG = [sys.executable, "-m", "shaizhong"]
@@ -69,6 +71,13 @@ class ServerProcess:
         with self.process.stdout as lines:
             for line in lines:
                 self.output += line
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def run(*arguments, **options):

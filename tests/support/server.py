@@ -53,9 +53,9 @@ def side_process(server, kind):
 def running_server(tmp_path, *, dice=None, **chosen):
     """Any field of ``Settings`` may be chosen. One ``tmp_path`` has one database.
 
-    Side processes are slow to start, so unless they are asked for, a thread does their work.
+    It has side processes as shipped, and each takes a second to start when first needed. With
+    ``side_processes=0`` their jobs run on threads of this process, where a test can patch them.
     """
-    chosen = {"side_processes": 0} | chosen
     defaults = {"host": "127.0.0.1", "port": 0, "db": str(tmp_path / "tables.db"), "pace": 0.02}
     settings = startup.checked(Settings(**defaults | chosen))
     dice = dice or LoadedDice()
