@@ -19,8 +19,8 @@ _LOST_CONNECTION = re.compile(r"Failed to load resource|WebSocket (connection|is
 class Visitor:
     """``faults`` gathers script errors, missing messages and breaches of the security policy."""
 
-    def __init__(self, browser, server, *, size="phone", host=HOST, **options):
-        self.origin = f"http://{host}:{server.port}"
+    def __init__(self, browser, server, *, size="phone", host=HOST, origin=None, **options):
+        self.origin = origin or f"http://{host}:{server.port}"
         defaults = {"locale": "en-GB", "reduced_motion": "reduce", "has_touch": True}
         self.context = browser.new_context(viewport=_viewport(size), **defaults | options)
         self.page = self.context.new_page()

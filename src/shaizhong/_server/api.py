@@ -1,7 +1,7 @@
-"""The protocol's HTTP routes."""
+"""The protocol's HTTP routes, the health check, and the route that keeps a browser's seats."""
 
 import re
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import msgspec
 from starlette.exceptions import HTTPException
@@ -16,6 +16,8 @@ from shaizhong._server.services import from_storage
 from shaizhong._server.sockets import table_socket
 from shaizhong._table import NewTable, Refused
 from shaizhong.errors import ShaizhongError, Unreadable
+
+_T = TypeVar("_T")
 
 _ROUNDS_PER_PAGE: Final = 20
 _PRIVATE: Final = {"Cache-Control": "no-store"}
@@ -78,13 +80,27 @@ async def read_body(request: Request) -> bytes:
     return body
 
 
-async def _create(request: Request) -> Response:
+async def _posted(request: Request, kind: type[_T]) -> _T:
+    """A request's JSON, unless another site's page sent it."""
     if not is_own_origin(request):
         raise Refused("foreign_origin")
     try:
-        wanted = msgspec.json.decode(await read_body(request), type=NewTable)
+        return msgspec.json.decode(await read_body(request), type=kind)
     except wire.MALFORMED as error:
         raise Unreadable("bad_message", detail=str(error)) from None
+
+
+async def _keep_seats(request: Request) -> Response:
+    """Adds the page's seats to its cookie, and answers with all that the cookie holds."""
+    seats = tokens.with_cookies_seats(request, await _posted(request, list[tokens.KeptSeat]))
+    response = json_response(seats)
+    if seats:
+        tokens.set_cookie(request, response, seats)
+    return response
+
+
+async def _create(request: Request) -> Response:
+    wanted = await _posted(request, NewTable)
     rooms: Rooms = request.app.state.rooms
     token = tokens.new_token()
     code = await rooms.create(wanted, tokens.hash_of(token), client_address(request))
@@ -125,5 +141,6 @@ routes: Final[list[BaseRoute]] = [
     Route("/api/v1/tables", _create, methods=["POST"]),
     Route("/api/v1/tables/{code}/record", _record),
     Route("/api/v1/tables/{code}/rounds", _rounds),
+    Route("/page/seats", _keep_seats, methods=["POST"]),
     Route("/healthz", _health),
 ]

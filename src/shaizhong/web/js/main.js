@@ -1,11 +1,12 @@
 // The entry point: loads the words, then draws the screen for the current address.
 import { wakeOnTouch } from "./lib/device.js";
-import { checkEdition, followEdition, offline } from "./lib/edition.js";
+import { checkEdition, followEdition, HAS_SERVER, offline } from "./lib/edition.js";
 import { Failed } from "./lib/lazy.js";
 import { Notices } from "./lib/notices.js";
 import { prefs, useStore } from "./lib/store.js";
 import { followLinks, path } from "./lib/router.js";
 import { ignoreStrayTaps } from "./lib/stray-taps.js";
+import { restoredSeats, syncSeats, tidyCode, tokenFor } from "./lib/tokens.js";
 import { html, listen, render, useErrorBoundary, useLayoutEffect } from "./lib/ui.js";
 import { loadWords, t, words } from "./lib/i18n.js";
 import { screenAt } from "./routes.js";
@@ -13,8 +14,9 @@ import { screenAt } from "./routes.js";
 const RETRY_MS = 2000;
 
 function App() {
-  // Everything is drawn afresh when the language or a preference changes.
+  // Everything is drawn afresh when the language, the seats or a preference changes.
   useStore(words);
+  useStore(restoredSeats);
   const { light } = useStore(prefs);
   const address = useStore(path);
   const [crash] = useErrorBoundary(console.error);
@@ -24,8 +26,15 @@ function App() {
   return html`<${Screen} key=${address} ...${props} /><${Notices} />`;
 }
 
+/** A table must wait for its lost token, or it would be given a new one. The big screen uses none. */
+function restoreSeats() {
+  if (!HAS_SERVER || path.value.endsWith("/tv")) return undefined;
+  const restoring = syncSeats();
+  return path.value.startsWith("/t/") && !tokenFor(tidyCode(path.value)) ? restoring : undefined;
+}
+
 function start() {
-  loadWords().then(
+  Promise.all([loadWords(), restoreSeats()]).then(
     () => render(html`<${App} />`, /** @type {Element} */ (document.getElementById("app"))),
     () => setTimeout(start, RETRY_MS),
   );

@@ -1,5 +1,6 @@
 // This browser's token for each table that it has been to.
-import { recall, remember } from "./store.js";
+import { BASE_QUERY } from "./router.js";
+import { recall, remember, Store } from "./store.js";
 
 const RECENT = 3;
 
@@ -28,6 +29,33 @@ export const learnerTables = () => recall("learner", {});
 export function noteLearnerTable(code, game) {
   const others = Object.entries(learnerTables()).filter(([, other]) => other !== code);
   remember("learner", Object.fromEntries(game ? [...others, [game, code]] : others));
+}
+
+/** @typedef {{code: string, token: string, learner?: string}} Seat */
+
+/** The seats that the server's cookie last gave back. */
+export const restoredSeats = new Store(/** @type {Seat[]} */ ([]));
+let syncing = Promise.resolve();
+
+/** Copies recent seats to the server's cookie, and takes back any that storage has lost, as
+ * Safari's does after a week. One request at a time, since each rewrites the cookie. */
+export const syncSeats = () => (syncing = syncing.then(exchangeSeats).catch(() => {}));
+
+async function exchangeSeats() {
+  const learners = Object.entries(learnerTables()).map(([learner, code]) => ({ code, learner }));
+  const held = [...recentTables().map(({ code }) => ({ code })), ...learners]
+    .map((seat) => ({ ...seat, token: tokenFor(seat.code ?? "") }))
+    .filter((seat) => seat.token);
+  const options = { method: "POST", body: JSON.stringify(held) };
+  /** @type {Seat[]} */
+  const kept = await (await fetch(`page/seats?${BASE_QUERY}`, options)).json();
+  const lost = kept.filter(({ code }) => !tokenFor(code)).reverse();
+  for (const { code, token, learner } of lost) {
+    keepToken(code, token);
+    noteTable(code, []);
+    if (learner) noteLearnerTable(code, learner);
+  }
+  if (lost.length) restoredSeats.set(lost);
 }
 
 /** A code as people type it, or a pasted link, in the form that the server uses.

@@ -1,7 +1,7 @@
 // A table, on a player's or a watcher's own screen.
 import { useTitle } from "../lib/router.js";
 import { recall, remember } from "../lib/store.js";
-import { LEARNER, noteLearnerTable, noteTable } from "../lib/tokens.js";
+import { LEARNER, noteLearnerTable, noteTable, syncSeats } from "../lib/tokens.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Icon, IconButton } from "../parts/icon.js";
@@ -31,6 +31,7 @@ function TableLayout() {
   const hasLearner = isHost && me?.seated && seated.some((player) => player.bot === LEARNER);
   const learning = hasLearner ? table.settings.game : null;
   useEffect(() => noteLearnerTable(table.code, learning), [learning]);
+  useEffect(() => void syncSeats(), [Boolean(me), learning]);
   // Somebody who has asked to play again wants dice, not the last night's summary.
   useEffect(() => {
     const resuming = recall("resuming", "", "sessionStorage") === table.code;
