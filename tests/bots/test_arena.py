@@ -99,7 +99,7 @@ def test_the_result_depends_on_the_seed_and_not_on_the_workers():
     alone = arena(bots, 301, "guangdong", seed=4, workers=1)
     assert arena(bots, 301, "guangdong", seed=4, workers=2, progress=told.append) == alone
     assert arena(bots, 301, "guangdong", seed=5, workers=1) != alone
-    assert told == [60, 120, 180, 240, 300, 301]
+    assert told == [*range(1, 302)]
 
 
 def test_a_vast_match_starts_at_once():

@@ -3,18 +3,24 @@
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
-from itertools import islice
+from dataclasses import dataclass
+from itertools import chain, islice
 from math import sqrt
+from os import PathLike
 from pathlib import Path
 from typing import Final
 
-from shaizhong.bots._loading import BadBot, Entrant, name_of
-from shaizhong.bots._tournament import Outcome, Tournament
-from shaizhong.errors import BadRules
+from msgspec.structs import replace
+
+from shaizhong.bots._loading import BadBot, Entrant, UsersBot, load_bot, name_of
+from shaizhong.bots._memory import has_memory
+from shaizhong.bots._tournament import Outcome, Tournament, player_name, printing_aside
+from shaizhong.errors import BadRules, Unreadable
 from shaizhong.games import DaHua, DaHuaRules
+from shaizhong.notation import Record, Round, write_record
+from shaizhong.notation._internal import LONGEST_NAME, check_names, name_key
 
 _Z: Final = 1.959964
 #: Student's t, by the number of groups, where the formula below falls short of it.
@@ -34,6 +40,9 @@ class Standing:
     #: The low and high ends of a 95% interval for ``loss_rate``.
     ci95: tuple[float, float]
     mean_stake_lost: float
+    #: A ``TextBot``'s replies that were no legal move, and the moves that were then made for it.
+    illegal: int = 0
+    automatic: int = 0
 
     @property
     def win_rate(self) -> float:
@@ -49,64 +58,60 @@ def arena(
     seed: int = 0,
     evening: int = 50,
     workers: int | None = None,
+    save: str | PathLike[str] | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> tuple[Standing, ...]:
     """Play ``rounds`` of Da Hua with one seat for each of ``bots``, and return their standings.
 
-    A bot is a built-in name, ``"module:Class"``, a class, or an object, which is copied. Each deal
-    is played once for each rotation of the bots round the table. The result depends on ``seed`` and
-    not on ``workers``, by default one for each core. ``progress`` is told the rounds played so far.
+    A bot is a built-in name, ``"module:Class"``, a class or an object. ``workers`` is by default
+    one for each core. An object or a ``TextBot`` plays in this process and is never copied, unless
+    ``workers`` is 2 or more. ``save`` names a new file for a record of the rounds, and ``progress``
+    is told how many have been played.
 
-    A bot with memory keeps it for ``evening`` rounds. Each rotation is then an evening of its own.
-    Under ``lose=die``, both ``rounds`` and ``evening`` count matches.
+    Each deal is played once for each rotation of the bots round the table. With a ``TextBot``, an
+    uncopied object or ``save``, every round is a fresh deal instead.
+
+    A bot with memory keeps it for ``evening`` rounds. Under ``lose=die``, both ``rounds`` and
+    ``evening`` count matches.
     """
     if isinstance(bots, str):
         raise TypeError("bots is a list, with one entry for each seat")
     for option, value in (("rounds", rounds), ("evening", evening), ("workers", workers)):
         if value is not None and value < 1:
             raise BadRules("arena_at_least_one", option=option, value=value)
-    tournament = Tournament(tuple(bots), DaHuaRules.parse(rules), rounds, seed, Path.cwd())
-    DaHua.start(len(bots), tournament.rules)
-    if tournament.has_learner():
-        tournament = replace(tournament, evening=evening)
-
-    groups: list[Counter[tuple[int, int]]] = [Counter() for _ in bots]
-    stakes = [0] * len(bots)
-    with closing(_outcomes(tournament, workers, progress)) as results:
-        while group := list(islice(results, min(tournament.group_size, sys.maxsize))):
-            for entrant, own in enumerate(zip(*group, strict=True)):
-                groups[entrant][sum(loss.lost for loss in own), len(group)] += 1
-                stakes[entrant] += sum(loss.stake for loss in own)
-    losses = [sum(lost * many for (lost, _), many in tally.items()) for tally in groups]
-    intervals = [interval(tally, large=tournament.evening is not None) for tally in groups]
-    return tuple(
-        Standing(name_of(bot), lost, lost / rounds, ci95, stake / rounds)
-        for bot, lost, ci95, stake in zip(bots, losses, intervals, stakes, strict=True)
+    rules = DaHua.start(len(bots), rules).rules
+    wants_workers = workers is not None and workers > 1
+    with printing_aside():
+        loaded = [load_bot(bot, copy=wants_workers) for bot in bots]
+    # These could remember the dice of a deal, and must not meet it again.
+    agents = {
+        entrant: bot
+        for entrant, bot in enumerate(loaded)
+        if isinstance(bot, UsersBot) and (bot.is_text or bot.is_original)
+    }
+    tournament = Tournament(
+        tuple(bots),
+        rules,
+        rounds,
+        seed,
+        Path.cwd(),
+        evening=evening if any(map(has_memory, loaded)) else None,
+        fresh_deals=bool(agents) or save is not None,
+        gives_rounds=save is not None,
+        lasting={} if wants_workers else agents,
     )
+    record = None if save is None else _RecordFile(Path(save), bots)
+    results = _results(tournament, 1 if tournament.lasting else workers)
+    with closing(results), closing(_outcomes(results, record, progress)) as outcomes:
+        return _standings(tournament, outcomes)
 
 
-def _outcomes(
-    tournament: Tournament, workers: int | None, progress: Callable[[int], object] | None
-) -> Generator[Outcome, None, None]:
-    played = 0
-    with closing(_play_batches(tournament, workers)) as batches:
-        for batch in batches:
-            if isinstance(batch, BadBot):
-                raise batch
-            played += len(batch)
-            if progress is not None:
-                progress(played)
-            yield from batch
-
-
-def _play_batches(
-    tournament: Tournament, workers: int | None
-) -> Generator[list[Outcome] | BadBot, None, None]:
-    """In order. The first is played here, so that most faults show before any worker starts."""
-    yield tournament.play_batch(0)
+def _results(tournament: Tournament, workers: int | None) -> Generator[Round | Outcome, None, None]:
+    """In order. The first batch is played here, so most faults show before any worker starts."""
+    yield from tournament.play(0)
     rest = tournament.batches[1:]
     if workers == 1 or len(rest[:4]) < 4:
-        yield from map(tournament.play_batch, rest)
+        yield from chain.from_iterable(map(tournament.play, rest))
         return
     from concurrent.futures.process import BrokenProcessPool
     from pickle import PicklingError
@@ -120,13 +125,106 @@ def _play_batches(
         with warnings.catch_warnings():
             # Stopping at a fault leaves batches unplayed, as it should.
             warnings.filterwarnings("ignore", ".*tasks.*", UserWarning, "joblib")
-            yield from pool(joblib.delayed(tournament.play_batch)(first) for first in rest)
+            jobs = (joblib.delayed(tournament.play_in_worker)(first) for first in rest)
+            with closing(pool(jobs)) as batches:
+                for result in chain.from_iterable(batches):
+                    if isinstance(result, BadBot):
+                        raise result
+                    yield result
     except (BrokenProcessPool, PicklingError) as error:
         raise BadBot("arena_worker_lost") from error
 
 
+class _RecordFile:
+    """A record that grows by a round or a match at a time, and can be read at any moment."""
+
+    def __init__(self, path: Path, bots: Sequence[Entrant]) -> None:
+        self._path, self._is_empty = path.absolute(), True
+        self._names = {player_name(at): name for at, name in enumerate(_record_names(bots))}
+        self._append("")
+        if self._path.stat().st_size:
+            raise Unreadable("file_exists", path=str(path), option="--save")
+
+    def add(self, rounds: Iterable[Round]) -> None:
+        named = (replace(r, players=tuple(self._names[p] for p in r.players)) for r in rounds)
+        text = write_record(Record(tuple(named)))
+        # Only the first part keeps its ``format:`` line.
+        self._append(text if self._is_empty else text[text.index("\n") :])
+        self._is_empty = False
+
+    def _append(self, text: str) -> None:
+        try:
+            with self._path.open("a", encoding="utf-8") as file:
+                file.write(text)
+        except OSError as error:
+            path, reason = str(self._path), error.strerror
+            raise Unreadable("cannot_save_record", path=path, reason=reason) from None
+
+
+def _record_names(bots: Sequence[Entrant]) -> list[str]:
+    """Without their modules. Bots of one name are told apart by their places: ``odds 2``."""
+    names = [bot.rpartition(":")[2] if isinstance(bot, str) else name_of(bot) for bot in bots]
+    names = [" ".join(name[:LONGEST_NAME].split()) for name in names]
+    uses = Counter(map(name_key, names))
+    for at, name in enumerate(names):
+        if uses[name_key(name)] > 1:
+            names[at] = f"{name[: LONGEST_NAME - len(' 12')].rstrip()} {at + 1}"
+    check_names(names, LONGEST_NAME)
+    return names
+
+
+def _outcomes(
+    results: Iterable[Round | Outcome],
+    record: _RecordFile | None,
+    progress: Callable[[int], object] | None,
+) -> Generator[Outcome, None, None]:
+    """Saves each round or match as it ends, and the rounds of a match that is broken off."""
+    unsaved: list[Round] = []
+
+    def save() -> None:
+        rounds, unsaved[:] = list(unsaved), []
+        if record and rounds:
+            record.add(rounds)
+
+    played = 0
+    try:
+        for result in results:
+            if isinstance(result, Round):
+                unsaved.append(result)
+                continue
+            save()
+            played += 1
+            if progress is not None:
+                progress(played)
+            yield result
+    finally:
+        save()
+
+
+def _standings(tournament: Tournament, outcomes: Iterator[Outcome]) -> tuple[Standing, ...]:
+    groups: list[Counter[tuple[int, int]]] = [Counter() for _ in tournament.entrants]
+    sums: list[Counter[str]] = [Counter() for _ in tournament.entrants]
+    while group := list(islice(outcomes, min(tournament.group_size, sys.maxsize))):
+        for entrant, own in enumerate(zip(*group, strict=True)):
+            groups[entrant][sum(loss.lost for loss in own), len(group)] += 1
+            for loss in own:
+                sums[entrant].update(loss._asdict())
+    return tuple(
+        Standing(
+            name_of(bot),
+            losses=int(total["lost"]),
+            loss_rate=total["lost"] / tournament.rounds,
+            ci95=interval(own_groups, large=tournament.evening is not None),
+            mean_stake_lost=total["stake"] / tournament.rounds,
+            illegal=total["illegal"],
+            automatic=total["automatic"],
+        )
+        for bot, total, own_groups in zip(tournament.entrants, sums, groups, strict=True)
+    )
+
+
 def interval(groups: Mapping[tuple[int, int], int], *, large: bool = False) -> tuple[float, float]:
-    """``groups`` says how many independent groups had each (losses, rounds).
+    """A 95% interval for a loss rate. ``groups`` counts independent groups by (losses, rounds).
 
     This is Wilson's interval, for the number of independent rounds that would vary as much as the
     groups did. If they are ``large``, a few can seem to agree closely by chance.

@@ -40,6 +40,20 @@ class BaseBot(ABC):
         return Action.OPEN
 
 
+class TurnBot(BaseBot):
+    """A base for a bot of one's own that moves only on its turn. It shakes any straight again."""
+
+    @abstractmethod
+    def move(self, view: DaHuaView, rng: Random) -> Move:
+        """One of ``view.legal_moves``: a call, a challenge, or the answer to a pi."""
+
+    def _on_turn(self, view: DaHuaView, rng: Random) -> Move:
+        return self.move(view, rng)
+
+    def _answer_pi(self, view: DaHuaView, last: Call, rng: Random) -> Move:
+        return self.move(view, rng)
+
+
 def may_open(view: DaHuaView) -> bool:
     return Action.OPEN in view.legal_moves or Action.PI in view.legal_moves
 

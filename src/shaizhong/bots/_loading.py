@@ -15,6 +15,7 @@ from shaizhong.bots._games import is_awaited
 from shaizhong.bots._memory import Memory, has_memory
 from shaizhong.bots._roster import BOTS, get_bot
 from shaizhong.bots._simulation import Bot
+from shaizhong.bots._text import TextBot
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import DaHuaView, Move, View
 
@@ -28,29 +29,32 @@ class BadBot(ShaizhongError):
     """A user's bot that could not be loaded, raised an error, or moved illegally."""
 
 
-def load_bot(entrant: Entrant) -> Bot:
-    """A fresh bot. If it is not built in, its faults are raised as ``BadBot``."""
+def load_bot(entrant: Entrant, *, copy: bool = True) -> Bot:
+    """A new bot, or without ``copy`` the object given. A user's bot comes as a ``UsersBot``."""
     name = name_of(entrant)
     if isinstance(entrant, str) and ":" not in entrant:
         if entrant not in BOTS:
             raise BadBot("bot_unknown", bot=name, choices=list(BOTS))
         return get_bot(entrant)
-    found = _find(entrant) if isinstance(entrant, str) else entrant
+    found: Any = _find(entrant) if isinstance(entrant, str) else entrant
     if not hasattr(found, "choose") and (isinstance(found, type) or not callable(found)):
         raise BadBot("bot_cannot_choose", bot=name)
+    is_object = hasattr(found, "choose") and not isinstance(found, type)
     try:
-        is_maker = isinstance(found, type) or not hasattr(found, "choose")
-        bot = found() if is_maker and callable(found) else deepcopy(found)
+        bot = (deepcopy(found) if copy else found) if is_object else found()
     except (Exception, SystemExit) as error:
         raise failure("bot_not_made", name, error) from error
     if not callable(getattr(bot, "choose", None)):
         raise BadBot("bot_cannot_choose", bot=name)
-    return _WatchedLearner(name, bot) if has_memory(bot) else _Watched(name, bot)
+    kind = _UsersLearner if has_memory(bot) else UsersBot
+    return kind(name, bot, is_original=is_object and not copy)
 
 
 def name_of(entrant: Entrant) -> str:
     if isinstance(entrant, str):
         return entrant
+    if isinstance(entrant, TextBot) and entrant.name:
+        return entrant.name
     return getattr(entrant, "__name__", type(entrant).__name__)
 
 
@@ -113,18 +117,35 @@ def _import(home: str) -> ModuleType:
     return sys.modules[name]
 
 
-class _Watched:
-    def __init__(self, name: str, bot: Any) -> None:
+class UsersBot:
+    """A bot that is not built in. Its faults are raised as ``BadBot``."""
+
+    def __init__(self, name: str, bot: Any, *, is_original: bool) -> None:
         self._name, self._bot = name, bot
+        #: Whether it is the user's own object, which may remember all that it is shown.
+        self.is_original = is_original
+        self.is_text = isinstance(bot, TextBot)
+        #: A ``TextBot``'s counts, for this seat alone: one object may sit in several.
+        self.illegal = self.automatic = 0
+        #: Whether its latest move was made for it.
+        self.was_automatic = False
 
     def choose(self, view: View, rng: Random) -> Move | None:
         return self._checked(self._bot.choose, view, rng)
 
+    def _counts(self) -> tuple[int, int]:
+        return (self._bot.illegal, self._bot.automatic) if self.is_text else (0, 0)
+
     def _checked(self, choose: Callable[..., object], view: View, *more: object) -> Move | None:
+        illegal, automatic = self._counts()
         try:
             move = choose(view, *more)
         except (Exception, SystemExit) as error:
             raise failure("bot_failed", self._name, error, **_position(view)) from error
+        illegal_now, automatic_now = self._counts()
+        self.illegal += illegal_now - illegal
+        self.automatic += automatic_now - automatic
+        self.was_automatic = automatic_now > automatic
         if isinstance(move, Move) and move in view.legal_moves:
             # The referee's own move, in case the bot's holds NumPy's numbers or floats.
             return view.legal_moves[view.legal_moves.index(move)]
@@ -137,7 +158,7 @@ class _Watched:
         raise BadBot(code, bot=self._name, move=repr(move), legal=legal, **_position(view))
 
 
-class _WatchedLearner(_Watched):
+class _UsersLearner(UsersBot):
     def choose_with_memory(self, view: View, rng: Random, memory: Memory) -> Move | None:
         return self._checked(self._bot.choose_with_memory, view, rng, memory)
 

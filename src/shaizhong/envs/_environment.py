@@ -1,18 +1,32 @@
-"""One round of Da Hua as a PettingZoo environment."""
+"""One round of Da Hua as an environment: PettingZoo's for every seat, and Gymnasium's for one."""
 
 import operator
+from collections.abc import Sequence
 from random import Random
 from typing import Any, SupportsIndex
 
 import numpy as np
-from gymnasium import spaces
+from gymnasium import Env, spaces
+from gymnasium.envs.registration import EnvSpec
+from gymnasium.error import ResetNeeded
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
+from shaizhong.bots import Bot, get_bot
 from shaizhong.dice import roll
-from shaizhong.envs._encoding import Encoding, Observation, rewards_of, seats_to_ask, unshaken_round
+from shaizhong.envs._encoding import (
+    Array,
+    Encoding,
+    Observation,
+    rewards_of,
+    seats_to_ask,
+    unshaken_round,
+)
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.games._internal import check_seat
 from shaizhong.notation import Entry, Record, Round, write_record
+
+_MOST_DEALS = 1000
 
 
 class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[misc]
@@ -139,3 +153,73 @@ class raw_env(AECEnv[str, Observation, SupportsIndex | None]):  # type: ignore[m
         if not self._game.over:
             self._to_ask = seats_to_ask(self._game)
             self.agent_selection = self.possible_agents[self._to_ask[0]]
+
+
+class SingleEnv(Env[Array, np.int64]):
+    """One seat among bots, for one round an episode. Make one with ``single``."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self, rules: DaHuaRules | str, opponents: Sequence[str | Bot], render_mode: str | None
+    ) -> None:
+        self._opponents = [get_bot(bot) if isinstance(bot, str) else bot for bot in opponents]
+        self._table = raw_env(rules, len(opponents) + 1, render_mode)
+        self.render_mode, self.encoding = render_mode, self._table.encoding
+        self.observation_space = spaces.Box(0, 1, (self.encoding.size,), np.float32)
+        self.action_space = spaces.Discrete(len(self.encoding.moves))
+        arguments = {"rules": rules, "opponents": opponents, "render_mode": render_mode}
+        self.spec = EnvSpec("dahua-v0", f"{__name__}:SingleEnv", kwargs=arguments)
+        self._is_playing = False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Array, dict[str, Any]]:
+        """Deal until a round reaches this seat. ``seat`` and ``starter`` are drawn unless given."""
+        super().reset(seed=seed)
+        agents, self._is_playing = self._table.possible_agents, False
+        self._rng = Random(int(self.np_random.integers(2**63)))
+        for _ in range(_MOST_DEALS):
+            chosen = {name: self._rng.randrange(len(agents)) for name in ("seat", "starter")}
+            chosen |= options or {}
+            check_seat(seat := chosen["seat"], len(agents))
+            self._agent, *others = agents[seat:] + agents[:seat]
+            self._bots = dict(zip(others, self._opponents, strict=True))
+            self._table.reset(self._rng.getrandbits(64), chosen)
+            self._play_opponents()
+            if self._is_playing:
+                return self._observe(), {}
+        raise BadRules("seat_never_asked")
+
+    def step(self, action: SupportsIndex) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        """An action that the mask forbids loses the round, for the stake as it stands."""
+        if not self._is_playing:
+            raise ResetNeeded("Call reset() to start a round.")
+        if is_illegal := operator.index(action) not in np.flatnonzero(self.action_masks()):
+            calling = self._table.view(self._agent).calling
+            reward, self._is_playing = -float(calling.stake + calling.reversals), False
+        else:
+            self._table.step(action)
+            self._play_opponents()
+            reward = self._table.rewards[self._agent]
+        return self._observe(), reward, not self._is_playing, False, {"illegal": is_illegal}
+
+    def action_masks(self) -> Array:
+        """Whether each action is legal, under the name that sb3-contrib looks for."""
+        if not self._is_playing:
+            return np.zeros(len(self.encoding.moves), bool)
+        return self._table.observe(self._agent)["action_mask"].astype(bool)
+
+    def render(self) -> Any:
+        """The round so far as a record, everybody's dice included."""
+        return self._table.render()
+
+    def _observe(self) -> Array:
+        return self._table.observe(self._agent)["observation"]
+
+    def _play_opponents(self) -> None:
+        table = self._table
+        while not table.terminations[self._agent] and table.agent_selection != self._agent:
+            bot, view = self._bots[table.agent_selection], table.view(table.agent_selection)
+            table.step(self.encoding.action(bot.choose(view, self._rng)))
+        self._is_playing = not table.terminations[self._agent]

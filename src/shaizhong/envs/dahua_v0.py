@@ -1,5 +1,6 @@
-"""Da Hua as a PettingZoo AEC environment, and ways to judge a policy trained in it."""
+"""Da Hua as PettingZoo, Gymnasium and batch environments, and ways to judge a trained policy."""
 
+from collections.abc import Sequence
 from typing import SupportsIndex
 
 try:
@@ -11,9 +12,10 @@ except ModuleNotFoundError as error:
     )
     raise
 
+from shaizhong.bots import Bot
 from shaizhong.envs._batch import Batch, Step
 from shaizhong.envs._encoding import Encoding, Observation
-from shaizhong.envs._environment import raw_env
+from shaizhong.envs._environment import SingleEnv, raw_env
 from shaizhong.envs._exploit import Exploit, exploit
 from shaizhong.envs._policies import Match, PolicyBot, exploitability, play_book
 from shaizhong.games import DaHuaRules
@@ -31,6 +33,7 @@ __all__ = [
     "exploitability",
     "play_book",
     "raw_env",
+    "single",
 ]
 
 
@@ -39,6 +42,15 @@ def env(
 ) -> AECEnv[str, Observation, SupportsIndex | None]:
     """An environment in which each episode is one round."""
     return OrderEnforcingWrapper(raw_env(rules, players, render_mode))
+
+
+def single(
+    rules: DaHuaRules | str = "",
+    opponents: str | Sequence[str | Bot] = "odds",
+    render_mode: str | None = None,
+) -> SingleEnv:
+    """A Gymnasium environment for one seat. The ``opponents`` follow it in order of play."""
+    return SingleEnv(rules, [opponents] if isinstance(opponents, str) else opponents, render_mode)
 
 
 def batch(rules: DaHuaRules | str = "", players: int = 2, size: int = 1024) -> Batch:

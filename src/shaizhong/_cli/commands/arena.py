@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 
 import click
 
 from shaizhong._cli.files import out_option
 from shaizhong._cli.options import json_option, print_json, rules_option, words
+from shaizhong._text import quotable
 from shaizhong.bots import BOTS, Standing, arena
+from shaizhong.errors import Unreadable
 from shaizhong.games import DaHuaRules
 
 _EXAMPLES = f"""\b
@@ -40,8 +43,9 @@ Examples:
     "--workers",
     type=click.IntRange(1),
     metavar="K",
-    help="Processes to use. The result is the same.  [default: one for each core]",
+    help="Processes to use.  [default: one for each core]",
 )
+@click.option("--save", metavar="FILE", help="Keep the record in a new file.")
 @json_option
 @out_option
 def arena_command(
@@ -51,14 +55,19 @@ def arena_command(
     rules: str,
     seed: int,
     workers: int | None,
+    save: str | None,
     as_json: bool,
 ) -> None:
     """Play bots against each other at Da Hua.
 
     Each BOT takes one seat, and is a built-in name or module:Class. Every deal is played once for
-    each rotation of the bots round the table, so luck of the dice mostly cancels out.
+    each rotation of the bots round the table, so luck of the dice mostly cancels out. With --save
+    or a text agent, every round is a fresh deal instead.
     """
     table_rules = DaHuaRules.parse(rules)
+    out = click.get_current_context().params["out"]
+    if save and out and Path(save).resolve() == Path(out).resolve():
+        raise Unreadable("file_exists", path=save, option="--save")
     with _progress_bar(rounds) as progress:
         standings = arena(
             bots,
@@ -67,6 +76,7 @@ def arena_command(
             seed=seed,
             evening=evening,
             workers=workers,
+            save=save,
             progress=progress,
         )
     is_match = table_rules.lose == "die"
@@ -76,6 +86,8 @@ def arena_command(
     else:
         title = "arena.matches.title" if is_match else "arena.title"
         _show(standings, words(title, count=rounds, rules=table_rules, seed=seed), is_match)
+        if save:
+            click.echo(words("term.saved", path=quotable(save)))
 
 
 def _wins(standing: Standing) -> dict[str, object]:
@@ -122,3 +134,6 @@ def _show(standings: Sequence[Standing], title: str, is_match: bool) -> None:
     screen.line(title, style="bold")
     screen.table(rows, [words(f"arena.heading.{column}") for column in columns], "<>>>>")
     screen.line(words(note, share=f"{1 / seats:.1%}"), style="dim")
+    for each in standings:
+        if each.illegal:
+            screen.line(words("arena.illegal", **asdict(each)), style="yellow")
