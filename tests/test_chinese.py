@@ -34,7 +34,7 @@ TERMS = {
     "叫过一次5": "叫了{times",
 }
 #: Names that Chinese writes in Latin letters too.
-PROPER_NAMES = {"openspiel", "python", "qr", "code", "wi-fi", "numba", "intel", "mac"}
+PROPER_NAMES = {"openspiel", "python", "qr", "code", "wi-fi", "numba", "intel", "mac", "perudo"}
 PINYIN_EXAMPLE = "man pen xing"
 #: What only programmers and people at a terminal meet: formats, keys, and words to type.
 TECHNICAL = {

@@ -14,8 +14,9 @@ CODE = {
     path.relative_to(FOLDER).as_posix(): re.sub(r"(?s)/\*\*.*?\*/", "", path.read_text("utf-8"))
     for path in FOLDER.rglob("*.js")
 }
-#: The coach, the explorer and the screens that teach are Da Hua's own.
-MAY_NAME_A_GAME = re.compile(r"games/|coach/|explore/|learn/(?!rules\.js)")
+#: The coach, the explorer and the screens that teach are Da Hua's own. The front page links
+#: to the old games' named throws.
+MAY_NAME_A_GAME = re.compile(r"games/|coach/|explore/|learn/(?!rules\.js)|screens/home\.js")
 NAMES_A_GAME = re.compile("|".join((*GAMES, r"games/\w+/")), re.IGNORECASE)
 
 

@@ -12,6 +12,8 @@ from tests.support.phone import PATIENCE
 HOST = "table.test"
 #: Stands for https: the browser gives it all that it gives a secure page.
 SECURE_HOST = "table.localhost"
+#: As secure, and named like a quick tunnel. It too leads only to loopback.
+TUNNEL_HOST = "table.trycloudflare.com.localhost"
 SIZES = {"small": (360, 640), "phone": (390, 844), "wide": (1920, 1080)}
 
 _PROGRAMS = (
@@ -31,7 +33,7 @@ _FEATURES_OFF = (
 )
 _FLAGS = [
     f"--disable-features={_FEATURES_OFF}",
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP {SECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND",
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND",
     "--no-proxy-server",
     "--disable-background-networking",
     "--disable-component-update",

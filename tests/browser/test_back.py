@@ -122,7 +122,8 @@ def test_a_puzzle_stays_answered_and_scores_once(ann):
 
 
 def test_back_leaves_the_first_puzzle_for_the_front_page(ann):
-    ann.go("/").tap_link("Puzzles")
+    ann.go("/").tap("Get better")
+    ann.tap_link("Puzzles")
     expect(ann(".puzzle")).to_be_visible(**COMPILING)
     ann.back()
     expect(ann(".home")).to_be_visible()

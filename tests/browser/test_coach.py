@@ -23,7 +23,7 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
     fetched = []
     ann.page.on("request", lambda request: fetched.append(request.url))
     server.dice.queue("33345", "12256")
-    ann.go("/").field("Opponent").select_option("master")
+    ann.go("/").choose_bot("master")
     ann.tap("Play a bot now")
     ann.call("9x6")
     ann.sees(".verdict", "You lose")

@@ -90,13 +90,13 @@ def test_a_seat_from_before_the_cookie_outlasts_the_storage(ann, gather):
 
 
 def test_shark_still_knows_a_player_whose_storage_was_lost(ann):
-    ann.go("/").field("Opponent").select_option("shark")
+    ann.go("/").choose_bot("shark")
     ann.tap("Play a bot now")
     expect(ann(".call-button")).to_be_visible()
     table = ann.page.url
     wait_until(lambda: any("dahua" in cookie["value"] for cookie in ann.context.cookies()))
     lose_storage(ann)
-    ann.go("/").field("Opponent").select_option("shark")
+    ann.go("/").choose_bot("shark")
     ann.sees(".resume", "Shark remembers")
     ann.tap("Play a bot now")
     expect(ann(".call-button")).to_be_visible()

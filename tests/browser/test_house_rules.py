@@ -1,4 +1,4 @@
-"""Matches, reversing, opening several and a night's limits, by touch."""
+"""Matches, reversing, opening several and an evening's limits, by touch."""
 
 from playwright.sync_api import expect
 
@@ -148,10 +148,10 @@ def test_a_night_that_ends_by_itself_shows_its_last_round_first(ann, gather):
     fetched = []
     ann.page.on("request", lambda request: fetched.append(request.url))
     party.show(ann).tap("Menu", "Game and house rules")
-    ann.unfold("End the night by itself")
+    ann.unfold("End the evening by itself")
     ann.field("When somebody reaches").select_option("3")
     ann.close_sheet()
-    ann.sees(".night-note", "when somebody has lost 3")
+    ann.sees(".evening-note", "when somebody has lost 3")
     for _ in range(3):
         party.start("22334", "22334")
         join_the_round(ann)
@@ -159,7 +159,7 @@ def test_a_night_that_ends_by_itself_shows_its_last_round_first(ann, gather):
         party.play("9x6", "open")
         ann.sees(".verdict", "You lose")
     ann.tap("See the summary")
-    ann.sees(".night-note", "Somebody reached the limit")
+    ann.sees(".evening-note", "Somebody reached the limit")
     ann.tap("Play on")
     ann.sees(".turn", "Your turn")
     assert [url for url in fetched if "variants" in url and "with-variants" not in url] == []
@@ -170,7 +170,7 @@ def test_a_match_says_only_what_is_true_of_it(visit, ann, gather):
     party = gather(NAMES, rules=rules, end_after_rounds=5)
     bo = party.show(visit(), 1)
     bo.tap("House rules")
-    bo.sees("dialog .definitions >> nth=-1", "End the night by itself 5 rounds")
+    bo.sees("dialog .definitions >> nth=-1", "End the evening by itself 5 rounds")
     expect(bo("dialog dt").filter(has_text="Penalty")).to_have_count(0)
     bo.close_sheet()
 
@@ -179,7 +179,7 @@ def test_a_match_says_only_what_is_true_of_it(visit, ann, gather):
     bo.ask_to(".exact-button")
     bo.sees("dialog.confirm", "Your cup is full")
     bo.tap("Exact")
-    bo.sees(".night-note", "after 4 more rounds, once that match is over")
+    bo.sees(".evening-note", "after 4 more rounds, once that match is over")
     ann.sit(party.code, "Di").sees(".came-late", "You play from the next match")
     expect(bo(".came-late")).to_have_count(0)
 
@@ -211,4 +211,4 @@ def test_the_nights_note_takes_no_room_until_it_has_come(ann, gather):
     expect(ann(".loading")).to_be_attached()
     expect(ann(".loading")).to_be_hidden()
     asked[0].continue_()
-    ann.sees(".night-note", "after 4 more rounds")
+    ann.sees(".evening-note", "after 4 more rounds")

@@ -14,7 +14,8 @@ A_MANDARIN_VOICE = """
 
 
 def test_the_first_game_is_the_standard_example_and_leads_to_a_real_one(ann):
-    ann.go("/").tap_link("Learn in two minutes")
+    ann.go("/").tap("Learn to play")
+    ann.tap_link("Learn in two minutes")
     ann.tap("Rattle the cup")
     assert ann.dice() == "23555"
     ann.tap("Next")
@@ -78,7 +79,7 @@ def test_calls_are_shown_and_spoken_in_chinese_and_drilled_past_ten(ann):
     [
         ("zh-CN", "zh-Hans", "开一桌"),
         ("zh-HK", "zh-Hant", "開一桌"),
-        ("fr-FR", "en", "Start a table"),
+        ("fr-FR", "en", "Play with friends"),
     ],
 )
 def test_the_language_comes_from_the_browser(visit, locale, language, words):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from shaizhong import _messages
 from shaizhong.games import GAMES
-from tests.browser.chromium import SECURE_HOST, Profile, find_chromium
+from tests.browser.chromium import SECURE_HOST, TUNNEL_HOST, Profile, find_chromium
 from tests.browser.visitor import Party, Visitor
 from tests.support.needs import need
 from tests.support.server import running_server
@@ -72,9 +72,8 @@ def test_an_installed_page_starts_cold_with_no_server_in_each_language(browser, 
 
     ann = Visitor(phone, server, host=SECURE_HOST)
     with closing(ann.context):
-        ann.go("/").sees(".banner", "Tables, bots and puzzles need it")
-        ann.tap_link("Puzzles")
-        ann.sees(".failed", "This needs the server")
+        ann.go("/").sees(".banner", "Tables and bots need it")
+        ann.follow("/review").sees(".failed", "This needs the server")
         for language in reversed(_messages.LANGUAGES):
             ann.switch_language(language)
             for game in GAMES:
@@ -116,17 +115,33 @@ def test_a_table_leaves_nothing_stored_and_waits_for_its_server(browser, tmp_pat
     assert ann.faults == []
 
 
-def test_a_guest_or_a_data_saver_downloads_nothing_more_until_they_install(visit, gather):
-    guest = visit(host=SECURE_HOST)
+def stores_nothing(visitor):
+    visitor.page.clock.run_for(10_000)
+    visitor.page.wait_for_timeout(300)
+    return (has_worker(visitor), stored(visitor)) == (False, [])
+
+
+def test_a_guest_who_comes_straight_to_a_table_gets_the_copy_once_play_is_idle(visit, gather):
+    party, guest = gather(), visit(host=SECURE_HOST)
+    party.start()
+    guest.page.clock.install()
+    party.show(guest).sees(".turn", "Your turn")
+    assert stores_nothing(guest)
+
+    party.play("3x2", "open")
+    expect(guest(".verdict")).to_be_visible()
+    wait_until_kept(guest)
+
+
+def test_a_quick_tunnels_guest_or_a_data_saver_gets_none_until_they_install(visit, gather):
+    guest = visit(host=TUNNEL_HOST)
     guest.page.clock.install()
     expect(guest.go(f"/t/{gather().code}")(".join-screen")).to_be_visible()
     guest.page.wait_for_load_state("networkidle")
-    guest.page.clock.run_for(10_000)
+    assert stores_nothing(guest)
     guest.page.evaluate("Object.defineProperty(navigator.connection, 'saveData', { value: true })")
     expect(guest.follow("/")(".home")).to_be_visible()
-    guest.page.clock.run_for(10_000)
-    guest.page.wait_for_timeout(300)
-    assert (has_worker(guest), stored(guest)) == (False, [])
+    assert stores_nothing(guest)
 
     guest.page.evaluate("dispatchEvent(new Event('appinstalled'))")
     wait_until_kept(guest)

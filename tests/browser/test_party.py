@@ -115,7 +115,7 @@ def test_the_night_ends_with_a_summary_and_its_past_rounds(ann, gather):
     for _ in range(21):
         party.start("23456", "23456")
         party.play("9x2", "open")
-    party.show(ann).tap("Menu", "End the night", "End the night")
+    party.show(ann).tap("Menu", "End the evening", "End the evening")
     expect(ann(".awards b")).to_have_text(["Bo", "Bo", "Ann"])
     ann.sees(".awards", "Lost 21 of their own calls")
     expect(ann("dialog")).to_have_count(0)

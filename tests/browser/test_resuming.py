@@ -11,10 +11,10 @@ def play(ann, button="Play a bot now"):
 
 
 def test_shark_is_met_at_the_same_table_until_it_is_left_or_gone(ann):
-    ann.go("/").field("Opponent").select_option("shark")
+    ann.go("/").choose_bot("shark").close_sheet()
     expect(ann(".resume")).to_be_hidden()
     first = play(ann)
-    ann.tap("Menu", "End the night", "End the night")
+    ann.tap("Menu", "End the evening", "End the evening")
     expect(ann(".summary-title")).to_be_visible()
     ann.go("/").sees(".resume", "Shark remembers")
     assert play(ann) == first
@@ -22,15 +22,15 @@ def test_shark_is_met_at_the_same_table_until_it_is_left_or_gone(ann):
     second = play(ann, "Start afresh")
     assert play(ann) == second != first
 
-    ann.follow("/").field("Opponent").select_option("odds")
+    ann.follow("/").choose_bot("odds").close_sheet()
     expect(ann(".resume")).to_be_hidden()
-    ann.field("Opponent").select_option("shark")
+    ann.choose_bot("shark").close_sheet()
     ann.page.evaluate("""localStorage.setItem("shaizhong.learner", '{"dahua": "K7M2QX"}')""")
     assert play(ann) not in (first, second, "K7M2QX")
 
 
 def test_leaving_a_table_with_one_bot_is_no_dead_end(ann):
-    ann.go("/").field("Opponent").select_option("shark")
+    ann.go("/").choose_bot("shark").close_sheet()
     first = play(ann)
     ann.tap("Menu", "Void round 1 Still in play", "Void round 1")
     ann.tap("Menu", "Leave my seat", "Leave my seat")

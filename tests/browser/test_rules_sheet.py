@@ -80,12 +80,13 @@ def test_in_a_match_a_change_waits_and_both_sheets_say_so(visit, ann, gather):
     party.start("22334", "22334")
     party.show(ann).tap("Menu", "Game and house rules")
     ann.sees("dialog", "waits for the next match")
+    turn_to(ann, party, "dahua", "Da Hua")
     ann.field("House rules").select_option("club")
     plays(party, "club")
     party.play("9x6", "open")
     bo = party.show(visit(), 1)
     bo.tap("House rules")
-    bo.sees("dialog .display", "Dudo")
+    bo.sees("dialog .display", "Perudo")
     bo.sees("dialog .banner", "From the next match: Da Hua · Nightclub")
     ann.sees("dialog", "waits for the next match")
 
@@ -110,14 +111,14 @@ def test_rules_are_kept_used_replaced_renamed_and_forgotten(ann, gather):
     party = gather(game="zuilu")
     party.show(ann).tap("Menu", "Game and house rules", "Keep or share rules", "Use")
     plays(party, "club reverse=yes")
-    ann.field("House rules").select_option("dudo")
+    ann.switch("Perudo")
     ann.sees(".differences", "gives up a die")
     ann.tap("Keep or share rules")
     keep_as(ann, NAME)
     ann.tap("Cancel")
     ann.sees(".kept", "Nightclub")
     ann.tap("Keep", "Replace")
-    expect(ann(".kept small")).to_have_text(["Da Hua · Dudo"])
+    expect(ann(".kept small")).to_have_text(["Perudo"])
 
     ann.go("/new").tap("Your kept rules", "Rename")
     ann.field("A name for these rules").fill("Sunday")
@@ -161,7 +162,7 @@ def test_a_bad_link_says_what_is_wrong(ann):
         ({"rules": "dudo", "name": "A" * 20_000}, "longer than the limit"),
     ):
         ann.go(f"/house?{urlencode({'game': 'dahua'} | fields)}").sees(".failed", told)
-    ann.tap_link("Start a table")
+    ann.tap_link("Play with friends")
     expect(ann(".cards")).to_be_visible()
     expect(ann.button("Your kept rules")).to_have_count(0)
 

@@ -122,9 +122,9 @@ def test_ending_the_night_says_what_becomes_of_the_round(ann, gather, game, warn
     party = gather(game=game)
     party.start("1", "6", "12345") if game == "zuilu" else party.start()
     party.play(*["roll"] * 3 * (game == "zuilu"))
-    party.show(ann).tap("Menu", "End the night")
+    party.show(ann).tap("Menu", "End the evening")
     ann.sees("dialog.confirm", warning)
-    ann.tap("End the night")
+    ann.tap("End the evening")
     expect(ann.button(afterwards)).to_be_visible()
 
 

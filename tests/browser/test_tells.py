@@ -54,7 +54,7 @@ def test_the_summary_names_a_habit_and_its_cost_across_a_restart(browser, tmp_pa
         ann.tap("Menu", "Tells")
         expect(ann("dialog .tells")).to_contain_text("Bluffs often", timeout=60_000)
         ann.close_sheet()
-        ann.tap("Menu", "End the night", "End the night")
+        ann.tap("Menu", "End the evening", "End the evening")
         own = ann(".scroll .tells section").first
         expect(own).to_contain_text("You 36 rounds", timeout=60_000)
         habit = own.locator(".tell", has_text="Bluffs often")

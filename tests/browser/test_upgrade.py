@@ -42,7 +42,8 @@ def test_open_pages_and_the_offline_copy_all_follow_an_upgrade(browser, tmp_path
         seated.sees(".turn", "Your turn")
         asleep = Visitor(browser, server)
         asleep.page.clock.install()
-        expect(asleep.go("/")(".quick button")).to_be_enabled()
+        expect(asleep.go("/")(".quick .change")).to_be_enabled()
+        asleep.tap("Language and preferences")
         asleep.page.clock.pause_at(asleep.page.evaluate("Date.now() / 1000 + 1"))
         wait_until_kept(installed)
 
@@ -100,7 +101,7 @@ def test_news_of_an_upgrade_counts_however_slowly_it_comes(ann):
     held = []
     ann.page.clock.install()
     ann.page.route("**/page/edition", lambda route: held.append(route))
-    expect(ann.go("/")(".quick button")).to_be_enabled()
+    expect(ann.go("/")(".quick .change")).to_be_enabled()
     ann.page.clock.run_for(30_000)
     with ann.page.expect_event("load"):
         held[0].fulfill(json="later")

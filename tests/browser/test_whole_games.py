@@ -25,7 +25,7 @@ def play_out(watcher, number, move):
 
 def test_an_evening_of_all_three_games(visit, server):
     host = visit().go("/")
-    host.tap_link("Start a table")
+    host.tap_link("Play with friends")
     host.field("Your name").fill(NAMES[0])
     host.tap("Create the table")
     code = host(".code").inner_text()

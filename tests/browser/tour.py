@@ -30,8 +30,9 @@ SPILLS = """() => {
 
 
 def away_from_tables(visitor, server):
+    visitor.go("/")
     for name, path, sign in (
-        ("home", "/", ".quick button:enabled"),
+        ("home", "/", ".quick .change:enabled"),
         ("new-table", "/new", ".cards"),
         ("shared-rules", "/house?game=dahua&rules=dudo&name=Mei", ".differences"),
         ("broken-rules", "/house?game=dahua", ".failed"),
@@ -43,8 +44,14 @@ def away_from_tables(visitor, server):
         ("no-table", "/t/ZZZZZZ", ".failed"),
         ("lesson-shake", "/learn", ".cup"),
     ):
-        expect(visitor.go(path)(sign)).to_be_visible()
+        expect(visitor.follow(path)(sign)).to_be_visible()
         yield name
+        if name == "home":
+            yield from _sheet(visitor, "learning", ".row-button", "Learn to play")
+            yield from _sheet(visitor, "getting-better", ".row-button", "Get better")
+            visitor.choose_bot("shark", "dudo")
+            yield "choosing-a-bot"
+            visitor.close_sheet()
         if name == "say":
             visitor.switch("By hand")
             yield "hand-signs"

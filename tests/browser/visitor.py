@@ -95,6 +95,13 @@ class Visitor:
     def tap_link(self, name):
         self.touch(self._topmost().get_by_role("link", name=name))
 
+    def choose_bot(self, bot, game="dahua"):
+        """On the front page, whose sheet for this then stays open."""
+        self.touch(".quick .change")
+        self.field("Game").select_option(game)
+        self.field("Opponent").select_option(bot)
+        return self
+
     def switch(self, label, on=True):
         """Set a switch, or choose a radio button."""
         if self.field(label).is_checked() != on:

@@ -24,7 +24,7 @@ def guest(request, tmp_path):
 
 
 def join(guest, party):
-    guest.sees(".quick button:enabled")
+    guest.sees(".quick .change:enabled")
     guest.until(f"innerWidth === {SIZES['phone'][0]}")
     guest.looks("home")
     guest.type(".join input", party.code.lower())
@@ -97,7 +97,7 @@ def test_a_guest_plays_da_hua_and_chu_hong_then_loses_the_signal(guest, tmp_path
         play_chu_hong(guest, party)
         assert guest.faults == []
         guest.tap("[aria-label=Menu]")
-        guest.tap("a[href='/']")
+        guest.tap("a[href='./']")
         guest.until("Boolean(navigator.serviceWorker.controller)")
     work_offline(guest, server.url)
     assert guest.faults == []

@@ -7,13 +7,13 @@ from urllib.parse import urljoin
 
 import pytest
 
-from tests.support.phone import get
+from tests.support.phone import get, make_table
 from tests.support.server import running_server
 
 
-@pytest.fixture
-def server(tmp_path):
-    with running_server(tmp_path) as server:
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with running_server(tmp_path_factory.mktemp("page")) as server:
         yield server
 
 
@@ -44,3 +44,44 @@ def test_all_that_is_kept_offline_is_served_to_its_own_edition_alone(server):
     for name in given["files"]:
         assert get(f"{server.url}/static/{given['edition']}/{name}").status_code == 200, name
         assert get(f"{server.url}/static/{'0' * 12}/{name}").status_code == 404, name
+
+
+def preview_of(url, **headers):
+    return dict(
+        re.findall(r'<meta property="og:(\w+)" content="([^"]*)"', get(url, **headers).text)
+    )
+
+
+def test_a_link_to_a_table_has_a_title_and_a_picture_and_tells_nothing_of_the_table(server):
+    code, _ = make_table(server.url, "Bartholomew")
+    proxy = {"Host": "example.org", "X-Forwarded-Proto": "https", "X-Forwarded-Prefix": "/dice"}
+    preview = preview_of(f"{server.url}/t/{code}", **proxy)
+    assert "play dice" in preview["title"]
+    assert preview["url"] == f"https://example.org/dice/t/{code}"
+    assert png_size(preview["image"].replace("https://example.org/dice", server.url)) == "1200x630"
+    real, unknown = (get(f"{server.url}/t/{each}").text for each in (code, "ZZZZZZ"))
+    assert real.replace(code, "ZZZZZZ") == unknown
+    assert preview_of(f"{server.url}/t/%22%3E%3Cb%3E")["url"].endswith("/t/%22%3E%3Cb%3E")
+
+
+@pytest.mark.parametrize("screen", ["", "cup", "t/K7M2QX", "t/K7M2QX/tv"])
+def test_every_shell_finds_the_front_page_under_any_path(server, screen):
+    shell = get(f"{server.url}/{screen}").text
+    base = re.search(r'<base href="([^"]+)"', shell)[1]
+    assert urljoin(f"https://example.org/dice/{screen}", base) == "https://example.org/dice/"
+    assert not re.search(r'(href|src)="/', shell)
+
+
+def test_only_the_editions_own_folder_is_kept_for_good_and_all_is_compressed(server):
+    edition = get(f"{server.url}/page/edition").json()
+    kept, plain = (get(f"{server.url}/static/{at}style.css") for at in (f"{edition}/", ""))
+    assert "immutable" in kept.headers["cache-control"]
+    assert plain.headers["cache-control"] == "no-cache"
+    assert kept.headers["content-encoding"] == "gzip"
+    for name in (
+        "js/none.js",
+        "data/sayings/100.json",
+        "data/words/core/fr.json",
+        "%2E%2E/dice.py",
+    ):
+        assert get(f"{server.url}/static/{edition}/{name}").status_code == 404, name

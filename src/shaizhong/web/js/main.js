@@ -1,6 +1,6 @@
 // The entry point: loads the words, then draws the screen for the current address.
 import { wakeOnTouch } from "./lib/device.js";
-import { checkEdition, followEdition, HAS_SERVER, offline } from "./lib/edition.js";
+import { followEdition, HAS_SERVER, keepOffline, offline } from "./lib/edition.js";
 import { Failed } from "./lib/lazy.js";
 import { Notices } from "./lib/notices.js";
 import { prefs, useStore } from "./lib/store.js";
@@ -43,7 +43,7 @@ function start() {
 function offerInstalling() {
   // With no service worker, as on plain http, an installed copy would only lose its seats.
   if (!navigator.serviceWorker) return document.querySelector("[rel=manifest]")?.remove();
-  import("./lib/keep-offline.js").then(({ keepOffline }) => keepOffline(), checkEdition);
+  keepOffline();
   // A language chosen offline lacks the words of screens that need the server.
   offline.follow((isOffline) => isOffline || loadWords().catch(() => {}));
 }

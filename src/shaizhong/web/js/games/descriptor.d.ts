@@ -19,7 +19,7 @@ export interface Game<R = Round> {
   turnText?(round: R, wording: Wording): string;
   /** What voiding a finished round would undo. By default, "Finished". */
   voidNote?(round: R, wording: Wording): string;
-  /** Whether a round in play still counts if the night ends now. By default it is void. */
+  /** Whether a round in play still counts if the evening ends now. By default it is void. */
   countsIfCutShort?(round: R): boolean;
   /** The button that starts the same game again. By default, "Next round" or "Play on". */
   startLabel?(table: Table): string;
@@ -40,6 +40,8 @@ export interface Game<R = Round> {
   guests?: boolean;
   /** The host picks a preset, and single options are folded away. */
   presets?: boolean;
+  /** Presets that people know as games of their own. Lists of games name them `game.PRESET`. */
+  listedPresets?: string[];
 
   /** The `GAME_SHEETS` that the house rules link to, titled `sheet.NAME`. */
   referenceSheets?: string[];

@@ -31,6 +31,7 @@ const DEFAULTS = {
   coach: false,
   guests: false,
   presets: false,
+  listedPresets: [],
   referenceSheets: [],
 };
 
@@ -40,6 +41,23 @@ export const [DEFAULT_GAME] = GAME_NAMES;
 
 /** @param {GameName} name @returns {Required<Game>} */
 export const gameOf = (name) => ({ ...DEFAULTS, ...DESCRIPTORS[name] });
+
+/** What people choose among, by name: each game, and each of its `listedPresets`.
+ * @type {Map<string, {game: GameName, rules?: string}>} */
+export const LISTED = new Map();
+for (const game of GAME_NAMES) {
+  LISTED.set(game, { game });
+  for (const rules of gameOf(game).listedPresets) LISTED.set(rules, { game, rules });
+}
+
+/** The name in LISTED that these rules go by. @param {{game: GameName, rules?: string}} chosen */
+export function listedAs({ game, rules = "" }) {
+  const [preset] = rules.split(" ");
+  return gameOf(game).listedPresets.includes(preset) ? preset : game;
+}
+
+/** @param {{game: GameName, rules?: string}} chosen */
+export const gameTitle = (chosen) => t(`game.${listedAs(chosen)}`);
 
 /** The parts of the catalogue that hold the rule pages. */
 export const GUIDE_WORDS = GAME_NAMES.map((name) => gameOf(name).guide.words);

@@ -1,14 +1,15 @@
 // A first game, with a teacher. The server has refereed it; this screen walks through it.
 import { StrategyLink } from "../explore/links.js";
 import { CallToBeat, WildChip } from "../games/dahua/board.js";
-import { CallButton, OpenButton, Picker } from "../games/dahua/picker.js";
 import { Count } from "../games/dahua/count.js";
+import { CallButton, OpenButton, Picker } from "../games/dahua/picker.js";
 import { cue } from "../lib/device.js";
+import { HAS_SERVER } from "../lib/edition.js";
+import { moveText, t } from "../lib/i18n.js";
 import { Loading, useData, useSetup } from "../lib/lazy.js";
 import { go, query } from "../lib/router.js";
 import { useStore } from "../lib/store.js";
 import { html, useLayoutEffect, useState } from "../lib/ui.js";
-import { moveText, t } from "../lib/i18n.js";
 import { Cup } from "../parts/cup.js";
 import { Frame } from "../parts/frame.js";
 import { Stage } from "../parts/stage.js";
@@ -111,8 +112,10 @@ function NextSteps() {
       <a class="button" href="rules/dahua">${t("sheet.howto")}</a>
       <${StrategyLink} />
     </div></div>
-    <div class="action-bar stack">
-      <button class="button primary big" disabled=${busy}
-        onClick=${() => create(againstBot("dahua", bots))}>${t("home.play")}</button>
-    </div>`;
+    <div class="action-bar stack">${
+      HAS_SERVER
+        ? html`<button class="button primary big" disabled=${busy}
+          onClick=${() => create(againstBot("dahua", bots))}>${t("home.play")}</button>`
+        : html`<a class="button primary big" href="cup">${t("home.cup")}</a>`
+    }</div>`;
 }

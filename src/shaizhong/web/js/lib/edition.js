@@ -1,4 +1,5 @@
-// Keeps the page at the server's edition: a page that outlives an upgrade reloads itself.
+// Keeps the page at the server's edition, so that one that outlives an upgrade reloads itself, and
+// decides when the service worker may download that edition's offline copy.
 import { path } from "./router.js";
 import { Store } from "./store.js";
 import { listen } from "./ui.js";
@@ -84,4 +85,40 @@ export function followEdition() {
   listen(window, "online", checkEdition);
   listen(window, "offline", checkEdition);
   checkEdition();
+}
+
+/** True at a table while no round is in play, when a download gets in nobody's way. */
+export const tableIsIdle = new Store(false);
+
+/** Long enough for a screen to load, or for its visitor to leave for a table. */
+const IDLE_MS = 3000;
+/** A quick tunnel's address lasts one evening, so its guests have no use for a copy. */
+const IS_LASTING = !location.hostname.includes(".trycloudflare.com");
+
+function wantsCopy() {
+  if (matchMedia("(display-mode: standalone)").matches) return true;
+  if (/** @type {any} */ (navigator).connection?.saveData) return false;
+  return !path.value.startsWith("/t/") || (IS_LASTING && tableIsIdle.value);
+}
+
+/** A download that fails changes nothing, and is tried again on the next screen. */
+const storeCopy = () =>
+  navigator.serviceWorker
+    .register("service-worker.js")
+    .then((registration) => registration.update())
+    .catch(() => {});
+
+export function keepOffline() {
+  let waiting = 0;
+  const storeWhenIdle = () => {
+    clearTimeout(waiting);
+    waiting = setTimeout(() => wantsCopy() && storeCopy(), IDLE_MS);
+  };
+  path.follow(storeWhenIdle);
+  offline.follow(storeWhenIdle);
+  tableIsIdle.follow(() => navigator.serviceWorker.controller || storeWhenIdle());
+  listen(window, "appinstalled", storeCopy);
+  // Another tab may have brought an upgrade, and this one's files are gone with it.
+  listen(navigator.serviceWorker, "controllerchange", checkEdition);
+  storeWhenIdle();
 }

@@ -120,5 +120,6 @@ export function refusalText({ code, fields = {}, message }) {
   if (Array.isArray(fields.lowest)) {
     reason = t(fields.lowest.length ? "hint.lowest" : "hint.no_calls", { ...fields, reason });
   }
+  if (fields.allowed_by) reason = t("hint.allowed_by", { ...fields, reason });
   return fields.say_fei ? t("hint.say_fei", { reason }) : reason;
 }

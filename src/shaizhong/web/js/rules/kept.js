@@ -1,5 +1,5 @@
 // The rules that this browser keeps: under names of their own, with links, and for each table.
-import { GAME_NAMES } from "../games/index.js";
+import { GAME_NAMES, listedAs } from "../games/index.js";
 import { recall, remember, Store, useStore } from "../lib/store.js";
 import { listen } from "../lib/ui.js";
 
@@ -45,10 +45,10 @@ export const forget = (name) => write(read().filter((entry) => entry.name !== na
 /** What follows `house` in their link. @param {Kept} entry */
 export const queryOf = ({ game, rules, name }) => `?${new URLSearchParams({ game, rules, name })}`;
 
-/** By game, the rules that it last had at a table.
+/** By listed game, the rules that it last had at a table.
  * @param {string} code @returns {Record<string, string | undefined>} */
 export const lastRules = (code) => recall(`rules.${code}`, {});
 
 /** @param {string} code @param {Omit<Kept, "name">} chosen */
 export const noteRules = (code, { game, rules }) =>
-  remember(`rules.${code}`, { ...lastRules(code), [game]: rules });
+  remember(`rules.${code}`, { ...lastRules(code), [listedAs({ game, rules })]: rules });

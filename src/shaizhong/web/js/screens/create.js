@@ -1,14 +1,15 @@
 // Making a table, and the choices that go into one.
-import { GAME_NAMES } from "../games/index.js";
+import { DEFAULT_GAME, LISTED, listedAs } from "../games/index.js";
 import { requestJson } from "../lib/http.js";
+import { hasWords, t } from "../lib/i18n.js";
 import { toastRefusal } from "../lib/notices.js";
-import { prefs, remember } from "../lib/store.js";
 import { go } from "../lib/router.js";
+import { prefs, remember } from "../lib/store.js";
 import { keepToken, LEARNER, learnerTables, noteLearnerTable, tokenFor } from "../lib/tokens.js";
 import { useState } from "../lib/ui.js";
-import { hasWords, t } from "../lib/i18n.js";
 
-export const gameChoices = () => GAME_NAMES.map((value) => ({ value, label: t(`game.${value}`) }));
+export const gameChoices = () =>
+  [...LISTED.keys()].map((value) => ({ value, label: t(`game.${value}`) }));
 
 /** @param {string} bot */
 export const botName = (bot) => (hasWords(`bot.${bot}`) ? t(`bot.${bot}`) : bot);
@@ -41,11 +42,11 @@ async function resume(code) {
 /** `create` makes a table and goes to it, unless there is one to resume. */
 export function useCreate() {
   const [busy, setBusy] = useState(false);
-  /** @param {{game: string, bots?: string[], [field: string]: unknown}} fields */
+  /** @param {{game: import("../lib/protocol.js").GameName, rules?: string, bots?: string[], [field: string]: unknown}} fields */
   async function create(fields, { afresh = false } = {}) {
     setBusy(true);
     try {
-      const last = !afresh && tableToResume(fields.game, fields.bots?.[0]);
+      const last = !afresh && tableToResume(listedAs(fields), fields.bots?.[0]);
       if (last && (await resume(last))) return;
       const { code, token } = await requestJson("api/v1/tables", {
         method: "POST",
@@ -62,10 +63,13 @@ export function useCreate() {
   return { create, busy };
 }
 
+/** @param {string} name one of LISTED, or else the default game stands in */
+export const listedGame = (name) => LISTED.get(name) ?? { game: DEFAULT_GAME };
+
 /** What starts a game against one bot at once. @param {string} game @param {string[]} bots */
 export const againstBot = (game, bots) => ({
   name: prefs.value.name || t("name.default"),
-  game,
+  ...listedGame(game),
   bots: [opponent(bots)],
   start: true,
 });

@@ -13,18 +13,19 @@ import { KeptRules, useKeeping } from "../rules/kept-sheet.js";
 import { playsAlike, queryOf, useKept } from "../rules/kept.js";
 import { useLayout } from "../rules/options.js";
 import { gameAndRules } from "../table/house-rules.js";
-import { gameChoices, useCreate } from "./create.js";
+import { gameChoices, listedGame, useCreate } from "./create.js";
 
 /** @typedef {import("../lib/protocol.js").NamedRules} NamedRules */
 
 export function NewTable() {
   const [name, setName] = useState(prefs.value.name);
-  const [game, setGame] = useState(DEFAULT_GAME);
+  const [game, setGame] = useState(String(DEFAULT_GAME));
+  const chosen = listedGame(game);
   const [spoken, setSpoken] = useState(false);
   const { create, busy } = useCreate();
   const submit = () => {
     prefs.patch({ name });
-    create({ name, game, spoken: spoken && gameOf(game).spoken });
+    create({ name, ...chosen, spoken: spoken && gameOf(chosen.game).spoken });
   };
   const games = gameChoices().map((choice) => ({
     ...choice,
@@ -36,7 +37,7 @@ export function NewTable() {
         onChange=${setName} required autocomplete="nickname" />
       <${Choices} cards label=${t("settings.game")} value=${game} choices=${games} onChange=${setGame} />
       ${
-        gameOf(game).spoken &&
+        gameOf(chosen.game).spoken &&
         html`<${Switch} label=${t("mode.spoken")} note=${t("mode.spoken.note")}
         on=${spoken} onChange=${setSpoken} />`
       }

@@ -1,5 +1,5 @@
 // The foot of the screen when there is no move to make: sitting out, or between rounds.
-import { gameOf } from "../games/index.js";
+import { gameOf, gameTitle } from "../games/index.js";
 import { t } from "../lib/i18n.js";
 import { lazy } from "../lib/lazy.js";
 import { toastRefusal } from "../lib/notices.js";
@@ -79,7 +79,7 @@ export function StartButton() {
     // Somebody else starting the same round first is no failure.
     if (refusal && refusal.code !== "stale") toastRefusal(refusal);
   };
-  const game = t(`game.${settings.game}`);
+  const game = gameTitle(settings);
   if (abandonsMatch(table)) {
     return isHost
       ? html`${sittingOut}<${Guarded} key=${game} class="button primary big start" disabled=${busy}
@@ -104,7 +104,7 @@ export function BetweenRounds() {
   const { table, you, show } = view;
   const cameLate = holdsSeat(view) && table.match?.players.includes(you.player ?? -1) === false;
   return html`${cameLate && html`<p class="aside came-late"><small>${t("watch.next_match")}</small></p>`}
-  ${!table.ended && html`<${NightNote} />`}
+  ${!table.ended && html`<${EveningNote} />`}
   <div class="action-bar between">
     <${IconButton} icon="tally" label=${t("sheet.tally")} onClick=${() => show("tally")} />
     <div class="stack"><${StartButton} /></div>
@@ -112,9 +112,9 @@ export function BetweenRounds() {
   </div>`;
 }
 
-const Progress = lazy(async () => (await import("./evening-limits.js")).NightProgress, "night");
+const Progress = lazy(async () => (await import("./evening-limits.js")).EveningProgress, "evening");
 
-export function NightNote() {
+export function EveningNote() {
   const { end_after_rounds, end_after_minutes, end_at_penalties } = useTable().table.settings;
   const hasLimit = end_after_rounds + end_after_minutes + end_at_penalties > 0;
   return hasLimit && html`<div class="unannounced"><${Progress} /></div>`;

@@ -18,7 +18,7 @@ const LOST_MS = 20_000;
 
 const WhatChanged = lazy(
   async () => (await import("./rules-in-force.js")).WhatChanged,
-  "night",
+  "evening",
   "sheet",
 );
 

@@ -1,9 +1,9 @@
 // What a phone and the big screen share: the table's connection, the round on show, and the
 // commentary that marks each event in words, sound and vibration.
-import { gameOf } from "../games/index.js";
+import { gameOf, gameTitle } from "../games/index.js";
 import { SCREENS } from "../games/screens.js";
 import { cue, useWakeLock } from "../lib/device.js";
-import { offline } from "../lib/edition.js";
+import { offline, tableIsIdle } from "../lib/edition.js";
 import { refusalText, t } from "../lib/i18n.js";
 import { Failed } from "../lib/lazy.js";
 import { announce, toast } from "../lib/notices.js";
@@ -42,6 +42,11 @@ export function Connected({ code: typed, stranger, children }) {
   const { state, fatal, storage } = useStore(connection.status);
   useEffect(() => connection.open(), []);
   useEffect(() => void (fatal?.code === "no_such_table" && noteTable(code, null)), [fatal]);
+  const isIdle = Boolean(state && (!state.table.round || state.table.round.phase === "over"));
+  useEffect(() => {
+    tableIsIdle.set(isIdle);
+    return () => tableIsIdle.set(false);
+  }, [isIdle]);
   useWakeLock();
   const isOffline = useStore(offline);
 
@@ -71,7 +76,7 @@ export function Play({ round, tv }) {
 export function useRoundTitle() {
   const { round: latest, settings, ended } = useTable().table;
   const round = useHeldResult().held ?? (ended ? null : latest);
-  return !round ? t(`game.${settings.game}`) : gameOf(round.game).title(round);
+  return !round ? gameTitle(settings) : gameOf(round.game).title(round);
 }
 
 export function useCommentary() {

@@ -14,35 +14,36 @@ const LIMITS = /** @type {const} */ ([
 /** Empty if there are none. @param {import("../lib/protocol.js").Settings} settings */
 export const limitsText = (settings) =>
   LIMITS.filter(([, setting]) => settings[setting])
-    .map(([limit, setting]) => t(`night.${limit}`, { count: settings[setting] }))
+    .map(([limit, setting]) => t(`evening.${limit}`, { count: settings[setting] }))
     .join(" · ");
 
-export function NightLimits() {
+export function EveningLimits() {
   const { table, send } = useTable();
   const { settings } = table;
   return html`<details class="fold">
-    <summary><span>${t("night.title")}<small>${limitsText(settings) || t("night.none")}</small></span></summary>
+    <summary><span>${t("evening.title")}<small>${limitsText(settings) || t("evening.none")}</small></span></summary>
     <div class="rows">
       ${LIMITS.map(([limit, setting, usual]) => {
         const counts = [...new Set([0, ...usual, settings[setting]])].sort((a, b) => a - b);
         const label = (/** @type {number} */ count) =>
-          t(count ? `night.${limit}` : "night.none", { count });
-        return html`<${Select} inline label=${t(`night.${limit}.label`)} value=${String(settings[setting])}
+          t(count ? `evening.${limit}` : "evening.none", { count });
+        return html`<${Select} inline label=${t(`evening.${limit}.label`)} value=${String(settings[setting])}
           choices=${counts.map((count) => ({ value: String(count), label: label(count) }))}
           onChange=${(/** @type {string} */ count) => send("configure", { [setting]: Number(count) })} />`;
       })}
-      <small>${t("night.first_limit")}<br />${t("night.note")}</small>
+      <small>${t("evening.first_limit")}<br />${t("evening.note")}</small>
     </div>
   </details>`;
 }
 
-/** What is left before the night ends, or why it did. */
-export function NightProgress() {
+/** What is left before the evening ends, or why it did. */
+export function EveningProgress() {
   const { night, settings, ended, match } = useTable().table;
   const seconds = useSecondsLeft(night?.time_up_at ?? undefined);
   if (ended)
     return (
-      night?.ended_by && html`<p class="aside night-note">${t(`night.${night.ended_by}.ended`)}</p>`
+      night?.ended_by &&
+      html`<p class="aside evening-note">${t(`evening.${night.ended_by}.ended`)}</p>`
     );
   const left = {
     rounds: settings.end_after_rounds - (night?.rounds ?? 0),
@@ -53,10 +54,12 @@ export function NightProgress() {
   const inMatches = match || settings.options.lose === "die";
   const told = () => {
     if (set.some(([limit]) => left[limit] <= 0))
-      return t(inMatches ? "night.last_match" : "night.last_round");
+      return t(inMatches ? "evening.last_match" : "evening.last_round");
     const counts = { ...left, penalties: settings.end_at_penalties };
-    const when = set.map(([limit]) => t(`night.${limit}.left`, { count: counts[limit] }));
-    return t(inMatches ? "night.ends.match" : "night.ends", { when: when.join(t("night.or")) });
+    const when = set.map(([limit]) => t(`evening.${limit}.left`, { count: counts[limit] }));
+    return t(inMatches ? "evening.ends.match" : "evening.ends", {
+      when: when.join(t("evening.or")),
+    });
   };
-  return html`<p class="aside night-note"><small>${told()}</small></p>`;
+  return html`<p class="aside evening-note"><small>${told()}</small></p>`;
 }

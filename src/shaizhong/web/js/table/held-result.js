@@ -8,7 +8,7 @@ import { createContext, html, useContext, useEffect, useRef, useState } from "..
 /** The server holds the turn clock for as long. */
 const HOLD_MS = 4500;
 export const FURTHER_DUEL_MS = 1500;
-/** Nobody is kept waiting by the round that ends a night. */
+/** Nobody is kept waiting by the round that ends an evening. */
 const LAST_HOLD_MS = 12_000;
 
 /** @param {Round} round @param {boolean} isLast */

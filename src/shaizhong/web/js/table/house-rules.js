@@ -1,13 +1,14 @@
 // What a table's game and rules are called.
-import { gameOf } from "../games/index.js";
+import { gameOf, gameTitle, listedAs } from "../games/index.js";
 import { hasWords, t } from "../lib/i18n.js";
 
 /** @typedef {Pick<import("../lib/protocol.js").Settings, "game" | "rules" | "options">} Chosen */
 
-/** @param {string} rules a preset and overrides, as the server writes them */
-export function rulesName(rules) {
+/** @param {string} rules a preset and overrides, as the server writes them
+ * @param {string} [title] in place of the preset's own name */
+export function rulesName(rules, title) {
   const [preset, ...changes] = rules.split(" ");
-  const name = hasWords(`preset.${preset}`) ? t(`preset.${preset}`) : preset;
+  const name = title ?? (hasWords(`preset.${preset}`) ? t(`preset.${preset}`) : preset);
   return changes.length ? t("rules.changed", { name, count: changes.length }) : name;
 }
 
@@ -19,8 +20,8 @@ export const usesPenalty = ({ game, options }) => !gameOf(game).ownUnit && optio
 
 /** @param {Chosen} chosen */
 export function gameAndRules(chosen) {
-  const game = t(`game.${chosen.game}`);
-  return hasOptions(chosen) ? `${game} · ${rulesName(chosen.rules)}` : game;
+  if (listedAs(chosen) !== chosen.game) return rulesName(chosen.rules, gameTitle(chosen));
+  return [gameTitle(chosen), ...(hasOptions(chosen) ? [rulesName(chosen.rules)] : [])].join(" · ");
 }
 
 /** Whether the next start would, since the host has picked another game.

@@ -6,7 +6,7 @@ import { BASE_QUERY } from "../lib/router.js";
 import { html } from "../lib/ui.js";
 import { Icon } from "../parts/icon.js";
 import { LinkButton } from "../parts/link-button.js";
-import { NightNote, StartButton } from "./action-bar.js";
+import { EveningNote, StartButton } from "./action-bar.js";
 import { useTable } from "./context.js";
 import { gameAndRules } from "./house-rules.js";
 import { isUnnamed, Players, RenameButton } from "./players.js";
@@ -34,7 +34,7 @@ export function Lobby() {
         <section class="panel stack">
           <h2>${t("sheet.players")} · ${seated.length}</h2><${Players} />
         </section>
-        <${NightNote} />
+        <${EveningNote} />
         <${Guarantee} />
       </div>
     </div></div>

@@ -68,7 +68,7 @@ export function RulesInForce() {
         <dt>${t("settings.clock")} <b>${clockText(settings.clock)}</b></dt>
         <dd>${t("settings.clock.note")}</dd>
       </div>
-      ${limits && html`<div><dt>${t("night.title")} <b>${limits}</b></dt><dd>${t("night.first_limit")}</dd></div>`}
+      ${limits && html`<div><dt>${t("evening.title")} <b>${limits}</b></dt><dd>${t("evening.first_limit")}</dd></div>`}
     </dl>
     ${hasOptions(settings) && html`<${KeptRules} current=${settings} />`}`;
 }

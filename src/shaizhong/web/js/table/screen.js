@@ -1,9 +1,10 @@
 // A table, on a player's or a watcher's own screen.
+import { listedAs } from "../games/index.js";
+import { t } from "../lib/i18n.js";
 import { useTitle } from "../lib/router.js";
 import { recall, remember } from "../lib/store.js";
 import { LEARNER, noteLearnerTable, noteTable, syncSeats } from "../lib/tokens.js";
 import { html, useEffect, useState } from "../lib/ui.js";
-import { t } from "../lib/i18n.js";
 import { Icon, IconButton } from "../parts/icon.js";
 import { noteRules } from "../rules/kept.js";
 import { Banners } from "./banners.js";
@@ -29,10 +30,10 @@ function TableLayout() {
     [table.settings.game, table.settings.rules],
   );
   const hasLearner = isHost && me?.seated && seated.some((player) => player.bot === LEARNER);
-  const learning = hasLearner ? table.settings.game : null;
+  const learning = hasLearner ? listedAs(table.settings) : null;
   useEffect(() => noteLearnerTable(table.code, learning), [learning]);
   useEffect(() => void syncSeats(), [Boolean(me), learning]);
-  // Somebody who has asked to play again wants dice, not the last night's summary.
+  // Somebody who has asked to play again wants dice, not the last evening's summary.
   useEffect(() => {
     const resuming = recall("resuming", "", "sessionStorage") === table.code;
     remember("resuming", "", "sessionStorage");

@@ -1,5 +1,5 @@
 // The host's choices: the game, its house rules, the penalty's unit, the clock and the lock.
-import { gameOf } from "../games/index.js";
+import { gameOf, LISTED, listedAs } from "../games/index.js";
 import { t } from "../lib/i18n.js";
 import { Loading, useSetup } from "../lib/lazy.js";
 import { toast } from "../lib/notices.js";
@@ -18,8 +18,8 @@ import {
 } from "../rules/options.js";
 import { gameChoices } from "../screens/create.js";
 import { UNITS, useTable } from "./context.js";
+import { EveningLimits } from "./evening-limits.js";
 import { hasOptions, rulesName, usesPenalty } from "./house-rules.js";
-import { NightLimits } from "./evening-limits.js";
 import { clockText, isInMatch } from "./rules-in-force.js";
 
 /** @typedef {import("../lib/protocol.js").GameSetup} GameSetup */
@@ -42,15 +42,17 @@ export function Settings() {
   const clocks = [...new Set([...CLOCKS, settings.clock])].sort((a, b) => a - b);
   /** @param {import("../rules/kept.js").Kept} entry */
   const use = ({ game, rules }) => send("configure", { game, rules });
-  /** Rules that the server no longer takes must not bar their game. @param {string} game */
-  const turnTo = async (game) => {
-    const rules = lastRules(table.code)[game];
-    if (!rules || !(await send("configure", { game, rules }))) set("game")(game);
+  /** Brings back the game's last rules at this table, unless the server no longer takes them.
+   * @param {string} name */
+  const turnTo = async (name) => {
+    const usual = { rules: "", ...LISTED.get(name) };
+    const rules = lastRules(table.code)[name];
+    if (!rules || !(await send("configure", { ...usual, rules }))) send("configure", usual);
   };
   const inRound = round && round.phase !== "over";
   const delay = isInMatch(table) ? "settings.next_match" : inRound && "settings.next_round";
   return html`${delay && html`<p class="aside">${t(delay)}</p>`}
-    <${Choices} label=${t("settings.game")} value=${settings.game} choices=${gameChoices()}
+    <${Choices} class="segments wrapped" label=${t("settings.game")} value=${listedAs(settings)} choices=${gameChoices()}
       onChange=${turnTo} />
     <${RulesEditor} ...${setup.games[settings.game]} />
     ${hasOptions(settings) && html`<${KeptRules} current=${settings} onUse=${use} />`}
@@ -69,7 +71,7 @@ export function Settings() {
       html`<${Switch} label=${t("settings.hints")} note=${t("settings.hints.note")}
       on=${settings.hints} onChange=${set("hints")} />`
     }
-    <${NightLimits} />
+    <${EveningLimits} />
     <${Switch} label=${t("settings.locked")} note=${t("settings.locked.note")} on=${settings.locked}
       onChange=${set("locked")} />`;
 }
@@ -162,9 +164,11 @@ function PresetChoice({ presets }) {
   const { table, send } = useTable();
   const { game, rules } = table.settings;
   const kept = useKept().filter((each) => each.game === game && !presets.includes(each.rules));
+  /** @param {string} preset */
+  const isOfThisGame = (preset) => listedAs({ game, rules: preset }) === listedAs(table.settings);
   const choices = [
     ...kept.map((each) => ({ value: each.rules, label: each.name })),
-    ...presets.map((value) => ({ value, label: t(`preset.${value}`) })),
+    ...presets.filter(isOfThisGame).map((value) => ({ value, label: t(`preset.${value}`) })),
   ];
   if (!choices.some(({ value }) => value === rules)) {
     choices.unshift({ value: rules, label: t("settings.own_rules") });

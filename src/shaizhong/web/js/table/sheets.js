@@ -29,13 +29,13 @@ const SHEETS = {
   prefs: Preferences,
   rules: lazy(
     async () => (await import("./rules-in-force.js")).RulesInForce,
-    "night",
+    "evening",
     "sheet",
     "sheet.css",
   ),
   settings: lazy(
     async () => (await import("./settings.js")).Settings,
-    "night",
+    "evening",
     "sheet",
     "sheet.css",
   ),

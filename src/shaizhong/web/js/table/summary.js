@@ -1,11 +1,11 @@
-// The end of the night: who stood out tonight, and tonight's tally.
+// The end of the evening: who stood out tonight, and tonight's tally.
 import { GAME_NAMES, gameOf } from "../games/index.js";
 import { lazy } from "../lib/lazy.js";
 import { signed, useTable } from "./context.js";
 import { html } from "../lib/ui.js";
 import { list, t } from "../lib/i18n.js";
 import { Icon } from "../parts/icon.js";
-import { NightNote, StartButton } from "./action-bar.js";
+import { EveningNote, StartButton } from "./action-bar.js";
 import { RecordButton } from "./menu.js";
 import { hasRoundsToReview, Tally, unitName } from "./tally.js";
 
@@ -46,7 +46,7 @@ export function Awards() {
     );
   });
   return html`<h2 class="display summary-title">${t("summary.title")}</h2>
-    <${NightNote} />
+    <${EveningNote} />
     <ul class="awards">
       ${given.map(
         ({ award, title, seal, fields, names }) => html`<li class="panel">

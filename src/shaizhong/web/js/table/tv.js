@@ -12,7 +12,7 @@ import { useTable } from "./context.js";
 import { useHeldResult } from "./held-result.js";
 import { hasOptions, rulesName } from "./house-rules.js";
 import { QrCode } from "./lobby.js";
-import { NightNote } from "./action-bar.js";
+import { EveningNote } from "./action-bar.js";
 import { Seats } from "./seats.js";
 import { Awards } from "./summary.js";
 import { talliesOf, Tally } from "./tally.js";
@@ -72,7 +72,7 @@ function Tv() {
         <p class="link">${url}</p>
       </div>
       ${table.round && html`<${Tally} />`}
-      ${!table.ended && html`<${NightNote} />`}
+      ${!table.ended && html`<${EveningNote} />`}
     </aside>
   </div>`;
 }

@@ -121,6 +121,7 @@ export const dahua = {
   spoken: true,
   coach: true,
   presets: true,
+  listedPresets: ["dudo"],
   guide: {
     words: "rules",
     sections: [
