@@ -13,6 +13,7 @@ from shaizhong.bots._engine.observations import level_of
 from shaizhong.bots._engine.policy import EveryKind, PlayerModel
 from shaizhong.bots._engine.positions import Positions, at_least, ruleset_for, total_of, within_one
 from shaizhong.bots._hands import SUITS, Array, suit_of
+from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView
 
 #: Any player may make any call, so no hand is ever ruled out.
@@ -34,8 +35,7 @@ class Beliefs:
         calls = [(seat, move) for seat, move in view.history if isinstance(move, Call)]
         along = Positions.along(ruleset, calls)
         self._at = along.take(along.rows[-1:])
-        #: [suit]: what the seat's own hand gives, and the lowest legal quantity.
-        self._own = ruleset.hands.counts[:, ruleset.hands.index(view.dice or ())]
+        #: [suit]: the lowest legal quantity.
         self.floors: Array = self._at.floors[0]
         beliefs = self._given_calls(along, [seat for seat, _ in calls])
         #: [seat, kind]: the chance of each, given the calls so far.
@@ -44,11 +44,18 @@ class Beliefs:
         self._by_kind = ruleset.counts_of(beliefs).swapaxes(0, 1)
         #: [seat, suit, count]
         self.counts: Array = self._by_kind.sum(axis=0)
-        tails = at_least(total_of(self.counts[self._others]), ruleset.barred + 1)
-        tails[:, 0] = 1
+        self._tails = at_least(total_of(self.counts[self._others]), ruleset.barred + 1)
+        self._tails[:, 0] = 1
+        self.hold(view.dice or ())
+
+    def hold(self, hand: Dice) -> None:
+        """Gives the seat these dice. What it believes of the other cups does not depend on them."""
+        ruleset = self._ruleset
+        #: [suit]: what the seat's own hand gives.
+        self._own: Array = ruleset.hands.counts[:, ruleset.hands.index(hand)]
         needed = np.arange(ruleset.barred + 1) - self._own[:, None]
         #: [suit, quantity]: the chance that the call is true.
-        self.chances: Array = tails[np.arange(SUITS)[:, None], np.maximum(needed, 0)]
+        self.chances: Array = self._tails[np.arange(SUITS)[:, None], np.maximum(needed, 0)]
 
     def _given_calls(self, along: Positions, callers: list[int]) -> Array:
         """[seat, kind, hand]"""

@@ -91,7 +91,10 @@ def estimate(view: DaHuaView, models: Sequence[PlayerModel], also: Iterable[Move
 
     ``models`` has one for each seat. Asking for more calls changes no other move's figures.
     """
-    search = Search(view, models)
+    return estimate_by(Search(view, models), view, also)
+
+
+def estimate_by(search: Search, view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
     opened: dict[Call, float] = {}
 
     def searched(groups: Iterable[Tried]) -> Iterator[MoveFigures]:

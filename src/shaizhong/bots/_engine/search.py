@@ -60,6 +60,15 @@ class _Lines(NamedTuple):
     rest: Array
 
 
+class Returns(NamedTuple):
+    """The lines along which the turn comes back to the seat. They do not depend on its own dice."""
+
+    lines: _Lines
+    #: For each, the line that it began as, and the chance of reaching it.
+    origins: Array
+    reach: Array
+
+
 class _Turn(NamedTuple):
     """What another seat does at the end of each line."""
 
@@ -114,15 +123,19 @@ class Search(Beliefs):
 
     def risks(self, tried: Tried) -> Array:
         """The chance of losing the round after each call."""
-        lines, players = self._lines(tried.at, tried.direction), self._ruleset.players
-        density = _LINES_OF_TWO if players == 2 else _LINES
+        players = self._ruleset.players
         later = self._risk_later(
-            lines, self._seat, 1 - tried.opened, density, 2 if players == 2 else 1
+            self._returns_of(tried), len(tried.opened), 2 if players == 2 else 1
         )
         risks: Array = np.minimum(tried.caught + later, 1)
         if players > 2:
             risks += _UNFORESEEN * np.maximum(1 / players - risks, 0)
         return risks
+
+    def _returns_of(self, tried: Tried) -> Returns | None:
+        density = _LINES_OF_TWO if self._ruleset.players == 2 else _LINES
+        lines = self._lines(tried.at, tried.direction)
+        return self._returns(lines, self._seat, 1 - tried.opened, density)
 
     def risk_of_waiting(self) -> float:
         """Out of turn, the chance of losing the round by letting the call stand."""
@@ -130,7 +143,7 @@ class Search(Beliefs):
         caller = (self._view.calling.turn - direction) % self._ruleset.players
         opened, _ = self._opened(self._at, caller, direction)
         lines = self._lines(self._at, direction)
-        return float(self._risk_later(lines, caller, 1 - opened, _LINES, 1)[0])
+        return float(self._risk_later(self._returns(lines, caller, 1 - opened, _LINES), 1, 1)[0])
 
     def _lines(self, at: Positions, direction: int) -> _Lines:
         answerer, size = (self._seat + direction) % self._ruleset.players, len(at.calls)
@@ -144,14 +157,21 @@ class Search(Beliefs):
         moments[..., SUITS:] -= moments[..., :SUITS] ** 2
         return moments
 
-    def _risk_later(
-        self, lines: _Lines, caller: int, unopened: Array, density: Array | int, turns: int
-    ) -> Array:
-        """For each line, the chance that the turn comes back to the seat, and that it then loses.
+    def _risk_later(self, returns: Returns | None, origins: int, turns: int) -> Array:
+        """For each origin, the chance that the turn comes back and the seat then loses."""
+        if returns is None:
+            return np.zeros(origins)
+        risks = self._risk_on_turn(returns.lines, returns.reach, turns)
+        return np.bincount(returns.origins, returns.reach * risks, origins)
+
+    def _returns(
+        self, lines: _Lines, caller: int, unopened: Array, density: Array | int
+    ) -> Returns | None:
+        """Follows each line round the table. None if the turn never comes back to the seat.
 
         ``density`` is the number of lines to follow from one that is never opened.
         """
-        origins, reach, size = lines.at.rows, unopened, len(unopened)
+        origins, reach = lines.at.rows, unopened
         first = seat = (caller + lines.direction) % self._ruleset.players
         while seat != self._seat:
             turn = self._turn(lines, seat)
@@ -160,10 +180,10 @@ class Search(Beliefs):
                 reach = reach / (mass.sum(axis=1) + 1e-9)
             points = _sampled(mass * reach[:, None], origins, density)
             if not len(points.rows):
-                return np.zeros(size)
+                return None
             lines, rows, reach = self._after_raises(lines, seat, turn, points)
             origins, seat = origins[rows], (seat + lines.direction) % self._ruleset.players
-        return np.bincount(origins, reach * self._risk_on_turn(lines, reach, turns), size)
+        return Returns(lines, origins, reach)
 
     def _turn(self, lines: _Lines, seat: int) -> _Turn:
         ruleset, at, policy = self._ruleset, lines.at, self._usual(seat)
@@ -240,7 +260,8 @@ class Search(Beliefs):
                 beliefs = lines.hands[origins], lines.rest[origins]
                 further = _Lines(raised.take(best), lines.direction, *beliefs)
                 density, unopened = _LINES_OF_TWO * reach[origins], within_one(1 - opened[best])
-                later = self._risk_later(further, self._seat, unopened, density, turns - 1)
+                returns = self._returns(further, self._seat, unopened, density)
+                later = self._risk_later(returns, len(origins), turns - 1)
                 raising[best] = caught[best] + later
         risks: Array = np.minimum(opening, least(raising.reshape(-1, width)))
         return risks
