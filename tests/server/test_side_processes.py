@@ -183,7 +183,7 @@ def test_a_hung_process_does_not_outlive_a_killed_server(tmp_path, ended_by):
             process = side.SideProcess("test", "")
             if sys.argv[2] != "the kernel":
                 await process.run("", jobs.outlive_parent)
-                side._LIMIT_SECONDS = 0.5
+                side._LIMIT_SECONDS, side._START_SECONDS = 0.1, 0
             asking = asyncio.create_task(process.run("", jobs.hold_the_gil, sys.argv[1]))
             side.SideProcess._stop = lambda _: None  # as if the server were killed just in time
             await asyncio.sleep(600)

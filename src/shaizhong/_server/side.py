@@ -19,7 +19,7 @@ import time
 import weakref
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import FIRST_COMPLETED, Future
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
@@ -105,7 +105,9 @@ class SideProcess:
         self._name, self._database, self._as_thread = name, database, as_thread
         self._pool: pebble.ProcessPool | pebble.ThreadPool | None = None
         self._closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._busy = asyncio.Lock()
+        self._has_answered = False
+        #: Held for the job that is first in the pool's queue, so that only its time is counted.
+        self._first_in_line = asyncio.Lock()
         self._turns: dict[str, asyncio.Lock] = {}
         #: By asker, the jobs that are waiting or running.
         self.queued: Counter[str] = Counter()
@@ -122,17 +124,16 @@ class SideProcess:
     async def run(self, asker: str, job: Callable[[*_Args], _T], *arguments: *_Args) -> _T:
         """The job's result. ``asker`` is a table's code or an address.
 
-        An asker has one job at a time in the line for the process, so a job waits for at most one
+        An asker has one job at a time in the pool's queue, so a job waits for at most one
         job of each other asker. It is refused as ``busy`` if the process dies or hangs.
         """
         stretch = _STRETCH_SECONDS
         while True:
             async with self.turn(asker):
-                await self._busy.acquire()
-                # If the caller is cancelled, the job still has the process until it ends.
-                running = asyncio.create_task(self._outcome(job, arguments, stretch))
-                running.add_done_callback(lambda _: self._busy.release())
-                outcome: _T | Exception = await asyncio.shield(running)
+                # Shielded, because pebble kills the process of a job that is cancelled.
+                outcome: _T | Exception = await asyncio.shield(
+                    self._outcome(job, arguments, stretch)
+                )
             if not isinstance(outcome, Exception):
                 return outcome
             if not isinstance(outcome, _GaveWay):
@@ -173,19 +174,13 @@ class SideProcess:
 
     async def _outcome(self, job: Callable[..., Any], arguments: object, stretch: float) -> Any:
         """The job's result, or the exception that its caller is to get."""
-        if self.is_closed:
-            return Refused("busy")
-        limit = self._limit + (0 if self.pool else _START_SECONDS)
         try:
-            answer = asyncio.wrap_future(self._schedule(job, arguments, stretch, limit))
-            # Pebble's own time limit starts once the worker takes a job. A stopped one never does.
-            either = answer, self._closed
-            await asyncio.wait(either, timeout=limit, return_when=asyncio.FIRST_COMPLETED)
-            if answer.cancel():
-                raise TimeoutError
-            outcome = answer.result()
+            answer, pool = self._schedule(job, arguments, stretch), self._pool
+            async with self._first_in_line:
+                if pool is not self._pool:  # it was lost over an earlier job
+                    answer = self._schedule(job, arguments, stretch)
+                outcome = await self._in_time(answer)
         except Exception as loss:
-            self._stop()
             if not self.is_closed:
                 _logger.error("The job %r failed with %s", job.__name__, type(loss).__name__)
             return Refused("busy")
@@ -195,17 +190,32 @@ class SideProcess:
         return outcome
 
     def _schedule(self, *call: object) -> Future[Any]:
-        if not (self._pool and self._pool.active):
+        if self.is_closed:
+            raise Refused("busy")
+        if not (self._pool and self._pool.active):  # pebble gives up a pool whose worker dies idle
             self._stop()
             if self._as_thread:
                 self._pool = pebble.ThreadPool(1, 0, _open_database, [self._database])
             else:
                 arguments = self._name, self._database
                 self._pool = pebble.ProcessPool(1, 0, _prepare_process, arguments, _Context())
-        return self._pool.schedule(_call, call)
+        return self._pool.schedule(_call, (*call, self._limit + _START_SECONDS))
+
+    async def _in_time(self, scheduled: Future[Any]) -> Any:
+        """Pebble's own time limit starts when the worker takes a job. A stopped one never does."""
+        pool, answer = self._pool, asyncio.wrap_future(scheduled)
+        limit = self._limit + (0 if self._has_answered else _START_SECONDS)
+        await asyncio.wait([answer, self._closed], timeout=limit, return_when=FIRST_COMPLETED)
+        if pool is self._pool:
+            self._has_answered = answer.done() and not answer.exception()
+            if not self._has_answered:
+                self._stop()
+        if answer.cancel():
+            raise TimeoutError
+        return answer.result()
 
     def _stop(self) -> threading.Thread | None:
-        pool, self._pool = self._pool, None
+        pool, self._pool, self._has_answered = self._pool, None, False
         if pool is None:
             return None
         pool.stop()  # type: ignore[no-untyped-call]
@@ -328,7 +338,7 @@ def _call(job: Callable[..., Any], arguments: tuple[Any, ...], stretch: float, l
     _worker.stretch, _worker.stretch_ends = stretch, None
     if is_process := threading.current_thread() is threading.main_thread():
         # If the server has been killed, nothing else would end a job that holds the GIL for ever.
-        faulthandler.dump_traceback_later(2 * limit, exit=True)
+        faulthandler.dump_traceback_later(limit + 1, exit=True)
     try:
         return job(*arguments)
     except Unfinished as unfinished:
