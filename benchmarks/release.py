@@ -1,4 +1,4 @@
-"""A release, from this repository's history, to measure against."""
+"""The latest release, or any other commit of this repository, to measure against."""
 
 import io
 import os
@@ -7,12 +7,12 @@ import sys
 import tarfile
 from pathlib import Path
 
-COMMIT, LATEST = "5d37ffc", "2559ca5"
+LATEST = "2559ca5"
 
 
-def released_python(commit: str = COMMIT) -> list[str]:
-    """The command for a Python that imports the release. That is unpacked in the same place each
-    time, so that its kernels are compiled only once.
+def released_python(commit: str = LATEST) -> list[str]:
+    """The command for a Python that imports that commit's code. It is unpacked in the same place
+    each time, so that its kernels are compiled only once.
     """
     repository = Path(__file__).resolve().parents[1]
     folder = repository / "build" / commit
@@ -26,5 +26,5 @@ def released_python(commit: str = COMMIT) -> list[str]:
     return python
 
 
-def released_program(commit: str = COMMIT) -> list[str]:
+def released_program(commit: str) -> list[str]:
     return [*released_python(commit), "-m", "shaizhong"]

@@ -14,8 +14,9 @@ import click
 
 from benchmarks.load import crowd, long_night
 from benchmarks.load.tables import PlayedTable, RelayedTable
+from benchmarks.release import released_program
 from tests.support.postgres import running_cluster
-from tests.support.process import ServerProcess
+from tests.support.process import SHAIZHONG, ServerProcess
 from tests.support.stored import sql
 
 _MEMORY_CAP_BYTES = 8 << 30
@@ -43,10 +44,10 @@ def _relayed(load: crowd.Load) -> crowd.Figures:
         return asyncio.run(crowd.measure(tables, load, [relay.process.pid]))
 
 
-def _played(kind: str, load: crowd.Load) -> tuple[crowd.Figures, int, float]:
+def _played(kind: str, load: crowd.Load, program: list[str]) -> tuple[crowd.Figures, int, float]:
     """With the acknowledged moves that are missing after ``kill -9``, and the bytes of a move."""
     with _database(kind) as (db, processes):
-        with ServerProcess(db, tables_per_minute=load.tables) as server:
+        with ServerProcess(db, program=program, tables_per_minute=load.tables) as server:
             tables: list[RelayedTable] = [PlayedTable(server.url, n) for n in range(load.tables)]
             figures = asyncio.run(crowd.measure(tables, load, [server.process.pid, *processes]))
         ((stored, size),) = sql(db, _STORED_MOVES, ids="%:m%")
@@ -67,8 +68,16 @@ def _row(name: str, figures: crowd.Figures, relay: crowd.Figures, lost: object) 
 @click.option("--seconds", default=40, show_default=True)
 @click.option("--db", "kinds", type=click.Choice(_KINDS), multiple=True, default=_KINDS)
 @click.option("--long-night/--no-long-night", "with_long_night", default=True)
+@click.option("--against", metavar="COMMIT", help="Also measure this commit, taking turns with it.")
+@click.option("--repeats", default=1, show_default=True)
 def main(
-    tables: int, moves_per_second: int, seconds: int, kinds: list[str], with_long_night: bool
+    tables: int,
+    moves_per_second: int,
+    seconds: int,
+    kinds: list[str],
+    with_long_night: bool,
+    against: str | None,
+    repeats: int,
 ) -> None:
     """Print the figures as a Markdown table."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -79,9 +88,11 @@ def main(
     print("|---" * 8 + "|")
     relay = _relayed(load)
     print(_row("Bare relay", relay, relay, ""), flush=True)
-    for kind in kinds:
-        figures, lost, size = _played(kind, load)
-        print(_row(kind, figures, relay, lost), flush=True)
+    programs = {f" at {against}": released_program(against)} if against else {}
+    for kind in list(kinds) * repeats:
+        for label, program in (programs | {"": SHAIZHONG}).items():
+            figures, lost, size = _played(kind, load, program)
+            print(_row(kind + label, figures, relay, lost), flush=True)
     print(f"Events and checkpoints: {size:.0f} bytes a move")
     for kind in kinds if with_long_night else ():
         unhindered = {"messages_per_second": 10_000, "idle_seconds": 0.05}

@@ -1,4 +1,4 @@
-"""A crowd that plays bots and asks the coach, beside the last release. Needs Linux and git.
+"""A crowd that plays bots and asks the coach. Needs Linux and the test extra.
 
 python -m benchmarks.load.bots
 """
@@ -8,10 +8,10 @@ import multiprocessing
 import os
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from statistics import median, quantiles
 from typing import NamedTuple
 
@@ -20,20 +20,10 @@ import psutil
 
 from benchmarks.load import bystander
 from benchmarks.load.person import Diary, Person, Question, fetch
-from benchmarks.release import LATEST, released_program
+from benchmarks.release import released_program
 from tests.support.process import SHAIZHONG, ServerProcess
 
-#: Each run's bot. A run whose name begins with "released" is of the last release.
-_RUNS = {
-    "released-master": "master",
-    "master": "master",
-    "half-busy": "master",
-    "released-shark": "shark",
-    "shark": "shark",
-}
 _IN_TIME_SECONDS = 2.0
-#: A little over half, since a quicker crowd costs less for each move.
-_HALF_BUSY = 0.57
 _WARMING_MOVES = 7
 _SETTLING_SECONDS = 8.0
 #: Every client has the same address.
@@ -55,7 +45,7 @@ class Figures(NamedTuple):
     moves: int
     #: By the name of each of the server's processes.
     cpu_seconds: Counter[str]
-    #: The share of the cores that the server, its side processes and the clients kept busy.
+    #: The share of the cores that the servers, their side processes and the clients kept busy.
     busy: float
     #: The share that other programs took. Times mean little unless it is near nothing.
     others: float
@@ -134,6 +124,13 @@ async def _measure(server: ServerProcess, crowd: Crowd, aside: Executor) -> Figu
     )
 
 
+async def _measure_all(
+    servers: list[ServerProcess], crowd: Crowd, aside: Executor
+) -> list[Figures]:
+    """All at once, so that whatever else the machine does weighs on each alike."""
+    return await asyncio.gather(*(_measure(server, crowd, aside) for server in servers))
+
+
 def _cpu_by_name(root: psutil.Process) -> Counter[str]:
     """Side processes give themselves names."""
     seconds: Counter[str] = Counter()
@@ -150,19 +147,32 @@ def _busy_seconds() -> float:
     return sum(sum(cores[n]) - cores[n].idle - cores[n].iowait for n in os.sched_getaffinity(0))
 
 
-def _row(name: str, crowd: Crowd, figures: Figures, release: Figures | None) -> str:
+def _slow(delays: list[float]) -> float:
+    """The 99th percentile."""
+    return quantiles(delays, n=100, method="inclusive")[98]
+
+
+def _ratios(now: list[Figures], before: list[Figures]) -> str:
+    """Over all the repeats together."""
+
+    def pooled(runs: list[Figures]) -> tuple[float, float, float]:
+        cpu = sum(each.cpu_seconds.total() for each in runs) / sum(each.moves for each in runs)
+        delays = [delay for each in runs for delay in each.crowded_ms]
+        return cpu, median(delays), _slow(delays)
+
+    cpu, middle, slow = (a / b for a, b in zip(pooled(now), pooled(before), strict=True))
+    return f"CPU a move {cpu:.2f}, bystander's median {middle:.2f}, bystander's 99% {slow:.2f}"
+
+
+def _row(name: str, crowd: Crowd, figures: Figures) -> str:
     cpu, asked = figures.cpu_ms_per_move, figures.questions
-    idle, crowded = (
-        quantiles(delays, n=100, method="inclusive")[98]
-        for delays in (figures.idle_ms, figures.crowded_ms)
-    )
+    idle, crowded = _slow(figures.idle_ms), _slow(figures.crowded_ms)
     final = sum(each.final_after <= _IN_TIME_SECONDS for each in asked) / len(asked)
     cells = [
         name,
         f"{figures.moves / crowd.seconds:.0f}",
         f"{figures.busy:.0%}",
         f"{cpu:.1f}",
-        f"{cpu / release.cpu_ms_per_move:.2f}" if release else "",
         f"{idle:.1f}",
         f"{crowded:.1f}",
         f"{crowded / idle:.1f}",
@@ -189,32 +199,35 @@ def _details(name: str, figures: Figures) -> str:
 @click.option("--tables", default=300, show_default=True)
 @click.option("--seconds", default=60.0, show_default=True, help="Measured, for each run.")
 @click.option("--tempo", default=1.0, show_default=True, help="A factor on the speed of play.")
-@click.option("--run", "runs", type=click.Choice(list(_RUNS)), multiple=True, default=list(_RUNS))
-def main(tables: int, seconds: float, tempo: float, runs: list[str]) -> None:
-    """Print the figures as a Markdown table.
-
-    The run half-busy is the crowd of master at the tempo that should keep the cores half busy,
-    going by the run master.
-    """
+@click.option("--bot", "bots", multiple=True, default=("master", "shark"), show_default=True)
+@click.option("--against", metavar="COMMIT", help="Also measure this commit, at the same time.")
+@click.option("--repeats", default=1, show_default=True)
+def main(
+    tables: int, seconds: float, tempo: float, bots: list[str], against: str | None, repeats: int
+) -> None:
+    """Print the figures as a Markdown table."""
     print(
-        "| Run | Moves a second | Cores busy | CPU ms a move | × release | Bystander's 99% ms, idle"
+        "| Run | Moves a second | Cores busy | CPU ms a move | Bystander's 99% ms, idle"
         " | Crowded | × idle | Questions | Final in 2 s | MB |"
     )
-    print("|---" * 11 + "|")
-    found: dict[str, Figures] = {}
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as aside:
-        for name in (each for each in _RUNS if each in runs):
-            bot = _RUNS[name]
-            crowd = Crowd(tables, bot, tempo, seconds, seconds / (1 if name == "half-busy" else 5))
-            if name == "half-busy" and "master" in found:
-                crowd = crowd._replace(tempo=tempo * _HALF_BUSY / found["master"].busy)
-            program = released_program(LATEST) if name.startswith("released") else SHAIZHONG
-            with _warm_server(program, crowd.tempo) as server:
-                found[name] = asyncio.run(_measure(server, crowd, aside))
-            print(_row(name, crowd, found[name], found.get(f"released-{bot}")), flush=True)
+    print("|---" * 10 + "|")
+    programs = {f" at {against}": released_program(against)} if against else {}
+    found: defaultdict[str, list[Figures]] = defaultdict(list)
+    programs[""] = SHAIZHONG
+    with ProcessPoolExecutor(len(programs), multiprocessing.get_context("spawn")) as aside:
+        for bot in list(bots) * repeats:
+            crowd = Crowd(tables, bot, tempo, seconds, seconds / 5)
+            with ExitStack() as stack:
+                servers = [stack.enter_context(_warm_server(p, tempo)) for p in programs.values()]
+                measured = asyncio.run(_measure_all(servers, crowd, aside))
+            for label, figures in zip(programs, measured, strict=True):
+                found[bot + label].append(figures)
+                print(_row(bot + label, crowd, figures), flush=True)
     print()
-    for name, figures in found.items():
-        print(_details(name, figures))
+    for name, runs in found.items():
+        print(*(_details(name, figures) for figures in runs), sep="\n")
+    for bot in bots if against else ():
+        print(f"{bot}, over {against}: {_ratios(found[bot], found[f'{bot} at {against}'])}")
 
 
 if __name__ == "__main__":
