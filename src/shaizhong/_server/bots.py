@@ -37,7 +37,7 @@ _Moves: TypeAlias = list[tuple[int, Move]]
 _Rounds: TypeAlias = tuple[PastRound, ...]
 
 #: These take less time over a move than sending it to another process would.
-_QUICK_BOTS: Final = frozenset({None, "random", "novice", "bluffer", "odds", "reader"})
+_QUICK_BOTS: Final = frozenset({None, "random", "novice", "bluffer", "odds", "reader", "card"})
 #: Where the pause leaves time, all tables' bots start to think on a beat of this length. Jobs that
 #: follow one another find the processor's caches warm, and so cost far less.
 _THINKING_BEAT_SECONDS: Final = 0.25

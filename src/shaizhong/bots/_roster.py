@@ -14,6 +14,7 @@ _HOMES: Final = {
     "bluffer": ("_simple", "BlufferBot"),
     "odds": ("_simple", "OddsBot"),
     "reader": ("_reader", "ReaderBot"),
+    "card": ("_card", "CardBot"),
     "master": ("_master", "MasterBot"),
     "shark": ("_shark", "SharkBot"),
 }

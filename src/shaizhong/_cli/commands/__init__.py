@@ -8,6 +8,7 @@ from typing import Final
 COMMANDS: Final = {
     "advise": "coach",
     "arena": "arena",
+    "card": "explore",
     "certify": "solve",
     "explore": "explore",
     "export": "database",
