@@ -14,7 +14,7 @@ def cluster():
         yield cluster
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
 def db(request, tmp_path):
     """An empty database of each kind."""
     if request.param == "sqlite":

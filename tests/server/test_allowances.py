@@ -3,13 +3,12 @@
 from contextlib import contextmanager
 from types import SimpleNamespace
 
-import httpx
 import pytest
 
 from shaizhong._server import limits
 from shaizhong._settings import Settings
 from shaizhong._table import Refused
-from tests.support.phone import Phone, get, make_table, play
+from tests.support.phone import Phone, get, make_table, play, post
 from tests.support.server import running_server, wait_until
 from tests.support.stored import sql
 
@@ -29,7 +28,7 @@ def small_server(tmp_path, **chosen):
 
 def new_table(server, headers=None, **settings):
     url, wanted = f"{server.url}/api/v1/tables", {"name": "A"} | settings
-    return httpx.post(url, json=wanted, headers=headers, trust_env=False)
+    return post(url, wanted, **headers or {})
 
 
 def stored_bytes(server):
@@ -45,6 +44,7 @@ def use_up(server):
     server.app.state.rooms.services.allowances.charge("127.0.0.1", MEGABYTE)
 
 
+@pytest.mark.slow
 def test_starting_and_voiding_is_cut_off_near_the_limit_for_that_address_alone(tmp_path):
     with small_server(tmp_path, pace=100) as server:
         host = Phone(server.url, *make_table(server.url, bots=["odds"] * 11))

@@ -22,6 +22,7 @@ from tests.support.terminal import complaint, run
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 @pytest.mark.parametrize("stopper", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_the_server_stops_cleanly_and_logs_no_secret(tmp_path, stopper):
     with ServerProcess(str(tmp_path / "tables.db"), log_level="debug") as server:
         code, (a, b) = seat_people(server.url, "AB")

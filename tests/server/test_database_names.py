@@ -30,6 +30,7 @@ def empty_folder(tmp_path, monkeypatch):
         "postgres:///{name}?host=127.0.0.1&port={port}&user=dice&password=hunter2@x",
     ],
 )
+@pytest.mark.slow
 def test_what_libpq_takes_is_served_and_shown_without_its_password(tmp_path, cluster, form):
     direct = urlsplit(cluster.new_database())
     db = form.format(port=direct.port, name=direct.path[1:], dead=free_port())
@@ -43,6 +44,7 @@ def test_what_libpq_takes_is_served_and_shown_without_its_password(tmp_path, clu
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_the_server_names_its_database_without_the_password(cluster):
     url = cluster.new_database()
     db = " ".join(f"{key}={value}" for key, value in conninfo_to_dict(url).items())

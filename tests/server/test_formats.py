@@ -152,6 +152,7 @@ def test_only_a_server_migrates(tmp_path, db):
     assert sql(db, "SELECT * FROM shaizhong_format") == [("1",)]
 
 
+@pytest.mark.slow
 def test_a_file_is_copied_whole_before_it_is_migrated(tmp_path):
     db = Path(with_unmerged_log(copy_of("1", tmp_path), tmp_path / "killed"))
     db.chmod(0o640)

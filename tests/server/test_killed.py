@@ -1,23 +1,42 @@
 """``kill -9`` at random moments, under play."""
 
+import sys
 import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import pairwise
 from random import Random
 
+import psutil
+import pytest
 from websockets.exceptions import WebSocketException
 
 from shaizhong.notation import replay
 from tests.support.commands import legal_command
 from tests.support.phone import Phone, get, make_table, seat_people
+from tests.support.postgres import free_port
 from tests.support.process import ServerProcess
 from tests.support.server import wait_until
 from tests.support.stored import stored_moves
 
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork"),
+]
+
 KILLS = 20
 BOT = 2
+#: Starts the server again whenever it is killed. Forking spares each start its imports.
+RESTARTING = """
+import os, signal, psycopg, shaizhong._server.startup, shaizhong._store.peers
+from shaizhong._cli import main
+while server := os.fork():
+    if os.waitpid(server, 0)[1] != signal.SIGKILL:
+        raise SystemExit
+main()
+"""
 
 
 class Stubborn:
@@ -59,17 +78,35 @@ class Stubborn:
                 phone.next_within(0.2)
 
 
+@contextmanager
+def restarting_server(db):
+    quick = {"pace": 0.002, "messages_per_second": 10_000, "away_grace_seconds": 0}
+    program = [sys.executable, "-c", RESTARTING]
+    with ServerProcess(db, program=program, port=free_port(), **quick) as server:
+        children = psutil.Process(server.process.pid).children
+
+        def kill_and_restart():
+            starts = server.output.count(server.url)
+            children()[0].kill()
+            wait_until(lambda: server.output.count(server.url) > starts, "the next start")
+
+        try:
+            yield server, kill_and_restart
+        finally:
+            for child in children():
+                child.terminate()
+
+
 def test_no_acknowledged_move_is_lost_or_doubled_and_bots_and_clocks_carry_on(db):
-    rng, stop = Random(9), threading.Event()
-    server = ServerProcess(db, pace=0.002, messages_per_second=10_000, away_grace_seconds=0)
-    with server, ThreadPoolExecutor(5) as threads:
+    rng, stop, stop_idler = Random(9), threading.Event(), threading.Event()
+    with restarting_server(db) as (server, kill_and_restart), ThreadPoolExecutor(5) as threads:
         people = []
         for settings in ({"rules": "guangdong"}, {"game": "chuhong", "rules": "turns=1"}):
             code, phones = seat_people(server.url, "AB", bots=["odds"], **settings)
             phones[0].do("start", round=1)
             people += [Stubborn(server.url, code, phone.token, stop) for phone in phones]
         timed_code, token = make_table(server.url, bots=["odds"], clock=5, start=True)
-        idler = Stubborn(server.url, timed_code, token, stop, only_starts=True)
+        idler = Stubborn(server.url, timed_code, token, stop_idler, only_starts=True)
         playing = [threads.submit(person.run) for person in [*people, idler]]
 
         def is_on_past(rounds):
@@ -77,18 +114,24 @@ def test_no_acknowledged_move_is_lost_or_doubled_and_bots_and_clocks_carry_on(db
                 finished.result()
             return all(p.round_seen > seen + 1 for p, seen in zip(people, rounds, strict=True))
 
+        def has_clock_run_since(moment):
+            time.sleep(0.2)
+            times = [move["at"] for move in stored_moves(db, timed_code) if "auto" in move]
+            return len(times) >= 2 and times[-1] > moment
+
         try:
             for _ in range(KILLS):
                 time.sleep(rng.uniform(0, 0.15))
-                server.kill()
+                kill_and_restart()
                 rounds = [person.round_seen for person in people]
-                server.start()
                 # No round can be played through without its bot.
                 wait_until(lambda rounds=rounds: is_on_past(rounds), "play to go on")
+            stop.set()
             restarted = 1000 * time.time()
-            wait_until(lambda: stored_moves(db, timed_code)[-1]["at"] > restarted, "the clock")
+            wait_until(lambda: has_clock_run_since(restarted), "the clock")
         finally:
             stop.set()
+            stop_idler.set()
         for future in playing:
             future.result()
         for code in {person.code for person in [*people, idler]}:

@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support.commands import any_command
-from tests.support.phone import Phone, get, make_table, open_socket, seat_people
+from tests.support.phone import DIRECT, Phone, get, make_table, open_socket, seat_people
 from tests.support.server import running_server, wait_until
 
 ODD_VALUES = [None, True, -1, 1.5, 10**400, "", "\x00", "\ud800", "x" * 41, [], [[]], {}, {"a": 1}]
@@ -18,9 +18,10 @@ NOT_COMMANDS = ["", "{", "[]", "null", "[" * 4000, '{"a":' * 700, b"\xff\xfe", b
 
 def post(server, headers=None, **content):
     content = content or {"json": {"name": "A"}}
-    return httpx.post(f"{server.url}/api/v1/tables", headers=headers, trust_env=False, **content)
+    return httpx.post(f"{server.url}/api/v1/tables", headers=headers, **DIRECT, **content)
 
 
+@pytest.mark.slow
 def test_malformed_messages_get_an_error_code_and_change_nothing(tmp_path, caplog):
     rng, refusals = Random(6), 0
     with running_server(tmp_path, messages_per_second=10_000, pace=100) as server:
@@ -147,6 +148,7 @@ def test_a_host_header_cannot_write_the_security_policy(tmp_path):
         assert "script-src" not in answer.headers["content-security-policy"]
 
 
+@pytest.mark.slow
 def test_a_client_that_stops_reading_is_dropped_while_others_play(tmp_path):
     with running_server(tmp_path, slow_reader_seconds=0.3, messages_per_second=10_000) as server:
         code, (a, _) = seat_people(server.url, "AB")
@@ -185,6 +187,7 @@ def test_odd_paths_and_hosts_get_an_answer_and_no_traceback(tmp_path, caplog):
     assert not caplog.records
 
 
+@pytest.mark.slow
 def test_a_host_whose_phone_falls_silent_is_replaced(tmp_path):
     quickly = {"silent_seconds": 4, "away_grace_seconds": 0.1, "host_away_seconds": 0.1}
     with running_server(tmp_path, **quickly) as server:

@@ -17,6 +17,8 @@ from tests.support.phone import PATIENCE, Phone, get, play
 from tests.support.postgres import free_port
 from tests.support.server import running_server, wait_until
 
+pytestmark = pytest.mark.slow
+
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 HOST = "dice.example"
 #: What matters of Debian's own files: both logs are on, and a default site takes port 80.

@@ -13,6 +13,7 @@ def calls_in(db, code):
     return [move["move"] for move in stored_moves(db, code) if move["move"] != "roll"]
 
 
+@pytest.mark.slow
 def test_players_are_told_of_a_full_disk_and_play_resumes(tmp_path):
     resource = pytest.importorskip("resource")
     if not hasattr(resource, "prlimit"):
@@ -38,6 +39,7 @@ def test_players_are_told_of_a_full_disk_and_play_resumes(tmp_path):
 
 
 @pytest.mark.parametrize("did_commit", [True, False])
+@pytest.mark.slow
 def test_a_commit_in_doubt_lands_once(tmp_path, db, monkeypatch, did_commit):
     append = Logs.append
 
@@ -56,6 +58,7 @@ def test_a_commit_in_doubt_lands_once(tmp_path, db, monkeypatch, did_commit):
     assert calls_in(db, code) == ["3x3", "3x4"]
 
 
+@pytest.mark.slow
 def test_play_resumes_on_two_servers_after_the_database_crashes(tmp_path, cluster):
     db = cluster.new_database()
     with running_server(tmp_path, db=db) as one, running_server(tmp_path, db=db) as two:

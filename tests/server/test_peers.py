@@ -13,6 +13,8 @@ from tests.support.postgres import through_pgbouncer
 from tests.support.server import running_server, wait_until
 from tests.support.stored import sql
 
+pytestmark = pytest.mark.slow
+
 
 class Process:
     def __init__(self, engine, name):

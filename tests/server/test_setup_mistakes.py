@@ -16,6 +16,7 @@ from tests.support.stored import sql
 from tests.support.terminal import complaint, printed
 
 
+@pytest.mark.slow
 def test_a_second_server_on_a_file_is_told_where_the_first_is(tmp_path):
     db = tmp_path / "tables.db"
     with ServerProcess(str(db)) as first:
@@ -37,6 +38,7 @@ def test_a_second_server_on_a_file_is_told_where_the_first_is(tmp_path):
         assert Phone(first.url, code, b.token).you == b.you
 
 
+@pytest.mark.slow
 def test_of_servers_that_start_together_one_gets_the_file(tmp_path):
     url, together = database_url(str(tmp_path / "tables.db")), Barrier(4)
 
@@ -58,6 +60,7 @@ def test_of_servers_that_start_together_one_gets_the_file(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1", "EUC_KR"])
+@pytest.mark.slow
 def test_postgres_in_any_encoding_keeps_any_name(tmp_path, cluster, encoding, monkeypatch):
     monkeypatch.setenv("PGCLIENTENCODING", "LATIN1")
     db, names = cluster.new_database(encoding), ["老王", "Zoë \\u00e9🎲"]

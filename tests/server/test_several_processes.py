@@ -13,6 +13,8 @@ from tests.support.phone import Phone, get, in_step, play, seat_people
 from tests.support.process import ServerProcess
 from tests.support.stored import sql, stored_moves
 
+pytestmark = pytest.mark.slow
+
 QUICK = {"pace": 0.01, "messages_per_second": 10_000, "away_grace_seconds": 0.2}
 
 

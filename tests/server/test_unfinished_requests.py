@@ -13,6 +13,8 @@ from starlette.routing import Route
 from tests.support.phone import PATIENCE, play, seat_people
 from tests.support.server import running_server
 
+pytestmark = pytest.mark.slow
+
 LIMIT = 1.5
 GET = b"GET /healthz HTTP/1.1\r\nHost: x\r\n"
 POST = b"POST /api/v1/tables HTTP/1.1\r\nHost: x\r\n"

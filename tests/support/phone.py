@@ -11,23 +11,23 @@ from websockets.sync.client import connect
 PATIENCE = 30
 _ids = count()
 # Tests speak plain http, and httpx would read every trusted certificate again for each request.
-_DIRECT = {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+DIRECT = {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
 def make_table(url, name="A", **settings):
     """The code of a new table, and its host's token."""
-    answer = httpx.post(f"{url}/api/v1/tables", json={"name": name, **settings}, **_DIRECT)
+    answer = httpx.post(f"{url}/api/v1/tables", json={"name": name, **settings}, **DIRECT)
     assert answer.status_code == 201, answer.text
     return answer.json()["code"], answer.json()["token"]
 
 
 def get(url, token=None, *, patience=PATIENCE, **headers):
     headers |= {"Authorization": f"Bearer {token}"} if token else {}
-    return httpx.get(url, headers=headers, timeout=patience, **_DIRECT)
+    return httpx.get(url, headers=headers, timeout=patience, **DIRECT)
 
 
 def post(url, body, **headers):
-    return httpx.post(url, json=body, headers=headers, timeout=PATIENCE, **_DIRECT)
+    return httpx.post(url, json=body, headers=headers, timeout=PATIENCE, **DIRECT)
 
 
 def open_socket(url, code, query="", **options):

@@ -14,7 +14,7 @@ from shaizhong._table import Refused, Table
 _DAY_SECONDS: Final = 86_400
 #: About what a row's numbers and its two indexes take.
 _ROW_BYTES: Final = 150
-#: A round that is dealt may always be finished, so it counts as this much until it is.
+#: A round that is dealt may always be finished, so until it ends it counts as this much.
 #: Otherwise an address could deal thousands cheaply, and play them out beyond its allowance.
 _DEPOSIT_BYTES: Final = 100_000
 
@@ -63,7 +63,7 @@ class PerAddress:
 
 @lru_cache(maxsize=4096)
 def network_of(address: str) -> str:
-    """One IPv6 subscriber has a whole /64 to choose from."""
+    """What the limits count an address as. For IPv6 it is the /64, all of which one user has."""
     try:
         parsed = ipaddress.IPv6Address(address)
     except ValueError:
@@ -72,7 +72,7 @@ def network_of(address: str) -> str:
 
 
 class Allowances:
-    """One process's count. What an address stores beyond a day's share comes out of the next."""
+    """What each address has stored today through this process. Any excess counts tomorrow too."""
 
     def __init__(self, settings: Settings) -> None:
         self._megabytes = settings.megabytes_per_day
@@ -104,7 +104,8 @@ class Allowances:
 class TableAccount:
     """Charges one table's rows: a round's moves to its dealer, and other commands to their sender.
 
-    The rest go to ``visitor``: who came and went, and a round that this process did not deal.
+    ``visitor`` is charged for the rest: arrivals, departures, and the bots' moves in a round that
+    another process dealt.
     """
 
     def __init__(self, allowances: Allowances) -> None:
@@ -117,7 +118,10 @@ class TableAccount:
         self._came_back: dict[int, int] = {}
 
     def may_show(self, address: str, table: Table, token_hash: str | None) -> bool:
-        """Whether an arrival may be stored. Each player in a round can always come back once."""
+        """Whether a player may be shown as online, which takes a row.
+
+        An address with no allowance left gets that once for each player in the round in play.
+        """
         if not self._allowances.is_spent(address):
             return True
         player, round_ = table.holder(token_hash), table.in_play
@@ -146,8 +150,9 @@ class TableAccount:
 
 
 def _plays_on(before: Table, after: Table) -> bool:
-    """Whether a change is a move in the round in play, its end, or taking a hand in it back from a
-    bot. A round has only so many moves, and handing over is no such change.
+    """Whether a change makes a move in the round in play, ends it, or takes a hand back from a bot.
+
+    These need no allowance, because one round can hold only so many of them.
     """
     if before.in_play is None or after.round_number != before.round_number:
         return False

@@ -28,13 +28,13 @@ _ACCEPTS_AT_ONCE: Final = 64
 _OUT_OF_RESOURCES: Final = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 
-#: A message over the limit gets a proper answer, unless it is this many times over.
+#: A message over the size limit gets an error. One this many times over closes its socket unread.
 _OVERSIZE: Final = 16
-#: In an app's lifespan state, what to call before waiting for the last requests.
+#: The key, in an app's lifespan state, of a function to call as the server begins to stop.
 BEFORE_STOPPING: Final = "before_stopping"
 _WINDOWS_LOOP: Final = ("asyncio.proactor_events", "asyncio.windows_events")
 
-#: Left alone, the kernel would hold megabytes for each such client.
+#: Left alone, the kernel would buffer megabytes for each client that has stopped reading.
 _KERNEL_BUFFER_BYTES: Final = 64 * 1024
 _MOST_BUFFERED_BYTES: Final = 512 * 1024
 
@@ -67,7 +67,7 @@ def listen(settings: Settings) -> socket.socket:
 
 
 async def accepted(listener: socket.socket) -> AsyncIterator[socket.socket]:
-    """Each new connection, whatever became of the one before.
+    """Yields each new connection, and goes on after an accept that fails.
 
     On Windows, asyncio's own server closes the listener for good when one accept fails, which
     takes only a phone that drops off the network while it connects (CPython issue 93821).
@@ -86,7 +86,7 @@ async def accepted(listener: socket.socket) -> AsyncIterator[socket.socket]:
         else:
             yield connection
         if attempt % _ACCEPTS_AT_ONCE == 0:
-            await asyncio.sleep(0)  # accepting does not wait while more are queued
+            await asyncio.sleep(0)  # or a long queue of connections would hold up all else
 
 
 def trusted_proxies(settings: Settings) -> list[str]:
@@ -94,23 +94,26 @@ def trusted_proxies(settings: Settings) -> list[str]:
 
 
 class WebServer(uvicorn.Server):
-    """Run it with a list of one socket. It stops when that yields no more connections."""
+    """Uvicorn, taking its connections from ``connections``, which a worker overrides.
+
+    Run it with a list of one socket. It stops when that yields no more connections.
+    """
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         config = uvicorn.Config(
             app,
-            http=protocol_with_request_timeout(settings.request_seconds),
-            ws=protocol_with_send_timeout(settings.slow_reader_seconds),
+            http=_protocol_with_request_timeout(settings.request_seconds),
+            ws=_protocol_with_send_timeout(settings.slow_reader_seconds),
             ws_max_size=_OVERSIZE * settings.max_message_bytes,
             ws_ping_interval=settings.silent_seconds / 2,
             ws_ping_timeout=settings.silent_seconds / 2,
-            # It costs more memory than the rest of a connection, and states are small.
+            # Compression costs more memory than the rest of a connection, and states are small.
             ws_per_message_deflate=False,
             proxy_headers=bool(trusted_proxies(settings)),
             forwarded_allow_ips=_in_both_families(trusted_proxies(settings)),
             lifespan="on",
             log_config=None,
-            # Its lines would name table codes, and a code lets anybody in.
+            # An access log would name table codes, and a code lets anybody in.
             access_log=False,
             log_level="warning",
             server_header=False,
@@ -162,7 +165,7 @@ def _in_both_families(proxies: list[str]) -> list[str]:
 
 
 def _report_unless_dropped(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """Windows' event loop trips over a dropped connection, as it accepts or shuts down one."""
+    """Logs an error, unless it is only Windows' event loop meeting a dropped connection."""
     error = context.get("exception")
     frames = traceback.walk_tb(error.__traceback__) if isinstance(error, OSError) else ()
     in_windows_loop = any(frame.f_globals.get("__name__") in _WINDOWS_LOOP for frame, _ in frames)
@@ -170,7 +173,9 @@ def _report_unless_dropped(loop: asyncio.AbstractEventLoop, context: dict[str, A
         loop.default_exception_handler(context)
 
 
-def protocol_with_send_timeout(seconds: float) -> type[asyncio.Protocol]:
+def _protocol_with_send_timeout(seconds: float) -> type[asyncio.Protocol]:
+    """WebSockets that drop a client who has read nothing for this long."""
+
     class SendTimeoutProtocol(WebSocketsSansIOProtocol):
         _drop: asyncio.TimerHandle | None = None
 
@@ -180,7 +185,7 @@ def protocol_with_send_timeout(seconds: float) -> type[asyncio.Protocol]:
             raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER_BYTES)
 
         def data_received(self, data: bytes) -> None:
-            # Protocol pings are answered without regard to a full buffer.
+            # Uvicorn answers pings even when the buffer is full, so it could grow for ever.
             if self._drop and self.transport.get_write_buffer_size() > _MOST_BUFFERED_BYTES:
                 self.transport.abort()
             else:
@@ -207,11 +212,10 @@ def protocol_with_send_timeout(seconds: float) -> type[asyncio.Protocol]:
     return SendTimeoutProtocol
 
 
-def protocol_with_request_timeout(seconds: float) -> type[asyncio.Protocol]:
-    """A whole request must arrive within this time of connecting, or of the last answer.
+def _protocol_with_request_timeout(seconds: float) -> type[asyncio.Protocol]:
+    """HTTP in which a whole request must arrive within this time of connecting or of an answer.
 
-    The time that an answer takes is not counted, and reading it may be as slow as it likes, so
-    long as it does not stop.
+    The server's time to answer is not counted, and a client may read slowly if it does not stop.
     """
 
     class RequestTimeoutProtocol(H11Protocol):
@@ -258,9 +262,10 @@ def protocol_with_request_timeout(seconds: float) -> type[asyncio.Protocol]:
 
 
 def prepare_process(log_level: str) -> None:
+    """Sets up logging, and tunes the interpreter for many sockets that stay open."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     logging.getLogger("shaizhong").setLevel(log_level.upper())
-    # The event loop and the thread that commits wait this long for each other to let go.
+    # The event loop and the thread that commits wait at most this long for the interpreter's lock.
     sys.setswitchinterval(0.0002)
     # A full collection walks every open socket's objects, and stops all tables meanwhile.
     gc.freeze()
@@ -278,7 +283,7 @@ def prepare_process(log_level: str) -> None:
 def run_until_stopped(
     server: uvicorn.Server, source: socket.socket, on_ready: Callable[[], None] = lambda: None
 ) -> None:
-    # The web server passes on the signal that stopped it, once it has shut down cleanly.
+    # After a clean shutdown Uvicorn raises the signal again, which by default would kill us.
     def stop(*_: object) -> None:
         server.should_exit = True
 

@@ -16,7 +16,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, 
 from shaizhong._store.logs import ASCII_ONLY, reason_of
 from shaizhong._store.naming import BadDatabase, database_url, describe
 
-#: Finding a table's holders needs each statement to see all that was committed before it.
+#: ``peers.py`` relies on each statement seeing all that was committed before it.
 READ_COMMITTED: Final = "SET default_transaction_isolation = 'read committed'"
 
 VERSION_TABLE: Final = "shaizhong_format"
@@ -87,7 +87,8 @@ def refuse_if_foreign(named: str) -> None:
     with _opening(url), _engine_to_look(url).connect() as connection:
         inspector = inspect(connection)
         schemas = set(inspector.get_schema_names()) - {"information_schema"}
-        if not inspector.has_table(VERSION_TABLE) and any(map(inspector.get_table_names, schemas)):
+        # In this order, since another server may be making our tables at this moment.
+        if any(map(inspector.get_table_names, schemas)) and not inspector.has_table(VERSION_TABLE):
             raise BadDatabase("foreign_database", database=describe(url))
 
 
@@ -105,7 +106,7 @@ def _engine_to_look(url: URL) -> Engine:
 
 
 def refuse_if_older(engine: Engine) -> None:
-    """Before adding to a log: an older release could not read this one's events."""
+    """Refuses a database of an older format, whose own release could not read new events."""
     with _opening(engine.url), engine.connect() as connection:
         if (found := format_of(connection)) != FORMATS[-1]:
             raise BadDatabase("older_database", found=found, known=FORMATS[-1])
@@ -188,7 +189,7 @@ def upgrade(connection: Connection) -> Migration | None:
 
 
 def _keep_copy(file: Path, found: str) -> Path:
-    """Beside the file, and never in place of an earlier copy."""
+    """Copies a SQLite file to a new name beside it, with the same owner and permissions."""
     names = (f"{file.name}.format-{found}{f'.{n}' * (n > 1)}.bak" for n in count(1))
     copy = next(path for path in map(file.with_name, names) if not os.path.lexists(path))
     draft = copy.with_suffix(".draft")

@@ -121,7 +121,7 @@ def classified() -> Iterator[None]:
 
 class Row(NamedTuple):
     code: str
-    #: The first row makes the table.
+    #: The row's sequence number in its table's log. Row 1 makes the table.
     seq: int
     at: int
     #: The number of the table's latest round.
@@ -170,7 +170,7 @@ class Logs:
     def append(
         self, rows: Sequence[Row], announce: Callable[[Connection, Sequence[Row]], None] | None
     ) -> bool:
-        """Commit all of these rows, or none and return False if a place or a command is taken."""
+        """Commit all of these rows, or none and return False if one's key is taken."""
         with classified():
             new = [{"code": row.code, "created": row.at} for row in rows if row.seq == 1]
             try:
@@ -213,7 +213,7 @@ class Logs:
         return bool(self._read(select(dice_tables.c.code).where(dice_tables.c.code == code)))
 
     def place_of(self, code: str, command: str) -> int | None:
-        """The entry that a command made, if it has been stored."""
+        """The sequence number of the entry that a command made, if it has been stored."""
         found = self._read(select(_log.seq).where(_log.code == code, _log.command == command))
         return found[0][0] if found else None
 
@@ -236,7 +236,7 @@ class Logs:
         return pruned
 
     def _append_by_driver(self, rows: Sequence[Row]) -> None:
-        """On SQLite, where SQLAlchemy's own work would be over a quarter of a commit's."""
+        """Goes around SQLAlchemy, which on SQLite would take over a quarter of a commit's time."""
         try:
             with closing(self.engine.raw_connection()) as connection:
                 connection.cursor().execute(_APPEND["sqlite"].text, _as_batch(rows))
@@ -254,7 +254,7 @@ def _as_batch(rows: Sequence[Row]) -> dict[str, str]:
 
 
 def _in_ascii(row: Row) -> Row:
-    """Events and checkpoints are JSON, which has an escape for every character."""
+    """The row with JSON's escapes, for a database whose encoding lacks some characters."""
 
     def escaped(text: str) -> str:
         return re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text)

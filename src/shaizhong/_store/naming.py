@@ -15,7 +15,8 @@ from sqlalchemy import URL, exc, make_url
 from shaizhong.errors import ShaizhongError
 
 _POSTGRES_SCHEME: Final = re.compile(r"\s*postgres(ql)?(\+psycopg)?://")
-#: libpq's ``host=... dbname=...``, or a slip in writing a login. A file's name may have "=" too.
+#: Text that must not become a file's name, as it may hold a password: libpq's ``host=...`` form, or
+#: a mistyped URL with a login. Other names with "=" in them are files.
 _NO_FILE: Final = re.compile(
     r"""(^|[\s;"'])(host|hostaddr|port|dbname|user|service|\w*(pass|ssl|oauth|scram)\w*)\s*="""
     r"|^\s*\w+\s*=[^.]*$|^([^/\\]*|\w+:?//?[^/\\]*):[^/\\]*@",
@@ -128,7 +129,7 @@ def _shown(parameters: dict[str, str]) -> dict[str, str]:
 
 
 def _with_login_escaped(after_scheme: str) -> str:
-    """libpq would take what follows a password's "/" or "@" for the host or the database."""
+    """Escapes a password's "/" or "@", which libpq would take for the end of the login."""
     login = after_scheme.partition("?")[0].rpartition("@")[0]
     parts = (unquote(part, errors="surrogateescape") for part in login.split(":", 1))
     escaped = ":".join(quote(part, safe="", errors="surrogateescape") for part in parts)

@@ -1,11 +1,12 @@
-"""Server processes that share a PostgreSQL database: telling them, hearing them, counting them.
+"""How server processes that share a PostgreSQL database tell each other of moves.
 
 Each process listens on a channel of its own, and lists the tables that it holds in
 ``table_holders``. A commit notifies the other holders of its tables, and nobody else.
 
-No move slips between the two. A commit's foreign key locks its table's row in ``dice_tables``
-before it looks for holders, and a new holder needs that row to itself. So either the commit sees
-the holder, or it is over when the holder goes on to read the table's latest sequence number.
+A process that takes up a table during a commit does not miss that commit. The commit's foreign key
+locks the table's row in ``dice_tables`` before it looks for holders, and a new holder needs that
+row to itself. So either the commit sees the holder, or it is over by the time that the holder reads
+the table's latest sequence number.
 """
 
 import logging
@@ -73,9 +74,10 @@ class Peers:
         self._held: set[str] = set()
         #: Tables taken up or dropped since the thread last looked.
         self._changed: set[str] = set()
-        self._bell, self._ringer = socket.socketpair()
-        self._bell.setblocking(False)
-        self._ringer.setblocking(False)
+        #: A byte sent through this pair wakes the thread from waiting on the database.
+        self._wake_reader, self._wake_writer = socket.socketpair()
+        self._wake_reader.setblocking(False)
+        self._wake_writer.setblocking(False)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="listener", daemon=True)
         self._thread.start()
@@ -110,13 +112,13 @@ class Peers:
         self._thread.join(seconds)
 
     def _wake(self) -> None:
-        with suppress(OSError):  # it has been rung already, or the thread has ended
-            self._ringer.send(b"!")
+        with suppress(OSError):  # a byte is waiting already, or the thread has ended
+            self._wake_writer.send(b"!")
 
     def _run(self) -> None:
         _, options = self._engine.dialect.create_connect_args(self._engine.url)
         options = {**options, "application_name": _PREFIX + self._server, "autocommit": True}
-        with self._bell, self._ringer:
+        with self._wake_reader, self._wake_writer:
             while not self._closing.is_set():
                 try:
                     with psycopg.connect(**options) as connection:
@@ -137,7 +139,7 @@ class Peers:
             self._changed |= self._held
         with selectors.DefaultSelector() as selector:
             selector.register(connection.fileno(), selectors.EVENT_READ)
-            selector.register(self._bell, selectors.EVENT_READ)
+            selector.register(self._wake_reader, selectors.EVENT_READ)
             while not self._closing.is_set():
                 is_done = self._update_holdings(connection, listed)
                 for notice in connection.notifies(timeout=0):
@@ -145,7 +147,7 @@ class Peers:
                     self._heard({code: int(seq) for code, _, seq in pairs if seq.isdecimal()})
                 selector.select(1.0 if is_done else _RETRY_LOCKED_SECONDS)
                 with suppress(BlockingIOError):
-                    self._bell.recv(4096)
+                    self._wake_reader.recv(4096)
         connection.execute(_FORGET_STOPPED, [self._server])
 
     def _update_holdings(self, connection: psycopg.Connection[Any], listed: set[str]) -> bool:

@@ -17,8 +17,8 @@ from shaizhong._store.logs import Logs, Row, StorageDamaged, StorageDown
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 
-#: How long after a failed write the server counts as unwell, unless another succeeds.
-_UNWELL_SECONDS: Final = 5.0
+#: How long after a failed write the server fails its health check, unless another succeeds.
+_UNHEALTHY_SECONDS: Final = 5.0
 
 
 #: A commit costs far more than a row, so a busy server lets rows gather for this long. With fewer
@@ -32,7 +32,11 @@ _logger = logging.getLogger("shaizhong")
 
 
 class Store:
-    """``heard`` is called on the event loop with held tables' latest sequence numbers."""
+    """Reads on a few threads, and writes on one.
+
+    On PostgreSQL, ``heard`` is called on the event loop when another process adds to a table that
+    this one holds in memory. It gets the latest sequence numbers, by the tables' codes.
+    """
 
     def __init__(self, engine: Engine, heard: Callable[[dict[str, int]], None]) -> None:
         #: Names this process among those that share the database, in at most eight bytes.
@@ -65,7 +69,7 @@ class Store:
             self._peers.release(code)
 
     async def append(self, row: Row) -> bool:
-        """True once the row is on disk; False if its place or its command was taken."""
+        """True once the row is on disk; False if its sequence number or command id was taken."""
         try:
             stored = await self._writer.append(row)
         except StorageDown as error:
@@ -91,7 +95,7 @@ class Store:
     async def check(self) -> None:
         """Raises StorageDown unless the database can be read, and has lately been written."""
         failed_at = self._write_failed_at
-        if failed_at is not None and time.monotonic() - failed_at < _UNWELL_SECONDS:
+        if failed_at is not None and time.monotonic() - failed_at < _UNHEALTHY_SECONDS:
             raise StorageDown("a write has just failed")
         await self.read(Logs.has_table, "")
 
@@ -104,7 +108,7 @@ class Store:
 
 
 class Writer:
-    """Takes rows from the event loop, and commits them in batches on a thread of its own."""
+    """Commits rows on a thread of its own. Those that arrive during one commit share the next."""
 
     def __init__(
         self, logs: Logs, announce: Callable[[Connection, Sequence[Row]], None] | None
@@ -112,7 +116,7 @@ class Writer:
         self._logs = logs
         self._announce = announce
         self._loop = asyncio.get_running_loop()
-        #: The event loop's own, and those that it has handed to the thread.
+        #: Only the event loop touches ``_arriving``. It moves rows to ``_waiting`` for the thread.
         self._arriving: list[tuple[Row, asyncio.Future[bool]]] = []
         self._waiting: list[tuple[Row, asyncio.Future[bool]]] = []
         self._changed = threading.Condition()
@@ -121,7 +125,7 @@ class Writer:
         self._thread.start()
 
     def append(self, row: Row) -> asyncio.Future[bool]:
-        """True once the row is on disk; False if its place or its command was taken."""
+        """True once the row is on disk; False if its sequence number or command id was taken."""
         if not self._arriving:
             # Rows from one turn of the event loop then share a commit.
             self._loop.call_soon(self._hand_over)
