@@ -11,10 +11,9 @@ import numpy as np
 import pytest
 
 from shaizhong import Action, Call, DaHua
-from shaizhong.bots._engine.beliefs import _LEAST_LIKELIHOOD
 from shaizhong.bots._engine.policy import usual_kind
 from shaizhong.bots._engine.positions import Positions, ruleset_for
-from shaizhong.bots._engine.search import Search
+from shaizhong.bots._engine.search import _LEAST_LIKELIHOOD, Search
 from shaizhong.bots._estimation import PlayerModel, estimate, stranger, suit_of
 from shaizhong.bots._hands import call_of
 from shaizhong.dice import all_hands

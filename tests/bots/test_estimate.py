@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from shaizhong import Action, Call, DaHua
+from shaizhong import Action, Call, DaHua, DaHuaRules
 from shaizhong.bots import arena, get_bot
 from shaizhong.bots._engine.positions import Positions, ruleset_for
 from shaizhong.bots._engine.search import Search
@@ -95,18 +95,20 @@ def test_every_figure_is_a_probability_under_any_options_and_among_any_players()
 
 def test_the_search_knows_the_referees_lowest_calls_under_any_options():
     rng, checked = Random(1), 0
-    for _ in range(40):
-        rules, players = random_round_rules(rng)
+    free = DaHuaRules.parse("dudo palifico=free dice-left=1,1,3,1 palifico-round=yes"), 4
+    for rules, players in [random_round_rules(rng) for _ in range(40)] + [free] * 10:
         ruleset, calls, first = ruleset_for(rules, players), [], np.array([0])
         stepped = Positions.along(ruleset, [])
         for seat, move, _, game in random_play(DaHua.start(players, rules), rng):
             if isinstance(move, Call):
                 calls.append((seat, move))
-                stepped = stepped.after(first, seat, first + suit_of(move), first + move.quantity)
+                changers, turn = game.calling.face_changers, game.calling.turn
+                made = first + suit_of(move), first + move.quantity
+                stepped = stepped.after(first, seat, *made, turn in changers)
                 floors = [ruleset.barred] * 12
                 for call in reversed(game.calling.legal_calls):
                     floors[suit_of(call)] = call.quantity
-                for at in (stepped, Positions.along(ruleset, calls)):
+                for at in (stepped, Positions.along(ruleset, calls, changers, turn)):
                     assert at.floors[-1].tolist() == floors, (rules, game.history)
                 checked += 1
     assert checked > 50

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 
 from shaizhong.bots import arena, get_bot
+from shaizhong.bots._engine.stakes import match_chance, stakes_for
 from shaizhong.bots._estimation import estimate, stranger, suit_of
 from shaizhong.bots._master import book_for
 from shaizhong.bots._roster import master_exploitability
 from shaizhong.bots._simulation import play_out
-from shaizhong.bots._stakes import Stakes, match_chance
 from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, OpenMany, Reversal
 from shaizhong.notation import play
 from shaizhong.solver import find_book
@@ -44,7 +44,7 @@ def test_the_chance_of_a_match_is_that_of_its_rounds_played_out():
 
 
 def test_in_a_match_a_stake_counts_only_as_far_as_the_dice_go():
-    stakes = Stakes(DaHua.deal(["2", "23456", "345"], "lose=die dice-left=1,5,3").view(0))
+    stakes = stakes_for(DaHua.deal(["2", "23456", "345"], "lose=die dice-left=1,5,3").view(0))
     assert stakes.worth({0: 1}) == stakes.worth({0: 3}) == -1
     assert stakes.worth({1: 2}) > stakes.worth({1: 1}) > stakes.worth({})
 

@@ -4,8 +4,8 @@ from random import Random
 from typing import Final
 
 from shaizhong.bots._base import BaseBot, calls_made
-from shaizhong.bots._challenges import draw
 from shaizhong.bots._engine import figures
+from shaizhong.bots._engine.figures import draw
 from shaizhong.bots._engine.learning import stranger
 from shaizhong.bots._engine.policy import PlayerModel
 from shaizhong.dice import all_hands

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Final
 
-from shaizhong.bots._challenges import draw
 from shaizhong.bots._engine import figures
+from shaizhong.bots._engine.figures import draw
 from shaizhong.bots._engine.learning import learned_from, stranger
 from shaizhong.bots._master import MasterBot, book_for
 from shaizhong.bots._memory import Memory

@@ -221,7 +221,7 @@ class Features:
         ruleset, prior = self._ruleset, self._ruleset.priors[seat]
         suits = _SUITS.repeat(self._width)
         credit = CREDIT[1] * (FACE_OF[suits, None] == np.arange(6))
-        best = self._best_raises(ruleset.floors_after.reshape(-1, SUITS), credit, seat)
+        best = self._best_raises(ruleset.floors_after[0].reshape(-1, SUITS), credit, seat)
         sums = ruleset.counts_of(best * prior)[np.arange(len(suits)), suits]
         means: Array = sums / (ruleset.counts_of(prior)[suits] + 1e-9)
         return means.reshape(SUITS, self._width, -1)

@@ -1,15 +1,16 @@
 """What each of a seat's moves is worth, and the engine's estimate of that."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Final, Literal, NamedTuple, TypeAlias
+from random import Random
+from typing import Final, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
 from shaizhong.bots._base import may_open
-from shaizhong.bots._challenges import answers_to_pi, challenges, is_exact_tempting, playing_on
 from shaizhong.bots._engine.policy import PlayerModel
 from shaizhong.bots._engine.positions import ruleset_for, total_of
 from shaizhong.bots._engine.search import Search, Tried
+from shaizhong.bots._engine.stakes import answers_to_pi, challenges, is_exact_tempting, playing_on
 from shaizhong.bots._games import is_awaited
 from shaizhong.bots._hands import Array, call_of, suit_of
 from shaizhong.dice import Dice
@@ -19,6 +20,7 @@ from shaizhong.odds._internal import CallOdds
 from shaizhong.solver._internal import MoveFigures
 
 Source: TypeAlias = Literal["book", "solve", "estimate"]
+_Drawn = TypeVar("_Drawn")
 
 #: Moves within about this chance of losing share the play, so that the choice gives less away.
 _TEMPERATURE: Final = 0.007
@@ -35,7 +37,8 @@ _REVERSALS: Final = 3
 _WILDEST_JUMP: Final = 0.2
 #: Nor is a call if one more would be as likely as this to everybody, since it says nothing.
 _FOREGONE: Final = 0.9
-#: A call is plausible if it is this likely by the dice in hand, or by the calls too.
+#: Out of turn, a call is let stand if it is this likely by the dice in hand, or by the calls too.
+_PLAUSIBLE_BY_DICE: Final = 0.05
 _PLAUSIBLE: Final = 0.12
 
 
@@ -130,6 +133,10 @@ def policy(view: DaHuaView, models: Sequence[PlayerModel]) -> dict[Move | None, 
     return {move: each.probability for move, each in _mixed(options).items() if each.probability}
 
 
+def draw(chances: Mapping[_Drawn, float], rng: Random) -> _Drawn:
+    return rng.choices(list(chances), list(chances.values()))[0]
+
+
 def wins_by_table(
     view: DaHuaView, models: Sequence[PlayerModel], moves: Sequence[Move | None], tables: int
 ) -> dict[Move | None, list[float]]:
@@ -162,8 +169,8 @@ def _other_moves(view: DaHuaView, search: Search) -> list[MoveFigures]:
 
 
 def _may_doubt(view: DaHuaView) -> bool:
-    call_odds, last = CallOdds(view.dice or (), view.players, view.rules), view.calling.last
-    return bool(last and may_open(view) and call_odds.ways(last) < _PLAUSIBLE * call_odds.shakes)
+    odds, last = CallOdds(view.dice or (), view.players, view.rules), view.calling.last
+    return bool(last and may_open(view) and odds.ways(last) < _PLAUSIBLE_BY_DICE * odds.shakes)
 
 
 def _may_cut_in(view: DaHuaView, search: Search) -> bool:

@@ -15,7 +15,7 @@ from shaizhong.bots._engine.features import (
 )
 from shaizhong.bots._engine.positions import Positions, ruleset_for
 from shaizhong.bots._hands import Array
-from shaizhong.games import EXACT, Action, Call, DaHuaRules, Reversal
+from shaizhong.games import EXACT, Action, Call, Calling, DaHuaRules, Reversal
 from shaizhong.games._internal import SHAKES
 from shaizhong.notation import Entry, Round
 
@@ -49,11 +49,14 @@ def observations_in(round_: Round, seats: Container[int]) -> dict[int, Observati
     hands = {seat: ruleset.hands.index(cup) for seat, cup in cups.items() if cup}
     moves = [entry for entry in entries if entry.move not in SHAKES]
     calls = list(takewhile(lambda entry: isinstance(entry.move, Call), moves))
-    on_turn, out_of_turn = _turns(round_, moves[: len(calls) + 1], hands)
+    moves = moves[: len(calls) + 1]
+    on_turn, out_of_turn = _turns(round_, moves, hands)
     if not (on_turn or out_of_turn):
         return {}
 
-    at = Positions.along(ruleset, [(e.seat, e.move) for e in calls if isinstance(e.move, Call)])
+    made = [(e.seat, e.move) for e in calls if isinstance(e.move, Call)]
+    face_changers = Calling.start(ruleset.players, rules, starter=round_.starter).face_changers
+    at = Positions.along(ruleset, made, face_changers, moves[-1].seat)
     held = np.array([hands.get(seat, 0) for seat in range(ruleset.players)])
     features = features_for(ruleset)
     may_raise = at.floors.min(axis=1) <= ruleset.most

@@ -1,6 +1,6 @@
 """Public positions of one round as arrays, so that hundreds can be looked at together."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple
 
@@ -33,19 +33,22 @@ class Ruleset:
         self.most = rules.most_quantity(players)
         #: Stands for the lowest quantity of a suit that cannot be called.
         self.barred = self.most + 1
-        #: [suit, quantity, suit]: each suit's lowest quantity after that call alone.
-        self.floors_after = np.full((SUITS, self.barred + 1, SUITS), self.barred)
-        #: The same, but only as far as the call binds later ones of its own kind.
-        self.binds = np.zeros_like(self.floors_after)
         first = Calling.start(players, rules)
         self.first_floors = np.full(SUITS, self.barred)
         for call in reversed(first.legal_calls):
             self.first_floors[suit_of(call)] = call.quantity
-        for last, lowest in lowest_after(first).items():
-            place, same_kind = (suit_of(last), last.quantity), last.zhai == IS_ZHAI
-            for call in lowest:
-                self.floors_after[place][suit_of(call)] = call.quantity
-            self.binds[place] = self.floors_after[place] * same_kind
+        #: [may change the face, suit, quantity, suit]: each suit's lowest quantity after that call
+        #: alone. The two halves differ only in a round of ``palifico=free``.
+        self.floors_after = np.full((2, SUITS, self.barred + 1, SUITS), self.barred)
+        #: [suit, quantity, suit]: what a call demands of all later ones of its kind, wild or zhai.
+        self.binds = np.zeros_like(self.floors_after[0])
+        is_free = rules.palifico == "free"
+        for floors, may_change_face in zip(self.floors_after, (False, is_free), strict=True):
+            for last, lowest in lowest_after(first, may_change_face).items():
+                place, same_kind = (suit_of(last), last.quantity), last.zhai == IS_ZHAI
+                for call in lowest:
+                    floors[place][suit_of(call)] = call.quantity
+                self.binds[place] = floors[place] * same_kind
 
         shaken = {size: self._as_kept(chances) for size, chances in self.hands.shaken.items()}
         #: [seat, hand]: its chance before anybody speaks.
@@ -147,13 +150,22 @@ class Positions(NamedTuple):
     credit: Array
 
     @classmethod
-    def along(cls, ruleset: Ruleset, calls: Sequence[tuple[int, Call]]) -> "Positions":
-        """The position before each of a round's calls, and last the one after them all."""
+    def along(
+        cls,
+        ruleset: Ruleset,
+        calls: Sequence[tuple[int, Call]],
+        face_changers: Container[int] = (),
+        turn: int = 0,
+    ) -> "Positions":
+        """The position before each of a round's calls, and last the one after them all, where
+        ``turn`` is to speak.
+        """
         made = [(0, 0, 0), *((seat, suit_of(call), call.quantity) for seat, call in calls)]
         seats, suits, quantities = np.array(made).T
         rows = np.arange(len(made))
         bound = np.maximum.accumulate(ruleset.binds[suits, quantities])
-        floors = np.maximum(bound, ruleset.floors_after[suits, quantities])
+        may_change_face = [int(seat in face_changers) for seat in (*seats[1:], turn)]
+        floors = np.maximum(bound, ruleset.floors_after[may_change_face, suits, quantities])
         floors[0] = ruleset.first_floors
         said = np.zeros((len(made), ruleset.players, 6), int)
         said[rows, seats, FACE_OF[suits]] = rows > 0
@@ -169,11 +181,15 @@ class Positions(NamedTuple):
         ruleset, *arrays = self
         return Positions(ruleset, *(each.take(rows, axis=0) for each in arrays))
 
-    def after(self, rows: Array, seat: int, suits: Array, quantities: Array) -> "Positions":
-        """A position for each of these calls by one seat, made in that row."""
+    def after(
+        self, rows: Array, seat: int, suits: Array, quantities: Array, may_change_face: bool
+    ) -> "Positions":
+        """A position for each of these calls by one seat, made in that row. ``may_change_face`` is
+        about the seat that speaks next.
+        """
         ruleset, new, faces = self.ruleset, np.arange(len(rows)), FACE_OF[suits]
         bound = np.maximum(self.bound.take(rows, axis=0), ruleset.binds[suits, quantities])
-        floors = np.maximum(bound, ruleset.floors_after[suits, quantities])
+        floors = np.maximum(bound, ruleset.floors_after[int(may_change_face), suits, quantities])
         said, credit = self.said.take(rows, axis=0), self.credit.take(rows, axis=0)
         before = said[new, seat, faces]
         said[new, seat, faces] = now = np.minimum(before + 1, _MOST_SAID)

@@ -1,17 +1,25 @@
-"""What each move is worth, given its chances, and choosing among moves that have a worth."""
+"""What each ending of a round is worth to one seat, and so each move, given its chances.
+
+Losing 1 is worth −1, and another seat's losing 1 is worth +1 on average. Where the loser takes a
+penalty, the scale is linear in one's own penalty against the mean of the others'. So at a large
+table, raising one rival's penalty gains less than risking one's own costs. Where the loser gives up
+dice, the scale is linear in the chance of winning the match.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
 from heapq import nlargest
+from math import factorial
 from operator import attrgetter
-from random import Random
-from typing import Final, NamedTuple, TypeAlias, TypeVar
+from statistics import fmean
+from typing import Final, NamedTuple, TypeAlias
+
+import numpy as np
 
 from shaizhong.bots._hands import suit_of
-from shaizhong.bots._stakes import Stakes
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
 from shaizhong.solver._internal import MoveFigures
 
-_Drawn = TypeVar("_Drawn")
 #: Gives the chance that a call is true.
 Chance: TypeAlias = Callable[[Call], float]
 
@@ -23,11 +31,68 @@ _HIGH_RISK_OF_WAITING: Final = 1.2
 # Of the ways that opening several calls can come out, only the likeliest are weighed.
 _MOST_OUTCOMES: Final = 128
 
+_TIMES, _WEIGHTS = np.polynomial.laguerre.laggauss(48)
+#: [n, time]: the chance of exactly n losses by then, at one loss for each unit of time.
+_POISSON: Final = np.array([_TIMES**n / factorial(n) for n in range(6)]) * np.exp(-_TIMES)
+#: [dice − 1, time]: the chance that a cup of so many is empty by then.
+_EMPTY: Final = 1 - _POISSON.cumsum(axis=0)
+
+
+@lru_cache(maxsize=8192)
+def match_chance(own: int, others: tuple[int, ...]) -> float:
+    """The chance of holding the last dice, if everybody still in is as likely to lose each round.
+
+    That is as if each lost dice at random times, at the same rate, and independently.
+    """
+    if own <= 0:
+        return 0.0
+    outlasts = _EMPTY[[held - 1 for held in others if held > 0]].prod(axis=0)
+    return float(_WEIGHTS @ (_TIMES ** (own - 1) / factorial(own - 1) * outlasts))
+
+
+class Stakes:
+    """``dice`` are those that each seat holds, if the loser gives one up, and otherwise None."""
+
+    def __init__(self, seat: int, players: int, dice: tuple[int, ...] | None) -> None:
+        self._seat, self._players, self._dice = seat, players, dice
+        self._others = [other for other in range(players) if other != seat]
+        self._losing = self._standing({self._seat: 1})
+        self._winning = fmean(self._standing({seat: 1}) for seat in self._others)
+
+    def worth(self, losses: Mapping[int, int]) -> float:
+        """``losses`` are by seat. A die that is taken back is a loss of −1."""
+        return 2 * (self._standing(losses) - self._losing) / (self._winning - self._losing) - 1
+
+    def of_duel(self, losing: float, rival: int, stake: int) -> float:
+        return losing * self.worth({self._seat: stake}) + (1 - losing) * self.worth({rival: stake})
+
+    def of_playing_on(self, losing: float, stake: int) -> float:
+        """If this seat does not lose the round, any other is as likely to."""
+        if stake == 1:
+            return 1 - 2 * losing
+        return fmean(self.of_duel(losing, rival, stake) for rival in self._others)
+
+    def _standing(self, losses: Mapping[int, int]) -> float:
+        own = losses.get(self._seat, 0)
+        if self._dice is None:
+            return sum(losses.values()) - self._players * own
+        others = sorted(self._dice[seat] - losses.get(seat, 0) for seat in self._others)
+        return match_chance(self._dice[self._seat] - own, tuple(others))
+
+
+def stakes_for(view: DaHuaView) -> Stakes:
+    assert view.seat is not None
+    dice = view.rules.dice_per_seat(view.players) if view.rules.lose == "die" else None
+    return _stakes(view.seat, view.players, dice)
+
+
+_stakes: Final = lru_cache(maxsize=1024)(Stakes)
+
 
 def answers_to_pi(view: DaHuaView, true: float) -> list[MoveFigures]:
     calling = view.calling
     losing = 1 - true if view.seat == calling.caller else true
-    given_up = Stakes(view).of_duel(1, _rival(view), calling.stake // 2 + calling.reversals)
+    given_up = stakes_for(view).of_duel(1, _rival(view), calling.stake // 2 + calling.reversals)
     return [*_duels(view, losing, true), unmixed(Action.GIVE_UP, 0, given_up, true)]
 
 
@@ -45,7 +110,7 @@ def playing_on(
     view: DaHuaView, risks: Iterable[tuple[Call | None, float, float]]
 ) -> list[MoveFigures]:
     """For each call, or None to let the last one stand, with its risk and its chance of truth."""
-    stakes, stake = Stakes(view), 1 + view.calling.reversals
+    stakes, stake = stakes_for(view), 1 + view.calling.reversals
     return [
         unmixed(
             call, 1 - risk, stakes.of_playing_on(risk, stake + isinstance(call, Reversal)), true
@@ -71,7 +136,7 @@ def _rival(view: DaHuaView) -> int:
 
 def _duels(view: DaHuaView, losing: float, true: float) -> list[MoveFigures]:
     """Opening and pi, where they are legal, for a seat with this chance of losing the count."""
-    calling, stakes = view.calling, Stakes(view)
+    calling, stakes = view.calling, stakes_for(view)
     # A call that must be true is opened only for want of anything else.
     playable = losing < 1 or not calling.legal_calls
     return [
@@ -86,7 +151,7 @@ def _duels(view: DaHuaView, losing: float, true: float) -> list[MoveFigures]:
 
 
 def _exact(view: DaHuaView, true: float, chance: Chance) -> MoveFigures:
-    seat, last, stakes = view.seat, view.calling.last, Stakes(view)
+    seat, last, stakes = view.seat, view.calling.last, stakes_for(view)
     assert seat is not None
     assert last is not None
     right = max(chance(last) - chance(Call(last.quantity + 1, last.face, last.zhai)), 0)
@@ -106,7 +171,7 @@ class _Outcome(NamedTuple):
 
 def _opening_several(view: DaHuaView, true: float, chance: Chance) -> Iterator[MoveFigures]:
     """To win is to lose no duel. Suits are taken as independent, but if 6x3 is false so is 7x3."""
-    seat, stakes, stake = view.seat, Stakes(view), 1 + view.calling.reversals
+    seat, stakes, stake = view.seat, stakes_for(view), 1 + view.calling.reversals
     assert seat is not None
     outcomes = [_Outcome(1, {}, {})]
 
@@ -137,7 +202,3 @@ def unmixed(
 ) -> MoveFigures:
     """Until the moves are mixed, a probability of 1 or 0 says only whether it may be made."""
     return MoveFigures(move, float(playable), win, value, true)
-
-
-def draw(chances: Mapping[_Drawn, float], rng: Random) -> _Drawn:
-    return rng.choices(list(chances), list(chances.values()))[0]
