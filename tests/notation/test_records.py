@@ -186,10 +186,11 @@ def test_after_new_players_the_first_named_or_the_last_loser_starts(first):
 @pytest.mark.parametrize(
     ("text", "line", "code"),
     [
-        ("", 1, "no_game_line"),
-        ("players: A, B\n" + ROLLS, 2, "no_game_line"),
-        (ROLLS + HEAD, 1, "no_game_line"),
-        ("game: dahua\n\n" + ROLLS, 3, "no_players_line"),
+        ("", 1, "no_play"),
+        ("Friday 13\nWhat a night!", 2, "no_play"),
+        (ROLLS + HEAD, 3, "header_in_round"),
+        ("game: dahua\n\nA rolls 13356", 3, "no_players_line"),
+        ("game: zuilu\n\n" + ROLLS, 3, "no_players_line"),
         ("game: poker\nplayers: A, B\n" + ROLLS, 1, "unknown_game"),
         ("format: 4\n" + HEAD, 1, "newer_record_format"),
         ("format: new\n" + HEAD, 1, "unreadable_format"),

@@ -48,7 +48,7 @@ def test_the_screens_example_is_reviewed(server, language):
     ("text", "code", "line"),
     [
         (EVENING.replace("共5个", "共2个"), "count_out_of_range", 8),
-        ("", "no_game_line", 1),
+        ("", "no_play", 1),
         (sample("zuilu"), "no_choices_to_review", None),
     ],
     ids=["count", "empty", "zuilu"],

@@ -28,25 +28,28 @@ class Role(Enum):
     MEASURE = auto()
     ZHAI = auto()
     FEI = auto()
+    #: A raise by so many, as in 加一.
     MORE = auto()
     REVERSE = auto()
     #: What an open of several counts: the 家 of 连开两家.
     CALLERS = auto()
     ACTION = auto()
+    #: A word that does not change the move, such as "I say".
     FILLER = auto()
 
 
 class Word(NamedTuple):
     role: Role
     text: str
+    #: A number, a face or the id of an action.
     value: int = 0
 
 
 _SIMPLIFY: Final = str.maketrans(
     "個箇兩倆顆隻點齋飛開認輸搖擲們來囉嘍喲唄報對貳參叄陸麼騙說謊棄還純條覺應該"
-    "質懷戰殺搶轉變蠱話講為爲數選擇決脫彈連剛雙調頭攤",
+    "質懷戰殺搶轉變蠱話講為爲數選擇決脫彈連剛雙調頭攤萬癩賴碼著",
     "个个两俩颗只点斋飞开认输摇掷们来啰喽哟呗报对贰叁叁陆么骗说谎弃还纯条觉应该"
-    "质怀战杀抢转变蛊话讲为为数选择决脱弹连刚双调头摊",
+    "质怀战杀抢转变蛊话讲为为数选择决脱弹连刚双调头摊万癞赖码着",
 )
 
 # In these lists an underscore joins the words of a phrase.
@@ -58,7 +61,8 @@ _SPELLINGS: Final = {
     "转斋 变斋 改斋 入斋 斋的 不飞 唔飞 zhuan_zhai bian_zhai bu_fei chai tsai zaai jaai",
     Role.FEI: "飞 破斋 不斋 脱斋 fei po_zhai bu_zhai f fly wild wilds with_wilds "
     "飞斋 转飞 开斋 去斋 解斋 甩斋 唔斋 fei_zhai fei_chai zhuan_fei tuo_zhai po_chai break_zhai",
-    Role.MORE: "加 多 再来 + jia duo zai_jia zai_lai more plus add another up",
+    Role.MORE: "加 多 再来 + jia duo zai_jia zai_lai more plus add another up "
+    "adds added raise_by raises_by raised_by up_by",
     Role.REVERSE: "反弹 反弹回去 弹回去 反转 反向 掉头 调头 fan_tan fan_zhuan diao_tou faan_daan "
     "reverse reversed reverses reversing and_reverse in_reverse rev bounce bounce_back",
     Role.CALLERS: "家 人 个人 口 位 ge_ren players people bids",
@@ -69,7 +73,12 @@ _SPELLINGS: Final = {
     "at_least dice die then ok okay um uh hmm well you it them please "
     "lets go make_it theres there_is think have got youre thats 觉得 是 应该 "
     "says said calls called bids i_will i_am you_are its "
-    "选择 决定 表示 提出 在 上家 点数 为 ta 佢 喇 嘅 咗 㗎 嘞 ngo nei keoi",
+    "选择 决定 表示 提出 在 上家 点数 为 ta 佢 喇 嘅 咗 㗎 嘞 ngo nei keoi "
+    "raise raises raised raises_to raised_to raise_it_to raises_it_to raised_it_to up_to upped_to "
+    "upped_it_to bumped_to bumped_it_to makes_it made_it goes went goes_to went_to went_with bet "
+    "bets bidded claims claimed guesses guessed open_with opens_with opened_with start_with "
+    "starts_with started_with him her his the out "
+    "先 又 也 直接 接着 喊到 叫到 升到 加注到 加码到 起叫 先叫 开叫",
 }
 _ACCUSATIONS: Final = (
     "骗人 骗子 说谎 撒谎 吹牛 吹水 大话 说大话 讲大话 呃人 chui_niu pian_ren shuo_huang sa_huang "
@@ -83,7 +92,7 @@ _OPENS_OF_ALL: Final = (
     "通杀 通开 全开 通吃 开全部 全部开 tong_sha tong_kai quan_kai tung_saat open_all opens_all "
     "opened_all open_them_all open_you_all open_everyone opens_everyone open_everybody"
 )
-# A verb that lifts the cups may take the cups as its object, or a word for how hard it is done.
+# Each verb for opening, alone, with the cups as its object (开盅), or with emphasis (抓爆).
 _LIFTS: Final = " ".join(
     verb + ending
     for verb in "开抓捉掀揭"
@@ -98,11 +107,12 @@ _ACTIONS: Final = {
     "open open_up opens opened show dudo no_way dont_believe do_not_believe doubt doubts "
     "challenge challenges challenged challenge_that challenge_your_bid challenge_your_call "
     "call_bluff call_your_bluff call_the_bluff calls_the_bluff call_that_bluff call_you_out "
+    "doubted didnt_believe did_not_believe doesnt_believe lifts lifted "
     + f"{_ACCUSATIONS} {_OPENS_OF_SEVERAL} {_OPENS_OF_TWO} {_OPENS_OF_ALL}",
     Action.PI: "劈 反劈 回劈 劈回去 劈杀 劈盅 劈死 劈爆 劈掉 劈定 "
     "pi pi_bao fan_pi hui_pi pi_sha pi_back",
     Action.GIVE_UP: "投降 认输 放弃 tou_xiang ren_shu give_up fold surrender concede "
-    "gives_up gave_up",
+    "gives_up gave_up folds folded concedes conceded surrenders surrendered",
     Action.ROLL: "摇 摇骰 摇骰子 重摇 掷 yao_tou yao_shai chong_yao roll reroll roll_again shake "
     "reshake shake_again re_roll re_shake throw",
     Action.KEEP: "不摇 不重摇 保留 bu_yao keep stay",
@@ -110,7 +120,7 @@ _ACTIONS: Final = {
     "exact exactly spot_on dead_on calza calzo",
 }
 _FACES: Final = (
-    "幺 么 ⚀ yao ones ace aces",
+    "幺 么 ⚀ yao ones ace aces paco pacos joker jokers 百搭 万能 癞子 赖子",
     "⚁ twos deuce deuces",
     "⚂ threes trey treys",
     "⚃ fours",
@@ -154,7 +164,7 @@ def _vocabulary() -> dict[str, tuple[Role, int]]:
 
 _VOCABULARY: Final = _vocabulary()
 _MEANINGS: Final = {word.replace("_", ""): meaning for word, meaning in _VOCABULARY.items()}
-#: The opens that say what the caller is doing. Any other action says what the speaker does.
+#: Opens such as "liar", which describe the caller. Any other action describes the speaker.
 ACCUSATIONS: Final = frozenset(_ACCUSATIONS.replace("_", "").split())
 #: The opens that need a number of calls, that mean two, and that mean as many as are allowed.
 OPENS_OF_SEVERAL: Final = frozenset(_OPENS_OF_SEVERAL.replace("_", "").split())

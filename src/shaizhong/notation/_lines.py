@@ -3,13 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Final, NamedTuple
 
 from shaizhong.errors import Unreadable
 from shaizhong.notation._games import part_for
-from shaizhong.notation._names import QUOTED, Seating, quote, take_quoted
-from shaizhong.notation._outcomes import COUNT_WORDS
+from shaizhong.notation._names import Seating, quote, take_quoted
 
 #: The format that is written, and the latest that is read.
 FORMAT: Final = 3
@@ -41,14 +39,14 @@ _HEADERS: Final = {
 _VOID: Final = ("void", "作废", "作廢")
 _COLON: Final = re.compile("[:：﹕︰∶]")
 _COMMENT: Final = re.compile("[#＃]")
-_ROLLS: Final = re.compile(
+ROLLS: Final = re.compile(
     r"(?:re-?)?(?:roll(?:s|ed)?|throws|shakes)|重?[摇搖掷擲][出了到]?", re.IGNORECASE
 )
-_HEADING: Final = re.compile(
-    r"[\W_]*(?:(?:round|turn)\s*\d+|第\s*[\d一二两兩三四五六七八九十百]+\s*[局轮輪把])[\W_]*"
-    r"|[-=*_~—─\s]{2,}",
-    re.IGNORECASE,
+ROUND_NUMBER: Final = (
+    r"(?:round|turn)\s*\d+|round\s+(?:one|two|three|four|five|six|seven|eight|nine|ten)\b"
+    r"|(?:next|new|last)\s+round|(?:第\s*[\d一二两兩三四五六七八九十百]+\s*|下一)(?:[局轮輪把]|回合)"
 )
+_HEADING: Final = re.compile(rf"[\W_]*(?:{ROUND_NUMBER})[\W_]*|[-=*_~—─\s]{{2,}}", re.IGNORECASE)
 #: Chinese puts no space after a name, even a Latin one: "Ana5个3".
 _CHINESE_CALL: Final = re.compile(r"\d+[个個]")
 _MARK: Final = re.compile(
@@ -100,7 +98,7 @@ def _decode(data: bytes) -> str:
 
 def is_keyword(name: str) -> bool:
     """Whether a line that began with this name, unquoted, could be taken for something else."""
-    return name.casefold() in (*_HEADERS, *_VOID) or _ROLLS.search(name) is not None
+    return name.casefold() in (*_HEADERS, *_VOID) or ROLLS.search(name) is not None
 
 
 def bare(text: str) -> str:
@@ -132,15 +130,22 @@ def is_heading(line: str) -> bool:
 
 
 def with_colon(line: str, seating: Seating, game: str) -> str:
-    """A move that was written ``A opens`` or ``小王三个四``, as if its colon had been typed."""
+    """``A opens``, ``小王三个四`` or ``A said: 3x4``, with a colon after its name."""
     quoted = take_quoted(line)
     text = bare(quoted[1] if quoted else line)
-    if _COLON.search(text) or _ROLLS.search(text):
+    if ROLLS.search(text):
         return line
     if quoted:
-        return f"{quote(quoted[0])}:{text}" if part_for(game).has_move_words(text) else line
+        is_move = not _COLON.search(text) and part_for(game).has_move_words(text)
+        return f"{quote(quoted[0])}:{text}" if is_move else line
+    if _COLON.search(text):
+        # An unknown "P 1" must not be read as "P", with a 1 in the move.
+        if seating.find(first_word(text)) is not None or re.search(r"\d", first_word(text)):
+            return line
+        text = _COLON.sub(" ", text, count=1)
     # The longest name wins. One that ends within a Latin word or a number is no name at all.
-    for end in range(min(len(text) - 1, 2 * max(map(len, seating.players))), 0, -1):
+    longest = max(map(len, (*seating.players, *seating.self_words)))
+    for end in range(min(len(text) - 1, 2 * longest), 0, -1):
         name, move = text[:end], text[end:]
         in_word = (name[-1] + move[0]).isascii() and (name[-1] + move[0]).isalnum()
         in_word = in_word and not (name[-1].isalpha() and _CHINESE_CALL.match(move))
@@ -150,7 +155,7 @@ def with_colon(line: str, seating: Seating, game: str) -> str:
 
 
 def looks_like_a_throw(line: str) -> bool:
-    *name, dice = _ROLLS.split(bare(line))
+    *name, dice = ROLLS.split(bare(line))
     return bool(name) and re.fullmatch(r"(?:[\s:,、]*[1-6⚀-⚅?]){4,6}", dice) is not None
 
 
@@ -158,7 +163,7 @@ def read_player_line(line: str, seating: Seating, game: str) -> PlayerLine:
     seat, rest = _speaker(line, seating, game)
     said = _COLON.match(rest)
     rest = rest[1:].lstrip() if said else rest
-    if rolls := _ROLLS.match(rest):
+    if rolls := ROLLS.match(rest):
         rest = _COLON.sub(" ", rest[rolls.end() :], count=1)
     elif not said:
         raise _unreadable(line, game)
@@ -182,7 +187,7 @@ def _speaker(line: str, seating: Seating, game: str) -> tuple[int, str]:
     text = bare(line)
     # The longest name wins, so that a player called Spring Rolls needs no quotes.
     colon = _COLON.search(text)
-    ends = [verb.start() for verb in _ROLLS.finditer(text, 0, colon.end() if colon else len(text))]
+    ends = [verb.start() for verb in ROLLS.finditer(text, 0, colon.end() if colon else len(text))]
     ends = ends[:4] + ([colon.start()] if colon else [])
     for end in reversed(ends):
         if (seat := seating.find(text[:end].rstrip())) is not None:
@@ -190,33 +195,3 @@ def _speaker(line: str, seating: Seating, game: str) -> tuple[int, str]:
     if not ends or not ends[0]:
         raise _unreadable(line, game)
     return seating.seat_of(text[: ends[0]].rstrip()), text[ends[0] :]
-
-
-_GAPS: Final = " \t,、;.。!→"
-_AFTER_A_GAP: Final = rf"(?<![^{_GAPS}])|(?<=\d)(?![\x00-\x7f])"
-_END_OF_A_NAME: Final = r"(?:(?![a-z0-9])|(?<!\d)(?=\d+[个個]))"
-
-
-def clauses_of(line: str, players: tuple[str, ...]) -> list[str]:
-    """The parts of a line that each begin with a player's name, or with a count."""
-    text = unicodedata.normalize("NFKC", line)
-    starts, said_from, end = [0], 0, len(text)
-    for match in _beginnings(players).finditer(text):
-        if match[0] == "#":
-            end = match.start()
-            break
-        # In "Ming: 我开" the second name is a part of the move.
-        if text[said_from : match.start()].strip(_GAPS + ":"):
-            starts.append(match.start())
-        said_from = match.end()
-    if len(starts) == 1:
-        return [line]
-    return [text[a:b].strip(_GAPS) for a, b in zip(starts, [*starts[1:], end], strict=True)]
-
-
-@lru_cache(maxsize=64)
-def _beginnings(players: tuple[str, ...]) -> re.Pattern[str]:
-    names = sorted((unicodedata.normalize("NFKC", name) for name in players), key=len, reverse=True)
-    whole = (re.escape(name) + _END_OF_A_NAME * name[-1].isascii() for name in names)
-    words = "|".join((QUOTED.pattern, *whole, COUNT_WORDS))
-    return re.compile(f"#|(?:{_AFTER_A_GAP})(?:{words})", re.IGNORECASE)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import dropwhile, takewhile
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from shaizhong import _messages
 from shaizhong.errors import IllegalMove, Unreadable
@@ -25,6 +25,37 @@ from shaizhong.notation._lexicon import (
 )
 
 LONGEST_CALL: Final = 200
+
+_SPEAKER: Final = frozenset(("我", "我们", "wo", "ngo", "i", "ill", "iwill", "im", "iam", "we"))
+_OTHERS: Final = frozenset(
+    ("你", "你们", "他", "她", "佢", "上家", "ni", "ta", "nei", "keoi", "you", "youre", "youare")
+)
+# What may stand between a subject and what is said of it: "I'm a liar", 我在吹牛.
+_LINKS: Final = frozenset(("a", "an", "是", "在", "就"))
+#: 要 means "want to", and "if" when a second action follows.
+_IF: Final = "要"
+# What makes the second of two actions an invitation: 不信就来开.
+_GO_AHEAD: Final = (["就"], ["来"], ["就", "来"], ["就", "再"], ["那", "就", "来"])
+_AROUND_A_BARE_CALL: Final = _SPEAKER | {"it", "ok", "okay", "then", "well", "um", "uh", "hmm"}
+_CALLED_OUT: Final = re.compile("call(?:s|ed)?(?: (?:you|him|her|them))?(?: out)?")
+_QUESTION_MARK: Final = re.compile("[?？¿﹖⁇⁈⁉❓❔]")
+_PAUSE: Final = re.compile("[,.!;:，。！；：、…]")
+
+_LANGUAGES: Final = (*_messages.LANGUAGES, "pinyin")
+#: A larger quantity, which no table holds, is said in digits.
+_MOST_IN_WORDS: Final = 99
+_TRADITIONAL: Final = str.maketrans("两个斋飞弹连开", "兩個齋飛彈連開")
+_PINYIN: Final = dict(zip(CHINESE_NUMERALS, PINYIN_NUMERALS, strict=True)) | {
+    "两": "liǎng",
+    "个": "gè",
+    "斋": "zhāi",
+    "飞": "fēi",
+    "反": "fǎn",
+    "弹": "tán",
+    "连": "lián",
+    "开": "kāi",
+    "家": "jiā",
+}
 
 
 class _Said(NamedTuple):
@@ -54,8 +85,8 @@ def read_move(text: str, calling: Calling | None = None, *, seat: int | None = N
 
 
 def read_any_length(text: str, calling: Calling | None = None, seat: int | None = None) -> Move:
-    """For callers that have a limit of their own."""
-    said = _parse(text)
+    """``read_move`` without its limit on length, for code that has checked its own."""
+    said = _parse(text, calling is not None and calling.rules.wild == "always")
     if isinstance(said, Move):
         return said
     calling = calling or Calling.start()
@@ -64,6 +95,23 @@ def read_any_length(text: str, calling: Calling | None = None, seat: int | None 
         return several[-1] if several else Action.OPEN
     call = _in_context(said, calling)
     return reversal_of(call) if said.reverses else call
+
+
+def kind_of_move(text: str) -> Literal["call", "reversal", "action"] | None:
+    """What sort of move a text is, for when the rules and the last call are not known."""
+    try:
+        said = _parse(text, True)
+    except Unreadable:
+        return None
+    if not isinstance(said, _Said):
+        return "action"
+    return "reversal" if said.reverses else "call"
+
+
+def quantity_and_face(text: str) -> tuple[int, int] | None:
+    """The 5 and the 3 of "five 3s"."""
+    said = _parse(text, True) if kind_of_move(text) == "call" else None
+    return (said.quantity, said.face) if isinstance(said, _Said) and said.face else None
 
 
 def _in_context(said: _Said, calling: Calling) -> Call:
@@ -90,23 +138,26 @@ def _in_context(said: _Said, calling: Calling) -> Call:
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str) -> _Said | _OpenAll | Move:
+def _parse(text: str, wilds_are_ones: bool) -> _Said | _OpenAll | Move:
+    """With ``wilds_are_ones``, "four wilds" is four 1s. Otherwise "wilds" means fei."""
     unreadable = Unreadable("unreadable_move", text=text.strip())
     every_word = words_of(text) or []
     words = _without_fillers(every_word)
     actions = {word.value for word in words if word.role is Role.ACTION}
-    if is_bare_call(every_word):
+    if _is_bare_call(every_word):
         actions = {Action.OPEN.id}
     if actions:
         is_open = actions == {Action.OPEN.id}
         if not is_open and (len(actions) > 1 or any(w.role is not Role.ACTION for w in words)):
             raise unreadable
         move = _open(words, text) if is_open else move_from_id(actions.pop())
-        if not is_meant(text):
+        if not _is_meant(text):
             raise Unreadable("move_not_meant", text=text.strip())
         return move
     if [word.text for word in words] == ["yao"]:
         return Action.ROLL  # alone it is 摇, not 幺
+    if wilds_are_ones and _is_number_of_wilds(words):
+        words[-1] = Word(Role.FACE, words[-1].text, 1)
     reverses = any(word.role is Role.REVERSE for word in words)
     words = [word for word in words if word.role is not Role.REVERSE]
     if reverses and not words:
@@ -125,7 +176,7 @@ def _parse(text: str) -> _Said | _OpenAll | Move:
             raise unreadable
         return _Said(more, None, kind, reverses)
 
-    before = every_word[: every_word.index(words[0])]
+    before = list(takewhile(lambda word: word.text != words[0].text, every_word))
     if len(words) == 1 and words[0].value <= 6 and before and before[-1].text in ("a", "an"):
         words.insert(0, Word(Role.NUMERAL, "a", 1))  # "a six" is one 6
     quantity_words, face_words = _halves(words)
@@ -141,6 +192,13 @@ def _parse(text: str) -> _Said | _OpenAll | Move:
     if quantity < 1:
         raise Unreadable("quantity_at_least_one")
     return _Said(quantity, face, kind, reverses)
+
+
+def _is_number_of_wilds(words: Sequence[Word]) -> bool:
+    if not words or words[-1].text not in ("wild", "wilds"):
+        return False
+    quantity = [word for word in words[:-1] if word.role is not Role.MEASURE]
+    return not quantity or number_in(quantity) is not None
 
 
 def _open(words: Sequence[Word], text: str) -> _OpenAll | Move:
@@ -211,30 +269,15 @@ def number_in(words: Sequence[Word]) -> int | None:
     return None
 
 
-_SPEAKER: Final = frozenset(("我", "我们", "wo", "ngo", "i", "ill", "iwill", "im", "iam", "we"))
-_OTHERS: Final = frozenset(
-    ("你", "你们", "他", "她", "佢", "上家", "ni", "ta", "nei", "keoi", "you", "youre", "youare")
-)
-# What may stand between a subject and what is said of it: "I'm a liar", 我在吹牛.
-_LINKS: Final = frozenset(("a", "an", "是", "在", "就"))
-#: It means "want to", and "if" when a second action follows.
-_IF: Final = "要"
-# What makes the second of two actions an invitation: 不信就来开.
-_GO_AHEAD: Final = (["就"], ["来"], ["就", "来"], ["就", "再"], ["那", "就", "来"])
-_AROUND_A_BARE_CALL: Final = _SPEAKER | {"it", "ok", "okay", "then", "well", "um", "uh", "hmm"}
-_QUESTION_MARK: Final = re.compile("[?？¿﹖⁇⁈⁉❓❔]")
-_PAUSE: Final = re.compile("[,.!;:，。！；：、…]")
-
-
-def is_meant(text: str) -> bool:
-    """Whether the speaker makes the action that a text names."""
+def _is_meant(text: str) -> bool:
+    """Whether the speaker makes a text's action: 我开 opens, but 你开吧 dares and 开？ asks."""
     return not _QUESTION_MARK.search(text) and all(map(_is_own, _clauses(text)))
 
 
-def is_bare_call(words: Sequence[Word]) -> bool:
+def _is_bare_call(words: Sequence[Word]) -> bool:
     """Whether these words are "I call" with no call after it, which challenges as in poker."""
     said = [word.text for word in words if word.text not in _AROUND_A_BARE_CALL]
-    return said in (["call"], ["calls"], ["call", "you"])
+    return _CALLED_OUT.fullmatch(" ".join(said)) is not None
 
 
 def _clauses(text: str) -> Iterator[list[Word]]:
@@ -248,6 +291,7 @@ def _clauses(text: str) -> Iterator[list[Word]]:
 
 
 def _is_own(clause: Sequence[Word]) -> bool:
+    """Whether the speaker is the subject of each action in a clause."""
     action: Word | None = None
     since: list[str] = []
     is_supposed = False
@@ -268,23 +312,6 @@ def _is_own(clause: Sequence[Word]) -> bool:
         action, since = word, []
     # 开我 dares too.
     return action is None or action.text in ACCUSATIONS or not _SPEAKER.intersection(since)
-
-
-_LANGUAGES: Final = (*_messages.LANGUAGES, "pinyin")
-# No table holds more, but anybody can type more.
-_MOST_IN_WORDS: Final = 99
-_TRADITIONAL: Final = str.maketrans("两个斋飞弹连开", "兩個齋飛彈連開")
-_PINYIN: Final = dict(zip(CHINESE_NUMERALS, PINYIN_NUMERALS, strict=True)) | {
-    "两": "liǎng",
-    "个": "gè",
-    "斋": "zhāi",
-    "飞": "fēi",
-    "反": "fǎn",
-    "弹": "tán",
-    "连": "lián",
-    "开": "kāi",
-    "家": "jiā",
-}
 
 
 def say(move: Move, language: str = "en", *, after: Call | None = None) -> str:

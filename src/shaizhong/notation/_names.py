@@ -16,7 +16,15 @@ LONGEST_CHARACTER: Final = 10
 # Phones turn straight quotes into curly ones. Inside straight ones, a quote is written twice.
 QUOTED: Final = re.compile(r'"((?:[^"]|"")*+)"|[“”„＂]([^“”＂]*)[“”＂]|「([^」]*)」|『([^』]*)』')
 _COMMAS: Final = ",，、､;；"
-_JOINING_WORDS: Final = ("and", "&", "vs", "vs.", "和", "对", "對")
+#: What may stand between two names in place of a comma.
+JOINING_WORD: Final = re.compile(
+    r"(?<!\S)(?:and|vs\.?|versus)(?!\S)|[&＆+＋和跟与與同及对對]|以及|[还還]有|同埋", re.IGNORECASE
+)
+#: The words for whoever typed the record. If a player has one as a name, the rest mean them too.
+SELF_WORDS: Final = (
+    *("me", "i", "my", "myself", "i'll", "i've", "i'm", "i'd"),
+    *("我", "我自己", "自己", "本人"),
+)
 _INVISIBLE: Final = re.compile("[\u200b\u200e\u200f\u2060\ufe0f\ufeff]")
 
 
@@ -32,7 +40,7 @@ def is_longer(name: str, longest: int) -> bool:
         return len(name) > longest
     import regex  # slow to import, and few names get this far
 
-    # A letter under a pile of accents gets no discount.
+    # A cluster that is longer than any emoji, such as a pile of accents, counts by code points.
     sizes = map(len, regex.findall(r"\X", name))
     return sum(1 if size <= LONGEST_CHARACTER else size for size in sizes) > longest
 
@@ -54,16 +62,15 @@ def take_quoted(text: str) -> tuple[str, str] | None:
     return name.replace('""', '"') if match.lastindex == 1 else name, text[match.end() :]
 
 
-def read_names(text: str, longest: int) -> tuple[str, ...]:
+def listed_names(text: str) -> list[str]:
     """The names of a ``players:`` line, which may end in a comment."""
     # One name is never a whole table, so without commas tabs or spaces must part the names.
     for separators in (_COMMAS, _COMMAS + "\t", _COMMAS + "\t \u3000\xa0"):
         if len(names := _split(text, separators)) > 1:
             break
-    if " " in separators and len(names) > 2 and names[-2].casefold() in _JOINING_WORDS:
-        del names[-2]
-    check_names(names, longest)
-    return tuple(names)
+    if " " in separators and len(names) > 2:
+        names[1:-1] = (name for name in names[1:-1] if not JOINING_WORD.fullmatch(name))
+    return names
 
 
 def check_names(names: Sequence[str], longest: int) -> None:
@@ -96,18 +103,22 @@ def _split(text: str, separators: str) -> list[str]:
 
 
 class Seating:
-    """Finds a seat from a name, whatever its letter case, width or spacing."""
+    """Finds a seat from a name, whatever its letter case, width or spacing. "I" finds ``me``."""
 
     def __init__(self, players: Sequence[str]) -> None:
         self.players = tuple(players)
         self._exact = {name_key(name): seat for seat, name in enumerate(players)}
-        self._loose = {_loose_key(name): seat for seat, name in enumerate(players)}
+        self._loose = {loose_key(name): seat for seat, name in enumerate(players)}
         if len(self._loose) < len(players):
             self._loose = {}
+        selves = [seat for key, seat in self._exact.items() if key in SELF_WORDS]
+        #: The words that mean the player who typed the record, if that can be only one of them.
+        self.self_words = SELF_WORDS if len(selves) == 1 else ()
+        self._loose = {word: seat for word in self.self_words for seat in selves} | self._loose
 
     def find(self, name: str) -> int | None:
         seat = self._exact.get(name_key(name))
-        return self._loose.get(_loose_key(name)) if seat is None else seat
+        return self._loose.get(loose_key(name)) if seat is None else seat
 
     def seat_of(self, name: str) -> int:
         if (seat := self.find(name)) is None:
@@ -115,5 +126,6 @@ class Seating:
         return seat
 
 
-def _loose_key(name: str) -> str:
+def loose_key(name: str) -> str:
+    """``name_key``, also without spaces, invisible marks or curly apostrophes."""
     return "".join(_INVISIBLE.sub("", name_key(name)).replace("’", "'").split())

@@ -6,12 +6,13 @@ from itertools import count
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove
 from shaizhong.games import EXACT, DaHua
 from shaizhong.games._internal import Report, reported
 from shaizhong.notation._lexicon import plain, words_of
-from shaizhong.notation._moves import number_in
+from shaizhong.notation._moves import number_in, quantity_and_face
 
 _SIMPLIFY: Final = str.maketrans("總計實際結贏勝罰飲負敗減丟", "总计实际结赢胜罚饮负败减丢")
 #: The words that a count begins with.
@@ -20,8 +21,9 @@ COUNT_WORDS: Final = (
     r"|[一总總合]?共|[总總合][数數计計]|[实實][际際]|[结結]果|[开開]出"
 )
 _COUNT: Final = re.compile(
-    rf"(?:(?:{COUNT_WORDS})[\s:=]*)+(?:is|was|of|[有是为计来了]*)\s*(.+?)\s*(?:[个粒颗只]|dice|die)?"
-    r"|有?(.+?)\s*(?:in\s+(?:all|total))|只?有(.+?)[个粒颗]"
+    rf"(?:(?:{COUNT_WORDS})[\s:=]*)+(?:is|was|of|[只才有是为计来了]*)\s*(?:only|just)?(.+?)"
+    r"\s*(?:[个粒颗只]|dice|die|of\s+them|in\s+(?:all|total))?"
+    r"|有?(.+?)\s*(?:in\s+(?:all|total))|[只才]?有(.+?)[个粒颗]|only(.+)"
 )
 _LOSES: Final = re.compile(
     r"(?:los(?:es|e|t)|drinks?|drank|[喝饮输负败]酒?|被?罚[酒喝]?|输掉|[减少丢扣]掉?(?=.*[颗粒]))[了咗啦]?"
@@ -38,16 +40,22 @@ class Outcome(Struct, frozen=True):
     loser: int | None = None
     winner: int | None = None
     stake: int | None = None
+    #: The face that was counted, if the line names it: "there were five 3s".
+    face: int | None = None
 
     def reseated(self, seat_for: Callable[[int], int]) -> "Outcome":
         loser, winner = (None if at is None else seat_for(at) for at in (self.loser, self.winner))
-        return Outcome(self.count, loser, winner, self.stake)
+        return replace(self, loser=loser, winner=winner)
 
 
 def read_count(text: str) -> Outcome | None:
-    match = _COUNT.fullmatch(_tidied(text))
-    count = _number(match[match.lastindex or 0]) if match else None
-    return None if count is None else Outcome(count=count)
+    if (match := _COUNT.fullmatch(_tidied(text))) is None:
+        return None
+    said = match[match.lastindex or 0]
+    if (total := _number(said)) is not None:
+        return Outcome(count=total)
+    counted = quantity_and_face(said)
+    return Outcome(count=counted[0], face=counted[1]) if counted else None
 
 
 def read_verdict(text: str, seat: int) -> Outcome | None:
@@ -87,7 +95,7 @@ def settled(game: DaHua, outcomes: Sequence[Outcome], players: Sequence[str]) ->
 
 
 def reported_by_name(game: DaHua, reports: Sequence[Report], players: Sequence[str]) -> DaHua:
-    """Refusals speak of players by name."""
+    """``reported``, with players' names in place of seats in a refusal."""
     try:
         return reported(game, reports)
     except IllegalMove as error:
@@ -104,7 +112,10 @@ def _callers(game: DaHua) -> list[int]:
 
 
 def _readings(game: DaHua, outcomes: Sequence[Outcome]) -> Iterator[list[int]]:
-    """The duel of each line: a line to each duel, or else a count and a verdict to each."""
+    """The ways to match outcome lines with duels, each as the number of every line's duel.
+
+    Either each duel has one line, or each has both a count and a line that says who lost.
+    """
     callers = _callers(game)
     if len(callers) < 2:
         yield [0] * len(outcomes)
@@ -128,6 +139,8 @@ def _settled_as(game: DaHua, told: Sequence[tuple[int, Outcome]], players: Seque
     reports = [Report(duel, each.count, _loser(game, duel, each, players)) for duel, each in told]
     game = reported_by_name(game, reports, players)
     for duel, outcome in told:
+        if outcome.face and outcome.face != (call := game.calling.standing[duel][1]).face:
+            raise IllegalMove("count_of_other_face", call=str(call), face=outcome.face)
         if game.result and outcome.stake not in (None, stake := game.result.duels[duel].stake):
             raise IllegalMove("other_stake", given=outcome.stake, stake=stake)
     return game

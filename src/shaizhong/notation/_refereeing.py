@@ -1,18 +1,25 @@
 """Putting a record's entries to the referee, and following who plays each next round."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol, Self, TypeVar
+from contextlib import suppress
+from typing import Final, Protocol, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from shaizhong.errors import IllegalMove, OutOfTurn, Unreadable
+from shaizhong.errors import IllegalMove, OutOfTurn, ShaizhongError, Unreadable
 from shaizhong.games import UNSEEN, DaHua, DaHuaRules, Game, Match, Score, start_game
 from shaizhong.games._internal import ORDER, AnyRules, game_type, game_type_of
 from shaizhong.notation._games import part_for
 from shaizhong.notation._moves import LONGEST_CALL
 from shaizhong.notation._names import name_key
 from shaizhong.notation._record import Entry, Record, Round
+
+#: Options that would change the dice or the count, and not only which moves are allowed.
+_NEVER_SUGGESTED: Final = (
+    *("dice", "sides", "lose", "dice-left", "palifico-round"),
+    *("wild", "straight", "straight-is", "five-bonus"),
+)
 
 
 class Replay(Struct, frozen=True):
@@ -78,7 +85,10 @@ def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
 
 
 class Lineup(Struct, frozen=True):
-    """The reader and the writer each follow one, so the writer knows what it may leave unsaid."""
+    """Who plays a record's next round, and under what rules, unless a header says otherwise.
+
+    The writer follows one just as the reader does, and so knows which headers it may leave out.
+    """
 
     rules: AnyRules
     #: The whole table, with any who are out of the match.
@@ -89,13 +99,15 @@ class Lineup(Struct, frozen=True):
 
     @classmethod
     def leading_to(cls, round_: Round, expected: "Lineup | None") -> "Lineup":
-        """The expected lineup if this round is its own, and otherwise one that starts with it."""
+        """The expected lineup if this round follows from it, and otherwise a new one."""
+        expected = expected and expected.with_starter_of(round_)
         if expected and expected.round() == replace(round_, entries=(), void=False):
             return expected
         return cls(round_.rules, round_.players, round_.starter)
 
     @property
     def playing(self) -> tuple[str, ...]:
+        """Those who play the next round."""
         if self.match is None:
             return self.players
         return tuple(self.players[seat] for seat in self.match.seats)
@@ -106,6 +118,18 @@ class Lineup(Struct, frozen=True):
         game = self.match.next_round()
         return Round(game.rules, self.playing, entries, game.starter)
 
+    def started_by(self, seat: int) -> Self:
+        """The same, with this seat of the next round as its starter."""
+        if self.match is None:
+            return replace(self, starter=seat)
+        seat = self.match.seats[seat]
+        return replace(self, starter=seat, match=replace(self.match, starter=seat))
+
+    def with_starter_of(self, round_: Round) -> Self:
+        """The same, with the round's starter if its entries show who that was."""
+        follows = shows_its_starter(round_) and round_.players == self.playing
+        return self.started_by(round_.starter) if follows else self
+
     def seat_in_round(self, seat: int) -> int:
         if self.match is None:
             return seat
@@ -114,7 +138,7 @@ class Lineup(Struct, frozen=True):
         return self.match.seats.index(seat)
 
     def after(self, game: Game) -> Self:
-        """Once this lineup's round has got as far as ``game``."""
+        """The lineup for the round that follows ``game``. An unfinished one changes nothing."""
         starter = game_type(game.name).next_starter(game)
         if starter is None:
             return self
@@ -125,6 +149,30 @@ class Lineup(Struct, frozen=True):
         match = match.after(game)
         going_on = None if match.over else match
         return replace(self, rules=match.rules, starter=match.starter, match=going_on)
+
+
+def shows_its_starter(round_: Round) -> bool:
+    """Whether a reader can tell the round's starter from its entries, with no header."""
+    part = part_for(game_type_of(round_.rules).name)
+    return part.shown_starter(len(round_.players), round_.entries) == round_.starter
+
+
+def option_allowing(rounds: Sequence[Round]) -> str | None:
+    """One option, such as ``opening=any``, under which all these rounds would be legal."""
+    if not isinstance(rules := rounds[0].rules, DaHuaRules):
+        return None
+    for option in rules.options():
+        for value in () if option in _NEVER_SUGGESTED else DaHuaRules.choices(option):
+            with suppress(ShaizhongError):
+                for round_ in rounds:
+                    game_after(replace(round_, rules=with_option(round_.rules, option, value)))
+                return f"{option}={value}"
+    return None
+
+
+def with_option(rules: AnyRules, option: str, value: object) -> AnyRules:
+    options = rules.options() | {option: value}
+    return rules.parse(" ".join(f"{name}={each}" for name, each in options.items()))
 
 
 class _InTurns(Game, Protocol):

@@ -16,16 +16,17 @@ from shaizhong.notation._games import part_for
 from shaizhong.notation._lines import FORMAT, is_keyword
 from shaizhong.notation._names import check_writable, quote
 from shaizhong.notation._record import Entry, Record, Round
-from shaizhong.notation._refereeing import Lineup, game_after
+from shaizhong.notation._refereeing import Lineup, game_after, shows_its_starter
 
-#: The starter after a round that the referee refuses, so that the next is spelled out.
+#: The starter after a round that the referee refuses. It makes the next round get a header.
 _NOBODY: Final = -1
 
 
 def write_record(record: Record) -> str:
     """A record as text. The moves are written as they stand, legal or not.
 
-    A ``players:`` line names the starter first, so seats may read back turned round the table.
+    Where every cup is known, a ``players:`` line names the starter first, so seats may read back
+    turned round the table.
     An unfinished round is written as void if another follows it. A match has one header, and a
     round that does not follow from the one before gets its own, with the dice that are left.
     """
@@ -33,7 +34,7 @@ def write_record(record: Record) -> str:
 
 
 def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
-    """``comments`` has the lines to put after each round."""
+    """``write_record``, with the comment lines to put after each round."""
     rounds = [round_ for round_ in record.rounds if round_.entries] or record.rounds[-1:]
     # A round that is left out passes its comments to the one before it, or to the first.
     after: list[list[str]] = [[] for _ in rounds]
@@ -43,13 +44,14 @@ def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
     kinds = [game_type_of(round_.rules) for round_ in rounds]
     format_line = f"format: {FORMAT}"
     blocks = []
-    #: What a reader would take the next round to be, and the seat that it would count from.
+    # What a reader would take the next round to be, and the seat that it would count from.
     lineup: Lineup | None = None
     seated_from = 0
     for number, (round_, kind) in enumerate(zip(rounds, kinds, strict=True), 1):
         lines = [format_line] if number == 1 else []
-        expected, lineup = lineup, Lineup.leading_to(round_, lineup)
-        if lineup is not expected or not kind.in_rounds:
+        expected = lineup and lineup.with_starter_of(round_)
+        lineup = Lineup.leading_to(round_, expected)
+        if lineup != expected or not kind.in_rounds:
             header, seated_from = _header(round_, expected, seated_from)
             lines += header
         game = _refereed(round_) if kind.in_rounds and number < len(rounds) else None
@@ -77,7 +79,7 @@ def _header(round_: Round, expected: Lineup | None, seated_from: int) -> tuple[l
         rules_in_force = part.turned(expected.rules, seated_from)
         reseated = (players, round_.starter) != (expected.players, expected.starter)
     if reseated:
-        seated_from = round_.starter if kind.in_rounds else 0
+        seated_from = round_.starter if kind.in_rounds and not shows_its_starter(round_) else 0
     lines = [f"game: {kind.name}"] if rules_in_force is None else []
     if (rules := part.turned(round_.rules, seated_from)) != rules_in_force:
         lines.append(f"rules: {rules}")

@@ -20,8 +20,9 @@ _Game = TypeVar("_Game", bound=Game)
 class NotationPart(ABC, Generic[_Game]):
     """What reading and writing a record needs of a game besides its referee."""
 
-    #: It can be written from memory: several moves to a line, rolls left out, outcomes reported.
-    from_memory = False
+    #: Whether a record may be in shorthand: several moves to a line, dice with no "rolls", cups
+    #: with no line, and a line for the outcome. Only such a game needs the methods for those.
+    has_shorthand = False
 
     @abstractmethod
     def read_move(self, text: str, game: _Game, seat: int | None = None) -> Move:
@@ -31,8 +32,8 @@ class NotationPart(ABC, Generic[_Game]):
         """Whether a text is made of words that moves are made of, even if it is no move."""
         return bool(words_of(text))
 
-    def is_dice(self, text: str, game: _Game, seat: int) -> bool:
-        """Whether what follows a name is a roll, though no word says so."""
+    def is_dice(self, text: str, game: _Game, seat: int, in_shorthand: bool) -> bool:
+        """Whether what follows a name is a roll, though "rolls" does not say so."""
         return False
 
     def read_roll(self, text: str, game: _Game, seat: int) -> tuple[Dice, Dice]:
@@ -41,6 +42,7 @@ class NotationPart(ABC, Generic[_Game]):
         return UNSEEN if unseen else read_dice(text), ()
 
     def write_move(self, move: Move, before: Move | None) -> str:
+        """A move as a record has it. ``before`` is the round's previous move."""
         return str(move)
 
     def check_line(self, game: _Game, *, rolls: bool) -> None:
@@ -49,6 +51,10 @@ class NotationPart(ABC, Generic[_Game]):
     def may_begin(self, game: _Game, entry: Entry) -> bool:
         """Whether this move may begin a round that has no rolls lines."""
         return False
+
+    def shown_starter(self, players: int, entries: Sequence[Entry]) -> int | None:
+        """The seat that these entries show to have started, if a record may take their word."""
+        return None
 
     def rolls_left_out(self, game: _Game) -> Sequence[Entry]:
         """The rolls that a move shows to have been made, though they have no line."""
@@ -72,6 +78,7 @@ class NotationPart(ABC, Generic[_Game]):
         raise NotImplementedError
 
     def applied(self, game: _Game, entry: Entry, players: Sequence[str]) -> _Game:
+        """The game after an entry, with any outcome that it holds."""
         return game.apply(entry.seat, entry.move, entry.dice)
 
     def prepared(self, game: _Game, entry: Entry, players: Sequence[str]) -> _Game:

@@ -25,38 +25,41 @@ from shaizhong.notation._games import NotationPart
 from shaizhong.notation._moves import is_fei, read_any_length
 from shaizhong.notation._outcomes import Outcome, read_verdict, reported_by_name, settled
 from shaizhong.notation._record import Entry, Round
+from shaizhong.notation._shorthand import DICE, DIE, dice_in
 
-_DIE: Final = re.compile("[1-6⚀-⚅一二三四五六幺?]")
-_DICE: Final = re.compile(rf"(?:{_DIE.pattern}|[\s,、./()\[\]。\-\ufe0e\ufe0f])+")
 #: No call is written with this many digits.
 _TOO_LONG_FOR_A_CALL: Final = 4
 
 
 class _DaHuaNotation(NotationPart[DaHua]):
-    from_memory = True
+    has_shorthand = True
 
     def read_move(self, text: str, game: DaHua, seat: int | None = None) -> Move:
         return read_any_length(text, game.calling, seat)
 
     def has_move_words(self, text: str) -> bool:
-        return super().has_move_words(text) or bool(_DICE.fullmatch(text) or read_verdict(text, 0))
+        is_dice = DICE.fullmatch(dice_in(text))
+        return super().has_move_words(text) or bool(is_dice or read_verdict(text, 0))
 
-    def is_dice(self, text: str, game: DaHua, seat: int) -> bool:
-        if not _DICE.fullmatch(text):
+    def is_dice(self, text: str, game: DaHua, seat: int, in_shorthand: bool) -> bool:
+        if not DICE.fullmatch(dice := dice_in(text)):
             return False
-        written, (size, _) = len(_DIE.findall(text)), game.dice_to_roll(seat)
-        if "?" in text:
-            # From somebody whose dice are known, "34???" is a call made in doubt.
-            may_roll = game.over or not game.cups[seat] or Action.ROLL in game.legal_moves(seat)
-            return (may_roll and written == size) or not _reads_as_call(text, game)
-        fits = written == size or written >= _TOO_LONG_FOR_A_CALL
+        written, (size, _) = len(DIE.findall(dice)), game.dice_to_roll(seat)
+        if "?" in dice:
+            # From somebody who has rolled already, "34???" is a call made in doubt.
+            cup = game.cups[seat]
+            may_roll = cup is None or Action.ROLL in game.legal_moves(seat)
+            may_be_late = in_shorthand and cup == UNSEEN
+            return ((may_roll or may_be_late) and written == size) or not _reads_as_call(text, game)
+        fits = written == size or written >= _TOO_LONG_FOR_A_CALL or dice != text
         return fits and not _reads_as_call(text, game)
 
     def read_roll(self, text: str, game: DaHua, seat: int) -> tuple[Dice, Dice]:
+        text = dice_in(text)
         if "?" not in text or not re.search(r"[^?\s,、]", text):
             return super().read_roll(text, game, seat)
         shown = text.replace("?", " ")
-        known = read_dice(shown) if _DIE.search(shown) or not _DICE.fullmatch(text) else ()
+        known = read_dice(shown) if DIE.search(shown) or not DICE.fullmatch(text) else ()
         given, (size, _) = len(known) + text.count("?"), game.dice_to_roll(seat)
         if given != size:
             raise IllegalMove("dice_count", count=size, given=given)
@@ -73,6 +76,17 @@ class _DaHuaNotation(NotationPart[DaHua]):
 
     def may_begin(self, game: DaHua, entry: Entry) -> bool:
         return isinstance(entry.move, Call)
+
+    def shown_starter(self, players: int, entries: Sequence[Entry]) -> int | None:
+        """Whoever calls first, unless every cup is known: a whole record must follow the rules."""
+        known: dict[int, bool] = {}
+        for entry in entries:
+            if entry.move is Action.ROLL:
+                known[entry.seat] = bool(entry.dice)
+            elif entry.move not in SHAKES:
+                is_first_call = isinstance(entry.move, Call) and not entry.spoken
+                return entry.seat if is_first_call and sum(known.values()) < players else None
+        return None
 
     def rolls_left_out(self, game: DaHua) -> Sequence[Entry]:
         if game.history:
@@ -129,7 +143,7 @@ PART: Final = _DaHuaNotation()
 
 
 def _reads_as_call(text: str, game: DaHua) -> bool:
-    """Two digits always do. More do if the table could hold so many."""
+    """Two digits are always a call. More are one if the table could hold that quantity."""
     with suppress(ShaizhongError):
         call = read_any_length(text)
         most = game.rules.most_quantity(game.players)
@@ -145,7 +159,7 @@ def _reports(entry: Entry) -> list[Report]:
 
 
 def with_dice_kept(game: DaHua, players: Sequence[str]) -> DaHua:
-    """Records leave keeping unsaid: the first call shows that everybody has."""
+    """The round once every player has kept their dice, which a record leaves unsaid."""
     if game.over:
         return game
     if missing := [name for name, cup in zip(players, game.cups, strict=True) if cup is None]:
