@@ -124,6 +124,10 @@ def test_a_line_that_was_one_move_in_format_1_still_is():
     assert results(rolled + "阿明劈，我劈\n阿明开") == [(0, 4, 3)]
     assert moves(rolled + "阿明: 74???")[-1] == (1, "7x4")
     assert moves(rolled + "阿明: 66???")[-1] == (1, "6x6")
+    assert moves(rolled.replace("22446", "?????") + "阿明: 66???")[-1] == (1, "6x6")
+    straight = "game: dahua\nrules: club\nplayers: A, B\nA rolls 23456\nB rolls 22446\nA: 34???\n"
+    assert moves(straight + "B: open") == [(0, "3x4"), (1, "open")]
+    assert moves(straight + "A: 3x3") == [(0, "3x3")]
 
 
 @pytest.mark.parametrize("line", ["我：13356", "我 13356", "我13356", "我: 1 3 3 5 6", "我 ⚀⚂⚂⚄⚅"])

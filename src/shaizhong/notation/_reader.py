@@ -48,6 +48,8 @@ from shaizhong.notation._shorthand import (
 _NOT_ONE_MOVE: Final = frozenset(
     ("unreadable_line", "unreadable_move", "unreadable_dice", "move_not_meant", "too_long")
 ) | {"unknown_player"}
+#: Once everybody has a rolls line, "A: 34???" is likelier a call than a partly known cup.
+_CALL_IN_DOUBT: Final = re.compile(r"(.*\d\s?\d)[\s?？]*[?？]")
 #: A suggested option must leave this many of the rounds before the refused one legal.
 _ROUNDS_RECHECKED: Final = 100
 
@@ -328,12 +330,15 @@ class _Reader:
         readings = [[line]]
         if self._has_shorthand:
             readings = ways_to_cut(line, self._seating, is_story=self._is_story)
+        if not self._in_shorthand and (in_doubt := _CALL_IN_DOUBT.fullmatch(line)):
+            game = self._game
+            if isinstance(game, DaHua) and not game.over and None not in game.cups:
+                return self._read_first_that_fits([[in_doubt[1]], *readings])
         if len(readings) == 1:
-            self._clause(line)
-        elif self._in_shorthand or self._is_story:
-            self._read_first_that_fits(readings)
-        else:
-            self._read_first_that_fits(sorted(readings, key=lambda clauses: clauses != [line]))
+            return self._clause(line)
+        if not (self._in_shorthand or self._is_story):
+            readings.sort(key=lambda clauses: clauses != [line])
+        return self._read_first_that_fits(readings)
 
     def _read_first_that_fits(self, readings: list[list[str]]) -> None:
         """A reading is a line cut into clauses, or left whole: "Ming: 开，我不信" is one move."""
@@ -388,7 +393,7 @@ class _Reader:
             lineup, game = lineup.after(game), None  # the next round's cups may be smaller
         in_play = game or game_after(lineup.round())
         seat = lineup.seat_in_round(line.seat)
-        return part_for(in_play.name).is_dice(line.text, in_play, seat, self._in_shorthand)
+        return part_for(in_play.name).is_dice(line.text, in_play, seat)
 
     def _outcome(self, outcome: Outcome) -> None:
         if self._game is None:

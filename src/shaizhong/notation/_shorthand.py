@@ -56,7 +56,8 @@ _OPENS: Final = (
 )
 _AFTER_A_CALLER: Final = r"(?:['’]s\s+(?:call|bid)|(?:['’]s)?\s+bluff|\s+a\s+liar|\s+out|了)?"
 _OPENED_CALLER: Final = re.compile(
-    rf"(?:{_OPENS})(?P<name>\S.{{0,50}}?)(?P<rest>{_AFTER_A_CALLER})[ .。!]{{0,5}}$", re.IGNORECASE
+    rf"(?:{_OPENS})(?P<name>[^\s(].{{0,50}}?)(?P<rest>{_AFTER_A_CALLER})[ .。!]{{0,5}}$",
+    re.IGNORECASE,
 )
 #: What stands for a name once ``_clauses`` has masked it, so that one pattern serves every table.
 _NAME: Final = "\x01\x02*"
@@ -111,8 +112,8 @@ def ways_to_cut(line: str, seating: Seating, *, is_story: bool) -> list[list[str
         return [freely]
     by_names = _clauses(line, seating.players, runs_on=False)
     is_told = is_story and _lines.first_word(line) == line
-    ways = [freely, by_names] if is_told else [by_names, freely]
-    return [way for at, way in enumerate([*ways, [line]]) if way not in ways[:at]]
+    ways = [freely, by_names, [line]] if is_told else [by_names, [line], freely]
+    return [way for at, way in enumerate(ways) if way not in ways[:at]]
 
 
 def without_caller(clause: str, seating: Seating, caller: str) -> str:

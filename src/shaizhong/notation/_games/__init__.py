@@ -32,7 +32,7 @@ class NotationPart(ABC, Generic[_Game]):
         """Whether a text is made of words that moves are made of, even if it is no move."""
         return bool(words_of(text))
 
-    def is_dice(self, text: str, game: _Game, seat: int, in_shorthand: bool) -> bool:
+    def is_dice(self, text: str, game: _Game, seat: int) -> bool:
         """Whether what follows a name is a roll, though "rolls" does not say so."""
         return False
 

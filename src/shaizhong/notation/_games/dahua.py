@@ -41,16 +41,14 @@ class _DaHuaNotation(NotationPart[DaHua]):
         is_dice = DICE.fullmatch(dice_in(text))
         return super().has_move_words(text) or bool(is_dice or read_verdict(text, 0))
 
-    def is_dice(self, text: str, game: DaHua, seat: int, in_shorthand: bool) -> bool:
+    def is_dice(self, text: str, game: DaHua, seat: int) -> bool:
         if not DICE.fullmatch(dice := dice_in(text)):
             return False
         written, (size, _) = len(DIE.findall(dice)), game.dice_to_roll(seat)
         if "?" in dice:
-            # From somebody who has rolled already, "34???" is a call made in doubt.
-            cup = game.cups[seat]
-            may_roll = cup is None or Action.ROLL in game.legal_moves(seat)
-            may_be_late = in_shorthand and cup == UNSEEN
-            return ((may_roll or may_be_late) and written == size) or not _reads_as_call(text, game)
+            # From somebody whose dice are known, "34???" is a call made in doubt.
+            may_roll = not game.cups[seat] or Action.ROLL in game.legal_moves(seat)
+            return (may_roll and written == size) or not _reads_as_call(text, game)
         fits = written == size or written >= _TOO_LONG_FOR_A_CALL or dice != text
         return fits and not _reads_as_call(text, game)
 
