@@ -1,4 +1,4 @@
-"""How ``master`` does among players with fixed styles.
+"""How ``master`` and ``card`` do among players with fixed styles.
 
     python -m benchmarks.bots [PART ...] [--scale 1] [--seed 0] [--workers K]
 
@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from random import Random
 
 from benchmarks import bots_styles as styles
+from benchmarks.bots_unseen_styles import UNSEEN_STYLES
 from shaizhong import DaHua
 from shaizhong.bots import arena, get_bot
 from shaizhong.bots._loading import Entrant, name_of
@@ -99,8 +100,15 @@ def bluffs(bench: Bench) -> None:
         row(name, *(f"{held.count(count) / len(held):.0%}" for count in range(4)))
 
 
+def card(bench: Bench) -> None:
+    """Among each fixed style that nothing was tuned on, and among the engine."""
+    head("card among", "3 seats", "4 seats", "6 seats")
+    for among, rounds in (*((style, 1200) for style in UNSEEN_STYLES), ("master", 360)):
+        row(name_of(among), *(bench.share("card", among, seats, rounds) for seats in (3, 4, 6)))
+
+
 PARTS: dict[str, Callable[[Bench], None]] = {
-    part.__name__: part for part in (baselines, fixed, tables, duels, bluffs)
+    part.__name__: part for part in (baselines, fixed, tables, duels, bluffs, card)
 }
 
 
