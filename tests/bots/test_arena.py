@@ -125,6 +125,10 @@ def test_intervals_hold_the_true_rate_95_times_in_100(rate, related):
     assert 0.92 < held / 500 < 0.98
 
 
+def test_independent_rounds_get_wilsons_own_interval():
+    assert interval({(1, 1): 11, (0, 1): 1}) == pytest.approx((0.6461, 0.9851), abs=1e-4)
+
+
 def test_one_round_proves_little():
     low, high = interval({(1, 1): 1})
     assert (low < 0.25, high) == (True, 1)

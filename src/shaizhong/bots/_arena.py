@@ -233,7 +233,7 @@ def interval(groups: Mapping[tuple[int, int], int], *, large: bool = False) -> t
     rounds = sum(size * many for (_, size), many in groups.items())
     rate = sum(losses * many for (losses, _), many in groups.items()) / rounds
     effective, z = float(count), _Z
-    if count > 1 and 0 < rate < 1:
+    if 1 < count < rounds and 0 < rate < 1:
         squares = sum((losses - rate * size) ** 2 * many for (losses, size), many in groups.items())
         # The extra 1 stands for a surprise not yet seen: groups that all agree prove no certainty.
         variance = (squares + 1) * count / (count - 1) / rounds**2
