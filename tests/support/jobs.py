@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from shaizhong._server import side
 from shaizhong._server.side import give_way
 
 _steps = []
@@ -40,3 +41,4 @@ def outlive_parent():
     """Undoes what only Linux can do, which is to kill a process when its parent dies."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(1, 0)
+        side._worker.needs_watchdog = True

@@ -314,6 +314,8 @@ class _Worker(threading.local):
     stretch: float
     #: The thread's CPU time at which the job in hand gives way.
     stretch_ends: float | None
+    #: Whether it is a process that the kernel will not end with the server.
+    needs_watchdog = False
 
 
 _worker = _Worker()
@@ -336,7 +338,7 @@ def give_way(*, now: bool = False) -> None:
 
 def _call(job: Callable[..., Any], arguments: tuple[Any, ...], stretch: float, limit: float) -> Any:
     _worker.stretch, _worker.stretch_ends = stretch, None
-    if is_process := threading.current_thread() is threading.main_thread():
+    if _worker.needs_watchdog:
         # If the server has been killed, nothing else would end a job that holds the GIL for ever.
         faulthandler.dump_traceback_later(limit + 1, exit=True)
     try:
@@ -352,7 +354,7 @@ def _call(job: Callable[..., Any], arguments: tuple[Any, ...], stretch: float, l
     except Exception as error:
         return _Fault(type(error).__name__)
     finally:
-        if is_process:
+        if _worker.needs_watchdog:
             faulthandler.cancel_dump_traceback_later()
 
 
@@ -390,3 +392,5 @@ def _end_with_server() -> None:
     if sys.platform == "linux":
         # The kernel can also end a process that is stopped, or whose job holds the GIL.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    else:
+        _worker.needs_watchdog = True
