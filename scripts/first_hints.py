@@ -13,12 +13,11 @@ import time
 from pathlib import Path
 
 from shaizhong.solver import Book, _hints
-from shaizhong.solver._analysis import book_figures, solved_figures, warm_up
+from shaizhong.solver._analysis import book_figures, solved_figures, trembling_ranges, warm_up
 from shaizhong.solver._book_lookup import SHIPPED
 from shaizhong.solver._position import Position, PositionFigures
-from shaizhong.solver._ranges import trembling_ranges
 from shaizhong.solver._search.position_coordinator import PositionCoordinator
-from shaizhong.solver._search.thread_pool import cores
+from shaizhong.solver._search.threads import cores
 
 PRESETS = ("dahua", "taiwan", "club", "guangdong", "shenzhen", "joker")
 #: The most exploitability of a stored position.

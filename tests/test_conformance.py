@@ -20,7 +20,6 @@ from shaizhong.games._interface import GameType
 from shaizhong.games._internal import (
     GAME_TYPES,
     NamedMove,
-    fits_format_1,
     game_type,
     game_type_of,
     written_move,
@@ -109,14 +108,13 @@ def test_a_move_is_read_as_it_is_written_and_said(name, preset):
 @every_preset
 @pytest.mark.parametrize("reader", [None, 0])
 def test_a_record_reads_back_wherever_it_stops(name, preset, reader):
-    rules, kind = parse_rules(name, preset), game_type(name)
+    rules = parse_rules(name, preset)
     *_, (first, entries) = random_play(rules, seed=3)
     due = Lineup(rules, (*PEOPLE,)).after(first).round()
     for game, later in list(random_play(due.rules, seed=4, starter=due.starter))[1:]:
         rounds = Round(rules, (*PEOPLE,), entries), replace(due, entries=later)
         text = write_record(Record(tuple(as_seen(round_, reader) for round_ in rounds)))
-        is_new = name == "dahua" and not fits_format_1(rules)
-        assert text.startswith(f"format: {2 if is_new else kind.record_format}\n")
+        assert text.startswith("format: 3\n")
         read = replay(text)
         assert [each.scores for each in read.games] == [first.scores, game.scores]
         assert write_record(read.record) == text

@@ -8,7 +8,7 @@ import numpy as np
 
 from shaizhong.games import Call, DaHuaRules, move_from_id
 from shaizhong.solver import Book
-from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._games import hands_of
 from shaizhong.solver._proof.certificate import kept_hands
 from shaizhong.solver._strategy import Array
 

@@ -10,7 +10,7 @@ from scripts.strategy.selfplay import Decision, decisions, held
 from shaizhong.games import Call, Move
 from shaizhong.solver import find_book
 from shaizhong.solver._analysis import book_figures
-from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._games import hands_of
 from shaizhong.solver._position import Position
 from shaizhong.solver._strategy import Array
 

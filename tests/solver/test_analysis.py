@@ -13,10 +13,10 @@ from shaizhong.solver._analysis import (
     book_for,
     from_book,
     solve_position,
+    trembling_ranges,
 )
-from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._games import hands_of
 from shaizhong.solver._position import Position
-from shaizhong.solver._ranges import trembling_ranges
 from tests.solver import brute
 from tests.support.refusal import refused
 

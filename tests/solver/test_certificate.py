@@ -9,7 +9,7 @@ import pytest
 from shaizhong.errors import BadRules
 from shaizhong.games import Action, Call, DaHua, DaHuaRules
 from shaizhong.solver import Book, _format, certify, exploitability
-from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._games import hands_of
 from tests.solver import brute
 from tests.solver.made import book_of
 from tests.support.needs import need

@@ -5,8 +5,8 @@ import pytest
 
 from shaizhong.games import Action, Call, Calling, DaHuaRules
 from shaizhong.solver._search import coordinator as coordinator_module
+from shaizhong.solver._search.best_response import caution_after, markup
 from shaizhong.solver._search.coordinator import Coordinator
-from shaizhong.solver._search.growth import caution_after, markup
 from shaizhong.solver._search.pruning import fewer_pruned
 from shaizhong.solver._search.tables import state_of, tabulate
 

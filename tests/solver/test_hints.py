@@ -13,10 +13,9 @@ from scripts.first_hints import PRESETS, by_book, by_solve, still_valid
 from shaizhong.coach import advise, explore, read_position
 from shaizhong.games import Call
 from shaizhong.solver import _analysis, _hints, find_book
-from shaizhong.solver._analysis import solve_position
+from shaizhong.solver._analysis import solve_position, trembling_ranges
 from shaizhong.solver._book_lookup import SHIPPED
 from shaizhong.solver._position import Position
-from shaizhong.solver._ranges import trembling_ranges
 
 RESULTS = Path(__file__).parents[2] / "docs" / "results.md"
 

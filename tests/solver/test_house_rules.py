@@ -8,7 +8,7 @@ import pytest
 from shaizhong.games import DaHua, DaHuaRules
 from shaizhong.solver import Book, certify, find_book, solve
 from shaizhong.solver._analysis import book_for
-from shaizhong.solver._canonical import canonical_rules, hands_of
+from shaizhong.solver._games import canonical_rules, hands_of
 from shaizhong.solver._internal import trusted_book
 from tests.mixes import random_play, random_round_rules
 from tests.solver import brute

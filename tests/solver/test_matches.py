@@ -14,8 +14,8 @@ from shaizhong.coach import advise
 from shaizhong.dice import all_hands
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, Match
 from shaizhong.solver import Book, Guarantee, _format, certify, exploitability, find_book, solve
-from shaizhong.solver._match_states import State, rounds_of, steps_of
-from shaizhong.solver._proof.match import least_values
+from shaizhong.solver._games import State, rounds_of, steps_of
+from shaizhong.solver._proof.totals import least_values
 from tests.support.refusal import refused
 from tests.support.terminal import complaint, printed
 

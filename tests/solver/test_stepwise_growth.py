@@ -16,7 +16,7 @@ RULES = DaHuaRules.parse("dice=4 max-stake=2")
 @pytest.fixture(autouse=True)
 def stepwise_from_200(monkeypatch):
     monkeypatch.setattr("shaizhong.solver._search.search.LARGE_TREE", 0)
-    monkeypatch.setattr("shaizhong.solver._search.schedule._STEPWISE_FROM", 200)
+    monkeypatch.setattr("shaizhong.solver._search.search._STEPWISE_FROM", 200)
 
 
 @pytest.fixture

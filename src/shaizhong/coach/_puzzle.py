@@ -24,7 +24,7 @@ from shaizhong.coach._review import JudgedMove
 from shaizhong.dice import roll
 from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
 from shaizhong.games._internal import lowest_legal
-from shaizhong.odds._internal import Outlook
+from shaizhong.odds._internal import CallOdds
 from shaizhong.solver import BadBook, Book
 from shaizhong.solver._internal import numba_loads, trusted_book
 
@@ -220,8 +220,8 @@ def _round(book: Book, rules: DaHuaRules, rng: Random) -> Iterator[DaHuaView]:
 
 def _is_open_question(view: DaHuaView) -> bool:
     """Whether there is a call to answer that could still be false, and could be true."""
-    last, outlook = view.calling.last, Outlook(view.dice or (), view.players, view.rules)
-    return last is not None and outlook.ways(last) > 0 and len(view.legal_moves) > 1
+    last, call_odds = view.calling.last, CallOdds(view.dice or (), view.players, view.rules)
+    return last is not None and call_odds.ways(last) > 0 and len(view.legal_moves) > 1
 
 
 def _is_clear(figures: Figures) -> bool:
@@ -245,11 +245,13 @@ def _most_tempting(figures: Figures) -> list[Move]:
     """The wrong challenges, and then the wrong raises that look safest by the dice alone."""
     view = figures.view
     worse = [m for m in view.legal_moves if m in figures.by_move and _is_clearly_worse(figures, m)]
-    outlook = Outlook(view.dice or (), view.players, view.rules)
-    calls = sorted((m for m in worse if isinstance(m, Call)), key=lambda call: -outlook.ways(call))
+    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    calls = sorted(
+        (m for m in worse if isinstance(m, Call)), key=lambda call: -call_odds.ways(call)
+    )
     actions = [move for move in worse if not isinstance(move, Call | OpenMany)]
     several = [move for move in worse if isinstance(move, OpenMany)]
-    return [*actions, *several[:1], *filter(outlook.ways, calls)]
+    return [*actions, *several[:1], *filter(call_odds.ways, calls)]
 
 
 def _is_worth_setting(figures: Figures, wrong: Sequence[Move], rng: Random) -> bool:
@@ -264,12 +266,16 @@ def _is_worth_setting(figures: Figures, wrong: Sequence[Move], rng: Random) -> b
 
 def _by_bare_odds(view: DaHuaView, choices: Sequence[Move]) -> Move:
     """The choice of a player who takes no notice of the calls."""
-    outlook, last = Outlook(view.dice or (), view.players, view.rules), view.calling.last
+    call_odds, last = CallOdds(view.dice or (), view.players, view.rules), view.calling.last
     assert last is not None
 
     def safe_ways(move: Move) -> int:
         if isinstance(move, Call):
-            return outlook.ways(move)
-        return exact_ways(outlook, last) if move is EXACT else outlook.shakes - outlook.ways(last)
+            return call_odds.ways(move)
+        return (
+            exact_ways(call_odds, last)
+            if move is EXACT
+            else call_odds.shakes - call_odds.ways(last)
+        )
 
     return max(choices, key=safe_ways)

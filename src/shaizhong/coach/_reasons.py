@@ -9,7 +9,7 @@ from shaizhong.bots._estimation import Figures
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
 from shaizhong.games._internal import as_call
-from shaizhong.odds._internal import Outlook, is_bluff
+from shaizhong.odds._internal import CallOdds, is_bluff
 
 #: A chance this near to 0 or 1 is still shown as a chance.
 _EPSILON: Final = 2e-6
@@ -72,8 +72,8 @@ def reasons_for(figures: Figures, move: Move | None) -> tuple[Reason, ...]:
 def _truth_reasons(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
     """How likely the call is, and how far the calling has moved that from the bare odds."""
     held = view.rules.count(view.dice or (), call)
-    outlook = Outlook(view.dice or (), view.players, view.rules)
-    alone = outlook.ways(call) / outlook.shakes
+    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    alone = call_odds.ways(call) / call_odds.shakes
     fields = {"call": str(call), "held": held, "needed": call.quantity - held}
     if held >= call.quantity:
         yield Reason("certain", {"call": str(call)})
@@ -160,9 +160,9 @@ def _challenge_reasons(view: DaHuaView, figures: Figures, move: Move | None) -> 
             yield Reason("reversed_stake", {"stake": calling.stake + calling.reversals})
 
 
-def exact_ways(outlook: Outlook, call: Call) -> int:
+def exact_ways(call_odds: CallOdds, call: Call) -> int:
     """How many ways for the other cups to fall make the count just this call's quantity."""
-    return outlook.ways(call) - outlook.ways(Call(call.quantity + 1, call.face, call.zhai))
+    return call_odds.ways(call) - call_odds.ways(Call(call.quantity + 1, call.face, call.zhai))
 
 
 def _giving_up(view: DaHuaView) -> Reason:
@@ -176,9 +176,9 @@ def _giving_up(view: DaHuaView) -> Reason:
 def _exact(view: DaHuaView, call: Call, right: float) -> Iterator[Reason]:
     assert view.seat is not None
     hand = view.dice or ()
-    held, outlook = view.rules.count(hand, call), Outlook(hand, view.players, view.rules)
+    held, call_odds = view.rules.count(hand, call), CallOdds(hand, view.players, view.rules)
     fields = {"quantity": call.quantity, "held": held}
-    if not exact_ways(outlook, call):
+    if not exact_ways(call_odds, call):
         yield Reason("exact_impossible", fields)
         return
     yield Reason("exact", fields | {"needed": call.quantity - held, "chance": right})
@@ -189,7 +189,7 @@ def _exact(view: DaHuaView, call: Call, right: float) -> Iterator[Reason]:
 def _likeliest_earlier(view: DaHuaView, figures: Figures, move: OpenMany) -> Reason:
     earlier = (call for _, call in view.calling.standing[1 : move.calls])
     call = max(earlier, key=figures.chance)
-    outlook = Outlook(view.dice or (), view.players, view.rules)
-    alone = outlook.ways(call) / outlook.shakes
+    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    alone = call_odds.ways(call) / call_odds.shakes
     chance = alone if alone in (0, 1) else short_of_certain(figures.chance(call))
     return Reason("also_opens", {"call": str(call), "chance": chance, "count": move.calls - 1})

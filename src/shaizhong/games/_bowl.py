@@ -267,7 +267,6 @@ class BowlGame(Struct, frozen=True, kw_only=True):
 class BowlType(GameType[Any, Any]):
     family = "bowl"
     view = BowlView
-    record_format = 1
     has_secrets = in_rounds = False
     simultaneous_phases = (ORDER,)
 

@@ -137,8 +137,6 @@ class GameType(ABC, Generic[_Rules, _Game]):
     family: str
     #: What people also call it, in lower case and without spaces.
     other_names: tuple[str, ...] = ()
-    #: The oldest record format that can hold it.
-    record_format: int
     #: Each player's dice are under a cup.
     has_secrets: bool = True
     #: It is played as many short rounds, each with a starter. One that is broken off is cancelled.

@@ -12,7 +12,6 @@ from shaizhong.games._interface import (
 from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, reversal_of, written_move
 from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
 from shaizhong.games.dahua._calling import lowest_after, lowest_legal, lowest_of_each
-from shaizhong.games.dahua._formats import fits_format_1, in_full_for_storing
 from shaizhong.games.dahua._ladder import REVERSE_BY
 from shaizhong.games.dahua._round import straights_shown
 from shaizhong.games.dahua._rules import NEEDS, Need
@@ -38,10 +37,8 @@ __all__ = [
     "check_players",
     "check_seat",
     "checked_dice",
-    "fits_format_1",
     "game_type",
     "game_type_of",
-    "in_full_for_storing",
     "lifts_cups",
     "lowest_after",
     "lowest_legal",

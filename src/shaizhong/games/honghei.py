@@ -197,7 +197,6 @@ class HongHeiType(GameType[HongHeiRules, HongHei]):
     name = family = HongHei.name
     rules, view = HongHeiRules, HongHeiView
     other_names = ("红黑", "紅黑", "redblack", "hongheidanshuang", "红黑大小单双", "紅黑大小單雙")
-    record_format = 2
 
     def start(
         self, rules: HongHeiRules, players: int, starter: int, throw_for_order: bool

@@ -3,14 +3,4 @@
 from shaizhong.odds._calls import CallOdds, cup_counts, is_bluff, unseen_ways
 from shaizhong.odds._throws import BowlRules, checked_mark
 
-Outlook = CallOdds
-
-__all__ = [
-    "BowlRules",
-    "CallOdds",
-    "Outlook",
-    "checked_mark",
-    "cup_counts",
-    "is_bluff",
-    "unseen_ways",
-]
+__all__ = ["BowlRules", "CallOdds", "checked_mark", "cup_counts", "is_bluff", "unseen_ways"]

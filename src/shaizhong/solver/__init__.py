@@ -3,11 +3,10 @@
 Finding and reading a book does not import Numba. docs/solver.md has the method.
 """
 
-from shaizhong.solver._api import certify, exploitability, solve
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._book_lookup import find_book
 from shaizhong.solver._errors import BadBook, CannotSolve
-from shaizhong.solver._solution import Progress, Solution
+from shaizhong.solver._solving import Progress, Solution, certify, exploitability, solve
 
 __all__ = [
     "BadBook",

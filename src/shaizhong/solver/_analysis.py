@@ -1,4 +1,4 @@
-"""What a two-player position holds, for the coach. This module imports Numba.
+"""What each move of a two-player position is worth, for the coach. It imports Numba.
 
 Both entry points take the view of the seat on turn, after the shake::
 
@@ -18,7 +18,7 @@ of the round afresh, and has an answer everywhere, but no guarantee over whole r
 The first call in a process loads or compiles the kernels; ``warm_up`` gets that over with.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Final
@@ -29,24 +29,24 @@ from numpy.lib.stride_tricks import sliding_window_view
 from shaizhong.games import Action, Call, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
 from shaizhong.solver._book_lookup import trusted_book
-from shaizhong.solver._canonical import canonical_rules, hands_of, has_exact_calls
 from shaizhong.solver._errors import BadBook
+from shaizhong.solver._games import canonical_rules, hands_of, has_exact_calls
+from shaizhong.solver._hints import stored_figures
 from shaizhong.solver._position import SETTLED, Analysis, EveryHand, Position, PositionFigures
-from shaizhong.solver._proof.positions import COUNTS, PositionTables, positions_of
-from shaizhong.solver._proof.response import best_values
-from shaizhong.solver._ranges import reach_after, trembling_ranges
-from shaizhong.solver._search.coordinator import Coordinator
+from shaizhong.solver._proof.response import COUNTS, PositionTables, best_values, positions_of
+from shaizhong.solver._proof.totals import kept_hands
+from shaizhong.solver._search.coordinator import Coordinator, warm_up
 from shaizhong.solver._search.position_coordinator import PositionCoordinator
 from shaizhong.solver._search.quantize import always_calling
-from shaizhong.solver._solving import warm_up
 from shaizhong.solver._strategy import Array, Strategy
 
 __all__ = ["Analysis", "book_for", "from_book", "solve_position", "warm_up"]
 
-#: A book is careless in rare lines. It is trusted in those whose chance is at least this part of
-#: its exploitability.
+#: A book may play rare lines badly. It is trusted in those whose chance is at least this fraction
+#: of its exploitability.
 _TRUSTED_REACH: Final = 0.02
-#: It also gives way where it is not settled, and is this many times worse than over whole rounds.
+#: Nor is it used in a position where its exploitability is above ``SETTLED``, and is also this
+#: many times its figure for whole rounds.
 _CARELESS: Final = 5
 #: A game with no more dice than this needs no stored book: it is solved when first met.
 _FEW_DICE: Final = 3
@@ -54,8 +54,9 @@ _SMALL_TARGET: Final = 1e-4
 _SMALL_ITERATIONS: Final = 3000
 #: The most work of one solve, in sequences times iterations.
 _MOST_WORK: Final = 180e6
-#: A fresh solve attends to each hand of the seat on turn as if it came at least this often.
+#: A fresh solve gives each hand of the seat on turn at least this chance, to advise it well.
 _LEAST_OWN: Final = 1e-4
+#: Added to each winning payoff, so that a value also tells the chance of winning.
 _WIN_BONUS: Final = 1e-8
 
 
@@ -233,3 +234,83 @@ def _played_after(moves: tuple[Move, ...], rest: Strategy, seat: int) -> Strateg
         depth=np.concatenate([np.arange(len(moves), dtype=np.uint8), rest.depth + len(moves)]),
         size=np.concatenate([np.zeros(len(moves), np.uint16), rest.size]),
     )
+
+
+# A seat's *range* is the chance of each hand that it may hold, given the moves so far.
+#: How often a player is taken to make a given move for no reason that the book knows.
+_TREMBLE: Final = 0.002
+#: What is added to a raise's chance of being true, since people make hopeless ones too.
+_RECKLESS: Final = 0.05
+#: The chance that a player keeps a straight that the book would shake again.
+_KEEPS_STRAIGHT: Final = 0.02
+
+
+def reach_after(book: Book, seat: int, moves: tuple[Move, ...]) -> Array:
+    """[hand]: the chance that the book holds it in this seat, and makes its own of these moves."""
+    reach = kept_hands(book.rules, seat)
+    for chances in _book_chances(book, seat, moves):
+        reach = reach * chances
+    return reach
+
+
+def trembling_ranges(book: Book | None, rules: DaHuaRules, moves: tuple[Move, ...]) -> list[Array]:
+    """[seat][hand]: its chance, if players follow the book but now and then make any move.
+
+    So no hand is impossible, whatever has been said.
+    """
+    ranges = []
+    for seat in (0, 1):
+        weights = kept_hands(rules, seat)
+        weights = np.where(weights > 0, weights, _KEEPS_STRAIGHT * weights.max())
+        by_book = _advised(book, seat, moves) if book else iter(())
+        for number in range(seat, len(moves), 2):
+            trembles = _tremble_weights(rules, seat, moves[: number + 1])
+            weights = weights * (next(by_book, 0) + _TREMBLE * trembles / trembles.mean())
+            # Many odd moves must not drive a hand's chance down to what float32 cannot hold.
+            weights = np.maximum(weights / weights.sum(), 1e-9)
+        ranges.append(weights / weights.sum())
+    return ranges
+
+
+def _advised(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
+    """As ``_book_chances``, but the answer to a first call is the one that the coach gives."""
+    by_book = _book_chances(book, seat, moves)
+    stored = stored_figures(book, Position(book.rules, moves[:1])) if seat == 1 else None
+    if stored and stored.source == "solve" and len(moves) > 1:
+        every = stored.every_hand
+        yield every.chances.get(moves[1], np.zeros(len(every.hands)))
+        next(by_book)
+    yield from by_book
+
+
+def _book_chances(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
+    """[hand], for each of a seat's moves: how often the book makes it."""
+    strategy, hands = book._strategy(seat), len(hands_of(book.rules, seat))
+    path = list(strategy.path(move.id for move in moves))
+    for after in range(seat + 1, len(moves) + 1, 2):
+        yield strategy.chances(path[after], hands) if after < len(path) else np.zeros(hands)
+
+
+def _tremble_weights(rules: DaHuaRules, seat: int, moves: tuple[Move, ...]) -> Array:
+    """[hand]: people tend to call what they hold, and to pi a call that they hold little of."""
+    calls = [move for move in moves if isinstance(move, Call)]
+    call, is_caller = calls[-1], (len(calls) - 1) % 2 == seat
+    weights: Array = _liking(rules, seat, call) ** (1 if is_caller else -1)
+    if len(moves) > 1 and isinstance(moves[-1], Call):
+        # A raise is a choice among the faces, and a wild 1 adds to them all. So a run of safe calls
+        # says little of 1s, unlike a call that is unlikely without them.
+        faces = range(2 if rules.is_wild(call) else 1, rules.sides + 1)
+        weights /= sum(_liking(rules, seat, Call(1, face, call.zhai)) for face in faces)
+        totals = _held(rules, seat, call)[:, None] + _held(rules, 1 - seat, call)
+        weights *= np.sqrt(_RECKLESS + (totals >= call.quantity) @ kept_hands(rules, 1 - seat))
+    return weights
+
+
+def _liking(rules: DaHuaRules, seat: int, call: Call) -> Array:
+    liking: Array = (0.5 + np.minimum(_held(rules, seat, call), 5)) ** 1.5
+    return liking
+
+
+@lru_cache(maxsize=1024)
+def _held(rules: DaHuaRules, seat: int, call: Call) -> Array:
+    return np.array([rules.count(hand, call) for hand in hands_of(rules, seat)])

@@ -8,11 +8,10 @@ from typing import Self
 
 from shaizhong.games import Action, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver import _format
-from shaizhong.solver._canonical import canonical_rules, hands_of
 from shaizhong.solver._errors import BadBook
-from shaizhong.solver._files import reason_of, replacing
-from shaizhong.solver._match_states import rounds_of
+from shaizhong.solver._games import canonical_rules, hands_of, rounds_of
 from shaizhong.solver._strategy import Strategy
+from shaizhong.solver._system import reason_of, replacing
 
 
 @dataclass(frozen=True)

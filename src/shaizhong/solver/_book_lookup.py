@@ -11,11 +11,10 @@ import platformdirs
 from shaizhong.games import DaHuaRules
 from shaizhong.solver import _format
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import BadBook
-from shaizhong.solver._files import reason_of
-from shaizhong.solver._match_states import canonical_game, is_match, rounds_of
-from shaizhong.solver._proof.match import match_guarantee
+from shaizhong.solver._games import canonical_game, canonical_rules, is_match, rounds_of
+from shaizhong.solver._proof.totals import match_guarantee
+from shaizhong.solver._system import reason_of
 
 SHIPPED: Final = Path(__file__).with_name("books")
 #: A book that is more exploitable than this is used only if it is named.
@@ -97,8 +96,8 @@ def _look_up(game: DaHuaRules, *, whole: bool) -> tuple[Book | None, list[BadBoo
 
 @lru_cache(maxsize=1024)
 def _shipped_for(game: DaHuaRules, whole: bool) -> list[tuple[Path, object]]:
-    """Bots look for a book at every move, and the shipped ones never change. One that cannot be
-    read is listed without a stamp, so that the look-up says why.
+    """The shipped files for a game. It is cached, since bots look for a book at every move. A file
+    that cannot be read is listed without a stamp, so that ``_look_up`` tries it and reports why.
     """
     files: list[tuple[Path, object]] = []
     for path in sorted(SHIPPED.glob("*.book")):
@@ -119,6 +118,7 @@ def _user_files() -> list[Path]:
 
 
 def _stamp_of(path: Path) -> object:
+    """A key for the caches, which changes when the file does."""
     status = path.stat()
     return status.st_mtime_ns, status.st_size, status.st_ino
 

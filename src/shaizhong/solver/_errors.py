@@ -1,3 +1,5 @@
+"""What the solver and its books raise."""
+
 from shaizhong.errors import ShaizhongError
 
 

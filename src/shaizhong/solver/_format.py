@@ -12,9 +12,8 @@ import numpy as np
 
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules
-from shaizhong.solver._canonical import hands_of, has_exact_calls
 from shaizhong.solver._errors import BadBook
-from shaizhong.solver._match_states import is_match
+from shaizhong.solver._games import hands_of, has_exact_calls, is_match
 from shaizhong.solver._strategy import Array, Strategy
 
 MAGIC: Final = b"shaizhong book\r\n"
@@ -86,7 +85,7 @@ def read_header(file: BinaryIO, name: str) -> tuple[Header, DaHuaRules]:
 
 
 def checksum(data: bytes) -> bytes:
-    """As the file states it."""
+    """The checksum that a file ends with, whether or not it is right."""
     return data[-_DIGEST:]
 
 

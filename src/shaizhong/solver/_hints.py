@@ -14,10 +14,10 @@ import numpy as np
 from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
 from shaizhong.solver._book_lookup import SHIPPED, trusted_book
-from shaizhong.solver._canonical import hands_of
-from shaizhong.solver._files import replacing
+from shaizhong.solver._games import hands_of
 from shaizhong.solver._position import Analysis, EveryHand, Position, PositionFigures
 from shaizhong.solver._strategy import Array
+from shaizhong.solver._system import replacing
 
 SUFFIX: Final = ".hints"
 MOST_DICE_CALLED: Final = 4

@@ -1,3 +1,5 @@
+"""What the other packages may use besides the public names. No release promises any of it."""
+
 from shaizhong.solver._book_lookup import (
     WORST_TRUSTED,
     is_trusted,
@@ -5,12 +7,10 @@ from shaizhong.solver._book_lookup import (
     trusted_book,
     trusted_guarantee,
 )
-from shaizhong.solver._files import reason_of
+from shaizhong.solver._games import check_solvable, is_match
 from shaizhong.solver._hints import has_stored_analysis, stored_analysis
-from shaizhong.solver._match_states import check_solvable, is_match
-from shaizhong.solver._move_figures import MoveFigures
-from shaizhong.solver._numba import numba_is_installed, numba_loads, require_numba
-from shaizhong.solver._position import SETTLED, Analysis
+from shaizhong.solver._position import SETTLED, Analysis, MoveFigures
+from shaizhong.solver._system import numba_is_installed, numba_loads, reason_of, require_numba
 
 __all__ = [
     "SETTLED",

@@ -1,6 +1,7 @@
 """A two-player position, and the figures that the coach has for it. None of this needs Numba."""
 
 from dataclasses import dataclass, field
+from math import nan
 from typing import Final, Literal, NamedTuple, Self
 
 import numpy as np
@@ -8,10 +9,26 @@ import numpy as np
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import seat_of
-from shaizhong.solver._canonical import canonical_rules, check_no_exact_calls, hands_of
 from shaizhong.solver._errors import CannotSolve
-from shaizhong.solver._move_figures import MoveFigures
+from shaizhong.solver._games import canonical_rules, check_no_exact_calls, hands_of
 from shaizhong.solver._strategy import Array
+
+
+class MoveFigures(NamedTuple):
+    """How often to make a move, and what it is worth."""
+
+    #: None lets the call stand, out of turn.
+    move: Move | None
+    #: How often the strategy makes the move with this hand.
+    probability: float
+    #: The chance of not losing the round.
+    win: float
+    #: +1 for not losing and −1 for losing, at a stake of 1.
+    value: float
+    #: The chance that the call made, or else the call that stands, is true. The solver leaves it
+    #: to the coach, which works it out from the analysis's belief.
+    true: float = nan
+
 
 #: The exploitability from a position on that is good enough for advice: without pi, a perfect
 #: opponent gains one point of the chance of winning.

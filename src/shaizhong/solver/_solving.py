@@ -1,22 +1,165 @@
-"""One run of the solver: when it stops, and what it leaves on disk."""
+"""Solving and certifying: the public functions, when a solve stops, and what it leaves on disk.
 
+Each function imports Numba only when it is called.
+"""
+
+import math
+import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 
-from shaizhong.games import DaHuaRules
+from shaizhong.games import DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._errors import BadBook
-from shaizhong.solver._match_states import canonical_game
-from shaizhong.solver._search import checkpoint
-from shaizhong.solver._search.coordinator import Coordinator
-from shaizhong.solver._search.match_coordinator import MatchCoordinator
-from shaizhong.solver._solution import Progress, Solution, Stop
+from shaizhong.solver._book_lookup import user_path
+from shaizhong.solver._errors import BadBook, CannotSolve
+from shaizhong.solver._format import MAGIC, read_header
+from shaizhong.solver._games import (
+    canonical_game,
+    check_no_exact_calls,
+    check_solvable,
+    is_match,
+    without_idle_options,
+)
+from shaizhong.solver._system import check_writable, make_book_folder, require_numba
+
+if TYPE_CHECKING:
+    from shaizhong.solver._search.coordinator import Coordinator, MatchCoordinator
+
+Stop: TypeAlias = Literal["target", "time", "memory", "interrupt", "precision"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    """How far a solve has come. Its bracket is the search's own, not yet certified."""
+
+    guarantee: Guarantee
+    seconds: float
+    iterations: int
+    nodes: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution:
+    """A finished solve. ``book.guarantee`` has been certified."""
+
+    book: Book
+    #: ``precision`` means that the target is finer than a book can hold.
+    stopped: Stop
+    #: The book's file, or None if a better book for these rules was already in its place.
+    path: Path | None
+    #: The file that a later solve will carry on from, if one was kept.
+    state: Path | None
+    #: Not counting the time to compile.
+    seconds: float
+    iterations: int
+
+
+TARGET: Final = 0.01
+GIGABYTES: Final = 4.0
+MOST_THREADS: Final = 256
+
+
+def solve(
+    rules: DaHuaRules | str = "",
+    *,
+    target: float = TARGET,
+    seconds: float | None = None,
+    gigabytes: float = GIGABYTES,
+    threads: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    restart: bool = False,
+    progress: Callable[[Progress], object] | None = None,
+) -> Solution:
+    """Solve a two-player game until its certified exploitability is at most ``target``, or the
+    time or memory runs out, or Ctrl-C is pressed. In each case, save and return the best book.
+
+    The book goes to ``out``, or else to the user's own folder, where ``find_book`` looks. A long
+    or unfinished solve leaves its state beside the book, and the next solve to that place carries
+    on from it, unless told to ``restart``. A better book for the same rules is never replaced.
+    ``threads`` is all the cores by default.
+
+    Under ``lose=die`` the game is a whole match, unless ``dice-left`` picks one round of it.
+    """
+    rules = DaHuaRules.parse(rules)
+    check_solvable(rules)
+    if isinstance(rules.dice, tuple) and len(rules.dice) != 2:
+        raise CannotSolve("solver_is_for_two", players=len(rules.dice))
+    # Who starts the next round matters only to a match.
+    rules = rules if is_match(rules) else without_idle_options(rules)
+    seconds = math.inf if seconds is None else seconds
+    for name, number in (("target", target), ("seconds", seconds), ("gigabytes", gigabytes)):
+        if not number >= 0:
+            raise CannotSolve("limit_negative", option=name, value=str(number))
+    if threads is not None and not 1 <= threads <= MOST_THREADS:
+        raise CannotSolve("threads_range", value=str(threads), most=MOST_THREADS)
+    require_numba()
+    path = user_path(rules) if out is None else Path(out)
+    if out is None:
+        make_book_folder(path.parent)
+    check_writable(path)
+    if out is not None and path.exists():
+        _check_replaceable(path, None if restart else rules)
+
+    from shaizhong.solver._search.coordinator import Coordinator, MatchCoordinator, warm_up
+    from shaizhong.solver._search.threads import cores
+
+    warm_up()
+    kind = MatchCoordinator if is_match(rules) else Coordinator
+    with kind(rules, threads=threads or cores()) as coordinator:
+        return _SolveRun(coordinator, path).until(
+            target, seconds, gigabytes * 1e9, restart=restart, progress=progress or (lambda _: None)
+        )
+
+
+def certify(book: Book) -> Guarantee:
+    """Work a book's guarantee out from its stored bytes, whatever its header claims: the exact
+    best response to each seat, over every legal move in the whole game.
+    """
+    if not isinstance(book, Book):
+        raise TypeError("expected a Book, from find_book(rules) or Book.load(path)")
+    require_numba()
+    from shaizhong.solver._proof import certificate
+
+    return certificate.certify(book)
+
+
+def exploitability(
+    policy: Callable[[DaHuaView], Mapping[Move, float]], rules: DaHuaRules | str
+) -> Guarantee:
+    """The exact guarantee of any two-player policy, in a game of up to two million views.
+
+    ``policy`` gives the chance of each move for the seat on turn, as ``Book.policy`` does. It is
+    asked once about each view that it can reach, with its dice in order.
+    """
+    check_no_exact_calls(rules := DaHuaRules.parse(rules))
+    require_numba()
+    from shaizhong.solver._proof import certificate
+
+    return certificate.exploitability(policy, rules)
+
+
+def _check_replaceable(path: Path, rules: DaHuaRules | None) -> None:
+    """A slip in naming the output must not cost the user another file, or another game's book."""
+    with suppress(OSError), path.open("rb") as file:
+        if not MAGIC.startswith(file.read(len(MAGIC))):
+            raise CannotSolve("would_replace_a_file", name=str(path))
+        file.seek(0)
+        try:
+            _, held = read_header(file, str(path))
+        except BadBook as error:
+            # A damaged book is no loss, but a later release's may be the better one.
+            if error.code == "book_too_new" and rules is not None:
+                raise
+            return
+        if rules is not None and canonical_game(held) != canonical_game(rules):
+            raise CannotSolve("holds_other_rules", name=str(path), rules=str(held))
+
 
 #: A solve that reached its target sooner than this is quicker to repeat than to keep.
 _WORTH_KEEPING_SECONDS: Final = 30
@@ -27,18 +170,10 @@ _PRECISION: Final = 3e-6
 _BASE_BYTES: Final = 250e6
 
 
-@cache
-def warm_up() -> None:
-    """Load every kernel, compiling it if this is its first use on the machine."""
-    with Coordinator(DaHuaRules.parse("joker dice=1 sides=2"), threads=1) as coordinator:
-        coordinator.begin()
-        coordinator.book()
-
-
-class SolveRun:
+class _SolveRun:
     """Advances a coordinator until a limit is met, and saves its book and checkpoint."""
 
-    def __init__(self, coordinator: Coordinator | MatchCoordinator, path: Path) -> None:
+    def __init__(self, coordinator: "Coordinator | MatchCoordinator", path: Path) -> None:
         self._coordinator, self._path = coordinator, path
         self._checkpoint = path.with_name(f"{path.name}.state")
 
@@ -51,8 +186,9 @@ class SolveRun:
         restart: bool,
         progress: Callable[[Progress], object],
     ) -> Solution:
+        from shaizhong.solver._search import checkpoint
+
         coordinator, had_checkpoint = self._coordinator, self._checkpoint.exists()
-        warm_up()
         started = saved = time.monotonic()
         with _catching_ctrl_c() as interrupt:
             if had_checkpoint and not restart:
@@ -118,8 +254,10 @@ class SolveRun:
 
 
 def _lower_goal(target: float, own: Guarantee, certified: Guarantee) -> float:
-    """Rounding took a book past the target. Allow for that loss and half as much again, or for 3%
-    if that is less. Late in a long solve, each percent takes minutes.
+    """The search's next goal, after rounding made its book miss the target.
+
+    It allows for 1.5 times the loss to rounding, but asks for at most 3% more than the search has
+    reached, since late in a long solve each percent takes minutes.
     """
     loss = certified.exploitability - own.exploitability
     return max(target - 1.5 * loss, 0.97 * own.exploitability)

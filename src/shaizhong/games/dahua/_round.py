@@ -253,7 +253,6 @@ class DaHuaType(GameType[DaHuaRules, DaHua]):
     name = family = DaHua.name
     rules, view = DaHuaRules, DaHuaView
     other_names = ("吹牛", "liarsdice")
-    record_format = 1
     can_be_spoken = True
     simultaneous_phases = ("shaking",)
 

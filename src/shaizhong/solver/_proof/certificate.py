@@ -1,15 +1,22 @@
-"""From the best response of each hand to the guarantee for whole rounds."""
+"""The guarantee of a book, or of any policy in a game small enough to ask it about every view."""
 
+import math
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Final
 
+import numpy as np
+from msgspec.structs import replace
+
+from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove, OutOfTurn
-from shaizhong.games import DaHuaRules
+from shaizhong.games import Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._errors import BadBook
-from shaizhong.solver._proof.match import match_guarantee
-from shaizhong.solver._proof.positions import positions_of
-from shaizhong.solver._proof.response import best_values
-from shaizhong.solver._proof.shakes import before_the_shake, kept_hands
+from shaizhong.solver._errors import BadBook, CannotSolve
+from shaizhong.solver._games import hands_of
+from shaizhong.solver._proof.response import best_values, positions_of
+from shaizhong.solver._proof.totals import before_the_shake, kept_hands, match_guarantee
 from shaizhong.solver._strategy import Strategy
 
 
@@ -38,3 +45,78 @@ def concedes(rules: DaHuaRules, strategy: Strategy, name: str) -> float:
     if values is None:
         raise BadBook("book_damaged", name=name)
     return before_the_shake(rules, strategy.seat, values)
+
+
+Policy = Callable[[DaHuaView], Mapping[Move, float]]
+
+MOST_VIEWS: Final = 2_000_000
+# Enough for a network's float32 softmax.
+_TOLERANCE: Final = 1e-4
+
+
+def exploitability(policy: Policy, rules: DaHuaRules) -> Guarantee:
+    _check_size(rules)
+    return guarantee_of(rules, [_write_out(policy, rules, seat) for seat in (0, 1)], "policy")
+
+
+def _check_size(rules: DaHuaRules) -> None:
+    hands = [len(hands_of(rules, seat)) for seat in (0, 1)]
+
+    @cache
+    def views(calling: Calling) -> int:
+        count = 0 if calling.over else hands[calling.turn]
+        for move in reversed(calling.legal_moves()):
+            count += views(calling.apply(calling.turn, move))
+            if count > MOST_VIEWS:
+                raise CannotSolve("too_large_to_ask", rules=str(rules), limit=f"{MOST_VIEWS:,}")
+        return count
+
+    views(Calling.start(2, rules))
+
+
+def _write_out(policy: Policy, rules: DaHuaRules, seat: int) -> Strategy:
+    """One seat's part of a policy, with a node for every move that the other seat could make."""
+    numbers = hands_of(rules, seat)
+    nodes: list[tuple[int, int, int]] = []
+    entries: list[tuple[int, float]] = []
+
+    def visit(game: DaHua, move: Move, hands: list[Dice], chances: list[float]) -> None:
+        nodes.append((move.id, len(game.history), len(chances)))
+        if chances:
+            entries.extend(zip(map(numbers.__getitem__, hands), chances, strict=True))
+        mixes = {}
+        if game.turn == seat and not game.over:
+            view = game.view(seat)
+            mixes = {hand: _ask(policy, replace(view, dice=hand)) for hand in hands}
+        for move in game.legal_moves(game.turn):
+            movers = [hand for hand in hands if not mixes or mixes[hand].get(move)]
+            if movers and move is not Action.OPEN:
+                chances = [mixes[hand][move] for hand in movers] if mixes else []
+                visit(game.apply(game.turn, move), move, movers, chances)
+
+    cups = [next(iter(hands_of(rules, player))) for player in (0, 1)]
+    visit(DaHua.deal(cups, rules), Action.OPEN, list(numbers), [])
+    move, depth, size = np.array(nodes).T
+    hand, chance = np.array(entries).reshape(-1, 2).T
+    return Strategy(
+        seat,
+        move.astype(np.uint8),
+        depth.astype(np.uint8),
+        size.astype(np.uint16),
+        hand.astype(np.uint16),
+        chance.copy(),
+    )
+
+
+def _ask(policy: Policy, view: DaHuaView) -> dict[Move, float]:
+    mix = {move: float(chance) for move, chance in policy(view).items() if chance != 0}
+    total = sum(mix.values())
+    illegal = [move for move in mix if move not in view.legal_moves]
+    if illegal or not math.isclose(total, 1, abs_tol=_TOLERANCE) or min(mix.values()) < 0:
+        raise CannotSolve(
+            "policy_move_illegal" if illegal else "policy_not_chances",
+            move=repr(illegal[0]) if illegal else "",
+            dice="".join(map(str, view.dice or ())),
+            calls=", ".join(str(move) for _, move in view.history),
+        )
+    return {move: chance / total for move, chance in mix.items()}

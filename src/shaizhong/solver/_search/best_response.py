@@ -2,57 +2,105 @@
 
 Off the tree a strategy opens, so a move that has no node ends the round, and one traversal sees
 every line. It also finds the best response that stays on the tree. The gap between the two is what
-growing the tree can gain. The owner's best response is held back, as ``growth`` explains.
+growing the tree can gain.
+
+A search's *owner* is the player whose strategy is wanted, and its best response is cautious. Its
+opponent opens any move that has no node, but only because it has had no chance to learn an answer.
+So a safe call looks like a sure win, which vanishes once the call has a node and leaves a useless
+subtree behind. The owner therefore prices such moves as if its opponent knew better. That caution
+also hides some real gains, which a long solve comes to need, so it fades with the iterations.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
-from shaizhong.solver._search.growth import Growth
-from shaizhong.solver._search.jit import at, inlined, kernel, prefetch, steps
-from shaizhong.solver._search.off_tree import BEST, MOVE, try_off_tree_moves
-from shaizhong.solver._search.simd import (
+from shaizhong.solver._search.jit import (
     any_above,
+    at,
     gather,
     if_above,
+    inlined,
+    kernel,
     load,
     look_up,
     maximum,
+    prefetch,
     scatter,
+    showdown_by_hand,
     splat,
+    steps,
     store,
     store_bytes,
 )
-from shaizhong.solver._search.sparsity import charge_hands, charge_sequences
-from shaizhong.solver._search.tables import LANES, MOVES, OPEN, Tables
-from shaizhong.solver._search.tasks import TaskSplit, finish_step, place_of, take_step
-from shaizhong.solver._search.traversal import (
-    AHEAD,
-    REACH,
-    UNREACHED,
-    Scratch,
-    descend,
-    open_values,
-    prefetch_opens,
-    prefetch_sequences,
-)
+from shaizhong.solver._search.sparsity import STEEPEST, Penalty, charge_hands, charge_sequences
+from shaizhong.solver._search.tables import BLOCK, GROUPS, LANES, MOVES, OPEN, Tables
+from shaizhong.solver._search.threads import TaskSplit, finish_step, place_of, take_step
 from shaizhong.solver._search.tree import (
+    AHEAD,
     CUMULATIVE,
     CUMULATIVE_NORM,
     HAND,
     INFOSET,
     INFOSETS,
     OPENS,
+    REACH,
     SEQUENCES,
     SIZE,
     SPAN,
     STATE,
+    UNREACHED,
+    Scratch,
     Tree,
+    descend,
+    open_values,
+    prefetch_opens,
+    prefetch_sequences,
 )
 from shaizhong.solver._strategy import Array
 
-# Rows of ``Scratch.floats``, after those of ``off_tree``. By infoset: the best value whose first
-# action is on the tree, and the best whose actions all are.
-_FIRST_ON_TREE, _ON_TREE = 3, 4
+#: What the opponent is taken to get, in place of the -1 for opening, from a call that it could
+#: raise by one and still be right.
+_VALUE_OF_RAISING: Final = 0.5
+#: Caution is full for this many iterations.
+_CAUTIOUS_ITERATIONS: Final = 400
+
+
+class Growth(NamedTuple):
+    """The limits on the owner's best response. Its opponent's has none, and is exact."""
+
+    #: The player, or -1 if the search serves both.
+    owner: int
+    #: Whether it may make moves that have no node. If not, hands only join the nodes that exist.
+    adds_nodes: bool
+    #: For such moves, in place of ``Tables.payoff``.
+    payoff: Array
+    #: What it pays for its sequences.
+    penalty: Penalty
+
+
+def caution_after(iterations: int) -> float:
+    """How cautious the owner is: 1 at first, and then falling toward 0."""
+    return _CAUTIOUS_ITERATIONS / max(iterations, _CAUTIOUS_ITERATIONS)
+
+
+def markup(payoff: Array, value_of_choice: float) -> Array:
+    """What full caution adds to ``Tables.payoff``, for a player who can do more than open.
+
+    ``value_of_choice`` is what its other answers add to the value of opening.
+    """
+    # After giving up the count does not matter, and there is nothing to answer.
+    has_answers = payoff[:, 0] != payoff[:, -1]
+    # Only a call costs its opener exactly 1. Opening a pi costs more.
+    has_spare_die = (payoff[:, :-1] == -1) & (payoff[:, 1:] == -1)
+    prices = payoff.copy()
+    prices[has_answers] += value_of_choice
+    prices[:, 1:][has_spare_die] = _VALUE_OF_RAISING
+    prices -= payoff
+    return prices
+
+
+# Rows of ``Scratch.floats``. By hand, for every hand: the best response's value, and its move. By
+# infoset: the best value whose first action is on the tree, and the best whose actions all are.
+_BEST, _MOVE, _FIRST_ON_TREE, _ON_TREE = range(1, 5)
 
 
 class BestResponses(NamedTuple):
@@ -117,14 +165,14 @@ def _traverse(
             # Leave a finished node. If the player acts here, try the moves that have no node.
             depth -= 1
             node, parent = parent, at(tree.nodes, at(scratch.path, depth - 1)[0])
-            best, on_tree = at(rows, depth, BEST), at(rows, depth, _ON_TREE)
+            best, on_tree = at(rows, depth, _BEST), at(rows, depth, _ON_TREE)
             if depth & 1 != player:
                 best_move = at(responses.move, here)
                 if is_confined:
                     for i in steps(width, LANES):
-                        store_bytes(best_move, i, load(at(rows, depth, MOVE), i))
+                        store_bytes(best_move, i, load(at(rows, depth, _MOVE), i))
                 else:
-                    try_off_tree_moves(
+                    _try_off_tree_moves(
                         tables, tree, scratch, player, here, depth, growth, best_move
                     )
                 infoset_hand = at(tree.ids, HAND, parent[SEQUENCES])
@@ -140,7 +188,7 @@ def _traverse(
             next_ += node[SPAN]
         else:
             # Enter a node. Its values start as those of the round's being opened here.
-            here, node, best = next_, at(tree.nodes, next_), at(rows, depth, BEST)
+            here, node, best = next_, at(tree.nodes, next_), at(rows, depth, _BEST)
             reach, above = at(rows, depth, REACH), at(rows, depth - 1, REACH)
             on_tree = at(rows, depth, _ON_TREE)
             first, infosets, state = node[SEQUENCES], parent[SIZE], node[STATE]
@@ -172,7 +220,7 @@ def _traverse(
                     return
                 by_count = open_values(payoff, at(tree.sequence_counts, first), reach, node[SIZE])
                 if is_leaf and is_confined:
-                    _add(at(rows, depth - 1, BEST), by_count, mine, width)
+                    _add(at(rows, depth - 1, _BEST), by_count, mine, width)
                     _add(at(rows, depth - 1, _ON_TREE), by_count, infoset_counts, infosets)
                     next_ += 1
                     continue
@@ -182,7 +230,7 @@ def _traverse(
                     store(on_tree, i, action_value)
                 for i in steps(width, LANES):
                     prefetch(at(responses.move, here, i))
-                    store(at(rows, depth, MOVE), i, splat(OPEN))
+                    store(at(rows, depth, _MOVE), i, splat(OPEN))
             else:
                 # The player's move: part of the opponent's reach opens, or all of it at a leaf.
                 if node[SPAN] > 1:
@@ -210,7 +258,7 @@ def _traverse(
             continue
 
         # Pass the values up: a sum over the opponent's moves, a maximum over the player's.
-        above, on_tree_above = at(rows, depth - 1, BEST), at(rows, depth - 1, _ON_TREE)
+        above, on_tree_above = at(rows, depth - 1, _BEST), at(rows, depth - 1, _ON_TREE)
         if depth == base:
             for i in steps(width, LANES):
                 store(result, i, load(best, i))
@@ -225,7 +273,7 @@ def _traverse(
         if player == growth.penalty.player:
             charge_hands(growth.penalty, tree, node, best, width)
             charge_sequences(growth.penalty, tree, node, on_tree)
-        move, moves = splat(at(tables.move)[node[STATE]]), at(rows, depth - 1, MOVE)
+        move, moves = splat(at(tables.move)[node[STATE]]), at(rows, depth - 1, _MOVE)
         for i in steps(width, LANES):
             offered, so_far = load(best, i), load(above, i)
             # Storing a plain select would compile to a masked store, which is slow on AMD.
@@ -253,3 +301,77 @@ def _offer(by_infoset: Any, infoset_of: Any, by_sequence: Any, sequences: int) -
     for i in steps(sequences, LANES):
         so_far = gather(by_infoset, infoset_of, i)
         scatter(by_infoset, infoset_of, i, maximum(load(by_sequence, i), so_far))
+
+
+@inlined
+def _try_off_tree_moves(
+    tables: Any,
+    tree: Any,
+    scratch: Any,
+    player: int,
+    here: int,
+    depth: int,
+    growth: Any,
+    best_move: Any,
+) -> None:
+    """Try the moves that have no node, and store each hand's best move of all.
+
+    The opponent opens any such move, so only the lowest of each group needs trying. It opens a leaf
+    too, so moves to leaves are tried here as well, except by the owner, whose prices for moves
+    without a node are cautious ones.
+    """
+    owns = player == growth.owner
+    payoffs = growth.payoff if owns else tables.payoff
+    charge = STEEPEST if player == growth.penalty.player else 0.0
+    node, marks, below = at(tree.nodes, here), at(scratch.marks), here + 1
+    while below < here + node[SPAN]:
+        child = at(tree.nodes, below)
+        marks[at(tables.move)[child[STATE]]] = here * (owns | (child[SPAN] > 1))
+        below += child[SPAN]
+    reach, hand = at(scratch.floats, depth, REACH), at(tree.ids, HAND, node[SEQUENCES])
+    best, moves = at(scratch.floats, depth, _BEST), at(scratch.floats, depth, _MOVE)
+    state, sequences, width = node[STATE], node[SIZE], len(scratch.hands)
+    kinds, by_group, tried = at(scratch.marks, MOVES), at(scratch.by_count), 0
+    for group in steps(GROUPS, 1):
+        move = at(tables.lowest, state)[group]
+        while move != OPEN and (marks[move] == here or not at(tables.allowed, player)[move]):
+            move = at(tables.higher)[move]
+        if move == OPEN:
+            continue
+        then = at(tables.after, state)[move]
+        kind, payoff, by_count = at(tables.kind)[then], at(payoffs, then), splat(-charge)
+        theirs = at(tables.counts, 1 - player, kind)
+        for i in steps(sequences, LANES):
+            by_count -= showdown_by_hand(payoff, theirs, hand, reach, i)
+        store(by_group, 2 * LANES * tried, by_count)
+        store(by_group, 2 * LANES * tried + LANES, splat(move))
+        kinds[tried], tried = kind * width, tried + 1
+    mine = at(tables.counts, player)
+    for i in steps(width, BLOCK):
+        # Four vectors at a time, so that the loop over the moves does not set the pace.
+        j, k, m = i + LANES, i + 2 * LANES, i + 3 * LANES
+        first, second = (load(best, i), load(moves, i)), (load(best, j), load(moves, j))
+        third, fourth = (load(best, k), load(moves, k)), (load(best, m), load(moves, m))
+        for group in steps(tried, 1):
+            offer = load(by_group, 2 * LANES * group), load(by_group, 2 * LANES * group + LANES)
+            first = _better(first, offer, mine, kinds[group] + i)
+            second = _better(second, offer, mine, kinds[group] + j)
+            third = _better(third, offer, mine, kinds[group] + k)
+            fourth = _better(fourth, offer, mine, kinds[group] + m)
+        _keep(first, best, best_move, i)
+        _keep(second, best, best_move, j)
+        _keep(third, best, best_move, k)
+        _keep(fourth, best, best_move, m)
+
+
+@inlined
+def _better(so_far: Any, offer: Any, counts: Any, i: int) -> Any:
+    """Both are a value and a move: ``so_far`` by hand, and ``offer`` by count."""
+    offered = look_up(offer[0], counts, i)
+    return maximum(offered, so_far[0]), if_above(offered, so_far[0], offer[1], so_far[1])
+
+
+@inlined
+def _keep(chosen: Any, values: Any, moves: Any, i: int) -> None:
+    store(values, i, chosen[0])
+    store_bytes(moves, i, chosen[1])

@@ -10,15 +10,13 @@ import numpy as np
 
 from shaizhong.errors import BadRules
 from shaizhong.games import DaHuaRules
-from shaizhong.games._internal import in_full_for_storing
-from shaizhong.solver._canonical import canonical_rules
 from shaizhong.solver._errors import CannotSolve
-from shaizhong.solver._files import replacing
-from shaizhong.solver._search.coordinator import BestStrategy, Coordinator
-from shaizhong.solver._search.match_coordinator import MatchCoordinator
-from shaizhong.solver._search.schedule import Schedule
+from shaizhong.solver._games import canonical_rules
+from shaizhong.solver._search.coordinator import BestStrategy, Coordinator, MatchCoordinator
+from shaizhong.solver._search.search import Schedule
 from shaizhong.solver._search.tree import Capacity, Tree
 from shaizhong.solver._strategy import Strategy
+from shaizhong.solver._system import replacing
 
 #: Raise this with any change to the tree's layout, the tables' states or the order of low calls.
 _VERSION: Final = 2
@@ -55,7 +53,7 @@ def _arrays_of(coordinator: Coordinator) -> dict[str, Any]:
     coordinator.keep_best()
     contents = _Contents(
         _VERSION,
-        in_full_for_storing(coordinator.rules),
+        coordinator.rules.in_full(),
         coordinator.iterations,
         [
             (seat_search.seat, seat_search.pruned, seat_search.search.schedule)

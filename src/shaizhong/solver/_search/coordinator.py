@@ -1,23 +1,28 @@
-"""The searches for one game's two seats, and the best strategy that each has found."""
+"""The searches for one game's two seats, or for a match's rounds, and their best strategies."""
 
 import math
+from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Self
+from functools import cache, partial
+from typing import Final, Self
 
 from shaizhong.games import DaHuaRules
 from shaizhong.solver import _format
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._games import hands_of, rounds_of
 from shaizhong.solver._proof.certificate import guarantee_of
-from shaizhong.solver._proof.shakes import before_the_shake, kept_hands
-from shaizhong.solver._search.passing import passes, with_pass, without_pass
-from shaizhong.solver._search.pruning import fewer_pruned, low_calls
+from shaizhong.solver._proof.totals import before_the_shake, kept_hands, match_guarantee
+from shaizhong.solver._search.pruning import (
+    fewer_pruned,
+    low_calls,
+    passes,
+    with_pass,
+    without_pass,
+)
 from shaizhong.solver._search.quantize import always_calling
-from shaizhong.solver._search.schedule import Schedule
-from shaizhong.solver._search.search import Search
+from shaizhong.solver._search.search import Schedule, Search
 from shaizhong.solver._search.tables import Tables, tabulate
-from shaizhong.solver._search.thread_pool import ThreadPool
+from shaizhong.solver._search.threads import ThreadPool
 from shaizhong.solver._search.tree import Tree
 from shaizhong.solver._strategy import Array, Strategy
 
@@ -33,7 +38,8 @@ _FIRST_ADVANCES = 3
 # A search waits while another gains this many times as much for its work. Near the best division
 # of the work little is lost, and searches that run side by side make the best use of threads.
 _SLACK = 2.5
-# While the largest search advances once, another repeats over up to this many times its nodes.
+# While the largest search advances once, a smaller one advances again and again, until it has
+# traversed this many times the largest one's nodes.
 _OVERRUN = 1.15
 # Within this factor of the target, more CFR on the same tree may be enough, and costs far less than
 # another cycle of growth. So a pause goes on for as long as every few advances gain this fraction
@@ -68,7 +74,7 @@ class SeatSearch:
 
     @property
     def gain_for_work(self) -> float:
-        """How fast its error falls, if that goes as one over the work."""
+        """How fast its error falls, taking the error to be inversely proportional to the work."""
         return max(self.search.error, 0) / self.search.schedule.work
 
     @property
@@ -188,8 +194,8 @@ class Coordinator:
         )
 
     def _due(self) -> list[SeatSearch]:
-        """The searches run side by side, unless one's error is far cheaper to cut. But one that
-        grows stepwise runs alone, to the end of its cycle, and so waits with its tree smallest.
+        """The searches to advance now: both, unless one's error is far cheaper to cut. A search
+        that grows stepwise runs alone to the end of its cycle, so it waits with its smallest tree.
         """
         searches = self.seat_searches
         first = max(
@@ -279,7 +285,7 @@ class Coordinator:
         )
         # Each seat's pruning moves the value of its own game against it.
         error, cost = sum(errors) / 2, (values[1] - values[0]) / 2
-        # Just after a call is given back that estimate is wild, but the bracket still bounds it.
+        # Just after a call is given back this estimate is unreliable, but the bracket bounds it.
         cost, budget = min(cost, self.bracket.exploitability), _PRUNING_BUDGET * target
         if cost < max(error / 2, budget):
             return
@@ -297,7 +303,7 @@ class Coordinator:
     def _change_pruning(self, seat_search: SeatSearch, pruned: int) -> None:
         seat = seat_search.seat
         if self._passes(seat, seat_search.pruned) and not self._passes(seat, pruned):
-            seat_search.search = self._new_search(seat, pruned)  # its tree has a move too many
+            seat_search.search = self._new_search(seat, pruned)  # the old tree has PASS in it
         else:
             tables = self._pruned_tables(seat, pruned)
             seat_search.search.change_game(tables, self._owner(seat, pruned))
@@ -317,3 +323,95 @@ class Coordinator:
         allowed = self._tables.allowed.copy()
         allowed[seat, [call.id for call in self._low_calls[:pruned]]] = False
         return self._tables._replace(allowed=allowed)
+
+
+#: Each round counts as if it added at least this fraction of its exploitability to the match's.
+#: Some add none, since they are played only when a larger match has come down to two.
+_LEAST_WEIGHT: Final = 0.04
+#: What an iteration costs besides its nodes, in nodes.
+_OVERHEAD: Final = 500
+#: How far a round's bracket is widened, to see how much the match's widens.
+_NUDGE: Final = 1e-3
+
+
+class MatchCoordinator:
+    """Shares the work between a match's rounds, as a ``Coordinator`` does between two seats."""
+
+    def __init__(self, rules: DaHuaRules, *, threads: int) -> None:
+        self.rules, self._open = rules, ExitStack()
+        self.rounds = {
+            game: self._open.enter_context(Coordinator(game, threads=threads))
+            for game in rounds_of(rules)
+        }
+        self._weights: dict[DaHuaRules, float] = {}
+        self._advances = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    def begin(self) -> None:
+        for round_ in self.rounds.values():
+            round_.begin()
+
+    @property
+    def bracket(self) -> Guarantee:
+        return match_guarantee(self.rules, self._brackets())
+
+    @property
+    def iterations(self) -> int:
+        return sum(round_.iterations for round_ in self.rounds.values())
+
+    @property
+    def nodes(self) -> int:
+        return sum(round_.nodes for round_ in self.rounds.values())
+
+    @property
+    def bytes(self) -> int:
+        return sum(round_.bytes for round_ in self.rounds.values())
+
+    def advance(self, target: float) -> None:
+        """Work on the round where the same work would cut the match's error the most."""
+        brackets = self._brackets()
+        if self._advances % len(self.rounds) == 0:
+            self._weights = self._weights_at(brackets)
+        self._advances += 1
+
+        def gain_for_work(game: DaHuaRules) -> float:
+            round_ = self.rounds[game]
+            work = round_.iterations * (round_.nodes + _OVERHEAD)
+            return self._weights[game] * brackets[game].exploitability / work
+
+        game = max(self.rounds, key=gain_for_work)
+        # Every round's error must fall in the same proportion as the match's.
+        share = target / max(match_guarantee(self.rules, brackets).exploitability, target, 1e-12)
+        self.rounds[game].advance(share * brackets[game].exploitability)
+
+    def book(self) -> Book:
+        books = {game: round_.book() for game, round_ in self.rounds.items()}
+        whole = match_guarantee(self.rules, {game: book.guarantee for game, book in books.items()})
+        return Book(_format.encode_match(self.rules, list(map(bytes, books.values())), whole.value))
+
+    def _brackets(self) -> dict[DaHuaRules, Guarantee]:
+        return {game: round_.bracket for game, round_ in self.rounds.items()}
+
+    def _weights_at(self, brackets: dict[DaHuaRules, Guarantee]) -> dict[DaHuaRules, float]:
+        """How much of each round's exploitability the match's would take on, were all solved."""
+        middles = {game: sum(bracket.value) / 2 for game, bracket in brackets.items()}
+        solved = {game: Guarantee((value, value)) for game, value in middles.items()}
+
+        def weight(game: DaHuaRules) -> float:
+            nudged = solved | {game: Guarantee((middles[game] - _NUDGE, middles[game] + _NUDGE))}
+            return match_guarantee(self.rules, nudged).exploitability / _NUDGE
+
+        return {game: max(weight(game), _LEAST_WEIGHT) for game in brackets}
+
+
+@cache
+def warm_up() -> None:
+    """Load every kernel, compiling it if this is its first use on the machine."""
+    with Coordinator(DaHuaRules.parse("joker dice=1 sides=2"), threads=1) as coordinator:
+        coordinator.begin()
+        coordinator.book()

@@ -1,5 +1,11 @@
-"""What the kernels are made of: the compiler's options, bare pointers and plain loops."""
+"""What kernels are made of: the compiler's options, bare pointers, plain loops and SIMD vectors.
 
+A vector holds eight floats, and ``+``, ``-``, ``*`` and ``/`` work on it lane by lane. In the
+functions on vectors, an argument ``i`` stands for the eight items from ``i`` on. The instructions
+are portable LLVM, so they become AVX, SSE or NEON as the machine allows.
+"""
+
+import operator
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -7,9 +13,10 @@ import numba
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from shaizhong.solver._kernel_cache import enable_caching
+from shaizhong.solver._search.tables import LANES
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -135,3 +142,185 @@ def _next_step(context: Any, builder: Any, _signature: Any, arguments: Any, resu
     # Empty assembly hides the next index, and with it the number of turns.
     hidden = ir.FunctionType(index.type, [index.type])
     builder.store(builder.asm(hidden, "", "=r,0", [builder.add(index, state.by)], False), state.at)
+
+
+_FUSED = ("contract",)
+_INT = ir.IntType(32)
+_FLOATS = ir.VectorType(ir.FloatType(), LANES)
+_INTS = ir.VectorType(_INT, LANES)
+_BYTES = ir.VectorType(ir.IntType(8), LANES)
+
+
+class _LanesType(numba.types.Type):  # type: ignore[misc]
+    pass
+
+
+_LANES = _LanesType("lanes")
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, _FLOATS)
+
+
+def _arithmetic(operation: Any, name: str) -> None:
+    def result_type(left: Any, right: Any) -> Any:
+        return _LANES if left == right == _LANES else None
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return getattr(builder, name)(*arguments, flags=_FUSED)
+
+    type_callable(operation)(lambda _context: result_type)
+    lower_builtin(operation, _LanesType, _LanesType)(generate)
+
+
+for _operation in ("add", "sub", "mul", "truediv"):
+    for _name in (_operation, f"i{_operation}"):
+        _arithmetic(getattr(operator, _name), "f" + _operation[-3:])
+
+
+def _lanewise(returns: Any, *takes: Any) -> Callable[[Any], Callable[..., Any]]:
+    """Make an instruction of a function from a builder and LLVM values to an LLVM value."""
+
+    def decorate(emit: Any) -> Callable[..., Any]:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            builder.has_avx2 = "+avx2" in context.codegen().magic_tuple()[2]
+            given = zip(cgutils.unpack_tuple(builder, arguments[0]), signature.args[0], strict=True)
+            pairs = zip(given, takes, strict=True)
+            return emit(builder, *(context.cast(builder, *pair, kind) for pair, kind in pairs))
+
+        def typed(_typing: Any, *kinds: Any) -> Any:
+            return returns(numba.types.StarArgTuple.from_types(kinds)), generate
+
+        typed.__name__ = emit.__name__
+        return instruction(typed)
+
+    return decorate
+
+
+_ROW = numba.types.CPointer(numba.float32)
+_INDEX_ROW = numba.types.CPointer(numba.uint16)
+_BYTE_ROW = numba.types.CPointer(numba.uint8)
+
+
+@_lanewise(_LANES, numba.float32)
+def splat(builder: Any, number: Any) -> Any:
+    """The number in every lane."""
+    return _splat(builder, number)
+
+
+@_lanewise(_LANES, _ROW, numba.intp)
+def load(builder: Any, row: Any, i: Any) -> Any:
+    return _load(builder, row, i, _FLOATS)
+
+
+@_lanewise(numba.void, _ROW, numba.intp, _LANES)
+def store(builder: Any, row: Any, i: Any, lanes: Any) -> None:
+    builder.store(lanes, _pointer(builder, row, i, _FLOATS), align=4)
+
+
+@_lanewise(numba.void, _BYTE_ROW, numba.intp, _LANES)
+def store_bytes(builder: Any, row: Any, i: Any, lanes: Any) -> None:
+    """Store whole numbers under 256."""
+    small = builder.trunc(builder.fptosi(lanes, _INTS), _BYTES)
+    builder.store(small, _pointer(builder, row, i, _BYTES), align=1)
+
+
+@_lanewise(_LANES, _ROW, _INDEX_ROW, numba.intp)
+def gather(builder: Any, row: Any, indices: Any, i: Any) -> Any:
+    """``row[indices[i]]``"""
+    lanes = _FLOATS(ir.Undefined)
+    for lane in range(LANES):
+        item = builder.load(builder.gep(row, [_index(builder, indices, i, lane)]))
+        lanes = builder.insert_element(lanes, item, _INT(lane))
+    return lanes
+
+
+@_lanewise(numba.void, _ROW, _INDEX_ROW, numba.intp, _LANES)
+def scatter(builder: Any, row: Any, indices: Any, i: Any, lanes: Any) -> None:
+    """``row[indices[i]] = lanes``"""
+    for lane in range(LANES):
+        item = builder.gep(row, [_index(builder, indices, i, lane)])
+        builder.store(builder.extract_element(lanes, _INT(lane)), item)
+
+
+@_lanewise(numba.void, _ROW, _INDEX_ROW, numba.intp, _LANES)
+def scatter_add(builder: Any, row: Any, indices: Any, i: Any, lanes: Any) -> None:
+    """``row[indices[i]] += lanes``"""
+    for lane in range(LANES):
+        item = builder.gep(row, [_index(builder, indices, i, lane)])
+        term = builder.extract_element(lanes, _INT(lane))
+        builder.store(builder.fadd(builder.load(item), term), item)
+
+
+@_lanewise(_LANES, _LANES, _BYTE_ROW, numba.intp)
+def look_up(builder: Any, table: Any, counts: Any, i: Any) -> Any:
+    """``table[counts[i]]``"""
+    indices = builder.zext(_load(builder, counts, i, _BYTES), _INTS)
+    if builder.has_avx2:
+        kind = ir.FunctionType(_FLOATS, [_FLOATS, _INTS])
+        permute = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.permps")
+        return builder.call(permute, [table, indices])
+    lanes = _FLOATS(ir.Undefined)
+    for lane in map(_INT, range(LANES)):
+        item = builder.extract_element(table, builder.extract_element(indices, lane))
+        lanes = builder.insert_element(lanes, item, lane)
+    return lanes
+
+
+@_lanewise(_LANES, _ROW, _BYTE_ROW, _ROW, numba.intp)
+def showdown(builder: Any, payoff: Any, counts: Any, reach: Any, i: Any) -> Any:
+    """Lane ``mine`` is the sum of ``reach[i] * payoff[mine + counts[i]]`` over eight hands."""
+    theirs = [_index(builder, counts, i, lane) for lane in range(LANES)]
+    return _weigh_windows(builder, payoff, theirs, reach, i)
+
+
+@_lanewise(_LANES, _ROW, _BYTE_ROW, _INDEX_ROW, _ROW, numba.intp)
+def showdown_by_hand(builder: Any, payoff: Any, counts: Any, hands: Any, reach: Any, i: Any) -> Any:
+    """The same, where the counts are ``counts[hands[i]]``."""
+    theirs = [_index(builder, counts, _index(builder, hands, i, lane), 0) for lane in range(LANES)]
+    return _weigh_windows(builder, payoff, theirs, reach, i)
+
+
+@_lanewise(_LANES, _LANES, _LANES, _LANES, _LANES)
+def if_above(builder: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", left, right), then, otherwise)
+
+
+@_lanewise(_LANES, _LANES, _LANES)
+def maximum(builder: Any, left: Any, right: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+
+
+@_lanewise(numba.boolean, _LANES, _LANES)
+def any_above(builder: Any, left: Any, right: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered(">", left, right), ir.IntType(LANES))
+    return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+
+def _weigh_windows(builder: Any, payoff: Any, starts: Any, reach: Any, i: Any) -> Any:
+    terms = []
+    for lane, start in enumerate(starts):
+        weight = _splat(builder, builder.load(builder.gep(reach, [builder.add(i, i.type(lane))])))
+        terms.append(builder.fmul(weight, _load(builder, payoff, start, _FLOATS), flags=_FUSED))
+    while len(terms) > 1:
+        terms.append(builder.fadd(terms.pop(0), terms.pop(0), flags=_FUSED))
+    return terms[0]
+
+
+def _splat(builder: Any, number: Any) -> Any:
+    one = builder.insert_element(_FLOATS(ir.Undefined), number, _INT(0))
+    return builder.shuffle_vector(one, one, _INTS([0] * LANES))
+
+
+def _pointer(builder: Any, row: Any, i: Any, kind: Any) -> Any:
+    return builder.bitcast(builder.gep(row, [i]), kind.as_pointer())
+
+
+def _load(builder: Any, row: Any, i: Any, kind: Any) -> Any:
+    return builder.load(_pointer(builder, row, i, kind), align=1)
+
+
+def _index(builder: Any, row: Any, i: Any, lane: int) -> Any:
+    return builder.zext(builder.load(builder.gep(row, [builder.add(i, i.type(lane))])), i.type)

@@ -6,19 +6,19 @@ from typing import Final
 
 from shaizhong.solver._position import SETTLED, Position
 from shaizhong.solver._search.coordinator import Coordinator, SeatSearch
-from shaizhong.solver._search.schedule import BriefSchedule, Schedule
+from shaizhong.solver._search.search import BriefSchedule, Schedule
 from shaizhong.solver._search.tables import Tables, state_of, tabulate
 from shaizhong.solver._strategy import Array, Strategy
 
 #: The reach that one level of a rounded probability stands for. Rare hands need advice too.
 _QUANTUM: Final = 1e-7
-#: The sequences that an iteration costs however small its tree.
+#: What an iteration costs besides its tree, in sequences.
 _OVERHEAD: Final = 3000
-#: A brief solve asks less of itself as it goes on, so that an easy position is both quick and fine.
-#: After this much work it is content with being settled, less a margin for rounding.
+#: A brief solve loosens its target as it goes on, so an easy position is solved quickly and well.
+#: After this much work the target is ``SETTLED``, less a margin for rounding.
 _CONTENT_WORK, _TARGET = 32e6, 0.998 * SETTLED
 #: The iterations before pruned calls are given back, and again after that. Earlier, their cost is
-#: a wild guess, and would soon have them all back.
+#: a poor estimate, by which they would all be given back.
 _SETTLING: Final = 80
 
 

@@ -8,11 +8,11 @@ import numpy as np
 from shaizhong.solver._format import SCALE
 from shaizhong.solver._search.jit import at, kernel, steps
 from shaizhong.solver._search.tables import Tables
-from shaizhong.solver._search.traversal import DEPTH
 from shaizhong.solver._search.tree import (
     CUMULATIVE,
     CUMULATIVE_NORM,
     CURRENT,
+    DEPTH,
     HAND,
     INFOSET,
     OPENS,

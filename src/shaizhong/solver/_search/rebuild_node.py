@@ -9,11 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from shaizhong.solver._search.jit import at, inlined, prefetch, steps
-from shaizhong.solver._search.simd import any_above, gather, load, maximum, splat, store
+from shaizhong.solver._search.jit import (
+    any_above,
+    at,
+    gather,
+    inlined,
+    load,
+    maximum,
+    prefetch,
+    splat,
+    steps,
+    store,
+)
 from shaizhong.solver._search.tables import LANES, MOVES, OPEN
-from shaizhong.solver._search.traversal import AHEAD, TINY, prefetch_opens, prefetch_sequences
 from shaizhong.solver._search.tree import (
+    AHEAD,
     CUMULATIVE,
     CUMULATIVE_NORM,
     CURRENT,
@@ -26,9 +36,12 @@ from shaizhong.solver._search.tree import (
     SEQUENCES,
     SIZE,
     SPAN,
+    TINY,
     USAGE,
     USED_OPENS,
     USED_SEQUENCES,
+    prefetch_opens,
+    prefetch_sequences,
 )
 
 # Columns of ``Scratch.path``: the new node, the old one or -1, its next old child, how many of its

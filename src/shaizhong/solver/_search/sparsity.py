@@ -11,11 +11,9 @@ from typing import Any, Final, NamedTuple
 
 import numpy as np
 
-from shaizhong.solver._search.jit import at, inlined, kernel, steps
-from shaizhong.solver._search.simd import load, scatter_add, splat, store
+from shaizhong.solver._search.jit import at, inlined, kernel, load, scatter_add, splat, steps, store
 from shaizhong.solver._search.tables import LANES
-from shaizhong.solver._search.traversal import DEPTH
-from shaizhong.solver._search.tree import CUMULATIVE, HAND, SEQUENCES, SIZE, SPAN, Tree
+from shaizhong.solver._search.tree import CUMULATIVE, DEPTH, HAND, SEQUENCES, SIZE, SPAN, Tree
 from shaizhong.solver._strategy import Array
 
 #: A tree with more nodes than this is large. A smaller one is solved sooner without the penalty.

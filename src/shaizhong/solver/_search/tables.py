@@ -1,4 +1,4 @@
-"""The rules library's answers for one two-player game, as arrays that kernels can read."""
+"""The referee's answers for one two-player game, as arrays that kernels can read."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from shaizhong.games import Action, Call, Calling, DaHuaRules, Move
-from shaizhong.solver._canonical import hands_of
+from shaizhong.solver._games import hands_of
 from shaizhong.solver._strategy import Array
 
 #: Kernels work on this many hands at once. From 0 to 7 of a hand's dice count toward a call, so one

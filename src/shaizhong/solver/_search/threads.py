@@ -1,10 +1,14 @@
-"""How threads share the traversals of a tree.
+"""How threads run searches side by side, and share the traversals of one tree.
 
 A cache line that another core has written can cost more than one from memory. So each thread keeps
 to its own range of the nodes, and works elsewhere only when it would otherwise wait.
 """
 
-from typing import Any, Final, NamedTuple
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any, Final, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -16,15 +20,74 @@ from shaizhong.solver._search.jit import (
     read_counter,
     steps,
 )
-from shaizhong.solver._search.tree import SIZE, SPAN, Tree, aligned
+from shaizhong.solver._search.tree import SIZE, SPAN, Scratch, Tree, aligned
 from shaizhong.solver._strategy import Array
+
+_T = TypeVar("_T")
+_R = TypeVar("_R")
+
+
+def cores() -> int:
+    """How many this process may use."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+class _Memory(threading.local):
+    def __init__(self, width: int) -> None:
+        self.scratch = Scratch.of(width)
+
+
+class ThreadPool:
+    """The calling thread and some workers, each with its own ``Scratch``."""
+
+    def __init__(self, threads: int, width: int) -> None:
+        self.threads, self._memory = threads, _Memory(width)
+        self._executor = ThreadPoolExecutor(max(threads - 1, 1), "shaizhong-solver")
+
+    @property
+    def scratch(self) -> Scratch:
+        """The calling thread's."""
+        return self._memory.scratch
+
+    def run(self, job: Callable[[int, Scratch], object], threads: int) -> None:
+        """Run a job that any one thread can finish, here and on the workers that are free before
+        it ends. Each is told its number, and this thread's is 0.
+        """
+
+        def take_part(thread: int) -> None:
+            job(thread, self.scratch)
+
+        futures = [self._executor.submit(take_part, thread) for thread in range(1, threads)]
+        take_part(0)
+        for future in futures:
+            if not future.cancel():
+                future.result()
+
+    def map(self, job: Callable[[_T], _R], items: Sequence[_T]) -> list[_R]:
+        """Do the first item here, and the others on workers."""
+        if self.threads == 1:
+            return [job(item) for item in items]
+        futures = [self._executor.submit(job, item) for item in items[1:]]
+        try:
+            first = job(items[0])
+        finally:
+            wait(futures)  # after an error too, nothing may still be changing a tree
+        return [first, *(future.result() for future in futures)]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._executor.shutdown()
+
 
 # Columns of ``TaskSplit.progress``, and a length of row that keeps threads off each other's lines.
 _TAKEN, _DONE, _ROW = 0, 1, 16
 #: How often a thread looks for a step before it leaves the kernel, to give up its core. Waits are
 #: usually far shorter than it takes to wake a thread.
 _LOOKS: Final = 30_000
-#: A task is at most one part in this many of a thread's nodes, so that threads finish together.
+#: A thread's nodes make at least this many tasks, so that the threads finish together.
 _TASKS_PER_THREAD: Final = 4
 #: A subtree with at most this part of the nodes stays in the trunk. Handing it to another core
 #: would cost more than traversing it.
@@ -92,7 +155,7 @@ def _ranges(tree: Tree, count: int) -> Array:
 
 
 def _task_roots(span: Array, pieces: int) -> Array:
-    """The largest subtrees that hold at most one part in so many of the tree, but for tiny ones."""
+    """The largest subtrees with at most ``1 / pieces`` of the nodes, leaving out tiny ones."""
     roots, trunk = [], [1] if pieces > 1 else []
     least, most = max(_LEAST_TASK * span.item(0), 1), span.item(0) // pieces
     for node in trunk:

@@ -1,13 +1,48 @@
-"""Writing a file so that a failure never spoils the one before."""
+"""What the solver needs of the machine: Numba, and files that a failure never spoils.
+
+Numba is not built for every machine, and playing from a book does without it.
+"""
 
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
 
 from shaizhong.solver._errors import CannotSolve
+
+
+@cache
+def numba_is_installed() -> bool:
+    """Without importing it, which is slow."""
+    try:
+        return find_spec("numba") is not None
+    except ImportError:
+        return False
+
+
+def numba_loads() -> bool:
+    return _import_failure() is None
+
+
+def require_numba() -> None:
+    if not numba_is_installed():
+        raise CannotSolve("needs_numba")
+    if (reason := _import_failure()) is not None:
+        raise CannotSolve("numba_broken", reason=reason)
+
+
+@cache
+def _import_failure() -> str | None:
+    try:
+        import_module("numba")
+    except (ImportError, OSError) as error:  # llvmlite raises OSError if its library does not load
+        return str(error).partition("\n")[0].rstrip(".")
+    return None
 
 
 @contextmanager

@@ -1,12 +1,20 @@
-"""One form for all the rules that make the same two-player game, and the numbering of hands."""
+"""Which two-player game some rules make: a round in one standard form, or a match of rounds.
+
+Without pi a round has two outcomes, and the match's value after each is a constant. So each round
+of a match is the plain game for ±1 with those cups, and a book for each round plays the match.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from msgspec.structs import replace as replace_struct
 
 from shaizhong.dice import Dice, all_hands
 from shaizhong.errors import BadRules
-from shaizhong.games import Calling, DaHuaRules
+from shaizhong.games import Calling, DaHuaRules, Match, Result
 from shaizhong.solver._errors import CannotSolve
 
 
@@ -53,7 +61,7 @@ def check_no_exact_calls(rules: DaHuaRules) -> None:
 
 
 def _as_lone_round(rules: DaHuaRules) -> DaHuaRules:
-    """Rules for a stake with the same cups, calls and counts, if a round for dice has any.
+    """For a round of a match, rules under ``lose=stake`` that make the same game, if any do.
 
     Without pi one player or the other loses one die, so only the chance of winning matters.
     """
@@ -78,3 +86,75 @@ def hands_of(rules: DaHuaRules, seat: int) -> dict[Dice, int]:
 @cache
 def _numbered(dice: int, sides: int) -> dict[Dice, int]:
     return {hand: number for number, hand in enumerate(sorted(all_hands(dice, sides)))}
+
+
+class State(NamedTuple):
+    """Where a match stands between rounds."""
+
+    dice: tuple[int, ...]
+    starter: int
+
+
+class Step(NamedTuple):
+    """The round that is played in a state, and the states that it can lead to."""
+
+    #: The round's canonical rules.
+    game: DaHuaRules
+    #: By the seat that loses: the next state after a duel, and after a third straight.
+    after_duel: tuple[State, ...]
+    after_straight: tuple[State, ...]
+
+
+def is_match(rules: DaHuaRules) -> bool:
+    """Whether the rules stand for a whole match. With ``dice-left`` they stand for one round."""
+    return rules.lose == "die" and not rules.dice_left
+
+
+def check_solvable(rules: DaHuaRules) -> None:
+    check_no_exact_calls(rules)
+    if rules.lose == "die" and rules.max_stake > 1:
+        raise CannotSolve("match_with_pi")
+
+
+def canonical_game(rules: DaHuaRules, starter: int = 0) -> DaHuaRules:
+    """As ``canonical_rules``, but a match stays a match."""
+    if not is_match(rules):
+        return canonical_rules(rules, starter)
+    first, second = (rules.dice_per_seat(2)[seat] for seat in (starter, 1 - starter))
+    dice = first if first == second else (first, second)
+    plain = without_idle_options(rules)
+    return replace(plain, dice=dice, starter=rules.starter, say_fei=False, open="anyone")
+
+
+def first_state(rules: DaHuaRules) -> State:
+    return State(rules.dice_per_seat(2), 0)
+
+
+@lru_cache(maxsize=32)
+def steps_of(rules: DaHuaRules) -> dict[State, Step]:
+    """Every state in which both have dice, each after all those that it leads to.
+
+    Some come up only when a match of more players has come down to two.
+    """
+    cups = product(*(range(1, full + 1) for full in rules.dice_per_seat(2)))
+    states = [State(dice, starter) for dice in sorted(cups, key=sum) for starter in (0, 1)]
+    return {state: _step(Match(rules, *state)) for state in states}
+
+
+def rounds_of(rules: DaHuaRules) -> list[DaHuaRules]:
+    """The different games that a match is made of, smallest first."""
+    return list(dict.fromkeys(step.game for step in steps_of(rules).values()))
+
+
+def _step(match: Match) -> Step:
+    round_ = match.next_round()
+
+    def after(result: Result) -> State:
+        then = match.after(replace_struct(round_, result=result))
+        return State(then.dice, then.starter)
+
+    return Step(
+        canonical_rules(round_.rules, match.starter),
+        tuple(after(Result(loser, 1 - loser, 1, None, "open")) for loser in (0, 1)),
+        tuple(after(Result(loser, None, 1, None, "straight")) for loser in (0, 1)),
+    )
