@@ -1,12 +1,12 @@
 """A name's length is what a reader sees, at a table and in its record alike."""
 
+import unicodedata
 from random import Random
 
 import pytest
 
 from shaizhong import Action
-from shaizhong._table.seating import clean_label, look_of
-from shaizhong._table.transaction import Refused
+from shaizhong._table import Refused, clean_label
 from shaizhong.errors import Unreadable
 from shaizhong.games import ZuiLuRules
 from shaizhong.notation import Entry, Record, Round, read_record, write_record
@@ -58,6 +58,6 @@ def test_any_name_that_a_table_accepts_reads_back_from_its_record():
                 name = clean_label("".join(rng.choices(pieces, k=rng.randint(1, 24))), 24, "name")
             except Refused:
                 continue
-            names[look_of(name)] = name
+            names[unicodedata.normalize("NFKC", name).casefold()] = name
         record = record_of(list(names.values()))
         assert read_record(write_record(record)) == record

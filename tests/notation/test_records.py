@@ -129,9 +129,19 @@ def test_a_record_reads_the_same_however_it_was_saved(habit):
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
-    [("cp950", ["小陳", "阿華"]), ("gbk", ["小陈", "阿华"]), ("cp1252", ["José", "Zoë"])],
+    [
+        ("cp950", ["小陳", "阿華"]),
+        ("gbk", ["小陈", "阿华"]),
+        ("gbk", ["我", "me"]),
+        ("gbk", ["阿豪", "Bo"]),
+        ("cp1252", ["José", "Zoë"]),
+        ("cp1252", ["Søren", "Müller"]),
+        # Each of these looks less garbled as Windows-1252.
+        ("utf-8", ["猫猫", "Lan"]),
+        ("utf-8", ["★☆♪", "Даша"]),
+    ],
 )
-def test_legacy_encodings_keep_names_whole(encoding, names):
+def test_few_letters_are_enough_to_tell_the_encoding(encoding, names):
     text = (HEAD + A_LOSES).replace("A", names[0]).replace("B", names[1])
     assert list(totals(text.encode(encoding))) == names
 

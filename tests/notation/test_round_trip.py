@@ -29,6 +29,7 @@ NAMES = [
     *['"', 'say "hi"', "“curly”", "「角」", "O'Neil", "back\\slash", "<img src=x onerror=…>"],
     *["game", "Rules", "players:", "format", "void", "作废", "玩家", "rolls", "A rolls", "摇"],
     *["(auto)", "auto", "spoken", "for order", "open", "3x4", "13356", "?????", "ＷＩＤＥ", "ﬁ"],
+    *["me", "I", "我", "and", "Tom and Jess", "阿明和小王", "then", "lost", "结果"],
     *[" padded ", "two  spaces", "\u200bhidden", "semi;colon", "مرحبا", "x" * 24],
 ]
 MARKS = [
@@ -144,7 +145,7 @@ def random_record(rng):
         if not played[-1].void:
             starter = due if rng.random() < 0.8 else rng.randrange(seats)
         rounds += played
-    if len(rounds) > 1 and rng.random() < 0.2:
+    if len(rounds) > 1 and rng.random() < 0.4:
         del rounds[rng.randrange(len(rounds))]  # so some begin or go on in the middle of a match
     if rng.random() < 0.3:
         rounds[-1] = replace(rounds[-1], entries=rounds[-1].entries[: rng.randint(1, 12)])
@@ -173,15 +174,24 @@ def by_name(round_):
     return rules, players[first:] + players[:first], entries, round_.void
 
 
-def test_written_records_read_back_the_same():
+def checked_text(seed):
+    record = random_record(Random(seed))
+    text = write_record(record)
+    again = replay(text.encode())
+    assert list(map(by_name, again.record.rounds)) == list(map(by_name, record.rounds)), seed
+    assert again.totals == replay(record).totals, seed
+    assert write_record(again.record) == text, seed
+    return text
+
+
+def test_a_few_written_records_read_back_the_same():
+    assert len({checked_text(seed) for seed in range(5)}) == 5
+
+
+@pytest.mark.slow
+def test_written_records_of_every_kind_read_back_the_same():
     seen = Counter()
-    for seed in range(600):
-        record = random_record(Random(seed))
-        text = write_record(record)
-        again = replay(text.encode())
-        assert list(map(by_name, again.record.rounds)) == list(map(by_name, record.rounds)), seed
-        assert again.totals == replay(record).totals, seed
-        assert write_record(again.record) == text, seed
+    for text in map(checked_text, range(5, 600)):
         for mark in MARKS:
             seen[mark] += mark in text
         for header in ("game", "rules", "players"):

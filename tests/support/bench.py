@@ -5,11 +5,11 @@ from random import Random
 import msgspec
 
 from shaizhong._settings import Settings
-from shaizhong._table import automatic, commands, handlers, hosting, views
-from shaizhong._table.events import LogEntry, read_events, write_events
-from shaizhong._table.history import fold_history, record_text
-from shaizhong._table.state import Table
-from shaizhong._table.transaction import Position, Transaction
+from shaizhong._table import Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
+from shaizhong._table import LogEntry, read_events, write_events, Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
+from shaizhong._table import fold_history, record_text, Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
+from shaizhong._table import Table, Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
+from shaizhong._table import Position, Transaction, Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
 from shaizhong.bots import get_bot
 from shaizhong.dice import read_dice, roll
 
@@ -25,8 +25,8 @@ class Bench:
         self.rng = Random(seed)
         self._loaded = []
         host, *others = people
-        wanted = msgspec.convert({"name": host, **request}, commands.NewTable)
-        self.transact(lambda tx: handlers.create_table(tx, host, wanted))
+        wanted = msgspec.convert({"name": host, **request}, NewTable)
+        self.transact(lambda tx: create_table(tx, host, wanted))
         for name in others:
             self.send(name, "join", name=name)
 
@@ -36,14 +36,14 @@ class Bench:
 
     @property
     def view(self):
-        return as_sent(views.table_view(self.position, self.settings))
+        return as_sent(table_view(self.position, self.settings))
 
     @property
     def round(self):
         return self.view["round"]
 
     def you(self, who):
-        return as_sent(views.your_view(self.position, who))
+        return as_sent(your_view(self.position, who))
 
     def id(self, name):
         return next(player.id for player in self.table.players.values() if player.name == name)
@@ -63,17 +63,17 @@ class Bench:
         round_ = self.table.round
         here = {"round": self.table.round_number, "step": round_.step if round_ else 0}
         message = {"type": kind, "id": "x"} | here | fields
-        command = msgspec.convert(message, commands.Command)
-        self.transact(lambda tx: handlers.decide(tx, who, command))
+        command = msgspec.convert(message, Command)
+        self.transact(lambda tx: decide(tx, who, command))
 
     def connect(self, *people, closed_at=None, running=None):
         """These people have a socket now, and nobody else does."""
-        sockets = hosting.Sockets("one", set(people), closed_at or {}, running)
+        sockets = Sockets("one", set(people), closed_at or {}, running)
 
         def note(tx):
-            for event in hosting.presence_events(tx.table, sockets, tx.now, 5000):
+            for event in presence_events(tx.table, sockets, tx.now, 5000):
                 tx.emit(event)
-            hosting.replace_absent_host(tx)
+            replace_absent_host(tx)
 
         self.transact(note)
 
@@ -98,11 +98,11 @@ class Bench:
 
     def let_bots_move(self):
         """Returns whether any did."""
-        if (turn := automatic.bot_turn(self.position, 1)) is None:
+        if (turn := bot_turn(self.position, 1)) is None:
             return False
-        moves = automatic.think(self.position, turn, lambda _, b, v: get_bot(b).choose(v, self.rng))
+        moves = think(self.position, turn, lambda _, b, v: get_bot(b).choose(v, self.rng))
         self.now = max(self.now, turn.due)
-        self.transact(lambda tx: automatic.play_bots(tx, turn, moves))
+        self.transact(lambda tx: play_bots(tx, turn, moves))
         return bool(moves)
 
     def reread(self):

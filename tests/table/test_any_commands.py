@@ -8,10 +8,15 @@ from random import Random
 
 import pytest
 
-from shaizhong._table import automatic, read_checkpoint, read_events, write_checkpoint
-from shaizhong._table.history import fold_history
-from shaizhong._table.state import Table
-from shaizhong._table.transaction import Position
+from shaizhong._table import (
+    Position,
+    Table,
+    fold_history,
+    play_clock,
+    read_checkpoint,
+    read_events,
+    write_checkpoint,
+)
 from shaizhong.errors import ShaizhongError
 from shaizhong.notation import replay
 from tests.mixes import random_rules
@@ -48,7 +53,7 @@ def evening(seed, steps=300):
             refusal.message()
         if rng.random() < 0.3:
             bench.let_bots_move()
-            bench.transact(automatic.play_clock)
+            bench.transact(play_clock)
         yield bench
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shaizhong._table import hosting
+from shaizhong._table import grant_as_operator
 from shaizhong.notation import replay
 from tests.support.bench import Bench
 from tests.support.refusal import refused
@@ -151,7 +151,7 @@ def test_whoever_runs_the_server_frees_a_locked_table_under_the_same_rules():
     bench.send("B2", "claim", player=2)
 
     def grant(tx):
-        hosting.grant_as_operator(tx, bench.you("B2")["own_claim"])
+        grant_as_operator(tx, bench.you("B2")["own_claim"])
 
     with refused("seat_in_use"):
         bench.transact(grant)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shaizhong._table import automatic
+from shaizhong._table import play_clock
 from tests.support.bench import Bench
 from tests.support.refusal import refused
 
@@ -26,7 +26,7 @@ def by_removal(bench):
 def by_a_shorter_clock(bench):
     bench.send("A", "configure", clock=5)
     bench.now += 5000
-    bench.transact(automatic.play_clock)
+    bench.transact(play_clock)
 
 
 def forced_moves(force, *, online="AB", waited=0, **house):
@@ -57,7 +57,7 @@ def test_a_player_who_is_away_or_holds_things_up_is_moved_with_their_dice(force,
 
 def test_the_clock_that_a_round_began_with_plays_the_dice():
     def by_the_clock(bench):
-        bench.transact(automatic.play_clock)
+        bench.transact(play_clock)
 
     assert len(forced_moves(by_the_clock, waited=5000, clock=5)) > 1
 

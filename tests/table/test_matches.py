@@ -2,7 +2,15 @@
 
 import pytest
 
-from shaizhong._table import Memories, Table, automatic, fold_history, read_events, remembered
+from shaizhong._table import (
+    Memories,
+    Table,
+    alarm,
+    fold_history,
+    play_clock,
+    read_events,
+    remembered,
+)
 from tests.support.bench import CODE, Bench
 from tests.support.refusal import refused
 
@@ -63,7 +71,7 @@ def test_a_match_is_played_to_its_winner_and_the_next_has_full_cups(bench):
     assert bench.view["match"]["palifico"]
     bench.start("22", "2", "22")
     assert (bench.round["starter"], bench.round["wild"]) == (2, False)
-    assert bench.you("B")["calls"] == [f"1x{face}" for face in (2, 3, 4, 5, 6, 1)]
+    assert bench.you("B")["calls"] == [f"1x{face}" for face in range(1, 7)]
     for name in "BAA":
         loses(bench, name)
     assert (bench.round["players"], bench.round["unit"]) == ([1, 3], "dice")
@@ -177,8 +185,8 @@ def test_the_clock_plays_a_palifico_round(bench):
     loses(bench, "B")
     bench.start()
     while bench.table.in_play:
-        bench.now = automatic.alarm(bench.position)
-        bench.transact(automatic.play_clock)
+        bench.now = alarm(bench.position)
+        bench.transact(play_clock)
     assert len({move["move"][-1] for move in bench.round["moves"][:-1]}) == 1
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shaizhong._table import automatic
+from shaizhong._table import alarm, play_clock
 from tests.support.bench import Bench
 from tests.support.refusal import refused
 
@@ -44,19 +44,19 @@ def test_voiding_the_round_that_ended_it_takes_the_end_back():
 
 def test_time_runs_out_between_rounds_or_waits_for_the_round():
     bench = Bench(end_after_minutes=5)
-    assert automatic.alarm(bench.position) is None
+    assert alarm(bench.position) is None
     a_loses(bench)
-    assert automatic.alarm(bench.position) == bench.now + 5 * MINUTE
+    assert alarm(bench.position) == bench.now + 5 * MINUTE
     bench.now += 5 * MINUTE - 1
-    bench.transact(automatic.play_clock)
+    bench.transact(play_clock)
     assert not ended_by(bench)
     bench.now += 1
-    bench.transact(automatic.play_clock)
-    assert (ended_by(bench), automatic.alarm(bench.position)) == ("minutes", None)
+    bench.transact(play_clock)
+    assert (ended_by(bench), alarm(bench.position)) == ("minutes", None)
 
     bench.start("22334", "22334")
     bench.now += 6 * MINUTE
-    bench.transact(automatic.play_clock)
+    bench.transact(play_clock)
     assert not ended_by(bench)
     a_loses(bench)
     assert ended_by(bench) == "minutes"
@@ -73,7 +73,7 @@ def test_minutes_that_are_set_later_count_from_then():
 def test_a_match_is_played_out_first():
     bench = Bench(rules="dudo dice=2", end_after_rounds=1, end_after_minutes=1)
     for dice, ended in [("22", False), ("2", "rounds")]:
-        assert automatic.alarm(bench.position) is None
+        assert alarm(bench.position) is None
         bench.start(dice, "22")
         bench.play("A 1x6", "B open")
         assert ended_by(bench) == ended

@@ -1,7 +1,6 @@
 import pytest
 
-from shaizhong._table import automatic, events
-from shaizhong._table.events import LogEntry, write_events
+from shaizhong._table import LogEntry, bot_turn, events, play_bots, play_clock, write_events
 from shaizhong.games import Action
 from shaizhong.notation import replay
 from tests.support.bench import Bench
@@ -103,9 +102,9 @@ def test_an_empty_seat_is_played_automatically_until_its_owner_is_back(how):
     assert bench.let_bots_move()
     assert bench.round["moves"][-1] == {"player": 2, "move": "3x5", "auto": True}
     bench.play("A 4x3")
-    planned = automatic.bot_turn(bench.position, 1)
+    planned = bot_turn(bench.position, 1)
     bench.send("B", "join")
-    bench.transact(lambda tx: automatic.play_bots(tx, planned, [(2, Action.OPEN)]))
+    bench.transact(lambda tx: play_bots(tx, planned, [(2, Action.OPEN)]))
     assert bench.round["awaited"] == [2]
 
 
@@ -114,11 +113,11 @@ def test_the_clock_moves_once_and_marks_the_move():
     bench.start("13356", "23555")
     assert bench.round["deadline"] == bench.now + 10_000
     bench.now += 9999
-    bench.transact(automatic.play_clock)
+    bench.transact(play_clock)
     assert bench.round["moves"] == []
     bench.now += 1
-    bench.transact(automatic.play_clock)
-    bench.transact(automatic.play_clock)
+    bench.transact(play_clock)
+    bench.transact(play_clock)
     assert bench.round["moves"] == [{"player": 1, "move": "3x3", "auto": True}]
     assert "A: 3x3 (auto)" in bench.record()
 
@@ -142,7 +141,7 @@ def test_keeping_is_simultaneous_and_does_not_wind_the_others_clock():
     bench.send("B", "move", move="keep", step=0)
     assert (bench.round["deadline"], bench.round["awaited"]) == (deadline, [1, 3])
     bench.now += 5000
-    bench.transact(automatic.play_clock)
+    bench.transact(play_clock)
     assert bench.round["straights"] == [{"player": 1, "dice": [2, 3, 4, 5, 6]}]
     assert (bench.you("A")["dice"], bench.round["awaited"]) == ([3, 3, 3, 3, 3], [1])
 
@@ -152,7 +151,7 @@ def test_bots_leave_people_three_seconds_to_open():
     bench.send("A", "add_bot", bot="odds")
     bench.start()
     bench.play("A 4x2", "B 4x3")
-    assert automatic.bot_turn(bench.position, 1).due >= bench.now + 3000
+    assert bot_turn(bench.position, 1).due >= bench.now + 3000
 
 
 def test_a_void_round_leaves_the_tally_and_the_starter_as_they_were():

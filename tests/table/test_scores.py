@@ -2,7 +2,7 @@
 
 import pytest
 
-from shaizhong._table import automatic
+from shaizhong._table import play_clock
 from shaizhong.notation import replay
 from tests.support.bench import Bench
 from tests.support.refusal import refused
@@ -97,7 +97,7 @@ def test_a_reshake_winds_only_the_shakers_clock():
     bench.play("A roll")
     assert bench.round["deadline"] == deadline
     bench.now += 1000
-    bench.transact(automatic.play_clock)
+    bench.transact(play_clock)
     assert (bench.round["awaited"], bench.round["deadline"]) == ([1], deadline + 9000)
 
 

@@ -1,6 +1,12 @@
 import pytest
 
-from shaizhong._table import Position, events, hosting, read_checkpoint, write_checkpoint
+from shaizhong._table import (
+    Position,
+    events,
+    read_checkpoint,
+    replace_absent_host,
+    write_checkpoint,
+)
 from tests.support.bench import Bench
 from tests.support.refusal import refused
 
@@ -269,7 +275,7 @@ def test_a_host_who_played_alone_gets_their_seat_back_unasked(people, locked, mi
     bench.send("A", "configure", locked=locked)
     bench.send("new browser", "claim", player=1)
     bench.now += 60_000 * minutes
-    bench.transact(hosting.replace_absent_host)
+    bench.transact(replace_absent_host)
     assert bench.you("new browser")["player"] == player
 
 

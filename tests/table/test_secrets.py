@@ -2,7 +2,7 @@
 
 import pytest
 
-from shaizhong._table import automatic
+from shaizhong._table import bot_turn
 from tests.support.bench import Bench
 
 SCRIPTS = {
@@ -78,7 +78,7 @@ def test_a_bots_pause_does_not_tell_whether_it_would_say_exact():
         bench.send("A", "reorder", players=[1, 3, 2])
         bench.start("23456", "23456", dice)
         bench.play("A 5x3")
-        return automatic.bot_turn(bench.position, 1)
+        return bot_turn(bench.position, 1)
 
     assert turn("33345") == turn("24566") is not None
 
@@ -87,6 +87,6 @@ def test_a_bots_pause_does_not_depend_on_its_dice():
     def turn(dice):
         bench = Bench("A", bots=["odds"], rules="club")
         bench.start("11111", dice)
-        return automatic.bot_turn(bench.position, 1)
+        return bot_turn(bench.position, 1)
 
     assert turn("23456") == turn("11166")

@@ -17,10 +17,10 @@ from shaizhong._table.transaction import Position, Transaction, phase_of
 from shaizhong.bots._internal import asking_order, default_move, good_move
 from shaizhong.games import Move, View
 
-#: What bots leave people who may open out of turn.
+#: How long a bot waits, at least, when a person could open out of turn.
 _TIME_TO_OPEN_MS: Final = 3000
 
-#: The choice for this player by the bot of this name.
+#: Takes a player, a bot's name and the seat's view, and gives that bot's move.
 Chooser: TypeAlias = Callable[[int, str, View], Move | None]
 
 
@@ -31,7 +31,7 @@ class BotTurn(Struct, frozen=True):
     step: int
     due: int
     #: Each player and its bot, in the order of asking: those who are out of turn come first.
-    #: None stands for a seat that must be played blind.
+    #: None stands for a seat whose move must ignore its dice.
     seats: tuple[tuple[int, str | None], ...]
 
 
@@ -112,6 +112,7 @@ def _bot_of(player: Player) -> str | None:
     return player.bot or player.stand_in or (None if player.seated else "odds")
 
 
+#: A player who keeps the table waiting this long may have a sensible move made for them.
 PATIENCE_MS: Final = 20_000
 #: How long a page holds a round's result, even if the next round has begun.
 _REVEAL_MS: Final = 4500
@@ -130,7 +131,7 @@ def able_to_move_since(table: Table, player: int) -> int:
 
 
 def needs_blind_stand_in(table: Table, player: Player) -> bool:
-    """Whether a bot that the host has put in this seat must make its next move blind."""
+    """Whether a bot that the host has put in this seat must ignore the dice in its next move."""
     is_imposed = (player.stand_in or player.removed) and player.id != table.host
     if not is_imposed or not table.is_online(player) or table.round is None:
         return False
@@ -138,7 +139,7 @@ def needs_blind_stand_in(table: Table, player: Player) -> bool:
 
 
 def play_for(tx: Transaction, players: list[int], *, agreed: bool = False) -> None:
-    """Make one automatic move for each. ``agreed`` is for a clock that was not shortened."""
+    """Make one automatic move for each. With ``agreed``, a clock that they knew of ran out."""
     for player in players:
         if player not in tx.position.awaited:
             continue

@@ -6,46 +6,49 @@ from typing import Final
 from shaizhong._table.events import Event, NightEnded, NightLimit, Started
 from shaizhong._table.state import Table
 
+#: A round that comes after a longer break begins a new evening.
 LONGEST_BREAK_MS: Final = 4 * 60 * 60 * 1000
 
 
 def evening_starts(events: Iterable[tuple[int, Event]]) -> list[int]:
-    """The numbers of the rounds that came after the end of a night, or after a long break."""
-    starts, started_at, night_ended = [], None, False
+    """The numbers of the rounds that came after the end of an evening, or after a long break."""
+    starts, started_at, ended = [], None, False
     for at, event in events:
         if isinstance(event, NightEnded):
-            night_ended = True
+            ended = True
         elif isinstance(event, Started):
-            if night_ended or (started_at is not None and at - started_at > LONGEST_BREAK_MS):
+            if ended or (started_at is not None and at - started_at > LONGEST_BREAK_MS):
                 starts.append(event.number)
-            started_at, night_ended = at, False
+            started_at, ended = at, False
     return starts
 
 
 def time_up_at(table: Table) -> int | None:
+    """When the host's limit of minutes is reached."""
     minutes = table.house.end_after_minutes
-    if not minutes or table.night is None or table.ended:
+    if not minutes or table.progress is None or table.ended:
         return None
-    return table.night.timed_from + 60_000 * minutes
+    return table.progress.timed_from + 60_000 * minutes
 
 
 def ends_at(table: Table) -> int | None:
-    """When the night ends if nobody starts another round."""
+    """When the evening ends if nobody starts another round."""
     return time_up_at(table) if _may_end(table) else None
 
 
 def limit_reached(table: Table, now: int) -> NightLimit | None:
-    """The limit that ends the night, now that a round has been played out."""
-    house, night = table.house, table.night
-    if night is None or not _may_end(table):
+    """The limit that ends the evening, now that a round has been played out."""
+    house, progress = table.house, table.progress
+    if progress is None or not _may_end(table):
         return None
-    if 0 < house.end_at_penalties <= night.most_lost:
+    if 0 < house.end_at_penalties <= progress.most_lost:
         return "penalties"
-    if 0 < house.end_after_rounds <= night.rounds:
+    if 0 < house.end_after_rounds <= progress.rounds:
         return "rounds"
     due = time_up_at(table)
     return "minutes" if due is not None and due <= now else None
 
 
 def _may_end(table: Table) -> bool:
+    """An evening never ends by itself in the middle of a round, or of a match."""
     return not (table.in_play or table.match_under_way)

@@ -30,7 +30,7 @@ class House(_Persisted, frozen=True):
     unit: str = "points"
     locked: bool = False
     hints: bool = False
-    #: The night ends by itself at the first of these that is not 0.
+    #: The evening ends by itself at the first of these that is not 0.
     end_after_rounds: int = 0
     end_after_minutes: int = 0
     end_at_penalties: int = 0
@@ -149,7 +149,7 @@ class Started(_Event, frozen=True, tag="started"):
     players: tuple[int, ...]
     starter: int
     spoken: bool = False
-    #: An old game is played in the order of ``players``, with no throw for it.
+    #: Zui Lü or Chu Hong is played in the order of ``players``, with no throw for it.
     in_order: bool = False
     #: In a match, ``players`` are only those who are still in.
     match: Standing | None = None
@@ -162,7 +162,7 @@ class StarterChanged(_Event, frozen=True, tag="starter_changed"):
 
 
 class Thrown(_Persisted, frozen=True):
-    """What came of a throw in an old game."""
+    """What came of a throw in Zui Lü or Chu Hong."""
 
     kind: str
     points: int | None = None
@@ -183,7 +183,7 @@ class Moved(_Event, frozen=True, tag="moved"):
     spoken: bool = False
     for_order: bool = False
     thrown: Thrown | None = None
-    #: Others who were awaited together with this player still are, so their clock runs on.
+    #: Play still waits for others who were awaited with this player, so their clock runs on.
     same_wait: bool = False
     #: With a spoken call, the round's reversals that nobody entered.
     reversals: int = 0
@@ -228,7 +228,7 @@ class Verdict(Struct, frozen=True):
 
 
 class Bowl(_Persisted, frozen=True):
-    """Where an old game stands."""
+    """Where a game of Zui Lü or Chu Hong stands."""
 
     order: tuple[tuple[int, ...], ...]
     lap: int
@@ -246,7 +246,7 @@ class Ended(_Event, frozen=True, tag="ended"):
 
     verdict: Verdict | None = None
     bowl: Bowl | None = None
-    #: For a game that needs no more than this said of its end.
+    #: The result of a game that has neither a verdict nor a bowl.
     scores: tuple[Scored, ...] = ()
     #: Where the round leaves its match.
     match: Standing | None = None

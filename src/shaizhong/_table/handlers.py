@@ -11,8 +11,8 @@ from shaizhong.errors import BadRules
 from shaizhong.games import parse_rules
 
 _CLOCK_SECONDS: Final = range(5, 601)
-_NIGHT_LIMITS: Final = ("end_after_rounds", "end_after_minutes", "end_at_penalties")
-_HIGHEST_NIGHT_LIMIT: Final = 1000
+_EVENING_LIMITS: Final = ("end_after_rounds", "end_after_minutes", "end_at_penalties")
+_HIGHEST_EVENING_LIMIT: Final = 1000
 
 
 def create_table(tx: Transaction, token_hash: str, request: commands.NewTable) -> None:
@@ -93,7 +93,7 @@ def _decide_for_host(tx: Transaction, command: commands.HostCommand) -> None:
         case commands.AnswerClaim():
             hosting.answer(tx, command.claim, command.grant)
         case commands.End():
-            playing.end_night(tx)
+            playing.end_evening(tx)
         case _:
             assert_never(command)
 
@@ -113,7 +113,7 @@ def _configure(tx: Transaction, chosen: commands.HouseChoices) -> None:
         if error.code == "option_range" and error.fields["option"] == "turns":
             error.fields["high"] = settings.max_turns
         raise
-    # What a table already has must not block its other settings.
+    # Stored rules that a new table would be refused must not block a change of other settings.
     if chosen.rules is not None or game != old.game:
         rules.check_for_new_game()
         part_for(game).check_rules(rules, settings)
@@ -121,10 +121,10 @@ def _configure(tx: Transaction, chosen: commands.HouseChoices) -> None:
         raise Refused("clock_range", low=_CLOCK_SECONDS[0], high=_CLOCK_SECONDS[-1])
     limits = {
         name: getattr(old if getattr(chosen, name) is None else chosen, name)
-        for name in _NIGHT_LIMITS
+        for name in _EVENING_LIMITS
     }
-    if not all(0 <= limit <= _HIGHEST_NIGHT_LIMIT for limit in limits.values()):
-        raise Refused("night_limit_range", high=_HIGHEST_NIGHT_LIMIT)
+    if not all(0 <= limit <= _HIGHEST_EVENING_LIMIT for limit in limits.values()):
+        raise Refused("night_limit_range", high=_HIGHEST_EVENING_LIMIT)
     unit = old.unit
     if chosen.unit is not None:
         unit = clean_label(chosen.unit, settings.max_name_length, "unit")

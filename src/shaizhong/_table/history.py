@@ -23,7 +23,7 @@ def fold_history(table: Table, events: Iterable[tuple[int, Event]]) -> History:
     """Every round that ``table`` still holds or that these events add, oldest first."""
     rounds = []
     for at, event in events:
-        # Until now it could still have been voided.
+        # A round is final once two more have started: until then it can be voided.
         if isinstance(event, Started) and table.previous:
             rounds.append(table.previous)
         table = evolve(table, event, at)
@@ -85,7 +85,7 @@ def settled_numbers(table: Table) -> range:
 
 
 class Memories:
-    """Makes each seat's ``Memory`` from its last, so that a bot learns a round only once.
+    """Builds each seat's ``Memory`` on its previous one, so that a bot learns a round only once.
 
     What it keeps only saves time, so threads may share it.
     """

@@ -151,6 +151,6 @@ def obstacle(table: Table, waiting: events.Claimed) -> str | None:
 
 
 def holds_hidden_dice(table: Table, player: int) -> bool:
-    """If so, moving the seat voids the round: nobody can tell who is behind the new browser."""
+    """Moving such a seat voids the round, since a rival could be behind the new browser."""
     round_ = table.in_play
     return round_ is not None and round_.kind.has_secrets and player in round_.players

@@ -37,7 +37,7 @@ def _fresh_round(table: Table, keep_order: bool) -> events.Started:
         players = _in_last_order(None if kind.in_rounds else table.round, players)
     last = table.round
     if last and last.void and table.previous and table.previous.void:
-        last = table.previous  # a result that no longer counts chose the later round's starter
+        last = table.previous  # the later round's starter was chosen by a result that is now void
     starter = _starter(last, house.game, players)
     match = matches.first_standing(house.game, house.rules, players, starter)
     return events.Started(
@@ -49,7 +49,7 @@ def make_move(tx: Transaction, sender: Player, command: commands.MakeMove) -> No
     mover = sender if command.player is None else tx.player(command.player)
     if sender.id not in (mover.id, mover.owner):
         raise Refused("not_your_seat")
-    round_, _ = answered(tx, command.round, command.step)
+    round_, _ = current_round(tx, command.round, command.step)
     move = part_for(round_.start.game).as_meant(written_move(command.move), round_)
     _play_for(tx, mover, move)
 
@@ -57,13 +57,13 @@ def make_move(tx: Transaction, sender: Player, command: commands.MakeMove) -> No
 def say(tx: Transaction, sender: Player, command: commands.Say) -> None:
     if len(command.text) > (limit := tx.settings.max_call_length):
         raise Unreadable("too_long", limit=limit)
-    _, game = answered(tx, command.round, command.step)
+    _, game = current_round(tx, command.round, command.step)
     _play_for(tx, sender, notation_of(game.name).read_move(command.text, game))
 
 
 def throw_for_order(tx: Transaction, sender: Player, number: int) -> None:
     """Make every throw that the order still needs."""
-    round_, game = answered(tx, number)
+    round_, game = current_round(tx, number)
     if sender.id not in round_.players:
         raise Refused("not_dealt_in")
     if phase_of(game) != ORDER:
@@ -74,8 +74,8 @@ def throw_for_order(tx: Transaction, sender: Player, number: int) -> None:
 
 
 def move_on(tx: Transaction, command: commands.MoveOn) -> None:
-    """Move for those named. If none are, those who are away come before those who are here."""
-    answered(tx, command.round, command.step)
+    """Move for those named, or else for the awaited who are offline, or else for all awaited."""
+    current_round(tx, command.round, command.step)
     table, awaited = tx.table, tx.position.awaited
     if command.players is None:
         away = [player for player in awaited if not table.is_online(table.players[player])]
@@ -100,7 +100,7 @@ def void_round(tx: Transaction, number: int) -> None:
             tx.change_starter(starter)
 
 
-def end_night(tx: Transaction) -> None:
+def end_evening(tx: Transaction) -> None:
     if round_ := tx.table.in_play:
         if not part_for(round_.start.game).counts_unfinished(round_):
             void_round(tx, round_.number)
@@ -109,7 +109,7 @@ def end_night(tx: Transaction) -> None:
     tx.emit(events.NightEnded())
 
 
-def answered(tx: Transaction, number: int, step: int | None = None) -> tuple[RoundState, Game]:
+def current_round(tx: Transaction, number: int, step: int | None = None) -> tuple[RoundState, Game]:
     """The round in play, if it is still where the sender saw it."""
     round_ = tx.table.round
     if round_ is not None:
@@ -132,7 +132,7 @@ def check_in_seat(player: Player) -> None:
 
 
 def _in_last_order(last: RoundState | None, players: tuple[int, ...]) -> tuple[int, ...]:
-    """As in the old game that has just been played, with newcomers at the end."""
+    """The order of the Zui Lü or Chu Hong just played, with newcomers at the end."""
     bowl = last.end.bowl if last and last.end else None
     if bowl is None or any(len(tied) > 1 for tied in bowl.order):
         raise Refused("no_order_to_keep")
@@ -153,7 +153,7 @@ def _starter(last: RoundState | None, game: str, players: tuple[int, ...]) -> in
 
 
 def open_spoken(tx: Transaction, sender: Player, command: commands.OpenSpoken) -> None:
-    round_, game = answered(tx, command.round)
+    round_, game = current_round(tx, command.round)
     if not (round_.start.spoken and isinstance(game, DaHua)):
         raise Refused("not_spoken")
     in_order = (*reversed(command.earlier), commands.SpokenCall(command.caller, command.call))

@@ -10,8 +10,8 @@ from shaizhong._table.state import (
     MATCH_DICE,
     Evening,
     MatchState,
-    Night,
     Player,
+    Progress,
     RoundState,
     SeatChange,
     Table,
@@ -42,13 +42,13 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
         case events.Voided(number):
             return _after_void(table, number)
         case events.NightEnded(limit):
-            night = table.night and replace(table.night, ended_by=limit)
-            return replace(table, ended=True, night=night, match=None)
+            progress = table.progress and replace(table.progress, ended_by=limit)
+            return replace(table, ended=True, progress=progress, match=None)
         case events.Configured(house):
             if playing := table.in_play:
                 table = replace(table, round=_after_settings(playing, table.house, house, at))
-            if table.night and house.end_after_minutes != table.house.end_after_minutes:
-                table = replace(table, night=replace(table.night, timed_from=at))
+            if table.progress and house.end_after_minutes != table.house.end_after_minutes:
+                table = replace(table, progress=replace(table.progress, timed_from=at))
             return replace(table, house=house)
         case events.Joined(player, name, token_hash, bot, owner):
             new = Player(player, name, token_hash, bot, owner, away_since=at)
@@ -120,7 +120,9 @@ def _after_start(table: Table, start: events.Started, at: int) -> Table:
         previous=table.round,
         last_ordinal=ordinal or table.last_ordinal,
         ended=False,
-        night=table.night if table.night and not table.ended else Night(start.number, at),
+        progress=table.progress
+        if table.progress and not table.ended
+        else Progress(start.number, at),
         evening=_evening_at(table, at, start.number),
         seat_changes=(),
     )
@@ -192,25 +194,27 @@ def _after_void(table: Table, number: int) -> Table:
     which = "round" if number == table.round_number else "previous"
     round_: RoundState = getattr(table, which)
     voided = {which: replace(round_, void=True)}
-    if table.night and table.night.ended_by:
-        # The night ended by itself, on a count that no longer holds.
-        table = replace(table, ended=False, night=replace(table.night, ended_by=None))
+    if table.progress and table.progress.ended_by:
+        # The evening ended by itself, on a count that no longer holds.
+        table = replace(table, ended=False, progress=replace(table.progress, ended_by=None))
     if table.gives_dice_back(round_):
         table = _with_standing(table, round_, round_.start.match)
     return _counted(replace(table, **voided), round_, -1)
 
 
 def _counted(table: Table, round_: RoundState, sign: int) -> Table:
-    """The table with a finished round added to its tallies and its night, or taken away."""
-    night, evening = table.night, table.evening
-    if night and round_.number >= night.first_round:
+    """The table with a finished round added to its tallies and its progress, or taken away."""
+    progress, evening = table.progress, table.evening
+    if progress and round_.number >= progress.first_round:
         scores = zip(round_.players, round_.scores, strict=True)
-        lost = {player: night.lost.get(player, 0) + sign * score.lost for player, score in scores}
-        night = replace(night, rounds=night.rounds + sign, lost=night.lost | lost)
+        lost = {
+            player: progress.lost.get(player, 0) + sign * score.lost for player, score in scores
+        }
+        progress = replace(progress, rounds=progress.rounds + sign, lost=progress.lost | lost)
     if round_.number >= evening.first_round:
         evening = replace(evening, tallies=tallied(evening.tallies, round_, sign))
     tallies = tallied(table.tallies, round_, sign)
-    return replace(table, tallies=tallies, night=night, evening=evening)
+    return replace(table, tallies=tallies, progress=progress, evening=evening)
 
 
 def tallied(tallies: Tallies, round_: RoundState, sign: int = 1) -> Tallies:

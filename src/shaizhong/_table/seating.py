@@ -15,8 +15,8 @@ from shaizhong.errors import Unreadable
 from shaizhong.games._internal import MAX_PLAYERS
 from shaizhong.notation._internal import is_longer
 
-#: Of those who left without playing, the latest keep their ids, and their way into a locked table.
-_PASSERS_BY_KEPT: Final = MAX_PLAYERS
+#: How many of those who left without playing are remembered, and so may rejoin a locked table.
+_NON_PLAYERS_KEPT: Final = MAX_PLAYERS
 
 
 def join(tx: Transaction, token_hash: str, name: str) -> None:
@@ -58,7 +58,7 @@ def leave(tx: Transaction, player: Player, *, removed: bool = False) -> None:
     for leaver in (player, *tx.table.guests_of(player.id)):
         if leaver.seated or removed:
             tx.emit(events.Left(leaver.id, removed))
-    _forget_passers_by(tx, _PASSERS_BY_KEPT)
+    _forget_non_players(tx, _NON_PLAYERS_KEPT)
 
 
 def reorder(tx: Transaction, order: tuple[int, ...]) -> None:
@@ -99,13 +99,13 @@ def _seat_new(
 ) -> None:
     _check_room(tx.table)
     if len(tx.table.players) >= tx.settings.max_people:
-        _forget_passers_by(tx, 0)
+        _forget_non_players(tx, 0)
     if len(tx.table.players) >= tx.settings.max_people:
         raise Refused("too_many_people", limit=tx.settings.max_people)
     tx.emit(events.Joined(tx.table.last_id + 1, name, token_hash, bot, owner))
 
 
-def _forget_passers_by(tx: Transaction, kept: int) -> None:
+def _forget_non_players(tx: Transaction, kept: int) -> None:
     """Forget those who left without playing, but for the latest ``kept`` who are not guests."""
     table = tx.table
     needed = {table.host, *(waiting.player for waiting in table.claims)}
@@ -136,8 +136,10 @@ def _free_name(tx: Transaction, text: str, holder: Player | None = None) -> str:
 
 
 def _named(table: Table, name: str) -> Player | None:
-    look = look_of(name)
-    return next((player for player in table.players.values() if look_of(player.name) == look), None)
+    look = _look_of(name)
+    return next(
+        (player for player in table.players.values() if _look_of(player.name) == look), None
+    )
 
 
 # Letters, symbols and marks that draw nothing.
@@ -156,7 +158,7 @@ def clean_label(text: str, longest: int, what: str) -> str:
     return text
 
 
-def look_of(name: str) -> str:
+def _look_of(name: str) -> str:
     """What names that a reader could not tell apart have in common."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(filter(_is_visible, folded))
@@ -167,7 +169,7 @@ def _is_visible(char: str) -> bool:
     return char not in _BLANKS and category not in ("Cf", "Zs")
 
 
-#: Without 0, O, 1, I and L.
+#: The characters of a table's code. 0, O, 1, I and L are too easily confused.
 _ALPHABET: Final = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _CODE: Final = re.compile(f"[{_ALPHABET}]{{6,16}}")
 

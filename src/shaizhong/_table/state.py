@@ -22,8 +22,8 @@ from shaizhong.games._internal import SHAKES, AnyGameType, AnyRules, game_type, 
 from shaizhong.notation import Entry
 
 #: Raise it with any change to the classes here. Older checkpoints are then passed over.
-CHECKPOINT_VERSION: Final = 4
-#: The unit of a match's rounds. The host can choose any word for the penalty, but never none.
+CHECKPOINT_VERSION: Final = 5
+#: The unit of a match's rounds. It is empty so that no word that a host chooses can equal it.
 MATCH_DICE: Final = ""
 
 
@@ -37,7 +37,9 @@ class Player(Struct, frozen=True, omit_defaults=True):
     name: str
     token_hash: str | None = None
     bot: str | None = None
+    #: For a guest, the player whose phone they share.
     owner: int | None = None
+    #: The bot that plays for this person until they come back.
     stand_in: str | None = None
     seated: bool = True
     removed: bool = False
@@ -46,7 +48,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     away_since: int = 0
     #: When the seat was last handed to a bot, or left.
     handed_over_at: int = 0
-    #: A round or a change of browser names the player, who can then never be forgotten.
+    #: The player has been dealt in or has changed browser, and so can never be forgotten.
     on_record: bool = False
     #: The seat was another browser's before this round, so earlier dice are not this token's.
     held_since: int = 0
@@ -96,7 +98,10 @@ class SeatChange(Struct, frozen=True):
 
 
 class RoundState(Struct, frozen=True, omit_defaults=True):
-    """A round, or a whole old game. It holds every cup: views are made from ``seen_by``."""
+    """A round, or a whole game of Zui Lü or Chu Hong.
+
+    It holds every cup: views are made from ``seen_by``.
+    """
 
     start: Started
     #: When play began to wait for those that it waits for now, or when the round ended.
@@ -109,10 +114,10 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
     clock: int
     #: Whether hints were on at the deal.
     hints: bool = False
-    #: The number that people see, as ``replay`` counts. An old game has none.
+    #: The number that people see, as ``replay`` counts. Zui Lü and Chu Hong have none.
     ordinal: int | None = None
     moves: tuple[Moved, ...] = ()
-    #: When each player last moved while others' wait ran on.
+    #: When each player last moved, in a phase that waits for several players at once.
     moved_at: dict[int, int] = {}
     seat_changes: tuple[SeatChange, ...] = ()
     end: Ended | None = None
@@ -190,20 +195,23 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
 
 
 class MatchState(Struct, frozen=True):
-    #: Those of any of its rounds.
+    #: The rules of one of its rounds. They differ only in the dice left.
     rules: str
     standing: Standing
 
 
-class Night(Struct, frozen=True, omit_defaults=True):
-    """The play since the table's first round, or since it last played on after an end."""
+class Progress(Struct, frozen=True, omit_defaults=True):
+    """How far play has got towards the limits at which the evening ends by itself.
+
+    It starts afresh when the table plays on after an end, but not after a long break.
+    """
 
     first_round: int
     #: When it began, or when its limit of minutes was last changed.
     timed_from: int
-    #: Those that count.
+    #: How many rounds have counted.
     rounds: int = 0
-    #: By player, over all games and units.
+    #: The penalties of each player, over all games and units.
     lost: dict[int, int] = {}
     ended_by: NightLimit | None = None
 
@@ -213,7 +221,7 @@ class Night(Struct, frozen=True, omit_defaults=True):
 
 
 class Evening(Struct, frozen=True, omit_defaults=True):
-    """What the summary and the review cover. A new night begins one, and so does a long break."""
+    """What the summary and the review cover. One begins after an end, or after a long break."""
 
     first_round: int = 1
     tallies: Tallies = {}
@@ -227,19 +235,19 @@ class Table(Struct, frozen=True, omit_defaults=True):
     host: int = 0
     #: By id, in seat order.
     players: dict[int, Player] = {}
-    #: The latest that was given out, perhaps to somebody who is forgotten.
+    #: The highest player id so far, even if that player has been forgotten.
     last_id: int = 0
     last_ordinal: int = 0
     claims: tuple[Claimed, ...] = ()
-    #: Those made since the last round ended.
+    #: The seats that have moved since the last round ended.
     seat_changes: tuple[SeatChange, ...] = ()
     tallies: Tallies = {}
     evening: Evening = Evening()
     round: RoundState | None = None
     previous: RoundState | None = None
     ended: bool = False
-    night: Night | None = None
-    #: The latest round's match, without any round that is in play or void.
+    progress: Progress | None = None
+    #: The latest round's match, as it stood after the last round that counts.
     match: MatchState | None = None
 
     @property
@@ -263,11 +271,11 @@ class Table(Struct, frozen=True, omit_defaults=True):
     def gives_dice_back(self, round_: RoundState) -> bool:
         """Whether voiding this round would take its match back to before it.
 
-        It would not once the table has ended the night, or has turned to rounds of another kind.
+        It would not once the table has ended the evening, or has turned to rounds of another kind.
         """
-        night, latest = self.night, self.round
-        is_tonight = night is not None and round_.number >= night.first_round and not self.ended
-        return bool(is_tonight and round_.start.match and latest and latest.start.match)
+        progress, latest = self.progress, self.round
+        is_current = progress and round_.number >= progress.first_round and not self.ended
+        return bool(is_current and round_.start.match and latest and latest.start.match)
 
     @property
     def first_unfinished(self) -> int:

@@ -53,7 +53,7 @@ class Position(Struct, frozen=True):
     """What commands are judged against, and views are made from."""
 
     table: Table
-    #: None between rounds, and for a round that a later release's referee refuses.
+    #: None between rounds, and for a stored round that this release's referee refuses.
     game: Game | None = None
 
     def after(self, events: Iterable[tuple[int, Event]]) -> Self:
@@ -140,7 +140,7 @@ class Transaction:
         spoken: bool = False,
         reversals: int = 0,
     ) -> None:
-        """The one path of every move, whether a person, a bot or the clock makes it."""
+        """Make a move. Every move comes through here, whether a person's, a bot's or the clock's."""
         self._play(player, move, auto=auto, spoken=spoken, reversals=reversals)
         self._deal()
         if limit := evenings.limit_reached(self.table, self.now):

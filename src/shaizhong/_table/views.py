@@ -131,7 +131,7 @@ def round_view(
         deadline=automatic.deadline(position) if position else None,
         scores=[ScoreView(player, score.won, score.lost) for player, score in scores],
     )
-    # A game's own part is given nothing that it could leak.
+    # A game's part is never given hidden dice, so it cannot leak them.
     open_game = None if round_.kind.has_secrets else game
     return part_for(start.game).view(common, round_.seen_by(None), open_game, whole)
 
@@ -149,13 +149,13 @@ def _host_away_view(table: Table, settings: Settings) -> HostAwayView | None:
 
 
 def _night_view(table: Table) -> NightView | None:
-    if (so_far := table.night) is None:
+    if (so_far := table.progress) is None:
         return None
     return NightView(so_far.rounds, so_far.most_lost, evenings.time_up_at(table), so_far.ended_by)
 
 
 def _running_tallies(table: Table) -> Tallies:
-    """With what has changed hands so far in an old game, which its record shows too."""
+    """With what has changed hands so far in Zui Lü or Chu Hong, which its record shows too."""
     round_ = table.in_play
     if round_ and part_for(round_.start.game).counts_unfinished(round_):
         return tallied(table.tallies, round_)
@@ -200,5 +200,5 @@ def _player_view(table: Table, player: Player) -> PlayerView:
 def _written_rules(game: str, in_full: str) -> tuple[str, dict[str, str]]:
     rules = rules_of(game, in_full)
     if isinstance(rules, DaHuaRules):
-        rules = rules.at_match_start()  # a round's view has its match apart
+        rules = rules.at_match_start()  # the view's ``match`` has the dice left
     return str(rules), rules.options()

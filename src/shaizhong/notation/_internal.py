@@ -2,6 +2,7 @@
 
 from shaizhong.notation._games import part_for as notation_of
 from shaizhong.notation._games.dahua import with_dice_kept
+from shaizhong.notation._headers import read_game_name
 from shaizhong.notation._lines import (
     LARGEST_RECORD,
     LONGEST_LINE,
@@ -10,7 +11,6 @@ from shaizhong.notation._lines import (
     with_colon,
 )
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
-from shaizhong.notation._reader import read_game_name
 from shaizhong.notation._refereeing import Lineup, apply_entry, as_seen, game_after
 from shaizhong.notation._writer import write_commented
 

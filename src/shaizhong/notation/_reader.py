@@ -1,18 +1,15 @@
 """Reading a record. The referee follows along, since what a line means depends on the play."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, Final, NamedTuple
 
 from msgspec.structs import replace
 
-from shaizhong import _messages
-from shaizhong.errors import BadRules, IllegalMove, ShaizhongError, Unreadable
-from shaizhong.games import GAMES, Action, DaHua, DaHuaRules, Game, parse_rules
+from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
+from shaizhong.games import Action, DaHua, DaHuaRules, Game
 from shaizhong.games._internal import (
-    GAME_TYPES,
     MAX_PLAYERS,
     MIN_PLAYERS,
     ORDER,
@@ -20,7 +17,7 @@ from shaizhong.games._internal import (
     AnyRules,
     game_type,
 )
-from shaizhong.notation import _lines
+from shaizhong.notation import _headers, _lines
 from shaizhong.notation._games import part_for
 from shaizhong.notation._lines import LARGEST_RECORD
 from shaizhong.notation._moves import LONGEST_CALL
@@ -36,13 +33,7 @@ from shaizhong.notation._refereeing import (
     summed,
     with_option,
 )
-from shaizhong.notation._shorthand import (
-    listed_players,
-    players_in,
-    title_length,
-    ways_to_cut,
-    without_caller,
-)
+from shaizhong.notation._shorthand import ways_to_cut, without_caller
 
 #: The refusals of a line that say no more than that it is not one move.
 _NOT_ONE_MOVE: Final = frozenset(
@@ -68,34 +59,6 @@ def replay(
     if isinstance(source, Record):
         return summed(source.rounds, map(game_after, source.rounds))
     return _Reader(list(_lines.lines_of(source, max_bytes)), max_name).read()
-
-
-def read_game_name(text: str) -> str:
-    """A game's name from any way of writing it: ``Zui Lü``, ``zuilu``, ``醉绿``."""
-    key = _letters(text)
-    for kind in GAME_TYPES:
-        if key == kind.name or key in kind.other_names:
-            return kind.name
-    for game in GAMES:
-        names = (_messages.text(f"game.{game}", language) for language in _messages.LANGUAGES)
-        if key in map(_letters, names):
-            return game
-    raise BadRules("unknown_game", game=text, choices=list(GAMES))
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:100]))).casefold()
-
-
-def _read_game(text: str) -> tuple[str, str]:
-    """The game of a ``game:`` line, and the preset if it names one instead, as ``perudo`` does."""
-    try:
-        return read_game_name(text), ""
-    except BadRules:
-        with suppress(BadRules):
-            if text.isalpha():
-                return DaHua.name, str(DaHuaRules.parse(text))
-        raise
 
 
 @contextmanager
@@ -130,11 +93,11 @@ class _Reader:
         self._all_lines, self._max_name = lines, max_name
         #: The place in ``_all_lines`` of the one that is being read, and its number.
         self._at, self._number = 0, 1
-        self._title_lines = title_length(lines)
+        self._title_lines = _headers.title_length(lines)
         self._rounds: list[Round] = []
         self._games: list[Game] = []
         #: Headers wait here, with their line numbers, so that they may come in any order.
-        self._headers: dict[str, tuple[int, str]] = {}
+        self._waiting_headers: dict[str, tuple[int, str]] = {}
         self._game_name = ""
         #: The preset of a ``rules:`` line that names none, if ``game:`` named one.
         self._preset = ""
@@ -167,7 +130,7 @@ class _Reader:
                     self._at, self._number = at, number
                     self._line_or_reread(line)
             self._refuse_stray_call()
-            if self._headers or not self._game_name:
+            if self._waiting_headers or not self._game_name:
                 self._take_headers()
                 self._begin()
         except ShaizhongError as error:
@@ -239,16 +202,16 @@ class _Reader:
 
     def _header(self, header: str, value: str) -> None:
         if header == "format":
-            _check_format(_lines.bare(value))
+            _headers.check_format(_lines.bare(value))
         elif self._is_mid_round():
             self._refuse_missing_outcome()
             raise IllegalMove("header_in_round", header=header)
         else:
-            self._headers[header] = self._number, value
+            self._waiting_headers[header] = self._number, value
 
     def _take_headers(self) -> None:
         """Set the table by the headers that have come, and by the play for any that have not."""
-        headers, self._headers = self._headers, {}
+        headers, self._waiting_headers = self._waiting_headers, {}
         if not headers and self._game_name:
             return
         if not self._game_name:
@@ -257,7 +220,7 @@ class _Reader:
         if is_new_game:
             number, value = headers.get("game", (self._number, DaHua.name))
             with _blaming(number):
-                self._game_name, self._preset = _read_game(_lines.bare(value))
+                self._game_name, self._preset = _headers.read_game(_lines.bare(value))
         else:
             header, (number, _) = next(iter(headers.items()))
             if self._game is not None and not self._game.over:
@@ -269,7 +232,7 @@ class _Reader:
         if is_new_game or "rules" in headers:
             number, value = headers.get("rules", (number, ""))
             with _blaming(number):
-                rules = self._read_rules(_lines.bare(value))
+                rules = _headers.read_rules(self._game_name, self._preset, _lines.bare(value))
             place = number if "rules" in headers else self._number
             self._rules_line = _RulesLine(rules, place, "rules" in headers, len(self._rounds))
         if "players" in headers or not self._seating.players:
@@ -282,16 +245,14 @@ class _Reader:
         with _blaming(number):
             game_after(self._lineup.round())  # refuses a table that the rules cannot seat
 
-    def _read_rules(self, text: str) -> AnyRules:
-        names_preset = text and not re.match(r"[\w-]+\s*=", text)
-        return parse_rules(self._game_name, text if names_preset else f"{self._preset} {text}")
-
     def _read_players(self, listed: str | None) -> list[str]:
         play = (self._all_lines[at] for at in range(self._at, len(self._all_lines)))
         if listed is not None:
-            names = listed_players(listed, play)
-        elif len(names := players_in(play) if self._has_shorthand else []) < MIN_PLAYERS:
-            raise Unreadable("no_players_line" if names or not self._has_shorthand else "no_play")
+            names = _headers.listed_players(listed, play)
+        elif not self._has_shorthand:
+            raise Unreadable("no_players_line")
+        elif len(names := _headers.players_in(play)) < MIN_PLAYERS:
+            raise Unreadable("no_players_line" if names else "no_play")
         check_names(names, self._max_name)
         return names
 
@@ -493,11 +454,3 @@ def _entry(line: _lines.PlayerLine, game: Game) -> Entry:
     return Entry(
         line.seat, move, None, line.auto, line.spoken, line.for_order, reversals=line.reversals
     )
-
-
-def _check_format(value: str) -> None:
-    version = re.fullmatch(r"0*([1-9][0-9]*)(?:\.0+)?", value)
-    if version is None:
-        raise Unreadable("unreadable_format", text=value, known=_lines.FORMAT)
-    if int(version[1]) > _lines.FORMAT:
-        raise Unreadable("newer_record_format", format=value, known=_lines.FORMAT)

@@ -1,0 +1,270 @@
+"""What a record's headers say, and what its play shows where they are left out.
+
+With no ``players:`` line, the players are whoever has dice or a move after their name. The search
+for them passes over what it cannot read: the reader then meets that line, and refuses it.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import takewhile
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+from shaizhong import _messages
+from shaizhong.errors import BadRules, Unreadable
+from shaizhong.games import GAMES, DaHua, DaHuaRules, parse_rules
+from shaizhong.games._internal import GAME_TYPES, MAX_PLAYERS, AnyRules
+from shaizhong.notation import _lines
+from shaizhong.notation._moves import kind_of_move
+from shaizhong.notation._names import (
+    JOINING_WORD,
+    QUOTED,
+    SELF_WORDS,
+    Seating,
+    listed_names,
+    loose_key,
+    take_quoted,
+)
+from shaizhong.notation._outcomes import read_count, read_verdict
+from shaizhong.notation._shorthand import DICE, DIE, GAPS, LEAD_IN, clauses_of, dice_in
+
+#: How many characters of play are searched for names, which is about a hundred rounds.
+_SEARCHED: Final = 10_000
+_PAUSE: Final = re.compile(r"[,、;.。!→/|](?!\s*[\d?⚀-⚅])")
+_CHINESE: Final = "[\u3400-\u9fff]"
+#: Where a name or a move may end: after a word, beside a Chinese character, or as in "Ana5个3".
+_BOUNDARY: Final = re.compile(
+    rf"(?<=[^\s:])(?=[\s:⚀-⚅]|$|{_CHINESE})|(?<={_CHINESE})|(?<=[A-Za-z])(?=\d+[个個]|['’]s\b)"
+)
+_MOST_WORDS_IN_A_NAME: Final = 5
+_MOST_WORDS_IN_A_MOVE: Final = 12
+_CUP: Final = re.compile(rf"{DIE.pattern}{{3,}}|{DIE.pattern}(?:[\s,、]+{DIE.pattern}){{2,}}")
+
+#: ``number`` is digits alone, which are probably a call but may be part of a title.
+_Kind: TypeAlias = Literal["dice", "number", "call", "reversal", "action", "outcome"]
+
+
+class _Mention(NamedTuple):
+    """A name that was found in a line, and the kind of thing that follows it."""
+
+    line: int
+    name: str
+    kind: _Kind
+
+
+def check_format(value: str) -> None:
+    version = re.fullmatch(r"0*([1-9][0-9]*)(?:\.0+)?", value)
+    if version is None:
+        raise Unreadable("unreadable_format", text=value, known=_lines.FORMAT)
+    if int(version[1]) > _lines.FORMAT:
+        raise Unreadable("newer_record_format", format=value, known=_lines.FORMAT)
+
+
+def read_game_name(text: str) -> str:
+    """A game's name from any way of writing it: ``Zui Lü``, ``zuilu``, ``醉绿``."""
+    key = _letters(text)
+    for kind in GAME_TYPES:
+        if key == kind.name or key in kind.other_names:
+            return kind.name
+    for game in GAMES:
+        names = (_messages.text(f"game.{game}", language) for language in _messages.LANGUAGES)
+        if key in map(_letters, names):
+            return game
+    raise BadRules("unknown_game", game=text, choices=list(GAMES))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:100]))).casefold()
+
+
+def read_game(text: str) -> tuple[str, str]:
+    """The game of a ``game:`` line, and the preset if it names one instead, as ``perudo`` does."""
+    try:
+        return read_game_name(text), ""
+    except BadRules:
+        with suppress(BadRules):
+            if text.isalpha():
+                return DaHua.name, str(DaHuaRules.parse(text))
+        raise
+
+
+def read_rules(game: str, preset: str, text: str) -> AnyRules:
+    """The rules of a ``rules:`` line. ``preset`` is used if the line names none."""
+    names_one = text and not re.match(r"[\w-]+\s*=", text)
+    return parse_rules(game, text if names_one else f"{preset} {text}")
+
+
+def title_length(lines: Sequence[tuple[int, str]]) -> int:
+    """How many lines stand above the first header or the first play."""
+    above = list(takewhile(lambda line: _header_of(line[1]) in (None, "format"), lines))
+    below = (lines[at][1] for at in range(len(above), len(lines)))
+    headers = set(map(_header_of, takewhile(lambda text: not _is_play(text), below)))
+    mentions = [] if {"game", "players"} <= headers else list(_mentions(lines))
+    for at, (number, text) in enumerate(above):
+        if _lines.looks_like_a_throw(text[: _lines.LONGEST_LINE]):
+            return at
+        if mentions and number <= mentions[-1].line and _begins_play(number, text, mentions):
+            return at
+    return len(above)
+
+
+def _begins_play(number: int, text: str, mentions: Sequence[_Mention]) -> bool:
+    """Whether a line has dice or a call, unlike "Friday 13", or is about somebody who plays."""
+    here = [each for each in mentions if each.line == number]
+    later = {each.name for each in mentions if each.line > number}
+    if any(each.kind in ("dice", "call") or each.name in later for each in here):
+        return True
+    return re.split(r"[\s:]*\d", _lines.bare(text), maxsplit=1)[0] in later
+
+
+def listed_players(listed: str, play: Iterable[tuple[int, str]]) -> list[str]:
+    """The players of a ``players:`` line. "Tom and Jess" is two if the play names either alone."""
+    names = listed_names(listed)
+    quoted = {name for match in QUOTED.finditer(listed) for name in match.groups()}
+    joined = [name for name in names if JOINING_WORD.search(name) and name not in quoted]
+    lines = list(_searched(_until_new_players(play))) if joined else []
+    text = loose_key(" ".join(line for _, line in lines))
+    joined = [name for name in joined if loose_key(name) not in text]
+    if not joined:
+        return names
+    others = Seating([name for name in names if name not in joined])
+    named = {each.name for each in _mentions(lines) if others.find(each.name) is None}
+    players = []
+    for name in names:
+        parts = _parts_of(name, named) if name in joined else []
+        is_named_in_part = any(Seating(parts).find(each) is not None for each in named)
+        players += parts if parts and (is_named_in_part or len(names) == 1) else [name]
+    return players
+
+
+def _parts_of(joined: str, named: set[str]) -> list[str]:
+    """The names in 阿明和小王. One that the play has, such as 阿和, is kept whole."""
+    known = "".join(f"{re.escape(name)}|" for name in sorted(named, key=len, reverse=True))
+    join = rf"\s*(?:{JOINING_WORD.pattern})\s*"
+    return re.findall(rf"(?:{join})??({known}(?!{join}).+?)(?:{join}|$)", joined, re.IGNORECASE)
+
+
+def players_in(play: Iterable[tuple[int, str]]) -> list[str]:
+    """Those whom the play names, in the order that their calls go round, the first caller first."""
+    mentions = list(_mentions(_until_new_players(play)))
+    calls: list[tuple[str, str]] = []
+    opens: list[tuple[str, str]] = []
+    caller, forward = None, True
+    for _, name, kind in mentions:
+        if caller is not None and kind != "dice" and kind != "outcome":
+            pairs = opens if kind == "action" else calls
+            pairs.append((caller, name) if forward else (name, caller))
+        caller = name if kind in ("number", "call", "reversal") else None
+        forward = caller is None or forward != (kind == "reversal")
+    # Each player begins in a row of their own, and each pair of calls joins two rows end to end.
+    # An open may have come out of turn, so it joins only rows that the calls have left apart.
+    in_order = sorted(mentions, key=lambda each: each.kind == "dice")
+    rows = [[name] for name in dict.fromkeys(each.name for each in in_order)]
+    first = rows[0][0] if rows else ""
+    for before, after in calls + opens:
+        left = next((row for row in rows if row[-1] == before), None)
+        right = next((row for row in rows if row[0] == after), None)
+        if left and right and left is not right:
+            rows.remove(right)
+            left += right
+    names = [name for row in rows for name in row]
+    return names[names.index(first) :] + names[: names.index(first)] if names else []
+
+
+def _header_of(line: str) -> str | None:
+    header = _lines.read_header(line[: _lines.LONGEST_LINE])
+    return header[0] if header else None
+
+
+def _is_play(line: str) -> bool:
+    return not (line[0] in "#＃" or _header_of(line) or _lines.is_heading(line[:100]))
+
+
+def _until_new_players(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    return takewhile(lambda line: _header_of(line[1]) != "players", lines)
+
+
+def _searched(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """The lines of play, without their comments, up to ``_SEARCHED`` characters."""
+    left = _SEARCHED
+    for number, line in lines:
+        if _is_play(line):
+            text = _lines.bare(line[: _lines.LONGEST_LINE])
+            yield number, text
+            if (left := left - len(text)) < 0:
+                return
+
+
+def _mentions(lines: Iterable[tuple[int, str]]) -> Iterator[_Mention]:
+    """Each name in the play, spelled as it was the first time."""
+    found, spellings = [], dict[str, str]()
+    for number, line in _searched(lines):
+        known = (*list(spellings.values())[: 2 * MAX_PLAYERS], *SELF_WORDS)
+        clauses = clauses_of(line, known, runs_on=True)
+        for part in (part for clause in clauses for part in _PAUSE.split(clause)):
+            for name, kind in _named_in(part, spellings):
+                if (key := loose_key(name)) in SELF_WORDS:
+                    key, name = "me", "me" if name[0].isascii() else "我"
+                found.append(_Mention(number, spellings.setdefault(key, name), kind))
+    # "Tom quickly opened" is a line that cannot be read, and not one by a new player.
+    return (each for each in found if not _holds_a_name(each.name, spellings))
+
+
+def _holds_a_name(name: str, known: dict[str, str]) -> bool:
+    """Whether a name begins or ends with another."""
+    parts = (part for end in _ends(name)[:-1] for part in (name[:end], name[end:]))
+    return any(loose_key(part) in known for part in parts)
+
+
+def _named_in(text: str, known: dict[str, str]) -> Iterator[tuple[str, _Kind]]:
+    """Takes a name and the longest move that follows it, and then again from what is left."""
+    while text := text.strip(GAPS + "”)"):
+        if lead_in := LEAD_IN.match(text):
+            text = text[lead_in.end() :]
+        if read_count(text):
+            return
+        readings = (
+            (name, kind, rest[end:])
+            for name, rest in _first_names(text, known)
+            for end in reversed(_ends(rest)[:_MOST_WORDS_IN_A_MOVE])
+            if (kind := _kind_of(rest[:end].lstrip(" \t:")))
+        )
+        if (reading := next(readings, None)) is None:
+            return
+        name, kind, text = reading
+        yield name, kind
+
+
+def _first_names(text: str, known: dict[str, str]) -> list[tuple[str, str]]:
+    """The names that a text could begin with, each with the rest of it, the likeliest first."""
+    if quoted := take_quoted(text):
+        return [quoted]
+
+    def unlikeliness(name: str) -> int:
+        if loose_key(name) in known or loose_key(name) in SELF_WORDS:
+            return -len(name)
+        # Most Chinese names have two characters, even if the second is a move's word: 阿飞, 张三.
+        return 2 if name[-1] in "喊叫说說" else 1 if re.fullmatch(_CHINESE, name) else 0
+
+    names = [text[:end] for end in _ends(text.partition(":")[0])[:_MOST_WORDS_IN_A_NAME]]
+    return [(name, text[len(name) :]) for name in sorted(names, key=unlikeliness)]
+
+
+def _ends(text: str) -> list[int]:
+    return [boundary.start() for boundary in _BOUNDARY.finditer(text)]
+
+
+@lru_cache(maxsize=4096)
+def _kind_of(said: str) -> _Kind | None:
+    dice = dice_in(said)
+    if said.isdigit() and 1 < len(said) < 5:
+        return "number"
+    if _CUP.fullmatch(dice) and not (dice[0].isalpha() and kind_of_move(said) and len(dice) < 5):
+        return "dice"
+    if kind := kind_of_move(said):
+        return kind
+    if dice != said and DICE.fullmatch(dice):
+        return "dice"
+    return "outcome" if read_verdict(said, 0) else None
