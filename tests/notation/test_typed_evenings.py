@@ -46,6 +46,9 @@ def refusal(text):
         "My dice: 13356 / I opened with 3x3 and Tom bid 4x3, then I called Tom a liar and lost",
         "my hand was 1 3 3 5 6 / I said: three 3’s / Tom says “four 3’s” / I called / I drank",
         "I showed 13356. I said “3x3”, Tom said “4x3”, I said “liar!” Tom wins",
+        "me 13356 / me 3x3 / Tom 4x3 / I didn’t believe Tom, it was 5 / I was wrong",
+        "me 13356 / me 3x3 / Tom 4x3 / me dudo / There are 5 / I had to drink / Tom won the round",
+        "me 13356 / me 3x3 / Tom 4x3 / I opened / Tom had 22346",
         "I got 13356 / me 3x3 Tom 4x3 I called his bluff / there were five 3s",
         "Round 1: I had 13356 / - I call 3x3 / - Tom raised by one / - I doubted it / Tom won",
         "1. me 13356 / 2. me 3x3 -> Tom 4x3 -> me liar / Total: 5",
@@ -66,6 +69,7 @@ def test_an_evening_in_english(head, play):
         "我摇到13356 / 我先叫三个三，然后阿明加到四个三，我不信 / 一共有5个3",
         "我的骰子：13356 / 我说：3个3 / 阿明说：4个3 / 我开了阿明，结果我输了",
         "我手上是13356，我喊三个三阿明喊四个三我开，输了",
+        "我13356 / 我3个3 阿明跟4个3 我开 / 阿明有22346",
         "第一局 / 我有13356 / 我叫3個3，阿明加一，最後我開他 / 阿明贏了",
     ],
 )
@@ -120,6 +124,11 @@ def test_being_opened_is_no_dare():
 )
 def test_the_order_of_the_calls_gives_the_seats(play, seats):
     assert rounds(play)[0].partition(":")[0] == seats
+
+
+@pytest.mark.parametrize("line", ["Players - me, Tom, Jess", "players were me, Tom, Jess"])
+def test_a_players_line_with_no_colon_is_no_title(line):
+    assert rounds(line + " / me 4x3") == ["me Tom Jess: me 4x3 -> None"]
 
 
 def test_a_later_players_line_does_not_make_a_title_of_the_play_above():
@@ -195,6 +204,8 @@ def test_wilds_is_a_face_only_where_ones_are_always_wild():
         (THREE + "me 4x3, Tom 5x3 / Jess challenged me", 3, "unreadable_line"),
         ("me 13357 / me 3x3, Tom 4x3", 1, "no_such_face"),
         ("me 13356 / me 3x3, Tom 4x3 / Tom quickly opened", 3, "unreadable_line"),
+        ("我3个3，阿明4个3，我开 / 他输了", 2, "unreadable_line"),
+        ("me 3x3, Tom open / he had 22346", 2, "unreadable_line"),
         (TWO + "I had 133", 2, "dice_count"),
         (TWO + "I had three 3s", 2, "unreadable_line"),
         (TWO + "me 3x3, Tom open / there were five 4s", 3, "count_of_other_face"),

@@ -5,11 +5,28 @@ from random import Random
 import msgspec
 
 from shaizhong._settings import Settings
-from shaizhong._table import Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
-from shaizhong._table import LogEntry, read_events, write_events, Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
-from shaizhong._table import fold_history, record_text, Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
-from shaizhong._table import Table, Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
-from shaizhong._table import Position, Transaction, Command, NewTable, Sockets, bot_turn, create_table, decide, play_bots, presence_events, replace_absent_host, table_view, think, your_view
+from shaizhong._table import (
+    Command,
+    LogEntry,
+    NewTable,
+    Position,
+    Sockets,
+    Table,
+    Transaction,
+    bot_turn,
+    create_table,
+    decide,
+    fold_history,
+    play_bots,
+    presence_events,
+    read_events,
+    record_text,
+    replace_absent_host,
+    table_view,
+    think,
+    write_events,
+    your_view,
+)
 from shaizhong.bots import get_bot
 from shaizhong.dice import read_dice, roll
 

@@ -114,15 +114,14 @@ def _after_start(table: Table, start: events.Started, at: int) -> Table:
     for player in start.players:
         if not table.players[player].on_record:
             table = _with_player(table, player, on_record=True)
+    progress = None if table.ended else table.progress
     table = replace(
         table,
         round=round_,
         previous=table.round,
         last_ordinal=ordinal or table.last_ordinal,
         ended=False,
-        progress=table.progress
-        if table.progress and not table.ended
-        else Progress(start.number, at),
+        progress=progress or Progress(start.number, at),
         evening=_evening_at(table, at, start.number),
         seat_changes=(),
     )

@@ -140,7 +140,7 @@ class Transaction:
         spoken: bool = False,
         reversals: int = 0,
     ) -> None:
-        """Make a move. Every move comes through here, whether a person's, a bot's or the clock's."""
+        """Every move is made here, whether it is a person's, a bot's or the clock's."""
         self._play(player, move, auto=auto, spoken=spoken, reversals=reversals)
         self._deal()
         if limit := evenings.limit_reached(self.table, self.now):

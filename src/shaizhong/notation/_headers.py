@@ -38,6 +38,7 @@ _CHINESE: Final = "[\u3400-\u9fff]"
 _BOUNDARY: Final = re.compile(
     rf"(?<=[^\s:])(?=[\s:⚀-⚅]|$|{_CHINESE})|(?<={_CHINESE})|(?<=[A-Za-z])(?=\d+[个個]|['’]s\b)"
 )
+_NO_NAMES: Final = ("he", "she", "they", "we", "it", "there", "他", "她", "佢", "我们", "大家")
 _MOST_WORDS_IN_A_NAME: Final = 5
 _MOST_WORDS_IN_A_MOVE: Final = 12
 _CUP: Final = re.compile(rf"{DIE.pattern}{{3,}}|{DIE.pattern}(?:[\s,、]+{DIE.pattern}){{2,}}")
@@ -101,7 +102,7 @@ def title_length(lines: Sequence[tuple[int, str]]) -> int:
     above = list(takewhile(lambda line: _header_of(line[1]) in (None, "format"), lines))
     below = (lines[at][1] for at in range(len(above), len(lines)))
     headers = set(map(_header_of, takewhile(lambda text: not _is_play(text), below)))
-    mentions = [] if {"game", "players"} <= headers else list(_mentions(lines))
+    mentions = [] if {"game", "players"} <= headers else _mentions(lines)
     for at, (number, text) in enumerate(above):
         if _lines.looks_like_a_throw(text[: _lines.LONGEST_LINE]):
             return at
@@ -148,7 +149,7 @@ def _parts_of(joined: str, named: set[str]) -> list[str]:
 
 def players_in(play: Iterable[tuple[int, str]]) -> list[str]:
     """Those whom the play names, in the order that their calls go round, the first caller first."""
-    mentions = list(_mentions(_until_new_players(play)))
+    mentions = _mentions(_until_new_players(play))
     calls: list[tuple[str, str]] = []
     opens: list[tuple[str, str]] = []
     caller, forward = None, True
@@ -197,7 +198,7 @@ def _searched(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
                 return
 
 
-def _mentions(lines: Iterable[tuple[int, str]]) -> Iterator[_Mention]:
+def _mentions(lines: Iterable[tuple[int, str]]) -> list[_Mention]:
     """Each name in the play, spelled as it was the first time."""
     found, spellings = [], dict[str, str]()
     for number, line in _searched(lines):
@@ -209,7 +210,9 @@ def _mentions(lines: Iterable[tuple[int, str]]) -> Iterator[_Mention]:
                     key, name = "me", "me" if name[0].isascii() else "我"
                 found.append(_Mention(number, spellings.setdefault(key, name), kind))
     # "Tom quickly opened" is a line that cannot be read, and not one by a new player.
-    return (each for each in found if not _holds_a_name(each.name, spellings))
+    movers = {each.name for each in found if each.kind != "outcome"}
+    names = {name for name in movers if not _holds_a_name(name, spellings)}
+    return [each for each in found if each.name in names and loose_key(each.name) not in _NO_NAMES]
 
 
 def _holds_a_name(name: str, known: dict[str, str]) -> bool:

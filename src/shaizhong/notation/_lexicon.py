@@ -78,7 +78,7 @@ _SPELLINGS: Final = {
     "upped_it_to bumped_to bumped_it_to makes_it made_it goes went goes_to went_to went_with bet "
     "bets bidded claims claimed guesses guessed open_with opens_with opened_with start_with "
     "starts_with started_with him her his the out "
-    "先 又 也 直接 接着 喊到 叫到 升到 加注到 加码到 起叫 先叫 开叫",
+    "先 又 也 跟 直接 接着 喊到 叫到 升到 加注到 加码到 起叫 先叫 开叫",
 }
 _ACCUSATIONS: Final = (
     "骗人 骗子 说谎 撒谎 吹牛 吹水 大话 说大话 讲大话 呃人 chui_niu pian_ren shuo_huang sa_huang "

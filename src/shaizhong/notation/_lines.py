@@ -38,6 +38,9 @@ _HEADERS: Final = {
 }
 _VOID: Final = ("void", "作废", "作廢")
 _COLON: Final = re.compile("[:：﹕︰∶]")
+_PLAYERS_WITH_NO_COLON: Final = re.compile(
+    r"(?:players(?: were| are)?[ =–—-]++|玩家[有是 ])([^:：,，、]+[,，、].*)", re.IGNORECASE
+)
 _COMMENT: Final = re.compile("[#＃]")
 ROLLS: Final = re.compile(
     r"(?:re-?)?(?:roll(?:s|ed)?|throws|shakes)|重?[摇搖掷擲][出了到]?", re.IGNORECASE
@@ -108,6 +111,8 @@ def bare(text: str) -> str:
 
 def read_header(line: str) -> tuple[str, str] | None:
     """Which header a line is, and its value as it was written."""
+    if listed := _PLAYERS_WITH_NO_COLON.match(line):
+        return "players", listed[1]
     word, *value = _COLON.split(line, maxsplit=1)
     if not value or _COMMENT.search(word):
         return None

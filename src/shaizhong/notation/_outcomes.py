@@ -17,19 +17,24 @@ from shaizhong.notation._moves import number_in, quantity_and_face
 _SIMPLIFY: Final = str.maketrans("總計實際結贏勝罰飲負敗減丟", "总计实际结赢胜罚饮负败减丢")
 #: The words that a count begins with.
 COUNT_WORDS: Final = (
-    r"(?:the\s+)?(?:count(?:ed)?|total)(?![a-z])|there\s+(?:were|was)(?![a-z])"
-    r"|[一总總合]?共|[总總合][数數计計]|[实實][际際]|[结結]果|[开開]出"
+    r"(?:the\s+)?(?:count(?:ed)?|total)(?![a-z])|(?:there|it)\s+(?:were|was)(?![a-z])"
+    r"|[一总總合]?共|[总總合][数數计計]|[实實][际際]|[结結]果|[开開]出|才(?=\d)"
 )
 _COUNT: Final = re.compile(
     rf"(?:(?:{COUNT_WORDS})[\s:=]*)+(?:is|was|of|[只才有是为计来了]*)\s*(?:only|just)?(.+?)"
     r"\s*(?:[个粒颗只]|dice|die|of\s+them|in\s+(?:all|total))?"
-    r"|有?(.+?)\s*(?:in\s+(?:all|total))|[只才]?有(.+?)[个粒颗]|only(.+)"
+    r"|有?(.+?)\s*(?:in\s+(?:all|total))|[只才]?有(.+?)[个粒颗]|(?:only|there\s+are)(.+)"
 )
+_THAT_ROUND: Final = "(?: (?:it|again|that one|th(?:e|at|is) round))?"
 _LOSES: Final = re.compile(
-    r"(?:los(?:es|e|t)|drinks?|drank|[喝饮输负败]酒?|被?罚[酒喝]?|输掉|[减少丢扣]掉?(?=.*[颗粒]))[了咗啦]?"
+    rf"(?:los(?:es|e|t){_THAT_ROUND}|(?:had to )?drinks?|drank|was wrong"
+    r"|[喝饮输负败]酒?|被?罚[酒喝]?|输掉|[减少丢扣]掉?(?=.*[颗粒]))[了咗啦]?"
     r"(?:[\s,]*(?:and\s+drinks|[喝罚]酒?了?))?\s*(.*?)\s*(?:杯酒?|口|cups?|[颗粒个](?:骰子?)?|dice|die)?"
 )
-_WINS: Final = re.compile(r"(?:wins?|won|赢|获?胜)[了咗啦]?\s*(.*?)\s*(?:杯|cups?)?")
+_WINS: Final = re.compile(
+    rf"(?:(?:wins?|won){_THAT_ROUND}|was right|赢|获?胜)[了咗啦]?\s*(.*?)\s*(?:杯|cups?)?"
+)
+#: No outcome takes more characters.
 _LONGEST: Final = 60
 
 

@@ -381,6 +381,9 @@ class _Reader:
 
     def _player_line(self, line: _lines.PlayerLine) -> None:
         game, kind, part = self._game, game_type(self._game_name), part_for(self._game_name)
+        if line.rolls and game and part.awaits_outcome(game) and not self._outcomes:
+            self._lift_cup(self._in_round(line), game)
+            return
         self._refuse_missing_outcome()
         if line.rolls:
             self._refuse_stray_call()
@@ -407,6 +410,17 @@ class _Reader:
                 refused = self._lineup.round(*self._entries)
                 self._refused[refusal] = [refused, *self._rounds[earliest:]]
                 raise
+
+    def _lift_cup(self, line: _lines.PlayerLine, game: Game) -> None:
+        """Dice that follow an open are those of a cup that was not known until then."""
+        part = part_for(game.name)
+        rolls = ((at, e) for at, e in enumerate(self._entries) if e.move is Action.ROLL)
+        at = max(at for at, roll in rolls if roll.seat == line.seat)
+        if self._entries[at].dice or self._entries[at].known:
+            raise part.missing_outcome(game)
+        dice, known = part.read_roll(line.text, game, line.seat)
+        self._entries[at] = replace(self._entries[at], dice=dice, known=known)
+        self._game = game_after(self._lineup.round(*self._entries))
 
     def _in_round(self, line: _lines.PlayerLine) -> _lines.PlayerLine:
         if self._lineup.match is None:

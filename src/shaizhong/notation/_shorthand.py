@@ -44,7 +44,7 @@ LEAD_IN: Final = re.compile(
     rf"(?:(?:{_LINK}|{_lines.ROUND_NUMBER}|\d+[.)、](?!\d))[{GAPS}:]*)+", re.IGNORECASE
 )
 _OPENS: Final = (
-    r"\b(?:call(?:s|ed)?|challenge[sd]?|open(?:s|ed)?|doubt(?:s|ed)?)\s+"
+    r"\b(?:call(?:s|ed)?|challenge[sd]?|open(?:s|ed)?|doubt(?:s|ed)?|believe)\s+"
     r"|(?:[开開抓劈]|不信|[质質]疑)了?\s*"
 )
 _AFTER_A_CALLER: Final = r"(?:['’]s\s+(?:call|bid)|(?:['’]s)?\s+bluff|\s+a\s+liar|\s+out|了)?"
