@@ -41,7 +41,9 @@ class _CupsDisplay:
         watching = words("term.watching", players=out) if out else ""
         self._screen.line(sentences(dice_left(self._names, dice), in_all, watching))
         if game.rules.palifico_round:
-            self._screen.line(sentences(words("term.palifico"), words("term.palifico_means")))
+            is_free = game.calling.face_changers
+            means = words("term.palifico_free_means" if is_free else "term.palifico_means")
+            self._screen.line(sentences(words("term.palifico"), means))
 
     def direction(self, game: DaHua) -> None:
         self._screen.line("  ", _direction(game.calling, self._names), style="dim")
@@ -135,7 +137,8 @@ def _help_for_rules(rules: DaHuaRules) -> Iterator[str]:
         (rules.ones == "half", "ones_half"),
         (rules.order == "face", "order_face"),
         (rules.lose == "die", "match"),
-        (rules.palifico, "palifico"),
+        (rules.palifico is True, "palifico"),
+        (rules.palifico == "free", "palifico_free"),
     ):
         if applies:
             yield words(f"term.help.{key}")

@@ -80,6 +80,10 @@ export function matchNews({ players, match_after: after }, { about }) {
   return after.palifico ? [...news, t("match.palifico_next")] : news;
 }
 
+/** @param {DaHuaRound} round */
+export const palificoNotice = ({ options }) =>
+  t(options.palifico === "free" ? "match.palifico_free" : "match.palifico");
+
 /** @type {import("../descriptor.js").Game<import("../../lib/protocol.js").DaHuaRound>} */
 export const dahua = {
   headline: (round, wording) => [verdict(round, wording), ...matchNews(round, wording)].join(" · "),
@@ -91,7 +95,7 @@ export const dahua = {
         t("trail.move", { name: wording.name(player), move: moveText(move) }),
       );
     const { result, match } = round;
-    const opening = !earlier && match?.palifico ? [t("match.palifico")] : [];
+    const opening = !earlier && match?.palifico ? [palificoNotice(round)] : [];
     if (!result) return { lines: [...opening, ...lines], cue: lines.length ? "call" : undefined };
     const duels = result.earlier.length ? duelsOf(round) : [];
     lines.push(

@@ -11,7 +11,7 @@ import { FURTHER_DUEL_MS } from "../../table/held-result.js";
 import { Seats } from "../../table/seats.js";
 import { Move } from "./call.js";
 import { crowding, Hands, Verdict } from "./count.js";
-import { duelsOf } from "./game.js";
+import { duelsOf, palificoNotice } from "./game.js";
 
 /** @typedef {import("../../lib/protocol.js").Match} Match */
 /** @typedef {import("../../lib/protocol.js").DaHuaRound} DaHuaRound */
@@ -77,7 +77,7 @@ export function RoundNotice({ round }) {
   const { match, reversals } = round;
   const way = t(reversals % 2 ? "direction.backward" : "direction.forward");
   const notes = [
-    match?.palifico && t("match.palifico"),
+    match?.palifico && palificoNotice(round),
     match && !match.palifico && t("match.in_play", { count: match.dice.reduce((a, b) => a + b) }),
     canTurnRound(round) && way,
     reversals > 0 && t("direction.extra", { amount: amount(reversals, round.unit) }),
