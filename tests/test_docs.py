@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.process import ENGLISH, run
+from tests.support.process import ENGLISH
 from tests.support.server import running_server
+from tests.support.terminal import run
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -28,6 +29,7 @@ def pages_with(language):
 
 
 @pages_with("pycon")
+@pytest.mark.slow
 def test_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     source = "\n".join(blocks(page, "pycon"))
@@ -38,16 +40,19 @@ def test_python_examples(page, tmp_path, monkeypatch):
 
 
 @pages_with("console")
-def test_terminal_examples(page, tmp_path):
+@pytest.mark.slow
+def test_terminal_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, _, shown = example.partition("\n")
         program, *arguments = shlex.split(command)
         assert program == "shaizhong"
-        done = run(*arguments, cwd=tmp_path, stdin=subprocess.DEVNULL)
+        done = run(*arguments, COLUMNS="80")
         printed = done.stdout + done.stderr
         assert doctest.OutputChecker().check_output(shown, printed, LOOSELY), printed
 
 
+@pytest.mark.slow
 def test_the_protocols_client_plays_a_round(tmp_path):
     (client,) = blocks(ROOT / "docs" / "protocol.md", "python")
     with running_server(tmp_path) as server:

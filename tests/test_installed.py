@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
 
@@ -31,6 +32,7 @@ def git_url(_):
 
 
 @pytest.mark.parametrize("source", [built_wheel, git_url])
+@pytest.mark.slow
 def test_an_installed_copy_serves_and_plays(source, tmp_path, monkeypatch):
     site = tmp_path / "site"
     pip("install", "--target", site, source(tmp_path))
@@ -43,9 +45,9 @@ def test_an_installed_copy_serves_and_plays(source, tmp_path, monkeypatch):
     with ServerProcess(
         "tables.db", program=[shutil.which("shaizhong", path=site / "bin")]
     ) as server:
-        files = re.findall(r'(?:src|href)="(/[^"]+)"', get(server.url).text)
+        files = re.findall(r'(?:src|href)="([^"]*static/[^"]+)"', get(server.url).text)
         assert len(files) >= 2
-        assert {get(server.url + path).status_code for path in files} == {200}
+        assert {get(urljoin(server.url, path)).status_code for path in files} == {200}
         for game, rules in [("dahua", ""), ("zuilu", "turns=1"), ("chuhong", "turns=1")]:
             code, token = make_table(
                 server.url, game=game, rules=rules, bots=["master"], start=True

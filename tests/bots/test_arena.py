@@ -94,6 +94,7 @@ def test_losses_and_stakes_go_to_the_bot_that_took_them():
 
 
 @pytest.mark.usefixtures("my_folder")
+@pytest.mark.slow
 def test_the_result_depends_on_the_seed_and_not_on_the_workers():
     bots, told = ["novice", "bluffer", "mybots:Lowest"], []
     alone = arena(bots, 301, "guangdong", seed=4, workers=1)

@@ -62,6 +62,7 @@ def test_the_novice_calls_what_it_holds_and_the_bluffer_often_does_not():
     assert first_calls_holding_none("bluffer") > 0.25
 
 
+@pytest.mark.slow
 def test_the_novice_is_beatable_but_no_fool():
     assert arena(["novice", "reader", "reader"], 600, workers=1)[0].ci95[0] > 1 / 3
     assert arena(["novice", "random"], 200, workers=1)[0].loss_rate < 0.2

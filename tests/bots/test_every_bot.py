@@ -18,7 +18,9 @@ from tests.support.refusal import refused
 thinkers = pytest.mark.parametrize("name", ["novice", "bluffer", "reader", "master", "shark"])
 
 
-@thinkers
+# With no memory, as here, shark plays by master's code.
+@pytest.mark.parametrize("name", ["novice", "bluffer", "reader", "master"])
+@pytest.mark.slow
 def test_moves_are_legal_wherever_others_have_led(name):
     bot, rng, seen = get_bot(name), Random(5), set()
     for _ in range(80):
@@ -31,6 +33,7 @@ def test_moves_are_legal_wherever_others_have_led(name):
     assert seen >= {None, Call, Action.OPEN, Action.ROLL, Action.KEEP}
 
 
+@pytest.mark.slow
 def test_mixed_tables_finish_their_rounds_under_any_options():
     rng, endings = Random(6), set()
     for _ in range(100):
@@ -58,6 +61,7 @@ def test_in_the_old_games_a_bot_throws(name, game):
 
 
 @thinkers
+@pytest.mark.slow
 def test_one_bot_serves_many_threads_and_remembers_nothing(name):
     bot = get_bot(name)
 
@@ -90,6 +94,7 @@ def test_get_bot_takes_only_built_in_names(name):
         get_bot(name)
 
 
+@pytest.mark.slow
 def test_importing_the_bots_loads_nothing_heavy():
     script = """if True:
         import sys

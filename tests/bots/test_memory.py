@@ -100,12 +100,14 @@ def test_a_round_is_learned_once():
     assert len(learned) == 18
 
 
+@pytest.mark.slow
 def test_the_result_depends_on_the_evening_and_not_on_the_workers():
     alone = arena([Moody, "novice"], 290, evening=7, workers=1)
     assert arena([Moody, "novice"], 290, evening=7, workers=2) == alone
     assert arena([Moody, "novice"], 290, evening=1, workers=1) != alone
 
 
+@pytest.mark.slow
 def test_a_worker_has_one_blas_thread(monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "4")
     parent = os.getpid()

@@ -29,6 +29,7 @@ def test_help_has_examples_in_each_language(command):
 
 
 @pytest.mark.parametrize("command", ["play", "score", "odds", "advise"])
+@pytest.mark.slow
 def test_the_examples_run(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if command == "advise":
@@ -56,6 +57,7 @@ def test_no_sentence_of_help_is_left_in_english(command):
     assert re.findall(r"\b[A-Z][a-z]+ [a-z]+ [a-z]+", text) == []
 
 
+@pytest.mark.slow
 def test_help_starts_without_the_server_or_the_solver():
     script = (
         "import sys; from shaizhong._cli import cli; cli(['--help'], standalone_mode=False); "
@@ -107,6 +109,7 @@ def test_a_mistake_gets_one_line(args, english, chinese):
     assert chinese in complaint(*args.split(), LANG="zh_CN.UTF-8")
 
 
+@pytest.mark.slow
 def test_a_terminal_without_chinese_still_gets_dice_and_whole_json():
     def output(*args):
         command = [sys.executable, "-m", "shaizhong", "score", "zuilu", "11111", *args]

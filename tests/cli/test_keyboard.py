@@ -70,6 +70,7 @@ def playing(*args):
     [([], []), (["--rules", "club"], ["Ana", "Bo"]), (["--name", "Cy"], ["Ana", "Bo", "Cy"])],
     ids=["two", "re-shakes", "three"],
 )
+@pytest.mark.slow
 def test_each_persons_dice_are_gone_before_the_next_takes_the_keyboard(options, first_looks):
     with playing("--name", "Ana", "--name", "Bo", *options, "--seed", 1) as terminal:
         terminal.type(*["", ""] * len(first_looks))  # each looks, and hides
@@ -85,6 +86,7 @@ def test_each_persons_dice_are_gone_before_the_next_takes_the_keyboard(options, 
         assert "●" in SECOND_SCREEN.sub("", terminal.shown)
 
 
+@pytest.mark.slow
 def test_a_person_cuts_in_before_a_bot_and_the_record_survives_ctrl_c(tmp_path):
     path = tmp_path / "record.txt"
     with playing("--bots", 2, "--seed", 1, "--save", path) as terminal:
@@ -98,6 +100,7 @@ def test_a_person_cuts_in_before_a_bot_and_the_record_survives_ctrl_c(tmp_path):
     assert replay(path.read_bytes()).totals["You"].lost == 1
 
 
+@pytest.mark.slow
 def test_a_person_says_exact_before_a_bots_turn():
     with playing("--bots", 2, "--rules", "dudo", "--seed", 1) as terminal:
         terminal.type("2x3")

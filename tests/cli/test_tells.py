@@ -16,6 +16,7 @@ def files(tmp_path_factory):
     return paths
 
 
+@pytest.mark.slow
 def test_evenings_add_up_and_a_copy_counts_once(files, tmp_path):
     copy = tmp_path / "copy.txt"
     copy.write_bytes(files[0].read_bytes())
@@ -32,6 +33,7 @@ def test_evenings_add_up_and_a_copy_counts_once(files, tmp_path):
         ("zh-Hant", ["愛跟著叫", "高手", "每 100 局", "第 2 晚"]),
     ],
 )
+@pytest.mark.slow
 def test_an_own_report_has_a_sentence_a_picture_a_cost_and_a_trend(files, language, lines):
     shown = printed("tells", *files, "--player", "A", "--lang", language)
     assert [line for line in lines if line not in shown] == []
@@ -51,6 +53,7 @@ def test_a_fault_names_its_file_and_line(files, tmp_path):
     assert complaint("tells", files[0], tmp_path / "lost.txt").count("lost.txt") == 1
 
 
+@pytest.mark.slow
 def test_after_a_game_with_shark_the_players_habits_are_shown():
     # Whenever there is a call to open it opens, and else it makes the lowest.
     typed = "open\nkeep\n3x2\n" * 100

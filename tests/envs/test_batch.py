@@ -76,7 +76,9 @@ def lively(encoding, mask, rng):
     return rng.choice(rng.choice([calls[:14], calls[:14], calls, reversals[:6] or calls]))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 40))]
+)
 def test_any_mix_goes_as_in_the_aec_environment(seed, monkeypatch):
     rng = Random(seed)
     rules, players = random_round_rules(rng)
@@ -105,6 +107,7 @@ def test_any_mix_goes_as_in_the_aec_environment(seed, monkeypatch):
         ("dudo palifico=free", 4, {"dice_left": (1, 1, 3, 1), "palifico_round": True}, {"open"}),
     ],
 )
+@pytest.mark.slow
 def test_each_way_to_end_pays_as_in_the_aec_environment(
     rules, players, options, endings, monkeypatch
 ):
@@ -125,6 +128,7 @@ def test_straights_are_shown_and_the_third_loses_as_in_the_aec_environment(monke
     assert set(twins.endings) == {"open", "give up", "straight"}
 
 
+@pytest.mark.slow
 def test_each_cup_is_a_fair_shake():
     batch = dahua_v0.batch("plain dice=3,1,2 sides=4", 3, 20_000)
     batch.reset(seed=0)
@@ -180,6 +184,7 @@ def test_a_batch_needs_a_size_and_a_reset():
         dahua_v0.batch("", 2, 1).step([6])
 
 
+@pytest.mark.slow
 def test_a_batch_runs_without_numba():
     program = """
 import sys

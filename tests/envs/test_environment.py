@@ -143,6 +143,7 @@ def test_a_masked_action_is_refused_and_changes_nothing(action, code):
     assert (env.agent_selection, env.render()) == before
 
 
+@pytest.mark.slow
 def test_the_first_releases_rules_keep_its_layout_and_its_episodes():
     released = json.loads((Path(__file__).parents[1] / "data/environment-layout.json").read_text())
     for rules, by_players in released.items():
@@ -181,6 +182,7 @@ def test_an_exact_call_has_no_winner(quantity, rewards, monkeypatch):
     assert list(env.rewards.values()) == rewards
 
 
+@pytest.mark.slow
 def test_one_layout_holds_every_move_of_any_mix_at_any_stage():
     rng = Random(3)
     for _ in range(40):
@@ -200,6 +202,7 @@ def test_one_layout_holds_every_move_of_any_mix_at_any_stage():
             game = match.next_round()
 
 
+@pytest.mark.slow
 def test_an_observation_gives_back_its_view():
     rng = Random(4)
     for seed in range(150):

@@ -9,7 +9,6 @@ import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import policy, rl_environment
-from open_spiel.python.algorithms import exploitability
 from open_spiel.python.observation import make_observation
 
 from shaizhong import Action, Call, DaHuaRules, solver
@@ -18,6 +17,11 @@ from tests.mixes import random_round_rules
 from tests.support.refusal import refused
 
 ZHAI_AND_PI = "opening=any dice=1 sides=3 max-stake=2"
+
+
+def cached(game):
+    """The same game, for algorithms that walk its tree many times."""
+    return pyspiel.load_game(f"cached_tree(game={game})")
 
 
 def dealt(game, *cups):
@@ -38,6 +42,7 @@ def test_openspiels_own_simulations(rules, players):
     pyspiel.random_sim_test(game, num_sims=2, serialize=True, verbose=False)
 
 
+@pytest.mark.slow
 def test_any_mix_goes_as_in_the_aec_environment(monkeypatch):
     rng, throws = Random(0), []
     monkeypatch.setattr("shaizhong.envs._environment.roll", lambda *_: throws.pop(0))
@@ -99,6 +104,7 @@ def book(tmp_path_factory):
     return solver.solve(ZHAI_AND_PI, target=0.001, threads=1, out=path).book
 
 
+@pytest.mark.slow
 def test_openspiel_finds_our_book_just_as_exploitable_as_we_certify(book):
     game = openspiel.load_game(ZHAI_AND_PI)
     table = policy.TabularPolicy(game)
@@ -106,28 +112,30 @@ def test_openspiel_finds_our_book_just_as_exploitable_as_we_certify(book):
         row[:] = 0
         for move, chance in book.policy(state.view(state.current_player())).items():
             row[game.encoding.action(move)] = chance
-    theirs = exploitability.exploitability(game, table)
+    theirs = pyspiel.exploitability(cached(game), pyspiel.TabularPolicy(table.to_dict()))
     assert theirs == pytest.approx(solver.certify(book).exploitability, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_openspiels_cfr_agrees_with_our_solver_on_zhai_and_pi(book):
     game = openspiel.load_game(ZHAI_AND_PI)
     assert {Action.PI, Call(1, 2, True), Call(1, 2)} <= set(game.encoding.moves)
-    cfr = pyspiel.CFRPlusSolver(game)
+    tree = cached(game)
+    cfr = pyspiel.CFRPlusSolver(tree)
     for _ in range(70):
         cfr.evaluate_and_update_policy()
     average = cfr.average_policy()
 
     def chances(view):
-        state = dealt(game, *(view.dice[0],) * 2)
+        state = dealt(tree, *(view.dice[0],) * 2)
         for _, move in view.history:
             state.apply_action(game.encoding.action(move))
         return {game.encoding.moves[a]: p for a, p in average.action_probabilities(state).items()}
 
     guarantee = solver.exploitability(chances, ZHAI_AND_PI)
-    assert guarantee.exploitability == pytest.approx(pyspiel.exploitability(game, average))
+    assert guarantee.exploitability == pytest.approx(pyspiel.exploitability(tree, average))
     assert guarantee.exploitability < 0.005
-    value, _ = pyspiel.expected_returns(game.new_initial_state(), average, -1, True)
+    value, _ = pyspiel.expected_returns(tree.new_initial_state(), average, -1, True)
     assert value == pytest.approx(sum(book.guarantee.value) / 2, abs=0.005)
 
 
@@ -155,6 +163,7 @@ def test_bad_rules_and_illegal_actions_are_refused():
 @pytest.mark.parametrize(
     ("module", "missing"), [("openspiel", "pettingzoo"), ("dahua_v0", "pyspiel")]
 )
+@pytest.mark.slow
 def test_neither_library_needs_the_other(module, missing):
     program = f"import sys; sys.modules['{missing}'] = None; import shaizhong.envs.{module}"
     subprocess.run([sys.executable, "-c", program], check=True, timeout=120)

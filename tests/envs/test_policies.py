@@ -43,6 +43,7 @@ def best_response(policy, rules, seat):
 
 @pytest.mark.parametrize("policy", [uniform, leaning])
 @pytest.mark.parametrize("rules", [TINY, "opening=any dice=1 sides=2 max-stake=4"])
+@pytest.mark.slow
 def test_exploitability_equals_a_brute_force_best_response(policy, rules):
     first, second = (best_response(policy, rules, seat) for seat in (0, 1))
     guarantee = dahua_v0.exploitability(policy, rules)
@@ -56,6 +57,7 @@ def test_a_game_too_large_for_an_exact_answer_is_refused():
 
 
 @pytest.mark.parametrize("rules", ["dahua", "taiwan"])
+@pytest.mark.slow
 def test_a_random_policy_loses_to_a_shipped_book(rules):
     match = dahua_v0.play_book(uniform, rules, rounds=199, seed=1)
     assert match.rounds == 200
