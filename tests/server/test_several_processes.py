@@ -30,6 +30,22 @@ def urls(db):
     assert "ERROR" not in one.output + two.output
 
 
+@pytest.fixture(scope="module")
+def timed_table(urls):
+    """Its clock runs down while the other tests run."""
+    code, (a, b) = seat_people(urls, "AB", clock=5)
+    a.do("start", round=1)
+
+    def answer_the_clocks_move():
+        b.until(lambda: b.round and b.round["last"])
+        play([a, b], (1, "open"))
+        return code
+
+    with ThreadPoolExecutor(1) as thread:
+        yield thread.submit(answer_the_clocks_move)
+
+
+@pytest.mark.usefixtures("timed_table")
 def test_of_two_simultaneous_opens_one_counts(urls):
     _, phones = seat_people(urls, "ABC")
     a, b, c = phones
@@ -77,11 +93,8 @@ def test_a_bot_moves_exactly_once(urls, db):
     assert replay(get(f"{urls[1]}/api/v1/tables/{code}/record").text).totals
 
 
-def test_a_clock_moves_exactly_once(urls, db):
-    code, (a, b) = seat_people(urls, "AB", clock=5)
-    a.do("start", round=1)
-    b.until(lambda: b.round and b.round["last"])
-    play([a, b], (1, "open"))
+def test_a_clock_moves_exactly_once(timed_table, db):
+    code = timed_table.result()
     made = [(move["player"], "auto" in move) for move in stored_moves(db, code)[2:]]
     assert made == [(1, True), (2, False)]
 

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import closing, contextmanager
 
@@ -53,6 +54,21 @@ def test_a_table_cannot_fill_the_queue():
 
     *answered, refusal, modest = with_process(scenario, as_thread=True)
     assert (answered, refusal.code, modest) == ([1] * 64, "busy", 1)
+
+
+def test_a_table_gains_no_turns_by_cancelling():
+    async def scenario(process):
+        release = threading.Event()
+        await process.run("", jobs.forget_steps)
+        holding = asyncio.create_task(process.run("other", release.wait, 30))
+        for letter in "abc":
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(process.run("fickle", jobs.take_steps, letter, 1), 0.01)
+        release.set()
+        await holding
+        return await process.run("modest", jobs.take_steps, "M", 1)
+
+    assert with_process(scenario, as_thread=True) == "aM"
 
 
 def test_a_job_that_loses_its_progress_each_time_still_ends(monkeypatch):

@@ -20,7 +20,7 @@ import weakref
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future
-from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
 from pathlib import Path
@@ -124,16 +124,18 @@ class SideProcess:
     async def run(self, asker: str, job: Callable[[*_Args], _T], *arguments: *_Args) -> _T:
         """The job's result. ``asker`` is a table's code or an address.
 
-        An asker has one job at a time in the pool's queue, so a job waits for at most one
-        job of each other asker. It is refused as ``busy`` if the process dies or hangs.
+        An asker has one job at a time in the pool's queue, so a job waits for at most one job of
+        each other asker. It is refused as ``busy`` if the process dies or hangs.
         """
         stretch = _STRETCH_SECONDS
         while True:
-            async with self.turn(asker):
-                # Shielded, because pebble kills the process of a job that is cancelled.
-                outcome: _T | Exception = await asyncio.shield(
-                    self._outcome(job, arguments, stretch)
-                )
+            turn = AsyncExitStack()
+            await turn.enter_async_context(self.turn(asker))
+            # If the caller is cancelled, the job runs on and keeps its turn. To cancel the job,
+            # pebble would kill the process.
+            outcome: _T | Exception = await asyncio.shield(
+                self._outcome(turn, job, arguments, stretch)
+            )
             if not isinstance(outcome, Exception):
                 return outcome
             if not isinstance(outcome, _GaveWay):
@@ -172,8 +174,10 @@ class SideProcess:
     def _limit(self) -> float:
         return _SOLVER_LIMIT_SECONDS if self._name in ("solver", "work") else _LIMIT_SECONDS
 
-    async def _outcome(self, job: Callable[..., Any], arguments: object, stretch: float) -> Any:
-        """The job's result, or the exception that its caller is to get."""
+    async def _outcome(
+        self, turn: AsyncExitStack, job: Callable[..., Any], arguments: object, stretch: float
+    ) -> Any:
+        """The job's result, or the exception that its caller is to get. It then ends the turn."""
         try:
             answer, pool = self._schedule(job, arguments, stretch), self._pool
             async with self._first_in_line:
@@ -184,6 +188,8 @@ class SideProcess:
             if not self.is_closed:
                 _logger.error("The job %r failed with %s", job.__name__, type(loss).__name__)
             return Refused("busy")
+        finally:
+            await turn.aclose()
         if isinstance(outcome, _Fault):
             _logger.error("The job %r failed with %s", job.__name__, outcome)
             return Refused("server_fault")
@@ -192,14 +198,21 @@ class SideProcess:
     def _schedule(self, *call: object) -> Future[Any]:
         if self.is_closed:
             raise Refused("busy")
-        if not (self._pool and self._pool.active):  # pebble gives up a pool whose worker dies idle
+        pool = self._pool
+        if not (pool and pool.active):  # pebble gives up a pool whose worker dies while idle
             self._stop()
             if self._as_thread:
-                self._pool = pebble.ThreadPool(1, 0, _open_database, [self._database])
+                pool = pebble.ThreadPool(1, initializer=_open_database, initargs=[self._database])
             else:
-                arguments = self._name, self._database
-                self._pool = pebble.ProcessPool(1, 0, _prepare_process, arguments, _Context())
-        return self._pool.schedule(_call, (*call, self._limit + _START_SECONDS))
+                pool = pebble.ProcessPool(
+                    1,
+                    initializer=_prepare_process,
+                    initargs=[self._name, self._database],
+                    context=_Context(),
+                )
+        scheduled = pool.schedule(_call, (*call, self._limit + _START_SECONDS))
+        self._pool = pool  # only now, since its process may have failed to start
+        return scheduled
 
     async def _in_time(self, scheduled: Future[Any]) -> Any:
         """Pebble's own time limit starts when the worker takes a job. A stopped one never does."""
