@@ -38,6 +38,8 @@ _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
+    # No page lives long enough to repay optimising its code, or collecting its garbage early.
+    "--js-flags=--no-opt --no-maglev --single-threaded-gc --min-semi-space-size=32",
 ]
 
 

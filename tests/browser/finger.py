@@ -3,18 +3,25 @@ the finger when it lifts."""
 
 import time
 
-from playwright.sync_api import expect
-
 from tests.support.phone import PATIENCE
 
-# It waits in the page, since each question from outside costs more than the tap itself.
-_MIDDLE_ONCE_SETTLED = """async (target) => {
+# It waits in the page, since each question from outside costs more than the tap itself. To be
+# tapped, a control must also be enabled, uncovered, and where it was a frame ago.
+_MIDDLE_ONCE_SETTLED = """async (target, toTap) => {
     const { isSettled } = await import(new URL("lib/stray-taps.js", document.scripts[0].src));
+    const control = target.closest("a, button") ?? target;
+    let before;
     for (let look = 0; look < 40 && target.isConnected; look++) {
-        target.scrollIntoView({ block: "nearest" });
+        target.scrollIntoView({ block: look < 30 ? "nearest" : "center" });
         const { left, top, width, height } = target.getBoundingClientRect();
         const [x, y] = [left + width / 2, top + height / 2];
-        if (isSettled(target, { x, y, at: performance.now() })) return { x, y };
+        const canBeTapped = () =>
+            before === `${x} ${y}` &&
+            !control.matches(":disabled, [aria-disabled=true]") &&
+            control.contains(document.elementFromPoint(x, y));
+        if (isSettled(target, { x, y, at: performance.now() }) && (!toTap || canBeTapped()))
+            return { x, y };
+        before = `${x} ${y}`;
         await scheduler.postTask(() => {}, { delay: 25 }); // A test may have paused setTimeout.
     }
 }"""
@@ -36,22 +43,20 @@ class Finger:
     def __init__(self, page):
         self.page = page
         page.add_init_script(_NOTE_IGNORED_TAPS)
-        self._devtools = page.context.new_cdp_session(page)
+        self.devtools = page.context.new_cdp_session(page)
 
-    def aim(self, control):
+    def aim(self, control, *, to_tap=False):
         """Wait, as a person does, until it is in view and has settled. Gives its middle."""
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
-            if point := control.evaluate(_MIDDLE_ONCE_SETTLED):
+            if point := control.evaluate(_MIDDLE_ONCE_SETTLED, to_tap):
                 return point
-        raise AssertionError(f"{control} never settles")
+        raise AssertionError(f"{control} is never ready")
 
     def tap(self, control):
         """If the table changes just as the finger lands, a person taps once more."""
         for _ in range(2):
-            expect(control).to_be_enabled()
-            self.aim(control)
-            control.tap()
+            self.page.touchscreen.tap(**self.aim(control, to_tap=True))
             if not self.page.evaluate("window.tapIgnored"):
                 return
         raise AssertionError(f"{control} ignores taps")
@@ -79,4 +84,4 @@ class Finger:
 
     def _send(self, kind, points, at):
         event = {"type": kind, "touchPoints": points, "timestamp": at or time.time()}
-        self._devtools.send("Input.dispatchTouchEvent", event)
+        self.devtools.send("Input.dispatchTouchEvent", event)

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from shaizhong.coach import puzzle
 from tests.browser.test_coach import COMPILING
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def party(ann, gather):
@@ -60,15 +62,15 @@ def test_a_reload_with_sheets_open_leaves_nothing_to_go_back_through(ann, party)
 
 def test_back_returns_from_a_link_in_a_sheet_to_the_table(ann, party):
     ann.tap("Menu")
-    ann.touch("dialog a[href='/']")
+    ann.touch("dialog a[href='./']")
     expect(ann(".home")).to_be_visible()
     ann.back()
     is_one_step_from_home(ann)
 
 
 def test_links_keep_their_query_and_one_to_this_screen_adds_no_entry(ann):
-    link = ann.go("/")("a[href='/rules/dahua']")
-    link.evaluate("link => Object.assign(link, { search: '?from=home', id: 'rules' })")
+    link = ann.go("/")("a[href=cup]")
+    link.evaluate("link => Object.assign(link, { href: 'rules/dahua?from=home', id: 'rules' })")
     ann.touch("#rules")
     ann.touch(".tabs [aria-current=page]")
     ann.tap("Language and preferences")
@@ -98,7 +100,7 @@ def test_the_lesson_keeps_its_step(ann):
     ann.sees(".teacher", "5/7")
     ann.open()
     ann.tap("Next")
-    ann.touch("a[href='/rules/dahua']")
+    ann.touch("a[href='rules/dahua']")
     expect(ann(".guide")).to_be_visible()
     for step in (7, 6, 5, 4):
         ann.back()

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests.browser import tour
 
+pytestmark = pytest.mark.slow
+
 LOCALES = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW"}
 #: Pinyin, citations, and the language switch, which names each language in itself.
 _MAY_BE_LATIN = "[lang=zh-Latn], [data-section=sources], label:has(input[value=en]), [value=en]"

@@ -8,6 +8,14 @@ from playwright.sync_api import expect
 from tests.browser.visitor import Visitor
 from tests.support.server import running_server
 
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def ann(visit):
+    """With nothing cached, so that a file which is out of reach is missed."""
+    return visit(new=True)
+
 
 def test_reloading_keeps_one_seat_and_the_same_dice(ann, gather):
     party = gather(["Host"])

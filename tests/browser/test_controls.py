@@ -1,6 +1,9 @@
 """The cup, the picker and the big buttons."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 SPY_ON_CUES = """
     window.cues = new Set();

@@ -5,6 +5,9 @@ from playwright.sync_api import expect
 
 from shaizhong import _messages
 from shaizhong.games import GAMES
+from tests.browser.test_offline import words
+
+pytestmark = pytest.mark.slow
 
 _SPILLS = "(list) => list.scrollWidth > list.clientWidth"
 
@@ -12,17 +15,17 @@ _SPILLS = "(list) => list.scrollWidth > list.clientWidth"
 def test_games_are_listed_in_the_servers_order_with_room_for_their_names(visit, gather):
     ann = visit(size="small")
 
-    def check(picker):
+    def check(picker, games):
         for language in reversed(_messages.LANGUAGES):
             ann.switch_language(language)
-            names = [_messages.text(f"game.{game}", language) for game in GAMES]
+            names = [words(f"game.{game}", language) for game in games]
             expect(ann(f"{picker} > *")).to_have_text(names)
             assert not ann(picker).evaluate(_SPILLS), language
 
     ann.go(f"/rules/{GAMES[-1]}")
-    check(".tabs")
+    check(".tabs", GAMES)
     gather().show(ann).tap("Menu", "Game and house rules")
-    check("dialog .segments")
+    check("dialog .segments", (GAMES[0], "dudo", *GAMES[1:]))
 
 
 @pytest.mark.parametrize("game", GAMES)

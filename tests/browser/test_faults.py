@@ -1,9 +1,12 @@
 """Faults of play that other dice games have shipped, looked for on the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from shaizhong.games import DaHua, DaHuaRules
 from shaizhong.notation import read_move
+
+pytestmark = pytest.mark.slow
 
 
 def offered(visitor):

@@ -1,6 +1,9 @@
 """The front page: few controls, and a way from them to everything else."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def test_friends_come_first_and_every_other_screen_is_two_taps_away(ann):

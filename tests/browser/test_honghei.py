@@ -1,10 +1,13 @@
 """Red and Black on the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import tour
 from tests.browser.test_chinese import latin
 from tests.browser.test_screens import serious_violations
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_round_from_the_first_pick_to_the_next_starter(visit, gather):

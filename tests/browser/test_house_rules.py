@@ -1,8 +1,11 @@
 """Matches, reversing, opening several and an evening's limits, by touch."""
 
+import pytest
 from playwright.sync_api import expect
 
 from shaizhong.notation import replay
+
+pytestmark = pytest.mark.slow
 
 NAMES = ("Ann", "Bo", "Cy")
 SEVERAL = "reverse=yes open-many=yes open=next"

@@ -10,6 +10,8 @@ from tests.browser.old_styles import with_old_styles
 from tests.browser.tour import NAMES, settle_order
 from tests.support.phone import Phone, in_step
 
+pytestmark = pytest.mark.slow
+
 LONGEST = "Wolfgang Wolfeschlegelst"
 
 # The words of each element that are off the screen, or cut off by a box around them.

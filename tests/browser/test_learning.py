@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from shaizhong.notation import read_move
 
+pytestmark = pytest.mark.slow
+
 A_MANDARIN_VOICE = """
     window.spoken = [];
     window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };

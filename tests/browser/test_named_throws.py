@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.tour import SPILLS
 
+pytestmark = pytest.mark.slow
+
 SEARCHES = {
     "節節高": ["4456", "四四五六", "4.4.5.6", "6-5-4-4", "⚃⚃⚄⚅", "４，４，５，６", "jie2 jie2"],
     "女冠子": ["nv guan", "nü guan", "nu guan", "NǙ", "幺二四六", "女道士", "priestess"],

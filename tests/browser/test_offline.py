@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from shaizhong import _messages
@@ -13,6 +14,8 @@ from tests.browser.chromium import SECURE_HOST, TUNNEL_HOST, Profile, find_chrom
 from tests.browser.visitor import Party, Visitor
 from tests.support.needs import need
 from tests.support.server import running_server
+
+pytestmark = pytest.mark.slow
 
 _STORED = """async () => {
     const all = await Promise.all((await caches.keys()).map((name) => caches.open(name)));

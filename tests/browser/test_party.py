@@ -1,8 +1,11 @@
 """Hosting a table, and the people who come and go."""
 
+import pytest
 from playwright.sync_api import expect
 
 from shaizhong import _messages
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_watcher_joins_between_rounds(ann, gather):

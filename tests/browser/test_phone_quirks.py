@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from shaizhong.notation import read_record
 
+pytestmark = pytest.mark.slow
+
 # Speech is dropped until some has been asked for while a tap is being handled.
 IOS_SPEECH = """
     window.heard = [];

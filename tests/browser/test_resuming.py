@@ -1,6 +1,9 @@
 """The front page takes a returning player back to the bot that is learning them."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def play(ann, button="Play a bot now"):

@@ -3,11 +3,14 @@
 import random
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 from shaizhong.errors import BadRules
 from shaizhong.games import ChuHongRules, DaHuaRules
 from tests.mixes import random_rules
+
+pytestmark = pytest.mark.slow
 
 NAME = "<b>周五</b> & co+"
 _IS_WHOLE = "(text) => [text, text.parentNode].every((box) => box.scrollWidth <= box.clientWidth)"

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.terminal import printed
 
+pytestmark = pytest.mark.slow
+
 
 def test_everybody_sees_a_reveal_though_the_next_round_starts_at_once(visit, gather):
     party = gather(["Ann", "Bo", "Cy"])

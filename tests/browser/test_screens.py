@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from shaizhong._messages import LANGUAGES
 from tests.browser import tour
 
+pytestmark = pytest.mark.slow
+
 _SERIOUS = """async () => {
     const { violations } = await axe.run({ resultTypes: ["violations"] });
     return violations
@@ -67,7 +69,8 @@ def test_the_offline_banner_satisfies_axe(ann, gather):
     assert serious_violations(ann) == []
 
 
-def test_the_first_load_is_small_guarded_and_all_our_own(ann, server):
+def test_the_first_load_is_small_guarded_and_all_our_own(visit, server):
+    ann = visit(new=True)
     server.dice.queue("13356", "22222")  # a bot that opened would take the call off the screen
     responses = []
     ann.page.on("response", lambda response: responses.append(response))

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.support.phone import Phone
 from tests.support.terminal import printed
 
+pytestmark = pytest.mark.slow
+
 
 def ask_for_seat(visitor, party, name):
     visitor.go(f"/t/{party.code}").field("Your name").fill(name)

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.tour import explored
 
+pytestmark = pytest.mark.slow
+
 GAPS = pytest.mark.parametrize("gap", [0.22, 0.4])
 
 

@@ -4,6 +4,7 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 import shaizhong
@@ -13,6 +14,8 @@ from tests.browser.test_offline import stored, wait_until_kept
 from tests.browser.visitor import Party, Visitor
 from tests.support.process import ServerProcess
 from tests.support.server import running_server, wait_until
+
+pytestmark = pytest.mark.slow
 
 _CHANGES = (
     ("web/js/lib/ui.js", "export const html", "window.upgraded = true;\nexport const html"),

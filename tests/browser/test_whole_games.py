@@ -2,10 +2,13 @@
 
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from shaizhong.notation import replay
 from tests.support.phone import Phone
+
+pytestmark = pytest.mark.slow
 
 NAMES = ("<img src=x onerror=f()>", "🎲 Bo: #1, 好", "Cy")
 BOT = 4

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import contextmanager
+from functools import partial
 
 from playwright.sync_api import expect
 
@@ -13,6 +14,7 @@ from tests.support.phone import Phone, in_step, make_table
 FOLLOW = """async (path) => {
     (await import(new URL("lib/router.js", document.scripts[0].src))).go(`.${path}`);
 }"""
+_EMPTY_PAGE = "/healthz"
 _LOST_CONNECTION = re.compile(r"Failed to load resource|WebSocket (connection|is closed)")
 
 
@@ -61,8 +63,10 @@ class Visitor:
 
     def resume(self, code, token):
         """Come back to a table with the token of a seat at it."""
-        item = json.dumps([f"shaizhong.token.{code}", json.dumps(token)])
-        self.context.add_init_script(f"try {{ localStorage.setItem(...{item}) }} catch {{}}")
+        if not self.page.url.startswith(self.origin):
+            self.go(_EMPTY_PAGE)
+        item = [f"shaizhong.token.{code}", json.dumps(token)]
+        self.page.evaluate("(item) => localStorage.setItem(...item)", item)
         self.go(f"/t/{code}")
         expect(self("[data-online=true]")).to_be_visible()
         return self
@@ -187,6 +191,36 @@ class Visitor:
         figures = self.standings()
         self.close_sheet()
         return figures
+
+
+class ReusableVisitor(Visitor):
+    """A visitor whose window can serve the next test, which halves the cost of loading the page.
+
+    A test that calls one of the methods below has changed the window for good, so it is closed.
+    """
+
+    def __init__(self, browser, server):
+        super().__init__(browser, server)
+        self.is_altered = False
+        shared = ("add_init_script", "route", "route_web_socket", "on", "expose_function", "close")
+        for owner, methods in (
+            (self.page, (*shared, "emulate_media")),
+            (self.context, (*shared, "set_offline", "new_page", "new_cdp_session")),
+            (self.page.clock, ("install", "pause_at", "set_fixed_time", "set_system_time")),
+        ):
+            for method in methods:
+                setattr(owner, method, partial(self._altering, getattr(owner, method)))
+
+    def _altering(self, method, *args, **options):
+        self.is_altered = True
+        return method(*args, **options)
+
+    def forget_everything(self):
+        """All but the browser's cache of the page's files."""
+        self.go(_EMPTY_PAGE).page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        self.context.clear_cookies()
+        self.finger.devtools.send("Page.resetNavigationHistory")
+        self.faults = []
 
 
 class Party:

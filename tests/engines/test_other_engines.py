@@ -11,6 +11,8 @@ from tests.engines.guest import Guest
 from tests.engines.webkit import running_webkit
 from tests.support.server import running_server
 
+pytestmark = pytest.mark.slow
+
 ENGINES = {"firefox": running_firefox, "webkit": running_webkit}
 
 

@@ -29,6 +29,9 @@ class LoadedDice:
     def queue(self, *rolls):
         self._rolls.extend(map(read_dice, rolls))
 
+    def clear(self):
+        self._rolls.clear()
+
     def __call__(self, count, sides):
         return self._rolls.popleft() if self._rolls else roll_live(count, sides)
 
