@@ -21,6 +21,7 @@ COMMANDS: Final = {
     "review": "coach",
     "score": "odds",
     "serve": "serve",
+    "site": "site",
     "solve": "solve",
     "tells": "coach",
 }
