@@ -8,7 +8,7 @@ import { TextField } from "../parts/fields.js";
 import { Icon } from "../parts/icon.js";
 import { LinkButton } from "../parts/link-button.js";
 import { Confirm, Sheet } from "../parts/sheet.js";
-import { rulesName } from "../table/house-rules.js";
+import { gameAndRules } from "../table/house-rules.js";
 import { forget, keep, keptAs, playsAlike, queryOf, useKept } from "./kept.js";
 
 /** @typedef {import("./kept.js").Kept} Kept */
@@ -70,12 +70,6 @@ export function KeptRules({ current, onUse }) {
     }`;
 }
 
-/** @param {Rules} chosen */
-function described({ game, rules }) {
-  const name = t(`game.${game}`);
-  return rules === game ? name : `${name} · ${rulesName(rules)}`;
-}
-
 /** @param {{rules: Rules}} props */
 function Naming({ rules }) {
   const known = useKept().find((entry) => playsAlike(entry, rules));
@@ -85,7 +79,7 @@ function Naming({ rules }) {
   const { share, sheet } = useSharing();
   const submit = () => checked({ ...rules, name }).then((entry) => entry && offer(entry));
   return html`<form class="stack" onSubmit=${submits(submit)}>
-      <${TextField} label=${t("kept.name")} placeholder=${t("kept.name.example")} note=${described(rules)}
+      <${TextField} label=${t("kept.name")} placeholder=${t("kept.name.example")} note=${gameAndRules(rules)}
         value=${name} onChange=${setTyped} required />
       <div class="pair">
         <button class="button primary">${t("kept.keep")}</button>
@@ -105,7 +99,7 @@ function KeptRow({ entry, inUse, onUse }) {
   const done = () => setDoing("");
   return html`<li>
     <b><bdi>${entry.name}</bdi></b>
-    <small>${described(entry)}</small>
+    <small>${gameAndRules(entry)}</small>
     <div class="chips">
       ${
         onUse &&

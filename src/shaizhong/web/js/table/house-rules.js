@@ -18,10 +18,12 @@ export const hasOptions = ({ options }) => Object.keys(options).length > 0;
 /** A match is played for dice, and some games for a unit of their own. @param {Chosen} chosen */
 export const usesPenalty = ({ game, options }) => !gameOf(game).ownUnit && options.lose !== "die";
 
-/** @param {Chosen} chosen */
+/** Such as "Da Hua · Nightclub", or "Perudo". @param {Pick<Chosen, "game" | "rules">} chosen */
 export function gameAndRules(chosen) {
-  if (listedAs(chosen) !== chosen.game) return rulesName(chosen.rules, gameTitle(chosen));
-  return [gameTitle(chosen), ...(hasOptions(chosen) ? [rulesName(chosen.rules)] : [])].join(" · ");
+  const { game, rules } = chosen;
+  if (listedAs(chosen) !== game) return rulesName(rules, gameTitle(chosen));
+  const hasNamedRules = gameOf(game).presets || rules !== game;
+  return hasNamedRules ? `${gameTitle(chosen)} · ${rulesName(rules)}` : gameTitle(chosen);
 }
 
 /** Whether the next start would, since the host has picked another game.
