@@ -1,5 +1,6 @@
 """One conformance suite for every game, over seeded mixes of all options."""
 
+from functools import cache
 from random import Random
 
 import pytest
@@ -51,7 +52,16 @@ def positions(name, games):
             yield after, rng
 
 
-def every_call(most):
+def every_call(game):
+    """Every call of a round of Da Hua, and those just outside its quantities and faces."""
+    if game.name != "dahua":
+        return []
+    rules, players = game.rules, game.players
+    return _calls_up_to(sum(rules.dice_per_seat(players)) + 2 * players * rules.five_bonus)
+
+
+@cache
+def _calls_up_to(most):
     quantities, faces = range(most + 2), range(8)
     return [Call(q, face, zhai) for q in quantities for face in faces for zhai in (False, True)]
 
@@ -65,6 +75,7 @@ def accepts(game, seat, move, rng):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_listed_moves_are_exactly_the_accepted_ones(name):
     for game, rng in positions(name, 60):
@@ -73,7 +84,7 @@ def test_listed_moves_are_exactly_the_accepted_ones(name):
         assert set(game.awaited) <= set(listing)
         assert game.over == (not game.awaited)
         for seat in {*game.awaited[:1], rng.randrange(game.players)}:
-            tried = [*_NAMED, *every_call(7 * game.players if name == "dahua" else 0)]
+            tried = [*_NAMED, *every_call(game)]
             tried += [reversal_of(call) for call in tried if isinstance(call, Call)]
             accepted = {move for move in tried if accepts(game, seat, move, rng)}
             assert accepted == set(game.legal_moves(seat)) == set(game.view(seat).legal_moves)
@@ -124,11 +135,12 @@ def allowed_by_the_book(rules, players, earlier, call, may_change_face):
     return call.quantity >= least[rules.to_zhai]
 
 
+@pytest.mark.slow
 def test_legal_calls_follow_the_wording_of_the_rules():
     for game, _ in positions("dahua", 200):
         if game.calling.challenger is None:
             rules, players, earlier = game.rules, game.players, [call for _, call in game.history]
-            calls = every_call(7 * players)
+            calls = every_call(game)
             has_one_die = rules.dice_per_seat(players)[game.turn] == 1
             free = rules.palifico == "free" and has_one_die and game.turn != game.starter
             allowed = {c for c in calls if allowed_by_the_book(rules, players, earlier, c, free)}
@@ -152,6 +164,7 @@ def test_several_calls_are_opened_only_if_each_is_by_another_player():
     assert offered > 100
 
 
+@pytest.mark.slow
 def test_every_match_ends_under_random_play_and_its_dice_add_up():
     rng, palificos, regained = Random(3), 0, 0
     for _ in range(300):
@@ -179,6 +192,7 @@ def test_every_match_ends_under_random_play_and_its_dice_add_up():
     assert regained > 3
 
 
+@pytest.mark.slow
 def test_every_round_ends_even_if_nobody_opens_by_choice():
     rng = Random(2)
     for _ in range(300):

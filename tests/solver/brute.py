@@ -1,4 +1,4 @@
-"""A best response that knows only the rules library and a policy. It is slow, and plain."""
+"""A best response that knows only the referee and a policy. It is slow, but easy to check."""
 
 from functools import cache
 
@@ -9,8 +9,17 @@ from shaizhong.games import Action, DaHua
 
 
 def chances_of(rules, seat):
-    throws = all_hands(rules.dice_per_seat(2)[seat], rules.sides)
-    return {hand: ways / sum(throws.values()) for hand, ways in throws.items()}
+    return dict(_one_shake(rules.dice_per_seat(2)[seat], rules.sides))
+
+
+@cache
+def _one_shake(dice, sides):
+    return {hand: ways / sides**dice for hand, ways in all_hands(dice, sides).items()}
+
+
+@cache
+def _counts(rules, seat, call):
+    return {hand: rules.count(hand, call) for hand in chances_of(rules, seat)}
 
 
 def values(policy, game, seat, reach):
@@ -38,16 +47,16 @@ def move_values(policy, game, seat, reach):
 
 def _endings(game, seat, reach):
     rules, call, theirs = game.rules, game.calling.last, {}
+    counts = _counts(rules, seat, call)
     for hand, weight in reach.items():
-        count = rules.count(hand, call)
-        theirs[count] = theirs.get(count, 0) + weight
+        theirs[counts[hand]] = theirs.get(counts[hand], 0) + weight
 
     @cache
     def worth(mine):
         results = [(game.calling.result(mine + count), weight) for count, weight in theirs.items()]
         return sum(weight * (r.stake if r.loser == seat else -r.stake) for r, weight in results)
 
-    return {hand: worth(rules.count(hand, call)) for hand in chances_of(rules, 1 - seat)}
+    return {hand: worth(count) for hand, count in _counts(rules, 1 - seat, call).items()}
 
 
 def first_position(rules):

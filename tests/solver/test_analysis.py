@@ -20,6 +20,8 @@ from shaizhong.solver._position import Position
 from tests.solver import brute
 from tests.support.refusal import refused
 
+pytestmark = pytest.mark.slow
+
 
 def view_after(rules, cups, *moves, starter=0):
     game = DaHua.deal(cups, rules, starter=starter)

@@ -21,6 +21,7 @@ PROMISED = {"dahua": 0.002, "taiwan": 0.001, "club": 0.01, "joker": 0.004}
 PROMISED |= {"guangdong": 0.02, "shenzhen": 0.004, "dudo": 0.02}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PROMISED)
 def test_a_shipped_book_has_the_guarantee_in_the_docs(preset):
     page = (ROOT / "docs" / "results.md").read_text("utf-8").replace("−", "-")
@@ -69,6 +70,7 @@ def test_a_book_shakes_a_straight_again_and_keeps_anything_else():
     assert book.policy(start.apply(0, Action.ROLL, "12344").view(0)) == {Action.KEEP: 1}
 
 
+@pytest.mark.slow
 def test_playing_from_a_book_needs_no_numba():
     script = (
         "import sys; from shaizhong import DaHua, solver; sys.modules['numba'] = None\n"
@@ -78,6 +80,7 @@ def test_playing_from_a_book_needs_no_numba():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1.0\n"
 
 
+@pytest.mark.slow
 def test_the_first_format_still_opens():
     book = pickle.loads(pickle.dumps(Book.load(FIRST_FORMAT)))
     assert book.rules == DaHuaRules.parse("opening=any dice=2,1 sides=3 max-stake=4")
@@ -85,6 +88,7 @@ def test_the_first_format_still_opens():
     assert book.guarantee.exploitability < 0.01
 
 
+@pytest.mark.slow
 def test_any_changed_or_missing_byte_is_noticed():
     data = FIRST_FORMAT.read_bytes()
     for place in range(len(data)):

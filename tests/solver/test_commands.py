@@ -16,6 +16,8 @@ from shaizhong.solver import Book, _format
 from tests.solver.made import book_of
 from tests.support.terminal import complaint, fields, printed, run
 
+pytestmark = pytest.mark.slow
+
 SMALL = "joker dice=1"
 
 

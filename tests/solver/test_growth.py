@@ -61,6 +61,7 @@ def lines_of(search):
     return lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seat", [0, 1])
 def test_in_a_pause_only_the_opponent_gets_new_nodes(seat):
     def movers_of_new_nodes(advances):
@@ -78,6 +79,7 @@ def test_in_a_pause_only_the_opponent_gets_new_nodes(seat):
         assert movers_of_new_nodes(3) == {1 - seat}
 
 
+@pytest.mark.slow
 def test_the_smaller_search_keeps_up_with_the_larger():
     with Coordinator(DaHuaRules.parse("dahua"), threads=1) as coordinator:
         coordinator.begin()
@@ -90,6 +92,7 @@ def test_the_smaller_search_keeps_up_with_the_larger():
     assert most > 8
 
 
+@pytest.mark.slow
 def test_searches_that_take_turns_make_the_same_book_with_one_spare_tree(monkeypatch):
     def solved():
         with Coordinator(DaHuaRules.parse("dahua"), threads=2) as coordinator:

@@ -46,6 +46,7 @@ def test_they_are_whole_and_as_good_as_the_docs_say(preset):
     assert float(row[2]) - 1e-4 < max(errors) <= float(row[2]) <= 0.01
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("preset", "call"), [("dahua", Call(4, 5)), ("guangdong", Call(4, 6))])
 def test_a_position_on_the_book_has_the_books_figures(preset, call):
     book = find_book(preset)
@@ -57,6 +58,7 @@ def test_a_position_on_the_book_has_the_books_figures(preset, call):
         assert kept.every_hand.values[move] == pytest.approx(values, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_a_solved_position_is_worth_what_other_solves_find():
     view = read_position("13356", "4x2 zhai")
     position = Position.of(view)
@@ -74,6 +76,7 @@ def test_a_solved_position_is_worth_what_other_solves_find():
         assert gap <= 2 * max(kept.from_here, other.from_here) + 1e-3
 
 
+@pytest.mark.slow
 def test_a_new_book_keeps_only_the_solves_whose_belief_it_shares(solved):
     path, book = SHIPPED / f"dahua{_hints.SUFFIX}", find_book("dahua")
     assert still_valid(path, book).keys() == stored("dahua").keys()
@@ -82,6 +85,7 @@ def test_a_new_book_keeps_only_the_solves_whose_belief_it_shares(solved):
     assert not kept & {(), (Call(4, 5),)}
 
 
+@pytest.mark.slow
 def test_the_next_position_believes_in_the_stored_answer():
     answer = explore("3x3")
     call = max(answer.moves, key=answer.moves.get)
@@ -92,6 +96,7 @@ def test_the_next_position_believes_in_the_stored_answer():
     assert believed == pytest.approx(callers / callers.sum(), abs=1e-3)
 
 
+@pytest.mark.slow
 def test_a_first_hint_does_not_wait_for_numba():
     program = """
 import sys
@@ -103,6 +108,7 @@ print("numba" in sys.modules)
     assert printed.split() == ["book", "solve", "book", "False"]
 
 
+@pytest.mark.slow
 def test_another_book_is_not_overruled(solved):
     view = read_position("13356", "4x5")
     poor = solved("dahua", seconds=0)
@@ -110,6 +116,7 @@ def test_another_book_is_not_overruled(solved):
     assert _hints.stored_figures(poor, Position.of(view)) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "calls", "source"),
     [
@@ -127,6 +134,7 @@ def test_settled_advice_is_not_called_rough(rules, calls, source):
     assert [note.code for note in advice.notes] == ["this_round"] * (rules == "dudo")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("error", "source"), [(0.05, "solve"), (0.3, "estimate")])
 def test_a_rough_solve_says_so_and_a_worse_one_gives_way(monkeypatch, error, source):
     view = read_position("23555", "3x4, 4x4, 5x4")

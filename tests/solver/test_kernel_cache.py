@@ -13,6 +13,8 @@ from numba.extending import is_jitted
 from shaizhong import solver
 from shaizhong.solver._kernel_cache import _KernelCache
 
+pytestmark = pytest.mark.slow
+
 SOURCES = {
     "elsewhere.py": "OFFSET = 100",
     "toy/helper.py": """
@@ -52,30 +54,27 @@ def run(tmp_path):
     env["PYTHONPATH"] = os.pathsep.join([str(tmp_path), *sys.path])
     env["HOME"] = env["XDG_CACHE_HOME"] = str(tmp_path / "home")
 
-    def run(name="elsewhere.py", old="", new=""):
+    def run(name="elsewhere.py", changes=None):
         path = tmp_path / name
-        path.write_text(path.read_text().replace(old, new))
+        for old, new in (changes or {}).items():
+            path.write_text(path.read_text().replace(old, new))
         command = [sys.executable, "-B", "-c", "import toy.main"]
         return subprocess.check_output(command, env=env, text=True).strip()
 
     return run
 
 
-def test_an_edit_to_anything_compiled_in_is_noticed(run):
+def test_an_edit_to_anything_compiled_in_is_noticed_and_old_entries_go_unread(run, tmp_path):
+    folder = tmp_path / "toy" / "__pycache__"
     assert run() == "102 compiled"
     assert run() == "102 loaded"
-    assert run("toy/helper.py", "2 *", "3 *") == "103 compiled"
-    assert run("elsewhere.py", "100", "200") == "203 compiled"
-
-
-def test_entries_for_old_sources_are_deleted_without_being_read(run, tmp_path):
-    folder = tmp_path / "toy" / "__pycache__"
-    run()
     before = set(folder.iterdir())
-    assert run("toy/helper.py", "Box", "Crate") == "102 compiled"
+    # An old entry names the class Box, so reading it would now fail.
+    assert run("toy/helper.py", {"2 *": "3 *", "Box": "Crate"}) == "103 compiled"
     after = set(folder.iterdir())
     assert len(after) == len(before) == 2
     assert not after & before
+    assert run("elsewhere.py", {"100": "200"}) == "203 compiled"
 
 
 def test_kernels_run_with_nowhere_to_write(run, tmp_path):

@@ -19,6 +19,8 @@ from shaizhong.solver._proof.totals import least_values
 from tests.support.refusal import refused
 from tests.support.terminal import complaint, printed
 
+pytestmark = pytest.mark.slow
+
 SMALL = "dudo dice=2 sides=3"
 
 

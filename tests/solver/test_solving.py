@@ -12,6 +12,8 @@ from shaizhong.solver._solving import _lower_goal
 from tests.mixes import random_rules
 from tests.support.refusal import refused
 
+pytestmark = pytest.mark.slow
+
 MIDDLING = "opening=any dice=3,2 sides=4"
 
 

@@ -15,6 +15,8 @@ from shaizhong.solver._search.sparsity import Penalty
 from shaizhong.solver._search.tree import CUMULATIVE, SEQUENCES, SIZE
 from tests.support.search_tree import owners_moves
 
+pytestmark = pytest.mark.slow
+
 RULES = DaHuaRules.parse("dice=4 max-stake=2")
 
 

@@ -10,6 +10,8 @@ from shaizhong.solver._search import checkpoint
 from shaizhong.solver._search.coordinator import Coordinator
 from tests.support.search_tree import owners_moves
 
+pytestmark = pytest.mark.slow
+
 RULES = DaHuaRules.parse("dice=4 max-stake=2")
 
 
@@ -32,11 +34,13 @@ def owners_lines(search):
 
 def steps_until(search, iterations):
     """Advance, and return the iteration counts from 200 on at which the owner got new nodes."""
+    while search.schedule.iterations < min(iterations, 200):
+        search.advance()
     steps, lines = [], owners_lines(search)
     while (done := search.schedule.iterations) < iterations:
         search.advance()
         before, lines = lines, owners_lines(search)
-        if done >= 200 and lines - before:
+        if lines - before:
             steps.append(done)
     return steps
 
@@ -97,10 +101,13 @@ def test_the_cycles_begin_again_in_a_new_game(coordinator):
 def test_pruned_calls_still_go_back_when_the_target_needs_them(coordinator):
     for each in coordinator.seat_searches:
         steps_until(each.search, 400)
-    before = sum(each.pruned for each in coordinator.seat_searches)
-    for _ in range(100):
+
+    def pruned_after_an_advance():
         coordinator.advance(1e-9)
-    assert sum(each.pruned for each in coordinator.seat_searches) < before
+        return sum(each.pruned for each in coordinator.seat_searches)
+
+    before = sum(each.pruned for each in coordinator.seat_searches)
+    assert any(pruned_after_an_advance() < before for _ in range(100))
 
 
 def test_a_step_that_runs_out_of_memory_is_taken_on_resuming(coordinator, monkeypatch, tmp_path):

@@ -29,6 +29,7 @@ def in_shell(line, **streams):
     return done.returncode, done.stderr.decode()
 
 
+@pytest.mark.slow
 @needs_full_disk
 @pytest.mark.parametrize(
     ("line", "reason"),
@@ -43,6 +44,7 @@ def test_output_that_fails_gets_one_line(line, reason):
     assert in_shell(line) == (2, f"shaizhong: Cannot write the output: {reason}.\n")
 
 
+@pytest.mark.slow
 @needs_full_disk
 def test_a_full_standard_error_changes_no_result():
     assert in_shell("replay nothing.txt 2> /dev/full") == (2, "")
@@ -50,6 +52,7 @@ def test_a_full_standard_error_changes_no_result():
     assert "totals" in Path("result.json").read_text()
 
 
+@pytest.mark.slow
 @needs_full_disk
 def test_a_reader_that_has_left_is_not_complained_of():
     reading, writing = os.pipe()
@@ -66,6 +69,7 @@ def test_out_holds_what_would_be_printed(command):
     assert "老王" in saved
 
 
+@pytest.mark.slow
 def test_export_saves_a_record_that_reads_back(tmp_path):
     with running_server(tmp_path) as server:
         code, phones = seat_people(server.url, ["老王", "Bo"])

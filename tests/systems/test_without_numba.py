@@ -11,6 +11,8 @@ from tests.support.phone import Phone, get, make_table
 from tests.support.process import ServerProcess
 from tests.support.server import wait_until
 
+pytestmark = pytest.mark.slow
+
 RECORD = """game: dahua
 players: Lan, Bo
 Lan rolls 15556
