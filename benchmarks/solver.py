@@ -1,4 +1,4 @@
-"""The solver's speed and memory, beside the first release's and OpenSpiel's, in one run.
+"""The solver's speed and memory, on one thread and two, and beside OpenSpiel's, in one run.
 
     python -m benchmarks.solver
 
@@ -64,8 +64,8 @@ def book_job(preset: str) -> dict:
     return {"first move": moved - started, "seconds": time.perf_counter() - moved}
 
 
-def in_a_process(job, *arguments, repeats: int = 1, python=(sys.executable, "-P")) -> dict:
-    command = [*python, __file__, "--job", json.dumps([job.__name__, *arguments])]
+def in_a_process(job, *arguments, repeats: int = 1) -> dict:
+    command = [sys.executable, "-P", __file__, "--job", json.dumps([job.__name__, *arguments])]
     runs = [json.loads(subprocess.check_output(command)) for _ in range(repeats)]
     return runs[0] | {"seconds": statistics.median(run["seconds"] for run in runs)}
 
@@ -96,22 +96,15 @@ def describe(ours: dict) -> str:
     return f"{ours['seconds']:.3f} s, {ours['megabytes']:.0f} MB, value {low:.5f} to {high:.5f}"
 
 
-def beside_the_release(repeats: int) -> None:
-    from benchmarks.release import released_python  # a job's process does without it
-
-    speedups, by_threads = [], []
-    release = released_python()
+def on_one_thread_and_two(repeats: int) -> None:
+    speedups = []
     for rules, target in SOLVES:
-        old = in_a_process(solve_job, rules, target, 2, repeats=repeats, python=release)
-        ours = in_a_process(solve_job, rules, target, 2, repeats=repeats)
-        alone = in_a_process(solve_job, rules, target, 1, repeats=repeats)
-        speedups.append(old["seconds"] / ours["seconds"])
-        by_threads.append(alone["seconds"] / ours["seconds"])
-        print(f"{rules} to {target}: {describe(ours)}")
-        print(f"  the release {describe(old)}: {speedups[-1]:.2f}x")
-        print(f"  on one thread {alone['seconds']:.3f} s: {by_threads[-1]:.2f}x")
-    print(f"geometric mean: {statistics.geometric_mean(speedups):.2f}x the release's speed")
-    print(f"  and {statistics.geometric_mean(by_threads):.2f}x one thread's")
+        two = in_a_process(solve_job, rules, target, 2, repeats=repeats)
+        one = in_a_process(solve_job, rules, target, 1, repeats=repeats)
+        speedups.append(one["seconds"] / two["seconds"])
+        print(f"{rules} to {target}: {describe(two)}")
+        print(f"  on one thread {one['seconds']:.3f} s: {speedups[-1]:.2f}x")
+    print(f"geometric mean: {statistics.geometric_mean(speedups):.2f}x one thread's speed")
 
 
 def main() -> None:
@@ -132,7 +125,7 @@ def main() -> None:
         first, later = (in_a_process(compile_job)["seconds"] for _ in range(2))
         print(f"importing and compiling: {first:.1f} s, and from the cache {later:.1f} s")
 
-        beside_the_release(options.repeats)
+        on_one_thread_and_two(options.repeats)
 
         ours = in_a_process(solve_job, "openspiel dice=1", 0.001, None, repeats=3)
         theirs = openspiel_seconds(0.001)
