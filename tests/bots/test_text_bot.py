@@ -185,6 +185,8 @@ def test_it_is_asked_out_of_turn_only_if_it_wants_to_be():
 def test_a_wrong_argument_is_refused_at_once():
     with refused("option_value"):
         TextBot(str, language="fr")
+    with refused("option_value"):
+        type("Agent", (TextBot,), {"language": "zh"})()
     with pytest.raises(TypeError):
         TextBot("a model's name")
 

@@ -1,10 +1,7 @@
 """Policies for the environment."""
 
-from random import Random
-
 import numpy as np
 
-from shaizhong.bots import get_bot
 from shaizhong.envs import dahua_v0
 
 
@@ -29,8 +26,3 @@ def policy_from(chances_at, rules):
         return weights
 
     return policy
-
-
-def odds_policy(rules):
-    bot, rng = get_bot("odds"), Random(0)
-    return policy_from(lambda view: {bot.choose(view, rng): 1}, rules)

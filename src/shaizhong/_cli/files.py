@@ -94,7 +94,7 @@ def out_option(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _save_output(path: Path, run: Callable[[], None]) -> None:
-    # Claimed first, so that no work is done for a file that cannot be written.
+    # The file is created first, so that no work is done for a file that cannot be written.
     _append(path, b"")
     if path.stat().st_size:
         raise Unreadable("file_exists", path=str(path), option="--out")

@@ -29,7 +29,7 @@ def _by_english() -> dict[str, dict[str, str]]:
 
 
 def _translated(text: str) -> str:
-    """A line, whose columns are translated each by itself."""
+    """Translates one line of help, a column at a time."""
     return "".join(map(_column, _GAP.split(text)))
 
 
@@ -101,7 +101,7 @@ def _one_line(english: str) -> str:
 
 
 def _in_own_words(error: click.UsageError) -> str | None:
-    """Click speaks only English. Its rarer complaints stay so."""
+    """Click's commoner errors in the reader's language, or None for one that stays in English."""
     if isinstance(error, click.BadParameter) and error.param is not None:
         return _about(error.param, error)
     if extra := _EXTRA_ARGUMENTS.fullmatch(error.message):

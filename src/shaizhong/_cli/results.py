@@ -54,7 +54,7 @@ class Tally:
 
 
 def tallies(replayed: Replay) -> list[Tally]:
-    """Of the rounds that count, in order of first play."""
+    """One for each game and unit, in order of first play."""
     found: dict[tuple[str, str], Tally] = {}
     for round_, game, names in _played(replayed):
         if _counts(round_, game):
@@ -81,7 +81,7 @@ def _played(replayed: Replay) -> Iterator[tuple[Round, Game, tuple[str, ...]]]:
 
 
 def _counts(round_: Round, game: Game) -> bool:
-    """An old game may be broken off, and its throws stand."""
+    """A cup game counts once it is finished, and Zui Lü or Chu Hong from its first real throw."""
     if round_.void:
         return False
     if game_type(game.name).in_rounds:

@@ -15,7 +15,7 @@ from shaizhong._cli.options import words
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-#: A complaint may quote a database's login that came without its quotes, or without ``--db``.
+#: An error may quote a mistyped argument, and that may be a database's address with its password.
 _PASSWORD: Final = re.compile(r"(password\s*=\s*).*|(://[^\s:/]*:).*(?=@)", re.IGNORECASE)
 _OUTPUT_HANDLES: Final = (-11, -12)
 #: ENABLE_PROCESSED_OUTPUT and ENABLE_VIRTUAL_TERMINAL_PROCESSING.
@@ -34,15 +34,15 @@ class Refusal(click.ClickException):
 
 
 def prepare_streams() -> None:
-    sys.stdout = _guarded(sys.stdout, _Results)
-    sys.stderr = _guarded(sys.stderr, _Remarks)
+    sys.stdout = _guarded(sys.stdout, _OutputStream)
+    sys.stderr = _guarded(sys.stderr, _ErrorStream)
     # A character that the terminal's encoding lacks is no reason to stop a game.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
 
 
-class _Remarks(io.FileIO):
+class _ErrorStream(io.FileIO):
     """Standard error. If it fails there is nobody to tell, and the work goes on."""
 
     _has_failed = False
@@ -61,7 +61,7 @@ class _Remarks(io.FileIO):
         pass
 
 
-class _Results(_Remarks):
+class _OutputStream(_ErrorStream):
     """Standard output. If it fails, so does the command."""
 
     def _report(self, error: OSError) -> None:
@@ -71,9 +71,9 @@ class _Results(_Remarks):
         raise Refusal(words("term.cannot_write_output", reason=error.strerror))
 
 
-def _guarded(stream: TextIO | None, kind: type[_Remarks]) -> TextIO:
+def _guarded(stream: TextIO | None, kind: type[_ErrorStream]) -> TextIO:
     if stream is None:
-        # It was closed. A descriptor that is open only for reading fails in the same way.
+        # The stream was closed at start-up. Writing to a read-only descriptor fails just as well.
         descriptor, encoding = os.open(os.devnull, os.O_RDONLY), "utf-8"
     elif stream.isatty() or all(stream is not own for own in (sys.__stdout__, sys.__stderr__)):
         return stream

@@ -227,7 +227,8 @@ def interval(groups: Mapping[tuple[int, int], int], *, large: bool = False) -> t
     """A 95% interval for a loss rate. ``groups`` counts independent groups by (losses, rounds).
 
     This is Wilson's interval, for the number of independent rounds that would vary as much as the
-    groups did. If they are ``large``, a few can seem to agree closely by chance.
+    groups did. ``large`` groups are whole evenings, of which there may be very few, so they get
+    Student's exact t.
     """
     count = sum(groups.values())
     rounds = sum(size * many for (_, size), many in groups.items())
@@ -235,7 +236,7 @@ def interval(groups: Mapping[tuple[int, int], int], *, large: bool = False) -> t
     effective, z = float(count), _Z
     if 1 < count < rounds and 0 < rate < 1:
         squares = sum((losses - rate * size) ** 2 * many for (losses, size), many in groups.items())
-        # The extra 1 stands for a surprise not yet seen: groups that all agree prove no certainty.
+        # Adding 1 keeps the interval from shrinking to nothing when all groups happen to agree.
         variance = (squares + 1) * count / (count - 1) / rounds**2
         effective = rate * (1 - rate) / variance
         z += (_Z**3 + _Z) / (4 * (count - 1))  # nearly Student's t

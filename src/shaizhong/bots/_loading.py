@@ -102,7 +102,7 @@ def _import(home: str) -> ModuleType:
             raise ModuleNotFoundError(name=home)
         importlib.invalidate_caches()
         return importlib.import_module(home)
-    # Under a name of its own, test.py or code.py neither hides nor is hidden by another module.
+    # A unique module name keeps a file such as code.py from clashing with Python's own module.
     name = f"_shaizhong_bot_{str(path).encode(errors='replace').hex()}"
     if name not in sys.modules:
         spec = importlib.util.spec_from_file_location(name, path)

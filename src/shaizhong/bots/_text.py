@@ -43,11 +43,11 @@ class TextBot(TurnBot):
     ) -> None:
         if not (answer is None or callable(answer)):
             raise TypeError("answer is a function from a prompt to a reply")
-        if language not in (None, *_messages.LANGUAGES):
-            choices = _messages.LANGUAGES
-            raise BadRules("option_value", option="language", value=language, choices=choices)
         given = {"answer": answer, "name": name, "language": language, "out_of_turn": out_of_turn}
         vars(self).update({key: value for key, value in given.items() if value is not None})
+        if self.language not in _messages.LANGUAGES:
+            choices = _messages.LANGUAGES
+            raise BadRules("option_value", option="language", value=self.language, choices=choices)
 
     def answer(self, prompt: str) -> str:
         """The reply to a prompt."""

@@ -70,7 +70,7 @@ class Encoding:
             "shaking": (1,),
             "straights": (players, straights, sides),
         }
-        # Rules without these options keep the layout that they have always had.
+        # These parts exist only under their options, so that other rules' layouts never change.
         if ladder.may_reverse:
             shapes |= {"direction": (1,), "reversals": (calls,)}
         if ladder.may_open_many:

@@ -185,7 +185,7 @@ Examples:
   shaizhong certify two.book
 """
 
-# Sums in another order, on another machine, differ by far less.
+#: Guarantees this close are the same. Rounding on another machine changes them by far less.
 _AGREEMENT = 1e-9
 
 

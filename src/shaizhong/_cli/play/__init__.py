@@ -29,7 +29,7 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
     try:
         with suppress(Quit):
             for _ in steps:
-                # A person's window may be closed at any time; a script's game ends at once.
+                # A person may close the window at any time, so their record is saved as they go.
                 if save and is_interactive():
                     save_record(save, session.record())
     finally:

@@ -202,7 +202,7 @@ class DaHuaPlay(PlayInRounds[DaHua]):
             self._show.straights(self._game.view(None).straights[shown:])
 
     def _settle_own_dice(self, seat: int) -> None:
-        # Everybody takes the keyboard, or being asked would give a straight away.
+        # Everybody takes the keyboard. Asking only those with a straight would reveal who has one.
         if self._secret:
             self._keyboard.ask(words("term.ask.take_keyboard", name=self._names[seat]))
         with self._privacy():

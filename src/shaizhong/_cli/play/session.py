@@ -94,12 +94,12 @@ class Session:
         self._kind = game_type_of(rules)
         self._lineup = Lineup(rules, tuple(seat.name for seat in seats))
         self._bots = {seat.name: seat.bot for seat in seats}
-        # Apart, so that a seed rolls the same dice whichever bots play.
+        # Two generators, so that a seed rolls the same dice whichever bots play.
         self._dice = SystemRandom() if seed is None else Random(f"dice {seed}")
         self._thinking = Random(None if seed is None else f"bots {seed}")
         self._rounds: list[Round] = []
         self._entries: list[Entry] = []
-        self._banked = Tally(self.game.name, part_for(self.game.name).unit(self.game))
+        self._earlier_tally = Tally(self.game.name, part_for(self.game.name).unit(self.game))
         self._memories = {
             seat.name: Memory(self.names)
             for seat in seats
@@ -148,15 +148,15 @@ class Session:
     def next_round(self) -> None:
         self._rounds.append(self._round())
         played = self._lineup.round(*self._entries)
-        self._banked, self._entries = self.tally(), []
+        self._earlier_tally, self._entries = self.tally(), []
         self._lineup = self._lineup.after(self.game)
         self.game = game_after(self._lineup.round())
         for name, memory in self._memories.items():
             self._memories[name] = memory.after(_seen_by(played, name), players=self.names)
 
     def tally(self) -> Tally:
-        """With the game in play, as far as it has got."""
-        tally = deepcopy(self._banked)
+        """The tally of the whole session, with the game in play as far as it has got."""
+        tally = deepcopy(self._earlier_tally)
         tally.add(self.game, self.names)
         return tally
 
