@@ -27,6 +27,7 @@ def positions(count):
 
 
 @both
+@pytest.mark.slow
 def test_a_bot_moves_legally_when_awaited_and_at_no_other_time(name):
     for seed, game in enumerate(positions(100)):
         for seat in range(game.players):

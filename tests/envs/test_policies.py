@@ -51,6 +51,7 @@ def test_exploitability_equals_a_brute_force_best_response(policy, rules):
     assert guarantee.exploitability == pytest.approx((first + second) / 2)
 
 
+@pytest.mark.slow
 def test_a_game_too_large_for_an_exact_answer_is_refused():
     with pytest.raises(CannotSolve):
         dahua_v0.exploitability(uniform, "dahua")
