@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import Final
 
@@ -53,7 +54,9 @@ class Outcome(Struct, frozen=True):
         return replace(self, loser=loser, winner=winner)
 
 
+@lru_cache(maxsize=4096)
 def read_count(text: str) -> Outcome | None:
+    """The outcome of a line such as ``count 6`` or ``there were six 3s``."""
     if (match := _COUNT.fullmatch(_tidied(text))) is None:
         return None
     said = match[match.lastindex or 0]
@@ -63,6 +66,7 @@ def read_count(text: str) -> Outcome | None:
     return Outcome(count=counted[0], face=counted[1]) if counted else None
 
 
+@lru_cache(maxsize=4096)
 def read_verdict(text: str, seat: int) -> Outcome | None:
     """What follows a player's name, if it says that they lost or won."""
     text = _tidied(text)

@@ -83,7 +83,7 @@ class _Untried(NamedTuple):
     """The other readings of a line that has been read, and the reader's state before it."""
 
     state: dict[str, Any]
-    readings: list[list[str]]
+    readings: Iterator[list[str]]
 
 
 class _Reader:
@@ -119,8 +119,7 @@ class _Reader:
         #: Whether any line so far has needed shorthand. Until then, one move a line is likelier.
         self._in_shorthand = False
         self._untried: _Untried | None = None
-        #: For each refusal of a move in the present line, its round and those before, under the
-        #: same rules.
+        #: For each move of the present line that was refused, the rounds that new rules must allow.
         self._refused: dict[ShaizhongError, list[Round]] = {}
 
     def read(self) -> Replay:
@@ -146,12 +145,12 @@ class _Reader:
         try:
             self._line(line)
         except ShaizhongError as refusal:
-            if untried is None:
+            if untried is None or not (others := list(untried.readings)):
                 raise
             at = self._at
             try:
                 self._restore(untried.state)
-                self._read_first_that_fits(untried.readings)
+                self._read_first_that_fits(iter(others))
                 self._at, self._number = at, number
                 self._line(line)
             except ShaizhongError:
@@ -174,7 +173,10 @@ class _Reader:
             self._void()
         else:
             self._take_headers()
-            self._play(clipped)
+            if self._has_shorthand:
+                self._read_first_that_fits(self._readings(clipped))
+            else:
+                self._clause(clipped)
 
     def _suggest_rules(self, error: ShaizhongError) -> None:
         """Add to a refused move the option that allows it, and the edit that would set it."""
@@ -287,25 +289,22 @@ class _Reader:
     def _has_shorthand(self) -> bool:
         return part_for(self._game_name).has_shorthand
 
-    def _play(self, line: str) -> None:
-        readings = [[line]]
-        if self._has_shorthand:
-            readings = ways_to_cut(line, self._seating, is_story=self._is_story)
-        if not self._in_shorthand and (in_doubt := _CALL_IN_DOUBT.fullmatch(line)):
-            game = self._game
-            if isinstance(game, DaHua) and not game.over and None not in game.cups:
-                return self._read_first_that_fits([[in_doubt[1]], *readings])
-        if len(readings) == 1:
-            return self._clause(line)
-        if not (self._in_shorthand or self._is_story):
-            readings.sort(key=lambda clauses: clauses != [line])
-        return self._read_first_that_fits(readings)
+    def _readings(self, line: str) -> Iterator[list[str]]:
+        """The line whole or cut into clauses, the likeliest first. "A: 开，我不信" is one move."""
+        game, is_plain = self._game, not (self._in_shorthand or self._is_story)
+        has_every_roll = isinstance(game, DaHua) and not game.over and None not in game.cups
+        if is_plain and has_every_roll and (in_doubt := _CALL_IN_DOUBT.fullmatch(line)):
+            yield [in_doubt[1]]
+        if is_plain:
+            yield [line]
+        for clauses in ways_to_cut(line, self._seating, is_story=self._is_story):
+            if not is_plain or clauses != [line]:
+                yield clauses
 
-    def _read_first_that_fits(self, readings: list[list[str]]) -> None:
-        """A reading is a line cut into clauses, or left whole: "Ming: 开，我不信" is one move."""
+    def _read_first_that_fits(self, readings: Iterator[list[str]]) -> None:
         before = vars(self) | {"_entries": self._entries.copy(), "_stored": len(self._rounds)}
         refusals = []
-        for at, clauses in enumerate(readings, 1):
+        for clauses in readings:
             try:
                 self._in_shorthand |= len(clauses) > 1
                 for clause in clauses:
@@ -314,7 +313,7 @@ class _Reader:
                 refusals.append((refusal.code not in _NOT_ONE_MOVE, len(clauses), refusal))
                 self._restore(before)
             else:
-                self._untried = _Untried(before, readings[at:]) if readings[at:] else None
+                self._untried = _Untried(before, readings)
                 return
         # A refusal by the referee says more than one of the words, and a clause more than a line.
         raise max(refusals, key=lambda refusal: refusal[:2])[2]
