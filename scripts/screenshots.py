@@ -20,7 +20,7 @@ from tests.browser.chromium import SIZES, find_chromium, running_chromium  # noq
 from tests.browser.visitor import Visitor  # noqa: E402
 from tests.support.server import running_server  # noqa: E402
 
-FOR_DOCS = ("calling", "reveal", "bowl")
+FOR_DOCS = ("home", "calling", "reveal", "bowl")
 
 
 def screens(walks, **options):
@@ -39,7 +39,7 @@ def screens(walks, **options):
 
 def take_for_docs():
     walks = [("", partial(walk, players=4)) for walk in (tour.da_hua, tour.old_games)]
-    for name, visitor in screens(walks, device_scale_factor=1.25):
+    for name, visitor in screens([("", tour.away_from_tables), *walks], device_scale_factor=1.25):
         if name in FOR_DOCS:
             visitor.page.screenshot(path=ROOT / "docs/images/page" / f"{name}.png")
 
