@@ -95,7 +95,14 @@ def _one_of(texts: Iterable[str]) -> str:
 
 def _protocol() -> Declarations:
     rounds = list(dict.fromkeys(part_for(game).view_type for game in GAMES))
-    roots = (wire.State, wire.Refusal, reference.Setup, reference.ThrowTable, WorthView)
+    roots = (
+        wire.State,
+        wire.Refusal,
+        reference.Setup,
+        reference.ThrowTable,
+        reference.CardText,
+        WorthView,
+    )
     file = Declarations(*roots, reference.LessonScript, reference.SheetLayout, NamedRules, *rounds)
     file.alias("Round", " | ".join(map(_name_of, rounds)))
     file.alias("GameName", _one_of(GAMES))

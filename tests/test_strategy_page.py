@@ -8,6 +8,8 @@ from scripts.strategy.study import Study
 from shaizhong import DaHua
 from shaizhong.dice import roll
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 
 

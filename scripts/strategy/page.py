@@ -1,5 +1,6 @@
 """The players' page and its pictures, as the text of each file."""
 
+import textwrap
 from collections.abc import Hashable, Sequence
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from scripts.strategy.heatmap import Heatmap
 from scripts.strategy.lessons import lesson_figures
 from scripts.strategy.selfplay import held
 from scripts.strategy.study import Study, averages
+from shaizhong.bots._internal import card_for
 from shaizhong.dice import read_dice
 from shaizhong.games import Call
 from shaizhong.notation import say
@@ -33,7 +35,9 @@ def files() -> dict[str, str]:
     template = Path(__file__).with_name("page.md").read_text("utf-8")
     pictures = {f"images/strategy/{n}.svg": p.svg() for n, p in _pictures(dahua, wins).items()}
     cells = {name: _cells(figures[name]) for name in _ROWS}
-    docs = {"strategy.md": template.format(edges=_edges(), **figures | cells)} | pictures
+    docs = {
+        "strategy.md": template.format(card=_card(), edges=_edges(), **figures | cells)
+    } | pictures
     return {f"docs/{name}": text for name, text in docs.items()} | lesson_figures(figures)
 
 
@@ -55,6 +59,11 @@ def _check_the_words(figures: dict, wins: dict[Hashable, float]) -> None:
     assert rich > 0.5
     assert figures["kills_cheaply"] > 0.995
     assert figures["kills_first"] > 10 * figures["kills_later"]
+
+
+def _card() -> str:
+    lines = (f"{number}. {text}" for number, text in enumerate(card_for(4).advice(), 1))
+    return "\n".join(textwrap.fill(line, 120, subsequent_indent="   ") for line in lines)
 
 
 def _edges() -> str:

@@ -1,4 +1,4 @@
-"""What the page looks up, so that it holds no rules: words, options, throws, sayings, the lesson.
+"""What the page looks up, so that it holds no rules: words, options, throws, sayings, lessons.
 
 None of it depends on a table or changes while the server runs, so it is all served as files.
 """
@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from shaizhong import _messages
 from shaizhong._table import GameName, Verdict, WorthView, verdict_of
 from shaizhong.bots import BOTS
-from shaizhong.games import GAMES, Action, Call, DaHua, Throw, parse_rules
+from shaizhong.bots._internal import CARD_SIZES, card_for, card_measurements
+from shaizhong.games import GAMES, Action, Call, DaHua, DaHuaRules, Throw, parse_rules
 from shaizhong.games._internal import MAX_PLAYERS, NEEDS, Kind, Need, lowest_legal
 from shaizhong.notation import say
 from shaizhong.odds import kind_chances, throw_chances
@@ -37,6 +38,8 @@ def look_up(name: str) -> object | None:
             return _throws(game, rules)
         case ["sayings", most] if most in map(str, range(_SAYABLE + 1)):
             return {k: ways for q in range(1, int(most) + 1) for k, ways in _sayings(q).items()}
+        case ["cards", language, *own] if language in _messages.LANGUAGES:
+            return {rules: _cards(rules, language) for rules in own[:1] or card_measurements()}
         case ["lesson"]:
             return _lesson()
     return None
@@ -276,3 +279,16 @@ def _lesson() -> LessonScript:
         result=result,
     )
     return LessonScript(dice, turns, ending)
+
+
+class CardText(Struct, frozen=True):
+    advice: list[str]
+    #: Whose card it is, and what it gains.
+    notes: list[str]
+
+
+def _cards(rules: str, language: str) -> dict[int, CardText]:
+    """For each size of table that these rules allow."""
+    fixed = DaHuaRules.parse(rules).fixed_players
+    cards = (card_for(size, rules) for size in CARD_SIZES if fixed in (None, size))
+    return {card.players: CardText(card.advice(language), card.notes(language)) for card in cards}

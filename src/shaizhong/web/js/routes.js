@@ -41,12 +41,20 @@ const ROUTES = [
       async () => (await import("./explore/screen.js")).Explorer,
       "coach",
       "explore",
+      "ways-in",
+      ...RULES_SHEET,
       "explore.css",
+      "strategy.css",
     ),
   ],
   [
     /^\/strategy$/,
-    lazy(async () => (await import("./learn/strategy.js")).Strategy, "strategy", "strategy.css"),
+    lazy(
+      async () => (await import("./learn/strategy.js")).Strategy,
+      "strategy",
+      "ways-in",
+      "strategy.css",
+    ),
   ],
   [
     /^\/t\/(?<code>[^/]+)\/puzzles$/,

@@ -14,9 +14,6 @@ const WayIn = lazy(async () => Link, "ways-in");
 export const StrategyLink = () =>
   html`<${WayIn} href="strategy" icon="cap" words="ways.strategy" />`;
 
-export const ExplorerLink = () =>
-  html`<${WayIn} href=${addressOf({})} icon="tally" words="ways.explorer" />`;
-
 /** To the position that some advice is on, with its hand. `move` is listed even if it is not played.
  * @param {{advice: import("../coach/answers.js").Advice, move: string}} props */
 export function PositionLink({ advice: { explorer_rules: rules, history, dice }, move }) {

@@ -25,6 +25,11 @@ export interface BowlRound {
   throws: Throw[];
 }
 
+export interface CardText {
+  advice: string[];
+  notes: string[];
+}
+
 export interface Claim {
   claim: number;
   player: number;
