@@ -206,6 +206,7 @@ def test_wilds_is_a_face_only_where_ones_are_always_wild():
         ("me 13356 / me 3x3, Tom 4x3 / Tom quickly opened", 3, "unreadable_line"),
         ("我3个3，阿明4个3，我开 / 他输了", 2, "unreadable_line"),
         ("me 3x3, Tom open / he had 22346", 2, "unreadable_line"),
+        (TWO + "round 11. " * 60 + "oops me 3x3", 2, "unreadable_line"),
         (TWO + "I had 133", 2, "dice_count"),
         (TWO + "I had three 3s", 2, "unreadable_line"),
         (TWO + "me 3x3, Tom open / there were five 4s", 3, "count_of_other_face"),

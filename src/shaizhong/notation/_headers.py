@@ -32,6 +32,7 @@ from shaizhong.notation._shorthand import DICE, DIE, GAPS, LEAD_IN, clauses_of, 
 
 #: How many characters of play are searched for names, which is about a hundred rounds.
 _SEARCHED: Final = 10_000
+#: Punctuation that ends a clause, unlike the commas between dice.
 _PAUSE: Final = re.compile(r"[,、;.。!→/|](?!\s*[\d?⚀-⚅])")
 _CHINESE: Final = "[\u3400-\u9fff]"
 #: Where a name or a move may end: after a word, beside a Chinese character, or as in "Ana5个3".
@@ -41,6 +42,7 @@ _BOUNDARY: Final = re.compile(
 _NO_NAMES: Final = ("he", "she", "they", "we", "it", "there", "他", "她", "佢", "我们", "大家")
 _MOST_WORDS_IN_A_NAME: Final = 5
 _MOST_WORDS_IN_A_MOVE: Final = 12
+#: Three or more dice, either all together or all apart. "Player 1 13356" has five.
 _CUP: Final = re.compile(rf"{DIE.pattern}{{3,}}|{DIE.pattern}(?:[\s,、]+{DIE.pattern}){{2,}}")
 
 #: ``number`` is digits alone, which are probably a call but may be part of a title.
@@ -264,7 +266,7 @@ def _kind_of(said: str) -> _Kind | None:
     dice = dice_in(said)
     if said.isdigit() and 1 < len(said) < 5:
         return "number"
-    if _CUP.fullmatch(dice) and not (dice[0].isalpha() and kind_of_move(said) and len(dice) < 5):
+    if _CUP.fullmatch(dice):
         return "dice"
     if kind := kind_of_move(said):
         return kind

@@ -11,12 +11,7 @@ from typing import Final
 from shaizhong.notation import _lines
 from shaizhong.notation._lexicon import words_of
 from shaizhong.notation._moves import kind_of_move
-from shaizhong.notation._names import (
-    QUOTED,
-    SELF_WORDS,
-    Seating,
-    loose_key,
-)
+from shaizhong.notation._names import QUOTED, SELF_WORDS, Seating, loose_key
 from shaizhong.notation._outcomes import COUNT_WORDS
 
 DIE: Final = re.compile("[1-6⚀-⚅一二三四五六幺?]")
@@ -29,11 +24,14 @@ _AROUND_DICE: Final = re.compile(
     re.IGNORECASE,
 )
 
+#: What may part two clauses.
 GAPS: Final = " \t,、;.。!→/|"
 _AFTER_A_GAP: Final = rf"(?<![^{GAPS}])|(?<=\d)(?![\x00-\x7f])"
 #: Chinese may run on from one player's move to the next name: 我三个四阿明开.
 _AFTER_A_CHINESE_MOVE: Final = r"(?<=[一二三四五六斋齋飞飛开開了后後着著果])"
+#: A Latin name ends with its word, or before a Chinese call: Ana5个3.
 _END_OF_A_NAME: Final = r"(?:(?![a-z0-9])|(?<!\d)(?=\d+[个個]))"
+#: Words and signs that only lead from one clause to the next.
 _LINK: Final = (
     r"\b(?:and|then|so|but|finally)\b|[&>•·*–—-]"
     r"|然[后後]|[之最][后後]|接[着著]|跟住|[于於]是|[结結]果"
@@ -41,8 +39,9 @@ _LINK: Final = (
 _LINKS_AT_THE_END: Final = re.compile(rf"(?:(?:{_LINK})[{GAPS}]{{0,3}}){{1,3}}$", re.IGNORECASE)
 #: What may come before a clause's name and says nothing: "then", a bullet, "1." or "Round 2:".
 LEAD_IN: Final = re.compile(
-    rf"(?:(?:{_LINK}|{_lines.ROUND_NUMBER}|\d+[.)、](?!\d))[{GAPS}:]*)+", re.IGNORECASE
+    rf"(?:(?:{_LINK}|{_lines.ROUND_NUMBER}|\d+[.)、](?!\d))[{GAPS}:]*)++", re.IGNORECASE
 )
+#: An open that names the caller is a verb, the name and perhaps more: "called Jess a liar".
 _OPENS: Final = (
     r"\b(?:call(?:s|ed)?|challenge[sd]?|open(?:s|ed)?|doubt(?:s|ed)?|believe)\s+"
     r"|(?:[开開抓劈]|不信|[质質]疑)了?\s*"
@@ -55,6 +54,7 @@ _OPENED_CALLER: Final = re.compile(
 #: What stands for a name once ``clauses_of`` has masked it, so that one pattern serves every table.
 _NAME: Final = "\x01\x02*"
 _CLAUSE_ENDS: Final = rf"\s*(?:[,;.。!#/|]|$|{_LINK}|{COUNT_WORDS}|{_NAME})"
+#: Finds a comment, or where a clause may begin, in a line whose names are masked.
 _BEGINNING: Final = re.compile(
     rf"#|(?P<name>{_NAME})"
     # These begin nothing: the Jess of "Tom called Jess", and 结果 where it means "in the end".
@@ -75,7 +75,7 @@ def ways_to_cut(line: str, seating: Seating, *, is_story: bool) -> list[list[str
     """The ways to read a line as clauses of one player or a count each, the likeliest first.
 
     One of them leaves it whole. The "I" of "Tom 4x3, I call" is likelier to be another player in
-    a story, and to be Tom in a record with headers or after "Tom:".
+    a record that lacks a header (``is_story``), and otherwise, or after "Tom:", to be Tom.
     """
     freely = clauses_of(line, (*seating.players, *seating.self_words), runs_on=True)
     if freely == [line]:
@@ -99,7 +99,10 @@ def without_caller(clause: str, seating: Seating, caller: str) -> str:
 
 
 def clauses_of(line: str, names: tuple[str, ...], *, runs_on: bool) -> list[str]:
-    """With ``runs_on``, Chinese needs no gap before a name, and a move may be in quotes."""
+    """The parts of a line that each begin with one of these names, or with a count.
+
+    With ``runs_on``, Chinese needs no gap before a name, and a move may be in quotes.
+    """
     text = unicodedata.normalize("NFKC", line)
 
     def mask(name: re.Match[str]) -> str:
