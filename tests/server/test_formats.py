@@ -13,6 +13,7 @@ from sqlalchemy import MetaData, NullPool, create_engine
 
 from shaizhong._store import database, database_url, logs, open_engine
 from shaizhong._table.events import Event
+from shaizhong.notation import read_record
 from tests.support.phone import Phone, get
 from tests.support.process import ServerProcess
 from tests.support.refusal import refused
@@ -51,6 +52,13 @@ def holds(now, then):
     return now == then
 
 
+def played(record):
+    """A record's lines and seating, whatever its format and whoever a header names first."""
+    lines = [line for line in record.splitlines() if not line.startswith(("format:", "players:"))]
+    rounds = read_record(record).rounds
+    return lines, [each.players[each.starter :] + each.players[: each.starter] for each in rounds]
+
+
 @pytest.mark.parametrize("checkpoints", ["kept", "dropped"])
 @pytest.mark.parametrize("format_", database.FORMATS)
 def test_a_database_of_each_format_opens_whole_and_plays_on(tmp_path, db, format_, checkpoints):
@@ -67,7 +75,7 @@ def test_a_database_of_each_format_opens_whole_and_plays_on(tmp_path, db, format
             for phone, seat in zip(phones, then["seats"], strict=True):
                 assert holds(phone.you, seat["you"])
                 assert holds(phone.table, then["table"])
-                assert get(f"{api}/record", seat["token"]).text == seat["record"]
+                assert played(get(f"{api}/record", seat["token"]).text) == played(seat["record"])
             phones[0].do("move_on")
 
 
