@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace as replace_struct
 
@@ -70,7 +70,8 @@ def _as_lone_round(rules: DaHuaRules) -> DaHuaRules:
     cups, calls = rules.dice_per_seat(2), Calling.start(2, rules).ladder.heights
     counted = rules if 5 in cups else replace(rules, straight="plain", five_bonus=False)
     # Few dice lower the opening minimum, perhaps to that of another option.
-    for opening in (rules.opening, *DaHuaRules._CHOICES["opening"]):
+    openings: list[Any] = [rules.opening, *DaHuaRules.choices("opening")]
+    for opening in openings:
         with suppress(BadRules):
             lone = replace(counted, lose="stake", dice=cups, dice_left=(), opening=opening)
             if Calling.start(2, lone).ladder.heights == calls:
