@@ -153,6 +153,7 @@ def test_a_call_past_the_limit_is_refused():
     assert refusal("3x4".ljust(201)).fields == {"limit": 200}
 
 
+@pytest.mark.slow
 def test_any_text_is_a_move_or_a_refusal_with_words():
     rng, pieces = (
         Random(5),

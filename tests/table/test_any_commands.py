@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from contextlib import suppress
-from itertools import islice, pairwise, product
+from itertools import pairwise, product
 from random import Random
 
 import pytest
@@ -57,13 +57,24 @@ def evening(seed, steps=300):
         yield bench
 
 
-@pytest.mark.parametrize("seed", range(25))
-def test_the_log_the_checkpoint_and_the_record_all_agree_with_the_table(seed):
+def seeds(count):
+    """The first two are quick tests."""
+    return [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, count))]
+
+
+@pytest.mark.parametrize("seed", seeds(25))
+def test_the_log_the_checkpoint_the_screens_and_the_record_all_agree(seed):
     follower, seq = Position(Table(CODE)), 0
-    for bench in evening(seed):
+    for step, bench in enumerate(evening(seed)):
         follower = follower.after(read_events(bench.entries[seq:], seq))
         seq = len(bench.entries)
         assert follower == bench.position
+        if seed < 12 and step % 120 == 59:
+            check_that_the_screens_and_replay_tally_alike(bench)
+    if seed < 12:
+        check_that_the_screens_and_replay_number_rounds_alike(bench)
+    if seed % 2:
+        check_that_each_round_of_a_match_is_dealt_from_the_last_that_counts(bench)
     assert bench.table.round_number > 1
     assert bench.reread() == bench.position
     assert Position(read_checkpoint(write_checkpoint(bench.table))).after([]) == bench.position
@@ -79,33 +90,32 @@ def test_the_log_the_checkpoint_and_the_record_all_agree_with_the_table(seed):
         assert +Counter(read) == +tallied
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_the_screens_and_replay_agree_on_tallies_and_round_numbers(seed):
-    for bench in islice(evening(seed), 59, None, 120):
-        record, shown = bench.record(), defaultdict(Counter)
-        for tally in bench.view["tallies"]:
-            for row, field in product(tally["rows"], ("won", "lost", "matches_won")):
-                name = bench.table.players[row["player"]].name
-                shown[tally["game"], tally["unit"]][name, field] += row[field]
-        replayed = {
-            (tally["game"], tally["unit"]): {
-                (name, field): figure
-                for name, score in tally["totals"].items()
-                for field, figure in (score | {"matches_won": tally["matches_won"][name]}).items()
-            }
-            for tally in fields("replay", "-", typed=record)["tallies"]
+def check_that_the_screens_and_replay_tally_alike(bench):
+    shown = defaultdict(Counter)
+    for tally in bench.view["tallies"]:
+        for row, field in product(tally["rows"], ("won", "lost", "matches_won")):
+            name = bench.table.players[row["player"]].name
+            shown[tally["game"], tally["unit"]][name, field] += row[field]
+    replayed = {
+        (tally["game"], tally["unit"]): {
+            (name, field): figure
+            for name, score in tally["totals"].items()
+            for field, figure in (score | {"matches_won": tally["matches_won"][name]}).items()
         }
-        assert {key: dict(figures) for key, figures in shown.items()} == replayed
+        for tally in fields("replay", "-", typed=bench.record())["tallies"]
+    }
+    assert {key: dict(figures) for key, figures in shown.items()} == replayed
 
+
+def check_that_the_screens_and_replay_number_rounds_alike(bench):
+    record = bench.record()
     rounds = fold_history(Table(CODE), read_events(bench.entries, 0)).rounds
     lines = re.findall(r"^Round (\d+): (.*)", printed("replay", "-", typed=record), re.MULTILINE)
     numbered = [(int(number), story.startswith("Void")) for number, story in lines]
     assert numbered == [(round_.ordinal, round_.void) for round_ in rounds if round_.ordinal]
 
 
-@pytest.mark.parametrize("seed", range(1, 24, 2))
-def test_each_round_of_a_match_is_dealt_from_the_last_that_counts(seed):
-    *_, bench = evening(seed)
+def check_that_each_round_of_a_match_is_dealt_from_the_last_that_counts(bench):
     rounds = fold_history(Table(CODE), read_events(bench.entries, 0)).rounds
     counted = [round_ for round_ in rounds if not round_.void]
     assert any(round_.start.match for round_ in rounds)
@@ -124,6 +134,7 @@ def test_each_round_of_a_match_is_dealt_from_the_last_that_counts(seed):
     assert [standing_of(r.rules) for r in read] == [standing_of(r.rules) for r in played]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_the_moves_that_a_seat_is_offered_are_the_ones_accepted(seed):
     for bench in evening(seed, steps=40):
