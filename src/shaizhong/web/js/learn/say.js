@@ -14,7 +14,7 @@ import { MOST_SIGNED, RegionChoice, SignChart, SignedCall } from "./signs.js";
 /** @typedef {import("../lib/protocol.js").Sayings} Sayings */
 /** @typedef {import("./signs.js").Region} Region */
 
-/** Twelve cups of five dice. */
+/** The highest quantity at a full table: twelve cups of five dice. */
 const MOST = 60;
 const PHRASES = { open: "kāi", more: "jiā yī", zhai: "zhāi", fei: "fēi", pi: "pī" };
 const HOUSE_PHRASES = {
@@ -75,7 +75,8 @@ const Phrases = ({ pinyins }) =>
     })}
   </ul>`;
 
-/** With a region, it is signed as well. @param {{sayings: Sayings, region?: Region}} props */
+/** With a region, the call is also shown in that region's hand signs.
+ * @param {{sayings: Sayings, region?: Region}} props */
 function AnyCall({ sayings, region }) {
   const [quantity, setQuantity] = useTabState("any-call.quantity", () => 3);
   const [face, setFace] = useTabState("any-call.face", () => "4");

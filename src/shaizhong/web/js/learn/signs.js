@@ -10,7 +10,8 @@ import { Icon } from "../parts/icon.js";
 
 /** @type {import("./signs.js").Sign[]} */
 const TO_SIX = ["one", "two", "three", "four", "five", "six"];
-/** From 1 to 10. @type {Record<Region, import("./signs.js").Sign[]>} */
+/** Each region's signs for the numbers from 1 to 10.
+ * @type {Record<Region, import("./signs.js").Sign[]>} */
 const SIGNS = {
   mainland: [...TO_SIX, "pinch", "ell", "hook", "fist"],
   taiwan: [...TO_SIX, "ell", "thumb-and-two", "little-down", "cross"],
@@ -23,7 +24,7 @@ export const RegionChoice = ({ region, onChange }) =>
   html`<${Choices} label=${t("signs.region")} value=${region} onChange=${onChange}
     choices=${Object.keys(SIGNS).map((value) => ({ value, label: t(`signs.${value}`) }))} />`;
 
-/** Its words say how the hands look and not what they mean, so that it can be a question.
+/** A sign's label says how the hands look and not what they mean, so the drill can ask it.
  * @param {{quantity: number, face: number, region: Region}} props */
 export function SignedCall({ quantity, face, region }) {
   /** @param {number} number @param {string} caption */
@@ -191,7 +192,8 @@ const crossed = () =>
       html`<g transform="${mirror} translate(62 40) rotate(-42) translate(-46 -40)">${drawn(POSES.one)}</g>`,
   );
 
-/** With no label, it is left to words beside it. @param {{sign: Sign, label?: string}} props */
+/** A hand with no label is hidden from screen readers.
+ * @param {{sign: Sign, label?: string}} props */
 export const Hand = ({ sign, label }) =>
   html`<svg class="hand-sign" viewBox=${sign === "cross" ? "-46 0 216 152" : "-8 0 140 152"} role="img"
     aria-label=${label} aria-hidden=${!label} data-sign=${sign}>

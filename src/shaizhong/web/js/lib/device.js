@@ -12,7 +12,7 @@ const REPEAT_GAP_SECONDS = 0.1;
 let audio;
 let touched = false;
 
-/** Safari's. Only "playback" is heard in silent mode, and it pauses the phone's music.
+/** Safari's audio session. Only "playback" is heard in silent mode, and it pauses the phone's music.
  * @type {{type: string} | undefined} */
 export const audioSession = /** @type {any} */ (navigator).audioSession;
 
@@ -66,7 +66,7 @@ const CUES = {
   open: { buzz: [140], play: () => [147, 221, 311, 467].forEach((p) => strike(0, p, 1.4, 0.14)) },
 };
 
-/** When each was last played, by the audio's own clock. @type {Map<Cue, number>} */
+/** When each cue was last played, by the audio's own clock. @type {Map<Cue, number>} */
 const played = new Map();
 
 /** A locked phone stops that clock, and whatever waited for it would sound at once on waking.

@@ -13,7 +13,7 @@ export const words = new Store({
   texts: /** @type {Record<string, string>} */ ({}),
 });
 
-/** Those in use besides the core. @type {Set<string>} */
+/** The parts of the catalogue in use besides the core. @type {Set<string>} */
 const parts = new Set();
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 

@@ -79,7 +79,7 @@ export function Cup({ dice, lifted, shake, note, onRattle, onPeek }) {
   useShaking(rattleByHand);
   useEffect(() => void (shake && rattle()), [shake]);
   useEffect(() => listen(window, "blur", release), []);
-  // Dice that were read out must not be found later and taken for the present ones.
+  // Clears the dice that a screen reader was told, so that old ones are not read as new.
   useEffect(() => () => retract.current(), [String(dice)]);
 
   /** @param {PointerEvent} event */

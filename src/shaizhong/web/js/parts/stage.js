@@ -8,7 +8,8 @@ export const Stage = ({ class: extra, fit, children }) =>
 
 const SCALES = [1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5];
 
-/** By the layout, since an animation may pass the edge for a moment. @param {Element} box */
+/** Whether a box holds its children, by the layout, which animations do not move.
+ * @param {Element} box */
 function holdsAll(box) {
   const last = /** @type {HTMLElement | null} */ (box.lastElementChild);
   return !last || last.offsetTop + last.offsetHeight <= box.clientHeight + 1;

@@ -20,7 +20,8 @@ import { forget, keep, keptAs, playsAlike, queryOf, useKept } from "./kept.js";
 export const checked = (entry) =>
   requestJson(`page/house${queryOf(entry)}&${BASE_QUERY}`).catch(toastRefusal);
 
-/** `question` is to be drawn. @param {{formerName?: string, onKept?: () => void}} [how] */
+/** `offer` keeps rules, and the caller draws `question`, which asks before replacing others.
+ * @param {{formerName?: string, onKept?: () => void}} [how] */
 export function useKeeping({ formerName, onKept } = {}) {
   const [clashing, setClashing] = useState(/** @type {Kept | null} */ (null));
   /** @param {Kept} entry */
@@ -134,7 +135,7 @@ function Renaming({ entry, onClose }) {
   <//>`;
 }
 
-/** `sheet` is to be drawn. */
+/** Sharing rules as a link and a QR code, in a `sheet` that the caller draws. */
 function useSharing() {
   const [shown, setShown] = useState(/** @type {NamedRules | void} */ (undefined));
   const sheet =

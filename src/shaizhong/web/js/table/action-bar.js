@@ -114,6 +114,7 @@ export function BetweenRounds() {
 
 const Progress = lazy(async () => (await import("./evening-limits.js")).EveningProgress, "evening");
 
+/** Says when the evening will end. Most have no limit, and fetch none of its code or words. */
 export function EveningNote() {
   const { end_after_rounds, end_after_minutes, end_at_penalties } = useTable().table.settings;
   const hasLimit = end_after_rounds + end_after_minutes + end_at_penalties > 0;

@@ -65,7 +65,7 @@ export function seatChangesText(changes, { name }) {
   return t(midRound ? "moved.during" : "moved.between", { names, count: names.length });
 }
 
-/** It stays until it is tapped away, or a later round begins. */
+/** Says that a seat changed browser, until it is tapped away or a later round begins. */
 function SeatChanges() {
   const view = useTable();
   const changes = view.table.seat_changes;
@@ -82,7 +82,7 @@ const Dismissible = ({ onRead, children }) =>
     <span>${children}</span><${Icon} name="close" />
   </button>`;
 
-/** It stays, over a reload too, until it is tapped away or the new rules have been played. */
+/** Says what the host changed, until it is tapped away or the new rules have been played. */
 function RuleChanges() {
   const { table, isHost, online } = useTable();
   const { code, round, settings } = table;
@@ -101,7 +101,7 @@ function RuleChanges() {
   const isNews = !isHost && !isOld && text !== JSON.stringify(known);
   useEffect(() => void (isNews || setKnown(now)), [isNews, text]);
   useEffect(() => remember(`told.${code}`, known), [known]);
-  // Its words come first, or a placeholder would move the table twice.
+  // The banner waits for its words, since a placeholder would shift the table twice.
   const [worded, setWorded] = useState(false);
   useEffect(() => {
     if (isNews && online) WhatChanged.preload().then(() => setWorded(true), checkEdition);
@@ -113,7 +113,7 @@ function RuleChanges() {
   );
 }
 
-/** Told to the phone that they share, and to the host who chose the game. */
+/** Tells the host, and the phone that they share, which friends must sit this game out. */
 function GuestsLeftOut() {
   const { table, you, seated, isHost } = useTable();
   const { game } = table.settings;

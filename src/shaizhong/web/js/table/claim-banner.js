@@ -12,7 +12,7 @@ import { useTimeLeft } from "./seats.js";
 /** @param {Claim} claim */
 export const ClaimBanner = (claim) => html`<${useTable().isHost ? Asked : Waiting} ...${claim} />`;
 
-/** Who will answer, and when. @param {Claim} props */
+/** A request as its maker sees it: who will answer, and when. @param {Claim} props */
 function Waiting({ claim, player, obstacle }) {
   const { table, you, name } = useTable();
   const away = table.host_away;
@@ -43,7 +43,8 @@ function GrantCommand({ claim }) {
   );
 }
 
-/** It may wait a whole round, so it takes one line from the host's game. @param {Claim} props */
+/** A request as the host sees it: one line, since it may wait a whole round.
+ * @param {Claim} props */
 function Asked({ claim, player, obstacle, voids }) {
   const { name, send } = useTable();
   const [deciding, setDeciding] = useState(false);

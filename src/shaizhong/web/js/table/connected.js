@@ -103,7 +103,7 @@ function useNoticeOfEarlierVoid({ round, voidable, previous_ordinal }) {
   useEffect(() => {
     const was = before.current;
     before.current = { number: round?.number, voidable };
-    // It also drops off the list when a later round ends and counts.
+    // A round also stops being voidable when a later one ends, which is no news.
     if (!round || round.number !== was.number || (round.phase === "over" && !round.void)) return;
     const isVoid = was.voidable.some((each) => each !== round.number && !voidable.includes(each));
     if (isVoid)

@@ -8,7 +8,7 @@ import { createContext, html, useContext, useEffect, useRef, useState } from "..
 /** The server holds the turn clock for as long. */
 const HOLD_MS = 4500;
 export const FURTHER_DUEL_MS = 1500;
-/** Nobody is kept waiting by the round that ends an evening. */
+/** Longer, since no next round waits behind the one that ends an evening. */
 const LAST_HOLD_MS = 12_000;
 
 /** @param {Round} round @param {boolean} isLast */
@@ -34,7 +34,7 @@ function useResultHolder({ round, previous, night }) {
   const [, redraw] = useState(0);
   const watched = useRef({ number: 0, result: /** @type {Round | null} */ (null), until: 0 });
   const last = watched.current;
-  // The state in which it ended may never have come, if the next round followed at once.
+  // If the next round followed at once, the watched round is only ever seen to end as `previous`.
   const ended = [previous, round].find((each) => each?.number === last.number);
   if (ended?.phase === "over") {
     watched.current = { number: 0, result: ended, until: Date.now() + holdFor(ended, isLast) };

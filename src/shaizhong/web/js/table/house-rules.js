@@ -26,7 +26,7 @@ export function gameAndRules(chosen) {
   return hasNamedRules ? `${gameTitle(chosen)} · ${rulesName(rules)}` : gameTitle(chosen);
 }
 
-/** Whether the next start would, since the host has picked another game.
+/** Whether the next start would abandon a match, since the host has picked another game.
  * @param {import("../lib/protocol.js").Table} table */
 export const abandonsMatch = ({ match, round, settings }) =>
   match !== null && round?.game !== settings.game;

@@ -76,7 +76,7 @@ export function Menu() {
     </div>`;
 }
 
-/** There may be two side by side, so each says what it would undo.
+/** Two rounds may be voidable at once, so each button says what it would undo.
  * @param {{number: number, onConfirm: () => void}} props */
 function VoidButton({ number, onConfirm }) {
   const view = useTable();

@@ -27,7 +27,7 @@ const bowlGame = {
 /** @type {Game} */
 export const zuilu = {
   ...bowlGame,
-  // What is won and what is fined are never netted.
+  // Cups won and fines are both drunk, so one is never taken from the other.
   tally: {
     columns: { won: (row) => row.won, fined: (row) => row.lost },
     rank: (row) => [-row.won, row.lost],
@@ -53,7 +53,7 @@ export const chuhong = {
     rank: (row) => [-net(row)],
   },
   ownUnit: "unit.stakes",
-  // The pot often keeps more than anybody wins.
+  // Given even if every net is negative, which is common since the pot keeps what is left.
   awards: [{ name: "chuhong", seal: "帖", measure: net, always: true }],
   guide: {
     words: "rules",
@@ -98,11 +98,12 @@ function adjustments({ step, won, lost, worth }, { pot, throws }) {
   const usual = worth.won + worth.lost;
   if (usual && won + lost > usual) return [t("throw.mark_bonus", { usual })];
   if (won && won < usual) return [t("throw.pot_short", { usual })];
-  // A contest's prize may have been cut short too, but its dice alone are worth nothing.
+  // A contest throw has no fixed worth to quote, so only the emptied pot is mentioned.
   return won && pot === 0 && step === throws.at(-1)?.step ? [t("throw.empties_pot")] : [];
 }
 
-/** Everything that came of a throw. @param {Throw} thrown @param {BowlRound} round @param {Wording} wording */
+/** Everything that came of a throw.
+ * @param {Throw} thrown @param {BowlRound} round @param {Wording} wording */
 export function outcome(thrown, round, { name, amount }) {
   const { points, mark, owner_lost, again } = thrown;
   const counted = (/** @type {number} */ count) => amount(count, round.unit);

@@ -55,7 +55,7 @@ export function NamedThrowsScreen({ game }) {
   <//>`;
 }
 
-/** The same in a sheet over a table, which a link must not lead away from.
+/** The throws in a sheet over a table. Its links open a new tab, so that the table stays.
  * @param {{game: string, rules: string}} props */
 export function NamedThrows({ game, rules }) {
   const [search, setSearch] = useState("");
@@ -115,7 +115,7 @@ function NamedThrow({ game, row, dice }) {
 
 const FACES = ["1⚀一幺么壹", "2⚁二两兩贰貳", "3⚂三叁參", "4⚃四肆", "5⚄五伍", "6⚅六陆陸"];
 
-/** Without case, tones, spaces or punctuation. @param {string} text */
+/** Text as searches compare it: without case, tones, spaces or punctuation. @param {string} text */
 const bare = (text) =>
   text
     .normalize("NFKD")

@@ -6,7 +6,8 @@ import { net } from "../../table/context.js";
 /** @typedef {import("../../lib/protocol.js").Duel} Duel */
 /** @typedef {import("../../table/context.js").Wording} Wording */
 
-/** The last call's first. @param {DaHuaRound} round @returns {Duel[]} */
+/** A round's duels, starting with the one over the last call.
+ * @param {DaHuaRound} round @returns {Duel[]} */
 export const duelsOf = ({ result, caller, last }) =>
   result ? [{ ...result, caller: caller ?? 0, call: last ?? "" }, ...result.earlier] : [];
 
@@ -36,7 +37,7 @@ export function whoLoses(round, { name, isYou, about, amount }) {
   });
 }
 
-/** And why. @param {DaHuaRound} round @param {Wording} wording */
+/** Why the round came out as it did. @param {DaHuaRound} round @param {Wording} wording */
 export function reason(round, wording) {
   const { result, reversals } = round;
   const why = howItEnded(round, wording);
@@ -71,7 +72,8 @@ function howItEnded(round, wording) {
 export const opened = ({ caller, call, loser, count }, opener, { about }) =>
   about(loser === caller ? "reveal.false" : "reveal.true", opener, { call: moveText(call), count });
 
-/** Who went out, and who won or what comes next. @param {DaHuaRound} round @param {Wording} wording */
+/** Who went out, and who won or what comes next.
+ * @param {DaHuaRound} round @param {Wording} wording */
 export function matchNews({ players, match_after: after }, { about }) {
   if (!after) return [];
   if (after.winner !== null) return [about("match.won", after.winner)];

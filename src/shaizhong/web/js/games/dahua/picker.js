@@ -19,7 +19,7 @@ function columns({ options }) {
   return options.ones === "low" ? faces : [...faces.slice(1), 1];
 }
 
-/** The ladder, cell by cell. A cell with no legal call is empty.
+/** The grid of calls ("the ladder"), cell by cell. A cell with no legal call is empty.
  * @param {Call[]} lowest @param {Position} position @returns {(Call | undefined)[]} */
 function cells(lowest, position) {
   const { most, options, match } = position;
@@ -39,7 +39,7 @@ function cells(lowest, position) {
   );
 }
 
-/** The lowest call of each face on one side of the switch. Calls of 1s are on both.
+/** The lowest call of each face among the zhai calls, or else the wild. 1s are in both.
  * @param {Call[]} lowest @param {boolean} zhai */
 function onSide(lowest, zhai) {
   const side = lowest.filter((call) => call.zhai === zhai || call.face === 1);
@@ -51,10 +51,12 @@ function onSide(lowest, zhai) {
     : side;
 }
 
-/** Whether a side of the switch has calls of its own. @param {Call[]} lowest @param {boolean} zhai */
+/** Whether there is a zhai call, or else a wild one, of any face but 1.
+ * @param {Call[]} lowest @param {boolean} zhai */
 const offers = (lowest, zhai) => lowest.some((call) => call.zhai === zhai && call.face !== 1);
 
-/** The side that is wanted, unless only the other has calls. @param {Call[]} lowest @param {boolean} zhai */
+/** Whether to show the zhai calls: as wanted, unless only the other kind is legal.
+ * @param {Call[]} lowest @param {boolean} zhai */
 const sideWithCalls = (lowest, zhai) =>
   offers(lowest, zhai) || !offers(lowest, !zhai) ? zhai : !zhai;
 
@@ -94,7 +96,7 @@ export function Picker({ calls, reversals = [], position, blank, idle, tools, ch
   const [first] = isByFace ? [...side].sort((a, b) => a.quantity - b.quantity) : side;
   const chosen = choice.call ?? (choice.blank ? undefined : first);
 
-  /** The chosen quantity and face cross over with either switch, where they can.
+  /** Sets the zhai and reverse switches, keeping the chosen call if it is still legal.
    * @param {boolean} zhai @param {boolean} reversing */
   const switchTo = (zhai, reversing) => {
     const { quantity = 0, face } = choice.call ?? {};
@@ -107,7 +109,7 @@ export function Picker({ calls, reversals = [], position, blank, idle, tools, ch
     });
   };
   const onReverse = () => switchTo(sideWithCalls(lowestIf(!reversing), choice.zhai), !reversing);
-  /** After a pick that was ignored, the call that stands is not the one that the player wants.
+  /** Clears the choice after an ignored tap, or Call would send a call that was not meant.
    * @param {Event} event */
   const unpick = ({ target }) => {
     if (/** @type {Element} */ (target).matches(".choice, [aria-pressed]"))
