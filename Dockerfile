@@ -20,10 +20,8 @@ ENV PATH=/opt/shaizhong/bin:$PATH \
     NUMBA_CACHE_DIR=/var/cache/shaizhong \
     NUMBA_CPU_NAME=generic
 
-# These compile the solver, so that no player waits for that.
-RUN shaizhong solve --rules "dahua dice=2" --out /tmp/small.book \
-    && shaizhong advise --rules "dahua dice=2" --dice 13 --calls 3x2 \
-    && rm /tmp/small.book*
+# One small solve compiles the whole solver, so that no player waits for that.
+RUN shaizhong solve --rules "dahua dice=2" --out /tmp/small.book && rm /tmp/small.book*
 
 VOLUME /data
 EXPOSE 8866

@@ -125,7 +125,7 @@ def check(folder: Path, debian: Path) -> None:
         play([ann, bo], (1, "open"))
         record = get(f"{first.url}/api/v1/tables/{code}/record").text
     print("A round was played, as a plain user, and the server stopped cleanly.")
-    assert first.run("shaizhong", "solve", "--rules", "club dice=2", "--out", "/tmp/a.book") == 0
+    assert first.run("shaizhong", "solve", "--rules", "dudo dice=2", "--seconds", "1") == 0
     assert compiled
     assert first.compiled() == compiled
     print(f"The hint and a solve compiled nothing: the image has {len(compiled)} cached files.")
