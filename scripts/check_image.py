@@ -60,6 +60,9 @@ class Container:
         name, port = buildah("from", "--pull-never", "shaizhong"), free_port()
         self.url = f"http://127.0.0.1:{port}"
         self._config = json.loads(buildah("inspect", name))["Docker"]["config"]
+        # buildah 1.28 would mount an empty volume of its own over the folder that it is given.
+        assert list(self._config["Volumes"]) == ["/data"]
+        buildah("config", "--volume", "/data-", name)
         self._cache = Path(buildah("mount", name), "var/cache/shaizhong")
         variables = [f"PORT={port}", "SHAIZHONG_HOST=127.0.0.1", "SHAIZHONG_PORT=tcp://127.0.0.1:1"]
         options = ["--isolation=chroot", f"--volume={volume}:/data"]
@@ -124,6 +127,7 @@ def check(folder: Path, debian: Path) -> None:
         assert get(hint, bo.token).json()["advice"]["source"] not in ("book", "estimate")
         play([ann, bo], (1, "open"))
         record = get(f"{first.url}/api/v1/tables/{code}/record").text
+    assert (volume / "shaizhong/tables.db").exists()
     print("A round was played, as a plain user, and the server stopped cleanly.")
     assert first.run("shaizhong", "solve", "--rules", "dudo dice=2", "--seconds", "1") == 0
     assert compiled
