@@ -129,6 +129,8 @@ def test_the_coach(visit, gather):
     reader = visit(locale="zh-CN")
     expect(reader.go("/puzzles/dahua/1")(".puzzle")).to_be_visible(**_COMPILING)
     reader.touch(reader(".puzzle [data-move]").first)
+    reader.touch(".figures summary")
+    reader.touch(".progress summary")
     expect(reader(".likely-cup")).to_be_visible()
     assert latin(reader) == set()
 

@@ -19,6 +19,10 @@ COMPILING = {"timeout": 600_000}
 HURRY = "() => { const set = setTimeout; setTimeout = (f, ms) => set(f, ms === 1000 ? 20 : ms) }"
 
 
+def seed_of(visitor):
+    return int(re.search(r"/puzzles/\w+/(\d+)", visitor.page.url)[1])
+
+
 def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
     fetched = []
     ann.page.on("request", lambda request: fetched.append(request.url))
@@ -32,14 +36,16 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
     assert {url.rpartition("/")[2] for url in fetched if "coach" in url} == {"table-controls.js"}
 
     ann.tap("Why did I lose?")
-    expect(ann(".judged[open] [data-source=book]")).to_be_visible(**COMPILING)
-    ann.sees(".lesson", "Your costliest move was “9 sixes”, which wins <1% of the time.")
+    expect(ann(".judged[open] .headline")).to_be_visible(**COMPILING)
+    ann.sees(".lesson", "Your costliest move was “9 sixes”. Each extra die makes your call easier")
+    ann.unfold("The figures")
+    expect(ann(".judged[open] [data-source=book]")).to_be_visible()
     ann.sees(".judged[open] [data-move='9x6']", "With none in hand, 9 sixes cannot be true.")
     ann.sees(".judged:last-child", "Good")
 
     ann.touch(ann("dialog").get_by_role("link", name="Puzzles"))
     expect(ann(".puzzle")).to_be_visible(**COMPILING)
-    first = puzzle(seed=int(ann.page.url.rpartition("/")[2]))
+    first = puzzle(seed=seed_of(ann))
     expect(ann(".puzzle button")).to_have_count(len(first.choices))
     expect(ann(".option")).to_have_count(0)
     ann.touch(f".puzzle [data-move='{first.answer}']")
@@ -48,7 +54,7 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
 
     ann.tap("Next puzzle")
     ann.sees(".puzzle h2", "Which is best?")
-    second = puzzle(seed=int(ann.page.url.rpartition("/")[2]))
+    second = puzzle(seed=seed_of(ann))
     wrong = next(move for move in second.choices if move != second.answer)
     ann.touch(f".puzzle [data-move='{wrong}']")
     ann.sees(f".option[data-move='{wrong}']", "your choice")
@@ -64,7 +70,7 @@ def test_a_duels_hint_shows_no_figure_until_it_is_final(ann, gather):
     ann.sees("dialog", "Working it out")
     expect(ann(".option")).to_have_count(0)
     ann.page.unroute_all(behavior="wait")
-    expect(ann("[data-source=book]")).to_be_visible(**COMPILING)
+    expect(ann("[data-source=book]")).to_be_attached(**COMPILING)
 
 
 def test_a_long_review_shows_its_progress_and_never_gives_up(ann, gather):
@@ -90,7 +96,7 @@ def test_a_busy_server_is_asked_again_before_anybody_is_told(ann, gather):
     busy = {"status": 503, "json": {"type": "error", "code": "busy", "fields": {}}}
     party.show(ann).page.route("**/hint", lambda route: route.fulfill(**busy), times=1)
     ann.tap("Hint")
-    expect(ann(".option").first).to_be_visible(**COMPILING)
+    expect(ann(".headline")).to_be_visible(**COMPILING)
 
 
 def test_everybody_sees_the_host_turn_hints_on(visit, gather):
@@ -117,6 +123,10 @@ def test_a_full_tables_hint_is_an_estimate_and_its_mistakes_become_puzzles(ann, 
     party = gather(NAMES[:3], hints=True)
     party.start("22346", "15556", "33445")
     party.show(ann).tap("Hint")
+    expect(ann("dialog .headline")).to_have_text(re.compile(r"^[^%]+: [^%]+\.$"))
+    expect(ann(".option").first).to_be_hidden()
+    ann.unfold("The figures")
+    expect(ann(".option").first).to_be_visible()
     ann.sees("[data-source=estimate]", "An estimate.")
     expect(ann(".option-win").first).to_have_text(re.compile(r"^\D+\d+%$"))
     party.play("14x5", "open")
@@ -125,7 +135,7 @@ def test_a_full_tables_hint_is_an_estimate_and_its_mistakes_become_puzzles(ann, 
     ann.tap_link("Practise your mistakes")
     ann.sees("main", "Puzzle 1 of 1, from round 1")
     ann.touch(".puzzle [data-move='14x5']")
-    ann.sees(".lesson", "At the table you chose 14 fives.")
+    ann.sees("main", "At the table you chose 14 fives.")
     ann.page.reload()
     ann.sees("main", "0 of 1 right")
     ann.tap("Start again")
@@ -145,7 +155,7 @@ def test_the_coach_explains_a_reversal_and_opening_several_in_a_match(ann, gathe
     party.play("open 2")
     party.show(ann, 2).tap("Why did I lose?")
     ann.sees(".judged[open] [data-move='9x3 reverse']", "sends the turn back to the last caller")
-    ann.touch(ann(".judged summary").last)
+    ann.touch(ann(".judged > summary").last)
     ann.sees(".option[data-move='open 2']", "The one before, 9 threes, is")
     ann.tap_link("Practise your mistakes")
     ann.sees(".puzzle", "Dice in each cup")
@@ -191,13 +201,16 @@ def walk(visitor, server):
         expect(visitor(".trail li")).to_have_count(4)
         yield "calling"
         visitor.tap("Hint")
-        expect(visitor(".likely-cup")).to_be_visible(**COMPILING)
+        expect(visitor(".headline")).to_be_visible(**COMPILING)
+        visitor.unfold("The figures")
+        expect(visitor(".likely-cup")).to_be_visible()
         yield "hint"
         visitor.close_sheet()
         party.play("6x3", "open")
         expect(visitor(".start")).to_be_enabled()
         yield "reveal"
         visitor.tap("Why did I lose?")
+        visitor.unfold("The figures")
         expect(visitor(".judged[open] .likely-cup")).to_be_visible()
         yield "review"
         visitor.tap("Review the evening")
@@ -211,10 +224,13 @@ def walk(visitor, server):
         yield "table-calling"
         party.do(11, "move", move="open")
         visitor.touch("button:has-text('Why'), button:has-text('Review')")
-        visitor.touch(visitor(".judged summary").last)
+        visitor.touch(visitor(".judged > summary").last)
+        visitor.touch(visitor(".figures summary").last)
         expect(visitor(".judged[open] .likely-cup").last).to_be_visible()
         yield "table-review"
     expect(visitor.go("/puzzles/dahua/1")(".puzzle")).to_be_visible(**COMPILING)
     yield "puzzle"
     visitor.touch(visitor(".puzzle button").first)
+    visitor.unfold("The figures")
+    visitor.unfold("Your progress")
     yield "answer"

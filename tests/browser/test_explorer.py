@@ -117,7 +117,7 @@ def test_a_review_and_a_puzzle_lead_to_their_positions(ann, gather):
     last = ann(".judged:last-child")
     expect(last).to_be_visible(timeout=600_000)
     if last.get_attribute("open") is None:
-        ann.touch(last.locator("summary"))
+        ann.touch(last.locator("summary").first)
     ann.touch(last.get_by_role("link", name="Explore this position"))
     explored(ann)
     at(ann, "1x2 zhai", "3x4")

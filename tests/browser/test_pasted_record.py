@@ -24,15 +24,17 @@ def test_paste_an_evening_mend_a_line_and_choose_a_player(visit, gather):
     ann.sees(".lesson", "Line 8: The count cannot be 2: with the known dice it is from 3 to 13.")
     ann.page.reload()
     expect(ann.field(LABEL)).to_have_value(mistaken)
+    ann.sees(".record-box mark", "共2个")
+    expect(ann.field(LABEL)).to_have_attribute("autocorrect", "off")
     ann.touch(".refused-line")
     assert ann.field(LABEL).evaluate(SELECTED) == "共2个"
 
     ann.page.keyboard.insert_text("共5个")
     ann.tap("Review")
-    expect(ann(".facts dd").first).to_have_text("4")
+    expect(ann(".facts dd").nth(1)).to_have_text("4")
     ann.field("Whose moves").select_option("小王")
-    expect(ann(".facts dd").first).to_have_text("2")
-    expect(ann("a[href*=puzzles]")).to_have_count(0)
+    expect(ann(".facts dd").nth(1)).to_have_text("2")
+    expect(ann.button("I am 小王: keep this score")).to_be_visible()
     assert serious_violations(ann) == []
 
     ann.field(LABEL).fill("我" * 17_000)

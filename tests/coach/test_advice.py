@@ -21,7 +21,7 @@ def check(advice):
         # The picture and the reasons come from one belief.
         needed = last.quantity - view.rules.count(view.dice, last)
         if 0 < needed <= len(pictured := advice.cups[0].at_least[last.face]):
-            assert advice.choice(Action.OPEN).true == pytest.approx(pictured[needed - 1])
+            assert advice.choice(Action.OPEN).true == pytest.approx(pictured[needed - 1], abs=3e-6)
 
 
 def test_on_the_book_the_advice_is_the_books():

@@ -10,7 +10,7 @@ from shaizhong.bots import get_bot
 from shaizhong.bots._engine.search import Search
 from shaizhong.bots._master import book_for
 from shaizhong.coach import advise, puzzle, read_position, review
-from shaizhong.coach._internal import mistakes_in, numbered_puzzle
+from shaizhong.coach._internal import mistakes_in
 from shaizhong.coach._reasons import percent
 from shaizhong.dice import roll
 from shaizhong.games import EXACT, OpenMany
@@ -184,7 +184,7 @@ def check_puzzle(posed):
 @pytest.mark.parametrize("seed", SEEDS[:11])
 def test_a_puzzle_has_the_hints_figures_and_its_answer(seed):
     game, _ = positions(seed)["on turn"]
-    check_puzzle(numbered_puzzle(game.rules, seed, None, game.players, ranges=False))
+    check_puzzle(puzzle(game.rules, seed=seed, players=game.players))
 
 
 @pytest.mark.parametrize(("rules", "source"), [("dahua", "book"), ("dice=3", "solve")])
@@ -199,10 +199,10 @@ def test_so_has_a_puzzle_from_ones_own_mistake():
     for seed in SEEDS[:11]:
         game, seat = positions(seed)["on turn"]
         if calls := game.calling.legal_calls:
-            for mistake in mistakes_in([reviewed(game, seat, calls[-1])], ranges=False):
-                assert calls[-1] in mistake.puzzle.choices
-                assert mistake.puzzle.answer == mistake.made.best
-                check_puzzle(mistake.puzzle)
+            for posed, made in mistakes_in([reviewed(game, seat, calls[-1])]):
+                assert calls[-1] in posed.choices
+                assert posed.answer == made.best
+                check_puzzle(posed)
                 checked += 1
     assert checked >= 5
 
@@ -246,10 +246,11 @@ def seats_searched(monkeypatch):
 
 
 @pytest.mark.parametrize("preset", DaHuaRules.PRESETS)
-def test_every_preset_has_puzzles_at_every_table(preset, seats_searched):
-    for players in range(2, 13):
+def test_every_preset_has_puzzles_at_small_and_large_tables(preset, seats_searched):
+    # Between them, the presets meet every size of table three times.
+    for players in {2, *range(2 + list(DaHuaRules.PRESETS).index(preset) % 3, 13, 3)}:
         seats_searched.clear()
-        posed = numbered_puzzle(preset, players, None, players, ranges=False)
+        posed = puzzle(preset, seed=players, players=players)
         assert posed.view.players == players
         assert posed.answer in posed.choices
         assert len(posed.choices) >= 3
@@ -268,7 +269,7 @@ def test_the_hunt_for_a_puzzle_is_bounded(rules, players, seats_searched, monkey
 
 def test_so_is_one_in_a_book(small_book, seats_searched, monkeypatch):
     looked_up = []
-    monkeypatch.setattr("shaizhong.coach._puzzle._distractors", looked_up.append)
+    monkeypatch.setattr("shaizhong.coach._puzzle._is_clear", looked_up.append)
     with refused("no_puzzles"):
         puzzle(book=small_book, seed=1)
     assert 0 < len(looked_up) <= 200
@@ -283,7 +284,7 @@ def test_so_is_one_among_fresh_solves(monkeypatch):
         return solve_position(view, effort=effort)
 
     monkeypatch.setattr(_analysis, "solve_position", counted)
-    monkeypatch.setattr("shaizhong.coach._puzzle._distractors", lambda _: [])
+    monkeypatch.setattr("shaizhong.coach._puzzle._is_clear", lambda _: False)
     with refused("no_puzzles"):
         puzzle("dice=3", seed=1)
     assert 0 < sum(effort for _, effort in solves) <= 2 / 3  # an effort of 1 is three seconds

@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
+from functools import reduce
 from random import Random
 
+import numpy as np
 import pytest
 
 from shaizhong import Action, Call, DaHua
 from shaizhong._messages import LANGUAGES, part
 from shaizhong.coach import advise, read_position
-from shaizhong.coach._internal import advice_from, figures_for, sources_with
-from shaizhong.coach._opponents import strangers
 from shaizhong.coach._reasons import percent
 from shaizhong.dice import read_dice
 from shaizhong.games import EXACT, OpenMany, Reversal
@@ -44,9 +44,7 @@ UNDER_HOUSE_RULES = [
 
 
 def quick_advice(view, also=()):
-    """As ``advise`` with no solve, less the ranges, which are slow."""
-    figures = figures_for(view, strangers(view), sources_with(solve=False), also)
-    return advice_from(figures, strangers(view), ranges=False)
+    return advise(view, also=also, solve=False)
 
 
 @pytest.fixture(scope="module")
@@ -62,10 +60,7 @@ def advices():
         ]
         for view in rng.sample(views, min(len(views), 3)):
             also = [rng.choice(view.legal_moves)]
-            if len(found) % 80:
-                found.append(quick_advice(view, also))
-            else:
-                found.append(advise(view, also=also, solve=False))
+            found.append(quick_advice(view, also))
     # An estimate never counts on anybody giving up. A solved game does.
     with_pi = "opening=any dice=1 max-stake=4"
     solved = [
@@ -165,8 +160,84 @@ def test_every_reason_is_true_and_every_kind_comes_up(advices):
         for cup in advice.cups:
             assert is_true_of_cup(cup, advice.view), (cup, advice.view)
     seen = {f"why.{reason.code}" for advice in advices for reason in reasons_in(advice)}
-    kinds = {key.removesuffix(".one") for key in part("coach") if key.startswith("why.")}
+    kinds = {key.removesuffix(".one") for key in part("coach") if re.match(r"why\.(?!do\.)", key)}
     assert seen == kinds - {f"why.{code}" for code in (*OF_THE_TABLE, *OF_THE_SOURCE)}
+
+
+def is_true_headline(advice):
+    """By the referee, the exact odds and the figures that the same advice lists."""
+    view, best, said = advice.view, advice.moves[0], advice.headline.fields
+    rules, move, last, probably = view.rules, best.move, view.calling.last, 0.55
+    call = as_call(move) if isinstance(move, Call) else last
+    held, alone = rules.count(view.dice, call), call_chance(call, view.dice, view.players, rules)
+    assert (said["call"], said["held"]) == (str(move if isinstance(move, Call) else last), held)
+    assert said["needed"] == max(call.quantity - held, 0)
+    assert said["count"] + len(view.dice) == sum(rules.dice_per_seat(view.players))
+    is_likely, is_own = best.true >= probably, view.seat == view.calling.caller
+    is_favourite = is_likely if is_own else 1 - best.true >= probably
+    if not isinstance(move, Call):
+        opens = move is Action.OPEN
+        return {
+            "open_impossible": opens and alone == 0,
+            "open_short": opens and is_favourite and 0 < said.get("usual", 0) < said["needed"],
+            "open_none": opens and is_favourite and said.get("usual") == 0,
+            "open_least_bad": opens and alone > 0 and best.cost < 0.03,
+            "open_now": opens and not any(isinstance(m, Call) for m in view.legal_moves),
+            "open_own": opens and is_own and is_likely,
+            "play_on": opens and Action.GIVE_UP in view.legal_moves and not is_favourite,
+            "give_up": move is Action.GIVE_UP and (best.true if is_own else 1 - best.true) < 0.5,
+            "pi": move is Action.PI and not is_own and is_favourite,
+            "pi_own": move is Action.PI and is_own and is_favourite,
+            "pi_gamble": move is Action.PI and not is_favourite,
+            "exact": move is EXACT and held <= call.quantity,
+            "open_many": isinstance(move, OpenMany) and best.win >= probably,
+            "open_many_gamble": isinstance(move, OpenMany) and best.win < probably,
+            "wait_true": move is None and is_likely,
+            "wait": move is None and best.true < 1,
+        }[advice.headline.code.removeprefix("do.")]
+    others = (Call(1, face, call.zhai) for face in range(1, rules.sides + 1) if face != call.face)
+    is_best = all(rules.count(view.dice, other) < held for other in others)
+    is_short = is_bluff(rules, view.dice, call)
+    named = {m.face for seat, m in view.history if seat != view.seat and isinstance(m, Call)}
+    is_backed = call.face in named and best.true > alone
+    is_jump = Call(call.quantity - 1, call.face, call.zhai) in view.legal_moves
+    last_holds = any(c.true >= probably for c in advice.moves if c.move in (Action.OPEN, Action.PI))
+    opened = next((r.fields["opened"] for r in best.reasons if r.code == "opened"), 1)
+    return {
+        "reverse": isinstance(move, Reversal),
+        "certain": alone == 1,
+        "backed": is_likely and is_backed and held > 0,
+        "backed_weak": is_likely and is_backed and is_short,
+        "zhai": call.zhai and held > 0 and not (last and last.zhai),
+        "jump": is_likely and is_jump and held > 0 and view.players > 2,
+        "jump_weak": is_likely and is_jump and is_short and view.players > 2,
+        "jump_duel": is_likely and is_jump and view.players == 2,
+        "safe_bluff": is_likely and is_short,
+        "best_face": is_likely and is_best,
+        "enough": is_likely and held > 0,
+        "believe": last_holds,
+        "believe_backed": last_holds and is_backed,
+        "believe_best": last_holds and is_best,
+        "bluff": is_short and opened < 0.5,
+        "pass_on": best.true < 1 and opened < 0.5,
+        "least_bad": opened > 0.4 and best.cost < 0.03,
+    }[advice.headline.code.removeprefix("do.")]
+
+
+def test_a_headline_is_one_true_sentence_with_no_percentage(advices):
+    for advice in advices:
+        assert is_true_headline(advice), (advice.headline, advice.moves[0], advice.view)
+        for language in LANGUAGES:
+            assert re.fullmatch(r"[^.。%{]+[.。]", advice.headline.message(language))
+    assert len({advice.headline.code for advice in advices}) >= 20
+
+
+def test_what_a_headline_says_the_others_hold_is_what_their_cups_show():
+    advice = advise(read_position("22346", "6x5 12x5", players=5))
+    totals = reduce(np.convolve, (-np.diff([1, *cup.at_least[5], 0]) for cup in advice.cups))
+    usual = advice.headline.fields["usual"]
+    assert str(advice.headline).startswith("Open: 12x5 needs 12 from the other 20 dice")
+    assert totals[:usual].sum() < 0.55 <= totals[: usual + 1].sum()
 
 
 def test_every_language_says_the_same_figures(advices):

@@ -4,16 +4,22 @@ import json
 
 import pytest
 
-from shaizhong.coach._internal import read_named_position, seating_of
+from shaizhong.coach._internal import read_named_position
+from shaizhong.notation import replay
 from tests.support.terminal import run
 
 USUAL = ("Lan", "Ah Ming", "小王")
+#: These warn of names that a record lacks, and not of the seats.
+UNKNOWN = ("nobody_named", "not_in_record")
 
 
 def seated(calls, players, usual=()):
-    view, speakers = read_named_position("13356", calls, players, "opening=any", usual)
-    names, warnings = seating_of(view, speakers, usual)
-    return names, [warning.code for warning in warnings]
+    names = ", ".join(f'"{name}"' for name in usual)
+    past = replay(f'players: {names}\n"{usual[0]}" rolls 13356') if usual else None
+    _, names, warnings = read_named_position(
+        "13356", calls, players=players, rules="opening=any", past=past
+    )
+    return names, [warning.code for warning in warnings if warning.code not in UNKNOWN]
 
 
 @pytest.mark.parametrize(

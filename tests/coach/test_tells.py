@@ -95,6 +95,18 @@ def test_an_own_report_ranks_by_cost_and_has_each_evening():
     assert first.spots + second.spots == follows.evidence.spots
 
 
+def test_a_mended_habit_keeps_its_trend_in_ones_own_report():
+    sound = [Record(tuple(evening([get_bot("master")] * 4, 15, seed))) for seed in (1, 2)]
+    evenings = [Record(planted("opens-early").rounds[:25]), *sound]
+    [tell] = [t for t in tells(*evenings, player="A")["A"].tells if t.habit == "opens-early"]
+    first, *later = ((each.count - each.sound) / each.spots for each in tell.evenings)
+    assert tell.mended
+    assert first > 2 * max(later)
+    assert str(tell).startswith("Mended: opening early.")
+    relapse = tells(*reversed(evenings), player="A")["A"].tells
+    assert not any(tell.mended for tell in relapse)
+
+
 def test_a_stranger_has_no_report():
     with pytest.raises(CannotCoach, match="Zed plays no Da Hua"):
         tells(planted("follows"), player="Zed")

@@ -240,7 +240,7 @@ def test_puzzles_and_the_guarantee_come_from_the_book(server):
 
     puzzle = asked("puzzles/dahua/7")
     assert puzzle["answer"] in puzzle["choices"]
-    assert "dahua" in puzzle["presets"]
+    assert 1000 <= puzzle["difficulty"] <= 1900
     table = asked("puzzles/club%20max-stake=2/7/4")["advice"]
     assert (table["players"], table["scale"], table["source"]) == (4, "stake", "estimate")
     assert asked("puzzles/dahua/7/13")["code"] == "player_count"

@@ -5,6 +5,7 @@ import pytest
 
 from shaizhong import _messages
 from shaizhong._server.coaching.routes import LARGEST_PASTE
+from shaizhong.coach import tells
 from tests.notation.test_records import sample
 from tests.support.server import running_server
 
@@ -17,8 +18,8 @@ def server(tmp_path_factory):
         yield server
 
 
-def post(server, text, player="", **headers):
-    url, params = f"{server.url}/page/review", {"player": player}
+def post(server, text, player="", path="", **headers):
+    url, params = f"{server.url}/page/review{path}", {"player": player}
     return httpx.post(
         url, content=text, params=params, headers=headers, trust_env=False, timeout=60
     )
@@ -70,3 +71,23 @@ def test_another_site_cannot_use_it(server):
 def test_it_counts_as_a_question(tmp_path):
     with running_server(tmp_path, advice_per_minute=1) as server:
         assert [post(server, "?").status_code for _ in range(2)] == [400, 429]
+
+
+def test_an_evening_has_the_same_marks_however_it_is_typed_and_others_differ(server):
+    def marks(text):
+        return post(server, text).json()["evening"]["marks"]
+
+    typed = "players: me, B, C\nme 13356\nme 4x3, B 5x3, C open\nC loses\n"
+    retyped = "玩家：我、阿明、小王\n我 65331\n我四个三，阿明五个三，小王开\n小王输\n"
+    assert marks(typed) == marks(retyped) != marks(typed.replace("13356", "13355"))
+    assert marks(typed + "me 22446\nC 4x4, me 5x4")[:1] == marks(typed)
+
+
+def test_it_gives_the_terminals_tells(server):
+    record = "players: me, B, C\n" + "me 22446\nme 12x5, B open\nme loses\n" * 12
+    players = post(server, record, path="/tells").json()["players"]
+    found = {each["player"]: [tell["habit"] for tell in each["tells"]] for each in players}
+    assert found == {name: [t.habit for t in its.tells] for name, its in tells(record).items()}
+    assert "jumps" in found["me"]
+    assert post(server, record, path="/tells", origin="http://other.test").status_code == 403
+    assert post(server, "me: nonsense", path="/tells").status_code == 400

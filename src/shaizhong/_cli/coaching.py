@@ -1,11 +1,11 @@
 """The coach's advice, reviews and tells, drawn in the terminal or written as JSON."""
 
-from collections import Counter, defaultdict
+import shlex
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict
 from itertools import zip_longest
-from statistics import fmean
 from typing import Any, Final
 
 from rich.cells import cell_len
@@ -21,6 +21,7 @@ from shaizhong.coach import (
     Evidence,
     Habits,
     JudgedMove,
+    Lesson,
     Reason,
     Review,
     SkippedMove,
@@ -29,10 +30,7 @@ from shaizhong.coach import (
 from shaizhong.coach._internal import (
     ProgressTracker,
     before_keeping,
-    fair_average,
     percent,
-    scale_of,
-    telling_cups,
     unsolved,
     written,
 )
@@ -42,8 +40,7 @@ from shaizhong.solver._internal import trusted_book
 
 _CELLS_PER_DIE: Final = 6
 _ROOMY: Final = 64
-#: At a large table, only this many of the latest callers are spoken of.
-_MOST_CUPS: Final = 3
+
 _STYLES: Final = {"good": "", "slip": "yellow", "mistake": "red", "blunder": "bold red"}
 _BAR_WIDTH: Final = 20
 
@@ -77,7 +74,8 @@ def advice_fields(advice: Advice, given: Sequence[str | None] = ()) -> dict[str,
         for cup in advice.cups
     ]
     basis = {"known": advice.known, "note": _said(advice.notes)}
-    return {"source": advice.source, "moves": moves, "cups": cups} | basis
+    headline = advice.headline.message(language())
+    return {"source": advice.source, "headline": headline, "moves": moves, "cups": cups} | basis
 
 
 def warn(warnings: Iterable[Reason]) -> list[str]:
@@ -92,6 +90,10 @@ def thinking() -> AbstractContextManager[object]:
     return Screen(stderr=True).console.status(words("coach.thinking"))
 
 
+def show_headline(screen: Screen, advice: Advice) -> None:
+    screen.line(advice.headline.message(language()), style="bold")
+
+
 def show_advice(
     screen: Screen, advice: Advice, names: Sequence[str], choices: Iterable[Choice] | None = None
 ) -> None:
@@ -101,10 +103,11 @@ def show_advice(
     show_source(screen, advice)
 
 
-def show_position(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
+def show_position(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
+    view = advice.view
     last, dice = view.calling.last, tuple(sorted(view.dice or ()))
     screen.dice(dice, view.rules.matches(dice, last) if last else None)
-    show_calls(screen, view, names)
+    _show_calls(screen, advice, names)
 
 
 def show_reshake(screen: Screen, view: DaHuaView, book: Book | None) -> None:
@@ -117,8 +120,9 @@ def show_reshake(screen: Screen, view: DaHuaView, book: Book | None) -> None:
     screen.line(sentences(words("coach.may_reshake"), by_book, words("coach.if_kept")))
 
 
-def show_calls(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
-    if cups := telling_cups(view):
+def _show_calls(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
+    view = advice.view
+    if cups := advice.cup_sizes:
         held = [
             words("coach.holds", name=name, held=n) for name, n in zip(names, cups, strict=True)
         ]
@@ -132,7 +136,7 @@ def show_calls(screen: Screen, view: DaHuaView, names: Sequence[str]) -> None:
 def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
     """A picture of the last caller's cup, and a sentence on each of the latest callers'."""
     view = advice.view
-    callers = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
+    callers = advice.telling_cups
     if not callers:
         return
     cup = next((cup for cup in callers if cup.seat == view.calling.caller), callers[0])
@@ -150,7 +154,7 @@ def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
 
 
 def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> None:
-    has_value = scale_of(advice.view) != "win"
+    has_value = advice.scale != "win"
     columns = ["move", "play", "win" if advice.view.players == 2 else "safe"]
     columns += ["value"] * has_value + ["why"]
     rows = [
@@ -170,7 +174,7 @@ def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> N
 def show_source(screen: Screen, advice: Advice) -> None:
     source = sentences(words(f"source.{advice.source}.note"), _said(advice.notes))
     notes = []
-    if (scale := scale_of(advice.view)) != "win":
+    if (scale := advice.scale) != "win":
         notes.append(f"coach.value_note.{scale}")
         if advice.source == "estimate" and any(c.move is Action.PI for c in advice.moves):
             notes.append("coach.pi_marked_down")
@@ -183,7 +187,7 @@ def _said(reasons: Iterable[Reason]) -> str:
 
 def _face_row(screen: Screen, view: DaHuaView, cup: Cup, face: int) -> list[Text | str]:
     full, empty = "#." if screen.console.options.ascii_only else "█·"
-    average, fair = sum(cup.at_least[face]), fair_average(view, cup.seat, face)
+    average, fair = sum(cup.at_least[face]), cup.fair[face]
     per_die = _CELLS_PER_DIE if screen.console.width >= _ROOMY else _CELLS_PER_DIE // 2
     cells, filled = per_die * len(cup.at_least[face]), round(per_die * average)
     is_called = view.calling.last is not None and face == view.calling.last.face
@@ -210,6 +214,8 @@ def progress_bar() -> Iterator[ProgressTracker]:
 def review_fields(review: Review, worst: int) -> dict[str, Any]:
     costliest = review.costliest(worst)
     return {
+        "lessons": list(map(_lesson_fields, review.lessons)),
+        "scores": review.scores,
         "moves": list(map(_move_fields, review.moves)),
         "skipped": list(map(_move_fields, review.skipped)),
         "costliest": [
@@ -218,22 +224,46 @@ def review_fields(review: Review, worst: int) -> dict[str, Any]:
     }
 
 
+def _lesson_fields(lesson: Lesson) -> dict[str, Any]:
+    headline = lesson.example.advice.headline.message(language())
+    return {
+        "player": lesson.player,
+        "fault": lesson.fault,
+        "count": len(lesson.moves),
+        "cost": lesson.cost,
+        "text": lesson.message(language()),
+        "example": _move_fields(lesson.example) | {"headline": headline},
+        "practice": _practice(lesson),
+    }
+
+
+def _practice(lesson: Lesson) -> str:
+    """The command that sets puzzles on it, at the table where it went wrong."""
+    view = lesson.example.view
+    table = ["--players", str(view.players), "--rules", str(view.rules.at_match_start())]
+    return shlex.join(["shaizhong", "puzzle", "--count", "5", "--topic", lesson.topic, *table])
+
+
 def _move_fields(move: JudgedMove | SkippedMove) -> dict[str, Any]:
     fields = {"round": move.round, "number": move.number, "player": move.player}
     fields["move"] = str(move.move)
     if isinstance(move, SkippedMove):
         return fields | {"why": move.why}
     verdict = {"cost": move.cost, "grade": move.grade, "best": written(move.best)}
-    return fields | verdict | {"source": move.source}
+    return fields | verdict | {"source": move.source, "fault": move.fault}
 
 
 def show_review(review: Review, worst: int) -> None:
     screen = Screen()
+    if review.lessons:
+        screen.line(words("coach.lessons"), "\n", style="bold")
+    for number, lesson in enumerate(review.lessons, 1):
+        _show_lesson(screen, number, lesson)
     show_moves(screen, review)
     if review.moves:
         screen.line()
-        columns = ("player", "moves", "mean_cost", "faults")
-        screen.table(_totals(review.moves), _headings(columns), "<>>>")
+        columns = ("player", "moves", "score", "faults")
+        screen.table(_totals(review), _headings(columns), "<>>>")
     if review.moves and worst:
         costliest = review.costliest(worst)
         screen.line(
@@ -242,11 +272,25 @@ def show_review(review: Review, worst: int) -> None:
         explain(screen, costliest)
 
 
+def _show_lesson(screen: Screen, number: int, lesson: Lesson) -> None:
+    made, fault = lesson.example, f"fault.{lesson.fault}"
+    last, dice = made.view.calling.last, "".join(map(str, _dice(made)))
+    example = "coach.lesson.example" if last else "coach.lesson.example.first"
+    screen.line(
+        words("coach.lesson.title", number=number, name=lesson.player, fault=fault), style="bold"
+    )
+    screen.line(words("coach.lesson.cost", count=len(lesson.moves), cost=f"{lesson.cost:.2f}"))
+    screen.line(lesson.message(language()))
+    screen.line(words(example, round=made.round, dice=dice, last=last, move=made.move))
+    screen.line(words("coach.lesson.instead", headline=made.advice.headline.message(language())))
+    screen.line(words("coach.lesson.practise", command=_practice(lesson)), "\n", style="dim")
+
+
 def show_moves(screen: Screen, review: Review) -> None:
     if review.moves:
         columns = ("round", "player", "dice", "move", "cost", "source", "verdict")
         screen.table(_rows(review.moves), _headings(columns), "><<<><<")
-        scales = {scale_of(move._decision.view) for move in review.moves}
+        scales = {move.advice.scale for move in review.moves}
         # The others' notes hold of plain rounds too.
         for scale in sorted(scales - {"win"} or scales):
             screen.line(words(f"coach.cost_note.{scale}"), style="dim")
@@ -261,10 +305,11 @@ def show_moves(screen: Screen, review: Review) -> None:
 def explain(screen: Screen, moves: Iterable[JudgedMove]) -> None:
     """Each move beside the better one."""
     for move in moves:
-        advice, names = move.advice, move._decision.names
+        advice, names = move.advice, move.names
         title = words("coach.fault", round=move.round, name=move.player, move=move_words(move.move))
         screen.line("\n", (title, "bold"), "   ", words("coach.holding"), digits(_dice(move)))
-        show_calls(screen, advice.view, names)
+        _show_calls(screen, advice, names)
+        screen.line(advice.headline.message(language()))
         if (cup := advice.cups[0]).reason.code != "no_calls":
             screen.line(cup.reason.message(language(), name=names[cup.seat]))
         show_choices(screen, advice, map(advice.choice, (move.best, move.move)))
@@ -276,7 +321,7 @@ def _headings(columns: Iterable[str]) -> list[str]:
 
 
 def _dice(move: JudgedMove) -> tuple[int, ...]:
-    return tuple(sorted(move._decision.view.dice or ()))
+    return tuple(sorted(move.view.dice or ()))
 
 
 def _rows(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
@@ -297,16 +342,14 @@ def _rows(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
         number = move.round
 
 
-def _totals(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
-    by_player = defaultdict(list)
-    for move in moves:
-        by_player[move.player].append(move)
-    for player, own in by_player.items():
+def _totals(review: Review) -> Iterator[list[object]]:
+    for player, score in review.scores.items():
+        own = [move for move in review.moves if move.player == player]
         faults = sum(move.grade in ("mistake", "blunder") for move in own)
-        yield [player, len(own), f"{fmean(move.cost for move in own):.1%}", faults]
+        yield [player, len(own), f"{score:.1f}", faults]
 
 
-def fields_of(habits: Habits) -> dict[str, Any]:
+def habits_fields(habits: Habits) -> dict[str, Any]:
     tells = [asdict(tell) | {"text": tell.message(language())} for tell in habits.tells]
     return asdict(habits) | {"tells": tells}
 
@@ -333,11 +376,14 @@ def show_players(screen: Screen, players: Mapping[str, Habits], *, own: bool) ->
 def _show_tell(screen: Screen, name: str, tell: Tell, *, own: bool) -> None:
     shown = tell.evidence
     screen.line("  ", tell.message(language()))
-    theirs, sound = shown.count / shown.spots, shown.sound / shown.spots
-    _show_bars(screen, [(name, theirs, "yellow", ""), (words("tells.sound"), sound, "green", "")])
-    screen.line("  ", words(f"tell.{tell.habit}.{'fix' if own else 'use'}"))
-    if tell.cost is not None:
-        screen.line("  ", words("tells.cost", cost=f"{tell.cost:.1f}"))
+    if not tell.mended:
+        theirs, sound = shown.count / shown.spots, shown.sound / shown.spots
+        _show_bars(
+            screen, [(name, theirs, "yellow", ""), (words("tells.sound"), sound, "green", "")]
+        )
+        screen.line("  ", words(f"tell.{tell.habit}.{'fix' if own else 'use'}"))
+        if tell.cost is not None:
+            screen.line("  ", words("tells.cost", cost=f"{tell.cost:.1f}"))
     evenings = [(number, each) for number, each in enumerate(tell.evenings, 1) if each.spots]
     if own and len(evenings) > 1:
         _show_bars(screen, [_evening_bar(number, each) for number, each in evenings])

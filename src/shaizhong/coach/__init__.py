@@ -8,7 +8,7 @@ from shaizhong.coach._explore import Exploration, ExploredHand, explore
 from shaizhong.coach._position import read_position
 from shaizhong.coach._puzzle import Puzzle, puzzle
 from shaizhong.coach._reasons import CannotCoach, Reason
-from shaizhong.coach._review import JudgedMove, Review, SkippedMove, review
+from shaizhong.coach._review import JudgedMove, Lesson, Review, SkippedMove, review
 from shaizhong.coach._tells import Evidence, Habits, Tell, tells
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "ExploredHand",
     "Habits",
     "JudgedMove",
+    "Lesson",
     "Puzzle",
     "Reason",
     "Review",

@@ -2,15 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Final
 
 import numpy as np
 
 from shaizhong.bots._estimation import Figures, Source, read_players, suit_of, wins_by_table
-from shaizhong.coach._figures import figures_for, is_solvable, sources_with, suits_solver
+from shaizhong.coach._figures import (
+    Scale,
+    figures_for,
+    is_solvable,
+    scale_of,
+    sources_with,
+    suits_solver,
+)
+from shaizhong.coach._headline import headline_for
 from shaizhong.coach._opponents import ENOUGH_MOVES, Opponents, as_seen, of_style, strangers
 from shaizhong.coach._reasons import CannotCoach, Reason, reasons_for
 from shaizhong.games import Call, DaHuaRules, DaHuaView, Move
@@ -18,10 +26,12 @@ from shaizhong.notation import Record, replay
 from shaizhong.odds._internal import cup_counts
 from shaizhong.solver import Book
 
-#: Holding this many dice more than a fair cup, on average, is worth a "so".
+#: A call is a sign of strength if its cup holds this many more than a fair cup, on average.
 _NOTABLE_EXCESS: Final = 0.25
 _PROBABLY: Final = 0.6
 _TIMES: Final = ("times.once", "times.twice", "times.more")
+#: A ``win_range`` is taken over this many samples of the kinds of player that the others may be.
+_TABLES: Final = 20
 
 
 @dataclass(frozen=True)
@@ -33,74 +43,9 @@ class Cup:
     wild: bool
     #: By face, the chances that the cup holds at least one, at least two, and so on.
     at_least: Mapping[int, tuple[float, ...]]
+    #: By face, how many it would hold on average if its calls told nothing.
+    fair: Mapping[int, float]
     reason: Reason
-
-
-def cups_in(figures: Figures) -> tuple[Cup, ...]:
-    """From the seat before the viewer's, against the direction of play."""
-    view = figures.view
-    assert view.seat is not None
-    back = -view.calling.direction
-    seats = ((view.seat + step * back) % view.players for step in range(1, view.players))
-    return tuple(_cup(figures, seat) for seat in seats)
-
-
-def _counted_as(view: DaHuaView, face: int) -> Call:
-    """A call of this face that counts 1s as the call to beat does."""
-    last = view.calling.last
-    zhai = face == 1 or (last is not None and last.zhai)
-    return Call(1, face, zhai and view.rules.wild == "until-zhai")
-
-
-def telling_cups(view: DaHuaView) -> tuple[int, ...]:
-    """How many dice each seat holds, or nothing where that goes without saying."""
-    sizes = view.rules.dice_per_seat(view.players)
-    return sizes if view.rules.lose == "die" or len(set(sizes)) > 1 else ()
-
-
-def fair_average(view: DaHuaView, seat: int, face: int) -> float:
-    """How many of a face the seat's cup would hold on average, if its calls told nothing."""
-    size = view.rules.dice_per_seat(view.players)[seat]
-    return _fair_average(view.rules, size, _counted_as(view, face))
-
-
-@lru_cache(maxsize=1024)
-def _fair_average(rules: DaHuaRules, size: int, call: Call) -> float:
-    counts = cup_counts(rules, size, call.face, call.zhai)
-    return sum(min(count, size) * ways for count, ways in counts.items()) / counts.total()
-
-
-def _cup(figures: Figures, seat: int) -> Cup:
-    view = figures.view
-    size, faces = view.rules.dice_per_seat(view.players)[seat], range(1, view.rules.sides + 1)
-    counts = {
-        face: figures.counts[seat, suit_of(_counted_as(view, face))].tolist() for face in faces
-    }
-    at_least = {
-        face: tuple(min(chance, 1.0) for chance in accumulate(chances[:0:-1]))[::-1][:size]
-        for face, chances in counts.items()
-    }
-    wild = view.rules.is_wild(_counted_as(view, 2))
-    return Cup(seat, wild, at_least, _cup_reason(view, seat, at_least))
-
-
-def _cup_reason(view: DaHuaView, seat: int, at_least: Mapping[int, tuple[float, ...]]) -> Reason:
-    latest_first = (move for mover, move in reversed(view.history) if mover == seat)
-    faces = Counter(move.face for move in latest_first if isinstance(move, Call))
-    if not faces:
-        return Reason("no_calls", {})
-    [(face, times)] = faces.most_common(1)
-    chances, fields = at_least[face], {"face": face, "times": _TIMES[min(times, len(_TIMES)) - 1]}
-    if sum(chances) < fair_average(view, seat, face) + _NOTABLE_EXCESS:
-        return Reason("called_but_none" if 1 - chances[0] >= _PROBABLY else "called_only", fields)
-    if not (likely := sum(chance >= _PROBABLY for chance in chances)):
-        return Reason("called_maybe", fields)
-    with_ones = face != 1 and view.rules.is_wild(_counted_as(view, face))
-    return Reason("called_wild" if with_ones else "called", fields | {"likely": likely})
-
-
-#: A range is taken over this many tables, drawn from those that the players may make up.
-_TABLES: Final = 20
 
 
 @dataclass(frozen=True)
@@ -120,8 +65,14 @@ class Choice:
     #: The chance that the call made, or else the call that stands, is true.
     true: float
     reasons: tuple[Reason, ...]
-    #: Of an estimate: the middle 80% of ``win``, over the kinds of player that the others may be.
-    win_range: tuple[float, float] | None = None
+    _ranges: "_WinRanges" = field(repr=False, compare=False)
+
+    @property
+    def win_range(self) -> tuple[float, float] | None:
+        """Of an estimate: the middle 80% of ``win``, over the kinds of player that the others may
+        be. It takes twenty times as long as the advice did, so it is worked out when first read.
+        """
+        return self._ranges.by_move.get(self.move)
 
 
 @dataclass(frozen=True)
@@ -131,6 +82,8 @@ class Advice:
     view: DaHuaView
     #: Where the figures are from: ``book``, ``solve`` or ``estimate``.
     source: Source
+    #: What to do and why, in one plain sentence.
+    headline: Reason
     #: The most often played first.
     moves: tuple[Choice, ...]
     #: From the seat before the viewer's, against the direction of play.
@@ -139,6 +92,22 @@ class Advice:
     known: tuple[int, ...] = ()
     #: Whom the figures are against, and how to read them.
     notes: tuple[Reason, ...] = ()
+
+    @property
+    def scale(self) -> Scale:
+        """What a value weighs: ``win`` alone, the ``stake`` too, or the whole ``match``."""
+        return scale_of(self.view)
+
+    @property
+    def cup_sizes(self) -> tuple[int, ...]:
+        """How many dice each seat holds. It is empty unless this is a match, or the cups differ."""
+        sizes = self.view.rules.dice_per_seat(self.view.players)
+        return sizes if self.view.rules.lose == "die" or len(set(sizes)) > 1 else ()
+
+    @property
+    def telling_cups(self) -> list[Cup]:
+        """Those of the last three seats to have called."""
+        return [cup for cup in self.cups if cup.reason.code != "no_calls"][:3]
 
     def choice(self, move: Move | None) -> Choice:
         """The one of ``moves`` that is this move. Raises KeyError if it is not among them."""
@@ -164,13 +133,11 @@ def advise(
     """
     also = tuple(also)
     check_may_speak(view)
-    assert view.seat is not None
     for move in also:
-        view.calling.apply(view.seat, move)
+        view.calling.apply(view.seat or 0, move)  # raises if it is illegal
     opponents = _opponents(view, against, record, names)
-    return advice_from(
-        figures_for(view, opponents, sources_with(book, solve=solve), also), opponents
-    )
+    figures = figures_for(view, opponents, sources_with(book, solve=solve), also)
+    return advice_from(figures, opponents)
 
 
 def _opponents(
@@ -196,36 +163,47 @@ def check_may_speak(view: DaHuaView) -> None:
         raise CannotCoach("no_move_to_advise")
 
 
-def advice_from(figures: Figures, opponents: Opponents, *, ranges: bool = True) -> Advice:
-    """The figures, with words. The ``ranges`` take twenty times as long as the figures did."""
-    spread = _ranges(figures, opponents) if ranges and figures.source == "estimate" else {}
+def advice_from(figures: Figures, opponents: Opponents) -> Advice:
+    """The figures, put into words."""
+    ranges = _WinRanges(figures, opponents)
     choices = [
         Choice(
             **option._asdict(),
             cost=figures.cost(move),
             reasons=reasons_for(figures, move),
-            win_range=spread.get(move),
+            _ranges=ranges,
         )
         for move, option in figures.by_move.items()
     ]
-    choices.sort(key=lambda choice: (-choice.probability, -choice.value))
-    known = opponents.known if figures.source == "estimate" else ()
-    notes = tuple(_notes(figures, opponents))
-    return Advice(figures.view, figures.source, tuple(choices), cups_in(figures), known, notes)
+    return Advice(
+        view=figures.view,
+        source=figures.source,
+        headline=headline_for(figures),
+        moves=tuple(sorted(choices, key=lambda choice: (-choice.probability, -choice.value))),
+        cups=_cups(figures),
+        known=opponents.known if figures.source == "estimate" else (),
+        notes=tuple(_notes(figures, opponents)),
+    )
 
 
-def _ranges(figures: Figures, opponents: Opponents) -> dict[Move | None, tuple[float, float]]:
-    wins = {move: option.win for move, option in figures.by_move.items()}
-    others = (model for seat, model in enumerate(opponents.models) if seat != figures.view.seat)
-    if all(len(model.shares) == 1 for model in others):
-        return {move: (win, win) for move, win in wins.items()}
-    ranges = {}
-    for move, by_table in wins_by_table(
-        figures.view, opponents.models, list(wins), _TABLES
-    ).items():
-        low, high = np.quantile(by_table, [0.1, 0.9]).round(6).tolist()
-        ranges[move] = min(low, wins[move]), max(high, wins[move])
-    return ranges
+@dataclass
+class _WinRanges:
+    figures: Figures
+    opponents: Opponents
+
+    @cached_property
+    def by_move(self) -> dict[Move | None, tuple[float, float]]:
+        if self.figures.source != "estimate":
+            return {}
+        view, models = self.figures.view, self.opponents.models
+        wins = {move: option.win for move, option in self.figures.by_move.items()}
+        if all(len(model.shares) == 1 for seat, model in enumerate(models) if seat != view.seat):
+            return {move: (win, win) for move, win in wins.items()}
+        ranges = {}
+        for move, by_table in wins_by_table(view, models, list(wins), _TABLES).items():
+            low, high = np.quantile(by_table, [0.1, 0.9]).round(6).tolist()
+            ranges[move] = min(low, wins[move]), max(high, wins[move])
+        return ranges
 
 
 def _notes(figures: Figures, opponents: Opponents) -> Iterator[Reason]:
@@ -244,3 +222,57 @@ def _notes(figures: Figures, opponents: Opponents) -> Iterator[Reason]:
             yield Reason("too_few_moves", {"count": seen, "enough": ENOUGH_MOVES})
     if view.rules.lose == "die":
         yield Reason("this_round", {})
+
+
+def _cups(figures: Figures) -> tuple[Cup, ...]:
+    """From the seat before the viewer's, against the direction of play."""
+    view = figures.view
+    assert view.seat is not None
+    back = -view.calling.direction
+    seats = ((view.seat + step * back) % view.players for step in range(1, view.players))
+    return tuple(_cup(figures, seat) for seat in seats)
+
+
+def _counted_as(view: DaHuaView, face: int) -> Call:
+    """A call of this face that counts 1s as the call to beat does."""
+    last = view.calling.last
+    zhai = face == 1 or (last is not None and last.zhai)
+    return Call(1, face, zhai and view.rules.wild == "until-zhai")
+
+
+@lru_cache(maxsize=1024)
+def _fair_average(rules: DaHuaRules, size: int, call: Call) -> float:
+    counts = cup_counts(rules, size, call.face, call.zhai)
+    return sum(min(count, size) * ways for count, ways in counts.items()) / counts.total()
+
+
+def _cup(figures: Figures, seat: int) -> Cup:
+    view = figures.view
+    size, faces = view.rules.dice_per_seat(view.players)[seat], range(1, view.rules.sides + 1)
+    counts = {
+        face: figures.counts[seat, suit_of(_counted_as(view, face))].tolist() for face in faces
+    }
+    at_least = {
+        face: tuple(min(chance, 1.0) for chance in accumulate(chances[:0:-1]))[::-1][:size]
+        for face, chances in counts.items()
+    }
+    fair = {face: _fair_average(view.rules, size, _counted_as(view, face)) for face in faces}
+    wild = view.rules.is_wild(_counted_as(view, 2))
+    return Cup(seat, wild, at_least, fair, _cup_reason(view, seat, at_least, fair))
+
+
+def _cup_reason(
+    view: DaHuaView, seat: int, at_least: Mapping[int, tuple[float, ...]], fair: Mapping[int, float]
+) -> Reason:
+    latest_first = (move for mover, move in reversed(view.history) if mover == seat)
+    faces = Counter(move.face for move in latest_first if isinstance(move, Call))
+    if not faces:
+        return Reason("no_calls", {})
+    [(face, times)] = faces.most_common(1)
+    chances, fields = at_least[face], {"face": face, "times": _TIMES[min(times, len(_TIMES)) - 1]}
+    if sum(chances) < fair[face] + _NOTABLE_EXCESS:
+        return Reason("called_but_none" if 1 - chances[0] >= _PROBABLY else "called_only", fields)
+    if not (likely := sum(chance >= _PROBABLY for chance in chances)):
+        return Reason("called_maybe", fields)
+    with_ones = face != 1 and view.rules.is_wild(_counted_as(view, face))
+    return Reason("called_wild" if with_ones else "called", fields | {"likely": likely})

@@ -1,6 +1,6 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.coach._advice import advice_from, check_may_speak, fair_average, telling_cups
+from shaizhong.coach._advice import advice_from, check_may_speak
 from shaizhong.coach._explore import (
     explored_afresh,
     explored_by_book,
@@ -9,29 +9,24 @@ from shaizhong.coach._explore import (
     rules_to_explore,
 )
 from shaizhong.coach._figures import (
-    Scale,
     Sources,
     figures_for,
     from_book,
     from_solve,
     is_stored,
-    scale_of,
     sources_with,
     wants_exact,
 )
 from shaizhong.coach._hand_kinds import Kind, Sort, holdings, kinds_in, last_call, sort_of
-from shaizhong.coach._opponents import Opponents, as_seen, styles_of_bots
+from shaizhong.coach._opponents import Opponents, as_seen, strangers, styles_of_bots
 from shaizhong.coach._position import (
-    Seating,
     before_keeping,
-    best_fit,
-    next_tables,
+    next_round,
     read_named_position,
-    seating_of,
-    unmatched,
+    turned,
 )
-from shaizhong.coach._puzzle import Mistake, mistakes_in, numbered_puzzle
-from shaizhong.coach._reasons import percent, shown_fields, written
+from shaizhong.coach._puzzle import FIRST_RATING, mistakes_in
+from shaizhong.coach._reasons import percent, written
 from shaizhong.coach._review import (
     Decision,
     ProgressTracker,
@@ -45,26 +40,22 @@ from shaizhong.coach._review import (
 from shaizhong.coach._tells import PlayedRound, Spot, habits_of, spots_in, tells_in
 
 __all__ = [
+    "FIRST_RATING",
     "Decision",
     "Kind",
-    "Mistake",
     "Opponents",
     "PlayedRound",
     "ProgressTracker",
-    "Scale",
-    "Seating",
     "Sort",
     "Sources",
     "Spot",
     "advice_from",
     "as_seen",
     "before_keeping",
-    "best_fit",
     "check_may_speak",
     "decisions_in",
     "explored_afresh",
     "explored_by_book",
-    "fair_average",
     "figures_for",
     "from_book",
     "from_solve",
@@ -76,25 +67,21 @@ __all__ = [
     "kinds_in",
     "last_call",
     "mistakes_in",
-    "next_tables",
-    "numbered_puzzle",
+    "next_round",
     "numbered_rounds",
     "percent",
     "read_line",
     "read_named_position",
     "review_of",
     "rules_to_explore",
-    "scale_of",
-    "seating_of",
-    "shown_fields",
     "sift",
     "sort_of",
     "sources_with",
     "spots_in",
+    "strangers",
     "styles_of_bots",
-    "telling_cups",
     "tells_in",
-    "unmatched",
+    "turned",
     "unsolved",
     "wants_exact",
     "written",

@@ -10,8 +10,8 @@ from shaizhong.notation._internal import name_key
 
 #: With two players, advice keeps to the book until this many of the other's moves have been seen.
 ENOUGH_MOVES: Final = 20
-#: With two players these play the book, or fall back on it, so leaving it would only lose.
-BOOK_BOTS: Final = ("master", "shark")
+#: With two players these bots play the book, or fall back on it, so advice keeps to it too.
+_BOOK_BOTS: Final = ("master", "shark")
 
 
 class Opponents(NamedTuple):
@@ -20,7 +20,7 @@ class Opponents(NamedTuple):
     #: The other seats of which something is known, and that in words.
     known: tuple[int, ...] = ()
     notes: tuple[Reason, ...] = ()
-    #: Whether they are known well enough to leave a book for.
+    #: Whether enough is known for advice to play on their habits instead of following a book.
     habits_known: bool = False
 
 
@@ -40,7 +40,7 @@ def styles_of_bots(view: DaHuaView, bots: Sequence[str | None]) -> dict[int, str
 
     With two players, a weak bot is played by the book until its habits have been seen.
     """
-    named = {seat: "master" if bot in BOOK_BOTS else bot for seat, bot in enumerate(bots)}
+    named = {seat: "master" if bot in _BOOK_BOTS else bot for seat, bot in enumerate(bots)}
     usable = ("master",) if view.players == 2 else styles()
     return {s: style for s, style in named.items() if s != view.seat and style and style in usable}
 

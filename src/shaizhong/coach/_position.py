@@ -12,7 +12,7 @@ from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import UNSEEN, Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.games._internal import check_seat
-from shaizhong.notation import Record, Replay, read_move
+from shaizhong.notation import Record, Replay, Round, read_move
 from shaizhong.notation._internal import Lineup, name_key
 
 _LONGEST_CALLS: Final = 10_000
@@ -34,8 +34,20 @@ _UNMARKED_GAP: Final = re.compile(
     r"(?=[一二两兩俩倆三仨四五六七八九十\d]+[个個]|加|[连連]?[劈开開]|通[杀殺]|[刚剛]好)"
 )
 
-# A move may be said twice over, but two pis in a list are two moves.
+# A record reads "pi pi" as one move said twice. In a list of calls it is a pi and a pi back.
 _PI_AFTER_PI: Final = re.compile(r"(\bpi(?: back)?|劈)\s*(?=(?:fan )?pi\b|反?劈)", re.IGNORECASE)
+_ONESELF: Final = ("me", "i", "我")
+
+#: The rules, and the names in seat order.
+_Table: TypeAlias = tuple[DaHuaRules, tuple[str, ...]]
+
+
+class NamedPosition(NamedTuple):
+    view: DaHuaView
+    #: By seat. None where nothing says who sits there.
+    names: tuple[str | None, ...]
+    #: How the names contradict the seats. The seats win: each move is by the player on turn.
+    warnings: tuple[Reason, ...]
 
 
 class _Speaker(NamedTuple):
@@ -54,10 +66,39 @@ def read_position(
 
     Seat 0 made the first call. There are two players, unless ``rules`` give dice to more seats.
     """
-    return read_named_position(dice, calls, players, rules, seat=seat)[0]
+    return _read(dice, calls, players, rules, seat=seat)[0]
 
 
 def read_named_position(
+    dice: str,
+    calls: str,
+    *,
+    players: int | None = None,
+    rules: DaHuaRules | str = "",
+    seat: int | None = None,
+    player: str | None = None,
+    past: Replay | None = None,
+) -> NamedPosition:
+    """Also who sits where, from the names before the calls. ``player`` is the viewer's name.
+
+    Unless they are given, the players and the rules are those of the next round of ``past``.
+    """
+
+    def position_at(usual_rules: DaHuaRules, usual: tuple[str, ...]) -> NamedPosition:
+        chosen = DaHuaRules.parse(rules or usual_rules)
+        count = players if players is not None else chosen.fixed_players or len(usual) or 2
+        if seat is not None and seat >= count:
+            raise CannotCoach("no_such_place", seat=seat + 1, players=count)
+        view, speakers = _read(dice, calls, count, chosen, usual, seat)
+        return _seated(view, [*speakers[:-1], player or speakers[-1]], usual)
+
+    if past is None:
+        return position_at(DaHuaRules(), ())
+    view, names, warnings = _best_fit(_next_tables(past), position_at)
+    return NamedPosition(view, names, (*warnings, *_unmatched(view, names, past.record)))
+
+
+def _read(
     dice: str | Iterable[int],
     calls: str | Iterable[str | Move],
     players: int | None,
@@ -162,24 +203,14 @@ def _is_move(text: str) -> bool:
     try:
         read_move(text)
     except ValueError as error:
-        # The rest are faults of a move in its place, which reading it there will judge.
+        # These two are moves, which may or may not be legal where they were said.
         return getattr(error, "code", "") in ("no_call_to_add_to", "ones_never_wild")
     return True
 
 
-_ONESELF: Final = ("me", "i", "我")
-
-
-class Seating(NamedTuple):
-    #: By seat. None where nothing says who sits there.
-    names: tuple[str | None, ...]
-    #: How the names contradict the seats. The seats win: each move is by the player on turn.
-    warnings: tuple[Reason, ...]
-
-
-def seating_of(
+def _seated(
     view: DaHuaView, speakers: Sequence[str | None], usual: Sequence[str] = ()
-) -> Seating:
+) -> NamedPosition:
     """``speakers`` has the name given for each move so far, and then for the viewer.
 
     If the names fit the ``usual`` order round the table, it supplies those that are missing.
@@ -208,13 +239,13 @@ def seating_of(
     if names and is_usual_table and not warnings:
         for order in _rotations(usual):
             if all(name_key(order[seat]) == key for seat, key in keys.items()):
-                return Seating(order, ())
+                return NamedPosition(view, order, ())
         warnings.append(Reason("not_usual_order", {"players": tuple(usual)}))
     # One slip shifts every later name, so only the first contradiction is worth telling.
-    return Seating(tuple(map(names.get, range(view.players))), tuple(warnings[:1]))
+    return NamedPosition(view, tuple(map(names.get, range(view.players))), tuple(warnings[:1]))
 
 
-def unmatched(view: DaHuaView, names: Sequence[str | None], record: Record) -> Iterator[Reason]:
+def _unmatched(view: DaHuaView, names: Sequence[str | None], record: Record) -> Iterator[Reason]:
     """Warnings of other players whom the record cannot be used for."""
     others = [name for seat, name in enumerate(names) if name and seat != view.seat]
     recorded = {name_key(name) for round_ in record.rounds for name in round_.players}
@@ -228,52 +259,51 @@ def _rotations(names: Sequence[str]) -> Iterator[tuple[str, ...]]:
     return ((*names[first:], *names[:first]) for first in range(len(names)))
 
 
-#: The rules, and the names in seat order.
-_Table: TypeAlias = tuple[DaHuaRules, tuple[str, ...]]
-
-
-def next_tables(replayed: Replay) -> list[_Table]:
-    """The rules and the players of the round of Da Hua that is in play, or comes next.
-
-    A position is read with its first caller in seat 0. So where the cups differ, there is a table
-    for each player who might have called first, beginning with the one who was due to.
-    """
+def next_round(replayed: Replay) -> Round | None:
+    """The round of Da Hua that is in play or comes next, with no moves. None in an empty record."""
     lineup = None
     for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
         if isinstance(round_.rules, DaHuaRules):
             lineup = Lineup.leading_to(round_, lineup)
             lineup = lineup if round_.void else lineup.after(game)
-    if lineup is None:
-        if replayed.record.rounds:
-            raise CannotCoach("no_choices_to_review")
+    if lineup is None and replayed.record.rounds:
+        raise CannotCoach("no_choices_to_review")
+    return lineup.round() if lineup else None
+
+
+def _next_tables(replayed: Replay) -> list[_Table]:
+    """A position is read with its first caller in seat 0. So where the cups differ, there is a
+    table for each player who might have called first, beginning with the one who was due to.
+    """
+    if (due := next_round(replayed)) is None:
         return [(DaHuaRules(), ())]
-    due = lineup.round()
     rules, names = due.rules, due.players
     assert isinstance(rules, DaHuaRules)
     if not rules.fixed_players:
         return [(rules, names)]
     firsts = ((due.starter + step) % len(names) for step in range(len(names)))
-    return [(_turned(rules, first), names[first:] + names[:first]) for first in firsts]
+    return [(turned(rules, first), names[first:] + names[:first]) for first in firsts]
 
 
-def best_fit(
+def _best_fit(
     tables: Sequence[_Table],
-    position_at: Callable[[DaHuaRules, tuple[str, ...]], tuple[DaHuaView, Seating]],
-) -> tuple[DaHuaView, Seating]:
+    position_at: Callable[[DaHuaRules, tuple[str, ...]], NamedPosition],
+) -> NamedPosition:
     """The position at the table whose seats the typed names fit, or else at the first."""
     for rules, names in tables if len(tables) > 1 else ():
         with suppress(ShaizhongError):
-            view, seating = position_at(rules, names)
-            if seating.names == names:
-                return view, seating
-    view, seating = position_at(*tables[0])
-    # Its cups would be given to the wrong players.
-    if len(tables) > 1 and view.rules == tables[0][0] and {*seating.names} == {*tables[0][1]}:
-        raise CannotCoach("cups_do_not_fit", players=list(tables[0][1]))
-    return view, seating
+            if (position := position_at(rules, names)).names == names:
+                return position
+    rules, names = tables[0]
+    position = position_at(rules, names)
+    # The same players in another order would each be given somebody else's number of dice.
+    if len(tables) > 1 and position.view.rules == rules and {*position.names} == {*names}:
+        raise CannotCoach("cups_do_not_fit", players=list(names))
+    return position
 
 
-def _turned(rules: DaHuaRules, first: int) -> DaHuaRules:
+def turned(rules: DaHuaRules, first: int) -> DaHuaRules:
+    """With the cups listed from the seat ``first``."""
     full, left = rules.dice, rules.dice_left
     full = full if isinstance(full, int) else full[first:] + full[:first]
     return replace(rules, dice=full, dice_left=left[first:] + left[:first])

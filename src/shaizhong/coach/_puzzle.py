@@ -1,9 +1,11 @@
-"""Puzzles: positions in which one move is clearly best, made up or from a player's own mistakes."""
+"""Puzzles: positions in which the tempting move is wrong, and a rating for those who try them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import count, islice
 from random import Random, SystemRandom
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple, TypeAlias, get_args
 
 from msgspec import structs
 
@@ -19,33 +21,51 @@ from shaizhong.coach._figures import (
     wants_exact,
 )
 from shaizhong.coach._opponents import Opponents, strangers
-from shaizhong.coach._reasons import CannotCoach, exact_ways
-from shaizhong.coach._review import JudgedMove
+from shaizhong.coach._reasons import CannotCoach, bare_odds
+from shaizhong.coach._review import JudgedMove, Topic
 from shaizhong.dice import roll
-from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
+from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
 from shaizhong.games._internal import lowest_legal
-from shaizhong.odds._internal import CallOdds
 from shaizhong.solver import BadBook, Book
 from shaizhong.solver._internal import numba_loads, trusted_book
 
-SEEDS: Final = 1_000_000
+#: What is right and what tempts: to open and not raise, to raise and not open, or another call.
+_Trap: TypeAlias = Literal["open", "raise", "other call"]
+
+#: The rating of an ordinary player, who solves half of the puzzles of this difficulty.
+FIRST_RATING: Final = 1500
+#: Elo's K. The page rates its player by the same sum, in web/js/coach/progress.js.
+_RATING_STEP: Final = 40
+#: A puzzle this near to a rating suits it, and so many puzzles are tried for one that does.
+_NEAR: Final = 100
+_MOST_CANDIDATES: Final = 8
+
+_SEEDS: Final = 1_000_000
+#: Each seed draws one, so that no kind of answer is always right.
+_TRAPS: Final[tuple[_Trap, ...]] = ("open", "raise", "raise", "other call", "other call")
+#: Ordinary players, whose choices say which move tempts and how hard the answer is to find.
+_PANEL: Final = ("novice",) * 6 + ("odds", "reader") * 2
+#: A move tempts if this many of them make it.
+_MIN_VOTES: Final = 3
 _WRONG_CHOICES: Final = 3
-#: A puzzle is looked for in at most this many rounds of a book's. Without one, the searches that
-#: are made for it cover at most this many seats in all.
-_MOST_ROUNDS: Final = 150
-_MOST_SEATS_SEARCHED: Final = 600
-#: Two players with no book get this many solves, and so many hands are tried in each.
-_MOST_SOLVES: Final = 3
-_HANDS_A_SOLVE: Final = 30
-#: How often a position that the bare odds answer is set all the same.
-_EASY_SHARE: Final = 0.15
 #: The answer is played at least this often, and each other choice costs at least this much more.
 _MIN_ANSWER_PROBABILITY: Final = 0.5
 _MIN_COST_GAP: Final = 0.08
 #: Nothing is better than the answer by more than this.
 _TIE: Final = 0.005
-#: Some wrong choice wins this often, or none would tempt anybody.
-_MIN_DISTRACTOR_WIN: Final = 0.15
+#: A puzzle whose answer is to open is looked for where the bare odds of the call are within these.
+#: Anybody would open a less likely one, and a likelier one is seldom worth opening.
+_DOUBTFUL: Final = (0.05, 0.3)
+
+#: One seed looks at no more positions than this, and its searches cover no more seats in all.
+_MOST_POSITIONS: Final = 600
+_MOST_SEATS_SEARCHED: Final = 600
+_MOST_BOOK_ROUNDS: Final = 150
+#: Two players with no book get this many solves, and so many hands are tried in each.
+_MOST_SOLVES: Final = 3
+_HANDS_A_SOLVE: Final = 30
+#: Each stage of a match has tables of its own to work out, so it serves this many rounds.
+_ROUNDS_A_STAGE: Final = 15
 
 
 @dataclass(frozen=True)
@@ -60,12 +80,41 @@ class Puzzle:
     answer: Move
     #: Every choice is among its moves.
     advice: Advice
+    #: The wrong choice that ordinary players make most.
+    tempting: Move
+    #: The rating of a player who would solve it half of the time.
+    difficulty: int
+
+    @property
+    def topic(self) -> Topic:
+        """``call`` if the question is which call to make, and otherwise ``open``."""
+        return _topic_of(_trap_of(self.answer, self.tempting))
+
+    def rating_after(self, rating: float, choice: Move) -> float:
+        """The Elo rating of a player who had ``rating``, and made this choice."""
+        expected = 1 / (1 + 10 ** ((self.difficulty - rating) / 400))
+        return float(rating + _RATING_STEP * ((choice == self.answer) - expected))
 
 
-class Mistake(NamedTuple):
-    #: Its seed is its number among the player's mistakes, from 1.
-    puzzle: Puzzle
-    made: JudgedMove
+class _Candidate(NamedTuple):
+    """A position with a clear answer, before its other choices are worked out."""
+
+    seed: int
+    figures: Figures
+    sources: Sources
+    votes: Counter[Move | None]
+    tempting: Move
+
+    @property
+    def trap(self) -> _Trap:
+        return _trap_of(self.figures.best, self.tempting)
+
+    @property
+    def difficulty(self) -> int:
+        """A straight line, fitted to how often bar styles outside the panel found the answer."""
+        found = self.votes[self.figures.best] / len(_PANEL)
+        cost = min(self.figures.cost(self.tempting), 0.6)
+        return round(max(1900 - 1100 * found - 350 * cost, 1000))
 
 
 def puzzle(
@@ -74,125 +123,152 @@ def puzzle(
     seed: int | None = None,
     book: Book | None = None,
     players: int | None = None,
+    rating: float | None = None,
+    topic: str | None = None,
 ) -> Puzzle:
     """A position, some moves to choose from, and the answer.
 
-    There are two players, unless ``rules`` give dice to more seats. Their answer is the book's, or
-    a solve's. With more players it is the best move among strangers, and a match is at any stage
+    There are two players, unless ``rules`` give dice to more seats. A match is at any stage,
     unless ``rules`` give ``dice-left``.
+
+    With a player's ``rating`` or a ``topic`` (``open`` or ``call``), it is one that suits, from
+    ``seed`` on. Its own ``seed`` gives it again without them.
     """
-    return numbered_puzzle(rules, seed, book, players, ranges=True)
-
-
-def numbered_puzzle(
-    rules: DaHuaRules | str | None,
-    seed: int | None,
-    book: Book | None,
-    players: int | None,
-    *,
-    ranges: bool,
-) -> Puzzle:
     rules = book.rules if rules is None and book else DaHuaRules.parse(rules or "")
     if players is None:
         players = rules.fixed_players or 2
-    DaHua.start(players, rules)
-    if book and players != 2:
-        raise BadBook("book_is_for_two", players=players)
-    sources = sources_with(book)._replace(solve=from_brief_solve)
-    seed = SystemRandom().randrange(SEEDS) if seed is None else seed
-    rng, first = Random(seed), DaHua.start(players, rules).view(0)
-    if not (wants_exact(first, strangers(first)) and numba_loads()):
-        positions, sources = _by_estimate(rules, players, rng), Sources()
-    elif book := book or trusted_book(rules):
-        positions = _by_book(book, rules, sources, rng)
-    else:
-        positions = _by_solve(rules, sources, rng)
-    found: tuple[Figures, list[Move]] | None = None
-    for figures in positions:
-        if wrong := _distractors(figures):
-            found = found if found and len(found[1]) > len(wrong) else (figures, wrong)
-            if _is_worth_setting(figures, wrong, rng):
-                break
-    if found is None:
+    hunt = _Hunt(rules, players, book)
+    if topic not in (None, *get_args(Topic)):
+        raise CannotCoach("no_such_topic", topic=topic, topics=list(get_args(Topic)))
+    seeds = count(SystemRandom().randrange(_SEEDS) if seed is None else seed)
+    first = next(each for each in seeds if topic in (None, _topic_of(_trap_for(each))))
+    best = hunt.candidate(first)
+    # The rest have the same trap, since the answer to a hard puzzle would otherwise never be open.
+    alike = (each for each in seeds if _trap_for(each) == _trap_for(first))
+    for later in islice(alike, 0 if rating is None else _MOST_CANDIDATES - 1):
+        assert rating is not None
+        if (best and abs(best.difficulty - rating) <= _NEAR) or hunt.is_long:
+            break
+        found = filter(None, [best, hunt.candidate(later)])
+        best = min(found, key=lambda each: abs(each.difficulty - rating), default=None)
+    if best is None:
         raise CannotCoach("no_puzzles", rules=str(rules))
-    view = found[0].view
-    return _posed(seed, view, strangers(view), sources, found[1], ranges)
+    return _posed(best, strangers(best.figures.view))
 
 
-def mistakes_in(moves: Iterable[JudgedMove], *, ranges: bool = True) -> Iterator[Mistake]:
-    """The costliest first. The move that was made is among the choices."""
+def mistakes_in(moves: Iterable[JudgedMove]) -> Iterator[tuple[Puzzle, JudgedMove]]:
+    """A puzzle from each mistake or blunder, the costliest first. Their seeds count from 1."""
     # Letting a call stand is not a move to pick.
     faults = [m for m in moves if m.grade in ("mistake", "blunder") and m.best is not None]
     for number, made in enumerate(sorted(faults, key=lambda move: -move.cost), 1):
-        view, opponents, sources = made._decision.view, made._decision.opponents, made._sources
-        figures = figures_for(view, opponents, sources, lowest_legal(view.calling))
-        others = [move for move in _most_tempting(figures) if move != made.move]
-        wrong = [made.move, *others[: _WRONG_CHOICES - 1]]
-        yield Mistake(_posed(number, view, opponents, sources, wrong, ranges), made)
+        votes = _votes(made.view, Random(number))
+        candidate = _Candidate(number, made._figures, made._sources, votes, made.move)
+        yield _posed(candidate, made._decision.opponents), made
 
 
-def _posed(
-    seed: int,
-    view: DaHuaView,
-    opponents: Opponents,
-    sources: Sources,
-    wrong: Collection[Move],
-    ranges: bool,
-) -> Puzzle:
-    figures = figures_for(view, opponents, sources, wrong)
-    assert figures.best is not None
-    choices = tuple(move for move in view.legal_moves if move == figures.best or move in wrong)
-    return Puzzle(seed, view, choices, figures.best, advice_from(figures, opponents, ranges=ranges))
+def _posed(candidate: _Candidate, opponents: Opponents) -> Puzzle:
+    seed, figures, sources, _, tempting = candidate
+    view, answer = figures.view, figures.best
+    assert answer is not None
+    raises = lowest_legal(view.calling) if view.calling.challenger is None else ()
+    wider = figures_for(view, opponents, sources, [tempting, *raises])
+    wrong = [*dict.fromkeys([tempting, *_wrong_moves(wider)])][:_WRONG_CHOICES]
+    choices = tuple(move for move in view.legal_moves if move == answer or move in wrong)
+    # Asking about a move changes no other's figures, so those that were not used can be dropped.
+    listed = {m: each for m, each in wider.by_move.items() if m in figures.by_move or m in choices}
+    advice = advice_from(wider._replace(by_move=listed), opponents)
+    return Puzzle(seed, view, choices, answer, advice, tempting, candidate.difficulty)
 
 
-def _by_book(book: Book, rules: DaHuaRules, sources: Sources, rng: Random) -> Iterator[Figures]:
-    """Positions from the book's play against itself."""
-    for _ in range(_MOST_ROUNDS):
-        if views := [view for view in _round(book, rules, rng) if _is_open_question(view)]:
-            view = rng.choice(views)
-            if exact := sources.book(view):
-                yield _with_every_move(exact)
+class _Hunt:
+    """Looks through positions at one table for puzzles, and counts the work that it has done."""
 
+    def __init__(self, rules: DaHuaRules, players: int, book: Book | None) -> None:
+        first = DaHua.start(players, rules).view(0)
+        if book and players != 2:
+            raise BadBook("book_is_for_two", players=players)
+        self._rules, self._players = rules, players
+        self._sources = sources_with(book)._replace(solve=from_brief_solve)
+        self._is_exact = wants_exact(first, strangers(first)) and numba_loads()
+        self._book = (book or trusted_book(rules)) if self._is_exact else None
+        #: As a share of the most that one seed may do.
+        self._work = 0.0
 
-def _by_solve(rules: DaHuaRules, sources: Sources, rng: Random) -> Iterator[Figures]:
-    """Positions late in a round, which are quick to solve. One solve serves every hand."""
-    bots, late = [get_bot("novice")] * 2, []
-    for _ in range(_MOST_ROUNDS // 10):
-        *_, (*_, before), _ = play_out(_dealt(_at_any_stage(rules, 2, rng), 2, rng), bots, rng)
-        late.append(before.view(before.turn))
-    late = [view for view in late if len(view.calling.legal_calls) >= _WRONG_CHOICES] or late
-    late.sort(key=lambda view: len(view.calling.legal_calls))
-    for view in late[len(late) // 4 :][:_MOST_SOLVES]:
-        for _ in range(_HANDS_A_SOLVE):
-            if not (exact := sources.book(view) or sources.solve(view)):
+    @property
+    def is_long(self) -> bool:
+        """Whether it has done too much to try another seed."""
+        return self._work > 0.5
+
+    def candidate(self, seed: int) -> _Candidate | None:
+        """The first position with this seed's trap. A small game may have none, and then any
+        position with a clear answer will do.
+        """
+        rng, trap, limit, second_best = Random(seed), _trap_for(seed), self._work + 1, None
+        for view, sources in self._positions(rng):
+            if self._work >= limit:
                 break
-            if _is_open_question(view):
-                yield _with_every_move(exact)
-            hand = roll(len(view.dice or ()), rng, rules.sides)
-            view = structs.replace(view, dice=tuple(sorted(hand)))
+            self._work += 1 / _MOST_POSITIONS
+            if not _is_open_question(view):
+                continue
+            votes = _votes(view, rng)
+            popular = [move for move, times in votes.items() if move and times >= _MIN_VOTES]
+            if second_best and not _may_have(trap, view, popular):
+                continue
+            self._work += 0 if self._is_exact else self._players / _MOST_SEATS_SEARCHED
+            figures = figures_for(view, strangers(view), sources, popular)
+            if not (_is_clear(figures) and (wrong := _wrong_moves(figures))):
+                continue
+            found = _Candidate(seed, figures, sources, votes, max(wrong, key=votes.__getitem__))
+            # Exact is the answer mostly where every move is desperate, which teaches little.
+            is_good = found.tempting in popular and figures.best is not Action.EXACT
+            if is_good and _may_have(trap, view, popular) and found.trap == trap:
+                return found
+            if is_good or not second_best:
+                second_best = found
+        return second_best
 
+    def _positions(self, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
+        """Each with the source of its exact figures, if it has one."""
+        if not self._is_exact:
+            yield from ((view, Sources()) for view in self._ends_of_rounds(rng))
+        elif self._book:
+            yield from self._in_book(self._book, rng)
+        else:
+            self._work += 0.5
+            yield from self._solved(rng)
 
-def _with_every_move(exact: Figures) -> Figures:
-    view = exact.view
-    return figures_for(view, strangers(view), Sources(lambda _: exact), set(view.legal_moves))
+    def _ends_of_rounds(self, rng: Random) -> Iterator[DaHuaView]:
+        """The last two turns of rounds among ordinary players, where most is at stake."""
+        while True:
+            rules = _at_any_stage(self._rules, self._players, rng)
+            self._work += 0 if rules is self._rules else 2 * self._players / _MOST_SEATS_SEARCHED
+            for _ in range(_ROUNDS_A_STAGE):
+                kinds = rng.choices(("novice", "novice", "reader", "bluffer"), k=self._players)
+                start = _dealt(rules, self._players, rng)
+                games = [game for *_, game in play_out(start, list(map(get_bot, kinds)), rng)]
+                turns = [game for game in games[:-1] if game.calling.challenger is None]
+                yield from (game.view(game.turn) for game in [start, *turns][-2:])
 
+    def _in_book(self, book: Book, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
+        """Positions from the book's play against itself."""
+        for _ in range(_MOST_BOOK_ROUNDS):
+            self._work += 1 / _MOST_POSITIONS
+            views = [view for view in _round(book, self._rules, rng) if _is_open_question(view)]
+            if views and self._sources.book(view := rng.choice(views)):
+                yield view, self._sources
 
-def _by_estimate(rules: DaHuaRules, players: int, rng: Random) -> Iterator[Figures]:
-    """Positions from rounds in which everybody follows the advice."""
-    searches, game = _MOST_SEATS_SEARCHED // players, None
-    while searches > 0:
-        if game is None or game.over:
-            game = _dealt(_at_any_stage(rules, players, rng), players, rng)
-            searches -= 2  # A match's round may have rules of its own to tabulate.
-        view = game.view(game.turn)
-        figures = figures_for(view, strangers(view), Sources())
-        if _is_open_question(view) and _is_clear(figures):
-            raises = lowest_legal(view.calling)
-            yield figures_for(view, strangers(view), Sources(), raises)
-            searches -= len(raises)
-        move = draw(figures.policy, rng)
-        assert move is not None
-        game, searches = game.apply(game.turn, move), searches - 1
+    def _solved(self, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
+        """Positions late in a round, which are quick to solve. One solve serves every hand."""
+        late = list(islice(self._ends_of_rounds(rng), 2 * _ROUNDS_A_STAGE))
+        late = [view for view in late if len(view.calling.legal_calls) >= _WRONG_CHOICES] or late
+        late.sort(key=lambda view: len(view.calling.legal_calls))
+        for view in late[len(late) // 8 :][:_MOST_SOLVES]:
+            for _ in range(_HANDS_A_SOLVE):
+                if not (self._sources.book(view) or self._sources.solve(view)):
+                    break
+                yield view, self._sources
+                hand = roll(len(view.dice or ()), rng, view.rules.sides)
+                view = structs.replace(view, dice=tuple(sorted(hand)))
 
 
 def _at_any_stage(rules: DaHuaRules, players: int, rng: Random) -> DaHuaRules:
@@ -219,9 +295,36 @@ def _round(book: Book, rules: DaHuaRules, rng: Random) -> Iterator[DaHuaView]:
 
 
 def _is_open_question(view: DaHuaView) -> bool:
-    """Whether there is a call to answer that could still be false, and could be true."""
-    last, call_odds = view.calling.last, CallOdds(view.dice or (), view.players, view.rules)
-    return last is not None and call_odds.ways(last) > 0 and len(view.legal_moves) > 1
+    """Whether there is a call to answer that could be true, and more than one answer to it."""
+    last = view.calling.last
+    return last is not None and bare_odds(view, last) > 0 and len(view.legal_moves) > 1
+
+
+def _votes(view: DaHuaView, rng: Random) -> Counter[Move | None]:
+    return Counter(get_bot(name).choose(view, rng) for name in _PANEL)
+
+
+def _trap_for(seed: int) -> _Trap:
+    return Random(f"trap {seed}").choice(_TRAPS)
+
+
+def _trap_of(answer: Move | None, tempting: Move) -> _Trap:
+    if not isinstance(answer, Call):
+        return "open"
+    return "other call" if isinstance(tempting, Call) else "raise"
+
+
+def _topic_of(trap: _Trap) -> Topic:
+    return "call" if trap == "other call" else "open"
+
+
+def _may_have(trap: _Trap, view: DaHuaView, popular: list[Move]) -> bool:
+    """A quick test, which saves searching most of the positions that do not have the trap."""
+    assert view.calling.last is not None
+    odds, raises = bare_odds(view, view.calling.last), any(isinstance(m, Call) for m in popular)
+    if trap == "raise":
+        return Action.OPEN in popular
+    return raises and (trap == "other call" or _DOUBTFUL[0] < odds < _DOUBTFUL[1])
 
 
 def _is_clear(figures: Figures) -> bool:
@@ -237,45 +340,11 @@ def _is_clearly_worse(figures: Figures, move: Move) -> bool:
     return figures.cost(move) >= figures.cost(figures.best) + _MIN_COST_GAP
 
 
-def _distractors(figures: Figures) -> list[Move]:
-    return _most_tempting(figures)[:_WRONG_CHOICES] if _is_clear(figures) else []
-
-
-def _most_tempting(figures: Figures) -> list[Move]:
+def _wrong_moves(figures: Figures) -> list[Move]:
     """The wrong challenges, and then the wrong raises that look safest by the dice alone."""
     view = figures.view
     worse = [m for m in view.legal_moves if m in figures.by_move and _is_clearly_worse(figures, m)]
-    call_odds = CallOdds(view.dice or (), view.players, view.rules)
-    calls = sorted(
-        (m for m in worse if isinstance(m, Call)), key=lambda call: -call_odds.ways(call)
-    )
+    odds = {move: bare_odds(view, move) for move in worse if isinstance(move, Call)}
     actions = [move for move in worse if not isinstance(move, Call | OpenMany)]
     several = [move for move in worse if isinstance(move, OpenMany)]
-    return [*actions, *several[:1], *filter(call_odds.ways, calls)]
-
-
-def _is_worth_setting(figures: Figures, wrong: Sequence[Move], rng: Random) -> bool:
-    """A small game may have no such position, and then any will do."""
-    view, wins = figures.view, [figures.by_move[move].win for move in wrong]
-    # Fewer choices would hint that the answer is to open.
-    if len(wrong) < _WRONG_CHOICES or max(wins) < _MIN_DISTRACTOR_WIN:
-        return False
-    choices = [move for move in view.legal_moves if move == figures.best or move in wrong]
-    return _by_bare_odds(view, choices) != figures.best or rng.random() < _EASY_SHARE
-
-
-def _by_bare_odds(view: DaHuaView, choices: Sequence[Move]) -> Move:
-    """The choice of a player who takes no notice of the calls."""
-    call_odds, last = CallOdds(view.dice or (), view.players, view.rules), view.calling.last
-    assert last is not None
-
-    def safe_ways(move: Move) -> int:
-        if isinstance(move, Call):
-            return call_odds.ways(move)
-        return (
-            exact_ways(call_odds, last)
-            if move is EXACT
-            else call_odds.shakes - call_odds.ways(last)
-        )
-
-    return max(choices, key=safe_ways)
+    return [*actions, *several[:1], *sorted(filter(odds.get, odds), key=lambda call: -odds[call])]

@@ -11,8 +11,16 @@ from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reve
 from shaizhong.games._internal import as_call
 from shaizhong.odds._internal import CallOdds, is_bluff
 
-#: A chance this near to 0 or 1 is still shown as a chance.
+#: What the dice do not settle is kept this far from 0 and 1, so that it is never shown as certain.
 _EPSILON: Final = 2e-6
+#: A difference between two chances that is worth a sentence.
+NOTABLE_GAP: Final = 0.1
+#: Nobody would call it a bluff to make a call that is this likely, whatever they hold.
+_TOO_SAFE_TO_BLUFF: Final = 0.75
+
+
+class CannotCoach(ShaizhongError):
+    """A position, a record or some rules that the coach has nothing to say about."""
 
 
 @dataclass(frozen=True)
@@ -25,14 +33,15 @@ class Reason:
     def message(self, language: str = "en", *, name: str | None = None) -> str:
         """The sentence in ``en``, ``zh-Hans`` or ``zh-Hant``. ``name`` is the cup's owner's."""
         name = name or _messages.text("coach.they", language)
-        return _messages.text(f"why.{self.code}", language, name=name, **shown_fields(self))
+        return _messages.text(f"why.{self.code}", language, name=name, **self.shown)
+
+    @property
+    def shown(self) -> dict[str, Any]:
+        """The fields as a sentence shows them, with each chance as a percentage."""
+        return {key: percent(v) if isinstance(v, float) else v for key, v in self.fields.items()}
 
     def __str__(self) -> str:
         return self.message()
-
-
-def shown_fields(reason: Reason) -> dict[str, Any]:
-    return {name: percent(v) if isinstance(v, float) else v for name, v in reason.fields.items()}
 
 
 def written(move: Move | None) -> str:
@@ -51,17 +60,14 @@ def short_of_certain(chance: float) -> float:
     return min(max(chance, _EPSILON), 1 - _EPSILON)
 
 
-class CannotCoach(ShaizhongError):
-    """A position, a record or some rules that the coach has nothing to say about."""
-
-
-#: A difference between two chances that is worth a sentence.
-_NOTABLE_GAP: Final = 0.1
-#: Nobody would call it a bluff to make a call that is this likely, whatever they hold.
-_TOO_SAFE_TO_BLUFF: Final = 0.75
+def bare_odds(view: DaHuaView, call: Call) -> float:
+    """The chance that a call is true, by the dice in hand alone."""
+    odds = CallOdds(view.dice or (), view.players, view.rules)
+    return odds.ways(call) / odds.shakes
 
 
 def reasons_for(figures: Figures, move: Move | None) -> tuple[Reason, ...]:
+    """Each is true of the figures, or of the dice in hand."""
     view = figures.view
     if not isinstance(move, Call):
         return tuple(_challenge_reasons(view, figures, move))
@@ -72,8 +78,7 @@ def reasons_for(figures: Figures, move: Move | None) -> tuple[Reason, ...]:
 def _truth_reasons(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
     """How likely the call is, and how far the calling has moved that from the bare odds."""
     held = view.rules.count(view.dice or (), call)
-    call_odds = CallOdds(view.dice or (), view.players, view.rules)
-    alone = call_odds.ways(call) / call_odds.shakes
+    alone = bare_odds(view, call)
     fields = {"call": str(call), "held": held, "needed": call.quantity - held}
     if held >= call.quantity:
         yield Reason("certain", {"call": str(call)})
@@ -82,7 +87,7 @@ def _truth_reasons(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]
     else:
         code = "needs" if held else "needs_all"
         yield Reason(code, fields | {"count": view.players - 1, "chance": true})
-        if abs(true - alone) >= _NOTABLE_GAP:
+        if abs(true - alone) >= NOTABLE_GAP:
             yield Reason(
                 "likelier" if true > alone else "less_likely", {"alone": short_of_certain(alone)}
             )
@@ -95,7 +100,7 @@ def _rule_reasons(view: DaHuaView, call: Call) -> Iterator[Reason]:
     if isinstance(call, Reversal):
         yield Reason("reverse", {"stake": 2 + view.calling.reversals})
     if view.rules.palifico_round:
-        if view.calling.last is None:
+        if view.calling.last is None and not view.calling.face_changers:
             yield Reason("fixes_face", {"face": call.face})
     elif view.rules.ones == "half" and call.face == 1:
         yield Reason("ones_double", {"next": 2 * call.quantity + 1})
@@ -113,9 +118,9 @@ def _call_reasons(view: DaHuaView, figures: Figures, call: Call) -> Iterator[Rea
         yield Reason("hides", {"face": hidden.face, "most": hidden.quantity})
     if call in figures.opened:
         yield Reason("opened", {"opened": figures.opened[call]})
-    # Being opened at once can lose no more than the share in which the call is false.
+    # An open at once wins only if the call is false, so any greater loss must come later.
     lost_later = option.true - option.win
-    if lost_later >= _NOTABLE_GAP and lost_later > 1 - option.true:
+    if lost_later >= NOTABLE_GAP and lost_later > 1 - option.true:
         yield Reason("risk_is_later", {})
 
 
@@ -142,13 +147,15 @@ def _challenge_reasons(view: DaHuaView, figures: Figures, move: Move | None) -> 
     if move is None:
         yield from (Reason("wait", {}), likelihood)
     elif move is Action.GIVE_UP:
-        yield _giving_up(view)
+        yield Reason(
+            "give_up_dice" if view.rules.lose == "die" else "give_up", stakes_of_giving_up(view)
+        )
     elif move is EXACT:
         yield from _exact(view, calling.last, option.win)
     elif move is Action.PI:
         yield Reason("pi_own" if is_own else "pi", {"stake": 2 * calling.stake + calling.reversals})
         yield likelihood
-        if option.win - (option.true if is_own else 1 - option.true) >= _NOTABLE_GAP:
+        if option.win - (option.true if is_own else 1 - option.true) >= NOTABLE_GAP:
             yield Reason("may_give_up", {})
     else:
         if isinstance(move, OpenMany):
@@ -160,25 +167,20 @@ def _challenge_reasons(view: DaHuaView, figures: Figures, move: Move | None) -> 
             yield Reason("reversed_stake", {"stake": calling.stake + calling.reversals})
 
 
-def exact_ways(call_odds: CallOdds, call: Call) -> int:
-    """How many ways for the other cups to fall make the count just this call's quantity."""
-    return call_odds.ways(call) - call_odds.ways(Call(call.quantity + 1, call.face, call.zhai))
-
-
-def _giving_up(view: DaHuaView) -> Reason:
-    calling, held = view.calling, len(view.dice or ())
+def stakes_of_giving_up(view: DaHuaView) -> dict[str, int]:
+    """What giving up pays, and what playing on risks. Nobody loses more dice than they hold."""
+    calling = view.calling
     half, stake = calling.stake // 2 + calling.reversals, calling.stake + calling.reversals
-    if view.rules.lose == "die":
-        return Reason("give_up_dice", {"half": min(half, held), "stake": min(stake, held)})
-    return Reason("give_up", {"half": half, "stake": stake})
+    most = len(view.dice or ()) if view.rules.lose == "die" else stake
+    return {"half": min(half, most), "stake": min(stake, most)}
 
 
 def _exact(view: DaHuaView, call: Call, right: float) -> Iterator[Reason]:
     assert view.seat is not None
     hand = view.dice or ()
-    held, call_odds = view.rules.count(hand, call), CallOdds(hand, view.players, view.rules)
+    held, odds = view.rules.count(hand, call), CallOdds(hand, view.players, view.rules)
     fields = {"quantity": call.quantity, "held": held}
-    if not exact_ways(call_odds, call):
+    if odds.ways(call) == odds.ways(Call(call.quantity + 1, call.face, call.zhai)):
         yield Reason("exact_impossible", fields)
         return
     yield Reason("exact", fields | {"needed": call.quantity - held, "chance": right})
@@ -189,7 +191,6 @@ def _exact(view: DaHuaView, call: Call, right: float) -> Iterator[Reason]:
 def _likeliest_earlier(view: DaHuaView, figures: Figures, move: OpenMany) -> Reason:
     earlier = (call for _, call in view.calling.standing[1 : move.calls])
     call = max(earlier, key=figures.chance)
-    call_odds = CallOdds(view.dice or (), view.players, view.rules)
-    alone = call_odds.ways(call) / call_odds.shakes
+    alone = bare_odds(view, call)
     chance = alone if alone in (0, 1) else short_of_certain(figures.chance(call))
     return Reason("also_opens", {"call": str(call), "chance": chance, "count": move.calls - 1})

@@ -1,27 +1,48 @@
-"""Judging each move of a record on what its player could know."""
+"""Judging each move of a record on what its player could know, and the lessons to draw."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 from typing import Final, Literal, NamedTuple, TypeAlias
 
+from shaizhong import _messages
 from shaizhong.bots._estimation import Figures, Source
 from shaizhong.coach._advice import Advice, advice_from
 from shaizhong.coach._figures import SLIP, Sources, figures_for, sources_with, wants_exact
+from shaizhong.coach._headline import is_called_by_others
 from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.coach._reasons import CannotCoach
-from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView, Move
-from shaizhong.games._internal import game_type_of
+from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany, Reversal
+from shaizhong.games._internal import game_type_of, lowest_legal
 from shaizhong.notation import Entry, Record, Round, replay
 from shaizhong.notation._internal import apply_entry, name_key, with_dice_kept
+from shaizhong.odds._internal import is_bluff
 from shaizhong.solver import Book
 
 Grade: TypeAlias = Literal["good", "slip", "mistake", "blunder"]
 SkipReason: TypeAlias = Literal["void", "auto", "spoken", "unseen"]
+#: A kind of mistake.
+Fault: TypeAlias = Literal[
+    "opens-early",
+    "opens-late",
+    "side-bets",
+    "jumps",
+    "creeps",
+    "zhai",
+    "follows",
+    "bluffs",
+    "ignores-calls",
+    "wrong-face",
+]
+#: What a puzzle asks: whether to open, or which call to make.
+Topic: TypeAlias = Literal["open", "call"]
 #: Goes through the steps of a named stage, and may show how far it has got.
 ProgressTracker: TypeAlias = Callable[[Sequence[int], str], Iterable[int]]
 
 _LEAST_COSTS: Final[dict[Grade, float]] = {"blunder": 0.2, "mistake": 0.08, "slip": SLIP}
+_MOST_LESSONS: Final = 3
 
 
 class Decision(NamedTuple):
@@ -55,7 +76,22 @@ class JudgedMove:
     @property
     def grade(self) -> Grade:
         """``good``, ``slip``, ``mistake`` or ``blunder``."""
-        return grade_of(self.cost)
+        return _grade_of(self.cost)
+
+    @property
+    def fault(self) -> Fault | None:
+        """The kind of mistake that it is, unless it is ``good``."""
+        return None if self.grade == "good" else _fault_of(self._figures, self.move)
+
+    @property
+    def view(self) -> DaHuaView:
+        """What the player knew before the move."""
+        return self._decision.view
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The round's players, by seat."""
+        return self._decision.names
 
     @cached_property
     def advice(self) -> Advice:
@@ -77,6 +113,34 @@ class SkippedMove:
 
 
 @dataclass(frozen=True)
+class Lesson:
+    """A kind of mistake that one player made, once or more."""
+
+    player: str
+    fault: Fault
+    #: The moves that show it, the costliest first.
+    moves: tuple[JudgedMove, ...]
+
+    @property
+    def cost(self) -> float:
+        """Of all its moves together: at a stake of 1, the rounds that they lose on average."""
+        return sum(move.cost for move in self.moves)
+
+    @property
+    def example(self) -> JudgedMove:
+        return self.moves[0]
+
+    @property
+    def topic(self) -> Topic:
+        """The topic of the puzzles that practise it."""
+        return "open" if self.fault in ("opens-early", "opens-late", "side-bets") else "call"
+
+    def message(self, language: str = "en") -> str:
+        """How to mend it, in ``en``, ``zh-Hans`` or ``zh-Hant``."""
+        return _messages.text(f"fault.{self.fault}.mend", language)
+
+
+@dataclass(frozen=True)
 class Review:
     """A record's moves: those that were judged, and those that could not be."""
 
@@ -84,10 +148,34 @@ class Review:
     moves: tuple[JudgedMove, ...]
     skipped: tuple[SkippedMove, ...]
 
+    @property
+    def lessons(self) -> tuple[Lesson, ...]:
+        """Up to three kinds of mistake, the costliest first."""
+        alike = defaultdict(list)
+        for move in self.costliest(len(self.moves)):
+            assert move.fault is not None
+            alike[name_key(move.player), move.fault].append(move)
+        found = (
+            Lesson(moves[0].player, fault, tuple(moves)) for (_, fault), moves in alike.items()
+        )
+        return tuple(sorted(found, key=lambda lesson: -lesson.cost)[:_MOST_LESSONS])
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """Each player's cost per 100 moves. How the dice fell afterwards has no part in it."""
+        costs = defaultdict(list)
+        for move in self.moves:
+            costs[move.player].append(move.cost)
+        return {player: 100 * fmean(each) for player, each in costs.items()}
+
     def costliest(self, count: int = 3) -> tuple[JudgedMove, ...]:
         """Up to ``count`` moves that were not good, the worst first."""
         faults = (move for move in self.moves if move.grade != "good")
         return tuple(sorted(faults, key=lambda move: -move.cost)[:count])
+
+
+def untracked(steps: Sequence[int], _stage: str) -> Iterable[int]:
+    return steps
 
 
 def review(
@@ -103,7 +191,7 @@ def review(
     are, where the move looks costliest, and the rest get an estimate.
     """
     decisions, skipped = decisions_in(replay(record).record, player)
-    return review_of(decisions, skipped, solves, book, lambda steps, _: steps)
+    return review_of(decisions, skipped, solves, book, untracked)
 
 
 def review_of(
@@ -131,7 +219,7 @@ def judged(decision: Decision, sources: Sources, hinted: Figures | None = None) 
         else figures_for(view, opponents, sources, [move])
     )
     cost, place, player = figures.cost(move), len(view.history) + 1, names[view.seat]
-    best = move if grade_of(cost) == "good" else figures.best
+    best = move if _grade_of(cost) == "good" else figures.best
     source = figures.source
     return JudgedMove(number, place, player, move, cost, best, source, decision, figures, sources)
 
@@ -141,13 +229,47 @@ def unsolved(moves: Sequence[JudgedMove]) -> list[int]:
     places = (
         place
         for place, move in enumerate(moves)
-        if move.source == "estimate" and wants_exact(move._decision.view, move._decision.opponents)
+        if move.source == "estimate" and wants_exact(move.view, move._decision.opponents)
     )
     return sorted(places, key=lambda place: -moves[place].cost)
 
 
-def grade_of(cost: float) -> Grade:
+def _grade_of(cost: float) -> Grade:
     return next((grade for grade, least in _LEAST_COSTS.items() if cost >= least), "good")
+
+
+def _fault_of(figures: Figures, made: Move) -> Fault:
+    """How a move that was not good differs from the best one."""
+    view, best, last = figures.view, figures.best, figures.view.calling.last
+    if is_doubt(made) and (best is None or isinstance(best, Call)):
+        return "opens-early"
+    if isinstance(made, Call) and is_doubt(best):
+        return "opens-late"
+    if not (isinstance(made, Call) and isinstance(best, Call)):
+        return "side-bets"
+    if isinstance(made, Reversal) or isinstance(best, Reversal):
+        return "side-bets"
+    lowest, is_riskier = lowest_legal(view.calling), figures.chance(made) < figures.chance(best)
+    if made.zhai != best.zhai and (is_riskier or best in lowest):
+        return "zhai"
+    if is_riskier and made not in lowest and made.quantity > best.quantity:
+        return "jumps"
+    if not is_riskier and best not in lowest:
+        return "creeps"
+    if last and made.face == last.face:
+        return "follows"
+    if is_bluff(view.rules, view.dice or (), made) and not is_bluff(
+        view.rules, view.dice or (), best
+    ):
+        return "bluffs"
+    if is_called_by_others(view, best.face) and not is_called_by_others(view, made.face):
+        return "ignores-calls"
+    return "wrong-face"
+
+
+def is_doubt(move: Move | None) -> bool:
+    """Whether it says that the last call is false. An exact call says that it is true."""
+    return move in (Action.OPEN, Action.PI) or isinstance(move, OpenMany)
 
 
 def numbered_rounds(record: Record) -> list[tuple[int, Round]]:
@@ -176,7 +298,7 @@ def sift(
     """
     decisions, skipped = [], []
     for number, round_ in rounds:
-        for entry, view in _views(round_):
+        for entry, view in moves_with_views(round_):
             name = round_.players[entry.seat]
             if player is not None and name_key(name) != name_key(player):
                 continue
@@ -189,7 +311,7 @@ def sift(
     return decisions, skipped
 
 
-def _views(round_: Round) -> Iterator[tuple[Entry, DaHuaView]]:
+def moves_with_views(round_: Round) -> Iterator[tuple[Entry, DaHuaView]]:
     """Each call, pi, open and giving up, with its player's view just before it."""
     assert isinstance(round_.rules, DaHuaRules)
     game = DaHua.start(len(round_.players), round_.rules, starter=round_.starter)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import exp, lgamma, log
+from itertools import accumulate, chain
+from math import exp, inf, lgamma, log
 from random import Random
 from typing import Final, Literal, NamedTuple, TypeAlias
 
@@ -16,12 +17,12 @@ from shaizhong.bots._estimation import MasterBot, hands_for, suit_of
 from shaizhong.coach._figures import Sources, figures_for
 from shaizhong.coach._opponents import strangers
 from shaizhong.coach._reasons import CannotCoach
-from shaizhong.coach._review import ProgressTracker
+from shaizhong.coach._review import ProgressTracker, is_doubt, moves_with_views, untracked
 from shaizhong.dice import Dice
-from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
-from shaizhong.games._internal import SHAKES, as_call, lifts_cups, lowest_legal
+from shaizhong.games import Action, Call, DaHuaRules, DaHuaView, Move
+from shaizhong.games._internal import as_call, lifts_cups, lowest_legal
 from shaizhong.notation import Record, Replay, Round, replay
-from shaizhong.notation._internal import apply_entry, name_key, with_dice_kept
+from shaizhong.notation._internal import name_key
 from shaizhong.odds._internal import is_bluff
 
 #: What a move may or may not be. A habit is too much or too little of one.
@@ -30,11 +31,47 @@ _Policy: TypeAlias = Mapping[Move | None, float]
 
 #: An open or a jump is due where sound play makes it this often.
 _DUE: Final = 0.5
-#: An unseen cup is stood in for by this many likely hands.
+#: Where a cup was not seen, sound play is averaged over this many likely hands.
 _STAND_INS: Final = 8
 #: Each die that a hand gives toward its owner's earlier calls makes it e^this times as likely.
 _TRUST: Final = 0.2
 _MASTER: Final = MasterBot()
+
+
+Habit: TypeAlias = Literal[
+    "never-bluffs", "bluffs-often", "bluffs-first", "opens-early", "opens-late", "follows", "jumps"
+]
+
+
+class _Pattern(NamedTuple):
+    trait: Trait
+    #: The habit is too much of the trait, and not too little.
+    excess: bool
+    #: How far the odds of the trait must be from those of sound play.
+    least_odds_ratio: float = 2
+    #: Two moves that sound play never makes are beyond chance, but are not yet a habit.
+    fewest_spots: int = 10
+
+
+_HABITS: Final[Mapping[Habit, _Pattern]] = {
+    "never-bluffs": _Pattern("bluff", excess=False, least_odds_ratio=4),
+    "bluffs-often": _Pattern("bluff", excess=True),
+    "bluffs-first": _Pattern("first_bluff", excess=True),
+    "opens-early": _Pattern("open", excess=True),
+    "opens-late": _Pattern("due_open", excess=False, fewest_spots=4),
+    "follows": _Pattern("follow", excess=True),
+    "jumps": _Pattern("jump", excess=True),
+}
+
+#: A sound player's chance of any tell is at most this. Each habit gets an equal part of it.
+_FALSE_ALARMS: Final = 0.05
+#: A rate this near to sound play's is sound. It covers the bias from cups that stay down after
+#: giving up, which hides weak hands more than strong ones.
+_MARGIN: Final = 0.04
+#: The margin where sound play is itself a guess, because the cup was never seen.
+_UNSEEN_MARGIN: Final = 0.09
+#: With fewer moves than this, to have found no habit says nothing.
+_ENOUGH_MOVES: Final = 30
 
 
 @dataclass(frozen=True)
@@ -52,7 +89,243 @@ class Spot:
         return figures_for(self.view, strangers(self.view), Sources(), [self.move]).cost(self.move)
 
 
-def spots_in(round_: Round, seat: int, *, guess_unseen: bool = False) -> tuple[Spot, ...]:
+@dataclass(frozen=True)
+class Evidence:
+    """How often a player did something, beside how often a sound player would have."""
+
+    count: int
+    #: The moves at which it could have been done.
+    spots: int
+    #: The count of a sound player in those spots, on average.
+    sound: float
+
+
+@dataclass(frozen=True)
+class Tell:
+    """A habit, and what shows it."""
+
+    habit: Habit
+    evidence: Evidence
+    #: The same for each evening, in order.
+    evenings: tuple[Evidence, ...]
+    #: In a player's own report: the estimated rounds lost by it in every 100 played.
+    cost: float | None = None
+    #: In a player's own report: the earlier evenings show it, and the later ones do not.
+    mended: bool = False
+
+    def message(self, language: str = "en") -> str:
+        """The habit and its evidence, in ``en``, ``zh-Hans`` or ``zh-Hant``."""
+        if self.mended:
+            return _messages.text("tells.mended", language, habit=f"habit.{self.habit}")
+        shown = self.evidence
+        fields = {"count": shown.count, "spots": shown.spots, "sound": round(shown.sound)}
+        return _messages.text(f"tell.{self.habit}", language, **fields)
+
+    def __str__(self) -> str:
+        return self.message()
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What the records show of one player."""
+
+    rounds: int
+    #: The most marked first, or in a player's own report the costliest, and then the mended.
+    tells: tuple[Tell, ...]
+    #: There are too few moves for the lack of a tell to mean anything.
+    too_few_moves: bool
+    #: The same of bluffing alone, which shows only in cups that were seen.
+    too_few_dice: bool
+
+
+class PlayedRound(NamedTuple):
+    """One player's part in a round."""
+
+    #: The evening's place among all of them, from 0.
+    evening: int
+    spots: Sequence[Spot]
+
+
+def tells(*records: str | bytes | Record, player: str | None = None) -> dict[str, Habits]:
+    """Each player's habits in the finished rounds of Da Hua. A record is an evening.
+
+    With ``player``, it is that player's own report, which also has each habit's cost.
+    """
+    return tells_in(list(map(replay, records)), player)
+
+
+def tells_in(
+    replays: Sequence[Replay],
+    player: str | None = None,
+    track: ProgressTracker = untracked,
+    *,
+    most_moves: float = inf,
+    find_spots: Callable[[Round, int, bool], Sequence[Spot]] | None = None,
+) -> dict[str, Habits]:
+    """Of each evening's latest rounds, up to ``most_moves``. ``find_spots`` may stand in for
+    ``spots_in``, to keep its results.
+    """
+    every_round = [round_ for replayed in replays for round_ in replayed.record.rounds]
+    da_hua = [round_ for round_ in every_round if isinstance(round_.rules, DaHuaRules)]
+    if every_round and not da_hua:
+        raise CannotCoach("no_choices_to_review")
+    names: dict[str, str] = {}
+    for name in (name for round_ in da_hua for name in round_.players):
+        names.setdefault(name_key(name), name)
+    if player is not None:
+        if name_key(player) not in names:
+            raise CannotCoach("not_in_record", player=player, players=list(names.values()))
+        names = {name_key(player): names[name_key(player)]}
+
+    evenings = [_latest(_rounds_that_count(replayed), most_moves) for replayed in replays]
+    guessed = [set(_unseen_when_opened(rounds)) for rounds in evenings]
+    work = [(evening, round_) for evening, rounds in enumerate(evenings) for round_ in rounds]
+    played: dict[str, list[PlayedRound]] = {key: [] for key in names}
+    for place in track(range(len(work)), "judging"):
+        evening, round_ = work[place]
+        for seat, key in enumerate(map(name_key, round_.players)):
+            if key in names:
+                spots = (find_spots or spots_in)(round_, seat, key in guessed[evening])
+                played[key].append(PlayedRound(evening, spots))
+    own = player is not None
+    return {name: habits_of(played[key], len(evenings), own=own) for key, name in names.items()}
+
+
+def habits_of(played: Sequence[PlayedRound], evenings: int, *, own: bool) -> Habits:
+    spots = [spot for round_ in played for spot in round_.spots]
+    by_evening: list[list[Spot]] = [[] for _ in range(evenings)]
+    for round_ in played:
+        by_evening[round_.evening] += round_.spots
+    seen_rounds = sum(all(spot.view.dice for spot in round_.spots) for round_ in played)
+    mended = [habit for habit in _HABITS if own and _is_mended(habit, by_evening)]
+
+    def tell(habit: Habit) -> Tell:
+        cost = _cost_of(habit, spots) if own else None
+        trend = tuple(_evidence_of(habit, evening) for evening in by_evening)
+        per_hundred = None if cost is None else 100 * cost / max(seen_rounds, 1)
+        return Tell(habit, _evidence_of(habit, spots), trend, per_hundred, habit in mended)
+
+    found = [habit for habit in _HABITS if habit in mended or _has_habit(habit, spots)]
+    if "bluffs-often" in found and "bluffs-first" in found:
+        found.remove("bluffs-first")
+    return Habits(
+        len(played),
+        tuple(sorted(map(tell, found), key=_weight, reverse=True)),
+        too_few_moves=len(spots) < _ENOUGH_MOVES,
+        too_few_dice=sum(bool(spot.view.dice) for spot in spots) < _ENOUGH_MOVES,
+    )
+
+
+def _weight(tell: Tell) -> tuple[bool, float, float]:
+    excess = abs(tell.evidence.count - tell.evidence.sound) / tell.evidence.spots
+    return not tell.mended, tell.cost or 0, excess
+
+
+def _rounds_that_count(replayed: Replay) -> list[Round]:
+    return [
+        round_
+        for round_, game in zip(replayed.record.rounds, replayed.games, strict=True)
+        if isinstance(round_.rules, DaHuaRules) and game.over and not round_.void
+    ]
+
+
+def _latest(rounds: list[Round], most_moves: float) -> list[Round]:
+    sizes = [sum(isinstance(entry.move, Call) for entry in round_.entries) for round_ in rounds]
+    kept = sum(total <= most_moves for total in accumulate(reversed(sizes)))
+    return rounds[len(rounds) - kept :]
+
+
+def _unseen_when_opened(rounds: Iterable[Round]) -> Iterator[str]:
+    """The players whose cups went unrecorded even when they lifted, as at a real table.
+
+    Only their unseen cups are guessed at. A cup that is unseen just because its round was given up
+    is no fair sample of the cups, so the guess would be wrong.
+    """
+    for round_ in rounds:
+        if any(lifts_cups(entry.move) for entry in round_.entries):
+            cups = {entry.seat: entry.dice for entry in round_.entries if entry.move is Action.ROLL}
+            unseen = (n for seat, n in enumerate(round_.players) if not cups.get(seat))
+            yield from map(name_key, unseen)
+
+
+def _spots_for(habit: Habit, spots: Sequence[Spot]) -> list[Spot]:
+    return [spot for spot in spots if _HABITS[habit].trait in spot.traits]
+
+
+def _evidence_of(habit: Habit, spots: Sequence[Spot]) -> Evidence:
+    seen = [spot.traits[_HABITS[habit].trait] for spot in _spots_for(habit, spots)]
+    return Evidence(sum(did for did, _ in seen), len(seen), sum(sound for _, sound in seen))
+
+
+def _has_habit(habit: Habit, spots: Sequence[Spot]) -> bool:
+    """Whether the habit is both marked and beyond chance.
+
+    The test is binomial, at sound play's mean rate. Chances that differ from spot to spot only
+    narrow the count's spread, so it errs toward silence.
+    """
+    if len(spots := _spots_for(habit, spots)) < _HABITS[habit].fewest_spots:
+        return False
+    count, sound = _counts(habit, spots)
+    margin = sum(_MARGIN if spot.view.dice else _UNSEEN_MARGIN for spot in spots)
+    by_chance = _at_least(count, len(spots), (sound + margin) / len(spots))
+    return _is_marked(habit, spots) and by_chance < _FALSE_ALARMS / len(_HABITS)
+
+
+def _counts(habit: Habit, spots: Sequence[Spot]) -> tuple[int, float]:
+    """How many of its spots show the habit, and how many would in sound play."""
+    seen = _evidence_of(habit, spots)
+    if _HABITS[habit].excess:
+        return seen.count, seen.sound
+    return seen.spots - seen.count, seen.spots - seen.sound
+
+
+def _is_marked(habit: Habit, spots: Sequence[Spot]) -> bool:
+    (count, sound), total = _counts(habit, spots), len(_spots_for(habit, spots))
+    return count * (total - sound) >= _HABITS[habit].least_odds_ratio * sound * (total - count)
+
+
+def _is_mended(habit: Habit, evenings: Sequence[Sequence[Spot]]) -> bool:
+    """Whether the evenings up to one of them show the habit, and those after it had enough
+    chances to, yet are at most a third as far from sound play.
+    """
+
+    def excess(spots: Sequence[Spot]) -> float:
+        count, sound = _counts(habit, spots)
+        return (count - sound) / len(spots)
+
+    for split in range(1, len(evenings)):
+        before = _spots_for(habit, list(chain(*evenings[:split])))
+        after = _spots_for(habit, list(chain(*evenings[split:])))
+        is_enough = len(after) >= _HABITS[habit].fewest_spots and not _has_habit(habit, after)
+        if is_enough and _has_habit(habit, before) and 3 * excess(after) <= excess(before):
+            return True
+    return False
+
+
+def _cost_of(habit: Habit, spots: Sequence[Spot]) -> float | None:
+    """The cost of the moves that show the habit, less the share that sound play makes too.
+
+    It is None if none of the player's cups was seen.
+    """
+    trait, excess, *_ = _HABITS[habit]
+    if not (seen := [spot for spot in _spots_for(habit, spots) if spot.view.dice]):
+        return None
+    shown = (spot for spot in seen if spot.traits[trait][0] == excess)
+    return sum(abs(excess - spot.traits[trait][1]) * spot.cost for spot in shown)
+
+
+def _at_least(count: int, trials: int, chance: float) -> float:
+    if chance >= 1:
+        return 1.0
+
+    def exactly(hits: int) -> float:
+        ways = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1)
+        return exp(ways + hits * log(chance) + (trials - hits) * log(1 - chance))
+
+    return sum(map(exactly, range(count, trials + 1)))
+
+
+def spots_in(round_: Round, seat: int, guess_unseen: bool = False) -> tuple[Spot, ...]:
     """The seat's own choices. Those made with an unseen cup count only with ``guess_unseen``."""
     spots = []
     for view, move in _choices(round_, seat):
@@ -64,22 +337,17 @@ def spots_in(round_: Round, seat: int, *, guess_unseen: bool = False) -> tuple[S
 
 
 def _choices(round_: Round, seat: int) -> Iterator[tuple[DaHuaView, Move]]:
-    assert isinstance(round_.rules, DaHuaRules)
-    game = DaHua.start(len(round_.players), round_.rules, starter=round_.starter)
-    for entry in round_.entries:
+    """The seat's calls, and its move that ended the calls, where it had a choice."""
+    for entry, view in moves_with_views(round_):
         if entry.spoken:
             return
-        if entry.move not in SHAKES:
-            game = with_dice_kept(game, round_.players)
-            forced = entry.seat == game.turn and not game.calling.legal_calls
-            cuts_in_exact = entry.move is EXACT and entry.seat != game.turn
-            if entry.seat == seat and not (entry.auto or forced or cuts_in_exact):
-                yield game.view(seat), entry.move
-            if not isinstance(entry.move, Call):
-                return
-        after = apply_entry(game, entry, round_.players)
-        assert isinstance(after, DaHua)
-        game = after
+        is_on_turn = entry.seat == view.calling.turn
+        had_no_choice = entry.auto or (is_on_turn and not view.calling.legal_calls)
+        cuts_in_exact = entry.move is Action.EXACT and not is_on_turn
+        if entry.seat == seat and not (had_no_choice or cuts_in_exact):
+            yield view, entry.move
+        if not isinstance(entry.move, Call):
+            return
 
 
 def _average_policy(view: DaHuaView) -> _Policy:
@@ -112,8 +380,8 @@ def _stand_ins(view: DaHuaView) -> list[Dice]:
 def _traits(view: DaHuaView, move: Move, policy: _Policy) -> dict[Trait, tuple[bool, float]]:
     traits: dict[Trait, tuple[bool, float]] = {}
     if view.calling.last is not None:
-        doubts = sum(chance for each, chance in policy.items() if _is_doubt(each))
-        traits["open"] = _is_doubt(move), min(doubts, 1)
+        doubts = sum(chance for each, chance in policy.items() if is_doubt(each))
+        traits["open"] = is_doubt(move), min(doubts, 1)
         # Few turns call for an open, so opening late hardly shows among them all.
         if doubts >= _DUE:
             traits["due_open"] = traits["open"]
@@ -129,11 +397,6 @@ def _traits(view: DaHuaView, move: Move, policy: _Policy) -> dict[Trait, tuple[b
     return traits
 
 
-def _is_doubt(move: Move | None) -> bool:
-    """An exact call is none: it says that the last call is true."""
-    return move in (Action.OPEN, Action.PI) or isinstance(move, OpenMany)
-
-
 def _call_traits(view: DaHuaView) -> dict[Trait, Callable[[Call], bool]]:
     last, hand, lowest = view.calling.last, view.dice, lowest_legal(view.calling)
     tests: dict[Trait, Callable[[Call], bool]] = {"jump": lambda call: as_call(call) not in lowest}
@@ -146,230 +409,3 @@ def _call_traits(view: DaHuaView) -> dict[Trait, Callable[[Call], bool]]:
         if all(seat != view.seat for seat, _ in view.history):
             tests["first_bluff"] = tests["bluff"]
     return tests
-
-
-Habit: TypeAlias = Literal[
-    "never-bluffs", "bluffs-often", "bluffs-first", "opens-early", "opens-late", "follows", "jumps"
-]
-
-
-class _Pattern(NamedTuple):
-    trait: Trait
-    #: The habit is too much of the trait, and not too little.
-    excess: bool
-    #: How far the odds of the trait must be from those of sound play.
-    least_odds_ratio: float = 2
-    #: Two moves that master never makes would pass the test, but are not yet a habit.
-    fewest_spots: int = 10
-
-
-HABITS: Final[Mapping[Habit, _Pattern]] = {
-    "never-bluffs": _Pattern("bluff", excess=False, least_odds_ratio=4),
-    "bluffs-often": _Pattern("bluff", excess=True),
-    "bluffs-first": _Pattern("first_bluff", excess=True),
-    "opens-early": _Pattern("open", excess=True),
-    "opens-late": _Pattern("due_open", excess=False, fewest_spots=4),
-    "follows": _Pattern("follow", excess=True),
-    "jumps": _Pattern("jump", excess=True),
-}
-
-#: A sound player's chance of any tell is at most this. Each habit gets an equal part of it.
-_FALSE_ALARMS: Final = 0.05
-#: A rate this near to sound play's is sound. It covers the bias from cups that stay down after
-#: giving up, which hides weak hands more than strong ones.
-_MARGIN: Final = 0.04
-#: The margin where sound play is itself a guess, because the cup was never seen.
-_UNSEEN_MARGIN: Final = 0.09
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """How often a player did something, beside how often a sound player would have."""
-
-    count: int
-    #: The moves at which it could have been done.
-    spots: int
-    #: The count of a sound player in those spots, on average.
-    sound: float
-
-
-def spots_for(habit: Habit, spots: Sequence[Spot]) -> list[Spot]:
-    return [spot for spot in spots if HABITS[habit].trait in spot.traits]
-
-
-def evidence_of(habit: Habit, spots: Sequence[Spot]) -> Evidence:
-    seen = [spot.traits[HABITS[habit].trait] for spot in spots_for(habit, spots)]
-    return Evidence(sum(did for did, _ in seen), len(seen), sum(sound for _, sound in seen))
-
-
-def has_habit(habit: Habit, spots: Sequence[Spot]) -> bool:
-    """Whether the habit is both marked and beyond chance.
-
-    The test is binomial, at sound play's mean rate. Chances that differ from spot to spot only
-    narrow the count's spread, so it errs toward silence.
-    """
-    if len(spots := spots_for(habit, spots)) < HABITS[habit].fewest_spots:
-        return False
-    pattern, evidence, total = HABITS[habit], evidence_of(habit, spots), len(spots)
-    count, sound = evidence.count, evidence.sound
-    if not pattern.excess:
-        count, sound = total - count, total - sound
-    if count * (total - sound) < pattern.least_odds_ratio * sound * (total - count):
-        return False
-    margin = sum(_MARGIN if spot.view.dice else _UNSEEN_MARGIN for spot in spots)
-    return _at_least(count, total, (sound + margin) / total) < _FALSE_ALARMS / len(HABITS)
-
-
-def cost_of(habit: Habit, spots: Sequence[Spot]) -> float | None:
-    """The cost of the moves that show the habit, less the share that sound play makes too.
-
-    It is None if none of the player's cups was seen.
-    """
-    trait, excess, *_ = HABITS[habit]
-    if not (seen := [spot for spot in spots_for(habit, spots) if spot.view.dice]):
-        return None
-    shown = (spot for spot in seen if spot.traits[trait][0] == excess)
-    return sum(abs(excess - spot.traits[trait][1]) * spot.cost for spot in shown)
-
-
-def _at_least(count: int, trials: int, chance: float) -> float:
-    if chance >= 1:
-        return 1.0
-
-    def exactly(hits: int) -> float:
-        ways = lgamma(trials + 1) - lgamma(hits + 1) - lgamma(trials - hits + 1)
-        return exp(ways + hits * log(chance) + (trials - hits) * log(1 - chance))
-
-    return sum(map(exactly, range(count, trials + 1)))
-
-
-#: With fewer moves than this, to have found no habit says nothing.
-_ENOUGH_MOVES: Final = 30
-
-
-@dataclass(frozen=True)
-class Tell:
-    """A habit, and what shows it."""
-
-    habit: Habit
-    evidence: Evidence
-    #: The same for each evening, in order.
-    evenings: tuple[Evidence, ...]
-    #: In a player's own report: the estimated rounds lost by it in every 100 played.
-    cost: float | None = None
-
-    def message(self, language: str = "en") -> str:
-        """The habit and its evidence, in ``en``, ``zh-Hans`` or ``zh-Hant``."""
-        shown = self.evidence
-        fields = {"count": shown.count, "spots": shown.spots, "sound": round(shown.sound)}
-        return _messages.text(f"tell.{self.habit}", language, **fields)
-
-    def __str__(self) -> str:
-        return self.message()
-
-
-@dataclass(frozen=True)
-class Habits:
-    """What the records show of one player."""
-
-    rounds: int
-    #: The most marked first, or in a player's own report the costliest.
-    tells: tuple[Tell, ...]
-    #: There are too few moves for the lack of a tell to mean anything.
-    too_few_moves: bool
-    #: The same of bluffing alone, which shows only in cups that were seen.
-    too_few_dice: bool
-
-
-class PlayedRound(NamedTuple):
-    """One player's part in a round."""
-
-    #: The evening's place among all of them, from 0.
-    evening: int
-    spots: Sequence[Spot]
-
-
-def tells(*records: str | bytes | Record, player: str | None = None) -> dict[str, Habits]:
-    """Each player's habits in the finished rounds of Da Hua. A record is an evening.
-
-    With ``player``, it is that player's own report, which also has each habit's cost.
-    """
-    return tells_in(list(map(replay, records)), player, lambda steps, _: steps)
-
-
-def tells_in(
-    replays: Sequence[Replay], player: str | None, track: ProgressTracker
-) -> dict[str, Habits]:
-    every_round = [round_ for replayed in replays for round_ in replayed.record.rounds]
-    da_hua = [round_ for round_ in every_round if isinstance(round_.rules, DaHuaRules)]
-    if every_round and not da_hua:
-        raise CannotCoach("no_choices_to_review")
-    names: dict[str, str] = {}
-    for name in (name for round_ in da_hua for name in round_.players):
-        names.setdefault(name_key(name), name)
-    if player is not None:
-        if name_key(player) not in names:
-            raise CannotCoach("not_in_record", player=player, players=list(names.values()))
-        names = {name_key(player): names[name_key(player)]}
-
-    evenings = [_rounds_that_count(replayed) for replayed in replays]
-    guessed = [set(_unseen_when_opened(rounds)) for rounds in evenings]
-    work = [(evening, round_) for evening, rounds in enumerate(evenings) for round_ in rounds]
-    played: dict[str, list[PlayedRound]] = {key: [] for key in names}
-    for place in track(range(len(work)), "judging"):
-        evening, round_ = work[place]
-        for seat, key in enumerate(map(name_key, round_.players)):
-            if key in names:
-                spots = spots_in(round_, seat, guess_unseen=key in guessed[evening])
-                played[key].append(PlayedRound(evening, spots))
-    own = player is not None
-    return {name: habits_of(played[key], len(evenings), own=own) for key, name in names.items()}
-
-
-def habits_of(played: Sequence[PlayedRound], evenings: int, *, own: bool) -> Habits:
-    spots = [spot for round_ in played for spot in round_.spots]
-    by_evening: list[list[Spot]] = [[] for _ in range(evenings)]
-    for round_ in played:
-        by_evening[round_.evening] += round_.spots
-    seen_rounds = sum(all(spot.view.dice for spot in round_.spots) for round_ in played)
-
-    def tell(habit: Habit) -> Tell:
-        cost = cost_of(habit, spots) if own else None
-        trend = tuple(evidence_of(habit, evening) for evening in by_evening)
-        per_hundred = None if cost is None else 100 * cost / max(seen_rounds, 1)
-        return Tell(habit, evidence_of(habit, spots), trend, per_hundred)
-
-    found = [habit for habit in HABITS if has_habit(habit, spots)]
-    if "bluffs-often" in found and "bluffs-first" in found:
-        found.remove("bluffs-first")
-    return Habits(
-        len(played),
-        tuple(sorted(map(tell, found), key=_weight, reverse=True)),
-        too_few_moves=len(spots) < _ENOUGH_MOVES,
-        too_few_dice=sum(bool(spot.view.dice) for spot in spots) < _ENOUGH_MOVES,
-    )
-
-
-def _weight(tell: Tell) -> tuple[float, float]:
-    return tell.cost or 0, abs(tell.evidence.count - tell.evidence.sound) / tell.evidence.spots
-
-
-def _rounds_that_count(replayed: Replay) -> list[Round]:
-    return [
-        round_
-        for round_, game in zip(replayed.record.rounds, replayed.games, strict=True)
-        if isinstance(round_.rules, DaHuaRules) and game.over and not round_.void
-    ]
-
-
-def _unseen_when_opened(rounds: Iterable[Round]) -> Iterator[str]:
-    """The players whose cups went unrecorded even when they lifted, as at a real table.
-
-    Only their unseen cups are guessed at. A cup that is unseen just because its round was given up
-    is no fair sample of the cups, so the guess would be wrong.
-    """
-    for round_ in rounds:
-        if any(lifts_cups(entry.move) for entry in round_.entries):
-            cups = {entry.seat: entry.dice for entry in round_.entries if entry.move is Action.ROLL}
-            unseen = (n for seat, n in enumerate(round_.players) if not cups.get(seat))
-            yield from map(name_key, unseen)

@@ -66,40 +66,29 @@ def advise_command(
         advice_fields,
         seat_names,
         show_advice,
+        show_headline,
         show_position,
         show_reshake,
         thinking,
         warn,
     )
     from shaizhong._cli.screen import Screen
-    from shaizhong.coach import CannotCoach, advise
-    from shaizhong.coach._internal import (
-        Seating,
-        best_fit,
-        next_tables,
-        read_named_position,
-        seating_of,
-        unmatched,
-    )
-    from shaizhong.games import DaHuaRules, DaHuaView
+    from shaizhong.coach import advise
+    from shaizhong.coach._internal import read_named_position
     from shaizhong.notation import read_move
     from shaizhong.solver import Book
 
     own_book = Book.load(book, rules or None) if book else None
     replayed = replay_file(record, max_bytes, max_name) if record is not None else None
-    past = replayed.record if replayed else None
-
-    def position_at(usual_rules: DaHuaRules, usual: tuple[str, ...]) -> tuple[DaHuaView, Seating]:
-        table_rules = DaHuaRules.parse(rules or (own_book.rules if own_book else usual_rules))
-        count = players if players is not None else table_rules.fixed_players or len(usual) or 2
-        if seat is not None and seat > count:
-            raise CannotCoach("no_such_place", seat=seat, players=count)
-        own = None if seat is None else seat - 1
-        view, speakers = read_named_position(dice, calls, count, table_rules, usual, own)
-        return view, seating_of(view, [*speakers[:-1], player or speakers[-1]], usual)
-
-    tables = next_tables(replayed) if replayed else [(DaHuaRules(), ())]
-    view, (names, warnings) = best_fit(tables, position_at)
+    view, names, warnings = read_named_position(
+        dice,
+        calls,
+        players=players,
+        rules=rules or (own_book.rules if own_book else ""),
+        seat=None if seat is None else seat - 1,
+        player=player,
+        past=replayed,
+    )
     extra = [read_move(text, view.calling, seat=view.seat) for text in also]
     with thinking():
         advice = advise(
@@ -108,15 +97,17 @@ def advise_command(
             solve=not quick,
             book=own_book,
             against=against,
-            record=past,
+            record=replayed.record if replayed else None,
             names=names,
         )
-    said = warn([*warnings, *(unmatched(view, names, past) if past else ())])
+    said = warn(warnings)
     if as_json:
         print_json(advice_fields(advice, names) | {"warnings": said})
         return
     screen, shown = Screen(), seat_names(view, names)
-    show_position(screen, view, shown)
+    show_headline(screen, advice)
+    screen.line()
+    show_position(screen, advice, shown)
     show_reshake(screen, view, own_book)
     show_advice(screen, advice, shown)
 
@@ -201,7 +192,7 @@ def tells_command(
 
     Each FILE is one evening, oldest first, or - for standard input.
     """
-    from shaizhong._cli.coaching import fields_of, progress_bar, show_players
+    from shaizhong._cli.coaching import habits_fields, progress_bar, show_players
     from shaizhong._cli.screen import Screen
     from shaizhong.coach._internal import tells_in
 
@@ -219,6 +210,6 @@ def tells_command(
     with progress_bar() as track:
         players = tells_in(replays, player, track)
     if as_json:
-        print_json({"players": {name: fields_of(each) for name, each in players.items()}})
+        print_json({"players": {name: habits_fields(each) for name, each in players.items()}})
     else:
         show_players(Screen(), players, own=player is not None)

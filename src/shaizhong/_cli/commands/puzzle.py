@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, TypeAlias
 import click
 
 from shaizhong._cli.files import record_limit_options, replay_file
-from shaizhong._cli.options import json_option, print_json, rules_option, words
+from shaizhong._cli.options import json_option, language, print_json, rules_option, words
 from shaizhong._text import quotable
 from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Move
@@ -26,7 +26,7 @@ _EXAMPLES = """\b
 Examples:
   shaizhong puzzle
   shaizhong puzzle --count 10 --rules taiwan
-  shaizhong puzzle --players 5
+  shaizhong puzzle --players 5 --count 10 --rating 1600 --topic open
   shaizhong puzzle --record evening.txt --player Lan --count 5
   shaizhong puzzle --seed 42 --json
 """
@@ -44,6 +44,10 @@ Examples:
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="The first puzzle's number.")
 @click.option("--players", type=int, metavar="N", help="How many play.  [default: 2]")
 @rules_option
+@click.option(
+    "--rating", type=click.IntRange(0, 4000), metavar="N", help="Set puzzles that suit this rating."
+)
+@click.option("--topic", metavar="TOPIC", help="Practise when to open, or which call: open, call.")
 @click.option("--book", metavar="FILE", help="Use this book.")
 @click.option("--record", metavar="FILE", help="Set puzzles from your mistakes in this record.")
 @click.option("--player", metavar="NAME", help="Your name in the record.")
@@ -54,6 +58,8 @@ def puzzle_command(
     seed: int | None,
     players: int | None,
     rules: str,
+    rating: int | None,
+    topic: str | None,
     book: str | None,
     record: str | None,
     player: str | None,
@@ -70,28 +76,80 @@ def puzzle_command(
     own_book = Book.load(book, rules or None) if book else None
     if as_json and count > 1:
         raise Unreadable("one_puzzle_in_json")
+    # A seed with no rating asks for the very puzzles that have those numbers.
+    quiz = _Quiz(rating, suits_rating=seed is None or rating is not None)
     if record is None and player is None:
-        questions = _numbered(rules, players, seed, own_book)
+        questions = _numbered(quiz, rules, players, seed, topic, own_book)
     elif record is None or player is None:
         raise Unreadable("record_and_player")
-    elif rules or players is not None:
-        raise Unreadable("record_has_table", flag="--rules" if rules else "--players")
     else:
+        given = {
+            "--rules": rules or None,
+            "--players": players,
+            "--rating": rating,
+            "--topic": topic,
+        }
+        if flags := [flag for flag, value in given.items() if value is not None]:
+            raise Unreadable("record_has_table", flag=flags[0])
         past = replay_file(record, max_bytes, max_name).record
         questions = _own_mistakes(past, player, seed or 1, own_book)
     if as_json:
         _print_fields(*next(questions))
     else:
-        _quiz(islice(questions, count))
+        quiz.run(islice(questions, count))
+
+
+class _Quiz:
+    """Asks puzzles one after another, and keeps the player's rating."""
+
+    def __init__(self, rating: int | None, *, suits_rating: bool) -> None:
+        from shaizhong.coach._internal import FIRST_RATING
+
+        self.rating: float = FIRST_RATING if rating is None else rating
+        self.suits_rating = suits_rating
+
+    def run(self, questions: Iterable[_Question]) -> None:
+        from shaizhong._cli.screen import Screen
+
+        screen, right, asked, ended, is_rated = Screen(), 0, 0, False, False
+        for posed, made in questions:
+            if asked:
+                screen.line()
+            _pose(screen, posed, made)
+            try:
+                answer = _ask(screen, posed)
+            except EOFError:
+                answer, ended = None, True
+                screen.line()
+            _explain(screen, posed, made, answer)
+            right, asked = right + (answer == posed.answer), asked + 1
+            # A player has met their own mistakes before, so those are not rated.
+            if answer and not made:
+                self.rating, is_rated = posed.rating_after(self.rating, answer), True
+            if ended:
+                break
+        if asked > 1:
+            screen.line("\n", words("coach.puzzle.score", right=right, total=asked), style="bold")
+        if is_rated:
+            screen.line(words("coach.puzzle.rating", rating=round(self.rating)))
 
 
 def _numbered(
-    rules: str, players: int | None, seed: int | None, book: "Book | None"
+    quiz: _Quiz,
+    rules: str,
+    players: int | None,
+    seed: int | None,
+    topic: str | None,
+    book: "Book | None",
 ) -> Iterator[_Question]:
     from shaizhong.coach import puzzle
 
     while True:
-        yield (posed := puzzle(rules or None, seed=seed, book=book, players=players)), None
+        rating = quiz.rating if quiz.suits_rating else None
+        posed = puzzle(
+            rules or None, seed=seed, book=book, players=players, rating=rating, topic=topic
+        )
+        yield posed, None
         seed = posed.seed + 1
 
 
@@ -104,37 +162,16 @@ def _own_mistakes(
 
     with progress_bar() as track:
         review = review_of(*decisions_in(record, player), None, book, track)
-    mistakes = (each for each in mistakes_in(review.moves) if each.puzzle.seed >= first)
+    mistakes = islice(mistakes_in(review.moves), first - 1, None)
     if (costliest := next(mistakes, None)) is None:
         raise CannotCoach("no_mistakes" if first == 1 else "no_more_mistakes", player=player)
     return chain([costliest], mistakes)
 
 
-def _quiz(questions: Iterable[_Question]) -> None:
-    from shaizhong._cli.screen import Screen
-
-    screen, right, asked, ended = Screen(), 0, 0, False
-    for posed, made in questions:
-        if asked:
-            screen.line()
-        _pose(screen, posed, made)
-        try:
-            answer = _ask(screen, posed)
-        except EOFError:
-            answer, ended = None, True
-            screen.line()
-        _explain(screen, posed, made, answer)
-        right, asked = right + (answer == posed.answer), asked + 1
-        if ended:
-            break
-    if asked > 1:
-        screen.line("\n", words("coach.puzzle.score", right=right, total=asked), style="bold")
-
-
 def _names(posed: "Puzzle", made: "JudgedMove | None") -> list[str]:
     from shaizhong._cli.coaching import seat_names
 
-    return seat_names(posed.view, made._decision.names if made else ())
+    return seat_names(posed.view, made.names if made else ())
 
 
 def _print_fields(posed: "Puzzle", made: "JudgedMove | None") -> None:
@@ -145,6 +182,7 @@ def _print_fields(posed: "Puzzle", made: "JudgedMove | None") -> None:
         {"seed": posed.seed, "rules": str(view.rules), "players": view.players, "dice": view.dice}
         | {"calls": [str(move) for _, move in view.history]}
         | {"choices": list(map(str, posed.choices)), "answer": str(posed.answer)}
+        | {"tempting": str(posed.tempting), "difficulty": posed.difficulty, "topic": posed.topic}
         | ({"round": made.round, "played": str(made.move)} if made else {})
         | advice_fields(posed.advice, _names(posed, made))
     )
@@ -158,7 +196,9 @@ def _pose(screen: "Screen", posed: "Puzzle", made: "JudgedMove | None") -> None:
     screen.line(title, style="bold")
     if made:
         screen.line(words("coach.puzzle.from_round", round=made.round))
-    show_position(screen, view, _names(posed, made))
+    else:
+        screen.line(words("coach.puzzle.difficulty", difficulty=posed.difficulty))
+    show_position(screen, posed.advice, _names(posed, made))
     for letter, move in zip(_LETTERS, posed.choices, strict=False):
         screen.line((f"  {letter}  ", "bold"), move_words(move))
 
@@ -193,6 +233,7 @@ def _explain(
     key = "answer" if answer is None else "right" if is_right else "wrong"
     verdict = words(f"coach.puzzle.{key}", move=move_words(posed.answer))
     screen.line(verdict, style="bold green" if is_right else "bold")
+    screen.line(advice.headline.message(language()))
     if made:
         screen.line(words("coach.puzzle.then", move=move_words(made.move)))
     shown = (c for c in advice.moves if c.probability or c.move in posed.choices)

@@ -6,6 +6,7 @@ from shaizhong._cli.coaching import (
     explain,
     progress_bar,
     show_advice,
+    show_headline,
     show_moves,
     show_players,
     thinking,
@@ -39,7 +40,8 @@ def show_hint(screen: Screen, session: Session) -> None:
     with thinking():
         models = read_players(session.record().rounds[:-1])
         opponents = as_seen(view, session.names, models, _kinds(session, session.names))
-        advice = advice_from(figures_for(view, opponents, sources_with()), opponents, ranges=False)
+        advice = advice_from(figures_for(view, opponents, sources_with()), opponents)
+    show_headline(screen, advice)
     show_advice(screen, advice, session.names)
 
 

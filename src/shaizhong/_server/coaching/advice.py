@@ -1,24 +1,16 @@
 """The coach's advice on a position, in the shape that hints, reviews and puzzles send it."""
 
-from typing import Any, Final, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
 from shaizhong.coach import Advice, Choice, Cup, Reason
 from shaizhong.coach._internal import (
-    fair_average,
     rules_to_explore,
-    scale_of,
-    shown_fields,
-    telling_cups,
     written,
 )
-from shaizhong.games import DaHuaView
 
 Source: TypeAlias = Literal["book", "solve", "estimate"]
-
-#: At a large table, only this many of the latest callers' cups are described.
-_MOST_CUPS: Final = 3
 
 
 class ReasonView(Struct, frozen=True):
@@ -62,6 +54,7 @@ class AdviceView(Struct, frozen=True):
     """A position, and the advice on it."""
 
     source: Source
+    headline: ReasonView
     players: int
     #: What a value weighs: only the chance of not losing, the stakes too, or the whole match.
     scale: Literal["win", "stake", "match"]
@@ -84,19 +77,19 @@ class AdviceView(Struct, frozen=True):
 def advice_view(advice: Advice) -> AdviceView:
     view, last = advice.view, advice.view.calling.last
     assert view.seat is not None
-    callers = [cup for cup in advice.cups if cup.reason.code != "no_calls"][:_MOST_CUPS]
     return AdviceView(
         source=advice.source,
+        headline=_reason(advice.headline),
         players=view.players,
-        scale=scale_of(view),
-        cup_sizes=list(telling_cups(view)),
+        scale=advice.scale,
+        cup_sizes=list(advice.cup_sizes),
         palifico=view.rules.palifico_round,
         seat=view.seat,
         dice=sorted(view.dice or ()),
         last=str(last) if last else None,
         history=[EarlierMoveView(seat, str(move)) for seat, move in view.history],
         moves=list(map(_choice, advice.moves)),
-        cups=[_cup(view, cup) for cup in callers],
+        cups=list(map(_cup, advice.telling_cups)),
         known=list(advice.known),
         notes=list(map(_reason, advice.notes)),
         explorer_rules=str(rules) if (rules := rules_to_explore(view)) else None,
@@ -115,11 +108,11 @@ def _choice(choice: Choice) -> ChoiceView:
     )
 
 
-def _cup(view: DaHuaView, cup: Cup) -> CupView:
+def _cup(cup: Cup) -> CupView:
     faces = [
         CupFaceView(
             face=face,
-            fair=round(fair_average(view, cup.seat, face), 3),
+            fair=round(cup.fair[face], 3),
             at_least=[round(chance, 3) for chance in chances],
         )
         for face, chances in cup.at_least.items()
@@ -128,4 +121,4 @@ def _cup(view: DaHuaView, cup: Cup) -> CupView:
 
 
 def _reason(reason: Reason) -> ReasonView:
-    return ReasonView(reason.code, shown_fields(reason))
+    return ReasonView(reason.code, reason.shown)

@@ -9,16 +9,21 @@ from shaizhong._server.coaching.reviews import COSTLIEST, judge, latest_decision
 from shaizhong._server.coaching.solves import Solved
 from shaizhong._server.wire import write
 from shaizhong._table import Table
-from shaizhong.coach import Puzzle
-from shaizhong.coach._internal import mistakes_in, numbered_puzzle
-from shaizhong.games import DaHuaRules
+from shaizhong.coach import Puzzle, puzzle
+from shaizhong.coach._internal import mistakes_in
 
 
 class PuzzleView(Struct, frozen=True):
+    """All that the page needs to pose a puzzle, mark it and explain it, with no more asking."""
+
+    seed: int
+    #: As they were asked for, and so without the stage of a match.
+    rules: str
+    topic: str
+    difficulty: int
     choices: list[str]
     answer: str
     advice: AdviceView
-    presets: list[str]
 
 
 class MistakeView(Struct, frozen=True):
@@ -36,8 +41,11 @@ class MistakesView(Struct, frozen=True):
     pending: bool = False
 
 
-def numbered(rules: str, seed: int, players: int | None) -> str:
-    return write(_puzzle_view(numbered_puzzle(rules, seed, None, players, ranges=False)))
+def numbered(
+    rules: str, seed: int, players: int | None, rating: int | None = None, topic: str | None = None
+) -> str:
+    posed = puzzle(rules, seed=seed, players=players, rating=rating, topic=topic)
+    return write(_puzzle_view(posed, rules))
 
 
 def from_mistakes(solved: Solved, table: Table, token_hash: str | None, most: int) -> str:
@@ -45,17 +53,21 @@ def from_mistakes(solved: Solved, table: Table, token_hash: str | None, most: in
     decisions = latest_decisions(table, token_hash, 1, most) if table.holder(token_hash) else []
     moves = judge(table.code, solved, decisions)
     bots, found = {each.name: each.bot for each in table.players.values()}, []
-    for posed, made in islice(mistakes_in(moves, ranges=False), COSTLIEST):
-        names = list(made._decision.names)
+    for posed, made in islice(mistakes_in(moves), COSTLIEST):
+        names = list(made.names)
         kinds = list(map(bots.get, names))
-        found.append(MistakeView(_puzzle_view(posed), made.round, names, kinds, str(made.move)))
+        view = _puzzle_view(posed, str(posed.view.rules.at_match_start()))
+        found.append(MistakeView(view, made.round, names, kinds, str(made.move)))
     return write(MistakesView(found))
 
 
-def _puzzle_view(posed: Puzzle) -> PuzzleView:
+def _puzzle_view(posed: Puzzle, rules: str) -> PuzzleView:
     return PuzzleView(
+        seed=posed.seed,
+        rules=rules,
+        topic=posed.topic,
+        difficulty=posed.difficulty,
         choices=list(map(str, posed.choices)),
         answer=str(posed.answer),
         advice=advice_view(posed.advice),
-        presets=list(DaHuaRules.PRESETS),
     )

@@ -10,8 +10,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
+from itertools import islice
 from statistics import fmean
 from typing import Annotated, Final, Literal
+from zlib import crc32
 
 from cachetools import LRUCache, cached
 from msgspec import Meta, Struct
@@ -24,7 +26,7 @@ from shaizhong._server.side import give_way
 from shaizhong._server.wire import write
 from shaizhong._table import Refused, RoundState, Table
 from shaizhong.bots._estimation import Figures
-from shaizhong.coach import JudgedMove, Review, SkippedMove
+from shaizhong.coach import JudgedMove, Lesson, Review, SkippedMove
 from shaizhong.coach._internal import (
     Decision,
     Opponents,
@@ -43,11 +45,14 @@ from shaizhong.coach._internal import (
     written,
 )
 from shaizhong.errors import ShaizhongError
-from shaizhong.games import DaHuaRules, DaHuaView
+from shaizhong.games import DaHuaRules, DaHuaView, Move
+from shaizhong.games._internal import SHAKES
+from shaizhong.notation import Round
 from shaizhong.notation._internal import name_key
 
 #: How many of an evening's costliest moves are shown.
 COSTLIEST: Final = 5
+_MARKS: Final = 3
 #: A job waits this long for a book to load, and then lets other tables' jobs go first.
 _GLANCE_SECONDS: Final = 0.02
 
@@ -77,6 +82,7 @@ class SkippedMoveView(_ReviewedMove, frozen=True):
 class JudgedMoveView(_ReviewedMove, frozen=True):
     cost: float
     grade: Literal["good", "slip", "mistake", "blunder"]
+    fault: str | None
     best: str
     source: Source
     names: list[str]
@@ -94,7 +100,22 @@ class RoundReviewView(Struct, frozen=True):
     pending: bool = False
 
 
+class LessonView(Struct, frozen=True):
+    fault: str
+    count: int
+    cost: float
+    example: JudgedMoveView
+    #: Those of the puzzles that practise it.
+    topic: str
+    rules: str
+
+
 class EveningView(Struct, frozen=True):
+    #: Checksums of its first rounds, by which the page knows an evening that it has seen before.
+    marks: list[int]
+    lessons: list[LessonView]
+    #: How often each kind of mistake was made.
+    faults: dict[str, int]
     judged: int
     good: int
     estimated: int
@@ -107,11 +128,16 @@ class EveningView(Struct, frozen=True):
 def hint(solved: Solved, table: Table, view: DaHuaView) -> str:
     check_may_speak(view)
     assert table.in_play
-    opponents = opponents_in(table, table.in_play, view)
-    [sources] = _sources(table.code, solved, [(view, opponents)])
-    if (key := (table.code, view, opponents.models)) not in _hinted:
-        _hinted[key] = figures_for(view, opponents, sources)
-    return write(HintView(advice_view(advice_from(_hinted[key], opponents, ranges=False))))
+    return advice_on(solved, table.code, view, opponents_in(table, table.in_play, view))
+
+
+def advice_on(
+    solved: Solved, code: str, view: DaHuaView, opponents: Opponents, also: Sequence[Move] = ()
+) -> str:
+    [sources] = _sources(code, solved, [(view, opponents)])
+    if (key := (code, view, opponents.models, *also)) not in _hinted:
+        _hinted[key] = figures_for(view, opponents, sources, also)
+    return write(HintView(advice_view(advice_from(_hinted[key], opponents))))
 
 
 def of_round(solved: Solved, table: Table, token_hash: str | None, number: int, most: int) -> str:
@@ -132,13 +158,16 @@ def of_round(solved: Solved, table: Table, token_hash: str | None, number: int, 
 
 def of_evening(solved: Solved, table: Table, token_hash: str | None, most: int) -> str:
     """The costliest of the asker's last ``most`` moves tonight. A watcher gets everybody's."""
-    decisions = latest_decisions(table, token_hash, table.evening.first_round, most)
-    return _summary(judge(table.code, solved, decisions))
+    first = table.evening.first_round
+    moves = judge(table.code, solved, latest_decisions(table, token_hash, first, most))
+    earliest = finished_rounds(table, first, min(first + most, table.first_unfinished))
+    return _summary(moves, (as_shown(table, round_, token_hash) for round_ in earliest))
 
 
 def of_pasted(solved: Solved, digest: str, rounds: bytes, player: str | None, most: int) -> str:
     """``rounds`` comes from ``read_pasted``, and the record's digest stands for a table's code."""
-    return _summary(judge(digest, solved, _pasted_decisions(rounds, player, most)))
+    moves = judge(digest, solved, _pasted_decisions(rounds, player, most))
+    return _summary(moves, (round_ for _, round_ in pickle.loads(rounds)))
 
 
 @lru_cache(maxsize=32)
@@ -262,16 +291,38 @@ def _from_book(view: DaHuaView) -> Figures | None:
         return None
 
 
-def _summary(moves: Sequence[JudgedMove]) -> str:
+def _summary(moves: Sequence[JudgedMove], rounds: Iterable[Round]) -> str:
+    review = Review(tuple(moves), ())
     evening = EveningView(
+        marks=[_mark(each) for each in islice((r for r in rounds if not r.void), _MARKS)],
+        lessons=list(map(_lesson_view, review.lessons)),
+        faults=dict(Counter(str(move.fault) for move in moves if move.fault)),
         judged=len(moves),
         good=sum(move.grade == "good" for move in moves),
         estimated=sum(move.source == "estimate" for move in moves),
         mean_cost=fmean([move.cost for move in moves] or [0]),
         since=moves[0].round if moves else None,
-        costliest=list(map(_judged_view, Review(tuple(moves), ()).costliest(COSTLIEST))),
+        costliest=list(map(_judged_view, review.costliest(COSTLIEST))),
     )
     return write(evening)
+
+
+def _mark(round_: Round) -> int:
+    """The same however the round was typed, and whether it is read at its table or pasted."""
+    cups = sorted(sorted(entry.dice) for entry in round_.entries if entry.dice)
+    moves = [str(entry.move) for entry in round_.entries if entry.move not in SHAKES]
+    return crc32(f"{cups}{moves}".encode())
+
+
+def _lesson_view(lesson: Lesson) -> LessonView:
+    return LessonView(
+        fault=lesson.fault,
+        count=len(lesson.moves),
+        cost=lesson.cost,
+        example=_judged_view(lesson.example),
+        topic=lesson.topic,
+        rules=str(lesson.example.view.rules.at_match_start()),
+    )
 
 
 def _judged_view(move: JudgedMove) -> JudgedMoveView:
@@ -282,10 +333,11 @@ def _judged_view(move: JudgedMove) -> JudgedMoveView:
         move=str(move.move),
         cost=move.cost,
         grade=move.grade,
+        fault=move.fault,
         best=written(move.best),
         source=move.source,
-        names=list(move._decision.names),
-        advice=advice_view(advice_from(move._figures, move._decision.opponents, ranges=False)),
+        names=list(move.names),
+        advice=advice_view(move.advice),
     )
 
 

@@ -4,6 +4,7 @@ A route gives its job a view or a token's hash, so that it sees no more than the
 """
 
 import asyncio
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -198,8 +199,6 @@ async def _review(request: Request) -> Response:
 
 async def _review_pasted(request: Request) -> Response:
     """The body is a record, and nothing of it is stored. ``?player=`` says whose moves to judge."""
-    if not is_own_origin(request):
-        raise Refused("foreign_origin")
     text, coach = await _pasted_text(request), _coach(request)
     with coach.admitting(request) as asker:
         try:
@@ -217,7 +216,17 @@ async def _review_pasted(request: Request) -> Response:
     return json_response(RecordReviewView(players, player, evening))
 
 
+async def _tells_of_pasted(request: Request) -> Response:
+    text, coach = await _pasted_text(request), _coach(request)
+    # A review judges one player's moves, and tells need everybody's.
+    most = 3 * coach.settings.review_moves
+    with coach.admitting(request, slow=True) as asker:
+        return json_response(Raw(await coach.side.archive.run(asker, tells.of_pasted, text, most)))
+
+
 async def _pasted_text(request: Request) -> bytes:
+    if not is_own_origin(request):
+        raise Refused("foreign_origin")
     body = bytearray()
     try:
         async for chunk in request.stream():
@@ -236,8 +245,12 @@ async def _mistakes(request: Request) -> Response:
 
 
 async def _puzzle(request: Request) -> Response:
-    coach, asked = _coach(request), request.path_params
-    wanted = asked["rules"], asked["seed"], asked.get("players")
+    """With ``?rating=`` or ``?topic=``, one that suits, from the numbered one on."""
+    coach, asked, query = _coach(request), request.path_params, request.query_params
+    if not re.fullmatch("[0-9]{0,4}", digits := query.get("rating", "")):
+        raise Unreadable("bad_message", detail="a rating is a whole number")
+    rating, topic = int(digits) if digits else None, query.get("topic") or None
+    wanted = asked["rules"], asked["seed"], asked.get("players"), rating, topic
     with coach.admitting(request, slow=True) as asker:
         async with coach.side.solver.turn(f"puzzles for {asker}"):
             if await request.is_disconnected():  # the player has skipped to another
@@ -291,6 +304,7 @@ routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/review", _review),
     Route("/page/tables/{code}/review/{number:number}", _review),
     Route("/page/review", _review_pasted, methods=["POST"]),
+    Route("/page/review/tells", _tells_of_pasted, methods=["POST"]),
     Route("/page/tables/{code}/puzzles", _mistakes),
     Route("/page/tables/{code}/tells", _tells),
     Route("/page/puzzles/{rules}/{seed:number}", _puzzle),

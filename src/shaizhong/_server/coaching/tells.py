@@ -1,10 +1,11 @@
-"""The job that works out a table's tells, from its finished rounds as the asker saw them."""
+"""Jobs for tells: of a table's finished rounds as the asker saw them, or of a pasted record."""
 
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import astuple
-from functools import lru_cache
+from functools import lru_cache, partial
+from hashlib import sha256
 from typing import Final, NamedTuple
 
 from cachetools import LRUCache, cached
@@ -16,9 +17,9 @@ from shaizhong._server.side import database, give_way
 from shaizhong._server.wire import write
 from shaizhong._store import Logs, load_history
 from shaizhong._table import History, Table, evening_starts, read_events, record_for
-from shaizhong.coach import Tell
-from shaizhong.coach._internal import PlayedRound, Spot, habits_of, spots_in
-from shaizhong.notation import Round
+from shaizhong.coach import Habits, Tell
+from shaizhong.coach._internal import PlayedRound, Spot, habits_of, spots_in, tells_in
+from shaizhong.notation import Round, replay
 
 _MOST_ROUNDS: Final = 300
 
@@ -32,13 +33,15 @@ class EvidenceView(Struct, frozen=True):
 class TellView(Struct, frozen=True):
     habit: str
     evidence: EvidenceView
-    #: These two are filled in for the asker's own habits alone.
+    #: These three are filled in for the asker's own habits alone.
     evenings: list[EvidenceView]
     cost: float | None
+    mended: bool
 
 
 class HabitsView(Struct, frozen=True):
-    player: int
+    #: An id at a table, and a name in a pasted record.
+    player: int | str
     rounds: int
     tells: list[TellView]
     too_few_moves: bool
@@ -70,6 +73,22 @@ def of_table(table: Table, token_hash: str | None) -> str:
             _ = spot.cost  # the slow part, which each spot keeps
     since = rounds[0].ordinal if rounds and numbers.start > 1 else None
     return write(TellsView(_players(table, rounds, asker), since))
+
+
+def of_pasted(text: bytes, most_moves: int) -> str:
+    find_spots = partial(_pasted_spots, sha256(text).digest())
+    players = tells_in([_replayed(text)], most_moves=most_moves, find_spots=find_spots)
+    return write(TellsView([_habits_view(*each, own=False) for each in players.items()], None))
+
+
+_replayed = lru_cache(maxsize=16)(replay)
+
+
+@lru_cache(maxsize=10_000)
+def _pasted_spots(_digest: bytes, round_: Round, seat: int, guess_unseen: bool) -> Sequence[Spot]:
+    """The record's digest is in the key, so that nobody can tell what another has pasted."""
+    give_way()
+    return spots_in(round_, seat, guess_unseen)
 
 
 @cached(LRUCache(16), key=lambda _, *arguments: state_of(*arguments))
@@ -109,16 +128,20 @@ def _players(table: Table, rounds: Sequence[SeenRound], asker: int | None) -> li
     for player in (each for each in wanted if each is not None and each in played):
         own = player == asker
         habits = habits_of(played[player], rounds[-1].evening + 1, own=own)
-        tells = [_tell_view(tell, own=own) for tell in habits.tells]
-        views.append(
-            HabitsView(player, habits.rounds, tells, habits.too_few_moves, habits.too_few_dice)
-        )
+        views.append(_habits_view(player, habits, own=own))
     return views
+
+
+def _habits_view(player: int | str, habits: Habits, *, own: bool) -> HabitsView:
+    tells = [_tell_view(tell, own=own) for tell in habits.tells]
+    return HabitsView(player, habits.rounds, tells, habits.too_few_moves, habits.too_few_dice)
 
 
 def _tell_view(tell: Tell, *, own: bool) -> TellView:
     evenings = [EvidenceView(*astuple(each)) for each in tell.evenings] if own else []
-    return TellView(tell.habit, EvidenceView(*astuple(tell.evidence)), evenings, tell.cost)
+    return TellView(
+        tell.habit, EvidenceView(*astuple(tell.evidence)), evenings, tell.cost, tell.mended
+    )
 
 
 # The code is part of each key, so that no table can tell what another has asked.

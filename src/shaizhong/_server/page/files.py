@@ -46,6 +46,7 @@ _OFFLINE_SCREENS: Final = (
     "cup",
     "learn",
     "say",
+    "puzzles",
     "strategy",
     *(f"rules/{game}" for game in GAMES),
     "throws/zuilu",
@@ -55,7 +56,6 @@ SCREENS: Final = (
     *_OFFLINE_SCREENS,
     "new",
     "house",
-    "puzzles",
     "puzzles/{preset}/{seed}",
     "review",
     "explore",
@@ -70,17 +70,19 @@ _OFFLINE_MODULES: Final = (
     "js/main.js",
     "js/screens/home.js",
     "js/screens/lone-cup.js",
+    "js/coach/puzzles.js",
     "js/learn/lesson.js",
     "js/learn/rules.js",
     "js/learn/say.js",
     "js/learn/strategy.js",
     "js/games/bowl/named.js",
 )
-_OFFLINE_STYLES: Final = ("learn", "strategy")
-_OFFLINE_WORDS: Final = ("core", "learn", "rules", "strategy", "honghei", "ways-in")
+_OFFLINE_STYLES: Final = ("coach", "learn", "strategy")
+_OFFLINE_WORDS: Final = ("core", "coach", "learn", "rules", "strategy", "honghei", "ways-in")
 _OFFLINE_DATA: Final = (
     *(f"cards/{tag}" for tag in _messages.LANGUAGES),
     "lesson",
+    "puzzles",
     "setup",
     "sayings/10",
     "sayings/60",

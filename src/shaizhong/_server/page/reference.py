@@ -3,12 +3,14 @@
 None of it depends on a table or changes while the server runs, so it is all served as files.
 """
 
+import gzip
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
+from importlib.resources import files
 from typing import Final, TypeAlias
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from shaizhong import _messages
@@ -40,6 +42,8 @@ def look_up(name: str) -> object | None:
             return {k: ways for q in range(1, int(most) + 1) for k, ways in _sayings(q).items()}
         case ["cards", language, *own] if language in _messages.LANGUAGES:
             return {rules: _cards(rules, language) for rules in own[:1] or card_measurements()}
+        case ["puzzles"]:  # as scripts/puzzle_bank.py wrote them
+            return Raw(gzip.decompress((files("shaizhong") / "web/puzzles.json.gz").read_bytes()))
         case ["lesson"]:
             return _lesson()
     return None

@@ -6,6 +6,7 @@ import { lazy } from "./lib/lazy.js";
 /** @typedef {import("./lib/ui.js").Component} Component */
 
 const RULES_SHEET = ["sheet", "sheet.css"];
+const COACH = ["coach", "coach.css"];
 const Home = lazy(async () => (await import("./screens/home.js")).Home);
 
 /** Most tables play the default game, so its screen is fetched along with theirs.
@@ -29,17 +30,17 @@ const ROUTES = [
   ],
   [
     /^\/puzzles(?:\/(?<preset>\w+)\/(?<seed>\d{1,9}))?$/,
-    lazy(async () => (await import("./coach/puzzles.js")).Puzzles, "coach"),
+    lazy(async () => (await import("./coach/puzzles.js")).Puzzles, ...COACH),
   ],
   [
     /^\/review$/,
-    lazy(async () => (await import("./coach/pasted-record.js")).PastedRecord, "coach", "record"),
+    lazy(async () => (await import("./coach/pasted-record.js")).PastedRecord, ...COACH, "record"),
   ],
   [
     /^\/explore$/,
     lazy(
       async () => (await import("./explore/screen.js")).Explorer,
-      "coach",
+      ...COACH,
       "explore",
       "ways-in",
       ...RULES_SHEET,
@@ -58,7 +59,7 @@ const ROUTES = [
   ],
   [
     /^\/t\/(?<code>[^/]+)\/puzzles$/,
-    lazy(async () => (await import("./coach/mistakes.js")).Mistakes, "coach"),
+    lazy(async () => (await import("./coach/at-table.js")).Mistakes, ...COACH),
   ],
   [
     /^\/t\/(?<code>[^/]+)$/,

@@ -1,9 +1,9 @@
-// Advice on one position: the moves on offer, the other cup, and where the figures are from.
+// Advice on one position: what to do and why, and a tap away the figures and the other cups.
 import { Move } from "../games/dahua/call.js";
+import { parseCall } from "../lib/calls.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
-import { Dice } from "../parts/die.js";
-import { Cups } from "./cups.js";
+import { Dice, Die } from "../parts/die.js";
 import { ChoiceMove, percent, reasonText, sentences, signed } from "./wording.js";
 
 /** @typedef {import("./answers.js").Advice} Advice */
@@ -36,8 +36,20 @@ const cupSizes = (sizes, names) =>
   });
 
 /** `marks` are words to put beside some moves, which are then listed first.
- * @param {{advice: Advice, names: string[], marks?: Record<string, string>}} props */
-export function Explanation({ advice, names, marks = {} }) {
+ * @typedef {{advice: Advice, names: string[], marks?: Record<string, string>}} Explained */
+
+/** `children` come between the sentence and the figures.
+ * @param {Explained & {children?: import("../lib/ui.js").Children}} props */
+export const Explanation = ({ children, ...props }) =>
+  html`<p class="headline">${reasonText(props.advice.headline)}</p>
+    ${children}
+    <details class="fold figures">
+      <summary>${t("advice.figures")}</summary>
+      <div class="stack"><${Figures} ...${props} /></div>
+    </details>`;
+
+/** @param {Explained} props */
+function Figures({ advice, names, marks = {} }) {
   const marked = Object.keys(marks).flatMap((move) => advice.moves.filter((c) => c.move === move));
   const others = advice.moves.filter(
     ({ move, probability }, place) =>
@@ -75,4 +87,41 @@ function howOften(probability) {
   return probability === 1
     ? t("advice.always")
     : t("advice.often", { chance: percent(probability) });
+}
+
+/** What another cup probably holds: a stack of dice for each face, each as solid as it is likely.
+ * @param {{advice: Advice, names: string[]}} props */
+function Cups({ advice: { cups, last, players }, names }) {
+  if (!cups.length) return null;
+  const [{ seat, faces, wild }] = cups;
+  // Rows in which every die would be all but invisible are left out.
+  const height = Math.max(...faces.map(({ at_least }) => at_least.filter((p) => p > 0.04).length));
+  const title = players === 2 ? t("coach.cup") : t("coach.cup_of", { name: names[seat] });
+  const [reading, ...otherReadings] = cups.map(
+    (cup) => html`<p>${reasonText(cup.reason, names[cup.seat])}</p>`,
+  );
+  return html`<figure class="likely-cup">
+    <figcaption><b>${title}</b></figcaption>
+    ${reading}
+    <ul>
+      ${faces.map((each) => html`<${Stack} ...${each} height=${height} called=${each.face === parseCall(last)?.face} />`)}
+    </ul>
+    <small>${t(wild ? "advice.picture.wild" : "advice.picture")}</small>
+    ${otherReadings}
+  </figure>`;
+}
+
+/** @param {import("./answers.js").Cup["faces"][0] & {height: number, called: boolean}} props */
+function Stack({ face, fair, at_least, height, called }) {
+  const average = at_least.reduce((sum, chance) => sum + chance).toFixed(1);
+  const label = t("advice.face", { face, average, usual: fair.toFixed(1) });
+  return html`<li class=${classes(called && "called")} aria-label=${label}>
+    <div aria-hidden="true">
+      <small>${fair.toFixed(1)}</small><b>${average}</b>
+      ${at_least.slice(0, Math.max(height, 1)).map(
+        (chance, place) => html`<span style=${{ opacity: chance }}
+          title=${t("advice.at_least", { count: place + 1, chance: percent(chance) })}><${Die} face=${face} /></span>`,
+      )}
+    </div>
+  </li>`;
 }

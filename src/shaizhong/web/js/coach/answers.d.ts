@@ -2,6 +2,7 @@
 
 export interface Advice {
   source: "book" | "estimate" | "solve";
+  headline: Reason;
   players: number;
   scale: "match" | "stake" | "win";
   cup_sizes: number[];
@@ -46,6 +47,9 @@ export interface EarlierMove {
 }
 
 export interface Evening {
+  marks: number[];
+  lessons: Lesson[];
+  faults: Record<string, number>;
   judged: number;
   good: number;
   estimated: number;
@@ -66,7 +70,7 @@ export interface Guarantee {
 }
 
 export interface Habits {
-  player: number;
+  player: number | string;
   rounds: number;
   tells: Tell[];
   too_few_moves: boolean;
@@ -85,10 +89,20 @@ export interface JudgedMove {
   move: string;
   cost: number;
   grade: "blunder" | "good" | "mistake" | "slip";
+  fault: string | null;
   best: string;
   source: "book" | "estimate" | "solve";
   names: string[];
   advice: Advice;
+}
+
+export interface Lesson {
+  fault: string;
+  count: number;
+  cost: number;
+  example: JudgedMove;
+  topic: string;
+  rules: string;
 }
 
 export interface Mistake {
@@ -110,10 +124,13 @@ export interface Progress {
 }
 
 export interface Puzzle {
+  seed: number;
+  rules: string;
+  topic: string;
+  difficulty: number;
   choices: string[];
   answer: string;
   advice: Advice;
-  presets: string[];
 }
 
 export interface Reason {
@@ -147,6 +164,7 @@ export interface Tell {
   evidence: Evidence;
   evenings: Evidence[];
   cost: number | null;
+  mended: boolean;
 }
 
 export interface Tells {

@@ -23,17 +23,25 @@ export function useAsking(question, send) {
         (refusal) => wanted && setReply({ question, refusal }),
       );
     ask();
-    return () => (wanted = false);
+    return () => {
+      wanted = false;
+      setReply({});
+    };
   }, [question]);
   return reply.question === question ? reply : {};
 }
 
-/** `standIn` is what to show until there is an `answer`. @param {string} url @param {string} [token] */
-export function useCoach(url, token) {
-  const [attempt, setAttempt] = useState(0);
-  const { answer, refusal } = useAsking(`${attempt} ${url}`, () =>
+/** @param {string} url @param {string} [token] */
+export const useCoach = (url, token) =>
+  useAnswer(url, () =>
     requestJson(url, { headers: token ? { Authorization: `Bearer ${token}` } : {} }),
   );
+
+/** `standIn` is what to show until there is an `answer`.
+ * @param {string} question @param {() => Promise<any>} send */
+export function useAnswer(question, send) {
+  const [attempt, setAttempt] = useState(0);
+  const { answer, refusal } = useAsking(`${attempt} ${question}`, send);
   if (answer?.pending) return { standIn: html`<${Working} progress=${answer.progress} />` };
   const standIn = refusal
     ? html`<div class="failed stack">

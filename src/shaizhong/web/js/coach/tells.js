@@ -1,4 +1,4 @@
-// Each player's habits at this table, the reader's own first.
+// Each player's habits, at a table or in a pasted record.
 import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { useTable } from "../table/context.js";
@@ -8,13 +8,18 @@ import { useCoach } from "./asking.js";
 /** @typedef {import("./answers.js").Habits} Habits */
 
 export function Tells() {
-  const { table, token } = useTable();
+  const { table, token, name, isYou } = useTable();
   const { answer, standIn } = useCoach(`page/tables/${table.code}/tells`, token);
-  if (!answer) return standIn;
-  const { players, since } = /** @type {import("./answers.js").Tells} */ (answer);
+  const nameOf = (/** @type {number} */ player) => (isYou(player) ? t("tells.you") : name(player));
+  return answer ? html`<${Players} ...${answer} nameOf=${nameOf} isOwn=${isYou} />` : standIn;
+}
+
+/** A player is told how to mend their own habits, and how to use the others'.
+ * @param {import("./answers.js").Tells & {nameOf: (player: any) => string, isOwn: (player: any) => boolean}} props */
+export function Players({ players, since, nameOf, isOwn }) {
   const tells = players.flatMap((habits) => habits.tells);
   return html`<div class="tells stack">
-    ${players.map((habits) => html`<${Player} key=${habits.player} habits=${habits} />`)}
+    ${players.map((habits) => html`<${Player} key=${habits.player} habits=${habits} who=${nameOf(habits.player)} own=${isOwn(habits.player)} />`)}
     ${!players.length && html`<p>${t("tells.nobody")}</p>`}
     ${since && html`<small>${t("tells.since", { number: since })}</small>`}
     ${tells.length > 0 && html`<small>${t("tells.note")}</small>`}
@@ -22,28 +27,27 @@ export function Tells() {
   </div>`;
 }
 
-/** @param {{habits: Habits}} props */
-function Player({ habits: { player, rounds, tells, too_few_moves, too_few_dice } }) {
-  const { name, isYou } = useTable();
-  const who = isYou(player) ? t("tells.you") : name(player);
+/** @param {{habits: Habits, who: string, own: boolean}} props */
+function Player({ habits: { rounds, tells, too_few_moves, too_few_dice }, who, own }) {
   const nothing = too_few_moves ? "tells.too_few_moves" : "tells.none";
   return html`<section class="panel stack">
     <header><b><bdi>${who}</bdi></b> <small>${t("tells.rounds", { count: rounds })}</small></header>
-    ${tells.map((tell) => html`<${Tell} tell=${tell} who=${who} own=${isYou(player)} />`)}
+    ${tells.map((tell) => html`<${Tell} tell=${tell} who=${who} own=${own} />`)}
     ${!tells.length && html`<p>${t(nothing)}</p>`}
     ${too_few_dice && !too_few_moves && html`<small>${t("tells.too_few_dice")}</small>`}
   </section>`;
 }
 
 /** @param {{tell: import("./answers.js").Tell, who: string, own: boolean}} props */
-function Tell({ tell: { habit, evidence, evenings, cost }, who, own }) {
+function Tell({ tell: { habit, evidence, evenings, cost, mended }, who, own }) {
   const trend = evenings.flatMap((each, place) => (each.spots ? { each, number: place + 1 } : []));
-  return html`<div class="tell">
-    <p>${t(`tell.${habit}`, rounded(evidence))}</p>
+  const current = () => html`<p>${t(`tell.${habit}`, rounded(evidence))}</p>
     <${Bar} label=${who} share=${evidence.count / evidence.spots} />
     <${Bar} label=${t("tells.sound")} share=${evidence.sound / evidence.spots} sound />
     <small>${t(`tell.${habit}.${own ? "fix" : "use"}`)}</small>
-    ${cost !== null && html`<em>${t("tells.cost", { cost: cost.toFixed(1) })}</em>`}
+    ${cost !== null && html`<em>${t("tells.cost", { cost: cost.toFixed(1) })}</em>`}`;
+  return html`<div class="tell">
+    ${mended ? html`<p class="mended">${t("tells.mended", { habit: `habit.${habit}` })}</p>` : current()}
     ${
       trend.length > 1 &&
       html`<small>${t("tells.trend")}</small>

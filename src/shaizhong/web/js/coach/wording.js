@@ -1,6 +1,6 @@
 // The coach's figures and reasons, in words.
 import { html } from "../lib/ui.js";
-import { moveText, t, words } from "../lib/i18n.js";
+import { t, words } from "../lib/i18n.js";
 import { Move } from "../games/dahua/call.js";
 
 /** A chance that never rounds to impossible or to certain. @param {number} chance */
@@ -18,9 +18,6 @@ export const sentences = (parts) => parts.join(words.value.language === "en" ? "
 
 /** @param {import("./answers.js").Reason} reason @param {string} [name] the cup's owner */
 export const reasonText = ({ code, fields }, name) => t(`why.${code}`, { ...fields, name });
-
-/** @param {string} move */
-export const choiceText = (move) => (move === "wait" ? t("coach.wait") : moveText(move));
 
 /** @param {{move: string}} props */
 export const ChoiceMove = ({ move }) =>

@@ -61,7 +61,6 @@ const GROUPS = [
         icon: "bulb",
         title: "home.puzzles",
         note: "home.puzzles.note",
-        needsServer: true,
       },
       {
         href: "review",

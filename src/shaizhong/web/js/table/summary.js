@@ -9,7 +9,12 @@ import { EveningNote, StartButton } from "./action-bar.js";
 import { RecordButton } from "./menu.js";
 import { hasRoundsToReview, Tally, unitName } from "./tally.js";
 
-export const Tells = lazy(async () => (await import("../coach/tells.js")).Tells, "coach", "tells");
+export const Tells = lazy(
+  async () => (await import("../coach/tells.js")).Tells,
+  "coach",
+  "tells",
+  "coach.css",
+);
 
 /** Who has the most of a measure over these tallies, and how much.
  * @param {import("./tally.js").OneTally[]} tallies @param {import("../games/descriptor.js").Award["measure"]} measure */
