@@ -5,6 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from shaizhong import Action, Call, DaHua, DaHuaRules
 from shaizhong.bots import arena, get_bot
@@ -227,3 +228,20 @@ def test_a_first_call_does_not_give_the_hand_away():
 @pytest.mark.parametrize(("among", "rounds"), [("odds", 300), ("reader", 450), ("novice", 240)])
 def test_master_beats_the_other_bots(among, rounds):
     assert arena(["master", among, among], rounds, workers=1)[0].ci95[1] < 0.85 / 3
+
+
+def test_the_engine_uses_one_blas_thread_and_leaves_the_callers_setting_alone():
+    def threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    class Watched(list):
+        def __getitem__(self, seat):
+            seen.update(threads())
+            return super().__getitem__(seat)
+
+    seen, view = set(), DaHua.deal(["13356", "23555", "11246"]).view(0)
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        estimate(view, Watched([stranger()] * 3))
+        assert threads() == before
+    assert seen == {1} or not before  # Apple's BLAS has no such setting.

@@ -7,12 +7,13 @@ from msgspec import structs
 
 from shaizhong.bots._engine.figures import Figures, estimate_by
 from shaizhong.bots._engine.policy import PlayerModel
-from shaizhong.bots._engine.positions import Positions
+from shaizhong.bots._engine.positions import Positions, one_blas_thread
 from shaizhong.bots._engine.search import Returns, Search, Tried
 from shaizhong.dice import Dice
 from shaizhong.games import DaHuaView
 
 
+@one_blas_thread()
 def estimates(
     view: DaHuaView, models: Sequence[PlayerModel], hands: Sequence[Dice]
 ) -> list[Figures]:
@@ -24,6 +25,7 @@ def estimates(
     return found
 
 
+@one_blas_thread()
 def likely_hands(view: DaHuaView, models: Sequence[PlayerModel], seat: int) -> dict[Dice, float]:
     """The chance of each hand in a seat's cup, to another player who has heard the calls."""
     return _SharedSearch(structs.replace(view, seat=(seat + 1) % view.players), models).cup(seat)

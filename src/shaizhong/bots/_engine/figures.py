@@ -8,7 +8,7 @@ import numpy as np
 
 from shaizhong.bots._base import may_open
 from shaizhong.bots._engine.policy import PlayerModel
-from shaizhong.bots._engine.positions import ruleset_for, total_of
+from shaizhong.bots._engine.positions import one_blas_thread, ruleset_for, total_of
 from shaizhong.bots._engine.search import Search, Tried
 from shaizhong.bots._engine.stakes import answers_to_pi, challenges, is_exact_tempting, playing_on
 from shaizhong.bots._games import is_awaited
@@ -89,6 +89,7 @@ class Figures(NamedTuple):
         return float(totals[needed:].sum().clip(0, 1)) if needed > 0 else 1.0
 
 
+@one_blas_thread()
 def estimate(view: DaHuaView, models: Sequence[PlayerModel], also: Iterable[Move] = ()) -> Figures:
     """Judge the sensible moves of a seat that may speak, and the legal calls in ``also``.
 
@@ -113,6 +114,7 @@ def estimate_by(search: Search, view: DaHuaView, also: Iterable[Move] = ()) -> F
     return Figures(view, "estimate", by_move, search.counts, opened)
 
 
+@one_blas_thread()
 def policy(view: DaHuaView, models: Sequence[PlayerModel]) -> dict[Move | None, float]:
     """The ``policy`` of the estimate, with less work where the move is plain. Out of turn, a
     plausible call is left alone without a search.
@@ -137,6 +139,7 @@ def draw(chances: Mapping[_Drawn, float], rng: Random) -> _Drawn:
     return rng.choices(list(chances), list(chances.values()))[0]
 
 
+@one_blas_thread()
 def wins_by_table(
     view: DaHuaView, models: Sequence[PlayerModel], moves: Sequence[Move | None], tables: int
 ) -> dict[Move | None, list[float]]:

@@ -15,6 +15,7 @@ import numpy as np
 
 from shaizhong.bots._engine.observations import Observations, observations_in
 from shaizhong.bots._engine.policy import PlayerModel
+from shaizhong.bots._engine.positions import one_blas_thread
 from shaizhong.bots._hands import Array
 from shaizhong.bots._memory import Memory
 from shaizhong.notation import Round
@@ -135,6 +136,7 @@ def population() -> Population:
 
 
 @cache
+@one_blas_thread()
 def _unknown() -> Learned:
     prior = population()
     model = prior.model(prior.means, prior.shares, np.linalg.inv(prior.precision), 0)
@@ -159,6 +161,7 @@ class _Learning:
     #: Nobody need learn themselves.
     learner: str | None
 
+    @one_blas_thread()
     def __call__(self, known: Mapping[str, Learned], round_: Round) -> Mapping[str, Learned]:
         seats = [seat for seat, name in enumerate(round_.players) if name != self.learner]
         learned = dict(known)

@@ -1,10 +1,12 @@
 """Public positions of one round as arrays, so that hundreds can be looked at together."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Final, NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from shaizhong.bots._hands import SUITS, Array, hands_for, steps_per_die, suit_of
 from shaizhong.games import Call, Calling, DaHuaRules
@@ -21,6 +23,16 @@ CREDIT: Final = np.array([0, 3, 5, 7])
 _MOST_SAID: Final = len(CREDIT) - 1
 FACE_OF: Final = np.arange(SUITS) // 2
 IS_ZHAI: Final = np.arange(SUITS) % 2 == 1
+_BLAS: Final = ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The engine's matrices are small. Threads gain nothing on them, and on a busy machine they
+    spend ten times the work in waiting for one another.
+    """
+    with _BLAS.limit(limits=1):
+        yield
 
 
 class Ruleset:
