@@ -1,5 +1,6 @@
 """Text agents: what they are told, how their replies are read, and their rounds in the arena."""
 
+import asyncio
 import re
 import runpy
 from collections import Counter
@@ -129,6 +130,19 @@ def test_every_option_that_changes_play_changes_the_rules_in_the_prompt():
         ("I have three 5s. That seems strong. I'll call four 5s.", "4x5"),
         ("我有三个五，不能开。\n行动：四个五斋。", "4x5 zhai"),
         ("所以行動：開", "open"),
+        ("Move: 4x5\n\nWait, no. Move: open", "open"),
+        ("Move: open.\nSo my final answer is: 4x5", "4x5"),
+        ("Move: 4x5\n\n**Final decision:** open", "open"),
+        ("行动：4个5\n不对，行动：开上一口", "open"),
+        ("Move: 4x5\nWhy this move: open is worse.", "4x5"),
+        ("Move: 4x5\nEnd your reply with a line that has “Move:” and one move.", "4x5"),
+        ("Legal moves: 3x4, 3x5, open\nI pick 3x5.", "3x5"),
+        ("Move: 4x5 (a bluff)", "4x5"),
+        ("Move: open the last call", "open"),
+        ("Move:\n```text\n4x5\n```", "4x5"),
+        ("<thinking>Move: open</thinking>My move is 4x5.", "4x5"),
+        (r"Hence $\boxed{4 \times 5}$", "4x5"),
+        (r"Move: \boxed{\text{open}}", "open"),
     ],
 )
 def test_the_move_is_found_in_a_wordy_reply(reply, move):
@@ -146,6 +160,10 @@ def test_the_move_is_found_in_a_wordy_reply(reply, move):
         ("<think>Move: open", "one clear move"),
         pytest.param("<answer>move" * 20_000, "“move”", id="endless"),
         ("Move: 4x5 or 4x6", "4x5 or 4x6"),
+        ("Move: 4x5, no wait, open", "one clear move"),
+        ("Move: 3x4, 3x5, 3x6, open", "one clear move"),
+        ("行动：3个4、3个5、开", "one clear move"),
+        ("Move: I have three 5s, so 4x5", "one clear move"),
         ("Move: open?", "open?"),
         ("Move: do not open", "do not open"),
         ("Move: 3x2", "3x3"),
@@ -189,6 +207,8 @@ def test_a_wrong_argument_is_refused_at_once():
         type("Agent", (TextBot,), {"language": "zh"})()
     with pytest.raises(TypeError):
         TextBot("a model's name")
+    with pytest.raises(TypeError, match="async"):
+        TextBot(asyncio.sleep)
 
 
 class Lowest(TurnBot):

@@ -1,9 +1,10 @@
 """A bot made of a function from a prompt to a reply: writing the prompt, and reading the reply."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from inspect import iscoroutinefunction
 from random import Random
 
 from shaizhong import _messages
@@ -41,10 +42,10 @@ class TextBot(TurnBot):
         language: str | None = None,
         out_of_turn: bool | None = None,
     ) -> None:
-        if not (answer is None or callable(answer)):
-            raise TypeError("answer is a function from a prompt to a reply")
         given = {"answer": answer, "name": name, "language": language, "out_of_turn": out_of_turn}
         vars(self).update({key: value for key, value in given.items() if value is not None})
+        if not callable(self.answer) or iscoroutinefunction(self.answer):
+            raise TypeError("answer is a plain function, not async, from a prompt to a reply")
         if self.language not in _messages.LANGUAGES:
             choices = _messages.LANGUAGES
             raise BadRules("option_value", option="language", value=self.language, choices=choices)
@@ -101,6 +102,8 @@ def _options_in_force(rules: DaHuaRules) -> dict[str, str]:
         unsaid |= {"zhai", "to-zhai", "fei", "say-fei"}
     if rules.fei == "never":
         unsaid.add("say-fei")
+    if rules.max_stake == 1:
+        unsaid.add("max-stake")
     if rules.straight == "plain":
         unsaid |= {"straight", "straight-is"}
     return {
@@ -159,25 +162,39 @@ def _words(language: str, key: str, /, **fields: object) -> str:
     return _messages.text(key, language, **fields)
 
 
-_LABEL = r"(?:move|answer|行动|行動|答案)[*_\"' ]{0,9}[:：]"
-_LABEL_AT_LINE_START = re.compile(rf"^[^\w\n]{{0,9}}(?:my )?(?:final )?{_LABEL}", re.I | re.M)
-_LABEL_ANYWHERE = re.compile(rf"(?<![a-z]){_LABEL}", re.I)
-_CLAUSE_END = re.compile(r"[,.;!(，。；！（—–<]| - |\b(?:because|since|as)\b|因为|因為|$", re.I)
+_THOUGHTS_END = re.compile(r"</think(?:ing)?>", re.I)
+_THOUGHTS_START = re.compile(r"<think(?:ing)?>", re.I)
+#: A fence round code, and LaTeX's commands for setting text.
+_MARKUP = re.compile(r"```[a-z]*$|\\(?:text|math)[a-z]{0,4}(?=\{)", re.M)
+_LABEL = r"(?:move|answer|final decision|行[动動]|答案)(?: is|是)?[*_\"' ]{0,9}[:：]"
+#: Begins a clause or says whose it is, unlike "their last move:" and "why this move:".
+_OWN_LABEL = re.compile(
+    rf"(?:(?:^|[.,!?。，！？])[^\w\n“]{{0,9}}|\bmy |\bfinal |我的|最[终終]){_LABEL}|\\boxed",
+    re.I | re.M,
+)
+_ANY_LABEL = re.compile(rf"(?<![a-z]){_LABEL}", re.I)
+_REASON = re.compile(r"[(（—–<]| - |\b(?:because|since|as)\b|因[为為]", re.I)
+_CLAUSE_END = re.compile(rf"[,.;!，。；！、]|{_REASON.pattern}|$", re.I)
 _SENTENCE = re.compile(r"[^.!?。！？\n]+[?？]?")
 #: "I have two 3s" and "You said 3x4" would read as calls, but only describe the position.
 _DESCRIBES = re.compile(r"\b(?:have|got|there|you|said|called|bids|calls)\b|[有你他她]|上家", re.I)
+#: Words round a move that a model writes, though nobody says them at a table.
+_PADDING = re.compile(
+    r"\b(?:so|actually|my (?:final )?(?:move|answer) is(?: to)?|I (?:choose|pick)(?: to)?)\b"
+    r"|(?<=open) the (?:last|previous) (?:call|bid)\b|(?<=[开開])上一口|所以",
+    re.I,
+)
 _PASS = re.compile(r"\W*(?:(?:i |我)?(?:pass|过|過))\W*", re.I)
 _LONGEST_MOVE = 200
 
 
 def _move_in(reply: str, view: DaHuaView) -> Move | None:
     """The move that a reply makes, legal or not. None is a pass."""
-    # What a model thinks aloud is not its answer.
-    text = reply.rpartition("</think>")[2].partition("<think>")[0]
+    text = _THOUGHTS_START.split(_THOUGHTS_END.split(reply)[-1])[0]
+    text = _MARKUP.sub("", text).replace(r"\times", "x")
     *before_tag, text = re.split("(?i)<answer>", text)
     text = re.split("(?i)</answer>", text)[0] if before_tag else text
-    label = _LABEL_AT_LINE_START if _LABEL_AT_LINE_START.search(text) else _LABEL_ANYWHERE
-    *before_label, text = label.split(text)
+    *before_label, text = (_OWN_LABEL if _OWN_LABEL.search(text) else _ANY_LABEL).split(text)
     if before_tag or before_label:
         return _move_at_start(text, view)
     sentences = _SENTENCE.findall(text.strip())
@@ -185,11 +202,7 @@ def _move_in(reply: str, view: DaHuaView) -> Move | None:
         with suppress(Unreadable):
             return _read(text, view)
     # With nothing to mark the move, it must be the only one that is a sentence by itself.
-    moves = set()
-    for sentence in sentences:
-        if not _DESCRIBES.search(sentence):
-            with suppress(ShaizhongError):
-                moves.add(_read(sentence, view))
+    moves = _moves_among(sentences, view)
     if len(moves) != 1:
         raise Unreadable("no_move_in_reply")
     return moves.pop()
@@ -198,14 +211,30 @@ def _move_in(reply: str, view: DaHuaView) -> Move | None:
 def _move_at_start(text: str, view: DaHuaView) -> Move | None:
     """The longest run of clauses that reads as a move, so that a reason may follow it."""
     line = re.sub(r"^[\s*_`]+", "", text).partition("\n")[0][:_LONGEST_MOVE]
-    first, *longer = (line[: end.start()] for end in _CLAUSE_END.finditer(line))
-    for clauses in reversed(longer):
-        with suppress(ShaizhongError):
-            return _read(clauses, view)
-    return _read(first, view)
+    first, *longer = (end.start() for end in _CLAUSE_END.finditer(line))
+    end = max((end for end in longer if _moves_in(line[:end], view)), default=first)
+    move = _read(line[:end], view)
+    # "4x5, no wait, open" and a copy of the list of legal moves do not mean their first move.
+    afterthoughts = _CLAUSE_END.split(_REASON.split(line[end:])[0])
+    if any(other in view.legal_moves for other in _moves_among(afterthoughts, view) - {move}):
+        raise Unreadable("no_move_in_reply")
+    return move
+
+
+def _moves_among(parts: Iterable[str], view: DaHuaView) -> set[Move | None]:
+    said = (part for part in parts if not _DESCRIBES.search(part))
+    return {move for part in said for move in _moves_in(part, view)}
+
+
+def _moves_in(text: str, view: DaHuaView) -> list[Move | None]:
+    """Its move, or nothing if it cannot be read."""
+    with suppress(ShaizhongError):
+        return [_read(text, view)]
+    return []
 
 
 def _read(text: str, view: DaHuaView) -> Move | None:
+    text = _PADDING.sub("", text)
     return None if _PASS.fullmatch(text) else read_move(text, view.calling, seat=view.seat)
 
 
