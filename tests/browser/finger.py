@@ -8,7 +8,8 @@ from tests.support.phone import PATIENCE
 # It waits in the page, since each question from outside costs more than the tap itself. To be
 # tapped, a control must also be enabled, uncovered, and where it was a frame ago.
 _MIDDLE_ONCE_SETTLED = """async (target, toTap) => {
-    const { isSettled } = await import(new URL("lib/stray-taps.js", document.scripts[0].src));
+    const main = document.querySelector("[type=module]").src;
+    const { isSettled } = await import(new URL("lib/stray-taps.js", main));
     const control = target.closest("a, button") ?? target;
     let before;
     for (let look = 0; look < 40 && target.isConnected; look++) {

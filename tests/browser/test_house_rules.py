@@ -36,7 +36,7 @@ def test_three_browsers_and_a_bot_finish_a_dudo_match_then_reverse_and_open_seve
     dice = {ann: 5, bo: 5, cy: 5, "bot": 5}
 
     def deal(starter):
-        """Every die is a 3, so the lowest call, of one 2, is always false."""
+        """Every die is a 3, so the lowest call, of one 2 or in a palifico one 1, is false."""
         server.dice.queue(*("3" * held for held in dice.values() if held))
         starter.touch(".start")
         starter.sees(".turn", "Your turn")
@@ -61,7 +61,7 @@ def test_three_browsers_and_a_bot_finish_a_dudo_match_then_reverse_and_open_seve
                 opener.sees(".wild-chip", "1s are not wild")
                 opener.sees(".turn", "Your turn")
                 offered = opener(".ladder input").evaluate_all("all => all.map((one) => one.value)")
-                assert offered == [f"{count}x2" for count in range(2, sum(dice.values()) + 1)]
+                assert offered == [f"{count}x1" for count in range(2, sum(dice.values()) + 1)]
             hold(opener, ".open-button")
             dice[loser] -= 1
         loser.sees(".verdict", "You are out")
@@ -146,7 +146,7 @@ def test_calling_aloud_takes_reversals_several_calls_and_exact(ann, gather):
     ann.sees("dialog.confirm", "round 3 is void too")
 
 
-def test_a_night_that_ends_by_itself_shows_its_last_round_first(ann, gather):
+def test_an_evening_that_ends_by_itself_shows_its_last_round_first(ann, gather):
     party = gather()
     fetched = []
     ann.page.on("request", lambda request: fetched.append(request.url))
@@ -204,12 +204,12 @@ def test_a_duel_lost_with_no_dice_left_costs_nothing(ann, gather):
     expect(party.show(ann)(".duel-outcome")).to_contain_text(["loses 1 die", "Cy is already out"])
 
 
-def test_the_nights_note_takes_no_room_until_it_has_come(ann, gather):
+def test_the_evenings_note_takes_no_room_until_it_has_come(ann, gather):
     party = gather(end_after_rounds=5)
     party.start("22334", "22334")
     party.play("9x6", "open")
     asked = []
-    ann.page.route("**/night-limits.js", lambda route: asked.append(route))
+    ann.page.route("**/evening-limits.js", lambda route: asked.append(route))
     party.show(ann).sees(".verdict", "You lose")
     expect(ann(".loading")).to_be_attached()
     expect(ann(".loading")).to_be_hidden()

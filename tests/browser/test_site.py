@@ -91,9 +91,20 @@ def test_the_site_installs_and_every_screen_works_offline(browser, tmp_path):
         dice = ann.dice()
         ann.page.reload()
         assert ann.dice() == dice
+
+        ann.follow("/puzzles").touch(".puzzle [data-move] >> nth=0")
+        expect(ann(".puzzle .primary")).to_be_visible()
+        rating = ann(".rating").inner_text()
+        ann.page.reload()
+        expect(ann(".rating")).to_have_text(rating)
+        expect(ann(".puzzle .primary")).to_be_visible()
+        assert set(ann("a").evaluate_all(_LINKS)) <= {host.origin + screen for screen in screens}
+
+        cards = set()
         for language in _messages.LANGUAGES:
             ann.switch_language(language)
-            expect(ann.follow("/strategy")("[data-lesson]").first).to_be_visible()
+            cards.add(ann.follow("/strategy")(".the-card li").first.inner_text())
+        assert len(cards) == 3
     assert ann.faults == []
 
 

@@ -12,7 +12,8 @@ from tests.browser.finger import Finger
 from tests.support.phone import Phone, in_step, make_table
 
 FOLLOW = """async (path) => {
-    (await import(new URL("lib/router.js", document.scripts[0].src))).go(`.${path}`);
+    const main = document.querySelector("[type=module]").src;
+    (await import(new URL("lib/router.js", main))).go(`.${path}`);
 }"""
 _EMPTY_PAGE = "/healthz"
 _LOST_CONNECTION = re.compile(r"Failed to load resource|WebSocket (connection|is closed)")
@@ -54,7 +55,8 @@ class Visitor:
         """What the language switch does, without leaving the screen to reach it."""
         self.page.evaluate(
             """async (language) => {
-                const load = (name) => import(new URL(name, document.scripts[0].src));
+                const main = document.querySelector("[type=module]").src;
+                const load = (name) => import(new URL(name, main));
                 (await load("lib/store.js")).prefs.patch({ language });
                 await (await load("lib/i18n.js")).loadWords();
             }""",
