@@ -78,7 +78,7 @@ def test_a_score_is_the_cost_per_100_moves_whoever_lost():
 def test_the_terminal_opens_with_lessons_whose_practice_can_be_run():
     evening = HEAD + TOO_SOON * 2 + SOUND
     shown = printed("review", "-", typed=evening)
-    assert shown.startswith("What to work on\n\n1. me: Opening too soon\n2 times.")
+    assert shown.startswith("What to work on\n\n1. me: Opening too soon\n2 times,")
     assert "In round 1 you held 13356 and answered 6x3 with “open”." in shown
     [lesson] = fields("review", "-", typed=evening)["lessons"]
     assert (lesson["count"], lesson["example"]["round"]) == (2, 1)

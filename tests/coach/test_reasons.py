@@ -164,6 +164,11 @@ def test_every_reason_is_true_and_every_kind_comes_up(advices):
     assert seen == kinds - {f"why.{code}" for code in (*OF_THE_TABLE, *OF_THE_SOURCE)}
 
 
+def _next_off_ones(view, move):
+    others = (call for call in view.calling.apply(view.seat, move).legal_calls if call.face != 1)
+    return min((call.quantity for call in others), default=2 * move.quantity + 1)
+
+
 def is_true_headline(advice):
     """By the referee, the exact odds and the figures that the same advice lists."""
     view, best, said = advice.view, advice.moves[0], advice.headline.fields
@@ -171,6 +176,8 @@ def is_true_headline(advice):
     call = as_call(move) if isinstance(move, Call) else last
     held, alone = rules.count(view.dice, call), call_chance(call, view.dice, view.players, rules)
     assert (said["call"], said["held"]) == (str(move if isinstance(move, Call) else last), held)
+    wild_ones = held > view.dice.count(call.face) and 1 in view.dice
+    assert said["where"] == "held.plain" or wild_ones or rules.is_straight(view.dice)
     assert said["needed"] == max(call.quantity - held, 0)
     assert said["count"] + len(view.dice) == sum(rules.dice_per_seat(view.players))
     is_likely, is_own = best.true >= probably, view.seat == view.calling.caller
@@ -209,6 +216,7 @@ def is_true_headline(advice):
         "backed": is_likely and is_backed and held > 0,
         "backed_weak": is_likely and is_backed and is_short,
         "zhai": call.zhai and held > 0 and not (last and last.zhai),
+        "ones": is_likely and call.face == 1 and _next_off_ones(view, move) == said.get("next"),
         "jump": is_likely and is_jump and held > 0 and view.players > 2,
         "jump_weak": is_likely and is_jump and is_short and view.players > 2,
         "jump_duel": is_likely and is_jump and view.players == 2,

@@ -279,7 +279,13 @@ def _show_lesson(screen: Screen, number: int, lesson: Lesson) -> None:
     screen.line(
         words("coach.lesson.title", number=number, name=lesson.player, fault=fault), style="bold"
     )
-    screen.line(words("coach.lesson.cost", count=len(lesson.moves), cost=f"{lesson.cost:.2f}"))
+    screen.line(
+        words(
+            "coach.lesson.cost",
+            count=len(lesson.moves),
+            cost=round(lesson.cost, 1) or round(lesson.cost, 2),
+        )
+    )
     screen.line(lesson.message(language()))
     screen.line(words(example, round=made.round, dice=dice, last=last, move=made.move))
     screen.line(words("coach.lesson.instead", headline=made.advice.headline.message(language())))

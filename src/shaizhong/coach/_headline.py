@@ -25,11 +25,13 @@ def headline_for(figures: Figures) -> Reason:
         "call": str(call),
         "face": call.face,
         "held": held,
+        "where": "held.wild" if _counts_ones(view, call) else "held.plain",
         "needed": max(call.quantity - held, 0),
         "count": sum(view.rules.dice_per_seat(view.players)) - len(view.dice or ()),
     }
     if isinstance(move, Call):
         code = _why_call(figures, move)
+        fields |= {"next": 2 * call.quantity + 1} if code == "ones" else {}
         fields |= {"last": str(view.calling.last)} if view.calling.last else {}
     elif move is Action.GIVE_UP:
         code = "give_up"
@@ -50,32 +52,38 @@ def _why_call(figures: Figures, call: Call) -> str:
     last, is_weak = view.calling.last, is_bluff(view.rules, view.dice or (), call)
     if isinstance(call, Reversal):
         return "reverse"
+    if call.zhai and view.rules.is_wild(last or Call(1, 2)) and not is_weak:
+        return "zhai"
     if view.rules.count(view.dice or (), call) >= call.quantity:
         return "certain"
     if true >= _PROBABLY:
         return _why_likely_call(view, call, true)
-    if last and figures.chance(last) >= _PROBABLY:
-        if _is_backed(view, call, true):
-            return "believe_backed"
-        return "believe_best" if _is_best_face(view, call) else "believe"
+    believes_last = last is not None and figures.chance(last) >= _PROBABLY
+    if believes_last and _is_backed(view, call, true):
+        return "believe_backed"
+    if believes_last and _is_best_face(view, call):
+        return "believe_best"
     if 1 - figures.opened.get(call, 1) >= _PROBABLY:
         return "bluff" if is_weak else "pass_on"
-    return "least_bad"
+    return "believe" if believes_last else "least_bad"
 
 
 def _why_likely_call(view: DaHuaView, call: Call, true: float) -> str:
-    rules, hand, last = view.rules, view.dice or (), view.calling.last
-    is_weak = is_bluff(rules, hand, call)
+    rules, last = view.rules, view.calling.last
+    is_weak = is_bluff(rules, view.dice or (), call)
     if _is_backed(view, call, true):
         return "backed_weak" if is_weak else "backed"
-    was_wild = rules.is_wild(last or Call(1, 2))
-    if call.zhai and was_wild and not is_weak:
-        return "zhai"
+    if rules.ones_worth_double and call.face == 1 and not (last and last.face == 1):
+        return "ones"
     if call not in lowest_legal(view.calling):
         return "jump_duel" if view.players == 2 else "jump_weak" if is_weak else "jump"
     if is_weak:
         return "safe_bluff"
     return "best_face" if _is_best_face(view, call) else "enough"
+
+
+def _counts_ones(view: DaHuaView, call: Call) -> bool:
+    return call.face != 1 and view.rules.is_wild(call) and 1 in (view.dice or ())
 
 
 def _is_backed(view: DaHuaView, call: Call, true: float) -> bool:

@@ -51,7 +51,7 @@ function Lesson({ lesson: { fault, count, cost, example, topic, rules }, reader,
   return html`<article class="panel stack evening-lesson" data-fault=${fault}>
     <header>
       <h3>${isNamed && html`<bdi>${reader.shownName(player)}</bdi> · `}${t(`fault.${fault}`)}</h3>
-      <small>${t("coach.lesson.cost", { count, cost: cost.toFixed(2) })}</small>
+      <small>${t("coach.lesson.cost", { count, cost: cost.toFixed(cost < 0.05 ? 2 : 1) })}</small>
     </header>
     <p>${t(`fault.${fault}.mend`)}</p>
     <div class="example stack">
