@@ -77,7 +77,7 @@ def main():
         band = [posed for posed in puzzles if low <= posed.difficulty < low + 300]
         picks = [(posed, [pick(person, posed, rng) for person in people]) for posed in band]
         print(
-            f"Difficulty {low} to {low + 299}: {len(band)} puzzles, bar styles solve {solved(picks)}"
+            f"Difficulty {low} to {low + 299}: {len(band)} puzzles, styles solve {solved(picks)}"
         )
 
 
