@@ -76,9 +76,7 @@ def main():
     for low in BANDS:
         band = [posed for posed in puzzles if low <= posed.difficulty < low + 300]
         picks = [(posed, [pick(person, posed, rng) for person in people]) for posed in band]
-        print(
-            f"Difficulty {low} to {low + 299}: {len(band)} puzzles, styles solve {solved(picks)}"
-        )
+        print(f"Difficulty {low} to {low + 299}: {len(band)} puzzles, styles solve {solved(picks)}")
 
 
 if __name__ == "__main__":

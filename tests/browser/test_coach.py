@@ -4,6 +4,7 @@ import math
 import re
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from shaizhong._messages import LANGUAGES
@@ -12,6 +13,8 @@ from shaizhong.solver import find_book
 from tests.browser.test_screens import serious_violations
 from tests.browser.tour import NAMES, SPILLS
 from tests.browser.visitor import Party
+
+pytestmark = pytest.mark.slow
 
 # The coach's workers may have to compile first.
 COMPILING = {"timeout": 600_000}

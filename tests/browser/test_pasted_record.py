@@ -1,9 +1,12 @@
 """Reviewing a pasted record in the page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_screens import serious_violations
 from tests.notation.test_records import sample
+
+pytestmark = pytest.mark.slow
 
 LABEL = "Type or paste a Da Hua record"
 SELECTED = "(box) => box.value.slice(box.selectionStart, box.selectionEnd)"

@@ -50,9 +50,9 @@ def saved_link(visitor):
 
 def test_paste_an_evening_read_its_lessons_practise_and_keep_the_rating(ann):
     paste(ann.go("/review"), FRIDAY)
-    ann.sees("[role=alert].lesson", "Line 13")
+    ann.sees("[role=alert].lesson", "Line 12")
     ann.sees(".record-box mark", "Jess 2x5")
-    ann.touch(ann("button").filter(has_text="We play it that way"))
+    ann.touch(ann("button").filter(has_text="Use the rule"))
 
     lessons = ann(".evening-lesson")
     expect(lessons.locator("h3")).to_have_text(

@@ -4,12 +4,15 @@ import re
 from contextlib import closing
 from random import Random
 
+import pytest
 from playwright.sync_api import expect
 
 from shaizhong.dice import roll
 from tests.browser.visitor import Visitor
 from tests.support.phone import Phone, make_table
 from tests.support.server import running_server
+
+pytestmark = pytest.mark.slow
 
 QUICK = {"pace": 0.001, "messages_per_second": 1000}
 

@@ -226,6 +226,7 @@ def is_true_headline(advice):
         "believe": last_holds,
         "believe_backed": last_holds and is_backed,
         "believe_best": last_holds and is_best,
+        "believe_bluff": last_holds and is_short and opened < 0.5,
         "bluff": is_short and opened < 0.5,
         "pass_on": best.true < 1 and opened < 0.5,
         "least_bad": opened > 0.4 and best.cost < 0.03,

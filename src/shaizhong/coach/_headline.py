@@ -64,7 +64,7 @@ def _why_call(figures: Figures, call: Call) -> str:
     if believes_last and _is_best_face(view, call):
         return "believe_best"
     if 1 - figures.opened.get(call, 1) >= _PROBABLY:
-        return "bluff" if is_weak else "pass_on"
+        return "pass_on" if not is_weak else "believe_bluff" if believes_last else "bluff"
     return "believe" if believes_last else "least_bad"
 
 

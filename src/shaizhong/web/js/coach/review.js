@@ -55,7 +55,7 @@ function Lesson({ lesson: { fault, count, cost, example, topic, rules }, reader,
     </header>
     <p>${t(`fault.${fault}.mend`)}</p>
     <div class="example stack">
-      <${Position} advice=${advice} />
+      <${Position} advice=${advice} names=${namesIn(example, reader)} />
       <p>${t(advice.last ? "review.example" : "review.example.first", made)}</p>
       <p>${t("coach.lesson.instead", { headline: reasonText(advice.headline) })}</p>
     </div>
@@ -76,20 +76,24 @@ function KeptScore({ evening, player, isOwn }) {
     : html`<button class="button" onClick=${() => setWanted(true)}>${t("review.mine", { name: player })}</button>`;
 }
 
+/** By seat. @param {JudgedMove} judged @param {Reader} reader */
+const namesIn = ({ names }, { me, shownName }) =>
+  names.map((name) => (name === me?.name ? t("coach.you") : shownName(name)));
+
 /** With `apart`, the move stands without the rest of its round.
  * @param {{judged: JudgedMove, reader: Reader, open?: boolean, apart?: boolean}} props */
-export function Judged({ judged, reader: { me, shownName }, open, apart }) {
-  const { round, player, move, best, cost, grade, advice } = judged;
+export function Judged({ judged, reader, open, apart }) {
+  const { round, move, best, cost, grade, advice } = judged;
   const [shown, setShown] = useState(open);
-  const names = judged.names.map((name) => (name === me?.name ? t("coach.you") : shownName(name)));
+  const names = namesIn(judged, reader);
   const marks = { [best]: t("review.better"), [move]: t("review.played") };
-  const who = player === me?.name ? t("coach.you") : shownName(player);
+  const who = names[advice.seat];
   return html`<details class="fold judged" open=${shown}
     onToggle=${(/** @type {Event} */ e) => setShown(/** @type {HTMLDetailsElement} */ (e.currentTarget).open)}>
     <summary>
       <span class="mover">
         ${apart && html`<small>${t("round.number", { number: round })}</small>`}
-        ${!(apart && me) && html`<bdi>${who}</bdi>`}
+        ${!(apart && reader.me) && html`<bdi>${who}</bdi>`}
       </span>
       <${Move} move=${move} />
       <span class="grade ${grade}">${t(`grade.${grade}`)}${grade !== "good" && html` <b>−${Math.round(100 * cost)}%</b>`}</span>
