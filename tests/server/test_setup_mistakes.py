@@ -17,7 +17,8 @@ from tests.support.terminal import complaint, printed
 
 
 @pytest.mark.slow
-def test_a_second_server_on_a_file_is_told_where_the_first_is(tmp_path):
+def test_a_second_server_on_a_file_is_told_where_the_first_is(tmp_path, monkeypatch):
+    monkeypatch.setattr("shaizhong._store.database._LOCK_WAIT_SECONDS", 0)
     db = tmp_path / "tables.db"
     with ServerProcess(str(db)) as first:
         code, (a, b) = seat_people(first.url, "AB")
