@@ -21,7 +21,7 @@ ALL_BOTS = {"game": "zuilu", "rules": "turns=5", "bots": ["odds"] * 11}
 @contextmanager
 def small_server(tmp_path, **chosen):
     unhurried = {"messages_per_second": 10_000, "tables_per_minute": 10_000}
-    chosen |= {"megabytes_per_day": 1, "trusted_proxies": "127.0.0.1"}
+    chosen |= {"megabytes_per_day": 1, "trusted_proxies": "127.0.0.1", "side_processes": 0}
     with running_server(tmp_path, **unhurried | chosen) as server:
         yield server
 
@@ -102,6 +102,7 @@ def test_rounds_cannot_be_dealt_by_the_hundred_and_played_later(tmp_path):
         assert statuses == [201] * 10 + [429] * 2
 
 
+@pytest.mark.slow
 def test_a_rounds_moves_count_against_its_dealer_whoever_looks_on(tmp_path):
     with small_server(tmp_path, pace=0) as server:
         code, token = make_table(server.url, **ALL_BOTS)
@@ -114,6 +115,7 @@ def test_a_rounds_moves_count_against_its_dealer_whoever_looks_on(tmp_path):
         assert 5000 < stored_bytes(server) < counted(server) < 100_000
 
 
+@pytest.mark.slow
 def test_bots_that_a_visit_wakes_count_against_the_visitor(tmp_path):
     with small_server(tmp_path, pace=100) as server:
         code, token = make_table(server.url, **ALL_BOTS, start=True)

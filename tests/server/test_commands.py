@@ -85,6 +85,7 @@ def test_a_bad_setting_gets_one_line(tmp_path, option, value, cause):
     assert "hunter2" not in said
 
 
+@pytest.mark.slow
 def test_export_gives_a_watchers_record(tmp_path, db):
     with running_server(tmp_path, db=db) as server:
         code, phones = seat_people(server.url, ["老王", "B"])

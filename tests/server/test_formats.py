@@ -67,7 +67,7 @@ def test_a_database_of_each_format_opens_whole_and_plays_on(tmp_path, db, format
         sql(source, "UPDATE table_log SET checkpoint = NULL")
     db = restore_to_postgres(format_, source, db) if db.startswith("postgres") else source
     seen = json.loads((FIXTURES / f"format-{format_}.json").read_text(encoding="utf-8"))
-    with running_server(tmp_path, db=db, away_grace_seconds=600) as server:
+    with running_server(tmp_path, db=db, away_grace_seconds=600, side_processes=0) as server:
         for then in seen:
             api = f"{server.url}/api/v1/tables/{then['code']}"
             assert holds(get(f"{api}/rounds").json()["rounds"], then["rounds"])

@@ -88,6 +88,7 @@ def test_a_connection_has_a_rate_limit(tmp_path):
         assert (refusal["code"], refusal["fields"]) == ("too_fast", {"limit": 20})
 
 
+@pytest.mark.slow
 def test_watchers_have_a_limit_that_keeps_no_player_out(tmp_path):
     with running_server(tmp_path) as server:
         code, token = make_table(server.url)
@@ -174,6 +175,7 @@ def test_a_stranger_cannot_fill_a_locked_tables_log(tmp_path):
         assert answers == ["ack"] * 30 + ["too_many_claims"]
 
 
+@pytest.mark.slow
 def test_odd_paths_and_hosts_get_an_answer_and_no_traceback(tmp_path, caplog):
     with running_server(tmp_path) as server:
         code, _ = make_table(server.url)

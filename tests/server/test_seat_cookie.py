@@ -10,7 +10,7 @@ from tests.support.server import running_server
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with running_server(tmp_path_factory.mktemp("cookie")) as server:
+    with running_server(tmp_path_factory.mktemp("cookie"), side_processes=0) as server:
         yield server
 
 
