@@ -338,7 +338,17 @@ def test_no_file_is_overwritten(tmp_path):
     assert "already exists" in complaint(*command, old)
     assert old.read_text() == "mine"
     assert "already exists" in complaint(*command, tmp_path / "a", "--out", tmp_path / "a")
-    assert "Cannot save" in complaint(*command, tmp_path / "nowhere" / "a.txt")
+    assert "Cannot write" in complaint(*command, tmp_path / "nowhere" / "a.txt")
+
+
+class Named(Mumbler):
+    name = "model: 7b"
+
+
+def test_an_agent_has_its_name_however_it_is_given(tmp_path):
+    standings = arena([Named, f"{__file__}:Named"], 2, save=tmp_path / "a.txt")
+    assert [standing.bot for standing in standings] == [Named.name] * 2
+    assert list(replay((tmp_path / "a.txt").read_bytes()).totals) == ["model: 7b 1", "model: 7b 2"]
 
 
 def test_any_names_are_told_apart_in_the_record(tmp_path):

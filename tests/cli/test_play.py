@@ -116,7 +116,7 @@ def test_save_never_overwrites(tmp_path):
     path.write_text("precious")
     assert "already exists" in complaint("play", "dahua", "--save", path)
     assert path.read_text() == "precious"
-    assert "Cannot save" in complaint("play", "dahua", "--save", tmp_path / "no" / "folder.txt")
+    assert "Cannot write" in complaint("play", "dahua", "--save", tmp_path / "no" / "folder.txt")
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 
 import click
 
-from shaizhong.errors import ShaizhongError, Unreadable
-from shaizhong.notation import Record, Replay, replay, write_record
+from shaizhong.errors import Unreadable
+from shaizhong.notation import Replay, replay
 from shaizhong.notation._internal import LARGEST_RECORD, LONGEST_NAME
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
@@ -49,31 +49,27 @@ def replay_file(path: str, max_bytes: int = LARGEST_RECORD, max_name: int = LONG
             while len(data) <= max_bytes and (chunk := file.read(_CHUNK)):
                 data += chunk
     except OSError as error:
-        raise _file_error("cannot_read_record", path, error) from None
+        raise Unreadable("cannot_read_record", path=path, reason=_reason(error)) from None
     return replay(bytes(data), max_bytes=max_bytes, max_name=max_name)
 
 
-def claim_file(path: Path) -> None:
-    """Make sure, before any play, that a record can be saved here without losing anything."""
+def claim_file(path: Path, option: str) -> None:
+    """Make sure, before any work, that a file can be written without losing anything."""
+    write_file(path, b"", "ab")
+    if path.stat().st_size:
+        raise Unreadable("file_exists", path=str(path), option=option)
+
+
+def write_file(path: Path, data: bytes, mode: str = "wb") -> None:
     try:
-        with path.open("ab"):
-            taken = path.stat().st_size > 0
+        with path.open(mode) as file:
+            file.write(data)
     except OSError as error:
-        raise _file_error("cannot_save_record", str(path), error) from None
-    if taken:
-        raise Unreadable("file_exists", path=str(path), option="--save")
+        raise Unreadable("cannot_save", name=str(path), reason=_reason(error)) from None
 
 
-def save_record(path: Path, record: Record) -> None:
-    text = write_record(record)
-    try:
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise _file_error("cannot_save_record", str(path), error) from None
-
-
-def _file_error(code: str, path: str, error: OSError) -> ShaizhongError:
-    return Unreadable(code, path=path, reason=error.strerror or type(error).__name__)
+def _reason(error: OSError) -> str:
+    return error.strerror or type(error).__name__
 
 
 def out_option(command: Callable[..., None]) -> Callable[..., None]:
@@ -94,26 +90,15 @@ def out_option(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _save_output(path: Path, run: Callable[[], None]) -> None:
-    # The file is created first, so that no work is done for a file that cannot be written.
-    _append(path, b"")
-    if path.stat().st_size:
-        raise Unreadable("file_exists", path=str(path), option="--out")
+    claim_file(path, "--out")
     printed = io.BytesIO()
     try:
         with redirect_stdout(io.TextIOWrapper(printed, "utf-8", "replace", "\n")) as text:
             run()
             text.flush()
-        _append(path, printed.getvalue())
+        write_file(path, printed.getvalue(), "ab")
     except BaseException:
         with suppress(OSError):
             if path.is_file() and not path.is_symlink():
                 path.unlink()
         raise
-
-
-def _append(path: Path, data: bytes) -> None:
-    try:
-        with path.open("ab") as file:
-            file.write(data)
-    except OSError as error:
-        raise Unreadable("cannot_save", name=str(path), reason=error.strerror) from None

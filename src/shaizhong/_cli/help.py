@@ -73,14 +73,9 @@ class _Formatter(click.HelpFormatter):
         """Click wraps by counting characters, and a Chinese one is two columns wide."""
         if (text := _translated(english)) == english:
             return english
-        from rich.cells import cell_len
+        from shaizhong._cli.screen import folded
 
-        lines = [""]
-        for word in re.findall(r"[!-~]+[，。：；、）]*|.[，。：；、）]*", text):
-            if cell_len(lines[-1] + word) > self.width - indent:
-                lines.append("")
-            lines[-1] += word if lines[-1] else word.lstrip()
-        return _UNWRAPPED + "\n".join(lines)
+        return _UNWRAPPED + folded(text, self.width - indent)
 
 
 class Context(click.Context):

@@ -136,9 +136,14 @@ class _ChineseText:
         return Measurement.get(console, options, Text(self._text))
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        lines = [""]
-        for piece in _UNBROKEN.findall(self._text):
-            if lines[-1] and cell_len(lines[-1] + piece.rstrip()) > options.max_width:
-                lines.append("")
-            lines[-1] += piece
-        yield Text("\n".join(lines))
+        yield Text(folded(self._text, options.max_width))
+
+
+def folded(chinese: str, width: int) -> str:
+    """In lines of at most ``width`` columns, where a Chinese character takes two."""
+    lines = [""]
+    for piece in _UNBROKEN.findall(chinese):
+        if lines[-1] and cell_len(lines[-1] + piece.rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines)

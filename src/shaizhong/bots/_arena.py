@@ -14,7 +14,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from shaizhong.bots._loading import BadBot, Entrant, UsersBot, load_bot, name_of
+from shaizhong.bots._loading import BadBot, Entrant, UsersBot, load_bot
 from shaizhong.bots._memory import has_memory
 from shaizhong.bots._tournament import Outcome, Tournament, player_name, printing_aside
 from shaizhong.errors import BadRules, Unreadable
@@ -83,6 +83,10 @@ def arena(
     wants_workers = workers is not None and workers > 1
     with printing_aside():
         loaded = [load_bot(bot, copy=wants_workers) for bot in bots]
+    names = [
+        bot.name if isinstance(bot, UsersBot) else str(entrant)
+        for entrant, bot in zip(bots, loaded, strict=True)
+    ]
     # These could remember the dice of a deal, and must not meet it again.
     agents = {
         entrant: bot
@@ -100,10 +104,10 @@ def arena(
         gives_rounds=save is not None,
         lasting={} if wants_workers else agents,
     )
-    record = None if save is None else _RecordFile(Path(save), bots)
+    record = None if save is None else _RecordFile(Path(save), _record_names(bots, names))
     results = _results(tournament, 1 if tournament.lasting else workers)
     with closing(results), closing(_outcomes(results, record, progress)) as outcomes:
-        return _standings(tournament, outcomes)
+        return _standings(tournament, names, outcomes)
 
 
 def _results(tournament: Tournament, workers: int | None) -> Generator[Round | Outcome, None, None]:
@@ -138,9 +142,9 @@ def _results(tournament: Tournament, workers: int | None) -> Generator[Round | O
 class _RecordFile:
     """A record that grows by a round or a match at a time, and can be read at any moment."""
 
-    def __init__(self, path: Path, bots: Sequence[Entrant]) -> None:
+    def __init__(self, path: Path, names: Sequence[str]) -> None:
         self._path, self._is_empty = path.absolute(), True
-        self._names = {player_name(at): name for at, name in enumerate(_record_names(bots))}
+        self._names = {player_name(at): name for at, name in enumerate(names)}
         self._append("")
         if self._path.stat().st_size:
             raise Unreadable("file_exists", path=str(path), option="--save")
@@ -157,14 +161,15 @@ class _RecordFile:
             with self._path.open("a", encoding="utf-8") as file:
                 file.write(text)
         except OSError as error:
-            path, reason = str(self._path), error.strerror
-            raise Unreadable("cannot_save_record", path=path, reason=reason) from None
+            raise Unreadable("cannot_save", name=str(self._path), reason=error.strerror) from None
 
 
-def _record_names(bots: Sequence[Entrant]) -> list[str]:
+def _record_names(bots: Sequence[Entrant], titles: Sequence[str]) -> list[str]:
     """Without their modules. Bots of one name are told apart by their places: ``odds 2``."""
-    names = [bot.rpartition(":")[2] if isinstance(bot, str) else name_of(bot) for bot in bots]
-    names = [" ".join(name[:LONGEST_NAME].split()) for name in names]
+    names = []
+    for bot, title in zip(bots, titles, strict=True):
+        name = title.rpartition(":")[2] if title == bot else title
+        names.append(" ".join(name[:LONGEST_NAME].split()))
     uses = Counter(map(name_key, names))
     for at, name in enumerate(names):
         if uses[name_key(name)] > 1:
@@ -201,9 +206,11 @@ def _outcomes(
         save()
 
 
-def _standings(tournament: Tournament, outcomes: Iterator[Outcome]) -> tuple[Standing, ...]:
-    groups: list[Counter[tuple[int, int]]] = [Counter() for _ in tournament.entrants]
-    sums: list[Counter[str]] = [Counter() for _ in tournament.entrants]
+def _standings(
+    tournament: Tournament, names: Sequence[str], outcomes: Iterator[Outcome]
+) -> tuple[Standing, ...]:
+    groups: list[Counter[tuple[int, int]]] = [Counter() for _ in names]
+    sums: list[Counter[str]] = [Counter() for _ in names]
     while group := list(islice(outcomes, min(tournament.group_size, sys.maxsize))):
         for entrant, own in enumerate(zip(*group, strict=True)):
             groups[entrant][sum(loss.lost for loss in own), len(group)] += 1
@@ -211,7 +218,7 @@ def _standings(tournament: Tournament, outcomes: Iterator[Outcome]) -> tuple[Sta
                 sums[entrant].update(loss._asdict())
     return tuple(
         Standing(
-            name_of(bot),
+            name,
             losses=int(total["lost"]),
             loss_rate=total["lost"] / tournament.rounds,
             ci95=interval(own_groups, large=tournament.evening is not None),
@@ -219,7 +226,7 @@ def _standings(tournament: Tournament, outcomes: Iterator[Outcome]) -> tuple[Sta
             illegal=total["illegal"],
             automatic=total["automatic"],
         )
-        for bot, total, own_groups in zip(tournament.entrants, sums, groups, strict=True)
+        for name, total, own_groups in zip(names, sums, groups, strict=True)
     )
 
 

@@ -3,54 +3,55 @@
 from collections.abc import Callable
 from functools import lru_cache
 from math import prod
-from typing import Any, Final, Generic, TypeVar
+from typing import Final
 
 from shaizhong.games import Action, Call, DaHuaView, HongHeiView, Move, Pick, View
 from shaizhong.odds._internal import CallOdds, unseen_ways
 
-_View = TypeVar("_View", bound=View)
 #: In Red and Black, a later pick is taken to remove a die with this chance, as most picks do.
 _LATER_REMOVAL: Final = 0.5
 _PICKS_AHEAD: Final = 12
 
 
-class _Part(Generic[_View]):
-    """A game with no choices. The moves are asked for only when play is waiting for the seat."""
+def is_awaited(view: View) -> bool:
+    """Whether play is waiting for this seat, which is more than being free to move."""
+    if isinstance(view, DaHuaView) and not view.shaking and view.seat != view.calling.turn:
+        return False
+    return bool(view.legal_moves)
 
-    def is_awaited(self, view: _View) -> bool:
-        """Whether a seat that has legal moves must make one."""
-        return True
 
-    def default_move(self, view: _View) -> Move:
-        """A move that does not depend on the seat's hidden dice, and so tells nothing of them."""
+def default_move(view: View) -> Move | None:
+    """A move that does not depend on the seat's hidden dice, and so tells nothing of them."""
+    if not is_awaited(view):
+        return None
+    if not isinstance(view, DaHuaView):
         return view.legal_moves[0]
+    if view.shaking:
+        return Action.ROLL if view.dice is None else Action.KEEP
+    rules, players = view.rules, view.players
+    shakes = rules.sides ** sum(rules.dice_per_seat(players))
+    return _likeliest(view, lambda call: unseen_ways(call, players, rules), shakes)
 
-    def good_move(self, view: _View) -> Move:
-        """What ``odds`` plays, and any bot that has no style of its own for this game."""
-        return self.default_move(view)
+
+def good_move(view: View) -> Move | None:
+    """What ``odds`` plays, and any bot that has no style of its own for this game."""
+    if not is_awaited(view):
+        return None
+    if isinstance(view, DaHuaView):
+        return _good_da_hua_move(view)
+    if isinstance(view, HongHeiView):
+        return _safest_pick(view)
+    return default_move(view)
 
 
-class _DaHuaBots(_Part[DaHuaView]):
+def _good_da_hua_move(view: DaHuaView) -> Move:
     """Other bots are measured against this play, so it must never change."""
-
-    def is_awaited(self, view: DaHuaView) -> bool:
-        """A seat may be free to open out of turn."""
-        return bool(view.shaking) or view.seat == view.calling.turn
-
-    def default_move(self, view: DaHuaView) -> Move:
-        if view.shaking:
-            return Action.ROLL if view.dice is None else Action.KEEP
-        rules, players = view.rules, view.players
-        shakes = rules.sides ** sum(rules.dice_per_seat(players))
-        return _likeliest(view, lambda call: unseen_ways(call, players, rules), shakes)
-
-    def good_move(self, view: DaHuaView) -> Move:
-        if view.shaking:
-            return Action.ROLL if Action.ROLL in view.legal_moves else Action.KEEP
-        if not view.calling.legal_calls:
-            return Action.OPEN
-        call_odds = CallOdds(view.dice or (), view.players, view.rules)
-        return _likeliest(view, call_odds.ways, call_odds.shakes)
+    if view.shaking:
+        return Action.ROLL if Action.ROLL in view.legal_moves else Action.KEEP
+    if not view.calling.legal_calls:
+        return Action.OPEN
+    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    return _likeliest(view, call_odds.ways, call_odds.shakes)
 
 
 def _likeliest(view: DaHuaView, ways: Callable[[Call], int], shakes: int) -> Move:
@@ -62,13 +63,12 @@ def _likeliest(view: DaHuaView, ways: Callable[[Call], int], shakes: int) -> Mov
     return best
 
 
-class _HongHeiBots(_Part[HongHeiView]):
-    def good_move(self, view: HongHeiView) -> Move:
-        if view.dice is None or view.seat is None:
-            return Action.ROLL
-        dice, counts = view.dice, view.counts
-        others = tuple(sorted(counts[: view.seat] + counts[view.seat + 1 :]))
-        return min(Pick, key=lambda pick: _risk(pick.leaves(dice), others, len(pick.faces) / 6))
+def _safest_pick(view: HongHeiView) -> Move:
+    if view.dice is None or view.seat is None:
+        return Action.ROLL
+    dice, counts = view.dice, view.counts
+    others = tuple(sorted(counts[: view.seat] + counts[view.seat + 1 :]))
+    return min(Pick, key=lambda pick: _risk(pick.leaves(dice), others, len(pick.faces) / 6))
 
 
 @lru_cache(maxsize=4096)
@@ -84,24 +84,3 @@ def _risk(kept: int, others: tuple[int, ...], removal: float) -> float:
         risk += (out_by_next - out_before) * others_are_in
         out_before = out_by_next
     return risk
-
-
-_PARTS: Final[dict[type, _Part[Any]]] = {DaHuaView: _DaHuaBots(), HongHeiView: _HongHeiBots()}
-_NO_CHOICES: Final = _Part[Any]()
-
-
-def is_awaited(view: View) -> bool:
-    """Whether play is waiting for this seat, which is more than being free to move."""
-    return bool(view.legal_moves) and _part_for(view).is_awaited(view)
-
-
-def default_move(view: View) -> Move | None:
-    return _part_for(view).default_move(view) if is_awaited(view) else None
-
-
-def good_move(view: View) -> Move | None:
-    return _part_for(view).good_move(view) if is_awaited(view) else None
-
-
-def _part_for(view: View) -> _Part[Any]:
-    return _PARTS.get(type(view), _NO_CHOICES)

@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from copy import deepcopy
+from operator import attrgetter
 from pathlib import Path
 from random import Random
 from types import ModuleType
@@ -31,7 +32,8 @@ class BadBot(ShaizhongError):
 
 def load_bot(entrant: Entrant, *, copy: bool = True) -> Bot:
     """A new bot, or without ``copy`` the object given. A user's bot comes as a ``UsersBot``."""
-    name = name_of(entrant)
+    own_name = getattr(entrant, "__name__", type(entrant).__name__)
+    name = entrant if isinstance(entrant, str) else own_name
     if isinstance(entrant, str) and ":" not in entrant:
         if entrant not in BOTS:
             raise BadBot("bot_unknown", bot=name, choices=list(BOTS))
@@ -43,22 +45,16 @@ def load_bot(entrant: Entrant, *, copy: bool = True) -> Bot:
     try:
         bot = (deepcopy(found) if copy else found) if is_object else found()
     except (Exception, SystemExit) as error:
-        raise failure("bot_not_made", name, error) from error
+        raise _failure("bot_not_made", name, error) from error
     if not callable(getattr(bot, "choose", None)):
         raise BadBot("bot_cannot_choose", bot=name)
+    if isinstance(bot, TextBot) and bot.name:
+        name = bot.name
     kind = _UsersLearner if has_memory(bot) else UsersBot
     return kind(name, bot, is_original=is_object and not copy)
 
 
-def name_of(entrant: Entrant) -> str:
-    if isinstance(entrant, str):
-        return entrant
-    if isinstance(entrant, TextBot) and entrant.name:
-        return entrant.name
-    return getattr(entrant, "__name__", type(entrant).__name__)
-
-
-def failure(code: str, name: str, error: BaseException, **fields: object) -> BadBot:
+def _failure(code: str, name: str, error: BaseException, **fields: object) -> BadBot:
     """An error that says what a bot's code raised, and at which of its lines."""
     package, frames = str(Path(__file__).parents[1]), traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith((package, "<frozen"))]
@@ -78,17 +74,16 @@ def _find(spec: str) -> object:
     if not home or (home.startswith(".") and not home.endswith(".py")) or not attribute:
         raise BadBot("bot_unknown", bot=spec, choices=list(BOTS))
     try:
-        found: object = _import(home)
+        module = _import(home)
     except (Exception, SystemExit) as error:
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
         if missing and f"{home}.".startswith(f"{missing}."):
             raise BadBot("bot_no_module", bot=spec, module=home) from None
-        raise failure("bot_not_made", spec, error) from error
-    for part in attribute.split("."):
-        if not hasattr(found, part):
-            raise BadBot("bot_no_class", module=home, name=attribute)
-        found = getattr(found, part)
-    return found
+        raise _failure("bot_not_made", spec, error) from error
+    try:
+        return attrgetter(attribute)(module)
+    except AttributeError:
+        raise BadBot("bot_no_class", module=home, name=attribute) from None
 
 
 def _import(home: str) -> ModuleType:
@@ -121,7 +116,7 @@ class UsersBot:
     """A bot that is not built in. Its faults are raised as ``BadBot``."""
 
     def __init__(self, name: str, bot: Any, *, is_original: bool) -> None:
-        self._name, self._bot = name, bot
+        self.name, self._bot = name, bot
         #: Whether it is the user's own object, which may remember all that it is shown.
         self.is_original = is_original
         self.is_text = isinstance(bot, TextBot)
@@ -141,7 +136,7 @@ class UsersBot:
         try:
             move = choose(view, *more)
         except (Exception, SystemExit) as error:
-            raise failure("bot_failed", self._name, error, **_position(view)) from error
+            raise _failure("bot_failed", self.name, error, **_position(view)) from error
         illegal_now, automatic_now = self._counts()
         self.illegal += illegal_now - illegal
         self.automatic += automatic_now - automatic
@@ -155,7 +150,7 @@ class UsersBot:
         if len(legal) > _LEGAL_MOVES_SHOWN + 2:
             legal[_LEGAL_MOVES_SHOWN:-2] = ["…"]
         code = "bot_illegal_move" if isinstance(move, Move) else "bot_no_move"
-        raise BadBot(code, bot=self._name, move=repr(move), legal=legal, **_position(view))
+        raise BadBot(code, bot=self.name, move=repr(move), legal=legal, **_position(view))
 
 
 class _UsersLearner(UsersBot):

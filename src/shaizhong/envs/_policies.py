@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from shaizhong.bots import Bot
 from shaizhong.bots._internal import play_out
-from shaizhong.envs._encoding import Observation, encoding_for, rewards_of
+from shaizhong.envs._encoding import Array, Observation, encoding_for, rewards_of
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import DaHua, DaHuaRules, DaHuaView, Move, View
 from shaizhong.solver import Book, Guarantee, find_book
@@ -96,16 +96,29 @@ def _draw(chances: dict[Move | None, float], rng: Random) -> Move | None:
 
 
 def _chances(policy: Policy, view: DaHuaView) -> dict[Move | None, float]:
-    """A policy's weights for the legal actions, scaled to add up to 1."""
     encoding = encoding_for(view.rules, view.players)
     observation = encoding.observe(view)
-    legal = np.flatnonzero(observation["action_mask"])
-    weights = np.asarray(policy(observation), dtype=np.float64)
-    if weights.shape != (len(encoding.moves),):
-        raise IllegalMove("policy_shape", shape=str(weights.shape), actions=len(encoding.moves))
-    weights = weights[legal]
-    total = weights.sum()
-    if not (np.isfinite(total) and total > 0 and weights.min() >= 0):
+    is_legal = observation["action_mask"] == 1
+    chances = as_chances(weights_from(policy, observation), is_legal)
+    return {encoding.moves[at]: float(chances[at]) for at in np.flatnonzero(chances).tolist()}
+
+
+def weights_from(policy: Policy, observation: Observation) -> Array:
+    """The policy's answer to one observation, or to a batch of them."""
+    wanted = observation["action_mask"].shape
+    weights = np.array(policy(observation), dtype=np.float64)
+    if weights.shape == wanted:
+        return weights
+    if len(wanted) > 1:
+        raise IllegalMove("policy_batch_shape", shape=str(weights.shape), wanted=str(wanted))
+    raise IllegalMove("policy_shape", shape=str(weights.shape), actions=wanted[0])
+
+
+def as_chances(weights: Array, is_legal: Array) -> Array:
+    """The weights of the legal actions, scaled to add up to 1."""
+    weights = np.where(is_legal, weights, 0)
+    totals = weights.sum(axis=-1, keepdims=True)
+    if not (np.isfinite(totals).all() and totals.min() > 0 and weights.min() >= 0):
         raise IllegalMove("policy_weights")
-    shares = zip(legal.tolist(), (weights / total).tolist(), strict=True)
-    return {encoding.moves[action]: share for action, share in shares if share}
+    chances: Array = weights / totals
+    return chances

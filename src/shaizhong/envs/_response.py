@@ -15,9 +15,8 @@ from msgspec.structs import replace
 
 from shaizhong.dice import Dice
 from shaizhong.envs._encoding import MOST_STRAIGHTS, Array, Encoding, rewards_of
-from shaizhong.envs._policies import Policy
+from shaizhong.envs._policies import Policy, as_chances, weights_from
 from shaizhong.envs._tables import Hands
-from shaizhong.errors import IllegalMove
 from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, DaHuaView, Move
 
 #: This many questions, and then this share of them, are put twice to see if the answers hold.
@@ -70,26 +69,12 @@ class Asker:
         )
         vectors[np.arange(hands)[:, None], hand_cells] = 1
         self.queries += hands
-        weights = np.empty(masks.shape)
-        if self._batched:
-            given = np.asarray(self._policy({"observation": vectors, "action_mask": masks}))
-            if given.shape != masks.shape:
-                raise IllegalMove(
-                    "policy_batch_shape", shape=str(given.shape), wanted=str(masks.shape)
-                )
-            weights[:] = given
-        else:
-            for row, (vector, mask) in enumerate(zip(vectors, masks, strict=True)):
-                given = np.asarray(self._policy({"observation": vector, "action_mask": mask}))
-                if given.shape != mask.shape:
-                    raise IllegalMove("policy_shape", shape=str(given.shape), actions=len(mask))
-                weights[row] = given
-        weights[:, seen["action_mask"] == 0] = 0
-        totals = weights.sum(axis=1, keepdims=True)
-        if not (np.isfinite(totals).all() and totals.min() > 0 and weights.min() >= 0):
-            raise IllegalMove("policy_weights")
-        chances: Array = weights / totals
-        return chances
+        questions = [(vectors, masks)] if self._batched else zip(vectors, masks, strict=True)
+        weights = [
+            weights_from(self._policy, {"observation": vector, "action_mask": mask})
+            for vector, mask in questions
+        ]
+        return as_chances(np.vstack(weights), seen["action_mask"] == 1)
 
 
 class Options(NamedTuple):

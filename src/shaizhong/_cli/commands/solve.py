@@ -2,7 +2,6 @@
 
 import csv
 import math
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -27,8 +26,6 @@ Examples:
 """
 
 _COLUMNS = ("seconds", "iterations", "nodes", "low", "high", "exploitability")
-
-_REDRAW_SECONDS = 0.2
 
 _LOG_SECONDS = 10.0
 
@@ -75,11 +72,11 @@ def solve_command(
     from shaizhong.solver import solve
     from shaizhong.solver._internal import WORST_TRUSTED, is_trusted
 
-    with _curve(log) as note, _Meter() as meter:
+    with _curve(log) as note, _meter() as show:
 
         def report(progress: "Progress") -> None:
             note(progress)
-            meter.show(progress)
+            show(progress)
 
         solution = solve(
             rules,
@@ -147,36 +144,24 @@ def _curve(name: str | None) -> Iterator[Callable[["Progress"], None]]:
         raise CannotSolve("cannot_save", name=name, reason=reason_of(error)) from None
 
 
-class _Meter:
+@contextmanager
+def _meter() -> Iterator[Callable[["Progress"], None]]:
     """Progress on standard error: one line that is redrawn, or in a log, a line now and then."""
+    from shaizhong._cli.screen import Screen
 
-    def __init__(self) -> None:
-        self._live = sys.stderr.isatty()
-        self._due = 0.0 if self._live else _LOG_SECONDS
+    console, logged_at = Screen(stderr=True).console, 0.0
 
-    def __enter__(self) -> "_Meter":
-        if self._live:
-            self._draw(words("solver.compiling"))
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._live:
-            self._draw("")
-
-    def show(self, progress: "Progress") -> None:
-        if progress.seconds < self._due:
-            return
-        self._due = progress.seconds + (_REDRAW_SECONDS if self._live else _LOG_SECONDS)
+    def show(progress: "Progress") -> None:
+        nonlocal logged_at
         seconds, nodes = f"{progress.seconds:.0f}", f"{progress.nodes:,}"
         line = words("solver.progress", seconds=seconds, nodes=nodes, **figures(progress.guarantee))
-        if self._live:
-            self._draw(line)
-        else:
+        status.update(line)
+        if not console.is_interactive and progress.seconds >= logged_at + _LOG_SECONDS:
+            logged_at = progress.seconds
             click.echo(line, err=True)
 
-    @staticmethod
-    def _draw(line: str) -> None:
-        click.echo(f"\r{line}\x1b[K", err=True, nl=False)
+    with console.status(words("solver.compiling")) as status:
+        yield show
 
 
 _CERTIFY_EXAMPLES = """\b

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from shaizhong._cli.files import claim_file, save_record
+from shaizhong._cli.files import claim_file, write_file
 from shaizhong._cli.options import words
 from shaizhong._cli.play.interactive import Quit
 from shaizhong._cli.play.session import Session, take_seats
@@ -12,7 +12,7 @@ from shaizhong._cli.screen import Screen, is_interactive
 from shaizhong._text import quotable
 from shaizhong.bots._internal import has_memory
 from shaizhong.games._internal import game_type
-from shaizhong.notation import Replay, replay
+from shaizhong.notation import Replay, replay, write_record
 
 __all__ = ["Session", "play", "take_seats"]
 
@@ -20,7 +20,7 @@ __all__ = ["Session", "play", "take_seats"]
 def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: bool) -> Replay:
     """Play until the game or the input ends. However it ends, the record is kept."""
     if save:
-        claim_file(save)
+        claim_file(save, "--save")
     screen, game = Screen(stderr=to_stderr), session.game
     screen.line(game_title(game), style="bold")
     screen.line(words("term.seated", players=[seat.title for seat in session.seats]))
@@ -31,10 +31,10 @@ def play(session: Session, rounds: int | None, save: Path | None, *, to_stderr: 
             for _ in steps:
                 # A person may close the window at any time, so their record is saved as they go.
                 if save and is_interactive():
-                    save_record(save, session.record())
+                    write_file(save, write_record(session.record()).encode())
     finally:
         if save:
-            save_record(save, session.record())
+            write_file(save, write_record(session.record()).encode())
         screen.line()
         session.tally().show(screen)
         if save:

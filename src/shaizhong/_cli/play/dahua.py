@@ -45,8 +45,13 @@ class _CupsDisplay:
             means = words("term.palifico_free_means" if is_free else "term.palifico_means")
             self._screen.line(sentences(words("term.palifico"), means))
 
-    def direction(self, game: DaHua) -> None:
-        self._screen.line("  ", _direction(game.calling, self._names), style="dim")
+    def direction(self, calling: Calling) -> None:
+        """The order of play from the seat on turn, and what the reversals will cost."""
+        players, step = len(self._names), calling.direction
+        seats = ((calling.turn + step * place) % players for place in range(players))
+        order = " → ".join(self._names[seat] for seat in seats)
+        said = words("term.direction", order=order, extra=calling.reversals)
+        self._screen.line("  ", said, style="dim")
 
     def straights(self, shown: Sequence[tuple[int, Dice]]) -> None:
         for seat, dice in shown:
@@ -66,11 +71,6 @@ class _CupsDisplay:
     def recent_moves(self, history: Sequence[tuple[int, Move]]) -> None:
         for end in range(len(history))[-_MOST_MOVES_RECALLED:]:
             self.last_move(history[: end + 1])
-
-    def choices(self, game: DaHua) -> None:
-        """What the seat on turn may say."""
-        for text in _choices(game.calling, self._names):
-            self._screen.line(text, style="dim")
 
     def ending(self, game: DaHua) -> None:
         calls = [call for _, call in game.calling.standing]
@@ -97,7 +97,7 @@ class _CupsDisplay:
 
 
 def _choices(calling: Calling, names: Sequence[str]) -> Iterator[str]:
-    """The lines for the seat on turn."""
+    """What the seat on turn may say."""
     moves = calling.legal_moves()
     actions = [str(move) for move in moves if not isinstance(move, Call | OpenMany)]
     lowest = [str(call) for call in calling.lowest_calls]
@@ -112,13 +112,6 @@ def _choices(calling: Calling, names: Sequence[str]) -> Iterator[str]:
         if isinstance(move, OpenMany):
             opened = [names[seat] for seat, _ in calling.standing[: move.calls]]
             yield words("term.would_open", move=str(move), players=opened)
-
-
-def _direction(calling: Calling, names: Sequence[str]) -> str:
-    """The order of play from the seat on turn, and what the reversals will cost."""
-    seats = range(calling.turn, calling.turn + len(names) * calling.direction, calling.direction)
-    order = " → ".join(names[seat % len(names)] for seat in seats)
-    return words("term.direction", order=order, extra=calling.reversals)
 
 
 def _help_for_rules(rules: DaHuaRules) -> Iterator[str]:
@@ -172,7 +165,7 @@ class DaHuaPlay(PlayInRounds[DaHua]):
             self._session.apply(seat, move)
             self._show.last_move(self._game.history)
             if isinstance(move, Reversal):
-                self._show.direction(self._game)
+                self._show.direction(self._game.calling)
         self._show.ending(self._game)
 
     def _show_match(self) -> None:
@@ -268,8 +261,9 @@ class DaHuaPlay(PlayInRounds[DaHua]):
                 self._show_match()
                 self._show.recent_moves(self._game.history)
                 if self._game.calling.reversals:
-                    self._show.direction(self._game)
-            self._show.choices(self._game)
+                    self._show.direction(self._game.calling)
+            for text in _choices(self._game.calling, self._names):
+                self._screen.line(text, style="dim")
             said = self._ask(name, seat, may_pass=False)
         assert said is not None
         return said
