@@ -129,7 +129,9 @@ def generated() -> dict[Path, str]:
     return {
         SCRIPTS / "lib" / "protocol.d.ts": _protocol().text(),
         SCRIPTS / "coach" / "answers.d.ts": _coach().text(),
-        SCRIPTS / "explore" / "answers.d.ts": Declarations(explorer.ExplorationView).text(),
+        SCRIPTS / "explore" / "answers.d.ts": Declarations(
+            explorer.LineView, explorer.ExplorationView, explorer.NextRoundView
+        ).text(),
     }
 
 

@@ -154,7 +154,7 @@ def test_the_chinese_card_has_the_same_numbers(players, rules, language):
 def test_the_card_says_what_it_gains_and_whose_it_is():
     own, other = (fields("card", "--rules", rules) for rules in ("club", "club max-stake=2"))
     assert (own["players"], other["preset"], other["advice"]) == (4, "club", own["advice"])
-    assert f"{100 * own['share_lost']:.0f}%" in own["note"]
+    assert f"{100 * (1 - own['share_lost']):.0f}% (±" in own["note"]
     assert "simulated bar regulars" in own["note"]
     assert "nearest" not in own["note"]
     assert "nearest preset, club" in printed("card", "--rules", "club max-stake=2")

@@ -5,8 +5,6 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.tour import explored
-
 pytestmark = pytest.mark.slow
 
 GAPS = pytest.mark.parametrize("gap", [0.22, 0.4])
@@ -281,7 +279,7 @@ def test_a_stepper_takes_every_quick_tap(ann):
 
 
 def test_the_dice_keys_take_every_quick_tap(ann):
-    explored(ann.go("/explore?view=hand"))
+    ann.go("/explore?view=hand")
     ann.finger.aim(ann.button("Add a 6"))
     for key in (*["Add a 6"] * 4, "Take a die back", "Take a die back", *["Add a 2"] * 3):
         tap_at_once(ann, ann.button(key))

@@ -80,9 +80,12 @@ def exploring(visitor, server):
     visitor.tap_link("Your hand")
     yield "explorer-no-hand"
     visitor.tap("Shake")
-    expect(visitor(".hand-moves")).to_be_visible()
+    expect(visitor(".headline")).to_be_visible()
     yield "explorer-hand"
     yield from _sheet(visitor, "explorer-calls", ".all-calls", "All calls")
+    visitor.tap_link("Evening")
+    yield "explorer-evening"
+    yield from _sheet(visitor, "explorer-outcome", "dialog .who", "End the round")
     expect(visitor.follow("/explore?calls=4x6,3x6")(".failed")).to_be_visible()
     yield "explorer-refused"
 

@@ -167,7 +167,70 @@ def test_a_tables_position_is_found_again_when_the_second_seat_called_first(rule
     hand = explore("1x4", rules=rules_to_explore(view)).hand("35")
     for choice in advise(view).moves:
         assert hand.win[choice.move] == pytest.approx(choice.win, abs=0.02)
-    assert rules_to_explore(read_position("13356", players=3)) is None
+
+
+FULL_TABLES = [
+    ("dahua", 5, "7x3, 8x5", "15242"),
+    ("club", 8, "", "23456"),
+    ("guangdong", 3, "5x3, 5x4 zhai, pi", "33446"),
+    ("reverse=yes open-many=yes", 4, "5x2, 7x3 reverse", "11256"),
+    ("dudo dice-left=2,4,3", 3, "2x3", "1335"),
+    ("lose=die max-stake=2 dice=2", 2, "2x3", "36"),
+]
+
+
+@pytest.mark.parametrize(("rules", "players", "calls", "dice"), FULL_TABLES)
+@pytest.mark.slow
+def test_an_estimate_gives_each_hand_the_coachs_advice(rules, players, calls, dice):
+    position = explore(calls, players=players, rules=rules)
+    assert (position.source, position.exploitability) == ("estimate", None)
+    assert sum(hand.reach for hand in position.hands) == pytest.approx(1)
+    for hand in (position.hand(dice), *position.hands[::40]):
+        choices = advise(read_position(hand.dice, calls, players=players, rules=rules)).moves
+        for choice in choices:
+            assert hand.win[choice.move] == pytest.approx(choice.win, abs=1e-5)
+            assert hand.moves.get(choice.move, 0) == pytest.approx(choice.probability, abs=1e-4)
+
+
+def test_at_a_full_table_a_cup_is_a_fair_shake_until_its_owner_calls():
+    def mean_held(chances, face):
+        return sum(p * (dice.count(face) + dice.count(1)) for dice, p in chances.items())
+
+    silent, spoken = (explore(calls, players=3, rules="dice=2") for calls in ("4x3", "4x3 4x5 4x6"))
+    assert {hand.dice: hand.reach for hand in silent.hands} == pytest.approx(
+        {dice: throws / 36 for dice, throws in all_hands(2, 6).items()}
+    )
+    own = {hand.dice: hand.reach for hand in spoken.hands}
+    assert (silent.seat, spoken.seat) == (1, 0)
+    assert own == pytest.approx(silent.other_cup, abs=1e-6)
+    assert mean_held(own, 3) > 2 / 3 + 0.1
+    assert mean_held(spoken.other_cup, 6) > mean_held(spoken.other_cup, 3)
+
+
+def test_a_full_tables_position_is_found_again_unless_somebody_spoke_out_of_turn():
+    game = DaHua.deal(["35", "4", "126"], "dudo dice-left=2,1,3 max-stake=2", starter=2)
+    game = game.apply(2, Call(1, 4))
+    assert rules_to_explore(game.view(0)).dice_left == (3, 2, 1)
+    assert rules_to_explore(game.view(1)) is None
+    assert rules_to_explore(game.apply(0, Action.PI).view(2)) is not None
+    assert rules_to_explore(game.apply(1, Action.PI).view(2)) is None
+
+
+def test_a_full_table_has_the_same_fields_as_two_players():
+    two = json.loads(printed("explore", "--json"))
+    three = json.loads(printed("explore", "--players", 3, "--rules", "dice=2", "--json"))
+    assert (three.keys(), three["hands"][0].keys()) == (two.keys(), two["hands"][0].keys())
+    assert (three["players"], three["exploitability"], len(three["hands"])) == (3, None, 21)
+    assert two["exploitability"] > 0
+    assert "An estimate" in printed("explore", "--rules", "dice=2,2,1 opening=any", "--dice", "13")
+
+
+@pytest.mark.slow
+def test_a_solve_that_does_not_settle_gives_way_to_an_estimate_as_in_advice(monkeypatch):
+    monkeypatch.setattr("shaizhong.coach._figures.UNSETTLED", -1)
+    rules = "dice=2 opening=any"
+    assert explore("2x3", rules=rules).source == "estimate"
+    assert advise(read_position("13", "2x3", rules=rules)).source == "estimate"
 
 
 def test_json_and_csv_hold_the_same_figures():
@@ -190,9 +253,9 @@ def test_the_table_is_in_the_readers_language():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (("--rules", "dice=5,5,5"), "for two players, not 3"),
-        (("--calls", "A: 3x6, B: 4x6, C: 5x6"), "for two players, not 3"),
-        (("--rules", "lose=die max-stake=2"), "cannot weigh a pi"),
+        (("--rules", "dice=5,5,5", "--players", "4"), "3 seats"),
+        (("--players", "1"), "2 to 12"),
+        (("--calls", "A: 3x6, B: 4x6, C: 5x6"), "name 3 players, but the table has 2"),
         (("--calls", "3x6, open"), "the round is over"),
         (("--calls", "4x6, 3x6"), "does not beat"),
         (("--calls", "banana"), "banana"),

@@ -95,7 +95,7 @@ def test_the_servers_own_process_never_imports_what_heavy_work_needs(tmp_path):
             httpx.post(f"{page}/review", content=answer.text, trust_env=False).raise_for_status()
             assert get(f"{page}/guarantee?rules=dahua").json()["exploitability"]
             assert get(f"{page}/explore?calls=open").status_code == 400
-            assert get(f"{page}/explore?rules=dice=1,2,3").json()["code"] == "explorer_is_for_two"
+            assert get(f"{page}/explore/line?rules=dice=1,2,3").json()["cups"] == [1, 2, 3]
             assert get(f"{page}/puzzles/dahua/7/13").json()["code"] == "player_count"
             ann.close()
         assert not {"numpy", "shaizhong.coach"} & set(sys.modules)

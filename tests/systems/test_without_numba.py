@@ -28,11 +28,12 @@ WORKING = [
     "puzzle --record evening.txt --player Lan",
     "arena master shark --rounds 3",
     "tells evening.txt",
+    "explore --calls 3x3 --rules dice=2",
 ]
 REFUSED = [
     "solve",
     "certify",
-    "explore --calls 3x3,3x5",
+    "explore --book dahua.book",
     "advise --dice 13356 --book dahua.book",
 ]
 IN_ONE_PROCESS = """
@@ -99,6 +100,9 @@ def test_a_table_has_its_book_bot_and_hints(spoil_numba, tmp_path):
             phone.ask("move", move="keep") if "keep" in phone.you["actions"] else phone.next()
         hint = settled("hint")["advice"]
         assert (hint["source"], hint["notes"][-1]["code"]) == ("estimate", "no_numba")
-        assert "needs_numba" in get(f"{server.url}/page/explore").text
+        assert (
+            get(f"{server.url}/page/explore/advice?dice=13356").json()["advice"]["source"]
+            == "estimate"
+        )
         phone.close()
     assert "ERROR" not in server.output

@@ -9,7 +9,7 @@ from shaizhong._cli.coaching import move_words
 from shaizhong._cli.options import sentences, words
 from shaizhong._cli.screen import Screen, digits
 from shaizhong.coach import Exploration, ExploredHand
-from shaizhong.coach._internal import holdings, is_unsettled, kinds_in, last_call, percent
+from shaizhong.coach._internal import UNSETTLED, holdings, kinds_in, last_call, percent
 from shaizhong.dice import Dice
 from shaizhong.games import Call, Move
 
@@ -21,6 +21,7 @@ _MOST_MOVES: Final = 3
 def position_fields(position: Exploration) -> dict[str, Any]:
     return {
         "rules": str(position.rules),
+        "players": position.players,
         "calls": list(map(str, position.calls)),
         "source": position.source,
         "exploitability": position.exploitability,
@@ -40,7 +41,7 @@ def csv_text(position: Exploration) -> str:
     writer = csv.DictWriter(text, columns, lineterminator="\n")
     writer.writeheader()
     basis = {"source": position.source, "rough": int(position.rough)}
-    withheld = {"win": None, "value": None} if is_unsettled(position) else {}
+    withheld = {"win": None, "value": None} if _is_unsettled(position) else {}
     for hand in position.hands:
         shared = basis | {"dice": _written(hand.dice), "reach": hand.reach}
         writer.writerows(shared | fields | withheld for fields in _move_fields(hand))
@@ -48,15 +49,22 @@ def csv_text(position: Exploration) -> str:
 
 
 def source_note(position: Exploration) -> str:
-    warning = "explore.unsettled" if is_unsettled(position) else "explore.rough"
-    rough = words(warning, gap=percent(position.exploitability / 2))
+    warning = "explore.unsettled" if _is_unsettled(position) else "explore.rough"
+    rough = words(warning, gap=percent((position.exploitability or 0) / 2))
     return sentences(words(f"explore.source.{position.source}"), rough if position.rough else "")
+
+
+def _is_unsettled(position: Exploration) -> bool:
+    """Whether a book of the user's own is so rough that its chances of winning would mislead."""
+    return (position.exploitability or 0) > UNSETTLED
 
 
 def show_position(screen: Screen, position: Exploration, own_hand: ExploredHand | None) -> None:
     calls = list(map(move_words, position.calls))
     so_far = words("coach.calls", calls=calls) if calls else words("coach.first_call")
-    screen.line(sentences(so_far, words(f"explore.turn.{len(calls) % 2}")))
+    screen.line(
+        sentences(so_far, words("explore.turn", seat=position.seat + 1, players=position.players))
+    )
     screen.line()
     _show_kinds(screen, position)
     screen.line()
@@ -97,7 +105,7 @@ def _show_hand(screen: Screen, position: Exploration, hand: ExploredHand) -> Non
     screen.line(digits(hand.dice))
     if not hand.reach:
         screen.line(words("explore.never_here"))
-    has_win = not is_unsettled(position)
+    has_win = not _is_unsettled(position)
     has_value = has_win and position.rules.max_stake > 1
     rows = [
         [move_words(move), percent(p)]

@@ -102,7 +102,7 @@ class Card:
             plain = say(
                 "add_nothing" if unseen < rules.sides else "add", amount=unseen // rules.sides
             )
-            least = str(self._least(dice))
+            least = say("quantity", number=self._least(dice))
             first_calls = DaHua.start(self.players, rules).calling.legal_calls
             jumps = any(_is_usual(rules, c) and c.quantity < self._least(dice) for c in first_calls)
         has_zhai, has_wilds = rules.wild == "until-zhai", rules.wild != "never"
@@ -136,7 +136,7 @@ class Card:
         is_own = self.rules == DaHuaRules.parse(self.preset)
         gain = say(
             "gain",
-            share=round(100 * measured.share),
+            gain=round(100 * (1 - measured.share)),
             margin=round(100 * measured.margin),
             rounds=f"{measured.rounds:,}",
         )

@@ -1,29 +1,36 @@
-"""A two-player position from above: what the player on turn does with every hand."""
+"""The explorer: what the player on turn does with every hand, and with each kind of hand."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Final, Literal, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import structs
 
-from shaizhong.coach._figures import (
-    UNSETTLED,
-    is_solvable,
-    looked_up,
-    roughness,
-    solved,
-    suits_solver,
-    win_as_shown,
-)
-from shaizhong.coach._position import read_calls, read_position
+from shaizhong.bots._estimation import Source, estimates, likely_hands
+from shaizhong.coach._figures import exact_for, looked_up, roughness, settled_solve, win_as_shown
+from shaizhong.coach._opponents import Opponents, strangers
+from shaizhong.coach._position import read_calls, read_position, turned
 from shaizhong.coach._reasons import CannotCoach
 from shaizhong.dice import Dice, all_hands
-from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move
+from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
+from shaizhong.odds._internal import is_bluff
 from shaizhong.solver import Book
-from shaizhong.solver._internal import Analysis, numba_is_installed, require_numba
+from shaizhong.solver._internal import Analysis, require_numba
 
 _K = TypeVar("_K")
+
+#: A sort of move. Only the call that switches the wild 1s off counts as ``zhai``.
+Sort: TypeAlias = Literal["open", "pi", "give_up", "honest", "bluff", "zhai", "zhai_bluff"]
+
+_SORTS_OF_ACTIONS: Final[Mapping[Move, Sort]] = {Action.PI: "pi", Action.GIVE_UP: "give_up"}
+#: Above these counts toward the call, of 1s, and of one other face, hands are of one kind.
+_MOST_HELD: Final = 4
+_MOST_ONES: Final = 2
+_LONGEST_RUN: Final = 3
+#: A hand with this many toward another face can raise on that face instead.
+_STRONG: Final = 3
 
 
 @dataclass(frozen=True)
@@ -35,34 +42,38 @@ class ExploredHand:
     reach: float
     #: How often it makes each move, the commonest first. With no ``reach``, its best move.
     moves: Mapping[Move, float]
-    #: For every legal move, the chance of winning and the value, with perfect play afterwards.
+    #: The chance of not losing after a move, and its value. A book or a solve has them for every
+    #: legal move, and an estimate for those that it looked at.
     win: Mapping[Move, float] = field(repr=False)
     value: Mapping[Move, float] = field(repr=False)
 
 
 @dataclass(frozen=True)
 class Exploration:
-    """What the player on turn does with each hand, after some calls between two players."""
+    """What the player on turn does with each hand, after some calls."""
 
     rules: DaHuaRules
+    players: int
     calls: tuple[Move, ...]
-    source: Literal["book", "solve"]
-    #: Of the book over whole rounds, or of the fresh solve from this position.
-    exploitability: float
+    #: The seat on turn. Seat 0 made the first call.
+    seat: int
+    source: Source
+    #: Of the book over whole rounds, or of the solve from this position. An estimate has none.
+    exploitability: float | None
     #: Whether that is too high for the mixes to be taken as more than a sketch.
     rough: bool
     hands: tuple[ExploredHand, ...] = field(repr=False)
-    #: The chance of each hand in the other player's cup.
+    #: The chance of each hand in the cup of the player who spoke last.
     other_cup: Mapping[Dice, float] = field(repr=False)
 
     @property
     def moves(self) -> dict[Move, float]:
         """How often each move is made, over all the hands, the commonest first."""
-        return mix_of(self.hands)
+        return _mix_of(self.hands)
 
     def hand(self, dice: str | Iterable[int]) -> ExploredHand:
         """The one of ``hands`` that has these dice, in any order."""
-        seen = read_position(dice, self.calls, rules=self.rules).dice or ()
+        seen = read_position(dice, self.calls, players=self.players, rules=self.rules).dice or ()
         return next(hand for hand in self.hands if hand.dice == tuple(sorted(seen)))
 
     def callers(self, move: Move) -> dict[Dice, float]:
@@ -70,80 +81,115 @@ class Exploration:
         return _shares({hand.dice: hand.reach * hand.moves.get(move, 0) for hand in self.hands})
 
 
+class Kind(NamedTuple):
+    """Some hands that are alike in what matters here."""
+
+    #: The keys of the messages that describe it, the main one first.
+    traits: tuple[str, ...]
+    #: The likeliest first.
+    hands: list[ExploredHand]
+    reach: float
+    moves: dict[Move, float]
+
+
 def explore(
     calls: str | Iterable[str | Move] = "",
     *,
+    players: int | None = None,
     rules: DaHuaRules | str = "",
     book: Book | None = None,
 ) -> Exploration:
-    """What the next to speak after ``calls`` does with each hand, in a game of two players.
+    """What the next to speak after ``calls`` does with each hand.
 
-    The answer is the book's where the book gets here, and otherwise a solve's.
+    There are two players, unless ``rules`` give dice to more seats. The figures have the source
+    that advice on the position would have: the book, a solve or an estimate.
     """
-    view = read_line(calls, rules or (book.rules if book else ""))
-    return explored_by_book(view, book) or explored_afresh(view)
+    view = read_line(calls, players, rules or (book.rules if book else ""))
+    if book:
+        require_numba()  # an estimate is no answer to one who names a book
+    return explored(view, book)
 
 
-def read_line(calls: str | Iterable[str | Move], rules: DaHuaRules | str) -> DaHuaView:
+def read_line(
+    calls: str | Iterable[str | Move], players: int | None, rules: DaHuaRules | str
+) -> DaHuaView:
     """The view of the next to speak. Its dice only stand in for those of every hand."""
     rules = DaHuaRules.parse(rules)
-    if (players := rules.fixed_players or 2) != 2:
-        raise CannotCoach("explorer_is_for_two", players=players)
-    calling, moves, speakers = read_calls(calls, Calling.start(2, rules))
-    if len(names := {name.casefold() for name in speakers if name}) > 2:
-        raise CannotCoach("explorer_is_for_two", players=len(names))
-    # A fresh solve gives extra weight to the view's hand if it is rare, so take a common one.
-    throws = all_hands(rules.dice_per_seat(2)[calling.turn], rules.sides)
+    players = rules.fixed_players or 2 if players is None else players
+    calling, moves, speakers = read_calls(calls, Calling.start(players, rules))
+    if len(names := {name.casefold() for name in speakers if name}) > players:
+        raise CannotCoach("more_names_than_seats", names=len(names), players=players)
+    # A solve gives extra weight to the view's hand if that is rare, so take a common one.
+    throws = all_hands(rules.dice_per_seat(players)[calling.turn], rules.sides)
     common = max(throws, key=lambda hand: (not rules.is_straight(hand), throws[hand]))
-    view = read_position(common, moves, rules=rules)
-    if not suits_solver(view):
-        raise CannotCoach("explorer_needs_one_stake")
-    if not numba_is_installed():
-        raise CannotCoach("needs_numba")
-    return view
+    return read_position(common, moves, players=players, rules=rules)
 
 
-def is_unsettled(position: Exploration) -> bool:
-    """Whether it is so rough that its chances of winning would mislead."""
-    return position.exploitability > UNSETTLED
+def explored(
+    view: DaHuaView,
+    book: Book | None = None,
+    solve: Callable[[DaHuaView], Analysis | None] = settled_solve,
+) -> Exploration:
+    opponents = strangers(view)
+    analysis = exact_for(view, opponents, partial(looked_up, book=book), solve)
+    return _analysed(view, analysis) if analysis else _estimated(view, opponents)
 
 
 def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
-    """The rules under which the view's calls lead to its position, if it can be explored.
+    """The rules under which the view's calls lead the explorer to its position, if they can.
 
-    In the explorer seat 0 calls first, so the cups may have to change places.
+    In the explorer seat 0 calls first and everybody speaks in turn.
     """
-    if not is_solvable(view):
+    if view.calling.spoken or view.shaking or view.seat != view.calling.turn:
         return None
-    rules, starter = view.rules, view.first_caller
-    if starter == 0:
-        return rules
-    dice = rules.dice[::-1] if isinstance(rules.dice, tuple) else rules.dice
-    return replace(rules, dice=dice, dice_left=rules.dice_left[::-1])
+    calling = Calling.start(view.players, view.rules, starter=view.first_caller)
+    for seat, move in view.history:
+        if seat != calling.turn:
+            return None
+        calling = calling.apply(seat, move)
+    return turned(view.rules, view.first_caller)
 
 
-def explored_by_book(view: DaHuaView, book: Book | None = None) -> Exploration | None:
-    """None if there is no book, or the position is off it."""
-    if analysis := looked_up(view, book):
-        return _explored(view, analysis)
-    require_numba()  # a solve is all that is left
-    return None
+def kinds_in(position: Exploration) -> list[Kind]:
+    """The kinds of hand that get here, from weak to strong."""
+    last, groups = last_call(position), defaultdict(list)
+    for hand in sorted(position.hands, key=lambda hand: -hand.reach):
+        if hand.reach:
+            rules, dice = position.rules, hand.dice
+            groups[_facing(rules, dice, last) if last else _opening(rules, dice)].append(hand)
+    # The keys are named so that they sort from weak to strong.
+    return [
+        Kind(traits, hands, sum(hand.reach for hand in hands), _mix_of(hands))
+        for traits, hands in sorted(groups.items())
+    ]
 
 
-def explored_afresh(view: DaHuaView) -> Exploration:
-    return _explored(view, solved(view))
+def last_call(position: Exploration) -> Call | None:
+    return next((move for move in reversed(position.calls) if isinstance(move, Call)), None)
 
 
-def mix_of(hands: Iterable[ExploredHand]) -> dict[Move, float]:
-    """How often some hands make each move between them, the commonest first."""
-    weights: defaultdict[Move, float] = defaultdict(float)
-    for hand in hands:
-        for move, probability in hand.moves.items():
-            weights[move] += hand.reach * probability
-    return _shares(weights)
+def sort_of(position: Exploration, dice: Dice, move: Move) -> Sort:
+    if not isinstance(move, Call):
+        return _SORTS_OF_ACTIONS.get(move, "open")
+    last, bluffs = last_call(position), is_bluff(position.rules, dice, move)
+    if move.zhai and not (last and last.zhai):
+        return "zhai_bluff" if bluffs else "zhai"
+    return "bluff" if bluffs else "honest"
 
 
-def _explored(view: DaHuaView, analysis: Analysis) -> Exploration:
+def holdings(rules: DaHuaRules, chances: Mapping[Dice, float], call: Call) -> list[float]:
+    """At index n, the chance that a cup with these hands gives n toward a call.
+
+    A bonus for five of a kind is left out.
+    """
+    size = len(next(iter(chances)))
+    shares = [0.0] * (size + 1)
+    for dice, chance in chances.items():
+        shares[min(rules.count(dice, call), size)] += chance
+    return shares
+
+
+def _analysed(view: DaHuaView, analysis: Analysis) -> Exploration:
     every, hands = analysis.every_hand, []
     total = float(every.reach.sum())
     for number, (dice, reach) in enumerate(zip(every.hands, every.reach.tolist(), strict=True)):
@@ -155,7 +201,9 @@ def _explored(view: DaHuaView, analysis: Analysis) -> Exploration:
         hands.append(ExploredHand(dice, reach / total, moves, win, value))
     return Exploration(
         rules=view.rules,
+        players=view.players,
         calls=tuple(move for _, move in view.history),
+        seat=view.calling.turn,
         source=analysis.source,
         exploitability=analysis.exploitability,
         rough=roughness(analysis) > 0,
@@ -164,7 +212,61 @@ def _explored(view: DaHuaView, analysis: Analysis) -> Exploration:
     )
 
 
+def _estimated(view: DaHuaView, opponents: Opponents) -> Exploration:
+    seat, models, hands = view.calling.turn, opponents.models, []
+    last_speaker = view.history[-1][0] if view.history else view.players - 1
+    reaches = likely_hands(view, models, seat)
+    total = sum(reaches.values())
+    for (dice, reach), figures in zip(
+        reaches.items(), estimates(view, models, list(reaches)), strict=True
+    ):
+        options = {move: each for move, each in figures.by_move.items() if move}
+        moves = _shares({move: each.probability for move, each in options.items()})
+        win = {move: win_as_shown(figures.view, move, each.win) for move, each in options.items()}
+        value = {move: each.value for move, each in options.items()}
+        hands.append(ExploredHand(dice, reach / total, moves, win, value))
+    return Exploration(
+        rules=view.rules,
+        players=view.players,
+        calls=tuple(move for _, move in view.history),
+        seat=view.calling.turn,
+        source="estimate",
+        exploitability=None,
+        rough=False,
+        hands=tuple(hands),
+        other_cup=_shares(likely_hands(view, models, last_speaker)),
+    )
+
+
+def _mix_of(hands: Iterable[ExploredHand]) -> dict[Move, float]:
+    """How often some hands make each move between them, the commonest first."""
+    weights: defaultdict[Move, float] = defaultdict(float)
+    for hand in hands:
+        for move, probability in hand.moves.items():
+            weights[move] += hand.reach * probability
+    return _shares(weights)
+
+
 def _shares(weights: Mapping[_K, float]) -> dict[_K, float]:
     total = sum(weights.values())
     largest_first = sorted(weights.items(), key=lambda item: -item[1])
     return {key: weight / total for key, weight in largest_first if weight}
+
+
+def _facing(rules: DaHuaRules, dice: Dice, call: Call) -> tuple[str, ...]:
+    """By what it holds toward the call, and whether it is stronger in another face."""
+    held = rules.count(dice, call)
+    others = (Call(1, face, call.zhai) for face in range(2, rules.sides + 1) if face != call.face)
+    best = max((rules.count(dice, other) for other in others), default=0)
+    main = f"hands.held.{min(held, _MOST_HELD)}"
+    return (main, "hands.elsewhere") if held < _STRONG <= best else (main,)
+
+
+def _opening(rules: DaHuaRules, dice: Dice) -> tuple[str, ...]:
+    """By its 1s, where they are wild, and by the most that it has of another face."""
+    if rules.straight == "zero" and rules.is_straight(dice):
+        return ("hands.blank",)
+    is_wild = rules.is_wild(Call(1, 2))
+    run = max((dice.count(face) for face in dice if face != 1 or not is_wild), default=1)
+    shape = f"hands.run.{min(run, _LONGEST_RUN)}"
+    return (f"hands.ones.{min(dice.count(1), _MOST_ONES)}", shape) if is_wild else (shape,)

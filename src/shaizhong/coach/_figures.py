@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from typing import Final, Literal, NamedTuple, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,8 @@ from shaizhong.solver._internal import (
     require_numba,
     stored_analysis,
 )
+
+_Exact = TypeVar("_Exact", Figures, Analysis)
 
 #: What a move's value weighs: only the chance of not losing, the stakes too, or the whole match.
 Scale: TypeAlias = Literal["win", "stake", "match"]
@@ -68,8 +70,7 @@ def figures_for(
 
     Hints, reviews and puzzles all get theirs here.
     """
-    exact = wants_exact(view, opponents) and (sources.book(view) or sources.solve(view))
-    figures = exact or estimate(view, opponents.models, also)
+    figures = exact_for(view, opponents, *sources) or estimate(view, opponents.models, also)
     options = figures.by_move.values()
     best = max(each.value for each in options if each.probability or _ends_round(each.move))
     runners_up = [each.move for each in options if each.value <= best and each.true > _MIN_TRUE]
@@ -77,6 +78,19 @@ def figures_for(
     wanted = {*figures.policy, *runners_up[:_RUNNERS_UP], *several[:1], *also}
     listed = [o for o in options if o.move in wanted or not isinstance(o.move, Call | OpenMany)]
     return figures._replace(by_move={o.move: _as_shown(view, o, best) for o in listed})
+
+
+def exact_for(
+    view: DaHuaView,
+    opponents: Opponents,
+    book: Callable[[DaHuaView], _Exact | None],
+    solve: Callable[[DaHuaView], _Exact | None],
+) -> _Exact | None:
+    """What the book says, or else a solve. None means that the engine is to estimate.
+
+    This is the only place where that is chosen, so the explorer agrees with all other advice.
+    """
+    return (book(view) or solve(view)) if wants_exact(view, opponents) else None
 
 
 def _ends_round(move: Move | None) -> bool:
@@ -171,11 +185,16 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
     return _analysed(view, analysis) if analysis else None
 
 
-def from_solve(view: DaHuaView) -> Figures | None:
-    """None unless the solve settles."""
+def settled_solve(view: DaHuaView) -> Analysis | None:
+    """None unless a fresh solve settles."""
     if numba_loads() and (analysis := solved(view)).exploitability <= UNSETTLED:
-        return _analysed(view, analysis)
+        return analysis
     return None
+
+
+def from_solve(view: DaHuaView) -> Figures | None:
+    analysis = settled_solve(view)
+    return _analysed(view, analysis) if analysis else None
 
 
 def from_brief_solve(view: DaHuaView) -> Figures | None:

@@ -2,13 +2,18 @@
 
 from shaizhong.coach._advice import advice_from, check_may_speak
 from shaizhong.coach._explore import (
-    explored_afresh,
-    explored_by_book,
-    is_unsettled,
+    Kind,
+    Sort,
+    explored,
+    holdings,
+    kinds_in,
+    last_call,
     read_line,
     rules_to_explore,
+    sort_of,
 )
 from shaizhong.coach._figures import (
+    UNSETTLED,
     Sources,
     figures_for,
     from_book,
@@ -17,7 +22,6 @@ from shaizhong.coach._figures import (
     sources_with,
     wants_exact,
 )
-from shaizhong.coach._hand_kinds import Kind, Sort, holdings, kinds_in, last_call, sort_of
 from shaizhong.coach._opponents import Opponents, as_seen, strangers, styles_of_bots
 from shaizhong.coach._position import (
     before_keeping,
@@ -41,6 +45,7 @@ from shaizhong.coach._tells import PlayedRound, Spot, habits_of, spots_in, tells
 
 __all__ = [
     "FIRST_RATING",
+    "UNSETTLED",
     "Decision",
     "Kind",
     "Opponents",
@@ -54,15 +59,13 @@ __all__ = [
     "before_keeping",
     "check_may_speak",
     "decisions_in",
-    "explored_afresh",
-    "explored_by_book",
+    "explored",
     "figures_for",
     "from_book",
     "from_solve",
     "habits_of",
     "holdings",
     "is_stored",
-    "is_unsettled",
     "judged",
     "kinds_in",
     "last_call",

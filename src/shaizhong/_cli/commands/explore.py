@@ -11,6 +11,7 @@ _EXAMPLES = """\b
 Examples:
   shaizhong explore
   shaizhong explore --calls "3x6, 4x6" --dice 13356
+  shaizhong explore --calls "7x3, 8x5" --players 5
   shaizhong explore --calls "两个一" --rules club --csv
 """
 _CARD_EXAMPLES = """\b
@@ -22,6 +23,7 @@ Examples:
 
 @click.command(epilog=_EXAMPLES)
 @click.option("--calls", default="", metavar="TEXT", help="All the calls so far, in order.")
+@click.option("--players", type=int, metavar="N", help="How many play.  [default: 2]")
 @rules_option
 @click.option("--dice", metavar="DICE", help="Add this hand's own moves to the table.")
 @click.option("--book", metavar="FILE", help="Use this book.")
@@ -29,9 +31,15 @@ Examples:
 @json_option
 @out_option
 def explore_command(
-    calls: str, rules: str, dice: str | None, book: str | None, as_csv: bool, as_json: bool
+    calls: str,
+    players: int | None,
+    rules: str,
+    dice: str | None,
+    book: str | None,
+    as_csv: bool,
+    as_json: bool,
 ) -> None:
-    """Show what each hand does next in Da Hua for two.
+    """Show what each hand does next in Da Hua.
 
     The player on turn is the next to speak after the calls.
     """
@@ -45,7 +53,7 @@ def explore_command(
         raise Unreadable("csv_or_json")
     own_book = Book.load(book, rules or None) if book else None
     with thinking():
-        position = explore(calls, rules=rules, book=own_book)
+        position = explore(calls, players=players, rules=rules, book=own_book)
     own_hand = None if dice is None else position.hand(dice)
     if as_json:
         print_json(position_fields(position))

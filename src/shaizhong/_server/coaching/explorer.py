@@ -1,33 +1,80 @@
-"""The explorer's jobs: a position of two players, in the shape that the page draws."""
+"""The explorer's jobs: a line of calls, advice after it, what every hand does, and an evening."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import islice
 from typing import Final, Literal, get_args
 
 from msgspec import Struct
 
+from shaizhong import notation
+from shaizhong._server.coaching.reviews import advice_on
+from shaizhong._server.coaching.solves import NeedsSolves, Solved
 from shaizhong._server.wire import pack, write
-from shaizhong.coach import Exploration, ExploredHand
+from shaizhong.coach import CannotCoach, Exploration, ExploredHand, read_position
 from shaizhong.coach._internal import (
     Kind,
     Sort,
-    explored_afresh,
-    explored_by_book,
+    explored,
     holdings,
-    is_unsettled,
     kinds_in,
     last_call,
+    next_round,
     read_line,
     sort_of,
+    strangers,
+    turned,
 )
 from shaizhong.dice import Dice
-from shaizhong.games import Call, DaHuaRules, DaHuaView, Move
+from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.odds._internal import is_bluff
 
 _LIKELIEST: Final = 8
 #: A move or a kind of hand that is rarer than this is left out of the pictures.
 _RARE: Final = 0.005
+
+
+class EndingView(Struct, frozen=True):
+    """A way to end the round."""
+
+    seat: int
+    move: str
+    #: Who may lose by it. None is an exact call that was right.
+    losers: list[int | None]
+
+
+class LineView(Struct, frozen=True):
+    """Some calls as the referee reads them. Seat 0 made the first."""
+
+    rules: str
+    #: The same without where a match stands.
+    house_rules: str
+    options: dict[str, str]
+    sides: int
+    #: The dice of each seat.
+    cups: list[int]
+    calls: list[str]
+    callers: list[int]
+    turn: int
+    #: The moves of the seat on turn after which the round goes on, the lowest call first.
+    onward: list[str]
+    endings: list[EndingView]
+
+
+class NextRoundView(Struct, frozen=True):
+    """The round that a record leads up to. Its seats are those of ``players``."""
+
+    #: How many rounds the record has.
+    rounds: int
+    players: list[str]
+    #: The player whose dice the record knows. None if they are out of the match.
+    me: int | None
+    starter: int
+    #: For each seat, the rules of a line whose first call is by that seat.
+    rules: list[str]
+    #: The earlier rounds decide who plays, and with how many dice.
+    in_match: bool
 
 
 class ShareView(Struct, frozen=True):
@@ -39,11 +86,9 @@ class ShareView(Struct, frozen=True):
 
 class HandView(Struct, frozen=True):
     dice: str
-    reach: float
     moves: list[ShareView]
-    #: In thousandths, for each of the position's ``legal`` moves. Values come only with pi.
-    win: list[int]
-    value: list[int]
+    #: By move, in thousandths. Empty in an estimate, which judges only a few.
+    win: dict[str, int]
 
 
 class KindView(Struct, frozen=True):
@@ -71,16 +116,9 @@ class CallersView(Struct, frozen=True):
 
 
 class ExplorationView(Struct, frozen=True):
-    rules: str
-    presets: list[str]
-    sides: int
-    calls: list[str]
-    source: Literal["book", "solve"]
-    rough: bool
-    #: Too rough for its chances of winning to be shown.
-    unsettled: bool
-    exploitability: float
-    legal: list[str]
+    source: Literal["book", "solve", "estimate"]
+    #: If the figures are rough, the chance of winning that a perfect opponent could gain.
+    gap: float
     #: The sorts of move, over all hands.
     sorts: list[ShareView]
     kinds: list[KindView]
@@ -91,32 +129,93 @@ class ExplorationView(Struct, frozen=True):
     hands: list[HandView]
 
 
-def read(calls: str, rules: str) -> DaHuaView:
-    return read_line(calls, rules)
+def read(calls: str, players: int | None, rules: str) -> DaHuaView:
+    return read_line(calls, players, rules)
 
 
-def by_book(view: DaHuaView) -> bytes:
-    """Empty if there is no book, or the position is off it."""
-    position = explored_by_book(view)
-    return _encoded(position) if position else b""
+def line(calls: str, players: int | None, rules: str) -> str:
+    view = read_line(calls, players, rules)
+    calling = view.calling
+    return write(
+        LineView(
+            rules=str(view.rules),
+            house_rules=str(view.rules.at_match_start()),
+            options=view.rules.options(),
+            sides=view.rules.sides,
+            cups=list(view.rules.dice_per_seat(view.players)),
+            calls=[str(move) for _, move in view.history],
+            callers=[seat for seat, _ in view.history],
+            turn=calling.turn,
+            onward=[str(m) for m in view.legal_moves if isinstance(m, Call) or m is Action.PI],
+            endings=[
+                _ending(calling, seat, move)
+                for move in (Action.OPEN, Action.GIVE_UP, Action.EXACT)
+                for seat in calling.actors
+                if move in calling.legal_moves(seat)
+            ],
+        )
+    )
+
+
+def _ending(calling: Calling, seat: int, move: Move) -> EndingView:
+    assert calling.last
+    ended, quantity = calling.apply(seat, move), calling.last.quantity
+    losers = dict.fromkeys(ended.result(count).loser for count in (quantity, quantity - 1))
+    return EndingView(seat, str(move), list(losers))
+
+
+def advice(solved: Solved, asker: str, line: DaHuaView, dice: str, also: str) -> str:
+    """``also`` has written moves between commas. Those that are legal are judged too."""
+    calls = [move for _, move in line.history]
+    view = read_position(dice, calls, players=line.players, rules=line.rules)
+    wanted = also.split(",")[:_LIKELIEST]
+    moves = [move for move in view.legal_moves if str(move) in wanted]
+    return advice_on(solved, asker, view, strangers(view), moves)
+
+
+def after_record(text: bytes) -> str:
+    replayed = notation.replay(text)
+    if (due := next_round(replayed)) is None:
+        raise CannotCoach("no_choices_to_review")
+    rounds, rules = replayed.record.rounds, due.rules
+    assert isinstance(rules, DaHuaRules)
+    shakers = (r.players[e.seat] for r in rounds for e in r.entries if e.dice)
+    me = next(shakers, rounds[0].players[0])
+    has_lost_a_player = rules.lose == "die" and len(due.players) < len(rounds[-1].players)
+    in_match = has_lost_a_player or bool(rules.fixed_players)
+    return write(
+        NextRoundView(
+            rounds=len(rounds),
+            players=list(due.players),
+            me=due.players.index(me) if me in due.players else None if in_match else 0,
+            starter=due.starter,
+            rules=[str(turned(rules, first)) for first in range(len(due.players))],
+            in_match=in_match,
+        )
+    )
+
+
+def without_solving(view: DaHuaView, solves_are_on: bool) -> bytes:
+    """Empty if the position is to be solved afresh."""
+
+    def solve(view: DaHuaView) -> None:
+        if solves_are_on:
+            raise NeedsSolves([view])
+
+    with suppress(NeedsSolves):
+        return _encoded(explored(view, solve=solve))
+    return b""
 
 
 def afresh(view: DaHuaView) -> bytes:
-    return _encoded(explored_afresh(view))
+    return _encoded(explored(view))
 
 
 def _encoded(position: Exploration) -> bytes:
     calls = position.calls
     view = ExplorationView(
-        rules=str(position.rules),
-        presets=list(DaHuaRules.PRESETS),
-        sides=position.rules.sides,
-        calls=list(map(str, calls)),
         source=position.source,
-        rough=position.rough,
-        unsettled=is_unsettled(position),
-        exploitability=position.exploitability,
-        legal=list(map(str, position.hands[0].win)),
+        gap=(position.exploitability or 0) / 2 if position.rough else 0,
         sorts=_sorts(position, position.hands),
         kinds=[_kind(position, kind) for kind in kinds_in(position) if kind.reach >= _RARE],
         moves=[
@@ -168,14 +267,9 @@ def _callers(
 
 
 def _hand(position: Exploration, hand: ExploredHand) -> HandView:
-    has_pi = position.rules.max_stake > 1
-    return HandView(
-        dice=_written(hand.dice),
-        reach=float(f"{hand.reach:.3g}"),
-        moves=_moves(hand.moves),
-        win=list(map(_thousandths, hand.win.values())),
-        value=[round(1000 * value) for value in hand.value.values() if has_pi],
-    )
+    wins = {} if position.source == "estimate" else hand.win
+    thousandths = {str(move): _thousandths(win) for move, win in wins.items()}
+    return HandView(_written(hand.dice), _moves(hand.moves), thousandths)
 
 
 def _moves(mix: Mapping[Move, float]) -> list[ShareView]:

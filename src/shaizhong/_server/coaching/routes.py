@@ -91,8 +91,11 @@ class CoachService:
         self.side, self.store = services.side, services.store
         self.settings = settings = services.settings
         self.solves = Solves(settings, self.side.solver, reviews.solve)
-        self.explored_by_book = ResultCache(
-            lambda view: self.side.solver.run("explorer", explorer.by_book, view),
+        solves_are_on = bool(settings.solve_queue)
+        self.explored = ResultCache(
+            lambda view: self.side.solver.run(
+                "explorer", explorer.without_solving, view, solves_are_on
+            ),
             queue_length=min(settings.advice_queue, AT_ONCE),
             capacity=_EXPLORED_KEPT,
         )
@@ -273,16 +276,49 @@ async def _guarantee(request: Request) -> Response:
         return json_response(GuaranteeView(await coach.side.bots.run(asker, bots.guarantee, rules)))
 
 
+def _line_in(request: Request) -> tuple[str, int | None, str]:
+    """The explorer's calls, players and rules."""
+    calls, players, rules = (request.query_params.get(k, "") for k in ("calls", "players", "rules"))
+    if not re.fullmatch("[0-9]{0,4}", players):
+        raise Unreadable("bad_message", detail="players is a whole number")
+    return calls, int(players) if players else None, rules
+
+
+async def _line(request: Request) -> Response:
+    """Every tap on a call asks this, and it only referees, so it is no question to the coach."""
+    asker, archive = network_of(client_address(request)), _coach(request).side.archive
+    return json_response(Raw(await archive.run(asker, explorer.line, *_line_in(request))))
+
+
+async def _advice_after_line(request: Request) -> Response:
+    coach, query = _coach(request), request.query_params
+    with coach.admitting(request) as asker:
+        line = await coach.side.archive.run(asker, explorer.read, *_line_in(request))
+        hand = query.get("dice", ""), query.get("also", "")
+        return json_response(await coach.answer(asker, asker, explorer.advice, asker, line, *hand))
+
+
+async def _next_round(request: Request) -> Response:
+    """The body is the record of an evening that is being tapped in. Nothing of it is stored."""
+    text, coach = await _pasted_text(request), _coach(request)
+    with coach.admitting(request) as asker:
+        try:
+            return json_response(
+                Raw(await coach.side.archive.run(asker, explorer.after_record, text))
+            )
+        except Refused:
+            raise
+        except ShaizhongError as error:
+            return json_response(wire.error_body(error) | {"line": error.line}, 400)
+
+
 async def _explore(request: Request) -> Response:
     """The explorer knows nothing of any table, so all who ask share its answers."""
     coach = _coach(request)
-    calls, rules = (request.query_params.get(name, "") for name in ("calls", "rules"))
     with coach.admitting(request, slow=True) as asker:
-        view = await coach.side.archive.run(asker, explorer.read, calls, rules)
-        body = await _explored(coach.explored_by_book, view, coach.settings.solve_wait_seconds)
+        view = await coach.side.archive.run(asker, explorer.read, *_line_in(request))
+        body = await _explored(coach.explored, view, coach.settings.solve_wait_seconds)
         if body == b"":
-            if not coach.settings.solve_queue:
-                raise Refused("solves_off")
             body = await _explored(coach.explored_afresh, view, coach.settings.solve_wait_seconds)
     if body is None:
         return json_response(PendingView())
@@ -311,4 +347,7 @@ routes: Final[list[BaseRoute]] = [
     Route("/page/puzzles/{rules}/{seed:number}/{players:number}", _puzzle),
     Route("/page/guarantee", _guarantee),
     Route("/page/explore", _explore),
+    Route("/page/explore/line", _line),
+    Route("/page/explore/advice", _advice_after_line),
+    Route("/page/explore/evening", _next_round, methods=["POST"]),
 ]

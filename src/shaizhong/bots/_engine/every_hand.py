@@ -7,7 +7,7 @@ from msgspec import structs
 
 from shaizhong.bots._engine.figures import Figures, estimate_by
 from shaizhong.bots._engine.policy import PlayerModel
-from shaizhong.bots._engine.positions import Positions, one_blas_thread
+from shaizhong.bots._engine.positions import one_blas_thread
 from shaizhong.bots._engine.search import Returns, Search, Tried
 from shaizhong.dice import Dice
 from shaizhong.games import DaHuaView
@@ -32,33 +32,22 @@ def likely_hands(view: DaHuaView, models: Sequence[PlayerModel], seat: int) -> d
 
 
 class _SharedSearch(Search):
-    """Follows each call round the table once, however many hands consider making it."""
+    """Follows each shortlist of calls round the table once, however many hands have it."""
 
     def __init__(self, view: DaHuaView, models: Sequence[PlayerModel]) -> None:
         super().__init__(view, models)
-        #: By the call's suit and quantity, and the direction of play after it.
-        self._followed: dict[tuple[int, int, int], Returns | None] = {}
+        #: By the direction of play, and the calls' suits and quantities.
+        self._followed: dict[tuple[int, ...], Returns | None] = {}
 
     def cup(self, seat: int) -> dict[Dice, float]:
         hands = zip(self._ruleset.hands.all, self._hands[seat].tolist(), strict=True)
         return {hand: chance for hand, chance in hands if len(hand) == self._ruleset.sizes[seat]}
 
     def _returns_of(self, tried: Tried) -> Returns | None:
-        parts = []
-        for row, call in enumerate(zip(tried.at.suit, tried.at.quantity, strict=True)):
-            if (key := (*call, tried.direction)) not in self._followed:
-                only = np.array([row])
-                alone = tried._replace(at=tried.at.take(only), opened=tried.opened[only])
-                self._followed[key] = super()._returns_of(alone)
-            if returns := self._followed[key]:
-                parts.append(returns._replace(origins=returns.origins + row))
-        return _joined(parts) if parts else None
-
-
-def _joined(parts: Sequence[Returns]) -> Returns:
-    lines, origins, reach = zip(*parts, strict=True)
-    positions, _, hands, rest = zip(*lines, strict=True)
-    rulesets, *columns = zip(*positions, strict=True)
-    at = Positions(rulesets[0], *map(np.concatenate, columns))
-    joined = lines[0]._replace(at=at, hands=np.concatenate(hands), rest=np.concatenate(rest))
-    return Returns(joined, np.concatenate(origins), np.concatenate(reach))
+        order = np.lexsort((tried.at.quantity, tried.at.suit))
+        at = tried.at.take(order)
+        if (key := (tried.direction, *at.suit, *at.quantity)) not in self._followed:
+            in_order = tried._replace(at=at, opened=tried.opened[order])
+            self._followed[key] = super()._returns_of(in_order)
+        returns = self._followed[key]
+        return returns and returns._replace(origins=order[returns.origins])

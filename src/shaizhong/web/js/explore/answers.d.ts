@@ -8,16 +8,15 @@ export interface Callers {
   hands: Share[];
 }
 
+export interface Ending {
+  seat: number;
+  move: string;
+  losers: (number | null)[];
+}
+
 export interface Exploration {
-  rules: string;
-  presets: string[];
-  sides: number;
-  calls: string[];
-  source: "book" | "solve";
-  rough: boolean;
-  unsettled: boolean;
-  exploitability: number;
-  legal: string[];
+  source: "book" | "estimate" | "solve";
+  gap: number;
   sorts: Share[];
   kinds: Kind[];
   moves: Callers[];
@@ -27,10 +26,8 @@ export interface Exploration {
 
 export interface Hand {
   dice: string;
-  reach: number;
   moves: Share[];
-  win: number[];
-  value: number[];
+  win: Record<string, number>;
 }
 
 export interface Kind {
@@ -40,6 +37,28 @@ export interface Kind {
   moves: Share[];
   hands: string[];
   lit: boolean[] | null;
+}
+
+export interface Line {
+  rules: string;
+  house_rules: string;
+  options: Record<string, string>;
+  sides: number;
+  cups: number[];
+  calls: string[];
+  callers: number[];
+  turn: number;
+  onward: string[];
+  endings: Ending[];
+}
+
+export interface NextRound {
+  rounds: number;
+  players: string[];
+  me: number | null;
+  starter: number;
+  rules: string[];
+  in_match: boolean;
 }
 
 export interface Share {

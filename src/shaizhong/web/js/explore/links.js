@@ -16,9 +16,16 @@ export const StrategyLink = () =>
 
 /** To the position that some advice is on, with its hand. `move` is listed even if it is not played.
  * @param {{advice: import("../coach/answers.js").Advice, move: string}} props */
-export function PositionLink({ advice: { explorer_rules: rules, history, dice }, move }) {
+export function PositionLink({ advice: { explorer_rules: rules, players, history, dice }, move }) {
   if (!rules) return null;
   const calls = history.map((each) => each.move);
-  const href = addressOf({ rules, calls, view: "hand", dice: dice.join(""), also: [move] });
+  const href = addressOf({
+    rules,
+    players,
+    calls,
+    view: "hand",
+    dice: dice.join(""),
+    also: [move],
+  });
   return html`<${WayIn} href=${href} icon="tally" words="ways.position" />`;
 }
