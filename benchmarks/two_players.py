@@ -17,7 +17,7 @@ from benchmarks import bots_styles, bots_unseen_styles, changing_styles, changin
 from shaizhong import DaHua, DaHuaRules
 from shaizhong.bots import arena
 from shaizhong.solver import _analysis
-from shaizhong.solver._internal import stored_analysis
+from shaizhong.solver._internal import from_hints
 
 PRESETS = ("dahua", "taiwan", "club", "guangdong")
 UNSEEN = (*bots_unseen_styles.UNSEEN_STYLES, *changing_unseen_styles.STYLES)
@@ -64,7 +64,7 @@ def drawn_views(preset, styles, count, seed):
 def answered(view):
     _analysis._fresh_figures.cache_clear()
     started = time.process_time()
-    known = stored_analysis(view) or _analysis.from_book(view)
+    known = from_hints(view) or _analysis.from_book(view)
     analysis = known or _analysis.solve_position(view)
     return Answer(analysis.from_here, time.process_time() - started, known is None)
 

@@ -17,7 +17,7 @@ from shaizhong.dice import Dice, all_hands
 from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.odds._internal import is_bluff
 from shaizhong.solver import Book
-from shaizhong.solver._internal import Analysis, require_numba
+from shaizhong.solver._internal import HandFigures, require_numba
 
 _K = TypeVar("_K")
 
@@ -128,7 +128,7 @@ def read_line(
 def explored(
     view: DaHuaView,
     book: Book | None = None,
-    solve: Callable[[DaHuaView], Analysis | None] = settled_solve,
+    solve: Callable[[DaHuaView], HandFigures | None] = settled_solve,
 ) -> Exploration:
     opponents = strangers(view)
     analysis = exact_for(view, opponents, partial(looked_up, book=book), solve)
@@ -189,7 +189,7 @@ def holdings(rules: DaHuaRules, chances: Mapping[Dice, float], call: Call) -> li
     return shares
 
 
-def _analysed(view: DaHuaView, analysis: Analysis) -> Exploration:
+def _analysed(view: DaHuaView, analysis: HandFigures) -> Exploration:
     every, hands = analysis.every_hand, []
     total = float(every.reach.sum())
     for number, (dice, reach) in enumerate(zip(every.hands, every.reach.tolist(), strict=True)):

@@ -16,16 +16,16 @@ from shaizhong.odds._internal import CallOdds, is_bluff
 from shaizhong.solver import Book, CannotSolve
 from shaizhong.solver._internal import (
     SETTLED,
-    Analysis,
+    HandFigures,
     MoveFigures,
-    has_stored_analysis,
+    from_hints,
+    has_hints,
     numba_is_installed,
     numba_loads,
     require_numba,
-    stored_analysis,
 )
 
-_Exact = TypeVar("_Exact", Figures, Analysis)
+_Exact = TypeVar("_Exact", Figures, HandFigures)
 
 #: What a move's value weighs: only the chance of not losing, the stakes too, or the whole match.
 Scale: TypeAlias = Literal["win", "stake", "match"]
@@ -157,14 +157,14 @@ def wants_exact(view: DaHuaView, opponents: Opponents) -> bool:
 def is_stored(view: DaHuaView) -> bool:
     """Whether ``from_book`` has the figures at once, with nothing to compile."""
     try:
-        return is_solvable(view) and has_stored_analysis(view)
+        return is_solvable(view) and has_hints(view)
     except CannotSolve:
         return False
 
 
-def looked_up(view: DaHuaView, book: Book | None) -> Analysis | None:
+def looked_up(view: DaHuaView, book: Book | None) -> HandFigures | None:
     """What is stored for the position, or else what the book says. A named book comes first."""
-    if book is None and (stored := stored_analysis(view)):
+    if book is None and (stored := from_hints(view)):
         return stored
     if not numba_loads():
         return None
@@ -173,7 +173,7 @@ def looked_up(view: DaHuaView, book: Book | None) -> Analysis | None:
     return _analysis.from_book(view, book)
 
 
-def solved(view: DaHuaView, effort: float = 1) -> Analysis:
+def solved(view: DaHuaView, effort: float = 1) -> HandFigures:
     from shaizhong.solver import _analysis
 
     return _analysis.solve_position(view, effort=effort)
@@ -185,7 +185,7 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
     return _analysed(view, analysis) if analysis else None
 
 
-def settled_solve(view: DaHuaView) -> Analysis | None:
+def settled_solve(view: DaHuaView) -> HandFigures | None:
     """None unless a fresh solve settles."""
     if numba_loads() and (analysis := solved(view)).exploitability <= UNSETTLED:
         return analysis
@@ -203,12 +203,12 @@ def from_brief_solve(view: DaHuaView) -> Figures | None:
     return _analysed(view, analysis) if analysis.from_here <= _STOPS_AT else None
 
 
-def roughness(analysis: Analysis) -> float:
+def roughness(analysis: HandFigures) -> float:
     """Its exploitability if that is worth a warning, and otherwise 0."""
     return analysis.from_here if analysis.from_here > SETTLED else 0.0
 
 
-def _analysed(view: DaHuaView, analysis: Analysis) -> Figures:
+def _analysed(view: DaHuaView, analysis: HandFigures) -> Figures:
     hands, played = hands_for(view.rules), _played(analysis)
     belief = np.array([analysis.belief.get(hand, 0.0) for hand in hands.all])
     counts = np.tile((belief @ hands.gives).reshape(SUITS, -1), (2, 1, 1))
@@ -248,7 +248,7 @@ def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imi
     return Imitated(least, min(share, 1.0), commonest)
 
 
-def _played(analysis: Analysis) -> dict[Move | None, float]:
+def _played(analysis: HandFigures) -> dict[Move | None, float]:
     """How often to make each move. A strategy that is not quite exact has a few slips to drop."""
     rare = min(_RARE, max(each.probability for each in analysis.options))
     least = rare if analysis.source == "solve" else 0

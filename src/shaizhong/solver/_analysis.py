@@ -32,7 +32,7 @@ from shaizhong.solver._book_lookup import trusted_book
 from shaizhong.solver._errors import BadBook
 from shaizhong.solver._games import canonical_rules, hands_of, has_exact_calls
 from shaizhong.solver._hints import stored_figures
-from shaizhong.solver._position import SETTLED, Analysis, EveryHand, Position, PositionFigures
+from shaizhong.solver._position import SETTLED, EveryHand, HandFigures, Position, PositionFigures
 from shaizhong.solver._proof.response import COUNTS, PositionTables, best_values, positions_of
 from shaizhong.solver._proof.totals import kept_hands
 from shaizhong.solver._search.coordinator import Coordinator, warm_up
@@ -40,7 +40,7 @@ from shaizhong.solver._search.position_coordinator import PositionCoordinator
 from shaizhong.solver._search.quantize import always_calling
 from shaizhong.solver._strategy import Array, Strategy
 
-__all__ = ["Analysis", "book_for", "from_book", "solve_position", "warm_up"]
+__all__ = ["HandFigures", "book_for", "from_book", "solve_position", "warm_up"]
 
 #: A book may play rare lines badly. It is trusted in those whose chance is at least this fraction
 #: of its exploitability.
@@ -60,7 +60,7 @@ _LEAST_OWN: Final = 1e-4
 _WIN_BONUS: Final = 1e-8
 
 
-def from_book(view: DaHuaView, book: Book | None = None) -> Analysis | None:
+def from_book(view: DaHuaView, book: Book | None = None) -> HandFigures | None:
     """By ``book``, or by ``book_for`` the view's rules. None if there is no book, or if it is
     not to be trusted here. A hand that has left the book is told to make its best move.
     """
@@ -74,7 +74,7 @@ def from_book(view: DaHuaView, book: Book | None = None) -> Analysis | None:
     return figures.for_hand(position.hand_in(view))
 
 
-def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) -> Analysis:
+def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) -> HandFigures:
     """Solve the rest of the round afresh. It stops once it is ``SETTLED``, or finer where that is
     cheap, and at an ``effort`` of 1 within three seconds' work for one core. A position always
     gets the same answer, and all hands share one solve.

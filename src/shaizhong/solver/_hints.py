@@ -15,7 +15,7 @@ from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
 from shaizhong.solver._book_lookup import SHIPPED, trusted_book
 from shaizhong.solver._games import hands_of
-from shaizhong.solver._position import Analysis, EveryHand, Position, PositionFigures
+from shaizhong.solver._position import EveryHand, HandFigures, Position, PositionFigures
 from shaizhong.solver._strategy import Array
 from shaizhong.solver._system import replacing
 
@@ -41,14 +41,14 @@ class _Index(msgspec.Struct, frozen=True):
     entries: dict[int, Entry]
 
 
-def stored_analysis(view: DaHuaView) -> Analysis | None:
+def from_hints(view: DaHuaView) -> HandFigures | None:
     """None unless the view's position is stored, for the book that the coach would use."""
     position = Position.of(view)
     figures = _in_trusted_book(position)
     return figures.for_hand(position.hand_in(view)) if figures else None
 
 
-def has_stored_analysis(view: DaHuaView) -> bool:
+def has_hints(view: DaHuaView) -> bool:
     return _in_trusted_book(Position.of(view)) is not None
 
 

@@ -8,17 +8,18 @@ from shaizhong.solver._book_lookup import (
     trusted_guarantee,
 )
 from shaizhong.solver._games import check_solvable, is_match
-from shaizhong.solver._hints import has_stored_analysis, stored_analysis
-from shaizhong.solver._position import SETTLED, Analysis, MoveFigures
+from shaizhong.solver._hints import from_hints, has_hints
+from shaizhong.solver._position import SETTLED, HandFigures, MoveFigures
 from shaizhong.solver._system import numba_is_installed, numba_loads, reason_of, require_numba
 
 __all__ = [
     "SETTLED",
     "WORST_TRUSTED",
-    "Analysis",
+    "HandFigures",
     "MoveFigures",
     "check_solvable",
-    "has_stored_analysis",
+    "from_hints",
+    "has_hints",
     "is_match",
     "is_trusted",
     "numba_is_installed",
@@ -26,7 +27,6 @@ __all__ = [
     "reason_of",
     "require_book",
     "require_numba",
-    "stored_analysis",
     "trusted_book",
     "trusted_guarantee",
 ]

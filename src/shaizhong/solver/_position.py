@@ -87,7 +87,7 @@ class EveryHand(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Analysis:
+class HandFigures:
     """A position's figures for one hand."""
 
     source: Literal["book", "solve"]
@@ -118,7 +118,7 @@ class Analysis:
 
 
 class PositionFigures(NamedTuple):
-    """A position's figures for all hands. The fields are as in ``Analysis``."""
+    """A position's figures for all hands. The fields are as in ``HandFigures``."""
 
     position: Position
     source: Literal["book", "solve"]
@@ -130,7 +130,7 @@ class PositionFigures(NamedTuple):
     opened: dict[Move, float]
     every_hand: EveryHand
 
-    def for_hand(self, hand: int) -> Analysis:
+    def for_hand(self, hand: int) -> HandFigures:
         every, position = self.every_hand, self.position
         policy = every.policy(hand)
         options = [
@@ -143,4 +143,4 @@ class PositionFigures(NamedTuple):
         belief = {other: chance for other, chance in chances if chance}
         opened = {m: self.opened.get(m, 1.0) for m in every.values if isinstance(m, Call)}
         errors = self.exploitability, self.from_here
-        return Analysis(self.source, belief, tuple(options), *errors, opened, every)
+        return HandFigures(self.source, belief, tuple(options), *errors, opened, every)
