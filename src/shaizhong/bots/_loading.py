@@ -32,8 +32,7 @@ class BadBot(ShaizhongError):
 
 def load_bot(entrant: Entrant, *, copy: bool = True) -> Bot:
     """A new bot, or without ``copy`` the object given. A user's bot comes as a ``UsersBot``."""
-    own_name = getattr(entrant, "__name__", type(entrant).__name__)
-    name = entrant if isinstance(entrant, str) else own_name
+    name = name_of(entrant)
     if isinstance(entrant, str) and ":" not in entrant:
         if entrant not in BOTS:
             raise BadBot("bot_unknown", bot=name, choices=list(BOTS))
@@ -52,6 +51,12 @@ def load_bot(entrant: Entrant, *, copy: bool = True) -> Bot:
         name = bot.name
     kind = _UsersLearner if has_memory(bot) else UsersBot
     return kind(name, bot, is_original=is_object and not copy)
+
+
+def name_of(entrant: Entrant) -> str:
+    if isinstance(entrant, str):
+        return entrant
+    return getattr(entrant, "__name__", type(entrant).__name__)
 
 
 def _failure(code: str, name: str, error: BaseException, **fields: object) -> BadBot:
