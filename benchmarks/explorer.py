@@ -1,4 +1,4 @@
-"""The CPU time of one position in the explorer: advice for one hand, and what every hand does.
+"""The CPU time of a position at a full table: advice for one hand, and what every hand does.
 
     python -m benchmarks.explorer
 
@@ -17,7 +17,7 @@ from shaizhong.dice import roll
 PRESETS = ("dahua", "club", "guangdong", "dudo")
 #: The last has the most hands and the most calls to look at.
 TABLES = [
-    *((players, PRESETS) for players in (2, 4, 8)),
+    *((players, PRESETS) for players in (4, 8)),
     (8, ["opening=any reverse=yes open-many=yes"]),
     (8, ["opening=any reverse=yes open-many=yes dice=6"]),
 ]
@@ -44,7 +44,6 @@ def seconds(work, *arguments, **options):
 
 
 def main():
-    explore("3x2, 7x2")  # loads the compiled solver
     print("| Seats | Rules | Advice for one hand | Every hand |\n|---|---|---|---|")
     for players, all_rules in TABLES:
         one = every = 0

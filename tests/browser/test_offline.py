@@ -83,6 +83,7 @@ def test_an_installed_page_starts_cold_with_no_server_in_each_language(browser, 
                 ann.follow(f"/rules/{game}").sees(".lead", words(f"about.{game}", language))
             ann.follow("/say").sees("main", words("drill.title", language))
             ann.follow("/strategy").sees(".lead", words("strategy.lead", language))
+            ann.sees(".the-card", words("card.open", language))
             for path in ("chuhong", "zuilu", "chuhong?reading=manual"):
                 ann.follow(f"/throws/{path}").sees("main", words("named.credit", language))
         ann.follow("/learn?step=wild").sees(".saying", "gè")

@@ -85,7 +85,7 @@ def exploring(visitor, server):
     yield from _sheet(visitor, "explorer-calls", ".all-calls", "All calls")
     visitor.tap_link("Evening")
     yield "explorer-evening"
-    yield from _sheet(visitor, "explorer-outcome", "dialog .who", "End the round")
+    yield from _sheet(visitor, "explorer-outcome", ".who", "End the round")
     expect(visitor.follow("/explore?calls=4x6,3x6")(".failed")).to_be_visible()
     yield "explorer-refused"
 

@@ -3,6 +3,7 @@
 import csv
 import json
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -13,6 +14,9 @@ from shaizhong.games import Action, Call, DaHua, DaHuaRules
 from shaizhong.solver import find_book, solve
 from tests.support.refusal import refused
 from tests.support.terminal import complaint, printed
+
+#: Several tests look at the same positions of the usual book.
+by_book = cache(explore)
 
 LINES = [
     ("dahua", []),
@@ -47,10 +51,12 @@ def check_against(book, calls):
 
 
 @pytest.mark.parametrize(("rules", "calls"), LINES)
+@pytest.mark.slow
 def test_on_the_book_it_is_the_book_and_reach_follows_bayes_rule(rules, calls):
     assert not check_against(find_book(rules), calls).rough
 
 
+@pytest.mark.slow
 def test_so_it_is_in_every_common_line_of_an_own_book_pi_included(small_book):
     lines = [((), 1.0)]
     for calls, chance in lines:
@@ -61,13 +67,15 @@ def test_so_it_is_in_every_common_line_of_an_own_book_pi_included(small_book):
     assert any(Action.PI in calls for calls, _ in lines) == (small_book.rules.max_stake > 1)
 
 
+@pytest.mark.slow
 def test_the_hands_that_make_a_call_are_what_the_other_player_then_faces():
-    assert explore("3x6").callers(Call(4, 6)) == pytest.approx(explore("3x6, 4x6").other_cup)
-    assert explore().callers(Call(9, 6)) == {}
+    assert by_book("3x6").callers(Call(4, 6)) == pytest.approx(by_book("3x6, 4x6").other_cup)
+    assert by_book().callers(Call(9, 6)) == {}
 
 
+@pytest.mark.slow
 def test_a_hand_has_the_coachs_figures_even_if_the_book_never_brings_it_here():
-    position = explore("3x6, 4x6")
+    position = by_book("3x6, 4x6")
     stranger = next(hand for hand in position.hands if not hand.reach)
     for hand in (position.hand("65331"), stranger):
         for choice in advise(read_position(hand.dice, "3x6, 4x6")).moves:
@@ -84,6 +92,7 @@ def test_a_hand_has_the_coachs_figures_even_if_the_book_never_brings_it_here():
         ("dudo dice-left=2,2 sides=4", "", 10),
     ],
 )
+@pytest.mark.slow
 def test_off_the_book_it_solves_afresh(rules, calls, hands):
     position = explore(calls, rules=rules)
     assert (position.source, len(position.hands)) == ("solve", hands)
@@ -100,24 +109,26 @@ def test_off_the_book_it_solves_afresh(rules, calls, hands):
     assert given_up < 0.02
 
 
+@pytest.mark.slow
 def test_a_rough_answer_says_so(tmp_path, monkeypatch):
     solve("dice=2 opening=any", seconds=0, out=tmp_path / "hasty.book")
     arguments = ("explore", "--book", tmp_path / "hasty.book")
     assert json.loads(printed(*arguments, "--json"))["rough"]
     assert "It is very rough" in (shown := printed(*arguments, "--dice", "12"))
     assert "Wins" not in shown
-    arguments = ("explore", "--rules", "dudo", "--calls", "2x3")
-    assert "rough" not in printed(*arguments)
+    assert "rough" not in printed("explore", "--rules", "dudo", "--calls", "2x3")
+    arguments = ("explore", "--rules", "dice=2 opening=any", "--calls", "2x3", "--dice", "13")
     with monkeypatch.context() as patch:
-        patch.setattr("shaizhong.coach._figures.SETTLED", 0.001)
-        assert "It is rough" in (shown := printed(*arguments, "--dice", "13356"))
+        patch.setattr("shaizhong.coach._figures.SETTLED", 0)
+        assert "It is rough" in (shown := printed(*arguments))
     assert "Wins" in shown
     assert "rough" not in printed("explore") + printed("explore", "--rules", "dudo")
 
 
 @pytest.mark.parametrize(("rules", "calls"), LINES)
+@pytest.mark.slow
 def test_the_kinds_share_out_the_hands_and_are_few(rules, calls):
-    position = explore(calls, rules=rules)
+    position = by_book(", ".join(calls), rules=rules)
     kinds = kinds_in(position)
     assert 3 <= len(kinds) <= 10
     grouped = sorted(hand.dice for kind in kinds for hand in kind.hands)
@@ -136,22 +147,24 @@ def test_the_kinds_share_out_the_hands_and_are_few(rules, calls):
         ("3x6", "11166", ("hands.held.4",)),
     ],
 )
+@pytest.mark.slow
 def test_a_hand_is_of_the_kind_that_describes_it(calls, dice, traits):
-    position = explore(calls)
+    position = by_book(calls)
     assert [k.traits for k in kinds_in(position) if position.hand(dice) in k.hands] == [traits]
 
 
 def test_first_hands_are_grouped_as_the_rules_count_them():
     def kinds(rules):
-        return kinds_in(replace(explore(), rules=DaHuaRules.parse(rules)))
+        return kinds_in(replace(by_book(), rules=DaHuaRules.parse(rules)))
 
     straights = kinds("shenzhen")[0]
     assert (straights.traits, len(straights.hands)) == (("hands.blank",), 6)
     assert [kind.traits for kind in kinds("plain")] == [(f"hands.run.{n}",) for n in (1, 2, 3)]
 
 
+@pytest.mark.slow
 def test_moves_are_sorted_by_what_stands_behind_them():
-    wild, zhai, dice = explore("3x6"), explore("3x6 zhai"), (2, 3, 5, 5, 5)
+    wild, zhai, dice = by_book("3x6"), by_book("3x6 zhai"), (2, 3, 5, 5, 5)
     moves = [Call(4, 5), Call(4, 2), Call(4, 5, True), Call(4, 4, True), Action.OPEN]
     sorts = [sort_of(wild, dice, move) for move in moves]
     assert sorts == ["honest", "bluff", "zhai", "zhai_bluff", "open"]
@@ -161,6 +174,7 @@ def test_moves_are_sorted_by_what_stands_behind_them():
 
 
 @pytest.mark.parametrize("rules", ["dice=2,1 opening=any", "dudo dice-left=2,1"])
+@pytest.mark.slow
 def test_a_tables_position_is_found_again_when_the_second_seat_called_first(rules):
     game = DaHua.deal(["35", "4"], rules, starter=1).apply(1, Call(1, 4))
     view = game.view(0)
@@ -233,6 +247,7 @@ def test_a_solve_that_does_not_settle_gives_way_to_an_estimate_as_in_advice(monk
     assert advise(read_position("13", "2x3", rules=rules)).source == "estimate"
 
 
+@pytest.mark.slow
 def test_json_and_csv_hold_the_same_figures():
     arguments = ("explore", "--calls", "三个六 四个六")
     answer = json.loads(printed(*arguments, "--json"))

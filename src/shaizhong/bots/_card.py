@@ -68,14 +68,14 @@ class Card:
             return rules.count(hand, call) + others + credit - call.quantity
 
         may_go_zhai = rules.is_wild(Call(1, 2)) and (last is None or _is_usual(rules, last))
-        choices, zhai = [], []
+        needed, choices, zhai = self.numbers.zhai, [], []
         for call in lowest_raises(view):
             if _is_usual(rules, call):
                 choices.append(Call(max(call.quantity, self._least(dice)), call.face))
             elif not may_go_zhai:
                 choices.append(call)
-            elif self.numbers.zhai and rules.count(hand, call) >= self.numbers.zhai:
-                zhai += [call] * (room(call) >= 0)
+            elif needed and rules.count(hand, call) >= needed and room(call) >= 0:
+                zhai.append(call)
         legal = view.calling.legal_calls
         best = max(zhai or choices, key=lambda call: (room(call), legal.index(call)), default=None)
         if best is None:
@@ -116,7 +116,7 @@ class Card:
             say(f"least.{counting}" if jumps else "no_jump", raises=choices, least=least),
             say("call"),
             say("open"),
-            *[zhai] * has_wilds,
+            *([zhai] if has_wilds else []),
             say("reshake" if rules.straight == "reshake" else "nothing_else"),
         ]
 
@@ -127,8 +127,7 @@ class Card:
 
     @property
     def measured(self) -> Measured:
-        """The preset's figures. A table of more than eight gets those for eight."""
-        return card_measurements()[self.preset][min(self.players, CARD_SIZES[-1])]
+        return _measured(self.rules, self.players)
 
     def notes(self, language: str = "en") -> list[str]:
         """Whose card it is, if these rules have none of their own, and what it gains."""
@@ -175,8 +174,12 @@ def card_measurements() -> dict[str, dict[int, Measured]]:
 
 @lru_cache(maxsize=1024)
 def _card(rules: DaHuaRules, players: int) -> Card:
-    measured = card_measurements()[_nearest_preset(rules)][min(players, CARD_SIZES[-1])]
-    return Card(rules, players, measured.numbers)
+    return Card(rules, players, _measured(rules, players).numbers)
+
+
+def _measured(rules: DaHuaRules, players: int) -> Measured:
+    """The nearest preset's figures. A table of more than eight gets those for eight."""
+    return card_measurements()[_nearest_preset(rules)][min(players, CARD_SIZES[-1])]
 
 
 def _nearest_preset(rules: DaHuaRules) -> str:
@@ -192,7 +195,7 @@ def _nearest_preset(rules: DaHuaRules) -> str:
 
 
 def _is_usual(rules: DaHuaRules, call: Call) -> bool:
-    """Whether 1s help the call, or else the rules never let them help any."""
+    """True of a wild call, and of every call where nothing is ever wild. False of zhai and 1s."""
     return rules.wild == "never" or (rules.is_wild(call) and call.face != 1)
 
 
