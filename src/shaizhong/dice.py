@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from shaizhong.errors import Unreadable
 
-__all__ = ["Dice", "all_hands", "read_dice", "roll"]
+__all__ = ["all_hands", "read_dice", "roll"]
 
 Dice: TypeAlias = tuple[int, ...]
 

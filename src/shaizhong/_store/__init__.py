@@ -24,29 +24,3 @@ from shaizhong._store.logs import (
 )
 from shaizhong._store.naming import BadDatabase, database_url, db_argument, describe
 from shaizhong._store.store import Store
-
-__all__ = [
-    "BadDatabase",
-    "Logs",
-    "Migration",
-    "Row",
-    "StorageDamaged",
-    "StorageDown",
-    "Store",
-    "Stored",
-    "Summary",
-    "catch_up",
-    "database_url",
-    "db_argument",
-    "describe",
-    "engine_for",
-    "load",
-    "load_history",
-    "open_engine",
-    "open_to_look",
-    "refuse_if_foreign",
-    "refuse_if_older",
-    "refuse_if_served",
-    "row_for",
-    "sole_server",
-]

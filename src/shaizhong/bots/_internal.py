@@ -5,18 +5,3 @@ from shaizhong.bots._games import default_move, good_move, is_awaited
 from shaizhong.bots._memory import WithMemory, has_memory
 from shaizhong.bots._roster import master_exploitability
 from shaizhong.bots._simulation import asking_order, next_move, play_out
-
-__all__ = [
-    "CARD_SIZES",
-    "WithMemory",
-    "asking_order",
-    "card_for",
-    "card_measurements",
-    "default_move",
-    "good_move",
-    "has_memory",
-    "is_awaited",
-    "master_exploitability",
-    "next_move",
-    "play_out",
-]

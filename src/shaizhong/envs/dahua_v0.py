@@ -13,20 +13,16 @@ except ModuleNotFoundError as error:
     raise
 
 from shaizhong.bots import Bot
-from shaizhong.envs._batch import Batch, Step
+from shaizhong.envs import _batch
 from shaizhong.envs._encoding import Encoding, Observation
 from shaizhong.envs._environment import SingleEnv, raw_env
-from shaizhong.envs._exploit import Exploit, exploit
-from shaizhong.envs._policies import Match, PolicyBot, exploitability, play_book
+from shaizhong.envs._exploit import exploit
+from shaizhong.envs._policies import PolicyBot, exploitability, play_book
 from shaizhong.games import DaHuaRules
 
 __all__ = [
-    "Batch",
     "Encoding",
-    "Exploit",
-    "Match",
     "PolicyBot",
-    "Step",
     "batch",
     "env",
     "exploit",
@@ -53,6 +49,6 @@ def single(
     return SingleEnv(rules, [opponents] if isinstance(opponents, str) else opponents, render_mode)
 
 
-def batch(rules: DaHuaRules | str = "", players: int = 2, size: int = 1024) -> Batch:
+def batch(rules: DaHuaRules | str = "", players: int = 2, size: int = 1024) -> _batch.Batch:
     """``size`` rounds at once, as arrays, with the observations and masks of ``env``."""
-    return Batch(rules, players, size)
+    return _batch.Batch(rules, players, size)

@@ -1,12 +1,15 @@
 """The rules of the games: pure, immutable, and the only judge of what is legal."""
 
-from shaizhong.games._bowl import BowlView, Mark, Name, Outcome, Throw
-from shaizhong.games._interface import Game, Score, View
+from shaizhong.games._bowl import BowlView, Mark
+from shaizhong.games._interface import UNSEEN, Game, Score, View
 from shaizhong.games._moves import EXACT, Action, Call, Move, OpenMany, Reversal, move_from_id
 from shaizhong.games._registry import GAMES, parse_rules, start_game
 from shaizhong.games.chuhong import ChuHong, ChuHongRules
-from shaizhong.games.dahua import UNSEEN, Calling, DaHua, DaHuaRules, DaHuaView, Duel, Match, Result
-from shaizhong.games.honghei import HongHei, HongHeiRules, HongHeiView, Lift, Pick
+from shaizhong.games.dahua._calling import Calling, Duel, Result
+from shaizhong.games.dahua._match import Match
+from shaizhong.games.dahua._round import DaHua, DaHuaView
+from shaizhong.games.dahua._rules import DaHuaRules
+from shaizhong.games.honghei import HongHei, HongHeiRules, HongHeiView, Pick
 from shaizhong.games.zuilu import ZuiLu, ZuiLuRules
 
 __all__ = [
@@ -27,18 +30,14 @@ __all__ = [
     "HongHei",
     "HongHeiRules",
     "HongHeiView",
-    "Lift",
     "Mark",
     "Match",
     "Move",
-    "Name",
     "OpenMany",
-    "Outcome",
     "Pick",
     "Result",
     "Reversal",
     "Score",
-    "Throw",
     "View",
     "ZuiLu",
     "ZuiLuRules",

@@ -1,6 +1,6 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.games._bowl import BowlGame, Kind
+from shaizhong.games._bowl import Kind, Name, Outcome, Throw
 from shaizhong.games._interface import (
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -16,37 +16,4 @@ from shaizhong.games.dahua._ladder import REVERSE_BY
 from shaizhong.games.dahua._round import straights_shown
 from shaizhong.games.dahua._rules import NEEDS, Need
 from shaizhong.games.dahua._unseen import Report, awaits_outcome, opened, reported, shaken
-
-__all__ = [
-    "GAME_TYPES",
-    "MAX_PLAYERS",
-    "MIN_PLAYERS",
-    "NEEDS",
-    "ORDER",
-    "REVERSE_BY",
-    "SHAKES",
-    "AnyGameType",
-    "AnyRules",
-    "BowlGame",
-    "Kind",
-    "NamedMove",
-    "Need",
-    "Report",
-    "as_call",
-    "awaits_outcome",
-    "check_players",
-    "check_seat",
-    "checked_dice",
-    "game_type",
-    "game_type_of",
-    "lifts_cups",
-    "lowest_after",
-    "lowest_legal",
-    "lowest_of_each",
-    "opened",
-    "reported",
-    "reversal_of",
-    "shaken",
-    "straights_shown",
-    "written_move",
-]
+from shaizhong.games.honghei import Lift

@@ -22,8 +22,6 @@ from shaizhong.games._bowl import (
 from shaizhong.games._interface import Score, checked_dice
 from shaizhong.games._options import Options
 
-__all__ = ["ChuHong", "ChuHongRules"]
-
 _RED = 4
 _WILLOW_LEAF = (3, 3, 3, 4)
 #: The antes of a new game. A pot of twelve then has four digits, which a small phone can show.

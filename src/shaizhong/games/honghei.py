@@ -22,8 +22,6 @@ from shaizhong.games._interface import (
 from shaizhong.games._moves import Action, Move, NamedMove
 from shaizhong.games._options import Options
 
-__all__ = ["HongHei", "HongHeiRules", "HongHeiView", "Lift", "Pick"]
-
 FULL_CUP: Final = 5
 
 

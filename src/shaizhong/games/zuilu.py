@@ -14,8 +14,6 @@ from shaizhong.games._bowl import TURNS, BowlGame, BowlType, Mark, Outcome, Thro
 from shaizhong.games._interface import Score, checked_dice
 from shaizhong.games._options import Options
 
-__all__ = ["ZuiLu", "ZuiLuRules"]
-
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class ZuiLuRules(Options):

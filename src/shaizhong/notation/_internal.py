@@ -13,24 +13,3 @@ from shaizhong.notation._lines import (
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
 from shaizhong.notation._refereeing import Lineup, apply_entry, as_seen, game_after
 from shaizhong.notation._writer import write_commented
-
-__all__ = [
-    "LARGEST_RECORD",
-    "LONGEST_LINE",
-    "LONGEST_NAME",
-    "Lineup",
-    "Seating",
-    "apply_entry",
-    "as_seen",
-    "bare",
-    "check_names",
-    "game_after",
-    "is_longer",
-    "name_key",
-    "notation_of",
-    "read_game_name",
-    "read_player_line",
-    "with_colon",
-    "with_dice_kept",
-    "write_commented",
-]

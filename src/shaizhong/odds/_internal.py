@@ -2,5 +2,3 @@
 
 from shaizhong.odds._calls import CallOdds, cup_counts, is_bluff, unseen_ways
 from shaizhong.odds._throws import BowlRules, checked_mark
-
-__all__ = ["BowlRules", "CallOdds", "checked_mark", "cup_counts", "is_bluff", "unseen_ways"]

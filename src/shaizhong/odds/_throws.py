@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from shaizhong.dice import all_hands
 from shaizhong.errors import IllegalMove
-from shaizhong.games import ChuHongRules, Mark, Throw, ZuiLuRules, start_game
-from shaizhong.games._internal import Kind
+from shaizhong.games import ChuHongRules, Mark, ZuiLuRules, start_game
+from shaizhong.games._internal import Kind, Throw
 
 BowlRules: TypeAlias = ZuiLuRules | ChuHongRules
 

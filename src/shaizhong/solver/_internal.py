@@ -11,22 +11,3 @@ from shaizhong.solver._games import check_solvable, is_match
 from shaizhong.solver._hints import from_hints, has_hints
 from shaizhong.solver._position import SETTLED, HandFigures, MoveFigures
 from shaizhong.solver._system import numba_is_installed, numba_loads, reason_of, require_numba
-
-__all__ = [
-    "SETTLED",
-    "WORST_TRUSTED",
-    "HandFigures",
-    "MoveFigures",
-    "check_solvable",
-    "from_hints",
-    "has_hints",
-    "is_match",
-    "is_trusted",
-    "numba_is_installed",
-    "numba_loads",
-    "reason_of",
-    "require_book",
-    "require_numba",
-    "trusted_book",
-    "trusted_guarantee",
-]

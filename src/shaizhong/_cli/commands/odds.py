@@ -18,8 +18,8 @@ from shaizhong._cli.options import (
 )
 from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import BadRules, Unreadable
-from shaizhong.games import EXACT, Call, Calling, DaHuaRules, Name, Outcome, Throw, parse_rules
-from shaizhong.games._internal import as_call
+from shaizhong.games import EXACT, Call, Calling, DaHuaRules, parse_rules
+from shaizhong.games._internal import Name, Outcome, Throw, as_call
 from shaizhong.notation import read_move, say
 from shaizhong.notation._internal import read_game_name
 from shaizhong.odds import call_chance, expected_throw, expected_turn, kind_chances, throw_chances

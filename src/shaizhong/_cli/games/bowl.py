@@ -5,7 +5,8 @@ from typing import Any, Final
 
 from shaizhong._cli.games import TerminalPart
 from shaizhong._cli.options import language, sentences, words
-from shaizhong.games import ChuHong, Mark, Name, Outcome, Throw, ZuiLu, start_game
+from shaizhong.games import ChuHong, Mark, ZuiLu, start_game
+from shaizhong.games._internal import Name, Outcome, Throw
 from shaizhong.notation import Round
 
 

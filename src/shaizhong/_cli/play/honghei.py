@@ -7,7 +7,8 @@ from shaizhong._cli.options import words
 from shaizhong._cli.play.interactive import PlayInRounds
 from shaizhong._cli.screen import digits
 from shaizhong.errors import ShaizhongError
-from shaizhong.games import HongHei, Lift, Move, Pick
+from shaizhong.games import HongHei, Move, Pick
+from shaizhong.games._internal import Lift
 from shaizhong.notation._internal import notation_of
 
 

@@ -17,8 +17,8 @@ from shaizhong import _messages
 from shaizhong._table import GameName, Verdict, WorthView, verdict_of
 from shaizhong.bots import BOTS
 from shaizhong.bots._internal import CARD_SIZES, card_for, card_measurements
-from shaizhong.games import GAMES, Action, Call, DaHua, DaHuaRules, Throw, parse_rules
-from shaizhong.games._internal import MAX_PLAYERS, NEEDS, Kind, Need, lowest_legal
+from shaizhong.games import GAMES, Action, Call, DaHua, DaHuaRules, parse_rules
+from shaizhong.games._internal import MAX_PLAYERS, NEEDS, Kind, Need, Throw, lowest_legal
 from shaizhong.notation import say
 from shaizhong.odds import kind_chances, throw_chances
 from shaizhong.odds._internal import BowlRules

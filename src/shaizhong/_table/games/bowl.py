@@ -12,8 +12,8 @@ from shaizhong._table.games import TablePart
 from shaizhong._table.state import RoundState
 from shaizhong._table.transaction import Refused
 from shaizhong._table.view_types import RoundView
-from shaizhong.games import ChuHong, Mark, Name, ZuiLu
-from shaizhong.games._internal import ORDER, Kind
+from shaizhong.games import ChuHong, Mark, ZuiLu
+from shaizhong.games._internal import ORDER, Kind, Name
 from shaizhong.odds._internal import BowlRules
 
 _Bowl: TypeAlias = ZuiLu | ChuHong
