@@ -143,6 +143,7 @@ def test_no_view_or_record_depends_on_dice_that_were_not_shown(name, preset):
     assert sum(compare_with_other_secrets(rules, 3, seed) for seed in range(5)) > 10
 
 
+@pytest.mark.slow
 def test_nor_does_any_under_any_mix_of_house_rules_at_any_stage_of_a_match():
     for seed in range(150):
         assert compare_with_other_secrets(*random_round_rules(Random(seed)), seed)

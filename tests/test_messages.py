@@ -75,11 +75,13 @@ def test_a_missing_message_would_be_noticed():
     assert missing(strings, FOR_PAGE) == {"turn.nwo"}
 
 
+@pytest.mark.slow
 def test_python_names_only_messages_that_exist(python_nodes):
     strings = [string for node in python_nodes for string in strings_in(node)]
     assert missing(strings, FOR_PYTHON) == set()
 
 
+@pytest.mark.slow
 def test_each_error_has_a_message_and_gives_it_its_fields(python_nodes):
     errors = {"ShaizhongError"}
     classes = [node for node in python_nodes if isinstance(node, ast.ClassDef)]

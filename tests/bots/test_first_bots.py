@@ -62,6 +62,7 @@ def test_random_makes_every_move_about_as_often():
     assert all(900 < count < 1100 for count in counts.values())
 
 
+@pytest.mark.slow
 def test_odds_keeps_to_its_definition():
     opens = raises = 0
     for game in positions(60):

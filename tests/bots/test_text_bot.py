@@ -53,6 +53,7 @@ def positions(rounds):
                 yield game, rng.choice(game.actors), rng
 
 
+@pytest.mark.slow
 def test_a_prompt_does_not_depend_on_the_other_cups():
     changed = 0
     for game, seat, rng in positions(40):
@@ -65,6 +66,7 @@ def test_a_prompt_does_not_depend_on_the_other_cups():
     assert changed > 50
 
 
+@pytest.mark.slow
 def test_a_prompt_offers_exactly_the_legal_moves_in_words_that_read_back():
     for game, seat, rng in positions(60):
         view = game.view(seat)

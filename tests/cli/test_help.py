@@ -51,10 +51,11 @@ def test_a_closed_standard_input_is_refused(command, monkeypatch, capsys):
     assert "Cannot read “-”" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("command", ["play", "replay", "score", "odds"])
+@pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
 def test_no_sentence_of_help_is_left_in_english(command):
-    text = printed("--lang", "zh-Hans", command, "--help")
-    assert re.findall(r"\b[A-Z][a-z]+ [a-z]+ [a-z]+", text) == []
+    text = printed("--lang", "zh-Hans", *command, "--help")
+    without_commands = re.sub(r"(shaizhong|python) .*?(  |$)", "", text, flags=re.M)
+    assert re.findall(r"\b[A-Za-z]+ [a-z]+ [a-z]+", without_commands) == []
 
 
 @pytest.mark.slow

@@ -9,11 +9,10 @@ from itertools import zip_longest
 from typing import Any, Final
 
 from rich.cells import cell_len
-from rich.progress import MofNCompleteColumn, Progress
 from rich.text import Text
 
 from shaizhong._cli.options import language, sentences, words
-from shaizhong._cli.screen import Screen, digits
+from shaizhong._cli.screen import Screen, digits, progress_display
 from shaizhong.coach import (
     Advice,
     Choice,
@@ -199,11 +198,7 @@ def _face_row(screen: Screen, view: DaHuaView, cup: Cup, face: int) -> list[Text
 
 @contextmanager
 def progress_bar() -> Iterator[ProgressTracker]:
-    console = Screen(stderr=True).console
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    with progress_display() as bar:
 
         def track(places: Sequence[int], stage: str) -> Iterable[int]:
             return bar.track(places, description=words(f"coach.stage.{stage}"))

@@ -9,6 +9,7 @@ from typing import Final
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.measure import Measurement
+from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
@@ -110,6 +111,19 @@ def _cell(text: str) -> "Text | _ChineseText":
 
 def _colour(face: int) -> str:
     return "bright_red" if face in _RED_FACES else "bright_blue"
+
+
+def progress_display() -> Progress:
+    """Bars on standard error, which are drawn only in a terminal and then wiped."""
+    console = Screen(stderr=True).console
+    return Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_interactive,
+    )
 
 
 def is_interactive() -> bool:

@@ -111,7 +111,7 @@ def arena(
 
 
 def _results(tournament: Tournament, workers: int | None) -> Generator[Round | Outcome, None, None]:
-    """In order. The first batch is played here, so most faults show before any worker starts."""
+    """The first batch is played in this process, so most faults show before a worker starts."""
     yield from tournament.play(0)
     rest = tournament.batches[1:]
     if workers == 1 or len(rest[:4]) < 4:
@@ -165,7 +165,7 @@ class _RecordFile:
 
 
 def _record_names(bots: Sequence[Entrant], titles: Sequence[str]) -> list[str]:
-    """Without their modules. Bots of one name are told apart by their places: ``odds 2``."""
+    """The titles without their modules. Equal ones get their places too, as in ``odds 2``."""
     names = []
     for bot, title in zip(bots, titles, strict=True):
         name = title.rpartition(":")[2] if title == bot else title

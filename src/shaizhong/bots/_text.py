@@ -95,7 +95,7 @@ def _rules(view: DaHuaView, language: str) -> Iterator[str]:
 
 
 def _options_in_force(rules: DaHuaRules) -> dict[str, str]:
-    """Without those that are switched off, or that another makes meaningless."""
+    """The options, except those that are switched off or that another makes meaningless."""
     # The position gives the dice in each cup, in the order in which the prompt names the players.
     unsaid = {"dice", "dice-left"}
     if rules.wild != "until-zhai":
@@ -167,7 +167,7 @@ _THOUGHTS_START = re.compile(r"<think(?:ing)?>", re.I)
 #: A fence round code, and LaTeX's commands for setting text.
 _MARKUP = re.compile(r"```[a-z]*$|\\(?:text|math)[a-z]{0,4}(?=\{)", re.M)
 _LABEL = r"(?:move|answer|final decision|行[动動]|答案)(?: is|是)?[*_\"' ]{0,9}[:：]"
-#: Begins a clause or says whose it is, unlike "their last move:" and "why this move:".
+#: A label for the agent's own move. "Their last move:" and "Why this move:" do not match.
 _OWN_LABEL = re.compile(
     rf"(?:(?:^|[.,!?。，！？])[^\w\n“]{{0,9}}|\bmy |\bfinal |我的|最[终終]){_LABEL}|\\boxed",
     re.I | re.M,
@@ -227,7 +227,7 @@ def _moves_among(parts: Iterable[str], view: DaHuaView) -> set[Move | None]:
 
 
 def _moves_in(text: str, view: DaHuaView) -> list[Move | None]:
-    """Its move, or nothing if it cannot be read."""
+    """A list of the text's one move, which is empty if the text cannot be read."""
     with suppress(ShaizhongError):
         return [_read(text, view)]
     return []
@@ -243,7 +243,7 @@ def _checked(move: Move | None, view: DaHuaView) -> Move | None:
         if is_awaited(view):
             raise IllegalMove("cannot_pass")
     elif move not in view.legal_moves:
-        # The referee says why, unless its reason would give seats other numbers than the prompt.
+        # The referee raises the reason. OutOfTurn would number the seats unlike the prompt.
         with suppress(OutOfTurn):
             view.calling.apply(view.seat or 0, move)
         raise IllegalMove("reply_not_legal", move=str(move))

@@ -61,7 +61,7 @@ class Tournament:
 
     @property
     def group_size(self) -> int:
-        """So many rounds in a row share deals or memories, and are independent of all others."""
+        """How many rounds in a row share deals or memories. Such groups are independent."""
         return (1 if self.fresh_deals else len(self.entrants)) * (self.evening or 1)
 
     @property
@@ -97,7 +97,7 @@ class Tournament:
         return results
 
     def _new_bots(self) -> list[Bot]:
-        """With new bots, even one that stores things plays alike whichever worker has the batch."""
+        """Each batch makes its own bots, so results do not depend on which worker plays it."""
         with printing_aside():
             return [self.lasting.get(at) or load_bot(each) for at, each in enumerate(self.entrants)]
 

@@ -1,7 +1,6 @@
 """``shaizhong arena``: bots against each other."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -64,11 +63,14 @@ def arena_command(
     each rotation of the bots round the table, so luck of the dice mostly cancels out. With --save
     or a text agent, every round is a fresh deal instead.
     """
+    from shaizhong._cli.screen import progress_display
+
     table_rules = DaHuaRules.parse(rules)
     out = click.get_current_context().params["out"]
     if save and out and Path(save).resolve() == Path(out).resolve():
         raise Unreadable("file_exists", path=save, option="--save")
-    with _progress_bar(rounds) as progress:
+    with progress_display() as bar:
+        task = bar.add_task(words("arena.playing"), total=rounds)
         standings = arena(
             bots,
             rounds,
@@ -77,7 +79,7 @@ def arena_command(
             evening=evening,
             workers=workers,
             save=save,
-            progress=progress,
+            progress=lambda played: bar.update(task, completed=played),
         )
     is_match = table_rules.lose == "die"
     if as_json:
@@ -97,24 +99,6 @@ def _wins(standing: Standing) -> dict[str, object]:
 def _win_interval(standing: Standing) -> tuple[float, float]:
     low, high = standing.ci95
     return 1 - high, 1 - low
-
-
-@contextmanager
-def _progress_bar(rounds: int) -> Iterator[Callable[[int], None]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    with Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not console.is_interactive,
-    ) as bar:
-        task = bar.add_task(words("arena.playing"), total=rounds)
-        yield lambda played: bar.update(task, completed=played)
 
 
 def _show(standings: Sequence[Standing], title: str, is_match: bool) -> None:

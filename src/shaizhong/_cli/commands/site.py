@@ -27,7 +27,7 @@ Examples:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @json_option
 def site_command(folder: Path, as_json: bool) -> None:
-    """Write the screens that need no server to FOLDER, for any static host.
+    """Write a static site of the screens that need no server.
 
     Run it again to bring the site up to date. It leaves other files in FOLDER alone.
     """
