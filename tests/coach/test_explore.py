@@ -236,7 +236,9 @@ def test_a_full_table_has_the_same_fields_as_two_players():
     assert (three.keys(), three["hands"][0].keys()) == (two.keys(), two["hands"][0].keys())
     assert (three["players"], three["exploitability"], len(three["hands"])) == (3, None, 21)
     assert two["exploitability"] > 0
-    assert "An estimate" in printed("explore", "--rules", "dice=2,2,1 opening=any", "--dice", "13")
+    shown = printed("explore", "--rules", "dice=2,2,1 opening=any", "--dice", "13")
+    assert "An estimate" in shown
+    assert "Not losing" in shown
 
 
 @pytest.mark.slow

@@ -113,7 +113,8 @@ def _show_hand(screen: Screen, position: Exploration, hand: ExploredHand) -> Non
         + [f"{hand.value[move]:+.2f}"] * has_value
         for move, p in hand.moves.items()
     ]
-    columns = ["move", "play"] + ["win"] * has_win + ["value"] * has_value
+    win = "win" if position.players == 2 else "safe"
+    columns = ["move", "play"] + [win] * has_win + ["value"] * has_value
     headings = [words(f"coach.heading.{column}") for column in columns]
     screen.table(rows, headings, "<".ljust(len(headings), ">"))
 
