@@ -197,7 +197,7 @@ def test_after_new_players_the_first_named_or_the_last_loser_starts(first):
     ("text", "line", "code"),
     [
         ("", 1, "no_play"),
-        ("Friday 13\nWhat a night!", 2, "no_play"),
+        ("Friday 13\nWhat a night!", 1, "no_play"),
         (ROLLS + HEAD, 3, "header_in_round"),
         ("game: dahua\n\nA rolls 13356", 3, "no_players_line"),
         ("game: zuilu\n\n" + ROLLS, 3, "no_players_line"),

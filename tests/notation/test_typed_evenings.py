@@ -54,6 +54,13 @@ def refusal(text):
         "1. me 13356 / 2. me 3x3 -> Tom 4x3 -> me liar / Total: 5",
         "me 13356 / me 3x3/Tom 4x3/I called Tom’s bluff/count 5",
         "me 13356 / me 33, Tom 43, me open / only 5",
+        "Dice: 13356 / me 3x3, Tom 4x3, me open / 5 threes",
+        "13356 / me 3x3, Tom 4x3, me open, five 3s, I drink 🍺",
+        "Game 1 / Had 13356 / me 3x3, Tom 4x3, me open / Loser: me",
+        "Hand 12 / Mine 1 3 3 5 6 / me 3x3, Tom 4x3, me open. The winner was Tom.",
+        "R1: rolled a 13356 / me 3x3, Tom 4x3, I called, he won / Next:",
+        "me - 13356 / me - 3x3 / Tom - 4x3 / me - open / Result: five 3s / me - lost",
+        "me 13356 / me 3x3, Tom 4x3, me open, 5 total / Second round",
     ],
 )
 def test_an_evening_in_english(head, play):
@@ -61,7 +68,9 @@ def test_an_evening_in_english(head, play):
     assert read_record(typed(head + play)).rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
 
 
-@pytest.mark.parametrize("head", ["", "玩家：我和阿明 / ", "玩家：我跟阿明 / ", "周五大话骰 / "])
+@pytest.mark.parametrize(
+    "head", ["", "玩家：我和阿明 / ", "玩家：我跟阿明 / ", "周五大话骰 / ", "周五 2个人 / "]
+)
 @pytest.mark.parametrize(
     "play",
     [
@@ -71,6 +80,9 @@ def test_an_evening_in_english(head, play):
         "我手上是13356，我喊三个三阿明喊四个三我开，输了",
         "我13356 / 我3个3 阿明跟4个3 我开 / 阿明有22346",
         "第一局 / 我有13356 / 我叫3個3，阿明加一，最後我開他 / 阿明贏了",
+        "骰子：13356 / 我3个3，阿明4个3，我开，5个3",
+        "我的牌是13356 / 我3个3，阿明4个3，被我开了 / 他赢了 / 下一局",
+        "手牌 13356 / 我3个3，阿明4个3，我开 / 场上5个3 / 输家：我",
     ],
 )
 def test_an_evening_in_chinese(head, play):
@@ -129,6 +141,69 @@ def test_the_order_of_the_calls_gives_the_seats(play, seats):
 @pytest.mark.parametrize("line", ["Players - me, Tom, Jess", "players were me, Tom, Jess"])
 def test_a_players_line_with_no_colon_is_no_title(line):
     assert rounds(line + " / me 4x3") == ["me Tom Jess: me 4x3 -> None"]
+
+
+@pytest.mark.parametrize(
+    ("title", "rules"),
+    [
+        ("Perudo", "dudo"),
+        ("game perudo", "dudo"),
+        ("Rules - club", "club"),
+        ("规则 台湾", "taiwan"),
+        ("Game night / Rules are rules / Club / 2 players / Friday, me and Tom", "dahua"),
+        ("rules club / game: dahua / players: me, Tom", "dahua"),
+    ],
+)
+def test_a_title_may_give_the_rules_if_a_header_is_missing(title, rules):
+    assert str(read_record(typed(title + " / me 4x3, Tom 5x3")).rounds[0].rules) == rules
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        "小王4个3，我5个3，小李开",
+        "Dan 4x3, Dana 5x3, me open",
+        "me 5x3, Tom 6x3, Al open, Al loses / Al 5x3, Tim 6x3, me 7x3",
+        "me 4x3, P1 open, P1 loses / P2 4x3, me open",
+    ],
+)
+def test_like_names_may_be_two_people(play):
+    assert len(replay(typed(play)).totals) > 2
+
+
+@pytest.mark.parametrize(
+    "name", ["next round", "下一局", "Game", "players", "玩家 1", "he", "Dice"]
+)
+def test_a_listed_player_is_never_a_heading_or_a_header(name):
+    text = f"game: dahua / players: {name}, B / {name} ⚀⚂⚂⚄⚅ / {name} 44, B open / {name} loses"
+    assert rounds(text) == [f"{name} B: {name} 4x4, B open -> {name}"]
+    assert read_record(typed(text)).rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
+
+
+@pytest.mark.parametrize(
+    ("text", "known"),
+    [
+        ("me 13356 / {}, Tom had 22346 / me 22446 / {}", ["me Tom", "me"]),
+        ("me 13356 / {} / he had 22346 / me 22446 / {}", ["me Tom", "me"]),
+        ("me 13356 / {} / Tom 22346", ["me Tom"]),
+        ("me 13356 / {} /  / Tom had 22346 / {}", ["me", "Tom"]),
+        ("me 13356 / {} / Round 2: Tom had 22346 / {}", ["me", "Tom"]),
+        ("{} / I had 13356 /  / {} / I had 22446", ["me", "me"]),
+        ("{} / I had 13356 / {}", ["", "me"]),
+        ("game: dahua / players: me, Tom / {} / Tom 22346 / {}", ["", "Tom"]),
+        ("game: dahua / players: me, Tom / {} / Tom had 22346 / {}", ["Tom", ""]),
+    ],
+)
+def test_dice_after_the_outcome_go_to_the_round_that_they_tell_of(text, known):
+    record = read_record(typed(text.replace("{}", "me 3x3, Tom 4x3, me open, I lost")))
+    cups = ([each.players[e.seat] for e in each.entries if e.dice] for each in record.rounds)
+    assert list(map(" ".join, cups)) == known
+    assert read_record(write_record(record)) == record
+
+
+def test_a_player_who_lost_their_last_die_may_still_show_it():
+    text = "game: perudo / rules: dice=1 / " + THREE + "me 1x3, Tom 2x3, Jess dudo, Tom lost"
+    assert read_record(typed(text + " / Tom had 4")).rounds[0].entries[1].dice == (4,)
 
 
 def test_a_later_players_line_does_not_make_a_title_of_the_play_above():
@@ -204,8 +279,25 @@ def test_wilds_is_a_face_only_where_ones_are_always_wild():
         (THREE + "me 4x3, Tom 5x3 / Jess challenged me", 3, "unreadable_line"),
         ("me 13357 / me 3x3, Tom 4x3", 1, "no_such_face"),
         ("me 13356 / me 3x3, Tom 4x3 / Tom quickly opened", 3, "unreadable_line"),
-        ("我3个3，阿明4个3，我开 / 他输了", 2, "unreadable_line"),
-        ("me 3x3, Tom open / he had 22346", 2, "unreadable_line"),
+        ("我4个3，阿明5个3，小王开 / 他输了", 2, "unreadable_line"),
+        ("me 4x3, Tom 5x3, Jess open / he had 22346", 2, "unreadable_line"),
+        ("me 3x3, Tom open, I lost / he 4x2", 2, "unreadable_line"),
+        ("me 3x3, Tom open / 2", 2, "unreadable_line"),
+        ("me 3x3, Tom open, I lost /  / 4 threes", 3, "unreadable_line"),
+        ("me 3x3, Tom 4x3, I called and he was lying", 1, "unreadable_line"),
+        ("me 3x3, Tom 4x3 / someone opened", 2, "unreadable_line"),
+        ("Dice: 13356 / Lan 3x3, Tom 4x3", 1, "unknown_player"),
+        ("Sam started with thre 3s / me 4x3, Tom 5x3", 1, "unreadable_line"),
+        ("坐在门口那位先喊3个3 / 我4个3，阿明5个3", 1, "unreadable_line"),
+        ("Friday / 5 players / me 6x3, Tom open", 2, "more_players"),
+        ("five of us / me 6x3, Tom open", 1, "more_players"),
+        ("Me, Tom and Jess played / me 6x3, Tom open", 1, "more_players"),
+        ("在场：我、阿明、小王 / 我4个3，阿明开", 1, "more_players"),
+        ("我们四个人 / 我4个3，阿明开", 1, "more_players"),
+        ("me 4x3, Tom 5x3, me open, Tom loses / Tomm 4x2, me open", 2, "like_names"),
+        ("Jess 4x2, me 5x2 / Jes open", 2, "like_names"),
+        ("我4个3，阿明5个3，我开，阿明喝 / 阿名4个2，我开", 2, "like_names"),
+        ("me 13356 / me 3x3, Tom open, count 5 / Tom had 22446", 3, "count_is_known"),
         (TWO + "round 11. " * 60 + "oops me 3x3", 2, "unreadable_line"),
         (TWO + "I had 133", 2, "dice_count"),
         (TWO + "I had three 3s", 2, "unreadable_line"),

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from shaizhong.errors import Unreadable
@@ -38,17 +37,11 @@ _HEADERS: Final = {
 }
 _VOID: Final = ("void", "作废", "作廢")
 _COLON: Final = re.compile("[:：﹕︰∶]")
-_PLAYERS_WITH_NO_COLON: Final = re.compile(
-    r"(?:players(?: were| are)?[ =–—-]++|玩家[有是 ])([^:：,，、]+[,，、].*)", re.IGNORECASE
-)
 _COMMENT: Final = re.compile("[#＃]")
 ROLLS: Final = re.compile(
     r"(?:re-?)?(?:roll(?:s|ed)?|throws|shakes)|重?[摇搖掷擲][出了到]?", re.IGNORECASE
 )
-ROUND_NUMBER: Final = (
-    r"(?:round|turn)\s*\d+|round\s+(?:one|two|three|four|five|six|seven|eight|nine|ten)\b"
-    r"|(?:next|new|last)\s+round|(?:第\s*[\d一二两兩三四五六七八九十百]+\s*|下一)(?:[局轮輪把]|回合)"
-)
+ROUND_NUMBER: Final = r"(?:round|turn)\s*\d+|第\s*[\d一二两兩三四五六七八九十百]+\s*[局轮輪把]"
 _HEADING: Final = re.compile(rf"[\W_]*(?:{ROUND_NUMBER})[\W_]*|[-=*_~—─\s]{{2,}}", re.IGNORECASE)
 #: Chinese puts no space after a name, even a Latin one: "Ana5个3".
 _CHINESE_CALL: Final = re.compile(r"\d+[个個]")
@@ -71,8 +64,8 @@ class PlayerLine(NamedTuple):
     reversals: int
 
 
-def lines_of(source: str | bytes, max_bytes: int) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, trimmed, with its number."""
+def lines_of(source: str | bytes, max_bytes: int) -> list[str]:
+    """Every line, trimmed. The first is line 1."""
     too_large = len(source) > max_bytes or (
         isinstance(source, str) and len(source.encode(errors="replace")) > max_bytes
     )
@@ -80,9 +73,7 @@ def lines_of(source: str | bytes, max_bytes: int) -> Iterator[tuple[int, str]]:
         raise Unreadable("record_too_large", megabytes=f"{max_bytes / 1e6:g}")
     text = source if isinstance(source, str) else _decode(source)
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n")
-    for number, line in enumerate(re.split("[\r\n\x85\u2028\u2029]", text), 1):
-        if line := line.strip(_PADDING).strip():
-            yield number, line
+    return [line.strip(_PADDING).strip() for line in re.split("[\r\n\x85\u2028\u2029]", text)]
 
 
 def _decode(data: bytes) -> str:
@@ -111,8 +102,6 @@ def bare(text: str) -> str:
 
 def read_header(line: str) -> tuple[str, str] | None:
     """Which header a line is, and its value as it was written."""
-    if listed := _PLAYERS_WITH_NO_COLON.match(line):
-        return "players", listed[1]
     word, *value = _COLON.split(line, maxsplit=1)
     if not value or _COMMENT.search(word):
         return None

@@ -112,8 +112,9 @@ class Seating:
         if len(self._loose) < len(players):
             self._loose = {}
         selves = [seat for key, seat in self._exact.items() if key in SELF_WORDS]
-        #: The words that mean the player who typed the record, if that can be only one of them.
-        self.self_words = SELF_WORDS if len(selves) == 1 else ()
+        #: The seat of the player who typed the record, if that can be only one of them.
+        self.writer = selves[0] if len(selves) == 1 else None
+        self.self_words = () if self.writer is None else SELF_WORDS
         self._loose = {word: seat for word in self.self_words for seat in selves} | self._loose
 
     def find(self, name: str) -> int | None:

@@ -12,19 +12,20 @@ from msgspec.structs import replace
 from shaizhong.errors import IllegalMove
 from shaizhong.games import EXACT, DaHua
 from shaizhong.games._internal import Report, reported
-from shaizhong.notation._lexicon import plain, words_of
+from shaizhong.notation._lexicon import Role, plain, words_of
 from shaizhong.notation._moves import number_in, quantity_and_face
 
 _SIMPLIFY: Final = str.maketrans("總計實際結贏勝罰飲負敗減丟", "总计实际结赢胜罚饮负败减丢")
 #: The words that a count begins with.
 COUNT_WORDS: Final = (
-    r"(?:the\s+)?(?:count(?:ed)?|total)(?![a-z])|(?:there|it)\s+(?:were|was)(?![a-z])"
-    r"|[一总總合]?共|[总總合][数數计計]|[实實][际際]|[结結]果|[开開]出|才(?=\d)"
+    r"(?:(?:the\s+)?(?:count(?:ed)?|total|result)|actual(?:ly)?|(?:there|it)\s+(?:were|was)"
+    r"|turned\s+out)(?![a-z])"
+    r"|[一总總合]?共|[总總合][数數计計]|[实實][际際]|[结結]果|[开開]出|[场場]上|才(?=\d)"
 )
 _COUNT: Final = re.compile(
     rf"(?:(?:{COUNT_WORDS})[\s:=]*)+(?:is|was|of|[只才有是为计来了]*)\s*(?:only|just)?(.+?)"
     r"\s*(?:[个粒颗只]|dice|die|of\s+them|in\s+(?:all|total))?"
-    r"|有?(.+?)\s*(?:in\s+(?:all|total))|[只才]?有(.+?)[个粒颗]|(?:only|there\s+are)(.+)"
+    r"|有?(.+?)\s*(?:in\s+all|(?:in\s+)?total)|[只才]?有(.+?)[个粒颗]|(?:only|there\s+are)(.+)"
 )
 _THAT_ROUND: Final = "(?: (?:it|again|that one|th(?:e|at|is) round))?"
 _LOSES: Final = re.compile(
@@ -35,6 +36,9 @@ _LOSES: Final = re.compile(
 _WINS: Final = re.compile(
     rf"(?:(?:wins?|won){_THAT_ROUND}|was right|赢|获?胜)[了咗啦]?\s*(.*?)\s*(?:杯|cups?)?"
 )
+_OF_A_BARE_COUNT: Final = (Role.DIGITS, Role.NUMERAL, Role.MEASURE, Role.FACE, Role.PLURAL)
+#: Punctuation and emoji around an outcome. A question mark would change its sense.
+_DECORATION: Final = re.compile(r"^[^\w?]+|[^\w?]+$")
 #: No outcome takes more characters.
 _LONGEST: Final = 60
 
@@ -60,10 +64,17 @@ def read_count(text: str) -> Outcome | None:
     if (match := _COUNT.fullmatch(_tidied(text))) is None:
         return None
     said = match[match.lastindex or 0]
-    if (total := _number(said)) is not None:
+    if (total := read_number(said)) is not None:
         return Outcome(count=total)
     counted = quantity_and_face(said)
     return Outcome(count=counted[0], face=counted[1]) if counted else None
+
+
+def read_bare_count(text: str) -> Outcome | None:
+    """The outcome of ``5 threes`` or ``5个``. A number alone is none, since it may be a round's."""
+    words = words_of(said := _tidied(text)) or []
+    is_bare = len(words) > 1 and all(word.role in _OF_A_BARE_COUNT for word in words)
+    return read_count(f"count {said}") if is_bare else None
 
 
 @lru_cache(maxsize=4096)
@@ -73,17 +84,17 @@ def read_verdict(text: str, seat: int) -> Outcome | None:
     lost = _LOSES.fullmatch(text)
     if (match := lost or _WINS.fullmatch(text)) is None:
         return None
-    stake = 1 if match[1] == "a" else _number(match[1])
+    stake = 1 if match[1] == "a" else read_number(match[1])
     if match[1] and stake is None:
         return None
     return Outcome(loser=seat, stake=stake) if lost else Outcome(winner=seat, stake=stake)
 
 
 def _tidied(text: str) -> str:
-    return plain(text).translate(_SIMPLIFY).strip(" \t.。!,;()") if len(text) <= _LONGEST else ""
+    return _DECORATION.sub("", plain(text).translate(_SIMPLIFY)) if len(text) <= _LONGEST else ""
 
 
-def _number(text: str) -> int | None:
+def read_number(text: str) -> int | None:
     words = words_of(text)
     return number_in(words) if words else None
 

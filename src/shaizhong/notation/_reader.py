@@ -8,21 +8,23 @@ from typing import Any, Final, NamedTuple
 from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
-from shaizhong.games import Action, DaHua, DaHuaRules, Game
+from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game
 from shaizhong.games._internal import (
     MAX_PLAYERS,
     MIN_PLAYERS,
     ORDER,
     SHAKES,
     AnyRules,
+    awaits_outcome,
     game_type,
+    lifts_cups,
 )
 from shaizhong.notation import _headers, _lines
-from shaizhong.notation._games import part_for
+from shaizhong.notation._games import dahua, part_for
 from shaizhong.notation._lines import LARGEST_RECORD
 from shaizhong.notation._moves import LONGEST_CALL
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, longest_written
-from shaizhong.notation._outcomes import Outcome, read_count, read_verdict
+from shaizhong.notation._outcomes import Outcome, read_bare_count, read_count, read_verdict, settled
 from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import (
     Lineup,
@@ -33,7 +35,15 @@ from shaizhong.notation._refereeing import (
     summed,
     with_option,
 )
-from shaizhong.notation._shorthand import ways_to_cut, without_caller
+from shaizhong.notation._shorthand import (
+    ANY_ROUND_MARK,
+    CUP,
+    dice_in,
+    is_loose_heading,
+    ways_to_cut,
+    without_caller,
+    without_pronoun,
+)
 
 #: The refusals of a line that say no more than that it is not one move.
 _NOT_ONE_MOVE: Final = frozenset(
@@ -58,7 +68,7 @@ def replay(
     """Referee a record, or its text: the totals, and each round's final game."""
     if isinstance(source, Record):
         return summed(source.rounds, map(game_after, source.rounds))
-    return _Reader(list(_lines.lines_of(source, max_bytes)), max_name).read()
+    return _Reader(_headers.without_title(_lines.lines_of(source, max_bytes)), max_name).read()
 
 
 @contextmanager
@@ -89,11 +99,10 @@ class _Untried(NamedTuple):
 class _Reader:
     """Takes a record line by line, and keeps the rounds that it has read and refereed."""
 
-    def __init__(self, lines: list[tuple[int, str]], max_name: int) -> None:
+    def __init__(self, lines: list[str], max_name: int) -> None:
         self._all_lines, self._max_name = lines, max_name
-        #: The place in ``_all_lines`` of the one that is being read, and its number.
-        self._at, self._number = 0, 1
-        self._title_lines = _headers.title_length(lines)
+        #: The number of the line that is being read, and of the last that held any play.
+        self._number, self._last_played = 1, 0
         self._rounds: list[Round] = []
         self._games: list[Game] = []
         #: Headers wait here, with their line numbers, so that they may come in any order.
@@ -124,10 +133,9 @@ class _Reader:
 
     def read(self) -> Replay:
         try:
-            for at, (number, line) in enumerate(self._all_lines):
-                if line[0] not in "#＃":
-                    self._at, self._number = at, number
-                    self._line_or_reread(line)
+            for number, line in _headers.numbered(self._all_lines):
+                self._number = number
+                self._line_or_reread(line)
             self._refuse_stray_call()
             if self._waiting_headers or not self._game_name:
                 self._take_headers()
@@ -147,11 +155,10 @@ class _Reader:
         except ShaizhongError as refusal:
             if untried is None or not (others := list(untried.readings)):
                 raise
-            at = self._at
             try:
                 self._restore(untried.state)
                 self._read_first_that_fits(iter(others))
-                self._at, self._number = at, number
+                self._number = number
                 self._line(line)
             except ShaizhongError:
                 raise refusal.at_line(refusal.line or number) from None
@@ -160,8 +167,6 @@ class _Reader:
         limit = self._longest(line)
         clipped = line[:limit]
         header = None if self._is_called_by_player(clipped) else _lines.read_header(clipped)
-        if self._at < self._title_lines and not header:
-            return
         if len(line) > len(clipped) and not re.search(r"\s[#＃]", clipped):
             raise Unreadable("too_long", limit=limit)
         if not header and _lines.is_heading(clipped):
@@ -173,10 +178,14 @@ class _Reader:
             self._void()
         else:
             self._take_headers()
-            if self._has_shorthand:
-                self._read_first_that_fits(self._readings(clipped))
-            else:
-                self._clause(clipped)
+            try:
+                if self._has_shorthand:
+                    self._read_first_that_fits(self._readings(clipped))
+                else:
+                    self._player_line(self._read_player_line(clipped))
+            except Unreadable:
+                if not is_loose_heading(clipped):
+                    raise
 
     def _suggest_rules(self, error: ShaizhongError) -> None:
         """Add to a refused move the option that allows it, and the edit that would set it."""
@@ -248,7 +257,7 @@ class _Reader:
             game_after(self._lineup.round())  # refuses a table that the rules cannot seat
 
     def _read_players(self, listed: str | None) -> list[str]:
-        play = (self._all_lines[at] for at in range(self._at, len(self._all_lines)))
+        play = _headers.numbered(self._all_lines, self._number - 1)
         if listed is not None:
             names = _headers.listed_players(listed, play)
         elif not self._has_shorthand:
@@ -287,7 +296,7 @@ class _Reader:
 
     @property
     def _has_shorthand(self) -> bool:
-        return part_for(self._game_name).has_shorthand
+        return self._game_name == DaHua.name
 
     def _readings(self, line: str) -> Iterator[list[str]]:
         """The line whole or cut into clauses, the likeliest first. "A: 开，我不信" is one move."""
@@ -309,6 +318,7 @@ class _Reader:
                 self._in_shorthand |= len(clauses) > 1
                 for clause in clauses:
                     self._clause(clause)
+                    self._last_played = self._number
             except ShaizhongError as refusal:
                 refusals.append((refusal.code not in _NOT_ONE_MOVE, len(clauses), refusal))
                 self._restore(before)
@@ -322,66 +332,102 @@ class _Reader:
         vars(self).update(state, _entries=state["_entries"].copy())
         del self._rounds[state["_stored"] :], self._games[state["_stored"] :]
 
+    def _read_player_line(self, text: str) -> _lines.PlayerLine:
+        punctuated = _lines.with_colon(text, self._seating, self._game_name)
+        return _lines.read_player_line(punctuated, self._seating, self._game_name)
+
     def _clause(self, text: str) -> None:
-        part, game = part_for(self._game_name), self._game
-        count = read_count(_lines.bare(text)) if part.has_shorthand else None
-        if isinstance(game, DaHua) and game.calling.caller is not None:
-            text = without_caller(text, self._seating, self._names[game.calling.caller])
-        if count and game is not None and part.awaits_outcome(game):
+        """Take in one player's dice, move or verdict in Da Hua, or a count."""
+        count, game = read_count(_lines.bare(text)), self._game
+        if count and self._awaiting_outcome():
             self._outcome(count)
             return
+        if isinstance(game, DaHua) and game.calling.caller is not None:
+            text = without_caller(text, self._seating, self._names[game.calling.caller])
+        if lifted := self._just_lifted():
+            caller, challenger = lifted.calling.caller or 0, lifted.calling.challenger or 0
+            rivals = self._names[caller], self._names[challenger]
+            text = without_pronoun(text, self._seating, rivals)
         try:
-            punctuated = _lines.with_colon(text, self._seating, self._game_name)
-            line = _lines.read_player_line(punctuated, self._seating, self._game_name)
+            line = self._read_player_line(text)
         except Unreadable:
             # A player's line is tried first, since a player may be called Count.
-            if count is None:
+            if not (count := count or (read_bare_count(_lines.bare(text)) if lifted else None)):
                 raise
             self._outcome(count)
             return
-        if part.has_shorthand and not line.rolls:
-            if verdict := read_verdict(line.text, line.seat):
-                self._outcome(verdict.reseated(self._lineup.seat_in_round))
-                return
-            line = line._replace(rolls=self._is_dice(line))
-            self._in_shorthand |= line.rolls
-        self._player_line(line)
+        if line.rolls:
+            self._player_line(line)
+        elif verdict := read_verdict(line.text, line.seat):
+            self._outcome(verdict.reseated(self._lineup.seat_in_round))
+        elif lifted and self._tells_of_cup_in(lifted, line):
+            self._lift_cup(self._in_round(line), lifted)
+        else:
+            is_dice = self._is_dice(line)
+            self._in_shorthand |= is_dice
+            self._player_line(line._replace(rolls=is_dice))
+
+    def _awaiting_outcome(self) -> DaHua | None:
+        game = self._game
+        return game if isinstance(game, DaHua) and awaits_outcome(game) else None
+
+    def _just_lifted(self) -> DaHua | None:
+        """The round whose cups have lifted, unless a blank line or a heading has come since."""
+        game = self._game
+        if not (isinstance(game, DaHua) and lifts_cups(game.calling.ending)):
+            return None
+        goes_on = self._number - self._last_played <= 1
+        is_parted = not goes_on or ANY_ROUND_MARK.search(self._all_lines[self._number - 1])
+        return None if is_parted and game.over else game
+
+    def _tells_of_cup_in(self, lifted: DaHua, line: _lines.PlayerLine) -> bool:
+        """Whether dice that follow a round's outcome are of that round, and not of the next."""
+        name, dice = self._seating.players[line.seat], dice_in(line.text)
+        # Under a whole header, "Tom 22346" has always begun a round. "Tom had 22346" need not.
+        is_told = dice != line.text or (self._is_story and CUP.fullmatch(dice))
+        if not (is_told and name in self._names):
+            return False
+        seat = self._names.index(name)
+        is_known = any(each.dice or each.known for each in self._entries if each.seat == seat)
+        if is_known or not dahua.is_dice(line.text, lifted, seat):
+            return False
+        # The writer sees nobody else's dice before the calls.
+        is_anothers = self._seating.writer not in (None, line.seat)
+        return is_anothers or not _headers.calls_follow(self._all_lines, self._number)
 
     def _is_dice(self, line: _lines.PlayerLine) -> bool:
         game, lineup = self._game, self._lineup
         if game is not None and game.over:
             lineup, game = lineup.after(game), None  # the next round's cups may be smaller
         in_play = game or game_after(lineup.round())
-        seat = lineup.seat_in_round(line.seat)
-        return part_for(in_play.name).is_dice(line.text, in_play, seat)
+        assert isinstance(in_play, DaHua)
+        return dahua.is_dice(line.text, in_play, lineup.seat_in_round(line.seat))
 
     def _outcome(self, outcome: Outcome) -> None:
         if self._game is None:
             raise IllegalMove("outcome_too_early")
         # More repeats than there can be duels add nothing, and would slow every later line.
-        if self._outcomes.count(outcome) >= MAX_PLAYERS:
-            return
-        outcomes = (*self._outcomes, outcome)
-        self._game, self._entries[-1] = part_for(self._game_name).with_outcomes(
-            self._game, self._entries[-1], outcomes, self._names
-        )
-        self._outcomes, self._in_shorthand = outcomes, True
+        if self._outcomes.count(outcome) < MAX_PLAYERS:
+            self._outcomes, self._in_shorthand = (*self._outcomes, outcome), True
+            self._settle(self._game)
+
+    def _settle(self, game: Game) -> None:
+        assert isinstance(game, DaHua)
+        self._game = game = settled(game, self._outcomes, self._names)
+        self._entries[-1] = dahua.with_outcome(self._entries[-1], game)
 
     def _refuse_missing_outcome(self) -> None:
-        part = part_for(self._game_name)
-        if self._game is not None and part.awaits_outcome(self._game):
-            raise part.missing_outcome(self._game)
+        if game := self._awaiting_outcome():
+            raise dahua.missing_outcome(game)
 
     def _refuse_stray_call(self) -> None:
-        if not (self._stray_call and (game := self._game)):
-            return
-        if not game.over and not part_for(game.name).awaits_outcome(game):
+        if self._stray_call and self._is_mid_round() and not self._awaiting_outcome():
             raise IllegalMove("move_after_round").at_line(self._stray_call)
 
     def _player_line(self, line: _lines.PlayerLine) -> None:
-        game, kind, part = self._game, game_type(self._game_name), part_for(self._game_name)
-        if line.rolls and game and part.awaits_outcome(game) and not self._outcomes:
-            self._lift_cup(self._in_round(line), game)
+        game, kind = self._game, game_type(self._game_name)
+        if line.rolls and not self._outcomes and (lifted := self._awaiting_outcome()):
+            self._lift_cup(self._in_round(line), lifted)
             return
         self._refuse_missing_outcome()
         if line.rolls:
@@ -392,13 +438,13 @@ class _Reader:
                 self._game = game_after(self._lineup.round(entry := _entry(line, game)))
                 self._entries.append(entry)
                 return
-        elif game.over and part.has_shorthand:
+        elif game.over and isinstance(game, DaHua):
             game = self._begin_without_rolls(line, game)
         entry = _entry(self._in_round(line), game)
         if self._changes_the_starter(entry):
             self._lineup = self._lineup.started_by(entry.seat)
             game = game_after(self._lineup.round(*self._entries))
-        left_out = () if line.rolls else part.rolls_left_out(game)
+        left_out = dahua.rolls_left_out(game) if isinstance(game, DaHua) and not line.rolls else []
         self._in_shorthand |= bool(left_out)
         for each in (*left_out, entry):
             self._entries.append(each)
@@ -410,34 +456,35 @@ class _Reader:
                 self._refused[refusal] = [refused, *self._rounds[earliest:]]
                 raise
 
-    def _lift_cup(self, line: _lines.PlayerLine, game: Game) -> None:
-        """Dice that follow an open are those of a cup that was not known until then."""
-        part = part_for(game.name)
+    def _lift_cup(self, line: _lines.PlayerLine, game: DaHua) -> None:
+        """Fill in a cup that was not known until the open, and judge any outcome again."""
         rolls = ((at, e) for at, e in enumerate(self._entries) if e.move is Action.ROLL)
         at = max(at for at, roll in rolls if roll.seat == line.seat)
         if self._entries[at].dice or self._entries[at].known:
-            raise part.missing_outcome(game)
-        dice, known = part.read_roll(line.text, game, line.seat)
+            raise dahua.missing_outcome(game)
+        dice, known = dahua.PART.read_roll(line.text, game, line.seat)
         self._entries[at] = replace(self._entries[at], dice=dice, known=known)
         self._game = game_after(self._lineup.round(*self._entries))
+        if self._outcomes:
+            self._settle(self._game)
 
     def _in_round(self, line: _lines.PlayerLine) -> _lines.PlayerLine:
         if self._lineup.match is None:
             return line
         return line._replace(seat=self._lineup.seat_in_round(line.seat))
 
-    def _begin_without_rolls(self, line: _lines.PlayerLine, last: Game) -> Game:
-        part, game = part_for(last.name), self._begin()
+    def _begin_without_rolls(self, line: _lines.PlayerLine, last: DaHua) -> Game:
+        game = self._begin()
         try:
-            begins = part.may_begin(game, _entry(self._in_round(line), game))
+            is_call = isinstance(_entry(self._in_round(line), game).move, Call)
         except Unreadable:
-            if part.has_unseen_dice(last):
+            if not all(last.cups):
                 raise
-            begins = False
-        if not part.has_unseen_dice(last):
-            self._stray_call = self._number
-        if not begins:
+            is_call = False
+        if not is_call:
             raise IllegalMove("move_after_round")
+        if all(last.cups):
+            self._stray_call = self._number
         return game
 
     def _changes_the_starter(self, entry: Entry) -> bool:
@@ -447,7 +494,7 @@ class _Reader:
         if entry.seat == self._lineup.round().starter:
             return False
         was_due = self._due_to_start and self._seating.find(self._due_to_start) == entry.seat
-        shown = part_for(self._game_name).shown_starter(len(self._names), [*self._entries, entry])
+        shown = dahua.shown_starter(len(self._names), [*self._entries, entry])
         return shown is not None or bool(was_due and not entry.spoken)
 
 

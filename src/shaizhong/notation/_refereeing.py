@@ -11,6 +11,7 @@ from shaizhong.errors import IllegalMove, OutOfTurn, ShaizhongError, Unreadable
 from shaizhong.games import UNSEEN, DaHua, DaHuaRules, Game, Match, Score, start_game
 from shaizhong.games._internal import ORDER, AnyRules, game_type, game_type_of
 from shaizhong.notation._games import part_for
+from shaizhong.notation._games.dahua import shown_starter
 from shaizhong.notation._moves import LONGEST_CALL
 from shaizhong.notation._names import name_key
 from shaizhong.notation._record import Entry, Record, Round
@@ -153,8 +154,7 @@ class Lineup(Struct, frozen=True):
 
 def shows_its_starter(round_: Round) -> bool:
     """Whether a reader can tell the round's starter from its entries, with no header."""
-    part = part_for(game_type_of(round_.rules).name)
-    return part.shown_starter(len(round_.players), round_.entries) == round_.starter
+    return shown_starter(len(round_.players), round_.entries) == round_.starter
 
 
 def option_allowing(rounds: Sequence[Round]) -> str | None:

@@ -5,22 +5,25 @@ This cuts such lines into clauses of one player each. The reader says what a cla
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Final
 
 from shaizhong.notation import _lines
 from shaizhong.notation._lexicon import words_of
 from shaizhong.notation._moves import kind_of_move
-from shaizhong.notation._names import QUOTED, SELF_WORDS, Seating, loose_key
-from shaizhong.notation._outcomes import COUNT_WORDS
+from shaizhong.notation._names import QUOTED, SELF_WORDS, Seating, loose_key, quote
+from shaizhong.notation._outcomes import COUNT_WORDS, read_verdict
 
 DIE: Final = re.compile("[1-6⚀-⚅一二三四五六幺?]")
 DICE: Final = re.compile(rf"(?:{DIE.pattern}|[\s,、./()\[\]。\-\ufe0e\ufe0f])+")
+#: Three or more dice, either all together or all apart. "Player 1 13356" has five.
+CUP: Final = re.compile(rf"{DIE.pattern}{{3,}}|{DIE.pattern}(?:[\s,、]+{DIE.pattern}){{2,}}")
 #: The words that may stand between a name and its dice, or between the last two dice.
 _AROUND_DICE: Final = re.compile(
-    rf"^(?:(?:{_lines.ROLLS.pattern}|['’]s|dice|hand|cup|ha[dsv]e?|got|held|holds?|show(?:ed|s)"
-    r"|threw|shook|were|was|are|is|a|[骰色]子|[点點][数數]|手[上里裡]|[拿得][到了着著]?|[的有是系係了])"
-    r"[\s:=]*)+|\band\b|[&和]",
+    rf"^(?:(?:{_lines.ROLLS.pattern}|['’]s|dice|hand|cup|mine|ha[dsv]e?|got|held|holds?"
+    r"|show(?:ed|s)|threw|shook|were|was|are|is|[骰色]子|[点點][数數]|手[上里裡]|手?牌"
+    r"|[拿得][到了着著]?|[的有是系係了])[\s:=]*(?:a\b\s*)?)+|\band\b|[&和]",
     re.IGNORECASE,
 )
 
@@ -28,18 +31,26 @@ _AROUND_DICE: Final = re.compile(
 GAPS: Final = " \t,、;.。!→/|"
 _AFTER_A_GAP: Final = rf"(?<![^{GAPS}])|(?<=\d)(?![\x00-\x7f])"
 #: Chinese may run on from one player's move to the next name: 我三个四阿明开.
-_AFTER_A_CHINESE_MOVE: Final = r"(?<=[一二三四五六斋齋飞飛开開了后後着著果])"
+_AFTER_A_CHINESE_MOVE: Final = r"(?<=[一二三四五六斋齋飞飛开開了后後着著果被])"
 #: A Latin name ends with its word, or before a Chinese call: Ana5个3.
 _END_OF_A_NAME: Final = r"(?:(?![a-z0-9])|(?<!\d)(?=\d+[个個]))"
 #: Words and signs that only lead from one clause to the next.
 _LINK: Final = (
-    r"\b(?:and|then|so|but|finally)\b|[&>•·*–—-]"
-    r"|然[后後]|[之最][后後]|接[着著]|跟住|[于於]是|[结結]果"
+    r"\b(?:and|then|so|but|finally|next)\b|[&>•·*–—-]"
+    r"|然[后後]|[之最][后後]|接[着著]|跟住|[于於]是|[结結]果|被"
 )
 _LINKS_AT_THE_END: Final = re.compile(rf"(?:(?:{_LINK})[{GAPS}]{{0,3}}){{1,3}}$", re.IGNORECASE)
+#: Ways to mark a new round that could also be a player's line, and so are tried last.
+_NEW_ROUND: Final = (
+    r"\b(?:round|game|hand|r)\s*(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
+    r"|\b(?:next|new|last|first|second|third|[a-z]+th|\d+[a-z]{2})\s+(?:round|game|hand)\b"
+    r"|(?:第\s*[\d一二两兩三四五六七八九十百]+\s*|下一)(?:[局轮輪把盘盤]|回合)"
+)
+_LOOSE_HEADING: Final = re.compile(rf"[\W_]*(?:{_NEW_ROUND}|next)[\W_]*", re.IGNORECASE)
+ANY_ROUND_MARK: Final = re.compile(f"{_lines.ROUND_NUMBER}|{_NEW_ROUND}", re.IGNORECASE)
 #: What may come before a clause's name and says nothing: "then", a bullet, "1." or "Round 2:".
 LEAD_IN: Final = re.compile(
-    rf"(?:(?:{_LINK}|{_lines.ROUND_NUMBER}|\d+[.)、](?!\d))[{GAPS}:]*)++", re.IGNORECASE
+    rf"(?:(?:{ANY_ROUND_MARK.pattern}|{_LINK}|\d+[.)、](?!\d))[{GAPS}:]*)++", re.IGNORECASE
 )
 #: An open that names the caller is a verb, the name and perhaps more: "called Jess a liar".
 _OPENS: Final = (
@@ -59,11 +70,18 @@ _BEGINNING: Final = re.compile(
     rf"#|(?P<name>{_NAME})"
     # These begin nothing: the Jess of "Tom called Jess", and 结果 where it means "in the end".
     rf"|(?P<within>(?:{_OPENS}){_NAME}(?={_AFTER_A_CALLER}{_CLAUSE_ENDS})|[结結]果(?={_NAME}))"
-    rf"|(?:{_AFTER_A_GAP}|{_AFTER_A_CHINESE_MOVE})(?:{COUNT_WORDS}"
+    rf"|(?:{_AFTER_A_GAP}|{_AFTER_A_CHINESE_MOVE})(?:(?:{COUNT_WORDS})(?!\s*(?:[,;.。!]|$))"
     # The player of this outcome is that of the clause before: "Tom opened and lost".
     r"|(?P<and_lost>(?:and|but)\s+(?=los[et]|w[io]n|dr[ai]nk)|(?=[输輸赢贏喝]了)))",
     re.IGNORECASE,
 )
+#: Punctuation before an outcome that begins with no name or count word: "I opened, 5 threes".
+_AFTER_A_WORD: Final = re.compile(r"(?<=[^\W\d])\s*[,;.。!(]+\s*(?=\w)")
+_LOSER_OR_WINNER: Final = re.compile(
+    r"(?:the )?(?:(loser|[输輸]家)|winner|[赢贏]家)(?: is| was|是)?[\s:]+([^,;.。!]+)",
+    re.IGNORECASE,
+)
+_PRONOUN: Final = re.compile(r"s?he\b|[他她佢]", re.IGNORECASE)
 
 
 def dice_in(text: str) -> str:
@@ -71,19 +89,48 @@ def dice_in(text: str) -> str:
     return _AROUND_DICE.sub("", text).strip()
 
 
-def ways_to_cut(line: str, seating: Seating, *, is_story: bool) -> list[list[str]]:
+def is_loose_heading(line: str) -> bool:
+    """Whether a line could only mark a new round: ``Game 2``, ``Second round``, ``下一局``."""
+    return _LOOSE_HEADING.fullmatch(_lines.bare(line)) is not None
+
+
+def ownerless_dice(line: str) -> str | None:
+    """The dice of a line that names nobody, such as "Dice: 13356". They are the writer's."""
+    dice = dice_in(line[lead_in.end() :] if (lead_in := LEAD_IN.match(line)) else line)
+    return dice if CUP.fullmatch(dice := dice.strip(GAPS)) else None
+
+
+def ways_to_cut(line: str, seating: Seating, *, is_story: bool) -> Iterator[list[str]]:
     """The ways to read a line as clauses of one player or a count each, the likeliest first.
 
     One of them leaves it whole. The "I" of "Tom 4x3, I call" is likelier to be another player in
     a record that lacks a header (``is_story``), and otherwise, or after "Tom:", to be Tom.
     """
-    freely = clauses_of(line, (*seating.players, *seating.self_words), runs_on=True)
-    if freely == [line]:
-        return [freely]
-    by_names = clauses_of(line, seating.players, runs_on=False)
-    is_told = is_story and _lines.first_word(line) == line
-    ways = [freely, by_names, [line]] if is_told else [by_names, [line], freely]
-    return [way for at, way in enumerate(ways) if way not in ways[:at]]
+    everybody = (*seating.players, *seating.self_words)
+    ways = [freely := clauses_of(line, everybody, runs_on=True)]
+    if freely != [line]:
+        by_names = clauses_of(line, seating.players, runs_on=False)
+        is_told = is_story and _lines.first_word(line) == line
+        ways = [freely, by_names, [line]] if is_told else [by_names, [line], freely]
+    yield from (way for at, way in enumerate(ways) if way not in ways[:at])
+    text = _lines.bare(line)
+    if seating.writer is not None and (dice := ownerless_dice(text)):
+        yield [f"me rolls {dice}"]
+    text = _LOSER_OR_WINNER.sub(lambda said: f"{said[2]} {'loses' if said[1] else 'wins'}", text)
+    clauses = clauses_of(text, everybody, runs_on=True)
+    if (apart := [part for clause in clauses for part in _AFTER_A_WORD.split(clause)]) not in ways:
+        yield apart
+
+
+def without_pronoun(clause: str, seating: Seating, rivals: tuple[str, str]) -> str:
+    """Gives "he lost" or "he had 22346" to the writer's rival, if the writer was in the duel."""
+    others = [name for name in rivals if seating.find(name) != seating.writer]
+    pronoun = _PRONOUN.match(clause)
+    if pronoun is None or len(others) != 1 or seating.find(pronoun[0]) is not None:
+        return clause
+    said = _lines.bare(clause[pronoun.end() :])
+    is_outcome = read_verdict(said, 0) or CUP.fullmatch(dice_in(said))
+    return f"{quote(others[0])}: {said}" if is_outcome else clause
 
 
 def without_caller(clause: str, seating: Seating, caller: str) -> str:
@@ -109,7 +156,8 @@ def clauses_of(line: str, names: tuple[str, ...], *, runs_on: bool) -> list[str]
         is_speech = runs_on and name.lastindex and kind_of_move(name[0])  # Tom said “four 3s”
         return name[0] if is_speech else "\x01".ljust(len(name[0]), "\x02")
 
-    masked = _any_of(names, runs_on).sub(mask, text)
+    any_name = _any_of(names, runs_on)
+    masked = any_name.sub(mask, text)
     clauses, player = [], ""
     # The present clause: any name that must be put before it, its start, and the end of its name.
     implied, start, said_from, end = "", 0, 0, len(text)
@@ -131,7 +179,7 @@ def clauses_of(line: str, names: tuple[str, ...], *, runs_on: bool) -> list[str]
     if not clauses:
         return [line]
     clauses.append(implied + text[start:end])
-    said = (clause for clause in clauses if not LEAD_IN.fullmatch(clause))
+    said = (each for each in clauses if any_name.match(each) or not LEAD_IN.fullmatch(each))
     return [_LINKS_AT_THE_END.sub("", clause).rstrip(GAPS) for clause in said] or [line]
 
 

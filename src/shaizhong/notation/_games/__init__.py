@@ -7,11 +7,9 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 from shaizhong.dice import Dice, read_dice
-from shaizhong.errors import IllegalMove
 from shaizhong.games import UNSEEN, Game, Move
 from shaizhong.games._internal import AnyRules, game_type
 from shaizhong.notation._lexicon import words_of
-from shaizhong.notation._outcomes import Outcome
 from shaizhong.notation._record import Entry, Round
 
 _Game = TypeVar("_Game", bound=Game)
@@ -20,10 +18,6 @@ _Game = TypeVar("_Game", bound=Game)
 class NotationPart(ABC, Generic[_Game]):
     """What reading and writing a record needs of a game besides its referee."""
 
-    #: Whether a record may be in shorthand: several moves to a line, dice with no "rolls", cups
-    #: with no line, and a line for the outcome. Only such a game needs the methods for those.
-    has_shorthand = False
-
     @abstractmethod
     def read_move(self, text: str, game: _Game, seat: int | None = None) -> Move:
         """The move that a text means, however it is said. It need not be legal."""
@@ -31,10 +25,6 @@ class NotationPart(ABC, Generic[_Game]):
     def has_move_words(self, text: str) -> bool:
         """Whether a text is made of words that moves are made of, even if it is no move."""
         return bool(words_of(text))
-
-    def is_dice(self, text: str, game: _Game, seat: int) -> bool:
-        """Whether what follows a name is a roll, though "rolls" does not say so."""
-        return False
 
     def read_roll(self, text: str, game: _Game, seat: int) -> tuple[Dice, Dice]:
         """A roll's dice, and those that are known of it if it is ``UNSEEN``."""
@@ -47,35 +37,6 @@ class NotationPart(ABC, Generic[_Game]):
 
     def check_line(self, game: _Game, *, rolls: bool) -> None:
         """Refuse a kind of line that is out of place, in words that suit a record."""
-
-    def may_begin(self, game: _Game, entry: Entry) -> bool:
-        """Whether this move may begin a round that has no rolls lines."""
-        return False
-
-    def shown_starter(self, players: int, entries: Sequence[Entry]) -> int | None:
-        """The seat that these entries show to have started, if a record may take their word."""
-        return None
-
-    def rolls_left_out(self, game: _Game) -> Sequence[Entry]:
-        """The rolls that a move shows to have been made, though they have no line."""
-        return ()
-
-    def has_unseen_dice(self, game: _Game) -> bool:
-        return False
-
-    def awaits_outcome(self, game: _Game) -> bool:
-        """Whether the next line must say how the round came out."""
-        return False
-
-    def missing_outcome(self, game: _Game) -> IllegalMove:
-        """The refusal of any other line while the game ``awaits_outcome``."""
-        return IllegalMove("outcome_missing")
-
-    def with_outcomes(
-        self, game: _Game, last: Entry, outcomes: Sequence[Outcome], players: Sequence[str]
-    ) -> tuple[_Game, Entry]:
-        """The game and its last entry, after all the lines so far that say how it came out."""
-        raise NotImplementedError
 
     def applied(self, game: _Game, entry: Entry, players: Sequence[str]) -> _Game:
         """The game after an entry, with any outcome that it holds."""

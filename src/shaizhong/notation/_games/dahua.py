@@ -1,4 +1,4 @@
-"""Da Hua in a record."""
+"""Da Hua in a record. It alone may be in shorthand, for which the reader calls functions here."""
 
 import dataclasses
 import re
@@ -16,14 +16,13 @@ from shaizhong.games._internal import (
     AnyRules,
     Report,
     as_call,
-    awaits_outcome,
     lifts_cups,
     opened,
     shaken,
 )
 from shaizhong.notation._games import NotationPart
 from shaizhong.notation._moves import is_fei, read_any_length
-from shaizhong.notation._outcomes import Outcome, read_verdict, reported_by_name, settled
+from shaizhong.notation._outcomes import read_verdict, reported_by_name
 from shaizhong.notation._record import Entry, Round
 from shaizhong.notation._shorthand import DICE, DIE, dice_in
 
@@ -32,25 +31,12 @@ _TOO_LONG_FOR_A_CALL: Final = 4
 
 
 class _DaHuaNotation(NotationPart[DaHua]):
-    has_shorthand = True
-
     def read_move(self, text: str, game: DaHua, seat: int | None = None) -> Move:
         return read_any_length(text, game.calling, seat)
 
     def has_move_words(self, text: str) -> bool:
         is_dice = DICE.fullmatch(dice_in(text))
         return super().has_move_words(text) or bool(is_dice or read_verdict(text, 0))
-
-    def is_dice(self, text: str, game: DaHua, seat: int) -> bool:
-        if not DICE.fullmatch(dice := dice_in(text)):
-            return False
-        written, (size, _) = len(DIE.findall(dice)), game.dice_to_roll(seat)
-        if "?" in dice:
-            # From somebody whose dice are known, "34???" is a call made in doubt.
-            may_roll = not game.cups[seat] or Action.ROLL in game.legal_moves(seat)
-            return (may_roll and written == size) or not _reads_as_call(text, game)
-        fits = written == size or written >= _TOO_LONG_FOR_A_CALL or dice != text
-        return fits and not _reads_as_call(text, game)
 
     def read_roll(self, text: str, game: DaHua, seat: int) -> tuple[Dice, Dice]:
         text = dice_in(text)
@@ -71,49 +57,6 @@ class _DaHuaNotation(NotationPart[DaHua]):
     def check_line(self, game: DaHua, *, rolls: bool) -> None:
         if rolls and game.history:
             raise IllegalMove("rolls_in_round")
-
-    def may_begin(self, game: DaHua, entry: Entry) -> bool:
-        return isinstance(entry.move, Call)
-
-    def shown_starter(self, players: int, entries: Sequence[Entry]) -> int | None:
-        """Whoever calls first, unless every cup is known: a whole record must follow the rules."""
-        known: dict[int, bool] = {}
-        for entry in entries:
-            if entry.move is Action.ROLL:
-                known[entry.seat] = bool(entry.dice)
-            elif entry.move not in SHAKES:
-                is_first_call = isinstance(entry.move, Call) and not entry.spoken
-                return entry.seat if is_first_call and sum(known.values()) < players else None
-        return None
-
-    def rolls_left_out(self, game: DaHua) -> Sequence[Entry]:
-        if game.history:
-            return ()
-        return [Entry(at, Action.ROLL, UNSEEN) for at, cup in enumerate(game.cups) if cup is None]
-
-    def has_unseen_dice(self, game: DaHua) -> bool:
-        return not all(game.cups)
-
-    def awaits_outcome(self, game: DaHua) -> bool:
-        return awaits_outcome(game)
-
-    def missing_outcome(self, game: DaHua) -> IllegalMove:
-        if (duels := len(game.calling.standing)) > 1:
-            return IllegalMove("outcomes_missing", duels=duels)
-        if game.calling.ending is EXACT:
-            return IllegalMove("exact_needs_count")
-        return super().missing_outcome(game)
-
-    def with_outcomes(
-        self, game: DaHua, last: Entry, outcomes: Sequence[Outcome], players: Sequence[str]
-    ) -> tuple[DaHua, Entry]:
-        game = settled(game, outcomes, players)
-        if not lifts_cups(game.calling.ending) or all(game.cups):
-            return game, last
-        duels = game.result.duels if game.result else ()
-        told = [(duel.count, duel.loser if duel.count is None else None) for duel in duels]
-        (count, loser), *earlier = told or [(None, None)]
-        return game, replace(last, count=count, loser=loser, earlier=tuple(earlier))
 
     def applied(self, game: DaHua, entry: Entry, players: Sequence[str]) -> DaHua:
         if entry.move is Action.ROLL:
@@ -140,6 +83,19 @@ class _DaHuaNotation(NotationPart[DaHua]):
 PART: Final = _DaHuaNotation()
 
 
+def is_dice(text: str, game: DaHua, seat: int) -> bool:
+    """Whether what follows a name is a roll, though "rolls" does not say so."""
+    if not DICE.fullmatch(dice := dice_in(text)):
+        return False
+    written, (size, _) = len(DIE.findall(dice)), game.dice_to_roll(seat)
+    if "?" in dice:
+        # From somebody whose dice are known, "34???" is a call made in doubt.
+        may_roll = not game.cups[seat] or Action.ROLL in game.legal_moves(seat)
+        return (may_roll and written == size) or not _reads_as_call(text, game)
+    fits = written == size or written >= _TOO_LONG_FOR_A_CALL or dice != text
+    return fits and not _reads_as_call(text, game)
+
+
 def _reads_as_call(text: str, game: DaHua) -> bool:
     """Two digits are always a call. More are one if the table could hold that quantity."""
     with suppress(ShaizhongError):
@@ -147,6 +103,39 @@ def _reads_as_call(text: str, game: DaHua) -> bool:
         most = game.rules.most_quantity(game.players)
         return isinstance(call, Call) and call.quantity <= max(most, 9)
     return False
+
+
+def shown_starter(players: int, entries: Sequence[Entry]) -> int | None:
+    """Whoever calls first, unless every cup is known: such a round must follow the rules."""
+    known: dict[int, bool] = {}
+    for entry in entries:
+        if entry.move is Action.ROLL:
+            known[entry.seat] = bool(entry.dice)
+        elif entry.move not in SHAKES:
+            is_first_call = isinstance(entry.move, Call) and not entry.spoken
+            return entry.seat if is_first_call and sum(known.values()) < players else None
+    return None
+
+
+def rolls_left_out(game: DaHua) -> list[Entry]:
+    """The rolls that a move shows to have been made, though they have no line."""
+    return [Entry(at, Action.ROLL, UNSEEN) for at, cup in enumerate(game.cups) if cup is None]
+
+
+def missing_outcome(game: DaHua) -> IllegalMove:
+    """The refusal of a line that comes where the round's outcome should."""
+    if (duels := len(game.calling.standing)) > 1:
+        return IllegalMove("outcomes_missing", duels=duels)
+    return IllegalMove("exact_needs_count" if game.calling.ending is EXACT else "outcome_missing")
+
+
+def with_outcome(last: Entry, game: DaHua) -> Entry:
+    """A round's last entry, with as much of the result as its dice do not give."""
+    is_told = lifts_cups(game.calling.ending) and not all(game.cups)
+    duels = game.result.duels if game.result and is_told else ()
+    told = [(duel.count, duel.loser if duel.count is None else None) for duel in duels]
+    (count, loser), *earlier = told or [(None, None)]
+    return replace(last, count=count, loser=loser, earlier=tuple(earlier))
 
 
 def _reports(entry: Entry) -> list[Report]:
