@@ -14,6 +14,7 @@ import psutil
 import pytest
 
 from shaizhong._server import side
+from shaizhong._settings import Settings
 from tests.support import jobs
 from tests.support.coached import BOOKLESS
 from tests.support.phone import Phone, get, make_table
@@ -29,7 +30,7 @@ def with_process(scenario, **options):
     async def run():
         process = side.SideProcess("test", "", **options)
         try:
-            return await scenario(process)
+            return await scenario(side.JobQueue(process, 20))
         finally:
             if ending := process.close():
                 ending.join()
@@ -115,15 +116,20 @@ def test_a_process_that_dies_as_it_starts_is_noticed(tmp_path, monkeypatch, capl
 
 @slow
 @needs_signals
-def test_a_job_that_hangs_is_ended_with_its_process(tmp_path, monkeypatch):
-    async def scenario(process):
-        hung = psutil.Process(await process.run("", os.getpid))
-        with monkeypatch.context() as patch, refused("busy"):
-            patch.setattr(side, "_LIMIT_SECONDS", 0.3)
-            await process.run("", jobs.hold_the_gil, tmp_path / "sign")
-        wait_until(lambda: has_ended(hung), "the hung process to end")
+def test_a_job_that_hangs_is_ended_in_its_own_time_even_in_the_solvers_process(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(side, "_LIMIT_SECONDS", 0.3)
 
-    with_process(scenario)
+    async def scenario():
+        with closing(side.SideProcesses(Settings(side_processes=1))) as queues:
+            hung = psutil.Process(await queues.solver.run("", os.getpid))
+            assert await queues.solver.run("", time.sleep, 0.4) is None
+            with refused("busy"):
+                await queues.bots.run("", jobs.hold_the_gil, tmp_path / "sign")
+            wait_until(lambda: has_ended(hung), "the hung process to end")
+
+    asyncio.run(scenario())
 
 
 @slow
@@ -136,7 +142,7 @@ def test_stopped_and_killed_processes_are_replaced_while_play_goes_on(
         process = side_process(server, kind)
         process.suspend()
         with monkeypatch.context() as patch:
-            patch.setattr(side, "_LIMIT_SECONDS", 0.2)
+            patch.setattr(getattr(server.app.state.coach.side, kind), "limit", 0.2)
             yield
         wait_until(lambda: has_ended(process), f"the stopped {kind} process to end")
 
@@ -153,7 +159,8 @@ def test_stopped_and_killed_processes_are_replaced_while_play_goes_on(
             ann.until(lambda: ann.round["result"])
 
         side_process(server, "coach").kill()
-        wait_until(lambda: not server.app.state.coach.side.coach.pool, "the death to be noticed")
+        killed = server.app.state.coach.side.coach.process
+        wait_until(lambda: not killed.pool, "the death to be noticed")
         last = [side_process(server, kind) for kind in ("coach", "bots")]
         last[0].suspend()
     assert all(map(has_ended, last))
@@ -196,10 +203,10 @@ def test_a_hung_process_does_not_outlive_a_killed_server(tmp_path, ended_by):
         from tests.support import jobs
 
         async def hang():
-            process = side.SideProcess("test", "")
+            process = side.JobQueue(side.SideProcess("test", ""), 20)
             if sys.argv[2] != "the kernel":
                 await process.run("", jobs.outlive_parent)
-                side._LIMIT_SECONDS, side._START_SECONDS = 0.1, 0
+                process.limit, side._START_SECONDS = 0.1, 0
             asking = asyncio.create_task(process.run("", jobs.hold_the_gil, sys.argv[1]))
             side.SideProcess._stop = lambda _: None  # as if the server were killed just in time
             await asyncio.sleep(600)

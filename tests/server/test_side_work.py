@@ -131,7 +131,7 @@ def test_a_long_wait_is_busy_unless_the_database_is_away(server, hold, monkeypat
     first = hold.meanwhile(get, url)
     wait_until(lambda: held)
     with monkeypatch.context() as patch:
-        patch.setattr(side, "_LIMIT_SECONDS", 0.05)
+        patch.setattr(server.app.state.coach.side.archive, "limit", 0.05)
         second = get(url)
     assert (second.status_code, second.json()["code"], first.done()) == (503, "busy", False)
     monkeypatch.setattr(Logs, "_read", away)
@@ -278,7 +278,8 @@ def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):
         return b"figures"
 
     async def scenario():
-        queue = solves.Solves(Settings(), SimpleNamespace(run=solve_in_a_second, pool=1), None)
+        jobs = SimpleNamespace(run=solve_in_a_second, process=SimpleNamespace(pool=1))
+        queue = solves.Solves(Settings(), jobs, None)
 
         async def given(at):
             now[0], count = at, 0

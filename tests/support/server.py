@@ -47,7 +47,8 @@ def wait_until(condition, what="the condition", seconds=30):
 def side_process(server, kind):
     """The process that does a kind of work for a running server. It is started if need be."""
     side = getattr(server.app.state.rooms.services.side, kind)
-    asking = asyncio.run_coroutine_threadsafe(side.run("", os.getpid), side._closed.get_loop())
+    loop = side.process.closed.get_loop()
+    asking = asyncio.run_coroutine_threadsafe(side.run("", os.getpid), loop)
     assert asking.result() != os.getpid(), "this server's side work runs on threads"
     return psutil.Process(asking.result())
 

@@ -64,7 +64,7 @@ class TableBots:
     """The event loop's end of one table's bots."""
 
     def __init__(self, services: Services) -> None:
-        self._process = services.side.bots
+        self._jobs = services.side.bots
         #: Names their memory in the side process. A table that is loaded again reads it again.
         self._id = uuid4().hex
 
@@ -88,8 +88,8 @@ class TableBots:
                 async with asyncio.timeout(_PATIENCE_SECONDS):
                     for _ in range(_TRIES):
                         with suppress(Refused):
-                            return await self._process.run(code, choose, self._id, position, turn)
-        if self._process.is_closed:
+                            return await self._jobs.run(code, choose, self._id, position, turn)
+        if self._jobs.process.closed.done():
             return []  # the server is stopping, and the next one will move for them
         seats = tuple((seat, bot if bot in _QUICK_BOTS else "odds") for seat, bot in turn.seats)
         return _moves(position, replace(turn, seats=seats))

@@ -40,11 +40,11 @@ async def read(
 ) -> _T:
     """Runs a job that reads so many rounds. An address has one at a time, whatever the table."""
     services: Services = request.app.state.rooms.services
-    process = services.side.solver if rounds > _FEW_ROUNDS else services.side.archive
-    async with process.turn(network_of(client_address(request))):
+    jobs = services.side.solver if rounds > _FEW_ROUNDS else services.side.archive
+    async with jobs.turn(network_of(client_address(request))):
         if await request.is_disconnected():
             raise Refused("busy")
-        return await unless_storage_hangs(services.store, process.run(code, job, code, *arguments))
+        return await unless_storage_hangs(services.store, jobs.run(code, job, code, *arguments))
 
 
 async def unless_storage_hangs(store: Store, work: Coroutine[Any, Any, _T]) -> _T:

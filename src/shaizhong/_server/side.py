@@ -18,9 +18,9 @@ import threading
 import time
 import weakref
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import FIRST_COMPLETED, Future
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from multiprocessing import resource_tracker
 from multiprocessing.context import SpawnContext, SpawnProcess
 from pathlib import Path
@@ -77,20 +77,20 @@ class _Fault(Exception):
 
 
 class SideProcesses:
-    """A server's side processes, by the kind of work. Several kinds may share one."""
+    """A server's queues of jobs, by the kind of work. Several kinds may share a process."""
 
     def __init__(self, settings: Settings) -> None:
         names, as_thread = _NAMES[settings.side_processes], not settings.side_processes
         self._all = {name: SideProcess(name, settings.db, as_thread=as_thread) for name in names}
-        bots, coach, archive, solver = (self._all[name] for name in names)
+        quick = {name: JobQueue(self._all[name], _LIMIT_SECONDS) for name in names[:3]}
         #: The moves of the bots that need NumPy.
-        self.bots = bots
+        self.bots = quick[names[0]]
         #: Hints, reviews and puzzles from a player's mistakes.
-        self.coach = coach
+        self.coach = quick[names[1]]
         #: Past rounds, records, tells, and reading what was pasted or typed.
-        self.archive = archive
+        self.archive = quick[names[2]]
         #: Whatever may take seconds: fresh solves, the explorer, numbered puzzles, long records.
-        self.solver = solver
+        self.solver = JobQueue(self._all[names[3]], _SOLVER_LIMIT_SECONDS)
 
     def close(self) -> None:
         for ending in [each.close() for each in self._all.values()]:
@@ -98,44 +98,35 @@ class SideProcesses:
                 ending.join()
 
 
-class SideProcess:
-    """Runs one job at a time. It starts when first needed, and again after a crash or a hang."""
+class JobQueue:
+    """Shares a process among askers. An asker is a table's code or an address.
 
-    def __init__(self, name: str, database: str, *, as_thread: bool = False) -> None:
-        self._name, self._database, self._as_thread = name, database, as_thread
-        self._pool: pebble.ProcessPool | pebble.ThreadPool | None = None
-        self._closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._has_answered = False
-        #: Held for the job that is first in the pool's queue, so that only its time is counted.
-        self._first_in_line = asyncio.Lock()
-        self._turns: dict[str, asyncio.Lock] = {}
+    Each has one job at a time in the process's queue, so a job waits for at most one job of each
+    other asker.
+    """
+
+    def __init__(self, process: "SideProcess", limit: float) -> None:
+        self.process = process
+        #: In seconds, for a job, and for the wait behind the same asker's earlier jobs.
+        self.limit = limit
         #: By asker, the jobs that are waiting or running.
         self.queued: Counter[str] = Counter()
-
-    @property
-    def pool(self) -> object | None:
-        """None unless the process is running. A process that replaces it has another pool."""
-        return self._pool if self._pool and self._pool.active else None
-
-    @property
-    def is_closed(self) -> bool:
-        return self._closed.done()
+        self._turns: dict[str, asyncio.Lock] = {}
 
     async def run(self, asker: str, job: Callable[[*_Args], _T], *arguments: *_Args) -> _T:
-        """The job's result. ``asker`` is a table's code or an address.
+        """The job's result. It is refused as ``busy`` if the process dies or hangs."""
 
-        An asker has one job at a time in the pool's queue, so a job waits for at most one job of
-        each other asker. It is refused as ``busy`` if the process dies or hangs.
-        """
+        async def call_and_end(turn: AsyncExitStack) -> Any:
+            async with turn:
+                return await self.process.call(job, arguments, stretch, self.limit)
+
         stretch = _STRETCH_SECONDS
         while True:
             turn = AsyncExitStack()
             await turn.enter_async_context(self.turn(asker))
             # If the caller is cancelled, the job runs on and keeps its turn. To cancel the job,
             # pebble would kill the process.
-            outcome: _T | Exception = await asyncio.shield(
-                self._outcome(turn, job, arguments, stretch)
-            )
+            outcome: _T | Exception = await asyncio.shield(call_and_end(turn))
             if not isinstance(outcome, Exception):
                 return outcome
             if not isinstance(outcome, _GaveWay):
@@ -144,14 +135,14 @@ class SideProcess:
 
     @asynccontextmanager
     async def turn(self, asker: str) -> AsyncIterator[None]:
-        """Waits for the asker's earlier turns. A queue too long or too slow is ``busy``."""
+        """Waits for the asker's earlier turns. Refuses as ``busy`` if they are too many or slow."""
         if self.queued[asker] >= _LONGEST_QUEUE:
             raise Refused("busy")
         lock = self._turns.setdefault(asker, asyncio.Lock())
         self.queued[asker] += 1
         try:
             try:
-                async with asyncio.timeout(self._limit):
+                async with asyncio.timeout(self.limit):
                     await lock.acquire()
             except TimeoutError:
                 raise Refused("busy") from None
@@ -164,61 +155,70 @@ class SideProcess:
             if not self.queued[asker]:
                 del self.queued[asker], self._turns[asker]
 
-    def close(self) -> threading.Thread | None:
-        """All jobs are refused from now on. Returns the thread that is ending the process."""
-        if not self.is_closed:
-            self._closed.set_result(None)
-        return self._stop()
+
+class SideProcess:
+    """Runs jobs in order. It starts when first needed, and again after a crash or a hang."""
+
+    def __init__(self, name: str, database: str, *, as_thread: bool = False) -> None:
+        self._name, self._database, self._as_thread = name, database, as_thread
+        self._pool: pebble.ProcessPool | pebble.ThreadPool | None = None
+        self._has_answered = False
+        #: Held for the job that is first in the pool's queue, so that only its time is counted.
+        self._first_in_line = asyncio.Lock()
+        self.closed: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
     @property
-    def _limit(self) -> float:
-        return _SOLVER_LIMIT_SECONDS if self._name in ("solver", "work") else _LIMIT_SECONDS
+    def pool(self) -> pebble.ProcessPool | pebble.ThreadPool | None:
+        """None unless the process is running. Pebble gives up a pool whose worker dies idle."""
+        return self._pool if self._pool and self._pool.active else None
 
-    async def _outcome(
-        self, turn: AsyncExitStack, job: Callable[..., Any], arguments: object, stretch: float
+    async def call(
+        self, job: Callable[..., Any], arguments: object, stretch: float, limit: float
     ) -> Any:
-        """The job's result, or the exception that its caller is to get. It then ends the turn."""
+        """The job's result, or the exception that its caller is to raise."""
+        call = job, arguments, stretch, limit + _START_SECONDS
         try:
-            answer, pool = self._schedule(job, arguments, stretch), self._pool
+            # It is sent at once, so that the worker goes from one job to the next with no pause.
+            answer, pool = self._schedule(call), self._pool
             async with self._first_in_line:
-                if pool is not self._pool:  # it was lost over an earlier job
-                    answer = self._schedule(job, arguments, stretch)
-                outcome = await self._in_time(answer)
+                if pool is not self._pool:  # an earlier job has crashed or hung the process
+                    answer = self._schedule(call)
+                outcome = await self._in_time(answer, limit)
         except Exception as loss:
-            if not self.is_closed:
+            if not self.closed.done():
                 _logger.error("The job %r failed with %s", job.__name__, type(loss).__name__)
             return Refused("busy")
-        finally:
-            await turn.aclose()
         if isinstance(outcome, _Fault):
             _logger.error("The job %r failed with %s", job.__name__, outcome)
             return Refused("server_fault")
         return outcome
 
-    def _schedule(self, *call: object) -> Future[Any]:
-        if self.is_closed:
+    def close(self) -> threading.Thread | None:
+        """All jobs are refused from now on. Returns the thread that is ending the process."""
+        if not self.closed.done():
+            self.closed.set_result(None)
+        return self._stop()
+
+    def _schedule(self, call: tuple[object, ...]) -> Future[Any]:
+        if self.closed.done():
             raise Refused("busy")
-        pool = self._pool
-        if not (pool and pool.active):  # pebble gives up a pool whose worker dies while idle
-            self._stop()
-            if self._as_thread:
-                pool = pebble.ThreadPool(1, initializer=_open_database, initargs=[self._database])
-            else:
-                pool = pebble.ProcessPool(
-                    1,
-                    initializer=_prepare_process,
-                    initargs=[self._name, self._database],
-                    context=_Context(),
-                )
-        scheduled = pool.schedule(_call, (*call, self._limit + _START_SECONDS))
+        pool = self.pool or self._new_pool()
+        scheduled = pool.schedule(_call, call)
         self._pool = pool  # only now, since its process may have failed to start
         return scheduled
 
-    async def _in_time(self, scheduled: Future[Any]) -> Any:
+    def _new_pool(self) -> pebble.ProcessPool | pebble.ThreadPool:
+        self._stop()
+        if self._as_thread:
+            return pebble.ThreadPool(1, initializer=_open_database, initargs=[self._database])
+        names = self._name, self._database
+        return pebble.ProcessPool(1, initializer=_prepare, initargs=names, context=_Context())
+
+    async def _in_time(self, scheduled: Future[Any], limit: float) -> Any:
         """Pebble's own time limit starts when the worker takes a job. A stopped one never does."""
         pool, answer = self._pool, asyncio.wrap_future(scheduled)
-        limit = self._limit + (0 if self._has_answered else _START_SECONDS)
-        await asyncio.wait([answer, self._closed], timeout=limit, return_when=FIRST_COMPLETED)
+        limit += 0 if self._has_answered else _START_SECONDS
+        await asyncio.wait([answer, self.closed], timeout=limit, return_when=FIRST_COMPLETED)
         if pool is self._pool:
             self._has_answered = answer.done() and not answer.exception()
             if not self._has_answered:
@@ -260,7 +260,16 @@ class _NamedJob:
 
 class _Process(SpawnProcess):
     def start(self) -> None:
-        with _safe_path(), _sigint_blocked():
+        """The new process inherits a variable and a signal mask, which are then put back."""
+        with ExitStack() as undo:
+            if "PYTHONSAFEPATH" not in os.environ:
+                os.environ["PYTHONSAFEPATH"] = "1"  # it must import nothing from the current folder
+                undo.callback(os.environ.pop, "PYTHONSAFEPATH", None)
+            if sys.platform != "win32":
+                # Ctrl-C must not interrupt its start. Starting the tracker would undo the mask.
+                resource_tracker.ensure_running()
+                mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+                undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
             super().start()
 
     def terminate(self) -> None:
@@ -269,27 +278,6 @@ class _Process(SpawnProcess):
 
 class _Context(SpawnContext):
     Process = _Process
-
-
-@contextmanager
-def _safe_path() -> Iterator[None]:
-    """A Python that is started meanwhile imports nothing from the current folder."""
-    with ExitStack() as stack:
-        if "PYTHONSAFEPATH" not in os.environ:
-            os.environ["PYTHONSAFEPATH"] = "1"
-            stack.callback(os.environ.pop, "PYTHONSAFEPATH", None)
-        yield
-
-
-@contextmanager
-def _sigint_blocked() -> Iterator[None]:
-    """A process started meanwhile inherits the mask, so Ctrl-C cannot interrupt its start-up."""
-    with ExitStack() as stack:
-        if sys.platform != "win32":
-            resource_tracker.ensure_running()  # starting it later would undo the mask
-            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
-        yield
 
 
 # The worker's end
@@ -375,7 +363,7 @@ def _open_database(name: str) -> None:
     _worker.database = Database(name)
 
 
-def _prepare_process(name: str, database: str) -> None:
+def _prepare(name: str, database: str) -> None:
     _end_with_server()
     _open_database(database)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)

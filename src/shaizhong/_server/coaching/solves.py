@@ -8,7 +8,7 @@ from typing import Final, TypeAlias
 
 from cachetools import LRUCache
 
-from shaizhong._server.side import SideProcess, Unfinished
+from shaizhong._server.side import JobQueue, Unfinished
 from shaizhong._settings import Settings
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import DaHuaView
@@ -87,13 +87,13 @@ class Solves:
     """
 
     def __init__(
-        self, settings: Settings, process: SideProcess, solve: Callable[[DaHuaView], bytes | None]
+        self, settings: Settings, jobs: JobQueue, solve: Callable[[DaHuaView], bytes | None]
     ) -> None:
         capacity = _KEPT + settings.review_moves
         self.cache = ResultCache(
             partial(self.run, solve), queue_length=settings.solve_queue, capacity=capacity
         )
-        self._process, self._is_on = process, bool(settings.solve_queue)
+        self._jobs, self._is_on = jobs, bool(settings.solve_queue)
         #: Whether a position gets a solve, by table and by the hash of its view.
         self._granted = LRUCache[str, dict[int, bool]](_TABLES_KEPT)
         self._turn = asyncio.Lock()
@@ -105,7 +105,7 @@ class Solves:
     @property
     def is_warm(self) -> bool:
         """Whether a solve would begin at once, with nothing to import or compile."""
-        return self._warm_pool is not None and self._warm_pool is self._process.pool
+        return self._warm_pool is not None and self._warm_pool is self._jobs.process.pool
 
     async def settled(
         self, code: str, views: Sequence[DaHuaView], deadline: float
@@ -151,10 +151,10 @@ class Solves:
         try:
             async with self._turn:
                 began, was_warm = time.monotonic(), self.is_warm
-                result = await self._process.run("solves", job, view)
+                result = await self._jobs.run("solves", job, view)
         finally:
             self._in_hand -= 1
         if was_warm:
             self._rested_at = began + (time.monotonic() - began) / _CROWDS_SHARE
-        self._warm_pool = self._process.pool
+        self._warm_pool = self._jobs.process.pool
         return result
