@@ -95,9 +95,24 @@ def test_a_stubborn_tunnel_ends_when_the_server_is_killed(tmp_path, cloudflared)
 def test_the_tunnels_death_is_reported_and_the_server_goes_on(tmp_path, cloudflared):
     cloudflared.install(CONNECTED)
     with ServerProcess(str(tmp_path / "tables.db"), share=True) as server:
-        os.kill((run := cloudflared.run()).pid, signal.SIGKILL)
+        code, _ = make_table(local := cloudflared.run().arguments[-1])
+        assert Phone(local, code).link == f"{ADDRESS}/t/{code}"
+        os.kill(cloudflared.run().pid, signal.SIGKILL)
         wait_until(lambda: f"cloudflared stopped, and {ADDRESS} no longer" in server.output)
-        assert get(f"{run.arguments[-1]}/healthz").status_code == 200
+        wait_until(lambda: Phone(local, code).link == f"{local}/t/{code}")
+
+
+@pytest.mark.slow
+def test_workers_use_the_tunnels_address_and_header(cluster, cloudflared):
+    cloudflared.install(CONNECTED)
+    db = cluster.new_database()
+    with ServerProcess(db, share=True, workers=2, wrong_codes_per_minute=1):
+        code, _ = make_table(local := cloudflared.run().arguments[-1])
+        assert Phone(local, code).link == f"{ADDRESS}/t/{code}"
+        url = f"{local}/api/v1/tables/222222/record"
+        answers = [get(url, **{"CF-Connecting-IP": f"203.0.113.{n}"}) for n in (1, 2, 2)]
+        assert [answer.status_code for answer in answers] == [404, 404, 429]
+    wait_until(lambda: not psutil.pid_exists(cloudflared.run().pid))
 
 
 @pytest.mark.slow

@@ -15,6 +15,7 @@ from shaizhong._server.workers import worker_for
 from shaizhong._settings import Settings
 from shaizhong._table import new_code
 from tests.support.phone import PATIENCE, Phone, get, play, seat_people
+from tests.support.postgres import free_port
 from tests.support.process import ServerProcess, has_ended
 from tests.support.refusal import refused
 from tests.support.server import wait_until
@@ -80,8 +81,12 @@ def test_workers_share_the_tables_outlive_one_another_and_stop_together(cluster)
 
 
 @pytest.mark.slow
-def test_workers_end_when_their_parent_is_killed(cluster):
-    with ServerProcess(cluster.new_database(), workers=2) as server:
+def test_workers_serve_under_a_path_and_end_when_their_parent_is_killed(cluster):
+    port, public = free_port(), "https://example.org/dice"
+    with ServerProcess(cluster.new_database(), workers=2, port=port, public_url=public) as server:
+        code, phones = seat_people([f"http://127.0.0.1:{port}{p}" for p in ("/dice", "")], "ABCD")
+        assert {phone.link for phone in phones} == {f"{public}/t/{code}"}
+        assert len({worker_of(server, phone) for phone in phones}) == 1
         family = psutil.Process(server.process.pid).children(recursive=True)
         assert len(family) >= 2
     wait_until(lambda: all(map(has_ended, family)))

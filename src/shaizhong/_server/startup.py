@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from functools import partial
 from urllib.parse import urlsplit
 
+from starlette.applications import Starlette
+
 from shaizhong._server.addresses import local_url, read_base_url, server_urls
 from shaizhong._server.app import ROUTES, make_app
 from shaizhong._server.tunnel import Tunnel, find_cloudflared
@@ -73,15 +75,21 @@ def serve(
         port = listener.getsockname()[1]
         engine = open_engine(settings.db, migrated=migrated)
         stack.enter_context(sole_server(url, server_urls(settings, port)[0]))
-        if settings.share:
-            public_url = stack.enter_context(Tunnel(local_url(settings, port), warn))
-            settings = dataclasses.replace(settings, public_url=public_url)
+        if tunnel := Tunnel(local_url(settings, port), warn) if settings.share else None:
+            settings = dataclasses.replace(settings, public_url=stack.enter_context(tunnel))
         on_ready = partial(announce, settings, port, describe(url))
         if settings.workers > 1:
             engine.dispose()
             prepare_process(settings.log_level)
             asyncio.run(run_workers(settings, listener, on_ready))
         else:
-            server = WebServer(make_app(settings, engine), settings)
+            server = WebServer(app := make_app(settings, engine), settings)
+            if tunnel:
+                tunnel.ended.add_done_callback(lambda _: _stop_sharing(app))
             prepare_process(settings.log_level)
             run_until_stopped(server, listener, on_ready)
+
+
+def _stop_sharing(app: Starlette) -> None:
+    """Invitations then carry the Wi-Fi's address, and the tunnel's header is no longer believed."""
+    app.state.settings = dataclasses.replace(app.state.settings, share=False, public_url="")

@@ -7,12 +7,13 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import Final
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any, Final
 
 from shaizhong._server.web_server import CannotServe
 from shaizhong.errors import ShaizhongError
 
-#: cloudflared has only its log to tell these by. Its errors name api.trycloudflare.com.
+#: Only cloudflared's log gives the address. Its errors name api.trycloudflare.com, which is not it.
 _ADDRESS: Final = re.compile(r"https://(?!api\.)[a-z0-9-]+\.trycloudflare\.com\b")
 _CONNECTED: Final = "Registered tunnel connection"
 _ADDRESS_SECONDS: Final = 30.0
@@ -47,9 +48,11 @@ class Tunnel:
 
     def __init__(self, local_url: str, warn: Callable[[ShaizhongError], None]) -> None:
         self._warn = warn
-        self._url = self._last_line = ""
-        self._is_connected = self._has_ended = self._is_in_use = False
-        self._changed = threading.Condition()
+        self._last_line = ""
+        self._is_closing = False
+        self._address: Future[Any] = Future()
+        self._connected: Future[Any] = Future()
+        self.ended: Future[Any] = Future()
         # A user's own configuration file or variables would send the traffic somewhere else.
         options = ["--config", os.devnull, "--no-autoupdate", "--url", local_url]
         variables = {name: v for name, v in os.environ.items() if not name.startswith("TUNNEL_")}
@@ -75,37 +78,34 @@ class Tunnel:
             raise
 
     def __exit__(self, *_: object) -> None:
-        self._is_in_use = False
+        self._is_closing = True
         assert self._process.stdin is not None
         self._process.stdin.close()
         self._process.wait()
 
     def _wait_until_ready(self) -> str:
-        with self._changed:
-            if self._changed.wait_for(lambda: self._url or self._has_ended, _ADDRESS_SECONDS):
-                self._changed.wait_for(
-                    lambda: self._is_connected or self._has_ended, _CONNECTION_SECONDS
-                )
-            if self._has_ended or not self._url:
-                raise CannotServe("no_tunnel", said=self._last_line)
-            if not self._is_connected:
-                self._warn(CannotServe("tunnel_slow"))
-            self._is_in_use = True
-        return self._url
+        wait([self._address, self.ended], _ADDRESS_SECONDS, FIRST_COMPLETED)
+        if self._address.done():
+            wait([self._connected, self.ended], _CONNECTION_SECONDS, FIRST_COMPLETED)
+        if self.ended.done() or not self._address.done():
+            raise CannotServe("no_tunnel", said=self._last_line)
+        if not self._connected.done():
+            self._warn(CannotServe("tunnel_slow"))
+        self.ended.add_done_callback(self._report_end)
+        return str(self._address.result())
+
+    def _report_end(self, _: object) -> None:
+        if not self._is_closing:
+            self._warn(CannotServe("tunnel_ended", url=self._address.result()))
 
     def _read_log(self) -> None:
         """The log is not passed on, because its errors name tables' codes."""
         assert self._process.stdout is not None
         with self._process.stdout as log:
             for line in filter(str.strip, log):
-                with self._changed:
-                    self._last_line = line.strip()
-                    self._is_connected |= _CONNECTED in line
-                    if not self._url and (found := _ADDRESS.search(line)):
-                        self._url = found[0]
-                    self._changed.notify()
-        with self._changed:
-            self._has_ended = True
-            self._changed.notify()
-            if self._is_in_use:
-                self._warn(CannotServe("tunnel_ended", url=self._url))
+                self._last_line = line.strip()
+                if not self._address.done() and (found := _ADDRESS.search(line)):
+                    self._address.set_result(found[0])
+                if not self._connected.done() and _CONNECTED in line:
+                    self._connected.set_result(None)
+        self.ended.set_result(None)
