@@ -7,6 +7,7 @@ import socket
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
 
 from shaizhong._cli.commands import serve
@@ -148,14 +149,19 @@ def test_grant_gives_a_locked_table_back_while_the_server_runs(tmp_path, db):
         again.do("configure", locked=False)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="It has one loopback address")
 def test_only_the_partys_own_network_is_told_where_the_database_is(tmp_path):
-    def command(server, **headers):
-        return get(f"{server.url}/page/grant", **headers).json()["command"]
+    def shown(server, sender="127.0.0.2", **headers):
+        transport = httpx.HTTPTransport(verify=False, local_address=sender)
+        with httpx.Client(transport=transport, headers=headers) as client:
+            *_, flag, db = shlex.split(client.get(f"{server.url}/page/grant").json()["command"])
+        assert flag == "--db"
+        return db
 
     with running_server(tmp_path) as server:
-        *_, flag, db = shlex.split(command(server))
-        assert (flag, Path(db).expanduser()) == ("--db", Path(server.db))
-        proxied = command(server, **{"X-Forwarded-For": "203.0.113.9"})
-        assert proxied == "shaizhong grant --db DATABASE"
+        assert Path(shown(server)).expanduser() == Path(server.db)
+        assert shown(server, **{"X-Forwarded-For": "203.0.113.9"}) == "DATABASE"
+        assert shown(server, Host=f"other.example:{server.port}") == "DATABASE"
+        assert shown(server, "127.0.0.1") == "DATABASE"  # as through ssh -R, which adds no header
     with running_server(tmp_path, public_url="https://dice.example") as server:
-        assert command(server) == "shaizhong grant --db DATABASE"
+        assert shown(server) == "DATABASE"

@@ -25,6 +25,7 @@ _TUNNEL: Final = re.compile(
 )
 #: Set aside for testing networks, and taken by the proxies that capture all of a machine's traffic.
 _PROXY_NETWORK: Final = ipaddress.IPv4Network("198.18.0.0/15")
+_PROXY_HEADERS: Final = ("forwarded", "x-forwarded-for", "x-real-ip")
 _BASE_URL: Final = re.compile(
     r"(?P<scheme>https?)://(?P<host>[\w.-]{1,253}|\[[0-9a-f:.]{2,45}\])(:\d{1,5})?"
     r"(?P<path>(/(?!\.\.?(/|$))[\w.~%@+-]{1,100}){0,10})",
@@ -176,6 +177,21 @@ def client_address(request: HTTPConnection) -> str:
         with suppress(ValueError):
             return str(ipaddress.ip_address(request.headers.get("cf-connecting-ip", "")))
     return peer
+
+
+def is_nearby(request: HTTPConnection) -> bool:
+    """Whether a visitor is another device of a private network, which typed this machine's address.
+
+    A visitor on this machine is not, since a tunnel or a proxy that adds no header looks the same.
+    """
+    is_forwarded = any(name in request.headers for name in _PROXY_HEADERS)
+    if is_forwarded or request.app.state.settings.public_url or not request.client:
+        return False
+    peer, (own, port) = request.client.host, request.scope["server"]
+    # Another site can point its own name at this machine, and its page would then be answered.
+    typed = read_base_url(f"http://{request.headers.get('host')}")
+    is_direct = typed == read_base_url(_http_url(own.removeprefix("::ffff:"), port))
+    return is_direct and peer != own and ipaddress.ip_address(peer).is_private
 
 
 def default_route() -> str | None:

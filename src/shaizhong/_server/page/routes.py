@@ -1,10 +1,8 @@
 """The page's routes: its files, links to share as text and QR codes, and the grant command."""
 
 import re
-from contextlib import suppress
 from functools import partial
 from io import BytesIO
-from ipaddress import ip_address
 from pathlib import PurePosixPath
 from typing import Final
 from urllib.parse import quote, urlencode
@@ -16,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from shaizhong._server.addresses import client_address, shared_url, table_url
+from shaizhong._server.addresses import is_nearby, shared_url, table_url
 from shaizhong._server.api import json_response
 from shaizhong._server.page import files
 from shaizhong._store import db_argument
@@ -132,24 +130,12 @@ def _check_length(query: bytes) -> None:
         raise Unreadable("too_long", limit=_LONGEST_QUERY)
 
 
-_PROXY_HEADERS: Final = ("forwarded", "x-forwarded-for", "x-real-ip")
-
-
 def _grant_command(request: Request) -> Response:
     """The command that gives a seat back. Only the party's own network is told the database."""
     database = db_argument(request.app.state.settings.db)
-    withheld = bool(database) and not _is_nearby(request)
+    withheld = bool(database) and not is_nearby(request)
     option = f" --db {'DATABASE' if withheld else database}" if database else ""
     return json_response({"command": f"shaizhong grant{option}", "withheld": withheld})
-
-
-def _is_nearby(request: Request) -> bool:
-    # Through a proxy or a tunnel, anybody may seem to be.
-    if request.app.state.settings.public_url or any(h in request.headers for h in _PROXY_HEADERS):
-        return False
-    with suppress(ValueError):
-        return ip_address(client_address(request)).is_private
-    return False
 
 
 routes: Final = [
