@@ -1,5 +1,6 @@
 """The protocol's HTTP routes, the health check, and the route that keeps a browser's seats."""
 
+import gzip
 import re
 from typing import Any, Final, TypeVar
 
@@ -44,13 +45,17 @@ def json_response(body: Any, status: int = 200) -> Response:
 def packed_response(
     request: Request, packed: bytes, media_type: str, headers: dict[str, str] | None = None
 ) -> Response:
-    body, encoding = wire.unpacked_for(request.headers.get("Accept-Encoding", ""), packed)
-    return Response(body, headers=encoding | (headers or {}), media_type=media_type)
+    """Sends what ``wire.pack`` has compressed."""
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        return Response(gzip.decompress(packed), 200, headers, media_type)
+    encoding = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+    return Response(packed, 200, encoding | (headers or {}), media_type)
 
 
 async def refuse(_: Request, error: Exception) -> Response:
     assert isinstance(error, ShaizhongError)
-    return json_response(wire.error_body(error), _STATUSES.get(error.code, 400))
+    body = wire.error_body(error) | {"line": error.line}  # of a pasted record
+    return json_response(body, _STATUSES.get(error.code, 400))
 
 
 async def no_such_route(request: Request, error: Exception) -> Response:
@@ -69,8 +74,18 @@ async def table_of(request: Request) -> tuple[Room, str | None]:
     return room, token_hash
 
 
-async def read_body(request: Request) -> bytes:
-    limit, body = request.app.state.settings.max_message_bytes, b""
+def number_in(request: Request, name: str, digits: int) -> int | None:
+    """A whole number of at most so many digits from the query, or None if it is not given."""
+    if not re.fullmatch(f"[0-9]{{0,{digits}}}", text := request.query_params.get(name, "")):
+        raise Unreadable("bad_message", detail=f"`{name}` must be a whole number")
+    return int(text) if text else None
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    """A request's body, unless another site's page sent it."""
+    if not is_own_origin(request):
+        raise Refused("foreign_origin")
+    body = b""
     try:
         async for chunk in request.stream():
             if len(body := body + chunk) > limit:
@@ -81,11 +96,9 @@ async def read_body(request: Request) -> bytes:
 
 
 async def _posted(request: Request, kind: type[_T]) -> _T:
-    """A request's JSON, unless another site's page sent it."""
-    if not is_own_origin(request):
-        raise Refused("foreign_origin")
+    body = await read_body(request, request.app.state.settings.max_message_bytes)
     try:
-        return msgspec.json.decode(await read_body(request), type=kind)
+        return msgspec.json.decode(body, type=kind)
     except wire.MALFORMED as error:
         raise Unreadable("bad_message", detail=str(error)) from None
 
@@ -119,10 +132,8 @@ async def _rounds(request: Request) -> Response:
     room, _ = await table_of(request)
     table = room.table
     before = table.first_unfinished
-    if (asked := request.query_params.get("before")) is not None:
-        if not re.fullmatch(r"[0-9]{1,9}", asked):
-            raise Unreadable("bad_message", detail="`before` must be a round's number")
-        before = min(before, int(asked))
+    if (asked := number_in(request, "before", 9)) is not None:
+        before = min(before, asked)
     numbers = range(max(1, before - _ROUNDS_PER_PAGE), before)
     if not numbers:
         return json_response({"rounds": [], "more": False})

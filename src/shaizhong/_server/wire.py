@@ -80,10 +80,3 @@ def write_error(error: ShaizhongError, command: str | None = None, *, fatal: boo
 def pack(text: str) -> bytes:
     """Side processes compress their large answers, so that the event loop does not have to."""
     return gzip.compress(text.encode(), compresslevel=6)
-
-
-def unpacked_for(accepted: str, packed: bytes) -> tuple[bytes, dict[str, str]]:
-    """The body and the headers for a client with this ``Accept-Encoding``."""
-    if "gzip" not in accepted:
-        return gzip.decompress(packed), {}
-    return packed, {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}

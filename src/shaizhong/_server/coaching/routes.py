@@ -4,7 +4,6 @@ A route gives its job a view or a token's hash, so that it sees no more than the
 """
 
 import asyncio
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,13 +13,13 @@ from hashlib import sha256
 from typing import TYPE_CHECKING, Annotated, Any, Final, TypeVarTuple
 
 from msgspec import Meta, Raw, Struct
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
-from shaizhong._server import bots, wire
-from shaizhong._server.addresses import client_address, is_own_origin
-from shaizhong._server.api import json_response, packed_response, table_of
+from shaizhong._server import bots
+from shaizhong._server.addresses import client_address
+from shaizhong._server.api import json_response, number_in, packed_response, read_body, table_of
 from shaizhong._server.coaching.solves import (
     AT_ONCE,
     BookLoading,
@@ -34,7 +33,6 @@ from shaizhong._server.limits import PerAddress, network_of
 from shaizhong._server.services import Services
 from shaizhong._server.side import JobsIn
 from shaizhong._table import Refused, Table
-from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import DaHua, DaHuaRules, DaHuaView
 
 if TYPE_CHECKING:
@@ -202,14 +200,9 @@ async def _review(request: Request) -> Response:
 
 async def _review_pasted(request: Request) -> Response:
     """The body is a record, and nothing of it is stored. ``?player=`` says whose moves to judge."""
-    text, coach = await _pasted_text(request), _coach(request)
+    text, coach = await read_body(request, LARGEST_PASTE), _coach(request)
     with coach.admitting(request) as asker:
-        try:
-            rounds, players = await coach.side.archive.run(asker, reviews.read_pasted, text)
-        except Refused:
-            raise
-        except ShaizhongError as error:
-            return json_response(wire.error_body(error) | {"line": error.line}, 400)
+        rounds, players = await coach.side.archive.run(asker, reviews.read_pasted, text)
         asked = request.query_params.get("player")
         player = asked if asked in players else next(iter(players), None)
         digest, most = sha256(text).hexdigest(), coach.settings.review_moves
@@ -220,25 +213,11 @@ async def _review_pasted(request: Request) -> Response:
 
 
 async def _tells_of_pasted(request: Request) -> Response:
-    text, coach = await _pasted_text(request), _coach(request)
+    text, coach = await read_body(request, LARGEST_PASTE), _coach(request)
     # A review judges one player's moves, and tells need everybody's.
     most = 3 * coach.settings.review_moves
     with coach.admitting(request, slow=True) as asker:
         return json_response(Raw(await coach.side.archive.run(asker, tells.of_pasted, text, most)))
-
-
-async def _pasted_text(request: Request) -> bytes:
-    if not is_own_origin(request):
-        raise Refused("foreign_origin")
-    body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > LARGEST_PASTE:
-                raise Unreadable("message_too_large", limit=LARGEST_PASTE)
-    except ClientDisconnect:
-        raise Unreadable("bad_message", detail="the request was cut off") from None
-    return bytes(body)
 
 
 async def _mistakes(request: Request) -> Response:
@@ -250,9 +229,7 @@ async def _mistakes(request: Request) -> Response:
 async def _puzzle(request: Request) -> Response:
     """With ``?rating=`` or ``?topic=``, one that suits, from the numbered one on."""
     coach, asked, query = _coach(request), request.path_params, request.query_params
-    if not re.fullmatch("[0-9]{0,4}", digits := query.get("rating", "")):
-        raise Unreadable("bad_message", detail="a rating is a whole number")
-    rating, topic = int(digits) if digits else None, query.get("topic") or None
+    rating, topic = number_in(request, "rating", 4), query.get("topic") or None
     wanted = asked["rules"], asked["seed"], asked.get("players"), rating, topic
     with coach.admitting(request, slow=True) as asker:
         async with coach.side.solver.turn(f"puzzles for {asker}"):
@@ -278,10 +255,8 @@ async def _guarantee(request: Request) -> Response:
 
 def _line_in(request: Request) -> tuple[str, int | None, str]:
     """The explorer's calls, players and rules."""
-    calls, players, rules = (request.query_params.get(k, "") for k in ("calls", "players", "rules"))
-    if not re.fullmatch("[0-9]{0,4}", players):
-        raise Unreadable("bad_message", detail="players is a whole number")
-    return calls, int(players) if players else None, rules
+    query = request.query_params
+    return query.get("calls", ""), number_in(request, "players", 4), query.get("rules", "")
 
 
 async def _line(request: Request) -> Response:
@@ -300,16 +275,9 @@ async def _advice_after_line(request: Request) -> Response:
 
 async def _next_round(request: Request) -> Response:
     """The body is the record of an evening that is being tapped in. Nothing of it is stored."""
-    text, coach = await _pasted_text(request), _coach(request)
+    text, coach = await read_body(request, LARGEST_PASTE), _coach(request)
     with coach.admitting(request) as asker:
-        try:
-            return json_response(
-                Raw(await coach.side.archive.run(asker, explorer.after_record, text))
-            )
-        except Refused:
-            raise
-        except ShaizhongError as error:
-            return json_response(wire.error_body(error) | {"line": error.line}, 400)
+        return json_response(Raw(await coach.side.archive.run(asker, explorer.after_record, text)))
 
 
 async def _explore(request: Request) -> Response:
