@@ -57,6 +57,8 @@ def test_a_round_is_played_through_caddy_under_a_path(visit, tmp_path_factory, i
             ann.call("3x3")
             [cookie] = wait_until(bo.context.cookies)
             assert (cookie["path"], cookie["secure"], cookie["httpOnly"]) == ("/dice", True, True)
+            keys = bo.page.evaluate("Object.keys(localStorage)")
+            assert {key.partition("shaizhong.")[0] for key in keys} == {"dice/"}
             lose_storage(bo)
             assert bo.go(f"/t/{code}/").dice() == "23555"
             bo.open()
@@ -87,6 +89,14 @@ def test_a_seat_from_before_the_cookie_outlasts_the_storage(ann, gather):
 
     ann.go("/").touch(f"a[href='t/{party.code}']")
     assert ann.dice() == "13356"
+
+
+def test_a_seat_comes_back_even_if_the_first_request_for_it_fails(ann, gather):
+    party = gather()
+    party.start("13356", "23555")
+    lose_storage(ann.resume(party.code, party.host.token))
+    ann.page.route("**/page/seats*", lambda route: route.abort(), times=1)
+    assert ann.go(f"/t/{party.code}").dice() == "13356"
 
 
 def test_shark_still_knows_a_player_whose_storage_was_lost(ann):

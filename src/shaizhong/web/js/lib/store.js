@@ -40,6 +40,9 @@ export function useStore(store) {
   return store.value;
 }
 
+/** Copies under other paths of the same host have keys of their own. */
+const PREFIX = `${new URL(document.baseURI).pathname.slice(1)}shaizhong.`;
+
 /** Stands in where the browser forbids storage, or it is full. @type {Map<string, unknown>} */
 const unsaved = new Map();
 
@@ -50,7 +53,7 @@ const unsaved = new Map();
 export function recall(key, otherwise, storage = "localStorage") {
   if (unsaved.has(key)) return /** @type {T} */ (unsaved.get(key));
   try {
-    return JSON.parse(window[storage].getItem(`shaizhong.${key}`) ?? "null") ?? otherwise;
+    return JSON.parse(window[storage].getItem(PREFIX + key) ?? "null") ?? otherwise;
   } catch {
     return otherwise;
   }
@@ -59,7 +62,7 @@ export function recall(key, otherwise, storage = "localStorage") {
 /** @param {string} key @param {unknown} value @param {Storage} storage */
 export function remember(key, value, storage = "localStorage") {
   try {
-    window[storage].setItem(`shaizhong.${key}`, JSON.stringify(value));
+    window[storage].setItem(PREFIX + key, JSON.stringify(value));
     unsaved.delete(key);
   } catch {
     unsaved.set(key, value);

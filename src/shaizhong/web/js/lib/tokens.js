@@ -49,7 +49,8 @@ async function exchangeSeats() {
   const options = { method: "POST", body: JSON.stringify(held) };
   /** @type {Seat[]} */
   const kept = await (await fetch(`page/seats?${BASE_QUERY}`, options)).json();
-  const lost = kept.filter(({ code }) => !tokenFor(code)).reverse();
+  // A token that differs holds no seat: a table gave it out while an earlier request was failing.
+  const lost = kept.filter(({ code, token }) => token !== tokenFor(code)).reverse();
   for (const { code, token, learner } of lost) {
     keepToken(code, token);
     noteTable(code, []);

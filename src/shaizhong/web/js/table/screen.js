@@ -3,7 +3,7 @@ import { listedAs } from "../games/index.js";
 import { t } from "../lib/i18n.js";
 import { useTitle } from "../lib/router.js";
 import { recall, remember } from "../lib/store.js";
-import { LEARNER, noteLearnerTable, noteTable, syncSeats } from "../lib/tokens.js";
+import { LEARNER, noteLearnerTable, noteTable, restoredSeats, syncSeats } from "../lib/tokens.js";
 import { html, useEffect, useState } from "../lib/ui.js";
 import { Icon, IconButton } from "../parts/icon.js";
 import { noteRules } from "../rules/kept.js";
@@ -15,8 +15,9 @@ import { JoinScreen } from "./join.js";
 import { Lobby } from "./lobby.js";
 import { Summary } from "./summary.js";
 
-/** @param {{code: string}} props */
-export const TableScreen = ({ code }) => html`<${Connected} code=${code}><${TableLayout} /><//>`;
+/** It connects again if the cookie gives a seat back late. @param {{code: string}} props */
+export const TableScreen = ({ code }) =>
+  html`<${Connected} key=${restoredSeats.value} code=${code}><${TableLayout} /><//>`;
 
 function TableLayout() {
   const { table, you, me, seated, isHost, send, show, online } = useTable();
