@@ -88,9 +88,9 @@ export function Home() {
 }
 
 const WithServer = () =>
-  html`<${RecentTables} />
-    <a class="button primary big" href="new"><${Icon} name="people" />${t("home.new")}</a>
+  html`<a class="button primary big" href="new"><${Icon} name="people" />${t("home.new")}</a>
     <${JoinByCode} />
+    <${RecentTables} />
     <${QuickGame} />
     <div class="pair">${GROUPS.map((group) => html`<${GroupTile} ...${group} />`)}</div>
     <a class="quiet-link" href="cup"><${Icon} name="cup" />${t("home.cup")}</a>`;

@@ -1,5 +1,5 @@
 // The host's choices: the game, its house rules, the penalty's unit, the clock and the lock.
-import { gameOf, LISTED, listedAs } from "../games/index.js";
+import { gameOf, listedAs } from "../games/index.js";
 import { t } from "../lib/i18n.js";
 import { Loading, useSetup } from "../lib/lazy.js";
 import { toast } from "../lib/notices.js";
@@ -16,7 +16,7 @@ import {
   withChange,
   written,
 } from "../rules/options.js";
-import { gameChoices } from "../screens/create.js";
+import { gameChoices, listedGame } from "../screens/create.js";
 import { UNITS, useTable } from "./context.js";
 import { EveningLimits } from "./evening-limits.js";
 import { hasOptions, rulesName, usesPenalty } from "./house-rules.js";
@@ -45,9 +45,10 @@ export function Settings() {
   /** Brings back the game's last rules at this table, unless the server no longer takes them.
    * @param {string} name */
   const turnTo = async (name) => {
-    const usual = { rules: "", ...LISTED.get(name) };
-    const rules = lastRules(table.code)[name];
-    if (!rules || !(await send("configure", { ...usual, rules }))) send("configure", usual);
+    const usual = { rules: "", ...listedGame(name) };
+    const last = { ...usual, rules: lastRules(table.code)[name] };
+    const hasLast = last.rules && listedAs(last) === name;
+    if (!hasLast || !(await send("configure", last))) send("configure", usual);
   };
   const inRound = round && round.phase !== "over";
   const delay = isInMatch(table) ? "settings.next_match" : inRound && "settings.next_round";
