@@ -15,7 +15,7 @@ LOCALES = {"zh-Hans": "zh-CN", "zh-Hant": "zh-TW"}
 _MAY_BE_LATIN = "[lang=zh-Latn], [data-section=sources], label:has(input[value=en]), [value=en]"
 _ADDRESSES_AND_CODES = (r"\S+://\S+", r"\S+:\d+\S*", r"\b[A-Z\d]{3,}\b")
 #: Names that Chinese writes in Latin letters too, and the search's example of typing pinyin.
-_AS_THEY_ARE = ("Shaizhong", "OpenSpiel", "Python", "QR Code", "Wi-Fi", "man pen xing")
+_AS_THEY_ARE = ("Shaizhong", "OpenSpiel", "Python", "Perudo", "QR Code", "Wi-Fi", "man pen xing")
 _ALLOWED = re.compile("|".join([*_ADDRESSES_AND_CODES, *_AS_THEY_ARE, *tour.NAMES]))
 _TEXTS = """(skipped) => {
     const spoken = ["aria-label", "aria-valuetext", "title", "alt", "placeholder"];

@@ -37,7 +37,7 @@ def away_from_tables(visitor, server):
         ("shared-rules", "/house?game=dahua&rules=dudo&name=Mei", ".differences"),
         ("broken-rules", "/house?game=dahua", ".failed"),
         ("lone-cup", "/cup", ".cup"),
-        ("pasted-record", "/review", ".record-text"),
+        ("pasted-record", "/review", "textarea"),
         ("say", "/say", ".drill"),
         *((f"rules-{game}", f"/rules/{game}", ".guide") for game in GAMES),
         ("throws", "/throws/chuhong", ".named"),

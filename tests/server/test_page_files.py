@@ -3,10 +3,12 @@
 import json
 import re
 import struct
+from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
 
+import shaizhong
 from tests.support.phone import get, make_table
 from tests.support.server import running_server
 
@@ -85,3 +87,12 @@ def test_only_the_editions_own_folder_is_kept_for_good_and_all_is_compressed(ser
         "%2E%2E/dice.py",
     ):
         assert get(f"{server.url}/static/{edition}/{name}").status_code == 404, name
+
+
+def test_a_module_is_sent_without_its_comments_and_keeps_its_line_numbers(server):
+    source = (Path(shaizhong.__file__).parent / "web/js/lib/router.js").read_text("utf-8")
+    sent = get(f"{server.url}/static/js/lib/router.js").text
+    assert "@param" in source
+    assert "@param" not in sent
+    line = "export function followLinks() {"
+    assert sent.splitlines().index(line) == source.splitlines().index(line)
