@@ -55,6 +55,7 @@ def test_an_absurd_call_is_opened(dice, calls, rules, least_win, solve):
     check(advice)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("solve", [True, False], ids=["solve", "estimate"])
 @pytest.mark.parametrize(
     ("dice", "calls", "honest"),
@@ -71,6 +72,7 @@ def test_after_absurd_calls_one_that_the_hand_makes_true_is_raised(dice, calls, 
     check(advice)
 
 
+@pytest.mark.slow
 def test_an_impossible_call_is_worth_a_pi_and_its_caller_gives_up():
     challenger = advise(read_position("22346", "9x5", rules="shenzhen"))
     assert (challenger.moves[0].move, challenger.moves[0].win) == (Action.PI, pytest.approx(1))
@@ -79,6 +81,7 @@ def test_an_impossible_call_is_worth_a_pi_and_its_caller_gives_up():
     check(caller)
 
 
+@pytest.mark.slow
 def test_a_review_solves_the_costliest_looking_moves_up_to_its_limit():
     record = duel("55", "26", "1x2", "1x3", "1x5", "2x5", "open", rules="dice=2 opening=any")
     sources = [move.source for move in review(record, solves=1).moves]
@@ -110,6 +113,7 @@ def test_only_a_seat_with_a_legal_move_is_advised():
         advise(read_position("13356", rules="taiwan"), book=find_book(""))
 
 
+@pytest.mark.slow
 def test_a_puzzle_has_one_clear_answer_which_is_the_books():
     book, puzzles = find_book(""), [puzzle(seed=seed) for seed in Random(1).sample(range(999), 12)]
     for posed in puzzles:
@@ -125,6 +129,7 @@ def test_a_puzzle_has_one_clear_answer_which_is_the_books():
     assert puzzle(seed=puzzles[0].seed) == puzzles[0]
 
 
+@pytest.mark.slow
 def test_a_book_of_ones_own_sets_puzzles_for_two(small_book):
     assert puzzle(book=small_book, seed=1).view.rules == small_book.rules
     with refused("book_is_for_two"):

@@ -43,6 +43,7 @@ def test_two_players_get_the_book_a_solve_or_with_quick_an_estimate():
     assert [fields(*absurd, *flag)["source"] for flag in ([], ["--quick"])] == ["solve", "estimate"]
 
 
+@pytest.mark.slow
 def test_a_book_of_ones_own_brings_its_rules(small_book, tmp_path):
     small_book.save(path := tmp_path / "own.book")
     assert fields("advise", "--dice", "5", "--book", path)["source"] == "book"
@@ -50,6 +51,7 @@ def test_a_book_of_ones_own_brings_its_rules(small_book, tmp_path):
     assert "own.book" in complaint("review", EXAMPLE, "--book", path)
 
 
+@pytest.mark.slow
 def test_review_gives_each_move_a_cost():
     found = fields("review", "-", "--solves", 0, typed=EXAMPLE.read_bytes())
     assert [(move["player"], move["move"]) for move in found["moves"]] == list(
@@ -60,6 +62,7 @@ def test_review_gives_each_move_a_cost():
     assert review_command.make_context("review", ["-"]).params["solves"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_review_explains_the_costliest_moves_and_counts_the_skipped(language):
     found = fields("review", DATA / "format-1.txt", "--worst", 2)
@@ -94,6 +97,7 @@ def test_bad_input_is_named(arguments, cause):
     assert cause in complaint(*arguments)
 
 
+@pytest.mark.slow
 def test_puzzles_are_answered_by_letter_or_by_move():
     first, second = puzzle(seed=4), puzzle(seed=5)
     letter = "abcd"[first.choices.index(first.answer)]
@@ -130,6 +134,7 @@ def test_advice_on_a_straight_says_that_it_may_be_shaken_again():
     assert "straight" not in advised("23455") + advised("23456", "--calls", "3x6")
 
 
+@pytest.mark.slow
 def test_an_estimate_says_why_a_pi_is_worth_less_than_its_chance():
     asked = ("advise", "--dice", "22456", "--rules", "guangdong", "--players", 3)
     [pi] = [move for move in fields(*asked, "--calls", "6x2")["moves"] if move["move"] == "pi"]

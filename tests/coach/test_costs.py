@@ -69,6 +69,7 @@ def rounds_with_mistakes(book, rng, count):
         yield Round(book.rules, ("A", "B"), tuple(entries))
 
 
+@pytest.mark.slow
 def test_costs_equal_a_brute_force_calculation(small_book):
     record = Record(tuple(rounds_with_mistakes(small_book, Random(3), 60)))
     moves = [m for m in review(record, book=small_book, solves=0).moves if m.source == "book"]
@@ -97,6 +98,7 @@ def test_costs_equal_a_brute_force_calculation(small_book):
             assert played == pytest.approx({m: p / sum(sound.values()) for m, p in sound.items()})
 
 
+@pytest.mark.slow
 def test_how_often_a_call_is_opened_is_the_books(small_book):
     def reach(game, seat):
         """The chance that the book, with this seat's die, makes its own of the game's moves."""

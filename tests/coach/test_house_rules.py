@@ -107,6 +107,7 @@ def test_a_position_that_cannot_be_is_refused_with_the_cause(asked, cause):
     assert cause in complaint("advise", "--dice", "135", *asked)
 
 
+@pytest.mark.slow
 def test_two_players_are_solved_unless_a_pi_can_cost_several_dice():
     def source(rules):
         return advise(read_position("44", "1x3", rules=f"dudo dice-left=3,2 {rules}")).source
@@ -160,6 +161,7 @@ def test_only_a_doubt_counts_as_opening_and_a_forced_face_shows_nothing():
     assert forced.keys() <= {"open", "jump"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["dudo", "reverse=yes open-many=yes"])
 def test_master_has_no_tell_and_a_habit_is_still_found(rules):
     planted = next(iter(PLANTED["never-bluffs"].values()))

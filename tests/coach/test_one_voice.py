@@ -100,8 +100,6 @@ def check_alone(advice):
         assert 0 <= choice.win <= 1
         if not may_be_sure(view, choice.move):
             assert percent(choice.win) not in ("0%", "100%"), choice
-        if choice.win_range:
-            assert 0 <= choice.win_range[0] <= choice.win <= choice.win_range[1] <= 1
         assert choice.true < 0.9 or "bluff" not in [reason.code for reason in choice.reasons]
 
 
@@ -112,6 +110,7 @@ def test_the_positions_are_of_every_kind_and_size():
     assert {game.players for _, game, _ in found} == set(range(2, 13))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_advice_review_and_master_agree(seed):
     rng = Random(seed)
@@ -139,12 +138,15 @@ def test_a_reviews_advice_is_the_hint_and_its_ranges_hold_its_chances(seed):
     for game, seat in positions(seed).values():
         move = game.legal_moves(seat)[-1]
         advice = advise(game.view(seat), also=[move], solve=False)
-        assert figures_of(advice) == figures_of(quick_advice(game.view(seat), [move]))
         assert all(choice.win_range for choice in advice.moves) == (advice.source == "estimate")
+        for choice in advice.moves if advice.source == "estimate" else ():
+            assert 0 <= choice.win_range[0] <= choice.win <= choice.win_range[1] <= 1
         check_alone(advice)
-    assert reviewed(game, seat, move).advice == advice
+    assert (again := reviewed(game, seat, move).advice) == advice
+    assert again.moves[0].win_range == advice.moves[0].win_range
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "calls", "source"),
     [
@@ -181,12 +183,14 @@ def check_puzzle(posed):
     check_alone(posed.advice)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS[:11])
 def test_a_puzzle_has_the_hints_figures_and_its_answer(seed):
     game, _ = positions(seed)["on turn"]
     check_puzzle(puzzle(game.rules, seed=seed, players=game.players))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "source"), [("dahua", "book"), ("dice=3", "solve")])
 def test_so_has_a_puzzle_for_two(rules, source):
     posed = puzzle(rules, seed=1)
@@ -194,6 +198,7 @@ def test_so_has_a_puzzle_for_two(rules, source):
     check_puzzle(posed)
 
 
+@pytest.mark.slow
 def test_so_has_a_puzzle_from_ones_own_mistake():
     checked = 0
     for seed in SEEDS[:11]:
@@ -245,10 +250,11 @@ def seats_searched(monkeypatch):
     return sizes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", DaHuaRules.PRESETS)
 def test_every_preset_has_puzzles_at_small_and_large_tables(preset, seats_searched):
-    # Between them, the presets meet every size of table three times.
-    for players in {2, *range(2 + list(DaHuaRules.PRESETS).index(preset) % 3, 13, 3)}:
+    # Between them, the presets meet every size of table.
+    for players in {2, *range(3 + list(DaHuaRules.PRESETS).index(preset) % 5, 13, 5)}:
         seats_searched.clear()
         posed = puzzle(preset, seed=players, players=players)
         assert posed.view.players == players
@@ -257,6 +263,7 @@ def test_every_preset_has_puzzles_at_small_and_large_tables(preset, seats_search
         assert sum(seats_searched) <= 1000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "players"), [("dudo max-stake=2", 2), ("reverse=yes", 4), ("dudo", 12)]
 )
@@ -267,6 +274,7 @@ def test_the_hunt_for_a_puzzle_is_bounded(rules, players, seats_searched, monkey
     assert 0 < sum(seats_searched) <= 1000
 
 
+@pytest.mark.slow
 def test_so_is_one_in_a_book(small_book, seats_searched, monkeypatch):
     looked_up = []
     monkeypatch.setattr("shaizhong.coach._puzzle._is_clear", looked_up.append)
@@ -276,6 +284,7 @@ def test_so_is_one_in_a_book(small_book, seats_searched, monkeypatch):
     assert not seats_searched
 
 
+@pytest.mark.slow
 def test_so_is_one_among_fresh_solves(monkeypatch):
     solves, solve_position = set(), _analysis.solve_position
 

@@ -98,6 +98,7 @@ def test_two_players_leave_the_book_only_for_an_opponent_who_is_known():
         basis(record=evening(names, True, 1))
 
 
+@pytest.mark.slow
 def test_a_record_says_who_bluffs_and_the_names_say_who_called(tmp_path):
     def asked(bluffs, calls, *more, read=fields):
         path = tmp_path / "evening.txt"

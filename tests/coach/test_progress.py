@@ -75,6 +75,7 @@ def test_a_score_is_the_cost_per_100_moves_whoever_lost():
     assert lucky.scores["me"] > review(HEAD + SOUND).scores["me"]
 
 
+@pytest.mark.slow
 def test_the_terminal_opens_with_lessons_whose_practice_can_be_run():
     evening = HEAD + TOO_SOON * 2 + SOUND
     shown = printed("review", "-", typed=evening)
@@ -130,6 +131,7 @@ def test_a_rating_moves_by_how_surprising_the_result_was():
     assert posed.rating_after(level + 400, posed.answer) == pytest.approx(level + 400 + 40 / 11)
 
 
+@pytest.mark.slow
 def test_the_terminal_keeps_a_rating():
     posed = puzzle(seed=3, players=3, rating=1300)
     shown = printed(

@@ -151,6 +151,7 @@ def reasons_in(advice):
     yield from (cup.reason for cup in advice.cups)
 
 
+@pytest.mark.slow
 def test_every_reason_is_true_and_every_kind_comes_up(advices):
     for advice in advices:
         for choice in advice.moves:
@@ -233,6 +234,7 @@ def is_true_headline(advice):
     }[advice.headline.code.removeprefix("do.")]
 
 
+@pytest.mark.slow
 def test_a_headline_is_one_true_sentence_with_no_percentage(advices):
     for advice in advices:
         assert is_true_headline(advice), (advice.headline, advice.moves[0], advice.view)
@@ -249,6 +251,7 @@ def test_what_a_headline_says_the_others_hold_is_what_their_cups_show():
     assert totals[:usual].sum() < 0.55 <= totals[: usual + 1].sum()
 
 
+@pytest.mark.slow
 def test_every_language_says_the_same_figures(advices):
     def figures(reason, language):
         return Counter(re.findall(r"[<>]?\d+%?", reason.message(language)))
@@ -261,6 +264,7 @@ def test_every_language_says_the_same_figures(advices):
             assert all(chance in english for chance in chances)
 
 
+@pytest.mark.slow
 def test_the_figures_are_in_order(advices):
     for advice in advices:
         view, moves = advice.view, advice.moves

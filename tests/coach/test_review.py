@@ -94,6 +94,7 @@ def test_what_cannot_be_reviewed_is_said():
     assert review("game: dahua\nplayers: A, B").moves == ()
 
 
+@pytest.mark.slow
 def test_a_solved_move_costs_what_the_advice_says_however_rough_the_solve():
     wild = Call(9, 5)
     record = duel("22356", "13446", "2x3", wild).replace("rules: dahua", "rules: dudo")

@@ -26,6 +26,7 @@ def found(*records):
     return [tell.habit for tell in tells(*records, player="A")["A"].tells]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("habit", "opposite"),
     [
@@ -42,6 +43,7 @@ def test_a_planted_habit_is_found(habit, opposite):
     assert opposite not in habits
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "rules"), [(4, ""), (2, "guangdong")])
 def test_master_has_no_tell(players, rules):
     rounds = evening([get_bot("master")] * players, 50, 2, rules)
@@ -51,6 +53,7 @@ def test_master_has_no_tell(players, rules):
     ] * players
 
 
+@pytest.mark.slow
 def test_a_few_rounds_are_too_little_to_go_on():
     habits = tells(Record(planted("never-bluffs").rounds[:4]))["A"]
     assert (habits.rounds, habits.tells, habits.too_few_moves) == (4, (), True)
@@ -62,6 +65,7 @@ def test_three_wild_calls_are_not_yet_a_habit():
     assert (habits.rounds, habits.tells, habits.too_few_moves) == (3, (), True)
 
 
+@pytest.mark.slow
 def test_void_rounds_and_automatic_moves_show_nothing():
     rounds = planted("follows").rounds
     void = tells(Record(tuple(replace(round_, void=True) for round_ in rounds)))["A"]
@@ -75,6 +79,7 @@ def test_void_rounds_and_automatic_moves_show_nothing():
     assert (habits.rounds, habits.tells, habits.too_few_moves) == (60, (), True)
 
 
+@pytest.mark.slow
 def test_an_own_report_ranks_by_cost_and_has_each_evening():
     evenings = planted("follows"), planted("never-bluffs")
     [(name, habits)] = tells(*evenings, player="a").items()
@@ -95,6 +100,7 @@ def test_an_own_report_ranks_by_cost_and_has_each_evening():
     assert first.spots + second.spots == follows.evidence.spots
 
 
+@pytest.mark.slow
 def test_a_mended_habit_keeps_its_trend_in_ones_own_report():
     sound = [Record(tuple(evening([get_bot("master")] * 4, 15, seed))) for seed in (1, 2)]
     evenings = [Record(planted("opens-early").rounds[:25]), *sound]
@@ -107,6 +113,7 @@ def test_a_mended_habit_keeps_its_trend_in_ones_own_report():
     assert not any(tell.mended for tell in relapse)
 
 
+@pytest.mark.slow
 def test_a_stranger_has_no_report():
     with pytest.raises(CannotCoach, match="Zed plays no Da Hua"):
         tells(planted("follows"), player="Zed")
@@ -116,6 +123,7 @@ def test_the_binomial_tail_is_exact():
     assert _at_least(8, 10, 0.5) == pytest.approx(56 / 1024)
 
 
+@pytest.mark.slow
 def test_habits_that_need_no_dice_are_found_without_them():
     rounds = planted("follows").rounds[:30]
     played = [PlayedRound(0, spots_in(without_dice(r), 0, guess_unseen=True)) for r in rounds]

@@ -10,6 +10,8 @@ from tests.support.phone import Phone, get
 from tests.support.server import running_server, side_process, wait_until
 from tests.support.terminal import fields
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

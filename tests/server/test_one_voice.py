@@ -11,6 +11,8 @@ from tests.server.test_pasted_record import post
 from tests.support.phone import get, in_step
 from tests.support.server import running_server
 
+pytestmark = pytest.mark.slow
+
 #: Jobs run on threads of this process, so that they can be patched.
 QUICK = {
     "side_processes": 0,

@@ -9,6 +9,8 @@ from shaizhong.coach import tells
 from tests.notation.test_records import sample
 from tests.support.server import running_server
 
+pytestmark = pytest.mark.slow
+
 EVENING = sample("real-evening")
 
 

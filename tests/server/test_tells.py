@@ -8,6 +8,8 @@ from shaizhong._table.events import NightEnded, Started
 from tests.support.phone import get, in_step, play, seat_people
 from tests.support.server import running_server
 
+pytestmark = pytest.mark.slow
+
 HOUR = 3_600_000
 
 

@@ -53,14 +53,15 @@ _MIN_ANSWER_PROBABILITY: Final = 0.5
 _MIN_COST_GAP: Final = 0.08
 #: Nothing is better than the answer by more than this.
 _TIE: Final = 0.005
-#: A puzzle whose answer is to open is looked for where the bare odds of the call are within these.
+#: At a table, the answer "open" is looked for only where the call's bare odds are within these.
 #: Anybody would open a less likely one, and a likelier one is seldom worth opening.
 _DOUBTFUL: Final = (0.05, 0.3)
 
 #: One seed looks at no more positions than this, and its searches cover no more seats in all.
 _MOST_POSITIONS: Final = 600
 _MOST_SEATS_SEARCHED: Final = 600
-_MOST_BOOK_ROUNDS: Final = 150
+#: With two players, it looks up the exact figures of no more positions than this.
+_MOST_LOOKED_UP: Final = 150
 #: Two players with no book get this many solves, and so many hands are tried in each.
 _MOST_SOLVES: Final = 3
 _HANDS_A_SOLVE: Final = 30
@@ -214,8 +215,12 @@ class _Hunt:
             popular = [move for move, times in votes.items() if move and times >= _MIN_VOTES]
             if second_best and not _may_have(trap, view, popular):
                 continue
-            self._work += 0 if self._is_exact else self._players / _MOST_SEATS_SEARCHED
+            self._work += (
+                1 / _MOST_LOOKED_UP if self._is_exact else self._players / _MOST_SEATS_SEARCHED
+            )
             figures = figures_for(view, strangers(view), sources, popular)
+            if self._is_exact and figures.source == "estimate":
+                continue  # a hint would solve it, and might disagree
             if not (_is_clear(figures) and (wrong := _wrong_moves(figures))):
                 continue
             found = _Candidate(seed, figures, sources, votes, max(wrong, key=votes.__getitem__))
@@ -250,12 +255,10 @@ class _Hunt:
                 yield from (game.view(game.turn) for game in [start, *turns][-2:])
 
     def _in_book(self, book: Book, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
-        """Positions from the book's play against itself."""
-        for _ in range(_MOST_BOOK_ROUNDS):
-            self._work += 1 / _MOST_POSITIONS
-            views = [view for view in _round(book, self._rules, rng) if _is_open_question(view)]
-            if views and self._sources.book(view := rng.choice(views)):
-                yield view, self._sources
+        """The last two turns of rounds that the book plays against itself."""
+        sources = Sources(self._sources.book)
+        for _ in range(_MOST_POSITIONS):
+            yield from ((view, sources) for view in list(_round(book, self._rules, rng))[-2:])
 
     def _solved(self, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
         """Positions late in a round, which are quick to solve. One solve serves every hand."""
@@ -324,7 +327,8 @@ def _may_have(trap: _Trap, view: DaHuaView, popular: list[Move]) -> bool:
     odds, raises = bare_odds(view, view.calling.last), any(isinstance(m, Call) for m in popular)
     if trap == "raise":
         return Action.OPEN in popular
-    return raises and (trap == "other call" or _DOUBTFUL[0] < odds < _DOUBTFUL[1])
+    is_doubtful = view.players == 2 or _DOUBTFUL[0] < odds < _DOUBTFUL[1]
+    return raises and (trap == "other call" or is_doubtful)
 
 
 def _is_clear(figures: Figures) -> bool:
