@@ -30,7 +30,6 @@ from shaizhong.coach._internal import (
     ProgressTracker,
     before_keeping,
     percent,
-    unsolved,
     written,
 )
 from shaizhong.games import Action, DaHuaView, Move
@@ -297,7 +296,7 @@ def show_moves(screen: Screen, review: Review) -> None:
             screen.line(words(f"coach.cost_note.{scale}"), style="dim")
     else:
         screen.line(words("coach.nothing_judged"))
-    if count := len(unsolved(review.moves)):
+    if count := review.unsolved:
         screen.line(words("coach.unsolved", count=count), style="yellow")
     for why, count in Counter(move.why for move in review.skipped).items():
         screen.line(words("coach.skipped", count=count, why=f"skipped.{why}"), style="dim")

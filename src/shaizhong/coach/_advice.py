@@ -12,6 +12,7 @@ import numpy as np
 from shaizhong.bots._estimation import Figures, Source, read_players, suit_of, wins_by_table
 from shaizhong.coach._figures import (
     Scale,
+    Sources,
     figures_for,
     is_solvable,
     scale_of,
@@ -89,9 +90,10 @@ class Advice:
     #: From the seat before the viewer's, against the direction of play.
     cups: tuple[Cup, ...]
     #: The other seats whose style or past rounds the figures use.
-    known: tuple[int, ...] = ()
+    known: tuple[int, ...]
     #: Whom the figures are against, and how to read them.
-    notes: tuple[Reason, ...] = ()
+    notes: tuple[Reason, ...]
+    _figures: Figures = field(repr=False, compare=False)
 
     @property
     def scale(self) -> Scale:
@@ -136,8 +138,14 @@ def advise(
     for move in also:
         view.calling.apply(view.seat or 0, move)  # raises if it is illegal
     opponents = _opponents(view, against, record, names)
-    figures = figures_for(view, opponents, sources_with(book, solve=solve), also)
-    return advice_from(figures, opponents)
+    return advice_for(view, opponents, sources_with(book, solve=solve), also)
+
+
+def advice_for(
+    view: DaHuaView, opponents: Opponents, sources: Sources | None = None, also: Sequence[Move] = ()
+) -> Advice:
+    """For a seat that may speak. By default it uses the usual books, and solves in this process."""
+    return advice_from(figures_for(view, opponents, sources or sources_with(), also), opponents)
 
 
 def _opponents(
@@ -183,6 +191,7 @@ def advice_from(figures: Figures, opponents: Opponents) -> Advice:
         cups=_cups(figures),
         known=opponents.known if figures.source == "estimate" else (),
         notes=tuple(_notes(figures, opponents)),
+        _figures=figures,
     )
 
 

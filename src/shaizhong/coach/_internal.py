@@ -1,6 +1,6 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.coach._advice import advice_from, check_may_speak
+from shaizhong.coach._advice import advice_for, check_may_speak
 from shaizhong.coach._explore import (
     Kind,
     Sort,
@@ -19,7 +19,6 @@ from shaizhong.coach._figures import (
     from_book,
     from_solve,
     is_stored,
-    sources_with,
     wants_exact,
 )
 from shaizhong.coach._opponents import Opponents, as_seen, strangers, styles_of_bots
@@ -34,12 +33,10 @@ from shaizhong.coach._reasons import percent, written
 from shaizhong.coach._review import (
     Decision,
     ProgressTracker,
-    decisions_in,
     judged,
     numbered_rounds,
     review_of,
     sift,
-    unsolved,
 )
 from shaizhong.coach._tells import PlayedRound, Spot, habits_of, spots_in, tells_in
 
@@ -54,11 +51,10 @@ __all__ = [
     "Sort",
     "Sources",
     "Spot",
-    "advice_from",
+    "advice_for",
     "as_seen",
     "before_keeping",
     "check_may_speak",
-    "decisions_in",
     "explored",
     "figures_for",
     "from_book",
@@ -79,13 +75,11 @@ __all__ = [
     "rules_to_explore",
     "sift",
     "sort_of",
-    "sources_with",
     "spots_in",
     "strangers",
     "styles_of_bots",
     "tells_in",
     "turned",
-    "unsolved",
     "wants_exact",
     "written",
 ]

@@ -351,4 +351,4 @@ def _wrong_moves(figures: Figures) -> list[Move]:
     odds = {move: bare_odds(view, move) for move in worse if isinstance(move, Call)}
     actions = [move for move in worse if not isinstance(move, Call | OpenMany)]
     several = [move for move in worse if isinstance(move, OpenMany)]
-    return [*actions, *several[:1], *sorted(filter(odds.get, odds), key=lambda call: -odds[call])]
+    return [*actions, *several[:1], *sorted(odds, key=lambda call: -odds[call])]

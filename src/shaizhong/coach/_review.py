@@ -168,6 +168,11 @@ class Review:
             costs[move.player].append(move.cost)
         return {player: 100 * fmean(each) for player, each in costs.items()}
 
+    @property
+    def unsolved(self) -> int:
+        """How many two-player moves have only an estimate, for want of a solve that settled."""
+        return len(_unsolved(self.moves))
+
     def costliest(self, count: int = 3) -> tuple[JudgedMove, ...]:
         """Up to ``count`` moves that were not good, the worst first."""
         faults = (move for move in self.moves if move.grade != "good")
@@ -184,47 +189,50 @@ def review(
     player: str | None = None,
     solves: int | None = None,
     book: Book | None = None,
+    progress: ProgressTracker = untracked,
 ) -> Review:
     """Judge the Da Hua moves of a record, or only those of one ``player``.
 
     Two-player positions that are off the book are solved afresh. With ``solves``, only so many
     are, where the move looks costliest, and the rest get an estimate.
+
+    ``progress`` is given each stage's steps and its name, and yields the steps as they are wanted.
     """
-    decisions, skipped = decisions_in(replay(record).record, player)
-    return review_of(decisions, skipped, solves, book, untracked)
+    played = replay(record).record
+    players_in(played.rounds, player)  # refuses a name that is not there
+    return review_of(*sift(numbered_rounds(played), player), solves, book, progress)
 
 
 def review_of(
     decisions: Sequence[Decision],
     skipped: Sequence[SkippedMove],
-    solves: int | None,
-    book: Book | None,
-    track: ProgressTracker,
+    solves: int | None = None,
+    book: Book | None = None,
+    track: ProgressTracker = untracked,
 ) -> Review:
     quick, thorough = sources_with(book, solve=False), sources_with(book)
     moves = [judged(decisions[place], quick) for place in track(range(len(decisions)), "judging")]
-    wanted = unsolved(moves)[: None if solves is None else max(solves, 0)]
+    wanted = _unsolved(moves)[: None if solves is None else max(solves, 0)]
     for place in track(wanted, "solving"):
         moves[place] = judged(decisions[place], thorough)
     return Review(tuple(moves), tuple(skipped))
 
 
-def judged(decision: Decision, sources: Sources, hinted: Figures | None = None) -> JudgedMove:
-    """``hinted`` are the position's figures, if they have already been worked out."""
+def judged(decision: Decision, sources: Sources, hinted: Advice | None = None) -> JudgedMove:
+    """``hinted`` is the advice on the position, if it has already been worked out."""
     number, names, view, move, opponents = decision
     assert view.seat is not None
-    figures = (
-        hinted
-        if hinted and move in hinted.by_move
-        else figures_for(view, opponents, sources, [move])
-    )
+    if hinted and move in hinted._figures.by_move:
+        figures = hinted._figures
+    else:
+        figures = figures_for(view, opponents, sources, [move])
     cost, place, player = figures.cost(move), len(view.history) + 1, names[view.seat]
     best = move if _grade_of(cost) == "good" else figures.best
     source = figures.source
     return JudgedMove(number, place, player, move, cost, best, source, decision, figures, sources)
 
 
-def unsolved(moves: Sequence[JudgedMove]) -> list[int]:
+def _unsolved(moves: Sequence[JudgedMove]) -> list[int]:
     """The places of the moves that a fresh solve may judge better, the costliest first."""
     places = (
         place
@@ -274,20 +282,26 @@ def is_doubt(move: Move | None) -> bool:
 
 def numbered_rounds(record: Record) -> list[tuple[int, Round]]:
     """Those of Da Hua, numbered as ``shaizhong replay`` numbers them."""
+    players_in(record.rounds)  # refuses a record of other games alone
     counted = (r for r in record.rounds if r.entries and game_type_of(r.rules).in_rounds)
     return [
         (n, round_) for n, round_ in enumerate(counted, 1) if isinstance(round_.rules, DaHuaRules)
     ]
 
 
-def decisions_in(record: Record, player: str | None) -> tuple[list[Decision], list[SkippedMove]]:
-    rounds = [round_ for round_ in record.rounds if isinstance(round_.rules, DaHuaRules)]
-    if record.rounds and not rounds:
+def players_in(rounds: Iterable[Round], only: str | None = None) -> dict[str, str]:
+    """The names of those who play Da Hua, or of ``only`` one of them, by their ``name_key``."""
+    rounds, names = list(rounds), dict[str, str]()
+    for round_ in rounds:
+        for name in round_.players if isinstance(round_.rules, DaHuaRules) else ():
+            names.setdefault(name_key(name), name)
+    if rounds and not names:
         raise CannotCoach("no_choices_to_review")
-    names = list(dict.fromkeys(name for round_ in rounds for name in round_.players))
-    if player is not None and name_key(player) not in map(name_key, names):
-        raise CannotCoach("not_in_record", player=player, players=names)
-    return sift(numbered_rounds(record), player)
+    if only is None:
+        return names
+    if (key := name_key(only)) not in names:
+        raise CannotCoach("not_in_record", player=only, players=list(names.values()))
+    return {key: names[key]}
 
 
 def sift(

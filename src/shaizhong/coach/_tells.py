@@ -16,8 +16,13 @@ from shaizhong import _messages
 from shaizhong.bots._estimation import MasterBot, hands_for, suit_of
 from shaizhong.coach._figures import Sources, figures_for
 from shaizhong.coach._opponents import strangers
-from shaizhong.coach._reasons import CannotCoach
-from shaizhong.coach._review import ProgressTracker, is_doubt, moves_with_views, untracked
+from shaizhong.coach._review import (
+    ProgressTracker,
+    is_doubt,
+    moves_with_views,
+    players_in,
+    untracked,
+)
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaRules, DaHuaView, Move
 from shaizhong.games._internal import as_call, lifts_cups, lowest_legal
@@ -165,18 +170,7 @@ def tells_in(
     """Of each evening's latest rounds, up to ``most_moves``. ``find_spots`` may stand in for
     ``spots_in``, to keep its results.
     """
-    every_round = [round_ for replayed in replays for round_ in replayed.record.rounds]
-    da_hua = [round_ for round_ in every_round if isinstance(round_.rules, DaHuaRules)]
-    if every_round and not da_hua:
-        raise CannotCoach("no_choices_to_review")
-    names: dict[str, str] = {}
-    for name in (name for round_ in da_hua for name in round_.players):
-        names.setdefault(name_key(name), name)
-    if player is not None:
-        if name_key(player) not in names:
-            raise CannotCoach("not_in_record", player=player, players=list(names.values()))
-        names = {name_key(player): names[name_key(player)]}
-
+    names = players_in((r for replayed in replays for r in replayed.record.rounds), player)
     evenings = [_latest(_rounds_that_count(replayed), most_moves) for replayed in replays]
     guessed = [set(_unseen_when_opened(rounds)) for rounds in evenings]
     work = [(evening, round_) for evening, rounds in enumerate(evenings) for round_ in rounds]

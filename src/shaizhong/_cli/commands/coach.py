@@ -157,17 +157,19 @@ def review_command(
     record, or - for standard input.
     """
     from shaizhong._cli.coaching import progress_bar, review_fields, show_review
-    from shaizhong.coach._internal import decisions_in, review_of
+    from shaizhong.coach import review
     from shaizhong.solver import Book
 
     replayed = replay_file(file, max_bytes, max_name)
     own_book = Book.load(book) if book else None
     with progress_bar() as track:
-        review = review_of(*decisions_in(replayed.record, player), solves, own_book, track)
+        judged = review(
+            replayed.record, player=player, solves=solves, book=own_book, progress=track
+        )
     if as_json:
-        print_json(review_fields(review, worst))
+        print_json(review_fields(judged, worst))
     else:
-        show_review(review, worst)
+        show_review(judged, worst)
 
 
 _TELLS_EXAMPLES = """\b

@@ -157,12 +157,12 @@ def _own_mistakes(
     record: Record, player: str, first: int, book: "Book | None"
 ) -> Iterator[_Question]:
     from shaizhong._cli.coaching import progress_bar
-    from shaizhong.coach import CannotCoach
-    from shaizhong.coach._internal import decisions_in, mistakes_in, review_of
+    from shaizhong.coach import CannotCoach, review
+    from shaizhong.coach._internal import mistakes_in
 
     with progress_bar() as track:
-        review = review_of(*decisions_in(record, player), None, book, track)
-    mistakes = islice(mistakes_in(review.moves), first - 1, None)
+        moves = review(record, player=player, book=book, progress=track).moves
+    mistakes = islice(mistakes_in(moves), first - 1, None)
     if (costliest := next(mistakes, None)) is None:
         raise CannotCoach("no_mistakes" if first == 1 else "no_more_mistakes", player=player)
     return chain([costliest], mistakes)

@@ -16,13 +16,11 @@ from shaizhong._cli.screen import Screen
 from shaizhong.bots._estimation import read_players
 from shaizhong.coach import CannotCoach
 from shaizhong.coach._internal import (
-    advice_from,
+    advice_for,
     as_seen,
     check_may_speak,
-    figures_for,
     review_of,
     sift,
-    sources_with,
     tells_in,
 )
 from shaizhong.games import DaHua
@@ -40,7 +38,7 @@ def show_hint(screen: Screen, session: Session) -> None:
     with thinking():
         models = read_players(session.record().rounds[:-1])
         opponents = as_seen(view, session.names, models, _kinds(session, session.names))
-        advice = advice_from(figures_for(view, opponents, sources_with()), opponents)
+        advice = advice_for(view, opponents)
     show_headline(screen, advice)
     show_advice(screen, advice, session.names)
 
@@ -54,7 +52,7 @@ def show_last_round(screen: Screen, session: Session) -> None:
     decisions, skipped = sift([(len(finished), finished[-1])])
     decisions = [d._replace(opponents=as_seen(d.view, d.names, models, kinds)) for d in decisions]
     with progress_bar() as track:
-        review = review_of(decisions, skipped, None, None, track)
+        review = review_of(decisions, skipped, track=track)
     people = session.at_keyboard
     faults = [move for move in review.costliest(len(review.moves)) if move.player in people]
     show_moves(screen, review)

@@ -26,15 +26,13 @@ from shaizhong._server.side import give_way
 from shaizhong._server.wire import write
 from shaizhong._table import Refused, RoundState, Table
 from shaizhong.bots._estimation import Figures
-from shaizhong.coach import JudgedMove, Lesson, Review, SkippedMove
+from shaizhong.coach import Advice, JudgedMove, Lesson, Review, SkippedMove
 from shaizhong.coach._internal import (
     Decision,
     Opponents,
     Sources,
-    advice_from,
+    advice_for,
     check_may_speak,
-    decisions_in,
-    figures_for,
     from_book,
     from_solve,
     is_stored,
@@ -57,7 +55,7 @@ _MARKS: Final = 3
 _GLANCE_SECONDS: Final = 0.02
 
 # Keys have the table's code, so that no table can tell what another has asked.
-_hinted = LRUCache[Hashable, Figures](1000)
+_hinted = LRUCache[Hashable, Advice](1000)
 _judged = LRUCache[Hashable, JudgedMove](3000)
 _looked_up = LRUCache[tuple[str, DaHuaView], Figures | None](2000)
 _loading = LRUCache[tuple[str, DaHuaView], Future[Figures | None]](32)
@@ -136,8 +134,8 @@ def advice_on(
 ) -> str:
     [sources] = _sources(code, solved, [(view, opponents)])
     if (key := (code, view, opponents.models, *also)) not in _hinted:
-        _hinted[key] = figures_for(view, opponents, sources, also)
-    return write(HintView(advice_view(advice_from(_hinted[key], opponents))))
+        _hinted[key] = advice_for(view, opponents, sources, also)
+    return write(HintView(advice_view(_hinted[key])))
 
 
 def of_round(solved: Solved, table: Table, token_hash: str | None, number: int, most: int) -> str:
@@ -174,10 +172,10 @@ def of_pasted(solved: Solved, digest: str, rounds: bytes, player: str | None, mo
 def read_pasted(text: bytes) -> tuple[bytes, list[str]]:
     """A record's numbered rounds of Da Hua, pickled, and the players who can be reviewed."""
     replayed = notation.replay(text)
-    decisions, _ = decisions_in(replayed.record, None)
+    decisions, _ = sift(rounds := numbered_rounds(replayed.record))
     spellings = {name_key(name): name for name in replayed.totals}
     moves = Counter(spellings[name_key(each.names[each.view.seat or 0])] for each in decisions)
-    return pickle.dumps(numbered_rounds(replayed.record)), [name for name, _ in moves.most_common()]
+    return pickle.dumps(rounds), [name for name, _ in moves.most_common()]
 
 
 def solve(view: DaHuaView) -> bytes | None:
