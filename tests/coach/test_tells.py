@@ -11,9 +11,10 @@ from shaizhong.coach import CannotCoach, tells
 from shaizhong.coach._internal import PlayedRound, habits_of, spots_in
 from shaizhong.coach._tells import _at_least
 from shaizhong.games import Call
-from shaizhong.notation import Record
+from shaizhong.notation import Record, write_record
 from shaizhong.notation._internal import as_seen
 from tests.support.evenings import evening, without_dice
+from tests.support.terminal import printed
 
 
 @cache
@@ -101,7 +102,7 @@ def test_an_own_report_ranks_by_cost_and_has_each_evening():
 
 
 @pytest.mark.slow
-def test_a_mended_habit_keeps_its_trend_in_ones_own_report():
+def test_a_mended_habit_keeps_its_trend_in_ones_own_report(tmp_path):
     sound = [Record(tuple(evening([get_bot("master")] * 4, 15, seed))) for seed in (1, 2)]
     evenings = [Record(planted("opens-early").rounds[:25]), *sound]
     [tell] = [t for t in tells(*evenings, player="A")["A"].tells if t.habit == "opens-early"]
@@ -109,6 +110,11 @@ def test_a_mended_habit_keeps_its_trend_in_ones_own_report():
     assert tell.mended
     assert first > 2 * max(later)
     assert str(tell).startswith("Mended: opening early.")
+    files = [tmp_path / f"{number}.txt" for number in range(3)]
+    for file, record in zip(files, evenings, strict=True):
+        file.write_text(write_record(record), encoding="utf-8")
+    shown = printed("tells", *files, "--player", "A").partition("Mended: opening early.")[2]
+    assert [line.split()[:2] for line in shown.splitlines()[1:4]] == [["Evening", n] for n in "123"]
     relapse = tells(*reversed(evenings), player="A")["A"].tells
     assert not any(tell.mended for tell in relapse)
 

@@ -54,7 +54,7 @@ const nextTime = (entries) =>
  * @param {{marks: number[]}} one @param {{marks: number[]}} other */
 const isSameEvening = (one, other) =>
   one.marks.filter((mark, place) => mark === other.marks[place]).length >=
-  Math.min(MARKS - 1, one.marks.length, other.marks.length);
+  Math.max(1, Math.min(MARKS - 1, one.marks.length, other.marks.length));
 
 /** The latest `most`, without any that is the same as one before it in `entries`.
  * @template {{at: number}} T @param {T[]} entries @param {(a: T, b: T) => boolean} isSame @param {number} most */

@@ -49,6 +49,8 @@ export function puzzlesAddress({ rules = "dahua", players = 2, topic }, seed) {
   return `puzzles${isInPath ? `/${preset}/${seed}` : ""}${String(more) && `?${more}`}`;
 }
 
+const useHasServer = () => !useStore(offline) && HAS_SERVER;
+
 /** The same for a position however it was come by. @param {Puzzle} puzzle */
 const idOf = ({ rules, advice: { players, dice, history } }) =>
   checksum(JSON.stringify([rules, players, dice, history]));
@@ -93,7 +95,7 @@ export function Puzzles({ preset, seed }) {
   useState(readOpenedLink);
   useLayoutEffect(() => listen(window, "hashchange", readOpenedLink), []);
   const asked = new URLSearchParams(useStore(query));
-  const usesBank = useStore(offline) || !HAS_SERVER;
+  const usesBank = !useHasServer();
   const numeral = (/** @type {string} */ name) => /^\d{1,9}$/.exec(asked.get(name) ?? "")?.[0];
   const digits = seed ?? numeral("number");
   const number = digits === undefined ? undefined : Number(digits);
@@ -196,6 +198,7 @@ function Settings({ setting, usesBank }) {
  * @param {{puzzle: Puzzle, names: string[], picked?: string,
  *   onPick: (move: string) => void, children: import("../lib/ui.js").Children}} props */
 export function Question({ puzzle: { choices, answer, advice }, names, picked, onPick, children }) {
+  const hasServer = useHasServer();
   const verdict = t(picked === answer ? "coach.puzzle.right" : "coach.puzzle.wrong", {
     move: moveText(answer),
   });
@@ -217,6 +220,6 @@ export function Question({ puzzle: { choices, answer, advice }, names, picked, o
       picked &&
       html`<${Explanation} advice=${advice} names=${names}
         marks=${{ ...marks, [picked]: t("puzzle.picked"), [answer]: t("puzzle.answer") }}>${children}<//>
-      <${PositionLink} advice=${advice} move=${picked} />`
+      ${hasServer && html`<${PositionLink} advice=${advice} move=${picked} />`}`
     }`;
 }
