@@ -2,13 +2,7 @@
 
 from shaizhong._table.automatic import BotTurn, alarm, bot_turn, play_bots, play_clock, think
 from shaizhong._table.commands import AnswerClaim, Claim, Command, CommandId, Join, NewTable
-from shaizhong._table.evenings import evening_starts
-from shaizhong._table.events import (
-    LogEntry,
-    Verdict,
-    read_events,
-    write_events,
-)
+from shaizhong._table.events import LogEntry, Verdict, read_events, write_events
 from shaizhong._table.games import part_for
 from shaizhong._table.games.bowl import WorthView
 from shaizhong._table.games.dahua import verdict_of
@@ -17,6 +11,7 @@ from shaizhong._table.history import (
     History,
     Memories,
     PastRound,
+    evening_starts,
     fold_history,
     record_for,
     record_text,

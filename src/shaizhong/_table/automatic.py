@@ -10,7 +10,7 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct
 
-from shaizhong._table import evenings, events
+from shaizhong._table import events
 from shaizhong._table.games import part_for
 from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Position, Transaction, phase_of
@@ -19,6 +19,11 @@ from shaizhong.games import Move, View
 
 #: How long a bot waits, at least, when a person could open out of turn.
 _TIME_TO_OPEN_MS: Final = 3000
+#: A player who keeps the table waiting this long may have a sensible move made for them.
+PATIENCE_MS: Final = 20_000
+#: How long a page holds a round's result, even if the next round has begun.
+_REVEAL_MS: Final = 4500
+_FURTHER_DUEL_MS: Final = 1500
 
 #: Takes a player, a bot's name and the seat's view, and gives that bot's move.
 Chooser: TypeAlias = Callable[[int, str, View], Move | None]
@@ -87,12 +92,12 @@ def deadline(position: Position) -> int | None:
 
 def alarm(position: Position) -> int | None:
     """When ``play_clock`` next has something to do."""
-    return deadline(position) or evenings.ends_at(position.table)
+    return deadline(position) or position.table.ends_at
 
 
 def play_clock(tx: Transaction) -> None:
     table, clock = tx.table, tx.table.house.clock
-    if (due := evenings.ends_at(table)) is not None and due <= tx.now:
+    if table.ends_at is not None and table.ends_at <= tx.now:
         tx.emit(events.NightEnded("minutes"))
     elif table.round and clock:
         people = _people_awaited(tx.position)
@@ -110,13 +115,6 @@ def _people_awaited(position: Position) -> list[int]:
 
 def _bot_of(player: Player) -> str | None:
     return player.bot or player.stand_in or (None if player.seated else "odds")
-
-
-#: A player who keeps the table waiting this long may have a sensible move made for them.
-PATIENCE_MS: Final = 20_000
-#: How long a page holds a round's result, even if the next round has begun.
-_REVEAL_MS: Final = 4500
-_FURTHER_DUEL_MS: Final = 1500
 
 
 def able_to_move_since(table: Table, player: int) -> int:

@@ -2,6 +2,8 @@
 
 from typing import Final, assert_never
 
+from msgspec.structs import fields, replace
+
 from shaizhong._table import commands, events, hosting, matches, playing, seating
 from shaizhong._table.games import part_for
 from shaizhong._table.seating import clean_label
@@ -11,7 +13,6 @@ from shaizhong.errors import BadRules
 from shaizhong.games import parse_rules
 
 _CLOCK_SECONDS: Final = range(5, 601)
-_EVENING_LIMITS: Final = ("end_after_rounds", "end_after_minutes", "end_at_penalties")
 _HIGHEST_EVENING_LIMIT: Final = 1000
 
 
@@ -119,23 +120,11 @@ def _configure(tx: Transaction, chosen: commands.HouseChoices) -> None:
         part_for(game).check_rules(rules, settings)
     if chosen.clock and chosen.clock not in _CLOCK_SECONDS:
         raise Refused("clock_range", low=_CLOCK_SECONDS[0], high=_CLOCK_SECONDS[-1])
-    limits = {
-        name: getattr(old if getattr(chosen, name) is None else chosen, name)
-        for name in _EVENING_LIMITS
-    }
-    if not all(0 <= limit <= _HIGHEST_EVENING_LIMIT for limit in limits.values()):
+    given = {each.name: getattr(chosen, each.name) for each in fields(commands.HouseChoices)}
+    house = replace(old, **{name: value for name, value in given.items() if value is not None})
+    limits = house.end_after_rounds, house.end_after_minutes, house.end_at_penalties
+    if not all(0 <= limit <= _HIGHEST_EVENING_LIMIT for limit in limits):
         raise Refused("night_limit_range", high=_HIGHEST_EVENING_LIMIT)
-    unit = old.unit
     if chosen.unit is not None:
-        unit = clean_label(chosen.unit, settings.max_name_length, "unit")
-    house = events.House(
-        game,
-        rules.in_full(),
-        spoken=old.spoken if chosen.spoken is None else chosen.spoken,
-        clock=old.clock if chosen.clock is None else chosen.clock,
-        unit=unit,
-        locked=old.locked if chosen.locked is None else chosen.locked,
-        hints=old.hints if chosen.hints is None else chosen.hints,
-        **limits,
-    )
-    tx.emit(events.Configured(house))
+        house = replace(house, unit=clean_label(chosen.unit, settings.max_name_length, "unit"))
+    tx.emit(events.Configured(replace(house, rules=rules.in_full())))

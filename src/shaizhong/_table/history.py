@@ -1,12 +1,12 @@
-"""A table's past rounds: as a record for people, and as a memory for each of its bots."""
+"""A table's past rounds: by evening, as a record for people, and as a memory for its bots."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from shaizhong import notation
-from shaizhong._table.events import Event, Started
+from shaizhong._table.events import Event, NightEnded, Started
 from shaizhong._table.reducer import evolve
-from shaizhong._table.state import RoundState, SeatChange, Table
+from shaizhong._table.state import LONGEST_BREAK_MS, RoundState, SeatChange, Table
 from shaizhong._table.transaction import Refused
 from shaizhong.bots import Memory
 from shaizhong.notation import Round
@@ -28,6 +28,19 @@ def fold_history(table: Table, events: Iterable[tuple[int, Event]]) -> History:
             rounds.append(table.previous)
         table = evolve(table, event, at)
     return History(table, rounds + [round_ for round_ in (table.previous, table.round) if round_])
+
+
+def evening_starts(events: Iterable[tuple[int, Event]]) -> list[int]:
+    """The numbers of the rounds that came after the end of an evening, or after a long break."""
+    starts, started_at, ended = [], None, False
+    for at, event in events:
+        if isinstance(event, NightEnded):
+            ended = True
+        elif isinstance(event, Started):
+            if ended or (started_at is not None and at - started_at > LONGEST_BREAK_MS):
+                starts.append(event.number)
+            started_at, ended = at, False
+    return starts
 
 
 def record_for(past: History, token_hash: str | None) -> notation.Record:
@@ -59,9 +72,8 @@ def _told(table: Table, moved: SeatChange, ordinal: int | None) -> str:
 
 def _as_seen(table: Table, round_: RoundState, reader: int | None) -> notation.Round:
     names = tuple(table.players[player].name for player in round_.players)
-    starter = round_.players.index(round_.start.starter)
     entries = round_.seen_by(reader).entries()
-    return notation.Round(round_.rules, names, entries, starter, round_.void)
+    return notation.Round(round_.rules, names, entries, round_.starter_seat, round_.void)
 
 
 class PastRound(NamedTuple):
@@ -73,7 +85,7 @@ class PastRound(NamedTuple):
 def remembered(rounds: Iterable[RoundState]) -> tuple[PastRound, ...]:
     """Those of these rounds that a bot may learn from."""
     return tuple(
-        PastRound(r.number, Round(r.rules, _names(r), r.entries(), _starter(r)))
+        PastRound(r.number, Round(r.rules, _names(r), r.entries(), r.starter_seat))
         for r in rounds
         if r.verdict and not r.void
     )
@@ -123,7 +135,3 @@ def _seen_by(reader: str | None, round_: Round) -> Round:
 
 def _names(round_: RoundState) -> tuple[str, ...]:
     return tuple(map(str, round_.players))
-
-
-def _starter(round_: RoundState) -> int:
-    return round_.players.index(round_.start.starter)

@@ -13,6 +13,8 @@ from shaizhong._table.state import Player, Table
 from shaizhong._table.transaction import Refused, Transaction
 from shaizhong.games._internal import MAX_PLAYERS
 
+_MOST_CLAIMS: Final = MAX_PLAYERS
+
 
 class Sockets(NamedTuple):
     """What one server process knows of the sockets at a table."""
@@ -96,9 +98,6 @@ def grant_as_operator(tx: Transaction, number: int) -> Player:
     if table.host != claimed and not table.players[table.host].servers:
         tx.emit(events.MadeHost(claimed))
     return table.players[claimed]
-
-
-_MOST_CLAIMS: Final = MAX_PLAYERS
 
 
 def claim(tx: Transaction, token_hash: str, player: Player) -> None:

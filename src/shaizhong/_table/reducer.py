@@ -5,8 +5,8 @@ from typing import Any, assert_never
 from msgspec.structs import replace
 
 from shaizhong._table import events
-from shaizhong._table.evenings import LONGEST_BREAK_MS
 from shaizhong._table.state import (
+    LONGEST_BREAK_MS,
     MATCH_DICE,
     Evening,
     MatchState,

@@ -17,6 +17,13 @@ from shaizhong.notation._internal import is_longer
 
 #: How many of those who left without playing are remembered, and so may rejoin a locked table.
 _NON_PLAYERS_KEPT: Final = MAX_PLAYERS
+#: Letters, symbols and marks that draw nothing.
+_BLANKS: Final = frozenset("\u034f\u115f\u1160\u2800\u3164\ufe0e\ufe0f\uffa0")
+#: Keyboards and copying add these without the writer knowing.
+_STRAY_MARKS: Final = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+#: The characters of a table's code. 0, O, 1, I and L are too easily confused.
+_ALPHABET: Final = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
+_CODE: Final = re.compile(f"[{_ALPHABET}]{{6,16}}")
 
 
 def join(tx: Transaction, token_hash: str, name: str) -> None:
@@ -142,12 +149,6 @@ def _named(table: Table, name: str) -> Player | None:
     )
 
 
-# Letters, symbols and marks that draw nothing.
-_BLANKS = frozenset("\u034f\u115f\u1160\u2800\u3164\ufe0e\ufe0f\uffa0")
-# Keyboards and copying add these without the writer knowing.
-_STRAY_MARKS = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
-
-
 def clean_label(text: str, longest: int, what: str) -> str:
     """The text with its spaces tidied. ``what`` starts the code of a refusal."""
     text = " ".join(unicodedata.normalize("NFC", text).translate(_STRAY_MARKS).split())
@@ -167,11 +168,6 @@ def _look_of(name: str) -> str:
 def _is_visible(char: str) -> bool:
     category = unicodedata.category(char)
     return char not in _BLANKS and category not in ("Cf", "Zs")
-
-
-#: The characters of a table's code. 0, O, 1, I and L are too easily confused.
-_ALPHABET: Final = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
-_CODE: Final = re.compile(f"[{_ALPHABET}]{{6,16}}")
 
 
 def new_code(length: int) -> str:

@@ -25,6 +25,8 @@ from shaizhong.notation import Entry
 CHECKPOINT_VERSION: Final = 5
 #: The unit of a match's rounds. It is empty so that no word that a host chooses can equal it.
 MATCH_DICE: Final = ""
+#: A round that comes after a longer break begins a new evening.
+LONGEST_BREAK_MS: Final = 4 * 60 * 60 * 1000
 
 
 @lru_cache(maxsize=1024)
@@ -130,6 +132,10 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
     @property
     def players(self) -> tuple[int, ...]:
         return self.start.players
+
+    @property
+    def starter_seat(self) -> int:
+        return self.players.index(self.start.starter)
 
     @property
     def kind(self) -> AnyGameType:
@@ -301,6 +307,34 @@ class Table(Struct, frozen=True, omit_defaults=True):
     def tally(self) -> dict[str, dict[int, Tally]]:
         """By game and then by player, whatever the unit."""
         return {game: summed(*by_unit.values()) for game, by_unit in self.tallies.items()}
+
+    @property
+    def time_up_at(self) -> int | None:
+        """When the host's limit of minutes is reached."""
+        minutes = self.house.end_after_minutes
+        if not minutes or self.progress is None or self.ended:
+            return None
+        return self.progress.timed_from + 60_000 * minutes
+
+    @property
+    def may_end(self) -> bool:
+        """An evening never ends by itself in the middle of a round, or of a match."""
+        return not (self.in_play or self.match_under_way)
+
+    @property
+    def ends_at(self) -> int | None:
+        """When the evening ends if nobody starts another round."""
+        return self.time_up_at if self.may_end else None
+
+    def limit_reached(self, now: int) -> NightLimit | None:
+        """The limit that ends the evening, now that a round has been played out."""
+        if self.progress is None or not self.may_end:
+            return None
+        if 0 < self.house.end_at_penalties <= self.progress.most_lost:
+            return "penalties"
+        if 0 < self.house.end_after_rounds <= self.progress.rounds:
+            return "rounds"
+        return "minutes" if self.time_up_at is not None and self.time_up_at <= now else None
 
     def is_online(self, player: Player) -> bool:
         """A bot always is, and a guest is if the phone that they share is."""

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from shaizhong._settings import Settings
-from shaizhong._table import evenings, events
+from shaizhong._table import events
 from shaizhong._table.events import Event, Moved
 from shaizhong._table.games import part_for
 from shaizhong._table.reducer import evolve
@@ -21,9 +21,8 @@ from shaizhong.games._internal import ORDER, game_type, written_move
 
 
 def new_game(round_: RoundState) -> Game:
-    players, starter = round_.players, round_.players.index(round_.start.starter)
-    throw_for_order = not round_.start.in_order
-    return start_game(round_.rules, len(players), starter=starter, throw_for_order=throw_for_order)
+    seats, starter, in_order = len(round_.players), round_.starter_seat, round_.start.in_order
+    return start_game(round_.rules, seats, starter=starter, throw_for_order=not in_order)
 
 
 def game_after(game: Game, round_: RoundState, moved: Moved) -> Game:
@@ -141,34 +140,26 @@ class Transaction:
         reversals: int = 0,
     ) -> None:
         """Every move is made here, whether it is a person's, a bot's or the clock's."""
-        self._play(player, move, auto=auto, spoken=spoken, reversals=reversals)
+        self._make(Moved(player, str(move), auto=auto, spoken=spoken, reversals=reversals))
         self._deal()
-        if limit := evenings.limit_reached(self.table, self.now):
+        if limit := self.table.limit_reached(self.now):
             self.emit(events.NightEnded(limit))
 
     def _deal(self) -> None:
         if self.game is not None:
             round_, game = self.in_play()
             for seat in round_.kind.to_deal(game):
-                self._play(round_.players[seat], Action.ROLL)
+                self._make(Moved(round_.players[seat], str(Action.ROLL)))
 
-    def _play(
-        self,
-        player: int,
-        move: Move,
-        *,
-        auto: bool = False,
-        spoken: bool = False,
-        reversals: int = 0,
-    ) -> None:
+    def _make(self, moved: Moved) -> None:
+        """Roll any dice that a move needs, put it to the referee, and emit what came of it."""
         round_, before = self.in_play()
-        if player not in round_.players:
+        if moved.player not in round_.players:
             raise Refused("not_dealt_in")
-        seat = round_.players.index(player)
-        rolls = move is Action.ROLL and move in before.legal_moves(seat)
+        seat = round_.players.index(moved.player)
+        rolls = moved.move == str(Action.ROLL) and Action.ROLL in before.legal_moves(seat)
         dice = self._roll(*before.dice_to_roll(seat)) if rolls else None
-        for_order = phase_of(before) == ORDER
-        moved = events.Moved(player, str(move), dice, auto, spoken, for_order, reversals=reversals)
+        moved = replace(moved, dice=dice, for_order=phase_of(before) == ORDER)
         try:
             self.game = game = game_after(before, round_, moved)
         except OutOfTurn as error:

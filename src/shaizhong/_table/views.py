@@ -5,7 +5,7 @@ from functools import lru_cache
 from msgspec.structs import asdict, replace
 
 from shaizhong._settings import Settings
-from shaizhong._table import automatic, evenings, hosting, matches
+from shaizhong._table import automatic, hosting, matches
 from shaizhong._table.games import Offers, part_for
 from shaizhong._table.reducer import tallied
 from shaizhong._table.state import (
@@ -151,7 +151,7 @@ def _host_away_view(table: Table, settings: Settings) -> HostAwayView | None:
 def _night_view(table: Table) -> NightView | None:
     if (so_far := table.progress) is None:
         return None
-    return NightView(so_far.rounds, so_far.most_lost, evenings.time_up_at(table), so_far.ended_by)
+    return NightView(so_far.rounds, so_far.most_lost, table.time_up_at, so_far.ended_by)
 
 
 def _running_tallies(table: Table) -> Tallies:
