@@ -189,6 +189,8 @@ def test_a_listed_player_is_never_a_heading_or_a_header(name):
         ("me 13356 / {} /  / Tom had 22346 / {}", ["me", "Tom"]),
         ("me 13356 / {} / Round 2: Tom had 22346 / {}", ["me", "Tom"]),
         ("{} / I had 13356 /  / {} / I had 22446", ["me", "me"]),
+        ("Round 1: {}, Tom had 22346 / Round 2: {}", ["Tom", ""]),
+        ("Round 1: {}. Round 2: Tom had 22346, {}", ["", "Tom"]),
         ("{} / I had 13356 / {}", ["", "me"]),
         ("game: dahua / players: me, Tom / {} / Tom 22346 / {}", ["", "Tom"]),
         ("game: dahua / players: me, Tom / {} / Tom had 22346 / {}", ["Tom", ""]),

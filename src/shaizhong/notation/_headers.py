@@ -33,11 +33,11 @@ from shaizhong.notation._shorthand import (
     CUP,
     DICE,
     GAPS,
-    LEAD_IN,
     clauses_of,
     dice_in,
     is_loose_heading,
     ownerless_dice,
+    without_lead_in,
 )
 
 #: How many characters of play are searched for names, which is about a hundred rounds.
@@ -343,8 +343,7 @@ def _holds_a_name(name: str, known: dict[str, str]) -> bool:
 def _named_in(text: str, known: dict[str, str]) -> Iterator[tuple[str, _Kind]]:
     """Takes a name and the longest move that follows it, and then again from what is left."""
     while text := text.strip(GAPS + "”)"):
-        if lead_in := LEAD_IN.match(text):
-            text = text[lead_in.end() :]
+        text = without_lead_in(text)
         if read_count(text) or read_bare_count(text) or _TABLE_SIZE.search(text):
             return
         readings = (

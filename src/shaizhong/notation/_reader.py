@@ -36,10 +36,10 @@ from shaizhong.notation._refereeing import (
     with_option,
 )
 from shaizhong.notation._shorthand import (
-    ANY_ROUND_MARK,
     CUP,
     dice_in,
     is_loose_heading,
+    marks_a_round,
     ways_to_cut,
     without_caller,
     without_pronoun,
@@ -376,8 +376,9 @@ class _Reader:
         game = self._game
         if not (isinstance(game, DaHua) and lifts_cups(game.calling.ending)):
             return None
-        goes_on = self._number - self._last_played <= 1
-        is_parted = not goes_on or ANY_ROUND_MARK.search(self._all_lines[self._number - 1])
+        lines_on = self._number - self._last_played
+        line = self._all_lines[self._number - 1]
+        is_parted = lines_on > 1 or marks_a_round(line, after_its_start=lines_on == 0)
         return None if is_parted and game.over else game
 
     def _tells_of_cup_in(self, lifted: DaHua, line: _lines.PlayerLine) -> bool:

@@ -47,10 +47,10 @@ _NEW_ROUND: Final = (
     r"|(?:第\s*[\d一二两兩三四五六七八九十百]+\s*|下一)(?:[局轮輪把盘盤]|回合)"
 )
 _LOOSE_HEADING: Final = re.compile(rf"[\W_]*(?:{_NEW_ROUND}|next)[\W_]*", re.IGNORECASE)
-ANY_ROUND_MARK: Final = re.compile(f"{_lines.ROUND_NUMBER}|{_NEW_ROUND}", re.IGNORECASE)
+_ROUND_MARK: Final = re.compile(f"{_lines.ROUND_NUMBER}|{_NEW_ROUND}", re.IGNORECASE)
 #: What may come before a clause's name and says nothing: "then", a bullet, "1." or "Round 2:".
-LEAD_IN: Final = re.compile(
-    rf"(?:(?:{ANY_ROUND_MARK.pattern}|{_LINK}|\d+[.)、](?!\d))[{GAPS}:]*)++", re.IGNORECASE
+_LEAD_IN: Final = re.compile(
+    rf"(?:(?:{_ROUND_MARK.pattern}|{_LINK}|\d+[.)、](?!\d))[{GAPS}:]*)++", re.IGNORECASE
 )
 #: An open that names the caller is a verb, the name and perhaps more: "called Jess a liar".
 _OPENS: Final = (
@@ -94,10 +94,20 @@ def is_loose_heading(line: str) -> bool:
     return _LOOSE_HEADING.fullmatch(_lines.bare(line)) is not None
 
 
+def marks_a_round(line: str, *, after_its_start: bool) -> bool:
+    """Whether a line holds words such as "Round 2"."""
+    text = _lines.bare(line[: _lines.LONGEST_LINE])
+    return _ROUND_MARK.search(without_lead_in(text) if after_its_start else text) is not None
+
+
+def without_lead_in(text: str) -> str:
+    return text[lead_in.end() :] if (lead_in := _LEAD_IN.match(text)) else text
+
+
 def ownerless_dice(line: str) -> str | None:
     """The dice of a line that names nobody, such as "Dice: 13356". They are the writer's."""
-    dice = dice_in(line[lead_in.end() :] if (lead_in := LEAD_IN.match(line)) else line)
-    return dice if CUP.fullmatch(dice := dice.strip(GAPS)) else None
+    dice = dice_in(without_lead_in(line)).strip(GAPS)
+    return dice if CUP.fullmatch(dice) else None
 
 
 def ways_to_cut(line: str, seating: Seating, *, is_story: bool) -> Iterator[list[str]]:
@@ -179,7 +189,7 @@ def clauses_of(line: str, names: tuple[str, ...], *, runs_on: bool) -> list[str]
     if not clauses:
         return [line]
     clauses.append(implied + text[start:end])
-    said = (each for each in clauses if any_name.match(each) or not LEAD_IN.fullmatch(each))
+    said = (each for each in clauses if any_name.match(each) or not _LEAD_IN.fullmatch(each))
     return [_LINKS_AT_THE_END.sub("", clause).rstrip(GAPS) for clause in said] or [line]
 
 
