@@ -55,6 +55,8 @@ def refusal(text):
         "me 13356 / me 3x3/Tom 4x3/I called Tom’s bluff/count 5",
         "me 13356 / me 33, Tom 43, me open / only 5",
         "Dice: 13356 / me 3x3, Tom 4x3, me open / 5 threes",
+        "Hand 13356 / me 3x3, Tom 4x3, me open / 5 threes",
+        "my hand 1 3 3 5 6, me 3x3, Tom 4x3, me open / 5 threes",
         "13356 / me 3x3, Tom 4x3, me open, five 3s, I drink 🍺",
         "Game 1 / Had 13356 / me 3x3, Tom 4x3, me open / Loser: me",
         "Hand 12 / Mine 1 3 3 5 6 / me 3x3, Tom 4x3, me open. The winner was Tom.",

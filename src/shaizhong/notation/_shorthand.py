@@ -39,15 +39,19 @@ _LINK: Final = (
     r"\b(?:and|then|so|but|finally|next)\b|[&>•·*–—-]"
     r"|然[后後]|[之最][后後]|接[着著]|跟住|[于於]是|[结結]果|被"
 )
-_LINKS_AT_THE_END: Final = re.compile(rf"(?:(?:{_LINK})[{GAPS}]{{0,3}}){{1,3}}$", re.IGNORECASE)
 #: Ways to mark a new round that could also be a player's line, and so are tried last.
 _NEW_ROUND: Final = (
-    r"\b(?:round|game|hand|r)\s*(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
+    r"\b(?:round|game|hand|r)\s*"
+    r"(?:\d\d?(?![\s,]*\d)|one|two|three|four|five|six|seven|eight|nine|ten)\b"
     r"|\b(?:next|new|last|first|second|third|[a-z]+th|\d+[a-z]{2})\s+(?:round|game|hand)\b"
     r"|(?:第\s*[\d一二两兩三四五六七八九十百]+\s*|下一)(?:[局轮輪把盘盤]|回合)"
 )
 _LOOSE_HEADING: Final = re.compile(rf"[\W_]*(?:{_NEW_ROUND}|next)[\W_]*", re.IGNORECASE)
 _ROUND_MARK: Final = re.compile(f"{_lines.ROUND_NUMBER}|{_NEW_ROUND}", re.IGNORECASE)
+_LINKS_AT_THE_END: Final = re.compile(
+    rf"(?:(?:{_LINK}|(?<=[{GAPS}])(?:{_ROUND_MARK.pattern}):?)[{GAPS}]{{0,3}}){{1,3}}$",
+    re.IGNORECASE,
+)
 #: What may come before a clause's name and says nothing: "then", a bullet, "1." or "Round 2:".
 _LEAD_IN: Final = re.compile(
     rf"(?:(?:{_ROUND_MARK.pattern}|{_LINK}|\d+[.)、](?!\d))[{GAPS}:]*)++", re.IGNORECASE
@@ -189,8 +193,16 @@ def clauses_of(line: str, names: tuple[str, ...], *, runs_on: bool) -> list[str]
     if not clauses:
         return [line]
     clauses.append(implied + text[start:end])
-    said = (each for each in clauses if any_name.match(each) or not _LEAD_IN.fullmatch(each))
-    return [_LINKS_AT_THE_END.sub("", clause).rstrip(GAPS) for clause in said] or [line]
+    return list(_without_links(clauses, any_name)) or [line]
+
+
+def _without_links(clauses: list[str], any_name: re.Pattern[str]) -> Iterator[str]:
+    """Drops what only leads to the next clause. A name is kept, even if it is such a word."""
+    for clause in clauses:
+        name = any_name.match(clause)
+        if name or not _LEAD_IN.fullmatch(clause):
+            links = _LINKS_AT_THE_END.search(clause, name.end() if name else 0)
+            yield clause[: links.start() if links else None].rstrip(GAPS)
 
 
 @lru_cache(maxsize=64)
