@@ -57,11 +57,10 @@ _TIE: Final = 0.005
 #: Anybody would open a less likely one, and a likelier one is seldom worth opening.
 _DOUBTFUL: Final = (0.05, 0.3)
 
-#: One seed looks at no more positions than this, and its searches cover no more seats in all.
-_MOST_POSITIONS: Final = 600
-_MOST_SEATS_SEARCHED: Final = 600
-#: With two players, it looks up the exact figures of no more positions than this.
-_MOST_LOOKED_UP: Final = 150
+#: The most work that one seed may do. Looking at a position counts 1, a search counts its seats,
+#: and looking up exact figures counts this much.
+_MOST_WORK: Final = 600
+_LOOK_UP_WORK: Final = 4
 #: Two players with no book get this many solves, and so many hands are tried in each.
 _MOST_SOLVES: Final = 3
 _HANDS_A_SOLVE: Final = 30
@@ -192,32 +191,29 @@ class _Hunt:
         self._sources = sources_with(book)._replace(solve=from_brief_solve)
         self._is_exact = wants_exact(first, strangers(first)) and numba_loads()
         self._book = (book or trusted_book(rules)) if self._is_exact else None
-        #: As a share of the most that one seed may do.
-        self._work = 0.0
+        self._work = 0
 
     @property
     def is_long(self) -> bool:
         """Whether it has done too much to try another seed."""
-        return self._work > 0.5
+        return self._work > _MOST_WORK // 2
 
     def candidate(self, seed: int) -> _Candidate | None:
         """The first position with this seed's trap. A small game may have none, and then any
         position with a clear answer will do.
         """
-        rng, trap, limit, second_best = Random(seed), _trap_for(seed), self._work + 1, None
+        rng, trap, limit, second_best = Random(seed), _trap_for(seed), self._work + _MOST_WORK, None
         for view, sources in self._positions(rng):
             if self._work >= limit:
                 break
-            self._work += 1 / _MOST_POSITIONS
+            self._work += 1
             if not _is_open_question(view):
                 continue
             votes = _votes(view, rng)
             popular = [move for move, times in votes.items() if move and times >= _MIN_VOTES]
             if second_best and not _may_have(trap, view, popular):
                 continue
-            self._work += (
-                1 / _MOST_LOOKED_UP if self._is_exact else self._players / _MOST_SEATS_SEARCHED
-            )
+            self._work += _LOOK_UP_WORK if self._is_exact else self._players
             figures = figures_for(view, strangers(view), sources, popular)
             if self._is_exact and figures.source == "estimate":
                 continue  # a hint would solve it, and might disagree
@@ -239,14 +235,14 @@ class _Hunt:
         elif self._book:
             yield from self._in_book(self._book, rng)
         else:
-            self._work += 0.5
+            self._work += _MOST_WORK // 2
             yield from self._solved(rng)
 
     def _ends_of_rounds(self, rng: Random) -> Iterator[DaHuaView]:
         """The last two turns of rounds among ordinary players, where most is at stake."""
         while True:
             rules = _at_any_stage(self._rules, self._players, rng)
-            self._work += 0 if rules is self._rules else 2 * self._players / _MOST_SEATS_SEARCHED
+            self._work += 0 if rules is self._rules else 2 * self._players
             for _ in range(_ROUNDS_A_STAGE):
                 kinds = rng.choices(("novice", "novice", "reader", "bluffer"), k=self._players)
                 start = _dealt(rules, self._players, rng)
@@ -257,7 +253,7 @@ class _Hunt:
     def _in_book(self, book: Book, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
         """The last two turns of rounds that the book plays against itself."""
         sources = Sources(self._sources.book)
-        for _ in range(_MOST_POSITIONS):
+        for _ in range(_MOST_WORK):
             yield from ((view, sources) for view in list(_round(book, self._rules, rng))[-2:])
 
     def _solved(self, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
