@@ -32,7 +32,7 @@ OPENSPIEL_BATCH = 32
 
 def compile_job() -> dict:
     started = time.perf_counter()
-    from shaizhong.solver._analysis import warm_up
+    from shaizhong.solver._search.coordinator import warm_up
 
     warm_up()
     return {"seconds": time.perf_counter() - started}

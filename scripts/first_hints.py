@@ -13,9 +13,10 @@ import time
 from pathlib import Path
 
 from shaizhong.solver import Book, _hints
-from shaizhong.solver._analysis import book_figures, solved_figures, trembling_ranges, warm_up
+from shaizhong.solver._analysis import book_figures, solved_figures, trembling_ranges
 from shaizhong.solver._book_lookup import SHIPPED
 from shaizhong.solver._position import Position, PositionFigures
+from shaizhong.solver._search.coordinator import warm_up
 from shaizhong.solver._search.position_coordinator import PositionCoordinator
 from shaizhong.solver._search.threads import cores
 
@@ -57,10 +58,14 @@ def still_valid(path: Path, book: Book) -> dict[Position, PositionFigures]:
         belief = trembling_ranges(book, *position)[0]
         return bool(abs(belief - figures.belief).sum() / 2 <= SAME_BELIEF)
 
-    return _hints.read(path, book) or {
+    if not path.exists():
+        return {}
+    is_its_own = _hints.checksum_in(path) == book._checksum
+    return {
         position: figures
-        for position, figures in _hints.read_for_any_book(path, book.rules).items()
-        if figures.source == "solve" and shares_belief(position, figures)
+        for position in _hints.positions_to_store(book.rules)
+        if (figures := _hints.read(path, position))
+        and (is_its_own or (figures.source == "solve" and shares_belief(position, figures)))
     }
 
 

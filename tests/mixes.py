@@ -10,7 +10,7 @@ from shaizhong.games import Action, Call, DaHuaRules, Reversal
 def random_rules(rng):
     """Any playable mix of a table's options, and a number of players for it."""
     of_a_match = DaHuaRules._MATCH_STATE
-    choices = {name: each for name, each in DaHuaRules._CHOICES.items() if name not in of_a_match}
+    choices = {name: each for name, each in DaHuaRules._choices().items() if name not in of_a_match}
     while True:
         players = rng.choice([2, 2, 2, 3, 3, 4, 6, 12])
         options = {name: rng.choice(values) for name, values in choices.items()}

@@ -59,3 +59,12 @@ class IllegalMove(ShaizhongError):
 
 class OutOfTurn(ShaizhongError):
     """A move by a seat that may not make it now."""
+
+
+# These two are public in ``shaizhong.solver``.
+class BadBook(ShaizhongError):
+    """A book that is missing, damaged, or for another game than the one it is asked about."""
+
+
+class CannotSolve(ShaizhongError):
+    """A request that the solver cannot carry out."""

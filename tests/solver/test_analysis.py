@@ -23,6 +23,11 @@ from tests.support.refusal import refused
 pytestmark = pytest.mark.slow
 
 
+def cost(analysis, move):
+    values = {option.move: option.value for option in analysis.options}
+    return (analysis.options[0].value - values[move]) / 2
+
+
 def view_after(rules, cups, *moves, starter=0):
     game = DaHua.deal(cups, rules, starter=starter)
     for move in moves:
@@ -47,7 +52,7 @@ def test_values_from_a_book_are_the_brute_force_ones(rules):
                 exact = brute.move_values(book.policy, game, 1 - seat, belief)
                 best = max(values[view.dice] for values in exact.values())
                 assert analysis.belief == pytest.approx(belief)
-                assert {move: analysis.cost(move) for move in view.legal_moves} == pytest.approx(
+                assert {move: cost(analysis, move) for move in view.legal_moves} == pytest.approx(
                     {move: (best - values[view.dice]) / 2 for move, values in exact.items()}
                 )
                 checked += 1
@@ -98,7 +103,7 @@ def test_absurd_calls_get_sane_answers(rules, cups, calls, best):
     analysis = solve_position(view, effort=0.2)
     chosen = next(option for option in analysis.options if option.move == best)
     assert {option.move for option in analysis.options} == set(view.legal_moves)
-    assert analysis.cost(best) == pytest.approx(0, abs=1e-3)
+    assert cost(analysis, best) == pytest.approx(0, abs=1e-3)
     assert chosen.win == pytest.approx(int(best is not Action.GIVE_UP), abs=1e-3)
     assert len(analysis.belief) == 252
     assert sum(option.probability for option in analysis.options) == pytest.approx(1)
@@ -109,7 +114,7 @@ def test_a_sure_loss_is_not_opened_after_a_line_that_the_book_never_plays():
     view = view_after("club", ["13356", "15555"], *calls)
     analysis = solve_position(view, effort=0.3)
     assert analysis.options[0].value > 0.7
-    assert analysis.cost(Action.OPEN) > 0.85
+    assert cost(analysis, Action.OPEN) > 0.85
     _fresh_figures.cache_clear()
     assert analysis == solve_position(view, effort=0.3)
 
@@ -118,7 +123,7 @@ def test_a_call_shifts_the_belief_toward_its_face_whoever_starts():
     analysis = from_book(view_after("dahua", ["13356", "23555"], Call(4, 5), starter=1))
     fives = sum(chance * hand.count(5) for hand, chance in analysis.belief.items())
     assert fives > 1.3
-    assert sum(o.probability * analysis.cost(o.move) for o in analysis.options) < 0.01
+    assert sum(o.probability * cost(analysis, o.move) for o in analysis.options) < 0.01
 
 
 def test_only_the_seat_on_turn_can_be_advised():

@@ -18,12 +18,9 @@ from tests.support.refusal import refused
 pytestmark = pytest.mark.slow
 
 SMALL_CUPS = [(1, 2), (1, 3), (1, 4), ((2, 1), 2), ((1, 2), 2), ((1, 2), 3), (2, 2), (2, 3)]
-CHOICES = {
-    name: values
-    for name, values in DaHuaRules._CHOICES.items()
-    if name
-    not in ("lose", "exact", "palifico", *DaHuaRules._MATCH_STATE)  # matches have their own tests
-}
+#: Matches have their own tests.
+OF_MATCHES = ("lose", "exact", "palifico", *DaHuaRules._MATCH_STATE)
+CHOICES = {name: each for name, each in DaHuaRules._choices().items() if name not in OF_MATCHES}
 FIVE_DICE_ONLY = {"straight": "plain", "five_bonus": False}
 
 
@@ -77,10 +74,10 @@ def test_openspiel_finds_the_same_exploitability(solved):
     need(find_spec("pyspiel"), "OpenSpiel")
     import pyspiel
 
-    book, table = solved("openspiel dice=1 sides=5", target=0.01), {}
-    theirs = pyspiel.load_game("liars_dice", {"dice_sides": 5})
-    # Their wild face is the highest; ours is 1. Their last action is to open.
-    moves = [*(Call(1 + n // 5, (n + 1) % 5 + 1) for n in range(10)), Action.OPEN]
+    book, table = solved("openspiel dice=1", target=0.01), {}
+    theirs = pyspiel.load_game("liars_dice")
+    # Their wild face is 6, and the highest; ours is 1. Their last action is to open.
+    moves = [*(Call(1 + n // 6, (n + 1) % 6 + 1) for n in range(12)), Action.OPEN]
 
     def write_down(state, game):
         policy = book.policy(game.view(game.turn))
@@ -90,9 +87,9 @@ def test_openspiel_finds_the_same_exploitability(solved):
             if moves[action] is not Action.OPEN:
                 write_down(state.child(action), game.apply(game.turn, moves[action]))
 
-    for face in range(5):
+    for face in range(6):
         state = theirs.new_initial_state().child(face).child(face)
-        write_down(state, DaHua.deal([[(face + 1) % 5 + 1]] * 2, book.rules))
+        write_down(state, DaHua.deal([[(face + 1) % 6 + 1]] * 2, book.rules))
     found = pyspiel.exploitability(theirs, table)
     assert certify(book).exploitability == pytest.approx(found, abs=1e-12)
     assert found > 0.001

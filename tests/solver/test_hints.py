@@ -21,7 +21,9 @@ RESULTS = Path(__file__).parents[2] / "docs" / "results.md"
 
 
 def stored(preset):
-    return _hints.read(SHIPPED / f"{preset}{_hints.SUFFIX}", find_book(preset))
+    book = find_book(preset)
+    positions = _hints.positions_to_store(book.rules)
+    return {position: _hints.stored_figures(book, position) for position in positions}
 
 
 def test_every_book_of_one_round_has_them():
@@ -31,7 +33,7 @@ def test_every_book_of_one_round_has_them():
 @pytest.mark.parametrize("preset", PRESETS)
 def test_they_are_whole_and_as_good_as_the_docs_say(preset):
     found = stored(preset)
-    assert list(found) == _hints.positions_to_store(find_book(preset).rules)
+    assert None not in found.values()
     for position, figures in found.items():
         every = figures.every_hand
         assert every.values.keys() == set(position.calling.legal_moves())

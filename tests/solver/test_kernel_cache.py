@@ -1,10 +1,13 @@
 """A kernel never runs stale code from the cache. Tiny kernels stand in for the real ones."""
 
+import ast
 import importlib
+import inspect
 import os
 import pkgutil
 import subprocess
 import sys
+from numbers import Number
 
 import pytest
 from numba.core.caching import NullCache
@@ -16,10 +19,10 @@ from shaizhong.solver._kernel_cache import _KernelCache
 pytestmark = pytest.mark.slow
 
 SOURCES = {
-    "elsewhere.py": "OFFSET = 100",
+    "toy/numbers.py": "OFFSET = 100",
     "toy/helper.py": """
 from typing import NamedTuple
-from elsewhere import OFFSET
+from toy.numbers import OFFSET
 from shaizhong.solver._search.jit import inlined
 
 class Box(NamedTuple):
@@ -54,7 +57,7 @@ def run(tmp_path):
     env["PYTHONPATH"] = os.pathsep.join([str(tmp_path), *sys.path])
     env["HOME"] = env["XDG_CACHE_HOME"] = str(tmp_path / "home")
 
-    def run(name="elsewhere.py", changes=None):
+    def run(name="toy/numbers.py", changes=None):
         path = tmp_path / name
         for old, new in (changes or {}).items():
             path.write_text(path.read_text().replace(old, new))
@@ -74,7 +77,7 @@ def test_an_edit_to_anything_compiled_in_is_noticed_and_old_entries_go_unread(ru
     after = set(folder.iterdir())
     assert len(after) == len(before) == 2
     assert not after & before
-    assert run("elsewhere.py", {"100": "200"}) == "203 compiled"
+    assert run("toy/numbers.py", {"100": "200"}) == "203 compiled"
 
 
 def test_kernels_run_with_nowhere_to_write(run, tmp_path):
@@ -84,7 +87,7 @@ def test_kernels_run_with_nowhere_to_write(run, tmp_path):
     assert run() == "102 compiled"
 
 
-def test_every_real_kernel_has_this_cache_and_its_helpers_beside_it():
+def test_every_real_kernel_has_this_cache_and_its_helpers_and_constants_beside_it():
     cached = set()
     for info in pkgutil.walk_packages(solver.__path__, "shaizhong.solver."):
         module = importlib.import_module(info.name)
@@ -94,4 +97,8 @@ def test_every_real_kernel_has_this_cache_and_its_helpers_beside_it():
             if isinstance(function._cache, _KernelCache):
                 cached.add(function.__name__)
         assert {f.__module__.rpartition(".")[0] for f in functions} <= {module.__package__}
+        for node in ast.parse(inspect.getsource(module)).body if functions else ():
+            if isinstance(node, ast.ImportFrom) and not node.module.startswith(module.__package__):
+                imported = [getattr(module, name.asname or name.name) for name in node.names]
+                assert not any(isinstance(value, Number) for value in imported), node.module
     assert cached >= {"update_players", "best_responses", "fill_regions", "_round", "_walk"}

@@ -19,7 +19,6 @@ from shaizhong.solver._internal import (
     HandFigures,
     MoveFigures,
     from_hints,
-    has_hints,
     numba_is_installed,
     numba_loads,
     require_numba,
@@ -157,7 +156,7 @@ def wants_exact(view: DaHuaView, opponents: Opponents) -> bool:
 def is_stored(view: DaHuaView) -> bool:
     """Whether ``from_book`` has the figures at once, with nothing to compile."""
     try:
-        return is_solvable(view) and has_hints(view)
+        return is_solvable(view) and from_hints(view) is not None
     except CannotSolve:
         return False
 

@@ -3,25 +3,28 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import Field, dataclass, fields
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, get_args, get_origin
 
 from shaizhong import _messages
 from shaizhong.errors import BadRules
 
 _LONGEST_TEXT = 1000
 _YES_OR_NO = {"yes": True, "no": False}
+_Values = tuple[Any, ...] | range
 
 
 @dataclass(frozen=True, repr=False)
 class Options:
-    """What the rules of every game have in common. Each field of a subclass is an option."""
+    """What the rules of every game have in common.
+
+    Each field of a subclass is an option, and its type gives the values that it may take: ``bool``,
+    a ``Literal``, or numbers that are ``Annotated`` with their range or list.
+    """
 
     #: Each preset's overrides. The first is the default.
     PRESETS: ClassVar[Mapping[str, str]]
-    #: The values that each field may take.
-    _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]]
     #: What people also call some of the presets.
     _ALIASES: ClassVar[Mapping[str, str]] = {}
     #: Fields that describe one round of a match. Players do not choose them, and they are written
@@ -91,13 +94,12 @@ class Options:
         for word in words:
             option, equals, written = word.partition("=")
             name = option.replace("-", "_")
-            if not cls._CHOICES:
+            if not cls._choices():
                 raise BadRules("no_options", text=word)
             if not equals:
                 raise BadRules("not_an_option", text=word)
-            if name not in cls._CHOICES:
-                choices = [_spell(name) for name in cls._CHOICES if name not in cls._MATCH_STATE]
-                raise BadRules("unknown_option", option=option, choices=choices)
+            if name not in cls._choices():
+                raise BadRules("unknown_option", option=option, choices=list(cls().options()))
             value = _read_value(written)
             if not cls._allows(name, value):
                 raise cls._refusal(name, written)
@@ -107,14 +109,14 @@ class Options:
 
     @classmethod
     def _allows(cls, name: str, value: object) -> bool:
-        choices = cls._CHOICES[name]
+        choices = cls._choices()[name]
         # To Python True equals 1, so the types are compared too.
         types = (int,) if isinstance(choices, range) else map(type, choices)
         return type(value) in types and value in choices
 
     @classmethod
     def _refusal(cls, name: str, value: str) -> BadRules:
-        choices, option = cls._CHOICES[name], _spell(name)
+        choices, option = cls._choices()[name], _spell(name)
         if isinstance(choices, range):
             return BadRules(
                 "option_range", option=option, value=value, low=choices[0], high=choices[-1]
@@ -124,13 +126,25 @@ class Options:
     @classmethod
     def choices(cls, option: str) -> list[str] | range:
         """An option's values as they are written, or their range."""
-        choices = cls._CHOICES[option.replace("-", "_")]
+        choices = cls._choices()[option.replace("-", "_")]
         return choices if isinstance(choices, range) else [_write(value) for value in choices]
+
+    @classmethod
+    @cache
+    def _choices(cls) -> dict[str, _Values]:
+        return {field.name: _values_of(field) for field in fields(cls)}
 
     @classmethod
     @cache
     def _preset_options(cls) -> dict[str, dict[str, str]]:
         return {preset: cls.parse(preset).options() for preset in cls.PRESETS}
+
+
+def _values_of(field: Field[Any]) -> _Values:
+    if field.type is bool:
+        return field.default, not field.default
+    values = get_args(field.type)
+    return values[1] if get_origin(field.type) is Annotated else values
 
 
 def _words(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from types import MappingProxyType
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from msgspec.structs import replace
 
@@ -35,17 +35,12 @@ class ChuHongRules(Options):
     """Chu Hong's options, and what its throws are worth under them."""
 
     reading: Literal["modern", "manual"] = "modern"
-    ante: int = 10
-    turns: int = 10
+    ante: Annotated[int, _ANTES] = 10
+    turns: Annotated[int, TURNS] = 10
 
     PRESETS: ClassVar[Mapping[str, str]] = MappingProxyType(
         {"modern": "", "manual": "reading=manual"}
     )
-    _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]] = {
-        "reading": ("modern", "manual"),
-        "ante": _ANTES,
-        "turns": TURNS,
-    }
 
     @classmethod
     def _allows(cls, name: str, value: object) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, ClassVar, Final, Self
+from typing import ClassVar, Final, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -59,7 +59,6 @@ class HongHeiRules(Options):
     """Red and Black has no options."""
 
     PRESETS: ClassVar[Mapping[str, str]] = MappingProxyType({"honghei": ""})
-    _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]] = {}
 
 
 class Lift(Struct, frozen=True):

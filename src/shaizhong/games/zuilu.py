@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from types import MappingProxyType
-from typing import Any, ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from msgspec.structs import replace
 
@@ -19,10 +19,9 @@ from shaizhong.games._options import Options
 class ZuiLuRules(Options):
     """Zui Lü's one option, the number of turns each, and what its throws are worth."""
 
-    turns: int = 10
+    turns: Annotated[int, TURNS] = 10
 
     PRESETS: ClassVar[Mapping[str, str]] = MappingProxyType({"zuilu": ""})
-    _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]] = {"turns": TURNS}
 
     def score(self, dice: str | Iterable[int]) -> Throw:
         """The name and worth of five dice."""

@@ -3,9 +3,9 @@
 Finding and reading a book does not import Numba. docs/solver.md has the method.
 """
 
+from shaizhong.errors import BadBook, CannotSolve
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._book_lookup import find_book
-from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._solving import Progress, Solution, certify, exploitability, solve
 
 __all__ = [

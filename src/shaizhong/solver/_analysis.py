@@ -1,21 +1,10 @@
 """What each move of a two-player position is worth, for the coach. It imports Numba.
 
-Both entry points take the view of the seat on turn, after the shake::
-
-    analysis = from_book(view) or solve_position(view)
-    analysis.belief                 # {other cup: chance}, given the moves so far
-    analysis.options[0].move        # each legal move, best first, with .probability, .value, .win
-    analysis.opened[call]           # how often the other seat opens a call at once
-    analysis.callers(call)          # {own seat's hand: chance}, given that it makes the call
-    analysis.cost(move)             # half the value that a move gives up
-    analysis.every_hand             # the same figures for all the hands that the seat might hold
-
 A move's ``value`` is exact: what the view's own hand gets, a win being +1 and a loss -1 at stake
 1, if it makes the move and then plays perfectly against one fixed strategy of the other seat.
 ``from_book`` takes that strategy and the belief from the book. ``solve_position`` solves the rest
-of the round afresh, and has an answer everywhere, but no guarantee over whole rounds.
-
-The first call in a process loads or compiles the kernels; ``warm_up`` gets that over with.
+of the round afresh, and has an answer everywhere, but no guarantee over whole rounds. Both take the
+view of the seat on turn, after the shake.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,21 +15,19 @@ from typing import Final
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from shaizhong.errors import BadBook
 from shaizhong.games import Action, Call, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
 from shaizhong.solver._book_lookup import trusted_book
-from shaizhong.solver._errors import BadBook
 from shaizhong.solver._games import canonical_rules, hands_of, has_exact_calls
 from shaizhong.solver._hints import stored_figures
 from shaizhong.solver._position import SETTLED, EveryHand, HandFigures, Position, PositionFigures
 from shaizhong.solver._proof.response import COUNTS, PositionTables, best_values, positions_of
 from shaizhong.solver._proof.totals import kept_hands
-from shaizhong.solver._search.coordinator import Coordinator, warm_up
+from shaizhong.solver._search.coordinator import Coordinator
 from shaizhong.solver._search.position_coordinator import PositionCoordinator
 from shaizhong.solver._search.quantize import always_calling
 from shaizhong.solver._strategy import Array, Strategy
-
-__all__ = ["HandFigures", "book_for", "from_book", "solve_position", "warm_up"]
 
 #: A book may play rare lines badly. It is trusted in those whose chance is at least this fraction
 #: of its exploitability.
@@ -74,7 +61,7 @@ def from_book(view: DaHuaView, book: Book | None = None) -> HandFigures | None:
     return figures.for_hand(position.hand_in(view))
 
 
-def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) -> HandFigures:
+def solve_position(view: DaHuaView, *, effort: float = 1.0) -> HandFigures:
     """Solve the rest of the round afresh. It stops once it is ``SETTLED``, or finer where that is
     cheap, and at an ``effort`` of 1 within three seconds' work for one core. A position always
     gets the same answer, and all hands share one solve.
@@ -83,18 +70,16 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0, threads: int = 1) ->
     hand makes any call, which is all that is left after a call that the book never makes.
     """
     position = Position.of(view)
-    figures = _fresh_figures(book_for(position.rules), position, effort, threads)
+    figures = _fresh_figures(book_for(position.rules), position, effort)
     return figures.for_hand(position.hand_in(view))
 
 
 @lru_cache(maxsize=64)
-def _fresh_figures(
-    book: Book | None, position: Position, effort: float, threads: int
-) -> PositionFigures:
+def _fresh_figures(book: Book | None, position: Position, effort: float) -> PositionFigures:
     ranges, seat = trembling_ranges(book, *position), position.seat
     mine = np.maximum(ranges[seat], _LEAST_OWN)
     ranges[seat] = mine / mine.sum()
-    with PositionCoordinator(position, (ranges[seat], ranges[1 - seat]), threads=threads) as solve:
+    with PositionCoordinator(position, (ranges[seat], ranges[1 - seat]), threads=1) as solve:
         own, reply = solve.solve_briefly(effort * _MOST_WORK)
     if not position.moves:
         own = always_calling(own, len(ranges[seat]))
@@ -139,9 +124,9 @@ def solved_figures(
     return PositionFigures(position, "solve", belief, error, error, opened, every)
 
 
-def book_for(rules: DaHuaRules, starter: int = 0) -> Book | None:
+def book_for(rules: DaHuaRules) -> Book | None:
     """The shipped or saved book, or else a fresh one if the game is small."""
-    rules = canonical_rules(rules, starter)
+    rules = canonical_rules(rules)
     small = sum(rules.dice_per_seat(2)) <= _FEW_DICE and not has_exact_calls(rules)
     return trusted_book(rules) or (_fresh_book(rules) if small else None)
 

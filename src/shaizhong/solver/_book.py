@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from shaizhong.errors import BadBook
 from shaizhong.games import Action, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver import _format
-from shaizhong.solver._errors import BadBook
 from shaizhong.solver._games import canonical_rules, hands_of, rounds_of
 from shaizhong.solver._strategy import Strategy
 from shaizhong.solver._system import reason_of, replacing
@@ -85,18 +85,16 @@ class Book:
         The guarantee is for a seat that draws every move of the round from this.
         """
         book, seat = self._book_and_seat(view)
-        if book is not self:
-            return book.policy(view)
         if not view.legal_moves:
             return {}
         if view.shaking:
             return {Action.ROLL if Action.ROLL in view.legal_moves else Action.KEEP: 1.0}
-        strategy = self._strategy(seat)
+        strategy = book._strategy(seat)
         path = list(strategy.path(move.id for _, move in view.history))
         policy: dict[Move, float] = {}
         if len(path) > len(view.history):
             for move, child in strategy.children(path[-1]).items():
-                if chance := self._chance(seat, child, view):
+                if chance := book._chance(seat, child, view):
                     policy[move_from_id(move)] = chance
         if rest := 1 - sum(policy.values()):
             policy[Action.OPEN] = rest
@@ -110,19 +108,17 @@ class Book:
         If it has not, ``policy`` still gives legal moves, but they mean nothing.
         """
         book, seat = self._book_and_seat(view)
-        if book is not self:
-            return book.covers(view)
         if view.shaking or view.dice is None:
             return True
-        if self._rules.straight == "reshake" and self._rules.is_straight(view.dice):
+        if book.rules.straight == "reshake" and book.rules.is_straight(view.dice):
             return False
         moves = [move for _, move in view.history]
-        path = list(self._strategy(seat).path(move.id for move in moves))
+        path = list(book._strategy(seat).path(move.id for move in moves))
         for number in range(seat, len(moves), 2):
             if moves[number] is Action.OPEN:
-                others = self._strategy(seat).children(path[-1]) if len(path) > number else {}
-                return sum(self._chance(seat, child, view) for child in others.values()) < 1
-            if len(path) <= number + 1 or not self._chance(seat, path[number + 1], view):
+                others = book._strategy(seat).children(path[-1]) if len(path) > number else {}
+                return sum(book._chance(seat, child, view) for child in others.values()) < 1
+            if len(path) <= number + 1 or not book._chance(seat, path[number + 1], view):
                 return False
         return True
 

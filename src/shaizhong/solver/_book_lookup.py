@@ -2,16 +2,17 @@
 
 import logging
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Final
 
 import platformdirs
 
+from shaizhong.errors import BadBook
 from shaizhong.games import DaHuaRules
 from shaizhong.solver import _format
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._errors import BadBook
 from shaizhong.solver._games import canonical_game, canonical_rules, is_match, rounds_of
 from shaizhong.solver._proof.totals import match_guarantee
 from shaizhong.solver._system import reason_of
@@ -31,12 +32,12 @@ def find_book(rules: DaHuaRules | str = "", *, starter: int = 0) -> Book | None:
     ``dice-left`` that one round's.
     """
     rules = DaHuaRules.parse(rules)
-    return _warning_of_faults(*_look_up(canonical_game(rules, starter), whole=is_match(rules)))
+    return _best_book(canonical_game(rules, starter), whole=is_match(rules))
 
 
 def trusted_book(rules: DaHuaRules, starter: int = 0) -> Book | None:
     """The book that the bots and the coach play one round from, unless they are given one."""
-    book = _warning_of_faults(*_look_up(canonical_rules(rules, starter), whole=False))
+    book = _best_book(canonical_rules(rules, starter), whole=False)
     return book if book and is_trusted(book) else None
 
 
@@ -62,51 +63,41 @@ def is_trusted(book: Book) -> bool:
 
 def require_book(rules: DaHuaRules | str) -> Book:
     """As ``find_book``, but say why there is none."""
-    rules = DaHuaRules.parse(rules)
-    book, faults = _look_up(canonical_game(rules), whole=is_match(rules))
+    rules, faults = DaHuaRules.parse(rules), list[BadBook]()
+    book = _best_book(canonical_game(rules), whole=is_match(rules), on_fault=faults.append)
     if book is None:
         raise faults[0] if faults else BadBook("no_book", rules=str(rules))
-    _warning_of_faults(book, faults)
-    return book
-
-
-def _warning_of_faults(book: Book | None, faults: list[BadBook]) -> Book | None:
     for fault in faults:
-        _warn_once(str(fault))
+        _warn(fault)
     return book
 
 
-def _look_up(game: DaHuaRules, *, whole: bool) -> tuple[Book | None, list[BadBook]]:
-    """The best book for a round's canonical rules, or a ``whole`` match's, and why any files could
-    not be used.
-    """
-    books, faults = [], []
-    for path, stamp in [*_shipped_for(game, whole), *((path, None) for path in _user_files())]:
+def _warn(fault: BadBook) -> None:
+    _warn_once(str(fault))
+
+
+def _best_book(
+    game: DaHuaRules, *, whole: bool, on_fault: Callable[[BadBook], None] = _warn
+) -> Book | None:
+    """For a round's canonical rules, or a ``whole`` match's."""
+    books, shipped = [], _shipped_files()
+    for path in [*shipped, *_user_files()]:
         try:
-            stamp = stamp or _stamp_of(path)
+            stamp = None if path in shipped else _stamp_of(path)
             if (game, whole) in _games_in(path, stamp):
                 book = _load(path, stamp)
                 books.append(book if whole else book._rounds.get(game, book))
         except OSError as error:
-            faults.append(BadBook("book_unreadable", name=str(path), reason=reason_of(error)))
+            on_fault(BadBook("book_unreadable", name=str(path), reason=reason_of(error)))
         except BadBook as fault:
-            faults.append(fault)
-    return min(books, key=lambda book: book.guarantee.exploitability, default=None), faults
+            on_fault(fault)
+    return min(books, key=lambda book: book.guarantee.exploitability, default=None)
 
 
-@lru_cache(maxsize=1024)
-def _shipped_for(game: DaHuaRules, whole: bool) -> list[tuple[Path, object]]:
-    """The shipped files for a game. It is cached, since bots look for a book at every move. A file
-    that cannot be read is listed without a stamp, so that ``_look_up`` tries it and reports why.
-    """
-    files: list[tuple[Path, object]] = []
-    for path in sorted(SHIPPED.glob("*.book")):
-        try:
-            if (game, whole) in _games_in(path, stamp := _stamp_of(path)):
-                files.append((path, stamp))
-        except (OSError, BadBook):
-            files.append((path, None))
-    return files
+@cache
+def _shipped_files() -> list[Path]:
+    """They never change, so they are listed once and need no stamp."""
+    return sorted(SHIPPED.glob("*.book"))
 
 
 def _user_files() -> list[Path]:
@@ -118,7 +109,7 @@ def _user_files() -> list[Path]:
 
 
 def _stamp_of(path: Path) -> object:
-    """A key for the caches, which changes when the file does."""
+    """A *stamp* is a key for the caches, which changes when the file does."""
     status = path.stat()
     return status.st_mtime_ns, status.st_size, status.st_ino
 

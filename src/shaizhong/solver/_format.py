@@ -10,9 +10,8 @@ from typing import Annotated, BinaryIO, Final
 import msgspec
 import numpy as np
 
-from shaizhong.errors import BadRules
+from shaizhong.errors import BadBook, BadRules
 from shaizhong.games import DaHuaRules
-from shaizhong.solver._errors import BadBook
 from shaizhong.solver._games import hands_of, has_exact_calls, is_match
 from shaizhong.solver._strategy import Array, Strategy
 

@@ -13,9 +13,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace as replace_struct
 
 from shaizhong.dice import Dice, all_hands
-from shaizhong.errors import BadRules
+from shaizhong.errors import BadRules, CannotSolve
 from shaizhong.games import Calling, DaHuaRules, Match, Result
-from shaizhong.solver._errors import CannotSolve
 
 
 @lru_cache(maxsize=1024)
@@ -125,10 +124,6 @@ def canonical_game(rules: DaHuaRules, starter: int = 0) -> DaHuaRules:
     dice = first if first == second else (first, second)
     plain = without_idle_options(rules)
     return replace(plain, dice=dice, starter=rules.starter, say_fei=False, open="anyone")
-
-
-def first_state(rules: DaHuaRules) -> State:
-    return State(rules.dice_per_seat(2), 0)
 
 
 @lru_cache(maxsize=32)

@@ -44,24 +44,14 @@ class _Index(msgspec.Struct, frozen=True):
 def from_hints(view: DaHuaView) -> HandFigures | None:
     """None unless the view's position is stored, for the book that the coach would use."""
     position = Position.of(view)
-    figures = _in_trusted_book(position)
-    return figures.for_hand(position.hand_in(view)) if figures else None
-
-
-def has_hints(view: DaHuaView) -> bool:
-    return _in_trusted_book(Position.of(view)) is not None
-
-
-def _in_trusted_book(position: Position) -> PositionFigures | None:
     book = trusted_book(position.rules) if len(position.moves) <= 1 else None
-    return stored_figures(book, position) if book else None
+    figures = stored_figures(book, position) if book else None
+    return figures.for_hand(position.hand_in(view)) if figures else None
 
 
 def stored_figures(book: Book, position: Position) -> PositionFigures | None:
     path = _shipped().get(book._checksum)
-    if path is None or len(position.moves) > 1 or _key(position) not in _index(path).entries:
-        return None
-    return _figures(path, position)
+    return _cached_read(path, position) if path else None
 
 
 def positions_to_store(rules: DaHuaRules) -> list[Position]:
@@ -69,19 +59,29 @@ def positions_to_store(rules: DaHuaRules) -> list[Position]:
     return [Position(rules, ()), *(Position(rules, (call,)) for call in calls)]
 
 
-def read(path: Path, book: Book) -> dict[Position, PositionFigures]:
-    """All that a file has for a book."""
-    is_its_own = path.exists() and _read_index(path).book == book._checksum
-    return read_for_any_book(path, book.rules) if is_its_own else {}
+def checksum_in(path: Path) -> bytes:
+    """Of the book that a file was made for."""
+    with np.load(path) as arrays:
+        return _index(arrays).book
 
 
-def read_for_any_book(path: Path, rules: DaHuaRules) -> dict[Position, PositionFigures]:
-    entries = _read_index(path).entries if path.exists() else {}
-    return {
-        position: _read_figures(path, position, entry)
-        for position in positions_to_store(rules)
-        if (entry := entries.get(_key(position)))
-    }
+def read(path: Path, position: Position) -> PositionFigures | None:
+    with np.load(path) as arrays:
+        if len(position.moves) > 1 or not (entry := _index(arrays).entries.get(_key(position))):
+            return None
+        table = arrays[str(_key(position))].astype(np.float64)
+    (belief, reach), chances, values = np.split(table, [2, 2 + len(entry.made)])
+    values = values.reshape(len(entry.legal), -1, len(reach))
+    if values.shape[1] == 1:
+        values = np.concatenate([values, (values + 1) / 2], axis=1)
+    hands = tuple(hands_of(position.rules, position.seat))
+    every = EveryHand(hands, reach, _by_move(entry.made, chances), _by_move(entry.legal, values))
+    opened = {move_from_id(move): chance for move, chance in entry.opened.items()}
+    errors = entry.exploitability, entry.from_here
+    return PositionFigures(position, entry.source, belief, *errors, opened, every)
+
+
+_cached_read = lru_cache(maxsize=64)(read)
 
 
 def write(path: Path, book: Book, found: dict[Position, PositionFigures]) -> None:
@@ -108,36 +108,11 @@ def _key(position: Position) -> int:
 
 @cache
 def _shipped() -> dict[bytes, Path]:
-    return {_index(path).book: path for path in SHIPPED.glob(f"*{SUFFIX}")}
+    return {checksum_in(path): path for path in SHIPPED.glob(f"*{SUFFIX}")}
 
 
-@cache
-def _index(path: Path) -> _Index:
-    return _read_index(path)
-
-
-def _read_index(path: Path) -> _Index:
-    with np.load(path) as arrays:
-        return msgspec.json.decode(arrays["index"].tobytes(), type=_Index)
-
-
-@lru_cache(maxsize=64)
-def _figures(path: Path, position: Position) -> PositionFigures:
-    return _read_figures(path, position, _index(path).entries[_key(position)])
-
-
-def _read_figures(path: Path, position: Position, entry: Entry) -> PositionFigures:
-    with np.load(path) as arrays:
-        table = arrays[str(_key(position))].astype(np.float64)
-    (belief, reach), chances, values = np.split(table, [2, 2 + len(entry.made)])
-    values = values.reshape(len(entry.legal), -1, len(reach))
-    if values.shape[1] == 1:
-        values = np.concatenate([values, (values + 1) / 2], axis=1)
-    hands = tuple(hands_of(position.rules, position.seat))
-    every = EveryHand(hands, reach, _by_move(entry.made, chances), _by_move(entry.legal, values))
-    opened = {move_from_id(move): chance for move, chance in entry.opened.items()}
-    errors = entry.exploitability, entry.from_here
-    return PositionFigures(position, entry.source, belief, *errors, opened, every)
+def _index(arrays: Any) -> _Index:
+    return msgspec.json.decode(arrays["index"].tobytes(), type=_Index)
 
 
 def _by_move(moves: list[int], rows: Array) -> dict[Move, Array]:

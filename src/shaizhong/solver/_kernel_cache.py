@@ -9,17 +9,15 @@ import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from numbers import Number
 from pathlib import Path
 from typing import Any
 
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
-from numba.extending import is_jitted
 
 
 def enable_caching(kernel: Any) -> None:
-    """Cache a jitted function until any source in its folder changes, or a number that it or its
-    jitted helpers import. Those helpers must be in the same folder.
+    """Cache a jitted function until any source in its folder changes. So the functions and the
+    constants that it uses must be defined in that folder.
     """
     with suppress(RuntimeError):  # there is nowhere to write, so each process compiles for itself
         kernel._cache = _KernelCache(kernel.py_func)
@@ -42,9 +40,6 @@ class _KernelFiles(CompileResultCacheImpl):  # type: ignore[misc]
 class _KernelCache(FunctionCache):  # type: ignore[misc]
     _impl_class = _KernelFiles
 
-    def _index_key(self, signature: Any, codegen: Any) -> object:
-        return super()._index_key(signature, codegen), _constants(self._py_func)
-
     def save_overload(self, signature: Any, compiled: Any) -> None:
         """Also delete what other sources left. Numba has a cache folder for each source folder."""
         with suppress(OSError):  # a full disk costs only the next process's time
@@ -60,15 +55,3 @@ def _sources_digest(folder: Path) -> str:
     for path in sorted(folder.glob("[!.]*.py")):
         digest.update(path.name.encode() + hashlib.sha256(path.read_bytes()).digest())
     return digest.hexdigest()[:16]
-
-
-def _constants(function: Callable[..., Any]) -> tuple[str, ...]:
-    """The global numbers that a function and its jitted helpers can see. Numba compiles them in."""
-    modules, found = [function.__globals__], []
-    for module in modules:
-        for name, value in module.items():
-            if isinstance(value, Number):
-                found.append(f"{module['__name__']}.{name}={value!r}")
-            elif is_jitted(value) and not any(value.py_func.__globals__ is m for m in modules):
-                modules.append(value.py_func.__globals__)
-    return tuple(sorted(found))

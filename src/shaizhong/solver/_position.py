@@ -7,9 +7,9 @@ from typing import Final, Literal, NamedTuple, Self
 import numpy as np
 
 from shaizhong.dice import Dice
+from shaizhong.errors import CannotSolve
 from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import seat_of
-from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._games import canonical_rules, check_no_exact_calls, hands_of
 from shaizhong.solver._strategy import Array
 
@@ -110,11 +110,6 @@ class HandFigures:
             return {}
         shares = zip(self.every_hand.hands, (reach / reach.sum()).tolist(), strict=True)
         return {hand: share for hand, share in shares if share}
-
-    def cost(self, move: Move) -> float:
-        """Half the value that a legal move gives up: at stake 1, the chance of winning lost."""
-        value = next(option.value for option in self.options if option.move == move)
-        return (self.options[0].value - value) / 2
 
 
 class PositionFigures(NamedTuple):

@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 
+from shaizhong.errors import BadBook, CannotSolve
 from shaizhong.games import DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._book_lookup import user_path
-from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._format import MAGIC, read_header
 from shaizhong.solver._games import (
     canonical_game,
@@ -112,9 +112,7 @@ def solve(
     warm_up()
     kind = MatchCoordinator if is_match(rules) else Coordinator
     with kind(rules, threads=threads or cores()) as coordinator:
-        return _SolveRun(coordinator, path).until(
-            target, seconds, gigabytes * 1e9, restart=restart, progress=progress or (lambda _: None)
-        )
+        return _run(coordinator, path, target, seconds, gigabytes, restart, progress)
 
 
 def certify(book: Book) -> Guarantee:
@@ -170,87 +168,82 @@ _PRECISION: Final = 3e-6
 _BASE_BYTES: Final = 250e6
 
 
-class _SolveRun:
-    """Advances a coordinator until a limit is met, and saves its book and checkpoint."""
+def _run(
+    coordinator: "Coordinator | MatchCoordinator",
+    path: Path,
+    target: float,
+    seconds: float,
+    gigabytes: float,
+    restart: bool,
+    progress: Callable[[Progress], object] | None,
+) -> Solution:
+    """Advance a coordinator until a limit is met, and save its book and checkpoint."""
+    from shaizhong.solver._search import checkpoint
 
-    def __init__(self, coordinator: "Coordinator | MatchCoordinator", path: Path) -> None:
-        self._coordinator, self._path = coordinator, path
-        self._checkpoint = path.with_name(f"{path.name}.state")
-
-    def until(
-        self,
-        target: float,
-        seconds: float,
-        memory: float,
-        *,
-        restart: bool,
-        progress: Callable[[Progress], object],
-    ) -> Solution:
-        from shaizhong.solver._search import checkpoint
-
-        coordinator, had_checkpoint = self._coordinator, self._checkpoint.exists()
-        started = saved = time.monotonic()
-        with _catching_ctrl_c() as interrupt:
-            if had_checkpoint and not restart:
-                checkpoint.restore(coordinator, self._checkpoint)
-            else:
-                coordinator.begin()
-            goal, book, stop = target, None, None
-            while stop is None:
-                spent, bracket = time.monotonic() - started, coordinator.bracket
-                counts = {"iterations": coordinator.iterations, "nodes": coordinator.nodes}
+    state = path.with_name(f"{path.name}.state")
+    had_state = state.exists()
+    started = saved = time.monotonic()
+    with _catching_ctrl_c() as interrupt:
+        if had_state and not restart:
+            checkpoint.restore(coordinator, state)
+        else:
+            coordinator.begin()
+        goal, book = target, None
+        while True:
+            spent, bracket = time.monotonic() - started, coordinator.bracket
+            counts = {"iterations": coordinator.iterations, "nodes": coordinator.nodes}
+            if progress:
                 progress(Progress(guarantee=bracket, seconds=spent, **counts))
-                limits: dict[Stop, bool] = {
-                    "interrupt": interrupt.is_set(),
-                    "time": spent >= seconds,
-                    "memory": _BASE_BYTES + coordinator.bytes > memory,
-                    "precision": bracket.exploitability <= _PRECISION,
-                }
-                stop = next((limit for limit, met in limits.items() if met), None)
-                if stop is None and bracket.exploitability <= goal:
-                    book = coordinator.book()
-                    if book.guarantee.exploitability <= target:
-                        break
-                    goal = _lower_goal(target, bracket, book.guarantee)
-                if stop is None:
-                    book, stop = None, self._advance(target)
-                if stop is None and time.monotonic() - saved > _CHECKPOINT_SECONDS:
-                    self._save_book(coordinator.book())
-                    checkpoint.save(coordinator, self._checkpoint)
-                    saved = time.monotonic()
+            limits: dict[Stop, bool] = {
+                "interrupt": interrupt.is_set(),
+                "time": spent >= seconds,
+                "memory": _BASE_BYTES + coordinator.bytes > gigabytes * 1e9,
+                "precision": bracket.exploitability <= _PRECISION,
+            }
+            if stop := next((limit for limit, met in limits.items() if met), None):
+                break
+            if bracket.exploitability <= goal:
+                candidate = coordinator.book()
+                if candidate.guarantee.exploitability <= target:
+                    book = candidate
+                    break
+                goal = _lower_goal(target, bracket, candidate.guarantee)
+            try:
+                coordinator.advance(target)
+            except MemoryError:
+                stop = "memory"
+                break
+            if time.monotonic() - saved > _CHECKPOINT_SECONDS:
+                _save_unless_worse(coordinator.book(), path)
+                checkpoint.save(coordinator, state)
+                saved = time.monotonic()
 
-            book = book or coordinator.book()
-            if stop is None or book.guarantee.exploitability <= target:
-                stop = "target"
-            path = self._save_book(book)
-            unfinished = stop not in ("target", "precision")
-            if kept := had_checkpoint or unfinished or spent > _WORTH_KEEPING_SECONDS:
-                checkpoint.save(coordinator, self._checkpoint)
-        return Solution(
-            book=book,
-            stopped=stop,
-            path=path,
-            state=self._checkpoint if kept else None,
-            seconds=time.monotonic() - started,
-            iterations=coordinator.iterations,
-        )
+        book = book or coordinator.book()
+        if stop is None or book.guarantee.exploitability <= target:
+            stop = "target"
+        saved_to = _save_unless_worse(book, path)
+        unfinished = stop not in ("target", "precision")
+        if kept := had_state or unfinished or spent > _WORTH_KEEPING_SECONDS:
+            checkpoint.save(coordinator, state)
+    return Solution(
+        book=book,
+        stopped=stop,
+        path=saved_to,
+        state=state if kept else None,
+        seconds=time.monotonic() - started,
+        iterations=coordinator.iterations,
+    )
 
-    def _advance(self, target: float) -> Stop | None:
-        try:
-            self._coordinator.advance(target)
-        except MemoryError:
-            return "memory"
-        return None
 
-    def _save_book(self, book: Book) -> Path | None:
-        """The book's path, or None if a better one for the same rules is kept there."""
-        with suppress(BadBook):
-            old = Book.load(self._path)
-            is_better = old.guarantee.exploitability < book.guarantee.exploitability
-            if is_better and canonical_game(old.rules) == canonical_game(book.rules):
-                return None
-        book.save(self._path)
-        return self._path
+def _save_unless_worse(book: Book, path: Path) -> Path | None:
+    """The book's path, or None if a better one for the same rules is kept there."""
+    with suppress(BadBook):
+        old = Book.load(path)
+        is_better = old.guarantee.exploitability < book.guarantee.exploitability
+        if is_better and canonical_game(old.rules) == canonical_game(book.rules):
+            return None
+    book.save(path)
+    return path
 
 
 def _lower_goal(target: float, own: Guarantee, certified: Guarantee) -> float:

@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import BinaryIO
 
-from shaizhong.solver._errors import CannotSolve
+from shaizhong.errors import CannotSolve
 
 
 @cache

@@ -12,8 +12,8 @@ from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games._moves import EXACT, Action, Call, Move, reversal_of
 from shaizhong.games.dahua._rules import DaHuaRules
 
-#: A height is what the rules compare first times this, plus what they compare second. Those are
-#: a call's quantity and its face's rank, and both are less than this.
+#: A call's height is ``quantity * _STEP + rank``, where the rank is its face's. Under
+#: ``order=face`` the two change places. So this must be more than any quantity.
 _STEP = 128
 _ABOVE_SIX = 7
 _OUT_OF_REACH = 1 << 20
@@ -26,21 +26,8 @@ REVERSE_BY = 2
 class Ladder:
     """Every call that one size of table can make under one set of rules. Never changed."""
 
-    __slots__ = (
-        "_hash",
-        "challenges",
-        "dice",
-        "heights",
-        "may_open_many",
-        "may_reverse",
-        "out_of_turn",
-        "players",
-        "rules",
-    )
-
     def __init__(self, rules: DaHuaRules, players: int) -> None:
-        self.rules = rules
-        self.players = players
+        self.rules, self.players = rules, players
         self.dice = rules.dice_per_seat(players)
         is_crowd = players >= CROWD
         if rules.palifico_round and not is_crowd:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any, ClassVar, Final, Literal
+from typing import Annotated, ClassVar, Final, Literal
 
 from msgspec import Struct
 
@@ -52,20 +52,20 @@ class DaHuaRules(Options):
     straight: Literal["plain", "reshake", "zero"] = "plain"
     straight_is: Literal["no-pair", "all-different"] = "no-pair"
     five_bonus: bool = False
-    max_stake: int = 1
+    max_stake: Annotated[int, (1, 2, 4, 8)] = 1
     ones: Literal["high", "low", "half"] = "high"
     wild: Literal["until-zhai", "always", "never"] = "until-zhai"
     order: Literal["quantity", "face"] = "quantity"
-    dice: int | tuple[int, ...] = 5
-    sides: int = 6
+    dice: Annotated[int | tuple[int, ...], range(1, 7)] = 5
+    sides: Annotated[int, range(2, 7)] = 6
     starter: Literal["loser", "winner", "next"] = "loser"
     reverse: bool = False
     open_many: bool = False
     lose: Literal["stake", "die"] = "stake"
-    exact: bool | Literal["always"] = False
-    palifico: bool | Literal["free"] = False
+    exact: Literal[False, True, "always"] = False
+    palifico: Literal[False, True, "free"] = False
     #: How many dice each seat has left in a match. Empty while every cup is full.
-    dice_left: tuple[int, ...] = ()
+    dice_left: Annotated[tuple[int, ...], range(1, 7)] = ()
     palifico_round: bool = False
 
     PRESETS: ClassVar[Mapping[str, str]] = MappingProxyType(
@@ -85,31 +85,6 @@ class DaHuaRules(Options):
     )
     _ALIASES: ClassVar[Mapping[str, str]] = {"perudo": "dudo"}
     _MATCH_STATE: ClassVar[tuple[str, ...]] = ("dice_left", "palifico_round")
-    _CHOICES: ClassVar[Mapping[str, tuple[Any, ...] | range]] = {
-        "opening": ("players+1", "any", "cantonese", "players", "players+2", "steps"),
-        "zhai": (True, False),
-        "to_zhai": ("raise", "same", "one-fewer", "half", "half+1"),
-        "fei": ("plus-two", "double", "never"),
-        "say_fei": (False, True),
-        "open": ("anyone", "next"),
-        "straight": ("plain", "reshake", "zero"),
-        "straight_is": ("no-pair", "all-different"),
-        "five_bonus": (False, True),
-        "max_stake": (1, 2, 4, 8),
-        "ones": ("high", "low", "half"),
-        "wild": ("until-zhai", "always", "never"),
-        "order": ("quantity", "face"),
-        "dice": range(1, 7),
-        "sides": range(2, 7),
-        "starter": ("loser", "winner", "next"),
-        "reverse": (False, True),
-        "open_many": (False, True),
-        "lose": ("stake", "die"),
-        "exact": (False, True, "always"),
-        "palifico": (False, True, "free"),
-        "dice_left": range(1, 7),
-        "palifico_round": (False, True),
-    }
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -10,10 +10,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.errors import IllegalMove, OutOfTurn
+from shaizhong.errors import BadBook, CannotSolve, IllegalMove, OutOfTurn
 from shaizhong.games import Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._errors import BadBook, CannotSolve
 from shaizhong.solver._games import hands_of
 from shaizhong.solver._proof.response import best_values, positions_of
 from shaizhong.solver._proof.totals import before_the_shake, kept_hands, match_guarantee

@@ -8,7 +8,7 @@ import numpy as np
 from shaizhong.dice import all_hands
 from shaizhong.games import DaHuaRules
 from shaizhong.solver._book import Guarantee
-from shaizhong.solver._games import State, first_state, hands_of, steps_of
+from shaizhong.solver._games import State, hands_of, steps_of
 from shaizhong.solver._strategy import Array
 
 
@@ -50,7 +50,8 @@ def _one_shake(rules: DaHuaRules, seat: int) -> tuple[Array, Array]:
 
 def match_guarantee(rules: DaHuaRules, rounds: Mapping[DaHuaRules, Guarantee]) -> Guarantee:
     """Winning the match is +1, and losing it -1."""
-    first, second = (least_values(rules, rounds, seat)[first_state(rules)] for seat in (0, 1))
+    start = State(rules.dice_per_seat(2), 0)
+    first, second = (least_values(rules, rounds, seat)[start] for seat in (0, 1))
     return Guarantee((first, -second))
 
 
@@ -70,7 +71,8 @@ def least_values(
         # The opponent can always lose a round on purpose, and will if that serves it.
         value = min(wins * won + (1 - wins) * lost, won)
         # A third straight has no winner, so another seat may start. Count that only if it hurts.
-        for loser, (duel, straight) in enumerate(zip(*step[1:], strict=True)):
+        for loser in (0, 1):
+            duel, straight = step.after_duel[loser], step.after_straight[loser]
             at_most = third_straight(step.game, int(loser != state.starter))
             value -= at_most * max(value_of(duel) - value_of(straight), 0)
         values[state] = value

@@ -55,7 +55,7 @@ from shaizhong.solver._search.tree import (
 )
 from shaizhong.solver._strategy import Array
 
-# Rows of ``Scratch.floats``: the player's counterfactual values, and one for passing use.
+# Rows of ``Scratch.floats``: the player's counterfactual values, and one for temporary use.
 _VALUE, _SPARE = 1, 2
 
 
@@ -231,9 +231,7 @@ def _update_regrets(
     ``value`` comes in as sums of weight times action value, and leaves as the infosets' values.
     """
     node, sums, width = at(tree.nodes, here), at(scratch.floats, 0, _SPARE), len(scratch.hands)
-    positive_discount = splat(factors[1])
-    negative_discount = splat(factors[2])
-    prediction = splat(factors[3])
+    rates = splat(factors[1]), splat(factors[2]), splat(factors[3])
     # Clear what padding has scattered past the real infosets.
     store(value, width, splat(0))
     store(sums, width, splat(0))
@@ -242,13 +240,7 @@ def _update_regrets(
     for i in steps(infosets, LANES):
         infoset_value = load(value, i) * load(norm, i)
         store(value, i, infoset_value)
-        store(
-            sums,
-            i,
-            _match_regrets(
-                regret, opening, i, infoset_value, positive_discount, negative_discount, prediction
-            ),
-        )
+        store(sums, i, _match_regrets(regret, opening, i, infoset_value, rates))
     here, end = here + 1, here + node[SPAN]
     while here < end:
         child = at(tree.nodes, here)
@@ -256,47 +248,22 @@ def _update_regrets(
         regret, current = at(tree.sequences, REGRET, first), at(tree.sequences, CURRENT, first)
         infoset_of = at(tree.ids, INFOSET, first)
         for i in steps(child[SIZE], LANES):
-            infoset_value = gather(value, infoset_of, i)
-            scatter_add(
-                sums,
-                infoset_of,
-                i,
-                _match_regrets(
-                    regret,
-                    current,
-                    i,
-                    infoset_value,
-                    positive_discount,
-                    negative_discount,
-                    prediction,
-                ),
-            )
+            weights = _match_regrets(regret, current, i, gather(value, infoset_of, i), rates)
+            scatter_add(sums, infoset_of, i, weights)
     set_norm(sums, infosets, opening, norm)
 
 
 @inlined
-def _match_regrets(
-    regret: Any,
-    current: Any,
-    i: int,
-    infoset_value: Any,
-    positive_discount: Any,
-    negative_discount: Any,
-    prediction: Any,
-) -> Any:
+def _match_regrets(regret: Any, current: Any, i: int, infoset_value: Any, rates: Any) -> Any:
     """Regret matching for one vector of actions, whose values are in ``current``.
 
     Replace those with the actions' new weights, and return them.
     """
+    positive_discount, negative_discount, prediction = rates
     instant_regret, old, zero = load(current, i) - infoset_value, load(regret, i), splat(0)
     # A negative regret that has almost vanished becomes zero, before it turns subnormal.
-    new = (
-        old
-        * if_above(
-            old, zero, positive_discount, if_above(old, splat(-TINY), zero, negative_discount)
-        )
-        + instant_regret
-    )
+    if_negative = if_above(old, splat(-TINY), zero, negative_discount)
+    new = old * if_above(old, zero, positive_discount, if_negative) + instant_regret
     matched = maximum(new + prediction * instant_regret, zero)
     store(regret, i, new)
     store(current, i, matched)

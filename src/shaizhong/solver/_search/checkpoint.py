@@ -8,9 +8,8 @@ from typing import Any, Final
 import msgspec
 import numpy as np
 
-from shaizhong.errors import BadRules
+from shaizhong.errors import CannotSolve
 from shaizhong.games import DaHuaRules
-from shaizhong.solver._errors import CannotSolve
 from shaizhong.solver._games import canonical_rules
 from shaizhong.solver._search.coordinator import BestStrategy, Coordinator, MatchCoordinator
 from shaizhong.solver._search.search import Schedule
@@ -51,22 +50,17 @@ def _by_prefix(coordinator: Coordinator | MatchCoordinator) -> dict[str, Coordin
 
 def _arrays_of(coordinator: Coordinator) -> dict[str, Any]:
     coordinator.keep_best()
+    searches = coordinator.seat_searches
     contents = _Contents(
         _VERSION,
         coordinator.rules.in_full(),
         coordinator.iterations,
-        [
-            (seat_search.seat, seat_search.pruned, seat_search.search.schedule)
-            for seat_search in coordinator.seat_searches
-        ],
+        [(each.seat, each.pruned, each.search.schedule) for each in searches],
         (coordinator.best[0].concedes, coordinator.best[1].concedes),
     )
     arrays: dict[str, Any] = {"contents": np.frombuffer(msgspec.json.encode(contents), np.uint8)}
-    for seat_search in coordinator.seat_searches:
-        arrays |= {
-            f"tree{seat_search.seat}.{k}": part
-            for k, part in seat_search.search.tree.parts().items()
-        }
+    for each in searches:
+        arrays |= {f"tree{each.seat}.{key}": part for key, part in each.search.tree.parts().items()}
     for seat, best in coordinator.best.items():
         arrays |= {f"best{seat}.{name}": getattr(best.strategy, name) for name in _STRATEGY_ARRAYS}
     return arrays
@@ -86,7 +80,7 @@ def _restore_round(coordinator: Coordinator, path: Path, prefix: str) -> None:
             if usable and canonical_rules(rules) == canonical_rules(coordinator.rules):
                 _fill(coordinator, contents, lambda name: arrays[prefix + name])
                 return
-    except (OSError, EOFError, zipfile.BadZipFile, KeyError, TypeError, ValueError, BadRules):
+    except (OSError, EOFError, zipfile.BadZipFile, KeyError, TypeError, ValueError):
         usable = False
     if usable:
         raise CannotSolve("holds_other_rules", name=str(path), rules=str(rules))

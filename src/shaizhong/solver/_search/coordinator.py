@@ -121,8 +121,8 @@ class Coordinator:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
-        self._pool.__exit__(*error)
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
 
     def begin(self) -> None:
         """Start from nothing: a search for each seat, or one for both if no call is pruned."""
@@ -140,14 +140,10 @@ class Coordinator:
     @property
     def bracket(self) -> Guarantee:
         """The bounds on the game's value by the search's own arithmetic, before rounding."""
-        first, second = (
-            min(
-                self._concedes_now(seat),
-                self.best[seat].concedes if seat in self.best else math.inf,
-            )
-            for seat in (0, 1)
-        )
-        return Guarantee((-first, second))
+        concedes = [self._concedes_now(seat) for seat in (0, 1)]
+        for seat, best in self.best.items():
+            concedes[seat] = min(concedes[seat], best.concedes)
+        return Guarantee((-concedes[0], concedes[1]))
 
     @property
     def nodes(self) -> int:

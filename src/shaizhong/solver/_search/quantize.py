@@ -1,11 +1,11 @@
 """One player's average strategy, rounded to what a book can store."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from shaizhong.solver._format import SCALE
+from shaizhong.solver import _format
 from shaizhong.solver._search.jit import at, kernel, steps
 from shaizhong.solver._search.tables import Tables
 from shaizhong.solver._search.tree import (
@@ -22,23 +22,13 @@ from shaizhong.solver._search.tree import (
     STATE,
     Tree,
 )
-from shaizhong.solver._strategy import Array, Strategy
+from shaizhong.solver._strategy import Strategy
 
 # Scratch rows. By sequence: its reach after rounding. By infoset: how many equal levels its
 # probability is divided into, and how many of them its actions so far have filled.
 _REACH, _LEVELS, _FILLED = range(3)
 # Multiples of the golden ratio spread the rounding offsets evenly, with no random generator.
 _GOLDEN = 0.6180339887498949
-
-
-class _Output(NamedTuple):
-    """The arrays of a ``Strategy``, as the kernel fills them."""
-
-    move: Array
-    depth: Array
-    size: Array
-    hand: Array
-    chance: Array
 
 
 def quantize(tables: Tables, tree: Tree, player: int, quantum: float) -> Strategy:
@@ -49,16 +39,13 @@ def quantize(tables: Tables, tree: Tree, player: int, quantum: float) -> Strateg
     errors tend to cancel.
     """
     nodes, sequences, *_ = tree.size
-    width = tables.counts.shape[2]
-    out = _Output(
-        *(np.empty(nodes, kind) for kind in (np.uint8, np.uint8, np.uint16)),
-        *(np.empty(sequences, kind) for kind in (np.uint16, np.float32)),
-    )
-    rows, path = np.zeros((DEPTH, 3, width)), np.zeros((DEPTH, 2), np.int64)
-    nodes, entries = _round(tables, tree, player, quantum, rows, path, out)
-    return Strategy(
-        player, *(row[:nodes].copy() for row in out[:3]), *(row[:entries].copy() for row in out[3:])
-    )
+    by_node = tuple(np.empty(nodes, kind) for kind in (np.uint8, np.uint8, np.uint16))
+    by_entry = tuple(np.empty(sequences, kind) for kind in (np.uint16, np.float32))
+    scratch = np.zeros((DEPTH, 3, tables.counts.shape[2])), np.zeros((DEPTH, 2), np.int64)
+    out = by_node + by_entry
+    nodes, entries = _round(tables, tree, player, quantum, _format.SCALE, scratch, out)
+    filled = [row[:nodes] for row in by_node] + [row[:entries] for row in by_entry]
+    return Strategy(player, *(row.copy() for row in filled))
 
 
 def always_calling(strategy: Strategy, hands: int) -> Strategy:
@@ -79,17 +66,18 @@ def always_calling(strategy: Strategy, hands: int) -> Strategy:
 
 @kernel
 def _round(
-    tables: Tables, tree: Tree, player: int, quantum: float, rows: Array, path: Array, out: _Output
+    tables: Tables, tree: Tree, player: int, quantum: float, finest: int, scratch: Any, out: Any
 ) -> tuple[int, int]:
-    """Fill ``out``, and return its numbers of nodes and entries.
+    """Fill ``out``, the arrays of a ``Strategy``, and return its numbers of nodes and entries.
 
-    ``path`` has the node at each depth, and its number in the output.
+    No probability is divided into more than ``finest`` levels. The scratch array ``path`` has the
+    node at each depth, and its number in the output.
     """
-    by_hand, offset = at(rows, 0, _FILLED), 0.5
-    for i in steps(at(tree.nodes, player)[SIZE], 1):
-        at(rows, player, _REACH)[i] = at(
-            tree.sequences, CURRENT, at(tree.nodes, player)[SEQUENCES]
-        )[i]
+    rows, path = scratch
+    moves, depths, sizes, hands, chances = out
+    by_hand, offset, deal = at(rows, 0, _FILLED), 0.5, at(tree.nodes, player)
+    for i in steps(deal[SIZE], 1):
+        at(rows, player, _REACH)[i] = at(tree.sequences, CURRENT, deal[SEQUENCES])[i]
     nodes = entries = 0
     here = depth = 1
     while True:
@@ -121,7 +109,7 @@ def _round(
                 by_hand[hand[i]] = chance if reach > 0 else 0
             for number in steps(rows.shape[2], 1):
                 if by_hand[number] > 0:
-                    at(out.hand)[entries], at(out.chance)[entries] = number, by_hand[number]
+                    at(hands)[entries], at(chances)[entries] = number, by_hand[number]
                     by_hand[number], entries, size = 0, entries + 1, size + 1
             if size == 0:
                 here += node[SPAN]
@@ -131,18 +119,14 @@ def _round(
             cumulative = at(tree.opens, CUMULATIVE, node[OPENS])
             norm = at(tree.opens, CUMULATIVE_NORM, node[OPENS])
             for i in steps(parent[SIZE], 1):
-                level_count = 1
-                while (
-                    level_count < SCALE and level_count * quantum < at(rows, depth - 1, _REACH)[i]
-                ):
-                    level_count *= 2
+                count = 1
+                while count < finest and count * quantum < at(rows, depth - 1, _REACH)[i]:
+                    count *= 2
                 offset += _GOLDEN - (offset + _GOLDEN >= 1)
-                at(rows, depth, _LEVELS)[i] = level_count
-                at(rows, depth, _FILLED)[i] = (
-                    0.02 + 0.96 * offset + level_count * cumulative[i] * norm[i]
-                )
+                at(rows, depth, _LEVELS)[i] = count
+                at(rows, depth, _FILLED)[i] = 0.02 + 0.96 * offset + count * cumulative[i] * norm[i]
 
-        at(out.move)[nodes] = at(tables.move)[node[STATE]]
-        at(out.depth)[nodes], at(out.size)[nodes] = depth - 1, size
+        at(moves)[nodes] = at(tables.move)[node[STATE]]
+        at(depths)[nodes], at(sizes)[nodes] = depth - 1, size
         at(path, depth)[0], at(path, depth)[1] = here, nodes
         nodes, depth, here = nodes + 1, depth + 1, here + 1

@@ -35,8 +35,7 @@ HAND, INFOSET = range(2)
 # Rows of ``Tree.sequences`` and ``Tree.opens``: an action's cumulative regret, its weight in the
 # current strategy, and its weight in the average strategy. Neither weight is normalised.
 REGRET, CURRENT, CUMULATIVE = range(3)
-# A fourth row of ``Tree.sequences``: how often the sequence has been played lately. See
-# ``rebuild_node``.
+# A fourth row of ``Tree.sequences``: how often it has been played lately. See ``rebuild``.
 USAGE = 3
 # Two more rows of ``Tree.opens``: one over the sum of an infoset's CURRENT weights, and of its
 # CUMULATIVE ones. A weight times its norm is a probability.
