@@ -78,8 +78,17 @@ def test_another_programs_database_is_left_alone_unless_it_is_named(tmp_path, db
         make_table(server.url)
 
 
+def test_a_database_of_nothing_but_views_is_another_programs_too(db):
+    sql(db, "CREATE VIEW sales AS SELECT 1 AS total")
+    assert "another program's tables" in complaint("export", DATABASE_URL=as_url(db))
+
+
 @pytest.mark.parametrize(
-    "url", ["file:dev.db", "mysql://a:hunter2@127.0.0.1/a", "postgres://a:hunter2@127.0.0.1:{}/a"]
+    "url",
+    [
+        *("file:dev.db", "sqlite3:db/dev.sqlite3", "Data Source=dev.db", "${{Postgres.URL}}"),
+        *("mysql://a:hunter2@127.0.0.1/a", "postgres://a:hunter2@127.0.0.1:{}/a"),
+    ],
 )
 def test_a_url_that_cannot_be_used_names_its_variable(tmp_path, monkeypatch, url):
     monkeypatch.chdir(tmp_path)

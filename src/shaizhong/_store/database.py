@@ -80,15 +80,22 @@ def open_to_look(named: str) -> Engine:
 
 
 def refuse_if_foreign(named: str) -> None:
-    """Refuses a database that holds another program's tables and none of ours."""
+    """Refuses a database that holds another program's tables and none of ours.
+
+    It also refuses another program's way of naming one, such as ``file:dev.db``, which would
+    otherwise become the name of a new file.
+    """
     url = database_url(named)
-    if url.drivername == "sqlite" and not os.path.lexists(url.database or ""):
+    if url.drivername == "sqlite" and not os.path.lexists(file := url.database or ""):
+        if not (named.startswith("sqlite:") or Path(file).is_absolute()):
+            raise BadDatabase("bad_database_url")
         return
     with _opening(url), _engine_to_look(url).connect() as connection:
         inspector = inspect(connection)
         schemas = set(inspector.get_schema_names()) - {"information_schema"}
-        # In this order, since another server may be making our tables at this moment.
-        if any(map(inspector.get_table_names, schemas)) and not inspector.has_table(VERSION_TABLE):
+        is_used = any(inspector.get_table_names(s) or inspector.get_view_names(s) for s in schemas)
+        # Ours is looked for last, since another server may be making our tables at this moment.
+        if is_used and not inspector.has_table(VERSION_TABLE):
             raise BadDatabase("foreign_database", database=describe(url))
 
 

@@ -1,7 +1,6 @@
 """``shaizhong export``, ``grant`` and ``prune``, which work on a server's database."""
 
 import os
-import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -36,8 +35,6 @@ def chosen_database(db: str) -> str:
     if db or not (named := os.environ.get("DATABASE_URL", "").strip()):
         return db
     try:
-        if re.match(r"(?!postgres|sqlite)\w{2,}:", named):  # such as file:dev.db
-            raise BadDatabase("bad_database_url")
         refuse_if_foreign(named)
     except BadDatabase as error:
         raise Refusal(words("serve.from_database_url", reason=error.message(language()))) from None
