@@ -116,5 +116,11 @@ def test_a_redirect_keeps_the_proxys_scheme_host_and_path(under_path, typed, rec
     assert urljoin(f"https://example.org{typed}", place) == f"https://example.org{mended}"
 
 
+def test_a_path_may_be_written_in_chinese(tmp_path):
+    with running_server(tmp_path, public_url="https://example.org/骰盅") as server:
+        code, [phone] = seat_people(server.url + quote("/骰盅"), "A")
+        assert phone.link == f"https://example.org{quote('/骰盅')}/t/{code}"
+
+
 def test_a_longer_name_is_not_under_the_path(under_path):
     assert get(f"{under_path.url}/games/Dicehealthz").status_code == 404

@@ -3,11 +3,12 @@
 import asyncio
 import dataclasses
 import ipaddress
+import string
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from starlette.applications import Starlette
 
@@ -37,7 +38,8 @@ from shaizhong.errors import ShaizhongError
 
 def checked(settings: Settings) -> Settings:
     """Refuses settings that cannot work, and writes the public URL as browsers do."""
-    url = read_base_url(settings.public_url) if settings.public_url else ""
+    escaped = quote(settings.public_url.strip(), safe=string.punctuation, errors="replace")
+    url = read_base_url(escaped) if settings.public_url else ""
     if url is None:
         raise CannotServe("bad_public_url", url=settings.public_url)
     # Under /learn, say, there would be no telling whether the proxy had taken the path off.
