@@ -38,10 +38,10 @@ _Rounds: TypeAlias = tuple[PastRound, ...]
 
 #: These take less time over a move than sending it to another process would.
 _QUICK_BOTS: Final = frozenset({None, "random", "novice", "bluffer", "odds", "reader", "card"})
-#: Where the pause leaves time, all tables' bots start to think on a beat of this length. Jobs that
-#: follow one another find the processor's caches warm, and so cost far less.
+#: If their pause leaves time, bots start to think at a multiple of this. All tables' jobs then run
+#: back to back, find the processor's caches warm, and so cost far less.
 _THINKING_BEAT_SECONDS: Final = 0.25
-#: Their moves are then made on this beat, so that several share one commit.
+#: Their moves are made at a multiple of this, so that several share one commit.
 _MOVING_BEAT_SECONDS: Final = 1 / 32
 #: After this long, or two failed jobs, ``odds`` moves for a bot.
 _PATIENCE_SECONDS: Final = 60.0
@@ -65,7 +65,7 @@ class TableBots:
 
     def __init__(self, services: Services) -> None:
         self._jobs = services.side.bots
-        #: Names their memory in the side process. A table that is loaded again reads it again.
+        #: The key of their memory in the side process. A table that is loaded again gets a new one.
         self._id = uuid4().hex
 
     async def moves_when_due(self, position: Position, turn: BotTurn) -> _Moves:

@@ -28,13 +28,13 @@ class Client:
         self.may_be_shown = False
         self._state: str | None = None
         self._unsent: deque[str] = deque()
-        self._wake: asyncio.Future[None] | None = None
+        self._has_news = asyncio.Event()
         self.is_dismissed = False
 
     def show(self, state: str) -> None:
         """A state replaces one that has not been sent yet, and goes ahead of any answer."""
         self._state = state
-        self._wake_sender()
+        self._has_news.set()
 
     def tell(self, message: str) -> None:
         if len(self._unsent) >= _MOST_UNSENT:
@@ -42,13 +42,13 @@ class Client:
             self.dismiss(Refused("too_slow"))
         if not self.is_dismissed:
             self._unsent.append(message)
-            self._wake_sender()
+            self._has_news.set()
 
     def dismiss(self, reason: ShaizhongError) -> None:
         if not self.is_dismissed:
             self.is_dismissed = True
             self._unsent.append(wire.write_error(reason, fatal=True))
-            self._wake_sender()
+            self._has_news.set()
 
     async def deliver(self, send: Callable[[str], Awaitable[None]]) -> None:
         """Send all that comes, until the client has been dismissed and told why."""
@@ -61,12 +61,8 @@ class Client:
             elif self.is_dismissed:
                 return
             else:
-                self._wake = asyncio.get_running_loop().create_future()
-                await self._wake
-
-    def _wake_sender(self) -> None:
-        if self._wake is not None and not self._wake.done():
-            self._wake.set_result(None)
+                self._has_news.clear()
+                await self._has_news.wait()
 
 
 class Broadcast:

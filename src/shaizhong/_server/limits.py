@@ -7,6 +7,8 @@ from collections import Counter, deque
 from functools import lru_cache
 from typing import Final
 
+from cachetools import TTLCache
+
 from shaizhong._settings import Settings
 from shaizhong._store import Row
 from shaizhong._table import Refused, Table
@@ -14,7 +16,7 @@ from shaizhong._table import Refused, Table
 _DAY_SECONDS: Final = 86_400
 #: About what a row's numbers and its two indexes take.
 _ROW_BYTES: Final = 150
-#: A round that is dealt may always be finished, so until it ends it counts as this much.
+#: A round that has been dealt may always be finished, so it counts as this much until it ends.
 #: Otherwise an address could deal thousands cheaply, and play them out beyond its allowance.
 _DEPOSIT_BYTES: Final = 100_000
 
@@ -31,10 +33,6 @@ class Window:
         uses = self._uses
         return len(uses) == uses.maxlen and time.monotonic() - uses[0] < self._seconds
 
-    @property
-    def is_rested(self) -> bool:
-        return not self._uses or time.monotonic() - self._uses[-1] >= self._seconds
-
     def use(self) -> bool:
         """Count a use and return True, unless the limit has been reached."""
         if self.is_spent:
@@ -48,17 +46,17 @@ class PerAddress:
 
     def __init__(self, limit: int) -> None:
         self.limit = limit
-        self._windows: dict[str, Window] = {}
+        self._windows: TTLCache[str, Window] = TTLCache(maxsize=math.inf, ttl=60)
 
     def is_spent(self, address: str) -> bool:
         window = self._windows.get(network_of(address))
         return window is not None and window.is_spent
 
     def use(self, address: str) -> bool:
-        return self._windows.setdefault(network_of(address), Window(self.limit, 60)).use()
-
-    def forget_rested(self) -> None:
-        self._windows = {key: w for key, w in self._windows.items() if not w.is_rested}
+        network = network_of(address)
+        # It is stored again each time, so that it is dropped a minute after its last use.
+        window = self._windows[network] = self._windows.get(network) or Window(self.limit, 60)
+        return window.use()
 
 
 @lru_cache(maxsize=4096)

@@ -134,7 +134,7 @@ class Room:
         self._queue.submit(Change(carry_out, stored_id, answer, client.address))
 
     def heard(self, seq: int | None) -> None:
-        """Another process has stored the row with this number. None means that it may have."""
+        """Reads the row that another process has stored, or with None looks for any new row."""
         is_news = seq is None or seq > self._queue.stored.seq
         if is_news and not self._queue.is_waiting(_CATCH_UP):
             self._queue.submit(_CATCH_UP)
@@ -300,8 +300,6 @@ class Rooms:
         period = max(0.05, min(2.0, min(waits) / 2))
         while True:
             await asyncio.sleep(period / 2)
-            self._new_tables.forget_rested()
-            self._wrong_codes.forget_rested()
             running = None
             with suppress(StorageDown, StorageDamaged):
                 running = await self.store.running_servers()

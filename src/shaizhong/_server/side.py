@@ -47,7 +47,7 @@ _STRETCH_SECONDS: Final = 0.05
 #: Jobs that one asker may have waiting: enough for every seat and watcher of a table.
 _LONGEST_QUEUE: Final = 64
 
-#: By ``--side-processes``, the process that does the work of the bots, coach, archive and solver.
+#: For each value of ``--side-processes``, the processes of the bots, coach, archive and solver.
 _NAMES: Final = {
     0: ("bots", "coach", "archive", "solver"),  # as threads
     1: ("work", "work", "work", "work"),

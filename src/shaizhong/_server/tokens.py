@@ -1,7 +1,7 @@
 """The secret to which a seat belongs, and the cookie that keeps a copy of a browser's tokens.
 
 Safari deletes what a page has stored after seven days without a visit, but keeps a cookie that the
-server set. The cookie opens nothing by itself: the page reads it back, and uses the tokens as ever.
+server set. The cookie opens nothing by itself: the page asks for its tokens, and sends those.
 """
 
 import hashlib

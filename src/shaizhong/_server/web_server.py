@@ -26,8 +26,6 @@ from shaizhong.errors import ShaizhongError
 _BACKLOG: Final = 2048
 _ACCEPTS_AT_ONCE: Final = 64
 _OUT_OF_RESOURCES: Final = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
-
-
 #: A message over the size limit gets an error. One this many times over closes its socket unread.
 _OVERSIZE: Final = 16
 #: The key, in an app's lifespan state, of a function to call as the server begins to stop.

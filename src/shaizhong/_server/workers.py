@@ -50,7 +50,6 @@ _TABLE_REQUEST: Final = re.compile(
 _POLLED_REQUEST: Final = re.compile(rb"[A-Z]+ [^? ]*/page/(?:explore|review)\b[^ ]*")
 _PEEK_BYTES: Final = 256
 
-
 _logger = logging.getLogger("shaizhong")
 
 
@@ -149,7 +148,7 @@ class SupervisedWorker:
         """How many bytes the worker sent: 0 if it has gone, and None if it sent none in time."""
         assert self._channel is not None
         loop, readable = asyncio.get_running_loop(), asyncio.Event()
-        # Waiting comes apart from reading, so that a time-out cannot lose what was read.
+        # It waits first and reads afterwards, so that a time-out cannot lose what was read.
         loop.add_reader(self._channel, readable.set)
         try:
             with suppress(TimeoutError):
@@ -179,7 +178,7 @@ class SupervisedWorker:
 
 
 def worker_for(request: bytes, workers: int) -> int | None:
-    """The worker of the table that a request begins by naming. None if any worker will do."""
+    """The worker that a request's first bytes call for. None if any worker will do."""
     if polled := _POLLED_REQUEST.match(request):
         return zlib.crc32(polled[0]) % workers
     found = _TABLE_REQUEST.match(request)

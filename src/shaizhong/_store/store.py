@@ -19,8 +19,6 @@ _T = TypeVar("_T")
 
 #: How long after a failed write the server fails its health check, unless another succeeds.
 _UNHEALTHY_SECONDS: Final = 5.0
-
-
 #: A commit costs far more than a row, so a busy server lets rows gather for this long. With fewer
 #: rows a second, that would slow each move and save little.
 _COMMIT_EVERY_SECONDS: Final = 0.012

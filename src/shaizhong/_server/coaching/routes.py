@@ -115,7 +115,6 @@ class CoachService:
         Slow questions cannot take the places of quick ones, nor one asker more than half.
         """
         address = client_address(request)
-        self._rate_limit.forget_rested()
         if not self._rate_limit.use(address):
             raise Refused("too_much_advice", limit=self._rate_limit.limit)
         asker = code or network_of(address)
