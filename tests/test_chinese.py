@@ -12,7 +12,7 @@ from shaizhong._cli import cli
 from shaizhong._server.page.files import content
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import DaHua, parse_rules
-from shaizhong.notation import play, read_record
+from shaizhong.notation import play, replay
 from shaizhong.odds import throw_chances
 from tests.support.terminal import complaint, printed
 
@@ -129,7 +129,7 @@ def test_every_preset_is_read_by_the_name_that_screens_give_it(language):
     ],
 )
 def test_a_record_may_name_its_preset_in_chinese(game, text, means):
-    record = read_record(f"游戏：{game}\n规则：{text}\n玩家：甲、乙")
+    record = replay(f"游戏：{game}\n规则：{text}\n玩家：甲、乙").record
     assert str(record.rounds[0].rules) == means
 
 

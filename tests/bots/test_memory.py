@@ -10,7 +10,7 @@ from shaizhong import Action, DaHuaRules
 from shaizhong._cli.play.session import Seat, Session
 from shaizhong.bots import BadBot, arena, get_bot
 from shaizhong.bots._arena import interval
-from shaizhong.games import UNSEEN
+from shaizhong.games._internal import UNSEEN
 from tests.support.refusal import refused
 from tests.support.terminal import fields
 

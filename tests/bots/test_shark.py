@@ -11,7 +11,7 @@ from benchmarks.people import Person
 from shaizhong import Action, Call, DaHua
 from shaizhong.bots import Memory, _shark, get_bot
 from shaizhong.bots._estimation import estimate, learned_from, read_players, stranger, suit_of
-from shaizhong.notation import play, read_record
+from shaizhong.notation import play, replay
 from shaizhong.notation._internal import as_seen
 from shaizhong.solver import find_book
 from tests.mixes import random_rules
@@ -62,7 +62,7 @@ def test_what_it_learns_follows_from_the_rounds_alone():
 def test_it_learns_nothing_from_unshown_dice_or_automatic_moves():
     def moves_seen(text):
         head = "game: dahua\nrules: guangdong\nplayers: A, B\nA rolls 13356\nB rolls 23555\n"
-        rounds = [as_seen(each, 0) for each in read_record(head + text).rounds]
+        rounds = [as_seen(each, 0) for each in replay(head + text).record.rounds]
         return read_players(rounds).get("B", stranger()).moves_seen
 
     assert moves_seen("A: 3x3\nB: 3x5\nA: open") == 1

@@ -15,7 +15,7 @@ from shaizhong import Action, Call, DaHua, DaHuaRules
 from shaizhong.bots import TextBot, TurnBot, arena, get_bot
 from shaizhong.dice import roll
 from shaizhong.games import Reversal
-from shaizhong.notation import play, read_move, read_record, replay
+from shaizhong.notation import play, read_move, replay
 from tests.mixes import random_play, random_round_rules
 from tests.support.refusal import refused
 from tests.support.terminal import complaint, fields, printed
@@ -249,7 +249,7 @@ def test_illegal_replies_are_counted_for_each_seat_and_marked_in_the_record(tmp_
     one, odds, two = arena([bot, "odds", bot], 12, save=tmp_path / "a.txt")
     assert (one.illegal + two.illegal, odds.illegal) == (bot.illegal, 0)
     assert (one.illegal, two.illegal) == (3 * one.automatic, 3 * two.automatic)
-    rounds = read_record((tmp_path / "a.txt").read_bytes()).rounds
+    rounds = replay((tmp_path / "a.txt").read_bytes()).record.rounds
     marked = Counter(r.players[e.seat] for r in rounds for e in r.entries if e.auto)
     assert marked == {"Mumbler 1": one.automatic, "Mumbler 3": two.automatic}
 
@@ -307,7 +307,7 @@ def test_saved_rounds_are_fresh_deals(tmp_path):
     said = printed("arena", "odds", f"{__file__}:Mumbler", "--rounds", 2, "--save", tmp_path / "a")
     assert "Mumbler: illegal replies" in " ".join(said.split())
     arena(["odds", "odds"], 30, save=tmp_path / "b")
-    assert len(set(deals_in(read_record((tmp_path / "b").read_bytes())))) == 30
+    assert len(set(deals_in(replay((tmp_path / "b").read_bytes()).record))) == 30
 
 
 @pytest.mark.slow

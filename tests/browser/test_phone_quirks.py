@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from shaizhong.notation import read_record
+from shaizhong.notation import replay
 
 pytestmark = pytest.mark.slow
 
@@ -138,7 +138,7 @@ def test_wechat_copies_the_record_that_others_download(visit, gather):
     wang.is_told("The record is copied.")
     copied = wang.page.evaluate("copied")
     assert copied == party.show(visit()).record()
-    assert read_record(copied).rounds[0].players == ("老王", "Bo")
+    assert replay(copied).record.rounds[0].players == ("老王", "Bo")
 
     wang.close_sheet()
     wang.page.route("**/record", lambda route: route.abort())

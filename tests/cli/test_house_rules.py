@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from shaizhong.notation import read_record
+from shaizhong.notation import replay
 from tests.mixes import random_rules
 from tests.support.terminal import complaint, fields, printed
 
@@ -121,7 +121,7 @@ def test_any_mix_is_played_and_its_record_gives_the_same_result(seed, tmp_path):
     args = ("play", "dahua", "--rules", rules, "--bots", players - 1, "--bot", "random")
     options = ("--seed", seed, "--rounds", 6, "--save", path, "--lang", language)
     result = fields(*args, *options, typed=f"通杀\n{lowest}" * 40)
-    assert len(result["rounds"]) == len(read_record(path.read_bytes()).rounds) == 6
+    assert len(result["rounds"]) == len(replay(path.read_bytes()).record.rounds) == 6
     assert fields("replay", path) == result
     assert printed("replay", path, "--lang", language)
 

@@ -6,7 +6,8 @@ import pickle
 import pytest
 
 from shaizhong.errors import IllegalMove, OutOfTurn
-from shaizhong.games import UNSEEN, Action, Call, Calling, DaHua, DaHuaRules, Result, Score
+from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, Result, Score
+from shaizhong.games._internal import UNSEEN
 
 OPEN, PI, GIVE_UP, ROLL, KEEP, *_ = Action
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from shaizhong.games import UNSEEN, Score
+from shaizhong.games import Score
+from shaizhong.games._internal import UNSEEN
 from shaizhong.notation import replay, write_record
 
 DATA = Path(__file__).parents[1] / "data"

@@ -8,7 +8,7 @@ import pytest
 from shaizhong import Action, Call, DaHua, ShaizhongError
 from shaizhong.dice import all_hands
 from shaizhong.games import EXACT, OpenMany, Result, Reversal
-from shaizhong.notation import play, read_move, read_record, replay, say, write_record
+from shaizhong.notation import play, read_move, replay, say, write_record
 from tests.notation.test_records import refusal, sample, totals
 from tests.support.refusal import refused
 
@@ -60,7 +60,7 @@ def test_opening_all_depends_on_who_says_it():
     assert opens == [OpenMany(3), OpenMany(2), Action.OPEN]
     assert read_move("通杀", game.apply(3, Action.PI).calling) is Action.OPEN
     text = "game: dahua\nrules: open-many=yes\nplayers: A B C D\nA 5x2, B 5x3, C 5x4, A 通杀"
-    assert read_record(text).rounds[0].entries[-1].move == OpenMany(2)
+    assert replay(text).record.rounds[0].entries[-1].move == OpenMany(2)
 
 
 def test_two_more_may_reverse():
@@ -75,23 +75,23 @@ B_GOES_OUT = "B rolls 3\nC rolls 4\nB: 2x6\nC: open\n"
 
 def tables(text):
     """Each round's players, starter first, after checking that the text is written back."""
-    record = read_record(text)
-    assert write_record(read_record(write_record(record))) == write_record(record)
+    record = replay(text).record
+    assert write_record(replay(write_record(record)).record) == write_record(record)
     assert totals(write_record(record)) == totals(text)
     return ["".join(r.players[r.starter :] + r.players[: r.starter]) for r in record.rounds]
 
 
 def test_a_match_is_written_under_one_header():
-    written = write_record(read_record(sample("dudo")))
+    written = write_record(replay(sample("dudo")).record)
     assert written.startswith("format: 3\ngame: dahua\nrules: dudo\nplayers: A, B, C\n\n")
     assert [written.count(word) for word in ("game:", "rules:", "players:")] == [1, 1, 1]
-    assert str(read_record(written).rounds[1].rules) == "dudo dice-left=5,5,4"
+    assert str(replay(written).record.rounds[1].rules) == "dudo dice-left=5,5,4"
 
 
 def test_the_next_match_may_be_started_by_one_who_was_out():
     text = SHORT_MATCH + A_GOES_OUT + B_GOES_OUT + "A rolls 2\nB rolls 3\nC rolls 4\nB: 1x2\n"
     assert tables(text) == ["ABC", "BC", "BCA"]
-    assert write_record(read_record(text)).count("players:") == 1
+    assert write_record(replay(text).record).count("players:") == 1
 
 
 def test_newcomers_and_new_rules_wait_for_the_next_match():
@@ -122,8 +122,8 @@ def test_one_who_is_out_does_not_play(line):
 def test_a_record_may_begin_in_the_middle_of_a_match():
     text = "game: dahua\nrules: dudo dice-left=1,2\nplayers: A, B\nA: 2x2\nB: open\nA loses\n"
     text += "A rolls 13356\n"
-    assert [str(r.rules) for r in read_record(text).rounds] == ["dudo dice-left=1,2", "dudo"]
-    assert write_record(read_record(text)).count("rules:") == 1
+    assert [str(r.rules) for r in replay(text).record.rounds] == ["dudo dice-left=1,2", "dudo"]
+    assert write_record(replay(text).record).count("rules:") == 1
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_the_rules_say_who_starts(option, order):
     text = f"game: dahua\nrules: starter={option}\nplayers: A, B, C\n"
     text += f"A 4x2, B 4x3, C open, C loses\n{order[0]}: 4x2\n"
     assert tables(text) == ["ABC", order]
-    assert write_record(read_record(text)).count("players:") == 1
+    assert write_record(replay(text).record).count("players:") == 1
 
 
 PARTY = "game: dahua\nrules: reverse=yes open-many=yes\nplayers: A, B, C\n"
@@ -141,7 +141,7 @@ PARTY = "game: dahua\nrules: reverse=yes open-many=yes\nplayers: A, B, C\n"
 
 def duels(text):
     game = replay(text).games[-1]
-    assert replay(write_record(read_record(text))).games[-1].result == game.result
+    assert replay(write_record(replay(text).record)).games[-1].result == game.result
     return game.result and [("ABC"[d.loser], d.stake, d.count) for d in game.result.duels]
 
 
@@ -149,7 +149,7 @@ def test_a_round_called_aloud_keeps_its_reversals_and_opened_calls():
     text = PARTY + "A rolls 22346\nB rolls 15523\nC rolls 55346\n"
     text += "C: 4x5 (spoken after 2 reversals)\nB: 6x5 reverse (spoken)\nA: open 2\n"
     assert duels(text) == [("B", 4, 5), ("A", 4, 5)]
-    assert write_record(read_record(text)).endswith(text.removeprefix(PARTY))
+    assert write_record(replay(text).record).endswith(text.removeprefix(PARTY))
 
 
 OPENED_TWO = PARTY + "A 22346\nA 4个2，B 5个3，C 6个5，A 连开两家\n"
@@ -234,8 +234,8 @@ def test_an_exact_call_of_unseen_cups_needs_an_outcome_that_can_be():
 
 def test_a_match_is_followed_from_its_outcomes():
     text = SAID_EXACT + "共3个，C少一颗\nC: 4\nC 1x1, A 2x1, B open\nA loses a die\nA 1x1"
-    assert [str(round_.rules) for round_ in read_record(text).rounds][1:] == [
+    assert [str(round_.rules) for round_ in replay(text).record.rounds][1:] == [
         "dudo dice=2 dice-left=2,2,1 palifico-round=yes",
         "dudo dice=2 dice-left=1,2,1 palifico-round=yes",
     ]
-    assert read_record(text).rounds[1].entries[0].dice == (4,)
+    assert replay(text).record.rounds[1].entries[0].dice == (4,)

@@ -7,7 +7,7 @@ import pytest
 
 from shaizhong.errors import Unreadable
 from shaizhong.games import Calling
-from shaizhong.notation import read_move, read_record
+from shaizhong.notation import read_move, replay
 
 with (Path(__file__).parents[1] / "data" / "more-calls.tsv").open(encoding="utf-8") as file:
     ROWS = list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
@@ -35,10 +35,10 @@ def test_every_sampled_row_alone_and_in_a_record(text, last, means):
     if means.startswith("refused"):
         assert heard(text, last).startswith("refused")
         with pytest.raises(Unreadable, match="line 8"):
-            read_record(record)
+            replay(record)
     else:
         assert heard(text, last) == means
-        assert str(read_record(record).rounds[0].entries[-1].move) == means
+        assert str(replay(record).record.rounds[0].entries[-1].move) == means
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from shaizhong import Action
 from shaizhong._table import Refused, clean_label
 from shaizhong.errors import Unreadable
 from shaizhong.games import ZuiLuRules
-from shaizhong.notation import Entry, Record, Round, read_record, write_record
+from shaizhong.notation import Entry, Record, Round, replay, write_record
 
 FAMILY = "👨\u200d👩\u200d👧\u200d👦"
 KISS = "👩🏽\u200d❤\ufe0f\u200d💋\u200d👨🏿"
@@ -24,11 +24,11 @@ def record_of(names):
 @pytest.mark.parametrize("character", CHARACTERS)
 def test_24_visible_characters_are_a_name_and_25_are_not(character):
     record = record_of([clean_label(character * 24, 24, "name"), "B"])
-    assert read_record(write_record(record)) == record
+    assert replay(write_record(record)).record == record
     with pytest.raises(Refused, match="24"):
         clean_label(character * 25, 24, "name")
     with pytest.raises(Unreadable, match="limit of 24"):
-        read_record(write_record(record_of([character * 25, "B"])))
+        replay(write_record(record_of([character * 25, "B"])))
 
 
 def test_a_pile_of_accents_is_not_one_character():
@@ -39,12 +39,12 @@ def test_a_pile_of_accents_is_not_one_character():
 @pytest.mark.parametrize("longest", [24, 200])
 def test_twelve_of_the_longest_names_read_back(longest):
     record = record_of([KISS * (longest - 1) + letter for letter in "ABCDEFGHIJKL"])
-    assert read_record(write_record(record), max_name=longest) == record
+    assert replay(write_record(record), max_name=longest).record == record
 
 
 def test_a_players_line_still_has_a_limit():
     with pytest.raises(Unreadable) as caught:
-        read_record("game: zuilu\nplayers: A," + " " * 5000 + "B")
+        replay("game: zuilu\nplayers: A," + " " * 5000 + "B")
     assert caught.value.code == "too_long"
 
 
@@ -60,4 +60,4 @@ def test_any_name_that_a_table_accepts_reads_back_from_its_record():
                 continue
             names[unicodedata.normalize("NFKC", name).casefold()] = name
         record = record_of(list(names.values()))
-        assert read_record(write_record(record)) == record
+        assert replay(write_record(record)).record == record

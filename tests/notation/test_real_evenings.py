@@ -9,8 +9,9 @@ from click.testing import CliRunner
 from shaizhong import ShaizhongError
 from shaizhong._cli.commands.replay import replay_command as command
 from shaizhong.coach import review
-from shaizhong.games import UNSEEN, Action, DaHua
-from shaizhong.notation import read_move, read_record, replay, write_record
+from shaizhong.games import Action, DaHua
+from shaizhong.games._internal import UNSEEN
+from shaizhong.notation import read_move, replay, write_record
 from shaizhong.notation._internal import as_seen
 from tests.notation.test_records import RECORDS, refusal, sample
 
@@ -23,13 +24,13 @@ PI = "game: dahua\nrules: max-stake=4\nplayers: 我, 阿明\n我 13356\n我: 6x3
 def results(text):
     """Each round's (loser, stake, count), which must also survive being written."""
     replayed = replay(text)
-    assert read_record(write_record(replayed.record)) == replayed.record
+    assert replay(write_record(replayed.record)).record == replayed.record
     assert replay(replayed.record).games == replayed.games
     return [g.result and (g.result.loser, g.result.stake, g.result.count) for g in replayed.games]
 
 
 def moves(text):
-    entries = [entry for round_ in read_record(text).rounds for entry in round_.entries]
+    entries = [entry for round_ in replay(text).record.rounds for entry in round_.entries]
     return [(entry.seat, str(entry.move)) for entry in entries if entry.move is not Action.ROLL]
 
 
@@ -132,12 +133,12 @@ def test_a_line_that_was_one_move_in_format_1_still_is():
 
 @pytest.mark.parametrize("line", ["我：13356", "我 13356", "我13356", "我: 1 3 3 5 6", "我 ⚀⚂⚂⚄⚅"])
 def test_bare_dice(line):
-    assert read_record(HEAD + line).rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
+    assert replay(HEAD + line).record.rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
 
 
 @pytest.mark.parametrize("line", ["我：33？？？", "我 33???", "我 rolls 3 ? 3 ? ?", "我摇了??33?"])
 def test_partly_known_dice(line):
-    [entry] = read_record(HEAD + line).rounds[0].entries
+    [entry] = replay(HEAD + line).record.rounds[0].entries
     assert (entry.dice, entry.known) == (UNSEEN, (3, 3))
 
 
@@ -240,7 +241,7 @@ def test_a_third_shake_that_was_played_on_was_no_straight():
 
 
 def test_partly_known_dice_are_as_secret_as_whole_ones():
-    [round_] = read_record(HEAD + "我 33???\n我4个3").rounds
+    [round_] = replay(HEAD + "我 33???\n我4个3").record.rounds
     assert [as_seen(round_, seat).entries[0].known for seat in (0, 1)] == [(3, 3), ()]
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from shaizhong import ShaizhongError
-from shaizhong.games import UNSEEN
-from shaizhong.notation import read_record, replay, write_record
+from shaizhong.games._internal import UNSEEN
+from shaizhong.notation import replay, write_record
 
 RECORDS = Path(__file__).parents[1] / "data" / "records"
 
@@ -63,8 +63,8 @@ def test_sample(name):
         assert [(g.result.loser, g.result.stake, g.result.count) for g in games] == detail
     else:
         assert [game.view(None).pot for game in games] == [detail]
-    record = read_record(sample(name))
-    assert read_record(write_record(record)) == record
+    record = replay(sample(name)).record
+    assert replay(write_record(record)).record == record
 
 
 @pytest.mark.parametrize("name", REFUSALS)
@@ -123,7 +123,7 @@ def test_a_record_reads_the_same_however_it_was_saved(habit):
     for name in RESULTS:
         clean = sample(name)
         changed += HABITS[habit](clean) != clean
-        assert read_record(HABITS[habit](clean)) == read_record(clean), name
+        assert replay(HABITS[habit](clean)).record == replay(clean).record, name
     assert changed
 
 
@@ -161,7 +161,7 @@ def test_a_record_may_stop_anywhere(name):
     lines = sample(name).splitlines()
     first = next(at for at, line in enumerate(lines) if line.startswith("players"))
     for end in range(first + 1, len(lines) + 1):
-        rounds = read_record("\n".join(lines[:end])).rounds
+        rounds = replay("\n".join(lines[:end])).record.rounds
         assert sum(len(round_.entries) for round_ in rounds) == sum(
             map(bool, lines[first + 1 : end])
         )
@@ -182,7 +182,7 @@ def test_unseen_dice_and_automatic_moves():
         HEAD
         + "rules: max-stake=2\nA rolls 13356\nB rolls ？？？？？\nA: 3x3\nB: pi (auto)\nA: 投降"
     )
-    entries = read_record(text).rounds[0].entries
+    entries = replay(text).record.rounds[0].entries
     assert (entries[1].dice, [entry.auto for entry in entries].index(True)) == (UNSEEN, 3)
     assert totals(text) == {"A": (0, 1), "B": (1, 0)}
 
@@ -271,7 +271,7 @@ def test_notes_taken_in_a_hurry(text):
 
 def test_without_a_colon_the_longest_whole_name_is_meant():
     head = "game: dahua\nplayers: P, P 1, P2\nP rolls 11111\nP 1 rolls 11111\nP2 rolls 11111\n"
-    *_, first, second, third = read_record(head + "P 4 2\nP 1 4 3\nP2 44").rounds[0].entries
+    *_, first, second, third = replay(head + "P 4 2\nP 1 4 3\nP2 44").record.rounds[0].entries
     assert [(e.seat, str(e.move)) for e in (first, second, third)] == [
         (0, "4x2"),
         (1, "4x3"),

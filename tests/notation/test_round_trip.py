@@ -7,8 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 from shaizhong import Action, ChuHongRules, DaHua, DaHuaRules, ShaizhongError, ZuiLuRules
-from shaizhong.games import UNSEEN, Match, start_game
-from shaizhong.notation import Entry, Record, Round, read_record, replay, write_record
+from shaizhong.games import Match, start_game
+from shaizhong.games._internal import UNSEEN
+from shaizhong.notation import Entry, Record, Round, replay, write_record
 from tests.mixes import random_play, random_rules
 
 NAMES = [
@@ -211,7 +212,7 @@ def test_an_abandoned_round_is_written_as_void_if_play_goes_on():
 
 def test_a_record_with_no_play_keeps_its_table():
     record = Record((Round(ChuHongRules(ante=3), ("A", "B"), ()),))
-    assert read_record(write_record(record)) == record
+    assert replay(write_record(record)).record == record
 
 
 def test_a_name_cannot_add_a_line():

@@ -4,7 +4,7 @@ import pytest
 
 from shaizhong import ShaizhongError
 from shaizhong.games import Action
-from shaizhong.notation import read_record, replay, write_record
+from shaizhong.notation import replay, write_record
 
 TWO = "players: me, Tom / "
 THREE = "players: me, Tom, Jess / "
@@ -18,7 +18,7 @@ def typed(text):
 def rounds(text):
     """Each round as "players: moves -> loser". It must also survive being written."""
     replayed = replay(typed(text))
-    assert read_record(write_record(replayed.record)) == replayed.record
+    assert replay(write_record(replayed.record)).record == replayed.record
     told = []
     for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
         names = round_.players
@@ -67,7 +67,7 @@ def refusal(text):
 )
 def test_an_evening_in_english(head, play):
     assert rounds(head + play) == ["me Tom: me 3x3, Tom 4x3, me open -> me"]
-    assert read_record(typed(head + play)).rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
+    assert replay(typed(head + play)).record.rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_an_evening_in_english(head, play):
 )
 def test_an_evening_in_chinese(head, play):
     assert rounds(head + play) == ["我 阿明: 我 3x3, 阿明 4x3, 我 open -> 我"]
-    assert read_record(typed(head + play)).rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
+    assert replay(typed(head + play)).record.rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_a_players_line_with_no_colon_is_no_title(line):
     ],
 )
 def test_a_title_may_give_the_rules_if_a_header_is_missing(title, rules):
-    assert str(read_record(typed(title + " / me 4x3, Tom 5x3")).rounds[0].rules) == rules
+    assert str(replay(typed(title + " / me 4x3, Tom 5x3")).record.rounds[0].rules) == rules
 
 
 @pytest.mark.parametrize(
@@ -179,7 +179,7 @@ def test_like_names_may_be_two_people(play):
 def test_a_listed_player_is_never_a_heading_or_a_header(name):
     text = f"game: dahua / players: {name}, B / {name} ⚀⚂⚂⚄⚅ / {name} 44, B open / {name} loses"
     assert rounds(text) == [f"{name} B: {name} 4x4, B open -> {name}"]
-    assert read_record(typed(text)).rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
+    assert replay(typed(text)).record.rounds[0].entries[0].dice == (1, 3, 3, 5, 6)
 
 
 @pytest.mark.parametrize(
@@ -199,15 +199,15 @@ def test_a_listed_player_is_never_a_heading_or_a_header(name):
     ],
 )
 def test_dice_after_the_outcome_go_to_the_round_that_they_tell_of(text, known):
-    record = read_record(typed(text.replace("{}", "me 3x3, Tom 4x3, me open, I lost")))
+    record = replay(typed(text.replace("{}", "me 3x3, Tom 4x3, me open, I lost"))).record
     cups = ([each.players[e.seat] for e in each.entries if e.dice] for each in record.rounds)
     assert list(map(" ".join, cups)) == known
-    assert read_record(write_record(record)) == record
+    assert replay(write_record(record)).record == record
 
 
 def test_a_player_who_lost_their_last_die_may_still_show_it():
     text = "game: perudo / rules: dice=1 / " + THREE + "me 1x3, Tom 2x3, Jess dudo, Tom lost"
-    assert read_record(typed(text + " / Tom had 4")).rounds[0].entries[1].dice == (4,)
+    assert replay(typed(text + " / Tom had 4")).record.rounds[0].entries[1].dice == (4,)
 
 
 def test_a_later_players_line_does_not_make_a_title_of_the_play_above():
@@ -257,7 +257,7 @@ def test_a_match_goes_on_whoever_starts():
     text = "game: perudo / rules: dice=2 / " + THREE + "Tom 2x3, Jess dudo, Jess loses"
     text += " / me 1x3, Tom dudo, me loses / Tom 1x2, Jess dudo, Jess loses / me 1x4"
     assert rounds(text)[-1] == "me Tom: me 1x4 -> None"
-    assert write_record(read_record(typed(text))).count("rules:") == 1
+    assert write_record(replay(typed(text)).record).count("rules:") == 1
 
 
 @pytest.mark.parametrize("game", ["perudo", "Perudo", "DUDO", "淘汰制"])
@@ -265,7 +265,7 @@ def test_a_match_goes_on_whoever_starts():
 def test_perudo_and_its_ones(game, ones):
     text = f"game: {game} / me 3x3, Tom {ones}"
     assert rounds(text) == ["me Tom: me 3x3, Tom 4x1 -> None"]
-    assert str(read_record(typed(text)).rounds[0].rules) == "dudo"
+    assert str(replay(typed(text)).record.rounds[0].rules) == "dudo"
 
 
 def test_wilds_is_a_face_only_where_ones_are_always_wild():
@@ -338,7 +338,7 @@ def test_a_refusal_carries_the_rule_that_allows_the_move(text, option, rules):
     assert all(option in error.message(language) for language in ("en", "zh-Hans", "zh-Hant"))
     lines, fix = text.split(" / "), error.fields["fix"]
     lines[fix["line"] - 1 : fix["line"] - 1 + fix["remove"]] = [fix["text"]]
-    mended = read_record("\n".join(lines)).rounds[0].rules
+    mended = replay("\n".join(lines)).record.rounds[0].rules
     assert mended == type(mended).parse(f"{rules} {option}")
 
 

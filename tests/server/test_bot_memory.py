@@ -9,7 +9,7 @@ from shaizhong import Action
 from shaizhong._server import bots
 from shaizhong._store import StorageDown
 from shaizhong.bots import get_bot
-from shaizhong.games import UNSEEN
+from shaizhong.games._internal import UNSEEN
 from tests.support.phone import Phone, make_table
 from tests.support.server import running_server, wait_until
 

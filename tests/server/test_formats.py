@@ -13,7 +13,7 @@ from sqlalchemy import MetaData, NullPool, create_engine
 
 from shaizhong._store import database, database_url, logs, open_engine
 from shaizhong._table.events import Event
-from shaizhong.notation import read_record
+from shaizhong.notation import replay
 from tests.support.phone import Phone, get
 from tests.support.process import ServerProcess
 from tests.support.refusal import refused
@@ -55,7 +55,7 @@ def holds(now, then):
 def played(record):
     """A record's lines and seating, whatever its format and whoever a header names first."""
     lines = [line for line in record.splitlines() if not line.startswith(("format:", "players:"))]
-    rounds = read_record(record).rounds
+    rounds = replay(record).record.rounds
     return lines, [each.players[each.starter :] + each.players[: each.starter] for each in rounds]
 
 

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from shaizhong.bots import Bot
 from shaizhong.bots._internal import play_out
-from shaizhong.games import UNSEEN, Action, DaHuaRules
+from shaizhong.games import Action, DaHuaRules
+from shaizhong.games._internal import UNSEEN
 from shaizhong.notation import Entry, Round
 from shaizhong.notation._internal import Lineup, game_after
 

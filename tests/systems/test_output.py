@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from shaizhong.notation import read_record
+from shaizhong.notation import replay
 from tests.support.phone import play, seat_people
 from tests.support.process import ENGLISH, SHAIZHONG
 from tests.support.server import running_server
@@ -76,7 +76,7 @@ def test_export_saves_a_record_that_reads_back(tmp_path):
         phones[0].do("start", round=1)
         play(phones, (0, "3x3"), (1, "open"))
         printed("export", code, "--db", server.db, "--out", "table.txt")
-    assert read_record(Path("table.txt").read_text("utf-8")).rounds[0].players == ("老王", "Bo")
+    assert replay(Path("table.txt").read_text("utf-8")).record.rounds[0].players == ("老王", "Bo")
 
 
 def test_out_replaces_no_file_and_a_failure_leaves_none():

@@ -13,21 +13,17 @@ from rich.text import Text
 
 from shaizhong._cli.options import language, sentences, words
 from shaizhong._cli.screen import Screen, digits, progress_display
-from shaizhong.coach import (
-    Advice,
+from shaizhong.coach import Advice, Habits, Review
+from shaizhong.coach._internal import (
     Choice,
     Cup,
     Evidence,
-    Habits,
     JudgedMove,
     Lesson,
+    ProgressTracker,
     Reason,
-    Review,
     SkippedMove,
     Tell,
-)
-from shaizhong.coach._internal import (
-    ProgressTracker,
     before_keeping,
     percent,
     written,

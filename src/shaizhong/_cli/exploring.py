@@ -8,8 +8,15 @@ from typing import Any, Final
 from shaizhong._cli.coaching import move_words
 from shaizhong._cli.options import sentences, words
 from shaizhong._cli.screen import Screen, digits
-from shaizhong.coach import Exploration, ExploredHand
-from shaizhong.coach._internal import UNSETTLED, holdings, kinds_in, last_call, percent
+from shaizhong.coach._internal import (
+    UNSETTLED,
+    Exploration,
+    ExploredHand,
+    holdings,
+    kinds_in,
+    last_call,
+    percent,
+)
 from shaizhong.dice import Dice
 from shaizhong.games import Call, Move
 

@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 import click
 
 from shaizhong.errors import Unreadable
-from shaizhong.notation import Replay, replay
-from shaizhong.notation._internal import LARGEST_RECORD, LONGEST_NAME
+from shaizhong.notation import replay
+from shaizhong.notation._internal import LARGEST_RECORD, LONGEST_NAME, Replay
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 _CHUNK = 1 << 20

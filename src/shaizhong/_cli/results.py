@@ -12,8 +12,8 @@ from shaizhong._cli.games import part_for
 from shaizhong._cli.options import words
 from shaizhong.games import Game, Score
 from shaizhong.games._internal import game_type
-from shaizhong.notation import Replay, Round
-from shaizhong.notation._internal import name_key
+from shaizhong.notation import Round
+from shaizhong.notation._internal import Replay, name_key
 
 if TYPE_CHECKING:
     from shaizhong._cli.screen import Screen

@@ -17,8 +17,8 @@ from shaizhong._table.events import (
     Started,
     Verdict,
 )
-from shaizhong.games import UNSEEN, Score, parse_rules
-from shaizhong.games._internal import SHAKES, AnyGameType, AnyRules, game_type, written_move
+from shaizhong.games import Score, parse_rules
+from shaizhong.games._internal import SHAKES, UNSEEN, AnyGameType, AnyRules, game_type, written_move
 from shaizhong.notation import Entry
 
 #: Raise it with any change to the classes here. Older checkpoints are then passed over.

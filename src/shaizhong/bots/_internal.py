@@ -1,5 +1,6 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
+from shaizhong.bots._arena import Standing
 from shaizhong.bots._card import CARD_SIZES, card_for, card_measurements
 from shaizhong.bots._games import default_move, good_move, is_awaited
 from shaizhong.bots._memory import WithMemory, has_memory

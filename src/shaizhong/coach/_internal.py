@@ -1,7 +1,9 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.coach._advice import advice_for, check_may_speak
+from shaizhong.coach._advice import Choice, Cup, advice_for, check_may_speak
 from shaizhong.coach._explore import (
+    Exploration,
+    ExploredHand,
     Kind,
     Sort,
     explored,
@@ -28,58 +30,17 @@ from shaizhong.coach._position import (
     read_named_position,
     turned,
 )
-from shaizhong.coach._puzzle import FIRST_RATING, mistakes_in
-from shaizhong.coach._reasons import percent, written
+from shaizhong.coach._puzzle import FIRST_RATING, Puzzle, mistakes_in
+from shaizhong.coach._reasons import Reason, percent, written
 from shaizhong.coach._review import (
     Decision,
+    JudgedMove,
+    Lesson,
     ProgressTracker,
+    SkippedMove,
     judged,
     numbered_rounds,
     review_of,
     sift,
 )
-from shaizhong.coach._tells import PlayedRound, Spot, habits_of, spots_in, tells_in
-
-__all__ = [
-    "FIRST_RATING",
-    "UNSETTLED",
-    "Decision",
-    "Kind",
-    "Opponents",
-    "PlayedRound",
-    "ProgressTracker",
-    "Sort",
-    "Sources",
-    "Spot",
-    "advice_for",
-    "as_seen",
-    "before_keeping",
-    "check_may_speak",
-    "explored",
-    "figures_for",
-    "from_book",
-    "from_solve",
-    "habits_of",
-    "holdings",
-    "is_stored",
-    "judged",
-    "kinds_in",
-    "last_call",
-    "mistakes_in",
-    "next_round",
-    "numbered_rounds",
-    "percent",
-    "read_line",
-    "read_named_position",
-    "review_of",
-    "rules_to_explore",
-    "sift",
-    "sort_of",
-    "spots_in",
-    "strangers",
-    "styles_of_bots",
-    "tells_in",
-    "turned",
-    "wants_exact",
-    "written",
-]
+from shaizhong.coach._tells import Evidence, PlayedRound, Spot, Tell, habits_of, spots_in, tells_in

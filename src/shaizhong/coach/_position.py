@@ -10,10 +10,10 @@ from typing import Final, NamedTuple, TypeAlias
 from shaizhong.coach._reasons import CannotCoach, Reason
 from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import ShaizhongError, Unreadable
-from shaizhong.games import UNSEEN, Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
-from shaizhong.games._internal import check_seat
-from shaizhong.notation import Record, Replay, Round, read_move
-from shaizhong.notation._internal import Lineup, name_key
+from shaizhong.games import Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.games._internal import UNSEEN, check_seat
+from shaizhong.notation import Record, Round, read_move
+from shaizhong.notation._internal import Lineup, Replay, name_key
 
 _LONGEST_CALLS: Final = 10_000
 _MOST_WORDS_IN_A_CALL: Final = 8

@@ -26,8 +26,8 @@ from shaizhong.coach._review import (
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaRules, DaHuaView, Move
 from shaizhong.games._internal import as_call, lifts_cups, lowest_legal
-from shaizhong.notation import Record, Replay, Round, replay
-from shaizhong.notation._internal import name_key
+from shaizhong.notation import Record, Round, replay
+from shaizhong.notation._internal import Replay, name_key
 from shaizhong.odds._internal import is_bluff
 
 #: What a move may or may not be. A habit is too much or too little of one.

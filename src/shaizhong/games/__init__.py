@@ -1,7 +1,7 @@
 """The rules of the games: pure, immutable, and the only judge of what is legal."""
 
 from shaizhong.games._bowl import BowlView, Mark
-from shaizhong.games._interface import UNSEEN, Game, Score, View
+from shaizhong.games._interface import Game, Score, View
 from shaizhong.games._moves import EXACT, Action, Call, Move, OpenMany, Reversal, move_from_id
 from shaizhong.games._registry import GAMES, parse_rules, start_game
 from shaizhong.games.chuhong import ChuHong, ChuHongRules
@@ -15,7 +15,6 @@ from shaizhong.games.zuilu import ZuiLu, ZuiLuRules
 __all__ = [
     "EXACT",
     "GAMES",
-    "UNSEEN",
     "Action",
     "BowlView",
     "Call",

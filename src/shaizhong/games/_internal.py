@@ -5,6 +5,7 @@ from shaizhong.games._interface import (
     MAX_PLAYERS,
     MIN_PLAYERS,
     ORDER,
+    UNSEEN,
     check_players,
     check_seat,
     checked_dice,

@@ -11,5 +11,5 @@ from shaizhong.notation._lines import (
     with_colon,
 )
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
-from shaizhong.notation._refereeing import Lineup, apply_entry, as_seen, game_after
+from shaizhong.notation._refereeing import Lineup, Replay, apply_entry, as_seen, game_after
 from shaizhong.notation._writer import write_commented

@@ -55,17 +55,13 @@ _CALL_IN_DOUBT: Final = re.compile(r"(.*\d\s?\d)[\s?？]*[?？]")
 _ROUNDS_RECHECKED: Final = 100
 
 
-def read_record(
-    source: str | bytes, *, max_bytes: int = LARGEST_RECORD, max_name: int = LONGEST_NAME
-) -> Record:
-    """The record in a text, or in a file's bytes. Any error has the ``line`` that caused it."""
-    return replay(source, max_bytes=max_bytes, max_name=max_name).record
-
-
 def replay(
     source: Record | str | bytes, *, max_bytes: int = LARGEST_RECORD, max_name: int = LONGEST_NAME
 ) -> Replay:
-    """Referee a record, or its text: the totals, and each round's final game."""
+    """Referee a record, or its text: the totals, and each round's final game.
+
+    An error in a text, or in a file's bytes, has the ``line`` that caused it.
+    """
     if isinstance(source, Record):
         return summed(source.rounds, map(game_after, source.rounds))
     return _Reader(_headers.without_title(_lines.lines_of(source, max_bytes)), max_name).read()

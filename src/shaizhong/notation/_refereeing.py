@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove, OutOfTurn, ShaizhongError, Unreadable
-from shaizhong.games import UNSEEN, DaHua, DaHuaRules, Game, Match, Score, start_game
-from shaizhong.games._internal import ORDER, AnyRules, game_type, game_type_of
+from shaizhong.games import DaHua, DaHuaRules, Game, Match, Score, start_game
+from shaizhong.games._internal import ORDER, UNSEEN, AnyRules, game_type, game_type_of
 from shaizhong.notation._games import part_for
 from shaizhong.notation._games.dahua import shown_starter
 from shaizhong.notation._moves import LONGEST_CALL

@@ -9,7 +9,8 @@ import click
 from shaizhong._cli.files import out_option
 from shaizhong._cli.options import json_option, print_json, rules_option, words
 from shaizhong._text import quotable
-from shaizhong.bots import BOTS, Standing, arena
+from shaizhong.bots import BOTS, arena
+from shaizhong.bots._internal import Standing
 from shaizhong.errors import Unreadable
 from shaizhong.games import DaHuaRules
 

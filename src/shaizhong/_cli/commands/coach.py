@@ -6,7 +6,7 @@ from shaizhong._cli.files import out_option, record_limit_options, replay_file
 from shaizhong._cli.options import json_option, language, print_json, rules_option
 from shaizhong._text import quotable
 from shaizhong.errors import ShaizhongError, Unreadable
-from shaizhong.notation import Replay
+from shaizhong.notation._internal import Replay
 
 _ADVISE_EXAMPLES = """\b
 Examples:

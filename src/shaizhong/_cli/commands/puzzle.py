@@ -15,7 +15,7 @@ from shaizhong.notation import Record, read_move
 
 if TYPE_CHECKING:
     from shaizhong._cli.screen import Screen
-    from shaizhong.coach import JudgedMove, Puzzle
+    from shaizhong.coach._internal import JudgedMove, Puzzle
     from shaizhong.solver import Book
 
 #: A puzzle, and the mistake that it is made from, if any.

@@ -9,8 +9,7 @@ from shaizhong._cli.games import part_for
 from shaizhong._cli.options import json_option, print_json, words
 from shaizhong._cli.results import game_title, summary, tallies
 from shaizhong.games._internal import game_type
-from shaizhong.notation import Replay
-from shaizhong.notation._internal import Lineup
+from shaizhong.notation._internal import Lineup, Replay
 
 _EXAMPLES = """\b
 Examples:

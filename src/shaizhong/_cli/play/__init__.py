@@ -12,7 +12,8 @@ from shaizhong._cli.screen import Screen, is_interactive
 from shaizhong._text import quotable
 from shaizhong.bots._internal import has_memory
 from shaizhong.games._internal import game_type
-from shaizhong.notation import Replay, replay, write_record
+from shaizhong.notation import replay, write_record
+from shaizhong.notation._internal import Replay
 
 __all__ = ["Session", "play", "take_seats"]
 

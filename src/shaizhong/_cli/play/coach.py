@@ -24,7 +24,7 @@ from shaizhong.coach._internal import (
     tells_in,
 )
 from shaizhong.games import DaHua
-from shaizhong.notation import Replay
+from shaizhong.notation._internal import Replay
 
 
 def show_hint(screen: Screen, session: Session) -> None:

@@ -4,8 +4,11 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-from shaizhong.coach import Advice, Choice, Cup, Reason
+from shaizhong.coach import Advice
 from shaizhong.coach._internal import (
+    Choice,
+    Cup,
+    Reason,
     rules_to_explore,
     written,
 )

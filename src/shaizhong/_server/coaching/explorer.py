@@ -12,8 +12,10 @@ from shaizhong import notation
 from shaizhong._server.coaching.reviews import advice_on
 from shaizhong._server.coaching.solves import NeedsSolves, Solved
 from shaizhong._server.wire import pack, write
-from shaizhong.coach import CannotCoach, Exploration, ExploredHand, read_position
+from shaizhong.coach import CannotCoach, read_position
 from shaizhong.coach._internal import (
+    Exploration,
+    ExploredHand,
     Kind,
     Sort,
     explored,

@@ -9,8 +9,8 @@ from shaizhong._server.coaching.reviews import COSTLIEST, judge, latest_decision
 from shaizhong._server.coaching.solves import Solved
 from shaizhong._server.wire import write
 from shaizhong._table import Table
-from shaizhong.coach import Puzzle, puzzle
-from shaizhong.coach._internal import mistakes_in
+from shaizhong.coach import puzzle
+from shaizhong.coach._internal import Puzzle, mistakes_in
 
 
 class PuzzleView(Struct, frozen=True):

@@ -26,10 +26,13 @@ from shaizhong._server.side import give_way
 from shaizhong._server.wire import write
 from shaizhong._table import Refused, RoundState, Table
 from shaizhong.bots._estimation import Figures
-from shaizhong.coach import Advice, JudgedMove, Lesson, Review, SkippedMove
+from shaizhong.coach import Advice, Review
 from shaizhong.coach._internal import (
     Decision,
+    JudgedMove,
+    Lesson,
     Opponents,
+    SkippedMove,
     Sources,
     advice_for,
     check_may_speak,

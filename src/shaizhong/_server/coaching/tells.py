@@ -17,8 +17,8 @@ from shaizhong._server.side import database, give_way
 from shaizhong._server.wire import write
 from shaizhong._store import Logs, load_history
 from shaizhong._table import History, Table, evening_starts, read_events, record_for
-from shaizhong.coach import Habits, Tell
-from shaizhong.coach._internal import PlayedRound, Spot, habits_of, spots_in, tells_in
+from shaizhong.coach import Habits
+from shaizhong.coach._internal import PlayedRound, Spot, Tell, habits_of, spots_in, tells_in
 from shaizhong.notation import Round, replay
 
 _MOST_ROUNDS: Final = 300

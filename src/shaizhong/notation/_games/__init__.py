@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any, Generic, TypeVar
 
 from shaizhong.dice import Dice, read_dice
-from shaizhong.games import UNSEEN, Game, Move
-from shaizhong.games._internal import AnyRules, game_type
+from shaizhong.games import Game, Move
+from shaizhong.games._internal import UNSEEN, AnyRules, game_type
 from shaizhong.notation._lexicon import words_of
 from shaizhong.notation._record import Entry, Round
 

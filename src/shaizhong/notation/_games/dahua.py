@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import IllegalMove, ShaizhongError
-from shaizhong.games import EXACT, UNSEEN, Action, Call, DaHua, DaHuaRules, Move, Reversal
+from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, Move, Reversal
 from shaizhong.games._internal import (
     SHAKES,
+    UNSEEN,
     AnyRules,
     Report,
     as_call,
