@@ -266,7 +266,6 @@ class BowlGame(Struct, frozen=True, kw_only=True):
 
 class BowlType(GameType[Any, Any]):
     family = "bowl"
-    view = BowlView
     has_secrets = in_rounds = False
     simultaneous_phases = (ORDER,)
 

@@ -132,7 +132,6 @@ class GameType(ABC, Generic[_Rules, _Game]):
 
     name: str
     rules: type[_Rules]
-    view: type[object]
     #: The name of its module in each layer's folder of games. Games that are alike share one.
     family: str
     #: What people also call it, in lower case and without spaces.

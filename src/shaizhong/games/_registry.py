@@ -23,7 +23,6 @@ GAME_TYPES: Final[tuple[AnyGameType, ...]] = (
 GAMES: Final = tuple(each.name for each in GAME_TYPES)
 
 _BY_NAME: Final = {each.name: each for each in GAME_TYPES}
-_BY_CLASS: Final = {class_: each for each in GAME_TYPES for class_ in (each.rules, each.view)}
 
 
 def game_type(name: str) -> AnyGameType:
@@ -32,12 +31,11 @@ def game_type(name: str) -> AnyGameType:
     return _BY_NAME[name]
 
 
-def game_type_of(rules_or_view: object) -> AnyGameType:
-    """For a view that two games share, it is either one of them."""
-    for class_ in type(rules_or_view).__mro__:
-        if class_ in _BY_CLASS:
-            return _BY_CLASS[class_]
-    raise TypeError(f"{rules_or_view!r} belongs to no game")
+def game_type_of(rules: object) -> AnyGameType:
+    for each in GAME_TYPES:
+        if isinstance(rules, each.rules):
+            return each
+    raise TypeError(f"{rules!r} belongs to no game")
 
 
 def parse_rules(game: str, text: str = "") -> AnyRules:

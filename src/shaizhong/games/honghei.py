@@ -192,7 +192,7 @@ class HongHei(Struct, frozen=True):
 
 class HongHeiType(GameType[HongHeiRules, HongHei]):
     name = family = HongHei.name
-    rules, view = HongHeiRules, HongHeiView
+    rules = HongHeiRules
     other_names = ("红黑", "紅黑", "redblack", "hongheidanshuang", "红黑大小单双", "紅黑大小單雙")
 
     def start(

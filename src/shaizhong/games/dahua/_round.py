@@ -251,7 +251,7 @@ class DaHua(Struct, frozen=True):
 
 class DaHuaType(GameType[DaHuaRules, DaHua]):
     name = family = DaHua.name
-    rules, view = DaHuaRules, DaHuaView
+    rules = DaHuaRules
     other_names = ("吹牛", "liarsdice")
     can_be_spoken = True
     simultaneous_phases = ("shaking",)
