@@ -125,10 +125,9 @@ def seat_people(urls, names, **settings):
 
 
 def in_step(phones):
-    """Wait until every phone has seen what any has."""
-    seq = max(phone.state["seq"] for phone in phones)
-    for phone in phones:
-        phone.until(lambda phone=phone: phone.state["seq"] >= seq)
+    """Wait until every phone has seen what any has. One that catches up may skip past the rest."""
+    while len({phone.state["seq"] for phone in phones}) > 1:
+        min(phones, key=lambda phone: phone.state["seq"]).next()
 
 
 def play(phones, *moves):
