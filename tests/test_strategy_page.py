@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from scripts.strategy.page import files
+from scripts.strategy.__main__ import files
 from scripts.strategy.study import Study
 from shaizhong import DaHua
 from shaizhong.dice import roll

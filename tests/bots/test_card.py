@@ -161,6 +161,16 @@ def test_the_card_says_what_it_gains_and_whose_it_is():
     assert fields("card", "--rules", "lose=die")["preset"] == "dudo"
 
 
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_gain_that_could_be_luck_is_called_so(preset):
+    for players in range(2, 9):
+        card = fields("card", "--players", players, "--rules", preset)
+        gain, margin = map(int, re.search(r"(-?\d+)% \(±(\d+)", card["note"]).groups())
+        assert gain >= 0
+        assert ("no clear gain" in card["note"]) == (gain <= margin)
+        assert card["ci95"][1] < 1 or "no clear gain" in card["note"]
+
+
 @pytest.mark.parametrize("players", [0, 1, 9])
 def test_a_table_with_no_card_is_refused(players):
     assert f"2 to 8 players, but not for {players}" in complaint("card", "--players", players)

@@ -91,7 +91,7 @@ class Card:
             # The sums depend on who holds how many dice, so the card says how to do them.
             part = Fraction(_usually_held(rules, rules.sides), rules.sides)
             others = say("of_others", part=part, rounding=say(f"rounding.{numbers.others}"))
-            plain = say("add", amount=Fraction(1, rules.sides))
+            plain = say("add_part", part=Fraction(1, rules.sides))
             least = say("of_all", part=part, rounding=say(f"rounding.{numbers.least}"))
             if len(set(cups)) == 1:
                 others = say("at_first", sum=others, number=self._others(unseen))
@@ -133,13 +133,10 @@ class Card:
         """Whose card it is, if these rules have none of their own, and what it gains."""
         say, measured = partial(_say, language), self.measured
         is_own = self.rules == DaHuaRules.parse(self.preset)
-        gain = say(
-            "gain",
-            gain=round(100 * (1 - measured.share)),
-            margin=round(100 * measured.margin),
-            rounds=f"{measured.rounds:,}",
-        )
-        return [gain] if is_own else [say("nearest", preset=self.preset), gain]
+        gain, margin = round(100 * (1 - measured.share)), round(100 * measured.margin)
+        notes = [] if is_own else [say("nearest", preset=self.preset)]
+        notes.append(say("gain", gain=gain, margin=margin, rounds=f"{measured.rounds:,}"))
+        return notes if gain > margin else [*notes, say("no_clear_gain")]
 
     def _others(self, unseen: int) -> int:
         return max(_usually_held(self.rules, unseen) + self.numbers.others, 0)
