@@ -229,6 +229,23 @@ def test_a_line_is_tapped_through_and_back_and_reload_keep_the_place(ann):
     at(ann, "3x6", "4x6")
 
 
+def test_a_wrong_address_is_shown_as_text_and_refused_with_its_reason(ann):
+    ann.go("/explore?players=five&calls=7x3").sees("main", "number of players")
+    ann.tap_link("Back to the start")
+    at(ann)
+    for query, reason in (
+        ("players=2.5", "number of players"),
+        ("players=99", "2 to 12 players, not 99"),
+        ("rules=<img src=x>", "no preset “<img”"),
+        ("players=5&calls=<b>x", "Cannot read “<b”"),
+        ("players=5&calls=7x3,6x3", "does not beat"),
+        ("players=5&view=hand&dice=<i>99", "“<i>99” does not fit this cup of 5"),
+    ):
+        ann.follow(f"/explore?{query}").sees("main", reason)
+    tap_dice(ann, "13356")
+    expect(ann(".figures")).to_be_visible(timeout=60_000)
+
+
 def test_the_share_button_comes_into_view_when_it_is_unfolded(visit):
     ann = visit(size="small")
     explored(ann.go("/explore"))

@@ -39,3 +39,23 @@ def test_perudo_is_a_game_in_each_list(ann):
     ann.switch("Da Hua")
     ann.sees(".differences", "The usual game")
     expect(ann.field("House rules")).not_to_contain_text("Perudo")
+
+
+def test_a_table_of_perudo_has_its_name_on_the_tally_and_its_own_rule_page(ann, gather):
+    party = gather(rules="dudo")
+    party.start()
+    party.play("9x6", "open")
+    party.show(ann).tap("Menu", "Tally")
+    ann.sees("dialog caption", "Perudo")
+    ann.close_sheet()
+    ann.tap("House rules", "How to play")
+    ann.sees("dialog .lead", "also called Dudo")
+
+
+def test_a_small_phone_shows_every_choice_of_a_new_table_without_scrolling(visit):
+    ann = visit(size="small").go("/new")
+    for language in ("en", "zh-Hans", "zh-Hant"):
+        ann.switch_language(language)
+        expect(ann("html")).to_have_attribute("lang", language)
+        aloud, button = (ann(each).bounding_box() for each in (".cards + *", "form .primary"))
+        assert aloud["y"] + aloud["height"] <= button["y"] < 640 - button["height"], language

@@ -110,7 +110,8 @@ def test_a_player_hears_calls_switches_language_and_refusals_follow(ann, gather)
 
 
 def test_the_rule_page_and_the_phrases_have_the_house_rules(ann):
-    ann.go("/rules/dahua").sees("[data-section=dudo]", "Palifico")
+    ann.go("/rules/dudo").sees("[data-section=palifico]", "falls to exactly one die")
+    ann.tap_link("Da Hua")
     ann.sees("[data-section=turns]", "few sources, which often copy one another")
     ann.tap_link("Say it in Chinese")
     expect(ann(".phrases").last.locator("b")).to_have_count(4)

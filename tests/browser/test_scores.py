@@ -153,7 +153,7 @@ def test_a_penalty_called_dice_has_its_own_tally_and_its_own_award(ann, gather):
     party.play("9x6", "open", first=party.host.round["starter"] - 1)
     party.do(0, "end")
     party.show(ann)
-    expect(ann("caption")).to_have_text(["Da Hua · Dice (matches)", "Da Hua · dice"])
+    expect(ann("caption")).to_have_text(["Dice (matches)", "Da Hua · dice"])
     expect(ann("thead th:nth-child(2)")).to_have_text(["Wins", "Lost"])
     titles = ann(".awards small:first-child").all_inner_texts()
     assert len(set(titles)) == len(titles) == 5

@@ -39,7 +39,7 @@ def away_from_tables(visitor, server):
         ("lone-cup", "/cup", ".cup"),
         ("pasted-record", "/review", "textarea"),
         ("say", "/say", ".drill"),
-        *((f"rules-{game}", f"/rules/{game}", ".guide") for game in GAMES),
+        *((f"rules-{game}", f"/rules/{game}", ".guide") for game in (*GAMES, "dudo")),
         ("throws", "/throws/chuhong", ".named"),
         ("no-table", "/t/ZZZZZZ", ".failed"),
         ("lesson-shake", "/learn", ".cup"),

@@ -30,7 +30,7 @@ def upgrade(monkeypatch):
 def test_every_file_that_a_page_or_the_service_worker_names_is_written(tmp_path):
     site = tmp_path / "new" / "folder"
     written = fields("site", site)["files"]
-    assert {"index.html", "cup/index.html", "rules/dahua/index.html"} < set(written)
+    assert {"index.html", "cup/index.html", "rules/dudo/index.html"} < set(written)
     for page in (site / name for name in written if name.endswith("index.html")):
         base, *named = re.findall(r' (?:href|src)="([^"]+)"', page.read_text("utf-8"))
         assert (page.parent / base).resolve() == site.resolve()

@@ -38,6 +38,7 @@ _SERVED_SINGLY: Final = (
 _FIRST_STYLES: Final = ("css/base", "css/parts", "css/screens")
 _IMPORT: Final = re.compile(r'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
 #: A JSDoc block, or a whole line of comment. They are a fifth of the modules' compressed size.
+#: It would also match inside a string, so a test has TypeScript parse each module both ways.
 _COMMENT: Final = re.compile(rb"/\*\*[\s\S]*?\*/|^ *//.*", re.MULTILINE)
 # A table's screen comes with the default game's, as in web/js/routes.js.
 _AT_TABLE: Final = ("js/table/screen.js", f"js/games/{GAMES[0]}/round.js")
@@ -50,7 +51,7 @@ _OFFLINE_SCREENS: Final = (
     "say",
     "puzzles",
     "strategy",
-    *(f"rules/{game}" for game in GAMES),
+    *(f"rules/{game}" for game in (*GAMES, "dudo")),
     "throws/zuilu",
     "throws/chuhong",
 )

@@ -1,5 +1,5 @@
 // Which screen each address shows. The server lists the same addresses in page/files.py.
-import { DEFAULT_GAME, GAME_NAMES, GUIDE_WORDS } from "./games/index.js";
+import { DEFAULT_GAME, GUIDE_WORDS, LISTED } from "./games/index.js";
 import { GAME_ROUTES, SCREENS } from "./games/screens.js";
 import { lazy } from "./lib/lazy.js";
 
@@ -25,7 +25,7 @@ const ROUTES = [
   [/^\/learn$/, lazy(async () => (await import("./learn/lesson.js")).Lesson, "learn", "learn.css")],
   [/^\/say$/, lazy(async () => (await import("./learn/say.js")).SayScreen, "learn", "learn.css")],
   [
-    new RegExp(`^/rules/(?<game>${GAME_NAMES.join("|")})$`),
+    new RegExp(`^/rules/(?<name>${[...LISTED.keys()].join("|")})$`),
     lazy(async () => (await import("./learn/rules.js")).RulesScreen, ...GUIDE_WORDS, "learn.css"),
   ],
   [

@@ -3,7 +3,7 @@ import { REVERSE, saysFei } from "../lib/calls.js";
 
 /** @typedef {"hand" | "kinds" | "callers" | "evening"} View */
 /** `players` is 0 where the address leaves it to the rules: two, unless they give dice to more seats.
- * `also` are moves to judge for the hand, whether it makes them or not. In an evening, `first` is
+ * It is NaN where the address has no number. `also` are moves to judge for the hand, whether it makes them or not. In an evening, `first` is
  * the seat that made the first call.
  * @typedef {{rules: string, players: number, calls: string[], view: View, dice: string,
  *   also: string[], first: string}} Place */
@@ -20,7 +20,7 @@ export function placeAt(search) {
   const moves = (/** @type {string} */ name) => asked.get(name)?.split(",").filter(Boolean) ?? [];
   return {
     rules: asked.get("rules") || "dahua",
-    players: Number(asked.get("players")) || 0,
+    players: Number(asked.get("players")),
     calls: moves("calls").map((move) => move.replace(FEI, "")),
     view: VIEWS.find((view) => view === asked.get("view")) ?? "kinds",
     dice: asked.get("dice") ?? "",
@@ -59,4 +59,8 @@ export const addressAfter = (place, calls) => addressOf({ ...place, calls, also:
 
 /** What the server needs to know of a position. @param {Place} place */
 export const queryOf = ({ rules, players, calls }) =>
-  new URLSearchParams({ rules, players: `${players || ""}`, calls: asSaid(calls).join() });
+  new URLSearchParams({
+    rules,
+    players: players === 0 ? "" : `${players}`,
+    calls: asSaid(calls).join(),
+  });

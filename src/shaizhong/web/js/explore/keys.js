@@ -47,7 +47,7 @@ export function DiceKeys({ line: { sides }, place, size }) {
     </div>
     ${
       !isFull &&
-      html`<small>${t("explorer.enter_dice")}</small>
+      html`<small>${place.dice ? t("explorer.no_hand", { dice: place.dice.slice(0, 12), size, sides }) : t("explorer.enter_dice")}</small>
       <div class="die-keys">
         ${range(1, sides).map(
           (face) => html`<button class="button" aria-label=${t("explorer.add_die", { face })}

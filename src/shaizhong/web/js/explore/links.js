@@ -11,8 +11,9 @@ const Link = ({ href, icon, words }) =>
 
 const WayIn = lazy(async () => Link, "ways-in");
 
-export const StrategyLink = () =>
-  html`<${WayIn} href="strategy" icon="cap" words="ways.strategy" />`;
+/** To the card for these rules, or else to the one that was picked last. @param {{rules?: string}} props */
+export const StrategyLink = ({ rules }) =>
+  html`<${WayIn} href=${rules ? `strategy?rules=${rules}` : "strategy"} icon="cap" words="ways.strategy" />`;
 
 /** To the position that some advice is on, with its hand. `move` is listed even if it is not played.
  * @param {{advice: import("../coach/answers.js").Advice, move: string}} props */

@@ -23,6 +23,8 @@ import { CallKeys, CallsSoFar, DiceKeys, isHand } from "./keys.js";
 /** A move that costs less is as good as the best. coach/_figures.py has the same figure. */
 const SLIP = 0.03;
 
+const NO_COUNT = { code: "players_in_link", permanent: true };
+
 /** How far down each view was left, for Back to return to. @type {Map<string, number>} */
 const scrolled = new Map();
 
@@ -33,7 +35,9 @@ export function Explorer() {
   if (!line) {
     // The calls go first, and then the table, if that is what was refused.
     const restart = addressOf(
-      place.calls.length ? { ...place, calls: [], also: [] } : { view: place.view },
+      place.calls.length && refusal !== NO_COUNT
+        ? { ...place, calls: [], also: [] }
+        : { view: place.view },
     );
     return html`<${Frame} title=${title}>
       ${
@@ -80,7 +84,10 @@ export function Explorer() {
  * that the keys do not move. @param {Props["place"]} asked */
 function useLine(asked) {
   const url = `page/explore/line?${queryOf(asked)}`;
-  const { answer, refusal } = useAsking(url, () => requestJson(url));
+  const isCount = /^\d{1,4}$/.test(String(asked.players));
+  const { answer, refusal } = useAsking(url, () =>
+    isCount ? requestJson(url) : Promise.reject(NO_COUNT),
+  );
   const shown = useRef(
     /** @type {{line?: Props["line"], place: Props["place"]}} */ ({ place: asked }),
   );

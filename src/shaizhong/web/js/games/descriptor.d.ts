@@ -40,8 +40,9 @@ export interface Game<R = Round> {
   guests?: boolean;
   /** The host picks a preset, and single options are folded away. */
   presets?: boolean;
-  /** Presets that people know as games of their own. Lists of games name them `game.PRESET`. */
-  listedPresets?: string[];
+  /** Presets that people know as games of their own, each with its rule page. Lists of games name
+   * them `game.PRESET`. */
+  listedPresets?: Record<string, Guide>;
 
   /** The `GAME_SHEETS` that the house rules link to, titled `sheet.NAME`. */
   referenceSheets?: string[];

@@ -31,7 +31,7 @@ const DEFAULTS = {
   coach: false,
   guests: false,
   presets: false,
-  listedPresets: [],
+  listedPresets: {},
   referenceSheets: [],
 };
 
@@ -47,17 +47,20 @@ export const gameOf = (name) => ({ ...DEFAULTS, ...DESCRIPTORS[name] });
 export const LISTED = new Map();
 for (const game of GAME_NAMES) {
   LISTED.set(game, { game });
-  for (const rules of gameOf(game).listedPresets) LISTED.set(rules, { game, rules });
+  for (const rules of Object.keys(gameOf(game).listedPresets)) LISTED.set(rules, { game, rules });
 }
 
 /** The name in LISTED that these rules go by. @param {{game: GameName, rules?: string}} chosen */
 export function listedAs({ game, rules = "" }) {
   const [preset] = rules.split(" ");
-  return gameOf(game).listedPresets.includes(preset) ? preset : game;
+  return LISTED.get(preset)?.game === game ? preset : game;
 }
 
 /** @param {{game: GameName, rules?: string}} chosen */
 export const gameTitle = (chosen) => t(`game.${listedAs(chosen)}`);
+
+/** @param {string} name one of LISTED, or else the default game stands in */
+export const listedGame = (name) => LISTED.get(name) ?? { game: DEFAULT_GAME };
 
 /** The parts of the catalogue that hold the rule pages. */
 export const GUIDE_WORDS = GAME_NAMES.map((name) => gameOf(name).guide.words);

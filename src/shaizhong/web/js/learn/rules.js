@@ -1,33 +1,41 @@
 // How to play each game, with its history, its sources and our rulings.
 import { StrategyLink } from "../explore/links.js";
-import { GAME_NAMES, gameOf } from "../games/index.js";
+import { gameOf, LISTED, listedGame } from "../games/index.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { Dice } from "../parts/die.js";
 import { Frame, GameTabs } from "../parts/frame.js";
 
-/** @typedef {{game: import("../lib/protocol.js").GameName}} Props */
+/** `name` is one of LISTED. @typedef {{name: string}} Props */
+
+/** @param {string} name */
+function guideOf(name) {
+  const { guide, listedPresets } = gameOf(listedGame(name).game);
+  return listedPresets[name] ?? guide;
+}
 
 /** @param {Props} props */
-export const RulesScreen = ({ game }) =>
-  html`<${Frame} title=${t("sheet.howto")}>
-    <${GameTabs} base="rules" games=${GAME_NAMES} game=${game} />
-    <${Rules} game=${game} />
-    ${gameOf(game).guide.links?.map(
+export function RulesScreen({ name }) {
+  const { game, rules } = listedGame(name);
+  return html`<${Frame} title=${t("sheet.howto")}>
+    <${GameTabs} base="rules" games=${[...LISTED.keys()]} game=${name} />
+    <${Rules} name=${name} />
+    ${guideOf(name).links?.map(
       ([href, key], place) =>
         html`<a class=${classes("button", place === 0 && "primary")} href=${href}>${t(key)}</a>`,
     )}
-    ${gameOf(game).coach && html`<${StrategyLink} />`}
+    ${gameOf(game).coach && html`<${StrategyLink} rules=${rules} />`}
   <//>`;
+}
 
 /** @param {Props} props */
-export const Rules = ({ game }) =>
+export const Rules = ({ name }) =>
   html`<article class="guide stack">
-    <p class="lead">${t(`about.${game}`)}</p>
-    ${gameOf(game).guide.sections.map(
+    <p class="lead">${t(`about.${name}`)}</p>
+    ${guideOf(name).sections.map(
       (section) => html`<section class="stack" data-section=${section}>
-        <h2 class="display">${t(`guide.${game}.${section}.title`)}</h2>
-        ${t(`guide.${game}.${section}`).split("\n\n").map(block)}
+        <h2 class="display">${t(`guide.${name}.${section}.title`)}</h2>
+        ${t(`guide.${name}.${section}`).split("\n\n").map(block)}
       </section>`,
     )}
   </article>`;

@@ -1,5 +1,5 @@
 // Making a table, and the choices that go into one.
-import { DEFAULT_GAME, LISTED, listedAs } from "../games/index.js";
+import { LISTED, listedAs, listedGame } from "../games/index.js";
 import { requestJson } from "../lib/http.js";
 import { hasWords, t } from "../lib/i18n.js";
 import { toastRefusal } from "../lib/notices.js";
@@ -62,9 +62,6 @@ export function useCreate() {
   }
   return { create, busy };
 }
-
-/** @param {string} name one of LISTED, or else the default game stands in */
-export const listedGame = (name) => LISTED.get(name) ?? { game: DEFAULT_GAME };
 
 /** What starts a game against one bot at once. @param {string} game @param {string[]} bots */
 export const againstBot = (game, bots) => ({

@@ -1,5 +1,5 @@
 // The front page: friends first, then a bot, then one way in to learning and one to getting better.
-import { DEFAULT_GAME, gameTitle, listedAs } from "../games/index.js";
+import { DEFAULT_GAME, gameTitle, listedAs, listedGame } from "../games/index.js";
 import { HAS_SERVER, offline } from "../lib/edition.js";
 import { hasWords, list, t } from "../lib/i18n.js";
 import { useSetup } from "../lib/lazy.js";
@@ -13,15 +13,7 @@ import { Select, TextField } from "../parts/fields.js";
 import { PreferencesButton } from "../parts/frame.js";
 import { Icon } from "../parts/icon.js";
 import { Sheet } from "../parts/sheet.js";
-import {
-  againstBot,
-  botName,
-  gameChoices,
-  listedGame,
-  opponent,
-  tableToResume,
-  useCreate,
-} from "./create.js";
+import { againstBot, botName, gameChoices, opponent, tableToResume, useCreate } from "./create.js";
 
 /** @typedef {import("../parts/icon.js").IconName} IconName */
 /** @typedef {{href: string, icon: IconName, title: string, note: string, needsServer?: boolean}} Link */

@@ -1,5 +1,5 @@
 // Starting a table for friends, from the front page or from a link to somebody's house rules.
-import { DEFAULT_GAME, gameOf } from "../games/index.js";
+import { DEFAULT_GAME, gameOf, listedAs, listedGame } from "../games/index.js";
 import { requestJson } from "../lib/http.js";
 import { refusalText, t } from "../lib/i18n.js";
 import { Failed, Loading } from "../lib/lazy.js";
@@ -13,7 +13,7 @@ import { KeptRules, useKeeping } from "../rules/kept-sheet.js";
 import { playsAlike, queryOf, useKept } from "../rules/kept.js";
 import { useLayout } from "../rules/options.js";
 import { gameAndRules } from "../table/house-rules.js";
-import { gameChoices, listedGame, useCreate } from "./create.js";
+import { gameChoices, useCreate } from "./create.js";
 
 /** @typedef {import("../lib/protocol.js").NamedRules} NamedRules */
 
@@ -94,7 +94,7 @@ function Offer({ named }) {
     <div class="pair">
       <button class="button" disabled=${isKept}
         onClick=${() => offer(named)}>${t(isKept ? "shared.kept" : "shared.keep")}</button>
-      <a class="button" href="rules/${game}">${t("sheet.howto")}</a>
+      <a class="button" href="rules/${listedAs(named)}">${t("sheet.howto")}</a>
     </div>
     ${question}`;
 }

@@ -1,6 +1,6 @@
 // What needs attention whatever is on the table: a lost connection, an absent host, a moved seat,
 // a change of rules.
-import { gameOf } from "../games/index.js";
+import { gameOf, gameTitle } from "../games/index.js";
 import { checkEdition } from "../lib/edition.js";
 import { lazy } from "../lib/lazy.js";
 import { toast } from "../lib/notices.js";
@@ -124,7 +124,7 @@ function GuestsLeftOut() {
   const about = [table.code, game, ...names].join();
   if (!names.length || gameOf(game).guests || read === about) return null;
   return html`<${Dismissible} onRead=${() => setRead(about)}>
-    ${t("guest.left_out", { names, count: names.length, game: t(`game.${game}`) })}
+    ${t("guest.left_out", { names, count: names.length, game: gameTitle(table.settings) })}
   <//>`;
 }
 

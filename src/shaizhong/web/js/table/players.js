@@ -1,5 +1,5 @@
 // Who is at the table, what the host can do about it, and changing your own name.
-import { gameOf } from "../games/index.js";
+import { gameOf, gameTitle } from "../games/index.js";
 import { hasWords, t } from "../lib/i18n.js";
 import { useSetup } from "../lib/lazy.js";
 import { prefs } from "../lib/store.js";
@@ -44,7 +44,7 @@ function PlayerRow({ player }) {
     player.owner !== null && t("player.guest", { name: name(player.owner) }),
     player.owner !== null &&
       !gameOf(table.settings.game).guests &&
-      t("player.needs_phone", { game: t(`game.${table.settings.game}`) }),
+      t("player.needs_phone", { game: gameTitle(table.settings) }),
     isAway(player) && t("player.away"),
   ];
   /** @param {number} by */

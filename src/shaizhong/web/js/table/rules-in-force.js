@@ -1,6 +1,6 @@
 // The rules in force, each explained in a line, for anyone to look up at any time.
 import { Guarantee } from "../coach/table-controls.js";
-import { gameOf } from "../games/index.js";
+import { gameOf, listedAs } from "../games/index.js";
 import { Loading } from "../lib/lazy.js";
 import { html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
@@ -34,7 +34,7 @@ export function RulesInForce() {
     ${hasOptions(playing) && html`<${Differences} layout=${layout} options=${options} />`}
     <${Guarantee} round=${playing === round && round} always />
     <div class="chips">
-      <button class="button small" onClick=${() => show("howto", { game })}>${t("sheet.howto")}</button>
+      <button class="button small" onClick=${() => show("howto", { name: listedAs(playing) })}>${t("sheet.howto")}</button>
       ${gameOf(game).referenceSheets.map(
         (sheet) => html`<button class="button small"
         onClick=${() => show(sheet, { game, rules })}>${t(`sheet.${sheet}`)}</button>`,

@@ -1,5 +1,5 @@
 // The host's choices: the game, its house rules, the penalty's unit, the clock and the lock.
-import { gameOf, listedAs } from "../games/index.js";
+import { gameOf, listedAs, listedGame } from "../games/index.js";
 import { t } from "../lib/i18n.js";
 import { Loading, useSetup } from "../lib/lazy.js";
 import { toast } from "../lib/notices.js";
@@ -16,7 +16,7 @@ import {
   withChange,
   written,
 } from "../rules/options.js";
-import { gameChoices, listedGame } from "../screens/create.js";
+import { gameChoices } from "../screens/create.js";
 import { UNITS, useTable } from "./context.js";
 import { EveningLimits } from "./evening-limits.js";
 import { hasOptions, rulesName, usesPenalty } from "./house-rules.js";

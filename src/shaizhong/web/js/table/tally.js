@@ -1,5 +1,5 @@
 // The standings, game by game.
-import { gameOf } from "../games/index.js";
+import { gameOf, gameTitle, listedAs } from "../games/index.js";
 import { classes, html } from "../lib/ui.js";
 import { t } from "../lib/i18n.js";
 import { UNITS, useTable } from "./context.js";
@@ -56,6 +56,14 @@ export function unitName({ game, unit, penalty }) {
   return UNITS.includes(penalty) ? t(`unit.${penalty}`) : penalty;
 }
 
+/** Perudo and other matches share the tally of dice, so it names a game only while that is Perudo.
+ * @param {OneTally} tally @param {import("../lib/protocol.js").Settings} settings */
+function captionOf(tally, settings) {
+  if (tally.unit !== "dice") return `${gameTitle(tally)} · ${unitName(tally)}`;
+  const hasOwnName = listedAs(settings) !== settings.game;
+  return hasOwnName ? `${gameTitle(settings)} · ${unitName(tally)}` : unitName(tally);
+}
+
 /** The running tallies, unless others are given. @param {{of?: OneTally[]}} props */
 export function Tally({ of }) {
   const { table } = useTable();
@@ -63,6 +71,6 @@ export function Tally({ of }) {
   if (!tallies.length) return html`<p class="aside">${t("tally.empty")}</p>`;
   return tallies.map(
     (tally) => html`<${Standings} key="${tally.game} ${tally.penalty ?? ""}" ...${tally}
-      caption="${t(`game.${tally.game}`)} · ${unitName(tally)}" />`,
+      caption=${captionOf(tally, table.settings)} />`,
   );
 }

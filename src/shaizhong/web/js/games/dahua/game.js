@@ -127,7 +127,9 @@ export const dahua = {
   spoken: true,
   coach: true,
   presets: true,
-  listedPresets: ["dudo"],
+  listedPresets: {
+    dudo: { words: "rules", sections: ["round", "ones", "exact", "palifico", "house"] },
+  },
   guide: {
     words: "rules",
     sections: [
@@ -137,7 +139,7 @@ export const dahua = {
       "zhai",
       "house",
       "turns",
-      "dudo",
+      "dice",
       "rulings",
       "history",
       "sources",
