@@ -4,6 +4,7 @@
 
 Each table is asked about its first call, a round of ``card`` bots up to its last call, and its
 longest line, in which every call is the lowest legal one. The slowest of them is given.
+The two-player positions are the hardest known, and are timed once the solver is compiled.
 """
 
 import time
@@ -21,6 +22,8 @@ TABLES = [
     (8, ["opening=any reverse=yes open-many=yes"]),
     (8, ["opening=any reverse=yes open-many=yes dice=6"]),
 ]
+#: The first is solved to the limit of a solve's work. The second does not settle even then.
+HARDEST_FOR_TWO = [("shenzhen", "3x2, 3x4"), ("opening=any max-stake=8 dice=6", "1x2")]
 
 
 def lines(players, rules):
@@ -58,6 +61,17 @@ def main():
                 every = max(every, seconds(explore, calls, **table))
         names = ", ".join(f"`{rules}`" for rules in all_rules)
         print(f"| {players} | {names} | {one:.2f} s | {every:.2f} s |", flush=True)
+    two_players()
+
+
+def two_players():
+    explore("5x2, 6x2", rules="plain")
+    for rules, calls in HARDEST_FOR_TWO:
+        hand = roll(DaHua.start(2, rules).dice_to_roll(0)[0], Random(2))
+        one = seconds(advise, read_position(hand, calls, players=2, rules=rules))
+        # The solve is remembered, so its time is added back.
+        every = one + seconds(explore, calls, rules=rules)
+        print(f"| 2 | `{rules}`, after {calls} | {one:.2f} s | {every:.2f} s |", flush=True)
 
 
 if __name__ == "__main__":

@@ -159,6 +159,7 @@ def test_the_card_says_what_it_gains_and_whose_it_is():
     assert "nearest" not in own["note"]
     assert "nearest preset, club" in printed("card", "--rules", "club max-stake=2")
     assert fields("card", "--rules", "lose=die")["preset"] == "dudo"
+    assert "nearest" not in printed("card", "--rules", "dudo dice-left=5,3,1")
 
 
 @pytest.mark.parametrize("preset", PRESETS)

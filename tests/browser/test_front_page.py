@@ -5,6 +5,12 @@ from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
 
+_LINES_OF_TEXT = """(element) => {
+    const text = document.createRange();
+    text.selectNodeContents(element);
+    return text.getClientRects().length;
+}"""
+
 
 def test_friends_come_first_and_every_other_screen_is_two_taps_away(ann):
     controls = ann.go("/")(".home-actions").locator("a, button, input, select")
@@ -59,3 +65,5 @@ def test_a_small_phone_shows_every_choice_of_a_new_table_without_scrolling(visit
         expect(ann("html")).to_have_attribute("lang", language)
         aloud, button = (ann(each).bounding_box() for each in (".cards + *", "form .primary"))
         assert aloud["y"] + aloud["height"] <= button["y"] < 640 - button["height"], language
+    tab = ann.follow("/rules/dudo")(".tabs [aria-current=page]")
+    assert tab.evaluate(_LINES_OF_TEXT) == 1

@@ -132,7 +132,7 @@ class Card:
     def notes(self, language: str = "en") -> list[str]:
         """Whose card it is, if these rules have none of their own, and what it gains."""
         say, measured = partial(_say, language), self.measured
-        is_own = self.rules == DaHuaRules.parse(self.preset)
+        is_own = self.rules.at_match_start() == DaHuaRules.parse(self.preset)
         gain, margin = round(100 * (1 - measured.share)), round(100 * measured.margin)
         notes = [] if is_own else [say("nearest", preset=self.preset)]
         notes.append(say("gain", gain=gain, margin=margin, rounds=f"{measured.rounds:,}"))

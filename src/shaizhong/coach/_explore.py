@@ -81,6 +81,10 @@ class Exploration:
         return _shares({hand.dice: hand.reach * hand.moves.get(move, 0) for hand in self.hands})
 
 
+#: The ``hands`` and the ``other_cup`` of an ``Exploration``.
+_BothCups: TypeAlias = tuple[list[ExploredHand], Mapping[Dice, float]]
+
+
 class Kind(NamedTuple):
     """Some hands that are alike in what matters here."""
 
@@ -132,7 +136,18 @@ def explored(
 ) -> Exploration:
     opponents = strangers(view)
     analysis = exact_for(view, opponents, partial(looked_up, book=book), solve)
-    return _analysed(view, analysis) if analysis else _estimated(view, opponents)
+    hands, other_cup = _analysed(view, analysis) if analysis else _estimated(view, opponents)
+    return Exploration(
+        rules=view.rules,
+        players=view.players,
+        calls=tuple(move for _, move in view.history),
+        seat=view.calling.turn,
+        source=analysis.source if analysis else "estimate",
+        exploitability=analysis.exploitability if analysis else None,
+        rough=bool(analysis and roughness(analysis)),
+        hands=tuple(hands),
+        other_cup=_shares(other_cup),
+    )
 
 
 def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
@@ -189,7 +204,7 @@ def holdings(rules: DaHuaRules, chances: Mapping[Dice, float], call: Call) -> li
     return shares
 
 
-def _analysed(view: DaHuaView, analysis: HandFigures) -> Exploration:
+def _analysed(view: DaHuaView, analysis: HandFigures) -> _BothCups:
     every, hands = analysis.every_hand, []
     total = float(every.reach.sum())
     for number, (dice, reach) in enumerate(zip(every.hands, every.reach.tolist(), strict=True)):
@@ -199,20 +214,10 @@ def _analysed(view: DaHuaView, analysis: HandFigures) -> Exploration:
         win = {move: win_as_shown(holding, move, won) for move, (_, won) in figures.items()}
         moves = _shares(every.policy(number))
         hands.append(ExploredHand(dice, reach / total, moves, win, value))
-    return Exploration(
-        rules=view.rules,
-        players=view.players,
-        calls=tuple(move for _, move in view.history),
-        seat=view.calling.turn,
-        source=analysis.source,
-        exploitability=analysis.exploitability,
-        rough=roughness(analysis) > 0,
-        hands=tuple(hands),
-        other_cup=_shares(analysis.belief),
-    )
+    return hands, analysis.belief
 
 
-def _estimated(view: DaHuaView, opponents: Opponents) -> Exploration:
+def _estimated(view: DaHuaView, opponents: Opponents) -> _BothCups:
     seat, models, hands = view.calling.turn, opponents.models, []
     last_speaker = view.history[-1][0] if view.history else view.players - 1
     reaches = likely_hands(view, models, seat)
@@ -225,17 +230,7 @@ def _estimated(view: DaHuaView, opponents: Opponents) -> Exploration:
         win = {move: win_as_shown(figures.view, move, each.win) for move, each in options.items()}
         value = {move: each.value for move, each in options.items()}
         hands.append(ExploredHand(dice, reach / total, moves, win, value))
-    return Exploration(
-        rules=view.rules,
-        players=view.players,
-        calls=tuple(move for _, move in view.history),
-        seat=view.calling.turn,
-        source="estimate",
-        exploitability=None,
-        rough=False,
-        hands=tuple(hands),
-        other_cup=_shares(likely_hands(view, models, last_speaker)),
-    )
+    return hands, likely_hands(view, models, last_speaker)
 
 
 def _mix_of(hands: Iterable[ExploredHand]) -> dict[Move, float]:
