@@ -125,7 +125,8 @@ def test_a_locked_table_comes_back_after_every_token_is_lost(visit, gather, serv
         visitor.tap(f"I am {name}")
         visitor.sees(".banners", "Nobody with a seat is online")
     _, *command = shlex.split(ann(".banner code").inner_text())
-    assert "--db" in command
+    # A browser on the server's own machine is not told where the database is.
+    command[command.index("DATABASE")] = server.db
     assert "as host" in printed(*command)
     bo.sees(".banners", "Show Ann, the host, the number")
     ann.tap("Somebody asks for Bo’s seat", "Give the seat")
