@@ -49,7 +49,7 @@ class Declarations:
         match type_:
             case inspect.Metadata(extra_json_schema={"title": str(title)}):
                 return title
-            case inspect.StructType():
+            case inspect.StructType() | inspect.DataclassType():
                 return self._interface(type_)
             case inspect.UnionType():
                 return " | ".join(dict.fromkeys(map(self.written, type_.types)))
@@ -64,7 +64,7 @@ class Declarations:
                 return f"Record<{self.written(type_.key_type)}, {self.written(type_.value_type)}>"
         return _SCALARS[type(type_)]
 
-    def _interface(self, struct: inspect.StructType) -> str:
+    def _interface(self, struct: inspect.StructType | inspect.DataclassType) -> str:
         name = _name_of(struct.cls)
         if struct.cls is RoundView:
             return name

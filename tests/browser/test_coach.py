@@ -228,7 +228,7 @@ def walk(visitor, server):
         party.do(11, "move", move="open")
         visitor.touch("button:has-text('Why'), button:has-text('Review')")
         visitor.touch(visitor(".judged > summary").last)
-        visitor.touch(visitor(".figures summary").last)
+        visitor.touch(".judged:last-child .figures summary")
         expect(visitor(".judged[open] .likely-cup").last).to_be_visible()
         yield "table-review"
     expect(visitor.go("/puzzles/dahua/1")(".puzzle")).to_be_visible(**COMPILING)

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from numpy import base_repr
 from playwright.sync_api import expect
 
 from shaizhong.coach import puzzle
@@ -59,6 +60,7 @@ def test_paste_an_evening_read_its_lessons_practise_and_keep_the_rating(ann):
         ["Opening too soon", "Raising when it was time to open"]
     )
     expect(lessons.first).to_contain_text("2 times")
+    expect(lessons.first).to_contain_text(re.compile(r"was [89]\d% likely to be true"))
     expect(lessons.last).to_contain_text("Open: 12 fives needs 12 from the other 20 dice")
     ann.unfold("Everybody’s tells")
     expect(ann(".tells header b")).to_have_text(["me", "Tom", "Jess", "Ming", "Bo"], timeout=60_000)
@@ -69,20 +71,33 @@ def test_paste_an_evening_read_its_lessons_practise_and_keep_the_rating(ann):
     ann.back()
     ann.touch(lessons.first.get_by_role("link", name="Practise this"))
     expect(ann(".puzzle")).to_contain_text("5 players", timeout=60_000)
-    posed = puzzle("opening=any", seed=seed_of(ann), players=5)
-    assert posed.topic == "open"
+    posed = puzzle("opening=any", seed=seed_of(ann), players=5, topic="opens-early")
+    expect(ann.field("Practise")).to_have_value("opens-early")
+    expect(ann(".difficulty")).to_have_text("?")
     for _ in range(2):
         ann.touch(f".puzzle [data-move='{posed.answer}']")
     rating = str(round(posed.rating_after(1500, posed.answer)))
     expect(ann(".rating")).to_have_text(rating)
     ann.page.reload()
     expect(ann(".rating")).to_have_text(rating, timeout=60_000)
+    ann.sees(".puzzle h2", "Right")
+    ann.sees(".difficulty", str(posed.difficulty))
     ann.sees("main", "1 of 1 right")
+
+
+def test_the_tally_that_a_browser_had_before_ratings_goes_on(ann):
+    ann.go("/").page.evaluate("""localStorage["shaizhong.puzzles"] = '{"right":7,"total":9}'""")
+    solve(ann.follow("/puzzles?players=5"))
+    ann.sees("main", "8 of 10 right")
 
 
 def test_an_evening_counts_once_and_a_mended_habit_stays_in_view(ann):
     friday = FRIDAY.replace("Jess 2x5", "Jess 7x5")
-    paste(ann.go("/review"), friday)
+    ann.go("/review").touch("form button")
+    ann.tap("Review")
+    expect(ann(".facts")).to_be_visible(timeout=60_000)
+    expect(ann("main")).not_to_contain_text("Review another evening")
+    paste(ann, friday)
     ann.sees("main", "Review another evening")
     paste(ann, friday.replace("13356", "6 5 3 3 1") + "me 22446\nBo 15x5, me open\nBo loses")
     expect(ann(".facts dd").nth(1)).to_have_text("4")
@@ -101,6 +116,8 @@ def test_a_link_carries_progress_to_another_host_and_wipes_nothing(ann, visit):
     ending = link[link.index("/puzzles#") :]
 
     other = visit(host="other.localhost").go(ending)
+    expect(other(".rating")).to_have_text("1500")
+    other.tap("Add it")
     expect(other(".rating")).to_have_text(str(rating))
     assert saved_link(other).endswith(ending)
     other.field("Players").select_option("5")
@@ -122,3 +139,20 @@ def test_a_link_carries_progress_to_another_host_and_wipes_nothing(ann, visit):
     ann.field("A link that you saved").fill(f" {newer_link}\n")
     ann.tap("Restore")
     expect(ann(".rating")).to_have_text(newer)
+
+
+def test_a_link_with_figures_that_the_page_never_writes_is_refused(ann):
+    def link(row):
+        body, checksum = f"1/{row}/", 0x811C9DC5
+        for letter in body:
+            checksum = (checksum ^ ord(letter)) * 0x01000193 % 2**32
+        return f"#progress={body}/{base_repr(checksum, 36).lower()}"
+
+    ann.go("/puzzles?players=5").sees(".puzzle h2", "Which is best?")
+    ann.unfold("Your progress")
+    # A try is its time, id, difficulty and result, in base 36. 15o is 1500.
+    for row, refusals in [("1.1.0.0", 1), ("1z141z3.1.15o.1", 1), ("1.1.15o.1", 0)]:
+        ann.field("A link that you saved").fill(link(row))
+        ann.tap("Restore")
+        expect(ann(".progress [role=alert]")).to_have_count(refusals)
+    expect(ann(".rating")).to_have_text("1520")

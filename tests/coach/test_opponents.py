@@ -132,7 +132,7 @@ def test_a_review_does_not_fault_the_move_that_was_advised():
 
 @pytest.mark.parametrize(("players", "rules"), [(3, ""), (5, "shenzhen"), (2, "dudo max-stake=2")])
 def test_without_a_book_a_puzzles_answer_is_clearly_best_among_strangers(players, rules):
-    posed = puzzle(rules, players=players, seed=3)
+    posed = puzzle(rules, players=players, seed=4)
     assert (posed.view.players, len(posed.choices)) == (players, 4)
     options = estimate(posed.view, [stranger()] * players, posed.choices).by_move
     value = options[posed.answer].value

@@ -11,7 +11,7 @@ from typing import get_args
 
 import pytest
 
-from scripts.puzzle_bank import BANK, COUNTS, SIZES, shortened
+from scripts.puzzle_bank import BANK, COUNTS, SIZES
 from shaizhong import Action
 from shaizhong._messages import LANGUAGES, text
 from shaizhong._server.coaching.puzzles import numbered
@@ -34,6 +34,8 @@ SOUND = "me 22446\nE 15x5, me open\nE loses\n"
         ("opens-late", "", TOO_LATE),
         ("jumps", "", TOO_HIGH),
         ("zhai", "", "me 11224\nE 7x5, me 8x6 zhai"),
+        ("zhai", "", "me 25556\nme 6x5 zhai"),
+        ("creeps", "", "me 24466\nC 6x3, D 6x5, E 7x4, me 7x6"),
         ("follows", "", "me 66665\nE 8x2, me 9x2"),
         ("bluffs", "", "me 66665\nE 9x2, me 9x4"),
         ("ignores-calls", "", "me 22356\nB 6x5, C 7x5, D 8x5, E 9x5, me 10x2"),
@@ -81,12 +83,13 @@ def test_the_terminal_opens_with_lessons_whose_practice_can_be_run():
     shown = printed("review", "-", typed=evening)
     assert shown.startswith("What to work on\n\n1. me: Opening too soon\n2 times,")
     assert "In round 1 you held 13356 and answered 6x3 with “open”." in shown
+    assert "By what you knew, 6x3 was " in shown
     [lesson] = fields("review", "-", typed=evening)["lessons"]
     assert (lesson["count"], lesson["example"]["round"]) == (2, 1)
     assert lesson["practice"] in shown
     command = shlex.split(lesson["practice"])[1:]
-    posed = fields(*command, "--count", 1, "--seed", 1)
-    assert (posed["players"], posed["topic"]) == (5, "open")
+    posed = fields(*command, "--count", 1, "--seed", 0)
+    assert (posed["players"], posed["topic"]) == (5, "opens-early")
 
 
 def test_a_hint_begins_with_its_sentence():
@@ -112,15 +115,33 @@ def test_at_a_full_table_the_tempting_move_is_wrong_and_no_kind_of_answer_is_alw
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("topic", ["open", "call"])
-def test_a_puzzle_suits_a_rating_and_a_topic_and_its_number_gives_it_again(topic):
+@pytest.mark.parametrize("topic", [None, "opens-early"])
+def test_a_puzzle_suits_a_rating_and_its_number_gives_it_again(topic):
     def suited(rating):
         return [puzzle(seed=s, players=3, rating=rating, topic=topic) for s in range(0, 500, 100)]
 
     easy, hard = suited(1200), suited(1800)
-    assert {posed.topic for posed in easy + hard} == {topic}
     assert fmean(p.difficulty for p in hard) > fmean(p.difficulty for p in easy) + 200
-    assert puzzle(seed=hard[0].seed, players=3) == hard[0]
+    assert puzzle(seed=hard[0].seed, players=3, topic=topic) == hard[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", get_args(Fault))
+def test_a_lessons_practice_tempts_the_player_into_that_mistake(fault):
+    rules = "guangdong" if fault == "side-bets" else "dahua"
+    has_opposite = fault in ("opens-early", "opens-late", "jumps", "creeps")
+    faults = Counter()
+    for seed in range(3 if has_opposite else 2):
+        posed = puzzle(rules, seed=seed, players=5, topic=fault)
+        said = [*posed.view.history, (posed.view.seat, posed.tempting)]
+        calls = ", ".join(f"{'ABCDE'[seat]} {move}" for seat, move in said)
+        cup = f"{'ABCDE'[posed.view.seat]} {''.join(map(str, posed.view.dice))}"
+        made = review(f"rules: {rules}\nplayers: A, B, C, D, E\n{cup}\n{calls}").moves[-1]
+        assert made.fault == posed.topic
+        faults[made.fault] += 1
+    assert faults[fault] > faults.total() / 2
+    # Were the answer always the highest call, or always to open, the topic would give it away.
+    assert len(faults) == (2 if has_opposite else 1)
 
 
 def test_a_rating_moves_by_how_surprising_the_result_was():
@@ -137,7 +158,7 @@ def test_the_terminal_keeps_a_rating():
     shown = printed(
         "puzzle", "--seed", 3, "--players", 3, "--rating", 1300, typed=f"{posed.answer}\n"
     )
-    assert f"Difficulty {posed.difficulty}." in shown
+    assert shown.index("Right") < shown.index(f"Difficulty {posed.difficulty}.")
     assert int(re.search(r"--rating (\d+)", shown)[1]) == round(
         posed.rating_after(1300, posed.answer)
     )
@@ -154,10 +175,11 @@ def test_the_bank_has_easy_and_hard_puzzles_for_every_table(bank):
     for players in SIZES:
         own = [p for p in bank if (p["rules"], p["advice"]["players"]) == ("dahua", players)]
         assert {(p["difficulty"] - 1000) // 300 for p in own} == {0, 1, 2}
-        assert {p["topic"] for p in own} == {"open", "call"}
+        assert {p["topic"] for p in own} >= {"opens-early", "opens-late", "ignores-calls"}
     for posed in bank:
         costs = {each["move"]: each["cost"] for each in posed["advice"]["moves"]}
         assert posed["answer"] == posed["advice"]["moves"][0]["move"]
+        assert posed["advice"]["explorer_rules"]
         assert all(costs[move] >= 0.08 for move in set(posed["choices"]) - {posed["answer"]})
 
 
@@ -165,13 +187,11 @@ def test_the_bank_has_easy_and_hard_puzzles_for_every_table(bank):
 def test_the_bank_is_what_the_coach_says_today(bank):
     """If this fails, run ``python -m scripts.puzzle_bank``."""
 
-    def gist(posed):
-        advice = posed["advice"]
-        return posed["choices"], posed["answer"], advice["dice"], advice["headline"], set(advice)
+    def words_and_figures(written):
+        figures = []
+        return json.loads(written, parse_float=lambda each: figures.append(float(each))), figures
 
     for kept in bank[::40]:
-        asked = numbered(kept["rules"], kept["seed"], kept["advice"]["players"])
-        fresh = json.loads(asked, parse_float=shortened)
-        assert gist(kept) == gist(fresh)
-        wins = ({m["move"]: m["win"] for m in each["advice"]["moves"]} for each in (kept, fresh))
-        assert next(wins) == pytest.approx(next(wins), abs=1e-3)
+        fresh = numbered(kept["rules"], kept["seed"], kept["advice"]["players"])
+        words, figures = words_and_figures(fresh)
+        assert words_and_figures(json.dumps(kept)) == (words, pytest.approx(figures, abs=2e-3))

@@ -220,6 +220,7 @@ def is_true_headline(advice):
         "ones": is_likely and call.face == 1 and _next_off_ones(view, move) == said.get("next"),
         "jump": is_likely and is_jump and held > 0 and view.players > 2,
         "jump_weak": is_likely and is_jump and is_short and view.players > 2,
+        "jump_pass_on": not is_likely and is_jump and view.players > 2 and opened < 0.5,
         "jump_duel": is_likely and is_jump and view.players == 2,
         "safe_bluff": is_likely and is_short,
         "best_face": is_likely and is_best,

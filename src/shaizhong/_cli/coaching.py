@@ -88,13 +88,23 @@ def show_headline(screen: Screen, advice: Advice) -> None:
     screen.line(advice.headline.message(language()), style="bold")
 
 
+def show_asked(advice: Advice, given: Sequence[str | None], book: Book | None) -> None:
+    """Advice on a position that was typed in, with the position as it was understood."""
+    screen, names = Screen(), seat_names(advice.view, given)
+    show_headline(screen, advice)
+    screen.line()
+    show_position(screen, advice, names)
+    _show_reshake(screen, advice.view, book)
+    show_advice(screen, advice, names)
+
+
 def show_advice(
     screen: Screen, advice: Advice, names: Sequence[str], choices: Iterable[Choice] | None = None
 ) -> None:
     _show_cups(screen, advice, names)
     screen.line()
-    show_choices(screen, advice, advice.moves if choices is None else choices)
-    show_source(screen, advice)
+    _show_choices(screen, advice, advice.moves if choices is None else choices)
+    _show_source(screen, advice)
 
 
 def show_position(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
@@ -104,7 +114,7 @@ def show_position(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
     _show_calls(screen, advice, names)
 
 
-def show_reshake(screen: Screen, view: DaHuaView, book: Book | None) -> None:
+def _show_reshake(screen: Screen, view: DaHuaView, book: Book | None) -> None:
     """Advice on a first call takes the dice as kept, which a straight need not be."""
     if not (earlier := before_keeping(view)):
         return
@@ -147,7 +157,7 @@ def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
         screen.line(cup.reason.message(language(), name=names[cup.seat]))
 
 
-def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> None:
+def _show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> None:
     has_value = advice.scale != "win"
     columns = ["move", "play", "win" if advice.view.players == 2 else "safe"]
     columns += ["value"] * has_value + ["why"]
@@ -165,7 +175,7 @@ def show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> N
     screen.table(rows, headings, f"<{'>' * (len(columns) - 2)}<")
 
 
-def show_source(screen: Screen, advice: Advice) -> None:
+def _show_source(screen: Screen, advice: Advice) -> None:
     source = sentences(words(f"source.{advice.source}.note"), _said(advice.notes))
     notes = []
     if (scale := advice.scale) != "win":
@@ -231,7 +241,7 @@ def _practice(lesson: Lesson) -> str:
     """The command that sets puzzles on it, at the table where it went wrong."""
     view = lesson.example.view
     table = ["--players", str(view.players), "--rules", str(view.rules.at_match_start())]
-    return shlex.join(["shaizhong", "puzzle", "--count", "5", "--topic", lesson.topic, *table])
+    return shlex.join(["shaizhong", "puzzle", "--count", "5", "--topic", lesson.fault, *table])
 
 
 def _move_fields(move: JudgedMove | SkippedMove) -> dict[str, Any]:
@@ -278,6 +288,9 @@ def _show_lesson(screen: Screen, number: int, lesson: Lesson) -> None:
     )
     screen.line(lesson.message(language()))
     screen.line(words(example, round=made.round, dice=dice, last=last, move=made.move))
+    if lesson.fault in ("opens-early", "opens-late"):
+        chance = percent(made.advice.choice(Action.OPEN).true)
+        screen.line(words("coach.lesson.odds", last=last, chance=chance))
     screen.line(words("coach.lesson.instead", headline=made.advice.headline.message(language())))
     screen.line(words("coach.lesson.practise", command=_practice(lesson)), "\n", style="dim")
 
@@ -308,8 +321,8 @@ def explain(screen: Screen, moves: Iterable[JudgedMove]) -> None:
         screen.line(advice.headline.message(language()))
         if (cup := advice.cups[0]).reason.code != "no_calls":
             screen.line(cup.reason.message(language(), name=names[cup.seat]))
-        show_choices(screen, advice, map(advice.choice, (move.best, move.move)))
-        show_source(screen, advice)
+        _show_choices(screen, advice, map(advice.choice, (move.best, move.move)))
+        _show_source(screen, advice)
 
 
 def _headings(columns: Iterable[str]) -> list[str]:

@@ -19,9 +19,8 @@ from shaizhong.coach._figures import (
     sources_with,
     suits_solver,
 )
-from shaizhong.coach._headline import headline_for
 from shaizhong.coach._opponents import ENOUGH_MOVES, Opponents, as_seen, of_style, strangers
-from shaizhong.coach._reasons import CannotCoach, Reason, reasons_for
+from shaizhong.coach._reasons import CannotCoach, Reason, headline_for, reasons_for
 from shaizhong.games import Call, DaHuaRules, DaHuaView, Move
 from shaizhong.notation import Record, replay
 from shaizhong.odds._internal import cup_counts

@@ -16,6 +16,7 @@ from shaizhong.odds._internal import CallOdds, is_bluff
 from shaizhong.solver import Book, CannotSolve
 from shaizhong.solver._internal import (
     SETTLED,
+    SOLVE_TARGET,
     HandFigures,
     MoveFigures,
     from_hints,
@@ -34,9 +35,8 @@ SLIP: Final = 0.03
 #: A solve that is rougher than this has not settled. Both seats' moves then seem to win, by the
 #: holes that are left in the other's strategy, so an estimate is the better guide.
 UNSETTLED: Final = 0.15
-#: With this part of its work done, a solve that has got so near stops whatever work is left.
+#: A solve that meets its target with this share of the work is the same as a full one.
 _BRIEF_EFFORT: Final = 0.2
-_STOPS_AT: Final = 0.998 * SETTLED
 #: A short solve has not finished weeding out moves that are this rare.
 _RARE: Final = 0.01
 #: Besides those that are played, this many of the best moves are listed, leaving out any call
@@ -97,8 +97,8 @@ def _ends_round(move: Move | None) -> bool:
 
 
 def _as_shown(view: DaHuaView, option: MoveFigures, best: float) -> MoveFigures:
-    # A move that is never played, yet seems the best, has only found a flaw in a line that was
-    # hardly looked at.
+    # A move that is never advised is capped at the best one's value. It can seem better only
+    # through sampling error, or because a solve hardly searched the replies to it.
     win = option.win - max(option.value - best, 0) / 2
     call = option.move if isinstance(option.move, Call) else view.calling.last
     assert call is not None
@@ -199,7 +199,7 @@ def from_solve(view: DaHuaView) -> Figures | None:
 def from_brief_solve(view: DaHuaView) -> Figures | None:
     """The same as ``from_solve``, or None unless that takes only a small part of its work."""
     analysis = solved(view, _BRIEF_EFFORT)
-    return _analysed(view, analysis) if analysis.from_here <= _STOPS_AT else None
+    return _analysed(view, analysis) if analysis.from_here <= SOLVE_TARGET else None
 
 
 def roughness(analysis: HandFigures) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from random import Random, SystemRandom
-from typing import Final, Literal, NamedTuple, TypeAlias, get_args
+from typing import Final, Literal, NamedTuple, TypeAlias, cast, get_args
 
 from msgspec import structs
 
@@ -22,15 +22,15 @@ from shaizhong.coach._figures import (
 )
 from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.coach._reasons import CannotCoach, bare_odds
-from shaizhong.coach._review import JudgedMove, Topic
+from shaizhong.coach._review import Fault, JudgedMove, fault_of
 from shaizhong.dice import roll
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany
 from shaizhong.games._internal import lowest_legal
 from shaizhong.solver import BadBook, Book
 from shaizhong.solver._internal import numba_loads, trusted_book
 
-#: What is right and what tempts: to open and not raise, to raise and not open, or another call.
-_Trap: TypeAlias = Literal["open", "raise", "other call"]
+#: The mistake that a puzzle invites. ``other call`` is any wrong call where another call is right.
+_Trap: TypeAlias = Fault | Literal["other call"]
 
 #: The rating of an ordinary player, who solves half of the puzzles of this difficulty.
 FIRST_RATING: Final = 1500
@@ -41,12 +41,23 @@ _NEAR: Final = 100
 _MOST_CANDIDATES: Final = 8
 
 _SEEDS: Final = 1_000_000
-#: Each seed draws one, so that no kind of answer is always right.
-_TRAPS: Final[tuple[_Trap, ...]] = ("open", "raise", "raise", "other call", "other call")
+#: By topic, the traps that a seed draws from, so that the topic does not give the answer away.
+#: Every other topic has itself as its only trap.
+_TRAPS: Final[dict[str | None, tuple[_Trap, ...]]] = {
+    None: ("opens-late", "opens-early", "opens-early", "other call", "other call"),
+    "opens-late": ("opens-late",) * 3 + ("opens-early",),
+    "opens-early": ("opens-early",) * 3 + ("opens-late",),
+    "creeps": ("creeps",) * 3 + ("jumps",),
+    "jumps": ("jumps",) * 3 + ("creeps",),
+}
+#: These are looked for in a round's first two turns. The rest cost most in its last two.
+_EARLY: Final = ("creeps", "zhai")
 #: Ordinary players, whose choices say which move tempts and how hard the answer is to find.
 _PANEL: Final = ("novice",) * 6 + ("odds", "reader") * 2
 #: A move tempts if this many of them make it.
 _MIN_VOTES: Final = 3
+#: They seldom make some mistakes. For those, a move tempts if it costs no more than this.
+_MOST_TEMPTING_COST: Final = 0.3
 _WRONG_CHOICES: Final = 3
 #: The answer is played at least this often, and each other choice costs at least this much more.
 _MIN_ANSWER_PROBABILITY: Final = 0.5
@@ -57,9 +68,11 @@ _TIE: Final = 0.005
 #: Anybody would open a less likely one, and a likelier one is seldom worth opening.
 _DOUBTFUL: Final = (0.05, 0.3)
 
-#: The most work that one seed may do. Looking at a position counts 1, a search counts its seats,
-#: and looking up exact figures counts this much.
+#: The most work that one seed may do. Looking at a position counts 1, and so does playing so many
+#: moves. A search counts its seats, and again for every four moves that it is asked about.
 _MOST_WORK: Final = 600
+_MOVES_A_WORK: Final = 16
+#: Looking up exact figures counts this much.
 _LOOK_UP_WORK: Final = 4
 #: Two players with no book get this many solves, and so many hands are tried in each.
 _MOST_SOLVES: Final = 3
@@ -72,7 +85,7 @@ _ROUNDS_A_STAGE: Final = 15
 class Puzzle:
     """A position with several moves to choose from, of which one is clearly best."""
 
-    #: The same seed gives the same puzzle from the same book, or without one from the same release.
+    #: With the same topic it gives the same puzzle, from the same book or the same release.
     seed: int
     view: DaHuaView
     #: In an order that gives nothing away.
@@ -80,15 +93,12 @@ class Puzzle:
     answer: Move
     #: Every choice is among its moves.
     advice: Advice
-    #: The wrong choice that ordinary players make most.
+    #: The wrong choice that ordinary players make most, or that shows the topic asked for.
     tempting: Move
     #: The rating of a player who would solve it half of the time.
     difficulty: int
-
-    @property
-    def topic(self) -> Topic:
-        """``call`` if the question is which call to make, and otherwise ``open``."""
-        return _topic_of(_trap_of(self.answer, self.tempting))
+    #: The kind of mistake that the tempting move is.
+    topic: Fault
 
     def rating_after(self, rating: float, choice: Move) -> float:
         """The Elo rating of a player who had ``rating``, and made this choice."""
@@ -104,10 +114,6 @@ class _Candidate(NamedTuple):
     sources: Sources
     votes: Counter[Move | None]
     tempting: Move
-
-    @property
-    def trap(self) -> _Trap:
-        return _trap_of(self.figures.best, self.tempting)
 
     @property
     def difficulty(self) -> int:
@@ -131,20 +137,19 @@ def puzzle(
     There are two players, unless ``rules`` give dice to more seats. A match is at any stage,
     unless ``rules`` give ``dice-left``.
 
-    With a player's ``rating`` or a ``topic`` (``open`` or ``call``), it is one that suits, from
-    ``seed`` on. Its own ``seed`` gives it again without them.
+    A ``topic`` is a kind of mistake to practise, such as a lesson's ``fault``. With a player's
+    ``rating`` it is a puzzle that suits, from ``seed`` on, and its own ``seed`` gives it again.
     """
     rules = book.rules if rules is None and book else DaHuaRules.parse(rules or "")
     if players is None:
         players = rules.fixed_players or 2
-    hunt = _Hunt(rules, players, book)
-    if topic not in (None, *get_args(Topic)):
-        raise CannotCoach("no_such_topic", topic=topic, topics=list(get_args(Topic)))
-    seeds = count(SystemRandom().randrange(_SEEDS) if seed is None else seed)
-    first = next(each for each in seeds if topic in (None, _topic_of(_trap_for(each))))
+    if topic not in (None, *get_args(Fault)):
+        raise CannotCoach("no_such_topic", topic=topic, topics=list(get_args(Fault)))
+    first = SystemRandom().randrange(_SEEDS) if seed is None else seed
+    hunt = _Hunt(rules, players, book, _trap_for(first, topic))
     best = hunt.candidate(first)
     # The rest have the same trap, since the answer to a hard puzzle would otherwise never be open.
-    alike = (each for each in seeds if _trap_for(each) == _trap_for(first))
+    alike = (each for each in count(first + 1) if _trap_for(each, topic) == hunt.trap)
     for later in islice(alike, 0 if rating is None else _MOST_CANDIDATES - 1):
         assert rating is not None
         if (best and abs(best.difficulty - rating) <= _NEAR) or hunt.is_long:
@@ -177,17 +182,19 @@ def _posed(candidate: _Candidate, opponents: Opponents) -> Puzzle:
     # Asking about a move changes no other's figures, so those that were not used can be dropped.
     listed = {m: each for m, each in wider.by_move.items() if m in figures.by_move or m in choices}
     advice = advice_from(wider._replace(by_move=listed), opponents)
-    return Puzzle(seed, view, choices, answer, advice, tempting, candidate.difficulty)
+    topic = fault_of(figures, tempting)
+    return Puzzle(seed, view, choices, answer, advice, tempting, candidate.difficulty, topic)
 
 
 class _Hunt:
-    """Looks through positions at one table for puzzles, and counts the work that it has done."""
+    """Looks through positions at one table for a trap, and counts the work that it has done."""
 
-    def __init__(self, rules: DaHuaRules, players: int, book: Book | None) -> None:
+    def __init__(self, rules: DaHuaRules, players: int, book: Book | None, trap: _Trap) -> None:
         first = DaHua.start(players, rules).view(0)
         if book and players != 2:
             raise BadBook("book_is_for_two", players=players)
-        self._rules, self._players = rules, players
+        self._rules, self._players, self.trap = rules, players, trap
+        self._turns = slice(2) if trap in _EARLY else slice(-2, None)
         self._sources = sources_with(book)._replace(solve=from_brief_solve)
         self._is_exact = wants_exact(first, strangers(first)) and numba_loads()
         self._book = (book or trusted_book(rules)) if self._is_exact else None
@@ -199,30 +206,33 @@ class _Hunt:
         return self._work > _MOST_WORK // 2
 
     def candidate(self, seed: int) -> _Candidate | None:
-        """The first position with this seed's trap. A small game may have none, and then any
+        """This seed's first position with the trap. A small game may have none, and then any
         position with a clear answer will do.
         """
-        rng, trap, limit, second_best = Random(seed), _trap_for(seed), self._work + _MOST_WORK, None
+        rng, trap, limit, second_best = Random(seed), self.trap, self._work + _MOST_WORK, None
         for view, sources in self._positions(rng):
             if self._work >= limit:
                 break
             self._work += 1
-            if not _is_open_question(view):
+            if not (_is_open_question(view) or (trap in _EARLY and not view.history)):
                 continue
             votes = _votes(view, rng)
-            popular = [move for move, times in votes.items() if move and times >= _MIN_VOTES]
-            if second_best and not _may_have(trap, view, popular):
+            tried = _moves_to_try(trap, view, votes)
+            if second_best and not _may_have(trap, view, tried):
                 continue
-            self._work += _LOOK_UP_WORK if self._is_exact else self._players
-            figures = figures_for(view, strangers(view), sources, popular)
+            self._work += _LOOK_UP_WORK if self._is_exact else self._players * (1 + len(tried) // 4)
+            figures = figures_for(view, strangers(view), sources, tried)
             if self._is_exact and figures.source == "estimate":
                 continue  # a hint would solve it, and might disagree
             if not (_is_clear(figures) and (wrong := _wrong_moves(figures))):
                 continue
-            found = _Candidate(seed, figures, sources, votes, max(wrong, key=votes.__getitem__))
+            wrong.sort(key=lambda move: -votes[move])
+            if trap not in _TRAPS[None]:
+                wrong.sort(key=lambda move: not _is_lure(trap, figures, move))
+            found = _Candidate(seed, figures, sources, votes, wrong[0])
             # Exact is the answer mostly where every move is desperate, which teaches little.
-            is_good = found.tempting in popular and figures.best is not Action.EXACT
-            if is_good and _may_have(trap, view, popular) and found.trap == trap:
+            is_good = found.tempting in tried and figures.best is not Action.EXACT
+            if is_good and _may_have(trap, view, tried) and _is_lure(trap, figures, wrong[0]):
                 return found
             if is_good or not second_best:
                 second_best = found
@@ -231,15 +241,15 @@ class _Hunt:
     def _positions(self, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
         """Each with the source of its exact figures, if it has one."""
         if not self._is_exact:
-            yield from ((view, Sources()) for view in self._ends_of_rounds(rng))
+            yield from ((view, Sources()) for view in self._in_play(rng))
         elif self._book:
             yield from self._in_book(self._book, rng)
         else:
             self._work += _MOST_WORK // 2
             yield from self._solved(rng)
 
-    def _ends_of_rounds(self, rng: Random) -> Iterator[DaHuaView]:
-        """The last two turns of rounds among ordinary players, where most is at stake."""
+    def _in_play(self, rng: Random) -> Iterator[DaHuaView]:
+        """Turns from rounds among ordinary players."""
         while True:
             rules = _at_any_stage(self._rules, self._players, rng)
             self._work += 0 if rules is self._rules else 2 * self._players
@@ -247,18 +257,25 @@ class _Hunt:
                 kinds = rng.choices(("novice", "novice", "reader", "bluffer"), k=self._players)
                 start = _dealt(rules, self._players, rng)
                 games = [game for *_, game in play_out(start, list(map(get_bot, kinds)), rng)]
+                self._work += len(games) // _MOVES_A_WORK
                 turns = [game for game in games[:-1] if game.calling.challenger is None]
-                yield from (game.view(game.turn) for game in [start, *turns][-2:])
+                turns = [start, *turns][self._turns]
+                # These bots seldom say pi, so the choice of how to answer one is added.
+                last = turns[-1]
+                if self.trap == "side-bets" and Action.PI in last.view(last.turn).legal_moves:
+                    turns.append(last.apply(last.turn, Action.PI))
+                yield from (game.view(game.turn) for game in turns)
 
     def _in_book(self, book: Book, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
-        """The last two turns of rounds that the book plays against itself."""
+        """Turns from rounds that the book plays against itself."""
         sources = Sources(self._sources.book)
         for _ in range(_MOST_WORK):
-            yield from ((view, sources) for view in list(_round(book, self._rules, rng))[-2:])
+            views = list(_round(book, self._rules, rng))
+            yield from ((view, sources) for view in views[self._turns])
 
     def _solved(self, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
         """Positions late in a round, which are quick to solve. One solve serves every hand."""
-        late = list(islice(self._ends_of_rounds(rng), 2 * _ROUNDS_A_STAGE))
+        late = list(islice(self._in_play(rng), 2 * _ROUNDS_A_STAGE))
         late = [view for view in late if len(view.calling.legal_calls) >= _WRONG_CHOICES] or late
         late.sort(key=lambda view: len(view.calling.legal_calls))
         for view in late[len(late) // 8 :][:_MOST_SOLVES]:
@@ -303,28 +320,39 @@ def _votes(view: DaHuaView, rng: Random) -> Counter[Move | None]:
     return Counter(get_bot(name).choose(view, rng) for name in _PANEL)
 
 
-def _trap_for(seed: int) -> _Trap:
-    return Random(f"trap {seed}").choice(_TRAPS)
+def _trap_for(seed: int, topic: str | None) -> _Trap:
+    return Random(f"trap {seed}").choice(_TRAPS.get(topic, (cast(Fault, topic),)))
 
 
-def _trap_of(answer: Move | None, tempting: Move) -> _Trap:
-    if not isinstance(answer, Call):
-        return "open"
-    return "other call" if isinstance(tempting, Call) else "raise"
+def _moves_to_try(trap: _Trap, view: DaHuaView, votes: Counter[Move | None]) -> list[Move]:
+    """The panel's favourites. For a rarer mistake, any move but a call that is plainly too high."""
+    if trap in _TRAPS[None]:
+        return [move for move, times in votes.items() if move and times >= _MIN_VOTES]
+    least = {(call.face, call.zhai): call.quantity for call in lowest_legal(view.calling)}
+    most_above = 2 if trap == "jumps" else 0
+    return [
+        move
+        for move in view.legal_moves
+        if not isinstance(move, Call) or move.quantity <= least[move.face, move.zhai] + most_above
+    ]
 
 
-def _topic_of(trap: _Trap) -> Topic:
-    return "call" if trap == "other call" else "open"
+def _is_lure(trap: _Trap, figures: Figures, wrong: Move) -> bool:
+    """Whether this wrong move is the trap's mistake, and one that a player might make."""
+    if trap == "other call":
+        return isinstance(figures.best, Call) and isinstance(wrong, Call)
+    is_plausible = trap in _TRAPS[None] or figures.cost(wrong) <= _MOST_TEMPTING_COST
+    return is_plausible and fault_of(figures, wrong) == trap
 
 
-def _may_have(trap: _Trap, view: DaHuaView, popular: list[Move]) -> bool:
+def _may_have(trap: _Trap, view: DaHuaView, tried: list[Move]) -> bool:
     """A quick test, which saves searching most of the positions that do not have the trap."""
-    assert view.calling.last is not None
-    odds, raises = bare_odds(view, view.calling.last), any(isinstance(m, Call) for m in popular)
-    if trap == "raise":
-        return Action.OPEN in popular
-    is_doubtful = view.players == 2 or _DOUBTFUL[0] < odds < _DOUBTFUL[1]
-    return raises and (trap == "other call" or is_doubtful)
+    if trap == "opens-early":
+        return Action.OPEN in tried
+    has_raise = any(isinstance(move, Call) for move in tried)
+    if trap == "opens-late" and view.players > 2 and (last := view.calling.last):
+        return has_raise and _DOUBTFUL[0] < bare_odds(view, last) < _DOUBTFUL[1]
+    return has_raise
 
 
 def _is_clear(figures: Figures) -> bool:
@@ -333,7 +361,8 @@ def _is_clear(figures: Figures) -> bool:
     if figures.policy[answer] < _MIN_ANSWER_PROBABILITY or figures.cost(answer) > _TIE:
         return False
     # Leaving out an open that is as good as the answer would make the question a false one.
-    return answer is Action.OPEN or _is_clearly_worse(figures, Action.OPEN)
+    may_open = Action.OPEN in figures.by_move
+    return answer is Action.OPEN or not may_open or _is_clearly_worse(figures, Action.OPEN)
 
 
 def _is_clearly_worse(figures: Figures, move: Move) -> bool:

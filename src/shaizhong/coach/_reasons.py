@@ -1,4 +1,4 @@
-"""The coach's sentences: its refusals, and why each move is worth what it is."""
+"""The coach's sentences: its refusals, a hint's first line, and the reasons for each move."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -8,13 +8,15 @@ from shaizhong import _messages
 from shaizhong.bots._estimation import Figures
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
-from shaizhong.games._internal import as_call
+from shaizhong.games._internal import as_call, lowest_legal
 from shaizhong.odds._internal import CallOdds, is_bluff
 
 #: What the dice do not settle is kept this far from 0 and 1, so that it is never shown as certain.
 _EPSILON: Final = 2e-6
+#: A sentence says "probably" only of a chance that is at least this.
+_PROBABLY: Final = 0.55
 #: A difference between two chances that is worth a sentence.
-NOTABLE_GAP: Final = 0.1
+_NOTABLE_GAP: Final = 0.1
 #: Nobody would call it a bluff to make a call that is this likely, whatever they hold.
 _TOO_SAFE_TO_BLUFF: Final = 0.75
 
@@ -66,6 +68,137 @@ def bare_odds(view: DaHuaView, call: Call) -> float:
     return odds.ways(call) / odds.shakes
 
 
+def headline_for(figures: Figures) -> Reason:
+    """What to do and why, in one sentence with no percentages.
+
+    Each sentence is chosen only where the figures or the dice in hand bear it out.
+    """
+    view, move = figures.view, figures.best
+    call = move if isinstance(move, Call) else view.calling.last
+    assert call is not None
+    held = view.rules.count(view.dice or (), call)
+    fields: dict[str, Any] = {
+        "call": str(call),
+        "face": call.face,
+        "held": held,
+        "where": "held.wild" if _counts_ones(view, call) else "held.plain",
+        "needed": max(call.quantity - held, 0),
+        "count": sum(view.rules.dice_per_seat(view.players)) - len(view.dice or ()),
+    }
+    if isinstance(move, Call):
+        code = _why_call(figures, move)
+        fields |= {"next": 2 * call.quantity + 1} if code == "ones" else {}
+        fields |= {"last": str(view.calling.last)} if view.calling.last else {}
+    elif move is Action.GIVE_UP:
+        code = "give_up"
+        fields |= _stakes_of_giving_up(view)
+    elif isinstance(move, OpenMany):
+        code = "open_many" if figures.by_move[move].win >= _PROBABLY else "open_many_gamble"
+        fields |= {"calls": move.calls}
+    else:
+        code = _why_challenge(figures, move, call)
+        if code == "open_short":
+            fields["usual"] = _probably_at_most(figures, call)
+            code = code if fields["usual"] else "open_none"
+    return Reason(f"do.{code}", fields)
+
+
+def _why_call(figures: Figures, call: Call) -> str:
+    view, true = figures.view, figures.by_move[call].true
+    last, is_weak = view.calling.last, is_bluff(view.rules, view.dice or (), call)
+    if isinstance(call, Reversal):
+        return "reverse"
+    if call.zhai and view.rules.is_wild(last or Call(1, 2)) and not is_weak:
+        return "zhai"
+    if view.rules.count(view.dice or (), call) >= call.quantity:
+        return "certain"
+    if true >= _PROBABLY:
+        return _why_likely_call(view, call, true)
+    is_passed_on = 1 - figures.opened.get(call, 1) >= _PROBABLY
+    if is_passed_on and _is_jump_at_table(view, call):
+        return "jump_pass_on"
+    believes_last = last is not None and figures.chance(last) >= _PROBABLY
+    if believes_last and _is_backed(view, call, true):
+        return "believe_backed"
+    if believes_last and _is_best_face(view, call):
+        return "believe_best"
+    if is_passed_on:
+        return "pass_on" if not is_weak else "believe_bluff" if believes_last else "bluff"
+    return "believe" if believes_last else "least_bad"
+
+
+def _why_likely_call(view: DaHuaView, call: Call, true: float) -> str:
+    rules, last = view.rules, view.calling.last
+    is_weak = is_bluff(rules, view.dice or (), call)
+    is_to_ones = rules.ones_worth_double and call.face == 1 and not (last and last.face == 1)
+    if _is_jump_at_table(view, call) and not is_to_ones:
+        return "jump_weak" if is_weak else "jump"
+    if _is_backed(view, call, true):
+        return "backed_weak" if is_weak else "backed"
+    if is_to_ones:
+        return "ones"
+    if call not in lowest_legal(view.calling):
+        return "jump_duel"
+    if is_weak:
+        return "safe_bluff"
+    return "best_face" if _is_best_face(view, call) else "enough"
+
+
+def _is_jump_at_table(view: DaHuaView, call: Call) -> bool:
+    return view.players > 2 and call not in lowest_legal(view.calling)
+
+
+def _counts_ones(view: DaHuaView, call: Call) -> bool:
+    return call.face != 1 and view.rules.is_wild(call) and 1 in (view.dice or ())
+
+
+def _is_backed(view: DaHuaView, call: Call, true: float) -> bool:
+    """Whether the others' calls of its face have made it much likelier than the bare odds."""
+    return is_called_by_others(view, call.face) and true - bare_odds(view, call) >= _NOTABLE_GAP
+
+
+def _is_best_face(view: DaHuaView, call: Call) -> bool:
+    rules, hand = view.rules, view.dice or ()
+    others = (Call(1, face, call.zhai) for face in range(1, rules.sides + 1) if face != call.face)
+    return all(rules.count(hand, other) < rules.count(hand, call) for other in others)
+
+
+def is_called_by_others(view: DaHuaView, face: int) -> bool:
+    others = (move for seat, move in view.history if seat != view.seat)
+    return any(isinstance(move, Call) and move.face == face for move in others)
+
+
+def _why_challenge(figures: Figures, move: Move | None, last: Call) -> str:
+    view, true = figures.view, figures.by_move[move].true
+    is_own = view.seat == view.calling.caller
+    is_favourite = (true if is_own else 1 - true) >= _PROBABLY
+    if move is None:
+        return "wait_true" if true >= _PROBABLY else "wait"
+    if move is Action.EXACT:
+        return "exact"
+    if move is Action.PI:
+        return ("pi_own" if is_own else "pi") if is_favourite else "pi_gamble"
+    if is_own and is_favourite:
+        return "open_own"
+    if true == 0 and not is_own:
+        return "open_impossible"
+    if is_favourite:
+        return "open_short"
+    if view.calling.challenger is not None:
+        return "play_on"
+    if not any(isinstance(each, Call) for each in view.legal_moves):
+        return "open_now"
+    return "open_least_bad"
+
+
+def _probably_at_most(figures: Figures, call: Call) -> int:
+    """The least number that the other cups probably do not exceed, toward a doubtful call."""
+    held = figures.view.rules.count(figures.view.dice or (), call)
+    too_many = (Call(held + n + 1, call.face, call.zhai) for n in range(call.quantity - held))
+    doubtful = (n for n, each in enumerate(too_many) if 1 - figures.chance(each) >= _PROBABLY)
+    return next(doubtful, call.quantity - held - 1)
+
+
 def reasons_for(figures: Figures, move: Move | None) -> tuple[Reason, ...]:
     """Each is true of the figures, or of the dice in hand."""
     view = figures.view
@@ -87,7 +220,7 @@ def _truth_reasons(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]
     else:
         code = "needs" if held else "needs_all"
         yield Reason(code, fields | {"count": view.players - 1, "chance": true})
-        if abs(true - alone) >= NOTABLE_GAP:
+        if abs(true - alone) >= _NOTABLE_GAP:
             yield Reason(
                 "likelier" if true > alone else "less_likely", {"alone": short_of_certain(alone)}
             )
@@ -120,7 +253,7 @@ def _call_reasons(view: DaHuaView, figures: Figures, call: Call) -> Iterator[Rea
         yield Reason("opened", {"opened": figures.opened[call]})
     # An open at once wins only if the call is false, so any greater loss must come later.
     lost_later = option.true - option.win
-    if lost_later >= NOTABLE_GAP and lost_later > 1 - option.true:
+    if lost_later >= _NOTABLE_GAP and lost_later > 1 - option.true:
         yield Reason("risk_is_later", {})
 
 
@@ -148,14 +281,14 @@ def _challenge_reasons(view: DaHuaView, figures: Figures, move: Move | None) -> 
         yield from (Reason("wait", {}), likelihood)
     elif move is Action.GIVE_UP:
         yield Reason(
-            "give_up_dice" if view.rules.lose == "die" else "give_up", stakes_of_giving_up(view)
+            "give_up_dice" if view.rules.lose == "die" else "give_up", _stakes_of_giving_up(view)
         )
     elif move is EXACT:
         yield from _exact(view, calling.last, option.win)
     elif move is Action.PI:
         yield Reason("pi_own" if is_own else "pi", {"stake": 2 * calling.stake + calling.reversals})
         yield likelihood
-        if option.win - (option.true if is_own else 1 - option.true) >= NOTABLE_GAP:
+        if option.win - (option.true if is_own else 1 - option.true) >= _NOTABLE_GAP:
             yield Reason("may_give_up", {})
     else:
         if isinstance(move, OpenMany):
@@ -167,7 +300,7 @@ def _challenge_reasons(view: DaHuaView, figures: Figures, move: Move | None) -> 
             yield Reason("reversed_stake", {"stake": calling.stake + calling.reversals})
 
 
-def stakes_of_giving_up(view: DaHuaView) -> dict[str, int]:
+def _stakes_of_giving_up(view: DaHuaView) -> dict[str, int]:
     """What giving up pays, and what playing on risks. Nobody loses more dice than they hold."""
     calling = view.calling
     half, stake = calling.stake // 2 + calling.reversals, calling.stake + calling.reversals

@@ -11,9 +11,8 @@ from shaizhong import _messages
 from shaizhong.bots._estimation import Figures, Source
 from shaizhong.coach._advice import Advice, advice_from
 from shaizhong.coach._figures import SLIP, Sources, figures_for, sources_with, wants_exact
-from shaizhong.coach._headline import is_called_by_others
 from shaizhong.coach._opponents import Opponents, strangers
-from shaizhong.coach._reasons import CannotCoach
+from shaizhong.coach._reasons import CannotCoach, is_called_by_others
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany, Reversal
 from shaizhong.games._internal import game_type_of, lowest_legal
 from shaizhong.notation import Entry, Record, Round, replay
@@ -36,8 +35,6 @@ Fault: TypeAlias = Literal[
     "ignores-calls",
     "wrong-face",
 ]
-#: What a puzzle asks: whether to open, or which call to make.
-Topic: TypeAlias = Literal["open", "call"]
 #: Goes through the steps of a named stage, and may show how far it has got.
 ProgressTracker: TypeAlias = Callable[[Sequence[int], str], Iterable[int]]
 
@@ -81,7 +78,7 @@ class JudgedMove:
     @property
     def fault(self) -> Fault | None:
         """The kind of mistake that it is, unless it is ``good``."""
-        return None if self.grade == "good" else _fault_of(self._figures, self.move)
+        return None if self.grade == "good" else fault_of(self._figures, self.move)
 
     @property
     def view(self) -> DaHuaView:
@@ -129,11 +126,6 @@ class Lesson:
     @property
     def example(self) -> JudgedMove:
         return self.moves[0]
-
-    @property
-    def topic(self) -> Topic:
-        """The topic of the puzzles that practise it."""
-        return "open" if self.fault in ("opens-early", "opens-late", "side-bets") else "call"
 
     def message(self, language: str = "en") -> str:
         """How to mend it, in ``en``, ``zh-Hans`` or ``zh-Hant``."""
@@ -246,7 +238,7 @@ def _grade_of(cost: float) -> Grade:
     return next((grade for grade, least in _LEAST_COSTS.items() if cost >= least), "good")
 
 
-def _fault_of(figures: Figures, made: Move) -> Fault:
+def fault_of(figures: Figures, made: Move) -> Fault:
     """How a move that was not good differs from the best one."""
     view, best, last = figures.view, figures.best, figures.view.calling.last
     if is_doubt(made) and (best is None or isinstance(best, Call)):
@@ -258,7 +250,7 @@ def _fault_of(figures: Figures, made: Move) -> Fault:
     if isinstance(made, Reversal) or isinstance(best, Reversal):
         return "side-bets"
     lowest, is_riskier = lowest_legal(view.calling), figures.chance(made) < figures.chance(best)
-    if made.zhai != best.zhai and (is_riskier or best in lowest):
+    if made.zhai != best.zhai and (made.zhai or is_riskier or best in lowest):
         return "zhai"
     if is_riskier and made not in lowest and made.quantity > best.quantity:
         return "jumps"

@@ -33,6 +33,8 @@ class MoveFigures(NamedTuple):
 #: The exploitability from a position on that is good enough for advice: without pi, a perfect
 #: opponent gains one point of the chance of winning.
 SETTLED: Final = 0.02
+#: What a solve aims for, which leaves a margin for rounding.
+SOLVE_TARGET: Final = 0.998 * SETTLED
 
 
 class Position(NamedTuple):

@@ -62,17 +62,7 @@ def advise_command(
 
     You are the next to speak after the calls.
     """
-    from shaizhong._cli.coaching import (
-        advice_fields,
-        seat_names,
-        show_advice,
-        show_headline,
-        show_position,
-        show_reshake,
-        thinking,
-        warn,
-    )
-    from shaizhong._cli.screen import Screen
+    from shaizhong._cli import coaching
     from shaizhong.coach import advise
     from shaizhong.coach._internal import read_named_position
     from shaizhong.notation import read_move
@@ -90,7 +80,7 @@ def advise_command(
         past=replayed,
     )
     extra = [read_move(text, view.calling, seat=view.seat) for text in also]
-    with thinking():
+    with coaching.thinking():
         advice = advise(
             view,
             also=extra,
@@ -100,16 +90,11 @@ def advise_command(
             record=replayed.record if replayed else None,
             names=names,
         )
-    said = warn(warnings)
+    said = coaching.warn(warnings)
     if as_json:
-        print_json(advice_fields(advice, names) | {"warnings": said})
-        return
-    screen, shown = Screen(), seat_names(view, names)
-    show_headline(screen, advice)
-    screen.line()
-    show_position(screen, advice, shown)
-    show_reshake(screen, view, own_book)
-    show_advice(screen, advice, shown)
+        print_json(coaching.advice_fields(advice, names) | {"warnings": said})
+    else:
+        coaching.show_asked(advice, names, own_book)
 
 
 _REVIEW_EXAMPLES = """\b

@@ -26,7 +26,7 @@ _EXAMPLES = """\b
 Examples:
   shaizhong puzzle
   shaizhong puzzle --count 10 --rules taiwan
-  shaizhong puzzle --players 5 --count 10 --rating 1600 --topic open
+  shaizhong puzzle --players 5 --count 10 --rating 1600 --topic opens-late
   shaizhong puzzle --record evening.txt --player Lan --count 5
   shaizhong puzzle --seed 42 --json
 """
@@ -47,7 +47,9 @@ Examples:
 @click.option(
     "--rating", type=click.IntRange(0, 4000), metavar="N", help="Set puzzles that suit this rating."
 )
-@click.option("--topic", metavar="TOPIC", help="Practise when to open, or which call: open, call.")
+@click.option(
+    "--topic", metavar="FAULT", help="Practise one kind of mistake, such as opens-late or jumps."
+)
 @click.option("--book", metavar="FILE", help="Use this book.")
 @click.option("--record", metavar="FILE", help="Set puzzles from your mistakes in this record.")
 @click.option("--player", metavar="NAME", help="Your name in the record.")
@@ -196,8 +198,6 @@ def _pose(screen: "Screen", posed: "Puzzle", made: "JudgedMove | None") -> None:
     screen.line(title, style="bold")
     if made:
         screen.line(words("coach.puzzle.from_round", round=made.round))
-    else:
-        screen.line(words("coach.puzzle.difficulty", difficulty=posed.difficulty))
     show_position(screen, posed.advice, _names(posed, made))
     for letter, move in zip(_LETTERS, posed.choices, strict=False):
         screen.line((f"  {letter}  ", "bold"), move_words(move))
@@ -236,5 +236,7 @@ def _explain(
     screen.line(advice.headline.message(language()))
     if made:
         screen.line(words("coach.puzzle.then", move=move_words(made.move)))
+    else:
+        screen.line(words("coach.puzzle.difficulty", difficulty=posed.difficulty))
     shown = (c for c in advice.moves if c.probability or c.move in posed.choices)
     show_advice(screen, advice, _names(posed, made), shown)

@@ -107,7 +107,6 @@ class LessonView(Struct, frozen=True):
     cost: float
     example: JudgedMoveView
     #: Those of the puzzles that practise it.
-    topic: str
     rules: str
 
 
@@ -321,7 +320,6 @@ def _lesson_view(lesson: Lesson) -> LessonView:
         count=len(lesson.moves),
         cost=lesson.cost,
         example=_judged_view(lesson.example),
-        topic=lesson.topic,
         rules=str(lesson.example.view.rules.at_match_start()),
     )
 

@@ -1,9 +1,9 @@
 """Jobs for tells: of a table's finished rounds as the asker saw them, or of a pasted record."""
 
+import dataclasses
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import astuple
 from functools import lru_cache, partial
 from hashlib import sha256
 from typing import Final, NamedTuple
@@ -24,26 +24,12 @@ from shaizhong.notation import Round, replay
 _MOST_ROUNDS: Final = 300
 
 
-class EvidenceView(Struct, frozen=True):
-    count: int
-    spots: int
-    sound: float
-
-
-class TellView(Struct, frozen=True):
-    habit: str
-    evidence: EvidenceView
-    #: These three are filled in for the asker's own habits alone.
-    evenings: list[EvidenceView]
-    cost: float | None
-    mended: bool
-
-
 class HabitsView(Struct, frozen=True):
     #: An id at a table, and a name in a pasted record.
     player: int | str
     rounds: int
-    tells: list[TellView]
+    #: Their evenings, costs and mending are filled in for the asker's own habits alone.
+    tells: list[Tell]
     too_few_moves: bool
     too_few_dice: bool
 
@@ -133,15 +119,8 @@ def _players(table: Table, rounds: Sequence[SeenRound], asker: int | None) -> li
 
 
 def _habits_view(player: int | str, habits: Habits, *, own: bool) -> HabitsView:
-    tells = [_tell_view(tell, own=own) for tell in habits.tells]
+    tells = [tell if own else dataclasses.replace(tell, evenings=()) for tell in habits.tells]
     return HabitsView(player, habits.rounds, tells, habits.too_few_moves, habits.too_few_dice)
-
-
-def _tell_view(tell: Tell, *, own: bool) -> TellView:
-    evenings = [EvidenceView(*astuple(each)) for each in tell.evenings] if own else []
-    return TellView(
-        tell.habit, EvidenceView(*astuple(tell.evidence)), evenings, tell.cost, tell.mended
-    )
 
 
 # The code is part of each key, so that no table can tell what another has asked.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Final
 
-from shaizhong.solver._position import SETTLED, Position
+from shaizhong.solver._position import SOLVE_TARGET, Position
 from shaizhong.solver._search.coordinator import Coordinator, SeatSearch
 from shaizhong.solver._search.search import BriefSchedule, Schedule
 from shaizhong.solver._search.tables import Tables, state_of, tabulate
@@ -15,8 +15,8 @@ _QUANTUM: Final = 1e-7
 #: What an iteration costs besides its tree, in sequences.
 _OVERHEAD: Final = 3000
 #: A brief solve loosens its target as it goes on, so an easy position is solved quickly and well.
-#: After this much work the target is ``SETTLED``, less a margin for rounding.
-_CONTENT_WORK, _TARGET = 32e6, 0.998 * SETTLED
+#: After this much work the target is ``SOLVE_TARGET``.
+_CONTENT_WORK: Final = 32e6
 #: The iterations before pruned calls are given back, and again after that. Earlier, their cost is
 #: a poor estimate, by which they would all be given back.
 _SETTLING: Final = 80
@@ -43,10 +43,10 @@ class PositionCoordinator(Coordinator):
         self.begin()
         work = 0.0
         while work < most_work:
-            if self.bracket.exploitability <= _TARGET * min(work / _CONTENT_WORK, 1) ** 1.5:
+            if self.bracket.exploitability <= SOLVE_TARGET * min(work / _CONTENT_WORK, 1) ** 1.5:
                 break
             before = self.iterations
-            self.advance(_TARGET)
+            self.advance(SOLVE_TARGET)
             sequences = fmean(each.search.tree.size.sequences for each in self.seat_searches)
             work += (self.iterations - before) * (sequences + _OVERHEAD)
         return self.best_so_far()

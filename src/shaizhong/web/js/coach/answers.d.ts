@@ -101,7 +101,6 @@ export interface Lesson {
   count: number;
   cost: number;
   example: JudgedMove;
-  topic: string;
   rules: string;
 }
 
@@ -160,7 +159,7 @@ export interface SkippedMove {
 }
 
 export interface Tell {
-  habit: string;
+  habit: "bluffs-first" | "bluffs-often" | "follows" | "jumps" | "never-bluffs" | "opens-early" | "opens-late";
   evidence: Evidence;
   evenings: Evidence[];
   cost: number | null;

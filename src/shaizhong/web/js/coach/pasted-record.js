@@ -115,7 +115,8 @@ function Reviewed({ answer: { players, player, evening, progress }, text, onPlay
   }
     ${
       evening
-        ? html`<${Evening} key=${player} evening=${evening} reader=${ONLOOKER} player=${player}>${tells}<//>`
+        ? html`<${Evening} key=${player} evening=${evening} reader=${ONLOOKER} player=${player}
+          isExample=${text.trim() === t("record.example").trim()}>${tells}<//>`
         : html`<${Working} progress=${progress} />`
     }`;
 }

@@ -17,12 +17,15 @@ import { LinkButton } from "../parts/link-button.js";
 /** As in coach/_puzzle.py. */
 const FIRST_RATING = 1500;
 const RATING_STEP = 40;
+const [EASIEST, HARDEST] = [1000, 1900];
 /** A rating has forgotten where it began long before this many tries. */
 const MOST_TRIES = 200;
 const MOST_EVENINGS = 50;
 const MARKS = 3;
+/** Two phones' clocks may differ by this much. Entries from further ahead would push out true ones. */
+const MOST_SECONDS_AHEAD = 2 * 86_400;
 /** Saved links count them in this order, so add only to the end. */
-const FAULTS = [
+export const FAULTS = [
   "opens-early",
   "opens-late",
   "side-bets",
@@ -140,7 +143,10 @@ function logIn(link) {
   const [tries, evenings] = [rowsIn(found[2]), rowsIn(found[3])];
   const isWhole =
     [...tries, ...evenings].flat().every((n) => n < 2 ** 32) &&
-    tries.every((row) => row.length === 4 && row[3] <= 1) &&
+    [...tries, ...evenings].every(([at]) => at < Date.now() / 1000 + MOST_SECONDS_AHEAD) &&
+    tries.every(
+      (row) => row.length === 4 && row[2] >= EASIEST && row[2] <= HARDEST && row[3] <= 1,
+    ) &&
     evenings.every((row) => row[2] > 0 && row[4] > 0 && row.length >= 5 + row[4] + FAULTS.length);
   if (!isWhole) return undefined;
   return {
@@ -164,12 +170,10 @@ function restore(saved) {
 /** What came of a link that was opened: a log to ask about, or else that it was damaged. */
 const opened = new Store(/** @type {Log | "damaged" | undefined} */ (undefined));
 
-/** A link may be a friend's, so a browser that has progress of its own asks before adding it. */
+/** A link may be a friend's, so it is added only when the player says so. */
 export function readOpenedLink() {
   if (!location.hash.startsWith("#progress")) return;
-  const [saved, own] = [logIn(location.hash), stored()];
-  if (saved && !own.tries.length && !own.evenings.length) restore(saved);
-  else opened.set(saved ?? "damaged");
+  opened.set(logIn(location.hash) ?? "damaged");
   history.replaceState(history.state, "", location.href.split("#")[0]);
 }
 

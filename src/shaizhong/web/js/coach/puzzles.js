@@ -16,6 +16,7 @@ import { Explanation, Position } from "./advice.js";
 import { useAnswer } from "./asking.js";
 import {
   checksum,
+  FAULTS,
   keepTry,
   OpenedLink,
   OverEvenings,
@@ -27,14 +28,17 @@ import {
 } from "./progress.js";
 
 /** @typedef {import("./answers.js").Puzzle} Puzzle */
-/** `rules` are a preset and any options, and an empty `topic` is any.
+/** `rules` are a preset and any options, and `topic` is a fault to practise, or empty.
  * @typedef {{rules: string, players: number, topic: string}} Setting */
 
 const SEEDS = 1_000_000;
 const MOST_PICKS_KEPT = 2000;
-const TOPICS = ["", "open", "call"];
 /** What the bank holds, as in scripts/puzzle_bank.py. */
-const BANK = { presets: ["dahua", "dudo"], sizes: range(3, 8) };
+const BANK = {
+  presets: ["dahua", "dudo"],
+  sizes: range(3, 8),
+  topics: ["opens-early", "opens-late", "ignores-calls"],
+};
 
 /** A static host has no address but `puzzles`, so there the number goes in the query.
  * @param {Partial<Setting>} setting @param {number} [seed] */
@@ -61,10 +65,10 @@ const found = new Map();
 /** The numbered puzzle, or with no `seed` one that suits the player.
  * @param {Setting} setting @param {number} [seed] @returns {Promise<Puzzle>} */
 function fromServer({ rules, players, topic }, seed) {
-  const suiting = new URLSearchParams({ rating: String(ratingAfter(triesSoFar())), topic });
+  const asked = new URLSearchParams({ topic });
+  if (seed === undefined) asked.set("rating", String(ratingAfter(triesSoFar())));
   const number = seed ?? Math.floor(Math.random() * SEEDS);
-  const url = `page/puzzles/${encodeURIComponent(rules)}/${number}/${players}`;
-  return requestJson(seed === undefined ? `${url}?${suiting}` : url);
+  return requestJson(`page/puzzles/${encodeURIComponent(rules)}/${number}/${players}?${asked}`);
 }
 
 /** The same, as nearly as the bank allows. @param {Setting} setting @param {number} [seed] */
@@ -76,7 +80,8 @@ async function fromBank({ rules, players, topic }, seed) {
   );
   if (numbered) return numbered;
   const tries = triesSoFar();
-  const [rating, tried] = [ratingAfter(tries), new Set(tries.map(({ id }) => id))];
+  const rating = ratingAfter(tries);
+  const tried = new Set([...tries.map(({ id }) => id), ...recallPicks().map(([id]) => id)]);
   // In rating points. The noise keeps two friends from meeting the same puzzles in the same order.
   const misfit = (/** @type {Puzzle} */ each) =>
     1e6 * +tried.has(idOf(each)) +
@@ -91,7 +96,7 @@ async function fromBank({ rules, players, topic }, seed) {
 
 /** The address names the puzzle, so that it can be shared. @param {{preset?: string, seed?: string}} props */
 export function Puzzles({ preset, seed }) {
-  // Read before the first drawing, so that the first puzzle suits the rating that was restored.
+  // Read before the first drawing, since a puzzle's own address takes the link's place.
   useState(readOpenedLink);
   useLayoutEffect(() => listen(window, "hashchange", readOpenedLink), []);
   const asked = new URLSearchParams(useStore(query));
@@ -104,7 +109,7 @@ export function Puzzles({ preset, seed }) {
   const setting = {
     rules: asked.get("rules") || last.rules,
     players: Number(numeral("players") ?? last.players),
-    topic: TOPICS.find((topic) => topic === asked.get("topic")) ?? "",
+    topic: FAULTS.find((topic) => topic === asked.get("topic")) ?? "",
   };
 
   const address = puzzlesAddress(setting, number);
@@ -159,19 +164,23 @@ function Rated({ puzzle, setting }) {
   });
   const rating = ratingAfter(tries);
   const change = tries.at(-1)?.id === id ? rating - ratingAfter(tries.slice(0, -1)) : 0;
-  const right = tries.filter((each) => each.right).length;
+  // A browser may hold a tally from before there were ratings.
+  const unrated = recall("puzzles", { right: 0, total: 0 });
+  const right = unrated.right + tries.filter((each) => each.right).length;
+  const total = unrated.total + tries.length;
+  // An easy puzzle's answer is mostly to open, so the difficulty is kept back until the pick.
   return html`<dl class="facts">
       <div>
         <dt>${t("puzzle.rating")}</dt>
         <dd><b class="rating">${rating}</b>${change !== 0 && html` <small>${change > 0 ? "+" : "−"}${Math.abs(change)}</small>`}</dd>
       </div>
-      <div><dt>${t("puzzle.difficulty")}</dt><dd><b>${puzzle.difficulty}</b></dd></div>
+      <div><dt>${t("puzzle.difficulty")}</dt><dd><b class="difficulty">${picked ? puzzle.difficulty : "?"}</b></dd></div>
     </dl>
     ${puzzle.rules !== "dahua" && html`<p class="aside">${t("puzzle.house", { rules: puzzle.rules })}</p>`}
     <${Question} puzzle=${puzzle} names=${names} picked=${picked} onPick=${pick}>
       <button class="button primary" onClick=${() => go(puzzlesAddress(setting))}>${t("puzzle.next")}</button>
     <//>
-    ${tries.length > 0 && html`<p class="aside">${t("coach.puzzle.score", { right, total: tries.length })}</p>`}`;
+    ${total > 0 && html`<p class="aside">${t("coach.puzzle.score", { right, total })}</p>`}`;
 }
 
 /** @param {{setting: Setting, usesBank: boolean}} props */
@@ -180,6 +189,7 @@ function Settings({ setting, usesBank }) {
   const everyPreset = Object.keys(useSetup()?.games.dahua.presets ?? {});
   const presets = usesBank ? BANK.presets : everyPreset;
   const sizes = [...new Set([...(usesBank ? BANK.sizes : range(2, 8)), players])].map(String);
+  const topics = [...new Set(["", ...(usesBank ? BANK.topics : FAULTS), topic])];
   const own = presets.includes(rules) ? [] : [{ value: rules, label: t("puzzle.own_rules") }];
   const next = (/** @type {Partial<Setting>} */ change) =>
     go(puzzlesAddress({ ...setting, ...change }));
@@ -190,7 +200,7 @@ function Settings({ setting, usesBank }) {
       choices=${[...own, ...presets.map((value) => ({ value, label: t(`preset.${value}`) }))]}
       onChange=${(/** @type {string} */ rules) => next({ rules })} />
     <${Select} inline label=${t("puzzle.topic")} value=${topic}
-      choices=${TOPICS.map((value) => ({ value, label: t(`puzzle.topic.${value || "any"}`) }))}
+      choices=${topics.map((value) => ({ value, label: t(value ? `fault.${value}` : "puzzle.topic.any") }))}
       onChange=${(/** @type {string} */ topic) => next({ topic })} />`;
 }
 

@@ -7,15 +7,16 @@ import { Icon } from "../parts/icon.js";
 import { Explanation, Position } from "./advice.js";
 import { isKeptForAnother, keepEvening, OverEvenings, SaveProgress } from "./progress.js";
 import { puzzlesAddress } from "./puzzles.js";
-import { reasonText } from "./wording.js";
+import { percent, reasonText } from "./wording.js";
 
 /** @typedef {import("./answers.js").JudgedMove} JudgedMove */
 /** @typedef {{me?: {name: string}, shownName: (name: string) => string}} Reader */
 
-/** `player` is whose moves they are. A watcher is shown everybody's, and keeps no score.
+/** `player` is whose moves they are. A watcher is shown everybody's. No score is kept for a
+ * watcher, nor for the example.
  * @param {{evening: import("./answers.js").Evening, reader: Reader, player?: string,
- *   children?: import("../lib/ui.js").Children}} props */
-export function Evening({ evening, reader, player, children }) {
+ *   isExample?: boolean, children?: import("../lib/ui.js").Children}} props */
+export function Evening({ evening, reader, player, isExample, children }) {
   const { judged, good, estimated, mean_cost, since, costliest, lessons } = evening;
   if (!judged) return html`<p class="aside">${t("review.empty")}</p>`;
   const facts = [
@@ -27,7 +28,7 @@ export function Evening({ evening, reader, player, children }) {
     ${lessons.map((lesson) => html`<${Lesson} lesson=${lesson} reader=${reader} isNamed=${!player} />`)}
     <dl class="facts">${facts.map(([term, figure]) => html`<div><dt>${term}</dt><dd><b>${figure}</b></dd></div>`)}</dl>
     <small>${t("review.score_note")}</small>
-    ${player && html`<${KeptScore} evening=${evening} player=${player} isOwn=${Boolean(reader.me)} />`}
+    ${player && !isExample && html`<${KeptScore} evening=${evening} player=${player} isOwn=${Boolean(reader.me)} />`}
     ${
       costliest.length > 0 &&
       html`<details class="fold costliest">
@@ -45,9 +46,10 @@ export function Evening({ evening, reader, player, children }) {
 }
 
 /** @param {{lesson: import("./answers.js").Lesson, reader: Reader, isNamed: boolean}} props */
-function Lesson({ lesson: { fault, count, cost, example, topic, rules }, reader, isNamed }) {
+function Lesson({ lesson: { fault, count, cost, example, rules }, reader, isNamed }) {
   const { advice, round, move, player } = example;
   const made = { round, move, last: advice.last };
+  const opening = fault.startsWith("opens-") && advice.moves.find((each) => each.move === "open");
   return html`<article class="panel stack evening-lesson" data-fault=${fault}>
     <header>
       <h3>${isNamed && html`<bdi>${reader.shownName(player)}</bdi> · `}${t(`fault.${fault}`)}</h3>
@@ -57,10 +59,11 @@ function Lesson({ lesson: { fault, count, cost, example, topic, rules }, reader,
     <div class="example stack">
       <${Position} advice=${advice} names=${namesIn(example, reader)} />
       <p>${t(advice.last ? "review.example" : "review.example.first", made)}</p>
+      ${opening && html`<p>${t("coach.lesson.odds", { ...made, chance: percent(opening.true) })}</p>`}
       <p>${t("coach.lesson.instead", { headline: reasonText(advice.headline) })}</p>
     </div>
     <${PositionLink} advice=${advice} move=${move} />
-    <a class="button" href=${puzzlesAddress({ rules, players: advice.players, topic })}>
+    <a class="button" href=${puzzlesAddress({ rules, players: advice.players, topic: fault })}>
       <${Icon} name="bulb" />${t("review.practise")}
     </a>
   </article>`;
