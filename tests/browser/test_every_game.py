@@ -15,17 +15,17 @@ _SPILLS = "(list) => list.scrollWidth > list.clientWidth"
 def test_games_are_listed_in_the_servers_order_with_room_for_their_names(visit, gather):
     ann = visit(size="small")
 
-    def check(picker, games):
+    def check(picker):
         for language in reversed(_messages.LANGUAGES):
             ann.switch_language(language)
-            names = [words(f"game.{game}", language) for game in games]
+            names = [words(f"game.{game}", language) for game in (GAMES[0], "dudo", *GAMES[1:])]
             expect(ann(f"{picker} > *")).to_have_text(names)
             assert not ann(picker).evaluate(_SPILLS), language
 
     ann.go(f"/rules/{GAMES[-1]}")
-    check(".tabs", GAMES)
+    check(".tabs")
     gather().show(ann).tap("Menu", "Game and house rules")
-    check("dialog .segments", (GAMES[0], "dudo", *GAMES[1:]))
+    check("dialog .segments")
 
 
 @pytest.mark.parametrize("game", GAMES)
