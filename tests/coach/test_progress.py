@@ -52,6 +52,12 @@ def test_every_kind_of_mistake_has_a_name_and_a_cure(fault):
     assert all(text(f"fault.{fault}{end}", tag) for end in ("", ".mend") for tag in LANGUAGES)
 
 
+def test_the_page_counts_and_practises_every_kind_of_mistake():
+    source = (BANK.parent / "js/coach/progress.js").read_text(encoding="utf-8")
+    listed = re.search(r"FAULTS = \[(.*?)\]", source, re.DOTALL)[1]
+    assert sorted(re.findall(r'"(.+?)"', listed)) == sorted(get_args(Fault))
+
+
 def test_the_three_costliest_kinds_are_the_lessons():
     zhai = "me 11224\nE 7x5, me 7x6 zhai, B open\nme loses\n"
     reviewed = review(HEAD + TOO_SOON * 2 + TOO_LATE + TOO_HIGH * 3 + zhai + SOUND)
