@@ -62,6 +62,7 @@ def test_it_never_opens_a_call_that_its_own_dice_make_true():
         "plain dice=2 sides=2 max-stake=2",
     ],
 )
+@pytest.mark.slow
 def test_playing_on_from_a_sure_loss_keeps_the_guarantee(text, tmp_path, monkeypatch):
     # A rough book opens at a sure loss more often than a good one.
     monkeypatch.setattr(_book_lookup, "WORST_TRUSTED", 0.3)

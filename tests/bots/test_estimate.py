@@ -69,6 +69,7 @@ def model_of(habit):
     return read_players(rounds)["A"]
 
 
+@pytest.mark.slow
 def test_every_figure_is_a_probability_under_any_options_and_among_any_players():
     rng, checked = Random(8), 0
     models = [stranger(), *map(model_of, ("lowest", "highest", "opens"))]
@@ -215,6 +216,7 @@ def test_a_round_of_hundreds_of_calls_is_still_read(habit):
     assert figures.best is Action.OPEN
 
 
+@pytest.mark.slow
 def test_a_first_call_does_not_give_the_hand_away():
     hands, none, most = all_hands(5, 6), 0, 0
     for hand, ways in hands.items():
@@ -226,6 +228,7 @@ def test_a_first_call_does_not_give_the_hand_away():
 
 
 @pytest.mark.parametrize(("among", "rounds"), [("odds", 300), ("reader", 450), ("novice", 240)])
+@pytest.mark.slow
 def test_master_beats_the_other_bots(among, rounds):
     assert arena(["master", among, among], rounds, workers=1)[0].ci95[1] < 0.85 / 3
 
