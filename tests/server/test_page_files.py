@@ -2,16 +2,13 @@
 
 import json
 import re
-import shutil
 import struct
-import subprocess
 from pathlib import Path
 from urllib.parse import urljoin
 
 import pytest
 
 import shaizhong
-from tests.support.needs import need
 from tests.support.phone import get, make_table
 from tests.support.server import running_server
 
@@ -92,41 +89,7 @@ def test_only_the_editions_own_folder_is_kept_for_good_and_all_is_compressed(ser
         assert get(f"{server.url}/static/{edition}/{name}").status_code == 404, name
 
 
-def test_a_module_is_sent_without_its_comments_and_keeps_its_line_numbers(server):
-    source = (Path(shaizhong.__file__).parent / "web/js/lib/router.js").read_text("utf-8")
-    sent = get(f"{server.url}/static/js/lib/router.js").text
-    assert "@param" in source
-    assert "@param" not in sent
-    line = "export function followLinks() {"
-    assert sent.splitlines().index(line) == source.splitlines().index(line)
-
-
-#: Reads pairs of modules, and prints the names of those that differ in more than comments.
-_DIFFERING = """
-const ts = require("typescript");
-const printer = ts.createPrinter({ removeComments: true });
-const code = (text) => printer.printFile(ts.createSourceFile("x.js", text, ts.ScriptTarget.Latest));
-const pairs = Object.entries(JSON.parse(require("fs").readFileSync(0, "utf8")));
-console.log(pairs.filter(([, [a, b]]) => code(a) !== code(b)).map(([name]) => name).join());
-"""
-
-
-@pytest.mark.slow
-def test_no_module_loses_anything_but_comments_by_typescripts_own_parser(server):
-    root, web = Path(__file__).parents[2], Path(shaizhong.__file__).parent / "web"
-    need(shutil.which("node") and (root / "node_modules/typescript").exists(), "TypeScript")
-    pairs = {"a string that lost its middle": ['f("/** a */")', 'f("")']}
-    for path in web.glob("js/**/*.js"):
-        name = path.relative_to(web).as_posix()
-        pairs[name] = [path.read_text("utf-8"), get(f"{server.url}/static/{name}").text]
-    assert len(pairs) > 80
-    differing = subprocess.check_output(
-        ["node", "-e", _DIFFERING], input=json.dumps(pairs), cwd=root, text=True
-    )
-    assert differing.strip() == "a string that lost its middle"
-
-
-def test_vendored_code_and_its_licences_are_sent_as_they_are(server):
-    vendor = Path(shaizhong.__file__).parent / "web/vendor"
-    for name in ("preact.js", "hooks.js", "htm.js", "LICENSE-preact", "LICENSE-htm"):
-        assert get(f"{server.url}/static/vendor/{name}").content == (vendor / name).read_bytes()
+def test_modules_and_licences_are_sent_as_they_are_written(server):
+    web = Path(shaizhong.__file__).parent / "web"
+    for name in ("js/main.js", "vendor/preact.js", "vendor/LICENSE-preact", "vendor/LICENSE-htm"):
+        assert get(f"{server.url}/static/{name}").content == (web / name).read_bytes()

@@ -37,9 +37,6 @@ _SERVED_SINGLY: Final = (
 #: These make up ``style.css``, from general to particular.
 _FIRST_STYLES: Final = ("css/base", "css/parts", "css/screens")
 _IMPORT: Final = re.compile(r'^(?:import|export) [^;]*?from "([^"]+)";', re.MULTILINE)
-#: A JSDoc block, or a whole line of comment. They are a fifth of the modules' compressed size.
-#: It would also match inside a string, so a test has TypeScript parse each module both ways.
-_COMMENT: Final = re.compile(rb"/\*\*[\s\S]*?\*/|^ *//.*", re.MULTILINE)
 # A table's screen comes with the default game's, as in web/js/routes.js.
 _AT_TABLE: Final = ("js/table/screen.js", f"js/games/{GAMES[0]}/round.js")
 
@@ -117,11 +114,7 @@ def content(name: str) -> bytes | None:
     if data := re.fullmatch(r"data/(.+)\.json", name):
         found = look_up(data[1])
         return None if found is None else msgspec.json.encode(found)
-    body = _web_files().get(name)
-    if body and name.startswith("js/"):
-        # Their line ends stay, so that an error's line number is the source's.
-        return _COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), body)
-    return body
+    return _web_files().get(name)
 
 
 def shell(screen: str, preview: Mapping[str, str] | None = None, *, is_site: bool = False) -> bytes:
