@@ -56,4 +56,5 @@ def main(counts: list[int], tables: int, moves_per_second: int, seconds: int) ->
         print(f"| {count} | {each.cpu_ms_per_move:.2f} | {each.median_ms:.0f} |")
 
 
-main()
+if __name__ == "__main__":
+    main()
