@@ -1,7 +1,6 @@
 """No Latin words on Chinese screens, whether they are seen or only heard."""
 
 import re
-from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -29,10 +28,6 @@ _TEXTS = """(skipped) => {
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 _COMPILING = {"timeout": 600_000}
 
-WALKS = {"away_from_tables": tour.away_from_tables} | {
-    walk.__name__: partial(walk, players=3) for walk in tour.AT_TABLES
-}
-
 
 def latin(visitor, *also_skipped):
     visitor.page.evaluate(_TWO_FRAMES)
@@ -43,19 +38,6 @@ def latin(visitor, *also_skipped):
 @pytest.fixture(params=LOCALES)
 def reader(request, visit):
     return visit(locale=LOCALES[request.param])
-
-
-@pytest.mark.parametrize("walk", WALKS)
-def test_every_screen_of_the_tour(visit, server, walk):
-    visitor, found = visit(), {}
-    for screen in WALKS[walk](visitor, server):
-        for language in LOCALES:
-            visitor.switch_language(language)
-            # The tour acts in English, so its announcements are. The tests below hear Chinese ones.
-            for text in latin(visitor, ".notices", ".visually-hidden[aria-live]"):
-                found.setdefault(text, screen)
-        visitor.switch_language("en")
-    assert found == {}
 
 
 def test_a_latin_word_would_be_found(reader):

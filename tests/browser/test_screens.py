@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from shaizhong._messages import LANGUAGES
 from tests.browser import tour
+from tests.browser.test_chinese import LOCALES, latin
 
 pytestmark = pytest.mark.slow
 
@@ -36,13 +37,17 @@ WALKS = {"away_from_tables": tour.away_from_tables, "exploring": tour.exploring}
 
 
 @pytest.mark.parametrize("walk", WALKS)
-def test_every_screen_fits_and_satisfies_axe(visit, server, walk):
+def test_every_screen_fits_satisfies_axe_and_is_translated(visit, server, walk):
     visitor, found = visit(size="small"), []
     for screen in WALKS[walk](visitor, server):
         found += [(screen, fault) for fault in serious_violations(visitor)]
         for language in reversed(LANGUAGES):
             visitor.switch_language(language)
             found += [(screen, language, box) for box in visitor.page.evaluate(tour.SPILLS)]
+            if language in LOCALES:
+                # The tour acts in English, so its announcements are. Other tests hear Chinese ones.
+                english = latin(visitor, ".notices", ".visually-hidden[aria-live]")
+                found += [(screen, language, text) for text in english]
     assert found == []
 
 

@@ -35,6 +35,15 @@ def runs_later_code(visitor):
     visitor.page.wait_for_function("() => window.upgraded", polling=100)
 
 
+def has_dropped_old_copy(visitor):
+    # A new worker takes over when the browser stops the old one, which it does in its own time.
+    if visitor.page.evaluate("navigator.serviceWorker.ready.then(({ waiting }) => !!waiting)"):
+        browser = visitor.context.new_cdp_session(visitor.page)
+        browser.send("ServiceWorker.enable")
+        browser.send("ServiceWorker.stopAllWorkers")
+    return not any(edition() in url for url in stored(visitor))
+
+
 def test_open_pages_and_the_offline_copy_all_follow_an_upgrade(browser, tmp_path, monkeypatch):
     write_later_copy(tmp_path / "later")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "later"))
@@ -70,7 +79,7 @@ def test_open_pages_and_the_offline_copy_all_follow_an_upgrade(browser, tmp_path
             # Nobody touches this one.
             runs_later_code(installed)
             installed.sees(".hero", "as it is now played")
-            wait_until(lambda: not any(edition() in url for url in stored(installed)))
+            wait_until(lambda: has_dropped_old_copy(installed))
         installed.context.new_cdp_session(installed.page).send("Network.clearBrowserCache")
         installed.page.reload()
         installed.sees(".banner", "No connection")
