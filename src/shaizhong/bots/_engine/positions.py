@@ -49,13 +49,13 @@ class Ruleset:
         self.first_floors = np.full(SUITS, self.barred)
         for call in reversed(first.legal_calls):
             self.first_floors[suit_of(call)] = call.quantity
+        freedoms = (False, True) if rules.palifico == "free" else (False,)
         #: [may change the face, suit, quantity, suit]: each suit's lowest quantity after that call
-        #: alone. The two halves differ only in a round of ``palifico=free``.
-        self.floors_after = np.full((2, SUITS, self.barred + 1, SUITS), self.barred)
+        #: alone.
+        self.floors_after = np.full((len(freedoms), SUITS, self.barred + 1, SUITS), self.barred)
         #: [suit, quantity, suit]: what a call demands of all later ones of its kind, wild or zhai.
         self.binds = np.zeros_like(self.floors_after[0])
-        is_free = rules.palifico == "free"
-        for floors, may_change_face in zip(self.floors_after, (False, is_free), strict=True):
+        for floors, may_change_face in zip(self.floors_after, freedoms, strict=True):
             for last, lowest in lowest_after(first, may_change_face).items():
                 place, same_kind = (suit_of(last), last.quantity), last.zhai == IS_ZHAI
                 for call in lowest:
