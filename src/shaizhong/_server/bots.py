@@ -15,8 +15,8 @@ from cachetools import TTLCache
 from msgspec.structs import replace
 
 from shaizhong._server.services import Services, now_ms
-from shaizhong._server.side import Database, database, give_way
-from shaizhong._store import load_history
+from shaizhong._server.side import database, give_way
+from shaizhong._store import Logs, load_history
 from shaizhong._table import (
     BotTurn,
     Memories,
@@ -175,13 +175,11 @@ class _Past:
             return None
         return rounds if first_unread == until else tuple(r for r in rounds if r.number < until)
 
-    def _read(
-        self, source: Database, code: str, until: int, learn: Callable[[_Rounds], object]
-    ) -> None:
+    def _read(self, logs: Logs, code: str, until: int, learn: Callable[[_Rounds], object]) -> None:
         first_unread, rounds = self._known
         numbers = range(first_unread, until)
         try:
-            stored = source.read(load_history, code, numbers).rounds
+            stored = load_history(logs, code, numbers).rounds
             rounds += remembered(round_ for round_ in stored if round_.number in numbers)
         except Exception as error:
             # Its message could hold somebody's dice.

@@ -25,12 +25,12 @@ _CHECK_SECONDS: Final = 5.0
 
 def record(code: str, token_hash: str | None) -> bytes:
     """A job: the table's record, with the dice that this token's holder saw."""
-    return pack(record_text(database().read(load_history, code), token_hash))
+    return pack(record_text(load_history(database(), code), token_hash))
 
 
 def page(code: str, numbers: range) -> bytes:
     """A job: these rounds as JSON, the latest first."""
-    rounds = reversed(database().read(load_history, code, numbers).rounds)
+    rounds = reversed(load_history(database(), code, numbers).rounds)
     views = [round_view(round_, whole=True) for round_ in rounds if round_.number in numbers]
     return pack(write({"rounds": views, "more": numbers.start > 1}))
 

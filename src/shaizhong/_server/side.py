@@ -16,7 +16,6 @@ import signal
 import sys
 import threading
 import time
-import weakref
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import FIRST_COMPLETED, Future
@@ -29,7 +28,7 @@ from typing import Any, Final, TypeVar, TypeVarTuple
 import pebble
 
 from shaizhong._settings import Settings
-from shaizhong._store import BadDatabase, Logs, StorageDamaged, StorageDown, open_engine
+from shaizhong._store import Logs, StorageDamaged, StorageDown, database_url, engine_for
 from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError
 
@@ -283,35 +282,10 @@ class _Context(SpawnContext):
 # The worker's end
 
 
-class Database:
-    """A worker's own connection to the tables' logs, which is opened when first needed."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._logs: Logs | None = None
-        self._opening = threading.Lock()
-
-    def read(self, reading: Callable[[Logs, *_Args], _T], *arguments: *_Args) -> _T:
-        # A connection that has lain idle since the database restarted fails once.
-        with suppress(StorageDown, StorageDamaged, BadDatabase):
-            return reading(self._open(), *arguments)
-        try:
-            return reading(self._open(), *arguments)
-        except (StorageDown, StorageDamaged, BadDatabase):
-            raise Refused("storage_down") from None
-
-    def _open(self) -> Logs:
-        with self._opening:
-            if self._logs is None:
-                self._logs = Logs(open_engine(self._name, create=False))
-                weakref.finalize(self, self._logs.engine.dispose)
-            return self._logs
-
-
 class _Worker(threading.local):
     """It is local to a thread because with ``--side-processes 0`` the workers are threads."""
 
-    database: Database
+    database: Logs
     stretch: float
     #: The thread's CPU time at which the job in hand gives way.
     stretch_ends: float | None
@@ -322,8 +296,8 @@ class _Worker(threading.local):
 _worker = _Worker()
 
 
-def database() -> Database:
-    """For jobs only."""
+def database() -> Logs:
+    """For jobs only: the worker's own connection to the tables' logs."""
     return _worker.database
 
 
@@ -346,6 +320,8 @@ def _call(job: Callable[..., Any], arguments: tuple[Any, ...], stretch: float, l
         return job(*arguments)
     except Unfinished as unfinished:
         return unfinished
+    except (StorageDown, StorageDamaged):
+        return Refused("storage_down")
     except ShaizhongError as error:
         # To unpickle the coach's own kinds of error, the server would have to import the coach.
         kind = Refused if isinstance(error, Refused) else ShaizhongError
@@ -360,7 +336,8 @@ def _call(job: Callable[..., Any], arguments: tuple[Any, ...], stretch: float, l
 
 
 def _open_database(name: str) -> None:
-    _worker.database = Database(name)
+    # Without the ping, a connection that has lain idle since the database restarted would fail.
+    _worker.database = Logs(engine_for(database_url(name), pool_pre_ping=True))
 
 
 def _prepare(name: str, database: str) -> None:

@@ -37,9 +37,9 @@ class Migration(NamedTuple):
     copy: Path | None
 
 
-def engine_for(url: URL) -> Engine:
+def engine_for(url: URL, **options: Any) -> Engine:
     """An engine that has not yet connected, and so has not checked the database's format."""
-    engine = create_engine(url, hide_parameters=True)
+    engine = create_engine(url, hide_parameters=True, **options)
     is_sqlite = url.drivername == "sqlite"
     event.listen(engine, "connect", _prepare_sqlite if is_sqlite else _prepare_postgres)
     return engine

@@ -48,7 +48,7 @@ def finished_rounds(table: Table, first: int, stop: int) -> list[RoundState]:
     found |= {round_.number: round_ for round_ in (table.previous, table.round) if round_}
     if missing := [number for number in numbers if number not in found]:
         unread = range(missing[0], missing[-1] + 1)
-        for round_ in database().read(load_history, code, unread).rounds:
+        for round_ in load_history(database(), code, unread).rounds:
             if round_.number in unread:
                 found[round_.number] = _settled[code, round_.number] = round_
     wanted = (found[number] for number in numbers if number in found)

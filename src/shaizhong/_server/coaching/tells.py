@@ -52,7 +52,7 @@ class SeenRound(NamedTuple):
 def of_table(table: Table, token_hash: str | None) -> str:
     end, holder = table.first_unfinished, table.holder(token_hash)
     numbers, asker = range(max(1, end - _MOST_ROUNDS), end), holder.id if holder else None
-    rounds = database().read(_seen_rounds, table, token_hash, numbers)
+    rounds = _seen_rounds(database(), table, token_hash, numbers)
     for seen in rounds:
         give_way()
         for spot in _spots(table.code, seen.round).get(asker, ()):
