@@ -8,7 +8,7 @@ from starlette.applications import Starlette
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from shaizhong._server.web_server import WebServer, listen, prepare_process
+from shaizhong._server.web_server import WebServer, accepted, listen
 from shaizhong._settings import Settings
 
 _seats: defaultdict[str, list[WebSocket]] = defaultdict(list)
@@ -28,10 +28,9 @@ async def _relay(socket: WebSocket) -> None:
 def main() -> None:
     settings = Settings(host="127.0.0.1", port=int(os.environ["SHAIZHONG_PORT"]))
     app = Starlette(routes=[WebSocketRoute("/api/v1/tables/{code}/socket", _relay)])
-    prepare_process("warning")
     with listen(settings) as listener:
         print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
-        WebServer(app, settings).run([listener])
+        WebServer(app, settings, accepted(listener)).run_until_stopped()
 
 
 if __name__ == "__main__":

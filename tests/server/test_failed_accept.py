@@ -8,7 +8,7 @@ from select import select
 import pytest
 from starlette.applications import Starlette
 
-from shaizhong._server.web_server import WebServer, listen
+from shaizhong._server.web_server import WebServer, accepted, listen
 from shaizhong._settings import Settings
 
 
@@ -71,7 +71,7 @@ class WindowsLoop(BaseProactorEventLoop):
         self.call_soon(self._loop_self_reading)
 
 
-def answer_after_a_failed_accept(server):
+def answer_after_a_failed_accept():
     def visit_twice(address):
         with socket.create_connection(address, 30) as first:
             assert first.recv(1) == b""
@@ -83,7 +83,8 @@ def answer_after_a_failed_accept(server):
             return b""
 
     async def serve(listener):
-        serving = asyncio.create_task(server.serve([listener]))
+        server = WebServer(Starlette(), Settings(), accepted(listener))
+        serving = asyncio.create_task(server.serve())
         try:
             return await asyncio.to_thread(visit_twice, listener.getsockname())
         finally:
@@ -96,7 +97,7 @@ def answer_after_a_failed_accept(server):
 
 
 def test_the_server_goes_on_after_a_failed_accept():
-    assert answer_after_a_failed_accept(WebServer(Starlette(), Settings())) == b"HTTP/1.1 404"
+    assert answer_after_a_failed_accept() == b"HTTP/1.1 404"
 
 
 @pytest.mark.parametrize(
@@ -115,6 +116,6 @@ def test_a_dropped_connection_logs_no_traceback(monkeypatch, caplog, error, is_l
         raise error
 
     monkeypatch.setattr(socket.socket, "shutdown", shutdown)
-    answer_after_a_failed_accept(WebServer(Starlette(), Settings()))
+    answer_after_a_failed_accept()
     assert shut
     assert any(record.exc_info for record in caplog.records) == is_logged

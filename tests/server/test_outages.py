@@ -65,6 +65,8 @@ def test_play_resumes_on_two_servers_after_the_database_crashes(tmp_path, cluste
         code, (a, b) = seat_people([one.url, two.url], "AB")
         a.do("start", round=1)
         play([a, b], (0, "3x3"))
+        record = f"{one.url}/api/v1/tables/{code}/record"
+        get(record).raise_for_status()  # a side process now has a connection too
         cluster.crash()
         try:
             call = b.post("move", move="3x4")
@@ -76,6 +78,7 @@ def test_play_resumes_on_two_servers_after_the_database_crashes(tmp_path, cluste
         assert b.answer_to(call) == "ack"
         play([a, b], (0, "open"))
         wait_until(lambda: get(f"{one.url}/healthz").status_code == 200)
+        assert "3x4" in get(record).text
     assert calls_in(db, code) == ["3x3", "3x4", "open"]
 
 

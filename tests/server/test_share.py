@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import sys
+from concurrent.futures import Future
 from types import SimpleNamespace
 
 import httpx
@@ -92,9 +93,10 @@ def test_a_stubborn_tunnel_ends_when_the_server_is_killed(tmp_path, cloudflared)
 
 
 @pytest.mark.slow
-def test_the_tunnels_death_is_reported_and_the_server_goes_on(tmp_path, cloudflared):
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_tunnels_death_is_reported_and_the_server_goes_on(cluster, cloudflared, workers):
     cloudflared.install(CONNECTED)
-    with ServerProcess(str(tmp_path / "tables.db"), share=True) as server:
+    with ServerProcess(cluster.new_database(), share=True, workers=workers) as server:
         code, _ = make_table(local := cloudflared.run().arguments[-1])
         assert Phone(local, code).link == f"{ADDRESS}/t/{code}"
         os.kill(cloudflared.run().pid, signal.SIGKILL)
@@ -151,7 +153,7 @@ def test_a_tunnel_that_is_slow_to_connect_gets_a_warning(cloudflared, monkeypatc
     monkeypatch.setattr(tunnel, "_CONNECTION_SECONDS", 0)
     cloudflared.install(GIVEN)
     warnings = []
-    with tunnel.Tunnel("http://127.0.0.1:1", warnings.append) as address:
+    with tunnel.open_tunnel("http://127.0.0.1:1", warnings.append, Future()) as address:
         assert address == ADDRESS
     assert [warning.code for warning in warnings] == ["tunnel_slow"]
 

@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 from collections import Counter
+from concurrent.futures import Future
 
 import psutil
 import pytest
@@ -14,6 +15,7 @@ from shaizhong._server import startup, workers
 from shaizhong._server.workers import worker_for
 from shaizhong._settings import Settings
 from shaizhong._table import new_code
+from tests.support import jobs
 from tests.support.phone import PATIENCE, Phone, get, play, seat_people
 from tests.support.postgres import free_port
 from tests.support.process import ServerProcess, has_ended
@@ -23,17 +25,6 @@ from tests.support.stored import sql
 from tests.support.terminal import complaint
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no workers")
-
-#: Speaks a worker's part, and answers each connection with its process's id.
-STAND_IN = """
-import os, socket, sys
-channel = socket.socket(fileno=int(sys.argv[1]))
-channel.send(b".")
-while descriptors := socket.recv_fds(channel, 1, 1)[1]:
-    channel.send(b".")
-    with socket.socket(fileno=descriptors[0]) as connection:
-        connection.send(str(os.getpid()).encode())
-"""
 
 
 def worker_of(server, phone):
@@ -94,7 +85,7 @@ def test_workers_serve_under_a_path_and_end_when_their_parent_is_killed(cluster)
 
 @pytest.mark.slow
 def test_a_worker_that_hangs_is_replaced_and_no_waiting_connection_is_lost(monkeypatch):
-    monkeypatch.setattr(workers, "_PROGRAM", STAND_IN)
+    monkeypatch.setattr(workers, "_work", jobs.answer_with_pid)
     monkeypatch.setattr(workers, "_HUNG_SECONDS", 1)
 
     async def who_answers(worker):
@@ -105,14 +96,16 @@ def test_a_worker_that_hangs_is_replaced_and_no_waiting_connection_is_lost(monke
             return int(await asyncio.get_running_loop().sock_recv(ours, 20))
 
     async def hang():
-        worker = workers.SupervisedWorker(Settings())
+        worker = workers.SupervisedWorker(Settings(), Future())
         assert await worker.start()
+        supervising = asyncio.create_task(worker.supervise())
         try:
             os.kill(first := await who_answers(worker), signal.SIGSTOP)
             async with asyncio.timeout(PATIENCE):
                 return first, await asyncio.gather(*(who_answers(worker) for _ in range(100)))
         finally:
-            await worker.stop()
+            supervising.cancel()
+            await worker.stop(5)
 
     first, answers = asyncio.run(hang())
     assert first not in answers
@@ -122,7 +115,7 @@ def test_a_worker_that_hangs_is_replaced_and_no_waiting_connection_is_lost(monke
 @pytest.mark.slow
 def test_a_worker_that_cannot_start_stops_the_server(cluster):
     broken = (
-        "from shaizhong._server import workers; workers._PROGRAM = 'exit(1)'; "
+        "from shaizhong._server import workers; workers._work = slice; "
         "from shaizhong._cli import main; main()"
     )
     server = ServerProcess(

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import socket
 import sys
 from pathlib import Path
 
@@ -42,3 +43,13 @@ def outlive_parent():
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(1, 0)
         side._worker.needs_watchdog = True
+
+
+def answer_with_pid(_, channel):
+    """Stands in for a worker of ``--workers``, and answers each connection with its id."""
+    channel.send(b".")
+    while batch := socket.recv_fds(channel, 1, 100)[1]:
+        channel.send(b".")
+        for descriptor in batch:
+            with socket.socket(fileno=descriptor) as connection:
+                connection.send(str(os.getpid()).encode())

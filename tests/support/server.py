@@ -13,7 +13,7 @@ import psutil
 from shaizhong._server import startup
 from shaizhong._server.app import make_app
 from shaizhong._server.services import roll_live
-from shaizhong._server.web_server import WebServer, listen
+from shaizhong._server.web_server import WebServer, accepted, listen
 from shaizhong._settings import Settings
 from shaizhong._store.database import open_engine
 from shaizhong.dice import read_dice
@@ -66,8 +66,8 @@ def running_server(tmp_path, *, dice=None, **chosen):
     with listen(settings) as listener:
         port = listener.getsockname()[1]
         app = make_app(settings, open_engine(settings.db), dice)
-        server = WebServer(app, settings)
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        server = WebServer(app, settings, accepted(listener))
+        thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:
             wait_until(lambda: server.started, "the server to start")

@@ -1,5 +1,6 @@
 """The web application: the protocol's routes, the page's, and the headers that guard them."""
 
+import dataclasses
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Final
@@ -59,6 +60,11 @@ def make_app(settings: Settings, engine: Engine, roller: Roller = roll_live) -> 
     app.router.redirect_slashes = False
     app.state.settings = settings
     return app
+
+
+def stop_sharing(app: Starlette) -> None:
+    """Invitations then carry the Wi-Fi's address, and the tunnel's header is no longer believed."""
+    app.state.settings = dataclasses.replace(app.state.settings, share=False, public_url="")
 
 
 class _UnderPath:

@@ -257,7 +257,9 @@ class _NamedJob:
         return pkgutil.resolve_name(f"{self._module}:{self.__name__}")(*arguments)
 
 
-class _Process(SpawnProcess):
+class ChildProcess(SpawnProcess):
+    """A process that Ctrl-C does not reach, since stopping it is its parent's job."""
+
     def start(self) -> None:
         """The new process inherits a variable and a signal mask, which are then put back."""
         with ExitStack() as undo:
@@ -276,7 +278,7 @@ class _Process(SpawnProcess):
 
 
 class _Context(SpawnContext):
-    Process = _Process
+    Process = ChildProcess
 
 
 # The worker's end

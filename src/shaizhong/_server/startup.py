@@ -6,21 +6,20 @@ import ipaddress
 import string
 import sys
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import ExitStack
 from functools import partial
 from urllib.parse import quote, urlsplit
 
-from starlette.applications import Starlette
-
 from shaizhong._server.addresses import local_url, read_base_url, server_urls
-from shaizhong._server.app import ROUTES, make_app
-from shaizhong._server.tunnel import Tunnel, find_cloudflared
+from shaizhong._server.app import ROUTES, make_app, stop_sharing
+from shaizhong._server.tunnel import find_cloudflared, open_tunnel
 from shaizhong._server.web_server import (
     CannotServe,
     WebServer,
+    accepted,
     listen,
     prepare_process,
-    run_until_stopped,
     trusted_proxies,
 )
 from shaizhong._server.workers import run_workers
@@ -77,21 +76,16 @@ def serve(
         port = listener.getsockname()[1]
         engine = open_engine(settings.db, migrated=migrated)
         stack.enter_context(sole_server(url, server_urls(settings, port)[0]))
-        if tunnel := Tunnel(local_url(settings, port), warn) if settings.share else None:
+        tunnel_ended = Future[None]()
+        if settings.share:
+            tunnel = open_tunnel(local_url(settings, port), warn, tunnel_ended)
             settings = dataclasses.replace(settings, public_url=stack.enter_context(tunnel))
         on_ready = partial(announce, settings, port, describe(url))
         if settings.workers > 1:
             engine.dispose()
             prepare_process(settings.log_level)
-            asyncio.run(run_workers(settings, listener, on_ready))
+            asyncio.run(run_workers(settings, listener, on_ready, tunnel_ended))
         else:
-            server = WebServer(app := make_app(settings, engine), settings)
-            if tunnel:
-                tunnel.ended.add_done_callback(lambda _: _stop_sharing(app))
-            prepare_process(settings.log_level)
-            run_until_stopped(server, listener, on_ready)
-
-
-def _stop_sharing(app: Starlette) -> None:
-    """Invitations then carry the Wi-Fi's address, and the tunnel's header is no longer believed."""
-    app.state.settings = dataclasses.replace(app.state.settings, share=False, public_url="")
+            app = make_app(settings, engine)
+            tunnel_ended.add_done_callback(lambda _: stop_sharing(app))
+            WebServer(app, settings, accepted(listener)).run_until_stopped(on_ready)

@@ -6,9 +6,10 @@ import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import Any, Final
+from contextlib import contextmanager
+from typing import IO, Any, Final, cast
 
 from shaizhong._server.web_server import CannotServe
 from shaizhong.errors import ShaizhongError
@@ -40,72 +41,59 @@ def find_cloudflared() -> str:
     return program
 
 
-class Tunnel:
-    """Entering it gives the public address, which leads to ``local_url`` until it is left.
+@contextmanager
+def open_tunnel(
+    local_url: str, warn: Callable[[ShaizhongError], None], ended: Future[None]
+) -> Iterator[str]:
+    """Yields the public address. ``warn`` is told if it is slow to connect, or ends by itself."""
+    process = _start_cloudflared(local_url)
+    its_input = cast(IO[str], process.stdin)
+    address, connected, last_line = Future[Any](), Future[None](), ""
 
-    ``warn`` is told if the tunnel is slow to connect, or ends by itself.
-    """
-
-    def __init__(self, local_url: str, warn: Callable[[ShaizhongError], None]) -> None:
-        self._warn = warn
-        self._last_line = ""
-        self._is_closing = False
-        self._address: Future[Any] = Future()
-        self._connected: Future[Any] = Future()
-        self.ended: Future[Any] = Future()
-        # A user's own configuration file or variables would send the traffic somewhere else.
-        options = ["--config", os.devnull, "--no-autoupdate", "--url", local_url]
-        variables = {name: v for name, v in os.environ.items() if not name.startswith("TUNNEL_")}
-        self._process = subprocess.Popen(
-            [sys.executable, "-Ic", _UNTIL_INPUT_CLOSES, find_cloudflared(), "tunnel", *options],
-            env=variables,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            # Both keep Ctrl-C from reaching it, so that it ends after the server and not before.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        threading.Thread(target=self._read_log, name="tunnel", daemon=True).start()
-
-    def __enter__(self) -> str:
-        try:
-            return self._wait_until_ready()
-        except BaseException:
-            self.__exit__()
-            raise
-
-    def __exit__(self, *_: object) -> None:
-        self._is_closing = True
-        assert self._process.stdin is not None
-        self._process.stdin.close()
-        self._process.wait()
-
-    def _wait_until_ready(self) -> str:
-        wait([self._address, self.ended], _ADDRESS_SECONDS, FIRST_COMPLETED)
-        if self._address.done():
-            wait([self._connected, self.ended], _CONNECTION_SECONDS, FIRST_COMPLETED)
-        if self.ended.done() or not self._address.done():
-            raise CannotServe("no_tunnel", said=self._last_line)
-        if not self._connected.done():
-            self._warn(CannotServe("tunnel_slow"))
-        self.ended.add_done_callback(self._report_end)
-        return str(self._address.result())
-
-    def _report_end(self, _: object) -> None:
-        if not self._is_closing:
-            self._warn(CannotServe("tunnel_ended", url=self._address.result()))
-
-    def _read_log(self) -> None:
+    def read_log(log: IO[str]) -> None:
         """The log is not passed on, because its errors name tables' codes."""
-        assert self._process.stdout is not None
-        with self._process.stdout as log:
-            for line in filter(str.strip, log):
-                self._last_line = line.strip()
-                if not self._address.done() and (found := _ADDRESS.search(line)):
-                    self._address.set_result(found[0])
-                if not self._connected.done() and _CONNECTED in line:
-                    self._connected.set_result(None)
-        self.ended.set_result(None)
+        nonlocal last_line
+        for line in filter(str.strip, log):
+            last_line = line.strip()
+            if not address.done() and (found := _ADDRESS.search(line)):
+                address.set_result(found[0])
+            if not connected.done() and _CONNECTED in line:
+                connected.set_result(None)
+        log.close()
+        ended.set_result(None)
+
+    def report_end(_: object) -> None:
+        if not its_input.closed:
+            warn(CannotServe("tunnel_ended", url=address.result()))
+
+    threading.Thread(target=read_log, args=[process.stdout], daemon=True).start()
+    try:
+        wait([address, ended], _ADDRESS_SECONDS, FIRST_COMPLETED)
+        if address.done():
+            wait([connected, ended], _CONNECTION_SECONDS, FIRST_COMPLETED)
+        if ended.done() or not address.done():
+            raise CannotServe("no_tunnel", said=last_line)
+        if not connected.done():
+            warn(CannotServe("tunnel_slow"))
+        ended.add_done_callback(report_end)
+        yield address.result()
+    finally:
+        its_input.close()
+        process.wait()
+
+
+def _start_cloudflared(local_url: str) -> subprocess.Popen[str]:
+    # A user's own configuration file or variables would send the traffic somewhere else.
+    options = ["--config", os.devnull, "--no-autoupdate", "--url", local_url]
+    return subprocess.Popen(
+        [sys.executable, "-Ic", _UNTIL_INPUT_CLOSES, find_cloudflared(), "tunnel", *options],
+        env={name: value for name, value in os.environ.items() if not name.startswith("TUNNEL_")},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        # Both keep Ctrl-C from reaching it, so that it ends after the server and not before.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )

@@ -92,12 +92,11 @@ def trusted_proxies(settings: Settings) -> list[str]:
 
 
 class WebServer(uvicorn.Server):
-    """Uvicorn, taking its connections from ``connections``, which a worker overrides.
+    """Uvicorn, serving the connections that it is given. It stops when there are no more."""
 
-    Run it with a list of one socket. It stops when that yields no more connections.
-    """
-
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+    def __init__(
+        self, app: ASGIApp, settings: Settings, connections: AsyncIterator[socket.socket]
+    ) -> None:
         config = uvicorn.Config(
             app,
             http=_protocol_with_request_timeout(settings.request_seconds),
@@ -118,16 +117,22 @@ class WebServer(uvicorn.Server):
             timeout_graceful_shutdown=5,
         )
         super().__init__(config)
+        self._connections, self._log_level = connections, settings.log_level
         self._opening: set[asyncio.Task[None]] = set()
 
-    def connections(self, source: socket.socket) -> AsyncIterator[socket.socket]:
-        return accepted(source)
+    def run_until_stopped(self, on_ready: Callable[[], None] = lambda: None) -> None:
+        """Takes over the process, until Ctrl-C or SIGTERM."""
+        prepare_process(self._log_level)
+        # After a clean shutdown Uvicorn raises the signal again, which by default would kill us.
+        for stopper in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stopper, lambda *_: setattr(self, "should_exit", True))
+        on_ready()
+        self.run()
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        [source] = sockets or []
         asyncio.get_running_loop().set_exception_handler(_report_unless_dropped)
         await super().startup([])
-        self._taking = asyncio.create_task(self._take_all(source))
+        self._taking = asyncio.create_task(self._take_all())
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._taking.cancel()
@@ -136,9 +141,9 @@ class WebServer(uvicorn.Server):
             prepare()
         await super().shutdown(sockets)
 
-    async def _take_all(self, source: socket.socket) -> None:
+    async def _take_all(self) -> None:
         try:
-            async for connection in self.connections(source):
+            async for connection in self._connections:
                 self._opening.add(task := asyncio.create_task(self._open(connection)))
                 task.add_done_callback(self._opening.discard)
         finally:
@@ -276,16 +281,3 @@ def prepare_process(log_level: str) -> None:
         for wanted in (10_240, hard):
             with suppress(ValueError, OSError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-
-
-def run_until_stopped(
-    server: uvicorn.Server, source: socket.socket, on_ready: Callable[[], None] = lambda: None
-) -> None:
-    # After a clean shutdown Uvicorn raises the signal again, which by default would kill us.
-    def stop(*_: object) -> None:
-        server.should_exit = True
-
-    for stopper in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stopper, stop)
-    on_ready()
-    server.run([source])
