@@ -117,12 +117,12 @@ def test_each_way_to_end_pays_as_in_the_aec_environment(
 
 
 def test_straights_are_shown_and_the_third_loses_as_in_the_aec_environment(monkeypatch):
-    def mostly_straights(rounds, seat, times):
-        hands = rounds._hands
+    def mostly_straights(batch, seat, times):
+        hands = batch._cups.hands
         weights = np.where(hands.may_reshake, 50, 1)
-        return rounds._rng.choice(len(weights), times, p=weights / weights.sum())
+        return batch._rng.choice(len(weights), times, p=weights / weights.sum())
 
-    monkeypatch.setattr("shaizhong.envs._batch._Rounds._throw", mostly_straights)
+    monkeypatch.setattr("shaizhong.envs._batch.Batch._throw", mostly_straights)
     twins = Twins(monkeypatch, "guangdong", 3, 8, {"starter": 2})
     twins.play(100, Random(0))
     assert set(twins.endings) == {"open", "give up", "straight"}

@@ -30,12 +30,13 @@ class Hands:
         ways = {hand: n for size in sizes for hand, n in all_hands(size, rules.sides).items()}
         self.all: tuple[Dice, ...] = tuple(ways)
         self._index = {hand: index for index, hand in enumerate(ways)}
-        #: By size of cup, each hand's chance in one fair shake.
-        self.shaken: dict[int, Array] = {
-            size: np.array([n * (len(hand) == size) for hand, n in ways.items()])
-            / rules.sides**size
-            for size in sizes
-        }
+        #: [hand]: its chance in one fair shake of a cup of its size.
+        self.chances: Array = np.array([n / rules.sides ** len(hand) for hand, n in ways.items()])
+        #: By size of cup, the same with 0 for the hands of other sizes.
+        self.shaken = {size: self.chances * [len(hand) == size for hand in ways] for size in sizes}
+        reshakes = rules.straight == "reshake"
+        #: [hand]: whether it is a straight that may be shaken again.
+        self.may_reshake = np.array([reshakes and rules.is_straight(hand) for hand in ways])
         #: [suit, hand]: how many the hand gives.
         self.counts: Array = np.array(
             [[rules.count(hand, call_of(1, suit)) for hand in ways] for suit in range(SUITS)]
@@ -60,11 +61,4 @@ def hands_for(rules: DaHuaRules) -> Hands:
     return _hands_of_sizes(rules.for_counting, tuple(sorted(set(sizes))))
 
 
-@lru_cache(maxsize=64)
-def _hands_of_sizes(rules: DaHuaRules, sizes: tuple[int, ...]) -> Hands:
-    return Hands(rules, sizes)
-
-
-def steps_per_die(rules: DaHuaRules) -> Array:
-    """[suit]: what one more of the suit is worth beside one more of another."""
-    return np.where(np.arange(SUITS) < 2, 1 + rules.ones_worth_double, 1)
+_hands_of_sizes: Final = lru_cache(maxsize=64)(Hands)

@@ -5,7 +5,7 @@ Trained policies depend on the layout of the arrays, so it must not change.
 
 import dataclasses
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import prod
 from typing import Any, Final, TypeAlias
@@ -115,6 +115,12 @@ class Encoding:
     def view(self, observation: Observation) -> DaHuaView:
         """The view of a seat that is asked to move, so that a bot or a book can be a policy."""
         return _view_of(self.split(observation["observation"]), self._rules, list(self._calls))
+
+    def _hand_cells(self, hands: Iterable[Dice]) -> Array:
+        """[hand, die]: where a sorted hand puts its 1s. A short hand repeats some of them."""
+        span, (most, sides) = self._parts["hand"]
+        cells = ([die * sides + face - 1 for die, face in enumerate(hand)] for hand in hands)
+        return span.start + np.array([np.resize(each, most) for each in cells])
 
     def _later_moves(self) -> Iterator[Move]:
         if self.ladder.may_reverse:

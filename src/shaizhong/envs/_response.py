@@ -13,11 +13,11 @@ from typing import Final, NamedTuple, TypeAlias
 import numpy as np
 from msgspec.structs import replace
 
+from shaizhong.bots._estimation import Hands, suit_of
 from shaizhong.dice import Dice
 from shaizhong.envs._encoding import MOST_STRAIGHTS, Array, Encoding, rewards_of
 from shaizhong.envs._policies import Policy, as_chances, weights_from
-from shaizhong.envs._tables import Hands
-from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.games import Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
 
 #: This many questions, and then this share of them, are put twice to see if the answers hold.
 _FIRST_CHECKS, _SHARE_CHECKED = 256, 0.05
@@ -98,13 +98,14 @@ class Stakes:
     def __init__(self, rules: DaHuaRules, responder: int, encoding: Encoding) -> None:
         self.responder, self._encoding = responder, encoding
         cups = rules.dice_per_seat(2)
-        self.mine = Hands(rules, [cups[responder]], encoding)
-        self.theirs = Hands(rules, [cups[1 - responder]], encoding)
+        self.mine = Hands(rules, (cups[responder],))
+        self.theirs = Hands(rules, (cups[1 - responder],))
+        self.their_cells = encoding._hand_cells(self.theirs.all)
         self.most = rules.max_stake
         # Calls of one kind count the same dice.
-        self._kinds = list(dict.fromkeys(Call(1, c.face, c.zhai) for c in encoding._calls))
-        self._my_counts = self.mine.counts(self._kinds).astype(np.intp)
-        one_hot = self.theirs.counts(self._kinds).T[:, :, None] == np.arange(_COUNTS)
+        self._kinds = list(dict.fromkeys(map(suit_of, encoding._calls)))
+        self._my_counts = self.mine.counts[self._kinds]
+        one_hot = self.theirs.counts[self._kinds].T[:, :, None] == np.arange(_COUNTS)
         self._their_counts = one_hot.reshape(len(one_hot), -1).astype(float)
         self._options: dict[Calling, Options] = {}
         self._endings: dict[tuple[object, ...], int] = {}
@@ -141,7 +142,7 @@ class Stakes:
             ended = calling if calling.over else calling.apply(calling.turn, Action.OPEN)
             won = [rewards_of(ended.result(n), 2)[self.responder] for n in range(2 * _COUNTS)]
             payoff = [won[theirs : theirs + _COUNTS] for theirs in range(_COUNTS)]
-            kind = self._kinds.index(Call(1, calling.last.face, calling.last.zhai))
+            kind = self._kinds.index(suit_of(calling.last))
             self._endings[key] = len(self._kind)
             self._kind = np.append(self._kind, kind)
             self._payoff = np.append(self._payoff, [payoff], axis=0)
@@ -230,7 +231,7 @@ class _TheirMove(_TheirTurn):
         options = stakes.options(game.calling)
         reaches = np.tile(reach, (len(options.moves), 1))
         if len(options.moves) > 1:
-            chances = search.asker.chances(game.view(game.turn), stakes.theirs.cells[held])
+            chances = search.asker.chances(game.view(game.turn), stakes.their_cells[held])
             reaches[:, held] *= chances[:, options.actions].T
         made = np.flatnonzero(reaches.any(axis=1))
         values = stakes.values(options.endings[made], reaches[made])
@@ -244,13 +245,13 @@ class _TheirShake(_TheirTurn):
         stakes, hands = search.stakes, search.stakes.theirs
         again = np.zeros(len(reach))
         if len(held := np.flatnonzero(reach * hands.may_reshake)):
-            view = _holding(game, hands.dice[held[0]]).view(game.awaited[0])
-            chances = search.asker.chances(view, hands.cells[held])
+            view = _holding(game, hands.all[held[0]]).view(game.awaited[0])
+            chances = search.asker.chances(view, stakes.their_cells[held])
             again[held] = reach[held] * chances[:, search.asker.encoding.action(Action.ROLL)]
         shown, loses = np.flatnonzero(again), _hands_that_lose(game, hands)
-        events: list[Event] = [Action.KEEP, *(hands.dice[hand] for hand in shown)]
+        events: list[Event] = [Action.KEEP, *(hands.all[hand] for hand in shown)]
         reaches = np.vstack((reach - again, np.outer(again[shown], hands.chances * ~loses)))
-        values = -stakes.most * np.outer(reaches.sum(axis=1), np.ones(len(stakes.mine.dice)))
+        values = -stakes.most * np.outer(reaches.sum(axis=1), np.ones(len(stakes.mine.all)))
         super().__init__(search, game, events, np.zeros(len(events), bool), values)
         self._branch(reaches, settled=again.sum() * hands.chances[loses].sum())
 
@@ -295,8 +296,8 @@ class _MyShake(MyTurn):
         hands = search.stakes.mine
         has_lost = game.reshakes(game.awaited[0]) == MOST_STRAIGHTS - 1
         self._straights = np.flatnonzero(hands.may_reshake & (not has_lost))
-        events: list[Event] = [Action.KEEP, *(hands.dice[hand] for hand in self._straights)]
-        values = np.full((len(events), len(hands.dice)), -np.inf)
+        events: list[Event] = [Action.KEEP, *(hands.all[hand] for hand in self._straights)]
+        values = np.full((len(events), len(hands.all)), -np.inf)
         values[0] = values[np.arange(1, len(events)), self._straights] = 0
         super().__init__(search, game, events, np.zeros(len(events), bool), values)
         self._choose_among(reach)

@@ -1,15 +1,14 @@
-"""The referee's rules as arrays, so that many rounds or hands can be worked on at once."""
+"""The referee's rules as arrays, so that many rounds can be worked on at once."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
 import numpy as np
 from msgspec.structs import replace
 
-from shaizhong.dice import all_hands
-from shaizhong.envs._encoding import Array, Encoding, rewards_of, seats_to_ask
-from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, Move, Reversal
+from shaizhong.bots._estimation import hands_for, suit_of
+from shaizhong.envs._encoding import Array, Encoding, encoding_for, rewards_of, seats_to_ask
+from shaizhong.games import Action, Call, Calling, DaHua, Move, Reversal
 from shaizhong.games._internal import SHAKES, as_call, reversal_of
 
 #: In place of a call's number, where there is no call.
@@ -29,39 +28,25 @@ _PARTS: Final = {
 _STRAIGHT: Final = (2, 3, 4, 5, 6)
 
 
-class Hands:
-    """Every hand that cups of these sizes can hold. Each array has a row for each hand."""
+@lru_cache(maxsize=16)
+def tables_for(unshaken: DaHua) -> tuple["Turns", "Calls", "Cups"]:
+    encoding = encoding_for(unshaken.rules, unshaken.players)
+    return Turns(unshaken, encoding), Calls(unshaken.calling, encoding), Cups(unshaken, encoding)
 
-    def __init__(self, rules: DaHuaRules, cups: Sequence[int], encoding: Encoding) -> None:
-        ways = {
-            hand: count
-            for size in sorted(set(cups))
-            for hand, count in all_hands(size, rules.sides).items()
-        }
-        self._rules = rules
-        self.dice = list(ways)
-        self.numbers = {hand: number for number, hand in enumerate(ways)}
-        #: The ordered throws that give it.
-        self.ways = np.array(list(ways.values()))
-        #: Its chance in one shake of a cup of its size.
-        self.chances: Array = self.ways / rules.sides ** np.array(list(map(len, ways)))
-        self.may_reshake = np.array(
-            [rules.straight == "reshake" and rules.is_straight(hand) for hand in ways]
-        )
-        span, (most, sides) = encoding._parts["hand"]
-        #: Its faces in order, and then 0 for each die that it lacks.
-        self.faces = np.array([hand + (0,) * (most - len(hand)) for hand in ways], np.int8)
-        #: Where it puts a 1 in an observation. A short hand repeats its first die.
-        cells = span.start + np.arange(most) * sides + self.faces - 1
-        self.cells: Array = np.where(self.faces > 0, cells, cells[:, :1])
 
-    def counts(self, calls: Sequence[Call]) -> Array:
-        """[call, hand]: how many the hand gives toward the call."""
-        by_kind = {
-            (face, zhai): [self._rules.count(hand, Call(1, face, zhai)) for hand in self.dice]
-            for face, zhai in {(call.face, call.zhai) for call in calls}
-        }
-        return np.array([by_kind[call.face, call.zhai] for call in calls], np.int8)
+class Cups:
+    """Every hand that a round's cups can hold, and how each is thrown and observed."""
+
+    def __init__(self, unshaken: DaHua, encoding: Encoding) -> None:
+        rules, sizes = unshaken.rules, unshaken.calling.ladder.dice
+        self.hands = hands = hands_for(rules)
+        #: [hand, die]: its cells in an observation, and its faces with 0 for a missing die.
+        self.cells = encoding._hand_cells(hands.all)
+        most = self.cells.shape[1]
+        self.faces = np.array([hand + (0,) * (most - len(hand)) for hand in hands.all], np.int8)
+        ways = [np.rint(hands.shaken[size] * rules.sides**most).astype(int) for size in sizes]
+        #: [seat, throw]: the hand from each of some equally likely throws.
+        self.thrown = np.array([np.arange(len(each), dtype=np.int16).repeat(each) for each in ways])
 
 
 class Calls:
@@ -69,8 +54,8 @@ class Calls:
 
     def __init__(self, start: Calling, encoding: Encoding) -> None:
         numbers, moves = encoding._calls, encoding.moves
-        self.calls = list(numbers)
         #: [call]
+        self.suit = np.array([suit_of(call) for call in numbers])
         self.quantity = np.array([call.quantity for call in numbers])
         self.zhai = np.array([call.zhai for call in numbers])
         #: [place]: the ``order`` that an observation gives a call made there.

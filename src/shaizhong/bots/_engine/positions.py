@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from shaizhong.bots._hands import SUITS, Array, hands_for, steps_per_die, suit_of
+from shaizhong.bots._hands import SUITS, Array, hands_for, suit_of
 from shaizhong.games import Call, Calling, DaHuaRules
 from shaizhong.games._internal import lowest_after
 
@@ -41,7 +41,8 @@ class Ruleset:
     def __init__(self, rules: DaHuaRules, players: int) -> None:
         self.rules, self.players, self.hands = rules, players, hands_for(rules)
         self.sizes = rules.dice_per_seat(players)
-        self.steps_per_die = steps_per_die(rules)
+        #: [suit]: what one more of the suit is worth beside one more of another.
+        self.steps_per_die = np.where(FACE_OF == 0, 1 + rules.ones_worth_double, 1)
         self.most = rules.most_quantity(players)
         #: Stands for the lowest quantity of a suit that cannot be called.
         self.barred = self.most + 1
@@ -62,9 +63,10 @@ class Ruleset:
                     floors[place][suit_of(call)] = call.quantity
                 self.binds[place] = floors[place] * same_kind
 
-        shaken = {size: self._as_kept(chances) for size, chances in self.hands.shaken.items()}
+        kept = np.stack([self.hands.shaken[size] for size in self.sizes])
+        kept[:, self.hands.may_reshake] *= _STRAIGHTS_KEPT
         #: [seat, hand]: its chance before anybody speaks.
-        self.priors = np.stack([shaken[size] for size in self.sizes])
+        self.priors: Array = (kept / kept.sum(axis=1, keepdims=True)).astype(np.float32)
         totals = total_of(self.counts_of(self.priors))
         #: [suit, quantity]: a call's chance to somebody who sees no dice.
         self.chances = at_least(totals, self.barred + 1)
@@ -73,13 +75,6 @@ class Ruleset:
         raised = np.arange(self.barred + 1)[:, None] + np.arange(LEVELS)
         #: [suit, lowest quantity, level]. Those that cannot be called are ``barred``.
         self.quantities = np.maximum(raised, anchors[:, None]).clip(0, self.barred)
-
-    def _as_kept(self, shaken: Array) -> Array:
-        if self.rules.straight == "reshake":
-            straights = np.array([self.rules.is_straight(hand) for hand in self.hands.all])
-            shaken = shaken * np.where(straights, _STRAIGHTS_KEPT, 1)
-        kept: Array = (shaken / shaken.sum()).astype(np.float32)
-        return kept
 
     def counts_of(self, beliefs: Array) -> Array:
         """[..., suit, count] from [..., hand]."""
