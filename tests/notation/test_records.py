@@ -146,6 +146,12 @@ def test_few_letters_are_enough_to_tell_the_encoding(encoding, names):
     assert list(totals(text.encode(encoding))) == names
 
 
+@pytest.mark.parametrize("encoding", ["cp950", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_one_line_is_enough_to_tell_the_encoding(encoding):
+    line = "大劉三個四，欣怡開，欣怡喝"
+    assert totals(line.encode(encoding)) == {"大劉": (1, 0), "欣怡": (0, 1)}
+
+
 @pytest.mark.parametrize("name", ["Troll", "Spring Rolls", "Rule", "void", "O'Neil", "老 王", "7"])
 def test_an_awkward_name_needs_no_quotes_where_it_is_clear(name):
     assert totals((HEAD + A_LOSES).replace("A", name)) == {name: (0, 1), "B": (1, 0)}

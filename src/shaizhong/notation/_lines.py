@@ -16,13 +16,15 @@ LONGEST_LINE: Final = 1000
 
 #: The encodings that a file may have, each with what is added to the decoder's measure of how
 #: garbled a reading looks. A few names are too little for that measure alone, so valid UTF-8
-#: comes first, and then GB2312, the everyday characters of GB18030.
+#: comes first, and then GB2312, the everyday characters of GB18030. UTF-16 without a byte-order
+#: mark comes last, because a line of Big5 also reads as clean Korean in it.
 _ENCODINGS: Final = {
     "utf_8": -2.0,
     "gb2312": -0.25,
     "cp950": -0.01,
-    **dict.fromkeys(("gb18030", "utf_16", "utf_16_le", "utf_16_be", "utf_32"), 0.0),
+    **dict.fromkeys(("gb18030", "utf_16", "utf_32", "utf_32_le", "utf_32_be"), 0.0),
     "cp1252": 0.05,
+    **dict.fromkeys(("utf_16_le", "utf_16_be"), 0.3),
 }
 _PADDING: Final = " \t\f\xa0\u3000\u200b\u200e\u200f\ufeff\x1a"
 _HEADERS: Final = {
