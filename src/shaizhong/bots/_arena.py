@@ -1,27 +1,32 @@
-"""Bots against each other at Da Hua: running the rounds, and the standings that they give."""
+"""Bots against each other at Da Hua: who sits where with which dice, and the standings."""
 
+import itertools
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import chdir, closing, redirect_stdout
 from dataclasses import dataclass
-from itertools import chain, islice
 from math import sqrt
 from os import PathLike
 from pathlib import Path
-from typing import Final
+from random import Random
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
 from shaizhong.bots._loading import BadBot, Entrant, UsersBot, load_bot
-from shaizhong.bots._memory import has_memory
-from shaizhong.bots._tournament import Outcome, Tournament, player_name, printing_aside
+from shaizhong.bots._memory import Players, has_memory
+from shaizhong.bots._simulation import play_out
 from shaizhong.errors import BadRules, Unreadable
-from shaizhong.games import DaHua, DaHuaRules
-from shaizhong.notation import Record, Round, write_record
-from shaizhong.notation._internal import LONGEST_NAME, check_names, name_key
+from shaizhong.games import DaHua, DaHuaRules, Game
+from shaizhong.games._internal import match_after
+from shaizhong.notation import Entry, Record, Round, write_record
+from shaizhong.notation._internal import LONGEST_NAME, Lineup, check_names, game_after, name_key
 
+# About this many go to a worker at once. It must not depend on the number of workers.
+_ROUNDS_PER_BATCH: Final = 60
+_MATCHES_PER_BATCH: Final = 8
 _Z: Final = 1.959964
 #: Student's t, by the number of groups, where the formula below falls short of it.
 _T: Final = {2: 12.706, 3: 4.303, 4: 3.182, 5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306}
@@ -48,6 +53,11 @@ class Standing:
     def win_rate(self) -> float:
         """The share that it did not lose."""
         return 1 - self.loss_rate
+
+    @property
+    def win_ci95(self) -> tuple[float, float]:
+        low, high = self.ci95
+        return 1 - high, 1 - low
 
 
 def arena(
@@ -80,42 +90,169 @@ def arena(
         if value is not None and value < 1:
             raise BadRules("arena_at_least_one", option=option, value=value)
     rules = DaHua.start(len(bots), rules).rules
-    wants_workers = workers is not None and workers > 1
-    with printing_aside():
-        loaded = [load_bot(bot, copy=wants_workers) for bot in bots]
-    names = [
-        bot.name if isinstance(bot, UsersBot) else str(entrant)
-        for entrant, bot in zip(bots, loaded, strict=True)
-    ]
-    # These could remember the dice of a deal, and must not meet it again.
-    agents = {
-        entrant: bot
-        for entrant, bot in enumerate(loaded)
-        if isinstance(bot, UsersBot) and (bot.is_text or bot.is_original)
-    }
-    tournament = Tournament(
-        tuple(bots),
-        rules,
-        rounds,
-        seed,
-        Path.cwd(),
-        evening=evening if any(map(has_memory, loaded)) else None,
-        fresh_deals=bool(agents) or save is not None,
-        gives_rounds=save is not None,
-        lasting={} if wants_workers else agents,
+    # What a bot prints must not get into the results.
+    with redirect_stdout(sys.stderr):
+        copy = workers is not None and workers > 1
+        tournament = _Tournament(bots, rules, rounds, seed, evening, copy, saves=save is not None)
+    record = None if save is None else _RecordFile(Path(save), tournament)
+    lost = [bytearray() for _ in bots]
+    sums = [Counter[str]() for _ in bots]
+
+    def take(played: _Played) -> None:
+        if record and played.rounds:
+            record.add(played.rounds)
+        for entrant, counts in enumerate(played.counts):
+            lost[entrant].append(counts["lost"])
+            sums[entrant].update(counts)
+        if progress is not None and played.counts:
+            progress(len(lost[0]))
+
+    _play_all(tournament, workers, take)
+    return tuple(
+        Standing(
+            title,
+            losses=total["lost"],
+            loss_rate=total["lost"] / rounds,
+            ci95=tournament.interval_of(own),
+            mean_stake_lost=total["stake"] / rounds,
+            illegal=total["illegal"],
+            automatic=total["automatic"],
+        )
+        for title, total, own in zip(tournament.titles, sums, lost, strict=True)
     )
-    record = None if save is None else _RecordFile(Path(save), _record_names(bots, names))
-    results = _results(tournament, 1 if tournament.lasting else workers)
-    with closing(results), closing(_outcomes(results, record, progress)) as outcomes:
-        return _standings(tournament, names, outcomes)
 
 
-def _results(tournament: Tournament, workers: int | None) -> Generator[Round | Outcome, None, None]:
+class _Played(NamedTuple):
+    """One round or one match."""
+
+    #: Its finished rounds, if they are to be saved.
+    rounds: list[Round]
+    #: Each entrant's ``lost``, ``stake``, ``illegal`` and ``automatic``. Empty if it broke off.
+    counts: list[dict[str, int]]
+
+
+class _Tournament:
+    """Under ``lose=die`` every count of rounds here, an evening's too, is of whole matches."""
+
+    def __init__(
+        self,
+        entrants: Sequence[Entrant],
+        rules: DaHuaRules,
+        rounds: int,
+        seed: int,
+        evening: int,
+        copy: bool,
+        saves: bool,
+    ) -> None:
+        self.rules, self.rounds, self.seed, self.saves = rules, rounds, seed, saves
+        #: By the name that rounds and memories use, which tells nothing of the bot.
+        self.entrants = {f"P{number}": each for number, each in enumerate(entrants, 1)}
+        #: Where users' modules are looked for. A worker may have been started somewhere else.
+        self.folder = Path.cwd()
+        bots = {name: load_bot(each, copy=copy) for name, each in self.entrants.items()}
+        own = {name: bot for name, bot in bots.items() if isinstance(bot, UsersBot)}
+        self.titles = [own[name].name if name in own else str(self.entrants[name]) for name in bots]
+        #: None if no bot has memory.
+        self.evening = evening if any(map(has_memory, bots.values())) else None
+        agents = {name: bot for name, bot in own.items() if bot.may_remember_dice}
+        #: Every round has dice of its own. Otherwise each deal is played in every rotation.
+        self.fresh_deals = saves or bool(agents)
+        #: The bots that play the whole tournament, in this process.
+        self.lasting = {} if copy else agents
+        whole = self.evening or len(entrants)
+        wanted = _MATCHES_PER_BATCH if rules.lose == "die" else _ROUNDS_PER_BATCH
+        #: The first round of each batch. A batch holds whole evenings, or else whole deals.
+        self.batches = range(0, rounds, max(wanted // whole, 1) * whole)
+
+    def play(self, first: int, take: Callable[[_Played], object]) -> None:
+        """Play the batch that starts here. It makes its own bots, so any worker plays it alike."""
+        for number in range(first, min(first + self.batches.step, self.rounds)):
+            played = _Played([], [])
+            try:
+                with redirect_stdout(sys.stderr):
+                    if (number - first) % (self.evening or self.batches.step) == 0:
+                        players = self._new_players()
+                    self._play_one(players, number, played)
+            finally:
+                take(played)
+
+    def play_in_worker(self, first: int) -> tuple[list[_Played], BadBot | None]:
+        """A fault is returned, so that what came before is kept and the earliest is raised."""
+        batch: list[_Played] = []
+        try:
+            with chdir(self.folder):
+                self.play(first, batch.append)
+        except BadBot as fault:
+            return batch, fault
+        return batch, None
+
+    def interval_of(self, lost: bytearray) -> tuple[float, float]:
+        """From an entrant's loss in each round. Rounds that share deals or memories are a group."""
+        size = (1 if self.fresh_deals else len(self.entrants)) * (self.evening or 1)
+        groups = (lost[first : first + size] for first in range(0, self.rounds, size))
+        counted = Counter((sum(group), len(group)) for group in groups)
+        return interval(counted, large=self.evening is not None)
+
+    def _new_players(self) -> Players:
+        entrants = self.entrants.items()
+        return Players({name: self.lasting.get(name) or load_bot(each) for name, each in entrants})
+
+    def _play_one(self, players: Players, number: int, played: _Played) -> None:
+        """Play one round or one match, and fill in ``played``."""
+        deal, names = self._deal_and_seating(number)
+        lineup = Lineup(self.rules, names, starter=deal % len(names))
+        rng, stakes = Random(f"{self.seed} round {number}"), Counter[str]()
+        dice_seed = f"{self.seed} deal {number if self.fresh_deals else deal}"
+        for finished in itertools.count():
+            seed = f"{dice_seed} round {finished}" if self.rules.lose == "die" else dice_seed
+            cups = [Random(f"{seed} cup {names.index(name)}") for name in lineup.playing]
+            round_, game = _play_round(lineup.round(), players, rng, cups)
+            if self.saves:
+                played.rounds.append(round_)
+            for name, score in zip(round_.players, game.scores, strict=True):
+                stakes[name] += score.lost
+            lineup = lineup.after(game)
+            if lineup.match is None:
+                break
+        if match := match_after(game):
+            losers = set(names) - {round_.players[seat] for seat in match.seats}
+        else:
+            losers = {name for name in names if stakes[name]}
+        for name, bot in players.bots.items():
+            replies = bot.take_counts() if isinstance(bot, UsersBot) else {}
+            played.counts.append({"lost": int(name in losers), "stake": stakes[name], **replies})
+
+    def _deal_and_seating(self, number: int) -> tuple[int, tuple[str, ...]]:
+        """The bots move round between evenings, so that no memory meets a deal twice."""
+        length, names = self.evening or 1, tuple(self.entrants)
+        evening, place = divmod(number, length)
+        group, rotation = divmod(evening, len(names))
+        return group * length + place, names[rotation:] + names[:rotation]
+
+
+def _play_round(
+    round_: Round, players: Players, rng: Random, cups: Sequence[Random]
+) -> tuple[Round, Game]:
+    """A round that has no entries yet, played out, and the game at its end."""
+    entries, ended = [], game_after(round_)
+    for seat, move, dice, game in play_out(ended, players.seated(round_.players), rng, cups):
+        bot, ended = players.bots[round_.players[seat]], game
+        auto = isinstance(bot, UsersBot) and bot.was_automatic
+        entries.append(Entry(seat, move, dice, auto=auto))
+    round_ = replace(round_, entries=tuple(entries))
+    players.remember(round_)
+    return round_, ended
+
+
+def _play_all(
+    tournament: _Tournament, workers: int | None, take: Callable[[_Played], object]
+) -> None:
     """The first batch is played in this process, so most faults show before a worker starts."""
-    yield from tournament.play(0)
+    tournament.play(0, take)
     rest = tournament.batches[1:]
-    if workers == 1 or len(rest[:4]) < 4:
-        yield from chain.from_iterable(map(tournament.play, rest))
+    if workers == 1 or tournament.lasting or len(rest[:4]) < 4:
+        for first in rest:
+            tournament.play(first, take)
         return
     from concurrent.futures.process import BrokenProcessPool
     from pickle import PicklingError
@@ -131,10 +268,11 @@ def _results(tournament: Tournament, workers: int | None) -> Generator[Round | O
             warnings.filterwarnings("ignore", ".*tasks.*", UserWarning, "joblib")
             jobs = (joblib.delayed(tournament.play_in_worker)(first) for first in rest)
             with closing(pool(jobs)) as batches:
-                for result in chain.from_iterable(batches):
-                    if isinstance(result, BadBot):
-                        raise result
-                    yield result
+                for batch, fault in batches:
+                    for played in batch:
+                        take(played)
+                    if fault:
+                        raise fault
     except (BrokenProcessPool, PicklingError) as error:
         raise BadBot("arena_worker_lost") from error
 
@@ -142,9 +280,10 @@ def _results(tournament: Tournament, workers: int | None) -> Generator[Round | O
 class _RecordFile:
     """A record that grows by a round or a match at a time, and can be read at any moment."""
 
-    def __init__(self, path: Path, names: Sequence[str]) -> None:
+    def __init__(self, path: Path, tournament: _Tournament) -> None:
         self._path, self._is_empty = path.absolute(), True
-        self._names = {player_name(at): name for at, name in enumerate(names)}
+        names = _record_names(tournament.entrants.values(), tournament.titles)
+        self._names = dict(zip(tournament.entrants, names, strict=True))
         self._append("")
         if self._path.stat().st_size:
             raise Unreadable("file_exists", path=str(path), option="--save")
@@ -164,7 +303,7 @@ class _RecordFile:
             raise Unreadable("cannot_save", name=str(self._path), reason=error.strerror) from None
 
 
-def _record_names(bots: Sequence[Entrant], titles: Sequence[str]) -> list[str]:
+def _record_names(bots: Iterable[Entrant], titles: Sequence[str]) -> list[str]:
     """The titles without their modules. Equal ones get their places too, as in ``odds 2``."""
     names = []
     for bot, title in zip(bots, titles, strict=True):
@@ -176,58 +315,6 @@ def _record_names(bots: Sequence[Entrant], titles: Sequence[str]) -> list[str]:
             names[at] = f"{name[: LONGEST_NAME - len(' 12')].rstrip()} {at + 1}"
     check_names(names, LONGEST_NAME)
     return names
-
-
-def _outcomes(
-    results: Iterable[Round | Outcome],
-    record: _RecordFile | None,
-    progress: Callable[[int], object] | None,
-) -> Generator[Outcome, None, None]:
-    """Saves each round or match as it ends, and the rounds of a match that is broken off."""
-    unsaved: list[Round] = []
-
-    def save() -> None:
-        rounds, unsaved[:] = list(unsaved), []
-        if record and rounds:
-            record.add(rounds)
-
-    played = 0
-    try:
-        for result in results:
-            if isinstance(result, Round):
-                unsaved.append(result)
-                continue
-            save()
-            played += 1
-            if progress is not None:
-                progress(played)
-            yield result
-    finally:
-        save()
-
-
-def _standings(
-    tournament: Tournament, names: Sequence[str], outcomes: Iterator[Outcome]
-) -> tuple[Standing, ...]:
-    groups: list[Counter[tuple[int, int]]] = [Counter() for _ in names]
-    sums: list[Counter[str]] = [Counter() for _ in names]
-    while group := list(islice(outcomes, min(tournament.group_size, sys.maxsize))):
-        for entrant, own in enumerate(zip(*group, strict=True)):
-            groups[entrant][sum(loss.lost for loss in own), len(group)] += 1
-            for loss in own:
-                sums[entrant].update(loss._asdict())
-    return tuple(
-        Standing(
-            name,
-            losses=int(total["lost"]),
-            loss_rate=total["lost"] / tournament.rounds,
-            ci95=interval(own_groups, large=tournament.evening is not None),
-            mean_stake_lost=total["stake"] / tournament.rounds,
-            illegal=total["illegal"],
-            automatic=total["automatic"],
-        )
-        for name, total, own_groups in zip(names, sums, groups, strict=True)
-    )
 
 
 def interval(groups: Mapping[tuple[int, int], int], *, large: bool = False) -> tuple[float, float]:

@@ -122,19 +122,25 @@ class UsersBot:
 
     def __init__(self, name: str, bot: Any, *, is_original: bool) -> None:
         self.name, self._bot = name, bot
-        #: Whether it is the user's own object, which may remember all that it is shown.
-        self.is_original = is_original
-        self.is_text = isinstance(bot, TextBot)
+        #: The user's own object may keep all that it is shown, and so may a language model.
+        self.may_remember_dice = is_original or isinstance(bot, TextBot)
         #: A ``TextBot``'s counts, for this seat alone: one object may sit in several.
-        self.illegal = self.automatic = 0
+        self._illegal = self._automatic = 0
         #: Whether its latest move was made for it.
         self.was_automatic = False
 
     def choose(self, view: View, rng: Random) -> Move | None:
         return self._checked(self._bot.choose, view, rng)
 
+    def take_counts(self) -> dict[str, int]:
+        """Its illegal replies and automatic moves since this was last asked."""
+        counts = {"illegal": self._illegal, "automatic": self._automatic}
+        self._illegal = self._automatic = 0
+        return counts
+
     def _counts(self) -> tuple[int, int]:
-        return (self._bot.illegal, self._bot.automatic) if self.is_text else (0, 0)
+        bot = self._bot
+        return (bot.illegal, bot.automatic) if isinstance(bot, TextBot) else (0, 0)
 
     def _checked(self, choose: Callable[..., object], view: View, *more: object) -> Move | None:
         illegal, automatic = self._counts()
@@ -143,8 +149,8 @@ class UsersBot:
         except (Exception, SystemExit) as error:
             raise _failure("bot_failed", self.name, error, **_position(view)) from error
         illegal_now, automatic_now = self._counts()
-        self.illegal += illegal_now - illegal
-        self.automatic += automatic_now - automatic
+        self._illegal += illegal_now - illegal
+        self._automatic += automatic_now - automatic
         self.was_automatic = automatic_now > automatic
         if isinstance(move, Move) and move in view.legal_moves:
             # The referee's own move, in case the bot's holds NumPy's numbers or floats.
@@ -164,7 +170,6 @@ class _UsersLearner(UsersBot):
 
 
 def _position(view: View) -> dict[str, object]:
-    if not isinstance(view, DaHuaView):
-        return {"dice": "–", "moves": "–"}
+    assert isinstance(view, DaHuaView)
     moves = ", ".join(str(move) for _, move in view.history)
     return {"dice": "".join(map(str, view.dice or "–")), "moves": moves or "–"}

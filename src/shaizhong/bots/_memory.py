@@ -1,12 +1,13 @@
 """What a seat has been shown at its table. The table keeps it, and hands it to the seat's bot."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, TypeVar
 
 from shaizhong.bots._simulation import Bot
 from shaizhong.games import Move, View
 from shaizhong.notation import Round
+from shaizhong.notation._internal import as_seen
 
 _Summary = TypeVar("_Summary")
 
@@ -72,3 +73,26 @@ class WithMemory:
             return plain
         move: Move | None = self._bot.choose_with_memory(view, rng, self._memory)
         return move
+
+
+class Players:
+    """The bots at one table by name, with None for a person, and what each bot has seen."""
+
+    def __init__(self, bots: Mapping[str, Bot | None]) -> None:
+        self.bots = bots
+        self._memories = {name: Memory(()) for name, bot in bots.items() if has_memory(bot)}
+
+    def seated(self, names: Sequence[str]) -> list[Bot | None]:
+        """The bot in each seat of a new round, with its memory if it has one."""
+        seated = dict(self.bots)
+        for name, bot in self.bots.items():
+            if bot and name in self._memories:
+                self._memories[name] = self._memories[name].after(players=names)
+                seated[name] = WithMemory(bot, self._memories[name])
+        return [seated[name] for name in names]
+
+    def remember(self, round_: Round) -> None:
+        """A bot that is out of the match goes on watching."""
+        for name, memory in self._memories.items():
+            seat = round_.players.index(name) if name in round_.players else None
+            self._memories[name] = memory.after(as_seen(round_, seat))

@@ -14,6 +14,7 @@ from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, rever
 from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
 from shaizhong.games.dahua._calling import lowest_after, lowest_legal, lowest_of_each
 from shaizhong.games.dahua._ladder import REVERSE_BY
+from shaizhong.games.dahua._match import match_after
 from shaizhong.games.dahua._round import straights_shown
 from shaizhong.games.dahua._rules import NEEDS, Need
 from shaizhong.games.dahua._unseen import Report, awaits_outcome, opened, reported, shaken

@@ -84,22 +84,16 @@ def arena_command(
         )
     is_match = table_rules.lose == "die"
     if as_json:
-        seats = [asdict(each) | (_wins(each) if is_match else {}) for each in standings]
+        seats = [asdict(each) for each in standings]
+        if is_match:
+            for seat, each in zip(seats, standings, strict=True):
+                seat.update(win_rate=each.win_rate, win_ci95=each.win_ci95)
         print_json({"rules": str(table_rules), "rounds": rounds, "seed": seed, "seats": seats})
     else:
         title = "arena.matches.title" if is_match else "arena.title"
         _show(standings, words(title, count=rounds, rules=table_rules, seed=seed), is_match)
         if save:
             click.echo(words("term.saved", path=quotable(save)))
-
-
-def _wins(standing: Standing) -> dict[str, object]:
-    return {"win_rate": standing.win_rate, "win_ci95": _win_interval(standing)}
-
-
-def _win_interval(standing: Standing) -> tuple[float, float]:
-    low, high = standing.ci95
-    return 1 - high, 1 - low
 
 
 def _show(standings: Sequence[Standing], title: str, is_match: bool) -> None:
@@ -110,9 +104,7 @@ def _show(standings: Sequence[Standing], title: str, is_match: bool) -> None:
     columns = ("bot", counted, "interval", "share", paid)
     rows = []
     for each in standings:
-        rate, ci95 = (
-            (each.win_rate, _win_interval(each)) if is_match else (each.loss_rate, each.ci95)
-        )
+        rate, ci95 = (each.win_rate, each.win_ci95) if is_match else (each.loss_rate, each.ci95)
         interval, stake = "{:.1%} – {:.1%}".format(*ci95), f"{each.mean_stake_lost:.3f}"
         rows.append((each.bot, f"{rate:.1%}", interval, f"{rate * seats:.2f}", stake))
     note = "arena.matches.fair_share" if is_match else "arena.fair_share"

@@ -5,8 +5,8 @@ from typing import Any, Final
 
 from shaizhong._cli.games import TerminalPart
 from shaizhong._cli.options import language, sentences, words
-from shaizhong.games import Call, DaHua, Duel, Match
-from shaizhong.games._internal import awaits_outcome
+from shaizhong.games import Call, DaHua, Duel
+from shaizhong.games._internal import awaits_outcome, match_after
 from shaizhong.notation import Round, say
 
 
@@ -62,13 +62,6 @@ def duel_endings(game: DaHua, names: Sequence[str]) -> list[str]:
         sentences(_challenge(game, names, at, *standing), _verdict(game, names, duel))
         for at, (standing, duel) in enumerate(zip(calling.standing, result.duels, strict=True))
     ]
-
-
-def match_after(game: DaHua) -> Match | None:
-    """The dice that a finished round of a match leaves its own seats, and any winner."""
-    if game.rules.lose != "die":
-        return None
-    return Match.start(game.players, game.rules, starter=game.starter).after(game)
 
 
 def match_news(game: DaHua, names: Sequence[str]) -> str:

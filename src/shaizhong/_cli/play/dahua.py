@@ -6,13 +6,14 @@ from typing import Final
 
 from rich.cells import cell_len, set_cell_size
 
-from shaizhong._cli.games.dahua import dice_left, duel_endings, match_after, match_news
+from shaizhong._cli.games.dahua import dice_left, duel_endings, match_news
 from shaizhong._cli.options import language, sentences, words
 from shaizhong._cli.play.interactive import PlayInRounds
 from shaizhong._cli.screen import Screen, digits
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
 from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, Move, OpenMany, Reversal
+from shaizhong.games._internal import match_after
 from shaizhong.notation import Entry, read_move, say
 from shaizhong.notation._internal import Seating, apply_entry, read_player_line, with_colon
 

@@ -6,6 +6,7 @@ from typing import Self
 from msgspec import Struct
 
 from shaizhong.errors import BadRules, IllegalMove
+from shaizhong.games._interface import Game
 from shaizhong.games.dahua._ladder import CROWD
 from shaizhong.games.dahua._round import DaHua
 from shaizhong.games.dahua._rules import DaHuaRules
@@ -94,3 +95,10 @@ class Match(Struct, frozen=True):
         if not self.over:
             raise IllegalMove("match_not_over")
         return Match.start(self.players, self.rules, starter=self.starter)
+
+
+def match_after(game: Game) -> Match | None:
+    """The dice that a finished round of a match leaves its own seats. None for any other game."""
+    if not (isinstance(game, DaHua) and game.over and game.rules.lose == "die"):
+        return None
+    return Match.start(game.players, game.rules, starter=game.starter).after(game)
