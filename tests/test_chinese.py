@@ -52,7 +52,7 @@ def latin_words(text):
 def words_to_type():
     """The commands and flags, the names that the docs show, and the presets, options and values."""
     context = click.Context(cli)
-    commands = [cli.get_command(context, name) for name in cli.list_commands(context)]
+    commands = [cli.resolve_command(context, [name])[1] for name in cli.list_commands(context)]
     flags = [flag for command in commands for each in command.params for flag in each.opts]
     typed = " ".join(["shaizhong", *cli.list_commands(context), *flags])
     pages = (ROOT / "docs" / f"{page}.md" for page in ("library", "bots", "research"))

@@ -9,6 +9,8 @@ import sys
 
 import click
 import pytest
+from click.shell_completion import ShellComplete
+from click.testing import CliRunner
 from rich.cells import cell_len
 
 from shaizhong._cli import cli
@@ -58,6 +60,29 @@ def test_no_sentence_of_help_is_left_in_english(command):
     assert re.findall(r"\b[A-Za-z]+ [a-z]+ [a-z]+", without_commands) == []
 
 
+@pytest.mark.parametrize("language", ["en", "zh-Hans"])
+def test_each_commands_help_starts_with_its_summary(language):
+    listed = dict(re.findall(r"^  ([a-z]+)  +(.+)", printed("--help", "--lang", language), re.M))
+    assert [[name] for name in listed] == COMMANDS[1:]
+    for name, summary in listed.items():
+        assert printed(name, "--help", "--lang", language).split("\n\n  ")[1].startswith(summary)
+
+
+def test_a_narrow_window_leaves_no_summary_in_english():
+    result = CliRunner().invoke(cli, ["--help", "--lang", "zh-Hans"], terminal_width=50)
+    assert re.search("serve +[^ -~]", result.stdout)
+    assert "Da Hua" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"), [("p", ["play", "prune", "puzzle"]), ("play --sa", ["--save"])]
+)
+def test_the_shell_completes_commands_and_their_options(line, offered):
+    *args, incomplete = line.split()
+    completion = ShellComplete(cli, {}, "shaizhong", "")
+    assert [item.value for item in completion.get_completions(args, incomplete)] == offered
+
+
 @pytest.mark.slow
 def test_help_starts_without_the_server_or_the_solver():
     script = (
@@ -66,7 +91,7 @@ def test_help_starts_without_the_server_or_the_solver():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     modules = set(run.stdout.splitlines()[-1].decode().split())
-    assert "shaizhong._cli.commands.serve" in modules
+    assert "shaizhong._cli.commands" in modules
     heavy = {"shaizhong._server", "shaizhong.solver", "numpy", "numba", "starlette", "sqlalchemy"}
     assert modules & heavy == set()
 

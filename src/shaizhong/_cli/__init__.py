@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from shaizhong._cli.commands import COMMANDS
-from shaizhong._cli.help import Context, usage_message
-from shaizhong._cli.options import lang_option, language, note_language
+from shaizhong._cli.help import Context, summary, usage_message
+from shaizhong._cli.options import LANG_OPTION, language, note_language
 from shaizhong._cli.streams import Refusal, enable_escapes, prepare_streams
 from shaizhong.errors import ShaizhongError, Unreadable
 
@@ -30,14 +30,8 @@ class _Commands(click.Group):
         return sorted(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        module = importlib.import_module(f"{__name__}.commands.{COMMANDS[cmd_name]}")
-        command: click.Command = getattr(module, f"{cmd_name}_command")
-        command.name, command.context_class = cmd_name, Context
-        if all(param.name != "lang" for param in command.params):
-            command.params.append(lang_option())
-        return command
+        """Only its name and summary, for the list of commands and the shell's completion."""
+        return click.Command(cmd_name, short_help=summary(cmd_name))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         note_language(ctx, args)
@@ -49,9 +43,17 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in COMMANDS and not ctx.resilient_parsing:
-            raise Unreadable("unknown_command", command=args[0], choices=self.list_commands(ctx))
-        return super().resolve_command(ctx, args)
+        name, *rest = args
+        if name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None, None, rest
+            raise Unreadable("unknown_command", command=name, choices=self.list_commands(ctx))
+        module = importlib.import_module(f"{__name__}.commands.{COMMANDS[name]}")
+        command: click.Command = getattr(module, f"{name}_command")
+        command.name, command.context_class = name, Context
+        if LANG_OPTION not in command.params:
+            command.params.append(LANG_OPTION)
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -69,7 +71,7 @@ class _Commands(click.Group):
     "shaizhong",
     cls=_Commands,
     invoke_without_command=True,
-    params=[lang_option()],
+    params=[LANG_OPTION],
     epilog=_EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -23,6 +23,11 @@ _NOTE = re.compile(r"\b(default: |required)")
 _EXTRA_ARGUMENTS: Final = re.compile(r"Got unexpected extra arguments? \((.*)\)", re.DOTALL)
 
 
+def summary(command: str) -> str:
+    """The first sentence of a command's help, in English, without importing the command."""
+    return _messages.part("help")[f"help.command.{command}"]["en"]
+
+
 @cache
 def _by_english() -> dict[str, dict[str, str]]:
     return {entry["en"]: dict(entry) for entry in _messages.part("help").values()}
@@ -37,7 +42,7 @@ def _column(text: str) -> str:
     known = _by_english()
     if text.startswith("[") and text not in known:
         return _NOTE.sub(lambda note: known[note[0]][language()], text)
-    # By sentence, since the list of commands shows only the first of each.
+    # A paragraph may be listed whole, or a sentence at a time.
     sentences = [text] if text in known else _BETWEEN_SENTENCES.split(text)
     if not any(sentence in known for sentence in sentences):
         return text

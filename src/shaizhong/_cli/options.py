@@ -32,16 +32,20 @@ mark_option = click.option(
 )
 
 
-def lang_option() -> click.Option:
-    """The group adds this to every command, so no command declares it."""
-    return click.Option(
-        ["--lang"],
-        metavar="LANG",
-        expose_value=False,
-        is_eager=True,
-        callback=_choose_language,
-        help="en, zh-Hans or zh-Hant. The default follows the locale.",
-    )
+def _check_language(_: click.Context, __: click.Parameter, tag: str | None) -> None:
+    if tag is not None and _language_of(tag) is None:
+        raise click.BadParameter(f"{tag!r} is not one of {', '.join(_messages.LANGUAGES)}.")
+
+
+#: The group adds this to every command, so no command declares it. ``note_language`` reads it.
+LANG_OPTION: Final = click.Option(
+    ["--lang"],
+    metavar="LANG",
+    expose_value=False,
+    is_eager=True,
+    callback=_check_language,
+    help="en, zh-Hans or zh-Hant. The default follows the locale.",
+)
 
 
 def note_language(context: click.Context, args: list[str]) -> None:
@@ -67,14 +71,6 @@ def print_json(value: dict[str, Any]) -> None:
     # Escapes keep names whole where the output's encoding could not.
     is_utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
     click.echo(json.dumps(value, ensure_ascii=not is_utf8))
-
-
-def _choose_language(context: click.Context, _: click.Parameter, tag: str | None) -> None:
-    if tag is None:
-        return
-    if (chosen := _language_of(tag)) is None:
-        raise click.BadParameter(f"{tag!r} is not one of {', '.join(_messages.LANGUAGES)}.")
-    context.meta[_LANGUAGE] = chosen
 
 
 def _locale_language() -> str:

@@ -1,5 +1,5 @@
-"""The commands. ``--help`` imports every module here, so each imports the server, the solver or
-the coach only once its command runs.
+"""The commands. Each is imported only when it is named, so the list in ``shaizhong --help`` takes
+their summaries from ``help.command.NAME`` in ``help.toml``.
 """
 
 from typing import Final
