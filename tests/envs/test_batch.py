@@ -23,7 +23,7 @@ class Twins:
         self.batch, self.options = dahua_v0.batch(rules, players, size), options
         self.envs = [dahua_v0.raw_env(rules, players) for _ in range(size)]
         self.endings, self.throws = Counter(), []
-        monkeypatch.setattr("shaizhong.envs._environment.roll", lambda *_: self.throws.pop(0))
+        monkeypatch.setattr("shaizhong.envs.dahua_v0.roll", lambda *_: self.throws.pop(0))
 
     def play(self, steps, rng):
         now = self.batch.reset(seed=rng.randrange(1000), options=self.options)

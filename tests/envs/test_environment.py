@@ -122,7 +122,7 @@ def test_the_layout_that_trained_policies_depend_on():
 
 
 def test_the_others_share_the_stake_of_a_third_straight(monkeypatch):
-    monkeypatch.setattr("shaizhong.envs._environment.roll", lambda *_: (2, 3, 4, 5, 6))
+    monkeypatch.setattr("shaizhong.envs.dahua_v0.roll", lambda *_: (2, 3, 4, 5, 6))
     env = started("club", 3)
     take(env, Action.ROLL)
     shown = env.encoding.split(env.observe("player_1")["observation"])["straights"]
@@ -176,7 +176,7 @@ def test_an_episode_is_one_round_at_any_stage_of_a_match():
 
 @pytest.mark.parametrize(("quantity", "rewards"), [(3, [0, 0, 0]), (2, [0.5, 0.5, -1])])
 def test_an_exact_call_has_no_winner(quantity, rewards, monkeypatch):
-    monkeypatch.setattr("shaizhong.envs._environment.roll", lambda *_: (4,))
+    monkeypatch.setattr("shaizhong.envs.dahua_v0.roll", lambda *_: (4,))
     env = started("dudo dice=1", 3)
     take(env, Call(quantity, 4), EXACT)
     assert list(env.rewards.values()) == rewards

@@ -45,7 +45,7 @@ def test_openspiels_own_simulations(rules, players):
 @pytest.mark.slow
 def test_any_mix_goes_as_in_the_aec_environment(monkeypatch):
     rng, throws = Random(0), []
-    monkeypatch.setattr("shaizhong.envs._environment.roll", lambda *_: throws.pop(0))
+    monkeypatch.setattr("shaizhong.envs.dahua_v0.roll", lambda *_: throws.pop(0))
 
     def shake(state):
         while state.is_chance_node():

@@ -4,5 +4,5 @@ from shaizhong.bots._engine.every_hand import estimates, likely_hands
 from shaizhong.bots._engine.figures import Figures, Imitated, Source, draw, estimate, wins_by_table
 from shaizhong.bots._engine.learning import learned_from, read_players, stranger, styles
 from shaizhong.bots._engine.policy import PlayerModel
-from shaizhong.bots._hands import SUITS, Array, Hands, hands_for, suit_of
+from shaizhong.bots._hands import SUITS, Hands, hands_for, suit_of
 from shaizhong.bots._master import MasterBot

@@ -5,16 +5,17 @@ Trained policies depend on the layout of the arrays, so it must not change.
 
 import dataclasses
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from math import prod
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, Self, SupportsIndex, TypeAlias, TypeVar
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from shaizhong.bots._internal import is_awaited
+from shaizhong.bots._internal import asking_order, is_awaited
 from shaizhong.dice import Dice
 from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import (
@@ -34,6 +35,7 @@ from shaizhong.games._internal import as_call, reversal_of
 
 Array: TypeAlias = NDArray[Any]
 Observation: TypeAlias = dict[str, Array]
+_T = TypeVar("_T")
 _ACTIONS: Final = (Action.OPEN, Action.PI, Action.GIVE_UP, Action.ROLL, Action.KEEP)
 _STAKES: Final = (1, 2, 4, 8)
 MOST_STRAIGHTS: Final = 3
@@ -46,17 +48,17 @@ class Encoding:
     """
 
     def __init__(self, rules: DaHuaRules | str = "", players: int = 2) -> None:
-        self._rules = _table_rules(DaHuaRules.parse(rules))
-        ladder = Calling.start(players, _with_every_call(self._rules)).ladder
-        self.ladder, self._players = ladder, players
+        self._rules = rules = _table_rules(DaHuaRules.parse(rules))
+        if rules.lose == "die":
+            # The opening minimum falls with the dice, so any call may come to be legal.
+            rules = dataclasses.replace(rules, opening="any")
+        self.ladder = ladder = Calling.start(players, rules).ladder
+        self._players = players
         self._calls = {call: index for index, call in enumerate(ladder.heights)}
         #: The move that each action makes. None passes a chance to act out of turn.
-        self.moves: tuple[Move | None, ...] = (None, *_ACTIONS, *self._calls, *self._later_moves())
-        self._actions: dict[Move | None, int] = {
-            move: action for action, move in enumerate(self.moves)
-        }
-        calls, sides = len(self._calls), ladder.rules.sides
-        straights = MOST_STRAIGHTS if ladder.rules.straight == "reshake" else 0
+        self.moves: tuple[Move | None, ...] = (None, *_ACTIONS, *self._calls)
+        calls, sides = len(self._calls), rules.sides
+        straights = MOST_STRAIGHTS if rules.straight == "reshake" else 0
         shapes = {
             "hand": (max(ladder.dice), sides),
             "seat": (players,),
@@ -70,15 +72,20 @@ class Encoding:
             "shaking": (1,),
             "straights": (players, straights, sides),
         }
-        # These parts exist only under their options, so that other rules' layouts never change.
+        # These moves and parts exist only under their options, so other layouts never change.
         if ladder.may_reverse:
+            self.moves += tuple(map(reversal_of, self._calls))
             shapes |= {"direction": (1,), "reversals": (calls,)}
         if ladder.may_open_many:
+            self.moves += tuple(map(OpenMany, range(2, players)))
             shapes["standing"] = (calls,)
-        if ladder.rules.lose == "die":
+        if EXACT in ladder.out_of_turn:
+            self.moves += (EXACT,)
+        if rules.lose == "die":
             shapes["cups"] = (players, max(ladder.dice))
-        if ladder.rules.palifico:
+        if rules.palifico:
             shapes["palifico"] = (1,)
+        self._actions = {move: action for action, move in enumerate(self.moves)}
         #: The length of an observation.
         self.size = 0
         self._parts: dict[str, tuple[slice, tuple[int, ...]]] = {}
@@ -105,35 +112,53 @@ class Encoding:
 
     def observe(self, view: DaHuaView) -> Observation:
         """What a seat knows, and the actions that it may take."""
-        if view.seat is None or not self._is_for(view):
+        table = view.players, _table_rules(view.rules)
+        if view.seat is None or table != (self._players, self._rules):
             raise BadRules("view_of_another_game")
         mask = np.zeros(len(self.moves), np.int8)
-        mask[[self._actions[move] for move in view.legal_moves]] = 1
+        mask.put([self._actions[move] for move in view.legal_moves], 1)
         mask[self._actions[None]] = bool(view.legal_moves) and not is_awaited(view)
-        return {"observation": self._vector(view, view.seat), "action_mask": mask}
+        return {"observation": self._vector(view), "action_mask": mask}
 
     def view(self, observation: Observation) -> DaHuaView:
         """The view of a seat that is asked to move, so that a bot or a book can be a policy."""
-        return _view_of(self.split(observation["observation"]), self._rules, list(self._calls))
+        part, rules = self.split(observation["observation"]), self._rules
+        players, me, calls = self._players, int(part["seat"].argmax()), list(self._calls)
+
+        def seat_at(one_hot: NDArray[np.float32]) -> int:
+            return (me + int(one_hot.argmax())) % players
+
+        if "cups" in part:
+            left = tuple(np.roll(part["cups"].sum(axis=1), me).astype(int).tolist())
+            is_palifico = "palifico" in part and bool(part["palifico"][0])
+            rules = dataclasses.replace(rules, dice_left=left, palifico_round=is_palifico)
+        # The round is replayed, with made-up dice in the other cups.
+        cups = [(1,) * size for size in rules.dice_per_seat(players)]
+        cups[me] = _faces(part["hand"])
+        game = DaHua.deal(cups, rules, starter=seat_at(part["starter"]))
+        shown = np.roll(part["straights"], me, axis=0)
+        straights = tuple(
+            (seat, _faces(faces)) for seat in range(players) for faces in shown[seat] if faces.any()
+        )
+        shaking = tuple(range(me, players)) if part["shaking"][0] else ()
+        game = replace(game, straights=straights, shaking=shaking)
+
+        for call in sorted(np.flatnonzero(part["order"]).tolist(), key=part["order"].__getitem__):
+            reverses = "reversals" in part and part["reversals"][call]
+            game = game.apply(game.turn, reversal_of(calls[call]) if reverses else calls[call])
+        for pi in range(int(part["stake"].argmax())):
+            game = game.apply(game.turn if pi else seat_at(part["challenger"]), Action.PI)
+        return game.view(me)
 
     def _hand_cells(self, hands: Iterable[Dice]) -> Array:
         """[hand, die]: where a sorted hand puts its 1s. A short hand repeats some of them."""
         span, (most, sides) = self._parts["hand"]
         cells = ([die * sides + face - 1 for die, face in enumerate(hand)] for hand in hands)
-        return span.start + np.array([np.resize(each, most) for each in cells])
+        return np.array([span.start + np.resize(each, most) for each in cells])
 
-    def _later_moves(self) -> Iterator[Move]:
-        if self.ladder.may_reverse:
-            yield from map(reversal_of, self._calls)
-        if self.ladder.may_open_many:
-            yield from map(OpenMany, range(2, self._players))
-        if EXACT in self.ladder.out_of_turn:
-            yield EXACT
+    def _vector(self, view: DaHuaView) -> NDArray[np.float32]:
+        me = view.seat or 0
 
-    def _is_for(self, view: DaHuaView) -> bool:
-        return view.players == self._players and _table_rules(view.rules) == self._rules
-
-    def _vector(self, view: DaHuaView, me: int) -> NDArray[np.float32]:
         def from_me(seat: int) -> int:
             return (seat - me) % self._players
 
@@ -142,7 +167,7 @@ class Encoding:
         for die, face in enumerate(sorted(view.dice or ())):
             part["hand"][die, face - 1] = 1
         part["seat"][me] = 1
-        part["starter"][from_me(view.history[0][0] if view.history else calling.turn)] = 1
+        part["starter"][from_me(view.first_caller)] = 1
         part["turn"][from_me(calling.turn)] = 1
         # No call can be made twice in a round, so a slot for each holds the whole history.
         for place, (seat, move) in enumerate(view.history, 1):
@@ -174,50 +199,8 @@ class Encoding:
         return vector
 
 
-@lru_cache(maxsize=1024)
-def _table_rules(rules: DaHuaRules) -> DaHuaRules:
-    return rules.at_match_start()
-
-
-def _with_every_call(rules: DaHuaRules) -> DaHuaRules:
-    """In a match the opening minimum falls with the dice, so any call may come to be legal."""
-    return dataclasses.replace(rules, opening="any") if rules.lose == "die" else rules
-
-
-@lru_cache(maxsize=64)
-def encoding_for(rules: DaHuaRules, players: int) -> Encoding:
-    return Encoding(rules, players)
-
-
-def _view_of(
-    part: dict[str, NDArray[np.float32]], rules: DaHuaRules, calls: list[Call]
-) -> DaHuaView:
-    """The view behind an observation. Its round is replayed, with made-up dice in other cups."""
-    players, me = len(part["seat"]), int(part["seat"].argmax())
-
-    def seat_at(one_hot: NDArray[np.float32]) -> int:
-        return (me + int(one_hot.argmax())) % players
-
-    if "cups" in part:
-        left = tuple(np.roll(part["cups"].sum(axis=1), me).astype(int).tolist())
-        is_palifico = "palifico" in part and bool(part["palifico"][0])
-        rules = dataclasses.replace(rules, dice_left=left, palifico_round=is_palifico)
-    cups = [(1,) * size for size in rules.dice_per_seat(players)]
-    cups[me] = _faces(part["hand"])
-    game = DaHua.deal(cups, rules, starter=seat_at(part["starter"]))
-    shown = np.roll(part["straights"], me, axis=0)
-    straights = tuple(
-        (seat, _faces(faces)) for seat in range(players) for faces in shown[seat] if faces.any()
-    )
-    shaking = tuple(range(me, players)) if part["shaking"][0] else ()
-    game = replace(game, straights=straights, shaking=shaking)
-
-    for call in sorted(np.flatnonzero(part["order"]).tolist(), key=part["order"].__getitem__):
-        reverses = "reversals" in part and part["reversals"][call]
-        game = game.apply(game.turn, reversal_of(calls[call]) if reverses else calls[call])
-    for pi in range(int(part["stake"].argmax())):
-        game = game.apply(game.turn if pi else seat_at(part["challenger"]), Action.PI)
-    return game.view(me)
+encoding_for: Final = lru_cache(maxsize=64)(Encoding)
+_table_rules: Final = lru_cache(maxsize=1024)(DaHuaRules.at_match_start)
 
 
 def _faces(one_hot: NDArray[np.float32]) -> Dice:
@@ -235,10 +218,42 @@ def unshaken_round(rules: DaHuaRules, players: int, options: dict[str, Any] | No
     return DaHua.start(players, rules, starter=operator.index(options.get("starter", 0)))
 
 
-def seats_to_ask(game: DaHua) -> list[int]:
-    """Those who may move out of turn, each of whom may pass, and then the one who must move."""
-    awaited = game.awaited
-    return [*(seat for seat in game.actors if seat not in awaited), awaited[0]]
+class Episode(Struct, frozen=True):
+    """A round as the environments play it, where one seat at a time moves, passes or shakes."""
+
+    game: DaHua
+    #: The seats still to be asked. Those that may move out of turn come first.
+    to_ask: tuple[int, ...]
+    #: The first of them is shaking its cup, so chance moves next.
+    is_chance: bool = False
+
+    @classmethod
+    def of(cls, game: DaHua) -> Self:
+        if None in game.cups:
+            return cls(game, (game.cups.index(None),), is_chance=True)
+        return cls(game, tuple(asking_order(game)))
+
+    def after(self, move: Move | None) -> "Episode":
+        game, seat = self.game, self.to_ask[0]
+        if move is None:
+            if seat in game.awaited:
+                raise IllegalMove("cannot_pass")
+            return Episode(game, self.to_ask[1:])
+        if move is Action.ROLL and move in game.legal_moves(seat):
+            return Episode(game, (seat,), is_chance=True)
+        return self.of(game.apply(seat, move))
+
+    def shaken(self, dice: Dice) -> "Episode":
+        return self.of(self.game.apply(self.to_ask[0], Action.ROLL, dice))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # OpenSpiel clones a state by a deep copy
+
+
+def numbered(choices: Sequence[_T], action: SupportsIndex | None) -> _T:
+    if action is None or not 0 <= operator.index(action) < len(choices):
+        raise IllegalMove("no_such_action", action=str(action), last=len(choices) - 1)
+    return choices[operator.index(action)]
 
 
 def rewards_of(result: Result, players: int) -> list[float]:

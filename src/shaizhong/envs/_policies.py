@@ -11,6 +11,7 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from shaizhong.bots import Bot
+from shaizhong.bots._estimation import draw
 from shaizhong.bots._internal import play_out
 from shaizhong.envs._encoding import Array, Observation, encoding_for, rewards_of
 from shaizhong.errors import BadRules, IllegalMove
@@ -32,7 +33,7 @@ class PolicyBot:
             raise BadRules("view_of_another_game")
         if view.dice is None:
             return next(iter(view.legal_moves), None)  # the environment makes the first shake
-        return _draw(_chances(self._policy, view), rng) if view.legal_moves else None
+        return draw(_chances(self._policy, view), rng) if view.legal_moves else None
 
 
 class Match(Struct, frozen=True):
@@ -88,11 +89,7 @@ class _BookBot:
 
     def choose(self, view: View, rng: Random) -> Move | None:
         assert isinstance(view, DaHuaView)
-        return _draw(dict(self._book.policy(view).items()), rng)
-
-
-def _draw(chances: dict[Move | None, float], rng: Random) -> Move | None:
-    return rng.choices(list(chances), list(chances.values()))[0]
+        return draw(self._book.policy(view), rng)
 
 
 def _chances(policy: Policy, view: DaHuaView) -> dict[Move | None, float]:

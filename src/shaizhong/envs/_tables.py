@@ -1,5 +1,6 @@
 """The referee's rules as arrays, so that many rounds can be worked on at once."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
 
@@ -7,24 +8,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from shaizhong.bots._estimation import hands_for, suit_of
-from shaizhong.envs._encoding import Array, Encoding, encoding_for, rewards_of, seats_to_ask
+from shaizhong.envs._encoding import Array, Encoding, Episode, encoding_for, rewards_of
 from shaizhong.games import Action, Call, Calling, DaHua, Move, Reversal
-from shaizhong.games._internal import SHAKES, as_call, reversal_of
+from shaizhong.games._internal import as_call, reversal_of
 
 #: In place of a call's number, where there is no call.
 NO_CALL: Final = -1
-#: The parts of an observation that a state settles. They hold only 0 and 1.
-_PARTS: Final = {
-    "seat",
-    "starter",
-    "turn",
-    "challenger",
-    "stake",
-    "shaking",
-    "direction",
-    "cups",
-    "palifico",
-}
+#: The parts of an observation that depend on the dice or the calls. A state settles the others.
+_UNSETTLED: Final = {"hand", "straights", "callers", "order", "last", "reversals", "standing"}
+#: In place of the state that a move leads to.
+_ILLEGAL: Final = -1
 _STRAIGHT: Final = (2, 3, 4, 5, 6)
 
 
@@ -110,48 +103,40 @@ class Turns:
     def __init__(self, unshaken: DaHua, encoding: Encoding) -> None:
         self._call = unshaken.calling.legal_calls[0]
         stand_ins = [self._stand_in(move) for move in encoding.moves]
-        moves = list(dict.fromkeys(stand_ins))
-        self._column = np.array([moves.index(move) for move in stand_ins])
-        self._is_call = np.array([isinstance(move, Call) for move in encoding.moves])
-        _, first_action = np.unique(self._column, return_index=True)
+        columns = list(dict.fromkeys(stand_ins))
+        self._column = np.array([columns.index(move) for move in stand_ins])
+        calls = [move for move in columns if isinstance(move, Call)]
 
-        # A state is a round, and how many seats have passed since its last move.
-        states = [(_shaken(unshaken), 0)]
-        numbers = {states[0]: 0}
-        seats, masks, cells, following = [], [], [], []
-        for game, passed in states:
-            seat = 0 if _is_over(game) else seats_to_ask(game)[passed]
-            mask, ones = self._observe(game, seat, encoding)
-            row = [-1] * len(moves)
-            for column in np.flatnonzero(mask[first_action]).tolist():
-                move = moves[column]
-                state = (game, passed + 1) if move is None else (_after(game, seat, move), 0)
-                row[column] = numbers.setdefault(state, len(states))
-                if row[column] == len(states):
-                    states.append(state)
-            seats.append(seat)
-            masks.append(mask)
-            following.append(row)
-            cells.append(ones)
+        states = [_shaken(Episode.of(unshaken))]
+        numbers, following = {states[0]: 0}, []
+        for state in states:
+            row = dict.fromkeys(columns, _ILLEGAL)
+            for move in _moves(state, calls):
+                row[move] = numbers.setdefault(reached := _after(state, move), len(states))
+                if row[move] == len(states):
+                    states.append(reached)
+            following.append(list(row.values()))
+        self._games, self._following = [state.game for state in states], np.array(following)
 
-        self._games = [game for game, _ in states]
-        self._following = np.array(following)
         #: The seat that is asked.
-        self.seat = np.array(seats)
+        self.seat = np.array([0 if state.game.over else state.to_ask[0] for state in states])
         #: [state, action]. A seat that may call is allowed every call here.
-        self.mask = np.array(masks)
+        self.mask = (self._following != _ILLEGAL).take(self._column, axis=1)
+        is_settled = np.zeros(encoding.size, np.float32)
+        for name, part in encoding.split(is_settled).items():
+            part[:] = name not in _UNSETTLED
+        seen = map(DaHua.view, self._games, self.seat.tolist())
+        cells = [np.flatnonzero(encoding._vector(view) * is_settled) for view in seen]
         #: Where its parts of an observation hold a 1. Cells are repeated to fill a row.
         width = max(map(len, cells))
         self.cells = np.array([np.resize(ones, width) for ones in cells])
-        self.over = np.array([_is_over(game) for game in self._games])
+        self.over = np.array([game.over for game in self._games])
         #: How many of the latest calls can be opened, or were.
         self.standing = np.array([len(game.calling.standing) for game in self._games])
         self.rewards = lru_cache(maxsize=1 << 16)(self._rewards)
 
     def after(self, states: Array, actions: Array) -> Array:
-        reached: Array = self._following.take(
-            states * self._following.shape[1] + self._column[actions]
-        )
+        reached: Array = self._following[states, self._column[actions]]
         return reached
 
     def _rewards(self, state: int, reversals: int, *verdicts: int) -> list[float]:
@@ -159,10 +144,12 @@ class Turns:
         2 as the cups hold fewer than was called, just that, or more.
         """
         game = self._games[state]
-        if (result := game.result) is None:
+        result = game.result
+        if game.calling.over:
             standing = verdicts[: self.standing[state]]
             count, *earlier = [self._call.quantity - 1 + verdict for verdict in standing]
             result = replace(game.calling, reversals=reversals).result(count, earlier)
+        assert result is not None
         return rewards_of(result, game.players)
 
     def _stand_in(self, move: Move | None) -> Move | None:
@@ -170,40 +157,34 @@ class Turns:
             return reversal_of(self._call)
         return self._call if isinstance(move, Call) else move
 
-    def _observe(self, game: DaHua, seat: int, encoding: Encoding) -> tuple[Array, Array]:
-        view = game.view(seat)
-        others = tuple(move for move in view.legal_moves if not isinstance(move, Call))
-        observation = encoding.observe(replace(view, legal_moves=others))
-        mask = observation["action_mask"].astype(bool)
-        if seat == game.turn and not view.shaking and game.calling.challenger is None:
-            mask |= self._is_call
-        for name, part in encoding.split(observation["observation"]).items():
-            part *= name in _PARTS
-        return mask & (not _is_over(game)), np.flatnonzero(observation["observation"])
+
+def _moves(state: Episode, calls: list[Call]) -> Sequence[Move | None]:
+    """The legal moves of the seat that is asked, with these in place of its calls."""
+    if (game := state.game).over:
+        return []
+    seat = state.to_ask[0]
+    moves = [move for move in game.legal_moves(seat) if not isinstance(move, Call)]
+    if seat not in game.awaited:
+        return [None, *moves]
+    may_call = not game.shaking and game.calling.challenger is None
+    return [*moves, *calls] if may_call else moves
 
 
-def _is_over(game: DaHua) -> bool:
-    return game.over or game.calling.over
+def _shaken(state: Episode) -> Episode:
+    while state.is_chance:
+        count, sides = state.game.dice_to_roll(state.to_ask[0])
+        state = state.shaken(_STRAIGHT if (count, sides) == (5, 6) else (1,) * count)
+    return state
 
 
-def _shaken(game: DaHua) -> DaHua:
-    for seat in range(game.players):
-        count, sides = game.dice_to_roll(seat)
-        game = game.apply(
-            seat, Action.ROLL, _STRAIGHT if (count, sides) == (5, 6) else (1,) * count
-        )
-    return game
-
-
-def _after(game: DaHua, seat: int, move: Move) -> DaHua:
-    """The round after a move, without what would tell equal states apart."""
-    calling = game.calling
-    if move in SHAKES:
-        game = game.apply(seat, move, _STRAIGHT)
-        return replace(game, straights=()) if move is Action.KEEP else game
+def _after(state: Episode, move: Move | None) -> Episode:
+    """The state after a move, without what would tell equal states apart."""
+    game, seat = state.game, state.to_ask[0]
+    if move is Action.KEEP:
+        return Episode.of(replace(game.apply(seat, move), straights=()))
     if not isinstance(move, Call):
-        return replace(game, calling=calling.apply(seat, move))
-    calling = calling.after_call(seat, move, calling.reversals)
+        return _shaken(state.after(move))
+    calling = game.calling.after_call(seat, move, game.calling.reversals)
     calling = replace(calling, reversals=calling.reversals % 2)
     # An observation finds the starter from the first call.
-    return replace(game, calling=calling, history=((game.starter, calling.last),))
+    return Episode.of(replace(game, calling=calling, history=((game.starter, calling.last),)))

@@ -1,19 +1,18 @@
 """One round of Da Hua as an OpenSpiel game. Importing this module registers it as ``dahua``."""
 
-from collections.abc import Sequence
 from functools import cache
-from typing import Any, Final, Self, TypeVar
+from typing import Any, Final
 
 import numpy as np
-from msgspec import Struct
 
 from shaizhong.dice import Dice, all_hands
 from shaizhong.envs._encoding import (
     MOST_STRAIGHTS,
     Encoding,
+    Episode,
     encoding_for,
+    numbered,
     rewards_of,
-    seats_to_ask,
 )
 from shaizhong.errors import IllegalMove
 from shaizhong.games import Action, DaHua, DaHuaRules, DaHuaView
@@ -26,8 +25,6 @@ except ModuleNotFoundError as error:
     raise
 
 __all__ = ["load_game"]
-
-_T = TypeVar("_T")
 
 # OpenSpiel's name for a game keeps "=" and "," for itself, so there dice=3,2 is dice:3/2.
 _TO_PARAMETER: Final = str.maketrans("=,", ":/")
@@ -69,7 +66,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
         self.encoding = encoding_for(unshaken.rules, unshaken.players)
 
     def new_initial_state(self) -> "SpielState":
-        return SpielState(self, _Position.of(self._unshaken, ()))
+        return SpielState(self, Episode.of(self._unshaken))
 
     def __reduce__(self) -> tuple[object, ...]:
         return SpielGame, (self.get_parameters(),)
@@ -104,36 +101,19 @@ def _throws(dice: int, sides: int) -> list[tuple[Dice, float]]:
     return [(hand, ways / sides**dice) for hand, ways in all_hands(dice, sides).items()]
 
 
-class _Position(Struct, frozen=True):
-    game: DaHua
-    #: Each move that the table has seen, with its seat, in words.
-    said: tuple[str, ...]
-    #: The seats still to be asked. The last one must move.
-    to_ask: tuple[int, ...] = ()
-    #: The seat whose dice chance gives next.
-    shaker: int | None = None
-
-    @classmethod
-    def of(cls, game: DaHua, said: tuple[str, ...]) -> Self:
-        if None in game.cups:
-            return cls(game, said, shaker=game.cups.index(None))
-        return cls(game, said, () if game.over else tuple(seats_to_ask(game)))
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self  # OpenSpiel clones a state by a deep copy
-
-
 class SpielState(pyspiel.State):  # type: ignore[misc]
-    def __init__(self, game: SpielGame, position: _Position) -> None:
+    def __init__(self, game: SpielGame, episode: Episode) -> None:
         super().__init__(game)
-        self._at = position
+        self._at = episode
+        #: Each move that the table has seen, with its seat, in words and after a semicolon.
+        self._said = ""
 
     def view(self, player: int) -> DaHuaView:
         """What a player knows, in the form that bots and books read."""
         return self._at.game.view(player)
 
     def current_player(self) -> int:
-        if self._at.shaker is not None:
+        if self._at.is_chance:
             return int(pyspiel.PlayerId.CHANCE)
         return self._at.to_ask[0] if self._at.to_ask else int(pyspiel.PlayerId.TERMINAL)
 
@@ -148,28 +128,22 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return [(action, chance) for action, (_, chance) in enumerate(self._next_throws())]
 
     def _legal_actions(self, player: int) -> list[int]:
-        passing = [None] * (len(self._at.to_ask) > 1)
-        return sorted(map(self._encoding.action, [*passing, *self._at.game.legal_moves(player)]))
+        game = self._at.game
+        passing = [] if player in game.awaited else [None]
+        return sorted(map(self._encoding.action, [*passing, *game.legal_moves(player)]))
 
     def _apply_action(self, action: int) -> None:
-        game, said, shaker = self._at.game, self._at.said, self._at.shaker
+        game = self._at.game
         if game.over:
             raise IllegalMove("round_over")
-        if shaker is not None:
-            hand, _ = _numbered(self._next_throws(), action)
-            self._at = _Position.of(game.apply(shaker, Action.ROLL, hand), said)
+        if self._at.is_chance:
+            hand, _ = numbered(self._next_throws(), action)
+            self._at = self._at.shaken(hand)
             return
-        seat, *others = self._at.to_ask
-        move = _numbered(self._encoding.moves, action)
-        if move is None:
-            if not others:
-                raise IllegalMove("cannot_pass")
-            self._at = _Position(game, (*said, f"{seat}: pass"), tuple(others))
-        elif move is Action.ROLL and move in game.legal_moves(seat):
-            shown = f"{seat}: shows {_written(game.cups[seat])}"
-            self._at = _Position(game, (*said, shown), shaker=seat)
-        else:
-            self._at = _Position.of(game.apply(seat, move), (*said, f"{seat}: {move}"))
+        seat, move = self._at.to_ask[0], numbered(self._encoding.moves, action)
+        self._at = self._at.after(move)
+        words = f"shows {_written(game.cups[seat])}" if move is Action.ROLL else move or "pass"
+        self._said += f"; {seat}: {words}"
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == pyspiel.PlayerId.CHANCE:
@@ -182,10 +156,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return encoding
 
     def _next_throws(self) -> list[tuple[Dice, float]]:
-        return _throws(*self._at.game.dice_to_roll(self._at.shaker or 0))
+        return _throws(*self._at.game.dice_to_roll(self._at.to_ask[0] if self._at.is_chance else 0))
 
     def __str__(self) -> str:
-        return "; ".join((" ".join(map(_written, self._at.game.cups)), *self._at.said))
+        return " ".join(map(_written, self._at.game.cups)) + self._said
 
 
 class _Observer:
@@ -208,13 +182,8 @@ class _Observer:
 
     def string_from(self, state: SpielState, player: int) -> str:
         cup = f"seat {player} holds {_written(state._at.game.cups[player])}"
-        return "; ".join((cup,) * self._sees_cup + state._at.said * self._sees_table)
-
-
-def _numbered(choices: Sequence[_T], action: int) -> _T:
-    if not 0 <= action < len(choices):
-        raise IllegalMove("no_such_action", action=str(action), last=len(choices) - 1)
-    return choices[action]
+        seen = (cup if self._sees_cup else "") + (state._said if self._sees_table else "")
+        return seen.removeprefix("; ")
 
 
 def _written(dice: Dice | None) -> str:
