@@ -15,8 +15,7 @@ from shaizhong.bots import BOTS, get_bot
 from shaizhong.bots._internal import asking_order, default_move, play_out
 from shaizhong.dice import roll
 from shaizhong.errors import ShaizhongError
-from shaizhong.games import GAMES, Action, Call, OpenMany, Reversal, parse_rules, start_game
-from shaizhong.games._interface import GameType
+from shaizhong.games import GAMES, Action, Call, Game, OpenMany, Reversal, parse_rules, start_game
 from shaizhong.games._internal import (
     GAME_TYPES,
     NamedMove,
@@ -38,9 +37,9 @@ SOME_MOVES = [
     *(Reversal(9, 6), OpenMany(2), OpenMany(3)),
 ]
 EVERY_PRESET = [
-    (kind.name, f"{preset} turns=2" if "turns" in kind.rules().options() else preset)
+    (kind.name, f"{preset} turns=2" if "turns" in kind.rules_type().options() else preset)
     for kind in GAME_TYPES
-    for preset in kind.rules.PRESETS
+    for preset in kind.rules_type.PRESETS
 ]
 #: Da Hua's house rules together.
 EVERY_PRESET += [
@@ -181,12 +180,12 @@ def test_the_default_move_does_not_depend_on_the_seats_dice(name, preset):
 
 
 def test_a_game_that_says_nothing_of_its_dice_hides_them():
-    class Silent(GameType):
-        start = phase = None
+    class Silent(Game, frozen=True):
+        pass
 
     rolls = [Entry(seat, Action.ROLL, (1, 2, 3)) for seat in (0, 1, 0)]
-    assert Silent().hidden_rolls(None, rolls, None) == {0, 1, 2}
-    assert Silent().hidden_rolls(None, rolls, 0) == {1}
+    assert Silent.hidden_rolls(None, rolls, None) == {0, 1, 2}
+    assert Silent.hidden_rolls(None, rolls, 0) == {1}
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -1,7 +1,8 @@
 """What Zui Lü and Chu Hong share: named throws, a throw for order, then turns at an open bowl."""
 
 import csv
-from collections.abc import Callable, Iterable
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from typing import Any, ClassVar, Final, Literal, Self, TypeAlias
@@ -11,15 +12,9 @@ from msgspec.structs import replace
 
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove, OutOfTurn
-from shaizhong.games._interface import (
-    ORDER,
-    GameType,
-    Score,
-    check_players,
-    check_seat,
-    checked_dice,
-)
+from shaizhong.games._interface import ORDER, Game, Score, check_players, check_seat, checked_dice
 from shaizhong.games._moves import Action, Move
+from shaizhong.games._options import Options
 
 Kind: TypeAlias = Literal["win", "lose", "contest", "void"]
 
@@ -102,15 +97,15 @@ class Order(Struct, frozen=True):
         tied = (seat for group in self.groups if len(group) > 1 for seat in group)
         return tuple(seat for seat in tied if seat not in thrown)
 
-    def after(self, seat: int, face: int, place: Callable[[int], int]) -> "Order":
-        """``place`` ranks a face: seats with a lower place go first."""
+    def after(self, seat: int, face: int, places: Mapping[int, int]) -> "Order":
+        """``places`` ranks the faces: seats with a lower place go first."""
         thrown = dict(self.thrown) | {seat: face}
         groups: list[tuple[int, ...]] = []
         for group in self.groups:
             if all(member in thrown for member in group):
-                places = {member: place(thrown.pop(member)) for member in group}
-                for rank in sorted(set(places.values())):
-                    groups.append(tuple(member for member in group if places[member] == rank))
+                ranks = {member: places[thrown.pop(member)] for member in group}
+                for rank in sorted(set(ranks.values())):
+                    groups.append(tuple(member for member in group if ranks[member] == rank))
             else:
                 groups.append(group)
         return Order(tuple(groups), tuple(thrown.items()))
@@ -137,24 +132,33 @@ class BowlView(Struct, frozen=True):
     over: bool
 
 
-class BowlGame(Struct, frozen=True, kw_only=True):
+class BowlGame(Game, frozen=True, kw_only=True):
     """A whole game of throws in turn. A subclass says what each throw is worth."""
 
-    name: ClassVar[str]
+    family = "bowl"
+    has_secrets = in_rounds = False
+    simultaneous_phases = (ORDER,)
     _DICE: ClassVar[int]
+    #: In the throw for order, seats whose face has a lower place go first.
+    _PLACES: ClassVar[Mapping[int, int]]
 
+    rules: Any
     scores: tuple[Score, ...]
     #: What came of the latest throw, not counting throws for order.
     last: Outcome | None = None
     _order: Order
-    _turns_left: int
     _turns_taken: int = 0
 
-    @staticmethod
-    def _first_order(players: int, throw_for_order: bool) -> Order:
+    @classmethod
+    def start(
+        cls, players: int = 2, rules: Options | str = "", *, throw_for_order: bool = False
+    ) -> Self:
+        """A new game, in seat order unless it begins with the throw for order."""
+        rules = cls.rules_type.parse(rules)
         check_players(players)
         seats = tuple(range(players))
-        return Order((seats,) if throw_for_order else tuple((seat,) for seat in seats))
+        order = Order((seats,) if throw_for_order else tuple((seat,) for seat in seats))
+        return cls(rules=rules, scores=(Score(),) * players, _order=order)
 
     @property
     def players(self) -> int:
@@ -163,7 +167,7 @@ class BowlGame(Struct, frozen=True, kw_only=True):
     @property
     def ordering(self) -> bool:
         """Whether the throw for order is still going on."""
-        return len(self._order.groups) < self.players
+        return len(self._order.groups) < len(self.scores)
 
     @property
     def turn(self) -> int:
@@ -173,26 +177,29 @@ class BowlGame(Struct, frozen=True, kw_only=True):
         return self._order.groups[self._turns_taken % self.players][0]
 
     @property
+    @abstractmethod
     def mark(self) -> Mark | None:
         """The contest throw that the next throw will be measured against."""
-        raise NotImplementedError
+
+    @property
+    def pot(self) -> int | None:
+        return None
 
     @property
     def over(self) -> bool:
-        return self._turns_left == 0
+        return self._turns_taken == len(self.scores) * self.rules.turns or self.pot == 0
 
     @property
-    def actors(self) -> tuple[int, ...]:
+    def awaited(self) -> tuple[int, ...]:
         if self.over:
             return ()
         return self._order.to_throw if self.ordering else (self.turn,)
 
-    @property
-    def awaited(self) -> tuple[int, ...]:
-        return self.actors
+    def phase(self) -> str:
+        return ORDER if self.ordering else "throwing"
 
     def legal_moves(self, seat: int) -> tuple[Move, ...]:
-        return (Action.ROLL,) if seat in self.actors else ()
+        return (Action.ROLL,) if seat in self.awaited else ()
 
     def dice_to_roll(self, seat: int) -> tuple[int, int]:
         return (1 if self.ordering else self._DICE), 6
@@ -208,11 +215,11 @@ class BowlGame(Struct, frozen=True, kw_only=True):
             raise IllegalMove("game_over")
         if move is not Action.ROLL:
             raise IllegalMove("only_throws")
-        if seat not in self.actors:
+        if seat not in self.awaited:
             raise OutOfTurn("out_of_turn", turn=self.turn)
         faces = checked_dice(dice, *self.dice_to_roll(seat))
         if self.ordering:
-            return replace(self, _order=self._order.after(seat, faces[0], self._place))
+            return replace(self, _order=self._order.after(seat, faces[0], self._PLACES))
         return self._after_throw(seat, tuple(sorted(faces)))
 
     def view(self, seat: int | None) -> BowlView:
@@ -228,7 +235,7 @@ class BowlGame(Struct, frozen=True, kw_only=True):
             mark=None if self.over else self.mark,
             last=self.last,
             scores=self.scores,
-            pot=self._pot(),
+            pot=self.pot,
             over=self.over,
         )
 
@@ -238,36 +245,13 @@ class BowlGame(Struct, frozen=True, kw_only=True):
         scores[outcome.seat] += Score(outcome.won, outcome.lost)
         if outcome.mark is not None:
             scores[outcome.mark.seat] += Score(lost=outcome.owner_lost)
-        passed = not outcome.again
-        return replace(
-            self,
-            scores=tuple(scores),
-            last=outcome,
-            _turns_left=self._turns_left - passed,
-            _turns_taken=self._turns_taken + passed,
-        )
+        taken = self._turns_taken + (not outcome.again)
+        return replace(self, scores=tuple(scores), last=outcome, _turns_taken=taken)
 
-    def _pot(self) -> int | None:
-        return None
-
-    @staticmethod
-    def _place(face: int) -> int:
-        """In the throw for order, seats whose die has a lower place go first."""
-        raise NotImplementedError
-
-    def _after_throw(self, seat: int, dice: Dice) -> Self:
-        raise NotImplementedError
+    @abstractmethod
+    def _after_throw(self, seat: int, dice: Dice) -> Self: ...
 
     def __repr__(self) -> str:
         scores = ", ".join(f"+{score.won} -{score.lost}" for score in self.scores)
         state = "over" if self.over else f"seat {self.turn} to throw"
         return f"<{type(self).__name__}: {scores}; {state}>"
-
-
-class BowlType(GameType[Any, Any]):
-    family = "bowl"
-    has_secrets = in_rounds = False
-    simultaneous_phases = (ORDER,)
-
-    def phase(self, game: BowlGame) -> str:
-        return ORDER if game.ordering else "throwing"

@@ -9,17 +9,8 @@ from typing import Annotated, ClassVar, Literal, Self
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.games._bowl import (
-    TURNS,
-    BowlGame,
-    BowlType,
-    Mark,
-    Outcome,
-    Throw,
-    name_of,
-    named_throws,
-)
-from shaizhong.games._interface import Score, checked_dice
+from shaizhong.games._bowl import TURNS, BowlGame, Mark, Outcome, Throw, name_of, named_throws
+from shaizhong.games._interface import checked_dice
 from shaizhong.games._options import Options
 
 _RED = 4
@@ -87,61 +78,31 @@ class ChuHongRules(Options):
 class ChuHong(BowlGame, frozen=True, kw_only=True):
     """A game of Chu Hong. Make one with ``start``."""
 
-    name: ClassVar[str] = "chuhong"
-    _DICE: ClassVar[int] = 4
+    name = "chuhong"
+    rules_type = ChuHongRules
+    _DICE = 4
+    _PLACES = MappingProxyType({face: int(face != _RED) for face in range(1, 7)})
 
     rules: ChuHongRules
-    pot: int
-    _mark: Mark | None = None
-
-    @classmethod
-    def start(
-        cls, players: int = 2, rules: ChuHongRules | str = "", *, throw_for_order: bool = False
-    ) -> Self:
-        """A new game with the antes paid, in seat order unless it begins by throwing for order."""
-        rules = ChuHongRules.parse(rules)
-        return cls(
-            rules=rules,
-            _order=cls._first_order(players, throw_for_order),
-            scores=(Score(),) * players,
-            _turns_left=players * rules.turns,
-            pot=players * rules.ante,
-        )
-
-    @property
-    def mark(self) -> Mark | None:
-        return self._mark
-
-    @property
-    def over(self) -> bool:
-        return self.pot == 0 or super().over
-
-    def _pot(self) -> int:
-        return self.pot
+    mark: Mark | None = None
+    #: What the pot has lost since the antes were paid.
+    _paid_out: int = 0
 
     @staticmethod
-    def _place(face: int) -> int:
-        return int(face != _RED)
+    def ante(rules: ChuHongRules) -> int:
+        return rules.ante
+
+    @property
+    def pot(self) -> int:
+        return len(self.scores) * self.rules.ante - self._paid_out
 
     def _after_throw(self, seat: int, dice: Dice) -> Self:
-        outcome = self.rules.outcome(_score(dice, self.rules.reading), self._mark, seat)
+        outcome = self.rules.outcome(_score(dice, self.rules.reading), self.mark, seat)
         if outcome.won >= self.pot:
             outcome = replace(outcome, won=self.pot, again=False)
-        pot = self.pot - outcome.won + outcome.lost + outcome.owner_lost
-        mark = self.rules.mark_after(outcome, self._mark)
-        return replace(self._settled(outcome), pot=pot, _mark=mark)
-
-
-class ChuHongType(BowlType):
-    name, rules = ChuHong.name, ChuHongRules
-
-    def start(
-        self, rules: ChuHongRules, players: int, starter: int, throw_for_order: bool
-    ) -> ChuHong:
-        return ChuHong.start(players, rules, throw_for_order=throw_for_order)
-
-    def ante(self, rules: ChuHongRules) -> int:
-        return rules.ante
+        paid_out = self._paid_out + outcome.won - outcome.lost - outcome.owner_lost
+        mark = self.rules.mark_after(outcome, self.mark)
+        return replace(self._settled(outcome), _paid_out=paid_out, mark=mark)
 
 
 @cache

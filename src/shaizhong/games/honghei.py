@@ -12,7 +12,7 @@ from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove, OutOfTurn
 from shaizhong.games._interface import (
     UNSEEN,
-    GameType,
+    Game,
     Score,
     Step,
     check_players,
@@ -82,10 +82,12 @@ class HongHeiView(Struct, frozen=True):
     legal_moves: tuple[Move, ...]
 
 
-class HongHei(Struct, frozen=True):
+class HongHei(Game, frozen=True):
     """One game of Red and Black. Make one with ``start``."""
 
-    name: ClassVar[str] = "honghei"
+    name = family = "honghei"
+    rules_type = HongHeiRules
+    other_names = ("红黑", "紅黑", "redblack", "hongheidanshuang", "红黑大小单双", "紅黑大小單雙")
 
     rules: HongHeiRules
     #: The seat that picks next; once the game is over, the one that picked last.
@@ -119,18 +121,19 @@ class HongHei(Struct, frozen=True):
 
     @property
     def awaited(self) -> tuple[int, ...]:
-        return () if self.over else self._to_shake or (self.turn,)
-
-    @property
-    def actors(self) -> tuple[int, ...]:
-        return self.awaited
+        return () if self.over else self.to_deal() or (self.turn,)
 
     @property
     def scores(self) -> tuple[Score, ...]:
         return tuple(Score(lost=int(not count)) for count in self.counts)
 
-    @property
-    def _to_shake(self) -> tuple[int, ...]:
+    def phase(self) -> str:
+        return "shaking" if self.to_deal() else "picking"
+
+    def next_starter(self) -> int | None:
+        return next(iter(self.losers), None)
+
+    def to_deal(self) -> tuple[int, ...]:
         return () if self.over else tuple(seat for seat, cup in enumerate(self.cups) if cup is None)
 
     def dice_to_roll(self, seat: int) -> tuple[int, int]:
@@ -140,7 +143,7 @@ class HongHei(Struct, frozen=True):
     def legal_moves(self, seat: int) -> tuple[Move, ...]:
         if seat not in self.awaited:
             return ()
-        return (Action.ROLL,) if self._to_shake else tuple(Pick)
+        return (Action.ROLL,) if self.to_deal() else tuple(Pick)
 
     def apply(self, seat: int, move: Move, dice: str | Iterable[int] | None = None) -> Self:
         """The game after a move. ``dice`` are what a ``ROLL`` rolled."""
@@ -157,6 +160,11 @@ class HongHei(Struct, frozen=True):
         check_seat(seat, self.players)
         legal = self.legal_moves(seat)
         return HongHeiView(seat, self.cups[seat], self.counts, self.turn, self.lifts, legal)
+
+    @staticmethod
+    def _shown_rolls(rules: HongHeiRules, steps: Sequence[Step]) -> Iterable[int]:
+        picks = (at for at, step in enumerate(steps) if isinstance(step.move, Pick))
+        return range(max(picks, default=0))
 
     def _lift(self, pick: Pick) -> Self:
         cups = tuple(cup or UNSEEN for cup in self.cups)
@@ -181,34 +189,10 @@ class HongHei(Struct, frozen=True):
             return IllegalMove("shaken_already")
         if not isinstance(move, Pick):
             return IllegalMove("move_of_another_game", move=str(move))
-        if self._to_shake:
+        if self.to_deal():
             return IllegalMove("pick_before_shaking")
         return OutOfTurn("out_of_turn", turn=self.turn)
 
     def __repr__(self) -> str:
         state = "over" if self.over else f"seat {self.turn} to pick"
         return f"<HongHei: {', '.join(map(str, self.counts))} dice; {state}>"
-
-
-class HongHeiType(GameType[HongHeiRules, HongHei]):
-    name = family = HongHei.name
-    rules = HongHeiRules
-    other_names = ("红黑", "紅黑", "redblack", "hongheidanshuang", "红黑大小单双", "紅黑大小單雙")
-
-    def start(
-        self, rules: HongHeiRules, players: int, starter: int, throw_for_order: bool
-    ) -> HongHei:
-        return HongHei.start(players, rules, starter=starter)
-
-    def phase(self, game: HongHei) -> str:
-        return "shaking" if game._to_shake else "picking"
-
-    def to_deal(self, game: HongHei) -> Sequence[int]:
-        return game._to_shake
-
-    def next_starter(self, game: HongHei) -> int | None:
-        return next(iter(game.losers), None)
-
-    def shown_rolls(self, rules: HongHeiRules, steps: Sequence[Step]) -> Iterable[int]:
-        picks = (at for at, step in enumerate(steps) if isinstance(step.move, Pick))
-        return range(max(picks, default=0))

@@ -10,8 +10,8 @@ from typing import Annotated, ClassVar, Self
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.games._bowl import TURNS, BowlGame, BowlType, Mark, Outcome, Throw, name_of
-from shaizhong.games._interface import Score, checked_dice
+from shaizhong.games._bowl import TURNS, BowlGame, Mark, Outcome, Throw, name_of
+from shaizhong.games._interface import checked_dice
 from shaizhong.games._options import Options
 
 
@@ -39,33 +39,19 @@ class ZuiLuRules(Options):
 class ZuiLu(BowlGame, frozen=True, kw_only=True):
     """A game of Zui Lü. Make one with ``start``."""
 
-    name: ClassVar[str] = "zuilu"
-    _DICE: ClassVar[int] = 5
+    name = "zuilu"
+    rules_type = ZuiLuRules
+    other_names = ("zuilv",)
+    _DICE = 5
+    _PLACES = MappingProxyType({1: 0, 2: 1, 3: 1, 4: 1, 5: 1, 6: 2})
 
     rules: ZuiLuRules
     #: The latest contest throw, then the latest by any other seat.
     _marks: tuple[Mark, ...] = ()
 
-    @classmethod
-    def start(
-        cls, players: int = 2, rules: ZuiLuRules | str = "", *, throw_for_order: bool = False
-    ) -> Self:
-        """A new game, in seat order unless it begins with the throw for order."""
-        rules = ZuiLuRules.parse(rules)
-        return cls(
-            rules=rules,
-            _order=cls._first_order(players, throw_for_order),
-            scores=(Score(),) * players,
-            _turns_left=players * rules.turns,
-        )
-
     @property
     def mark(self) -> Mark | None:
         return next((mark for mark in self._marks if mark.seat != self.turn), None)
-
-    @staticmethod
-    def _place(face: int) -> int:
-        return {1: 0, 6: 2}.get(face, 1)
 
     def _after_throw(self, seat: int, dice: Dice) -> Self:
         throw, mark = _score(dice), self.mark
@@ -74,14 +60,6 @@ class ZuiLu(BowlGame, frozen=True, kw_only=True):
             return game
         own = Mark(seat, throw.points)
         return replace(game, _marks=(own, mark) if mark else (own,))
-
-
-class ZuiLuType(BowlType):
-    name, rules = ZuiLu.name, ZuiLuRules
-    other_names = ("zuilv",)
-
-    def start(self, rules: ZuiLuRules, players: int, starter: int, throw_for_order: bool) -> ZuiLu:
-        return ZuiLu.start(players, rules, throw_for_order=throw_for_order)
 
 
 @cache

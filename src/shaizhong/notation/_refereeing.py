@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Final, Protocol, Self, TypeVar
+from typing import Final, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -75,7 +75,7 @@ def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
     ready: Game = part.prepared(game, entry, players)
     try:
         after: Game = (
-            kind.apply_spoken(ready, seat, entry.move, entry.reversals)
+            ready.heard(seat, entry.move, reversals=entry.reversals)
             if entry.spoken
             else part.applied(ready, entry, players)
         )
@@ -175,12 +175,7 @@ def with_option(rules: AnyRules, option: str, value: object) -> AnyRules:
     return rules.parse(" ".join(f"{name}={each}" for name, each in options.items()))
 
 
-class _InTurns(Game, Protocol):
-    @property
-    def turn(self) -> int: ...
-
-
-_Game = TypeVar("_Game", bound=_InTurns)
+_Game = TypeVar("_Game", bound=Game)
 
 
 def play(game: _Game, *said: str) -> _Game:

@@ -44,16 +44,12 @@ class Duel(Struct, frozen=True):
     count: int | None
 
 
-class Result(Struct, frozen=True, repr_omit_defaults=True):
+class Result(Duel, frozen=True, repr_omit_defaults=True):
     """How a round ended. ``count`` is None unless the cups lifted and their count is known.
 
     ``loser``, ``winner``, ``stake`` and ``count`` are those of the duel over the last call.
     """
 
-    loser: int | None
-    winner: int | None
-    stake: int
-    count: int | None
     ending: Literal["open", "give up", "straight", "exact"]
     #: The duels over the other calls that were opened, the latest first.
     earlier: tuple[Duel, ...] = ()

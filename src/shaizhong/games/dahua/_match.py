@@ -73,8 +73,9 @@ class Match(Struct, frozen=True):
         due, seats = self.next_round(), self.seats
         if (finished.rules, finished.players) != (due.rules, due.players):
             raise IllegalMove("round_of_another_match")
-        starter, dice = seats[finished._next_starter()], list(self.dice)
-        assert finished.result is not None
+        if finished.result is None or (chosen := finished.next_starter()) is None:
+            raise IllegalMove("round_not_over")
+        starter, dice = seats[chosen], list(self.dice)
         for seat, score in zip(seats, finished.scores, strict=True):
             dice[seat] -= score.lost
         if finished.result.loser is None:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import ClassVar, Final, Self
+from typing import Final, Self, final
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove
-from shaizhong.games._interface import UNSEEN, GameType, Score, Step, check_seat, checked_dice
+from shaizhong.games._interface import UNSEEN, Game, Score, Step, check_seat, checked_dice
 from shaizhong.games._moves import Action, Call, Move, lifts_cups
 from shaizhong.games.dahua._calling import Calling, Result
 from shaizhong.games.dahua._rules import DaHuaRules
@@ -49,10 +49,15 @@ class DaHuaView(Struct, frozen=True):
         return self.history[0][0] if self.history else self.calling.turn
 
 
-class DaHua(Struct, frozen=True):
+@final
+class DaHua(Game, frozen=True):
     """One round of Da Hua. Make one with ``start`` or ``deal``."""
 
-    name: ClassVar[str] = "dahua"
+    name = family = "dahua"
+    rules_type = DaHuaRules
+    other_names = ("吹牛", "liarsdice")
+    can_be_spoken = True
+    simultaneous_phases = ("shaking",)
 
     calling: Calling
     #: Each seat's dice, or None until it shakes.
@@ -119,6 +124,12 @@ class DaHua(Struct, frozen=True):
                 scores[duel.winner] += Score(won=duel.stake)
         return tuple(scores)
 
+    def phase(self) -> str:
+        return "shaking" if self.shaking else "pi" if self.calling.stake > 1 else "calling"
+
+    def to_deal(self) -> Sequence[int]:
+        return [seat for seat in self.shaking if self.cups[seat] is None]
+
     def dice_to_roll(self, seat: int) -> tuple[int, int]:
         check_seat(seat, self.players)
         return self.calling.ladder.dice[seat], self.rules.sides
@@ -150,19 +161,33 @@ class DaHua(Struct, frozen=True):
             raise IllegalMove("still_shaking")
         return self._after(seat, move, self.calling.apply(seat, move))
 
-    def heard(self, seat: int, call: Call, *, reversals: int = 0) -> "DaHua":
+    def heard(self, seat: int, call: Move, *, reversals: int = 0) -> "DaHua":
         """The round after calls made aloud, of which ``call`` by ``seat`` was the last.
 
         Any other seat may then challenge it. To open several, have each of them heard in the order
         of making. ``reversals`` counts those that are not among the calls heard.
         """
+        if not isinstance(call, Call):
+            raise IllegalMove("only_calls_are_spoken")
         if self.result is not None or self.shaking:
             raise IllegalMove("round_over" if self.result else "still_shaking")
         return self._after(seat, call, self.calling._heard(seat, call, reversals))
 
+    def next_starter(self) -> int | None:
+        """The seat that the rules choose to start the next round, even if it is out of dice."""
+        if (result := self.result) is None:
+            return None
+        if result.loser is None or result.ending == "exact":
+            return self.turn
+        if self.rules.starter == "next":
+            return (self.starter + 1) % self.players
+        by_winning = self.rules.starter == "winner"
+        return result.winner if by_winning and result.winner is not None else result.loser
+
     def next_round(self) -> "DaHua":
         """A new round at the same table. Under ``lose=die`` only a ``Match`` can make one."""
-        starter = self._next_starter()
+        if (starter := self.next_starter()) is None:
+            raise IllegalMove("round_not_over")
         if self.rules.lose == "die":
             raise IllegalMove("next_round_of_match")
         return DaHua.start(self.players, self.rules, starter=starter)
@@ -183,6 +208,11 @@ class DaHua(Struct, frozen=True):
             cups=tuple(cup or UNSEEN for cup in self.cups) if lifted else None,
         )
 
+    @staticmethod
+    def _shown_rolls(rules: DaHuaRules, steps: Sequence[Step]) -> Iterable[int]:
+        lifted = steps and lifts_cups(steps[-1].move)
+        return range(len(steps)) if lifted else straights_shown(rules, steps)
+
     def _after(self, seat: int, move: Move, calling: Calling) -> "DaHua":
         result = None
         if calling.ending is Action.GIVE_UP:
@@ -192,17 +222,6 @@ class DaHua(Struct, frozen=True):
             result = calling.result(count, earlier)
         history, known = (*self.history, (seat, move)), self._partly_known
         return DaHua(calling, self.cups, (), self.straights, history, result, known, self.starter)
-
-    def _next_starter(self) -> int:
-        """The seat that the rules choose to start the next round, even if it is out of dice."""
-        if (result := self.result) is None:
-            raise IllegalMove("round_not_over")
-        if result.loser is None or result.ending == "exact":
-            return self.turn
-        if self.rules.starter == "next":
-            return (self.starter + 1) % self.players
-        by_winning = self.rules.starter == "winner"
-        return result.winner if by_winning and result.winner is not None else result.loser
 
     def _count(self, call: Call) -> int:
         if not all(self.cups):
@@ -247,35 +266,6 @@ class DaHua(Struct, frozen=True):
         cups = " ".join("".join(map(str, cup or ())) or "?" for cup in self.cups)
         moves = ", ".join(str(move) for _, move in self.history)
         return f"<DaHua {self.rules}: {cups}{'; ' + moves if moves else ''}>"
-
-
-class DaHuaType(GameType[DaHuaRules, DaHua]):
-    name = family = DaHua.name
-    rules = DaHuaRules
-    other_names = ("吹牛", "liarsdice")
-    can_be_spoken = True
-    simultaneous_phases = ("shaking",)
-
-    def start(self, rules: DaHuaRules, players: int, starter: int, throw_for_order: bool) -> DaHua:
-        return DaHua.start(players, rules, starter=starter)
-
-    def phase(self, game: DaHua) -> str:
-        return "shaking" if game.shaking else "pi" if game.calling.stake > 1 else "calling"
-
-    def to_deal(self, game: DaHua) -> Sequence[int]:
-        return [seat for seat in game.shaking if game.cups[seat] is None]
-
-    def apply_spoken(self, game: DaHua, seat: int, move: Move, reversals: int = 0) -> DaHua:
-        if not isinstance(move, Call):
-            return super().apply_spoken(game, seat, move)
-        return game.heard(seat, move, reversals=reversals)
-
-    def next_starter(self, game: DaHua) -> int | None:
-        return game._next_starter() if game.over else None
-
-    def shown_rolls(self, rules: DaHuaRules, steps: Sequence[Step]) -> Iterable[int]:
-        lifted = steps and lifts_cups(steps[-1].move)
-        return range(len(steps)) if lifted else straights_shown(rules, steps)
 
 
 def straights_shown(rules: DaHuaRules, steps: Sequence[Step]) -> Iterator[int]:
