@@ -1,12 +1,11 @@
 """A table: seats, host and clock. Commands become events, and events become views. No I/O."""
 
 from shaizhong._table.automatic import BotTurn, alarm, bot_turn, play_bots, play_clock, think
-from shaizhong._table.commands import AnswerClaim, Claim, Command, CommandId, Join, NewTable
+from shaizhong._table.commands import Command, NewTable, create_table, decide
 from shaizhong._table.events import LogEntry, Verdict, read_events, write_events
-from shaizhong._table.games import part_for
+from shaizhong._table.games import GameName, RoundView, part_for
 from shaizhong._table.games.bowl import WorthView
 from shaizhong._table.games.dahua import verdict_of
-from shaizhong._table.handlers import create_table, decide
 from shaizhong._table.history import (
     History,
     Memories,
@@ -19,14 +18,15 @@ from shaizhong._table.history import (
     settled_numbers,
 )
 from shaizhong._table.hosting import (
+    AnswerClaim,
+    Claim,
     Sockets,
     grant_as_operator,
     presence_events,
     replace_absent_host,
 )
 from shaizhong._table.playing import void_round
-from shaizhong._table.seating import clean_label, new_code, read_code
+from shaizhong._table.seating import Join, clean_label, new_code, read_code
 from shaizhong._table.state import RoundState, Table, read_checkpoint, write_checkpoint
-from shaizhong._table.transaction import Position, Refused, Roller, Transaction
-from shaizhong._table.view_types import GameName, RoundView, TableView, YouView
-from shaizhong._table.views import round_view, table_view, your_view
+from shaizhong._table.transaction import CommandId, Position, Refused, Roller, Transaction
+from shaizhong._table.views import TableView, YouView, round_view, table_view, your_view

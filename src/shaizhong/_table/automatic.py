@@ -49,12 +49,12 @@ def bot_turn(position: Position, pace: float) -> BotTurn | None:
         return None
     actors = asking_order(game)
     players = (table.players[round_.players[seat]] for seat in actors if bots[seat])
-    seats = tuple((p.id, None if needs_blind_stand_in(table, p) else _bot_of(p)) for p in players)
+    seats = tuple((p.id, None if _needs_blind_stand_in(table, p) else _bot_of(p)) for p in players)
     if not seats:
         return None
     # Drawn from what everybody knows, so that a pause tells nothing of the dice.
     since = min(round_.awaited_since(player) for player, _ in seats)
-    pause = Random(since).randint(*part_for(game.name).pause_ms(phase_of(game)))
+    pause = Random(since).randint(*part_for(game.name).pauses_ms[phase_of(game)])
     if len(game.awaited) < len(actors) and len(seats) < len(actors):
         pause = _TIME_TO_OPEN_MS + pause // 4
     return BotTurn(round_.number, round_.step, since + round(pace * pause), seats)
@@ -85,9 +85,7 @@ def play_bots(tx: Transaction, turn: BotTurn, moves: Iterable[tuple[int, Move]])
 
 def deadline(position: Position) -> int | None:
     """When the clock next moves for somebody."""
-    table = position.table
-    people = _people_awaited(position) if table.house.clock else []
-    return min((_deadline_of(table, player) for player in people), default=None)
+    return min(_deadlines(position).values(), default=None)
 
 
 def alarm(position: Position) -> int | None:
@@ -100,24 +98,24 @@ def play_clock(tx: Transaction) -> None:
     if table.ends_at is not None and table.ends_at <= tx.now:
         tx.emit(events.NightEnded("minutes"))
     elif table.round and clock:
-        people = _people_awaited(tx.position)
-        late = [player for player in people if _deadline_of(table, player) <= tx.now]
+        late = [player for player, due in _deadlines(tx.position).items() if due <= tx.now]
         play_for(tx, late, agreed=0 < table.round.clock <= clock)
 
 
-def _deadline_of(table: Table, player: int) -> int:
-    return able_to_move_since(table, player) + 1000 * table.house.clock
-
-
-def _people_awaited(position: Position) -> list[int]:
-    return [player for player in position.awaited if not _bot_of(position.table.players[player])]
+def _deadlines(position: Position) -> dict[int, int]:
+    """When the clock moves for each person who is awaited."""
+    table = position.table
+    if not (clock_ms := 1000 * table.house.clock):
+        return {}
+    people = (player for player in position.awaited if not _bot_of(table.players[player]))
+    return {player: _able_to_move_since(table, player) + clock_ms for player in people}
 
 
 def _bot_of(player: Player) -> str | None:
     return player.bot or player.stand_in or (None if player.seated else "odds")
 
 
-def able_to_move_since(table: Table, player: int) -> int:
+def _able_to_move_since(table: Table, player: int) -> int:
     """When an awaited player's time starts: once their page has finished showing any reveal."""
     round_ = table.round
     assert round_ is not None
@@ -128,12 +126,12 @@ def able_to_move_since(table: Table, player: int) -> int:
     return since
 
 
-def needs_blind_stand_in(table: Table, player: Player) -> bool:
+def _needs_blind_stand_in(table: Table, player: Player) -> bool:
     """Whether a bot that the host has put in this seat must ignore the dice in its next move."""
     is_imposed = (player.stand_in or player.removed) and player.id != table.host
     if not is_imposed or not table.is_online(player) or table.round is None:
         return False
-    return player.handed_over_at - able_to_move_since(table, player.id) < PATIENCE_MS
+    return player.handed_over_at - _able_to_move_since(table, player.id) < PATIENCE_MS
 
 
 def play_for(tx: Transaction, players: list[int], *, agreed: bool = False) -> None:
@@ -144,7 +142,7 @@ def play_for(tx: Transaction, players: list[int], *, agreed: bool = False) -> No
         round_, game = tx.in_play()
         view = game.view(round_.players.index(player))
         is_online = tx.table.is_online(tx.player(player))
-        has_stalled = tx.now - able_to_move_since(tx.table, player) >= PATIENCE_MS
+        has_stalled = tx.now - _able_to_move_since(tx.table, player) >= PATIENCE_MS
         move = good_move(view) if agreed or not is_online or has_stalled else default_move(view)
         assert move is not None
         tx.play(player, move, auto=True)

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from shaizhong._settings import Settings
 from shaizhong._table import events, playing, seating
 from shaizhong._table.state import Player, Table
-from shaizhong._table.transaction import Refused, Transaction
+from shaizhong._table.transaction import BaseCommand, Refused, Transaction
 from shaizhong.games._internal import MAX_PLAYERS
 
 _MOST_CLAIMS: Final = MAX_PLAYERS
@@ -49,10 +49,14 @@ def presence_events(
     return found
 
 
-def hand_over(tx: Transaction, player: Player) -> None:
-    if not (player.seated and player.servers):
-        raise Refused("host_must_be_here", name=player.name)
-    tx.emit(events.MadeHost(player.id))
+class MakeHost(BaseCommand, frozen=True, tag="make_host"):
+    player: int
+
+    def carry_out(self, tx: Transaction) -> None:
+        player = tx.player(self.player)
+        if not (player.seated and player.servers):
+            raise Refused("host_must_be_here", name=player.name)
+        tx.emit(events.MadeHost(player.id))
 
 
 def replaced_at(table: Table, settings: Settings) -> int | None:
@@ -87,56 +91,68 @@ def replace_absent_host(tx: Transaction) -> None:
     if heir := successor(table):
         tx.emit(events.MadeHost(heir.id))
     elif (waiting := uncontested_claim(table)) and not obstacle(table, waiting):
-        answer(tx, waiting.claim, True)
+        _grant(tx, waiting)
+
+
+class Claim(BaseCommand, frozen=True, tag="claim"):
+    player: int
+
+    def carry_out(self, tx: Transaction, token_hash: str) -> None:
+        player = tx.player(self.player)
+        if player.token_hash == token_hash:
+            raise Refused("already_a_player")
+        if player.bot:
+            raise Refused("not_a_persons_seat")
+        seating.withdraw_claims(tx, token_hash)
+        if len(tx.table.claims) >= _MOST_CLAIMS:
+            tx.emit(events.ClaimAnswered(tx.table.claims[0].claim))
+        # The host compares this number with the one on the claimant's screen.
+        taken = {waiting.claim for waiting in tx.table.claims}
+        number = tx.rng.choice([n for n in range(100, 1000) if n not in taken])
+        tx.emit(events.Claimed(number, player.id, token_hash))
+
+
+class AnswerClaim(BaseCommand, frozen=True, tag="answer_claim"):
+    claim: int
+    grant: bool
+
+    def carry_out(self, tx: Transaction) -> None:
+        waiting = _waiting_claim(tx.table, self.claim)
+        if self.grant:
+            _grant(tx, waiting)
+        else:
+            tx.emit(events.ClaimAnswered(self.claim))
 
 
 def grant_as_operator(tx: Transaction, number: int) -> Player:
     """Grant a claim for whoever runs the server. The claimant takes over from an absent host."""
-    claimed = waiting_claim(tx.table, number).player
-    answer(tx, number, True)
+    _grant(tx, waiting := _waiting_claim(tx.table, number))
     table = tx.table
-    if table.host != claimed and not table.players[table.host].servers:
-        tx.emit(events.MadeHost(claimed))
-    return table.players[claimed]
+    if table.host != waiting.player and not table.players[table.host].servers:
+        tx.emit(events.MadeHost(waiting.player))
+    return table.players[waiting.player]
 
 
-def claim(tx: Transaction, token_hash: str, player: Player) -> None:
-    if player.token_hash == token_hash:
-        raise Refused("already_a_player")
-    if player.bot:
-        raise Refused("not_a_persons_seat")
-    seating.withdraw_claims(tx, token_hash)
-    if len(tx.table.claims) >= _MOST_CLAIMS:
-        tx.emit(events.ClaimAnswered(tx.table.claims[0].claim))
-    # The host compares this number with the one on the claimant's screen.
-    taken = {waiting.claim for waiting in tx.table.claims}
-    number = tx.rng.choice([n for n in range(100, 1000) if n not in taken])
-    tx.emit(events.Claimed(number, player.id, token_hash))
-
-
-def waiting_claim(table: Table, number: int) -> events.Claimed:
+def _waiting_claim(table: Table, number: int) -> events.Claimed:
     waiting = next((claim for claim in table.claims if claim.claim == number), None)
     if waiting is None:
         raise Refused("no_such_claim")
     return waiting
 
 
-def answer(tx: Transaction, number: int, grant: bool) -> None:
+def _grant(tx: Transaction, waiting: events.Claimed) -> None:
     table = tx.table
-    waiting = waiting_claim(table, number)
-    if not grant:
-        return tx.emit(events.ClaimAnswered(number))
     player, vacated = table.players[waiting.player], table.holder(waiting.token_hash)
     if code := obstacle(table, waiting):
         raise Refused(code, name=player.name)
     voids = holds_hidden_dice(table, player.id)
-    tx.emit(events.ClaimAnswered(number, granted=True))
+    tx.emit(events.ClaimAnswered(waiting.claim, granted=True))
     tx.emit(events.SeatMoved(player.id, vacated.id if vacated else None, voids))
     if voids:
         playing.void_round(tx, table.round_number)
     if vacated and vacated.id == table.host:
         tx.emit(events.MadeHost(player.id))
-    return seating.bring_back(tx, tx.table.players[player.id])
+    seating.bring_back(tx, tx.table.players[player.id])
 
 
 def obstacle(table: Table, waiting: events.Claimed) -> str | None:

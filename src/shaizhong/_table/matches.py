@@ -1,8 +1,11 @@
 """Matches for dice: from the referee's seats to a table's players, and back."""
 
+from collections.abc import Sequence
+
+from msgspec import Struct, convert
+
 from shaizhong._table.events import Standing, Started
 from shaizhong._table.state import RoundState, Table, rules_of
-from shaizhong._table.view_types import MatchView
 from shaizhong.games import DaHua, DaHuaRules, Match
 
 
@@ -42,17 +45,17 @@ def standing_after(round_: RoundState, game: DaHua) -> Standing | None:
     return _standing(match, before.players, before.rounds + 1)
 
 
+class MatchView(Struct, frozen=True):
+    players: Sequence[int]
+    dice: Sequence[int]
+    rounds: int
+    starter: int
+    palifico: bool
+    winner: int | None
+
+
 def match_view(standing: Standing | None) -> MatchView | None:
-    if standing is None:
-        return None
-    return MatchView(
-        players=standing.players,
-        dice=standing.dice,
-        rounds=standing.rounds,
-        starter=standing.starter,
-        palifico=standing.palifico,
-        winner=standing.winner,
-    )
+    return convert(standing, MatchView, from_attributes=True) if standing else None
 
 
 def _match(rules: str, standing: Standing, starter: int) -> Match:

@@ -1,27 +1,38 @@
 """Starting rounds, moving in them, entering those that were called aloud, and breaking them off."""
 
-from shaizhong._table import automatic, commands, events, matches
-from shaizhong._table.games import part_for
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from shaizhong._table import automatic, events, matches
+from shaizhong._table.seating import check_host, check_in_seat
 from shaizhong._table.state import Player, RoundState, Table
-from shaizhong._table.transaction import Refused, Transaction, next_starter, phase_of
-from shaizhong.errors import IllegalMove, Unreadable
+from shaizhong._table.transaction import BaseCommand, Refused, Transaction, game_of, phase_of
+from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
 from shaizhong.games import EXACT, Action, Call, DaHua, Game, Move, OpenMany
 from shaizhong.games._internal import MIN_PLAYERS, ORDER, SHAKES, game_type, written_move
 from shaizhong.notation._internal import notation_of
 
 
-def start(tx: Transaction, number: int, *, keep_order: bool = False) -> None:
-    table = tx.table
-    if number != table.round_number + 1:
-        raise Refused("stale")
-    if table.in_play:
-        raise Refused("round_in_play")
-    if (started := matches.next_round(table)) and keep_order:
-        raise Refused("no_order_to_keep")
-    tx.begin(started or _fresh_round(table, keep_order))
+class Start(BaseCommand, frozen=True, tag="start"):
+    round: int
+    keep_order: bool = False
+
+    def carry_out(self, tx: Transaction, sender: Player) -> None:
+        table = tx.table
+        if not table.round or table.ended or not sender.seated or matches.is_left_behind(table):
+            check_host(table, sender)
+        if self.round != table.round_number + 1:
+            raise Refused("stale")
+        if table.in_play:
+            raise Refused("round_in_play")
+        if (started := matches.next_round(table)) and self.keep_order:
+            raise Refused("no_order_to_keep")
+        tx.begin(started or fresh_round(table, self.keep_order))
 
 
-def _fresh_round(table: Table, keep_order: bool) -> events.Started:
+def fresh_round(table: Table, keep_order: bool = False) -> events.Started:
     """A round for whoever is seated now, under the host's present choices."""
     house = table.house
     kind = game_type(house.game)
@@ -45,92 +56,6 @@ def _fresh_round(table: Table, keep_order: bool) -> events.Started:
     )
 
 
-def make_move(tx: Transaction, sender: Player, command: commands.MakeMove) -> None:
-    mover = sender if command.player is None else tx.player(command.player)
-    if sender.id not in (mover.id, mover.owner):
-        raise Refused("not_your_seat")
-    round_, _ = current_round(tx, command.round, command.step)
-    move = part_for(round_.start.game).as_meant(written_move(command.move), round_)
-    _play_for(tx, mover, move)
-
-
-def say(tx: Transaction, sender: Player, command: commands.Say) -> None:
-    if len(command.text) > (limit := tx.settings.max_call_length):
-        raise Unreadable("too_long", limit=limit)
-    _, game = current_round(tx, command.round, command.step)
-    _play_for(tx, sender, notation_of(game.name).read_move(command.text, game))
-
-
-def throw_for_order(tx: Transaction, sender: Player, number: int) -> None:
-    """Make every throw that the order still needs."""
-    round_, game = current_round(tx, number)
-    if sender.id not in round_.players:
-        raise Refused("not_dealt_in")
-    if phase_of(game) != ORDER:
-        raise Refused("stale")
-    while phase_of(tx.game) == ORDER:
-        player = tx.position.awaited[0]
-        tx.play(player, Action.ROLL, auto=player != sender.id)
-
-
-def move_on(tx: Transaction, command: commands.MoveOn) -> None:
-    """Move for those named, or else for the awaited who are offline, or else for all awaited."""
-    current_round(tx, command.round, command.step)
-    table, awaited = tx.table, tx.position.awaited
-    if command.players is None:
-        away = [player for player in awaited if not table.is_online(table.players[player])]
-        automatic.play_for(tx, away or awaited)
-    elif named := [player for player in awaited if player in command.players]:
-        automatic.play_for(tx, named)
-    else:
-        raise Refused("stale")
-
-
-def void_round(tx: Transaction, number: int) -> None:
-    if number not in tx.table.voidable:
-        raise Refused("cannot_void")
-    if tx.table.in_play and number == tx.table.round_number:
-        tx.finish()
-    elif tx.table.voided_together:
-        void_round(tx, tx.table.round_number)
-    tx.emit(events.Voided(number))
-    if (round_ := tx.table.in_play) and not round_.has_begun:
-        starter = _starter(tx.table.previous, round_.start.game, round_.players)
-        if starter != round_.start.starter:
-            tx.change_starter(starter)
-
-
-def end_evening(tx: Transaction) -> None:
-    if round_ := tx.table.in_play:
-        if not part_for(round_.start.game).counts_unfinished(round_):
-            void_round(tx, round_.number)
-        else:
-            tx.finish()
-    tx.emit(events.NightEnded())
-
-
-def current_round(tx: Transaction, number: int, step: int | None = None) -> tuple[RoundState, Game]:
-    """The round in play, if it is still where the sender saw it."""
-    round_ = tx.table.round
-    if round_ is not None:
-        simultaneous = step is None or phase_of(tx.game) in round_.kind.simultaneous_phases
-        if round_.end or number != round_.number or not (simultaneous or step == round_.step):
-            raise Refused("stale")
-    return tx.in_play()
-
-
-def _play_for(tx: Transaction, player: Player, move: Move) -> None:
-    check_in_seat(player)
-    if tx.in_play()[0].start.spoken and move not in SHAKES:
-        raise Refused("called_aloud")
-    tx.play(player.id, move)
-
-
-def check_in_seat(player: Player) -> None:
-    if not player.seated or player.stand_in:
-        raise Refused("bot_has_your_seat" if player.seated else "not_seated")
-
-
 def _in_last_order(last: RoundState | None, players: tuple[int, ...]) -> tuple[int, ...]:
     """The order of the Zui Lü or Chu Hong just played, with newcomers at the end."""
     bowl = last.end.bowl if last and last.end else None
@@ -144,44 +69,182 @@ def _starter(last: RoundState | None, game: str, players: tuple[int, ...]) -> in
     """Whom the last round of this game chose, or the next seat if they have gone."""
     if last is None or last.start.game != game or not last.kind.in_rounds:
         return players[0]
+    seats, chosen = last.players, last.start.starter
     if last.end and last.end.match and not last.void:
         seats, chosen = last.end.match.players, last.end.match.starter
-    else:
-        seats, chosen = last.players, next_starter(last)
+    elif not last.void:
+        with suppress(ShaizhongError):  # this release's referee may refuse a stored round
+            if (seat := last.kind.next_starter(game_of(last))) is not None:
+                chosen = seats[seat]
     round_the_table = seats[seats.index(chosen) :] + seats[: seats.index(chosen)]
     return next((player for player in round_the_table if player in players), players[0])
 
 
-def open_spoken(tx: Transaction, sender: Player, command: commands.OpenSpoken) -> None:
-    round_, game = current_round(tx, command.round)
-    if not (round_.start.spoken and isinstance(game, DaHua)):
-        raise Refused("not_spoken")
-    in_order = (*reversed(command.earlier), commands.SpokenCall(command.caller, command.call))
-    calls = [(said.caller, _read_call(said.call, round_)) for said in in_order]
-    stakes = [1 << pis for pis in range(game.rules.max_stake.bit_length())]
-    if command.stake not in stakes:
-        raise IllegalMove("no_such_stake", choices=stakes)
-    challenger = sender.id if command.challenger is None else command.challenger
-    if sender.id not in (challenger, command.caller):
-        raise Refused("not_your_challenge")
-    # Nobody is asked to keep their dice in a spoken round: the calls show that they have.
-    for seat in game.view(None).shaking:
-        tx.play(round_.players[seat], Action.KEEP)
-    for place, (caller, call) in enumerate(calls):
-        tx.play(caller, call, spoken=True, reversals=0 if place else command.reversals)
-    for turn, move in enumerate([*[Action.PI] * stakes.index(command.stake), _last_word(command)]):
-        tx.play(command.caller if turn % 2 else challenger, move)
+class MakeMove(BaseCommand, frozen=True, tag="move"):
+    round: int
+    step: int
+    move: str
+    player: int | None = None
+
+    def carry_out(self, tx: Transaction, sender: Player) -> None:
+        mover = sender if self.player is None else tx.player(self.player)
+        if sender.id not in (mover.id, mover.owner):
+            raise Refused("not_your_seat")
+        _, game = _current(tx, self.round, self.step)
+        _play_for(tx, mover, _read_written(self.move, game))
 
 
-def _read_call(text: str, round_: RoundState) -> Call:
-    if not isinstance(call := part_for(DaHua.name).as_meant(written_move(text), round_), Call):
-        raise Unreadable("unreadable_move", text=text)
-    return call
+class Say(BaseCommand, frozen=True, tag="say"):
+    round: int
+    step: int
+    text: str
+
+    def carry_out(self, tx: Transaction, sender: Player) -> None:
+        if len(self.text) > (limit := tx.settings.max_call_length):
+            raise Unreadable("too_long", limit=limit)
+        _, game = _current(tx, self.round, self.step)
+        _play_for(tx, sender, notation_of(game.name).read_move(self.text, game))
 
 
-def _last_word(command: commands.OpenSpoken) -> Move:
-    if command.exact + command.gave_up + bool(command.earlier) > 1:
-        raise Unreadable("bad_message", detail="give only one of `exact`, `gave_up` and `earlier`")
-    if command.earlier:
-        return OpenMany(1 + len(command.earlier))
-    return EXACT if command.exact else Action.GIVE_UP if command.gave_up else Action.OPEN
+class ThrowForOrder(BaseCommand, frozen=True, tag="throw_for_order"):
+    """Make every throw that the order still needs."""
+
+    round: int
+
+    def carry_out(self, tx: Transaction, sender: Player) -> None:
+        check_in_seat(sender)
+        round_, game = _current(tx, self.round)
+        if sender.id not in round_.players:
+            raise Refused("not_dealt_in")
+        if phase_of(game) != ORDER:
+            raise Refused("stale")
+        while phase_of(tx.game) == ORDER:
+            player = tx.position.awaited[0]
+            tx.play(player, Action.ROLL, auto=player != sender.id)
+
+
+class SpokenCall(Struct, frozen=True):
+    caller: int
+    call: str
+
+    def read(self, game: DaHua) -> Call:
+        if not isinstance(call := _read_written(self.call, game), Call):
+            raise Unreadable("unreadable_move", text=self.call)
+        return call
+
+
+class OpenSpoken(BaseCommand, frozen=True, tag="open_spoken"):
+    round: int
+    caller: int
+    call: str
+    stake: int = 1
+    gave_up: bool = False
+    challenger: int | None = None
+    reversals: int = 0
+    #: The other calls that are opened, the latest first.
+    earlier: tuple[SpokenCall, ...] = ()
+    exact: bool = False
+
+    def carry_out(self, tx: Transaction, sender: Player) -> None:
+        check_in_seat(sender)
+        round_, game = _current(tx, self.round)
+        if not (round_.start.spoken and isinstance(game, DaHua)):
+            raise Refused("not_spoken")
+        in_order = (*reversed(self.earlier), SpokenCall(self.caller, self.call))
+        calls = [(said.caller, said.read(game)) for said in in_order]
+        stakes = [1 << pis for pis in range(game.rules.max_stake.bit_length())]
+        if self.stake not in stakes:
+            raise IllegalMove("no_such_stake", choices=stakes)
+        challenger = sender.id if self.challenger is None else self.challenger
+        if sender.id not in (challenger, self.caller):
+            raise Refused("not_your_challenge")
+        # Nobody is asked to keep their dice in a spoken round: the calls show that they have.
+        for seat in game.view(None).shaking:
+            tx.play(round_.players[seat], Action.KEEP)
+        for place, (caller, call) in enumerate(calls):
+            tx.play(caller, call, spoken=True, reversals=0 if place else self.reversals)
+        for turn, move in enumerate([*[Action.PI] * stakes.index(self.stake), self._last_word()]):
+            tx.play(self.caller if turn % 2 else challenger, move)
+
+    def _last_word(self) -> Move:
+        if self.exact + self.gave_up + bool(self.earlier) > 1:
+            detail = "give only one of `exact`, `gave_up` and `earlier`"
+            raise Unreadable("bad_message", detail=detail)
+        if self.earlier:
+            return OpenMany(1 + len(self.earlier))
+        return EXACT if self.exact else Action.GIVE_UP if self.gave_up else Action.OPEN
+
+
+class MoveOn(BaseCommand, frozen=True, tag="move_on"):
+    """Move for those named, or else for the awaited who are offline, or else for all awaited."""
+
+    round: int
+    step: int
+    players: tuple[int, ...] | None = None
+
+    def carry_out(self, tx: Transaction) -> None:
+        _current(tx, self.round, self.step)
+        table, awaited = tx.table, tx.position.awaited
+        if self.players is None:
+            away = [player for player in awaited if not table.is_online(table.players[player])]
+            automatic.play_for(tx, away or awaited)
+        elif named := [player for player in awaited if player in self.players]:
+            automatic.play_for(tx, named)
+        else:
+            raise Refused("stale")
+
+
+def _current(tx: Transaction, number: int, step: int | None = None) -> tuple[RoundState, Game]:
+    """The round in play, if it is still where the sender saw it."""
+    round_ = tx.table.round
+    if round_ is not None:
+        simultaneous = step is None or phase_of(tx.game) in round_.kind.simultaneous_phases
+        if round_.end or number != round_.number or not (simultaneous or step == round_.step):
+            raise Refused("stale")
+    return tx.in_play()
+
+
+def _read_written(text: str, game: Game) -> Move:
+    """A move in its written form, except that a call of 1s need not say that it is zhai."""
+    move, has_zhai = written_move(text), isinstance(game, DaHua) and game.rules.wild == "until-zhai"
+    if has_zhai and isinstance(move, Call) and move.face == 1:
+        return replace(move, zhai=True)
+    return move
+
+
+def _play_for(tx: Transaction, player: Player, move: Move) -> None:
+    check_in_seat(player)
+    if tx.in_play()[0].start.spoken and move not in SHAKES:
+        raise Refused("called_aloud")
+    tx.play(player.id, move)
+
+
+class Void(BaseCommand, frozen=True, tag="void"):
+    round: int
+
+    def carry_out(self, tx: Transaction) -> None:
+        void_round(tx, self.round)
+
+
+class End(BaseCommand, frozen=True, tag="end"):
+    def carry_out(self, tx: Transaction) -> None:
+        if round_ := tx.table.in_play:
+            if round_.counts_unfinished:
+                tx.finish()
+            else:
+                void_round(tx, round_.number)
+        tx.emit(events.NightEnded())
+
+
+def void_round(tx: Transaction, number: int) -> None:
+    if number not in tx.table.voidable:
+        raise Refused("cannot_void")
+    if tx.table.in_play and number == tx.table.round_number:
+        tx.finish()
+    elif tx.table.voided_together:
+        void_round(tx, tx.table.round_number)
+    tx.emit(events.Voided(number))
+    if (round_ := tx.table.in_play) and not round_.has_begun:
+        starter = _starter(tx.table.previous, round_.start.game, round_.players)
+        if starter != round_.start.starter:
+            tx.begin(events.StarterChanged(starter))

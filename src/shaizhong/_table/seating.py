@@ -4,11 +4,11 @@ import re
 import secrets
 import unicodedata
 from itertools import count
-from typing import Final
+from typing import Any, Final
 
 from shaizhong._table import events
 from shaizhong._table.state import Player, Table
-from shaizhong._table.transaction import Refused, Transaction
+from shaizhong._table.transaction import BaseCommand, Refused, Transaction
 from shaizhong._text import is_control
 from shaizhong.bots import BOTS
 from shaizhong.errors import Unreadable
@@ -26,60 +26,106 @@ _ALPHABET: Final = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 _CODE: Final = re.compile(f"[{_ALPHABET}]{{6,16}}")
 
 
-def join(tx: Transaction, token_hash: str, name: str) -> None:
-    table = tx.table
-    player = table.holder(token_hash)
-    if table.house.locked and (player is None or player.removed):
-        raise Refused("table_locked")
-    if player is None:
-        withdraw_claims(tx, token_hash)
-        _seat_new(tx, _free_name(tx, name), token_hash=token_hash)
-    else:
-        bring_back(tx, player)
+class Join(BaseCommand, frozen=True, tag="join"):
+    name: str = ""
+
+    def carry_out(self, tx: Transaction, token_hash: str) -> None:
+        player = tx.table.holder(token_hash)
+        if tx.table.house.locked and (player is None or player.removed):
+            raise Refused("table_locked")
+        if player is None:
+            seat_person(tx, token_hash, self.name)
+        else:
+            bring_back(tx, player)
 
 
-def add_guest(tx: Transaction, owner: Player, name: str) -> None:
-    if tx.table.house.locked and owner.id != tx.table.host:
-        raise Refused("table_locked")
-    known = _named(tx.table, name)
-    if known and known.owner == owner.id and not known.seated:
-        bring_back(tx, known)
-    else:
-        _seat_new(tx, _free_name(tx, name), owner=owner.id)
+class AddGuest(BaseCommand, frozen=True, tag="add_guest"):
+    name: str
+
+    def carry_out(self, tx: Transaction, sender: Player) -> None:
+        check_in_seat(sender)
+        if tx.table.house.locked and sender.id != tx.table.host:
+            raise Refused("table_locked")
+        known = _named(tx.table, self.name)
+        if known and known.owner == sender.id and not known.seated:
+            bring_back(tx, known)
+        else:
+            _seat_new(tx, _free_name(tx, self.name), owner=sender.id)
 
 
-def add_bot(tx: Transaction, bot: str) -> None:
+class AddBot(BaseCommand, frozen=True, tag="add_bot"):
+    bot: str
+
+    def carry_out(self, tx: Transaction) -> None:
+        seat_bot(tx, self.bot)
+
+
+class Rename(BaseCommand, frozen=True, tag="rename"):
+    name: str
+
+    def carry_out(self, tx: Transaction, sender: Player) -> None:
+        check_in_seat(sender)
+        tx.emit(events.Renamed(sender.id, _free_name(tx, self.name, sender)))
+
+
+class Leave(BaseCommand, frozen=True, tag="leave"):
+    def carry_out(self, tx: Transaction, sender: Player) -> None:
+        _stand_up(tx, sender, removed=False)
+
+
+class Remove(BaseCommand, frozen=True, tag="remove"):
+    player: int
+
+    def carry_out(self, tx: Transaction, sender: Player) -> None:
+        if (player := tx.player(self.player)).owner != sender.id:
+            check_host(tx.table, sender)
+        _stand_up(tx, player, removed=player.id != sender.id)
+
+
+class Reorder(BaseCommand, frozen=True, tag="reorder"):
+    players: tuple[int, ...]
+
+    def carry_out(self, tx: Transaction) -> None:
+        if sorted(self.players) != sorted(player.id for player in tx.table.seated):
+            raise Refused("bad_order")
+        tx.emit(events.Reordered(self.players))
+
+
+class HandToBot(BaseCommand, frozen=True, tag="hand_to_bot"):
+    player: int
+    bot: str = "odds"
+
+    def carry_out(self, tx: Transaction) -> None:
+        player = tx.player(self.player)
+        _check_bot(self.bot)
+        if player.bot or not player.seated:
+            raise Refused("not_a_persons_seat")
+        for seat in (player, *tx.table.guests_of(player.id)):
+            tx.emit(events.HandedOver(seat.id, self.bot))
+
+
+def check_host(table: Table, sender: Player) -> None:
+    if sender.id != table.host:
+        raise Refused("host_only")
+
+
+def check_in_seat(player: Player) -> None:
+    if not player.seated or player.stand_in:
+        raise Refused("bot_has_your_seat" if player.seated else "not_seated")
+
+
+def seat_person(tx: Transaction, token_hash: str, name: str) -> None:
+    withdraw_claims(tx, token_hash)
+    _seat_new(tx, _free_name(tx, name), token_hash=token_hash)
+
+
+def seat_bot(tx: Transaction, bot: str) -> None:
     _check_bot(bot)
     for player in tx.table.players.values():
         if player.bot == bot and not player.seated:
             return bring_back(tx, player)
     names = (bot.title() + f" {number}" * (number > 1) for number in count(1))
     return _seat_new(tx, next(n for n in names if not _named(tx.table, n)), bot=bot)
-
-
-def rename(tx: Transaction, player: Player, name: str) -> None:
-    tx.emit(events.Renamed(player.id, _free_name(tx, name, player)))
-
-
-def leave(tx: Transaction, player: Player, *, removed: bool = False) -> None:
-    for leaver in (player, *tx.table.guests_of(player.id)):
-        if leaver.seated or removed:
-            tx.emit(events.Left(leaver.id, removed))
-    _forget_non_players(tx, _NON_PLAYERS_KEPT)
-
-
-def reorder(tx: Transaction, order: tuple[int, ...]) -> None:
-    if sorted(order) != sorted(player.id for player in tx.table.seated):
-        raise Refused("bad_order")
-    tx.emit(events.Reordered(order))
-
-
-def hand_to_bot(tx: Transaction, player: Player, bot: str) -> None:
-    _check_bot(bot)
-    if player.bot or not player.seated:
-        raise Refused("not_a_persons_seat")
-    for seat in (player, *tx.table.guests_of(player.id)):
-        tx.emit(events.HandedOver(seat.id, bot))
 
 
 def withdraw_claims(tx: Transaction, token_hash: str) -> None:
@@ -96,20 +142,21 @@ def bring_back(tx: Transaction, player: Player) -> None:
             tx.emit(events.Returned(seat.id))
 
 
-def _seat_new(
-    tx: Transaction,
-    name: str,
-    *,
-    token_hash: str | None = None,
-    bot: str | None = None,
-    owner: int | None = None,
-) -> None:
+def _seat_new(tx: Transaction, name: str, **identity: Any) -> None:
+    """``identity`` is a person's ``token_hash``, a ``bot``, or a guest's ``owner``."""
     _check_room(tx.table)
     if len(tx.table.players) >= tx.settings.max_people:
         _forget_non_players(tx, 0)
     if len(tx.table.players) >= tx.settings.max_people:
         raise Refused("too_many_people", limit=tx.settings.max_people)
-    tx.emit(events.Joined(tx.table.last_id + 1, name, token_hash, bot, owner))
+    tx.emit(events.Joined(tx.table.last_id + 1, name, **identity))
+
+
+def _stand_up(tx: Transaction, player: Player, *, removed: bool) -> None:
+    for leaver in (player, *tx.table.guests_of(player.id)):
+        if leaver.seated or removed:
+            tx.emit(events.Left(leaver.id, removed))
+    _forget_non_players(tx, _NON_PLAYERS_KEPT)
 
 
 def _forget_non_players(tx: Transaction, kept: int) -> None:

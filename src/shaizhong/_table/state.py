@@ -165,6 +165,11 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
             return bool(self.moves)
         return any(written_move(moved.move) not in SHAKES for moved in reversed(self.moves))
 
+    @property
+    def counts_unfinished(self) -> bool:
+        """Whether a throw has been scored, so that the round stands even if it is broken off."""
+        return any(moved.thrown for moved in self.moves)
+
     def awaited_since(self, player: int) -> int:
         return max(self.since, self.moved_at.get(player, 0))
 

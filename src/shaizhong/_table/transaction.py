@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from random import Random
-from typing import Self, TypeAlias
+from typing import Annotated, TypeAlias
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from shaizhong._settings import Settings
@@ -20,12 +20,17 @@ from shaizhong.games import Action, Game, Move, start_game
 from shaizhong.games._internal import ORDER, game_type, written_move
 
 
-def new_game(round_: RoundState) -> Game:
-    seats, starter, in_order = len(round_.players), round_.starter_seat, round_.start.in_order
-    return start_game(round_.rules, seats, starter=starter, throw_for_order=not in_order)
+def game_of(round_: RoundState, game: Game | None = None, step: int = 0) -> Game:
+    """The referee's game after the round's moves. ``game`` is the one at ``step``, if known."""
+    if game is None:
+        seats, starter, in_order = len(round_.players), round_.starter_seat, round_.start.in_order
+        game = start_game(round_.rules, seats, starter=starter, throw_for_order=not in_order)
+    for moved in round_.moves[step:]:
+        game = _game_after(game, round_, moved)
+    return game
 
 
-def game_after(game: Game, round_: RoundState, moved: Moved) -> Game:
+def _game_after(game: Game, round_: RoundState, moved: Moved) -> Game:
     seat, move = round_.players.index(moved.player), written_move(moved.move)
     if moved.spoken:
         heard: Game = round_.kind.apply_spoken(game, seat, move, moved.reversals)
@@ -37,17 +42,6 @@ def phase_of(game: Game | None) -> str:
     return "over" if game is None else game_type(game.name).phase(game)
 
 
-def next_starter(round_: RoundState) -> int:
-    """The player whom a finished round makes the next one's starter."""
-    with suppress(ShaizhongError):
-        game = new_game(round_)
-        for moved in round_.moves:
-            game = game_after(game, round_, moved)
-        if not round_.void and (seat := round_.kind.next_starter(game)) is not None:
-            return round_.players[seat]
-    return round_.start.starter
-
-
 class Position(Struct, frozen=True):
     """What commands are judged against, and views are made from."""
 
@@ -55,22 +49,19 @@ class Position(Struct, frozen=True):
     #: None between rounds, and for a stored round that this release's referee refuses.
     game: Game | None = None
 
-    def after(self, events: Iterable[tuple[int, Event]]) -> Self:
+    def after(self, events: Iterable[tuple[int, Event]]) -> "Position":
         """The position after stored events, each with its time."""
         table = self.table
         for at, event in events:
             table = evolve(table, event, at)
-        if (round_ := table.in_play) is None:
-            return type(self)(table)
-        known, game = self.table.in_play, self.game
-        try:
-            if game is None or known is None or known.start != round_.start:
-                known, game = None, new_game(round_)
-            for moved in round_.moves[known.step if known else 0 :]:
-                game = game_after(game, round_, moved)
-        except ShaizhongError:
-            return type(self)(table)
-        return type(self)(table, None if game.over else game)
+        known, game = self.table.in_play, None
+        if round_ := table.in_play:
+            with suppress(ShaizhongError):
+                if self.game and known and known.start == round_.start:
+                    game = game_of(round_, self.game, known.step)
+                else:
+                    game = game_of(round_)
+        return Position(table, game if game and not game.over else None)
 
     @property
     def awaited(self) -> list[int]:
@@ -83,6 +74,11 @@ class Position(Struct, frozen=True):
 
 #: Rolls so many dice with so many sides.
 Roller: TypeAlias = Callable[[int, int], Dice]
+CommandId: TypeAlias = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,40}\Z")]
+
+
+class BaseCommand(Struct, frozen=True, tag_field="type"):
+    id: CommandId
 
 
 class Refused(ShaizhongError):
@@ -120,15 +116,12 @@ class Transaction:
             raise Refused("no_round")
         return self.table.round, self.game
 
-    def begin(self, start: events.Started) -> None:
-        self.emit(start)
+    def begin(self, event: events.Started | events.StarterChanged) -> None:
+        """Start a round, or the one in play again from another seat, and shake any empty cups."""
+        self.emit(event)
         assert self.table.round is not None
-        self.game = new_game(self.table.round)
+        self.game = game_of(self.table.round)
         self._deal()
-
-    def change_starter(self, player: int) -> None:
-        self.emit(events.StarterChanged(player))
-        self.game = Position(self.table).after([]).game
 
     def play(
         self,
@@ -161,7 +154,7 @@ class Transaction:
         dice = self._roll(*before.dice_to_roll(seat)) if rolls else None
         moved = replace(moved, dice=dice, for_order=phase_of(before) == ORDER)
         try:
-            self.game = game = game_after(before, round_, moved)
+            self.game = game = _game_after(before, round_, moved)
         except OutOfTurn as error:
             on_turn = self.table.players[round_.players[error.fields["turn"]]]
             raise OutOfTurn("not_your_turn", on_turn=on_turn.name) from None

@@ -1,17 +1,24 @@
-"""All that leaves the server of a table. A view is built up from what its reader may know."""
+"""All that leaves the server of a table. A view is built up from what its reader may know.
 
+This is protocol v1: a field may be added, and none may go. ``docs/protocol.md`` explains each
+field, and the page's types come from here.
+"""
+
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from shaizhong._settings import Settings
-from shaizhong._table import automatic, hosting, matches
-from shaizhong._table.games import Offers, part_for
+from shaizhong._table import automatic, events, hosting, matches
+from shaizhong._table.games import GameName, Offers, RoundView, ScoreView, part_for
 from shaizhong._table.reducer import tallied
 from shaizhong._table.state import (
     MATCH_DICE,
-    Player,
     RoundState,
+    SeatChange,
     Table,
     Tallies,
     Tally,
@@ -19,21 +26,106 @@ from shaizhong._table.state import (
     summed,
 )
 from shaizhong._table.transaction import Position, phase_of
-from shaizhong._table.view_types import (
-    ClaimView,
-    HostAwayView,
-    NightView,
-    PlayerView,
-    RoundView,
-    ScoreView,
-    SettingsView,
-    TableView,
-    TallyRowView,
-    TallyView,
-    UnitTallyView,
-    YouView,
-)
 from shaizhong.games import DaHuaRules
+
+
+class PlayerView(Struct, frozen=True):
+    id: int
+    name: str
+    seated: bool
+    online: bool
+    bot: str | None
+    stand_in: str | None
+    owner: int | None
+
+
+class TallyRowView(ScoreView, frozen=True):
+    rounds: int
+    opens: int
+    good_opens: int
+    caught: int
+    ante: int
+    matches_won: int
+
+
+class UnitTallyView(Struct, frozen=True):
+    unit: str
+    rows: Sequence[TallyRowView]
+
+
+class TallyView(Struct, frozen=True):
+    game: GameName
+    unit: Literal["dice", "stakes"]
+    penalty: str | None
+    rows: Sequence[TallyRowView]
+
+
+class SettingsView(Struct, frozen=True):
+    game: GameName
+    rules: str
+    options: dict[str, str]
+    spoken: bool
+    clock: int
+    unit: str
+    locked: bool
+    hints: bool
+    end_after_rounds: int
+    end_after_minutes: int
+    end_at_penalties: int
+
+
+class NightView(Struct, frozen=True):
+    rounds: int
+    most_lost: int
+    time_up_at: int | None
+    ended_by: events.NightLimit | None
+
+
+class HostAwayView(Struct, frozen=True):
+    until: int
+    successor: int | None
+    claimed: Sequence[int]
+    grants: bool
+
+
+class TableView(Struct, frozen=True):
+    code: str
+    host: int
+    host_away: HostAwayView | None
+    ended: bool
+    settings: SettingsView
+    players: Sequence[PlayerView]
+    seat_changes: Sequence[SeatChange]
+    tally: dict[GameName, Sequence[TallyRowView]]
+    tally_by_unit: dict[GameName, Sequence[UnitTallyView]]
+    tallies: Sequence[TallyView]
+    summary: Sequence[TallyView] | None
+    round: RoundView | None
+    previous: RoundView | None
+    previous_ordinal: int | None
+    voidable: Sequence[int]
+    voided_together: bool
+    match: matches.MatchView | None
+    night: NightView | None
+
+
+class ClaimView(Struct, frozen=True):
+    claim: int
+    player: int
+    obstacle: str | None
+    voids: bool
+
+
+class YouView(Struct, frozen=True):
+    player: int | None
+    removed: bool
+    dice: Sequence[int] | None
+    actions: Sequence[str]
+    calls: Sequence[str]
+    reversals: Sequence[str]
+    throws_for: Sequence[int]
+    claims: Sequence[ClaimView]
+    own_claim: int | None
 
 
 def table_view(position: Position, settings: Settings) -> TableView:
@@ -42,7 +134,6 @@ def table_view(position: Position, settings: Settings) -> TableView:
     round_, house = table.round, table.house
     previous = table.previous if round_ and not round_.has_begun else None
     rules, options = _written_rules(house.game, house.rules)
-    players = sorted(table.players.values(), key=lambda player: not player.seated)
     match = table.match_under_way
     return TableView(
         code=table.code,
@@ -50,7 +141,7 @@ def table_view(position: Position, settings: Settings) -> TableView:
         host_away=_host_away_view(table, settings),
         ended=table.ended,
         settings=SettingsView(**asdict(replace(house, rules=rules)), options=options),
-        players=[_player_view(table, player) for player in players],
+        players=_player_views(table),
         seat_changes=(*(round_.seat_changes if round_ else ()), *table.seat_changes),
         tally={game: _tally_view(rows) for game, rows in table.tally.items()},
         tally_by_unit={
@@ -85,6 +176,7 @@ def your_view(position: Position, token_hash: str) -> YouView:
                 yours = [you.id, *(g.id for g in table.guests_of(you.id) if not g.stand_in)]
                 throws_for = [player for player in position.awaited if player in yours]
     own = next((claim for claim in table.claims if claim.token_hash == token_hash), None)
+    is_host = you is not None and you.id == table.host
     return YouView(
         player=you.id if you else None,
         removed=you is not None and you.removed,
@@ -93,16 +185,7 @@ def your_view(position: Position, token_hash: str) -> YouView:
         calls=list(map(str, offers.calls)),
         reversals=list(map(str, offers.reversals)),
         throws_for=throws_for,
-        claims=[
-            ClaimView(
-                c.claim,
-                c.player,
-                hosting.obstacle(table, c),
-                hosting.holds_hidden_dice(table, c.player),
-            )
-            for c in table.claims
-            if c is own or (you and you.id == table.host)
-        ],
+        claims=[_claim_view(table, c) for c in table.claims if c is own or is_host],
         own_claim=own.claim if own else None,
     )
 
@@ -148,6 +231,11 @@ def _host_away_view(table: Table, settings: Settings) -> HostAwayView | None:
     )
 
 
+def _claim_view(table: Table, claim: events.Claimed) -> ClaimView:
+    voids = hosting.holds_hidden_dice(table, claim.player)
+    return ClaimView(claim.claim, claim.player, hosting.obstacle(table, claim), voids)
+
+
 def _night_view(table: Table) -> NightView | None:
     if (so_far := table.progress) is None:
         return None
@@ -157,7 +245,7 @@ def _night_view(table: Table) -> NightView | None:
 def _running_tallies(table: Table) -> Tallies:
     """With what has changed hands so far in Zui Lü or Chu Hong, which its record shows too."""
     round_ = table.in_play
-    if round_ and part_for(round_.start.game).counts_unfinished(round_):
+    if round_ and round_.counts_unfinished:
         return tallied(table.tallies, round_)
     return table.tallies
 
@@ -184,16 +272,12 @@ def _tally_view(rows: dict[int, Tally]) -> list[TallyRowView]:
     return [TallyRowView(player, **asdict(row)) for player, row in rows.items()]
 
 
-def _player_view(table: Table, player: Player) -> PlayerView:
-    return PlayerView(
-        id=player.id,
-        name=player.name,
-        seated=player.seated,
-        online=table.is_online(player),
-        bot=player.bot,
-        stand_in=player.stand_in,
-        owner=player.owner,
-    )
+def _player_views(table: Table) -> list[PlayerView]:
+    """Those who are seated come first."""
+    return [
+        PlayerView(p.id, p.name, p.seated, table.is_online(p), p.bot, p.stand_in, p.owner)
+        for p in sorted(table.players.values(), key=lambda player: not player.seated)
+    ]
 
 
 @lru_cache(maxsize=1024)

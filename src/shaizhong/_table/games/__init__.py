@@ -3,16 +3,45 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
+
+from msgspec import Meta, Struct
 
 from shaizhong._settings import Settings
 from shaizhong._table import events
-from shaizhong._table.state import RoundState
-from shaizhong._table.view_types import RoundView
+from shaizhong._table.state import RoundState, SeatChange
 from shaizhong.games import Game, Move
 from shaizhong.games._internal import game_type
 
 _Game = TypeVar("_Game", bound=Game)
+#: A title is the name of the page's own type for it.
+GameName: TypeAlias = Annotated[str, Meta(title="GameName")]
+
+
+class ScoreView(Struct, frozen=True):
+    player: int
+    won: int
+    lost: int
+
+
+class RoundView(Struct, frozen=True):
+    """What the rounds of all games have. Each game sends a subclass."""
+
+    number: int
+    ordinal: int | None
+    step: int
+    game: GameName
+    rules: str
+    options: dict[str, str]
+    players: Sequence[int]
+    phase: str
+    void: bool
+    unit: str
+    hints: bool
+    seat_changes: Sequence[SeatChange]
+    awaited: Sequence[int]
+    deadline: int | None
+    scores: Sequence[ScoreView]
 
 
 class Offers(NamedTuple):
@@ -28,6 +57,8 @@ class TablePart(ABC, Generic[_Game]):
 
     #: What ``view`` returns.
     view_type: type[RoundView]
+    #: By phase, the shortest and the longest that a bot waits before it moves.
+    pauses_ms: ClassVar[dict[str, tuple[int, int]]]
 
     @abstractmethod
     def view(
@@ -42,20 +73,12 @@ class TablePart(ABC, Generic[_Game]):
     def offers(self, game: _Game, round_: RoundState, seat: int) -> Offers:
         return Offers(game.legal_moves(seat))
 
-    def pause_ms(self, phase: str) -> tuple[int, int]:
-        """The shortest and the longest that a bot waits before it moves."""
-        return 1200, 2400
-
     def reveal_ms(self, round_: RoundState) -> int:
         """How long a page shows what the latest move revealed, before it offers the next."""
         return 0
 
     def check_rules(self, rules: Any, settings: Settings) -> None:
         """Refuse rules that a table cannot play."""
-
-    def as_meant(self, move: Move, round_: RoundState) -> Move:
-        """A written move that a client may shorten, in full."""
-        return move
 
     def with_outcome(self, moved: events.Moved, after: _Game, round_: RoundState) -> events.Moved:
         """A move's event, with whatever it scored at once."""
@@ -71,10 +94,6 @@ class TablePart(ABC, Generic[_Game]):
     def uses_penalty(self, game: str) -> bool:
         """Whether the table's penalty is what the game is played for."""
         return True
-
-    def counts_unfinished(self, round_: RoundState) -> bool:
-        """Whether a round that is broken off stands as it is, instead of being void."""
-        return False
 
 
 @cache

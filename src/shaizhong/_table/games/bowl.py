@@ -1,17 +1,16 @@
 """Zui Lü and Chu Hong at a table."""
 
 from collections.abc import Sequence
-from typing import Final, Literal, TypeAlias
+from typing import ClassVar, Final, Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from shaizhong._settings import Settings
 from shaizhong._table import events
-from shaizhong._table.games import TablePart
+from shaizhong._table.games import RoundView, TablePart
 from shaizhong._table.state import RoundState
 from shaizhong._table.transaction import Refused
-from shaizhong._table.view_types import RoundView
 from shaizhong.games import ChuHong, Mark, ZuiLu
 from shaizhong.games._internal import ORDER, Kind, Name
 from shaizhong.odds._internal import BowlRules
@@ -66,6 +65,7 @@ class BowlRoundView(RoundView, frozen=True):
 
 class _BowlTable(TablePart[_Bowl]):
     view_type = BowlRoundView
+    pauses_ms: ClassVar = {ORDER: (900, 1400), "throwing": (1900, 2400)}
 
     def view(
         self, common: RoundView, seen: RoundState, game: _Bowl | None, whole: bool
@@ -82,9 +82,6 @@ class _BowlTable(TablePart[_Bowl]):
             mark=MarkView(*mark) if mark else None,
             throws=[_throw_view(seen, step) for step in steps if seen.moves[step].thrown],
         )
-
-    def pause_ms(self, phase: str) -> tuple[int, int]:
-        return (900, 1400) if phase == ORDER else (1900, 2400)
 
     def check_rules(self, rules: BowlRules, settings: Settings) -> None:
         if rules.turns > settings.max_turns:
@@ -110,9 +107,6 @@ class _BowlTable(TablePart[_Bowl]):
 
     def uses_penalty(self, game: str) -> bool:
         return game != ChuHong.name
-
-    def counts_unfinished(self, round_: RoundState) -> bool:
-        return any(moved.thrown for moved in round_.moves)
 
 
 PART: Final = _BowlTable()

@@ -1,17 +1,16 @@
 """Da Hua at a table: its view, its offers and its verdict."""
 
 from collections.abc import Sequence
-from typing import Final, Literal
+from typing import ClassVar, Final, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from shaizhong._settings import Settings
 from shaizhong._table import events, matches
-from shaizhong._table.games import Offers, TablePart
+from shaizhong._table.games import Offers, RoundView, TablePart
 from shaizhong._table.state import RoundState
 from shaizhong._table.transaction import Refused
-from shaizhong._table.view_types import MatchView, RoundView
 from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, Move, OpenMany, Reversal
 from shaizhong.games._internal import (
     SHAKES,
@@ -21,8 +20,6 @@ from shaizhong.games._internal import (
     reversal_of,
     straights_shown,
 )
-
-_PAUSES_MS: Final = {"shaking": (900, 1400), "calling": (1200, 2400), "pi": (1500, 2600)}
 
 
 class DaHuaMoveView(Struct, frozen=True):
@@ -49,17 +46,19 @@ class DaHuaRoundView(RoundView, frozen=True):
     straights: Sequence[StraightView]
     result: events.Verdict | None
     reversals: int
-    match: MatchView | None
-    match_after: MatchView | None
+    match: matches.MatchView | None
+    match_after: matches.MatchView | None
 
 
 class _DaHuaTable(TablePart[DaHua]):
     view_type = DaHuaRoundView
+    pauses_ms: ClassVar = {"shaking": (900, 1400), "calling": (1200, 2400), "pi": (1500, 2600)}
 
     def view(
         self, common: RoundView, seen: RoundState, game: DaHua | None, whole: bool
     ) -> RoundView:
-        rules, entries = _rules(seen), seen.entries()
+        rules, entries = seen.rules, seen.entries()
+        assert isinstance(rules, DaHuaRules)
         moves, last, caller, stake, reversals = [], None, None, 1, 0
         for moved, entry in zip(seen.moves, entries, strict=True):
             if entry.move not in SHAKES:
@@ -97,20 +96,11 @@ class _DaHuaTable(TablePart[DaHua]):
         calls = lowest_legal(game.calling) if len(actions) < len(moves) else ()
         return Offers(actions, calls, lowest_of_each(m for m in moves if isinstance(m, Reversal)))
 
-    def pause_ms(self, phase: str) -> tuple[int, int]:
-        return _PAUSES_MS[phase]
-
     def check_rules(self, rules: DaHuaRules, settings: Settings) -> None:
         if isinstance(rules.dice, tuple):
             raise Refused("same_dice_for_all")
         if rules != rules.at_match_start():
             raise Refused("match_keeps_its_own_standing")
-
-    def as_meant(self, move: Move, round_: RoundState) -> Move:
-        """A call of 1s need not say that it is zhai."""
-        if isinstance(move, Call) and move.face == 1 and _rules(round_).wild == "until-zhai":
-            return replace(move, zhai=True)
-        return move
 
     def ending(self, game: DaHua, round_: RoundState) -> events.Ended:
         verdict = verdict_of(game, round_.players)
@@ -171,9 +161,3 @@ def _spoken_offers(game: DaHua, seat: int) -> Offers:
         actions += map(OpenMany, range(2, game.players))
     calls = lowest_of_each(ladder.heights)
     return Offers(actions, calls, list(map(reversal_of, calls)) if ladder.may_reverse else ())
-
-
-def _rules(round_: RoundState) -> DaHuaRules:
-    rules = round_.rules
-    assert isinstance(rules, DaHuaRules)
-    return rules

@@ -1,14 +1,13 @@
 """Red and Black at a table. The server shakes every cup, so a player only ever picks."""
 
 from collections.abc import Sequence
-from typing import Final, Literal
+from typing import ClassVar, Final, Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from shaizhong._table.games import TablePart
+from shaizhong._table.games import RoundView, TablePart
 from shaizhong._table.state import RoundState
-from shaizhong._table.view_types import RoundView
 from shaizhong.games import HongHei, Pick
 
 _FACES: Final = {str(pick): pick.faces for pick in Pick}
@@ -37,6 +36,8 @@ class HongHeiRoundView(RoundView, frozen=True):
 
 class _HongHeiTable(TablePart[HongHei]):
     view_type = HongHeiRoundView
+    #: Long enough to look at the cups that have just lifted.
+    pauses_ms: ClassVar = {"picking": (4000, 4800)}
 
     def view(
         self, common: RoundView, seen: RoundState, game: HongHei | None, whole: bool
@@ -50,10 +51,6 @@ class _HongHeiTable(TablePart[HongHei]):
             else:
                 shaken[moved.player] = moved.dice or ()
         return HongHeiRoundView(**asdict(common), picks=dict(_FACES), lifts=lifts)
-
-    def pause_ms(self, phase: str) -> tuple[int, int]:
-        """Long enough to look at the cups that have just lifted."""
-        return 4000, 4800
 
     def reveal_ms(self, round_: RoundState) -> int:
         return _LIFT_MS if any(moved.move in _FACES for moved in round_.moves) else 0
