@@ -17,11 +17,10 @@ from shaizhong._table import (
     create_table,
     decide,
     fold_history,
+    note_presence,
     play_bots,
-    presence_events,
     read_events,
     record_text,
-    replace_absent_host,
     table_view,
     think,
     write_events,
@@ -86,13 +85,7 @@ class Bench:
     def connect(self, *people, closed_at=None, running=None):
         """These people have a socket now, and nobody else does."""
         sockets = Sockets("one", set(people), closed_at or {}, running)
-
-        def note(tx):
-            for event in presence_events(tx.table, sockets, tx.now, 5000):
-                tx.emit(event)
-            replace_absent_host(tx)
-
-        self.transact(note)
+        self.transact(lambda tx: note_presence(tx, sockets))
 
     def grant(self, claimant, player):
         self.send(claimant, "claim", player=player)

@@ -38,11 +38,10 @@ from shaizhong._table import (
     create_table,
     decide,
     new_code,
+    note_presence,
     play_bots,
     play_clock,
-    presence_events,
     read_code,
-    replace_absent_host,
     void_round,
 )
 from shaizhong.errors import ShaizhongError
@@ -165,11 +164,7 @@ class Room:
         for client in self.broadcast.clients:
             if not client.may_be_shown:
                 client.may_be_shown = may_show(client.address, tx.table, client.token_hash)
-        sockets = self.broadcast.sockets(self._services.store.server, running)
-        grace_ms = 1000 * tx.settings.away_grace_seconds
-        for event in presence_events(tx.table, sockets, tx.now, grace_ms):
-            tx.emit(event)
-        replace_absent_host(tx)
+        note_presence(tx, self.broadcast.sockets(self._services.store.server, running))
 
     def _changed(self) -> None:
         self.broadcast.show(self._queue.stored)

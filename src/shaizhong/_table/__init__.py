@@ -17,14 +17,7 @@ from shaizhong._table.history import (
     remembered,
     settled_numbers,
 )
-from shaizhong._table.hosting import (
-    AnswerClaim,
-    Claim,
-    Sockets,
-    grant_as_operator,
-    presence_events,
-    replace_absent_host,
-)
+from shaizhong._table.hosting import AnswerClaim, Claim, Sockets, grant_as_operator, note_presence
 from shaizhong._table.playing import void_round
 from shaizhong._table.seating import Join, clean_label, new_code, read_code
 from shaizhong._table.state import RoundState, Table, read_checkpoint, write_checkpoint

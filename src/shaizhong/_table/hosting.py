@@ -28,25 +28,23 @@ class Sockets(NamedTuple):
     running: Container[str] | None = None
 
 
-def presence_events(
-    table: Table, sockets: Sockets, now: int, grace_ms: float
-) -> list[events.Event]:
-    """The events that make the table agree with the sockets. A short break goes unrecorded."""
-    found: list[events.Event] = []
-    for player in table.players.values():
+def note_presence(tx: Transaction, sockets: Sockets) -> None:
+    """Make the table agree with the sockets, and replace a host who is away."""
+    for player in tx.table.players.values():
         if player.token_hash is None:
             continue
         if player.token_hash in sockets.here:
             if sockets.server not in player.servers:
-                found.append(events.Connected(player.id, sockets.server))
+                tx.emit(events.Connected(player.id, sockets.server))
         elif sockets.server in player.servers:
             since = sockets.closed_at.get(player.token_hash)
-            if since is None or now - since >= grace_ms:
-                found.append(events.Disconnected(player.id, sockets.server, since or now))
-        if sockets.running is not None:
-            stopped = (server for server in player.servers if server not in sockets.running)
-            found += [events.Disconnected(player.id, server, now) for server in stopped]
-    return found
+            # A short break goes unrecorded.
+            if since is None or tx.now - since >= 1000 * tx.settings.away_grace_seconds:
+                tx.emit(events.Disconnected(player.id, sockets.server, since or tx.now))
+        for server in player.servers:
+            if sockets.running is not None and server not in sockets.running:
+                tx.emit(events.Disconnected(player.id, server, tx.now))
+    replace_absent_host(tx)
 
 
 class MakeHost(BaseCommand, frozen=True, tag="make_host"):
