@@ -4,9 +4,9 @@ from shaizhong._table import (
     Position,
     events,
     read_checkpoint,
-    replace_absent_host,
     write_checkpoint,
 )
+from shaizhong._table.hosting import replace_absent_host
 from tests.support.bench import Bench
 from tests.support.refusal import refused
 
