@@ -9,6 +9,7 @@ from itertools import zip_longest
 from typing import Any, Final
 
 import click
+import msgspec
 
 from shaizhong import _messages
 
@@ -68,9 +69,10 @@ def words(key: str, /, **fields: object) -> str:
 
 
 def print_json(value: dict[str, Any]) -> None:
+    """A struct or a dataclass among the values is written as an object of its fields."""
     # Escapes keep names whole where the output's encoding could not.
     is_utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
-    click.echo(json.dumps(value, ensure_ascii=not is_utf8))
+    click.echo(json.dumps(value, ensure_ascii=not is_utf8, default=msgspec.to_builtins))
 
 
 def _locale_language() -> str:

@@ -4,19 +4,16 @@ Each game and unit has its own tally, since dice and stakes cannot be added toge
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from shaizhong._cli.games import part_for
 from shaizhong._cli.options import words
-from shaizhong.games import Game, Score
-from shaizhong.games._internal import game_type
+from shaizhong._cli.screen import Screen
+from shaizhong.games import ChuHong, DaHua, Duel, Game, Score
+from shaizhong.games._internal import game_type, match_after
 from shaizhong.notation import Round
 from shaizhong.notation._internal import Replay, name_key
-
-if TYPE_CHECKING:
-    from shaizhong._cli.screen import Screen
 
 
 @dataclass
@@ -33,10 +30,10 @@ class Tally:
         for name, score in zip(names, game.scores, strict=True):
             self.totals[name] = self.totals.get(name, Score()) + score
             self.antes[name] += ante
-        if (winner := part_for(game.name).match_winner(game)) is not None:
-            self.matches_won[names[winner]] += 1
+        if (winner := _match_winner(game, names)) is not None:
+            self.matches_won[winner] += 1
 
-    def show(self, screen: "Screen") -> None:
+    def show(self, screen: Screen) -> None:
         totals = self.totals
         columns: dict[str, list[Any]] = {
             "player": list(totals),
@@ -53,24 +50,23 @@ class Tally:
         screen.table(zip(*columns.values(), strict=True), headings, "<".ljust(len(columns), ">"))
 
 
+def unit_of(game: Game) -> str:
+    return "dice" if isinstance(game, DaHua) and game.rules.lose == "die" else "stakes"
+
+
+def _match_winner(game: Game, names: Sequence[str]) -> str | None:
+    match = match_after(game)
+    return None if match is None or match.winner is None else names[match.winner]
+
+
 def tallies(replayed: Replay) -> list[Tally]:
     """One for each game and unit, in order of first play."""
     found: dict[tuple[str, str], Tally] = {}
     for round_, game, names in _played(replayed):
         if _counts(round_, game):
-            kind = game.name, part_for(game.name).unit(game)
+            kind = game.name, unit_of(game)
             found.setdefault(kind, Tally(*kind)).add(game, names)
     return list(found.values())
-
-
-def totals_by_game(replayed: Replay) -> dict[str, dict[str, Score]]:
-    """Plain sums, whatever their units, for everybody who sat down to each game."""
-    games: dict[str, dict[str, Score]] = {}
-    for round_, game, names in _played(replayed):
-        totals = games.setdefault(game.name, {})
-        for name, score in zip(names, game.scores, strict=True):
-            totals[name] = totals.get(name, Score()) + (Score() if round_.void else score)
-    return games
 
 
 def _played(replayed: Replay) -> Iterator[tuple[Round, Game, tuple[str, ...]]]:
@@ -98,23 +94,41 @@ def game_title(game: Game) -> str:
 
 def summary(replayed: Replay) -> dict[str, Any]:
     """A record's result, for scripts. Only ``tallies`` keeps dice and stakes apart."""
-    fields: dict[str, Any] = {
-        "totals": _totals(replayed.totals),
-        "games": {game: _totals(totals) for game, totals in totals_by_game(replayed).items()},
-        "tallies": [
-            {
-                "game": tally.game,
-                "unit": tally.unit,
-                "totals": _totals(tally.totals),
-                "matches_won": {name: tally.matches_won[name] for name in tally.totals},
-            }
-            for tally in tallies(replayed)
-        ],
-    }
+    fields: dict[str, Any] = {"totals": replayed.totals, "games": _totals_by_game(replayed)}
+    fields["tallies"] = [
+        {
+            "game": tally.game,
+            "unit": tally.unit,
+            "totals": tally.totals,
+            "matches_won": {name: tally.matches_won[name] for name in tally.totals},
+        }
+        for tally in tallies(replayed)
+    ]
     for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
-        part_for(game.name).add_to_summary(fields, round_, game)
+        if isinstance(game, ChuHong):
+            fields["pot"] = game.players * game.rules.ante if round_.void else game.pot
+        elif isinstance(game, DaHua):
+            rounds, matches = fields.setdefault("rounds", []), fields.setdefault("matches", [])
+            if game.result and not round_.void:
+                rounds.append(_round_fields(game.result.duels, round_.players))
+                if (winner := _match_winner(game, round_.players)) is not None:
+                    matches.append({"winner": winner})
     return fields
 
 
-def _totals(totals: Mapping[str, Score]) -> dict[str, dict[str, int]]:
-    return {name: {"won": score.won, "lost": score.lost} for name, score in totals.items()}
+def _totals_by_game(replayed: Replay) -> dict[str, dict[str, Score]]:
+    """Plain sums, whatever their units, for everybody who sat down to each game."""
+    games: dict[str, dict[str, Score]] = {}
+    for round_, game, names in _played(replayed):
+        totals = games.setdefault(game.name, {})
+        for name, score in zip(names, game.scores, strict=True):
+            totals[name] = totals.get(name, Score()) + (Score() if round_.void else score)
+    return games
+
+
+def _round_fields(duels: Sequence[Duel], names: Sequence[str]) -> dict[str, object]:
+    listed = []
+    for duel in duels:
+        loser, winner = (None if at is None else names[at] for at in (duel.loser, duel.winner))
+        listed.append({"loser": loser, "winner": winner, "stake": duel.stake, "count": duel.count})
+    return {key: listed[0][key] for key in ("loser", "stake", "count")} | {"duels": listed}

@@ -8,6 +8,7 @@ import click
 
 from shaizhong._cli.files import out_option
 from shaizhong._cli.options import json_option, print_json, rules_option, words
+from shaizhong._cli.screen import Screen, progress_display
 from shaizhong._text import quotable
 from shaizhong.bots import BOTS, arena
 from shaizhong.bots._internal import Standing
@@ -64,8 +65,6 @@ def arena_command(
     each rotation of the bots round the table, so luck of the dice mostly cancels out. With --save
     or a text agent, every round is a fresh deal instead.
     """
-    from shaizhong._cli.screen import progress_display
-
     table_rules = DaHuaRules.parse(rules)
     out = click.get_current_context().params["out"]
     if save and out and Path(save).resolve() == Path(out).resolve():
@@ -97,8 +96,6 @@ def arena_command(
 
 
 def _show(standings: Sequence[Standing], title: str, is_match: bool) -> None:
-    from shaizhong._cli.screen import Screen
-
     screen, seats = Screen(), len(standings)
     counted, paid = ("won", "dice") if is_match else ("lost", "stake")
     columns = ("bot", counted, "interval", "share", paid)

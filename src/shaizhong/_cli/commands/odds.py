@@ -16,6 +16,7 @@ from shaizhong._cli.options import (
     sentences,
     words,
 )
+from shaizhong._cli.screen import Screen
 from shaizhong.dice import Dice, read_dice
 from shaizhong.errors import BadRules, Unreadable
 from shaizhong.games import EXACT, Call, Calling, DaHuaRules, parse_rules
@@ -108,8 +109,6 @@ def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: b
             )
         )
         return
-    from shaizhong._cli.screen import Screen
-
     screen = Screen()
     screen.dice(hand, rules.matches(hand, call))
     needed = call.quantity - held
@@ -181,8 +180,6 @@ def _throw_fields(rules: BowlRules, mark: int | None, names: bool) -> dict[str, 
 
 
 def _show_throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool) -> None:
-    from shaizhong._cli.screen import Screen
-
     def headings(*columns: str) -> list[str]:
         return [words(f"term.heading.{column}", total=total) for column in columns]
 
@@ -255,8 +252,6 @@ def score_command(
     if as_json:
         print_json(_fields(outcome))
         return
-    from shaizhong._cli.screen import Screen
-
     screen = Screen()
     screen.dice(throw.dice)
     screen.line(throw_title(throw), style="bold")

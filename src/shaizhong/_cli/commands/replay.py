@@ -8,6 +8,7 @@ from shaizhong._cli.files import out_option, record_limit_options, replay_file
 from shaizhong._cli.games import part_for
 from shaizhong._cli.options import json_option, print_json, words
 from shaizhong._cli.results import game_title, summary, tallies
+from shaizhong._cli.screen import Screen
 from shaizhong.games._internal import game_type
 from shaizhong.notation._internal import Lineup, Replay
 
@@ -41,8 +42,6 @@ def replay_command(file: str, max_bytes: int, max_name: int, as_json: bool) -> N
     if as_json:
         print_json(summary(replayed))
         return
-    from shaizhong._cli.screen import Screen
-
     click.echo("\n".join(_story(replayed)))
     screen = Screen()
     for tally in tallies(replayed):

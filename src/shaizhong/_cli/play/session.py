@@ -6,14 +6,13 @@ from itertools import count, cycle, islice
 from random import Random, SystemRandom
 from typing import Final, NamedTuple
 
-from shaizhong._cli.games import part_for
 from shaizhong._cli.options import language, words
-from shaizhong._cli.results import Tally
-from shaizhong.bots import BOTS, Bot, Memory, get_bot
-from shaizhong.bots._internal import WithMemory, has_memory, next_move
+from shaizhong._cli.results import Tally, unit_of
+from shaizhong.bots import BOTS, Bot, get_bot
+from shaizhong.bots._internal import Players, next_move
 from shaizhong.dice import Dice, roll
 from shaizhong.errors import Unreadable
-from shaizhong.games import Action, DaHua, DaHuaRules, Move, start_game
+from shaizhong.games import Action, DaHuaRules, Move, start_game
 from shaizhong.games._internal import (
     MIN_PLAYERS,
     ORDER,
@@ -93,18 +92,14 @@ class Session:
         self.game = start_game(rules, len(seats), throw_for_order=True)
         self._kind = game_type_of(rules)
         self._lineup = Lineup(rules, tuple(seat.name for seat in seats))
-        self._bots = {seat.name: seat.bot for seat in seats}
+        self._players = Players({seat.name: seat.bot for seat in seats})
+        self._bots = self._players.seated(self.names)
         # Two generators, so that a seed rolls the same dice whichever bots play.
         self._dice = SystemRandom() if seed is None else Random(f"dice {seed}")
         self._thinking = Random(None if seed is None else f"bots {seed}")
         self._rounds: list[Round] = []
         self._entries: list[Entry] = []
-        self._earlier_tally = Tally(self.game.name, part_for(self.game.name).unit(self.game))
-        self._memories = {
-            seat.name: Memory(self.names)
-            for seat in seats
-            if has_memory(seat.bot) and isinstance(self.game, DaHua)
-        }
+        self._earlier_tally = Tally(self.game.name, unit_of(self.game))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -112,7 +107,7 @@ class Session:
 
     @property
     def people(self) -> tuple[int, ...]:
-        return tuple(seat for seat, name in enumerate(self.names) if self._bots[name] is None)
+        return tuple(seat for seat, bot in enumerate(self._bots) if bot is None)
 
     @property
     def at_keyboard(self) -> list[str]:
@@ -121,13 +116,7 @@ class Session:
 
     def bots_move(self) -> tuple[int, Move] | None:
         """The next move by a bot, with its seat, or None if play is waiting only for people."""
-        bots = [
-            WithMemory(bot, self._memories[name])
-            if (bot := self._bots[name]) and name in self._memories
-            else bot
-            for name in self.names
-        ]
-        return next_move(self.game, bots, self._thinking)
+        return next_move(self.game, self._bots, self._thinking)
 
     def apply(self, seat: int, move: Move) -> Dice:
         """Make a move, and return any dice that it rolled."""
@@ -147,12 +136,11 @@ class Session:
 
     def next_round(self) -> None:
         self._rounds.append(self._round())
-        played = self._lineup.round(*self._entries)
+        self._players.remember(self._lineup.round(*self._entries))
         self._earlier_tally, self._entries = self.tally(), []
         self._lineup = self._lineup.after(self.game)
         self.game = game_after(self._lineup.round())
-        for name, memory in self._memories.items():
-            self._memories[name] = memory.after(_seen_by(played, name), players=self.names)
+        self._bots = self._players.seated(self.names)
 
     def tally(self) -> Tally:
         """The tally of the whole session, with the game in play as far as it has got."""
@@ -167,9 +155,5 @@ class Session:
         """The round so far, with only the dice that everybody at the keyboard has seen."""
         only_dealt = all(entry.move in SHAKES for entry in self._entries) and not self.game.over
         entries = () if self._kind.in_rounds and only_dealt else tuple(self._entries)
-        people = self.at_keyboard
-        return _seen_by(self._lineup.round(*entries), people[0] if len(people) == 1 else None)
-
-
-def _seen_by(round_: Round, name: str | None) -> Round:
-    return as_seen(round_, round_.players.index(name) if name in round_.players else None)
+        is_one_seat = len(self.at_keyboard) == 1 and self.people
+        return as_seen(self._lineup.round(*entries), self.people[0] if is_one_seat else None)
