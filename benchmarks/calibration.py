@@ -20,7 +20,7 @@ from shaizhong.bots import get_bot
 from shaizhong.bots._estimation import draw, learned_from
 from shaizhong.bots._internal import is_awaited
 from shaizhong.bots._loading import load_bot
-from shaizhong.coach._internal import Sources, as_seen, figures_for
+from shaizhong.coach._internal import as_seen, figures_for
 from tests.support.remembered_rounds import evening
 
 ROUNDS, WATCHED = 50, 20
@@ -41,7 +41,7 @@ class Advised:
         if view.shaking or not is_awaited(view):
             return get_bot("master").choose(view, rng)
         models = learned_from(memory, memory.players[view.seat]) if self.learns else {}
-        figures = figures_for(view, as_seen(view, memory.players, models), Sources())
+        figures = figures_for(view, as_seen(view, memory.players, models))
         move = draw(figures.policy, rng)
         if not self.learns or len(memory.rounds) >= WATCHED:
             self.estimates.append(figures.by_move[move].win)

@@ -20,7 +20,7 @@ from benchmarks.changing_unseen_styles import STYLES
 from benchmarks.tells_players import PLANTED
 from shaizhong.bots import get_bot
 from shaizhong.bots._arena import interval
-from shaizhong.coach._internal import PlayedRound, habits_of, spots_in
+from shaizhong.coach._internal import habits_in
 from shaizhong.notation._internal import as_seen
 from tests.support.evenings import evening, without_dice
 
@@ -44,13 +44,8 @@ HOUSE_RULE_TABLES = [
 
 
 def habits(rounds, name, *, dice=True):
-    seen = (as_seen(round_, None) if dice else without_dice(round_) for round_ in rounds)
-    played = [
-        PlayedRound(0, spots_in(round_, round_.players.index(name), guess_unseen=not dice))
-        for round_ in seen
-        if name in round_.players
-    ]
-    return [tell.habit for tell in habits_of(played, 1, own=False).tells]
+    seen = [as_seen(round_, None) if dice else without_dice(round_) for round_ in rounds]
+    return [tell.habit for tell in habits_in([seen], [name])[name].tells]
 
 
 def rate(hits, trials):

@@ -8,7 +8,8 @@ from functools import cache
 import pytest
 
 from shaizhong.coach import advise, explore, read_position
-from shaizhong.coach._internal import holdings, kinds_in, rules_to_explore, sort_of
+from shaizhong.coach._internal import overview_of, rules_to_explore
+from shaizhong.coach._overview import hands_by_kind, sort_of
 from shaizhong.dice import all_hands
 from shaizhong.games import Action, Call, DaHua, DaHuaRules
 from shaizhong.solver import find_book, solve
@@ -127,14 +128,17 @@ def test_a_rough_answer_says_so(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("rules", "calls"), LINES)
 @pytest.mark.slow
-def test_the_kinds_share_out_the_hands_and_are_few(rules, calls):
+def test_the_kinds_share_out_the_hands_and_are_few(rules, calls, monkeypatch):
+    monkeypatch.setattr("shaizhong.coach._overview._RARE", 0)
     position = by_book(", ".join(calls), rules=rules)
-    kinds = kinds_in(position)
+    kinds = hands_by_kind(position)
     assert 3 <= len(kinds) <= 10
-    grouped = sorted(hand.dice for kind in kinds for hand in kind.hands)
+    grouped = sorted(hand.dice for hands in kinds.values() for hand in hands)
     assert grouped == [hand.dice for hand in position.hands if hand.reach]
+    shown = overview_of(position).kinds
     for move, share in position.moves.items():
-        assert sum(kind.reach * kind.moves.get(move, 0) for kind in kinds) == pytest.approx(share)
+        parts = [k.reach * each.share for k in shown for each in k.moves if each.of == str(move)]
+        assert sum(parts) == pytest.approx(share, abs=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -150,16 +154,16 @@ def test_the_kinds_share_out_the_hands_and_are_few(rules, calls):
 @pytest.mark.slow
 def test_a_hand_is_of_the_kind_that_describes_it(calls, dice, traits):
     position = by_book(calls)
-    assert [k.traits for k in kinds_in(position) if position.hand(dice) in k.hands] == [traits]
+    assert position.hand(dice) in hands_by_kind(position)[traits]
 
 
 def test_first_hands_are_grouped_as_the_rules_count_them():
     def kinds(rules):
-        return kinds_in(replace(by_book(), rules=DaHuaRules.parse(rules)))
+        return hands_by_kind(replace(by_book(), rules=DaHuaRules.parse(rules)))
 
-    straights = kinds("shenzhen")[0]
-    assert (straights.traits, len(straights.hands)) == (("hands.blank",), 6)
-    assert [kind.traits for kind in kinds("plain")] == [(f"hands.run.{n}",) for n in (1, 2, 3)]
+    [(traits, straights), *_] = kinds("shenzhen").items()
+    assert (traits, len(straights)) == (("hands.blank",), 6)
+    assert list(kinds("plain")) == [(f"hands.run.{n}",) for n in (1, 2, 3)]
 
 
 @pytest.mark.slow
@@ -170,7 +174,8 @@ def test_moves_are_sorted_by_what_stands_behind_them():
     assert sorts == ["honest", "bluff", "zhai", "zhai_bluff", "open"]
     assert sort_of(zhai, dice, Call(4, 5, True)) == "honest"
     cup = {dice: 0.25, (5, 5, 5, 5, 5): 0.75}
-    assert holdings(DaHuaRules.parse("shenzhen"), cup, Call(3, 5)) == [0, 0, 0, 0.25, 0, 0.75]
+    bonus = replace(wild, rules=DaHuaRules.parse("shenzhen"), calls=(Call(3, 5),), other_cup=cup)
+    assert overview_of(bonus).other_cup.holdings == [0, 0, 0, 0.25, 0, 0.75]
 
 
 @pytest.mark.parametrize("rules", ["dice=2,1 opening=any", "dudo dice-left=2,1"])

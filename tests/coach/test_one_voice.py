@@ -204,9 +204,9 @@ def test_so_has_a_puzzle_from_ones_own_mistake():
     for seed in SEEDS[:11]:
         game, seat = positions(seed)["on turn"]
         if calls := game.calling.legal_calls:
-            for posed, made in mistakes_in([reviewed(game, seat, calls[-1])]):
+            for posed in mistakes_in([reviewed(game, seat, calls[-1])]):
                 assert calls[-1] in posed.choices
-                assert posed.answer == made.best
+                assert posed.answer == posed.mistake.best
                 check_puzzle(posed)
                 checked += 1
     assert checked >= 5

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from benchmarks.tells_players import PLANTED
 from shaizhong.bots import get_bot
 from shaizhong.coach import CannotCoach, tells
-from shaizhong.coach._internal import PlayedRound, habits_of, spots_in
+from shaizhong.coach._internal import habits_in, spots_in
 from shaizhong.coach._tells import _at_least
 from shaizhong.games import Call
 from shaizhong.notation import Record, write_record
@@ -132,8 +132,7 @@ def test_the_binomial_tail_is_exact():
 @pytest.mark.slow
 def test_habits_that_need_no_dice_are_found_without_them():
     rounds = planted("follows").rounds[:30]
-    played = [PlayedRound(0, spots_in(without_dice(r), 0, guess_unseen=True)) for r in rounds]
-    habits = habits_of(played, 1, own=True)
+    habits = habits_in([list(map(without_dice, rounds))], ["A"], reader="A")["A"]
     assert [(tell.habit, tell.cost) for tell in habits.tells][:1] == [("follows", None)]
     assert habits.too_few_dice
     assert not spots_in(without_dice(rounds[0]), 0)

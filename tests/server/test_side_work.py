@@ -17,7 +17,7 @@ from shaizhong._settings import Settings
 from shaizhong._store import Logs, StorageDown
 from shaizhong.bots._engine import learning
 from shaizhong.bots._estimation import estimate, stranger
-from shaizhong.coach import _figures, advise, read_position
+from shaizhong.coach import advise, read_position
 from shaizhong.notation import Record, replay
 from tests.server.test_pasted_record import post
 from tests.support.coached import BOOKLESS
@@ -159,11 +159,12 @@ def test_slow_questions_leave_room_for_hints_and_for_other_askers(server, game, 
 def bookless(monkeypatch):
     """No position is in a book, and a solve is an estimate by another name."""
 
-    def solve(view):
+    def solved(view, _opponents, effort=1):
+        if not effort:
+            return None
         return estimate(view, [stranger()] * 2, view.legal_moves)._replace(source="solve")
 
-    monkeypatch.setattr(reviews, "from_book", lambda view: None)
-    monkeypatch.setattr(reviews, "from_solve", solve)
+    monkeypatch.setattr(reviews, "exact_for", solved)
 
 
 @pytest.mark.parametrize("server", [{"solve_wait_seconds": 0}], indirect=True)
@@ -171,7 +172,7 @@ def bookless(monkeypatch):
 def test_a_few_tables_wait_for_a_slow_solve_and_a_crowd_keeps_its_estimates(
     server, game, hold, bookless, monkeypatch
 ):
-    held, tables, said = hold(reviews, "from_solve"), [], []
+    held, tables, said = hold(reviews, "solve"), [], []
     for _ in range(4):
         tables.append(table := game(server, "A", bots=["master"], rules=BOOKLESS))
         table.start("23", "45")
@@ -204,7 +205,7 @@ def test_a_review_gives_only_its_progress_until_every_solve_is_done(server, game
     table = game(server, "AB", rules=BOOKLESS)
     table.start("23", "45")
     table.play("1x2", "1x3", "1x4", "1x5", "4x6", "open")
-    hold(reviews, "from_solve", lambda view: len(view.history) == 4)
+    hold(reviews, "solve", lambda view: len(view.history) == 4)
     record = get(f"{server.url}/api/v1/tables/{table.code}/record").text
 
     def wait_for(what, done, total):
@@ -253,20 +254,6 @@ def test_asking_again_reads_and_judges_only_what_is_new(server, game, monkeypatc
     renamed = table.ask("review")
     assert (renamed["judged"], renamed["costliest"][0]["player"]) == (3, "Ann")
     assert len(work[1]) == 3
-
-
-def test_a_review_reuses_a_hints_figures_and_says_the_same(server, game, monkeypatch):
-    searches, answers = counted(monkeypatch, _figures, "estimate"), []
-    for is_hinted in (True, False):
-        table = game(server, hints=True)
-        table.start(*["22346"] * 3)
-        if is_hinted:
-            move = table.ask("hint")["advice"]["moves"][0]["move"]
-        table.play(move, "open")
-        searches.clear()
-        answers.append((table.ask("review/1"), len(searches)))
-    (hinted, few), (unhinted, every) = answers
-    assert (hinted, few, every) == (unhinted, 1, 2)
 
 
 def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):

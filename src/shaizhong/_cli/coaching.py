@@ -27,6 +27,7 @@ from shaizhong.coach._internal import (
     before_keeping,
     percent,
     written,
+    written_dice,
 )
 from shaizhong.games import Action, DaHuaView, Move
 from shaizhong.solver import Book
@@ -39,8 +40,8 @@ _STYLES: Final = {"good": "", "slip": "yellow", "mistake": "red", "blunder": "bo
 _BAR_WIDTH: Final = 20
 
 
-def move_words(move: Move | None) -> str:
-    return words("coach.wait") if move is None else words("coach.move", move=written(move))
+def move_words(move: Move | str | None) -> str:
+    return words("coach.wait") if move is None else words("coach.move", move=str(move))
 
 
 def seat_names(view: DaHuaView, given: Sequence[str | None] = ()) -> list[str]:
@@ -171,8 +172,7 @@ def _show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> 
         )
         for choice in choices
     ]
-    headings = [words(f"coach.heading.{column}") for column in columns]
-    screen.table(rows, headings, f"<{'>' * (len(columns) - 2)}<")
+    screen.table(rows, _headings(columns), f"<{'>' * (len(columns) - 2)}<")
 
 
 def _show_source(screen: Screen, advice: Advice) -> None:
@@ -274,7 +274,7 @@ def show_review(review: Review, worst: int) -> None:
 
 def _show_lesson(screen: Screen, number: int, lesson: Lesson) -> None:
     made, fault = lesson.example, f"fault.{lesson.fault}"
-    last, dice = made.view.calling.last, "".join(map(str, _dice(made)))
+    last, dice = made.view.calling.last, written_dice(made.view.dice)
     example = "coach.lesson.example" if last else "coach.lesson.example.first"
     screen.line(
         words("coach.lesson.title", number=number, name=lesson.player, fault=fault), style="bold"
@@ -316,7 +316,8 @@ def explain(screen: Screen, moves: Iterable[JudgedMove]) -> None:
     for move in moves:
         advice, names = move.advice, move.names
         title = words("coach.fault", round=move.round, name=move.player, move=move_words(move.move))
-        screen.line("\n", (title, "bold"), "   ", words("coach.holding"), digits(_dice(move)))
+        dice = digits(tuple(sorted(move.view.dice or ())))
+        screen.line("\n", (title, "bold"), "   ", words("coach.holding"), dice)
         _show_calls(screen, advice, names)
         screen.line(advice.headline.message(language()))
         if (cup := advice.cups[0]).reason.code != "no_calls":
@@ -329,10 +330,6 @@ def _headings(columns: Iterable[str]) -> list[str]:
     return [words(f"coach.heading.{column}") for column in columns]
 
 
-def _dice(move: JudgedMove) -> tuple[int, ...]:
-    return tuple(sorted(move.view.dice or ()))
-
-
 def _rows(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
     number = None
     for move in moves:
@@ -342,7 +339,7 @@ def _rows(moves: Iterable[JudgedMove]) -> Iterator[list[object]]:
         yield [
             move.round if move.round != number else "",
             move.player,
-            "".join(map(str, _dice(move))),
+            written_dice(move.view.dice),
             move_words(move.move),
             Text(f"{move.cost:.1%}", _STYLES[move.grade]),
             Text(words(f"source.{move.source}"), "dim"),

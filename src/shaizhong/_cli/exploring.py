@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections.abc import Mapping
 from typing import Any, Final
 
 from shaizhong._cli.coaching import move_words
@@ -12,16 +11,12 @@ from shaizhong.coach._internal import (
     UNSETTLED,
     Exploration,
     ExploredHand,
-    holdings,
-    kinds_in,
-    last_call,
+    Overview,
+    overview_of,
     percent,
+    written_dice,
 )
-from shaizhong.dice import Dice
-from shaizhong.games import Call, Move
 
-#: The tables leave out moves that are rarer than this, and kinds of hand that are.
-_RARE: Final = 0.005
 _MOST_MOVES: Final = 3
 
 
@@ -36,7 +31,7 @@ def position_fields(position: Exploration) -> dict[str, Any]:
         "note": source_note(position),
         "moves": [{"move": str(move), "probability": p} for move, p in position.moves.items()],
         "hands": [
-            {"dice": _written(hand.dice), "reach": hand.reach, "moves": _move_fields(hand)}
+            {"dice": written_dice(hand.dice), "reach": hand.reach, "moves": _move_fields(hand)}
             for hand in position.hands
         ],
     }
@@ -50,7 +45,7 @@ def csv_text(position: Exploration) -> str:
     basis = {"source": position.source, "rough": int(position.rough)}
     withheld = {"win": None, "value": None} if _is_unsettled(position) else {}
     for hand in position.hands:
-        shared = basis | {"dice": _written(hand.dice), "reach": hand.reach}
+        shared = basis | {"dice": written_dice(hand.dice), "reach": hand.reach}
         writer.writerows(shared | fields | withheld for fields in _move_fields(hand))
     return text.getvalue()
 
@@ -72,44 +67,45 @@ def show_position(screen: Screen, position: Exploration, own_hand: ExploredHand 
     screen.line(
         sentences(so_far, words("explore.turn", seat=position.seat + 1, players=position.players))
     )
-    screen.line()
-    _show_kinds(screen, position)
-    screen.line()
-    _show_callers(screen, position)
+    overview = overview_of(position)
+    _show_kinds(screen, overview)
+    _show_callers(screen, overview)
     if own_hand:
-        screen.line()
         _show_hand(screen, position, own_hand)
     screen.line()
     screen.line(source_note(position), style="dim")
 
 
-def _show_kinds(screen: Screen, position: Exploration) -> None:
+def _show_kinds(screen: Screen, overview: Overview) -> None:
+    listed, rows = words("list.separator").join, []
+    for kind in overview.kinds:
+        moves = [f"{move_words(each.of)} {percent(each.share)}" for each in kind.moves]
+        if len(moves) > _MOST_MOVES:
+            moves[_MOST_MOVES:] = ["…"]
+        rows.append([listed(map(words, kind.traits)), percent(kind.reach), listed(moves)])
+    screen.line()
+    screen.table(
+        rows, [words(f"explore.heading.{key}") for key in ("hand", "share", "does")], "<><"
+    )
+
+
+def _show_callers(screen: Screen, overview: Overview) -> None:
     rows = [
-        (_listed(*map(words, kind.traits)), percent(kind.reach), _commonest(kind.moves))
-        for kind in kinds_in(position)
-        if kind.reach >= _RARE
+        [
+            move_words(each.move),
+            percent(each.share),
+            *(percent(p) if p else "" for p in each.holdings),
+        ]
+        for each in overview.moves
     ]
-    headings = ("explore.heading.hand", "explore.heading.share", "explore.heading.does")
-    screen.table(rows, list(map(words, headings)), "<><")
-
-
-def _show_callers(screen: Screen, position: Exploration) -> None:
-    screen.line(words("explore.holdings"))
-    rows = []
-    for move, share in position.moves.items():
-        call = move if isinstance(move, Call) else last_call(position)
-        if call and share >= _RARE:
-            held = holdings(position.rules, position.callers(move), call)
-            rows.append(
-                [move_words(move), percent(share), *(percent(p) if p else "" for p in held)]
-            )
-    counts = list(map(str, range(len(position.hands[0].dice) + 1)))
+    counts = map(str, range(len(overview.hands[0].dice) + 1))
     headings = [words("coach.heading.move"), words("coach.heading.play"), *counts]
+    screen.line("\n", words("explore.holdings"))
     screen.table(rows, headings, "<".ljust(len(headings), ">"))
 
 
 def _show_hand(screen: Screen, position: Exploration, hand: ExploredHand) -> None:
-    screen.line(digits(hand.dice))
+    screen.line("\n", digits(hand.dice))
     if not hand.reach:
         screen.line(words("explore.never_here"))
     has_win = not _is_unsettled(position)
@@ -126,21 +122,8 @@ def _show_hand(screen: Screen, position: Exploration, hand: ExploredHand) -> Non
     screen.table(rows, headings, "<".ljust(len(headings), ">"))
 
 
-def _commonest(moves: Mapping[Move, float]) -> str:
-    shown = [f"{move_words(move)} {percent(p)}" for move, p in moves.items() if p >= _RARE]
-    return _listed(*shown[:_MOST_MOVES], *["…"] * (len(shown) > _MOST_MOVES))
-
-
-def _listed(*items: str) -> str:
-    return words("list.separator").join(items)
-
-
 def _move_fields(hand: ExploredHand) -> list[dict[str, Any]]:
     return [
         {"move": str(move), "probability": p, "win": hand.win[move], "value": hand.value[move]}
         for move, p in hand.moves.items()
     ]
-
-
-def _written(dice: Dice) -> str:
-    return "".join(map(str, dice))

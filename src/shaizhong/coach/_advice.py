@@ -12,11 +12,10 @@ import numpy as np
 from shaizhong.bots._estimation import Figures, Source, read_players, suit_of, wins_by_table
 from shaizhong.coach._figures import (
     Scale,
-    Sources,
+    exact_for,
     figures_for,
     is_solvable,
     scale_of,
-    sources_with,
     suits_solver,
 )
 from shaizhong.coach._opponents import ENOUGH_MOVES, Opponents, as_seen, of_style, strangers
@@ -137,14 +136,14 @@ def advise(
     for move in also:
         view.calling.apply(view.seat or 0, move)  # raises if it is illegal
     opponents = _opponents(view, against, record, names)
-    return advice_for(view, opponents, sources_with(book, solve=solve), also)
+    exact = exact_for(view, opponents, book, effort=1 if solve else 0)
+    return advice_for(view, opponents, exact, also)
 
 
 def advice_for(
-    view: DaHuaView, opponents: Opponents, sources: Sources | None = None, also: Sequence[Move] = ()
+    view: DaHuaView, opponents: Opponents, exact: Figures | None, also: Sequence[Move] = ()
 ) -> Advice:
-    """For a seat that may speak. By default it uses the usual books, and solves in this process."""
-    return advice_from(figures_for(view, opponents, sources or sources_with(), also), opponents)
+    return advice_from(figures_for(view, opponents, exact, also), opponents)
 
 
 def _opponents(

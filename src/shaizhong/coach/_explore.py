@@ -1,36 +1,23 @@
 """The explorer: what the player on turn does with every hand, and with each kind of hand."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Final, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from msgspec import structs
 
 from shaizhong.bots._estimation import Source, estimates, likely_hands
-from shaizhong.coach._figures import exact_for, looked_up, roughness, settled_solve, win_as_shown
+from shaizhong.coach._figures import analysis_of, roughness, win_as_shown
 from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.coach._position import read_calls, read_position, turned
 from shaizhong.coach._reasons import CannotCoach
 from shaizhong.dice import Dice, all_hands
-from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
-from shaizhong.odds._internal import is_bluff
+from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver import Book
-from shaizhong.solver._internal import HandFigures, require_numba
+from shaizhong.solver._internal import HandFigures
 
 _K = TypeVar("_K")
-
-#: A sort of move. Only the call that switches the wild 1s off counts as ``zhai``.
-Sort: TypeAlias = Literal["open", "pi", "give_up", "honest", "bluff", "zhai", "zhai_bluff"]
-
-_SORTS_OF_ACTIONS: Final[Mapping[Move, Sort]] = {Action.PI: "pi", Action.GIVE_UP: "give_up"}
-#: Above these counts toward the call, of 1s, and of one other face, hands are of one kind.
-_MOST_HELD: Final = 4
-_MOST_ONES: Final = 2
-_LONGEST_RUN: Final = 3
-#: A hand with this many toward another face can raise on that face instead.
-_STRONG: Final = 3
 
 
 @dataclass(frozen=True)
@@ -69,7 +56,7 @@ class Exploration:
     @property
     def moves(self) -> dict[Move, float]:
         """How often each move is made, over all the hands, the commonest first."""
-        return _mix_of(self.hands)
+        return mix_of(self.hands)
 
     def hand(self, dice: str | Iterable[int]) -> ExploredHand:
         """The one of ``hands`` that has these dice, in any order."""
@@ -85,17 +72,6 @@ class Exploration:
 _BothCups: TypeAlias = tuple[list[ExploredHand], Mapping[Dice, float]]
 
 
-class Kind(NamedTuple):
-    """Some hands that are alike in what matters here."""
-
-    #: The keys of the messages that describe it, the main one first.
-    traits: tuple[str, ...]
-    #: The likeliest first.
-    hands: list[ExploredHand]
-    reach: float
-    moves: dict[Move, float]
-
-
 def explore(
     calls: str | Iterable[str | Move] = "",
     *,
@@ -108,10 +84,7 @@ def explore(
     There are two players, unless ``rules`` give dice to more seats. The figures have the source
     that advice on the position would have: the book, a solve or an estimate.
     """
-    view = read_line(calls, players, rules or (book.rules if book else ""))
-    if book:
-        require_numba()  # an estimate is no answer to one who names a book
-    return explored(view, book)
+    return explored(read_line(calls, players, rules or (book.rules if book else "")), book)
 
 
 def read_line(
@@ -129,13 +102,9 @@ def read_line(
     return read_position(common, moves, players=players, rules=rules)
 
 
-def explored(
-    view: DaHuaView,
-    book: Book | None = None,
-    solve: Callable[[DaHuaView], HandFigures | None] = settled_solve,
-) -> Exploration:
+def explored(view: DaHuaView, book: Book | None = None, effort: float = 1) -> Exploration:
     opponents = strangers(view)
-    analysis = exact_for(view, opponents, partial(looked_up, book=book), solve)
+    analysis = analysis_of(view, opponents, book, effort)
     hands, other_cup = _analysed(view, analysis) if analysis else _estimated(view, opponents)
     return Exploration(
         rules=view.rules,
@@ -163,45 +132,6 @@ def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
             return None
         calling = calling.apply(seat, move)
     return turned(view.rules, view.first_caller)
-
-
-def kinds_in(position: Exploration) -> list[Kind]:
-    """The kinds of hand that get here, from weak to strong."""
-    last, groups = last_call(position), defaultdict(list)
-    for hand in sorted(position.hands, key=lambda hand: -hand.reach):
-        if hand.reach:
-            rules, dice = position.rules, hand.dice
-            groups[_facing(rules, dice, last) if last else _opening(rules, dice)].append(hand)
-    # The keys are named so that they sort from weak to strong.
-    return [
-        Kind(traits, hands, sum(hand.reach for hand in hands), _mix_of(hands))
-        for traits, hands in sorted(groups.items())
-    ]
-
-
-def last_call(position: Exploration) -> Call | None:
-    return next((move for move in reversed(position.calls) if isinstance(move, Call)), None)
-
-
-def sort_of(position: Exploration, dice: Dice, move: Move) -> Sort:
-    if not isinstance(move, Call):
-        return _SORTS_OF_ACTIONS.get(move, "open")
-    last, bluffs = last_call(position), is_bluff(position.rules, dice, move)
-    if move.zhai and not (last and last.zhai):
-        return "zhai_bluff" if bluffs else "zhai"
-    return "bluff" if bluffs else "honest"
-
-
-def holdings(rules: DaHuaRules, chances: Mapping[Dice, float], call: Call) -> list[float]:
-    """At index n, the chance that a cup with these hands gives n toward a call.
-
-    A bonus for five of a kind is left out.
-    """
-    size = len(next(iter(chances)))
-    shares = [0.0] * (size + 1)
-    for dice, chance in chances.items():
-        shares[min(rules.count(dice, call), size)] += chance
-    return shares
 
 
 def _analysed(view: DaHuaView, analysis: HandFigures) -> _BothCups:
@@ -233,7 +163,7 @@ def _estimated(view: DaHuaView, opponents: Opponents) -> _BothCups:
     return hands, likely_hands(view, models, last_speaker)
 
 
-def _mix_of(hands: Iterable[ExploredHand]) -> dict[Move, float]:
+def mix_of(hands: Iterable[ExploredHand]) -> dict[Move, float]:
     """How often some hands make each move between them, the commonest first."""
     weights: defaultdict[Move, float] = defaultdict(float)
     for hand in hands:
@@ -246,22 +176,3 @@ def _shares(weights: Mapping[_K, float]) -> dict[_K, float]:
     total = sum(weights.values())
     largest_first = sorted(weights.items(), key=lambda item: -item[1])
     return {key: weight / total for key, weight in largest_first if weight}
-
-
-def _facing(rules: DaHuaRules, dice: Dice, call: Call) -> tuple[str, ...]:
-    """By what it holds toward the call, and whether it is stronger in another face."""
-    held = rules.count(dice, call)
-    others = (Call(1, face, call.zhai) for face in range(2, rules.sides + 1) if face != call.face)
-    best = max((rules.count(dice, other) for other in others), default=0)
-    main = f"hands.held.{min(held, _MOST_HELD)}"
-    return (main, "hands.elsewhere") if held < _STRONG <= best else (main,)
-
-
-def _opening(rules: DaHuaRules, dice: Dice) -> tuple[str, ...]:
-    """By its 1s, where they are wild, and by the most that it has of another face."""
-    if rules.straight == "zero" and rules.is_straight(dice):
-        return ("hands.blank",)
-    is_wild = rules.is_wild(Call(1, 2))
-    run = max((dice.count(face) for face in dice if face != 1 or not is_wild), default=1)
-    shape = f"hands.run.{min(run, _LONGEST_RUN)}"
-    return (f"hands.ones.{min(dice.count(1), _MOST_ONES)}", shape) if is_wild else (shape,)

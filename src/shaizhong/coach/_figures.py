@@ -1,9 +1,8 @@
 """The figures behind all advice, and the choice among a book, a fresh solve and an estimate."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
-from functools import partial
-from typing import Final, Literal, NamedTuple, TypeAlias, TypeVar
+from collections.abc import Collection, Mapping
+from typing import Final, Literal, TypeAlias
 
 import numpy as np
 
@@ -25,8 +24,6 @@ from shaizhong.solver._internal import (
     require_numba,
 )
 
-_Exact = TypeVar("_Exact", Figures, HandFigures)
-
 #: What a move's value weighs: only the chance of not losing, the stakes too, or the whole match.
 Scale: TypeAlias = Literal["win", "stake", "match"]
 
@@ -36,7 +33,7 @@ SLIP: Final = 0.03
 #: holes that are left in the other's strategy, so an estimate is the better guide.
 UNSETTLED: Final = 0.15
 #: A solve that meets its target with this share of the work is the same as a full one.
-_BRIEF_EFFORT: Final = 0.2
+BRIEF_EFFORT: Final = 0.2
 #: A short solve has not finished weeding out moves that are this rare.
 _RARE: Final = 0.01
 #: Besides those that are played, this many of the best moves are listed, leaving out any call
@@ -47,29 +44,14 @@ _MIN_TRUE: Final = 0.05
 _MIN_IMITATED: Final = 0.25
 
 
-class Sources(NamedTuple):
-    """Where the exact figures for two players come from. Each gives None if it has none."""
-
-    book: Callable[[DaHuaView], Figures | None] = lambda _: None
-    solve: Callable[[DaHuaView], Figures | None] = lambda _: None
-
-
-def sources_with(book: Book | None = None, *, solve: bool = True) -> Sources:
-    """The named book or else the usual one, and fresh solves in this process."""
-    if book:
-        require_numba()  # an estimate is no answer to one who names a book
-    by_book = Sources(partial(from_book, book=book))
-    return by_book._replace(solve=from_solve) if solve else by_book
-
-
 def figures_for(
-    view: DaHuaView, opponents: Opponents, sources: Sources, also: Collection[Move] = ()
+    view: DaHuaView, opponents: Opponents, exact: Figures | None = None, also: Collection[Move] = ()
 ) -> Figures:
     """The sensible moves, and those in ``also``, which change no other move's figures.
 
-    Hints, reviews and puzzles all get theirs here.
+    Hints, reviews and puzzles all get theirs here: from ``exact``, or else from an estimate.
     """
-    figures = exact_for(view, opponents, *sources) or estimate(view, opponents.models, also)
+    figures = exact or estimate(view, opponents.models, also)
     options = figures.by_move.values()
     best = max(each.value for each in options if each.probability or _ends_round(each.move))
     runners_up = [each.move for each in options if each.value <= best and each.true > _MIN_TRUE]
@@ -80,16 +62,35 @@ def figures_for(
 
 
 def exact_for(
-    view: DaHuaView,
-    opponents: Opponents,
-    book: Callable[[DaHuaView], _Exact | None],
-    solve: Callable[[DaHuaView], _Exact | None],
-) -> _Exact | None:
-    """What the book says, or else a solve. None means that the engine is to estimate.
+    view: DaHuaView, opponents: Opponents, book: Book | None = None, effort: float = 1
+) -> Figures | None:
+    """The figures of every legal move, wherever there is an ``analysis_of`` the position."""
+    analysis = analysis_of(view, opponents, book, effort)
+    return _analysed(view, analysis) if analysis else None
 
-    This is the only place where that is chosen, so the explorer agrees with all other advice.
+
+def analysis_of(
+    view: DaHuaView, opponents: Opponents, book: Book | None, effort: float
+) -> HandFigures | None:
+    """What is stored, or else what the book says, or else a fresh solve that settles. None means
+    that the engine is to estimate. That is chosen here alone, so all advice agrees.
+
+    ``effort`` is the share of a full solve's work to allow, and at 0 nothing is solved.
     """
-    return (book(view) or solve(view)) if wants_exact(view, opponents) else None
+    if book:
+        require_numba()  # an estimate is no answer to one who names a book
+    if not wants_exact(view, opponents):
+        return None
+    if book is None and (stored := from_hints(view)):
+        return stored
+    if not numba_loads():
+        return None
+    from shaizhong.solver import _analysis  # Numba is slow to import
+
+    if (by_book := _analysis.from_book(view, book)) or not effort:
+        return by_book
+    solved = _analysis.solve_position(view, effort=effort)
+    return solved if solved.from_here <= (UNSETTLED if effort == 1 else SOLVE_TARGET) else None
 
 
 def _ends_round(move: Move | None) -> bool:
@@ -149,57 +150,16 @@ def is_solvable(view: DaHuaView) -> bool:
 
 
 def wants_exact(view: DaHuaView, opponents: Opponents) -> bool:
-    """Whether the ``Sources`` are asked. One whose habits are known is played on those instead."""
+    """Whether a book or a solve applies. One whose habits are known is played on those."""
     return is_solvable(view) and not opponents.habits_known
 
 
 def is_stored(view: DaHuaView) -> bool:
-    """Whether ``from_book`` has the figures at once, with nothing to compile."""
+    """Whether the position's exact figures are at hand, with nothing to compile."""
     try:
         return is_solvable(view) and from_hints(view) is not None
     except CannotSolve:
         return False
-
-
-def looked_up(view: DaHuaView, book: Book | None) -> HandFigures | None:
-    """What is stored for the position, or else what the book says. A named book comes first."""
-    if book is None and (stored := from_hints(view)):
-        return stored
-    if not numba_loads():
-        return None
-    from shaizhong.solver import _analysis  # Numba is slow to import
-
-    return _analysis.from_book(view, book)
-
-
-def solved(view: DaHuaView, effort: float = 1) -> HandFigures:
-    from shaizhong.solver import _analysis
-
-    return _analysis.solve_position(view, effort=effort)
-
-
-def from_book(view: DaHuaView, book: Book | None = None) -> Figures | None:
-    """None if there is no book, or the position is off it and was not solved ahead."""
-    analysis = looked_up(view, book)
-    return _analysed(view, analysis) if analysis else None
-
-
-def settled_solve(view: DaHuaView) -> HandFigures | None:
-    """None unless a fresh solve settles."""
-    if numba_loads() and (analysis := solved(view)).exploitability <= UNSETTLED:
-        return analysis
-    return None
-
-
-def from_solve(view: DaHuaView) -> Figures | None:
-    analysis = settled_solve(view)
-    return _analysed(view, analysis) if analysis else None
-
-
-def from_brief_solve(view: DaHuaView) -> Figures | None:
-    """The same as ``from_solve``, or None unless that takes only a small part of its work."""
-    analysis = solved(view, _BRIEF_EFFORT)
-    return _analysed(view, analysis) if analysis.from_here <= SOLVE_TARGET else None
 
 
 def roughness(analysis: HandFigures) -> float:

@@ -4,34 +4,16 @@ from shaizhong.coach._advice import Choice, Cup, advice_for, check_may_speak
 from shaizhong.coach._explore import (
     Exploration,
     ExploredHand,
-    Kind,
-    Sort,
     explored,
-    holdings,
-    kinds_in,
-    last_call,
     read_line,
     rules_to_explore,
-    sort_of,
 )
-from shaizhong.coach._figures import (
-    UNSETTLED,
-    Sources,
-    figures_for,
-    from_book,
-    from_solve,
-    is_stored,
-    wants_exact,
-)
+from shaizhong.coach._figures import UNSETTLED, exact_for, figures_for, is_stored, wants_exact
 from shaizhong.coach._opponents import Opponents, as_seen, strangers, styles_of_bots
-from shaizhong.coach._position import (
-    before_keeping,
-    next_round,
-    read_named_position,
-    turned,
-)
+from shaizhong.coach._overview import Overview, Share, overview_of
+from shaizhong.coach._position import before_keeping, next_round, read_named_position, turned
 from shaizhong.coach._puzzle import FIRST_RATING, Puzzle, mistakes_in
-from shaizhong.coach._reasons import Reason, percent, written
+from shaizhong.coach._reasons import Reason, percent, written, written_dice
 from shaizhong.coach._review import (
     Decision,
     JudgedMove,
@@ -40,7 +22,16 @@ from shaizhong.coach._review import (
     SkippedMove,
     judged,
     numbered_rounds,
+    players_in,
     review_of,
     sift,
 )
-from shaizhong.coach._tells import Evidence, PlayedRound, Spot, Tell, habits_of, spots_in, tells_in
+from shaizhong.coach._tells import (
+    Evidence,
+    Spot,
+    Tell,
+    habits_in,
+    rounds_that_count,
+    spots_in,
+    tells_in,
+)

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count, islice
 from random import Random, SystemRandom
 from typing import Final, Literal, NamedTuple, TypeAlias, cast, get_args
@@ -13,13 +14,7 @@ from shaizhong.bots import get_bot
 from shaizhong.bots._estimation import Figures, draw
 from shaizhong.bots._internal import play_out
 from shaizhong.coach._advice import Advice, advice_from
-from shaizhong.coach._figures import (
-    Sources,
-    figures_for,
-    from_brief_solve,
-    sources_with,
-    wants_exact,
-)
+from shaizhong.coach._figures import BRIEF_EFFORT, exact_for, figures_for, wants_exact
 from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.coach._reasons import CannotCoach, bare_odds
 from shaizhong.coach._review import Fault, JudgedMove, fault_of
@@ -99,6 +94,8 @@ class Puzzle:
     difficulty: int
     #: The kind of mistake that the tempting move is.
     topic: Fault
+    #: The player's own move that it is made from, if any.
+    mistake: JudgedMove | None = field(default=None, repr=False)
 
     def rating_after(self, rating: float, choice: Move) -> float:
         """The Elo rating of a player who had ``rating``, and made this choice."""
@@ -111,7 +108,7 @@ class _Candidate(NamedTuple):
 
     seed: int
     figures: Figures
-    sources: Sources
+    exact: Figures | None
     votes: Counter[Move | None]
     tempting: Move
 
@@ -161,22 +158,22 @@ def puzzle(
     return _posed(best, strangers(best.figures.view))
 
 
-def mistakes_in(moves: Iterable[JudgedMove]) -> Iterator[tuple[Puzzle, JudgedMove]]:
+def mistakes_in(moves: Iterable[JudgedMove]) -> Iterator[Puzzle]:
     """A puzzle from each mistake or blunder, the costliest first. Their seeds count from 1."""
     # Letting a call stand is not a move to pick.
     faults = [m for m in moves if m.grade in ("mistake", "blunder") and m.best is not None]
     for number, made in enumerate(sorted(faults, key=lambda move: -move.cost), 1):
         votes = _votes(made.view, Random(number))
-        candidate = _Candidate(number, made._figures, made._sources, votes, made.move)
-        yield _posed(candidate, made._decision.opponents), made
+        candidate = _Candidate(number, made._figures, made._exact, votes, made.move)
+        yield replace(_posed(candidate, made._opponents), mistake=made)
 
 
 def _posed(candidate: _Candidate, opponents: Opponents) -> Puzzle:
-    seed, figures, sources, _, tempting = candidate
+    seed, figures, exact, _, tempting = candidate
     view, answer = figures.view, figures.best
     assert answer is not None
     raises = lowest_legal(view.calling) if view.calling.challenger is None else ()
-    wider = figures_for(view, opponents, sources, [tempting, *raises])
+    wider = figures_for(view, opponents, exact, [tempting, *raises])
     wrong = [*dict.fromkeys([tempting, *_wrong_moves(wider)])][:_WRONG_CHOICES]
     choices = tuple(move for move in view.legal_moves if move == answer or move in wrong)
     # Asking about a move changes no other's figures, so those that were not used can be dropped.
@@ -195,9 +192,10 @@ class _Hunt:
             raise BadBook("book_is_for_two", players=players)
         self._rules, self._players, self.trap = rules, players, trap
         self._turns = slice(2) if trap in _EARLY else slice(-2, None)
-        self._sources = sources_with(book)._replace(solve=from_brief_solve)
         self._is_exact = wants_exact(first, strangers(first)) and numba_loads()
         self._book = (book or trusted_book(rules)) if self._is_exact else None
+        effort = 0 if self._book else BRIEF_EFFORT
+        self._exact_for = partial(exact_for, opponents=strangers(first), book=book, effort=effort)
         self._work = 0
 
     @property
@@ -210,7 +208,7 @@ class _Hunt:
         position with a clear answer will do.
         """
         rng, trap, limit, second_best = Random(seed), self.trap, self._work + _MOST_WORK, None
-        for view, sources in self._positions(rng):
+        for view in self._positions(rng):
             if self._work >= limit:
                 break
             self._work += 1
@@ -221,15 +219,16 @@ class _Hunt:
             if second_best and not _may_have(trap, view, tried):
                 continue
             self._work += _LOOK_UP_WORK if self._is_exact else self._players * (1 + len(tried) // 4)
-            figures = figures_for(view, strangers(view), sources, tried)
-            if self._is_exact and figures.source == "estimate":
+            exact = self._exact_for(view)
+            if self._is_exact and not exact:
                 continue  # a hint would solve it, and might disagree
+            figures = figures_for(view, strangers(view), exact, tried)
             if not (_is_clear(figures) and (wrong := _wrong_moves(figures))):
                 continue
             wrong.sort(key=lambda move: -votes[move])
             if trap not in _TRAPS[None]:
                 wrong.sort(key=lambda move: not _is_lure(trap, figures, move))
-            found = _Candidate(seed, figures, sources, votes, wrong[0])
+            found = _Candidate(seed, figures, exact, votes, wrong[0])
             # Exact is the answer mostly where every move is desperate, which teaches little.
             is_good = found.tempting in tried and figures.best is not Action.EXACT
             if is_good and _may_have(trap, view, tried) and _is_lure(trap, figures, wrong[0]):
@@ -238,15 +237,10 @@ class _Hunt:
                 second_best = found
         return second_best
 
-    def _positions(self, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
-        """Each with the source of its exact figures, if it has one."""
-        if not self._is_exact:
-            yield from ((view, Sources()) for view in self._in_play(rng))
-        elif self._book:
-            yield from self._in_book(self._book, rng)
-        else:
-            self._work += _MOST_WORK // 2
-            yield from self._solved(rng)
+    def _positions(self, rng: Random) -> Iterator[DaHuaView]:
+        if self._book:
+            return self._in_book(self._book, rng)
+        return self._solved(rng) if self._is_exact else self._in_play(rng)
 
     def _in_play(self, rng: Random) -> Iterator[DaHuaView]:
         """Turns from rounds among ordinary players."""
@@ -266,23 +260,22 @@ class _Hunt:
                     turns.append(last.apply(last.turn, Action.PI))
                 yield from (game.view(game.turn) for game in turns)
 
-    def _in_book(self, book: Book, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
+    def _in_book(self, book: Book, rng: Random) -> Iterator[DaHuaView]:
         """Turns from rounds that the book plays against itself."""
-        sources = Sources(self._sources.book)
         for _ in range(_MOST_WORK):
-            views = list(_round(book, self._rules, rng))
-            yield from ((view, sources) for view in views[self._turns])
+            yield from list(_round(book, self._rules, rng))[self._turns]
 
-    def _solved(self, rng: Random) -> Iterator[tuple[DaHuaView, Sources]]:
+    def _solved(self, rng: Random) -> Iterator[DaHuaView]:
         """Positions late in a round, which are quick to solve. One solve serves every hand."""
+        self._work += _MOST_WORK // 2
         late = list(islice(self._in_play(rng), 2 * _ROUNDS_A_STAGE))
         late = [view for view in late if len(view.calling.legal_calls) >= _WRONG_CHOICES] or late
         late.sort(key=lambda view: len(view.calling.legal_calls))
         for view in late[len(late) // 8 :][:_MOST_SOLVES]:
             for _ in range(_HANDS_A_SOLVE):
-                if not (self._sources.book(view) or self._sources.solve(view)):
+                if not self._exact_for(view):
                     break
-                yield view, self._sources
+                yield view
                 hand = roll(len(view.dice or ()), rng, view.rules.sides)
                 view = structs.replace(view, dice=tuple(sorted(hand)))
 

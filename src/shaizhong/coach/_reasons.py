@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from shaizhong import _messages
 from shaizhong.bots._estimation import Figures
+from shaizhong.dice import Dice
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
 from shaizhong.games._internal import as_call, lowest_legal
@@ -48,6 +49,10 @@ class Reason:
 
 def written(move: Move | None) -> str:
     return "wait" if move is None else str(move)
+
+
+def written_dice(dice: Dice | None) -> str:
+    return "".join(map(str, sorted(dice or ())))
 
 
 def percent(chance: float) -> str:
@@ -245,7 +250,7 @@ def _call_reasons(view: DaHuaView, figures: Figures, call: Call) -> Iterator[Rea
     if is_bluff(view.rules, view.dice or (), call) and option.true < _TOO_SAFE_TO_BLUFF:
         yield Reason("bluff", {})
         if strong := figures.imitated.get(call):
-            hand = "".join(map(str, strong.hand))
+            hand = written_dice(strong.hand)
             yield Reason("imitates", {"hand": hand, "share": strong.share, "least": strong.least})
     if option.probability and (hidden := _hidden_face(view, call)):
         yield Reason("hides", {"face": hidden.face, "most": hidden.quantity})

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
-from typing import Final, Literal, NamedTuple, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from shaizhong import _messages
 from shaizhong.bots._estimation import Figures, Source
 from shaizhong.coach._advice import Advice, advice_from
-from shaizhong.coach._figures import SLIP, Sources, figures_for, sources_with, wants_exact
+from shaizhong.coach._figures import SLIP, exact_for, figures_for, wants_exact
 from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.coach._reasons import CannotCoach, is_called_by_others
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany, Reversal
@@ -42,33 +42,37 @@ _LEAST_COSTS: Final[dict[Grade, float]] = {"blunder": 0.2, "mistake": 0.08, "sli
 _MOST_LESSONS: Final = 3
 
 
-class Decision(NamedTuple):
-    """A move, and all that its player knew before making it."""
-
-    round: int
-    names: tuple[str, ...]
-    view: DaHuaView
-    move: Move
-    opponents: Opponents
-
-
 @dataclass(frozen=True)
-class JudgedMove:
-    """A move that was made, and what it cost beside the best one."""
-
+class _MoveMade:
     #: The round's number, and the move's number in it. Both count from 1.
     round: int
     number: int
     player: str
     move: Move
+
+
+@dataclass(frozen=True)
+class Decision(_MoveMade):
+    """A move that can be judged."""
+
+    #: What the player knew before the move.
+    view: DaHuaView = field(repr=False)
+    #: The round's players, by seat.
+    names: tuple[str, ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class JudgedMove(Decision):
+    """A move that was made, and what it cost beside the best one."""
+
     #: Half the value given up: at a stake of 1, the chance of winning lost.
     cost: float
     #: The move to make instead, unless this one is ``good``. None lets the call stand.
     best: Move | None
     source: Source
-    _decision: Decision = field(repr=False, compare=False)
+    _opponents: Opponents = field(repr=False, compare=False)
+    _exact: Figures | None = field(repr=False, compare=False)
     _figures: Figures = field(repr=False, compare=False)
-    _sources: Sources = field(repr=False, compare=False)
 
     @property
     def grade(self) -> Grade:
@@ -80,30 +84,16 @@ class JudgedMove:
         """The kind of mistake that it is, unless it is ``good``."""
         return None if self.grade == "good" else fault_of(self._figures, self.move)
 
-    @property
-    def view(self) -> DaHuaView:
-        """What the player knew before the move."""
-        return self._decision.view
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """The round's players, by seat."""
-        return self._decision.names
-
     @cached_property
     def advice(self) -> Advice:
         """The advice before the move, with the move among its choices."""
-        return advice_from(self._figures, self._decision.opponents)
+        return advice_from(self._figures, self._opponents)
 
 
 @dataclass(frozen=True)
-class SkippedMove:
+class SkippedMove(_MoveMade):
     """A move that cannot be judged."""
 
-    round: int
-    number: int
-    player: str
-    move: Move
     #: ``void``: its round counts for nothing. ``auto``: the table made it. ``spoken``: the calls
     #: around it were made aloud. ``unseen``: the player's dice were never shown.
     why: SkipReason
@@ -192,36 +182,43 @@ def review(
     """
     played = replay(record).record
     players_in(played.rounds, player)  # refuses a name that is not there
-    return review_of(*sift(numbered_rounds(played), player), solves, book, progress)
+    return review_of(numbered_rounds(played), player, strangers, progress, solves, book)
 
 
 def review_of(
-    decisions: Sequence[Decision],
-    skipped: Sequence[SkippedMove],
+    rounds: Iterable[tuple[int, Round]],
+    player: str | None,
+    opponents_at: Callable[[DaHuaView], Opponents],
+    track: ProgressTracker,
     solves: int | None = None,
     book: Book | None = None,
-    track: ProgressTracker = untracked,
 ) -> Review:
-    quick, thorough = sources_with(book, solve=False), sources_with(book)
-    moves = [judged(decisions[place], quick) for place in track(range(len(decisions)), "judging")]
+    decisions, skipped = sift(rounds, player)
+
+    def judge(place: int, effort: float) -> JudgedMove:
+        view = decisions[place].view
+        opponents = opponents_at(view)
+        return judged(decisions[place], opponents, exact_for(view, opponents, book, effort))
+
+    moves = [judge(place, effort=0) for place in track(range(len(decisions)), "judging")]
     wanted = _unsolved(moves)[: None if solves is None else max(solves, 0)]
     for place in track(wanted, "solving"):
-        moves[place] = judged(decisions[place], thorough)
+        moves[place] = judge(place, effort=1)
     return Review(tuple(moves), tuple(skipped))
 
 
-def judged(decision: Decision, sources: Sources, hinted: Advice | None = None) -> JudgedMove:
-    """``hinted`` is the advice on the position, if it has already been worked out."""
-    number, names, view, move, opponents = decision
-    assert view.seat is not None
-    if hinted and move in hinted._figures.by_move:
-        figures = hinted._figures
-    else:
-        figures = figures_for(view, opponents, sources, [move])
-    cost, place, player = figures.cost(move), len(view.history) + 1, names[view.seat]
-    best = move if _grade_of(cost) == "good" else figures.best
-    source = figures.source
-    return JudgedMove(number, place, player, move, cost, best, source, decision, figures, sources)
+def judged(decision: Decision, opponents: Opponents, exact: Figures | None) -> JudgedMove:
+    figures = figures_for(decision.view, opponents, exact, [decision.move])
+    cost = figures.cost(decision.move)
+    return JudgedMove(
+        **vars(decision),
+        cost=cost,
+        best=decision.move if _grade_of(cost) == "good" else figures.best,
+        source=figures.source,
+        _opponents=opponents,
+        _exact=exact,
+        _figures=figures,
+    )
 
 
 def _unsolved(moves: Sequence[JudgedMove]) -> list[int]:
@@ -229,7 +226,7 @@ def _unsolved(moves: Sequence[JudgedMove]) -> list[int]:
     places = (
         place
         for place, move in enumerate(moves)
-        if move.source == "estimate" and wants_exact(move.view, move._decision.opponents)
+        if move.source == "estimate" and wants_exact(move.view, move._opponents)
     )
     return sorted(places, key=lambda place: -moves[place].cost)
 
@@ -281,8 +278,8 @@ def numbered_rounds(record: Record) -> list[tuple[int, Round]]:
     ]
 
 
-def players_in(rounds: Iterable[Round], only: str | None = None) -> dict[str, str]:
-    """The names of those who play Da Hua, or of ``only`` one of them, by their ``name_key``."""
+def players_in(rounds: Iterable[Round], only: str | None = None) -> list[str]:
+    """The names of those who play Da Hua, or of ``only`` one of them, each as first spelled."""
     rounds, names = list(rounds), dict[str, str]()
     for round_ in rounds:
         for name in round_.players if isinstance(round_.rules, DaHuaRules) else ():
@@ -290,30 +287,27 @@ def players_in(rounds: Iterable[Round], only: str | None = None) -> dict[str, st
     if rounds and not names:
         raise CannotCoach("no_choices_to_review")
     if only is None:
-        return names
+        return list(names.values())
     if (key := name_key(only)) not in names:
         raise CannotCoach("not_in_record", player=only, players=list(names.values()))
-    return {key: names[key]}
+    return [names[key]]
 
 
 def sift(
     rounds: Iterable[tuple[int, Round]], player: str | None = None
 ) -> tuple[list[Decision], list[SkippedMove]]:
-    """The moves of these numbered rounds of Da Hua that can be judged, among strangers, and the
-    moves that cannot.
-    """
+    """The moves of these numbered rounds of Da Hua that can be judged, and those that cannot."""
     decisions, skipped = [], []
     for number, round_ in rounds:
         for entry, view in moves_with_views(round_):
             name = round_.players[entry.seat]
             if player is not None and name_key(name) != name_key(player):
                 continue
+            made = number, len(view.history) + 1, name, entry.move
             if why := _skip_reason(round_, entry, view):
-                skipped.append(SkippedMove(number, len(view.history) + 1, name, entry.move, why))
+                skipped.append(SkippedMove(*made, why))
             else:
-                decisions.append(
-                    Decision(number, round_.players, view, entry.move, strangers(view))
-                )
+                decisions.append(Decision(*made, view, round_.players))
     return decisions, skipped
 
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain
-from math import exp, inf, lgamma, log
+from itertools import chain
+from math import exp, lgamma, log
 from random import Random
 from typing import Final, Literal, NamedTuple, TypeAlias
 
@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from shaizhong import _messages
 from shaizhong.bots._estimation import MasterBot, hands_for, suit_of
-from shaizhong.coach._figures import Sources, figures_for
+from shaizhong.coach._figures import figures_for
 from shaizhong.coach._opponents import strangers
 from shaizhong.coach._review import (
     ProgressTracker,
@@ -33,6 +33,8 @@ from shaizhong.odds._internal import is_bluff
 #: What a move may or may not be. A habit is too much or too little of one.
 Trait: TypeAlias = Literal["bluff", "first_bluff", "open", "due_open", "follow", "jump"]
 _Policy: TypeAlias = Mapping[Move | None, float]
+#: One player's spots, by evening and by round.
+_Played: TypeAlias = "list[list[Sequence[Spot]]]"
 
 #: An open or a jump is due where sound play makes it this often.
 _DUE: Final = 0.5
@@ -91,7 +93,7 @@ class Spot:
     @cached_property
     def cost(self) -> float:
         """The estimated chance of winning that the move gave up. It needs the player's dice."""
-        return figures_for(self.view, strangers(self.view), Sources(), [self.move]).cost(self.move)
+        return figures_for(self.view, strangers(self.view), also=[self.move]).cost(self.move)
 
 
 @dataclass(frozen=True)
@@ -143,14 +145,6 @@ class Habits:
     too_few_dice: bool
 
 
-class PlayedRound(NamedTuple):
-    """One player's part in a round."""
-
-    #: The evening's place among all of them, from 0.
-    evening: int
-    spots: Sequence[Spot]
-
-
 def tells(*records: str | bytes | Record, player: str | None = None) -> dict[str, Habits]:
     """Each player's habits in the finished rounds of Da Hua. A record is an evening.
 
@@ -160,37 +154,40 @@ def tells(*records: str | bytes | Record, player: str | None = None) -> dict[str
 
 
 def tells_in(
-    replays: Sequence[Replay],
-    player: str | None = None,
+    replays: Sequence[Replay], player: str | None = None, track: ProgressTracker = untracked
+) -> dict[str, Habits]:
+    names = players_in((r for replayed in replays for r in replayed.record.rounds), player)
+    reader = None if player is None else names[0]
+    return habits_in(list(map(rounds_that_count, replays)), names, reader, track)
+
+
+def habits_in(
+    evenings: Sequence[Sequence[Round]],
+    players: Sequence[str],
+    reader: str | None = None,
     track: ProgressTracker = untracked,
-    *,
-    most_moves: float = inf,
     find_spots: Callable[[Round, int, bool], Sequence[Spot]] | None = None,
 ) -> dict[str, Habits]:
-    """Of each evening's latest rounds, up to ``most_moves``. ``find_spots`` may stand in for
-    ``spots_in``, to keep its results.
+    """From each evening's finished rounds. The ``reader`` is the one who gets their own report.
+
+    ``find_spots`` may stand in for ``spots_in``, to keep its results.
     """
-    names = players_in((r for replayed in replays for r in replayed.record.rounds), player)
-    evenings = [_latest(_rounds_that_count(replayed), most_moves) for replayed in replays]
     guessed = [set(_unseen_when_opened(rounds)) for rounds in evenings]
     work = [(evening, round_) for evening, rounds in enumerate(evenings) for round_ in rounds]
-    played: dict[str, list[PlayedRound]] = {key: [] for key in names}
+    played: dict[str, _Played] = {name_key(name): [[] for _ in evenings] for name in players}
     for place in track(range(len(work)), "judging"):
         evening, round_ = work[place]
         for seat, key in enumerate(map(name_key, round_.players)):
-            if key in names:
+            if key in played:
                 spots = (find_spots or spots_in)(round_, seat, key in guessed[evening])
-                played[key].append(PlayedRound(evening, spots))
-    own = player is not None
-    return {name: habits_of(played[key], len(evenings), own=own) for key, name in names.items()}
+                played[key][evening].append(spots)
+    return {name: _habits_of(played[name_key(name)], own=name == reader) for name in players}
 
 
-def habits_of(played: Sequence[PlayedRound], evenings: int, *, own: bool) -> Habits:
-    spots = [spot for round_ in played for spot in round_.spots]
-    by_evening: list[list[Spot]] = [[] for _ in range(evenings)]
-    for round_ in played:
-        by_evening[round_.evening] += round_.spots
-    seen_rounds = sum(all(spot.view.dice for spot in round_.spots) for round_ in played)
+def _habits_of(played: _Played, *, own: bool) -> Habits:
+    rounds, by_evening = list(chain(*played)), [list(chain(*evening)) for evening in played]
+    spots = list(chain(*rounds))
+    seen_rounds = sum(all(spot.view.dice for spot in round_) for round_ in rounds)
     mended = [habit for habit in _HABITS if own and _is_mended(habit, by_evening)]
 
     def tell(habit: Habit) -> Tell:
@@ -203,7 +200,7 @@ def habits_of(played: Sequence[PlayedRound], evenings: int, *, own: bool) -> Hab
     if "bluffs-often" in found and "bluffs-first" in found:
         found.remove("bluffs-first")
     return Habits(
-        len(played),
+        len(rounds),
         tuple(sorted(map(tell, found), key=_weight, reverse=True)),
         too_few_moves=len(spots) < _ENOUGH_MOVES,
         too_few_dice=sum(bool(spot.view.dice) for spot in spots) < _ENOUGH_MOVES,
@@ -215,18 +212,12 @@ def _weight(tell: Tell) -> tuple[bool, float, float]:
     return not tell.mended, tell.cost or 0, excess
 
 
-def _rounds_that_count(replayed: Replay) -> list[Round]:
+def rounds_that_count(replayed: Replay) -> list[Round]:
     return [
         round_
         for round_, game in zip(replayed.record.rounds, replayed.games, strict=True)
         if isinstance(round_.rules, DaHuaRules) and game.over and not round_.void
     ]
-
-
-def _latest(rounds: list[Round], most_moves: float) -> list[Round]:
-    sizes = [sum(isinstance(entry.move, Call) for entry in round_.entries) for round_ in rounds]
-    kept = sum(total <= most_moves for total in accumulate(reversed(sizes)))
-    return rounds[len(rounds) - kept :]
 
 
 def _unseen_when_opened(rounds: Iterable[Round]) -> Iterator[str]:

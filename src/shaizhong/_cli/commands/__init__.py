@@ -16,7 +16,7 @@ COMMANDS: Final = {
     "odds": "odds",
     "play": "play",
     "prune": "database",
-    "puzzle": "puzzle",
+    "puzzle": "coach",
     "replay": "replay",
     "review": "coach",
     "score": "odds",

@@ -1,6 +1,7 @@
 """Asking the coach in the middle of a game, and what it says after one against ``shark``."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from shaizhong._cli.coaching import (
     explain,
@@ -19,8 +20,8 @@ from shaizhong.coach._internal import (
     advice_for,
     as_seen,
     check_may_speak,
+    exact_for,
     review_of,
-    sift,
     tells_in,
 )
 from shaizhong.games import DaHua
@@ -38,7 +39,7 @@ def show_hint(screen: Screen, session: Session) -> None:
     with thinking():
         models = read_players(session.record().rounds[:-1])
         opponents = as_seen(view, session.names, models, _kinds(session, session.names))
-        advice = advice_for(view, opponents)
+        advice = advice_for(view, opponents, exact_for(view, opponents))
     show_headline(screen, advice)
     show_advice(screen, advice, session.names)
 
@@ -48,11 +49,10 @@ def show_last_round(screen: Screen, session: Session) -> None:
     finished = session.record().rounds[: None if _da_hua(session).over else -1]
     if not finished:
         raise CannotCoach("round_not_reviewable")
-    models, kinds = read_players(finished[:-1]), _kinds(session, finished[-1].players)
-    decisions, skipped = sift([(len(finished), finished[-1])])
-    decisions = [d._replace(opponents=as_seen(d.view, d.names, models, kinds)) for d in decisions]
+    names, models = finished[-1].players, read_players(finished[:-1])
+    opponents_at = partial(as_seen, names=names, models=models, bots=_kinds(session, names))
     with progress_bar() as track:
-        review = review_of(decisions, skipped, track=track)
+        review = review_of([(len(finished), finished[-1])], None, opponents_at, track)
     people = session.at_keyboard
     faults = [move for move in review.costliest(len(review.moves)) if move.player in people]
     show_moves(screen, review)

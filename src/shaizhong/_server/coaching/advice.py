@@ -1,19 +1,12 @@
 """The coach's advice on a position, in the shape that hints, reviews and puzzles send it."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from msgspec import Struct
 
+from shaizhong.bots._estimation import Source
 from shaizhong.coach import Advice
-from shaizhong.coach._internal import (
-    Choice,
-    Cup,
-    Reason,
-    rules_to_explore,
-    written,
-)
-
-Source: TypeAlias = Literal["book", "solve", "estimate"]
+from shaizhong.coach._internal import Choice, Cup, Reason, rules_to_explore, written
 
 
 class ReasonView(Struct, frozen=True):

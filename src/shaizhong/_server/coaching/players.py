@@ -60,6 +60,11 @@ def as_shown(table: Table, round_: RoundState, token_hash: str | None = None) ->
     return record_for(History(table, [round_]), token_hash).rounds[0]
 
 
+def shown_by_ids(table: Table, round_: RoundState, token_hash: str | None = None) -> Round:
+    """The same with the players' ids for their names, since a name may change."""
+    return replace(as_shown(table, round_, token_hash), players=tuple(map(str, round_.players)))
+
+
 def opponents_in(table: Table, round_: RoundState, view: DaHuaView) -> Opponents:
     """What the view's seat knew of the others in that round. Nothing is learned for a bot."""
     seated = [table.players[player] for player in round_.players]
@@ -80,8 +85,7 @@ def _models_before(table: Table, number: int) -> _Models:
             done, memory = (), Memory(())
         for round_ in rounds[len(done) :]:
             give_way()
-            shown = replace(as_shown(table, round_), players=tuple(map(str, round_.players)))
-            done, memory = (*done, round_.number), memory.after(shown)
+            done, memory = (*done, round_.number), memory.after(shown_by_ids(table, round_))
             _models[code, done] = learned_from(memory)
             _memories[code, first] = done, memory
     return _models.get((code, wanted), {})

@@ -5,7 +5,7 @@ from itertools import islice
 from msgspec import Struct
 
 from shaizhong._server.coaching.advice import AdviceView, advice_view
-from shaizhong._server.coaching.reviews import COSTLIEST, judge, latest_decisions
+from shaizhong._server.coaching.reviews import COSTLIEST, judge, latest_cases
 from shaizhong._server.coaching.solves import Solved
 from shaizhong._server.wire import write
 from shaizhong._table import Table
@@ -35,12 +35,6 @@ class MistakeView(Struct, frozen=True):
     played: str
 
 
-class MistakesView(Struct, frozen=True):
-    #: The costliest first.
-    mistakes: list[MistakeView]
-    pending: bool = False
-
-
 def numbered(
     rules: str, seed: int, players: int | None, rating: int | None = None, topic: str | None = None
 ) -> str:
@@ -50,15 +44,17 @@ def numbered(
 
 def from_mistakes(solved: Solved, table: Table, token_hash: str | None, most: int) -> str:
     """From the costliest of the asker's last ``most`` moves. A watcher has none."""
-    decisions = latest_decisions(table, token_hash, 1, most) if table.holder(token_hash) else []
-    moves = judge(table.code, solved, decisions)
+    cases = latest_cases(table, token_hash, 1, most) if table.holder(token_hash) else []
+    moves = judge(table.code, solved, cases)
     bots, found = {each.name: each.bot for each in table.players.values()}, []
-    for posed, made in islice(mistakes_in(moves), COSTLIEST):
+    for posed in islice(mistakes_in(moves), COSTLIEST):
+        made = posed.mistake
+        assert made
         names = list(made.names)
         kinds = list(map(bots.get, names))
         view = _puzzle_view(posed, str(posed.view.rules.at_match_start()))
         found.append(MistakeView(view, made.round, names, kinds, str(made.move)))
-    return write(MistakesView(found))
+    return write({"mistakes": found, "pending": False})
 
 
 def _puzzle_view(posed: Puzzle, rules: str) -> PuzzleView:

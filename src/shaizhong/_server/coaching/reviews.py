@@ -12,36 +12,35 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from itertools import islice
 from statistics import fmean
-from typing import Annotated, Final, Literal
+from typing import Final, Literal, TypeAlias
 from zlib import crc32
 
 from cachetools import LRUCache, cached
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from shaizhong import notation
-from shaizhong._server.coaching.advice import AdviceView, Source, advice_view
+from shaizhong._server.coaching.advice import AdviceView, advice_view
 from shaizhong._server.coaching.players import as_shown, finished_rounds, opponents_in, state_of
 from shaizhong._server.coaching.solves import BookLoading, NeedsSolves, Solved
 from shaizhong._server.side import give_way
 from shaizhong._server.wire import write
 from shaizhong._table import Refused, RoundState, Table
-from shaizhong.bots._estimation import Figures
-from shaizhong.coach import Advice, Review
+from shaizhong.bots._estimation import Figures, Source
+from shaizhong.coach import Review
 from shaizhong.coach._internal import (
     Decision,
     JudgedMove,
     Lesson,
     Opponents,
     SkippedMove,
-    Sources,
     advice_for,
     check_may_speak,
-    from_book,
-    from_solve,
+    exact_for,
     is_stored,
     judged,
     numbered_rounds,
     sift,
+    strangers,
     wants_exact,
     written,
 )
@@ -51,17 +50,17 @@ from shaizhong.games._internal import SHAKES
 from shaizhong.notation import Round
 from shaizhong.notation._internal import name_key
 
+#: Moves to judge, each with what a hint would have known of the other players.
+_Cases: TypeAlias = list[tuple[Decision, Opponents]]
+
 #: How many of an evening's costliest moves are shown.
 COSTLIEST: Final = 5
 _MARKS: Final = 3
 #: A job waits this long for a book to load, and then lets other tables' jobs go first.
 _GLANCE_SECONDS: Final = 0.02
 
-# Keys have the table's code, so that no table can tell what another has asked.
-_hinted = LRUCache[Hashable, Advice](1000)
+# Each cache's keys have the table's code, so that no table can tell what another has asked.
 _judged = LRUCache[Hashable, JudgedMove](3000)
-_looked_up = LRUCache[tuple[str, DaHuaView], Figures | None](2000)
-_loading = LRUCache[tuple[str, DaHuaView], Future[Figures | None]](32)
 #: The rules whose books are loaded. The solver keeps about this many.
 _loaded = LRUCache[DaHuaRules, bool](4)
 _loader = ThreadPoolExecutor(1, "books")
@@ -88,17 +87,6 @@ class JudgedMoveView(_ReviewedMove, frozen=True):
     source: Source
     names: list[str]
     advice: AdviceView
-
-
-class HintView(Struct, frozen=True):
-    advice: AdviceView
-    pending: bool = False
-
-
-class RoundReviewView(Struct, frozen=True):
-    # msgspec has no union of Structs without a tag, so the title gives the page its type.
-    moves: list[Annotated[_ReviewedMove, Meta(title="JudgedMove | SkippedMove")]]
-    pending: bool = False
 
 
 class LessonView(Struct, frozen=True):
@@ -134,108 +122,90 @@ def hint(solved: Solved, table: Table, view: DaHuaView) -> str:
 def advice_on(
     solved: Solved, code: str, view: DaHuaView, opponents: Opponents, also: Sequence[Move] = ()
 ) -> str:
-    [sources] = _sources(code, solved, [(view, opponents)])
-    if (key := (code, view, opponents.models, *also)) not in _hinted:
-        _hinted[key] = advice_for(view, opponents, sources, also)
-    return write(HintView(advice_view(_hinted[key])))
+    exact = _exact_figures(code, solved, [view] if wants_exact(view, opponents) else [])
+    advice = advice_for(view, opponents, exact.get(view), also)
+    return write({"advice": advice_view(advice), "pending": False})
 
 
 def of_round(solved: Solved, table: Table, token_hash: str | None, number: int, most: int) -> str:
     """Every move of one round whose dice the asker has seen, up to its last ``most``."""
-    if not (rounds := finished_rounds(table, number, number + 1)):
+    if not (rounds := finished_rounds(table, number, min(number + 1, table.first_unfinished))):
         raise Refused("round_not_reviewable")
-    decisions, skipped = _sifted(table, token_hash, rounds[0], None)
-    decisions = [_as_hinted(table, rounds[0], each) for each in decisions[-most:]]
+    cases, skipped = _sifted(table, token_hash, rounds[0], None)
     # A busy server may give only one solve, and then the asker's move should have it.
     asker = _name_of(table, token_hash)
-    decisions.sort(key=lambda each: each.names[each.view.seat or 0] != asker)
+    cases = sorted(cases[-most:], key=lambda case: case[0].player != asker)
     views: list[_ReviewedMove] = [
-        *map(_judged_view, judge(table.code, solved, decisions)),
+        *map(_judged_view, judge(table.code, solved, cases)),
         *map(_skipped_view, skipped[-most:]),
     ]
-    return write(RoundReviewView(sorted(views, key=lambda move: move.number)))
+    return write({"moves": sorted(views, key=lambda move: move.number), "pending": False})
 
 
 def of_evening(solved: Solved, table: Table, token_hash: str | None, most: int) -> str:
     """The costliest of the asker's last ``most`` moves tonight. A watcher gets everybody's."""
     first = table.evening.first_round
-    moves = judge(table.code, solved, latest_decisions(table, token_hash, first, most))
+    moves = judge(table.code, solved, latest_cases(table, token_hash, first, most))
     earliest = finished_rounds(table, first, min(first + most, table.first_unfinished))
-    return _summary(moves, (as_shown(table, round_, token_hash) for round_ in earliest))
-
-
-def of_pasted(solved: Solved, digest: str, rounds: bytes, player: str | None, most: int) -> str:
-    """``rounds`` comes from ``read_pasted``, and the record's digest stands for a table's code."""
-    moves = judge(digest, solved, _pasted_decisions(rounds, player, most))
-    return _summary(moves, (round_ for _, round_ in pickle.loads(rounds)))
+    return _summary(moves, _marks(as_shown(table, round_, token_hash) for round_ in earliest))
 
 
 @lru_cache(maxsize=32)
-def read_pasted(text: bytes) -> tuple[bytes, list[str]]:
-    """A record's numbered rounds of Da Hua, pickled, and the players who can be reviewed."""
+def read_pasted(text: bytes, asked: str | None, most: int) -> tuple[list[str], str | None, bytes]:
+    """The players who can be reviewed, the one who will be, and what ``of_pasted`` needs."""
     replayed = notation.replay(text)
     decisions, _ = sift(rounds := numbered_rounds(replayed.record))
     spellings = {name_key(name): name for name in replayed.totals}
-    moves = Counter(spellings[name_key(each.names[each.view.seat or 0])] for each in decisions)
-    return pickle.dumps(rounds), [name for name, _ in moves.most_common()]
+    moves = Counter(spellings[name_key(each.player)] for each in decisions)
+    players = [name for name, _ in moves.most_common()]
+    player = asked if asked in players else next(iter(players), None)
+    own = [each for each in decisions if spellings[name_key(each.player)] == player]
+    return players, player, pickle.dumps((own[-most:], _marks(round_ for _, round_ in rounds)))
+
+
+def of_pasted(solved: Solved, digest: str, pickled: bytes) -> str:
+    """The record's digest stands for a table's code."""
+    decisions, marks = pickle.loads(pickled)
+    cases = [(each, strangers(each.view)) for each in decisions]
+    return _summary(judge(digest, solved, cases), marks)
 
 
 def solve(view: DaHuaView) -> bytes | None:
     """The figures are pickled, since the server passes them on without importing the coach."""
-    figures = from_solve(view)
+    figures = exact_for(view, strangers(view))
     return pickle.dumps(figures) if figures else None
 
 
 @cached(LRUCache(32), key=state_of)
-def latest_decisions(table: Table, token_hash: str | None, first: int, most: int) -> list[Decision]:
+def latest_cases(table: Table, token_hash: str | None, first: int, most: int) -> _Cases:
     """The asker's last ``most`` moves, from the round numbered ``first`` on."""
-    return [_as_hinted(table, *each) for each in _latest_sifted(table, token_hash, first, most)]
+    stop, asker = table.first_unfinished, _name_of(table, token_hash)
+    found: _Cases = []
+    for round_ in reversed(finished_rounds(table, max(first, stop - most), stop)):
+        if len(found) < most:
+            found[:0] = _sifted(table, token_hash, round_, asker)[0]
+    return found[-most:]
 
 
-def judge(code: str, solved: Solved, decisions: Sequence[Decision]) -> list[JudgedMove]:
-    sources = _sources(code, solved, [(each.view, each.opponents) for each in decisions])
-    moves = []
-    for each, its_sources in zip(decisions, sources, strict=True):
-        position = code, each.view, each.opponents.models
-        if (key := (position, each.round, each.names, each.move)) not in _judged:
+def judge(code: str, solved: Solved, cases: _Cases) -> list[JudgedMove]:
+    views = [each.view for each, opponents in cases if wants_exact(each.view, opponents)]
+    exact, moves = _exact_figures(code, solved, views), []
+    for each, opponents in cases:
+        if (key := (code, each, opponents.models)) not in _judged:
             give_way()
-            _judged[key] = judged(each, its_sources, _hinted.get(position))
+            figures = exact[each.view] if wants_exact(each.view, opponents) else None
+            _judged[key] = judged(each, opponents, figures)
         moves.append(_judged[key])
     return moves
 
 
-@cached(LRUCache(32), key=state_of)
-def _latest_sifted(
-    table: Table, token_hash: str | None, first: int, most: int
-) -> list[tuple[RoundState, Decision]]:
-    stop, asker = table.first_unfinished, _name_of(table, token_hash)
-    found: list[tuple[RoundState, Decision]] = []
-    for round_ in reversed(finished_rounds(table, max(first, stop - most), stop)):
-        if len(found) < most:
-            found[:0] = [(round_, each) for each in _sifted(table, token_hash, round_, asker)[0]]
-    return found[-most:]
-
-
-@lru_cache(maxsize=32)
-def _pasted_decisions(rounds: bytes, player: str | None, most: int) -> list[Decision]:
-    decisions: list[Decision] = []
-    for round_ in reversed(pickle.loads(rounds)):
-        if len(decisions) < most:
-            decisions[:0] = sift([round_], player)[0]
-    return decisions[-most:]
-
-
 def _sifted(
     table: Table, token_hash: str | None, round_: RoundState, player: str | None
-) -> tuple[list[Decision], list[SkippedMove]]:
+) -> tuple[_Cases, list[SkippedMove]]:
     """The player's moves that can be judged from what the asker saw, and those that cannot."""
     assert round_.ordinal
-    return sift([(round_.ordinal, as_shown(table, round_, token_hash))], player)
-
-
-def _as_hinted(table: Table, round_: RoundState, decision: Decision) -> Decision:
-    """With what a hint would have known of the other players in that round."""
-    return decision._replace(opponents=opponents_in(table, round_, decision.view))
+    decisions, skipped = sift([(round_.ordinal, as_shown(table, round_, token_hash))], player)
+    return [(each, opponents_in(table, round_, each.view)) for each in decisions], skipped
 
 
 def _name_of(table: Table, token_hash: str | None) -> str | None:
@@ -243,47 +213,40 @@ def _name_of(table: Table, token_hash: str | None) -> str | None:
     return holder.name if holder else None
 
 
-def _sources(
-    code: str, solved: Solved, positions: Iterable[tuple[DaHuaView, Opponents]]
-) -> list[Sources]:
-    """For each position, the book's figures or a solve's, if it needs either."""
-
-    def holding(book: Figures | None, solve: bytes | None) -> Sources:
-        return Sources(lambda _: book, lambda _: pickle.loads(solve) if solve else None)
-
-    sources, off_book = [], []
-    for view, opponents in positions:
-        book = None
-        if wants_exact(view, opponents) and not (book := _look_up(code, view)):
-            off_book.append(view)
-        sources.append(holding(book, solved.get(view)))
-    if not solved.keys() >= set(off_book):
-        raise NeedsSolves(list(dict.fromkeys(off_book)))
-    return sources
+def _exact_figures(
+    code: str, solved: Solved, views: Iterable[DaHuaView]
+) -> dict[DaHuaView, Figures | None]:
+    """The book's figures, or else a solve's. None where there will be no solve."""
+    exact = {view: _look_up(code, view) for view in views}
+    off_book = [view for view, figures in exact.items() if not figures]
+    if any(view not in solved for view in off_book):
+        raise NeedsSolves(off_book)
+    return exact | {view: pickle.loads(sent) for view, sent in solved.items() if sent}
 
 
+@lru_cache(maxsize=2000)
 def _look_up(code: str, view: DaHuaView) -> Figures | None:
-    if (key := (code, view)) in _looked_up:
-        return _looked_up[key]
     if _loaded.get(view.rules) or is_stored(view):
         give_way()
-        figures = _from_book(view)
-    else:
-        # The first look in a book may have to compile the solver, so a thread does it.
-        _loading[key] = _loading.get(key) or _loader.submit(_from_book, view)
-        try:
-            figures = _loading[key].result(_GLANCE_SECONDS)
-        except TimeoutError:
-            raise BookLoading from None
-        if figures:
-            _loaded[view.rules] = True
-    _looked_up[key] = figures
+        return _from_book(view)
+    try:
+        figures = _look_up_in_thread(code, view).result(_GLANCE_SECONDS)
+    except TimeoutError:
+        raise BookLoading from None
+    if figures:
+        _loaded[view.rules] = True
     return figures
+
+
+@lru_cache(maxsize=32)
+def _look_up_in_thread(_code: str, view: DaHuaView) -> Future[Figures | None]:
+    """The first look in a book may have to compile the solver, which no job may wait for."""
+    return _loader.submit(_from_book, view)
 
 
 def _from_book(view: DaHuaView) -> Figures | None:
     try:
-        return from_book(view)
+        return exact_for(view, strangers(view), effort=0)
     except Exception as error:
         if not isinstance(error, ShaizhongError):
             # Only the type: the message could hold a player's dice.
@@ -291,10 +254,10 @@ def _from_book(view: DaHuaView) -> Figures | None:
         return None
 
 
-def _summary(moves: Sequence[JudgedMove], rounds: Iterable[Round]) -> str:
+def _summary(moves: Sequence[JudgedMove], marks: list[int]) -> str:
     review = Review(tuple(moves), ())
     evening = EveningView(
-        marks=[_mark(each) for each in islice((r for r in rounds if not r.void), _MARKS)],
+        marks=marks,
         lessons=list(map(_lesson_view, review.lessons)),
         faults=dict(Counter(str(move.fault) for move in moves if move.fault)),
         judged=len(moves),
@@ -305,6 +268,10 @@ def _summary(moves: Sequence[JudgedMove], rounds: Iterable[Round]) -> str:
         costliest=list(map(_judged_view, review.costliest(COSTLIEST))),
     )
     return write(evening)
+
+
+def _marks(rounds: Iterable[Round]) -> list[int]:
+    return [_mark(each) for each in islice((r for r in rounds if not r.void), _MARKS)]
 
 
 def _mark(round_: Round) -> int:

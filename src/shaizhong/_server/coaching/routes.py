@@ -8,7 +8,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from hashlib import sha256
 from typing import TYPE_CHECKING, Annotated, Any, Final, TypeVarTuple
 
@@ -66,11 +65,6 @@ class PendingView(Struct, frozen=True):
     pending: bool = True
 
 
-class GuaranteeView(Struct, frozen=True):
-    #: None where master has no book.
-    exploitability: float | None
-
-
 class RecordReviewView(Struct, frozen=True):
     #: Those with a move that can be judged, whoever has most first.
     players: list[str]
@@ -89,19 +83,8 @@ class CoachService:
         self.side, self.store = services.side, services.store
         self.settings = settings = services.settings
         self.solves = Solves(settings, self.side.solver, reviews.solve)
-        solves_are_on = bool(settings.solve_queue)
-        self.explored = ResultCache(
-            lambda view: self.side.solver.run(
-                "explorer", explorer.without_solving, view, solves_are_on
-            ),
-            queue_length=min(settings.advice_queue, AT_ONCE),
-            capacity=_EXPLORED_KEPT,
-        )
-        self.explored_afresh = ResultCache(
-            partial(self.solves.run, explorer.afresh),
-            queue_length=min(settings.solve_queue, AT_ONCE),
-            capacity=_EXPLORED_KEPT,
-        )
+        room = min(settings.advice_queue, AT_ONCE)
+        self.explored = ResultCache(self._explore, queue_length=room, capacity=_EXPLORED_KEPT)
         self._rate_limit = PerAddress(settings.advice_per_minute)
         #: By whether they are slow, the questions in hand of each table or address.
         self._in_hand = {False: Counter[str](), True: Counter[str]()}
@@ -151,6 +134,12 @@ class CoachService:
                 if len(solved) < len(needs.views):
                     return PendingView(ProgressView(len(solved), len(needs.views)))
 
+    async def _explore(self, view: DaHuaView) -> bytes | None:
+        if not self.settings.solve_queue:
+            return await self.side.solver.run("explorer", explorer.overview, view, 0)
+        quick = await self.side.solver.run("explorer", explorer.overview_without_solving, view)
+        return quick or await self.solves.run(explorer.overview, view)
+
 
 def _coach(request: Request) -> CoachService:
     coach: CoachService = request.app.state.coach
@@ -192,20 +181,17 @@ async def _review(request: Request) -> Response:
     table, most = room.table, _coach(request).settings.review_moves
     if (number := request.path_params.get("number")) is None:
         return await _about_table(request, reviews.of_evening, table, token_hash, most)
-    if not 0 < number < table.first_unfinished:
-        raise Refused("round_not_reviewable")
     return await _about_table(request, reviews.of_round, table, token_hash, number, most)
 
 
 async def _review_pasted(request: Request) -> Response:
     """The body is a record, and nothing of it is stored. ``?player=`` says whose moves to judge."""
     text, coach = await read_body(request, LARGEST_PASTE), _coach(request)
+    asked, most = request.query_params.get("player"), coach.settings.review_moves
     with coach.admitting(request) as asker:
-        rounds, players = await coach.side.archive.run(asker, reviews.read_pasted, text)
-        asked = request.query_params.get("player")
-        player = asked if asked in players else next(iter(players), None)
-        digest, most = sha256(text).hexdigest(), coach.settings.review_moves
-        evening = await coach.answer(asker, digest, reviews.of_pasted, digest, rounds, player, most)
+        reading = coach.side.archive.run(asker, reviews.read_pasted, text, asked, most)
+        (players, player, moves), digest = await reading, sha256(text).hexdigest()
+        evening = await coach.answer(asker, digest, reviews.of_pasted, digest, moves)
     if isinstance(evening, PendingView):
         return json_response(RecordReviewView(players, player, None, True, evening.progress))
     return json_response(RecordReviewView(players, player, evening))
@@ -249,7 +235,8 @@ async def _guarantee(request: Request) -> Response:
     coach, rules = _coach(request), DaHuaRules.parse(request.query_params.get("rules", ""))
     with coach.admitting(request) as asker:
         # The bots' process has master's book at hand.
-        return json_response(GuaranteeView(await coach.side.bots.run(asker, bots.guarantee, rules)))
+        exploitability = await coach.side.bots.run(asker, bots.guarantee, rules)
+    return json_response({"exploitability": exploitability})
 
 
 def _line_in(request: Request) -> tuple[str, int | None, str]:
@@ -284,22 +271,14 @@ async def _explore(request: Request) -> Response:
     coach = _coach(request)
     with coach.admitting(request, slow=True) as asker:
         view = await coach.side.archive.run(asker, explorer.read, *_line_in(request))
-        body = await _explored(coach.explored, view, coach.settings.solve_wait_seconds)
-        if body == b"":
-            body = await _explored(coach.explored_afresh, view, coach.settings.solve_wait_seconds)
-    if body is None:
+        key = "", view  # no table's code
+        if job := coach.explored.ask(*key):
+            await asyncio.wait([job], timeout=coach.settings.solve_wait_seconds)
+    if key not in coach.explored.entries:
         return json_response(PendingView())
-    return packed_response(request, body, "application/json")
-
-
-async def _explored(cache: ResultCache, view: DaHuaView, seconds: float) -> bytes | None:
-    """None if it is not ready in time, and the page is to ask again."""
-    key = "", view  # no table's code
-    if job := cache.ask(*key):
-        await asyncio.wait([job], timeout=seconds)
-    if key in cache.entries and cache.entries[key] is None:
+    if (body := coach.explored.entries[key]) is None:
         raise Refused("not_worked_out")
-    return cache.entries.get(key)
+    return packed_response(request, body, "application/json")
 
 
 routes: Final[list[BaseRoute]] = [

@@ -97,7 +97,6 @@ class Solves:
         #: Whether a position gets a solve, by table and by the hash of its view.
         self._granted = LRUCache[str, dict[int, bool]](_TABLES_KEPT)
         self._turn = asyncio.Lock()
-        self._in_hand = 0
         self._rested_at = 0.0
         self._warm_pool: object | None = None
         self._wanted_at: dict[str, float] = {}
@@ -138,7 +137,7 @@ class Solves:
         lately = {each: at for each, at in self._wanted_at.items() if at > now - _CROWD_SECONDS}
         self._wanted_at = lately | {code: now}
         if not self._is_on or len(self._wanted_at) >= _CROWD:
-            is_free = not (self._in_hand or self.cache.queued) and now >= self._rested_at
+            is_free = not (self._turn.locked() or self.cache.queued) and now >= self._rested_at
             for place, view in enumerate(wanted):
                 granted.setdefault(hash(view), self._is_on and is_free and not place)
         wanted = [view for view in wanted if granted.get(hash(view), True)][:AT_ONCE]
@@ -147,13 +146,9 @@ class Solves:
 
     async def run(self, job: Callable[[DaHuaView], bytes | None], view: DaHuaView) -> bytes | None:
         """Runs a solve, and notes how long the solver must then rest before a crowd gets one."""
-        self._in_hand += 1
-        try:
-            async with self._turn:
-                began, was_warm = time.monotonic(), self.is_warm
-                result = await self._jobs.run("solves", job, view)
-        finally:
-            self._in_hand -= 1
+        async with self._turn:
+            began, was_warm = time.monotonic(), self.is_warm
+            result = await self._jobs.run("solves", job, view)
         if was_warm:
             self._rested_at = began + (time.monotonic() - began) / _CROWDS_SHARE
         self._warm_pool = self._jobs.process.pool

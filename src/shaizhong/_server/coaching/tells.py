@@ -1,37 +1,32 @@
 """Jobs for tells: of a table's finished rounds as the asker saw them, or of a pasted record."""
 
-import dataclasses
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from hashlib import sha256
-from typing import Final, NamedTuple
+from itertools import accumulate, groupby
+from typing import Final
 
 from cachetools import LRUCache, cached
 from msgspec import Struct
-from msgspec.structs import replace
 
-from shaizhong._server.coaching.players import state_of
+from shaizhong._server.coaching.players import finished_rounds, shown_by_ids, state_of
 from shaizhong._server.side import database, give_way
 from shaizhong._server.wire import write
-from shaizhong._store import Logs, load_history
-from shaizhong._table import History, Table, evening_starts, read_events, record_for
+from shaizhong._table import Table, evening_starts, read_events
 from shaizhong.coach import Habits
-from shaizhong.coach._internal import PlayedRound, Spot, Tell, habits_of, spots_in, tells_in
+from shaizhong.coach._internal import Spot, habits_in, players_in, rounds_that_count, spots_in
+from shaizhong.games import Call
 from shaizhong.notation import Round, replay
 
 _MOST_ROUNDS: Final = 300
 
 
-class HabitsView(Struct, frozen=True):
+@dataclass(frozen=True)
+class HabitsView(Habits):
     #: An id at a table, and a name in a pasted record.
     player: int | str
-    rounds: int
-    #: Their evenings, costs and mending are filled in for the asker's own habits alone.
-    tells: list[Tell]
-    too_few_moves: bool
-    too_few_dice: bool
 
 
 class TellsView(Struct, frozen=True):
@@ -41,89 +36,64 @@ class TellsView(Struct, frozen=True):
     since: int | None
 
 
-class SeenRound(NamedTuple):
-    #: From 0, among the evenings that were read.
-    evening: int
-    #: Its players go by their ids, which a change of name leaves alone.
-    round: Round
-    ordinal: int | None
-
-
 def of_table(table: Table, token_hash: str | None) -> str:
-    end, holder = table.first_unfinished, table.holder(token_hash)
-    numbers, asker = range(max(1, end - _MOST_ROUNDS), end), holder.id if holder else None
-    rounds = _seen_rounds(database(), table, token_hash, numbers)
-    for seen in rounds:
-        give_way()
-        for spot in _spots(table.code, seen.round).get(asker, ()):
+    """Of the asker, and then of those who are still seated."""
+
+    def find_spots(round_: Round, seat: int, guess_unseen: bool) -> Sequence[Spot]:
+        spots = _spots(table.code, round_, seat, guess_unseen)
+        for spot in spots if round_.players[seat] == asker else ():
+            give_way()
             _ = spot.cost  # the slow part, which each spot keeps
-    since = rounds[0].ordinal if rounds and numbers.start > 1 else None
-    return write(TellsView(_players(table, rounds, asker), since))
+        return spots
+
+    holder, (evenings, since) = table.holder(token_hash), _evenings(table, token_hash)
+    asker = str(holder.id) if holder else None
+    ids = [str(player.id) for player in (holder, *table.seated) if player]
+    found = habits_in(evenings, ids, asker, find_spots=find_spots)
+    views = [_view(int(id_), each, own=id_ == asker) for id_, each in found.items() if each.rounds]
+    return write(TellsView(views, since))
 
 
-def of_pasted(text: bytes, most_moves: int) -> str:
-    find_spots = partial(_pasted_spots, sha256(text).digest())
-    players = tells_in([_replayed(text)], most_moves=most_moves, find_spots=find_spots)
-    return write(TellsView([_habits_view(*each, own=False) for each in players.items()], None))
+def of_pasted(text: bytes, most_calls: int) -> str:
+    """Of the record's latest rounds, up to so many calls."""
+    players, rounds = _read(text)
+    sizes = [sum(isinstance(entry.move, Call) for entry in round_.entries) for round_ in rounds]
+    kept = sum(total <= most_calls for total in accumulate(reversed(sizes)))
+    find_spots = partial(_spots, sha256(text).hexdigest())
+    found = habits_in([rounds[len(rounds) - kept :]], players, find_spots=find_spots)
+    return write(TellsView([_view(*each, own=False) for each in found.items()], None))
 
 
-_replayed = lru_cache(maxsize=16)(replay)
+@lru_cache(maxsize=16)
+def _read(text: bytes) -> tuple[list[str], list[Round]]:
+    replayed = replay(text)
+    return players_in(replayed.record.rounds), rounds_that_count(replayed)
 
 
-@lru_cache(maxsize=10_000)
-def _pasted_spots(_digest: bytes, round_: Round, seat: int, guess_unseen: bool) -> Sequence[Spot]:
-    """The record's digest is in the key, so that nobody can tell what another has pasted."""
+@cached(LRUCache(16), key=state_of)
+def _evenings(table: Table, token_hash: str | None) -> tuple[list[list[Round]], int | None]:
+    """The latest rounds by evening, and the first of them if there were earlier ones."""
+    logs, stop = database(), table.first_unfinished
+    first = max(1, stop - _MOST_ROUNDS)
+    rounds = [r for r in finished_rounds(table, first, stop) if r.verdict and not r.void]
+    checkpoint = logs.checkpoint(table.code, last_round=first)
+    seq = checkpoint.seq if checkpoint else 0
+    starts = evening_starts(read_events(logs.entries(table.code, seq), seq))
+    evenings = [
+        [shown_by_ids(table, round_, token_hash) for round_ in evening]
+        for _, evening in groupby(rounds, lambda round_: bisect_right(starts, round_.number))
+    ]
+    return evenings, rounds[0].ordinal if rounds and first > 1 else None
+
+
+@lru_cache(maxsize=20_000)
+def _spots(_code: str, round_: Round, seat: int, guess_unseen: bool) -> Sequence[Spot]:
+    """A table's code or a record's digest is in the key, so none can tell what another asked."""
     give_way()
     return spots_in(round_, seat, guess_unseen)
 
 
-@cached(LRUCache(16), key=lambda _, *arguments: state_of(*arguments))
-def _seen_rounds(
-    logs: Logs, table: Table, token_hash: str | None, numbers: range
-) -> list[SeenRound]:
-    if not numbers:
-        return []
-    stored = load_history(logs, table.code, numbers).rounds
-    rounds = [r for r in stored if r.number in numbers and r.verdict and not r.void]
-    seen = record_for(History(table, rounds), token_hash).rounds
-
-    checkpoint = logs.checkpoint(table.code, last_round=numbers.start)
-    seq = checkpoint.seq if checkpoint else 0
-    starts = evening_starts(read_events(logs.entries(table.code, seq), seq))
-    evenings = [bisect_right(starts, round_.number) for round_ in rounds]
-    # An evening with no Da Hua in it is not counted.
-    places = {evening: place for place, evening in enumerate(dict.fromkeys(evenings))}
-    return [
-        SeenRound(
-            places[evening],
-            replace(as_seen, players=tuple(map(str, round_.players))),
-            round_.ordinal,
-        )
-        for evening, round_, as_seen in zip(evenings, rounds, seen, strict=True)
-    ]
-
-
-def _players(table: Table, rounds: Sequence[SeenRound], asker: int | None) -> list[HabitsView]:
-    """The asker, then those who are still seated."""
-    played = defaultdict(list)
-    for evening, round_, _ in rounds:
-        for player, spots in _spots(table.code, round_).items():
-            played[player].append(PlayedRound(evening, spots))
-    wanted = dict.fromkeys([asker, *(player.id for player in table.seated)])
-    views = []
-    for player in (each for each in wanted if each is not None and each in played):
-        own = player == asker
-        habits = habits_of(played[player], rounds[-1].evening + 1, own=own)
-        views.append(_habits_view(player, habits, own=own))
-    return views
-
-
-def _habits_view(player: int | str, habits: Habits, *, own: bool) -> HabitsView:
-    tells = [tell if own else dataclasses.replace(tell, evenings=()) for tell in habits.tells]
-    return HabitsView(player, habits.rounds, tells, habits.too_few_moves, habits.too_few_dice)
-
-
-# The code is part of each key, so that no table can tell what another has asked.
-@lru_cache(maxsize=3000)
-def _spots(code: str, round_: Round) -> dict[int | None, tuple[Spot, ...]]:
-    return {int(player): spots_in(round_, seat) for seat, player in enumerate(round_.players)}
+def _view(player: int | str, habits: Habits, *, own: bool) -> HabitsView:
+    """Only the asker is shown their habits evening by evening."""
+    tells = tuple(tell if own else replace(tell, evenings=()) for tell in habits.tells)
+    return HabitsView(**vars(replace(habits, tells=tells)), player=player)

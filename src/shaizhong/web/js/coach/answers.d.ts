@@ -65,21 +65,12 @@ export interface Evidence {
   sound: number;
 }
 
-export interface Guarantee {
-  exploitability: number | null;
-}
-
 export interface Habits {
-  player: number | string;
   rounds: number;
   tells: Tell[];
   too_few_moves: boolean;
   too_few_dice: boolean;
-}
-
-export interface Hint {
-  advice: Advice;
-  pending: boolean;
+  player: number | string;
 }
 
 export interface JudgedMove {
@@ -112,11 +103,6 @@ export interface Mistake {
   played: string;
 }
 
-export interface Mistakes {
-  mistakes: Mistake[];
-  pending: boolean;
-}
-
 export interface Progress {
   done: number;
   total: number;
@@ -143,11 +129,6 @@ export interface RecordReview {
   evening: Evening | null;
   pending: boolean;
   progress: Progress | null;
-}
-
-export interface RoundReview {
-  moves: (JudgedMove | SkippedMove)[];
-  pending: boolean;
 }
 
 export interface SkippedMove {
