@@ -25,12 +25,6 @@ rules_option = click.option(
     metavar="RULES",
     help='A preset, then any overrides: "club opening=players+1".',
 )
-mark_option = click.option(
-    "--mark",
-    type=int,
-    metavar="POINTS",
-    help="Zui Lü and Chu Hong: the contest throw to beat.",
-)
 
 
 def _check_language(_: click.Context, __: click.Parameter, tag: str | None) -> None:

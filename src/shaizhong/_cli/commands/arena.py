@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -50,14 +51,7 @@ Examples:
 @json_option
 @out_option
 def arena_command(
-    bots: tuple[str, ...],
-    rounds: int,
-    evening: int,
-    rules: str,
-    seed: int,
-    workers: int | None,
-    save: str | None,
-    as_json: bool,
+    bots: tuple[str, ...], rounds: int, rules: str, as_json: bool, **options: Any
 ) -> None:
     """Play bots against each other at Da Hua.
 
@@ -66,20 +60,14 @@ def arena_command(
     or a text agent, every round is a fresh deal instead.
     """
     table_rules = DaHuaRules.parse(rules)
+    seed, save = options["seed"], options["save"]
     out = click.get_current_context().params["out"]
     if save and out and Path(save).resolve() == Path(out).resolve():
         raise Unreadable("file_exists", path=save, option="--save")
     with progress_display() as bar:
         task = bar.add_task(words("arena.playing"), total=rounds)
         standings = arena(
-            bots,
-            rounds,
-            table_rules,
-            seed=seed,
-            evening=evening,
-            workers=workers,
-            save=save,
-            progress=lambda played: bar.update(task, completed=played),
+            bots, rounds, table_rules, progress=lambda _: bar.advance(task), **options
         )
     is_match = table_rules.lose == "die"
     if as_json:

@@ -1,23 +1,15 @@
 """``shaizhong odds`` and ``score``: exact chances, and what a throw of real dice is worth."""
 
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 import click
 from msgspec.structs import replace
 
 from shaizhong._cli.games.bowl import mark_bonus, throw_name, throw_title
-from shaizhong._cli.options import (
-    json_option,
-    language,
-    mark_option,
-    print_json,
-    rules_option,
-    sentences,
-    words,
-)
+from shaizhong._cli.options import json_option, language, print_json, rules_option, sentences, words
 from shaizhong._cli.screen import Screen
-from shaizhong.dice import Dice, read_dice
+from shaizhong.dice import read_dice
 from shaizhong.errors import BadRules, Unreadable
 from shaizhong.games import EXACT, Call, Calling, DaHuaRules, parse_rules
 from shaizhong.games._internal import Name, Outcome, Throw, as_call
@@ -25,6 +17,10 @@ from shaizhong.notation import read_move, say
 from shaizhong.notation._internal import read_game_name
 from shaizhong.odds import call_chance, expected_throw, expected_turn, kind_chances, throw_chances
 from shaizhong.odds._internal import BowlRules, checked_mark
+
+mark_option = click.option(
+    "--mark", type=int, metavar="POINTS", help="Zui Lü and Chu Hong: the contest throw to beat."
+)
 
 _ODDS_EXAMPLES = """\b
 Examples:
@@ -69,14 +65,11 @@ def odds_command(
         if players is None:
             players = table_rules.fixed_players or 2
         _call_odds(table_rules, dice, call, players, as_json)
-    elif not isinstance(table_rules, BowlRules):
-        raise BadRules("no_odds_for_game", game=f"game.{game}")
-    else:
+    elif isinstance(table_rules, BowlRules):
         _refuse_given(game, dice=dice, call=call, players=players)
-        if as_json:
-            print_json(_throw_fields(table_rules, mark, names))
-        else:
-            _show_throw_odds(game, table_rules, mark, names)
+        _throw_odds(game, table_rules, mark, names, as_json)
+    else:
+        raise BadRules("no_odds_for_game", game=f"game.{game}")
 
 
 def _refuse_given(game: str, **options: object) -> None:
@@ -99,15 +92,11 @@ def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: b
     held, others = rules.count(hand, call), sum(rules.dice_per_seat(players)) - len(hand)
     assumes = words("term.odds.assumes")
     if as_json:
-        print_json(
-            {"probability": float(chance), "fraction": _ratio(chance)}
-            | {"call": str(call), "held": held, "assumes": assumes}
-            | (
-                {"exact": float(exactly), "exact_fraction": _ratio(exactly)}
-                if may_say_exact
-                else {}
-            )
-        )
+        fields = {"probability": float(chance), "fraction": _ratio(chance)}
+        fields.update(call=str(call), held=held, assumes=assumes)
+        if may_say_exact:
+            fields.update(exact=float(exactly), exact_fraction=_ratio(exactly))
+        print_json(fields)
         return
     screen = Screen()
     screen.dice(hand, rules.matches(hand, call))
@@ -122,93 +111,66 @@ def _call_odds(rules: DaHuaRules, dice: str, text: str, players: int, as_json: b
     screen.line(assumes, style="dim")
 
 
-def _ordered_throws(rules: BowlRules) -> int:
-    return int(6 ** len(next(iter(throw_chances(rules))).dice))
+def _throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool, as_json: bool) -> None:
+    chances, kinds = throw_chances(rules), kind_chances(rules)
+    total = 6 ** len(next(iter(chances)).dice)
+    means = {"throw": expected_throw(rules, mark), "turn": expected_turn(rules, mark)}
 
-
-class _Named(NamedTuple):
-    """The throws that share a name, which are all worth the same."""
-
-    dice: list[Dice]
-    ways: int
-    outcome: Outcome
-
-
-def _named(rules: BowlRules, mark: int | None) -> dict[Name, _Named]:
-    chances, total = throw_chances(rules), _ordered_throws(rules)
-    alike: dict[Name, list[Throw]] = {}
+    named: dict[Name, list[Throw]] = {}
     for throw in chances:
         if throw.name:
-            alike.setdefault(throw.name, []).append(throw)
-    return {
-        name: _Named(
-            [throw.dice for throw in throws],
-            int(total * sum(chances[throw] for throw in throws)),
-            rules.outcome(throws[0], checked_mark(rules, mark)),
-        )
-        for name, throws in alike.items()
-    }
+            named.setdefault(throw.name, []).append(throw)
+    ways = {name: int(total * sum(chances[throw] for throw in named[name])) for name in named}
+    # Throws that share a name are worth the same.
+    rival = checked_mark(rules, mark)
+    pays = {name: rules.outcome(throws[0], rival) for name, throws in named.items()}
+
+    if as_json:
+        fields = {"kinds": {kind: int(p * total) for kind, p in kinds.items()}, "throws": total}
+        for span, mean in means.items():
+            fields[f"expected_{span}"] = {"won": _ratio(mean.won), "lost": _ratio(mean.lost)}
+        if names:
+            fields["names"] = {name.traditional: ways[name] for name in named}
+            fields["pays"] = {
+                name.traditional: {"won": paid.won, "lost": paid.lost, "points": paid.throw.points}
+                for name, paid in pays.items()
+            }
+        print_json(fields)
+        return
+
+    def table(rows: Iterable[Sequence[object]], columns: Sequence[str], align: str) -> None:
+        screen.line()
+        screen.table(rows, [words(f"term.heading.{each}", total=total) for each in columns], align)
+
+    screen = Screen()
+    screen.line(words("term.game_title", game=f"game.{game}", rules=rules), style="bold")
+    by_kind = [(words(f"kind.{kind}"), p * total, _percent(p)) for kind, p in kinds.items()]
+    table(by_kind, ("kind", "ways", "chance"), "<>>")
+    averages = [
+        (words(f"term.odds.{span}"), f"{float(mean.won):.4f}", f"{float(mean.lost):.4f}")
+        for span, mean in means.items()
+    ]
+    table(averages, ("average", "won", "lost"), "<>>")
+    screen.line(words("term.odds.no_mark" if mark is None else "term.odds.mark", mark=mark))
+    if names:
+        by_name = []
+        for name, (first, *others) in named.items():
+            dice = "".join(map(str, first.dice)) + ("…" if others else "")
+            by_name.append((dice, ways[name], _pays(pays[name]), throw_name(name)))
+        table(by_name, ("dice", "ways", "pays", "name"), "<><<")
 
 
 def _pays(outcome: Outcome) -> str:
-    amounts = {"wins": outcome.won, "loses": outcome.lost, "owner_loses": outcome.owner_lost}
-    phrases = [words(f"term.pays.{key}", stake=stake) for key, stake in amounts.items() if stake]
+    phrases = _amounts("term.pays", outcome)
     if outcome.throw.points is not None:
         phrases.insert(0, words("term.pays.contest", points=outcome.throw.points))
     return words("list.separator").join(phrases)
 
 
-def _throw_fields(rules: BowlRules, mark: int | None, names: bool) -> dict[str, object]:
-    total = _ordered_throws(rules)
-    fields: dict[str, object] = {
-        "kinds": {kind: int(chance * total) for kind, chance in kind_chances(rules).items()},
-        "throws": total,
-    }
-    for span, mean in (
-        ("throw", expected_throw(rules, mark)),
-        ("turn", expected_turn(rules, mark)),
-    ):
-        fields[f"expected_{span}"] = {"won": _ratio(mean.won), "lost": _ratio(mean.lost)}
-    if names:
-        named = {name.traditional: row for name, row in _named(rules, mark).items()}
-        fields["names"] = {name: row.ways for name, row in named.items()}
-        fields["pays"] = {
-            name: {"won": paid.won, "lost": paid.lost, "points": paid.throw.points}
-            for name, (_, _, paid) in named.items()
-        }
-    return fields
-
-
-def _show_throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool) -> None:
-    def headings(*columns: str) -> list[str]:
-        return [words(f"term.heading.{column}", total=total) for column in columns]
-
-    screen, total = Screen(), _ordered_throws(rules)
-    means = {"throw": expected_throw(rules, mark), "turn": expected_turn(rules, mark)}
-    screen.line(words("term.game_title", game=f"game.{game}", rules=rules), "\n", style="bold")
-    kinds = [
-        (words(f"kind.{kind}"), p * total, _percent(p)) for kind, p in kind_chances(rules).items()
-    ]
-    screen.table(kinds, headings("kind", "ways", "chance"), "<>>")
-    screen.line()
-    averages = [
-        (words(f"term.odds.{span}"), f"{float(mean.won):.4f}", f"{float(mean.lost):.4f}")
-        for span, mean in means.items()
-    ]
-    screen.table(averages, headings("average", "won", "lost"), "<>>")
-    screen.line(words("term.odds.no_mark" if mark is None else "term.odds.mark", mark=mark))
-    if names:
-        rows = [
-            (
-                "".join(map(str, dice[0])) + "…" * (len(dice) > 1),
-                ways,
-                _pays(paid),
-                throw_name(name),
-            )
-            for name, (dice, ways, paid) in _named(rules, mark).items()
-        ]
-        screen.line()
-        screen.table(rows, headings("dice", "ways", "pays", "name"), "<><<")
+def _amounts(family: str, outcome: Outcome) -> list[str]:
+    """What changes hands, in the words of one family of messages."""
+    amounts = {"wins": outcome.won, "loses": outcome.lost, "owner_loses": outcome.owner_lost}
+    return [words(f"{family}.{key}", stake=stake) for key, stake in amounts.items() if stake]
 
 
 def _ratio(fraction: Fraction) -> str:
@@ -276,11 +238,7 @@ def _fields(outcome: Outcome) -> dict[str, object]:
 
 
 def _worth(outcome: Outcome) -> str:
-    worth = sentences(
-        words("term.score.wins", stake=outcome.won) if outcome.won else "",
-        words("term.score.loses", stake=outcome.lost) if outcome.lost else "",
-        words("term.score.owner_loses", stake=outcome.owner_lost) if outcome.owner_lost else "",
-    )
+    worth = sentences(*_amounts("term.score", outcome))
     nothing = "term.score.nothing" if outcome.throw.points is None else "term.score.needs_mark"
     then = "term.throw_again" if outcome.again else "term.score.pass"
     return sentences(mark_bonus(outcome), worth or words(nothing), words(then))

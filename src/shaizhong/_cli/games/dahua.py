@@ -8,7 +8,7 @@ from shaizhong._cli.games import PartInRounds
 from shaizhong._cli.options import language, sentences, words
 from shaizhong._cli.screen import digits
 from shaizhong.dice import Dice
-from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
+from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, Duel, Move, OpenMany, Reversal
 from shaizhong.games._internal import awaits_outcome, match_after
 from shaizhong.notation import Entry, read_move, say
@@ -173,17 +173,13 @@ class DaHuaPart(PartInRounds[DaHua]):
             punctuated = line if self._is_move(line) else with_colon(line, seating, DaHua.name)
             named = read_player_line(punctuated, seating, DaHua.name)
             if not named.rolls:
-                seat, line = self._seat_of(seating.players[named.seat]), named.text
+                # People sit first, so their places at the keyboard are their seats at the table.
+                seat, line = self._session.lineup.seat_in_round(named.seat), named.text
         move = read_move(line, self._game.calling, seat=seat)
         if seat is None:
             raise Unreadable("say_who_moves", name=self._names[self._session.people[0]], text=line)
         apply_entry(self._game, Entry(seat, move), self._names)
         return seat, move
-
-    def _seat_of(self, name: str) -> int:
-        if name not in self._names:
-            raise IllegalMove("out_of_the_match", player=name)
-        return self._names.index(name)
 
     def _is_move(self, line: str) -> bool:
         """Whether the line needs no name taken off it: 三个四 is not a move by 三."""

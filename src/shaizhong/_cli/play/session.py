@@ -91,7 +91,7 @@ class Session:
         self.seats = seats
         self.game = start_game(rules, len(seats), throw_for_order=True)
         self._kind = game_type_of(rules)
-        self._lineup = Lineup(rules, tuple(seat.name for seat in seats))
+        self.lineup = Lineup(rules, tuple(seat.name for seat in seats))
         self._players = Players({seat.name: seat.bot for seat in seats})
         self._bots = self._players.seated(self.names)
         # Two generators, so that a seed rolls the same dice whichever bots play.
@@ -103,7 +103,7 @@ class Session:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self._lineup.playing
+        return self.lineup.playing
 
     @property
     def people(self) -> tuple[int, ...]:
@@ -136,10 +136,10 @@ class Session:
 
     def next_round(self) -> None:
         self._rounds.append(self._round())
-        self._players.remember(self._lineup.round(*self._entries))
+        self._players.remember(self.lineup.round(*self._entries))
         self._earlier_tally, self._entries = self.tally(), []
-        self._lineup = self._lineup.after(self.game)
-        self.game = game_after(self._lineup.round())
+        self.lineup = self.lineup.after(self.game)
+        self.game = game_after(self.lineup.round())
         self._bots = self._players.seated(self.names)
 
     def tally(self) -> Tally:
@@ -156,4 +156,4 @@ class Session:
         only_dealt = all(entry.move in SHAKES for entry in self._entries) and not self.game.over
         entries = () if self._kind.in_rounds and only_dealt else tuple(self._entries)
         is_one_seat = len(self.at_keyboard) == 1 and self.people
-        return as_seen(self._lineup.round(*entries), self.people[0] if is_one_seat else None)
+        return as_seen(self.lineup.round(*entries), self.people[0] if is_one_seat else None)
