@@ -72,7 +72,7 @@ def test_the_arena_shows_a_seat_only_the_dice_that_it_saw():
 
 def test_the_terminal_shows_a_seat_only_the_dice_that_it_saw():
     shown = [], []
-    seats = [Seat(name, name, spy(seen)()) for name, seen in zip("AB", shown, strict=True)]
+    seats = [Seat(name, spy(seen)()) for name, seen in zip("AB", shown, strict=True)]
     session = Session(DaHuaRules.parse("max-stake=4"), seats, seed=1)
     for _ in range(20):
         session.deal()

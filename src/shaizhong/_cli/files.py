@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,20 +22,10 @@ _CHUNK = 1 << 20
 
 def record_limit_options(command: _Command) -> _Command:
     """Adds the arguments ``max_bytes`` and ``max_name``."""
-    for flag, default, help_ in (
-        ("--max-name", LONGEST_NAME, "The longest name to accept."),
-        ("--max-bytes", LARGEST_RECORD, "The largest record to accept."),
-    ):
-        option = click.option(
-            flag,
-            type=click.IntRange(1),
-            default=default,
-            show_default=True,
-            metavar="N",
-            help=help_,
-        )
-        command = option(command)
-    return command
+    limit = partial(click.option, type=click.IntRange(1), show_default=True, metavar="N")
+    max_bytes = limit("--max-bytes", default=LARGEST_RECORD, help="The largest record to accept.")
+    max_name = limit("--max-name", default=LONGEST_NAME, help="The longest name to accept.")
+    return max_bytes(max_name(command))
 
 
 def replay_file(path: str, max_bytes: int = LARGEST_RECORD, max_name: int = LONGEST_NAME) -> Replay:
@@ -82,23 +72,16 @@ def out_option(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def saving(*, out: str | None, **arguments: Any) -> None:
         if out is None or out == "-":
-            command(**arguments)
-        else:
-            _save_output(Path(out), lambda: command(**arguments))
+            return command(**arguments)
+        claim_file(path := Path(out), "--out")
+        try:
+            with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", "\n")) as text:
+                command(**arguments)
+            write_file(path, text.detach().getvalue(), "ab")
+        except BaseException:
+            with suppress(OSError):
+                if path.is_file() and not path.is_symlink():
+                    path.unlink()
+            raise
 
     return saving
-
-
-def _save_output(path: Path, run: Callable[[], None]) -> None:
-    claim_file(path, "--out")
-    printed = io.BytesIO()
-    try:
-        with redirect_stdout(io.TextIOWrapper(printed, "utf-8", "replace", "\n")) as text:
-            run()
-            text.flush()
-        write_file(path, printed.getvalue(), "ab")
-    except BaseException:
-        with suppress(OSError):
-            if path.is_file() and not path.is_symlink():
-                path.unlink()
-        raise

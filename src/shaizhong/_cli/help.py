@@ -13,7 +13,7 @@ from typing import Final
 import click
 
 from shaizhong import _messages
-from shaizhong._cli.options import language, words
+from shaizhong._cli.options import language, sentences, words
 from shaizhong._text import quotable
 
 _UNWRAPPED = "\b\n"
@@ -43,10 +43,10 @@ def _column(text: str) -> str:
     if text.startswith("[") and text not in known:
         return _NOTE.sub(lambda note: known[note[0]][language()], text)
     # A paragraph may be listed whole, or a sentence at a time.
-    sentences = [text] if text in known else _BETWEEN_SENTENCES.split(text)
-    if not any(sentence in known for sentence in sentences):
+    parts = [text] if text in known else _BETWEEN_SENTENCES.split(text)
+    if not any(part in known for part in parts):
         return text
-    return "".join(known[each][language()] if each in known else each for each in sentences)
+    return sentences(*(known[part][language()] if part in known else part for part in parts))
 
 
 class _Formatter(click.HelpFormatter):
@@ -84,9 +84,7 @@ class _Formatter(click.HelpFormatter):
 
 
 class Context(click.Context):
-    def make_formatter(self) -> click.HelpFormatter:
-        kind = click.HelpFormatter if language() == "en" else _Formatter
-        return kind(width=self.terminal_width, max_width=self.max_content_width)
+    formatter_class = _Formatter
 
 
 def usage_message(error: click.UsageError, group: click.Context) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from shaizhong._cli.options import words
 from shaizhong._cli.screen import Screen
 from shaizhong.games import ChuHong, DaHua, Duel, Game, Score
-from shaizhong.games._internal import game_type, match_after
+from shaizhong.games._internal import match_after
 from shaizhong.notation import Round
 from shaizhong.notation._internal import Replay, name_key
 
@@ -26,10 +26,9 @@ class Tally:
     matches_won: Counter[str] = field(default_factory=Counter)
 
     def add(self, game: Game, names: tuple[str, ...]) -> None:
-        ante = game_type(game.name).ante(game.rules)
         for name, score in zip(names, game.scores, strict=True):
             self.totals[name] = self.totals.get(name, Score()) + score
-            self.antes[name] += ante
+            self.antes[name] += game.ante(game.rules)
         if (winner := _match_winner(game, names)) is not None:
             self.matches_won[winner] += 1
 
@@ -80,7 +79,7 @@ def _counts(round_: Round, game: Game) -> bool:
     """A cup game counts once it is finished, and Zui Lü or Chu Hong from its first real throw."""
     if round_.void:
         return False
-    if game_type(game.name).in_rounds:
+    if game.in_rounds:
         return game.over
     return not all(entry.for_order for entry in round_.entries)
 

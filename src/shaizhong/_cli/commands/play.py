@@ -104,7 +104,7 @@ def _play(session: Session, screen: Screen, rounds: int | None, save: Path | Non
     screen.line(game_title(session.game), style="bold")
     screen.line(words("term.seated", players=[seat.title for seat in session.seats]))
     screen.line(words("term.how_to_ask"), style="dim")
-    steps = part_for(session.game.name)(session, screen).play(rounds)
+    steps = part_for(session.game)(session, screen).play(rounds)
     try:
         with suppress(Quit):
             for _ in steps:

@@ -9,7 +9,6 @@ from shaizhong._cli.games import part_for
 from shaizhong._cli.options import json_option, print_json, words
 from shaizhong._cli.results import game_title, summary, tallies
 from shaizhong._cli.screen import Screen
-from shaizhong.games._internal import game_type
 from shaizhong.notation._internal import Lineup, Replay
 
 _EXAMPLES = """\b
@@ -53,8 +52,8 @@ def replay_command(file: str, max_bytes: int, max_name: int, as_json: bool) -> N
 def _story(replayed: Replay) -> Iterator[str]:
     lineup, number = None, 0
     for round_, game in zip(replayed.record.rounds, replayed.games, strict=True):
-        part, in_rounds = part_for(game.name), game_type(game.name).in_rounds
-        if not (lineup and in_rounds and lineup.round().rules == round_.rules):
+        part = part_for(game)
+        if not (lineup and game.in_rounds and lineup.round().rules == round_.rules):
             if lineup:
                 yield ""
             yield game_title(game)
@@ -62,7 +61,7 @@ def _story(replayed: Replay) -> Iterator[str]:
         lineup = lineup if round_.void else lineup.after(game)
         yield from part.story(round_)
         ending = words("term.voided") if round_.void else part.ending(game, round_.players)
-        if not in_rounds:
+        if not game.in_rounds:
             yield ending
         elif round_.entries:
             number += 1

@@ -19,7 +19,7 @@ from shaizhong._text import quotable
 from shaizhong.dice import Dice
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import Game
-from shaizhong.games._internal import game_type, match_after
+from shaizhong.games._internal import match_after
 from shaizhong.notation import Round
 from shaizhong.notation._internal import bare
 
@@ -192,6 +192,6 @@ class PartInRounds(Part[_Game]):
     def _play_round(self) -> None: ...
 
 
-def part_for(game: str) -> type[Part[Any]]:
-    part: type[Part[Any]] = game_type(game).part(__name__)
+def part_for(game: Game) -> type[Part[Any]]:
+    part: type[Part[Any]] = game.part(__name__)
     return part

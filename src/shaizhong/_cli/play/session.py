@@ -8,19 +8,12 @@ from typing import Final, NamedTuple
 
 from shaizhong._cli.options import language, words
 from shaizhong._cli.results import Tally, unit_of
-from shaizhong.bots import BOTS, Bot, get_bot
+from shaizhong.bots import Bot, get_bot
 from shaizhong.bots._internal import Players, next_move
 from shaizhong.dice import Dice, roll
 from shaizhong.errors import Unreadable
 from shaizhong.games import Action, DaHuaRules, Move, start_game
-from shaizhong.games._internal import (
-    MIN_PLAYERS,
-    ORDER,
-    SHAKES,
-    AnyRules,
-    check_players,
-    game_type_of,
-)
+from shaizhong.games._internal import MIN_PLAYERS, ORDER, SHAKES, AnyRules, check_players
 from shaizhong.notation import Entry, Record, Round
 from shaizhong.notation._internal import (
     LONGEST_NAME,
@@ -36,18 +29,24 @@ _DEFAULT_BOT: Final = "odds"
 
 class Seat(NamedTuple):
     name: str
-    #: The name, and for a bot which one it is.
-    title: str
     bot: Bot | None = None
     #: The bot's name among ``BOTS``.
     kind: str | None = None
+
+    @property
+    def title(self) -> str:
+        """The name, and for a bot which one it is."""
+        if self.kind is None:
+            return self.name
+        kind = self.kind if language() == "en" else words(f"bot.{self.kind}")
+        return words("term.bot_title", name=self.name, bot=kind)
 
 
 def take_seats(
     rules: AnyRules, people: Sequence[str], bots: int | None, kinds: Sequence[str]
 ) -> list[Seat]:
     """The people, then the bots. Unnamed people fill a table that would be too small."""
-    wanted = _seats_wanted(rules)
+    wanted = (isinstance(rules, DaHuaRules) and rules.fixed_players) or MIN_PLAYERS
     if bots is None:
         bots = len(kinds) or max(wanted - max(len(people), 1), 0)
     if bots < len(kinds):
@@ -60,18 +59,8 @@ def take_seats(
         names = [words("term.you")]
     names += list(islice(_free_names("term.person", names, len(names) + 1), humans - len(names)))
     bot_names = islice(_free_names("term.bot", names, 1), bots)
-    return [Seat(name, name) for name in names] + [
-        Seat(name, words("term.bot_title", name=name, bot=_bot_title(kind)), get_bot(kind), kind)
-        for name, kind in zip(bot_names, cycle(kinds or [_DEFAULT_BOT]))
-    ]
-
-
-def _seats_wanted(rules: AnyRules) -> int:
-    return (isinstance(rules, DaHuaRules) and rules.fixed_players) or MIN_PLAYERS
-
-
-def _bot_title(kind: str) -> str:
-    return words(f"bot.{kind}") if kind in BOTS and language() != "en" else kind
+    named_bots = zip(bot_names, cycle(kinds or [_DEFAULT_BOT]))
+    return [*map(Seat, names), *(Seat(name, get_bot(kind), kind) for name, kind in named_bots)]
 
 
 def _free_names(key: str, taken: Sequence[str], first: int) -> Iterator[str]:
@@ -90,7 +79,6 @@ class Session:
     def __init__(self, rules: AnyRules, seats: Sequence[Seat], seed: int | None) -> None:
         self.seats = seats
         self.game = start_game(rules, len(seats), throw_for_order=True)
-        self._kind = game_type_of(rules)
         self.lineup = Lineup(rules, tuple(seat.name for seat in seats))
         self._players = Players({seat.name: seat.bot for seat in seats})
         self._bots = self._players.seated(self.names)
@@ -124,14 +112,14 @@ class Session:
         if move is Action.ROLL and move in self.game.legal_moves(seat):
             number, sides = self.game.dice_to_roll(seat)
             dice = roll(number, self._dice, sides)
-        entry = Entry(seat, move, dice, for_order=self._kind.phase(self.game) == ORDER)
+        entry = Entry(seat, move, dice, for_order=self.game.phase() == ORDER)
         self.game = self.game.apply(seat, move, dice)
         self._entries.append(entry)
         return dice or ()
 
     def deal(self) -> None:
         """Make the rolls that are nobody's choice."""
-        for seat in self._kind.to_deal(self.game):
+        for seat in self.game.to_deal():
             self.apply(seat, Action.ROLL)
 
     def next_round(self) -> None:
@@ -154,6 +142,6 @@ class Session:
     def _round(self) -> Round:
         """The round so far, with only the dice that everybody at the keyboard has seen."""
         only_dealt = all(entry.move in SHAKES for entry in self._entries) and not self.game.over
-        entries = () if self._kind.in_rounds and only_dealt else tuple(self._entries)
+        entries = () if self.game.in_rounds and only_dealt else tuple(self._entries)
         is_one_seat = len(self.at_keyboard) == 1 and self.people
         return as_seen(self.lineup.round(*entries), self.people[0] if is_one_seat else None)
