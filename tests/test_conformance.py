@@ -24,7 +24,7 @@ from shaizhong.games._internal import (
     written_move,
 )
 from shaizhong.notation import Entry, Record, Round, replay, say, write_record
-from shaizhong.notation._internal import Lineup, as_seen, notation_of
+from shaizhong.notation._internal import Lineup, as_seen, read_move_in
 from tests.mixes import random_round_rules
 from tests.support.bench import Bench, as_sent
 from tests.support.refusal import refused
@@ -101,7 +101,7 @@ def test_a_move_is_read_as_it_is_written_and_said(name, preset):
             assert written_move(str(move)) == move
             for language in (*_messages.LANGUAGES, "pinyin") * isinstance(move, NamedMove):
                 if move is not Action.ROLL:
-                    assert notation_of(name).read_move(say(move, language), game) == move
+                    assert read_move_in(game, say(move, language)) == move
 
 
 @every_preset

@@ -1,6 +1,6 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.games._bowl import Kind, Name, Outcome, Throw
+from shaizhong.games._bowl import BowlGame, Kind, Name, Outcome, Throw
 from shaizhong.games._interface import (
     MAX_PLAYERS,
     MIN_PLAYERS,

@@ -75,6 +75,10 @@ class Options:
     def check_for_new_game(self) -> None:
         """Raise ``BadRules`` for values that stored games may have but a new game may not."""
 
+    def turned(self, first: int) -> Self:
+        """The rules for the same table, with its seats counted from ``first``."""
+        return self
+
     def _written(self, option: str) -> str:
         return _write(getattr(self, option.replace("-", "_")))
 

@@ -29,12 +29,10 @@ from shaizhong.notation._names import (
     take_quoted,
 )
 from shaizhong.notation._outcomes import read_bare_count, read_count, read_number, read_verdict
+from shaizhong.notation._rolls import CUP, DICE, dice_in, looks_like_a_throw
 from shaizhong.notation._shorthand import (
-    CUP,
-    DICE,
     GAPS,
     clauses_of,
-    dice_in,
     is_loose_heading,
     ownerless_dice,
     without_lead_in,
@@ -147,7 +145,7 @@ def without_title(lines: list[str]) -> list[str]:
     for number, text in _searched(numbered(lines[:end])):
         if is_story and (header := _loose_header(text)) and _header_of(header) not in given:
             kept[number] = header
-        elif _lines.looks_like_a_throw(text) or (mentions and _begins_play(number, text, mentions)):
+        elif looks_like_a_throw(text) or (mentions and _begins_play(number, text, mentions)):
             end = number - 1
             break
         else:
@@ -388,4 +386,4 @@ def _kind_of(said: str) -> _Kind | None:
         return kind
     if dice != said and DICE.fullmatch(dice):
         return "dice"
-    return "outcome" if read_verdict(said, 0) else None
+    return "outcome" if read_verdict(said) else None

@@ -1,7 +1,6 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.notation._games import part_for as notation_of
-from shaizhong.notation._games.dahua import with_dice_kept
+from shaizhong.games import Game, Move
 from shaizhong.notation._headers import read_game_name
 from shaizhong.notation._lines import (
     LARGEST_RECORD,
@@ -10,6 +9,23 @@ from shaizhong.notation._lines import (
     read_player_line,
     with_colon,
 )
+from shaizhong.notation._moves import read_move_in
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
-from shaizhong.notation._refereeing import Lineup, Replay, apply_entry, as_seen, game_after
+from shaizhong.notation._refereeing import (
+    Lineup,
+    Replay,
+    apply_entry,
+    as_seen,
+    game_after,
+    with_dice_kept,
+)
 from shaizhong.notation._writer import write_commented
+
+
+class _Notation:
+    def read_move(self, text: str, game: Game) -> Move:
+        return read_move_in(game, text)
+
+
+def notation_of(game: str) -> _Notation:
+    return _Notation()

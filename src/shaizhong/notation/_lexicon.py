@@ -1,11 +1,11 @@
-"""The words that calls are made of, in Chinese, pinyin and English, and cutting text into them."""
+"""The words that moves are made of, in Chinese, pinyin and English, and cutting text into them."""
 
 import re
 import unicodedata
 from enum import Enum, auto
 from typing import Final, NamedTuple
 
-from shaizhong.games import EXACT, Action
+from shaizhong.games import EXACT, Action, Pick
 
 CHINESE_NUMERALS: Final = "零一二三四五六七八九十"
 PINYIN_NUMERALS: Final = "líng yī èr sān sì wǔ liù qī bā jiǔ shí".split()  # noqa: SIM905
@@ -198,3 +198,31 @@ def words_of(text: str) -> list[Word] | None:
             role, value = _MEANINGS[spelling]
             words.append(Word(role, spelling, value))
     return words
+
+
+_PICKS: Final = {
+    word: pick
+    for pick, words in {
+        Pick.RED: "red reds hong 红 紅",
+        Pick.BLACK: "black blacks blue hei 黑",
+        Pick.BIG: "big high large da 大",
+        Pick.SMALL: "small low little xiao 小",
+        Pick.ODD: "odd odds dan 单 單 奇",
+        Pick.EVEN: "even evens shuang 双 雙 偶",
+    }.items()
+    for word in words.split()
+}
+# Only words that cannot change the sense: 不要红 must never read as red.
+_AROUND_A_PICK: Final = (
+    "i ill say says said call calls pick picks name names remove take out the dice ones wo "
+    "我 喊 叫 选 選 出 拿掉 拿走 去掉 色 数 數 的 点 吧 啦 啊"
+)
+_WORD_OF_A_PICK: Final = re.compile(
+    "|".join(sorted([*_PICKS, *_AROUND_A_PICK.split()], key=len, reverse=True)) + r"|[^\W_]"
+)
+
+
+def picks_in(text: str) -> set[Pick]:
+    """The picks of Red and Black in a text, or none at all if it has a word that is not known."""
+    words = set(_WORD_OF_A_PICK.findall(plain(text))).difference(_AROUND_A_PICK.split())
+    return {_PICKS[word] for word in words} if words <= _PICKS.keys() else set()

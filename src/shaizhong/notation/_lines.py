@@ -5,8 +5,11 @@ import unicodedata
 from typing import Final, NamedTuple
 
 from shaizhong.errors import Unreadable
-from shaizhong.notation._games import part_for
+from shaizhong.games import DaHua, HongHei
+from shaizhong.notation._lexicon import picks_in, words_of
 from shaizhong.notation._names import Seating, quote, take_quoted
+from shaizhong.notation._outcomes import read_verdict
+from shaizhong.notation._rolls import DICE, ROLLS, dice_in
 
 #: The format that is written, and the latest that is read.
 FORMAT: Final = 3
@@ -40,9 +43,6 @@ _HEADERS: Final = {
 _VOID: Final = ("void", "作废", "作廢")
 _COLON: Final = re.compile("[:：﹕︰∶]")
 _COMMENT: Final = re.compile("[#＃]")
-ROLLS: Final = re.compile(
-    r"(?:re-?)?(?:roll(?:s|ed)?|throws|shakes)|重?[摇搖掷擲][出了到]?", re.IGNORECASE
-)
 ROUND_NUMBER: Final = r"(?:round|turn)\s*\d+|第\s*[\d一二两兩三四五六七八九十百]+\s*[局轮輪把]"
 _HEADING: Final = re.compile(rf"[\W_]*(?:{ROUND_NUMBER})[\W_]*|[-=*_~—─\s]{{2,}}", re.IGNORECASE)
 #: Chinese puts no space after a name, even a Latin one: "Ana5个3".
@@ -132,7 +132,7 @@ def with_colon(line: str, seating: Seating, game: str) -> str:
     if ROLLS.search(text):
         return line
     if quoted:
-        is_move = not _COLON.search(text) and part_for(game).has_move_words(text)
+        is_move = not _COLON.search(text) and _may_follow_a_name(text, game)
         return f"{quote(quoted[0])}:{text}" if is_move else line
     if _COLON.search(text):
         # An unknown "P 1" must not be read as "P", with a 1 in the move.
@@ -146,13 +146,15 @@ def with_colon(line: str, seating: Seating, game: str) -> str:
         in_word = (name[-1] + move[0]).isascii() and (name[-1] + move[0]).isalnum()
         in_word = in_word and not (name[-1].isalpha() and _CHINESE_CALL.match(move))
         if not in_word and seating.find(name) is not None:
-            return f"{name}:{move}" if part_for(game).has_move_words(_MARK.sub("", move)) else line
+            return f"{name}:{move}" if _may_follow_a_name(_MARK.sub("", move), game) else line
     return line
 
 
-def looks_like_a_throw(line: str) -> bool:
-    *name, dice = ROLLS.split(bare(line))
-    return bool(name) and re.fullmatch(r"(?:[\s:,、]*[1-6⚀-⚅?]){4,6}", dice) is not None
+def _may_follow_a_name(text: str, game: str) -> bool:
+    """Whether a text has only the words of moves, or in Da Hua of dice or a verdict."""
+    if game == DaHua.name:
+        return bool(words_of(text) or DICE.fullmatch(dice_in(text)) or read_verdict(text))
+    return bool(picks_in(text) if game == HongHei.name else words_of(text))
 
 
 def read_player_line(line: str, seating: Seating, game: str) -> PlayerLine:

@@ -8,7 +8,18 @@ from typing import Final, Literal, NamedTuple
 
 from shaizhong import _messages
 from shaizhong.errors import IllegalMove, Unreadable
-from shaizhong.games import Action, Call, Calling, Move, OpenMany, Reversal, move_from_id
+from shaizhong.games import (
+    Action,
+    Call,
+    Calling,
+    DaHua,
+    Game,
+    HongHei,
+    Move,
+    OpenMany,
+    Reversal,
+    move_from_id,
+)
 from shaizhong.games._internal import MAX_PLAYERS, NamedMove, reversal_of
 from shaizhong.notation._lexicon import (
     ACCUSATIONS,
@@ -21,6 +32,7 @@ from shaizhong.notation._lexicon import (
     PINYIN_NUMERALS,
     Role,
     Word,
+    picks_in,
     words_of,
 )
 
@@ -82,6 +94,15 @@ def read_move(text: str, calling: Calling | None = None, *, seat: int | None = N
     if len(text) > LONGEST_CALL:
         raise Unreadable("too_long", limit=LONGEST_CALL)
     return read_any_length(text, calling, seat)
+
+
+def read_move_in(game: Game, text: str, seat: int | None = None) -> Move:
+    """The move that a text of any length means, in the words of this game. It need not be legal."""
+    if not isinstance(game, HongHei):
+        return read_any_length(text, game.calling if isinstance(game, DaHua) else None, seat)
+    if len(picks := picks_in(text)) != 1:
+        raise Unreadable("unreadable_pick", text=text.strip())
+    return picks.pop()
 
 
 def read_any_length(text: str, calling: Calling | None = None, seat: int | None = None) -> Move:

@@ -1,19 +1,19 @@
 """How a round came out, as people write it: ``count 6``, ``共6个``, ``Ming loses``, ``阿明喝``."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Final
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove
 from shaizhong.games import EXACT, DaHua
-from shaizhong.games._internal import Report, reported
+from shaizhong.games._internal import Report, lifts_cups, reported
 from shaizhong.notation._lexicon import Role, plain, words_of
 from shaizhong.notation._moves import number_in, quantity_and_face
+from shaizhong.notation._record import Entry
 
 _SIMPLIFY: Final = str.maketrans("總計實際結贏勝罰飲負敗減丟", "总计实际结赢胜罚饮负败减丢")
 #: The words that a count begins with.
@@ -43,34 +43,19 @@ _DECORATION: Final = re.compile(r"^[^\w?]+|[^\w?]+$")
 _LONGEST: Final = 60
 
 
-class Outcome(Struct, frozen=True):
-    """What one line says of a round's end. ``loser`` and ``winner`` are seats."""
-
-    count: int | None = None
-    loser: int | None = None
-    winner: int | None = None
-    stake: int | None = None
-    #: The face that was counted, if the line names it: "there were five 3s".
-    face: int | None = None
-
-    def reseated(self, seat_for: Callable[[int], int]) -> "Outcome":
-        loser, winner = (None if at is None else seat_for(at) for at in (self.loser, self.winner))
-        return replace(self, loser=loser, winner=winner)
-
-
 @lru_cache(maxsize=4096)
-def read_count(text: str) -> Outcome | None:
+def read_count(text: str) -> Report | None:
     """The outcome of a line such as ``count 6`` or ``there were six 3s``."""
     if (match := _COUNT.fullmatch(_tidied(text))) is None:
         return None
     said = match[match.lastindex or 0]
     if (total := read_number(said)) is not None:
-        return Outcome(count=total)
+        return Report(count=total)
     counted = quantity_and_face(said)
-    return Outcome(count=counted[0], face=counted[1]) if counted else None
+    return Report(count=counted[0], face=counted[1]) if counted else None
 
 
-def read_bare_count(text: str) -> Outcome | None:
+def read_bare_count(text: str) -> Report | None:
     """The outcome of ``5 threes`` or ``5个``. A number alone is none, since it may be a round's."""
     words = words_of(said := _tidied(text)) or []
     is_bare = len(words) > 1 and all(word.role in _OF_A_BARE_COUNT for word in words)
@@ -78,8 +63,8 @@ def read_bare_count(text: str) -> Outcome | None:
 
 
 @lru_cache(maxsize=4096)
-def read_verdict(text: str, seat: int) -> Outcome | None:
-    """What follows a player's name, if it says that they lost or won."""
+def read_verdict(text: str) -> Report | None:
+    """What follows a player's name, if it says that they lost or won. It has no seat yet."""
     text = _tidied(text)
     lost = _LOSES.fullmatch(text)
     if (match := lost or _WINS.fullmatch(text)) is None:
@@ -87,7 +72,7 @@ def read_verdict(text: str, seat: int) -> Outcome | None:
     stake = 1 if match[1] == "a" else read_number(match[1])
     if match[1] and stake is None:
         return None
-    return Outcome(loser=seat, stake=stake) if lost else Outcome(winner=seat, stake=stake)
+    return Report(won=not lost, stake=stake)
 
 
 def _tidied(text: str) -> str:
@@ -99,14 +84,12 @@ def read_number(text: str) -> int | None:
     return number_in(words) if words else None
 
 
-def settled(game: DaHua, outcomes: Sequence[Outcome], players: Sequence[str]) -> DaHua:
+def settled(game: DaHua, lines: Sequence[Report], players: Sequence[str]) -> DaHua:
     """The round after all its outcome lines so far. It has no result until they are enough."""
-    if not (game.over or game.calling.over):
-        raise IllegalMove("outcome_too_early")
     refusals = []
-    for duels in _readings(game, outcomes):
+    for reports in _by_duel(game.calling.callers, lines):
         try:
-            return _settled_as(game, list(zip(duels, outcomes, strict=True)), players)
+            return reported(game, reports, players)
         except IllegalMove as refusal:
             refusals.append(refusal)
     if not refusals:
@@ -114,65 +97,43 @@ def settled(game: DaHua, outcomes: Sequence[Outcome], players: Sequence[str]) ->
     raise refusals[0]
 
 
-def reported_by_name(game: DaHua, reports: Sequence[Report], players: Sequence[str]) -> DaHua:
-    """``reported``, with players' names in place of seats in a refusal."""
-    try:
-        return reported(game, reports)
-    except IllegalMove as error:
-        if error.code != "cannot_have_lost":
-            raise
-        loser = error.fields["seat"]
-        took_part = loser in _callers(game) or loser == game.calling.challenger
-        code = "did_not_lose" if took_part or not game.history else "not_in_the_duel"
-        raise IllegalMove(code, player=players[loser]) from None
-
-
-def _callers(game: DaHua) -> list[int]:
-    return [seat for seat, _ in game.calling.standing]
-
-
-def _readings(game: DaHua, outcomes: Sequence[Outcome]) -> Iterator[list[int]]:
-    """The ways to match outcome lines with duels, each as the number of every line's duel.
+def _by_duel(callers: Sequence[int], lines: Sequence[Report]) -> Iterator[Sequence[Report]]:
+    """The ways to give each outcome line its duel.
 
     Either each duel has one line, or each has both a count and a line that says who lost.
     """
-    callers = _callers(game)
     if len(callers) < 2:
-        yield [0] * len(outcomes)
+        yield lines
         return
-    named = [
-        next((at for at, seat in enumerate(callers) if seat in (each.loser, each.winner)), None)
-        for each in outcomes
-    ]
+    named = [callers.index(each.seat) if each.seat in callers else None for each in lines]
     for counts_apart in (False, True):
         free = (duel for duel in count() if duel not in named)
         for_counts = count() if counts_apart else free
         duels = [
             next(free if each.count is None else for_counts) if duel is None else duel
-            for duel, each in zip(named, outcomes, strict=True)
+            for duel, each in zip(named, lines, strict=True)
         ]
         if max(duels) < len(callers):
-            yield duels
+            yield [replace(each, duel=duel) for duel, each in zip(duels, lines, strict=True)]
 
 
-def _settled_as(game: DaHua, told: Sequence[tuple[int, Outcome]], players: Sequence[str]) -> DaHua:
-    reports = [Report(duel, each.count, _loser(game, duel, each, players)) for duel, each in told]
-    game = reported_by_name(game, reports, players)
-    for duel, outcome in told:
-        if outcome.face and outcome.face != (call := game.calling.standing[duel][1]).face:
-            raise IllegalMove("count_of_other_face", call=str(call), face=outcome.face)
-        if game.result and outcome.stake not in (None, stake := game.result.duels[duel].stake):
-            raise IllegalMove("other_stake", given=outcome.stake, stake=stake)
-    return game
+def missing_outcome(game: DaHua) -> IllegalMove:
+    """The refusal of a line that comes where the round's outcome should."""
+    if (duels := len(game.calling.standing)) > 1:
+        return IllegalMove("outcomes_missing", duels=duels)
+    return IllegalMove("exact_needs_count" if game.calling.ending is EXACT else "outcome_missing")
 
 
-def _loser(game: DaHua, duel: int, outcome: Outcome, players: Sequence[str]) -> int | None:
-    if outcome.winner is None:
-        return outcome.loser
-    if game.calling.ending is EXACT:
-        raise IllegalMove("exact_has_no_winner")
-    rivals = {*_callers(game)[duel : duel + 1], game.calling.challenger}
-    if outcome.winner not in rivals:
-        raise IllegalMove("not_in_the_duel", player=players[outcome.winner])
-    [loser] = rivals - {outcome.winner}
-    return loser
+def with_outcome(last: Entry, game: DaHua) -> Entry:
+    """A round's last entry, with as much of the result as its dice do not give."""
+    is_told = lifts_cups(game.calling.ending) and not all(game.cups)
+    duels = game.result.duels if game.result and is_told else ()
+    told = [(duel.count, duel.loser if duel.count is None else None) for duel in duels]
+    (total, loser), *earlier = told or [(None, None)]
+    return replace(last, count=total, loser=loser, earlier=tuple(earlier))
+
+
+def reports_in(entry: Entry) -> list[Report]:
+    """What an entry says of its round's outcome."""
+    told = enumerate([(entry.count, entry.loser), *entry.earlier])
+    return [Report(*each, duel=duel) for duel, each in told if each != (None, None)]

@@ -14,17 +14,25 @@ from shaizhong.games._internal import (
     MIN_PLAYERS,
     ORDER,
     SHAKES,
+    UNSEEN,
     AnyRules,
+    BowlGame,
+    Report,
     awaits_outcome,
-    game_type,
     lifts_cups,
 )
 from shaizhong.notation import _headers, _lines
-from shaizhong.notation._games import dahua, part_for
 from shaizhong.notation._lines import LARGEST_RECORD
-from shaizhong.notation._moves import LONGEST_CALL
+from shaizhong.notation._moves import LONGEST_CALL, read_move_in
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, longest_written
-from shaizhong.notation._outcomes import Outcome, read_bare_count, read_count, read_verdict, settled
+from shaizhong.notation._outcomes import (
+    missing_outcome,
+    read_bare_count,
+    read_count,
+    read_verdict,
+    settled,
+    with_outcome,
+)
 from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import (
     Lineup,
@@ -32,12 +40,12 @@ from shaizhong.notation._refereeing import (
     apply_entry,
     game_after,
     option_allowing,
+    shown_starter,
     summed,
     with_option,
 )
+from shaizhong.notation._rolls import CUP, dice_in, is_roll, read_roll
 from shaizhong.notation._shorthand import (
-    CUP,
-    dice_in,
     is_loose_heading,
     marks_a_round,
     ways_to_cut,
@@ -115,7 +123,7 @@ class _Reader:
         #: The latest round while it is in play or just over, its entries and its outcome lines.
         self._game: Game | None = None
         self._entries: list[Entry] = []
-        self._outcomes: tuple[Outcome, ...] = ()
+        self._outcomes: tuple[Report, ...] = ()
         #: The line of a call that came with no rolls after a round that had them all. It is taken
         #: for a slip, unless the round that it begins is played out.
         self._stray_call: int | None = None
@@ -205,7 +213,7 @@ class _Reader:
 
     def _is_mid_round(self) -> bool:
         game = self._game
-        return game is not None and not game.over and game_type(game.name).in_rounds
+        return game is not None and not game.over and game.in_rounds
 
     def _header(self, header: str, value: str) -> None:
         if header == "format":
@@ -268,9 +276,9 @@ class _Reader:
         """Those who play the latest round."""
         return self._lineup.playing
 
-    def _begin(self) -> Game:
+    def _begin(self, *, throw_for_order: bool = False) -> Game:
         self._store_round()
-        self._game = game_after(self._lineup.round())
+        self._game = game_after(self._lineup.round(), throw_for_order=throw_for_order)
         return self._game
 
     def _store_round(self, *, void: bool = False) -> None:
@@ -281,7 +289,7 @@ class _Reader:
         self._games.append(game)
         self._entries, self._outcomes = [], ()
         self._due_to_start = self._stray_call = None
-        if not void and game_type(game.name).next_starter(game) is not None:
+        if not void and game.next_starter() is not None:
             self._lineup = lineup = self._lineup.after(game)
             self._due_to_start = None if lineup.match else lineup.players[lineup.starter]
 
@@ -354,10 +362,10 @@ class _Reader:
             return
         if line.rolls:
             self._player_line(line)
-        elif verdict := read_verdict(line.text, line.seat):
-            self._outcome(verdict.reseated(self._lineup.seat_in_round))
+        elif verdict := read_verdict(line.text):
+            self._outcome(replace(verdict, seat=self._lineup.seat_in_round(line.seat)))
         elif lifted and self._tells_of_cup_in(lifted, line):
-            self._lift_cup(self._in_round(line), lifted)
+            self._lift_cup(line, lifted)
         else:
             is_dice = self._is_dice(line)
             self._in_shorthand |= is_dice
@@ -386,7 +394,7 @@ class _Reader:
             return False
         seat = self._names.index(name)
         is_known = any(each.dice or each.known for each in self._entries if each.seat == seat)
-        if is_known or not dahua.is_dice(line.text, lifted, seat):
+        if is_known or not is_roll(line.text, lifted, seat):
             return False
         # The writer sees nobody else's dice before the calls.
         is_anothers = self._seating.writer not in (None, line.seat)
@@ -397,10 +405,9 @@ class _Reader:
         if game is not None and game.over:
             lineup, game = lineup.after(game), None  # the next round's cups may be smaller
         in_play = game or game_after(lineup.round())
-        assert isinstance(in_play, DaHua)
-        return dahua.is_dice(line.text, in_play, lineup.seat_in_round(line.seat))
+        return is_roll(line.text, in_play, lineup.seat_in_round(line.seat))
 
-    def _outcome(self, outcome: Outcome) -> None:
+    def _outcome(self, outcome: Report) -> None:
         if self._game is None:
             raise IllegalMove("outcome_too_early")
         # More repeats than there can be duels add nothing, and would slow every later line.
@@ -411,37 +418,35 @@ class _Reader:
     def _settle(self, game: Game) -> None:
         assert isinstance(game, DaHua)
         self._game = game = settled(game, self._outcomes, self._names)
-        self._entries[-1] = dahua.with_outcome(self._entries[-1], game)
+        self._entries[-1] = with_outcome(self._entries[-1], game)
 
     def _refuse_missing_outcome(self) -> None:
         if game := self._awaiting_outcome():
-            raise dahua.missing_outcome(game)
+            raise missing_outcome(game)
 
     def _refuse_stray_call(self) -> None:
         if self._stray_call and self._is_mid_round() and not self._awaiting_outcome():
             raise IllegalMove("move_after_round").at_line(self._stray_call)
 
     def _player_line(self, line: _lines.PlayerLine) -> None:
-        game, kind = self._game, game_type(self._game_name)
+        game = self._game
         if line.rolls and not self._outcomes and (lifted := self._awaiting_outcome()):
-            self._lift_cup(self._in_round(line), lifted)
+            self._lift_cup(line, lifted)
             return
         self._refuse_missing_outcome()
         if line.rolls:
             self._refuse_stray_call()
-        if game is None or (line.rolls and game.over and kind.in_rounds):
-            game = self._begin()
-            if line.for_order and not kind.in_rounds:
-                self._game = game_after(self._lineup.round(entry := _entry(line, game)))
-                self._entries.append(entry)
-                return
+        if game is None or (line.rolls and game.over and game.in_rounds):
+            game = self._begin(throw_for_order=line.for_order)
         elif game.over and isinstance(game, DaHua):
             game = self._begin_without_rolls(line, game)
-        entry = _entry(self._in_round(line), game)
+        entry = self._entry(line, game)
         if self._changes_the_starter(entry):
             self._lineup = self._lineup.started_by(entry.seat)
             game = game_after(self._lineup.round(*self._entries))
-        left_out = dahua.rolls_left_out(game) if isinstance(game, DaHua) and not line.rolls else []
+        # In Da Hua a move shows that everybody has shaken, with or without a line.
+        unsaid = game.to_deal() if isinstance(game, DaHua) and not line.rolls else ()
+        left_out = [Entry(seat, Action.ROLL, UNSEEN) for seat in unsaid]
         self._in_shorthand |= bool(left_out)
         for each in (*left_out, entry):
             self._entries.append(each)
@@ -455,25 +460,21 @@ class _Reader:
 
     def _lift_cup(self, line: _lines.PlayerLine, game: DaHua) -> None:
         """Fill in a cup that was not known until the open, and judge any outcome again."""
+        seat = self._lineup.seat_in_round(line.seat)
         rolls = ((at, e) for at, e in enumerate(self._entries) if e.move is Action.ROLL)
-        at = max(at for at, roll in rolls if roll.seat == line.seat)
+        at = max(at for at, roll in rolls if roll.seat == seat)
         if self._entries[at].dice or self._entries[at].known:
-            raise dahua.missing_outcome(game)
-        dice, known = dahua.PART.read_roll(line.text, game, line.seat)
+            raise missing_outcome(game)
+        dice, known = read_roll(line.text, game, seat)
         self._entries[at] = replace(self._entries[at], dice=dice, known=known)
         self._game = game_after(self._lineup.round(*self._entries))
         if self._outcomes:
             self._settle(self._game)
 
-    def _in_round(self, line: _lines.PlayerLine) -> _lines.PlayerLine:
-        if self._lineup.match is None:
-            return line
-        return line._replace(seat=self._lineup.seat_in_round(line.seat))
-
     def _begin_without_rolls(self, line: _lines.PlayerLine, last: DaHua) -> Game:
         game = self._begin()
         try:
-            is_call = isinstance(_entry(self._in_round(line), game).move, Call)
+            is_call = isinstance(self._entry(line, game).move, Call)
         except Unreadable:
             if not all(last.cups):
                 raise
@@ -491,23 +492,25 @@ class _Reader:
         if entry.seat == self._lineup.round().starter:
             return False
         was_due = self._due_to_start and self._seating.find(self._due_to_start) == entry.seat
-        shown = dahua.shown_starter(len(self._names), [*self._entries, entry])
+        shown = shown_starter(self._lineup.round(*self._entries, entry))
         return shown is not None or bool(was_due and not entry.spoken)
 
-
-def _entry(line: _lines.PlayerLine, game: Game) -> Entry:
-    kind, part = game_type(game.name), part_for(game.name)
-    part.check_line(game, rolls=line.rolls)
-    if line.rolls:
-        dice, known = part.read_roll(line.text, game, line.seat)
-        for_order = line.for_order or kind.phase(game) == ORDER
-        return Entry(line.seat, Action.ROLL, dice, line.auto, line.spoken, for_order, known)
-    if game.over:
-        raise IllegalMove("move_after_round")
-    if len(line.text) > LONGEST_CALL:
-        raise Unreadable("too_long", limit=LONGEST_CALL)
-    if (move := part.read_move(line.text, game, line.seat)) in SHAKES:
-        raise Unreadable("shake_as_a_move")
-    return Entry(
-        line.seat, move, None, line.auto, line.spoken, line.for_order, reversals=line.reversals
-    )
+    def _entry(self, line: _lines.PlayerLine, game: Game) -> Entry:
+        seat = self._lineup.seat_in_round(line.seat)
+        if line.rolls:
+            if isinstance(game, DaHua) and game.history:
+                raise IllegalMove("rolls_in_round")
+            dice, known = read_roll(line.text, game, seat)
+            for_order = line.for_order or game.phase() == ORDER
+            return Entry(seat, Action.ROLL, dice, line.auto, line.spoken, for_order, known)
+        if isinstance(game, BowlGame):
+            raise IllegalMove("only_throws")
+        if game.over:
+            raise IllegalMove("move_after_round")
+        if len(line.text) > LONGEST_CALL:
+            raise Unreadable("too_long", limit=LONGEST_CALL)
+        if (move := read_move_in(game, line.text, seat)) in SHAKES:
+            raise Unreadable("shake_as_a_move")
+        return Entry(
+            seat, move, None, line.auto, line.spoken, line.for_order, reversals=line.reversals
+        )

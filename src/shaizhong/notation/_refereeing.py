@@ -8,12 +8,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove, OutOfTurn, ShaizhongError, Unreadable
-from shaizhong.games import DaHua, DaHuaRules, Game, Match, Score, start_game
-from shaizhong.games._internal import ORDER, UNSEEN, AnyRules, game_type, game_type_of
-from shaizhong.notation._games import part_for
-from shaizhong.notation._games.dahua import shown_starter
-from shaizhong.notation._moves import LONGEST_CALL
+from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game, Match, Score, start_game
+from shaizhong.games._internal import (
+    ORDER,
+    SHAKES,
+    UNSEEN,
+    AnyRules,
+    game_type_of,
+    lifts_cups,
+    opened,
+    reported,
+    shaken,
+)
+from shaizhong.notation._moves import LONGEST_CALL, read_move_in
 from shaizhong.notation._names import name_key
+from shaizhong.notation._outcomes import reports_in
 from shaizhong.notation._record import Entry, Record, Round
 
 #: Options that would change the dice or the count, and not only which moves are allowed.
@@ -21,6 +30,8 @@ _NEVER_SUGGESTED: Final = (
     *("dice", "sides", "lose", "dice-left", "palifico-round"),
     *("wild", "straight", "straight-is", "five-bonus"),
 )
+
+_Game = TypeVar("_Game", bound=Game)
 
 
 class Replay(Struct, frozen=True):
@@ -55,9 +66,9 @@ def as_seen(round_: Round, seat: int | None) -> Round:
     return replace(round_, entries=seen)
 
 
-def game_after(round_: Round) -> Game:
-    """The game after all of a round's entries."""
-    throw_for_order = bool(round_.entries) and round_.entries[0].for_order
+def game_after(round_: Round, *, throw_for_order: bool = False) -> Game:
+    """The game after all of a round's entries. If it has any, they show if it throws for order."""
+    throw_for_order = round_.entries[0].for_order if round_.entries else throw_for_order
     game = start_game(
         round_.rules, len(round_.players), starter=round_.starter, throw_for_order=throw_for_order
     )
@@ -68,21 +79,34 @@ def game_after(round_: Round) -> Game:
 
 def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
     """The game after an entry. Refusals speak of players by name."""
-    seat, kind = entry.seat, game_type(game.name)
-    if entry.for_order and kind.phase(game) != ORDER:
+    seat, move = entry.seat, entry.move
+    if entry.for_order and game.phase() != ORDER:
         raise IllegalMove("no_order_to_throw_for")
-    part = part_for(game.name)
-    ready: Game = part.prepared(game, entry, players)
+    if move not in SHAKES:
+        game = with_dice_kept(game, players)
     try:
-        after: Game = (
-            ready.heard(seat, entry.move, reversals=entry.reversals)
-            if entry.spoken
-            else part.applied(ready, entry, players)
-        )
-        return after
+        if entry.spoken:
+            return game.heard(seat, move, reversals=entry.reversals)
+        if not isinstance(game, DaHua):
+            return game.apply(seat, move, entry.dice)
+        if move is Action.ROLL:
+            return shaken(game, seat, entry.dice, entry.known)
+        game = opened(game, seat, move) if lifts_cups(move) else game.apply(seat, move)
+        has_outcome = entry.count is not None or entry.loser is not None or entry.earlier
+        return reported(game, reports_in(entry), players) if has_outcome else game
     except OutOfTurn as error:
         turn = error.fields["turn"]
         raise OutOfTurn("not_their_turn", player=players[seat], on_turn=players[turn]) from None
+
+
+def with_dice_kept(game: _Game, players: Sequence[str]) -> _Game:
+    """The game once every player has kept their dice, which a record leaves unsaid."""
+    if missing := game.to_deal():
+        code = "rolls_missing" if isinstance(game, DaHua) else "pick_needs_rolls"
+        raise IllegalMove(code, players=[players[seat] for seat in missing])
+    for seat in game.shaking if isinstance(game, DaHua) else ():
+        game = game.apply(seat, Action.KEEP)
+    return game
 
 
 class Lineup(Struct, frozen=True):
@@ -128,7 +152,7 @@ class Lineup(Struct, frozen=True):
 
     def with_starter_of(self, round_: Round) -> Self:
         """The same, with the round's starter if its entries show who that was."""
-        follows = shows_its_starter(round_) and round_.players == self.playing
+        follows = shown_starter(round_) == round_.starter and round_.players == self.playing
         return self.started_by(round_.starter) if follows else self
 
     def seat_in_round(self, seat: int) -> int:
@@ -140,8 +164,7 @@ class Lineup(Struct, frozen=True):
 
     def after(self, game: Game) -> Self:
         """The lineup for the round that follows ``game``. An unfinished one changes nothing."""
-        starter = game_type(game.name).next_starter(game)
-        if starter is None:
+        if (starter := game.next_starter()) is None:
             return self
         if not (isinstance(self.rules, DaHuaRules) and self.rules.lose == "die"):
             return replace(self, starter=starter)
@@ -152,9 +175,17 @@ class Lineup(Struct, frozen=True):
         return replace(self, rules=match.rules, starter=match.starter, match=going_on)
 
 
-def shows_its_starter(round_: Round) -> bool:
-    """Whether a reader can tell the round's starter from its entries, with no header."""
-    return shown_starter(len(round_.players), round_.entries) == round_.starter
+def shown_starter(round_: Round) -> int | None:
+    """Whoever calls first, unless every cup is known: such a round must follow the rules."""
+    known: dict[int, bool] = {}
+    for entry in round_.entries:
+        if entry.move is Action.ROLL:
+            known[entry.seat] = bool(entry.dice)
+        elif entry.move not in SHAKES:
+            is_first_call = isinstance(entry.move, Call) and not entry.spoken
+            is_any_unknown = sum(known.values()) < len(round_.players)
+            return entry.seat if is_first_call and is_any_unknown else None
+    return None
 
 
 def option_allowing(rounds: Sequence[Round]) -> str | None:
@@ -175,14 +206,10 @@ def with_option(rules: AnyRules, option: str, value: object) -> AnyRules:
     return rules.parse(" ".join(f"{name}={each}" for name, each in options.items()))
 
 
-_Game = TypeVar("_Game", bound=Game)
-
-
 def play(game: _Game, *said: str) -> _Game:
     """The round after these moves, each in its game's words and made by the seat on turn."""
-    part = part_for(game.name)
     for text in said:
         if len(text) > LONGEST_CALL:
             raise Unreadable("too_long", limit=LONGEST_CALL)
-        game = game.apply(game.turn, part.read_move(text, game))
+        game = game.apply(game.turn, read_move_in(game, text))
     return game

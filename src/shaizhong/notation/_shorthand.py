@@ -14,18 +14,7 @@ from shaizhong.notation._lexicon import words_of
 from shaizhong.notation._moves import kind_of_move
 from shaizhong.notation._names import QUOTED, SELF_WORDS, Seating, loose_key, quote
 from shaizhong.notation._outcomes import COUNT_WORDS, read_verdict
-
-DIE: Final = re.compile("[1-6⚀-⚅一二三四五六幺?]")
-DICE: Final = re.compile(rf"(?:{DIE.pattern}|[\s,、./()\[\]。\-\ufe0e\ufe0f])+")
-#: Three or more dice, either all together or all apart. "Player 1 13356" has five.
-CUP: Final = re.compile(rf"{DIE.pattern}{{3,}}|{DIE.pattern}(?:[\s,、]+{DIE.pattern}){{2,}}")
-#: The words that may stand between a name and its dice, or between the last two dice.
-_AROUND_DICE: Final = re.compile(
-    rf"^(?:(?:{_lines.ROLLS.pattern}|['’]s|dice|hand|cup|mine|ha[dsv]e?|got|held|holds?"
-    r"|show(?:ed|s)|threw|shook|were|was|are|is|[骰色]子|[点點][数數]|手[上里裡]|手?牌"
-    r"|[拿得][到了着著]?|[的有是系係了])[\s:=]*(?:a\b\s*)?)+|\band\b|[&和]",
-    re.IGNORECASE,
-)
+from shaizhong.notation._rolls import CUP, dice_in
 
 #: What may part two clauses.
 GAPS: Final = " \t,、;.。!→/|"
@@ -88,11 +77,6 @@ _LOSER_OR_WINNER: Final = re.compile(
 _PRONOUN: Final = re.compile(r"s?he\b|[他她佢]", re.IGNORECASE)
 
 
-def dice_in(text: str) -> str:
-    """The 13356 of "had 13356", "'s dice were 13356" or 手上是13356."""
-    return _AROUND_DICE.sub("", text).strip()
-
-
 def is_loose_heading(line: str) -> bool:
     """Whether a line could only mark a new round: ``Game 2``, ``Second round``, ``下一局``."""
     return _LOOSE_HEADING.fullmatch(_lines.bare(line)) is not None
@@ -143,7 +127,7 @@ def without_pronoun(clause: str, seating: Seating, rivals: tuple[str, str]) -> s
     if pronoun is None or len(others) != 1 or seating.find(pronoun[0]) is not None:
         return clause
     said = _lines.bare(clause[pronoun.end() :])
-    is_outcome = read_verdict(said, 0) or CUP.fullmatch(dice_in(said))
+    is_outcome = read_verdict(said) or CUP.fullmatch(dice_in(said))
     return f"{quote(others[0])}: {said}" if is_outcome else clause
 
 

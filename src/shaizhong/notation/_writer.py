@@ -10,13 +10,13 @@ from typing import Final
 from msgspec.structs import replace
 
 from shaizhong.errors import ShaizhongError
-from shaizhong.games import Action, Game, Move
-from shaizhong.games._internal import game_type_of
-from shaizhong.notation._games import part_for
+from shaizhong.games import Action, Call, DaHuaRules, Game, Move, Reversal
+from shaizhong.games._internal import as_call, game_type_of
 from shaizhong.notation._lines import FORMAT, is_keyword
+from shaizhong.notation._moves import is_fei
 from shaizhong.notation._names import check_writable, quote
 from shaizhong.notation._record import Entry, Record, Round
-from shaizhong.notation._refereeing import Lineup, game_after, shows_its_starter
+from shaizhong.notation._refereeing import Lineup, game_after, shown_starter
 
 #: The starter after a round that the referee refuses. It makes the next round get a header.
 _NOBODY: Final = -1
@@ -57,7 +57,7 @@ def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
         game = _refereed(round_) if kind.in_rounds and number < len(rounds) else None
         if game is not None and not game.over:
             round_ = replace(round_, void=True)
-        blocks += ["\n".join(lines), "\n".join([*_body(round_, kind.name), *after[number - 1]])]
+        blocks += ["\n".join(lines), "\n".join([*_body(round_), *after[number - 1]])]
         if not round_.void:
             lineup = lineup.after(game) if game else replace(lineup, starter=_NOBODY)
     return ("\n\n".join(filter(None, blocks)) or format_line) + "\n"
@@ -73,15 +73,17 @@ def _refereed(round_: Round) -> Game | None:
 def _header(round_: Round, expected: Lineup | None, seated_from: int) -> tuple[list[str], int]:
     """The lines that set this round up in place of the expected one, and the first seat named."""
     kind, players = game_type_of(round_.rules), round_.players
-    part, rules_in_force, reseated = part_for(kind.name), None, True
+    rules_in_force, reseated = None, True
     # Only a game line can break off a match.
     if expected and game_type_of(expected.rules) is kind and kind.in_rounds and not expected.match:
-        rules_in_force = part.turned(expected.rules, seated_from)
+        rules_in_force = expected.rules.turned(seated_from)
         reseated = (players, round_.starter) != (expected.players, expected.starter)
     if reseated:
-        seated_from = round_.starter if kind.in_rounds and not shows_its_starter(round_) else 0
+        seated_from = (
+            round_.starter if kind.in_rounds and shown_starter(round_) != round_.starter else 0
+        )
     lines = [f"game: {kind.name}"] if rules_in_force is None else []
-    if (rules := part.turned(round_.rules, seated_from)) != rules_in_force:
+    if (rules := round_.rules.turned(seated_from)) != rules_in_force:
         lines.append(f"rules: {rules}")
     if reseated:
         names = ", ".join(map(_name, players[seated_from:] + players[:seated_from]))
@@ -89,18 +91,18 @@ def _header(round_: Round, expected: Lineup | None, seated_from: int) -> tuple[l
     return lines, seated_from
 
 
-def _body(round_: Round, game: str) -> Iterator[str]:
-    names, part = [_name(name) for name in round_.players], part_for(game)
+def _body(round_: Round) -> Iterator[str]:
+    names = [_name(name) for name in round_.players]
     before: Move | None = None
     for at, entry in enumerate(round_.entries):
         if entry.move is Action.KEEP:
             continue
         if entry.move is Action.ROLL:
             dice = "".join(map(str, entry.dice or entry.known))
-            dice = dice if entry.dice else dice.ljust(part.cup_size(round_, at), "?")
+            dice = dice if entry.dice else dice.ljust(_cup_size(round_, at), "?")
             line = f"{names[entry.seat]} rolls {dice}{' for order' * entry.for_order}"
         else:
-            line, before = f"{names[entry.seat]}: {part.write_move(entry.move, before)}", entry.move
+            line, before = f"{names[entry.seat]}: {_move(entry.move, before)}", entry.move
         yield line + _spoken_mark(entry) + " (auto)" * entry.auto
         for count, loser in ((entry.count, entry.loser), *entry.earlier):
             if count is not None:
@@ -109,6 +111,21 @@ def _body(round_: Round, game: str) -> Iterator[str]:
                 yield f"{names[loser]} loses"
     if round_.void and round_.entries:
         yield "void"
+
+
+def _cup_size(round_: Round, at: int) -> int:
+    """How many dice the unseen roll at this place in the round had."""
+    seat = round_.entries[at].seat
+    if isinstance(round_.rules, DaHuaRules):
+        return round_.rules.dice_per_seat(len(round_.players))[seat]
+    game = _refereed(replace(round_, entries=round_.entries[:at]))
+    return game.dice_to_roll(seat)[0] if game and not game.over else 5
+
+
+def _move(move: Move, before: Move | None) -> str:
+    if isinstance(move, Call) and isinstance(before, Call) and is_fei(move, before):
+        return f"{as_call(move)} fei{' reverse' * isinstance(move, Reversal)}"
+    return str(move)
 
 
 def _spoken_mark(entry: Entry) -> str:

@@ -118,6 +118,11 @@ class Calling(Struct, frozen=True):
         return ((self.caller, self.last), *self._earlier)
 
     @property
+    def callers(self) -> tuple[int, ...]:
+        """The seats of the ``standing`` calls."""
+        return tuple(seat for seat, _ in self.standing)
+
+    @property
     def legal_calls(self) -> tuple[Call, ...]:
         """The calls open to the seat on turn: lowest first, a wild call before its zhai twin.
 

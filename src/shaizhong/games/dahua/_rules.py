@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Annotated, ClassVar, Final, Literal
+from typing import Annotated, ClassVar, Final, Literal, Self
 
 from msgspec import Struct
 
@@ -164,6 +164,11 @@ class DaHuaRules(Options):
     def at_match_start(self) -> "DaHuaRules":
         """The table's own rules, without what is true of only one round of a match."""
         return replace(self, dice_left=(), palifico_round=False)
+
+    def turned(self, first: int) -> Self:
+        full, left = self.dice, self.dice_left
+        full = full if isinstance(full, int) else full[first:] + full[:first]
+        return replace(self, dice=full, dice_left=left[first:] + left[:first])
 
     def is_straight(self, hand: Dice) -> bool:
         return len(set(hand)) == 5 and (self.straight_is == "all-different" or 1 not in hand)

@@ -13,17 +13,23 @@ from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove
 from shaizhong.games._interface import UNSEEN, checked_dice
 from shaizhong.games._moves import EXACT, Action, Call, Move, lifts_cups
-from shaizhong.games.dahua._calling import Calling, Result
+from shaizhong.games.dahua._calling import Calling
 from shaizhong.games.dahua._round import STRAIGHTS_THAT_LOSE, DaHua
 from shaizhong.games.dahua._rules import DaHuaRules
 
 
 class Report(Struct, frozen=True):
-    """What somebody remembers of one duel. Duel 0 is the one over the last call."""
+    """What somebody remembers of one duel: its count, or who lost or won it."""
 
-    duel: int
     count: int | None = None
-    loser: int | None = None
+    #: The seat that lost, unless it is said to have ``won``.
+    seat: int | None = None
+    won: bool = False
+    stake: int | None = None
+    #: The face that was counted, if that is said: "there were five 3s".
+    face: int | None = None
+    #: Duel 0 is the one over the last call.
+    duel: int = 0
 
 
 def shaken(game: DaHua, seat: int, dice: Dice | None, known: Dice) -> DaHua:
@@ -42,7 +48,7 @@ def shaken(game: DaHua, seat: int, dice: Dice | None, known: Dice) -> DaHua:
     return replace(after, _partly_known=tuple(cups.items()))
 
 
-def opened(game: DaHua, seat: int, move: Move = Action.OPEN) -> DaHua:
+def opened(game: DaHua, seat: int, move: Move) -> DaHua:
     """After a move that lifts the cups. If one is unseen, the result must be ``reported``."""
     if all(game.cups) or game.over or game.shaking:
         return game.apply(seat, move)
@@ -54,20 +60,49 @@ def awaits_outcome(game: DaHua) -> bool:
     return game.calling.over and game.result is None
 
 
-def reported(game: DaHua, reports: Sequence[Report]) -> DaHua:
+def reported(game: DaHua, reports: Sequence[Report], names: Sequence[str]) -> DaHua:
     """The round with all that is remembered of its outcome, unless what is known rules that out.
 
-    Unseen cups have no result until each duel has a report.
+    Unseen cups have no result until each duel has a report. Refusals speak of players by name.
     """
+    if not (game.over or game.calling.over):
+        raise IllegalMove("outcome_too_early")
+    reports = [_as_a_loss(game, each, names) if each.won else each for each in reports]
+    if lifts_cups(game.calling.ending):
+        game = _counted(game, reports, names)
+    else:
+        _check_uncounted(game, reports, names)
+    for report in reports:
+        if report.face and report.face != (call := game.calling.standing[report.duel][1]).face:
+            raise IllegalMove("count_of_other_face", call=str(call), face=report.face)
+        if game.result and report.stake not in (None, paid := game.result.duels[report.duel].stake):
+            raise IllegalMove("other_stake", given=report.stake, stake=paid)
+    return game
+
+
+def _as_a_loss(game: DaHua, win: Report, names: Sequence[str]) -> Report:
+    if game.calling.ending is EXACT:
+        raise IllegalMove("exact_has_no_winner")
+    rivals = {*game.calling.callers[win.duel : win.duel + 1], game.calling.challenger}
+    if win.seat is not None and win.seat not in rivals:
+        raise IllegalMove("not_in_the_duel", player=names[win.seat])
+    [loser] = rivals - {win.seat}
+    return replace(win, seat=loser, won=False)
+
+
+def _cannot_have_lost(game: DaHua, seat: int, names: Sequence[str]) -> IllegalMove:
+    took_part = seat in (*game.calling.callers, game.calling.challenger)
+    code = "did_not_lose" if took_part or not game.history else "not_in_the_duel"
+    return IllegalMove(code, player=names[seat])
+
+
+def _counted(game: DaHua, reports: Sequence[Report], names: Sequence[str]) -> DaHua:
     calling = game.calling
-    if not lifts_cups(calling.ending):
-        _check_uncounted(game.result, reports)
-        return game
     calls = [call for _, call in calling.standing]
     if any(report.duel >= len(calls) for report in reports):
         raise IllegalMove("too_many_outcomes", duels=len(calls))
     by_duel = [[each for each in reports if each.duel == duel] for duel in range(len(calls))]
-    fitting = [_fitting_counts(game, duel, told) for duel, told in enumerate(by_duel)]
+    fitting = [_fitting_counts(game, duel, told, names) for duel, told in enumerate(by_duel)]
     if all(game.cups):
         return game
     if not all(by_duel):
@@ -84,17 +119,17 @@ def reported(game: DaHua, reports: Sequence[Report]) -> DaHua:
     return replace(game, result=replace(result, count=first.count, earlier=tuple(rest)))
 
 
-def _check_uncounted(result: Result | None, reports: Sequence[Report]) -> None:
-    if result is None:
-        raise IllegalMove("outcome_too_early")
+def _check_uncounted(game: DaHua, reports: Sequence[Report], names: Sequence[str]) -> None:
     for report in reports:
         if report.count is not None:
             raise IllegalMove("nothing_counted")
-        if report.loser not in (None, result.loser):
-            raise IllegalMove("cannot_have_lost", seat=report.loser)
+        if report.seat is not None and not game.scores[report.seat].lost:
+            raise _cannot_have_lost(game, report.seat, names)
 
 
-def _fitting_counts(game: DaHua, duel: int, reports: Sequence[Report]) -> set[int]:
+def _fitting_counts(
+    game: DaHua, duel: int, reports: Sequence[Report], names: Sequence[str]
+) -> set[int]:
     """The counts that agree with the known dice and with all that is said of one duel."""
     possible = fitting = _possible_counts(game, game.calling.standing[duel][1])
     for report in reports:
@@ -105,10 +140,10 @@ def _fitting_counts(game: DaHua, duel: int, reports: Sequence[Report]) -> set[in
                 code = "count_makes_it_exact" if is_exact else "count_against_loser"
                 raise IllegalMove(code, total=report.count)
             possible = fitting = {report.count}
-        if report.loser is not None:
-            fitting = {n for n in fitting if _loser_with(game.calling, duel, n) == report.loser}
+        if report.seat is not None:
+            fitting = {n for n in fitting if _loser_with(game.calling, duel, n) == report.seat}
             if not fitting:
-                raise IllegalMove("cannot_have_lost", seat=report.loser)
+                raise _cannot_have_lost(game, report.seat, names)
     return fitting
 
 
