@@ -17,7 +17,7 @@ from shaizhong.bots._engine.search import _LEAST_LIKELIHOOD, Search
 from shaizhong.bots._estimation import PlayerModel, estimate, stranger, suit_of
 from shaizhong.bots._hands import call_of
 from shaizhong.dice import all_hands
-from shaizhong.games import Reversal
+from shaizhong.games import Calling, Reversal
 from shaizhong.notation import play
 
 RULES = "dice=2,1,3,2 sides=3 opening=any reverse=yes"
@@ -41,7 +41,8 @@ class Player:
         self.kind = usual_kind(kind, ruleset)
 
     def _at(self, calls):
-        return Positions.along(self.ruleset, calls).take(np.array([len(calls)]))
+        start = Calling.start(self.ruleset.players, self.ruleset.rules)
+        return Positions.along(calls, start).take(np.array([len(calls)]))
 
     def _held(self, call):
         return self.ruleset.rules.count(self.hand, call)
@@ -125,8 +126,7 @@ def test_beliefs_and_the_chance_of_being_caught_equal_an_enumeration(said, who_o
 
         believed = {(seat, n): figures.counts[seat, suit_of(call), n] for seat, n in counts}
         assert believed == pytest.approx(counts, abs=1e-5)
-        made = np.array([suit_of(call)]), np.array([call.quantity])
-        [at_once] = search.at_once(*made, reverse=isinstance(call, Reversal)).caught
+        [at_once] = next(search.at_once([call])).caught
         found = figures.by_move[call].true, figures.opened[call], at_once
         assert found == pytest.approx((true, opened, caught), abs=1e-5), call
         assert figures.by_move[call].win <= 1 - caught + 1e-5

@@ -100,7 +100,7 @@ def test_the_search_knows_the_referees_lowest_calls_under_any_options():
     free = DaHuaRules.parse("dudo palifico=free dice-left=1,1,3,1 palifico-round=yes"), 4
     for rules, players in [random_round_rules(rng) for _ in range(40)] + [free] * 10:
         ruleset, calls, first = ruleset_for(rules, players), [], np.array([0])
-        stepped = Positions.along(ruleset, [])
+        stepped = Positions.along([], DaHua.start(players, rules).calling)
         for seat, move, _, game in random_play(DaHua.start(players, rules), rng):
             if isinstance(move, Call):
                 calls.append((seat, move))
@@ -110,7 +110,7 @@ def test_the_search_knows_the_referees_lowest_calls_under_any_options():
                 floors = [ruleset.barred] * 12
                 for call in reversed(game.calling.legal_calls):
                     floors[suit_of(call)] = call.quantity
-                for at in (stepped, Positions.along(ruleset, calls, changers, turn)):
+                for at in (stepped, Positions.along(calls, game.calling)):
                     assert at.floors[-1].tolist() == floors, (rules, game.history)
                 checked += 1
     assert checked > 50

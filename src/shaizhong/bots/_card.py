@@ -122,12 +122,22 @@ class Card:
 
     @property
     def preset(self) -> str:
-        """The preset whose numbers a table with these rules gets."""
-        return _nearest_preset(self.rules)
+        """The preset whose numbers these rules get: the one that differs in the fewest options.
+
+        A match gets a match's card, whose numbers are the same at every size, so that it holds as
+        players drop out.
+        """
+
+        def distance(preset: str) -> tuple[bool, int]:
+            ours, theirs = self.rules, DaHuaRules.parse(preset)
+            return theirs.lose != ours.lose, len(theirs.options().items() - ours.options().items())
+
+        return min(card_measurements(), key=distance)
 
     @property
     def measured(self) -> Measured:
-        return _measured(self.rules, self.players)
+        """That preset's figures. A table of more than eight gets those for eight."""
+        return card_measurements()[self.preset][min(self.players, CARD_SIZES[-1])]
 
     def notes(self, language: str = "en") -> list[str]:
         """Whose card it is, if these rules have none of their own, and what it gains."""
@@ -171,24 +181,8 @@ def card_measurements() -> dict[str, dict[int, Measured]]:
 
 @lru_cache(maxsize=1024)
 def _card(rules: DaHuaRules, players: int) -> Card:
-    return Card(rules, players, _measured(rules, players).numbers)
-
-
-def _measured(rules: DaHuaRules, players: int) -> Measured:
-    """The nearest preset's figures. A table of more than eight gets those for eight."""
-    return card_measurements()[_nearest_preset(rules)][min(players, CARD_SIZES[-1])]
-
-
-def _nearest_preset(rules: DaHuaRules) -> str:
-    """The one that differs in the fewest options. A match gets a match's card, whose numbers are
-    the same at every size, so that it holds as players drop out.
-    """
-
-    def distance(preset: str) -> tuple[bool, int]:
-        theirs = DaHuaRules.parse(preset)
-        return theirs.lose != rules.lose, len(theirs.options().items() - rules.options().items())
-
-    return min(card_measurements(), key=distance)
+    plain = Card(rules, players, Numbers())
+    return Card(rules, players, plain.measured.numbers)
 
 
 def _is_usual(rules: DaHuaRules, call: Call) -> bool:

@@ -1,7 +1,15 @@
 """The part of the inner interface that needs NumPy, which is slow to import."""
 
-from shaizhong.bots._engine.every_hand import estimates, likely_hands
-from shaizhong.bots._engine.figures import Figures, Imitated, Source, draw, estimate, wins_by_table
+from shaizhong.bots._engine.figures import (
+    Figures,
+    Imitated,
+    Source,
+    draw,
+    estimate,
+    estimates,
+    likely_hands,
+    wins_by_table,
+)
 from shaizhong.bots._engine.learning import learned_from, read_players, stranger, styles
 from shaizhong.bots._engine.policy import PlayerModel
 from shaizhong.bots._hands import SUITS, Hands, hands_for, suit_of

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Final
 
-from shaizhong.bots._base import BaseBot, calls_made
+from shaizhong.bots._base import TurnBot, calls_made
 from shaizhong.bots._engine import figures
 from shaizhong.bots._engine.figures import draw
 from shaizhong.bots._engine.learning import stranger
@@ -18,7 +18,7 @@ from shaizhong.solver._internal import trusted_book
 _STRAIGHT_HANDICAP: Final = 0.1
 
 
-class MasterBot(BaseBot):
+class MasterBot(TurnBot):
     """Leaves its book only where its own dice prove that opening loses, and then never risks more
     than that sure loss, so the book's guarantee holds.
     """
@@ -32,7 +32,7 @@ class MasterBot(BaseBot):
         if not book.covers(view):
             return _playing_on(view, set())
         policy: dict[Move | None, float] = dict(book.policy(view).items())
-        if Action.OPEN not in policy or not _opening_loses(view):
+        if Action.OPEN not in policy or _opening_wins(view) is not False:
             return policy
         # The book's own calls lead back into the book, which may risk a higher stake.
         barred = set(policy) if view.rules.max_stake > 1 else set()
@@ -41,13 +41,10 @@ class MasterBot(BaseBot):
             policy[move] = policy.get(move, 0) + opens * chance
         return policy
 
-    def _on_turn(self, view: DaHuaView, rng: Random) -> Move:
+    def move(self, view: DaHuaView, rng: Random) -> Move:
         move = draw(self.policy(view), rng)
         assert move is not None
         return move
-
-    def _answer_pi(self, view: DaHuaView, last: Call, rng: Random) -> Move:
-        return self._on_turn(view, rng)
 
     def _out_of_turn(self, view: DaHuaView, last: Call, rng: Random) -> Move | None:
         return draw(self.policy(view), rng)
@@ -83,22 +80,12 @@ def _playing_on(view: DaHuaView, barred: set[Move | None]) -> dict[Move | None, 
     return mixed or {next((o.move for o in allowed), Action.OPEN): 1.0}
 
 
-def _opening_wins(view: DaHuaView) -> bool:
-    return _proved(view) is (view.seat == view.calling.caller)
-
-
-def _opening_loses(view: DaHuaView) -> bool:
-    return _proved(view) is (view.seat != view.calling.caller)
-
-
-def _proved(view: DaHuaView) -> bool | None:
-    """Whether the last call is true, if the seat's own dice settle it."""
-    last, hand = view.calling.last, view.dice or ()
-    if last is None:
-        return None
+def _opening_wins(view: DaHuaView) -> bool | None:
+    """None unless the seat's own dice settle the last call."""
+    (caller, last), hand = view.calling.standing[0], view.dice or ()
     if view.rules.count(hand, last) >= last.quantity:
-        return True
-    return None if CallOdds(hand, view.players, view.rules).ways(last) else False
+        return view.seat == caller
+    return None if CallOdds(hand, view.players, view.rules).ways(last) else view.seat != caller
 
 
 def _has_played_on(view: DaHuaView) -> bool:

@@ -1,6 +1,6 @@
 """The built-in bots, by name."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Final
 
 from shaizhong.bots._simulation import Bot
@@ -9,14 +9,14 @@ from shaizhong.games import DaHuaRules
 
 # Each is imported when it is first made, since some need NumPy.
 _HOMES: Final = {
-    "random": ("_simple", "RandomBot"),
-    "novice": ("_simple", "NoviceBot"),
-    "bluffer": ("_simple", "BlufferBot"),
-    "odds": ("_simple", "OddsBot"),
-    "reader": ("_reader", "ReaderBot"),
-    "card": ("_card", "CardBot"),
-    "master": ("_master", "MasterBot"),
-    "shark": ("_shark", "SharkBot"),
+    "random": "_simple:RandomBot",
+    "novice": "_simple:NoviceBot",
+    "bluffer": "_simple:BlufferBot",
+    "odds": "_simple:OddsBot",
+    "reader": "_reader:ReaderBot",
+    "card": "_card:CardBot",
+    "master": "_master:MasterBot",
+    "shark": "_shark:SharkBot",
 }
 
 #: The names that ``get_bot`` knows.
@@ -27,8 +27,7 @@ def get_bot(name: str) -> Bot:
     """The built-in bot of this name. It never imports anything that the name points to."""
     if name not in _HOMES:
         raise Unreadable("unknown_bot", bot=name, choices=list(BOTS))
-    module, maker = _HOMES[name]
-    bot: Bot = getattr(import_module(f"shaizhong.bots.{module}"), maker)()
+    bot: Bot = resolve_name(f"shaizhong.bots.{_HOMES[name]}")()
     return bot
 
 

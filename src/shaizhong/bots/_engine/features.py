@@ -51,7 +51,6 @@ class Tables(NamedTuple):
     """The features of one of the four choices."""
 
     tables: tuple[Array, ...]
-    names: tuple[str, ...]
     #: Where its weights are among all of a player's.
     columns: slice
 
@@ -70,22 +69,19 @@ class Tables(NamedTuple):
         return sums
 
 
-_Group: TypeAlias = tuple[tuple[str, ...], Array]
+def _table(features: Mapping[str, Array | float]) -> Array:
+    """[index, count, feature]. The features' names are only for the reader."""
+    table: Array = np.stack(np.broadcast_arrays(*features.values()), dtype=np.float32, axis=-1)
+    return table.reshape(-1, *table.shape[-2:])
 
 
-def _group(features: Mapping[str, Array | float]) -> _Group:
-    table = np.stack(np.broadcast_arrays(*features.values()), dtype=np.float32, axis=-1)
-    return tuple(features), table.reshape(-1, *table.shape[-2:])
-
-
-def _tables(before: Tables | None, *groups: _Group) -> Tables:
-    names = tuple(name for names, _ in groups for name in names)
+def _tables(before: Tables | None, *tables: Array) -> Tables:
     start = before.columns.stop if before else 0
-    return Tables(tuple(table for _, table in groups), names, slice(start, start + len(names)))
+    return Tables(tables, slice(start, start + sum(table.shape[-1] for table in tables)))
 
 
 @lru_cache(maxsize=8)
-def _patterns(depth: int) -> tuple[_Group, _Group, _Group]:
+def _patterns(depth: int) -> tuple[Array, Array, Array]:
     """The features of opening, of a suit and of a jump that need no chances."""
     first_call, named, jumped, mine, held = np.indices((2, 3, 2, 2, depth), sparse=True)
     opening = {
@@ -117,7 +113,7 @@ def _patterns(depth: int) -> tuple[_Group, _Group, _Group]:
         "jump at the start": (level >= 1) * starts,
         "jump following": (level >= 1) * same,
     }
-    return _group(opening), _group(suit), _group(jump)
+    return _table(opening), _table(suit), _table(jump)
 
 
 class Features:
@@ -203,11 +199,11 @@ class Features:
         cutting_in = {"cut in": 1.0, "cut in short": -spare - 1.5}
 
         open_pattern, suit_pattern, jump_pattern = _patterns(depth)
-        self.opens = _tables(None, _group(opening), _group(believing), open_pattern)
-        self.suits = _tables(self.opens, _group(suit), _group(believing_suit), suit_pattern)
-        self.jumps = _tables(self.suits, _group(jumping), jump_pattern)
+        self.opens = _tables(None, _table(opening), _table(believing), open_pattern)
+        self.suits = _tables(self.opens, _table(suit), _table(believing_suit), suit_pattern)
+        self.jumps = _tables(self.suits, _table(jumping), jump_pattern)
         self.cuts_in = _tables(
-            self.jumps, _group(cutting_in), _group({"cut in believed": -believed_spare - 1})
+            self.jumps, _table(cutting_in), _table({"cut in believed": -believed_spare - 1})
         )
         self.choices = (self.opens, self.suits, self.jumps, self.cuts_in)
         #: [index, count], by the first of ``open_indexes``: the call's chance by one's own dice.
@@ -276,6 +272,4 @@ class Features:
         return by_dice, LEVELS * pattern[:, None] + _LEVELS
 
 
-@lru_cache(maxsize=64)
-def features_for(ruleset: Ruleset) -> Features:
-    return Features(ruleset)
+features_for: Final = lru_cache(maxsize=64)(Features)

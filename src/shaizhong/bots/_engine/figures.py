@@ -5,14 +5,14 @@ from random import Random
 from typing import Final, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
+from msgspec.structs import replace
 
 from shaizhong.bots._base import may_open
 from shaizhong.bots._engine.policy import PlayerModel
-from shaizhong.bots._engine.positions import one_blas_thread, ruleset_for, total_of
-from shaizhong.bots._engine.search import Search, Tried
-from shaizhong.bots._engine.stakes import answers_to_pi, challenges, is_exact_tempting, playing_on
+from shaizhong.bots._engine.positions import one_blas_thread, total_of
+from shaizhong.bots._engine.search import Beliefs, Search, Tried
 from shaizhong.bots._games import is_awaited
-from shaizhong.bots._hands import Array, call_of, suit_of
+from shaizhong.bots._hands import Array, suit_of
 from shaizhong.dice import Dice
 from shaizhong.games import EXACT, Call, DaHuaView, Move, Reversal
 from shaizhong.games._internal import REVERSE_BY
@@ -95,23 +95,25 @@ def estimate(view: DaHuaView, models: Sequence[PlayerModel], also: Iterable[Move
 
     ``models`` has one for each seat. Asking for more calls changes no other move's figures.
     """
-    return estimate_by(Search(view, models), view, also)
+    return _estimate(Search(view, models), also)
 
 
-def estimate_by(search: Search, view: DaHuaView, also: Iterable[Move] = ()) -> Figures:
-    opened: dict[Call, float] = {}
+@one_blas_thread()
+def estimates(
+    view: DaHuaView, models: Sequence[PlayerModel], hands: Sequence[Dice]
+) -> list[Figures]:
+    """For each hand, what ``estimate`` gives if the view's seat holds it."""
+    search, found = Search(view, models), []
+    for hand in hands:
+        search.hold(hand)
+        found.append(_estimate(search))
+    return found
 
-    def searched(groups: Iterable[Tried]) -> Iterator[MoveFigures]:
-        for tried in groups:
-            opened.update(zip(_calls_in(view, tried), tried.opened.tolist(), strict=True))
-            yield from _worth(view, search, tried, search.risks(tried))
 
-    by_move = _mixed([*_other_moves(view, search), *searched(_shortlists(view, search))])
-    for call in also:
-        if isinstance(call, Call) and call not in by_move and call in view.legal_moves:
-            [option] = searched(_tried(view, search, [call]))
-            by_move[call] = option._replace(probability=0.0)
-    return Figures(view, "estimate", by_move, search.counts, opened)
+@one_blas_thread()
+def likely_hands(view: DaHuaView, models: Sequence[PlayerModel], seat: int) -> dict[Dice, float]:
+    """The chance of each hand in a seat's cup, to another player who has heard the calls."""
+    return Beliefs(replace(view, seat=(seat + 1) % view.players), models).cup(seat)
 
 
 @one_blas_thread()
@@ -123,15 +125,15 @@ def policy(view: DaHuaView, models: Sequence[PlayerModel]) -> dict[Move | None, 
     if not is_on_turn and EXACT not in view.legal_moves and not _may_doubt(view):
         return {None: 1.0}
     search = Search(view, models)
-    if not is_on_turn and not _may_cut_in(view, search):
+    if not is_on_turn and not _may_cut_in(search):
         return {None: 1.0}
-    options = _other_moves(view, search)
+    options = _other_moves(search)
     to_beat = max((each.value for each in options if each.probability), default=-np.inf)
-    for tried in _shortlists(view, search):
+    for tried in search.at_once(_shortlist(search)):
         # A call loses at least as often as it is caught at once.
-        [at_best] = playing_on(view, [(_calls_in(view, tried)[0], tried.caught.min(), 0)])
+        at_best = search.stakes.playing_on(tried.calls[0], tried.caught.min())
         if _weight(at_best.value - to_beat):
-            options += _worth(view, search, tried, search.risks(tried))
+            options += _searched(search, tried)
     return {move: each.probability for move, each in _mixed(options).items() if each.probability}
 
 
@@ -144,31 +146,47 @@ def wins_by_table(
     view: DaHuaView, models: Sequence[PlayerModel], moves: Sequence[Move | None], tables: int
 ) -> dict[Move | None, list[float]]:
     """Each move's ``win`` at a sample of the tables that this may be, given the calls so far."""
-    shares, rng = Search(view, models).shares.cumsum(axis=1), np.random.default_rng(0)
+    shares, rng = Beliefs(view, models).shares.cumsum(axis=1), np.random.default_rng(0)
     spots = [(rng.permutation(tables) + 0.5) / tables * row[-1] for row in shares]
     calls = [move for move in moves if isinstance(move, Call)]
     wins: dict[Move | None, list[float]] = {move: [] for move in moves}
     for kinds in zip(*map(np.searchsorted, shares, spots), strict=True):
         search = Search(view, [model.kinds[k] for model, k in zip(models, kinds, strict=True)])
-        options = _other_moves(view, search)
-        for tried in _tried(view, search, calls):
-            options += _worth(view, search, tried, search.risks(tried))
+        options = _other_moves(search)
+        for tried in search.at_once(calls):
+            options += _searched(search, tried)
         for option in options:
             wins.get(option.move, []).append(option.win)
     return wins
 
 
-def _other_moves(view: DaHuaView, search: Search) -> list[MoveFigures]:
+def _estimate(search: Search, also: Iterable[Move] = ()) -> Figures:
+    view = search.view
+    opened: dict[Call, float] = {}
+
+    def judged(calls: list[Call]) -> Iterator[MoveFigures]:
+        for tried in search.at_once(calls):
+            opened.update(zip(tried.calls, tried.opened.tolist(), strict=True))
+            yield from _searched(search, tried)
+
+    by_move = _mixed([*_other_moves(search), *judged(_shortlist(search))])
+    for call in also:
+        if isinstance(call, Call) and call not in by_move and call in view.legal_moves:
+            [option] = judged([call])
+            by_move[call] = option._replace(probability=0.0)
+    return Figures(view, "estimate", by_move, search.counts, opened)
+
+
+def _other_moves(search: Search) -> list[MoveFigures]:
     """Every legal move that is no call, and out of turn letting the call stand."""
-    if (last := view.calling.last) is None:
-        return []
-    true = search.chance(last)
-    if view.calling.challenger is not None:
-        return answers_to_pi(view, true)
-    options = challenges(view, true, search.chance)
-    if is_awaited(view):
-        return options
-    return options + playing_on(view, [(None, search.risk_of_waiting(), true)])
+    options = list(search.stakes.challenges())
+    if not is_awaited(search.view):
+        options.append(search.stakes.playing_on(None, search.risk_of_waiting()))
+    return options
+
+
+def _searched(search: Search, tried: Tried) -> Iterator[MoveFigures]:
+    return map(search.stakes.playing_on, tried.calls, search.risks(tried).tolist())
 
 
 def _may_doubt(view: DaHuaView) -> bool:
@@ -176,47 +194,30 @@ def _may_doubt(view: DaHuaView) -> bool:
     return bool(last and may_open(view) and odds.ways(last) < _PLAUSIBLE_BY_DICE * odds.shakes)
 
 
-def _may_cut_in(view: DaHuaView, search: Search) -> bool:
-    assert view.calling.last is not None
-    is_doubtful = search.chance(view.calling.last) < _PLAUSIBLE and _may_doubt(view)
-    return is_doubtful or is_exact_tempting(view, search.chance)
+def _may_cut_in(search: Search) -> bool:
+    stakes, last = search.stakes, search.view.calling.last
+    is_doubtful = last and stakes.chance(last) < _PLAUSIBLE and _may_doubt(search.view)
+    return is_doubtful or stakes.is_exact_tempting()
 
 
-def _shortlists(view: DaHuaView, search: Search) -> Iterator[Tried]:
-    """The calls that are worth a search, and apart from them the reversals."""
+def _shortlist(search: Search) -> list[Call]:
+    """The calls that are worth a search."""
+    view, ruleset, last = search.view, search.ruleset, search.view.calling.last
     if not (is_awaited(view) and view.calling.legal_calls):
-        return
-    ruleset, last = ruleset_for(view.rules, view.players), view.calling.last
+        return []
     usual = _SHORTLIST_OF_TWO if view.players == 2 else _SHORTLIST
     lists = [(False, search.floors, usual if last else _FIRST_CALLS)]
     if last and view.rules.reverse and any(isinstance(move, Reversal) for move in view.legal_moves):
         lists.append((True, np.maximum(search.floors, last.quantity + REVERSE_BY), _REVERSALS))
     least_telling = (ruleset.chances[:, 1:] < _FOREGONE).argmax(axis=1)
+    calls = []
     for reverse, floors, size in lists:
         above = np.arange(ruleset.barred) - np.maximum(floors, least_telling)[:, None]
         is_sensible = (above == 0) | (above > 0) & (search.chances[:, :-1] > _WILDEST_JUMP)
         if is_sensible.any():
             suits, quantities = is_sensible.nonzero()
-            best = search.most_promising(suits, quantities, size, reverse=reverse)
-            yield search.at_once(suits[best], quantities[best], reverse=reverse)
-
-
-def _tried(view: DaHuaView, search: Search, calls: Sequence[Call]) -> Iterator[Tried]:
-    for reverse in (False, True):
-        if made := [(suit_of(c), c.quantity) for c in calls if isinstance(c, Reversal) == reverse]:
-            yield search.at_once(*np.array(made).T, reverse=reverse)
-
-
-def _calls_in(view: DaHuaView, tried: Tried) -> list[Call]:
-    calls = map(call_of, tried.at.quantity.tolist(), tried.at.suit.tolist())
-    if tried.direction == view.calling.direction:
-        return list(calls)
-    return [Reversal(call.quantity, call.face, call.zhai) for call in calls]
-
-
-def _worth(view: DaHuaView, search: Search, tried: Tried, risks: Array) -> list[MoveFigures]:
-    calls = _calls_in(view, tried)
-    return playing_on(view, zip(calls, risks.tolist(), map(search.chance, calls), strict=True))
+            calls += search.most_promising(suits, quantities, size, reverse)
+    return calls
 
 
 def _weight(lead: float) -> float:

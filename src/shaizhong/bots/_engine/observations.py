@@ -1,7 +1,6 @@
 """The choices that a finished round shows its players to have made, as features."""
 
-from collections.abc import Container, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Container, Iterator, Sequence, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +12,11 @@ from shaizhong.bots._engine.features import (
     Tables,
     features_for,
 )
-from shaizhong.bots._engine.positions import Positions, ruleset_for
-from shaizhong.bots._hands import Array
-from shaizhong.games import EXACT, Action, Call, Calling, DaHuaRules, Reversal
+from shaizhong.bots._engine.positions import Positions
+from shaizhong.bots._hands import Array, hands_for
+from shaizhong.games import EXACT, Action, Call, Calling, DaHuaRules
 from shaizhong.games._internal import SHAKES
-from shaizhong.notation import Entry, Round
+from shaizhong.notation import Round
 
 
 class Observations(NamedTuple):
@@ -44,22 +43,15 @@ def observations_in(round_: Round, seats: Container[int]) -> dict[int, Observati
     rules, entries = round_.rules, round_.entries
     if not isinstance(rules, DaHuaRules) or round_.void or any(e.spoken for e in entries):
         return {}
-    ruleset = ruleset_for(rules, len(round_.players))
     cups = {e.seat: e.dice for e in entries if e.move is Action.ROLL and e.seat in seats}
-    hands = {seat: ruleset.hands.index(cup) for seat, cup in cups.items() if cup}
-    moves = [entry for entry in entries if entry.move not in SHAKES]
-    calls = list(takewhile(lambda entry: isinstance(entry.move, Call), moves))
-    moves = moves[: len(calls) + 1]
-    on_turn, out_of_turn = _turns(round_, moves, hands)
-    if not (on_turn or out_of_turn):
+    hands = {seat: hands_for(rules).index(cup) for seat, cup in cups.items() if cup}
+    if not hands:
         return {}
 
-    made = [(e.seat, e.move) for e in calls if isinstance(e.move, Call)]
-    face_changers = Calling.start(ruleset.players, rules, starter=round_.starter).face_changers
-    at = Positions.along(ruleset, made, face_changers, moves[-1].seat)
-    held = np.array([hands.get(seat, 0) for seat in range(ruleset.players)])
-    features = features_for(ruleset)
-    may_raise = at.floors.min(axis=1) <= ruleset.most
+    at, on_turn, out_of_turn = _turns(round_, rules, hands.keys())
+    held = np.array([hands.get(seat, 0) for seat in range(at.ruleset.players)])
+    may_raise = at.floors.min(axis=1) <= at.ruleset.most
+    features = features_for(at.ruleset)
     free = [turn for turn in on_turn if turn.row and may_raise[turn.row]]
     found = [
         *_opening(features, features.opens, at, held, free),
@@ -76,37 +68,30 @@ def observations_in(round_: Round, seats: Container[int]) -> dict[int, Observati
     }
 
 
-def level_of(at: Positions, rows: Array) -> Array:
-    """The level that stands for the call made in each of these rows of ``Positions.along``."""
-    suits, quantities = at.suit[rows + 1], at.quantity[rows + 1]
-    jumps = at.ruleset.quantities[suits, at.floors[rows, suits], 1:]
-    gaps = np.abs(jumps - quantities[:, None]) + at.ruleset.barred * (jumps > at.ruleset.most)
-    levels: Array = (gaps.argmin(axis=1) + 1) * at.jumped[rows + 1]
-    return levels
-
-
 def _turns(
-    round_: Round, moves: Sequence[Entry], seats: Container[int]
-) -> tuple[list[_Turn], list[_Turn]]:
-    """Those that these seats had on turn, and out of turn."""
-    assert isinstance(round_.rules, DaHuaRules)
+    round_: Round, rules: DaHuaRules, seats: Set[int]
+) -> tuple[Positions, list[_Turn], list[_Turn]]:
+    """The positions along a round, and the turns that these seats had on turn and out of turn."""
     # Somebody for whom the table had to move may not have been watching.
-    absent = {entry.seat for entry in round_.entries if entry.auto}
-    players, on_turn, out_of_turn = len(round_.players), [], []
-    turn, caller, direction = round_.starter, None, 1
-    for row, (seat, move, auto) in enumerate((e.seat, e.move, e.auto) for e in moves):
+    watching = sorted(seats - {entry.seat for entry in round_.entries if entry.auto})
+    calling = Calling.start(len(round_.players), rules, starter=round_.starter)
+    calls, on_turn, out_of_turn = [], [], []
+    for row, entry in enumerate(each for each in round_.entries if each.move not in SHAKES):
+        seat, move, turn = entry.seat, entry.move, calling.turn
         if move is EXACT:
             break  # The model has no such move, and it is not a doubt of the call.
-        if row and round_.rules.open == "anyone":
+        if row and rules.open == "anyone":
             # If somebody cut in, the others may just have been slower.
-            for other in range(players) if seat == turn else [seat]:
-                if other in seats and other not in {turn, caller, *absent}:
+            for other in watching:
+                if other not in (turn, calling.caller) and seat in (turn, other):
                     out_of_turn.append(_Turn(row, other, other == seat))
-        if seat == turn and seat in seats and not auto:
+        if seat == turn and seat in seats and not entry.auto:
             on_turn.append(_Turn(row, seat, not isinstance(move, Call)))
-        direction = -direction if isinstance(move, Reversal) else direction
-        turn, caller = (seat + direction) % players, seat
-    return on_turn, out_of_turn
+        if not isinstance(move, Call):
+            break
+        calls.append((seat, move))
+        calling = calling.after_call(seat, move, calling.reversals)
+    return Positions.along(calls, calling), on_turn, out_of_turn
 
 
 def _opening(
@@ -115,10 +100,8 @@ def _opening(
     if turns:
         rows, seats, opened = np.array(turns).T
         at = along.take(rows)
-        indexes, held = (
-            features.open_indexes(at, seats),
-            at.ruleset.hands.counts[at.suit, hands[seats]],
-        )
+        indexes = features.open_indexes(at, seats)
+        held = at.ruleset.hands.counts[at.suit, hands[seats]]
         options = np.arange(2)[:, None] * choice.read(indexes, held)[:, None]
         is_legal = np.ones((len(rows), 2), bool)
         if choice is features.cuts_in:
@@ -141,9 +124,8 @@ def _raising(
         indexes = features.jump_indexes(along, seats, rows, suits)
         options = features.jumps.read(indexes, counts[at.rows, suits, None])
         is_legal = ruleset.quantities[suits, along.floors[rows, suits]] <= ruleset.most
-        yield _passed_over(
-            features, features.jumps, options, is_legal, level_of(along, rows), seats
-        )
+        levels = along.level_made(rows)
+        yield _passed_over(features, features.jumps, options, is_legal, levels, seats)
 
 
 def _passed_over(

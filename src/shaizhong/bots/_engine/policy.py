@@ -151,9 +151,7 @@ class UsualKind(Policy):
         return self._weights[column : column + 1]
 
 
-@lru_cache(maxsize=128)
-def usual_kind(model: PlayerModel, ruleset: Ruleset) -> UsualKind:
-    return UsualKind(model, ruleset)
+usual_kind: Final = lru_cache(maxsize=128)(UsualKind)
 
 
 def sigmoid(logits: Array) -> Array:

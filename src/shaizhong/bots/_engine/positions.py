@@ -1,8 +1,8 @@
 """Public positions of one round as arrays, so that hundreds can be looked at together."""
 
-from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from contextlib import ContextDecorator
+from functools import lru_cache, partial
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -24,15 +24,9 @@ _MOST_SAID: Final = len(CREDIT) - 1
 FACE_OF: Final = np.arange(SUITS) // 2
 IS_ZHAI: Final = np.arange(SUITS) % 2 == 1
 _BLAS: Final = ThreadpoolController().select(user_api="blas")
-
-
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """The engine's matrices are small. Threads gain nothing on them, and on a busy machine they
-    spend ten times the work in waiting for one another.
-    """
-    with _BLAS.limit(limits=1):
-        yield
+#: The engine's matrices are small. Threads gain nothing on them, and on a busy machine they spend
+#: ten times the work in waiting for one another.
+one_blas_thread: Callable[[], ContextDecorator] = partial(_BLAS.wrap, limits=1)
 
 
 class Ruleset:
@@ -94,9 +88,7 @@ class Ruleset:
         return self.summed_for_hands(spread)
 
 
-@lru_cache(maxsize=64)
-def ruleset_for(rules: DaHuaRules, players: int) -> Ruleset:
-    return Ruleset(rules, players)
+ruleset_for: Final = lru_cache(maxsize=64)(Ruleset)
 
 
 def total_of(cups: Array) -> Array:
@@ -117,15 +109,11 @@ def _fourier(cups: int, depth: int) -> tuple[Array, Array]:
 
 def at_least(totals: Array, size: int) -> Array:
     """[..., n] for each n below ``size``, from the chances of each total."""
-    return within_one(totals @ _triangle(totals.shape[-1], size))
+    tails: Array = totals @ _triangle(totals.shape[-1], size)
+    return tails.clip(0, 1)  # Sums of floats stray a little below 0 and above 1.
 
 
 _triangle: Final = lru_cache(np.tri)
-
-
-def within_one(chances: Array) -> Array:
-    """Sums of floats stray a little below 0 and above 1."""
-    return np.asarray(np.minimum(np.maximum(chances, 0), 1))
 
 
 def least(rows: Array) -> Array:
@@ -157,21 +145,14 @@ class Positions(NamedTuple):
     credit: Array
 
     @classmethod
-    def along(
-        cls,
-        ruleset: Ruleset,
-        calls: Sequence[tuple[int, Call]],
-        face_changers: Container[int] = (),
-        turn: int = 0,
-    ) -> "Positions":
-        """The position before each of a round's calls, and last the one after them all, where
-        ``turn`` is to speak.
-        """
+    def along(cls, calls: Sequence[tuple[int, Call]], now: Calling) -> "Positions":
+        """The position before each of a round's calls, and last the one after them all."""
+        ruleset = ruleset_for(now.rules, now.players)
         made = [(0, 0, 0), *((seat, suit_of(call), call.quantity) for seat, call in calls)]
         seats, suits, quantities = np.array(made).T
         rows = np.arange(len(made))
         bound = np.maximum.accumulate(ruleset.binds[suits, quantities])
-        may_change_face = [int(seat in face_changers) for seat in (*seats[1:], turn)]
+        may_change_face = [int(seat in now.face_changers) for seat in (*seats[1:], now.turn)]
         floors = np.maximum(bound, ruleset.floors_after[may_change_face, suits, quantities])
         floors[0] = ruleset.first_floors
         said = np.zeros((len(made), ruleset.players, 6), int)
@@ -187,6 +168,14 @@ class Positions(NamedTuple):
     def take(self, rows: Array) -> "Positions":
         ruleset, *arrays = self
         return Positions(ruleset, *(each.take(rows, axis=0) for each in arrays))
+
+    def level_made(self, rows: Array) -> Array:
+        """Among the positions ``along`` a round: the level of the call made in each of these."""
+        ruleset, suits, quantities = self.ruleset, self.suit[rows + 1], self.quantity[rows + 1]
+        jumps = ruleset.quantities[suits, self.floors[rows, suits], 1:]
+        gaps = np.abs(jumps - quantities[:, None]) + ruleset.barred * (jumps > ruleset.most)
+        levels: Array = (gaps.argmin(axis=1) + 1) * self.jumped[rows + 1]
+        return levels
 
     def after(
         self, rows: Array, seat: int, suits: Array, quantities: Array, may_change_face: bool

@@ -8,25 +8,20 @@ Along them each seat plays as its usual kind, and nobody cuts in, reverses, says
 several calls.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
-from shaizhong.bots._engine.observations import level_of
+from shaizhong.bots._base import calls_made
 from shaizhong.bots._engine.policy import EveryKind, PlayerModel, Policy, sigmoid, usual_kind
-from shaizhong.bots._engine.positions import (
-    LEVELS,
-    Positions,
-    at_least,
-    least,
-    ruleset_for,
-    total_of,
-    within_one,
-)
-from shaizhong.bots._hands import SUITS, Array, suit_of
+from shaizhong.bots._engine.positions import LEVELS, Positions, at_least, least, total_of
+from shaizhong.bots._engine.stakes import Stakes
+from shaizhong.bots._hands import SUITS, Array, call_of, suit_of
 from shaizhong.dice import Dice
-from shaizhong.games import Action, Call, DaHuaView
+from shaizhong.games import Action, Call, DaHuaView, Reversal
+from shaizhong.games._internal import reversal_of
 
 #: Any player may make any call, so no hand is ever ruled out.
 _LEAST_LIKELIHOOD: Final = 2e-4
@@ -55,6 +50,7 @@ _STRIDES: Final = np.array([[0.7548776662466927], [0.5698402909980532]])
 class Tried(NamedTuple):
     """Some calls by the searching seat, and what happens to each at once."""
 
+    calls: list[Call]
     #: After each call, and the direction of play then.
     at: Positions
     direction: int
@@ -72,13 +68,7 @@ class _Lines(NamedTuple):
     hands: Array
     #: [line, 2 × suit]: the mean and the variance of what all the rest of the other cups give.
     rest: Array
-
-
-class Returns(NamedTuple):
-    """The lines along which the turn comes back to the seat. They do not depend on its own dice."""
-
-    lines: _Lines
-    #: For each, the line that it began as, and the chance of reaching it.
+    #: For each, the line that it began as, and the chance of reaching its end.
     origins: Array
     reach: Array
 
@@ -109,12 +99,12 @@ class Beliefs:
 
     def __init__(self, view: DaHuaView, models: Sequence[PlayerModel]) -> None:
         assert view.seat is not None
-        self._view, self._seat, self._models = view, view.seat, models
-        self._ruleset = ruleset = ruleset_for(view.rules, view.players)
+        self.view, self._seat, self._models = view, view.seat, models
+        calls = calls_made(view)
+        along = Positions.along(calls, view.calling)
+        self.ruleset = ruleset = along.ruleset
         self._others = [seat for seat in range(view.players) if seat != view.seat]
         self._kinds = EveryKind(models, ruleset)
-        calls = [(seat, move) for seat, move in view.history if isinstance(move, Call)]
-        along = Positions.along(ruleset, calls, view.calling.face_changers, view.calling.turn)
         self._at = along.take(along.rows[-1:])
         #: [suit]: the lowest legal quantity.
         self.floors: Array = self._at.floors[0]
@@ -131,16 +121,17 @@ class Beliefs:
 
     def hold(self, hand: Dice) -> None:
         """Gives the seat these dice. What it believes of the other cups does not depend on them."""
-        ruleset = self._ruleset
+        self.view, ruleset = replace(self.view, dice=hand), self.ruleset
         #: [suit]: what the seat's own hand gives.
         self._own: Array = ruleset.hands.counts[:, ruleset.hands.index(hand)]
         needed = np.arange(ruleset.barred + 1) - self._own[:, None]
         #: [suit, quantity]: the chance that the call is true.
         self.chances: Array = self._tails[np.arange(SUITS)[:, None], np.maximum(needed, 0)]
+        self.stakes = Stakes(self.view, self.chances)
 
     def _given_calls(self, along: Positions, callers: list[int]) -> Array:
         """[seat, kind, hand]"""
-        view, ruleset, counts = self._view, self._ruleset, self._ruleset.hands.counts
+        view, ruleset, counts = self.view, self.ruleset, self.ruleset.hands.counts
         beliefs: Array = self._kinds.shares[..., None] * ruleset.priors[:, None]
         rows = [row for row, seat in enumerate(callers) if seat != self._seat]
         evidence: list[tuple[int, Array]] = []
@@ -161,10 +152,10 @@ class Beliefs:
 
     def _likelihoods(self, along: Positions, calls: list[int], callers: list[int]) -> Array:
         """[call, kind, hand]: the chance that each of these calls was made."""
-        ruleset, kinds, rows, seats = self._ruleset, self._kinds, *np.array([calls, callers])
+        ruleset, kinds, rows, seats = self.ruleset, self._kinds, *np.array([calls, callers])
         at, suits = along.take(rows), along.suit[rows + 1]
         weights = kinds.suits(at, seats)
-        jumps = kinds.jumps(along, seats, rows, suits)[:, at.rows, level_of(along, rows)]
+        jumps = kinds.jumps(along, seats, rows, suits)[:, at.rows, along.level_made(rows)]
         made = ruleset.for_hands(weights[:, at.rows, suits] * jumps, suits)
         made *= kinds.stays(at, seats)
         made /= ruleset.summed_for_hands(weights)
@@ -175,12 +166,14 @@ class Beliefs:
         made += _LEAST_LIKELIHOOD
         return made.swapaxes(0, 1)
 
-    def chance(self, call: Call) -> float:
-        return float(self.chances[suit_of(call), call.quantity])
+    def cup(self, seat: int) -> dict[Dice, float]:
+        """The chance of each hand that another seat may hold."""
+        hands = zip(self.ruleset.hands.all, self._hands[seat].tolist(), strict=True)
+        return {hand: chance for hand, chance in hands if len(hand) == self.ruleset.sizes[seat]}
 
     def _opened(self, at: Positions, caller: int, direction: int) -> tuple[Array, Array]:
         """In each position, the chance that the last call is opened, and opened and false."""
-        ruleset, answerer = self._ruleset, (caller + direction) % self._ruleset.players
+        ruleset, answerer = self.ruleset, (caller + direction) % self.ruleset.players
         passes = self._by_kind.take(at.suit, axis=2)
         bystanders = [seat for seat in self._others if seat not in (caller, answerer)]
         if bystanders and ruleset.rules.open == "anyone":
@@ -197,21 +190,28 @@ class Beliefs:
         unopened = total_of(passes[self._others])
         is_false = np.arange(unopened.shape[1]) < (at.quantity - self._own[at.suit])[:, None]
         caught = 1 - self.chances[at.suit, at.quantity] - (unopened * is_false).sum(axis=1)
-        return within_one(1 - unopened.sum(axis=1)), within_one(caught)
+        return (1 - unopened.sum(axis=1)).clip(0, 1), caught.clip(0, 1)
 
 
 class Search(Beliefs):
     """The risks of one seat's moves, by its beliefs."""
 
-    def most_promising(self, suits: Array, quantities: Array, size: int, *, reverse: bool) -> Array:
-        """The places of so many of these calls, by a glance at how the next seat answers each."""
+    def __init__(self, view: DaHuaView, models: Sequence[PlayerModel]) -> None:
+        super().__init__(view, models)
+        #: The lines from some calls back to the seat, which serve any hand that it may ``hold``.
+        self._followed: dict[frozenset[Call], tuple[list[Call], _Lines | None]] = {}
+
+    def most_promising(
+        self, suits: Array, quantities: Array, size: int, reverse: bool
+    ) -> list[Call]:
+        """So many of these calls, by a glance at how the next seat answers each."""
         at, direction = self._after_own(suits, quantities, reverse)
-        answerer = (self._seat + direction) % self._ruleset.players
+        answerer = (self._seat + direction) % self.ruleset.players
         passes = self.counts.take(suits, axis=1)
         passes[answerer] *= 1 - self._usual(answerer).opens(at, answerer)
         opened, caught = self._opened_and_caught(at, passes)
         # The seats after it are taken to answer the next raises as it would answer these calls.
-        ruleset, stays = self._ruleset, np.zeros_like(self.chances)
+        ruleset, stays = self.ruleset, np.zeros_like(self.chances)
         raises = np.arange(SUITS), at.floors
         likely = ruleset.chances[raises] ** 2 + 1e-9
         likely /= likely.sum(axis=1, keepdims=True)
@@ -219,85 +219,86 @@ class Search(Beliefs):
         for _ in range(ruleset.players - 2):
             stays[suits, quantities] = comes_back
             comes_back = (1 - opened) * np.einsum("cs,cs->c", likely, stays[raises])
-        risks: Array = caught + comes_back * _SHARE_BEYOND / ruleset.players
-        return risks.argsort(kind="stable")[:size]
+        risks = caught + comes_back * _SHARE_BEYOND / ruleset.players
+        best = risks.argsort(kind="stable")[:size]
+        calls = map(call_of, quantities[best].tolist(), suits[best].tolist())
+        return list(map(reversal_of, calls) if reverse else calls)
 
-    def at_once(self, suits: Array, quantities: Array, *, reverse: bool) -> Tried:
-        """What happens to each of these calls by the seat, before anybody else calls."""
-        at, direction = self._after_own(suits, quantities, reverse)
-        return Tried(at, direction, *self._opened(at, self._seat, direction))
+    def at_once(self, calls: Sequence[Call]) -> Iterator[Tried]:
+        """What happens to these calls before anybody else calls. Reversals come apart, and last."""
+        for reverse in (False, True):
+            if alike := [call for call in calls if isinstance(call, Reversal) == reverse]:
+                suits, quantities = np.array([(suit_of(c), c.quantity) for c in alike]).T
+                at, direction = self._after_own(suits, quantities, reverse)
+                yield Tried(alike, at, direction, *self._opened(at, self._seat, direction))
 
     def _after_own(self, suits: Array, quantities: Array, reverse: bool) -> tuple[Positions, int]:
-        direction = self._view.calling.direction * (-1 if reverse else 1)
+        direction = self.view.calling.direction * (-1 if reverse else 1)
         free = self._may_change_face(self._seat + direction)
         return self._at.after(0 * suits, self._seat, suits, quantities, free), direction
 
     def risks(self, tried: Tried) -> Array:
         """The chance of losing the round after each call."""
-        players = self._ruleset.players
-        later = self._risk_later(
-            self._returns_of(tried), len(tried.opened), 2 if players == 2 else 1
-        )
-        risks: Array = np.minimum(tried.caught + later, 1)
+        players, key = self.ruleset.players, frozenset(tried.calls)
+        density, turns = (_LINES_OF_TWO, 2) if players == 2 else (_LINES, 1)
+        if key not in self._followed:
+            lines = self._lines(tried.at, tried.direction, tried.opened)
+            self._followed[key] = tried.calls, self._returns(lines, self._seat, density)
+        calls, returns = self._followed[key]
+        later = self._risk_later(returns, len(calls), turns)
+        order = [calls.index(call) for call in tried.calls]
+        risks: Array = np.minimum(tried.caught + later[order], 1)
         if players > 2:
             risks += _UNFORESEEN * np.maximum(1 / players - risks, 0)
         return risks
 
-    def _returns_of(self, tried: Tried) -> Returns | None:
-        density = _LINES_OF_TWO if self._ruleset.players == 2 else _LINES
-        lines = self._lines(tried.at, tried.direction)
-        return self._returns(lines, self._seat, 1 - tried.opened, density)
-
     def risk_of_waiting(self) -> float:
         """Out of turn, the chance of losing the round by letting the call stand."""
-        direction = self._view.calling.direction
-        caller = (self._view.calling.turn - direction) % self._ruleset.players
+        direction = self.view.calling.direction
+        caller = (self.view.calling.turn - direction) % self.ruleset.players
         opened, _ = self._opened(self._at, caller, direction)
-        lines = self._lines(self._at, direction)
-        return float(self._risk_later(self._returns(lines, caller, 1 - opened, _LINES), 1, 1)[0])
+        returns = self._returns(self._lines(self._at, direction, opened), caller, _LINES)
+        return float(self._risk_later(returns, 1, 1)[0])
 
-    def _lines(self, at: Positions, direction: int) -> _Lines:
-        answerer, size = (self._seat + direction) % self._ruleset.players, len(at.calls)
+    def _lines(self, at: Positions, direction: int, opened: Array) -> _Lines:
+        answerer, size = (self._seat + direction) % self.ruleset.players, len(at.calls)
         rest = self._moments(self._hands[[s for s in self._others if s != answerer]]).sum(axis=0)
         hands = self._hands[answerer, None].repeat(size, axis=0)
-        return _Lines(at, direction, hands, rest[None].repeat(size, axis=0))
+        return _Lines(at, direction, hands, rest[None].repeat(size, axis=0), at.rows, 1 - opened)
 
     def _moments(self, hands: Array) -> Array:
         """[..., 2 × suit]: the mean and the variance of what each cup gives."""
-        moments: Array = hands @ self._ruleset.hands.powers
+        moments: Array = hands @ self.ruleset.hands.powers
         moments[..., SUITS:] -= moments[..., :SUITS] ** 2
         return moments
 
-    def _risk_later(self, returns: Returns | None, origins: int, turns: int) -> Array:
+    def _risk_later(self, returns: _Lines | None, origins: int, turns: int) -> Array:
         """For each origin, the chance that the turn comes back and the seat then loses."""
         if returns is None:
             return np.zeros(origins)
-        risks = self._risk_on_turn(returns.lines, returns.reach, turns)
+        risks = self._risk_on_turn(returns, turns)
         return np.bincount(returns.origins, returns.reach * risks, origins)
 
-    def _returns(
-        self, lines: _Lines, caller: int, unopened: Array, density: Array | int
-    ) -> Returns | None:
+    def _returns(self, lines: _Lines, caller: int, density: Array | int) -> _Lines | None:
         """Follows each line round the table. None if the turn never comes back to the seat.
 
         ``density`` is the number of lines to follow from one that is never opened.
         """
-        origins, reach = lines.at.rows, unopened
-        first = seat = (caller + lines.direction) % self._ruleset.players
+        first = seat = (caller + lines.direction) % self.ruleset.players
         while seat != self._seat:
-            turn = self._turn(lines, seat)
+            turn, reach = self._turn(lines, seat), lines.reach
             mass = np.einsum("lsc->ls", turn.raises)
-            if seat == first:  # ``unopened`` has asked every kind, and not only the usual one.
+            if seat == first:  # The reach has asked every kind if it opens, not only the usual one.
                 reach = reach / (mass.sum(axis=1) + 1e-9)
-            points = _sampled(mass * reach[:, None], origins, density)
+            points = _sampled(mass * reach[:, None], lines.origins, density)
             if not len(points.rows):
                 return None
-            lines, rows, reach = self._after_raises(lines, seat, turn, points)
-            origins, seat = origins[rows], (seat + lines.direction) % self._ruleset.players
-        return Returns(lines, origins, reach)
+            lines = self._after_raises(lines, seat, turn, points)
+            seat = (seat + lines.direction) % self.ruleset.players
+        return lines
 
     def _turn(self, lines: _Lines, seat: int) -> _Turn:
-        ruleset, at, policy = self._ruleset, lines.at, self._usual(seat)
+        ruleset, at, policy = self.ruleset, lines.at, self._usual(seat)
         weights = policy.suits(at, seat)
         if ruleset.players == 2:
             scaled = policy.stays(at, seat)
@@ -310,11 +311,9 @@ class Search(Beliefs):
         raises[at.floors > ruleset.most] = 0
         return _Turn(weights, scaled, raises)
 
-    def _after_raises(
-        self, lines: _Lines, seat: int, turn: _Turn, points: _Points
-    ) -> tuple[_Lines, Array, Array]:
-        """The longer lines, the line that each goes on from, and the chance of reaching each."""
-        ruleset, (rows, suits, reach, spots) = self._ruleset, points
+    def _after_raises(self, lines: _Lines, seat: int, turn: _Turn, points: _Points) -> _Lines:
+        """The lines that go on with each of these raises."""
+        ruleset, (rows, suits, reach, spots) = self.ruleset, points
         jumps = self._usual(seat).jumps(lines.at, seat, rows, suits)
         below = np.einsum("plc,pc->lp", jumps, turn.raises[rows, suits]).cumsum(axis=0)
         levels = (below[:-1] < spots * below[-1]).sum(axis=0)
@@ -334,11 +333,11 @@ class Search(Beliefs):
         if not self._answers(lines, seat):
             rest += self._moments(hands) - self._moments(self._hands[seat])
             hands = lines.hands.take(rows, axis=0)
-        return _Lines(at, lines.direction, hands, rest), rows, reach
+        return _Lines(at, lines.direction, hands, rest, lines.origins[rows], reach)
 
-    def _risk_on_turn(self, lines: _Lines, reach: Array, turns: int) -> Array:
+    def _risk_on_turn(self, lines: _Lines, turns: int) -> Array:
         """The less of opening's risk and that of the raises with most dice to spare."""
-        at, ruleset, counts = lines.at, self._ruleset, self._ruleset.counts_of(lines.hands)
+        at, ruleset, counts = lines.at, self.ruleset, self.ruleset.counts_of(lines.hands)
         amounts = np.arange(counts.shape[-1], dtype=np.float32)
         expected = lines.rest[:, :SUITS] + self._own.astype(np.float32)
 
@@ -372,22 +371,21 @@ class Search(Beliefs):
             best, raising = best[caught[best] < opening[rows[best]]], np.ones(len(raising))
             if len(origins := rows[best]):
                 beliefs = lines.hands[origins], lines.rest[origins]
-                further = _Lines(raised.take(best), lines.direction, *beliefs)
-                density, unopened = _LINES_OF_TWO * reach[origins], within_one(1 - opened[best])
-                returns = self._returns(further, self._seat, unopened, density)
-                later = self._risk_later(returns, len(origins), turns - 1)
-                raising[best] = caught[best] + later
+                start = np.arange(len(best)), (1 - opened[best]).clip(0, 1)
+                further = _Lines(raised.take(best), lines.direction, *beliefs, *start)
+                returns = self._returns(further, self._seat, _LINES_OF_TWO * lines.reach[origins])
+                raising[best] = caught[best] + self._risk_later(returns, len(best), turns - 1)
         risks: Array = np.minimum(opening, least(raising.reshape(-1, width)))
         return risks
 
     def _answers(self, lines: _Lines, seat: int) -> bool:
-        return seat == (self._seat + lines.direction) % self._ruleset.players
+        return seat == (self._seat + lines.direction) % self.ruleset.players
 
     def _may_change_face(self, seat: int) -> bool:
-        return seat % self._ruleset.players in self._view.calling.face_changers
+        return seat % self.ruleset.players in self.view.calling.face_changers
 
     def _usual(self, seat: int) -> Policy:
-        return usual_kind(self._models[seat], self._ruleset)
+        return usual_kind(self._models[seat], self.ruleset)
 
 
 def _sampled(mass: Array, origins: Array, density: Array | int) -> _Points:

@@ -6,22 +6,19 @@ table, raising one rival's penalty gains less than risking one's own costs. Wher
 dice, the scale is linear in the chance of winning the match.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from heapq import nlargest
 from math import factorial
 from operator import attrgetter
 from statistics import fmean
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
 import numpy as np
 
-from shaizhong.bots._hands import suit_of
+from shaizhong.bots._hands import Array, suit_of
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
 from shaizhong.solver._internal import MoveFigures
-
-#: Gives the chance that a call is true.
-Chance: TypeAlias = Callable[[Call], float]
 
 # The answer to a pi is chosen with the dice in sight, so the stake grows most when the pi is
 # wrong. Its chance of losing is taken to be this many times as great.
@@ -50,116 +47,6 @@ def match_chance(own: int, others: tuple[int, ...]) -> float:
     return float(_WEIGHTS @ (_TIMES ** (own - 1) / factorial(own - 1) * outlasts))
 
 
-class Stakes:
-    """``dice`` are those that each seat holds, if the loser gives one up, and otherwise None."""
-
-    def __init__(self, seat: int, players: int, dice: tuple[int, ...] | None) -> None:
-        self._seat, self._players, self._dice = seat, players, dice
-        self._others = [other for other in range(players) if other != seat]
-        self._losing = self._standing({self._seat: 1})
-        self._winning = fmean(self._standing({seat: 1}) for seat in self._others)
-
-    def worth(self, losses: Mapping[int, int]) -> float:
-        """``losses`` are by seat. A die that is taken back is a loss of −1."""
-        return 2 * (self._standing(losses) - self._losing) / (self._winning - self._losing) - 1
-
-    def of_duel(self, losing: float, rival: int, stake: int) -> float:
-        return losing * self.worth({self._seat: stake}) + (1 - losing) * self.worth({rival: stake})
-
-    def of_playing_on(self, losing: float, stake: int) -> float:
-        """If this seat does not lose the round, any other is as likely to."""
-        if stake == 1:
-            return 1 - 2 * losing
-        return fmean(self.of_duel(losing, rival, stake) for rival in self._others)
-
-    def _standing(self, losses: Mapping[int, int]) -> float:
-        own = losses.get(self._seat, 0)
-        if self._dice is None:
-            return sum(losses.values()) - self._players * own
-        others = sorted(self._dice[seat] - losses.get(seat, 0) for seat in self._others)
-        return match_chance(self._dice[self._seat] - own, tuple(others))
-
-
-def stakes_for(view: DaHuaView) -> Stakes:
-    assert view.seat is not None
-    dice = view.rules.dice_per_seat(view.players) if view.rules.lose == "die" else None
-    return _stakes(view.seat, view.players, dice)
-
-
-_stakes: Final = lru_cache(maxsize=1024)(Stakes)
-
-
-def answers_to_pi(view: DaHuaView, true: float) -> list[MoveFigures]:
-    calling = view.calling
-    losing = 1 - true if view.seat == calling.caller else true
-    given_up = stakes_for(view).of_duel(1, _rival(view), calling.stake // 2 + calling.reversals)
-    return [*_duels(view, losing, true), unmixed(Action.GIVE_UP, 0, given_up, true)]
-
-
-def challenges(view: DaHuaView, true: float, chance: Chance) -> list[MoveFigures]:
-    """Each legal move that challenges the last call, whose chance is ``true``."""
-    figures = _duels(view, true, true)
-    if EXACT in view.legal_moves:
-        figures.append(_exact(view, true, chance))
-    if view.rules.open_many:
-        figures += _opening_several(view, true, chance)
-    return figures
-
-
-def playing_on(
-    view: DaHuaView, risks: Iterable[tuple[Call | None, float, float]]
-) -> list[MoveFigures]:
-    """For each call, or None to let the last one stand, with its risk and its chance of truth."""
-    stakes, stake = stakes_for(view), 1 + view.calling.reversals
-    return [
-        unmixed(
-            call, 1 - risk, stakes.of_playing_on(risk, stake + isinstance(call, Reversal)), true
-        )
-        for call, risk, true in risks
-    ]
-
-
-def is_exact_tempting(view: DaHuaView, chance: Chance) -> bool:
-    """Out of turn: whether an exact call beats waiting, even if waiting were unusually risky."""
-    if EXACT not in view.legal_moves:
-        return False
-    [waiting] = playing_on(view, [(None, _HIGH_RISK_OF_WAITING / view.players, 0)])
-    return _exact(view, 0, chance).value > waiting.value
-
-
-def _rival(view: DaHuaView) -> int:
-    calling = view.calling
-    rival = calling.challenger if view.seat == calling.caller else calling.caller
-    assert rival is not None
-    return rival
-
-
-def _duels(view: DaHuaView, losing: float, true: float) -> list[MoveFigures]:
-    """Opening and pi, where they are legal, for a seat with this chance of losing the count."""
-    calling, stakes = view.calling, stakes_for(view)
-    # A call that must be true is opened only for want of anything else.
-    playable = losing < 1 or not calling.legal_calls
-    return [
-        unmixed(move, 1 - losing, value, true, playable=playable)
-        for move, risk, stake in (
-            (Action.OPEN, losing, calling.stake),
-            (Action.PI, min(_PI_RISK_FACTOR * losing, 1), 2 * calling.stake),
-        )
-        if move in view.legal_moves
-        for value in [stakes.of_duel(risk, _rival(view), stake + calling.reversals)]
-    ]
-
-
-def _exact(view: DaHuaView, true: float, chance: Chance) -> MoveFigures:
-    seat, last, stakes = view.seat, view.calling.last, stakes_for(view)
-    assert seat is not None
-    assert last is not None
-    right = max(chance(last) - chance(Call(last.quantity + 1, last.face, last.zhai)), 0)
-    is_short = len(view.dice or ()) < view.rules.full_cups(view.players)[seat]
-    value = right * stakes.worth({seat: -is_short}) - (1 - right)
-    return unmixed(EXACT, right, value, true, playable=right > 0)
-
-
 class _Outcome(NamedTuple):
     """One way for the calls opened so far to have come out."""
 
@@ -169,36 +56,113 @@ class _Outcome(NamedTuple):
     between: dict[int, tuple[float, float]]
 
 
-def _opening_several(view: DaHuaView, true: float, chance: Chance) -> Iterator[MoveFigures]:
-    """To win is to lose no duel. Suits are taken as independent, but if 6x3 is false so is 7x3."""
-    seat, stakes, stake = view.seat, stakes_for(view), 1 + view.calling.reversals
-    assert seat is not None
-    outcomes = [_Outcome(1, {}, {})]
+class Stakes:
+    """Of the view's seat, given each call's chance of being true, as [suit, quantity].
 
-    def settled(caller: int, suit: int, holds: float) -> Iterator[_Outcome]:
-        for so_far, losses, between in outcomes:
-            low, high = between.get(suit, (0, 1))
-            cut = min(max(holds, low), high)
-            for loser, (start, end) in ((seat, (low, cut)), (caller, (cut, high))):
-                if end > start:
-                    lost = losses | {loser: losses.get(loser, 0) + stake}
-                    share = (end - start) / (high - low)
-                    yield _Outcome(so_far * share, lost, between | {suit: (start, end)})
+    Until the moves are mixed, a probability of 1 or 0 says only whether one may be made.
+    """
 
-    for opened, (caller, call) in enumerate(view.calling.standing, 1):
-        if opened > 1 and OpenMany(opened) not in view.legal_moves:
-            return
-        branches = settled(caller, suit_of(call), true if opened == 1 else chance(call))
-        outcomes = nlargest(_MOST_OUTCOMES, branches, key=attrgetter("chance"))
-        if opened > 1:
-            total = sum(each.chance for each in outcomes)
-            win = sum(each.chance for each in outcomes if seat not in each.losses) / total
-            value = sum(each.chance * stakes.worth(each.losses) for each in outcomes) / total
-            yield unmixed(OpenMany(opened), win, value, true, playable=win > 0)
+    def __init__(self, view: DaHuaView, chances: Array) -> None:
+        assert view.seat is not None
+        self._view, self._seat, self._chances = view, view.seat, chances
+        self._others = [seat for seat in range(view.players) if seat != view.seat]
+        self._losing = self._standing({self._seat: 1})
+        self._winning = fmean(self._standing({seat: 1}) for seat in self._others)
 
+    def chance(self, call: Call) -> float:
+        return float(self._chances[suit_of(call), call.quantity])
 
-def unmixed(
-    move: Move | None, win: float, value: float, true: float, *, playable: bool = True
-) -> MoveFigures:
-    """Until the moves are mixed, a probability of 1 or 0 says only whether it may be made."""
-    return MoveFigures(move, float(playable), win, value, true)
+    def worth(self, losses: Mapping[int, int]) -> float:
+        """``losses`` are by seat. A die that is taken back is a loss of −1."""
+        return 2 * (self._standing(losses) - self._losing) / (self._winning - self._losing) - 1
+
+    def playing_on(self, call: Call | None, risk: float) -> MoveFigures:
+        """For a call, or None to let the last one stand, with its chance of losing the round.
+
+        If this seat does not lose the round, any other is as likely to.
+        """
+        stake = 1 + self._view.calling.reversals + isinstance(call, Reversal)
+        if stake == 1:
+            return self._option(call, 1 - risk, 1 - 2 * risk)
+        value = fmean(self._of_duel(risk, rival, stake) for rival in self._others)
+        return self._option(call, 1 - risk, value)
+
+    def challenges(self) -> Iterator[MoveFigures]:
+        """Each legal move that is no call."""
+        moves = [move for move in self._view.legal_moves if not isinstance(move, Call)]
+        for move in moves:
+            if move is EXACT:
+                yield self._exact()
+            elif not isinstance(move, OpenMany):
+                yield self._duel(move)
+        if moves and isinstance(moves[-1], OpenMany):
+            yield from self._opening_several(moves[-1].calls)
+
+    def is_exact_tempting(self) -> bool:
+        """Out of turn: whether an exact call beats waiting, even if that were unusually risky."""
+        waiting = self.playing_on(None, _HIGH_RISK_OF_WAITING / self._view.players)
+        return EXACT in self._view.legal_moves and self._exact().value > waiting.value
+
+    def _standing(self, losses: Mapping[int, int]) -> float:
+        own, ladder = losses.get(self._seat, 0), self._view.calling.ladder
+        if ladder.rules.lose != "die":
+            return sum(losses.values()) - ladder.players * own
+        others = sorted(ladder.dice[seat] - losses.get(seat, 0) for seat in self._others)
+        return match_chance(ladder.dice[self._seat] - own, tuple(others))
+
+    def _of_duel(self, losing: float, rival: int, stake: int) -> float:
+        return losing * self.worth({self._seat: stake}) + (1 - losing) * self.worth({rival: stake})
+
+    def _duel(self, move: Move) -> MoveFigures:
+        """An open, a pi, or giving up."""
+        calling = self._view.calling
+        caller, last = calling.standing[0]
+        rival, losing = caller, self.chance(last)
+        if self._seat == caller and calling.challenger is not None:
+            rival, losing = calling.challenger, 1 - losing
+        if move is Action.GIVE_UP:
+            given_up = self.worth({self._seat: calling.stake // 2 + calling.reversals})
+            return self._option(move, 0, given_up)
+        risk, stake = losing, calling.stake
+        if move is Action.PI:
+            risk, stake = min(_PI_RISK_FACTOR * losing, 1), 2 * stake
+        value = self._of_duel(risk, rival, stake + calling.reversals)
+        # A call that must be true is opened only for want of anything else.
+        return self._option(move, 1 - losing, value, playable=losing < 1 or not calling.legal_calls)
+
+    def _exact(self) -> MoveFigures:
+        view, (_, last) = self._view, self._view.calling.standing[0]
+        one_more = Call(last.quantity + 1, last.face, last.zhai)
+        right = max(self.chance(last) - self.chance(one_more), 0)
+        is_short = len(view.dice or ()) < view.rules.full_cups(view.players)[self._seat]
+        value = right * self.worth({self._seat: -is_short}) - (1 - right)
+        return self._option(EXACT, right, value, playable=right > 0)
+
+    def _opening_several(self, most: int) -> Iterator[MoveFigures]:
+        """To win is to lose no duel. Suits are taken as independent, but 7x3 is false if 6x3 is."""
+        seat, calling, outcomes = self._seat, self._view.calling, [_Outcome(1, {}, {})]
+
+        def settled(caller: int, suit: int, holds: float) -> Iterator[_Outcome]:
+            for so_far, losses, between in outcomes:
+                low, high = between.get(suit, (0, 1))
+                cut = min(max(holds, low), high)
+                for loser, (start, end) in ((seat, (low, cut)), (caller, (cut, high))):
+                    if end > start:
+                        lost = losses | {loser: losses.get(loser, 0) + 1 + calling.reversals}
+                        share = (end - start) / (high - low)
+                        yield _Outcome(so_far * share, lost, between | {suit: (start, end)})
+
+        for opened, (caller, call) in enumerate(calling.standing[:most], 1):
+            branches = settled(caller, suit_of(call), self.chance(call))
+            outcomes = nlargest(_MOST_OUTCOMES, branches, key=attrgetter("chance"))
+            if opened > 1:
+                total = sum(each.chance for each in outcomes)
+                win = sum(each.chance for each in outcomes if seat not in each.losses) / total
+                value = sum(each.chance * self.worth(each.losses) for each in outcomes) / total
+                yield self._option(OpenMany(opened), win, value, playable=win > 0)
+
+    def _option(
+        self, move: Move | None, win: float, value: float, *, playable: bool = True
+    ) -> MoveFigures:
+        call = move if isinstance(move, Call) else self._view.calling.standing[0][1]
+        return MoveFigures(move, float(playable), win, value, self.chance(call))
