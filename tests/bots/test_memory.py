@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from shaizhong import Action, DaHuaRules
-from shaizhong._cli.play.session import Seat, Session
+from shaizhong._cli.session import Seat, Session
 from shaizhong.bots import BadBot, arena, get_bot
 from shaizhong.bots._arena import interval
 from shaizhong.games._internal import UNSEEN

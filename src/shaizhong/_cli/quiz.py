@@ -7,8 +7,7 @@ from typing import Any, Final
 from shaizhong._cli import coaching
 from shaizhong._cli.coaching import move_words
 from shaizhong._cli.options import language, words
-from shaizhong._cli.screen import Screen, is_interactive, read_line
-from shaizhong._text import quotable
+from shaizhong._cli.screen import Screen
 from shaizhong.coach import CannotCoach, review
 from shaizhong.coach._internal import FIRST_RATING, Puzzle, mistakes_in
 from shaizhong.errors import ShaizhongError
@@ -97,10 +96,7 @@ def _pose(screen: Screen, posed: Puzzle) -> None:
 def _ask(screen: Screen, posed: Puzzle) -> Move | None:
     by_letter = dict(zip(_LETTERS, posed.choices, strict=False))
     while True:
-        screen.console.out(f"{words('coach.puzzle.question')} ", end="")
-        line = read_line()
-        if not is_interactive():
-            screen.line(quotable(line))
+        line = screen.ask(f"{words('coach.puzzle.question')} ")
         if not line:
             return None
         try:

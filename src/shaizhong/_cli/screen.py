@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from shaizhong._cli.options import language
+from shaizhong._text import quotable
 from shaizhong.dice import Dice
 from shaizhong.notation._internal import LONGEST_LINE
 
@@ -46,6 +47,20 @@ class Screen:
         text = Text.assemble(*parts, style=style)
         # Rich breaks lines at spaces, which Chinese has too few of: the terminal does better.
         self.console.print(text, soft_wrap=not self.console.is_terminal or language() != "en")
+
+    def ask(self, prompt: str) -> str:
+        """The start of the next line, which is enough to refuse a long one. Raises EOFError."""
+        self.console.out(prompt, end="")
+        line = rest = sys.stdin.readline(LONGEST_LINE) if sys.stdin else ""
+        if not line:
+            raise EOFError
+        while rest and not rest.endswith("\n"):
+            rest = sys.stdin.readline(LONGEST_LINE)
+        line = line.lstrip("\ufeff").strip()
+        # A terminal shows what is typed, but nothing shows what a script pipes in.
+        if not is_interactive():
+            self.line(quotable(line))
+        return line
 
     def table(self, rows: Iterable[Sequence[object]], headings: Sequence[str], align: str) -> None:
         """``align`` has ``<`` or ``>`` for each column."""
@@ -128,16 +143,6 @@ def progress_display() -> Progress:
 
 def is_interactive() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
-
-
-def read_line() -> str:
-    """The start of the next line, which is enough to refuse a long one."""
-    line = rest = sys.stdin.readline(LONGEST_LINE) if sys.stdin else ""
-    if not line:
-        raise EOFError
-    while rest and not rest.endswith("\n"):
-        rest = sys.stdin.readline(LONGEST_LINE)
-    return line.lstrip("\ufeff").strip()
 
 
 class _ChineseText:

@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import chdir, closing, redirect_stdout
+from contextlib import AbstractContextManager, chdir, closing, redirect_stdout
 from dataclasses import dataclass
 from math import sqrt
 from os import PathLike
@@ -90,11 +90,10 @@ def arena(
         if value is not None and value < 1:
             raise BadRules("arena_at_least_one", option=option, value=value)
     rules = DaHua.start(len(bots), rules).rules
-    # What a bot prints must not get into the results.
-    with redirect_stdout(sys.stderr):
-        copy = workers is not None and workers > 1
-        tournament = _Tournament(bots, rules, rounds, seed, evening, copy, saves=save is not None)
+    wants_workers = workers is not None and workers > 1
+    tournament = _Tournament(bots, rules, rounds, seed, evening, wants_workers, save is not None)
     record = None if save is None else _RecordFile(Path(save), tournament)
+    # For each entrant: whether it lost each round, and the sums of its counts.
     lost = [bytearray() for _ in bots]
     sums = [Counter[str]() for _ in bots]
 
@@ -141,35 +140,44 @@ class _Tournament:
         rounds: int,
         seed: int,
         evening: int,
-        copy: bool,
+        wants_workers: bool,
         saves: bool,
     ) -> None:
-        self.rules, self.rounds, self.seed, self.saves = rules, rounds, seed, saves
+        self.rules = rules
+        self.rounds = rounds
+        self.seed = seed
+        self.saves = saves
         #: By the name that rounds and memories use, which tells nothing of the bot.
         self.entrants = {f"P{number}": each for number, each in enumerate(entrants, 1)}
         #: Where users' modules are looked for. A worker may have been started somewhere else.
         self.folder = Path.cwd()
-        bots = {name: load_bot(each, copy=copy) for name, each in self.entrants.items()}
+
+        with _printing_aside():
+            bots = {name: load_bot(bot, copy=wants_workers) for name, bot in self.entrants.items()}
         own = {name: bot for name, bot in bots.items() if isinstance(bot, UsersBot)}
+        agents = {name: bot for name, bot in own.items() if bot.may_remember_dice}
+        #: What the standings call each entrant.
         self.titles = [own[name].name if name in own else str(self.entrants[name]) for name in bots]
         #: None if no bot has memory.
         self.evening = evening if any(map(has_memory, bots.values())) else None
-        agents = {name: bot for name, bot in own.items() if bot.may_remember_dice}
         #: Every round has dice of its own. Otherwise each deal is played in every rotation.
         self.fresh_deals = saves or bool(agents)
         #: The bots that play the whole tournament, in this process.
-        self.lasting = {} if copy else agents
-        whole = self.evening or len(entrants)
-        wanted = _MATCHES_PER_BATCH if rules.lose == "die" else _ROUNDS_PER_BATCH
-        #: The first round of each batch. A batch holds whole evenings, or else whole deals.
-        self.batches = range(0, rounds, max(wanted // whole, 1) * whole)
+        self.lasting = {} if wants_workers else agents
+
+    @property
+    def batches(self) -> range:
+        """The first round of each batch. A batch holds whole evenings, or else whole deals."""
+        whole = self.evening or len(self.entrants)
+        wanted = _MATCHES_PER_BATCH if self.rules.lose == "die" else _ROUNDS_PER_BATCH
+        return range(0, self.rounds, max(wanted // whole, 1) * whole)
 
     def play(self, first: int, take: Callable[[_Played], object]) -> None:
         """Play the batch that starts here. It makes its own bots, so any worker plays it alike."""
         for number in range(first, min(first + self.batches.step, self.rounds)):
             played = _Played([], [])
             try:
-                with redirect_stdout(sys.stderr):
+                with _printing_aside():
                     if (number - first) % (self.evening or self.batches.step) == 0:
                         players = self._new_players()
                     self._play_one(players, number, played)
@@ -201,8 +209,10 @@ class _Tournament:
         """Play one round or one match, and fill in ``played``."""
         deal, names = self._deal_and_seating(number)
         lineup = Lineup(self.rules, names, starter=deal % len(names))
-        rng, stakes = Random(f"{self.seed} round {number}"), Counter[str]()
+        rng = Random(f"{self.seed} round {number}")
         dice_seed = f"{self.seed} deal {number if self.fresh_deals else deal}"
+
+        stakes = Counter[str]()
         for finished in itertools.count():
             seed = f"{dice_seed} round {finished}" if self.rules.lose == "die" else dice_seed
             cups = [Random(f"{seed} cup {names.index(name)}") for name in lineup.playing]
@@ -214,6 +224,7 @@ class _Tournament:
             lineup = lineup.after(game)
             if lineup.match is None:
                 break
+
         if match := match_after(game):
             losers = set(names) - {round_.players[seat] for seat in match.seats}
         else:
@@ -228,6 +239,11 @@ class _Tournament:
         evening, place = divmod(number, length)
         group, rotation = divmod(evening, len(names))
         return group * length + place, names[rotation:] + names[:rotation]
+
+
+def _printing_aside() -> AbstractContextManager[object]:
+    """Sends what a bot prints to standard error, so that it cannot get into the results."""
+    return redirect_stdout(sys.stderr)
 
 
 def _play_round(

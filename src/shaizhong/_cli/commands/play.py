@@ -8,9 +8,9 @@ import click
 from shaizhong._cli.files import claim_file, write_file
 from shaizhong._cli.games import Quit, part_for
 from shaizhong._cli.options import json_option, print_json, rules_option, words
-from shaizhong._cli.play.session import Session, take_seats
 from shaizhong._cli.results import game_title, summary
 from shaizhong._cli.screen import Screen, is_interactive
+from shaizhong._cli.session import Session, take_seats
 from shaizhong._text import quotable
 from shaizhong.bots import BOTS
 from shaizhong.bots._internal import has_memory
@@ -90,7 +90,7 @@ def play_command(
     _play(session, screen, rounds, save)
     replayed = replay(session.record())
     if any(has_memory(seat.bot) for seat in session.seats):
-        from shaizhong._cli.play.coach import show_habits  # NumPy is slow to import
+        from shaizhong._cli.hints import show_habits  # NumPy is slow to import
 
         show_habits(screen, replayed, session.at_keyboard)
     if as_json:

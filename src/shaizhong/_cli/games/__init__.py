@@ -13,9 +13,8 @@ from typing import Any, Final, Generic, TypeVar, cast
 from rich.cells import cell_len, set_cell_size
 
 from shaizhong._cli.options import language, words
-from shaizhong._cli.play.session import Session
-from shaizhong._cli.screen import Screen, digits, is_interactive, read_line
-from shaizhong._text import quotable
+from shaizhong._cli.screen import Screen, digits, is_interactive
+from shaizhong._cli.session import Session
 from shaizhong.dice import Dice
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import Game
@@ -93,9 +92,9 @@ class Keyboard:
             case "rules":
                 self._screen.line(self._session.game.rules.in_full())
             case _:
-                from shaizhong._cli.play import coach  # NumPy is slow to import
+                from shaizhong._cli import hints  # NumPy is slow to import
 
-                show = coach.show_hint if request == "hint" else coach.show_last_round
+                show = hints.show_hint if request == "hint" else hints.show_last_round
                 show(self._screen, self._session)
 
     def _read(self, prompt: str) -> str:
@@ -103,14 +102,10 @@ class Keyboard:
         try:
             if self.interactive and not console.stderr:
                 return input(prompt).strip()
-            console.out(prompt, end="")
-            line = read_line()
+            return self._screen.ask(prompt)
         except EOFError:
             console.line()
             raise Quit from None
-        if not self.interactive:
-            self._screen.line(quotable(line))
-        return line
 
 
 class Part(ABC, Generic[_Game]):

@@ -12,8 +12,8 @@ from shaizhong._cli.coaching import (
     show_players,
     thinking,
 )
-from shaizhong._cli.play.session import Session
 from shaizhong._cli.screen import Screen
+from shaizhong._cli.session import Session
 from shaizhong.bots._estimation import read_players
 from shaizhong.coach import CannotCoach
 from shaizhong.coach._internal import (

@@ -1,1 +1,0 @@
-"""A game in the terminal, apart from how it is shown."""
