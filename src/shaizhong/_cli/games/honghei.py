@@ -5,7 +5,7 @@ from shaizhong._cli.options import words
 from shaizhong._cli.screen import digits
 from shaizhong.games import HongHei, Move, Pick
 from shaizhong.games._internal import Lift
-from shaizhong.notation._internal import notation_of
+from shaizhong.notation._internal import read_move_in
 
 
 class HongHeiPart(PartInRounds[HongHei]):
@@ -37,7 +37,7 @@ class HongHeiPart(PartInRounds[HongHei]):
             while True:
                 with self._keyboard.refusing():
                     line = self._keyboard.ask(self._names[seat])
-                    return notation_of(HongHei.name).read_move(line, self._game)
+                    return read_move_in(self._game, line)
 
     def _show_lift(self, lift: Lift) -> None:
         said = words("term.honghei.picked", name=self._names[lift.seat], pick=str(lift.pick))
