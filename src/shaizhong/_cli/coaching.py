@@ -148,12 +148,9 @@ def _show_cups(screen: Screen, advice: Advice, names: Sequence[str]) -> None:
     title = "coach.cup" if view.players == 2 else "coach.cup_of"
     screen.line()
     screen.line(words(title, name=names[cup.seat]), style="bold")
-    headings = [
-        words("coach.heading.face"),
-        words("coach.with_ones" if cup.wild else "coach.no_ones"),
-    ]
-    headings += [words("coach.heading.average"), words("coach.heading.fair")]
-    screen.table((_face_row(screen, view, cup, face) for face in cup.at_least), headings, "<<>>")
+    face, average, fair = headings("face", "average", "fair")
+    titles = [face, words("coach.with_ones" if cup.wild else "coach.no_ones"), average, fair]
+    screen.table((_face_row(screen, view, cup, face) for face in cup.at_least), titles, "<<>>")
     for cup in callers:
         screen.line(cup.reason.message(language(), name=names[cup.seat]))
 
@@ -172,7 +169,7 @@ def _show_choices(screen: Screen, advice: Advice, choices: Iterable[Choice]) -> 
         )
         for choice in choices
     ]
-    screen.table(rows, _headings(columns), f"<{'>' * (len(columns) - 2)}<")
+    screen.table(rows, headings(*columns), f"<{'>' * (len(columns) - 2)}<")
 
 
 def _show_source(screen: Screen, advice: Advice) -> None:
@@ -262,8 +259,7 @@ def show_review(review: Review, worst: int) -> None:
     show_moves(screen, review)
     if review.moves:
         screen.line()
-        columns = ("player", "moves", "score", "faults")
-        screen.table(_totals(review), _headings(columns), "<>>>")
+        screen.table(_totals(review), headings("player", "moves", "score", "faults"), "<>>>")
     if review.moves and worst:
         costliest = review.costliest(worst)
         screen.line(
@@ -298,7 +294,7 @@ def _show_lesson(screen: Screen, number: int, lesson: Lesson) -> None:
 def show_moves(screen: Screen, review: Review) -> None:
     if review.moves:
         columns = ("round", "player", "dice", "move", "cost", "source", "verdict")
-        screen.table(_rows(review.moves), _headings(columns), "><<<><<")
+        screen.table(_rows(review.moves), headings(*columns), "><<<><<")
         scales = {move.advice.scale for move in review.moves}
         # The others' notes hold of plain rounds too.
         for scale in sorted(scales - {"win"} or scales):
@@ -326,7 +322,7 @@ def explain(screen: Screen, moves: Iterable[JudgedMove]) -> None:
         _show_source(screen, advice)
 
 
-def _headings(columns: Iterable[str]) -> list[str]:
+def headings(*columns: str) -> list[str]:
     return [words(f"coach.heading.{column}") for column in columns]
 
 

@@ -8,7 +8,7 @@ from typing import Final
 COMMANDS: Final = {
     "advise": "coach",
     "arena": "arena",
-    "card": "explore",
+    "card": "card",
     "certify": "solve",
     "explore": "explore",
     "export": "database",
@@ -16,7 +16,7 @@ COMMANDS: Final = {
     "odds": "odds",
     "play": "play",
     "prune": "database",
-    "puzzle": "coach",
+    "puzzle": "puzzle",
     "replay": "replay",
     "review": "coach",
     "score": "odds",

@@ -1,15 +1,19 @@
-"""``shaizhong advise``, ``review``, ``puzzle`` and ``tells``."""
-
-from functools import partial
-from itertools import islice
+"""``shaizhong advise``, ``review`` and ``tells``."""
 
 import click
 
+from shaizhong._cli import coaching
+from shaizhong._cli.coaching import habits_fields, progress_bar
 from shaizhong._cli.files import out_option, record_limit_options, replay_file
 from shaizhong._cli.options import json_option, language, print_json, rules_option
+from shaizhong._cli.screen import Screen
 from shaizhong._text import quotable
+from shaizhong.coach import advise, review
+from shaizhong.coach._internal import read_named_position, tells_in
 from shaizhong.errors import ShaizhongError, Unreadable
+from shaizhong.notation import read_move
 from shaizhong.notation._internal import Replay
+from shaizhong.solver import Book
 
 _ADVISE_EXAMPLES = """\b
 Examples:
@@ -65,12 +69,6 @@ def advise_command(
 
     You are the next to speak after the calls.
     """
-    from shaizhong._cli import coaching
-    from shaizhong.coach import advise
-    from shaizhong.coach._internal import read_named_position
-    from shaizhong.notation import read_move
-    from shaizhong.solver import Book
-
     own_book = Book.load(book, rules or None) if book else None
     replayed = replay_file(record, max_bytes, max_name) if record is not None else None
     view, names, warnings = read_named_position(
@@ -144,10 +142,6 @@ def review_command(
     A move is judged on what its player could know, not on the dice that were revealed. FILE is a
     record, or - for standard input.
     """
-    from shaizhong._cli.coaching import progress_bar, review_fields, show_review
-    from shaizhong.coach import review
-    from shaizhong.solver import Book
-
     replayed = replay_file(file, max_bytes, max_name)
     own_book = Book.load(book) if book else None
     with progress_bar() as track:
@@ -155,85 +149,9 @@ def review_command(
             replayed.record, player=player, solves=solves, book=own_book, progress=track
         )
     if as_json:
-        print_json(review_fields(judged, worst))
+        print_json(coaching.review_fields(judged, worst))
     else:
-        show_review(judged, worst)
-
-
-_PUZZLE_EXAMPLES = """\b
-Examples:
-  shaizhong puzzle
-  shaizhong puzzle --count 10 --rules taiwan
-  shaizhong puzzle --players 5 --count 10 --rating 1600 --topic opens-late
-  shaizhong puzzle --record evening.txt --player Lan --count 5
-  shaizhong puzzle --seed 42 --json
-"""
-
-
-@click.command(epilog=_PUZZLE_EXAMPLES)
-@click.option(
-    "--count",
-    type=click.IntRange(1),
-    default=1,
-    show_default=True,
-    metavar="N",
-    help="How many puzzles to set.",
-)
-@click.option("--seed", type=click.IntRange(0), metavar="N", help="The first puzzle's number.")
-@click.option("--players", type=int, metavar="N", help="How many play.  [default: 2]")
-@rules_option
-@click.option(
-    "--rating", type=click.IntRange(0, 4000), metavar="N", help="Set puzzles that suit this rating."
-)
-@click.option(
-    "--topic", metavar="FAULT", help="Practise one kind of mistake, such as opens-late or jumps."
-)
-@click.option("--book", metavar="FILE", help="Use this book.")
-@click.option("--record", metavar="FILE", help="Set puzzles from your mistakes in this record.")
-@click.option("--player", metavar="NAME", help="Your name in the record.")
-@record_limit_options
-@json_option
-def puzzle_command(
-    count: int,
-    seed: int | None,
-    players: int | None,
-    rules: str,
-    rating: int | None,
-    topic: str | None,
-    book: str | None,
-    record: str | None,
-    player: str | None,
-    max_bytes: int,
-    max_name: int,
-    as_json: bool,
-) -> None:
-    """Set a Da Hua puzzle: find the best move.
-
-    Answer with a letter or a move, or press Enter to be told.
-    """
-    from shaizhong._cli import quiz
-    from shaizhong.coach import puzzle
-    from shaizhong.solver import Book
-
-    own_book = Book.load(book, rules or None) if book else None
-    if as_json and count > 1:
-        raise Unreadable("one_puzzle_in_json")
-    session = quiz.Quiz(rating)
-    if record is None and player is None:
-        find = partial(puzzle, rules or None, book=own_book, players=players, topic=topic)
-        puzzles = session.numbered(find, seed)
-    elif record is None or player is None:
-        raise Unreadable("record_and_player")
-    else:
-        given = {"rules": rules or None, "players": players, "rating": rating, "topic": topic}
-        if flags := [f"--{flag}" for flag, value in given.items() if value is not None]:
-            raise Unreadable("record_has_table", flag=flags[0])
-        past = replay_file(record, max_bytes, max_name).record
-        puzzles = quiz.own_mistakes(past, player, seed or 1, own_book)
-    if as_json:
-        print_json(quiz.puzzle_fields(next(puzzles)))
-    else:
-        session.run(islice(puzzles, count))
+        coaching.show_review(judged, worst)
 
 
 _TELLS_EXAMPLES = """\b
@@ -258,9 +176,6 @@ def tells_command(
 
     Each FILE is one evening, oldest first, or - for standard input.
     """
-    from shaizhong._cli.coaching import habits_fields, progress_bar, show_players
-    from shaizhong._cli.screen import Screen
-    from shaizhong.coach._internal import tells_in
 
     def read(path: str) -> Replay:
         try:
@@ -278,4 +193,4 @@ def tells_command(
     if as_json:
         print_json({"players": {name: habits_fields(each) for name, each in players.items()}})
     else:
-        show_players(Screen(), players, own=player is not None)
+        coaching.show_players(Screen(), players, own=player is not None)

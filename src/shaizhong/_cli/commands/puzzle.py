@@ -1,37 +1,112 @@
-"""Puzzles in the terminal: posing them, marking the answers, and keeping the player's rating."""
+"""``shaizhong puzzle``: find the best move."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from typing import Any, Final
 
+import click
+
 from shaizhong._cli import coaching
 from shaizhong._cli.coaching import move_words
-from shaizhong._cli.options import language, words
+from shaizhong._cli.files import record_limit_options, replay_file
+from shaizhong._cli.options import json_option, language, print_json, rules_option, words
 from shaizhong._cli.screen import Screen
-from shaizhong.coach import CannotCoach, review
+from shaizhong.coach import CannotCoach, puzzle, review
 from shaizhong.coach._internal import FIRST_RATING, Puzzle, mistakes_in
-from shaizhong.errors import ShaizhongError
+from shaizhong.errors import ShaizhongError, Unreadable
 from shaizhong.games import Move
 from shaizhong.notation import Record, read_move
 from shaizhong.notation._internal import bare
 from shaizhong.solver import Book
 
 _LETTERS: Final = "ABCD"
+_EXAMPLES = """\b
+Examples:
+  shaizhong puzzle
+  shaizhong puzzle --count 10 --rules taiwan
+  shaizhong puzzle --players 5 --count 10 --rating 1600 --topic opens-late
+  shaizhong puzzle --record evening.txt --player Lan --count 5
+  shaizhong puzzle --seed 42 --json
+"""
 
 
-class Quiz:
+@click.command(epilog=_EXAMPLES)
+@click.option(
+    "--count",
+    type=click.IntRange(1),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="How many puzzles to set.",
+)
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="The first puzzle's number.")
+@click.option("--players", type=int, metavar="N", help="How many play.  [default: 2]")
+@rules_option
+@click.option(
+    "--rating", type=click.IntRange(0, 4000), metavar="N", help="Set puzzles that suit this rating."
+)
+@click.option(
+    "--topic", metavar="FAULT", help="Practise one kind of mistake, such as opens-late or jumps."
+)
+@click.option("--book", metavar="FILE", help="Use this book.")
+@click.option("--record", metavar="FILE", help="Set puzzles from your mistakes in this record.")
+@click.option("--player", metavar="NAME", help="Your name in the record.")
+@record_limit_options
+@json_option
+def puzzle_command(
+    count: int,
+    seed: int | None,
+    players: int | None,
+    rules: str,
+    rating: int | None,
+    topic: str | None,
+    book: str | None,
+    record: str | None,
+    player: str | None,
+    max_bytes: int,
+    max_name: int,
+    as_json: bool,
+) -> None:
+    """Set a Da Hua puzzle: find the best move.
+
+    Answer with a letter or a move, or press Enter to be told.
+    """
+    own_book = Book.load(book, rules or None) if book else None
+    if as_json and count > 1:
+        raise Unreadable("one_puzzle_in_json")
+    quiz = _Quiz(FIRST_RATING if rating is None else rating)
+    find = partial(puzzle, rules or None, book=own_book, players=players, topic=topic)
+
+    def numbered(number: int | None) -> Iterator[Puzzle]:
+        while True:
+            # A seed with no rating asks for the very puzzles that have those numbers.
+            suited = quiz.rating if seed is None or rating is not None else None
+            yield (posed := find(seed=number, rating=suited))
+            number = posed.seed + 1
+
+    if record is None and player is None:
+        puzzles = numbered(seed)
+    elif record is None or player is None:
+        raise Unreadable("record_and_player")
+    else:
+        given = {"rules": rules or None, "players": players, "rating": rating, "topic": topic}
+        if flags := [f"--{flag}" for flag, value in given.items() if value is not None]:
+            raise Unreadable("record_has_table", flag=flags[0])
+        past = replay_file(record, max_bytes, max_name).record
+        puzzles = _own_mistakes(past, player, seed or 1, own_book)
+    if as_json:
+        print_json(_fields(next(puzzles)))
+    else:
+        quiz.run(islice(puzzles, count))
+
+
+@dataclass
+class _Quiz:
     """Asks puzzles one after another, and keeps the player's rating."""
 
-    def __init__(self, rating: int | None) -> None:
-        self._rating: float = FIRST_RATING if rating is None else rating
-        self._was_given = rating is not None
-
-    def numbered(self, find: Callable[..., Puzzle], seed: int | None) -> Iterator[Puzzle]:
-        """A seed with no rating asks for the very puzzles that have those numbers."""
-        suits_rating = seed is None or self._was_given
-        while True:
-            yield (posed := find(seed=seed, rating=self._rating if suits_rating else None))
-            seed = posed.seed + 1
+    rating: float
 
     def run(self, puzzles: Iterable[Puzzle]) -> None:
         screen, right, asked, ended, is_rated = Screen(), 0, 0, False, False
@@ -48,16 +123,16 @@ class Quiz:
             right, asked = right + (answer == posed.answer), asked + 1
             # A player has met their own mistakes before, so those are not rated.
             if answer and not posed.mistake:
-                self._rating, is_rated = posed.rating_after(self._rating, answer), True
+                self.rating, is_rated = posed.rating_after(self.rating, answer), True
             if ended:
                 break
         if asked > 1:
             screen.line("\n", words("coach.puzzle.score", right=right, total=asked), style="bold")
         if is_rated:
-            screen.line(words("coach.puzzle.rating", rating=round(self._rating)))
+            screen.line(words("coach.puzzle.rating", rating=round(self.rating)))
 
 
-def own_mistakes(record: Record, player: str, first: int, book: Book | None) -> Iterator[Puzzle]:
+def _own_mistakes(record: Record, player: str, first: int, book: Book | None) -> Iterator[Puzzle]:
     with coaching.progress_bar() as track:
         moves = review(record, player=player, book=book, progress=track).moves
     mistakes = islice(mistakes_in(moves), first - 1, None)
@@ -66,7 +141,7 @@ def own_mistakes(record: Record, player: str, first: int, book: Book | None) -> 
     return chain([costliest], mistakes)
 
 
-def puzzle_fields(posed: Puzzle) -> dict[str, Any]:
+def _fields(posed: Puzzle) -> dict[str, Any]:
     view, made = posed.view, posed.mistake
     return (
         {"seed": posed.seed, "rules": str(view.rules), "players": view.players, "dice": view.dice}
