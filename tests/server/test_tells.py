@@ -1,16 +1,12 @@
-"""A table's tells: whose dice they use, and where its evenings end."""
+"""A table's tells: whose dice they use, and which evenings they count."""
 
 import pytest
 
 from shaizhong._server.coaching import tells
-from shaizhong._table import evening_starts
-from shaizhong._table.events import NightEnded, Started
 from tests.support.phone import get, in_step, play, seat_people
 from tests.support.server import running_server
 
 pytestmark = pytest.mark.slow
-
-HOUR = 3_600_000
 
 
 @pytest.fixture
@@ -67,11 +63,3 @@ def test_evenings_voids_and_the_round_in_play(server, monkeypatch):
     monkeypatch.delattr(tells, "spots_in")  # nothing is worked out twice
     assert [ask(server, code, a) for _ in range(3)] == [own] * 3
     assert ask(server, code, a)["code"] == "too_much_advice"
-
-
-def test_an_evening_ends_with_the_night_or_a_long_break():
-    def started(number):
-        return Started(number, "dahua", "", (1, 2), 1)
-
-    hours = [(0, started(1)), (3, started(2)), (3, NightEnded()), (3, started(3)), (8, started(4))]
-    assert evening_starts((hour * HOUR, event) for hour, event in hours) == [3, 4]

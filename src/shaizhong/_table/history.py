@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from shaizhong import notation
-from shaizhong._table.events import Event, NightEnded, Started
+from shaizhong._table.events import Event, Started
 from shaizhong._table.reducer import evolve
-from shaizhong._table.state import LONGEST_BREAK_MS, RoundState, SeatChange, Table
+from shaizhong._table.state import RoundState, SeatChange, Table
 from shaizhong._table.transaction import Refused
 from shaizhong.bots import Memory
-from shaizhong.notation import Round
+from shaizhong.notation import Record, Round
 from shaizhong.notation._internal import as_seen, write_commented
 
 
@@ -17,50 +16,39 @@ class History(NamedTuple):
     #: As it stood after the last event.
     table: Table
     rounds: list[RoundState]
+    #: The first round of each evening, in order.
+    evening_starts: list[int]
 
 
 def fold_history(table: Table, events: Iterable[tuple[int, Event]]) -> History:
     """Every round that ``table`` still holds or that these events add, oldest first."""
-    rounds = []
+    rounds, starts = [], set()
     for at, event in events:
         # A round is final once two more have started: until then it can be voided.
         if isinstance(event, Started) and table.previous:
             rounds.append(table.previous)
         table = evolve(table, event, at)
-    return History(table, rounds + [round_ for round_ in (table.previous, table.round) if round_])
+        starts.add(table.evening.first_round)
+    rounds += [round_ for round_ in (table.previous, table.round) if round_]
+    return History(table, rounds, sorted(starts))
 
 
-def evening_starts(events: Iterable[tuple[int, Event]]) -> list[int]:
-    """The numbers of the rounds that came after the end of an evening, or after a long break."""
-    starts, started_at, ended = [], None, False
-    for at, event in events:
-        if isinstance(event, NightEnded):
-            ended = True
-        elif isinstance(event, Started):
-            if ended or (started_at is not None and at - started_at > LONGEST_BREAK_MS):
-                starts.append(event.number)
-            started_at, ended = at, False
-    return starts
-
-
-def record_for(past: History, token_hash: str | None) -> notation.Record:
-    """The record as this token's holder may see it: other dice only where they were shown."""
-    table, reader = past.table, past.table.holder(token_hash)
-    return notation.Record(
-        tuple(
-            _as_seen(table, round_, reader.id if reader and reader.held(round_) else None)
-            for round_ in past.rounds
-        )
-    )
+def as_shown(table: Table, round_: RoundState, token_hash: str | None = None) -> Round:
+    """With only the dice that this token's holder saw, or without a token that everybody did."""
+    reader = table.holder(token_hash)
+    seen = round_.seen_by(reader.id if reader and reader.held(round_) else None)
+    names = tuple(table.players[player].name for player in round_.players)
+    return Round(round_.rules, names, seen.entries(), round_.starter_seat, round_.void)
 
 
 def record_text(past: History, token_hash: str | None) -> str:
-    if not past.rounds:
+    table, rounds, _ = past
+    if not rounds:
         raise Refused("nothing_played")
-    table = past.table
-    comments = [[_told(table, moved, r.ordinal) for moved in r.seat_changes] for r in past.rounds]
+    record = Record(tuple(as_shown(table, round_, token_hash) for round_ in rounds))
+    comments = [[_told(table, moved, r.ordinal) for moved in r.seat_changes] for r in rounds]
     comments[-1] += [_told(table, moved, table.last_ordinal + 1) for moved in table.seat_changes]
-    return write_commented(record_for(past, token_hash), comments)
+    return write_commented(record, comments)
 
 
 def _told(table: Table, moved: SeatChange, ordinal: int | None) -> str:
@@ -68,12 +56,6 @@ def _told(table: Table, moved: SeatChange, ordinal: int | None) -> str:
     played = f"round {ordinal}" if ordinal else "a game"
     told = f"{name}'s seat moved to another browser {when} {played}"
     return told + ", which made it void" * moved.voided
-
-
-def _as_seen(table: Table, round_: RoundState, reader: int | None) -> notation.Round:
-    names = tuple(table.players[player].name for player in round_.players)
-    entries = round_.seen_by(reader).entries()
-    return notation.Round(round_.rules, names, entries, round_.starter_seat, round_.void)
 
 
 class PastRound(NamedTuple):

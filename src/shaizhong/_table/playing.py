@@ -74,7 +74,7 @@ def _starter(last: RoundState | None, game: str, players: tuple[int, ...]) -> in
         seats, chosen = last.end.match.players, last.end.match.starter
     elif not last.void:
         with suppress(ShaizhongError):  # this release's referee may refuse a stored round
-            if (seat := last.kind.next_starter(game_of(last))) is not None:
+            if (seat := game_of(last).next_starter()) is not None:
                 chosen = seats[seat]
     round_the_table = seats[seats.index(chosen) :] + seats[: seats.index(chosen)]
     return next((player for player in round_the_table if player in players), players[0])

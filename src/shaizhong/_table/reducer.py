@@ -1,12 +1,11 @@
 """Adding one event to a table. Nothing here judges: the events were checked when they were made."""
 
-from typing import Any, assert_never
+from typing import Any, Final, assert_never
 
 from msgspec.structs import replace
 
 from shaizhong._table import events
 from shaizhong._table.state import (
-    LONGEST_BREAK_MS,
     MATCH_DICE,
     Evening,
     MatchState,
@@ -20,6 +19,9 @@ from shaizhong._table.state import (
 )
 from shaizhong.games import Score
 from shaizhong.games._internal import game_type
+
+#: A round that comes after a longer break begins a new evening.
+_LONGEST_BREAK_MS: Final = 4 * 60 * 60 * 1000
 
 
 def evolve(table: Table, event: events.Event, at: int) -> Table:
@@ -130,7 +132,7 @@ def _after_start(table: Table, start: events.Started, at: int) -> Table:
 
 def _evening_at(table: Table, at: int, number: int) -> Evening:
     """The evening in which this round is played now."""
-    had_break = table.round is not None and at - table.round.since > LONGEST_BREAK_MS
+    had_break = table.round is not None and at - table.round.since > _LONGEST_BREAK_MS
     return Evening(number) if table.ended or had_break else table.evening
 
 

@@ -17,16 +17,14 @@ from shaizhong._table.events import (
     Started,
     Verdict,
 )
-from shaizhong.games import Score, parse_rules
-from shaizhong.games._internal import SHAKES, UNSEEN, AnyGameType, AnyRules, game_type, written_move
+from shaizhong.games import Game, Score, parse_rules
+from shaizhong.games._internal import SHAKES, UNSEEN, AnyRules, game_type, written_move
 from shaizhong.notation import Entry
 
 #: Raise it with any change to the classes here. Older checkpoints are then passed over.
 CHECKPOINT_VERSION: Final = 5
 #: The unit of a match's rounds. It is empty so that no word that a host chooses can equal it.
 MATCH_DICE: Final = ""
-#: A round that comes after a longer break begins a new evening.
-LONGEST_BREAK_MS: Final = 4 * 60 * 60 * 1000
 
 
 @lru_cache(maxsize=1024)
@@ -138,7 +136,7 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
         return self.players.index(self.start.starter)
 
     @property
-    def kind(self) -> AnyGameType:
+    def kind(self) -> type[Game]:
         return game_type(self.start.game)
 
     @property

@@ -17,7 +17,7 @@ from shaizhong._table.state import Player, RoundState, Table
 from shaizhong.dice import Dice
 from shaizhong.errors import OutOfTurn, ShaizhongError
 from shaizhong.games import Action, Game, Move, start_game
-from shaizhong.games._internal import ORDER, game_type, written_move
+from shaizhong.games._internal import ORDER, written_move
 
 
 def game_of(round_: RoundState, game: Game | None = None, step: int = 0) -> Game:
@@ -33,13 +33,12 @@ def game_of(round_: RoundState, game: Game | None = None, step: int = 0) -> Game
 def _game_after(game: Game, round_: RoundState, moved: Moved) -> Game:
     seat, move = round_.players.index(moved.player), written_move(moved.move)
     if moved.spoken:
-        heard: Game = round_.kind.apply_spoken(game, seat, move, moved.reversals)
-        return heard
+        return game.heard(seat, move, reversals=moved.reversals)
     return game.apply(seat, move, moved.dice)
 
 
 def phase_of(game: Game | None) -> str:
-    return "over" if game is None else game_type(game.name).phase(game)
+    return "over" if game is None else game.phase()
 
 
 class Position(Struct, frozen=True):
@@ -141,7 +140,7 @@ class Transaction:
     def _deal(self) -> None:
         if self.game is not None:
             round_, game = self.in_play()
-            for seat in round_.kind.to_deal(game):
+            for seat in game.to_deal():
                 self._make(Moved(round_.players[seat], str(Action.ROLL)))
 
     def _make(self, moved: Moved) -> None:

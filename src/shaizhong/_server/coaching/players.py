@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from shaizhong._server.side import database, give_way
 from shaizhong._store import load_history
-from shaizhong._table import History, RoundState, Table, record_for
+from shaizhong._table import RoundState, Table, as_shown
 from shaizhong.bots import Memory
 from shaizhong.bots._estimation import PlayerModel, learned_from
 from shaizhong.coach._internal import Opponents, as_seen, styles_of_bots
@@ -53,11 +53,6 @@ def finished_rounds(table: Table, first: int, stop: int) -> list[RoundState]:
                 found[round_.number] = _settled[code, round_.number] = round_
     wanted = (found[number] for number in numbers if number in found)
     return [r for r in wanted if r.end and r.ordinal and r.start.game == DaHua.name]
-
-
-def as_shown(table: Table, round_: RoundState, token_hash: str | None = None) -> Round:
-    """With only the dice that this token's holder saw, or without a token that everybody did."""
-    return record_for(History(table, [round_]), token_hash).rounds[0]
 
 
 def shown_by_ids(table: Table, round_: RoundState, token_hash: str | None = None) -> Round:

@@ -20,11 +20,11 @@ from msgspec import Struct
 
 from shaizhong import notation
 from shaizhong._server.coaching.advice import AdviceView, advice_view
-from shaizhong._server.coaching.players import as_shown, finished_rounds, opponents_in, state_of
+from shaizhong._server.coaching.players import finished_rounds, opponents_in, state_of
 from shaizhong._server.coaching.solves import BookLoading, NeedsSolves, Solved
 from shaizhong._server.side import give_way
 from shaizhong._server.wire import write
-from shaizhong._table import Refused, RoundState, Table
+from shaizhong._table import Refused, RoundState, Table, as_shown
 from shaizhong.bots._estimation import Figures, Source
 from shaizhong.coach import Review
 from shaizhong.coach._internal import (

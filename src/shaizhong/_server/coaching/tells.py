@@ -11,10 +11,11 @@ from typing import Final
 from cachetools import LRUCache, cached
 from msgspec import Struct
 
-from shaizhong._server.coaching.players import finished_rounds, shown_by_ids, state_of
+from shaizhong._server.coaching.players import shown_by_ids, state_of
 from shaizhong._server.side import database, give_way
 from shaizhong._server.wire import write
-from shaizhong._table import Table, evening_starts, read_events
+from shaizhong._store import load_history
+from shaizhong._table import Table
 from shaizhong.coach import Habits
 from shaizhong.coach._internal import Spot, habits_in, players_in, rounds_that_count, spots_in
 from shaizhong.games import Call
@@ -73,17 +74,15 @@ def _read(text: bytes) -> tuple[list[str], list[Round]]:
 @cached(LRUCache(16), key=state_of)
 def _evenings(table: Table, token_hash: str | None) -> tuple[list[list[Round]], int | None]:
     """The latest rounds by evening, and the first of them if there were earlier ones."""
-    logs, stop = database(), table.first_unfinished
-    first = max(1, stop - _MOST_ROUNDS)
-    rounds = [r for r in finished_rounds(table, first, stop) if r.verdict and not r.void]
-    checkpoint = logs.checkpoint(table.code, last_round=first)
-    seq = checkpoint.seq if checkpoint else 0
-    starts = evening_starts(read_events(logs.entries(table.code, seq), seq))
+    stop = table.first_unfinished
+    numbers = range(max(1, stop - _MOST_ROUNDS), stop)
+    _, stored, starts = load_history(database(), table.code, numbers)
+    rounds = [r for r in stored if r.number in numbers and r.verdict and not r.void]
     evenings = [
         [shown_by_ids(table, round_, token_hash) for round_ in evening]
         for _, evening in groupby(rounds, lambda round_: bisect_right(starts, round_.number))
     ]
-    return evenings, rounds[0].ordinal if rounds and first > 1 else None
+    return evenings, rounds[0].ordinal if rounds and numbers.start > 1 else None
 
 
 @lru_cache(maxsize=20_000)
