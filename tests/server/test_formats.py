@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
-from alembic import autogenerate, command, config, migration, script
+from alembic import command, config, script
 from sqlalchemy import MetaData, NullPool, create_engine
 
-from shaizhong._store import database, database_url, logs, open_engine
+from shaizhong._store import database, database_url, open_engine
 from shaizhong._table.events import Event
 from shaizhong.notation import replay
 from tests.support.phone import Phone, get
@@ -85,16 +85,12 @@ def test_the_latest_fixture_has_every_kind_of_event(tmp_path):
     assert stored == {kind.__struct_config__.tag for kind in get_args(Event)}
 
 
-def test_the_migrations_are_the_formats_and_build_the_schema(db):
+def test_the_migrations_are_the_formats_and_build_the_latest_fixtures_schema(tmp_path):
     revisions = script.ScriptDirectory(MIGRATIONS).walk_revisions()
     assert tuple(revision.revision for revision in revisions)[::-1] == database.FORMATS
-    engine = open_engine(db)
-    with engine.connect() as connection:
-        options = {"version_table": database.VERSION_TABLE}
-        context = migration.MigrationContext.configure(connection, opts=options)
-        shared = [logs.postgres_metadata] if db.startswith("postgres") else []
-        assert autogenerate.compare_metadata(context, [logs.metadata, *shared]) == []
-    engine.dispose()
+    open_engine(new := str(tmp_path / "new.db")).dispose()
+    schema = "SELECT name, sql FROM sqlite_master ORDER BY name"
+    assert sql(new, schema) == sql(copy_of(database.FORMATS[-1], tmp_path), schema)
 
 
 def test_a_newer_format_is_refused(db):
@@ -201,4 +197,5 @@ def test_sqlite_syncs_each_commit(tmp_path):
     engine = open_engine(str(tmp_path / "new folder" / "tables.db"))
     with engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
+        assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
     engine.dispose()

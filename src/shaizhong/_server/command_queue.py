@@ -128,7 +128,7 @@ class CommandQueue:
 
     async def _was_stored(self, command: str | None) -> bool:
         code = self.stored.position.table.code
-        return bool(command and await self._services.store.read(Logs.place_of, code, command))
+        return bool(command and await self._services.store.read(Logs.has_command, code, command))
 
     async def _catch_up(self) -> None:
         latest = await self._services.store.read(catch_up, self.stored)

@@ -4,9 +4,8 @@ from shaizhong._store.database import (
     Migration,
     engine_for,
     open_engine,
-    open_to_look,
+    open_logs,
     refuse_if_foreign,
-    refuse_if_older,
     refuse_if_served,
     sole_server,
 )

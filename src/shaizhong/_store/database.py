@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 import filelock
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, exc, inspect, text
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, inspect, text
 
-from shaizhong._store.logs import ASCII_ONLY, reason_of
-from shaizhong._store.naming import BadDatabase, database_url, describe
+from shaizhong._store.logs import ASCII_ONLY, Logs, StorageDamaged, StorageDown, classified
+from shaizhong._store.naming import BadDatabase, database_url, describe, file_of
 
 #: ``peers.py`` relies on each statement seeing all that was committed before it.
 READ_COMMITTED: Final = "SET default_transaction_isolation = 'read committed'"
@@ -40,43 +40,48 @@ class Migration(NamedTuple):
 def engine_for(url: URL, **options: Any) -> Engine:
     """An engine that has not yet connected, and so has not checked the database's format."""
     engine = create_engine(url, hide_parameters=True, **options)
-    is_sqlite = url.drivername == "sqlite"
-    event.listen(engine, "connect", _prepare_sqlite if is_sqlite else _prepare_postgres)
+    event.listen(engine, "connect", _prepare_sqlite if file_of(url) else _prepare_postgres)
     return engine
 
 
-def open_engine(
-    named: str, *, create: bool = True, migrated: Callable[[Migration], None] = lambda _: None
-) -> Engine:
-    """Makes or migrates the database. Without ``create``, it stays in the format that it has."""
+def open_engine(named: str, migrated: Callable[[Migration], None] = lambda _: None) -> Engine:
+    """Opens a server's database, and first makes or migrates it if need be."""
     url = database_url(named)
-    with _opening(url):
-        if url.drivername == "sqlite":
-            _find_file(Path(url.database or ""), create)
-        # A plain connection first: preparing one writes to a SQLite file, which may be too new.
-        with create_engine(url, poolclass=NullPool).connect() as connection:
-            found = format_of(connection)
-        if found is None and not create:
-            raise BadDatabase("no_database", database=describe(url))
-        engine, migration = engine_for(url), None
-        if create and found != FORMATS[-1]:
-            with engine.connect() as connection:
-                migration = upgrade(connection)
+    with _explained(url):
+        if (file := file_of(url)) and not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.touch(mode=0o600)  # it will hold hidden dice
+        with engine_for(url, poolclass=NullPool).connect() as connection:
+            found = _format_of(connection)
+            if file:
+                # This writes to the file, so it waits until a newer format has been refused.
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            connection.commit()
+            migration = None if found == FORMATS[-1] else _upgrade(connection)
     if migration:
         migrated(migration)
-    return engine
+    return engine_for(url)
 
 
-def open_to_look(named: str) -> Engine:
-    """An engine for reading a database of any known format, which leaves every byte as it is."""
+@contextmanager
+def open_logs(named: str, purpose: Literal["read", "delete", "append"]) -> Iterator[Logs]:
+    """Opens a database without migrating it, since an older server may be running on it.
+
+    Reading leaves every byte as it is. Appending needs the newest format, because an older release
+    could not read new events.
+    """
     url = database_url(named)
-    with _opening(url):
-        if url.drivername == "sqlite":
-            _find_file(Path(url.database or ""), create=False)
-        with (engine := _engine_to_look(url)).connect() as connection:
-            if format_of(connection) is None:
+    with _explained(url), ExitStack() as stack:
+        if (file := file_of(url)) and not file.exists():
+            raise BadDatabase("no_database", database=describe(url))
+        engine = _engine_to_look(url) if purpose == "read" else engine_for(url)
+        stack.callback(engine.dispose)
+        with engine.connect() as connection:
+            if (found := _format_of(connection)) is None:
                 raise BadDatabase("no_database", database=describe(url))
-    return engine
+        if purpose == "append" and found != FORMATS[-1]:
+            raise BadDatabase("older_database", found=found, known=FORMATS[-1])
+        yield Logs(engine)
 
 
 def refuse_if_foreign(named: str) -> None:
@@ -86,11 +91,11 @@ def refuse_if_foreign(named: str) -> None:
     otherwise become the name of a new file.
     """
     url = database_url(named)
-    if url.drivername == "sqlite" and not os.path.lexists(file := url.database or ""):
-        if not (named.startswith("sqlite:") or Path(file).is_absolute()):
+    if (file := file_of(url)) and not os.path.lexists(file):
+        if not (named.startswith("sqlite:") or file.is_absolute()):
             raise BadDatabase("bad_database_url")
         return
-    with _opening(url), _engine_to_look(url).connect() as connection:
+    with _explained(url), _engine_to_look(url).connect() as connection:
         inspector = inspect(connection)
         schemas = set(inspector.get_schema_names()) - {"information_schema"}
         is_used = any(inspector.get_table_names(s) or inspector.get_view_names(s) for s in schemas)
@@ -100,53 +105,32 @@ def refuse_if_foreign(named: str) -> None:
 
 
 def _engine_to_look(url: URL) -> Engine:
-    if url.drivername != "sqlite":
+    if (file := file_of(url)) is None:
         return create_engine(url, hide_parameters=True, poolclass=NullPool)
-    path = Path(url.database or "").resolve()
     # On closing, a connection that may write moves the write-ahead log into the file.
     # One that may not write leaves an empty log behind, where there was none.
-    mode = "ro" if path.with_name(f"{path.name}-wal").exists() else "rw"
-    as_uri = URL.create("sqlite", database=path.as_uri(), query={"uri": "true", "mode": mode})
-    engine = create_engine(as_uri, hide_parameters=True, poolclass=NullPool)
-    event.listen(engine, "connect", _read_any_bytes)
-    return engine
-
-
-def refuse_if_older(engine: Engine) -> None:
-    """Refuses a database of an older format, whose own release could not read new events."""
-    with _opening(engine.url), engine.connect() as connection:
-        if (found := format_of(connection)) != FORMATS[-1]:
-            raise BadDatabase("older_database", found=found, known=FORMATS[-1])
+    mode = "ro" if _beside(file, "wal").exists() else "rw"
+    as_uri = url.set(database=file.resolve().as_uri(), query={"uri": "true", "mode": mode})
+    return engine_for(as_uri, poolclass=NullPool)
 
 
 @contextmanager
-def _opening(url: URL) -> Iterator[None]:
+def _explained(url: URL) -> Iterator[None]:
+    """Turns the failures of a database or of its files into a refusal that names it."""
     try:
-        yield
-    except (exc.SQLAlchemyError, OSError) as error:
-        reason = error.strerror if isinstance(error, OSError) else reason_of(error)
+        with classified():
+            yield
+    except (StorageDown, StorageDamaged, OSError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
         # The cause comes last in the driver's long chains of "failed: ...".
         reason = " ".join(str(reason).rpartition("failed:")[2].split())
         raise BadDatabase("cannot_open_database", database=describe(url), reason=reason) from None
 
 
-def _find_file(path: Path, create: bool) -> None:
-    if path.exists():
-        return
-    if not create:
-        raise BadDatabase("no_database", database=str(path))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch(mode=0o600)  # it will hold hidden dice
-
-
-def _read_any_bytes(connection: Any, _: object) -> None:
+def _prepare_sqlite(connection: Any, _: object) -> None:
     # Bytes that are not text must look like a damaged entry, not like a database that is away.
     connection.text_factory = lambda stored: stored.decode(errors="replace")
-
-
-def _prepare_sqlite(connection: Any, pooled: object) -> None:
-    _read_any_bytes(connection, pooled)
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
+    for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 
@@ -158,7 +142,7 @@ def _prepare_postgres(connection: Any, pooled: Any) -> None:
     connection.commit()
 
 
-def format_of(connection: Connection) -> str | None:
+def _format_of(connection: Connection) -> str | None:
     """None for a database that Shaizhong has not used. Refuses one from a later release."""
     if not inspect(connection).has_table(VERSION_TABLE):
         return None
@@ -168,22 +152,20 @@ def format_of(connection: Connection) -> str | None:
     return found
 
 
-def upgrade(connection: Connection) -> Migration | None:
+def _upgrade(connection: Connection) -> Migration | None:
     """Migrate in one transaction, and one process at a time. None if no older format was found."""
     # Alembic is slow to import, and most starts have no use for it.
     from alembic import command, config
 
-    if is_sqlite := connection.dialect.name == "sqlite":
+    if file := file_of(connection.engine.url):
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
     migration = None
-    if (found := format_of(connection)) and found != FORMATS[-1]:
-        file = Path(connection.engine.url.database or "")
-        migration = Migration(found, _keep_copy(file.resolve(), found) if is_sqlite else None)
+    if (found := _format_of(connection)) and found != FORMATS[-1]:
+        migration = Migration(found, _keep_copy(file.resolve(), found) if file else None)
     setup = config.Config(attributes={"connection": connection})
-    scripts = str(Path(__file__).with_name("migrations"))
-    setup.set_main_option("script_location", scripts.replace("%", "%%"))
+    setup.set_main_option("script_location", "shaizhong._store:migrations")
     try:
         command.upgrade(setup, "head")
     except BaseException:
@@ -224,8 +206,8 @@ def refuse_if_served(url: URL) -> None:
     """Refuses a SQLite file that a server is using. It works before the database is opened."""
     # A path that is wrong in itself gets a better error when the database is opened.
     with suppress(OSError, RuntimeError):
-        if url.drivername == "sqlite" and _beside(url, "lock").exists():
-            _lock(url).release()
+        if (file := file_of(url)) and _beside(file, "lock").exists():
+            _lock(file).release()
 
 
 @contextmanager
@@ -235,23 +217,22 @@ def sole_server(url: URL, address: str) -> Iterator[None]:
     A second server would not hear of the first's moves.
     """
     with ExitStack() as stack:
-        if url.drivername == "sqlite":
-            with _opening(url):
-                stack.callback(_lock(url).release)
-                _beside(url, "address").write_text(address, "utf-8")
+        if file := file_of(url):
+            with _explained(url):
+                stack.callback(_lock(file).release)
+                _beside(file, "address").write_text(address, "utf-8")
         yield
 
 
-def _lock(url: URL) -> filelock.BaseFileLock:
-    lock = filelock.FileLock(_beside(url, "lock"))
+def _lock(file: Path) -> filelock.BaseFileLock:
+    lock = filelock.FileLock(_beside(file, "lock"))
     try:
         lock.acquire(_LOCK_WAIT_SECONDS)
     except filelock.Timeout:
-        address = _beside(url, "address").read_text("utf-8")
-        raise BadDatabase("already_served", database=url.database, url=address) from None
+        address = _beside(file, "address").read_text("utf-8")
+        raise BadDatabase("already_served", database=str(file), url=address) from None
     return lock
 
 
-def _beside(url: URL, suffix: str) -> Path:
-    file = Path(url.database or "").resolve()
-    return file.with_name(f"{file.name}-{suffix}")
+def _beside(file: Path, suffix: str) -> Path:
+    return Path(f"{file.resolve()}-{suffix}")

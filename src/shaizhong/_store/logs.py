@@ -1,6 +1,6 @@
-"""Tables' logs in the database: the schema, the rows, and the tables that they add up to.
+"""Tables' logs in the database: the rows, and the tables that they add up to.
 
-Everything here blocks, and may be called from any thread.
+The schema is in ``migrations``. Everything here blocks, and may be called from any thread.
 """
 
 import json
@@ -8,30 +8,10 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, TypeAlias
 
 import msgspec
-import sqlalchemy
-from sqlalchemy import (
-    BigInteger,
-    Column,
-    ColumnElement,
-    Connection,
-    Engine,
-    Executable,
-    ForeignKey,
-    Integer,
-    MetaData,
-    Text,
-    TextClause,
-    UniqueConstraint,
-    delete,
-    exc,
-    func,
-    insert,
-    select,
-    text,
-)
+from sqlalchemy import Connection, Engine, exc, text
 
 from shaizhong._settings import Settings
 from shaizhong._table import (
@@ -49,48 +29,13 @@ from shaizhong._table import (
     write_events,
 )
 
-#: Change the schema only together with a migration.
-metadata = MetaData()
-
-dice_tables = sqlalchemy.Table(
-    "dice_tables",
-    metadata,
-    Column("code", Text, primary_key=True),
-    Column("created", BigInteger, nullable=False),
-)
-
-table_log = sqlalchemy.Table(
-    "table_log",
-    metadata,
-    # The key settles every race for a table's next entry, in one process or between several.
-    Column("code", Text, ForeignKey("dice_tables.code", ondelete="CASCADE"), primary_key=True),
-    Column("seq", Integer, primary_key=True, autoincrement=False),
-    Column("at", BigInteger, nullable=False),
-    Column("round", Integer, nullable=False),
-    Column("command", Text),
-    Column("events", Text, nullable=False),
-    Column("checkpoint", Text),
-    UniqueConstraint("code", "command", name="one_entry_per_command"),
-)
-
-postgres_metadata = MetaData()
-
-#: The processes that have each table in memory. A crash may empty it, since they all reconnect.
-table_holders = sqlalchemy.Table(
-    "table_holders",
-    postgres_metadata,
-    Column("code", Text, primary_key=True),
-    Column("server", Text, primary_key=True),
-    prefixes=["UNLOGGED"],
-)
-
 #: In a connection's ``info``: whether the database's encoding may lack some characters.
 ASCII_ONLY: Final = "ascii_only"
 
-_log = table_log.c
-
 #: A checkpoint is stored with each new round, and within a long one after this many rows.
 _CHECKPOINT_EVERY: Final = 256
+#: Higher than any sequence number, or any round's.
+_ENDLESS: Final = 2**31 - 1
 
 
 class StorageDown(Exception):
@@ -101,25 +46,25 @@ class StorageDamaged(Exception):
     """The database answered, and cannot give or take these rows."""
 
 
-def reason_of(error: exc.SQLAlchemyError) -> str:
-    """The driver's first line. The rest may quote a row, and so somebody's dice."""
-    return str(getattr(error, "orig", None) or type(error).__name__).strip().partition("\n")[0]
-
-
 @contextmanager
 def classified() -> Iterator[None]:
     """Turns SQLAlchemy's errors into ``StorageDown`` or ``StorageDamaged``."""
     try:
         yield
     except exc.SQLAlchemyError as error:
+        cause = getattr(error, "orig", None)
+        # Only the driver's first line is kept. The rest may quote a row, and so somebody's dice.
+        reason = str(cause or type(error).__name__).strip().partition("\n")[0]
         # SQLite reports a malformed page as the bare DatabaseError, PostgreSQL as class XX.
-        state = getattr(getattr(error, "orig", None), "sqlstate", None) or ""
+        state = getattr(cause, "sqlstate", None) or ""
         if type(error) in (exc.DatabaseError, exc.DataError) or state.startswith("XX"):
-            raise StorageDamaged(reason_of(error)) from None
-        raise StorageDown(reason_of(error)) from None
+            raise StorageDamaged(reason) from None
+        raise StorageDown(reason) from None
 
 
-class Row(NamedTuple):
+class Row(msgspec.Struct, frozen=True):
+    """A row of ``table_log``, with its columns in their order."""
+
     code: str
     #: The row's sequence number in its table's log. Row 1 makes the table.
     seq: int
@@ -131,28 +76,25 @@ class Row(NamedTuple):
     checkpoint: str | None
 
 
-def _append_statement(rows_in_json: str, field: str) -> TextClause:
-    fields = (field.format(index, _log[name].type) for index, name in enumerate(Row._fields))
-    columns = ", ".join(Row._fields)
-    # Python's sqlite3 begins no transaction for a WITH, which then commits itself if it is alone.
-    # That spares two statements, each of which waits several times for the interpreter's lock.
-    batch = f"WITH batch AS (SELECT {', '.join(fields)} FROM {rows_in_json})"
-    return text(f"{batch} INSERT INTO table_log ({columns}) SELECT * FROM batch")
-
+#: Tells other processes of rows, within the transaction that adds them.
+Announcer: TypeAlias = Callable[[Connection, Sequence[Row]], None]
 
 # A batch goes as one value. Row by row, the drivers let go of the interpreter's lock for each,
 # and wait behind a busy event loop to get it back.
-_APPEND: Final = {
-    "sqlite": _append_statement("json_each(:rows)", "json_extract(value, '$[{0}]')"),
-    "postgresql": _append_statement(
-        "jsonb_array_elements(CAST(:rows AS jsonb))", "CAST(value ->> {0} AS {1})"
-    ),
-}
-
-
-class Checkpoint(NamedTuple):
-    seq: int
-    text: str
+_APPEND_TO_POSTGRES: Final = (
+    "INSERT INTO table_log SELECT * FROM jsonb_populate_recordset(NULL::table_log, :rows)"
+)
+_FROM_JSON: Final = ", ".join(f"json_extract(value, '$.{name}')" for name in Row.__struct_fields__)
+# Python's sqlite3 begins no transaction for a WITH, which then commits itself if it is alone.
+# That spares two statements, each of which waits several times for the interpreter's lock.
+_APPEND_TO_SQLITE: Final = (
+    f"WITH batch AS (SELECT {_FROM_JSON} FROM json_each(:rows)) "
+    "INSERT INTO table_log SELECT * FROM batch"
+)
+#: A column of the last entry of each row of ``dice_tables``.
+_LAST: Final = "(SELECT {} FROM table_log WHERE code = dice_tables.code ORDER BY seq DESC LIMIT 1)"
+_LAST_AT: Final = f"coalesce({_LAST.format('at')}, 0)"
+_LAST_ROUND: Final = f"coalesce({_LAST.format('round')}, 0)"
 
 
 class Summary(NamedTuple):
@@ -167,71 +109,71 @@ class Logs:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
 
-    def append(
-        self, rows: Sequence[Row], announce: Callable[[Connection, Sequence[Row]], None] | None
-    ) -> bool:
+    def append(self, rows: Sequence[Row], announce: Announcer | None = None) -> bool:
         """Commit all of these rows, or none and return False if one's key is taken."""
+        is_sqlite = self.engine.dialect.name == "sqlite"
+        new = [{"code": row.code, "at": row.at} for row in rows if row.seq == 1]
         with classified():
-            new = [{"code": row.code, "created": row.at} for row in rows if row.seq == 1]
             try:
-                if self.engine.dialect.name == "sqlite" and not (new or announce):
+                if is_sqlite and not new:
                     self._append_by_driver(rows)
                     return True
                 with self.engine.begin() as connection:
                     if new:
-                        connection.execute(insert(dice_tables), new)
+                        connection.execute(text("INSERT INTO dice_tables VALUES (:code, :at)"), new)
                     stored = [*map(_in_ascii, rows)] if connection.info.get(ASCII_ONLY) else rows
-                    connection.execute(_APPEND[self.engine.dialect.name], _as_batch(stored))
+                    statement = _APPEND_TO_SQLITE if is_sqlite else _APPEND_TO_POSTGRES
+                    connection.execute(text(statement), _as_batch(stored))
                     if announce:
                         announce(connection, rows)
             except exc.IntegrityError:
                 return False
         return True
 
-    def entries(
-        self, code: str, after: int = 0, *, last_round: int | None = None
-    ) -> list[LogEntry]:
-        query = select(_log.seq, _log.at, _log.events).where(_log.code == code, _log.seq > after)
-        if last_round is not None:
-            next_round = select(func.min(_log.seq)).where(
-                _log.code == code, _log.seq > after, _log.round > last_round
-            )
-            query = query.where(_log.seq < func.coalesce(next_round.scalar_subquery(), 2**31 - 1))
-        return [LogEntry(*row) for row in self._read(query.order_by(_log.seq))]
+    def entries(self, code: str, after: int, last_round: int = _ENDLESS) -> Sequence[LogEntry]:
+        """The entries that follow a sequence number, up to the end of a round."""
+        later = "FROM table_log WHERE code = :code AND seq > :after"
+        end = f"coalesce((SELECT min(seq) {later} AND round > :last_round), {_ENDLESS})"
+        query = f"SELECT seq, at, events {later} AND seq < {end} ORDER BY seq"
+        entries = self._read(query, code=code, after=after, last_round=last_round)
+        if not entries and not self.has_table(code):
+            raise Refused("no_such_table")
+        return entries
 
-    def checkpoint(self, code: str, *, last_round: int | None = None) -> Checkpoint | None:
-        """The table's latest checkpoint, or its latest up to a round."""
-        query = select(_log.seq, _log.checkpoint).where(
-            _log.code == code, _log.checkpoint.is_not(None)
+    def checkpoint(self, code: str, last_round: int = _ENDLESS) -> tuple[Table, int]:
+        """The table and the sequence number at its latest checkpoint, or else before any entry."""
+        query = (
+            "SELECT checkpoint, seq FROM table_log WHERE code = :code AND round <= :last_round "
+            "AND checkpoint IS NOT NULL ORDER BY seq DESC LIMIT 1"
         )
-        if last_round is not None:
-            query = query.where(_log.round <= last_round)
-        found = self._read(query.order_by(_log.seq.desc()).limit(1))
-        return Checkpoint(*found[0]) if found else None
+        for checkpoint, seq in self._read(query, code=code, last_round=last_round):
+            if table := read_checkpoint(checkpoint):
+                return table, seq
+        return Table(code), 0
 
     def has_table(self, code: str) -> bool:
-        return bool(self._read(select(dice_tables.c.code).where(dice_tables.c.code == code)))
+        return bool(self._read("SELECT 1 FROM dice_tables WHERE code = :code", code=code))
 
-    def place_of(self, code: str, command: str) -> int | None:
-        """The sequence number of the entry that a command made, if it has been stored."""
-        found = self._read(select(_log.seq).where(_log.code == code, _log.command == command))
-        return found[0][0] if found else None
+    def has_command(self, code: str, command: str) -> bool:
+        query = "SELECT 1 FROM table_log WHERE code = :code AND command = :command"
+        return bool(self._read(query, code=code, command=command))
 
-    def summaries(self, *, idle_since: int | None = None) -> list[Summary]:
-        """The tables, most recently used last."""
-        query = select(dice_tables.c.code, _last("at"), _last("round")).order_by(_last("at"))
-        if idle_since is not None:
-            query = query.where(_last("at") < idle_since)
-        return [Summary(*row) for row in self._read(query)]
+    def summaries(self, before: int = 2**62) -> list[Summary]:
+        """The tables whose last entry came before this time, most recently used last."""
+        query = (
+            f"SELECT code, {_LAST_AT} AS last_at, {_LAST_ROUND} FROM dice_tables "
+            f"WHERE {_LAST_AT} < :before ORDER BY last_at"
+        )
+        return [Summary(*row) for row in self._read(query, before=before)]
 
-    def prune(self, idle_since: int) -> list[Summary]:
-        """Delete the tables whose last entry is older than this."""
+    def prune(self, before: int) -> list[Summary]:
+        """Delete the tables whose last entry came before this time."""
         pruned = []
+        delete = text(f"DELETE FROM dice_tables WHERE code = :code AND {_LAST_AT} < :before")
         # One table a transaction, so that a running server never waits for long.
-        for table in self.summaries(idle_since=idle_since):
-            still_idle = (dice_tables.c.code == table.code, _last("at") < idle_since)
+        for table in self.summaries(before):
             with classified(), self.engine.begin() as connection:
-                if connection.execute(delete(dice_tables).where(*still_idle)).rowcount:
+                if connection.execute(delete, {"code": table.code, "before": before}).rowcount:
                     pruned.append(table)
         return pruned
 
@@ -239,14 +181,14 @@ class Logs:
         """Goes around SQLAlchemy, which on SQLite would take over a quarter of a commit's time."""
         try:
             with closing(self.engine.raw_connection()) as connection:
-                connection.cursor().execute(_APPEND["sqlite"].text, _as_batch(rows))
+                connection.cursor().execute(_APPEND_TO_SQLITE, _as_batch(rows))
                 connection.commit()
         except sqlite3.Error as error:
             raise exc.DBAPIError.instance(None, None, error, sqlite3.Error) from None
 
-    def _read(self, query: Executable) -> Sequence[Any]:
+    def _read(self, query: str, **values: object) -> Sequence[Any]:
         with classified(), self.engine.connect() as connection:
-            return connection.execute(query).all()
+            return connection.execute(text(query), values).all()
 
 
 def _as_batch(rows: Sequence[Row]) -> dict[str, str]:
@@ -260,13 +202,7 @@ def _in_ascii(row: Row) -> Row:
         return re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], text)
 
     checkpoint = row.checkpoint and escaped(row.checkpoint)
-    return row._replace(events=escaped(row.events), checkpoint=checkpoint)
-
-
-def _last(column: str) -> ColumnElement[int]:
-    """A column of each table's last entry."""
-    rows = select(_log[column]).where(_log.code == dice_tables.c.code).correlate(dice_tables)
-    return func.coalesce(rows.order_by(_log.seq.desc()).limit(1).scalar_subquery(), 0)
+    return msgspec.structs.replace(row, events=escaped(row.events), checkpoint=checkpoint)
 
 
 class Stored(NamedTuple):
@@ -277,7 +213,7 @@ class Stored(NamedTuple):
 def load(logs: Logs, code: str) -> Stored:
     """The table as it stands, from its latest checkpoint on."""
     with _unless_damaged(code):
-        table, seq = _starting_point(logs, code)
+        table, seq = logs.checkpoint(code)
     return catch_up(logs, Stored(Position(table), seq))
 
 
@@ -286,8 +222,6 @@ def catch_up(logs: Logs, known: Stored) -> Stored:
     code = known.position.table.code
     with _unless_damaged(code):
         entries = logs.entries(code, known.seq)
-        if not entries and not logs.has_table(code):
-            raise Refused("no_such_table")
         position = known.position.after(read_events(entries, known.seq))
         # A table that cannot be shown is found out here, where only its own players are stopped.
         table_view(position, Settings())
@@ -297,26 +231,17 @@ def catch_up(logs: Logs, known: Stored) -> Stored:
 def load_history(logs: Logs, code: str, rounds: range | None = None) -> History:
     """All of a table's rounds, or at least those with these numbers."""
     with _unless_damaged(code):
-        table, seq = _starting_point(logs, code, rounds.start) if rounds else (Table(code), 0)
+        table, seq = logs.checkpoint(code, rounds.start) if rounds else (Table(code), 0)
         # A round can be voided until the one after it is over.
-        entries = logs.entries(code, seq, last_round=rounds.stop if rounds else None)
-        if not entries and not logs.has_table(code):
-            raise Refused("no_such_table")
+        entries = logs.entries(code, seq, rounds.stop if rounds else _ENDLESS)
         return fold_history(table, read_events(entries, seq))
-
-
-def _starting_point(logs: Logs, code: str, last_round: int | None = None) -> tuple[Table, int]:
-    checkpoint = logs.checkpoint(code, last_round=last_round)
-    if checkpoint and (table := read_checkpoint(checkpoint.text)):
-        return table, checkpoint.seq
-    return Table(code), 0
 
 
 @contextmanager
 def _unless_damaged(code: str) -> Iterator[None]:
     try:
         yield
-    except (StorageDown, Refused):
+    except Refused:
         raise
     except (StorageDamaged, ValueError, LookupError, TypeError, AttributeError) as error:
         raise Refused("damaged_table", table=code, cause=type(error).__name__) from None

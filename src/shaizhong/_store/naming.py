@@ -61,10 +61,15 @@ def database_url(named: str) -> URL:
     return _sqlite_url(url.database or "")
 
 
+def file_of(url: URL) -> Path | None:
+    """None for PostgreSQL."""
+    return Path(url.database or "") if url.drivername == "sqlite" else None
+
+
 def describe(url: URL) -> str:
     """The database's name for people, as ``--db`` takes it."""
-    if url.drivername == "sqlite":
-        return url.database or ""
+    if file := file_of(url):
+        return str(file)
     shown = _shown(_parameters(str(url.query["conninfo"])))
     user = f"{quote(shown.pop('user'), safe='')}@" if "user" in shown else ""
     place = ""
@@ -81,8 +86,8 @@ def db_argument(named: str) -> str:
         return ""
     url = database_url(named)
     name = describe(url)
-    if url.drivername == "sqlite":
-        name = str(path := Path(name).absolute())
+    if file := file_of(url):
+        name = str(path := file.absolute())
         # Players see it, and a home folder is named after its owner.
         with suppress(ValueError, RuntimeError):
             name = str("~" / path.relative_to(Path.home()))

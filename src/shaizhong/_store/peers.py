@@ -10,11 +10,9 @@ the table's latest sequence number.
 """
 
 import logging
-import selectors
-import socket
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from queue import SimpleQueue
 from typing import Any, Final
 
 import psycopg
@@ -27,7 +25,8 @@ from shaizhong._store.logs import Row, classified
 _PREFIX: Final = "shaizhong-"
 #: Keeps a notification well under PostgreSQL's 8,000 bytes.
 _ROWS_PER_NOTICE: Final = 200
-_RETRY_LOCKED_SECONDS: Final = 0.02
+#: Notifications are heard at once, but tables are taken up and dropped only this often.
+_HOLDINGS_SECONDS: Final = 0.05
 _RECONNECT_SECONDS: Final = 0.5
 
 _NOTIFY: Final = text(
@@ -49,8 +48,9 @@ _FORGET_STOPPED: Final = (
 )
 # Waiting for a row would keep this process from hearing of all its other tables.
 _HOLD: Final = (
-    "WITH free AS (SELECT code FROM dice_tables WHERE code = ANY(%s) FOR UPDATE SKIP LOCKED) "
-    "INSERT INTO table_holders SELECT code, %s FROM free RETURNING code"
+    "WITH free AS (SELECT code FROM dice_tables WHERE code = ANY(%s) FOR UPDATE SKIP LOCKED), "
+    "added AS (INSERT INTO table_holders SELECT code, %s FROM free ON CONFLICT DO NOTHING) "
+    "SELECT code FROM free"
 )
 _RELEASE: Final = "DELETE FROM table_holders WHERE code = ANY(%s) AND server = %s"
 _LATEST: Final = (
@@ -70,30 +70,19 @@ class Peers:
         self._engine = engine
         self._server = server
         self._heard = heard
-        self._lock = threading.Lock()
+        #: Each is a table's code, and whether it is now held. Only the thread touches ``_held``.
+        self._changes: SimpleQueue[tuple[str, bool]] = SimpleQueue()
         self._held: set[str] = set()
-        #: Tables taken up or dropped since the thread last looked.
-        self._changed: set[str] = set()
-        #: A byte sent through this pair wakes the thread from waiting on the database.
-        self._wake_reader, self._wake_writer = socket.socketpair()
-        self._wake_reader.setblocking(False)
-        self._wake_writer.setblocking(False)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="listener", daemon=True)
         self._thread.start()
 
     def hold(self, code: str) -> None:
         """Hear where this table stands now, and of each entry that another process adds."""
-        with self._lock:
-            self._held.add(code)
-            self._changed.add(code)
-        self._wake()
+        self._changes.put((code, True))
 
     def release(self, code: str) -> None:
-        with self._lock:
-            self._held.discard(code)
-            self._changed.add(code)
-        self._wake()
+        self._changes.put((code, False))
 
     def announce(self, connection: Connection, rows: Sequence[Row]) -> None:
         """Call it after inserting the rows. PostgreSQL delivers it if they commit."""
@@ -108,24 +97,18 @@ class Peers:
 
     def close(self, seconds: float) -> None:
         self._closing.set()
-        self._wake()
         self._thread.join(seconds)
-
-    def _wake(self) -> None:
-        with suppress(OSError):  # a byte is waiting already, or the thread has ended
-            self._wake_writer.send(b"!")
 
     def _run(self) -> None:
         _, options = self._engine.dialect.create_connect_args(self._engine.url)
         options = {**options, "application_name": _PREFIX + self._server, "autocommit": True}
-        with self._wake_reader, self._wake_writer:
-            while not self._closing.is_set():
-                try:
-                    with psycopg.connect(**options) as connection:
-                        self._listen(connection)
-                except psycopg.Error as error:
-                    _logger.debug("Not listening to other servers: %s", type(error).__name__)
-                    self._closing.wait(_RECONNECT_SECONDS)
+        while not self._closing.is_set():
+            try:
+                with psycopg.connect(**options) as connection:
+                    self._listen(connection)
+            except psycopg.Error as error:
+                _logger.debug("Not listening to other servers: %s", type(error).__name__)
+                self._closing.wait(_RECONNECT_SECONDS)
 
     def _listen(self, connection: psycopg.Connection[Any]) -> None:
         connection.execute(READ_COMMITTED)
@@ -134,37 +117,26 @@ class Peers:
         connection.execute(_SHOW_RUNNING, [int.from_bytes(self._server.encode().ljust(8))])
         connection.execute(f'LISTEN "{_PREFIX}{self._server}"')
         connection.execute(_FORGET_STOPPED, [self._server])
-        listed: set[str] = set()
-        with self._lock:
-            self._changed |= self._held
-        with selectors.DefaultSelector() as selector:
-            selector.register(connection.fileno(), selectors.EVENT_READ)
-            selector.register(self._wake_reader, selectors.EVENT_READ)
-            while not self._closing.is_set():
-                is_done = self._update_holdings(connection, listed)
-                for notice in connection.notifies(timeout=0):
-                    pairs = (place.partition(":") for place in notice.payload.split(" "))
-                    self._heard({code: int(seq) for code, _, seq in pairs if seq.isdecimal()})
-                selector.select(1.0 if is_done else _RETRY_LOCKED_SECONDS)
-                with suppress(BlockingIOError):
-                    self._wake_reader.recv(4096)
+        unlisted = set(self._held)
+        while not self._closing.is_set():
+            unlisted = self._update_holdings(connection, unlisted)
+            for notice in connection.notifies(timeout=_HOLDINGS_SECONDS):
+                pairs = (place.partition(":") for place in notice.payload.split(" "))
+                self._heard({code: int(seq) for code, _, seq in pairs if seq.isdecimal()})
         connection.execute(_FORGET_STOPPED, [self._server])
 
-    def _update_holdings(self, connection: psycopg.Connection[Any], listed: set[str]) -> bool:
-        """False if a table was in the middle of a commit, and must be tried again."""
-        with self._lock:
-            taken, dropped = self._changed & self._held, self._changed - self._held
-            self._changed = set()
+    def _update_holdings(self, connection: psycopg.Connection[Any], unlisted: set[str]) -> set[str]:
+        """Returns the tables that were in the middle of a commit, and must be tried again."""
+        changes = dict(self._changes.get() for _ in range(self._changes.qsize()))
+        dropped = {code for code, is_held in changes.items() if not is_held}
+        taken = (unlisted | changes.keys()) - dropped
+        self._held |= taken
+        self._held -= dropped
         if dropped:
             connection.execute(_RELEASE, [list(dropped), self._server])
-            listed -= dropped
         if not taken:
-            return True
-        added = connection.execute(_HOLD, [list(taken - listed), self._server])
-        listed.update(code for (code,) in added)
+            return set()
+        listed = {code for (code,) in connection.execute(_HOLD, [list(taken), self._server])}
         latest: dict[str, int] = dict(connection.execute(_LATEST, [list(taken)]).fetchall())
         self._heard(latest)
-        locked = latest.keys() - listed
-        with self._lock:
-            self._changed |= locked
-        return not locked
+        return latest.keys() - listed

@@ -6,13 +6,14 @@ import math
 import secrets
 import threading
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 from typing import Concatenate, Final, ParamSpec, TypeAlias, TypeVar
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Engine
 
-from shaizhong._store.logs import Logs, Row, StorageDamaged, StorageDown
+from shaizhong._store.logs import Announcer, Logs, Row, StorageDamaged, StorageDown
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -25,6 +26,7 @@ _COMMIT_EVERY_SECONDS: Final = 0.012
 _BUSY_ROWS_PER_SECOND: Final = 300
 
 _Outcome: TypeAlias = bool | Exception
+_Batch: TypeAlias = list[tuple[Row, asyncio.Future[bool]]]
 
 _logger = logging.getLogger("shaizhong")
 
@@ -108,22 +110,18 @@ class Store:
 class Writer:
     """Commits rows on a thread of its own. Those that arrive during one commit share the next."""
 
-    def __init__(
-        self, logs: Logs, announce: Callable[[Connection, Sequence[Row]], None] | None
-    ) -> None:
+    def __init__(self, logs: Logs, announce: Announcer | None) -> None:
         self._logs = logs
         self._announce = announce
         self._loop = asyncio.get_running_loop()
-        #: Only the event loop touches ``_arriving``. It moves rows to ``_waiting`` for the thread.
-        self._arriving: list[tuple[Row, asyncio.Future[bool]]] = []
-        self._waiting: list[tuple[Row, asyncio.Future[bool]]] = []
-        self._changed = threading.Condition()
+        self._arriving: _Batch = []
+        #: The rows of each turn of the event loop, on their way to the thread.
+        self._waiting: SimpleQueue[_Batch] = SimpleQueue()
         self._closing = False
         self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
         self._thread.start()
 
     def append(self, row: Row) -> asyncio.Future[bool]:
-        """True once the row is on disk; False if its sequence number or command id was taken."""
         if not self._arriving:
             # Rows from one turn of the event loop then share a commit.
             self._loop.call_soon(self._hand_over)
@@ -131,34 +129,29 @@ class Writer:
         return done
 
     def close(self, seconds: float) -> None:
+        """Waits for the commit in hand. A row that is left was never acknowledged."""
+        self._closing = True
         self._hand_over()
-        with self._changed:
-            self._closing = True
-            self._changed.notify()
         self._thread.join(seconds)
 
     def _hand_over(self) -> None:
-        with self._changed:
-            self._waiting += self._arriving
-            self._changed.notify()
-        self._arriving.clear()
+        self._waiting.put(self._arriving)
+        self._arriving = []
 
     def _run(self) -> None:
         rows_per_second, began = 0.0, time.monotonic()
-        while True:
-            with self._changed:
-                self._changed.wait_for(lambda: self._waiting or self._closing)
-                batch, self._waiting = self._waiting, []
-            if not batch:
-                return
+        while not self._closing and (batch := self._waiting.get()):
+            while not self._waiting.empty():
+                batch += self._waiting.get()
             before, began = began, time.monotonic()
             rows_per_second = len(batch) + rows_per_second * math.exp(before - began)
             # In one order everywhere, so that two processes cannot deadlock.
             batch.sort(key=lambda item: item[0].code)
             outcomes = self._commit([row for row, _ in batch])
             if not self._loop.is_closed():
-                self._loop.call_soon_threadsafe(_settle, [done for _, done in batch], outcomes)
-            if rows_per_second > _BUSY_ROWS_PER_SECOND and (len(batch) > 1 or self._waiting):
+                self._loop.call_soon_threadsafe(_settle, batch, outcomes)
+            has_company = len(batch) > 1 or not self._waiting.empty()
+            if rows_per_second > _BUSY_ROWS_PER_SECOND and has_company:
                 time.sleep(max(0.0, began + _COMMIT_EVERY_SECONDS - time.monotonic()))
 
     def _commit(self, rows: list[Row]) -> list[_Outcome]:
@@ -173,8 +166,8 @@ class Writer:
         return [outcome] * len(rows)
 
 
-def _settle(waiting: list[asyncio.Future[bool]], outcomes: list[_Outcome]) -> None:
-    for done, outcome in zip(waiting, outcomes, strict=True):
+def _settle(batch: _Batch, outcomes: list[_Outcome]) -> None:
+    for (_, done), outcome in zip(batch, outcomes, strict=True):
         if done.cancelled():
             continue
         if isinstance(outcome, Exception):

@@ -2,11 +2,8 @@
 
 import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from random import SystemRandom
-from typing import TYPE_CHECKING
 
 import click
 
@@ -14,11 +11,17 @@ from shaizhong._cli.files import out_option
 from shaizhong._cli.options import json_option, language, print_json, words
 from shaizhong._cli.streams import Refusal
 from shaizhong._settings import Settings
+from shaizhong._store import (
+    BadDatabase,
+    Summary,
+    load,
+    load_history,
+    open_logs,
+    refuse_if_foreign,
+    row_for,
+)
+from shaizhong._table import Transaction, grant_as_operator, read_code, record_text
 from shaizhong.dice import roll
-
-if TYPE_CHECKING:
-    from shaizhong._store import Logs, Summary
-    from shaizhong._table import Table
 
 db_option = click.option(
     "--db", default="", envvar="SHAIZHONG_DB", metavar="URL", help="The database, as for serve."
@@ -30,8 +33,6 @@ def chosen_database(db: str) -> str:
 
     Many shells have that variable for another program, whose database must be left alone.
     """
-    from shaizhong._store import BadDatabase, refuse_if_foreign
-
     if db or not (named := os.environ.get("DATABASE_URL", "").strip()):
         return db
     try:
@@ -41,32 +42,7 @@ def chosen_database(db: str) -> str:
     return named
 
 
-@contextmanager
-def opened(db: str, *, to_change: bool = False) -> Iterator["Logs"]:
-    """Only a server migrates a database, since an older one may be running on it."""
-    from shaizhong._store import (
-        BadDatabase,
-        Logs,
-        StorageDamaged,
-        StorageDown,
-        database_url,
-        describe,
-        open_engine,
-        open_to_look,
-    )
-
-    db = chosen_database(db)
-    engine = open_engine(db, create=False) if to_change else open_to_look(db)
-    try:
-        yield Logs(engine)
-    except (StorageDown, StorageDamaged) as error:
-        name = describe(database_url(db))
-        raise BadDatabase("cannot_open_database", database=name, reason=str(error)) from None
-    finally:
-        engine.dispose()
-
-
-def table_line(table: "Summary") -> str:
+def table_line(table: Summary) -> str:
     used = datetime.fromtimestamp(table.last_at / 1000).strftime("%Y-%m-%d %H:%M")
     return words("tables.line", table=table.code, used=used, count=table.rounds)
 
@@ -88,22 +64,24 @@ def export_command(code: str | None, db: str, as_json: bool) -> None:
 
     The record is a watcher's: it holds only dice that were shown.
     """
-    from shaizhong._store import load_history
-    from shaizhong._table import read_code, record_text
-
-    with opened(db) as logs:
-        if code is None:
-            tables = logs.summaries()
-            if as_json:
-                print_json({"tables": [table._asdict() for table in tables]})
-            else:
-                click.echo("\n".join(map(table_line, tables)) or words("tables.none"))
-            return
+    if code is None:
+        _list_tables(chosen_database(db), as_json)
+        return
+    with open_logs(chosen_database(db), "read") as logs:
         record = record_text(load_history(logs, read_code(code) or ""), None)
     if as_json:
         print_json({"record": record})
     else:
         click.echo(record.encode(), nl=False)  # as UTF-8, whatever the terminal's encoding
+
+
+def _list_tables(db: str, as_json: bool) -> None:
+    with open_logs(db, "read") as logs:
+        tables = logs.summaries()
+    if as_json:
+        print_json({"tables": [table._asdict() for table in tables]})
+    else:
+        click.echo("\n".join(map(table_line, tables)) or words("tables.none"))
 
 
 _GRANT_EXAMPLES = """\b
@@ -123,18 +101,16 @@ def grant_command(code: str, number: int | None, db: str, as_json: bool) -> None
 
     If the host is away, that player becomes the host. A server may be running.
     """
-    from shaizhong._store import load
-    from shaizhong._table import read_code
-
-    code = read_code(code) or ""
-    with opened(db, to_change=number is not None) as logs:
-        if number is None:
-            _list_claims(load(logs, code).position.table, as_json)
-        else:
-            _grant(logs, code, number, as_json)
+    db, code = chosen_database(db), read_code(code) or ""
+    if number is None:
+        _list_claims(db, code, as_json)
+    else:
+        _grant(db, code, number, as_json)
 
 
-def _list_claims(table: "Table", as_json: bool) -> None:
+def _list_claims(db: str, code: str, as_json: bool) -> None:
+    with open_logs(db, "read") as logs:
+        table = load(logs, code).position.table
     claims = [{"claim": c.claim, "name": table.players[c.player].name} for c in table.claims]
     if as_json:
         print_json({"claims": claims})
@@ -143,20 +119,17 @@ def _list_claims(table: "Table", as_json: bool) -> None:
         click.echo("\n".join(lines) or words("grant.none"))
 
 
-def _grant(logs: "Logs", code: str, number: int, as_json: bool) -> None:
-    from shaizhong._store import load, refuse_if_older, row_for
-    from shaizhong._table import Transaction, grant_as_operator
-
-    refuse_if_older(logs.engine)
+def _grant(db: str, code: str, number: int, as_json: bool) -> None:
     rng = SystemRandom()
-    # A running server may take the log's next place first.
-    while True:
-        position, seq = load(logs, code)
-        now = round(1000 * time.time())
-        tx = Transaction(position, now, Settings(), lambda n, sides: roll(n, rng, sides), rng)
-        player = grant_as_operator(tx, number)
-        if logs.append([row_for(tx, seq + 1, None, position.table)], None):
-            break
+    with open_logs(db, "append") as logs:
+        # A running server may take the log's next place first.
+        while True:
+            position, seq = load(logs, code)
+            now = round(1000 * time.time())
+            tx = Transaction(position, now, Settings(), lambda n, sides: roll(n, rng, sides), rng)
+            player = grant_as_operator(tx, number)
+            if logs.append([row_for(tx, seq + 1, None, position.table)]):
+                break
     is_host = tx.table.host == player.id
     if as_json:
         print_json({"name": player.name, "host": is_host})
@@ -185,8 +158,8 @@ Examples:
 def prune_command(days: int, dry_run: bool, db: str, as_json: bool) -> None:
     """Delete old tables and their logs for good. A server may be running."""
     idle_since = round(1000 * (time.time() - days * 86_400))
-    with opened(db, to_change=not dry_run) as logs:
-        tables = logs.summaries(idle_since=idle_since) if dry_run else logs.prune(idle_since)
+    with open_logs(chosen_database(db), "read" if dry_run else "delete") as logs:
+        tables = logs.summaries(idle_since) if dry_run else logs.prune(idle_since)
     if as_json:
         print_json({"tables": [table._asdict() for table in tables], "deleted": not dry_run})
         return

@@ -1,4 +1,4 @@
-"""Alembic runs this with the connection that ``upgrade`` gives it."""
+"""Alembic runs this with the connection that ``database.py`` gives it."""
 
 from alembic import context
 

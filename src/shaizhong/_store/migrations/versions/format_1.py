@@ -16,6 +16,7 @@ def upgrade() -> None:
     table = sa.ForeignKey("dice_tables.code", ondelete="CASCADE")
     op.create_table(
         "table_log",
+        # The key settles every race for a table's next entry, in one process or between several.
         sa.Column("code", sa.Text, table, primary_key=True),
         sa.Column("seq", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("at", sa.BigInteger, nullable=False),

@@ -9,6 +9,7 @@ down_revision = "1"
 
 def upgrade() -> None:
     if op.get_bind().dialect.name == "postgresql":
+        # A crash may empty it, since every process lists its tables again when it reconnects.
         op.create_table(
             "table_holders",
             sa.Column("code", sa.Text, primary_key=True),
