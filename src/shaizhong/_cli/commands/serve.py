@@ -7,18 +7,20 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
+from urllib.parse import urlsplit
 
 import click
+import segno
 
 from shaizhong._cli.commands.database import chosen_database
 from shaizhong._cli.options import language, words
 from shaizhong._cli.streams import blocks_may_be_wide
+from shaizhong._server import startup
+from shaizhong._server.addresses import is_loopback, server_urls
 from shaizhong._settings import Settings
+from shaizhong._store import Migration
 from shaizhong.errors import ShaizhongError, Unreadable
-
-if TYPE_CHECKING:
-    from shaizhong._store import Migration
 
 _BORDER: Final = 2
 _INDENT: Final = "  "
@@ -80,8 +82,6 @@ def serve_command(db: str, **chosen: Any) -> None:
 
     Without --port or --db, it reads PORT and DATABASE_URL.
     """
-    from shaizhong._server import startup
-
     settings = Settings(db=chosen_database(db), **chosen)
     if settings.share and sys.stdout.isatty():
         click.echo(words("serve.opening_tunnel"))
@@ -95,17 +95,13 @@ def _warn(language: str, trouble: ShaizhongError) -> None:
     click.echo(trouble.message(language), err=True)
 
 
-def _report_migration(migration: "Migration") -> None:
+def _report_migration(migration: Migration) -> None:
     click.echo(words("serve.migrated", found=migration.found))
     if migration.copy:
         click.echo(words("serve.copy_kept", copy=str(migration.copy)))
 
 
 def _announce(settings: Settings, port: int, database: str) -> None:
-    from urllib.parse import urlsplit
-
-    from shaizhong._server.addresses import is_loopback, server_urls
-
     url, *others = server_urls(settings, port)
     lines = []
     if settings.share:
@@ -123,8 +119,6 @@ def _announce(settings: Settings, port: int, database: str) -> None:
 
 def with_qr_code(url: str, above: str, below: Sequence[str]) -> str:
     """Some lines of text, with the code among them."""
-    import segno
-
     code = segno.make(url, micro=False)
     if (sys.stdout.encoding or "").lower().startswith("utf") and not blocks_may_be_wide():
         code.terminal(drawing := io.StringIO(), border=_BORDER, compact=True)

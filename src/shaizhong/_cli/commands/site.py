@@ -11,6 +11,7 @@ import click
 import msgspec
 
 from shaizhong._cli.options import json_option, print_json, words
+from shaizhong._server.page.files import site_files
 from shaizhong.errors import Unreadable
 
 #: Holds a digest of each file that the last run wrote. No other file is ever replaced or removed.
@@ -31,8 +32,6 @@ def site_command(folder: Path, as_json: bool) -> None:
 
     Run it again to bring the site up to date. It leaves other files in FOLDER alone.
     """
-    from shaizhong._server.page.files import site_files
-
     files = site_files()
     try:
         _write(folder, files)
