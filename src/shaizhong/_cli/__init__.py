@@ -31,6 +31,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         """Only its name and summary, for the list of commands and the shell's completion."""
+        if cmd_name not in COMMANDS:
+            return None
         return click.Command(cmd_name, short_help=summary(cmd_name))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

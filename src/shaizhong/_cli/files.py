@@ -73,7 +73,8 @@ def out_option(command: Callable[..., None]) -> Callable[..., None]:
     def saving(*, out: str | None, **arguments: Any) -> None:
         if out is None or out == "-":
             return command(**arguments)
-        claim_file(path := Path(out), "--out")
+        path = Path(out)
+        claim_file(path, "--out")
         try:
             with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", "\n")) as text:
                 command(**arguments)

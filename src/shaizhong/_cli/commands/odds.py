@@ -161,7 +161,7 @@ def _throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool, as_j
 
 
 def _pays(outcome: Outcome) -> str:
-    phrases = _amounts("term.pays", outcome)
+    phrases = _amounts("pays", outcome)
     if outcome.throw.points is not None:
         phrases.insert(0, words("term.pays.contest", points=outcome.throw.points))
     return words("list.separator").join(phrases)
@@ -170,7 +170,7 @@ def _pays(outcome: Outcome) -> str:
 def _amounts(family: str, outcome: Outcome) -> list[str]:
     """What changes hands, in the words of one family of messages."""
     amounts = {"wins": outcome.won, "loses": outcome.lost, "owner_loses": outcome.owner_lost}
-    return [words(f"{family}.{key}", stake=stake) for key, stake in amounts.items() if stake]
+    return [words(f"term.{family}.{key}", stake=stake) for key, stake in amounts.items() if stake]
 
 
 def _ratio(fraction: Fraction) -> str:
@@ -238,7 +238,7 @@ def _fields(outcome: Outcome) -> dict[str, object]:
 
 
 def _worth(outcome: Outcome) -> str:
-    worth = sentences(*_amounts("term.score", outcome))
+    worth = sentences(*_amounts("score", outcome))
     nothing = "term.score.nothing" if outcome.throw.points is None else "term.score.needs_mark"
     then = "term.throw_again" if outcome.again else "term.score.pass"
     return sentences(mark_bonus(outcome), worth or words(nothing), words(then))
