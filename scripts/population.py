@@ -18,14 +18,15 @@ from shaizhong import DaHua, DaHuaRules
 from shaizhong.bots import _engine, get_bot
 from shaizhong.bots._engine import figures
 from shaizhong.bots._engine.features import features_for
-from shaizhong.bots._engine.learning import Likelihood, Population, newton_step
-from shaizhong.bots._engine.observations import observations_in
+from shaizhong.bots._engine.learning import Likelihood, Population, newton_step, observations_in
 from shaizhong.bots._engine.positions import ruleset_for
 from shaizhong.bots._master import MasterBot, strangers
 from shaizhong.bots._simulation import play_out
 from shaizhong.notation import Entry, Round
 
+OUT = Path(_engine.__file__).with_name("population.npz")
 TABLES, PROBED, ROUNDS, KINDS = 150, 70, 80, 12
+TABLES_FOR_A_STYLE = 40
 SEATS = (2, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5, 6)
 RULES = ("dahua",) * 8 + ("club", "taiwan", "guangdong", "shenzhen", "joker", "dudo")
 #: How common each sort of player is.
@@ -113,7 +114,8 @@ def population_of(seen, rng):
 
 
 def style_weights(prior, bot, rng):
-    tables = ([bot, *(drawn(rng) for _ in range(rng.choice(SEATS) - 1))] for _ in range(40))
+    sizes = (rng.choice(SEATS) for _ in range(TABLES_FOR_A_STYLE))
+    tables = ([bot, *(drawn(rng) for _ in range(size - 1))] for size in sizes)
     seen = [round_ for bots in tables for round_ in played(bots, 10, rng)[0]]
     return fitted(prior, Likelihood(seen), prior.shares @ prior.means, 12)[0].astype(np.float32)
 
@@ -126,7 +128,7 @@ def main():
     prior = population_of(list(filter(None, seen)), rng)
     styles = STYLES | {"master": get_bot("master")}
     np.savez(
-        Path(_engine.__file__).with_name("population.npz"),
+        OUT,
         **prior._asdict(),
         styles=list(styles),
         style_weights=[style_weights(prior, bot, rng) for bot in styles.values()],

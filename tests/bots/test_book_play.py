@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from shaizhong import Action, DaHua, DaHuaRules, ZuiLuRules
+from shaizhong import Action, DaHua, DaHuaRules
 from shaizhong.bots import get_bot
-from shaizhong.bots._estimation import estimate, stranger
+from shaizhong.bots._estimation import STRANGER, estimate
 from shaizhong.bots._roster import master_exploitability
 from shaizhong.bots._simulation import play_out
 from shaizhong.dice import roll
@@ -83,24 +83,19 @@ def test_playing_on_from_a_sure_loss_keeps_the_guarantee(text, tmp_path, monkeyp
 def test_it_takes_up_a_book_that_the_user_solves(tmp_path):
     rules = DaHuaRules.parse("plain dice=1 sides=3")
     view = DaHua.deal(["2", "3"], rules).view(0)
-    assert master_exploitability(rules, 2) is None
-    assert MASTER.policy(view) == pytest.approx(estimate(view, [stranger()] * 2).policy)
+    assert master_exploitability(rules) is None
+    assert MASTER.policy(view) == pytest.approx(estimate(view, [STRANGER] * 2).policy)
     solve(rules, target=0.01, threads=1, out=tmp_path / "mine.book")
-    assert master_exploitability(rules, 2) == find_book(rules).guarantee.exploitability <= 0.01
+    assert master_exploitability(rules) == find_book(rules).guarantee.exploitability <= 0.01
     assert MASTER.policy(view) == find_book(rules).policy(view)
 
 
 def test_only_two_seats_with_a_book_have_a_guarantee():
     shipped = find_book("dahua").guarantee.exploitability
-    assert master_exploitability(DaHuaRules(), 2) == shipped
-    assert master_exploitability(DaHuaRules(open="next"), 2) == shipped
-    for rules, players in [
-        (DaHuaRules(), 3),
-        (DaHuaRules(to_zhai="half"), 2),
-        (DaHuaRules(dice=(5, 5, 4)), 2),
-        (ZuiLuRules(), 2),
-    ]:
-        assert master_exploitability(rules, players) is None
+    assert master_exploitability(DaHuaRules()) == shipped
+    assert master_exploitability(DaHuaRules(open="next")) == shipped
+    for rules in (DaHuaRules(to_zhai="half"), DaHuaRules(dice=(5, 5, 4))):
+        assert master_exploitability(rules) is None
 
 
 def test_it_shakes_a_straight_again_as_its_book_does():

@@ -14,7 +14,7 @@ from shaizhong import Action, Call, DaHua
 from shaizhong.bots._engine.policy import usual_kind
 from shaizhong.bots._engine.positions import Positions, ruleset_for
 from shaizhong.bots._engine.search import _LEAST_LIKELIHOOD, Search
-from shaizhong.bots._estimation import PlayerModel, estimate, stranger, suit_of
+from shaizhong.bots._estimation import STRANGER, PlayerModel, estimate, suit_of
 from shaizhong.bots._hands import call_of
 from shaizhong.dice import all_hands
 from shaizhong.games import Calling, Reversal
@@ -26,7 +26,7 @@ CUPS = ["12", "3", "223", "13"]
 
 def models_by_seat():
     """Each seat may be kinds of its own, and not as many as the next seat's."""
-    weights, models = stranger().weights, []
+    weights, models = STRANGER.weights, []
     for seat, shares in enumerate([[0.7, 0.3], [1.0], [0.2, 0.5, 0.3], [0.4, 0.6]]):
         own = np.roll(weights, -2 * seat, axis=0)[: len(shares)]
         models.append(PlayerModel(own, np.float32(shares), own[0]))

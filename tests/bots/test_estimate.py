@@ -11,7 +11,7 @@ from shaizhong import Action, Call, DaHua, DaHuaRules
 from shaizhong.bots import arena, get_bot
 from shaizhong.bots._engine.positions import Positions, ruleset_for
 from shaizhong.bots._engine.search import Search
-from shaizhong.bots._estimation import estimate, read_players, stranger, styles, suit_of
+from shaizhong.bots._estimation import STRANGER, STYLES, estimate, read_players, suit_of
 from shaizhong.bots._simulation import play_out
 from shaizhong.dice import all_hands, roll
 from shaizhong.notation import Entry, Round, play
@@ -29,7 +29,7 @@ def after(*said, players=3, rules="", seat=None):
 
 
 def judged(view, also=()):
-    return estimate(view, [stranger()] * view.players, also)
+    return estimate(view, [STRANGER] * view.players, also)
 
 
 def options(view, also=()):
@@ -72,7 +72,7 @@ def model_of(habit):
 @pytest.mark.slow
 def test_every_figure_is_a_probability_under_any_options_and_among_any_players():
     rng, checked = Random(8), 0
-    models = [stranger(), *map(model_of, ("lowest", "highest", "opens"))]
+    models = [STRANGER, *map(model_of, ("lowest", "highest", "opens"))]
     while checked < 300:
         rules, players = random_round_rules(rng)
         seated = rng.choices(models, k=players)
@@ -135,7 +135,7 @@ def test_knowing_a_style_reads_its_hands_better():
     for game in (game for game in games if game.calling.last and not game.over):
         view, caller, last = game.view(game.turn), game.calling.caller, game.calling.last
         place = caller, suit_of(last), game.rules.count(game.cups[caller], last)
-        models = styles()["bluffer"], stranger()
+        models = STYLES["bluffer"], STRANGER
         surprises.append([-np.log(Search(view, [each] * 3).counts[place]) for each in models])
     known, unknown = np.mean(surprises, axis=0)
     assert known < unknown
@@ -207,7 +207,7 @@ def test_it_risks_a_third_straight_only_where_that_is_rare(straight_is, again):
 @pytest.mark.parametrize("habit", [None, "opens", "highest"])
 def test_a_round_of_hundreds_of_calls_is_still_read(habit):
     game = DaHua.deal(CUPS, "opening=any")
-    models = [model_of(habit) if habit else stranger()] * game.players
+    models = [model_of(habit) if habit else STRANGER] * game.players
     for calls in range(1, 301):
         game = game.apply(game.turn, game.calling.legal_calls[0])
         if calls % 60 == 0:
@@ -245,7 +245,7 @@ def test_the_engine_uses_one_blas_thread_and_leaves_the_callers_setting_alone():
     seen, view = set(), DaHua.deal(["13356", "23555", "11246"]).view(0)
     with threadpool_limits(2, "blas"):
         before = threads()
-        estimate(view, Watched([stranger()] * 3))
+        estimate(view, Watched([STRANGER] * 3))
         assert threads() == before
     # SciPy may have loaded a BLAS of its own, and Apple's has no such setting.
     assert 1 in seen or not before

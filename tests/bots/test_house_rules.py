@@ -9,7 +9,7 @@ import pytest
 
 from shaizhong.bots import arena, get_bot
 from shaizhong.bots._engine.stakes import Stakes, match_chance
-from shaizhong.bots._estimation import estimate, stranger, suit_of
+from shaizhong.bots._estimation import STRANGER, estimate, suit_of
 from shaizhong.bots._master import book_for
 from shaizhong.bots._roster import master_exploitability
 from shaizhong.bots._simulation import play_out
@@ -22,7 +22,7 @@ from tests.support.terminal import printed
 
 def figures(game, *also, seat=None):
     view = game.view(game.turn if seat is None else seat)
-    return estimate(view, [stranger()] * view.players, also).by_move
+    return estimate(view, [STRANGER] * view.players, also).by_move
 
 
 def by_recursion(own, others):
@@ -59,7 +59,7 @@ def test_two_impossible_calls_are_both_opened_and_a_true_one_is_left():
 
 def test_a_call_is_false_whenever_a_lower_one_of_its_face_is():
     game = play(DaHua.deal(["23456", "23456", "22446"], "open-many=yes"), "5x3", "6x3")
-    others = estimate(game.view(2), [stranger()] * 3).counts[:2, suit_of(Call(5, 3))]
+    others = estimate(game.view(2), [STRANGER] * 3).counts[:2, suit_of(Call(5, 3))]
     under_five = np.convolve(*others)[:5].sum()
     assert figures(game)[OpenMany(2)].win == pytest.approx(under_five, abs=1e-4)
 
@@ -115,14 +115,14 @@ def test_the_baselines_count_the_actual_cups(name):
 
 def test_a_rounds_book_is_no_guarantee_for_a_match():
     assert book_for(DaHua.deal(["13356", "23555"], "lose=die").view(0)) is not None
-    assert master_exploitability(DaHuaRules.parse("lose=die"), 2) is None
+    assert master_exploitability(DaHuaRules.parse("lose=die")) is None
 
 
 def test_a_matchs_guarantee_is_its_books():
     whole = find_book("dudo").guarantee.exploitability
-    assert master_exploitability(DaHuaRules.parse("dudo"), 2) == pytest.approx(whole)
+    assert master_exploitability(DaHuaRules.parse("dudo")) == pytest.approx(whole)
     for rules in ("dudo dice-left=2,3", "dudo max-stake=2"):
-        assert master_exploitability(DaHuaRules.parse(rules), 2) is None
+        assert master_exploitability(DaHuaRules.parse(rules)) is None
 
 
 def test_the_arena_plays_whole_matches():

@@ -10,7 +10,7 @@ import pytest
 from benchmarks.people import Person
 from shaizhong import Action, Call, DaHua
 from shaizhong.bots import Memory, _shark, get_bot
-from shaizhong.bots._estimation import estimate, learned_from, read_players, stranger, suit_of
+from shaizhong.bots._estimation import STRANGER, estimate, learned_from, read_players, suit_of
 from shaizhong.notation import play, replay
 from shaizhong.notation._internal import as_seen
 from shaizhong.solver import find_book
@@ -46,7 +46,7 @@ def test_a_first_call_means_what_its_caller_has_meant_before():
 
     honest, liar = (learned_from(memory_of(other))["P2"] for other in (HONEST, LIAR))
     assert fours_expected(liar) + 1 < fours_expected(honest)
-    assert fours_expected(liar) < fours_expected(stranger())
+    assert fours_expected(liar) < fours_expected(STRANGER)
 
 
 def test_what_it_learns_follows_from_the_rounds_alone():
@@ -63,7 +63,7 @@ def test_it_learns_nothing_from_unshown_dice_or_automatic_moves():
     def moves_seen(text):
         head = "game: dahua\nrules: guangdong\nplayers: A, B\nA rolls 13356\nB rolls 23555\n"
         rounds = [as_seen(each, 0) for each in replay(head + text).record.rounds]
-        return read_players(rounds).get("B", stranger()).moves_seen
+        return read_players(rounds).get("B", STRANGER).moves_seen
 
     assert moves_seen("A: 3x3\nB: 3x5\nA: open") == 1
     assert moves_seen("A: 3x3\nB: 3x5 (auto)\nA: open") == 0

@@ -8,7 +8,7 @@ import pytest
 
 from shaizhong import Action, Call, DaHua
 from shaizhong.bots._engine.search import Search
-from shaizhong.bots._estimation import estimate, stranger, styles
+from shaizhong.bots._estimation import STRANGER, STYLES, estimate
 from shaizhong.coach import advise, puzzle, read_position, review
 from shaizhong.dice import roll
 from shaizhong.notation import Entry, Record, Round, write_record
@@ -46,8 +46,8 @@ def test_among_strangers_a_call_that_only_some_would_let_pass_is_not_advised():
 
 
 def test_the_range_is_the_middle_of_the_kinds_that_a_stranger_may_be():
-    view, kinds = read_position("1556", "3x5", rules="dice=4 opening=any"), stranger().kinds
-    advice, shares = advise(view, solve=False), Search(view, [stranger()] * 2).shares[0]
+    view, kinds = read_position("1556", "3x5", rules="dice=4 opening=any"), STRANGER.kinds
+    advice, shares = advise(view, solve=False), Search(view, [STRANGER] * 2).shares[0]
     moves = [choice.move for choice in advice.moves]
     by_kind = [estimate(view, [kind] * 2, moves).by_move for kind in kinds]
     for choice in advice.moves:
@@ -134,7 +134,7 @@ def test_a_review_does_not_fault_the_move_that_was_advised():
 def test_without_a_book_a_puzzles_answer_is_clearly_best_among_strangers(players, rules):
     posed = puzzle(rules, players=players, seed=4)
     assert (posed.view.players, len(posed.choices)) == (players, 4)
-    options = estimate(posed.view, [stranger()] * players, posed.choices).by_move
+    options = estimate(posed.view, [STRANGER] * players, posed.choices).by_move
     value = options[posed.answer].value
     assert value >= max(option.value for option in options.values()) - 0.011
     assert all(options[move].value < value - 0.159 for move in set(posed.choices) - {posed.answer})
@@ -163,7 +163,7 @@ def test_a_blunder_is_a_puzzle_though_it_would_pay_if_every_caller_had_bluffed()
 def test_the_help_names_every_style():
     for language in ("en", "zh-Hans", "zh-Hant"):
         text = printed("advise", "--help", "--lang", language).partition("--record")[0]
-        assert [style for style in styles() if style not in text] == []
+        assert [style for style in STYLES if style not in text] == []
 
 
 @pytest.mark.parametrize("columns", ["78", "79", "80", "81"])

@@ -16,7 +16,7 @@ from shaizhong._server.coaching import players, puzzles, reviews, solves
 from shaizhong._settings import Settings
 from shaizhong._store import Logs, StorageDown
 from shaizhong.bots._engine import learning
-from shaizhong.bots._estimation import estimate, stranger
+from shaizhong.bots._estimation import STRANGER, estimate
 from shaizhong.coach import advise, read_position
 from shaizhong.notation import Record, replay
 from tests.server.test_pasted_record import post
@@ -162,7 +162,7 @@ def bookless(monkeypatch):
     def solved(view, _opponents, effort=1):
         if not effort:
             return None
-        return estimate(view, [stranger()] * 2, view.legal_moves)._replace(source="solve")
+        return estimate(view, [STRANGER] * 2, view.legal_moves)._replace(source="solve")
 
     monkeypatch.setattr(reviews, "exact_for", solved)
 

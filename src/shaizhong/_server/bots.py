@@ -106,7 +106,7 @@ def choose(bots_id: str, position: Position, turn: BotTurn) -> _Moves:
 
 def guarantee(rules: DaHuaRules) -> float | None:
     """A job: the most that can be won from ``master`` at a table of two, if it has a book."""
-    return master_exploitability(rules, 2)
+    return master_exploitability(rules)
 
 
 def _moves(

@@ -10,7 +10,7 @@ from shaizhong.bots._engine.figures import (
     likely_hands,
     wins_by_table,
 )
-from shaizhong.bots._engine.learning import learned_from, read_players, stranger, styles
+from shaizhong.bots._engine.learning import STRANGER, STYLES, learned_from, read_players
 from shaizhong.bots._engine.policy import PlayerModel
 from shaizhong.bots._hands import SUITS, Hands, hands_for, suit_of
 from shaizhong.bots._master import MasterBot

@@ -20,6 +20,11 @@ def is_awaited(view: View) -> bool:
     return bool(view.legal_moves)
 
 
+def odds_for(view: DaHuaView) -> CallOdds:
+    """The chance of any call, by the seat's own dice alone."""
+    return CallOdds(view.dice or (), view.players, view.rules)
+
+
 def default_move(view: View) -> Move | None:
     """A move that does not depend on the seat's hidden dice, and so tells nothing of them."""
     if not is_awaited(view):
@@ -50,7 +55,7 @@ def _good_da_hua_move(view: DaHuaView) -> Move:
         return Action.ROLL if Action.ROLL in view.legal_moves else Action.KEEP
     if not view.calling.legal_calls:
         return Action.OPEN
-    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    call_odds = odds_for(view)
     return _likeliest(view, call_odds.ways, call_odds.shakes)
 
 

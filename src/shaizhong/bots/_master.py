@@ -6,11 +6,11 @@ from typing import Final
 from shaizhong.bots._base import TurnBot, calls_made
 from shaizhong.bots._engine import figures
 from shaizhong.bots._engine.figures import draw
-from shaizhong.bots._engine.learning import stranger
+from shaizhong.bots._engine.learning import STRANGER
 from shaizhong.bots._engine.policy import PlayerModel
+from shaizhong.bots._games import odds_for
 from shaizhong.dice import all_hands
 from shaizhong.games import Action, Call, DaHuaView, Move
-from shaizhong.odds._internal import CallOdds
 from shaizhong.solver import Book
 from shaizhong.solver._internal import trusted_book
 
@@ -60,7 +60,7 @@ class MasterBot(TurnBot):
 
 
 def strangers(view: DaHuaView) -> list[PlayerModel]:
-    return [stranger()] * view.players
+    return [STRANGER] * view.players
 
 
 def book_for(view: DaHuaView) -> Book | None:
@@ -82,10 +82,10 @@ def _playing_on(view: DaHuaView, barred: set[Move | None]) -> dict[Move | None, 
 
 def _opening_wins(view: DaHuaView) -> bool | None:
     """None unless the seat's own dice settle the last call."""
-    (caller, last), hand = view.calling.standing[0], view.dice or ()
-    if view.rules.count(hand, last) >= last.quantity:
+    caller, last = view.calling.standing[0]
+    if view.rules.count(view.dice or (), last) >= last.quantity:
         return view.seat == caller
-    return None if CallOdds(hand, view.players, view.rules).ways(last) else view.seat != caller
+    return None if odds_for(view).ways(last) else view.seat != caller
 
 
 def _has_played_on(view: DaHuaView) -> bool:

@@ -31,15 +31,13 @@ def get_bot(name: str) -> Bot:
     return bot
 
 
-def master_exploitability(rules: object, players: int) -> float | None:
-    """What a perfect opponent gains from ``master`` in a round, or under ``lose=die`` in a match.
-    None if nothing is guaranteed.
+def master_exploitability(rules: DaHuaRules) -> float | None:
+    """What a perfect opponent gains from ``master`` at a table of two, in a round or under
+    ``lose=die`` in a match. None if nothing is guaranteed.
 
     The first call for some rules reads their book from disk.
     """
-    if players != 2 or not isinstance(rules, DaHuaRules) or rules.dice_left:
-        return None
-    if isinstance(rules.dice, tuple) and len(rules.dice) != players:
+    if rules.dice_left or rules.fixed_players not in (None, 2):
         return None
     from shaizhong.solver._internal import trusted_guarantee
 

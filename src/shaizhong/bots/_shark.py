@@ -9,7 +9,7 @@ from typing import Final
 
 from shaizhong.bots._engine import figures
 from shaizhong.bots._engine.figures import draw
-from shaizhong.bots._engine.learning import learned_from, stranger
+from shaizhong.bots._engine.learning import STRANGER, learned_from
 from shaizhong.bots._master import MasterBot, book_for
 from shaizhong.bots._memory import Memory
 from shaizhong.games import Action, DaHuaRules, DaHuaView, Move, View
@@ -36,7 +36,7 @@ class SharkBot(MasterBot):
         if book and not may_leave_book(memory, view, book):
             return self.choose(view, rng)
         known = learned_from(memory, memory.players[view.seat])
-        models = [known.get(name, stranger()) for name in memory.players]
+        models = [known.get(name, STRANGER) for name in memory.players]
         if book and (barred := _too_dear(view)):
             return next(m for m in figures.estimate(view, models).by_move if m not in barred)
         return draw(figures.policy(view, models), rng)

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from random import Random
 
 from shaizhong.bots._base import BaseBot, lowest_raises, may_open
-from shaizhong.bots._games import good_move, is_awaited
+from shaizhong.bots._games import good_move, is_awaited, odds_for
 from shaizhong.games import Action, Call, DaHuaView, Move, View
-from shaizhong.odds._internal import CallOdds
 
 
 class RandomBot:
@@ -107,5 +106,5 @@ class BlufferBot(BaseBot):
 
 
 def _chances(view: DaHuaView) -> Callable[[Call], float]:
-    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    call_odds = odds_for(view)
     return lambda call: call_odds.ways(call) / call_odds.shakes

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple
 
-from shaizhong.bots._estimation import PlayerModel, stranger, styles
+from shaizhong.bots._estimation import STRANGER, STYLES, PlayerModel
 from shaizhong.coach._reasons import CannotCoach, Reason
 from shaizhong.games import DaHuaView
 from shaizhong.notation._internal import name_key
@@ -25,14 +25,14 @@ class Opponents(NamedTuple):
 
 
 def strangers(view: DaHuaView) -> Opponents:
-    return Opponents((stranger(),) * view.players)
+    return Opponents((STRANGER,) * view.players)
 
 
 def of_style(view: DaHuaView, style: str) -> Opponents:
-    if (name := style.strip().lower()) not in styles():
-        raise CannotCoach("no_such_style", style=style, styles=list(styles()))
+    if (name := style.strip().lower()) not in STYLES:
+        raise CannotCoach("no_such_style", style=style, styles=list(STYLES))
     note = Reason("against_style", {"style": name})
-    return Opponents((styles()[name],) * view.players, _others(view), (note,), name != "master")
+    return Opponents((STYLES[name],) * view.players, _others(view), (note,), name != "master")
 
 
 def styles_of_bots(view: DaHuaView, bots: Sequence[str | None]) -> dict[int, str]:
@@ -41,7 +41,7 @@ def styles_of_bots(view: DaHuaView, bots: Sequence[str | None]) -> dict[int, str
     With two players, a weak bot is played by the book until its habits have been seen.
     """
     named = {seat: "master" if bot in _BOOK_BOTS else bot for seat, bot in enumerate(bots)}
-    usable = ("master",) if view.players == 2 else styles()
+    usable = ("master",) if view.players == 2 else STYLES
     return {s: style for s, style in named.items() if s != view.seat and style and style in usable}
 
 
@@ -58,10 +58,10 @@ def as_seen(
     if len(named) == view.players - 1 and len(alike := set(named.values())) == 1:
         return of_style(view, alike.pop())
     by_key = {name_key(name): model for name, model in models.items()}
-    seated = [by_key.get(name_key(name or ""), stranger()) for name in names]
-    seated[view.seat or 0] = stranger()
+    seated = [by_key.get(name_key(name or ""), STRANGER) for name in names]
+    seated[view.seat or 0] = STRANGER
     for seat, style in named.items():
-        seated[seat] = styles()[style]
+        seated[seat] = STYLES[style]
     seen = [seat for seat, model in enumerate(seated) if model.moves_seen]
     moves = sum(model.moves_seen for model in seated)
     notes = [Reason("against_bots", {})] if named else []

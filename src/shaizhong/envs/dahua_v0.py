@@ -192,14 +192,16 @@ class single(Env[Array, np.int64]):
         self.action_space = spaces.Discrete(len(self.encoding.moves))
         arguments = {"rules": rules, "opponents": opponents, "render_mode": render_mode}
         self.spec = EnvSpec("dahua-v0", f"{__name__}:single", kwargs=arguments)
-        self._is_playing = False
+        #: The legal actions, of which there are none between rounds.
+        self._mask = np.zeros(len(self.encoding.moves), bool)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
         """Deal until a round reaches this seat. ``seat`` and ``starter`` are drawn unless given."""
         super().reset(seed=seed)
-        agents, self._is_playing = self._table.possible_agents, False
+        self._mask[:] = False
+        agents = self._table.possible_agents
         self._rng = Random(int(self.np_random.integers(2**63)))
         for _ in range(_MOST_DEALS):
             chosen = {name: self._rng.randrange(len(agents)) for name in ("seat", "starter")}
@@ -208,40 +210,42 @@ class single(Env[Array, np.int64]):
             self._agent, *others = agents[seat:] + agents[:seat]
             self._bots = dict(zip(others, self._opponents, strict=True))
             self._table.reset(self._rng.getrandbits(64), chosen)
-            self._play_opponents()
-            if self._is_playing:
-                return self._observe(), {}
+            observation = self._play_opponents()
+            if self._mask.any():
+                return observation, {}
         raise BadRules("seat_never_asked")
 
     def step(self, action: SupportsIndex) -> tuple[Array, float, bool, bool, dict[str, Any]]:
         """An action that the mask forbids loses the round, for the stake as it stands."""
-        if not self._is_playing:
+        if not self._mask.any():
             raise ResetNeeded("Call reset() to start a round.")
-        if is_illegal := operator.index(action) not in np.flatnonzero(self.action_masks()):
-            calling = self._table.view(self._agent).calling
-            reward, self._is_playing = -float(calling.stake + calling.reversals), False
+        table, agent = self._table, self._agent
+        is_illegal = operator.index(action) not in np.flatnonzero(self._mask)
+        self._mask[:] = False
+        if is_illegal:
+            calling = table.view(agent).calling
+            observation = table.observe(agent)["observation"]
+            reward = -float(calling.stake + calling.reversals)
         else:
-            self._table.step(action)
-            self._play_opponents()
-            reward = self._table.rewards[self._agent]
-        return self._observe(), reward, not self._is_playing, False, {"illegal": is_illegal}
+            table.step(action)
+            observation = self._play_opponents()
+            reward = table.rewards[agent]
+        return observation, reward, not self._mask.any(), False, {"illegal": is_illegal}
 
     def action_masks(self) -> Array:
         """Whether each action is legal, under the name that sb3-contrib looks for."""
-        if not self._is_playing:
-            return np.zeros(len(self.encoding.moves), bool)
-        return self._table.observe(self._agent)["action_mask"].astype(bool)
+        return self._mask.copy()
 
     def render(self) -> Any:
         """The round so far as a record, everybody's dice included."""
         return self._table.render()
 
-    def _observe(self) -> Array:
-        return self._table.observe(self._agent)["observation"]
-
-    def _play_opponents(self) -> None:
+    def _play_opponents(self) -> Array:
+        """Gives the seat's observation once it is asked again, or the round is over."""
         table = self._table
         while not table.terminations[self._agent] and table.agent_selection != self._agent:
             bot, view = self._bots[table.agent_selection], table.view(table.agent_selection)
             table.step(self.encoding.action(bot.choose(view, self._rng)))
-        self._is_playing = not table.terminations[self._agent]
+        seen = table.observe(self._agent)
+        self._mask[:] = seen["action_mask"]
+        return seen["observation"]

@@ -265,10 +265,9 @@ class Features:
     def jump_indexes(self, at: Positions, seats: Seats, rows: Array, suits: Array) -> Indexes:
         """[row, level] into ``jumps``, once a suit has been chosen in each of these rows."""
         calls, start = at.calls[rows], (self._size_of[seats] * SUITS + suits) * self._width
-        quantities = self._ruleset.quantities[suits, at.floors[rows, suits]]
         same = (FACE_OF[suits] == FACE_OF[at.suit[rows]]) & (calls > 0)
         pattern = 4 * (calls == 0) + 2 * (calls < self._ruleset.players) + same
-        by_dice = start[:, None] + quantities + self._half * (_LEVELS > 0)
+        by_dice = start[:, None] + at.by_level(rows, suits) + self._half * (_LEVELS > 0)
         return by_dice, LEVELS * pattern[:, None] + _LEVELS
 
 

@@ -10,13 +10,12 @@ from msgspec.structs import replace
 from shaizhong.bots._base import may_open
 from shaizhong.bots._engine.policy import PlayerModel
 from shaizhong.bots._engine.positions import one_blas_thread, total_of
-from shaizhong.bots._engine.search import Beliefs, Search, Tried
-from shaizhong.bots._games import is_awaited
+from shaizhong.bots._engine.search import Beliefs, Search
+from shaizhong.bots._games import is_awaited, odds_for
 from shaizhong.bots._hands import Array, suit_of
 from shaizhong.dice import Dice
 from shaizhong.games import EXACT, Call, DaHuaView, Move, Reversal
 from shaizhong.games._internal import REVERSE_BY
-from shaizhong.odds._internal import CallOdds
 from shaizhong.solver._internal import MoveFigures
 
 Source: TypeAlias = Literal["book", "solve", "estimate"]
@@ -129,11 +128,7 @@ def policy(view: DaHuaView, models: Sequence[PlayerModel]) -> dict[Move | None, 
         return {None: 1.0}
     options = _other_moves(search)
     to_beat = max((each.value for each in options if each.probability), default=-np.inf)
-    for tried in search.at_once(_shortlist(search)):
-        # A call loses at least as often as it is caught at once.
-        at_best = search.stakes.playing_on(tried.calls[0], tried.caught.min())
-        if _weight(at_best.value - to_beat):
-            options += _searched(search, tried)
+    options += _searched(search, _shortlist(search), to_beat)
     return {move: each.probability for move, each in _mixed(options).items() if each.probability}
 
 
@@ -152,28 +147,19 @@ def wins_by_table(
     wins: dict[Move | None, list[float]] = {move: [] for move in moves}
     for kinds in zip(*map(np.searchsorted, shares, spots), strict=True):
         search = Search(view, [model.kinds[k] for model, k in zip(models, kinds, strict=True)])
-        options = _other_moves(search)
-        for tried in search.at_once(calls):
-            options += _searched(search, tried)
-        for option in options:
+        for option in [*_other_moves(search), *_searched(search, calls)]:
             wins.get(option.move, []).append(option.win)
     return wins
 
 
 def _estimate(search: Search, also: Iterable[Move] = ()) -> Figures:
     view = search.view
-    opened: dict[Call, float] = {}
-
-    def judged(calls: list[Call]) -> Iterator[MoveFigures]:
-        for tried in search.at_once(calls):
-            opened.update(zip(tried.calls, tried.opened.tolist(), strict=True))
-            yield from _searched(search, tried)
-
-    by_move = _mixed([*_other_moves(search), *judged(_shortlist(search))])
+    by_move = _mixed([*_other_moves(search), *_searched(search, _shortlist(search))])
     for call in also:
         if isinstance(call, Call) and call not in by_move and call in view.legal_moves:
-            [option] = judged([call])
+            [option] = _searched(search, [call])
             by_move[call] = option._replace(probability=0.0)
+    opened = {call: search.opened[call] for call in by_move if isinstance(call, Call)}
     return Figures(view, "estimate", by_move, search.counts, opened)
 
 
@@ -185,12 +171,17 @@ def _other_moves(search: Search) -> list[MoveFigures]:
     return options
 
 
-def _searched(search: Search, tried: Tried) -> Iterator[MoveFigures]:
-    return map(search.stakes.playing_on, tried.calls, search.risks(tried).tolist())
+def _searched(search: Search, calls: list[Call], to_beat: float = -np.inf) -> Iterator[MoveFigures]:
+    """These calls, unless none could be played beside a move that is worth ``to_beat``."""
+    for tried in search.at_once(calls):
+        # A call loses at least as often as it is caught at once.
+        at_best = search.stakes.playing_on(tried.calls[0], tried.caught.min())
+        if _weight(at_best.value - to_beat):
+            yield from map(search.stakes.playing_on, tried.calls, search.risks(tried).tolist())
 
 
 def _may_doubt(view: DaHuaView) -> bool:
-    odds, last = CallOdds(view.dice or (), view.players, view.rules), view.calling.last
+    odds, last = odds_for(view), view.calling.last
     return bool(last and may_open(view) and odds.ways(last) < _PLAUSIBLE_BY_DICE * odds.shakes)
 
 

@@ -60,7 +60,7 @@ class Policy:
     def _logits(self, choice: Tables, indexes: Indexes, seats: Seats) -> Array:
         raise NotImplementedError
 
-    def _weight(self, column: int, seats: Seats) -> Array:
+    def _best_raise_weight(self, seats: Seats) -> Array:
         raise NotImplementedError
 
     def opens(self, at: Positions, seats: Seats) -> Array:
@@ -69,7 +69,7 @@ class Policy:
 
     def stays(self, at: Positions, seats: Seats) -> Array:
         """[position, hand]: the chance that it does not open."""
-        features, weight = self._features, self._weight(BEST_RAISE, seats)
+        features, weight = self._features, self._best_raise_weight(seats)
         indexes = features.open_indexes(at, seats)
         typical = features.opens.tables[0][indexes[0], :, BEST_RAISE]
         odds = self._ruleset.for_hands(
@@ -98,12 +98,12 @@ class Policy:
     def suits(self, at: Positions, seats: Seats) -> Array:
         """[position, suit, count]. A suit's chance is its weight over the hand's total."""
         logits = self._logits(self._features.suits, self._features.suit_indexes(at, seats), seats)
-        return _weights(logits, at.floors <= self._ruleset.most)
+        return _weights(logits, at.may_raise)
 
     def jumps(self, at: Positions, seats: Seats, rows: Array, suits: Array) -> Array:
         """[row, level, count], once a suit has been chosen in each of these rows."""
         indexes = self._features.jump_indexes(at, seats, rows, suits)
-        is_legal = self._ruleset.quantities[suits, at.floors[rows, suits]] <= self._ruleset.most
+        is_legal = at.by_level(rows, suits) <= self._ruleset.most
         weights = _weights(self._logits(self._features.jumps, indexes, seats), is_legal)
         chances: Array = weights / np.einsum("...lc->...c", weights)[..., None, :]
         return chances
@@ -128,8 +128,8 @@ class EveryKind(Policy):
         logits: Array = self._weights[seats, :, choice.columns] @ by_seat
         return logits.swapaxes(0, 1).reshape(-1, *features.shape[:-1])
 
-    def _weight(self, column: int, seats: Seats) -> Array:
-        return np.asarray(self._weights[np.ravel(seats), :, column].T[..., None])
+    def _best_raise_weight(self, seats: Seats) -> Array:
+        return np.asarray(self._weights[np.ravel(seats), :, BEST_RAISE].T[..., None])
 
 
 class UsualKind(Policy):
@@ -147,8 +147,8 @@ class UsualKind(Policy):
             total += part
         return total
 
-    def _weight(self, column: int, seats: Seats) -> Array:
-        return self._weights[column : column + 1]
+    def _best_raise_weight(self, seats: Seats) -> Array:
+        return self._weights[BEST_RAISE, None]
 
 
 usual_kind: Final = lru_cache(maxsize=128)(UsualKind)

@@ -1,8 +1,8 @@
 """Public positions of one round as arrays, so that hundreds can be looked at together."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ContextDecorator
-from functools import lru_cache, partial
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -24,9 +24,15 @@ _MOST_SAID: Final = len(CREDIT) - 1
 FACE_OF: Final = np.arange(SUITS) // 2
 IS_ZHAI: Final = np.arange(SUITS) % 2 == 1
 _BLAS: Final = ThreadpoolController().select(user_api="blas")
-#: The engine's matrices are small. Threads gain nothing on them, and on a busy machine they spend
-#: ten times the work in waiting for one another.
-one_blas_thread: Callable[[], ContextDecorator] = partial(_BLAS.wrap, limits=1)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The engine's matrices are small. Threads gain nothing on them, and on a busy machine they
+    spend ten times the work in waiting for one another.
+    """
+    with _BLAS.limit(limits=1):
+        yield
 
 
 class Ruleset:
@@ -165,6 +171,16 @@ class Positions(NamedTuple):
     def rows(self) -> Array:
         return np.arange(len(self.calls))
 
+    @property
+    def may_raise(self) -> Array:
+        """[position, suit]"""
+        return self.floors <= self.ruleset.most
+
+    def by_level(self, rows: Array, suits: Array) -> Array:
+        """[row, level]: the quantities at which a suit may be called in each of these rows."""
+        quantities: Array = self.ruleset.quantities[suits, self.floors[rows, suits]]
+        return quantities
+
     def take(self, rows: Array) -> "Positions":
         ruleset, *arrays = self
         return Positions(ruleset, *(each.take(rows, axis=0) for each in arrays))
@@ -172,7 +188,7 @@ class Positions(NamedTuple):
     def level_made(self, rows: Array) -> Array:
         """Among the positions ``along`` a round: the level of the call made in each of these."""
         ruleset, suits, quantities = self.ruleset, self.suit[rows + 1], self.quantity[rows + 1]
-        jumps = ruleset.quantities[suits, self.floors[rows, suits], 1:]
+        jumps = self.by_level(rows, suits)[:, 1:]
         gaps = np.abs(jumps - quantities[:, None]) + ruleset.barred * (jumps > ruleset.most)
         levels: Array = (gaps.argmin(axis=1) + 1) * self.jumped[rows + 1]
         return levels

@@ -103,6 +103,7 @@ class Beliefs:
         calls = calls_made(view)
         along = Positions.along(calls, view.calling)
         self.ruleset = ruleset = along.ruleset
+        self._players = view.players
         self._others = [seat for seat in range(view.players) if seat != view.seat]
         self._kinds = EveryKind(models, ruleset)
         self._at = along.take(along.rows[-1:])
@@ -160,7 +161,7 @@ class Beliefs:
         made *= kinds.stays(at, seats)
         made /= ruleset.summed_for_hands(weights)
         # A call beyond the furthest jump is like none that the model knows, so it tells less.
-        beyond = along.quantity[rows + 1] - ruleset.quantities[suits, at.floors[at.rows, suits], -1]
+        beyond = along.quantity[rows + 1] - along.by_level(rows, suits)[:, -1]
         if beyond.max() > 0:
             made **= 2 / (2 + np.maximum(beyond, 0)[:, None])
         made += _LEAST_LIKELIHOOD
@@ -171,9 +172,12 @@ class Beliefs:
         hands = zip(self.ruleset.hands.all, self._hands[seat].tolist(), strict=True)
         return {hand: chance for hand, chance in hands if len(hand) == self.ruleset.sizes[seat]}
 
+    def _next(self, seat: int, direction: int) -> int:
+        return (seat + direction) % self._players
+
     def _opened(self, at: Positions, caller: int, direction: int) -> tuple[Array, Array]:
         """In each position, the chance that the last call is opened, and opened and false."""
-        ruleset, answerer = self.ruleset, (caller + direction) % self.ruleset.players
+        ruleset, answerer = self.ruleset, self._next(caller, direction)
         passes = self._by_kind.take(at.suit, axis=2)
         bystanders = [seat for seat in self._others if seat not in (caller, answerer)]
         if bystanders and ruleset.rules.open == "anyone":
@@ -198,6 +202,8 @@ class Search(Beliefs):
 
     def __init__(self, view: DaHuaView, models: Sequence[PlayerModel]) -> None:
         super().__init__(view, models)
+        #: For each call that has been tried, the chance that it is opened at once.
+        self.opened: dict[Call, float] = {}
         #: The lines from some calls back to the seat, which serve any hand that it may ``hold``.
         self._followed: dict[frozenset[Call], tuple[list[Call], _Lines | None]] = {}
 
@@ -206,7 +212,7 @@ class Search(Beliefs):
     ) -> list[Call]:
         """So many of these calls, by a glance at how the next seat answers each."""
         at, direction = self._after_own(suits, quantities, reverse)
-        answerer = (self._seat + direction) % self.ruleset.players
+        answerer = self._next(self._seat, direction)
         passes = self.counts.take(suits, axis=1)
         passes[answerer] *= 1 - self._usual(answerer).opens(at, answerer)
         opened, caught = self._opened_and_caught(at, passes)
@@ -216,10 +222,10 @@ class Search(Beliefs):
         likely = ruleset.chances[raises] ** 2 + 1e-9
         likely /= likely.sum(axis=1, keepdims=True)
         comes_back = 1 - opened
-        for _ in range(ruleset.players - 2):
+        for _ in range(self._players - 2):
             stays[suits, quantities] = comes_back
             comes_back = (1 - opened) * np.einsum("cs,cs->c", likely, stays[raises])
-        risks = caught + comes_back * _SHARE_BEYOND / ruleset.players
+        risks = caught + comes_back * _SHARE_BEYOND / self._players
         best = risks.argsort(kind="stable")[:size]
         calls = map(call_of, quantities[best].tolist(), suits[best].tolist())
         return list(map(reversal_of, calls) if reverse else calls)
@@ -230,16 +236,18 @@ class Search(Beliefs):
             if alike := [call for call in calls if isinstance(call, Reversal) == reverse]:
                 suits, quantities = np.array([(suit_of(c), c.quantity) for c in alike]).T
                 at, direction = self._after_own(suits, quantities, reverse)
-                yield Tried(alike, at, direction, *self._opened(at, self._seat, direction))
+                opened, caught = self._opened(at, self._seat, direction)
+                self.opened.update(zip(alike, opened.tolist(), strict=True))
+                yield Tried(alike, at, direction, opened, caught)
 
     def _after_own(self, suits: Array, quantities: Array, reverse: bool) -> tuple[Positions, int]:
         direction = self.view.calling.direction * (-1 if reverse else 1)
-        free = self._may_change_face(self._seat + direction)
+        free = self._frees_face(self._seat, direction)
         return self._at.after(0 * suits, self._seat, suits, quantities, free), direction
 
     def risks(self, tried: Tried) -> Array:
         """The chance of losing the round after each call."""
-        players, key = self.ruleset.players, frozenset(tried.calls)
+        players, key = self._players, frozenset(tried.calls)
         density, turns = (_LINES_OF_TWO, 2) if players == 2 else (_LINES, 1)
         if key not in self._followed:
             lines = self._lines(tried.at, tried.direction, tried.opened)
@@ -255,13 +263,13 @@ class Search(Beliefs):
     def risk_of_waiting(self) -> float:
         """Out of turn, the chance of losing the round by letting the call stand."""
         direction = self.view.calling.direction
-        caller = (self.view.calling.turn - direction) % self.ruleset.players
+        caller = self._next(self.view.calling.turn, -direction)
         opened, _ = self._opened(self._at, caller, direction)
         returns = self._returns(self._lines(self._at, direction, opened), caller, _LINES)
         return float(self._risk_later(returns, 1, 1)[0])
 
     def _lines(self, at: Positions, direction: int, opened: Array) -> _Lines:
-        answerer, size = (self._seat + direction) % self.ruleset.players, len(at.calls)
+        answerer, size = self._next(self._seat, direction), len(at.calls)
         rest = self._moments(self._hands[[s for s in self._others if s != answerer]]).sum(axis=0)
         hands = self._hands[answerer, None].repeat(size, axis=0)
         return _Lines(at, direction, hands, rest[None].repeat(size, axis=0), at.rows, 1 - opened)
@@ -284,7 +292,7 @@ class Search(Beliefs):
 
         ``density`` is the number of lines to follow from one that is never opened.
         """
-        first = seat = (caller + lines.direction) % self.ruleset.players
+        first = seat = self._next(caller, lines.direction)
         while seat != self._seat:
             turn, reach = self._turn(lines, seat), lines.reach
             mass = np.einsum("lsc->ls", turn.raises)
@@ -294,13 +302,13 @@ class Search(Beliefs):
             if not len(points.rows):
                 return None
             lines = self._after_raises(lines, seat, turn, points)
-            seat = (seat + lines.direction) % self.ruleset.players
+            seat = self._next(seat, lines.direction)
         return lines
 
     def _turn(self, lines: _Lines, seat: int) -> _Turn:
         ruleset, at, policy = self.ruleset, lines.at, self._usual(seat)
         weights = policy.suits(at, seat)
-        if ruleset.players == 2:
+        if self._players == 2:
             scaled = policy.stays(at, seat)
         else:  # Its other dice matter too little here to pay for.
             scaled = ruleset.for_hands(1 - policy.opens(at, seat), at.suit)
@@ -308,7 +316,7 @@ class Search(Beliefs):
         scaled *= lines.hands if self._answers(lines, seat) else self._hands[seat]
         scaled /= ruleset.summed_for_hands(weights)
         raises = weights * ruleset.counts_of(scaled)
-        raises[at.floors > ruleset.most] = 0
+        raises[~at.may_raise] = 0
         return _Turn(weights, scaled, raises)
 
     def _after_raises(self, lines: _Lines, seat: int, turn: _Turn, points: _Points) -> _Lines:
@@ -327,7 +335,7 @@ class Search(Beliefs):
         hands *= turn.scaled.take(rows, axis=0)
         hands /= np.einsum("lh->l", hands)[:, None]
         quantities = ruleset.quantities[suits, lines.at.floors[rows, suits], levels]
-        free = self._may_change_face(seat + lines.direction)
+        free = self._frees_face(seat, lines.direction)
         at = lines.at.after(rows, seat, suits, quantities, free)
         rest = lines.rest.take(rows, axis=0)
         if not self._answers(lines, seat):
@@ -349,11 +357,11 @@ class Search(Beliefs):
             return held, held * sigmoid(spare * (_LOGISTIC_SCALE / spread))
 
         opening = np.einsum("lc->l", held_and_true(at.rows, at.suit, at.quantity)[1])
-        width = _LATER_RAISES_OF_TWO if ruleset.players == 2 else _LATER_RAISES
-        short = at.floors - expected - counts @ amounts + 100 * (at.floors > ruleset.most)
+        width = _LATER_RAISES_OF_TWO if self._players == 2 else _LATER_RAISES
+        short = at.floors - expected - counts @ amounts + 100 * ~at.may_raise
         rows, suits = at.rows.repeat(width), short.argsort(axis=1, kind="stable")[:, :width].ravel()
-        answerer = (self._seat + lines.direction) % ruleset.players
-        free = self._may_change_face(answerer)
+        answerer = self._next(self._seat, lines.direction)
+        free = self._frees_face(self._seat, lines.direction)
         raised = at.after(rows, self._seat, suits, at.floors[rows, suits], free)
         held, true = held_and_true(rows, suits, raised.quantity)
         if turns > 1:
@@ -364,7 +372,7 @@ class Search(Beliefs):
         opened, caught = (np.einsum("lc,lc->l", each, opens) for each in (held, held - true))
         caught[raised.quantity > ruleset.most] = 1
         # With no more search: as if every other seat were as likely to open as the first.
-        raising = caught + _SHARE_BEYOND / ruleset.players * (1 - opened) ** (ruleset.players - 1)
+        raising = caught + _SHARE_BEYOND / self._players * (1 - opened) ** (self._players - 1)
         if turns > 1:
             ranked = raising.reshape(-1, width).argsort(axis=1, kind="stable")
             best = (ranked[:, :_FOLLOWED_OF_TWO] + width * at.rows[:, None]).ravel()
@@ -379,10 +387,11 @@ class Search(Beliefs):
         return risks
 
     def _answers(self, lines: _Lines, seat: int) -> bool:
-        return seat == (self._seat + lines.direction) % self.ruleset.players
+        return seat == self._next(self._seat, lines.direction)
 
-    def _may_change_face(self, seat: int) -> bool:
-        return seat % self.ruleset.players in self.view.calling.face_changers
+    def _frees_face(self, caller: int, direction: int) -> bool:
+        """Whether the seat after the caller may change the face of a palifico round."""
+        return self._next(caller, direction) in self.view.calling.face_changers
 
     def _usual(self, seat: int) -> Policy:
         return usual_kind(self._models[seat], self.ruleset)

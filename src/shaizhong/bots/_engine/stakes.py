@@ -65,6 +65,7 @@ class Stakes:
     def __init__(self, view: DaHuaView, chances: Array) -> None:
         assert view.seat is not None
         self._view, self._seat, self._chances = view, view.seat, chances
+        self._calling = view.calling
         self._others = [seat for seat in range(view.players) if seat != view.seat]
         self._losing = self._standing({self._seat: 1})
         self._winning = fmean(self._standing({seat: 1}) for seat in self._others)
@@ -81,7 +82,7 @@ class Stakes:
 
         If this seat does not lose the round, any other is as likely to.
         """
-        stake = 1 + self._view.calling.reversals + isinstance(call, Reversal)
+        stake = 1 + self._calling.reversals + isinstance(call, Reversal)
         if stake == 1:
             return self._option(call, 1 - risk, 1 - 2 * risk)
         value = fmean(self._of_duel(risk, rival, stake) for rival in self._others)
@@ -95,8 +96,8 @@ class Stakes:
                 yield self._exact()
             elif not isinstance(move, OpenMany):
                 yield self._duel(move)
-        if moves and isinstance(moves[-1], OpenMany):
-            yield from self._opening_several(moves[-1].calls)
+        if several := [move.calls for move in moves if isinstance(move, OpenMany)]:
+            yield from self._opening_several(max(several))
 
     def is_exact_tempting(self) -> bool:
         """Out of turn: whether an exact call beats waiting, even if that were unusually risky."""
@@ -104,7 +105,7 @@ class Stakes:
         return EXACT in self._view.legal_moves and self._exact().value > waiting.value
 
     def _standing(self, losses: Mapping[int, int]) -> float:
-        own, ladder = losses.get(self._seat, 0), self._view.calling.ladder
+        own, ladder = losses.get(self._seat, 0), self._calling.ladder
         if ladder.rules.lose != "die":
             return sum(losses.values()) - ladder.players * own
         others = sorted(ladder.dice[seat] - losses.get(seat, 0) for seat in self._others)
@@ -115,7 +116,7 @@ class Stakes:
 
     def _duel(self, move: Move) -> MoveFigures:
         """An open, a pi, or giving up."""
-        calling = self._view.calling
+        calling = self._calling
         caller, last = calling.standing[0]
         rival, losing = caller, self.chance(last)
         if self._seat == caller and calling.challenger is not None:
@@ -131,7 +132,8 @@ class Stakes:
         return self._option(move, 1 - losing, value, playable=losing < 1 or not calling.legal_calls)
 
     def _exact(self) -> MoveFigures:
-        view, (_, last) = self._view, self._view.calling.standing[0]
+        view = self._view
+        _, last = view.calling.standing[0]
         one_more = Call(last.quantity + 1, last.face, last.zhai)
         right = max(self.chance(last) - self.chance(one_more), 0)
         is_short = len(view.dice or ()) < view.rules.full_cups(view.players)[self._seat]
@@ -140,7 +142,8 @@ class Stakes:
 
     def _opening_several(self, most: int) -> Iterator[MoveFigures]:
         """To win is to lose no duel. Suits are taken as independent, but 7x3 is false if 6x3 is."""
-        seat, calling, outcomes = self._seat, self._view.calling, [_Outcome(1, {}, {})]
+        seat, stake = self._seat, 1 + self._calling.reversals
+        outcomes = [_Outcome(1, {}, {})]
 
         def settled(caller: int, suit: int, holds: float) -> Iterator[_Outcome]:
             for so_far, losses, between in outcomes:
@@ -148,11 +151,11 @@ class Stakes:
                 cut = min(max(holds, low), high)
                 for loser, (start, end) in ((seat, (low, cut)), (caller, (cut, high))):
                     if end > start:
-                        lost = losses | {loser: losses.get(loser, 0) + 1 + calling.reversals}
+                        lost = losses | {loser: losses.get(loser, 0) + stake}
                         share = (end - start) / (high - low)
                         yield _Outcome(so_far * share, lost, between | {suit: (start, end)})
 
-        for opened, (caller, call) in enumerate(calling.standing[:most], 1):
+        for opened, (caller, call) in enumerate(self._calling.standing[:most], 1):
             branches = settled(caller, suit_of(call), self.chance(call))
             outcomes = nlargest(_MOST_OUTCOMES, branches, key=attrgetter("chance"))
             if opened > 1:
@@ -164,5 +167,5 @@ class Stakes:
     def _option(
         self, move: Move | None, win: float, value: float, *, playable: bool = True
     ) -> MoveFigures:
-        call = move if isinstance(move, Call) else self._view.calling.standing[0][1]
+        call = move if isinstance(move, Call) else self._calling.standing[0][1]
         return MoveFigures(move, float(playable), win, value, self.chance(call))
