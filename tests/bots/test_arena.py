@@ -151,6 +151,15 @@ def test_the_command_prints_only_json_though_a_bot_prints(mine):
         assert seat["ci95"][0] <= seat["loss_rate"] == seat["mean_stake_lost"] <= seat["ci95"][1]
 
 
+def test_a_standing_has_each_field_of_the_json():
+    standings = arena(["odds", "random"], 4, "dudo dice=2")
+    seats = fields("arena", "odds", "random", "--rounds", 4, "--rules", "dudo dice=2")["seats"]
+    for standing, seat in zip(standings, seats, strict=True):
+        assert "win_ci95" in seat
+        for field, value in seat.items():
+            assert getattr(standing, field) == (tuple(value) if isinstance(value, list) else value)
+
+
 def test_the_command_prints_a_table_for_people():
     lines = printed("arena", "odds", "odds", "--rounds", 20, "--rules", "club").splitlines()
     assert lines[0] == "20 rounds of club, seed 0"
