@@ -93,20 +93,19 @@ def read_move(text: str, calling: Calling | None = None, *, seat: int | None = N
     """
     if len(text) > LONGEST_CALL:
         raise Unreadable("too_long", limit=LONGEST_CALL)
-    return read_any_length(text, calling, seat)
+    return _read(text, calling, seat)
 
 
 def read_move_in(game: Game, text: str, seat: int | None = None) -> Move:
     """The move that a text of any length means, in the words of this game. It need not be legal."""
     if not isinstance(game, HongHei):
-        return read_any_length(text, game.calling if isinstance(game, DaHua) else None, seat)
+        return _read(text, game.calling if isinstance(game, DaHua) else None, seat)
     if len(picks := picks_in(text)) != 1:
         raise Unreadable("unreadable_pick", text=text.strip())
     return picks.pop()
 
 
-def read_any_length(text: str, calling: Calling | None = None, seat: int | None = None) -> Move:
-    """``read_move`` without its limit on length, for code that has checked its own."""
+def _read(text: str, calling: Calling | None, seat: int | None) -> Move:
     said = _parse(text, calling is not None and calling.rules.wild == "always")
     if isinstance(said, Move):
         return said

@@ -90,15 +90,12 @@ def check_writable(name: str) -> None:
 
 
 def _split(text: str, separators: str) -> list[str]:
-    gap, bare = re.compile(rf"[\s{separators}]*"), re.compile(rf"[^#＃{separators}]*")
     names = []
-    while (text := gap.sub("", text, count=1)) and text[0] not in "#＃":
-        if quoted := take_quoted(text):
-            name, text = quoted
-        else:
-            rest = bare.sub("", text, count=1)
-            name, text = " ".join(text[: len(text) - len(rest)].split()), rest
-        names.append(name)
+    for found in re.finditer(rf"{QUOTED.pattern}|[^\s{separators}][^#＃{separators}]*", text):
+        if found[0][0] in "#＃":
+            break
+        quoted = take_quoted(found[0])
+        names.append(quoted[0] if quoted else " ".join(found[0].split()))
     return names
 
 

@@ -9,13 +9,12 @@ from typing import Final
 from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove
-from shaizhong.games import EXACT, DaHua
+from shaizhong.games import DaHua
 from shaizhong.games._internal import Report, lifts_cups, reported
 from shaizhong.notation._lexicon import Role, plain, words_of
 from shaizhong.notation._moves import number_in, quantity_and_face
 from shaizhong.notation._record import Entry
 
-_SIMPLIFY: Final = str.maketrans("總計實際結贏勝罰飲負敗減丟", "总计实际结赢胜罚饮负败减丢")
 #: The words that a count begins with.
 COUNT_WORDS: Final = (
     r"(?:(?:the\s+)?(?:count(?:ed)?|total|result)|actual(?:ly)?|(?:there|it)\s+(?:were|was)"
@@ -76,7 +75,7 @@ def read_verdict(text: str) -> Report | None:
 
 
 def _tidied(text: str) -> str:
-    return _DECORATION.sub("", plain(text).translate(_SIMPLIFY)) if len(text) <= _LONGEST else ""
+    return _DECORATION.sub("", plain(text)) if len(text) <= _LONGEST else ""
 
 
 def read_number(text: str) -> int | None:
@@ -115,13 +114,6 @@ def _by_duel(callers: Sequence[int], lines: Sequence[Report]) -> Iterator[Sequen
         ]
         if max(duels) < len(callers):
             yield [replace(each, duel=duel) for duel, each in zip(duels, lines, strict=True)]
-
-
-def missing_outcome(game: DaHua) -> IllegalMove:
-    """The refusal of a line that comes where the round's outcome should."""
-    if (duels := len(game.calling.standing)) > 1:
-        return IllegalMove("outcomes_missing", duels=duels)
-    return IllegalMove("exact_needs_count" if game.calling.ending is EXACT else "outcome_missing")
 
 
 def with_outcome(last: Entry, game: DaHua) -> Entry:

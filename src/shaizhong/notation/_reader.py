@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, Final, NamedTuple
+from contextlib import suppress
+from typing import Final, NamedTuple
 
 from msgspec.structs import replace
 
 from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
-from shaizhong.games import Action, Call, DaHua, DaHuaRules, Game
+from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, Game
 from shaizhong.games._internal import (
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -26,7 +26,6 @@ from shaizhong.notation._lines import LARGEST_RECORD
 from shaizhong.notation._moves import LONGEST_CALL, read_move_in
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, longest_written
 from shaizhong.notation._outcomes import (
-    missing_outcome,
     read_bare_count,
     read_count,
     read_verdict,
@@ -75,15 +74,6 @@ def replay(
     return _Reader(_headers.without_title(_lines.lines_of(source, max_bytes)), max_name).read()
 
 
-@contextmanager
-def _blaming(line: int) -> Iterator[None]:
-    """Gives a refusal this line, unless it has one."""
-    try:
-        yield
-    except ShaizhongError as error:
-        raise error.at_line(error.line or line) from None
-
-
 class _RulesLine(NamedTuple):
     """The rules in force, and the line that has them or else before which one could be put."""
 
@@ -91,13 +81,6 @@ class _RulesLine(NamedTuple):
     number: int
     is_written: bool
     first_round: int
-
-
-class _Untried(NamedTuple):
-    """The other readings of a line that has been read, and the reader's state before it."""
-
-    state: dict[str, Any]
-    readings: Iterator[list[str]]
 
 
 class _Reader:
@@ -131,7 +114,8 @@ class _Reader:
         self._is_story = False
         #: Whether any line so far has needed shorthand. Until then, one move a line is likelier.
         self._in_shorthand = False
-        self._untried: _Untried | None = None
+        #: The other readings of the last line of play, from ``_take_readings``.
+        self._untried: Iterator[bool] | None = None
         #: For each move of the present line that was refused, the rounds that new rules must allow.
         self._refused: dict[ShaizhongError, list[Round]] = {}
 
@@ -157,15 +141,14 @@ class _Reader:
         try:
             self._line(line)
         except ShaizhongError as refusal:
-            if untried is None or not (others := list(untried.readings)):
+            if untried is None:
                 raise
-            try:
-                self._restore(untried.state)
-                self._read_first_that_fits(iter(others))
-                self._number = number
-                self._line(line)
-            except ShaizhongError:
-                raise refusal.at_line(refusal.line or number) from None
+            with suppress(ShaizhongError):
+                if next(untried, False):
+                    self._number = number
+                    self._line(line)
+                    return
+            raise refusal.at_line(refusal.line or number) from None
 
     def _line(self, line: str) -> None:
         limit = self._longest(line)
@@ -184,7 +167,8 @@ class _Reader:
             self._take_headers()
             try:
                 if self._has_shorthand:
-                    self._read_first_that_fits(self._readings(clipped))
+                    next(readings := self._take_readings(clipped))
+                    self._untried = readings
                 else:
                     self._player_line(self._read_player_line(clipped))
             except Unreadable:
@@ -225,43 +209,42 @@ class _Reader:
             self._waiting_headers[header] = self._number, value
 
     def _take_headers(self) -> None:
-        """Set the table by the headers that have come, and by the play for any that have not."""
-        headers, self._waiting_headers = self._waiting_headers, {}
-        if not headers and self._game_name:
-            return
+        """Set the table by the headers that have come, and by the play for any that have not.
+
+        It goes back to each header's line in turn, so that a refusal names that line.
+        """
+        headers, self._waiting_headers, here = self._waiting_headers, {}, self._number
         if not self._game_name:
             self._is_story = not {"game", "players"} <= headers.keys()
-        is_new_game = "game" in headers or not self._game_name
-        if is_new_game:
-            number, value = headers.get("game", (self._number, DaHua.name))
-            with _blaming(number):
-                self._game_name, self._preset = _headers.read_game(_lines.bare(value))
-        else:
-            header, (number, _) = next(iter(headers.items()))
-            if self._game is not None and not self._game.over:
-                raise IllegalMove("header_in_game", header=header).at_line(number)
+            headers.setdefault("game", (here, DaHua.name))
+        if not headers:
+            return
+        is_unfinished = self._game is not None and not self._game.over
         self._store_round()
-        if self._lineup.match and not is_new_game:
-            raise IllegalMove("header_in_match", header=header).at_line(number)
         rules, starter = self._lineup.rules, self._lineup.starter
-        if is_new_game or "rules" in headers:
-            number, value = headers.get("rules", (number, ""))
-            with _blaming(number):
-                rules = _headers.read_rules(self._game_name, self._preset, _lines.bare(value))
-            place = number if "rules" in headers else self._number
+        if "game" in headers:
+            self._number, value = headers["game"]
+            self._game_name, self._preset = _headers.read_game(_lines.bare(value))
+        elif is_unfinished or self._lineup.match:
+            header, (self._number, _) = next(iter(headers.items()))
+            code = "header_in_game" if is_unfinished else "header_in_match"
+            raise IllegalMove(code, header=header)
+        if "game" in headers or "rules" in headers:
+            self._number, value = headers.get("rules", (self._number, ""))
+            rules = _headers.read_rules(self._game_name, self._preset, _lines.bare(value))
+            place = self._number if "rules" in headers else here
             self._rules_line = _RulesLine(rules, place, "rules" in headers, len(self._rounds))
         if "players" in headers or not self._seating.players:
-            number, listed = headers.get("players", (self._number, None))
-            with _blaming(number):
-                self._seating = Seating(self._read_players(listed))
-        if is_new_game or "players" in headers:
+            self._number, listed = headers.get("players", (here, None))
+            self._seating = Seating(self._read_players(listed, here))
+        if "game" in headers or "players" in headers:
             starter = 0
         self._lineup = Lineup(rules, self._seating.players, starter)
-        with _blaming(number):
-            game_after(self._lineup.round())  # refuses a table that the rules cannot seat
+        game_after(self._lineup.round())  # refuses a table that the rules cannot seat
+        self._number = here
 
-    def _read_players(self, listed: str | None) -> list[str]:
-        play = _headers.numbered(self._all_lines, self._number - 1)
+    def _read_players(self, listed: str | None, first_play: int) -> list[str]:
+        play = _headers.numbered(self._all_lines, first_play - 1)
         if listed is not None:
             names = _headers.listed_players(listed, play)
         elif not self._has_shorthand:
@@ -314,10 +297,11 @@ class _Reader:
             if not is_plain or clauses != [line]:
                 yield clauses
 
-    def _read_first_that_fits(self, readings: Iterator[list[str]]) -> None:
-        before = vars(self) | {"_entries": self._entries.copy(), "_stored": len(self._rounds)}
+    def _take_readings(self, line: str) -> Iterator[bool]:
+        """Takes in the first reading that fits, and pauses. To go on, it undoes that reading."""
+        before, entries, stored = vars(self).copy(), self._entries.copy(), len(self._rounds)
         refusals = []
-        for clauses in readings:
+        for clauses in self._readings(line):
             try:
                 self._in_shorthand |= len(clauses) > 1
                 for clause in clauses:
@@ -325,16 +309,13 @@ class _Reader:
                     self._last_played = self._number
             except ShaizhongError as refusal:
                 refusals.append((refusal.code not in _NOT_ONE_MOVE, len(clauses), refusal))
-                self._restore(before)
             else:
-                self._untried = _Untried(before, readings)
-                return
+                yield True
+            vars(self).update(before, _entries=entries.copy())
+            del self._rounds[stored:], self._games[stored:]
         # A refusal by the referee says more than one of the words, and a clause more than a line.
-        raise max(refusals, key=lambda refusal: refusal[:2])[2]
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _entries=state["_entries"].copy())
-        del self._rounds[state["_stored"] :], self._games[state["_stored"] :]
+        if refusals:
+            raise max(refusals, key=lambda refusal: refusal[:2])[2]
 
     def _read_player_line(self, text: str) -> _lines.PlayerLine:
         punctuated = _lines.with_colon(text, self._seating, self._game_name)
@@ -421,8 +402,12 @@ class _Reader:
         self._entries[-1] = with_outcome(self._entries[-1], game)
 
     def _refuse_missing_outcome(self) -> None:
-        if game := self._awaiting_outcome():
-            raise missing_outcome(game)
+        if (game := self._awaiting_outcome()) is None:
+            return
+        if (duels := len(game.calling.standing)) > 1:
+            raise IllegalMove("outcomes_missing", duels=duels)
+        is_exact = game.calling.ending is EXACT
+        raise IllegalMove("exact_needs_count" if is_exact else "outcome_missing")
 
     def _refuse_stray_call(self) -> None:
         if self._stray_call and self._is_mid_round() and not self._awaiting_outcome():
@@ -464,7 +449,7 @@ class _Reader:
         rolls = ((at, e) for at, e in enumerate(self._entries) if e.move is Action.ROLL)
         at = max(at for at, roll in rolls if roll.seat == seat)
         if self._entries[at].dice or self._entries[at].known:
-            raise missing_outcome(game)
+            self._refuse_missing_outcome()
         dice, known = read_roll(line.text, game, seat)
         self._entries[at] = replace(self._entries[at], dice=dice, known=known)
         self._game = game_after(self._lineup.round(*self._entries))

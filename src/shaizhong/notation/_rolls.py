@@ -1,14 +1,13 @@
 """Dice as records have them: ``rolls 13356``, ``had 1 3 3 5 6``, ``手上是⚀⚂⚂⚄⚅``, ``33???``."""
 
 import re
-from contextlib import suppress
 from typing import Final
 
 from shaizhong.dice import Dice, read_dice
-from shaizhong.errors import IllegalMove, ShaizhongError
-from shaizhong.games import Action, Call, DaHua, Game
+from shaizhong.errors import IllegalMove
+from shaizhong.games import Action, DaHua, Game
 from shaizhong.games._internal import UNSEEN
-from shaizhong.notation._moves import read_any_length
+from shaizhong.notation._moves import quantity_and_face
 
 ROLLS: Final = re.compile(
     r"(?:re-?)?(?:roll(?:s|ed)?|throws|shakes)|重?[摇搖掷擲][出了到]?", re.IGNORECASE
@@ -69,8 +68,5 @@ def is_roll(text: str, game: Game, seat: int) -> bool:
 
 def _reads_as_call(text: str, game: DaHua) -> bool:
     """Two digits are always a call. More are one if the table could hold that quantity."""
-    with suppress(ShaizhongError):
-        call = read_any_length(text)
-        most = game.rules.most_quantity(game.players)
-        return isinstance(call, Call) and call.quantity <= max(most, 9)
-    return False
+    call = quantity_and_face(text)
+    return call is not None and call[0] <= max(game.rules.most_quantity(game.players), 9)
