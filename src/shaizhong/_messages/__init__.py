@@ -20,8 +20,6 @@ from functools import cache
 from importlib.resources import files
 from typing import Final
 
-from shaizhong._written_call import REVERSE, calls_opened, split_call
-
 LANGUAGES: Final = ("en", "zh-Hans", "zh-Hant")
 
 _FIELD = re.compile(r"\{(\w+)(?::(\w+))?\}")
@@ -73,15 +71,15 @@ def _show(value: object, style: str | None, language: str) -> str:
 
 
 def _move(written: str, language: str) -> str:
-    if written.endswith(REVERSE):
-        return text("move.reversal", language, call=written.removesuffix(REVERSE))
-    if call := split_call(written):
-        quantity, face, zhai = call
+    if written.endswith(" reverse"):
+        return text("move.reversal", language, call=written.removesuffix(" reverse"))
+    if call := re.fullmatch("([0-9]+)x([0-9]+)( zhai)?", written):
+        quantity, face, zhai = call.groups()
         # Nobody says zhai after 1s.
-        key = "move.zhai_call" if zhai and face != 1 else "move.call"
+        key = "move.zhai_call" if zhai and face != "1" else "move.call"
         return text(key, language, quantity=quantity, face=face)
-    if calls := calls_opened(written):
-        return text("move.open_many", language, calls=calls)
+    if opened := re.fullmatch("open ([0-9]+)", written):
+        return text("move.open_many", language, calls=opened[1])
     return text("move." + written.replace(" ", "_"), language)
 
 

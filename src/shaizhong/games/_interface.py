@@ -41,17 +41,13 @@ class View(Protocol):
     def legal_moves(self) -> tuple[Move, ...]: ...
 
 
-class Step(Protocol):
-    """A move that has been made, with any dice that it rolled."""
+class Step(Struct, frozen=True):
+    """One move by one seat."""
 
-    @property
-    def seat(self) -> int: ...
-
-    @property
-    def move(self) -> Move: ...
-
-    @property
-    def dice(self) -> Dice | None: ...
+    seat: int
+    move: Move
+    #: What a ``ROLL`` rolled: ``UNSEEN`` unless all of it is known.
+    dice: Dice | None = None
 
 
 class Game(Struct, frozen=True):

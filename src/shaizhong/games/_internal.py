@@ -6,6 +6,7 @@ from shaizhong.games._interface import (
     MIN_PLAYERS,
     ORDER,
     UNSEEN,
+    Step,
     check_players,
     check_seat,
     checked_dice,

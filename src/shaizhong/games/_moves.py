@@ -1,12 +1,12 @@
 """Moves. A move's ``str()`` is its written form, and its ``id`` is stored in books for ever."""
 
+import re
 from enum import Enum
 from functools import lru_cache
 from typing import Final, Self, TypeAlias
 
 from msgspec import Struct
 
-from shaizhong._written_call import REVERSE, calls_opened, split_call, write_call
 from shaizhong.errors import Unreadable
 
 #: Ids 0 to 4 are the first five actions. Calls follow: six faces of two kinds for each quantity.
@@ -18,8 +18,7 @@ _FIRST_OTHER_ID: Final = 1_000_000
 _OPEN_MANY_IDS: Final = 1_900_000
 _REVERSAL_IDS: Final = 2_000_000
 
-_MOST_WRITTEN: Final = 9999
-_LONGEST_WRITTEN: Final = 40
+_WRITTEN_CALL: Final = re.compile("([1-9][0-9]{0,3})x([1-6])( zhai)?( reverse)?")
 
 
 class Call(Struct, frozen=True, cache_hash=True):
@@ -33,7 +32,7 @@ class Call(Struct, frozen=True, cache_hash=True):
     zhai: bool = False
 
     def __repr__(self) -> str:
-        return write_call(self.quantity, self.face, self.zhai)
+        return f"{self.quantity}x{self.face}{' zhai' if self.zhai else ''}"
 
     @property
     def id(self) -> int:
@@ -46,7 +45,7 @@ class Reversal(Call, frozen=True):
     """A call that is declared a reverse (反弹), and turns play round."""
 
     def __repr__(self) -> str:
-        return f"{self.call}{REVERSE}"
+        return f"{self.call} reverse"
 
     @property
     def call(self) -> Call:
@@ -72,34 +71,32 @@ class OpenMany(Struct, frozen=True):
         return _OPEN_MANY_IDS + self.calls
 
 
-_BY_ID: Final[dict[int, "NamedMove"]] = {}
-_BY_TEXT: Final[dict[str, "NamedMove"]] = {}
+#: Every move that is not a call. No table has room to open more than 11, and each ``NamedMove``
+#: adds itself.
+_BY_ID: Final[dict[int, "Move"]] = {move.id: move for move in map(OpenMany, range(2, 12))}
+_BY_TEXT: Final = {str(move): move for move in _BY_ID.values()}
 
 
 class NamedMove(Enum):
     """A move that is one word. Each is defined by its written form, its id and its pinyin."""
 
     _value_: str
-    _id: int
+    #: A number for this move, the same under all rules.
+    id: int
     pinyin: str
 
-    def __new__(cls, text: str, move_id: int, pinyin: str) -> Self:
+    def __new__(cls, text: str, move_id: int, pinyin: str, *_: object) -> Self:
         is_free = move_id < _FIRST_CALL_ID or _FIRST_OTHER_ID <= move_id < _OPEN_MANY_IDS
         if move_id in _BY_ID or text in _BY_TEXT or not is_free:
             raise ValueError(f"the move {text!r} or its id {move_id} is taken")
         move = _BY_ID[move_id] = _BY_TEXT[text] = object.__new__(cls)
-        move._value_, move._id, move.pinyin = text, move_id, pinyin
+        move._value_, move.id, move.pinyin = text, move_id, pinyin
         return move
 
     def __repr__(self) -> str:
         return self._value_
 
     __str__ = __repr__
-
-    @property
-    def id(self) -> int:
-        """A number for this move, the same under all rules."""
-        return self._id
 
 
 class Action(NamedMove):
@@ -139,8 +136,6 @@ def move_from_id(move_id: int) -> Move:
     """The move whose ``id`` this is."""
     if move_id in _BY_ID:
         return _BY_ID[move_id]
-    if calls := calls_opened(str(OpenMany(move_id - _OPEN_MANY_IDS))):
-        return OpenMany(calls)
     kind, call_id = (
         (Call, move_id) if move_id < _REVERSAL_IDS else (Reversal, move_id - _REVERSAL_IDS)
     )
@@ -155,10 +150,7 @@ def written_move(text: str) -> Move:
     """The move with exactly this written form."""
     if text in _BY_TEXT:
         return _BY_TEXT[text]
-    if calls := calls_opened(text):
-        return OpenMany(calls)
-    if len(text) <= _LONGEST_WRITTEN and (parts := split_call(text.removesuffix(REVERSE))):
-        call = Reversal(*parts) if text.endswith(REVERSE) else Call(*parts)
-        if 1 <= call.quantity <= _MOST_WRITTEN and 1 <= call.face <= 6 and str(call) == text:
-            return call
+    if call := _WRITTEN_CALL.fullmatch(text):
+        kind = Reversal if call[4] else Call
+        return kind(int(call[1]), int(call[2]), bool(call[3]))
     raise Unreadable("unreadable_move", text=text)

@@ -28,30 +28,19 @@ FULL_CUP: Final = 5
 class Pick(NamedMove):
     """The kind of dice that everybody must take out."""
 
-    RED = "red", 1_000_000, "hóng"
-    BLACK = "black", 1_000_001, "hēi"
-    BIG = "big", 1_000_002, "dà"
-    SMALL = "small", 1_000_003, "xiǎo"
-    ODD = "odd", 1_000_004, "dān"
-    EVEN = "even", 1_000_005, "shuāng"
+    RED = "red", 1_000_000, "hóng", (1, 4)
+    BLACK = "black", 1_000_001, "hēi", (2, 3, 5, 6)
+    BIG = "big", 1_000_002, "dà", (4, 5, 6)
+    SMALL = "small", 1_000_003, "xiǎo", (1, 2, 3)
+    ODD = "odd", 1_000_004, "dān", (1, 3, 5)
+    EVEN = "even", 1_000_005, "shuāng", (2, 4, 6)
 
-    @property
-    def faces(self) -> Dice:
-        return _FACES[self]
+    def __init__(self, text: str, move_id: int, pinyin: str, faces: Dice) -> None:
+        self.faces = faces
 
     def leaves(self, dice: Dice) -> int:
         """How many of these dice stay."""
         return sum(face not in self.faces for face in dice)
-
-
-_FACES: Final = {
-    Pick.RED: (1, 4),
-    Pick.BLACK: (2, 3, 5, 6),
-    Pick.BIG: (4, 5, 6),
-    Pick.SMALL: (1, 2, 3),
-    Pick.ODD: (1, 3, 5),
-    Pick.EVEN: (2, 4, 6),
-}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

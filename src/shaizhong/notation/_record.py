@@ -3,17 +3,12 @@
 from msgspec import Struct
 
 from shaizhong.dice import Dice
-from shaizhong.games import Move
-from shaizhong.games._internal import AnyRules
+from shaizhong.games._internal import AnyRules, Step
 
 
-class Entry(Struct, frozen=True):
-    """One move by one seat."""
+class Entry(Step, frozen=True):
+    """A ``seat``, its ``move`` and any ``dice`` that it rolled, with what a record adds."""
 
-    seat: int
-    move: Move
-    #: What a ``ROLL`` rolled: ``UNSEEN`` unless all of it is known.
-    dice: Dice | None = None
     #: The table made the move for the player.
     auto: bool = False
     #: A call that was made aloud: the round's last, or one of the last few that were opened.

@@ -162,7 +162,10 @@ class Calling(Struct, frozen=True):
     def apply(self, seat: int, move: Move) -> "Calling":
         """The calling after a move."""
         if isinstance(move, Call):
-            return self._call(seat, move)
+            free_to_call = seat == self.turn and self.challenger is None and not self.spoken
+            if not (free_to_call and self.may_follow(move)):
+                raise _refusal(self, seat, move)
+            return self.after_call(seat, move, self.reversals)
         if move not in self._challenges(seat):
             raise _refusal(self, seat, move)
         challenger = seat if self.challenger is None else self.challenger
@@ -236,18 +239,6 @@ class Calling(Struct, frozen=True):
             return is_far and self.may_follow(call.call)
         return call in self.ladder.heights and bool(self._choices().mask >> call.id & 1)
 
-    def _call(self, seat: int, call: Call) -> "Calling":
-        free_to_call = seat == self.turn and self.challenger is None and not self.spoken
-        if not (free_to_call and self.may_follow(call)):
-            raise _refusal(self, seat, call)
-        return self.after_call(seat, call, self.reversals)
-
-    def _heard(self, seat: int, call: Call, reversals: int) -> "Calling":
-        check_seat(seat, self.players)
-        if error := _spoken_refusal(self, seat, call, reversals):
-            raise error
-        return self.after_call(seat, call, self.reversals + reversals, spoken=True)
-
     def after_call(self, seat: int, call: Call, reversals: int, spoken: bool = False) -> "Calling":
         """The calling after a call that is taken to be legal, with ``reversals`` before it."""
         ladder, last = self.ladder, self.last
@@ -314,26 +305,26 @@ def _refusal(calling: Calling, seat: int, move: Move) -> IllegalMove | OutOfTurn
     return _does_not_follow(calling, move)
 
 
-def _spoken_refusal(calling: Calling, seat: int, call: Call, reversals: int) -> IllegalMove | None:
-    """Why a call made aloud is refused, if it is. ``reversals`` before it were not entered."""
+def check_spoken(calling: Calling, seat: int, call: Call, reversals: int) -> None:
+    """Refuse a call that cannot have been made aloud. ``reversals`` before it were not entered."""
+    check_seat(seat, calling.players)
     ladder = calling.ladder
     if calling.last is not None:
         if not (calling.spoken and ladder.may_open_many) or calling.challenger is not None:
-            return IllegalMove("spoken_after_calls")
-        if len(calling._since(seat)) < len(calling.standing):
-            return IllegalMove("spoken_calls_by_one")
+            raise IllegalMove("spoken_after_calls")
+        if seat in calling.callers:
+            raise IllegalMove("spoken_calls_by_one")
         if not calling.may_follow(call):
-            return _not_in_this_round(calling, call) or _does_not_follow(calling, call)
+            raise _not_in_this_round(calling, call) or _does_not_follow(calling, call)
     if as_call(call) not in ladder.heights:
-        return ladder.why_never(call)
+        raise ladder.why_never(call)
     if not reversals and not isinstance(call, Reversal):
-        return None
+        return
     if not ladder.may_reverse:
-        return _not_allowed(calling, calling.rules.reverse, "reverse=yes")
+        raise _not_allowed(calling, calling.rules.reverse, "reverse=yes")
     most = calling.rules.most_quantity(calling.players)
     if not 0 <= reversals <= most - calling.reversals:
-        return IllegalMove("too_many_reversals", most=most)
-    return None
+        raise IllegalMove("too_many_reversals", most=most)
 
 
 def _not_in_this_round(calling: Calling, move: Move) -> IllegalMove | None:

@@ -4,6 +4,7 @@ The *ladder* lists every call of a table, each with a *height*. A call beats a l
 kind, wild or zhai. ``switch_floor`` says how high a call of the other kind must be.
 """
 
+from dataclasses import dataclass
 from functools import lru_cache
 
 from msgspec import Struct
@@ -23,11 +24,15 @@ CROWD = 3
 REVERSE_BY = 2
 
 
+@dataclass
 class Ladder:
     """Every call that one size of table can make under one set of rules. Never changed."""
 
-    def __init__(self, rules: DaHuaRules, players: int) -> None:
-        self.rules, self.players = rules, players
+    rules: DaHuaRules
+    players: int
+
+    def __post_init__(self) -> None:
+        rules, players = self.rules, self.players
         self.dice = rules.dice_per_seat(players)
         is_crowd = players >= CROWD
         if rules.palifico_round and not is_crowd:
@@ -58,13 +63,6 @@ class Ladder:
 
     def __hash__(self) -> int:
         return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Ladder)
-            and self.rules == other.rules
-            and self.players == other.players
-        )
 
     def __reduce__(self) -> tuple[object, ...]:
         return ladder_for, (self.rules, self.players)

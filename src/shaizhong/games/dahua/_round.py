@@ -11,7 +11,7 @@ from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove
 from shaizhong.games._interface import UNSEEN, Game, Score, Step, check_seat, checked_dice
 from shaizhong.games._moves import Action, Call, Move, lifts_cups
-from shaizhong.games.dahua._calling import Calling, Result
+from shaizhong.games.dahua._calling import Calling, Result, check_spoken
 from shaizhong.games.dahua._rules import DaHuaRules
 
 STRAIGHTS_THAT_LOSE: Final = 3
@@ -171,7 +171,9 @@ class DaHua(Game, frozen=True):
             raise IllegalMove("only_calls_are_spoken")
         if self.result is not None or self.shaking:
             raise IllegalMove("round_over" if self.result else "still_shaking")
-        return self._after(seat, call, self.calling._heard(seat, call, reversals))
+        check_spoken(self.calling, seat, call, reversals)
+        after = self.calling.after_call(seat, call, self.calling.reversals + reversals, spoken=True)
+        return self._after(seat, call, after)
 
     def next_starter(self) -> int | None:
         """The seat that the rules choose to start the next round, even if it is out of dice."""
