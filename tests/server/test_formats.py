@@ -5,7 +5,6 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-from typing import get_args
 
 import pytest
 from alembic import command, config, script
@@ -82,7 +81,7 @@ def test_a_database_of_each_format_opens_whole_and_plays_on(tmp_path, db, format
 def test_the_latest_fixture_has_every_kind_of_event(tmp_path):
     entries = sql(copy_of(database.FORMATS[-1], tmp_path), "SELECT events FROM table_log")
     stored = {event["event"] for (events,) in entries for event in json.loads(events)}
-    assert stored == {kind.__struct_config__.tag for kind in get_args(Event)}
+    assert stored == {kind.__struct_config__.tag for kind in Event.__subclasses__()}
 
 
 def test_the_migrations_are_the_formats_and_build_the_latest_fixtures_schema(tmp_path):

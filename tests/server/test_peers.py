@@ -6,8 +6,9 @@ from queue import SimpleQueue
 import pytest
 
 from shaizhong._store.database import open_engine
-from shaizhong._store.logs import Logs, Row
+from shaizhong._store.logs import Logs
 from shaizhong._store.peers import Peers
+from shaizhong._table import Row
 from tests.support.phone import PATIENCE, Phone, play, seat_people
 from tests.support.postgres import through_pgbouncer
 from tests.support.server import running_server, wait_until

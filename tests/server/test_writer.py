@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from shaizhong._store import store
-from shaizhong._store.logs import Row
+from shaizhong._table import Row
 
 
 @pytest.mark.parametrize(("rows_a_second", "gathers"), [(100, False), (1000, True)])

@@ -7,7 +7,6 @@ import msgspec
 from shaizhong._settings import Settings
 from shaizhong._table import (
     Command,
-    LogEntry,
     NewTable,
     Position,
     Sockets,
@@ -19,11 +18,9 @@ from shaizhong._table import (
     fold_history,
     note_presence,
     play_bots,
-    read_events,
     record_text,
     table_view,
     think,
-    write_events,
     your_view,
 )
 from shaizhong.bots import get_bot
@@ -71,7 +68,7 @@ class Bench:
     def transact(self, decide):
         tx = Transaction(self.position, self.now, self.settings, self._roll, self.rng)
         decide(tx)
-        self.entries.append(LogEntry(len(self.entries) + 1, self.now, write_events(tx.events)))
+        self.entries.append(tx.row())
         self.position = tx.position
 
     def send(self, who, kind, /, **fields):
@@ -116,10 +113,13 @@ class Bench:
         return bool(moves)
 
     def reread(self):
-        return Position(Table(CODE)).after(read_events(self.entries, 0))
+        return Position(Table(CODE)).after(self.entries)
+
+    def history(self):
+        return fold_history(Position(Table(CODE)), self.entries)
 
     def record(self, reader=None):
-        return record_text(fold_history(Table(CODE), read_events(self.entries, 0)), reader)
+        return record_text(self.history(), reader)
 
     def _roll(self, count, sides):
         return self._loaded.pop(0) if self._loaded else roll(count, self.rng, sides)

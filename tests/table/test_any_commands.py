@@ -8,15 +8,8 @@ from random import Random
 
 import pytest
 
-from shaizhong._table import (
-    Position,
-    Table,
-    fold_history,
-    play_clock,
-    read_checkpoint,
-    read_events,
-    write_checkpoint,
-)
+from shaizhong._table import Position, Table, play_clock
+from shaizhong._table.state import read_checkpoint, write_checkpoint
 from shaizhong.errors import ShaizhongError
 from shaizhong.notation import replay
 from tests.mixes import random_rules
@@ -64,10 +57,9 @@ def seeds(count):
 
 @pytest.mark.parametrize("seed", seeds(25))
 def test_the_log_the_checkpoint_the_screens_and_the_record_all_agree(seed):
-    follower, seq = Position(Table(CODE)), 0
+    follower = Position(Table(CODE))
     for step, bench in enumerate(evening(seed)):
-        follower = follower.after(read_events(bench.entries[seq:], seq))
-        seq = len(bench.entries)
+        follower = follower.after(bench.entries[follower.seq :])
         assert follower == bench.position
         if seed < 12 and step % 120 == 59:
             check_that_the_screens_and_replay_tally_alike(bench)
@@ -77,7 +69,8 @@ def test_the_log_the_checkpoint_the_screens_and_the_record_all_agree(seed):
         check_that_each_round_of_a_match_is_dealt_from_the_last_that_counts(bench)
     assert bench.table.round_number > 1
     assert bench.reread() == bench.position
-    assert Position(read_checkpoint(write_checkpoint(bench.table))).after([]) == bench.position
+    checkpoint = read_checkpoint(write_checkpoint(bench.table))
+    assert Position(checkpoint, seq=follower.seq).after([]) == bench.position
 
     bench.send(bench.table.players[bench.table.host].token_hash, "end")
     tallied = Counter()
@@ -109,14 +102,14 @@ def check_that_the_screens_and_replay_tally_alike(bench):
 
 def check_that_the_screens_and_replay_number_rounds_alike(bench):
     record = bench.record()
-    rounds = fold_history(Table(CODE), read_events(bench.entries, 0)).rounds
+    rounds = bench.history().rounds
     lines = re.findall(r"^Round (\d+): (.*)", printed("replay", "-", typed=record), re.MULTILINE)
     numbered = [(int(number), story.startswith("Void")) for number, story in lines]
     assert numbered == [(round_.ordinal, round_.void) for round_ in rounds if round_.ordinal]
 
 
 def check_that_each_round_of_a_match_is_dealt_from_the_last_that_counts(bench):
-    rounds = fold_history(Table(CODE), read_events(bench.entries, 0)).rounds
+    rounds = bench.history().rounds
     counted = [round_ for round_ in rounds if not round_.void]
     assert any(round_.start.match for round_ in rounds)
     for before, round_ in pairwise(counted):

@@ -4,14 +4,11 @@ import pytest
 
 from shaizhong._table import (
     Memories,
-    Table,
     alarm,
-    fold_history,
     play_clock,
-    read_events,
     remembered,
 )
-from tests.support.bench import CODE, Bench
+from tests.support.bench import Bench
 from tests.support.refusal import refused
 
 
@@ -196,7 +193,7 @@ def test_a_bot_remembers_a_match_as_its_players_go_out():
     for name in "AA":
         loses(bench, name)
     bench.start()
-    past = fold_history(Table(CODE), read_events(bench.entries, 0)).rounds
+    past = bench.history().rounds
     memory = Memories().of(bench.table, bench.id("Shark"), remembered(past[:1]))
     assert (memory.players, len(memory.rounds)) == (("3", "2"), 2)
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from shaizhong._table import Table, alarm, fold_history, play_clock, read_events
-from tests.support.bench import CODE, Bench
+from shaizhong._table import alarm, play_clock
+from tests.support.bench import Bench
 from tests.support.refusal import refused
 
 MINUTE = 60_000
@@ -51,7 +51,7 @@ def test_an_evening_begins_after_an_end_that_stands_or_a_long_break():
     a_loses(bench)
     bench.now += 5 * 60 * MINUTE
     a_loses(bench)
-    assert fold_history(Table(CODE), read_events(bench.entries, 0)).evening_starts == [1, 4, 5]
+    assert bench.history().evening_starts == [1, 4, 5]
 
 
 def test_time_runs_out_between_rounds_or_waits_for_the_round():

@@ -1,6 +1,6 @@
 import pytest
 
-from shaizhong._table import LogEntry, bot_turn, events, play_bots, play_clock, write_events
+from shaizhong._table import bot_turn, events, play_bots, play_clock
 from shaizhong.games import Action
 from shaizhong.notation import replay
 from tests.support.bench import Bench
@@ -229,11 +229,11 @@ def test_a_log_outlives_a_referee_that_would_refuse_it():
     bench.start()
     verdict = events.Verdict(1, 2, 2, 1, 0, "open", None)
     once_legal = [events.Moved(1, "1x2"), events.Moved(2, "open"), events.Ended(verdict)]
-    bench.entries.append(LogEntry(len(bench.entries) + 1, bench.now, write_events(once_legal)))
+    bench.transact(lambda tx: [tx.emit(event) for event in once_legal])
     bench.position = bench.reread()
     assert (bench.tally(), bench.round["last"]) == ({"A": (0, 1), "B": (1, 0)}, "1x2")
     bench.start()
-    bench.entries.append(LogEntry(len(bench.entries) + 1, bench.now, write_events(once_legal[:1])))
+    bench.transact(lambda tx: tx.emit(once_legal[0]))
     bench.position = bench.reread()
     bench.send("A", "void")
     assert (bench.round["void"], bench.tally()["A"]) == (True, (0, 1))

@@ -1,12 +1,8 @@
 import pytest
 
-from shaizhong._table import (
-    Position,
-    events,
-    read_checkpoint,
-    write_checkpoint,
-)
+from shaizhong._table import Position, events
 from shaizhong._table.hosting import replace_absent_host
+from shaizhong._table.state import read_checkpoint, write_checkpoint
 from tests.support.bench import Bench
 from tests.support.refusal import refused
 
@@ -72,7 +68,9 @@ def test_guests_who_never_played_are_forgotten_and_their_ids_are_not_given_again
     assert list(bench.table.players) == [1, 2]
     with refused("no_such_player"):
         bench.send("C", "claim", player=122)
-    bench.position = Position(read_checkpoint(write_checkpoint(bench.table)))
+    bench.position = Position(
+        read_checkpoint(write_checkpoint(bench.table)), seq=bench.position.seq
+    )
     bench.send("C", "join", name="Guest 3")
     assert (bench.you("C")["player"], bench.reread()) == (123, bench.position)
 

@@ -10,8 +10,7 @@ from msgspec import Raw
 from shaizhong._server import wire
 from shaizhong._server.services import now_ms
 from shaizhong._settings import Settings
-from shaizhong._store import Stored
-from shaizhong._table import Refused, Sockets, Table, TableView, table_view, your_view
+from shaizhong._table import Position, Refused, Sockets, Table, TableView, table_view, your_view
 from shaizhong.errors import ShaizhongError
 
 _MOST_UNSENT: Final = 200
@@ -98,15 +97,15 @@ class Broadcast:
         here = {client.token_hash for client in self.clients if client.may_be_shown}
         return Sockets(server, here, self._closed_at, running)
 
-    def show(self, stored: Stored, only: Client | None = None) -> None:
+    def show(self, position: Position, only: Client | None = None) -> None:
         """Send the state: the part that everybody sees is written once."""
         if not self.clients:
             return
-        table = cast(TableView, Raw(wire.write(table_view(stored.position, self._settings))))
+        table = cast(TableView, Raw(wire.write(table_view(position, self._settings))))
         now = now_ms()
         for client in [only] if only else self.clients:
-            you = your_view(stored.position, client.token_hash)
-            client.show(wire.write(wire.State(stored.seq, now, table, you)))
+            you = your_view(position, client.token_hash)
+            client.show(wire.write(wire.State(position.seq, now, table, you)))
 
     def report_storage(self, ok: bool) -> None:
         if ok != self._storage_ok:

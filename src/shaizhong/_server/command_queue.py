@@ -10,8 +10,8 @@ from typing import Final, NamedTuple
 
 from shaizhong._server.limits import TableAccount
 from shaizhong._server.services import Services
-from shaizhong._store import Logs, StorageDamaged, StorageDown, Stored, catch_up, row_for
-from shaizhong._table import Refused, Transaction
+from shaizhong._store import Logs, StorageDamaged, StorageDown, catch_up
+from shaizhong._table import Position, Refused, Transaction
 from shaizhong.errors import ShaizhongError
 
 _RETRY_SECONDS: Final = 0.4
@@ -41,13 +41,13 @@ class CommandQueue:
     def __init__(
         self,
         services: Services,
-        stored: Stored,
+        position: Position,
         *,
         on_change: Callable[[], None],
         on_storage: Callable[[bool], None],
         on_loss: Callable[[ShaizhongError], None],
     ) -> None:
-        self.stored = stored
+        self.position = position
         self.changes: deque[Change] = deque()
         self.account = TableAccount(services.allowances)
         self._services = services
@@ -80,7 +80,7 @@ class CommandQueue:
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
             except StorageDamaged:
-                code = self.stored.position.table.code
+                code = self.position.table.code
                 return self._on_loss(Refused("damaged_table", table=code, cause="storage"))
             except Refused as loss:
                 return self._on_loss(loss)
@@ -100,21 +100,21 @@ class CommandQueue:
             await self._catch_up()
             return None
         while True:
-            known = self.stored
-            tx = self._services.transaction(known.position)
+            known = self.position
+            tx = self._services.transaction(known)
             refusal = None
             try:
                 change.decide(tx)
-                self.account.check(change.sender, known.position.table, tx.table)
+                self.account.check(change.sender, known.table, tx.table)
             except ShaizhongError as error:
                 refusal = error
             else:
                 if not tx.events and change.command is None:
                     return None
-                row = row_for(tx, known.seq + 1, change.command, known.position.table)
+                row = tx.row(change.command)
                 if await self._services.store.append(row):
-                    self.account.charge(change.sender, row, known.position.table, tx.table)
-                    self._adopt(Stored(tx.position, row.seq))
+                    self.account.charge(change.sender, row, known.table, tx.table)
+                    self._adopt(tx.position)
                     return None
             # Another process may have stored a row first, or this command may be a repeat. Even a
             # refusal may rest on an old position. So read the log, and judge again if it has grown.
@@ -123,20 +123,20 @@ class CommandQueue:
                 await self._catch_up()
             if was_stored:
                 return None
-            if self.stored.seq == known.seq:
+            if self.position.seq == known.seq:
                 return refusal or Refused("server_fault")
 
     async def _was_stored(self, command: str | None) -> bool:
-        code = self.stored.position.table.code
+        code = self.position.table.code
         return bool(command and await self._services.store.read(Logs.has_command, code, command))
 
     async def _catch_up(self) -> None:
-        latest = await self._services.store.read(catch_up, self.stored)
-        if latest.seq != self.stored.seq:
+        latest = await self._services.store.read(catch_up, self.position)
+        if latest.seq != self.position.seq:
             self._adopt(latest)
 
-    def _adopt(self, stored: Stored) -> None:
-        self.stored = stored
+    def _adopt(self, position: Position) -> None:
+        self.position = position
         self._on_change()
 
 

@@ -10,8 +10,7 @@ from typing import Final
 from cachetools import TTLCache
 
 from shaizhong._settings import Settings
-from shaizhong._store import Row
-from shaizhong._table import Refused, Table
+from shaizhong._table import Refused, Row, Table
 
 _DAY_SECONDS: Final = 86_400
 #: About what a row's numbers and its two indexes take.

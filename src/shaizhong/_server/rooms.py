@@ -20,7 +20,7 @@ from shaizhong._server.command_queue import Change, CommandQueue
 from shaizhong._server.limits import PerAddress, TableAccount, Window
 from shaizhong._server.services import Services, from_storage, now_ms
 from shaizhong._settings import Settings
-from shaizhong._store import StorageDamaged, StorageDown, Store, Stored, load, row_for
+from shaizhong._store import StorageDamaged, StorageDown, Store, load
 from shaizhong._table import (
     AnswerClaim,
     BotTurn,
@@ -60,7 +60,7 @@ class Room:
     """Feeds one table's commands, bots and clock into its queue, and broadcasts what comes out."""
 
     def __init__(
-        self, services: Services, stored: Stored, on_loss: Callable[[ShaizhongError], None]
+        self, services: Services, position: Position, on_loss: Callable[[ShaizhongError], None]
     ) -> None:
         self.broadcast = Broadcast(services.settings)
         self.opened_at = self.used_at = time.monotonic()
@@ -71,7 +71,7 @@ class Room:
         self._clock_not_before = now_ms() + round(1000 * services.settings.away_grace_seconds)
         self._queue = CommandQueue(
             services,
-            stored,
+            position,
             on_change=self._changed,
             on_storage=self.broadcast.report_storage,
             on_loss=on_loss,
@@ -87,7 +87,7 @@ class Room:
 
     @property
     def position(self) -> Position:
-        return self._queue.stored.position
+        return self._queue.position
 
     @property
     def table(self) -> Table:
@@ -103,7 +103,7 @@ class Room:
 
     def enter(self, client: Client) -> None:
         self.broadcast.admit(client, self.table)
-        self.broadcast.show(self._queue.stored, only=client)
+        self.broadcast.show(self.position, only=client)
         self.update_presence()
 
     def exit(self, client: Client) -> None:
@@ -134,7 +134,7 @@ class Room:
 
     def heard(self, seq: int | None) -> None:
         """Reads the row that another process has stored, or with None looks for any new row."""
-        is_news = seq is None or seq > self._queue.stored.seq
+        is_news = seq is None or seq > self.position.seq
         if is_news and not self._queue.is_waiting(_CATCH_UP):
             self._queue.submit(_CATCH_UP)
 
@@ -167,7 +167,7 @@ class Room:
         note_presence(tx, self.broadcast.sockets(self._services.store.server, running))
 
     def _changed(self) -> None:
-        self.broadcast.show(self._queue.stored)
+        self.broadcast.show(self.position)
         self._plan()
 
     def _plan(self) -> None:
@@ -222,7 +222,7 @@ class Rooms:
             empty = Table(new_code(self.settings.code_length))
             tx = self.services.transaction(Position(empty))
             create_table(tx, token_hash, request)
-            if await from_storage(self.store.append(row := row_for(tx, 1, None, empty))):
+            if await from_storage(self.store.append(row := tx.row())):
                 TableAccount(self.services.allowances).charge(address, row, empty, tx.table)
                 _logger.debug("A table was made")
                 return empty.code
@@ -266,13 +266,13 @@ class Rooms:
 
     async def _load(self, code: str) -> Room:
         try:
-            stored = await from_storage(self.store.read(load, code))
+            position = await from_storage(self.store.read(load, code))
         except Refused as refusal:
             _log_loss(refusal)
             raise
         finally:
             del self._loading[code]
-        room = self._open[code] = Room(self.services, stored, partial(self._lose, code))
+        room = self._open[code] = Room(self.services, position, partial(self._lose, code))
         self.store.hold(code)
         return room
 

@@ -1,4 +1,4 @@
-"""Tables' logs on SQLite or PostgreSQL. What the entries say is not this layer's concern."""
+"""Tables' logs on SQLite or PostgreSQL."""
 
 from shaizhong._store.database import (
     Migration,
@@ -11,15 +11,12 @@ from shaizhong._store.database import (
 )
 from shaizhong._store.logs import (
     Logs,
-    Row,
     StorageDamaged,
     StorageDown,
-    Stored,
     Summary,
     catch_up,
     load,
     load_history,
-    row_for,
 )
 from shaizhong._store.naming import BadDatabase, database_url, db_argument, describe
 from shaizhong._store.store import Store

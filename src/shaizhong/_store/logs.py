@@ -16,24 +16,17 @@ from sqlalchemy import Connection, Engine, exc, text
 from shaizhong._settings import Settings
 from shaizhong._table import (
     History,
-    LogEntry,
     Position,
     Refused,
+    Row,
     Table,
-    Transaction,
     fold_history,
     read_checkpoint,
-    read_events,
     table_view,
-    write_checkpoint,
-    write_events,
 )
 
 #: In a connection's ``info``: whether the database's encoding may lack some characters.
 ASCII_ONLY: Final = "ascii_only"
-
-#: A checkpoint is stored with each new round, and within a long one after this many rows.
-_CHECKPOINT_EVERY: Final = 256
 #: Higher than any sequence number, or any round's.
 _ENDLESS: Final = 2**31 - 1
 
@@ -62,20 +55,6 @@ def classified() -> Iterator[None]:
         raise StorageDown(reason) from None
 
 
-class Row(msgspec.Struct, frozen=True):
-    """A row of ``table_log``, with its columns in their order."""
-
-    code: str
-    #: The row's sequence number in its table's log. Row 1 makes the table.
-    seq: int
-    at: int
-    #: The number of the table's latest round.
-    round: int
-    command: str | None
-    events: str
-    checkpoint: str | None
-
-
 #: Tells other processes of rows, within the transaction that adds them.
 Announcer: TypeAlias = Callable[[Connection, Sequence[Row]], None]
 
@@ -91,7 +70,7 @@ _APPEND_TO_SQLITE: Final = (
     f"WITH batch AS (SELECT {_FROM_JSON} FROM json_each(:rows)) "
     "INSERT INTO table_log SELECT * FROM batch"
 )
-#: A column of the last entry of each row of ``dice_tables``.
+#: A column of the last row in the log of each table in ``dice_tables``.
 _LAST: Final = "(SELECT {} FROM table_log WHERE code = dice_tables.code ORDER BY seq DESC LIMIT 1)"
 _LAST_AT: Final = f"coalesce({_LAST.format('at')}, 0)"
 _LAST_ROUND: Final = f"coalesce({_LAST.format('round')}, 0)"
@@ -130,26 +109,26 @@ class Logs:
                 return False
         return True
 
-    def entries(self, code: str, after: int, last_round: int = _ENDLESS) -> Sequence[LogEntry]:
-        """The entries that follow a sequence number, up to the end of a round."""
-        later = "FROM table_log WHERE code = :code AND seq > :after"
+    def rows_after(self, known: Position, last_round: int = _ENDLESS) -> list[Row]:
+        """The table's later rows, up to the end of a round, without their checkpoints."""
+        code, later = known.table.code, "FROM table_log WHERE code = :code AND seq > :seq"
         end = f"coalesce((SELECT min(seq) {later} AND round > :last_round), {_ENDLESS})"
-        query = f"SELECT seq, at, events {later} AND seq < {end} ORDER BY seq"
-        entries = self._read(query, code=code, after=after, last_round=last_round)
-        if not entries and not self.has_table(code):
+        query = f"SELECT code, seq, at, round, command, events {later} AND seq < {end} ORDER BY seq"
+        found = self._read(query, code=code, seq=known.seq, last_round=last_round)
+        if not found and not self.has_table(code):
             raise Refused("no_such_table")
-        return entries
+        return [Row(*columns) for columns in found]
 
-    def checkpoint(self, code: str, last_round: int = _ENDLESS) -> tuple[Table, int]:
-        """The table and the sequence number at its latest checkpoint, or else before any entry."""
+    def checkpoint(self, code: str, last_round: int = _ENDLESS) -> Position:
+        """The table at its latest checkpoint up to a round, or else before its first row."""
         query = (
             "SELECT checkpoint, seq FROM table_log WHERE code = :code AND round <= :last_round "
             "AND checkpoint IS NOT NULL ORDER BY seq DESC LIMIT 1"
         )
         for checkpoint, seq in self._read(query, code=code, last_round=last_round):
             if table := read_checkpoint(checkpoint):
-                return table, seq
-        return Table(code), 0
+                return Position(table, seq=seq)
+        return Position(Table(code))
 
     def has_table(self, code: str) -> bool:
         return bool(self._read("SELECT 1 FROM dice_tables WHERE code = :code", code=code))
@@ -159,7 +138,7 @@ class Logs:
         return bool(self._read(query, code=code, command=command))
 
     def summaries(self, before: int = 2**62) -> list[Summary]:
-        """The tables whose last entry came before this time, most recently used last."""
+        """The tables whose last row came before this time, most recently used last."""
         query = (
             f"SELECT code, {_LAST_AT} AS last_at, {_LAST_ROUND} FROM dice_tables "
             f"WHERE {_LAST_AT} < :before ORDER BY last_at"
@@ -167,7 +146,7 @@ class Logs:
         return [Summary(*row) for row in self._read(query, before=before)]
 
     def prune(self, before: int) -> list[Summary]:
-        """Delete the tables whose last entry came before this time."""
+        """Delete the tables whose last row came before this time."""
         pruned = []
         delete = text(f"DELETE FROM dice_tables WHERE code = :code AND {_LAST_AT} < :before")
         # One table a transaction, so that a running server never waits for long.
@@ -205,36 +184,27 @@ def _in_ascii(row: Row) -> Row:
     return msgspec.structs.replace(row, events=escaped(row.events), checkpoint=checkpoint)
 
 
-class Stored(NamedTuple):
-    position: Position
-    seq: int
-
-
-def load(logs: Logs, code: str) -> Stored:
+def load(logs: Logs, code: str) -> Position:
     """The table as it stands, from its latest checkpoint on."""
     with _unless_damaged(code):
-        table, seq = logs.checkpoint(code)
-    return catch_up(logs, Stored(Position(table), seq))
+        return catch_up(logs, logs.checkpoint(code))
 
 
-def catch_up(logs: Logs, known: Stored) -> Stored:
-    """The table with any entries that came after those known."""
-    code = known.position.table.code
-    with _unless_damaged(code):
-        entries = logs.entries(code, known.seq)
-        position = known.position.after(read_events(entries, known.seq))
+def catch_up(logs: Logs, known: Position) -> Position:
+    """The table with any rows that came after those known."""
+    with _unless_damaged(known.table.code):
+        position = known.after(logs.rows_after(known))
         # A table that cannot be shown is found out here, where only its own players are stopped.
         table_view(position, Settings())
-    return Stored(position, known.seq + len(entries))
+    return position
 
 
 def load_history(logs: Logs, code: str, rounds: range | None = None) -> History:
     """All of a table's rounds, or at least those with these numbers."""
     with _unless_damaged(code):
-        table, seq = logs.checkpoint(code, rounds.start) if rounds else (Table(code), 0)
+        start = logs.checkpoint(code, rounds.start) if rounds else Position(Table(code))
         # A round can be voided until the one after it is over.
-        entries = logs.entries(code, seq, rounds.stop if rounds else _ENDLESS)
-        return fold_history(table, read_events(entries, seq))
+        return fold_history(start, logs.rows_after(start, rounds.stop if rounds else _ENDLESS))
 
 
 @contextmanager
@@ -245,12 +215,3 @@ def _unless_damaged(code: str) -> Iterator[None]:
         raise
     except (StorageDamaged, ValueError, LookupError, TypeError, AttributeError) as error:
         raise Refused("damaged_table", table=code, cause=type(error).__name__) from None
-
-
-def row_for(tx: Transaction, seq: int, command: str | None, before: Table) -> Row:
-    """A change to a table as a row of its log."""
-    table = tx.table
-    is_due = table.round_number != before.round_number or seq % _CHECKPOINT_EVERY == 0
-    checkpoint = write_checkpoint(table) if is_due else None
-    events = write_events(tx.events)
-    return Row(table.code, seq, tx.now, table.round_number, command, events, checkpoint)

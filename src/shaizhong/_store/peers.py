@@ -19,7 +19,8 @@ import psycopg
 from sqlalchemy import Connection, Engine, text
 
 from shaizhong._store.database import READ_COMMITTED
-from shaizhong._store.logs import Row, classified
+from shaizhong._store.logs import classified
+from shaizhong._table import Row
 
 #: Before a process's name, in its channel and in its listening connection's label.
 _PREFIX: Final = "shaizhong-"

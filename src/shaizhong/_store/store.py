@@ -13,7 +13,8 @@ from typing import Concatenate, Final, ParamSpec, TypeAlias, TypeVar
 
 from sqlalchemy import Engine
 
-from shaizhong._store.logs import Announcer, Logs, Row, StorageDamaged, StorageDown
+from shaizhong._store.logs import Announcer, Logs, StorageDamaged, StorageDown
+from shaizhong._table import Row
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")

@@ -2,7 +2,7 @@
 
 from shaizhong._table.automatic import BotTurn, alarm, bot_turn, play_bots, play_clock, think
 from shaizhong._table.commands import Command, NewTable, create_table, decide
-from shaizhong._table.events import LogEntry, Verdict, read_events, write_events
+from shaizhong._table.events import Row, Verdict
 from shaizhong._table.games import GameName, RoundView, part_for
 from shaizhong._table.games.bowl import WorthView
 from shaizhong._table.games.dahua import verdict_of
@@ -19,6 +19,6 @@ from shaizhong._table.history import (
 from shaizhong._table.hosting import AnswerClaim, Claim, Sockets, grant_as_operator, note_presence
 from shaizhong._table.playing import void_round
 from shaizhong._table.seating import Join, clean_label, new_code, read_code
-from shaizhong._table.state import RoundState, Table, read_checkpoint, write_checkpoint
+from shaizhong._table.state import RoundState, Table, read_checkpoint
 from shaizhong._table.transaction import CommandId, Position, Refused, Roller, Transaction
 from shaizhong._table.views import TableView, YouView, round_view, table_view, your_view

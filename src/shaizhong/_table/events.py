@@ -1,11 +1,11 @@
-"""What a table's log holds, and reading and writing it as text.
+"""What a table's log holds, and reading it from text.
 
 This is a stored format: a tag or a field, once released, is read for ever. Events carry dice,
 options and outcomes in full, so that reading a log needs no generator, preset or referee.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias, Union
 
 import msgspec
 from msgspec import Struct
@@ -15,8 +15,8 @@ class _Persisted(Struct, frozen=True, omit_defaults=True):
     pass
 
 
-class _Event(_Persisted, frozen=True, tag_field="event"):
-    pass
+class Event(_Persisted, frozen=True, tag_field="event"):
+    """Each subclass has its case in ``reducer.py``."""
 
 
 class House(_Persisted, frozen=True):
@@ -39,11 +39,11 @@ class House(_Persisted, frozen=True):
 NightLimit: TypeAlias = Literal["rounds", "minutes", "penalties"]
 
 
-class Configured(_Event, frozen=True, tag="configured"):
+class Configured(Event, frozen=True, tag="configured"):
     house: House
 
 
-class Joined(_Event, frozen=True, tag="joined"):
+class Joined(Event, frozen=True, tag="joined"):
     """A new player: a person with a token's hash, a bot, or a guest on ``owner``'s phone."""
 
     player: int
@@ -53,53 +53,53 @@ class Joined(_Event, frozen=True, tag="joined"):
     owner: int | None = None
 
 
-class Renamed(_Event, frozen=True, tag="renamed"):
+class Renamed(Event, frozen=True, tag="renamed"):
     player: int
     name: str
 
 
-class Left(_Event, frozen=True, tag="left"):
+class Left(Event, frozen=True, tag="left"):
     player: int
     removed: bool = False
 
 
-class Forgotten(_Event, frozen=True, tag="forgotten"):
+class Forgotten(Event, frozen=True, tag="forgotten"):
     """Somebody who left without playing. Their name is free again, and their id never is."""
 
     player: int
 
 
-class Returned(_Event, frozen=True, tag="returned"):
+class Returned(Event, frozen=True, tag="returned"):
     """A player sits down again, or takes their seat back from a bot."""
 
     player: int
 
 
-class HandedOver(_Event, frozen=True, tag="handed_over"):
+class HandedOver(Event, frozen=True, tag="handed_over"):
     player: int
     bot: str
 
 
-class Reordered(_Event, frozen=True, tag="reordered"):
+class Reordered(Event, frozen=True, tag="reordered"):
     players: tuple[int, ...]
 
 
-class MadeHost(_Event, frozen=True, tag="made_host"):
+class MadeHost(Event, frozen=True, tag="made_host"):
     player: int
 
 
-class Claimed(_Event, frozen=True, tag="claimed"):
+class Claimed(Event, frozen=True, tag="claimed"):
     claim: int
     player: int
     token_hash: str
 
 
-class ClaimAnswered(_Event, frozen=True, tag="claim_answered"):
+class ClaimAnswered(Event, frozen=True, tag="claim_answered"):
     claim: int
     granted: bool = False
 
 
-class SeatMoved(_Event, frozen=True, tag="seat_moved"):
+class SeatMoved(Event, frozen=True, tag="seat_moved"):
     """Follows a granted claim. ``vacated`` is the seat that the claimant had until now."""
 
     player: int
@@ -108,14 +108,14 @@ class SeatMoved(_Event, frozen=True, tag="seat_moved"):
     voids: bool = False
 
 
-class Connected(_Event, frozen=True, tag="connected"):
+class Connected(Event, frozen=True, tag="connected"):
     """A player has a socket on this server process."""
 
     player: int
     server: str
 
 
-class Disconnected(_Event, frozen=True, tag="disconnected"):
+class Disconnected(Event, frozen=True, tag="disconnected"):
     player: int
     server: str
     since: int
@@ -142,7 +142,7 @@ class Standing(_Persisted, frozen=True):
         return None if others else first
 
 
-class Started(_Event, frozen=True, tag="started"):
+class Started(Event, frozen=True, tag="started"):
     number: int
     game: str
     rules: str
@@ -155,7 +155,7 @@ class Started(_Event, frozen=True, tag="started"):
     match: Standing | None = None
 
 
-class StarterChanged(_Event, frozen=True, tag="starter_changed"):
+class StarterChanged(Event, frozen=True, tag="starter_changed"):
     """The result that chose the starter of the round in play was voided before its first call."""
 
     player: int
@@ -174,7 +174,7 @@ class Thrown(_Persisted, frozen=True):
     owner_lost: int = 0
 
 
-class Moved(_Event, frozen=True, tag="moved"):
+class Moved(Event, frozen=True, tag="moved"):
     player: int
     #: In its written form.
     move: str
@@ -241,7 +241,7 @@ class Scored(_Persisted, frozen=True):
     lost: int = 0
 
 
-class Ended(_Event, frozen=True, tag="ended"):
+class Ended(Event, frozen=True, tag="ended"):
     """The round is over. One of Da Hua that was broken off has no verdict."""
 
     verdict: Verdict | None = None
@@ -252,59 +252,38 @@ class Ended(_Event, frozen=True, tag="ended"):
     match: Standing | None = None
 
 
-class Voided(_Event, frozen=True, tag="voided"):
+class Voided(Event, frozen=True, tag="voided"):
     number: int
 
 
-class NightEnded(_Event, frozen=True, tag="night_ended"):
+class NightEnded(Event, frozen=True, tag="night_ended"):
     #: None if the host ended it.
     limit: NightLimit | None = None
 
 
-Event: TypeAlias = (
-    Configured
-    | Joined
-    | Renamed
-    | Left
-    | Forgotten
-    | Returned
-    | HandedOver
-    | Reordered
-    | MadeHost
-    | Claimed
-    | ClaimAnswered
-    | SeatMoved
-    | Connected
-    | Disconnected
-    | Started
-    | StarterChanged
-    | Moved
-    | Ended
-    | Voided
-    | NightEnded
-)
+_events = msgspec.json.Decoder(list[Union[*Event.__subclasses__()]])  # type: ignore[misc]
 
 
-_events = msgspec.json.Decoder(list[Event])
+class Row(Struct, frozen=True):
+    """The events of one command, which are stored together or not at all."""
 
-
-class LogEntry(NamedTuple):
-    """The events of one command: they are stored together or not at all."""
-
-    #: Counts from 1 without a gap.
+    code: str
+    #: Counts from 1 without a gap. Row 1 makes the table.
     seq: int
     at: int
+    #: The number of the table's latest round.
+    round: int
+    #: The id of a client's command.
+    command: str | None
     events: str
+    #: The table after these events, in some rows.
+    checkpoint: str | None = None
 
 
-def write_events(events: list[Event]) -> str:
-    return msgspec.json.encode(events).decode()
-
-
-def read_events(entries: Iterable[LogEntry], after: int) -> Iterator[tuple[int, Event]]:
-    """Each event with its time. Raises ValueError unless the entries follow on from ``after``."""
-    for expected, (seq, at, text) in enumerate(entries, after + 1):
-        if seq != expected:
-            raise ValueError(f"entry {expected} is missing")
-        for event in _events.decode(text):
-            yield int(at), event
+def read_events(rows: Iterable[Row], after: int) -> Iterator[tuple[int, Event]]:
+    """Each event with its time. Raises ValueError unless the rows follow on from ``after``."""
+    for expected, row in enumerate(rows, after + 1):
+        if row.seq != expected:
+            raise ValueError(f"row {expected} is missing")
+        for event in _events.decode(row.events):
+            yield int(row.at), event

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from shaizhong._table.events import Event, Started
+from shaizhong._table.events import Row, Started, read_events
 from shaizhong._table.reducer import evolve
 from shaizhong._table.state import RoundState, SeatChange, Table
-from shaizhong._table.transaction import Refused
+from shaizhong._table.transaction import Position, Refused
 from shaizhong.bots import Memory
 from shaizhong.notation import Record, Round
 from shaizhong.notation._internal import as_seen, write_commented
@@ -20,10 +20,10 @@ class History(NamedTuple):
     evening_starts: list[int]
 
 
-def fold_history(table: Table, events: Iterable[tuple[int, Event]]) -> History:
-    """Every round that ``table`` still holds or that these events add, oldest first."""
-    rounds, starts = [], set()
-    for at, event in events:
+def fold_history(start: Position, rows: Iterable[Row]) -> History:
+    """Every round that ``start`` still holds or that these rows add, oldest first."""
+    table, rounds, starts = start.table, [], set()
+    for at, event in read_events(rows, start.seq):
         # A round is final once two more have started: until then it can be voided.
         if isinstance(event, Started) and table.previous:
             rounds.append(table.previous)

@@ -12,7 +12,7 @@ from shaizhong._table.transaction import BaseCommand, Refused, Transaction, game
 from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
 from shaizhong.games import EXACT, Action, Call, DaHua, Game, Move, OpenMany
 from shaizhong.games._internal import MIN_PLAYERS, ORDER, SHAKES, game_type, written_move
-from shaizhong.notation._internal import notation_of
+from shaizhong.notation._internal import read_move_in
 
 
 class Start(BaseCommand, frozen=True, tag="start"):
@@ -103,7 +103,7 @@ class Say(BaseCommand, frozen=True, tag="say"):
         if len(self.text) > (limit := tx.settings.max_call_length):
             raise Unreadable("too_long", limit=limit)
         _, game = _current(tx, self.round, self.step)
-        _play_for(tx, sender, notation_of(game.name).read_move(self.text, game))
+        _play_for(tx, sender, read_move_in(game, self.text))
 
 
 class ThrowForOrder(BaseCommand, frozen=True, tag="throw_for_order"):
@@ -162,7 +162,8 @@ class OpenSpoken(BaseCommand, frozen=True, tag="open_spoken"):
         for seat in game.view(None).shaking:
             tx.play(round_.players[seat], Action.KEEP)
         for place, (caller, call) in enumerate(calls):
-            tx.play(caller, call, spoken=True, reversals=0 if place else self.reversals)
+            reversals = 0 if place else self.reversals
+            tx.make(events.Moved(caller, str(call), spoken=True, reversals=reversals))
         for turn, move in enumerate([*[Action.PI] * stakes.index(self.stake), self._last_word()]):
             tx.play(self.caller if turn % 2 else challenger, move)
 

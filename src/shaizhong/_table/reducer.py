@@ -1,6 +1,6 @@
 """Adding one event to a table. Nothing here judges: the events were checked when they were made."""
 
-from typing import Any, Final, assert_never
+from typing import Any, Final
 
 from msgspec.structs import replace
 
@@ -87,8 +87,7 @@ def evolve(table: Table, event: events.Event, at: int) -> Table:
         case events.Disconnected(player, server, since):
             servers = tuple(other for other in table.players[player].servers if other != server)
             return _with_player(table, player, servers=servers, away_since=since)
-        case _:
-            assert_never(event)
+    raise NotImplementedError(type(event))
 
 
 def _in_play(table: Table) -> RoundState:

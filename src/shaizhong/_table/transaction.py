@@ -1,23 +1,26 @@
 """A table with the referee's game, and the transaction in which one command adds events to it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
-from typing import Annotated, TypeAlias
+from typing import Annotated, Final, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 from msgspec.structs import replace
 
 from shaizhong._settings import Settings
 from shaizhong._table import events
-from shaizhong._table.events import Event, Moved
+from shaizhong._table.events import Moved, Row, read_events
 from shaizhong._table.games import part_for
 from shaizhong._table.reducer import evolve
-from shaizhong._table.state import Player, RoundState, Table
+from shaizhong._table.state import Player, RoundState, Table, write_checkpoint
 from shaizhong.dice import Dice
 from shaizhong.errors import OutOfTurn, ShaizhongError
 from shaizhong.games import Action, Game, Move, start_game
 from shaizhong.games._internal import ORDER, written_move
+
+#: A checkpoint is stored with each new round, and within a long one after this many rows.
+_CHECKPOINT_EVERY: Final = 256
 
 
 def game_of(round_: RoundState, game: Game | None = None, step: int = 0) -> Game:
@@ -47,11 +50,12 @@ class Position(Struct, frozen=True):
     table: Table
     #: None between rounds, and for a stored round that this release's referee refuses.
     game: Game | None = None
+    #: The sequence number of the log's last row.
+    seq: int = 0
 
-    def after(self, events: Iterable[tuple[int, Event]]) -> "Position":
-        """The position after stored events, each with its time."""
+    def after(self, rows: Sequence[Row]) -> "Position":
         table = self.table
-        for at, event in events:
+        for at, event in read_events(rows, self.seq):
             table = evolve(table, event, at)
         known, game = self.table.in_play, None
         if round_ := table.in_play:
@@ -60,7 +64,7 @@ class Position(Struct, frozen=True):
                     game = game_of(round_, self.game, known.step)
                 else:
                     game = game_of(round_)
-        return Position(table, game if game and not game.over else None)
+        return Position(table, game if game and not game.over else None, self.seq + len(rows))
 
     @property
     def awaited(self) -> list[int]:
@@ -88,9 +92,10 @@ class Transaction:
     """One command's view of a table: each event that it emits is applied at once, and kept."""
 
     def __init__(
-        self, position: Position, now: int, settings: Settings, roll: Roller, rng: Random
+        self, before: Position, now: int, settings: Settings, roll: Roller, rng: Random
     ) -> None:
-        self.table, self.game = position.table, position.game
+        self.before = before
+        self.table, self.game = before.table, before.game
         self.now = now
         self.settings = settings
         self.rng = rng
@@ -99,7 +104,15 @@ class Transaction:
 
     @property
     def position(self) -> Position:
-        return Position(self.table, self.game)
+        return Position(self.table, self.game, self.before.seq + 1)
+
+    def row(self, command: str | None = None) -> Row:
+        """What has been emitted, as the log's next row."""
+        table, seq = self.table, self.before.seq + 1
+        is_due = table.round_number != self.before.table.round_number or not seq % _CHECKPOINT_EVERY
+        checkpoint = write_checkpoint(table) if is_due else None
+        emitted = json.encode(self.events).decode()
+        return Row(table.code, seq, self.now, table.round_number, command, emitted, checkpoint)
 
     def emit(self, event: events.Event) -> None:
         self.table = evolve(self.table, event, self.now)
@@ -122,17 +135,9 @@ class Transaction:
         self.game = game_of(self.table.round)
         self._deal()
 
-    def play(
-        self,
-        player: int,
-        move: Move,
-        *,
-        auto: bool = False,
-        spoken: bool = False,
-        reversals: int = 0,
-    ) -> None:
-        """Every move is made here, whether it is a person's, a bot's or the clock's."""
-        self._make(Moved(player, str(move), auto=auto, spoken=spoken, reversals=reversals))
+    def play(self, player: int, move: Move, *, auto: bool = False) -> None:
+        """Make a move, deal any dice that it calls for, and end the evening if that is due."""
+        self.make(Moved(player, str(move), auto=auto))
         self._deal()
         if limit := self.table.limit_reached(self.now):
             self.emit(events.NightEnded(limit))
@@ -141,10 +146,13 @@ class Transaction:
         if self.game is not None:
             round_, game = self.in_play()
             for seat in game.to_deal():
-                self._make(Moved(round_.players[seat], str(Action.ROLL)))
+                self.make(Moved(round_.players[seat], str(Action.ROLL)))
 
-    def _make(self, moved: Moved) -> None:
-        """Roll any dice that a move needs, put it to the referee, and emit what came of it."""
+    def make(self, moved: Moved) -> None:
+        """Roll any dice that a move needs, put it to the referee, and emit what came of it.
+
+        Every move is made here, whether it is a person's, a bot's or the clock's.
+        """
         round_, before = self.in_play()
         if moved.player not in round_.players:
             raise Refused("not_dealt_in")

@@ -11,15 +11,7 @@ from shaizhong._cli.files import out_option
 from shaizhong._cli.options import json_option, language, print_json, words
 from shaizhong._cli.streams import Refusal
 from shaizhong._settings import Settings
-from shaizhong._store import (
-    BadDatabase,
-    Summary,
-    load,
-    load_history,
-    open_logs,
-    refuse_if_foreign,
-    row_for,
-)
+from shaizhong._store import BadDatabase, Summary, load, load_history, open_logs, refuse_if_foreign
 from shaizhong._table import Transaction, grant_as_operator, read_code, record_text
 from shaizhong.dice import roll
 
@@ -110,7 +102,7 @@ def grant_command(code: str, number: int | None, db: str, as_json: bool) -> None
 
 def _list_claims(db: str, code: str, as_json: bool) -> None:
     with open_logs(db, "read") as logs:
-        table = load(logs, code).position.table
+        table = load(logs, code).table
     claims = [{"claim": c.claim, "name": table.players[c.player].name} for c in table.claims]
     if as_json:
         print_json({"claims": claims})
@@ -124,11 +116,10 @@ def _grant(db: str, code: str, number: int, as_json: bool) -> None:
     with open_logs(db, "append") as logs:
         # A running server may take the log's next place first.
         while True:
-            position, seq = load(logs, code)
-            now = round(1000 * time.time())
+            position, now = load(logs, code), round(1000 * time.time())
             tx = Transaction(position, now, Settings(), lambda n, sides: roll(n, rng, sides), rng)
             player = grant_as_operator(tx, number)
-            if logs.append([row_for(tx, seq + 1, None, position.table)]):
+            if logs.append([tx.row()]):
                 break
     is_host = tx.table.host == player.id
     if as_json:
