@@ -12,8 +12,9 @@ import argparse
 import time
 from pathlib import Path
 
+from shaizhong.games import Calling, DaHuaRules
 from shaizhong.solver import Book, _hints
-from shaizhong.solver._analysis import book_figures, solved_figures, trembling_ranges
+from shaizhong.solver._analysis import book_figures, figures_of, trembling_ranges
 from shaizhong.solver._book_lookup import SHIPPED
 from shaizhong.solver._position import Position, PositionFigures
 from shaizhong.solver._search.coordinator import warm_up
@@ -21,6 +22,7 @@ from shaizhong.solver._search.position_coordinator import PositionCoordinator
 from shaizhong.solver._search.threads import cores
 
 PRESETS = ("dahua", "taiwan", "club", "guangdong", "shenzhen", "joker")
+MOST_DICE_CALLED = 4
 #: The most exploitability of a stored position.
 WORST = 0.01
 #: What a solve aims for, and what it goes on to while it is still short.
@@ -31,24 +33,28 @@ MOST_BYTES = 10e9
 SAME_BELIEF = 0.01
 
 
+def positions_to_store(rules: DaHuaRules) -> list[Position]:
+    calls = [c for c in Calling.start(2, rules).legal_calls if c.quantity <= MOST_DICE_CALLED]
+    return [Position(rules, ()), *(Position(rules, (call,)) for call in calls)]
+
+
 def by_book(book: Book, position: Position) -> PositionFigures | None:
     """None unless the book's trees both reach the position, and it is trusted there."""
     figures = book_figures(book, position)
-    return figures if figures and figures.every_hand.chances else None
+    return figures if figures and figures.chances else None
 
 
 def by_solve(book: Book, position: Position, seconds: float, threads: int) -> PositionFigures:
     """For the position after a first call."""
-    ranges, started = trembling_ranges(book, *position), time.monotonic()
-    with PositionCoordinator(position, ranges[::-1], threads=threads) as coordinator:
+    ranges, started = trembling_ranges(book, *position)[::-1], time.monotonic()
+    with PositionCoordinator(position, ranges, threads=threads) as coordinator:
         coordinator.begin()
         while (spent := time.monotonic() - started) < seconds and coordinator.bytes < MOST_BYTES:
             target = FINE if spent < SHORT_SECONDS else ENOUGH
             if coordinator.bracket.exploitability <= target:
                 break
             coordinator.advance(target)
-        own, reply = coordinator.best_so_far()
-    return solved_figures(position, own, reply, ranges)
+        return figures_of(position, coordinator.best_so_far(), ranges)
 
 
 def still_valid(path: Path, book: Book) -> dict[Position, PositionFigures]:
@@ -63,7 +69,7 @@ def still_valid(path: Path, book: Book) -> dict[Position, PositionFigures]:
     is_its_own = _hints.checksum_in(path) == book._checksum
     return {
         position: figures
-        for position in _hints.positions_to_store(book.rules)
+        for position in positions_to_store(book.rules)
         if (figures := _hints.read(path, position))
         and (is_its_own or (figures.source == "solve" and shares_belief(position, figures)))
     }
@@ -72,7 +78,7 @@ def still_valid(path: Path, book: Book) -> dict[Position, PositionFigures]:
 def improve(preset: str, seconds: float, threads: int) -> None:
     book, path = Book.load(SHIPPED / f"{preset}.book"), SHIPPED / f"{preset}{_hints.SUFFIX}"
     found = still_valid(path, book)
-    for position in reversed(_hints.positions_to_store(book.rules)):
+    for position in reversed(positions_to_store(book.rules)):
         started, best = time.monotonic(), found.get(position) or by_book(book, position)
         # The first call is always the book's, so that following the coach keeps its guarantee.
         if best is None or (position.moves and best.from_here > WORST):

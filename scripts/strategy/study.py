@@ -164,7 +164,7 @@ class Study:
         return won / sum(at.here @ at.opens for at in self.later)
 
     def _values(self, calls: tuple[Call, ...]) -> dict[Move, Array]:
-        return book_figures(self.book, Position(self.book.rules, calls)).every_hand.values
+        return book_figures(self.book, Position(self.book.rules, calls)).values
 
     def first_call_wins(self) -> dict[Call, Array]:
         """For each first call, each hand's chance of winning with perfect play after it."""

@@ -23,9 +23,9 @@ from tests.support.refusal import refused
 pytestmark = pytest.mark.slow
 
 
-def cost(analysis, move):
-    values = {option.move: option.value for option in analysis.options}
-    return (analysis.options[0].value - values[move]) / 2
+def cost(options, move):
+    values = {option.move: option.value for option in options}
+    return (options[0].value - values[move]) / 2
 
 
 def view_after(rules, cups, *moves, starter=0):
@@ -51,8 +51,9 @@ def test_values_from_a_book_are_the_brute_force_ones(rules):
                 belief = {hand: part / total for hand, part in reach[1 - seat].items() if part}
                 exact = brute.move_values(book.policy, game, 1 - seat, belief)
                 best = max(values[view.dice] for values in exact.values())
-                assert analysis.belief == pytest.approx(belief)
-                assert {move: cost(analysis, move) for move in view.legal_moves} == pytest.approx(
+                options = analysis.options(view.dice)
+                assert analysis.other_cup == pytest.approx(belief)
+                assert {move: cost(options, move) for move in view.legal_moves} == pytest.approx(
                     {move: (best - values[view.dice]) / 2 for move, values in exact.items()}
                 )
                 checked += 1
@@ -84,7 +85,7 @@ def test_a_books_exploitability_from_a_position_is_the_brute_force_one(solved):
 
 def test_a_fresh_solve_of_the_first_call_has_the_games_value():
     views = [view_after("joker dice=1", [[face], [1]]) for face in range(1, 7)]
-    values = [solve_position(view).options[0].value for view in views]
+    values = [solve_position(view).options(view.dice)[0].value for view in views]
     assert sum(values) / 6 == pytest.approx(-7 / 327, abs=1e-3)
 
 
@@ -101,29 +102,32 @@ def test_absurd_calls_get_sane_answers(rules, cups, calls, best):
     view = view_after(rules, cups, *calls)
     assert from_book(view) is None
     analysis = solve_position(view, effort=0.2)
-    chosen = next(option for option in analysis.options if option.move == best)
-    assert {option.move for option in analysis.options} == set(view.legal_moves)
-    assert cost(analysis, best) == pytest.approx(0, abs=1e-3)
+    options = analysis.options(view.dice)
+    chosen = next(option for option in options if option.move == best)
+    assert {option.move for option in options} == set(view.legal_moves)
+    assert cost(options, best) == pytest.approx(0, abs=1e-3)
     assert chosen.win == pytest.approx(int(best is not Action.GIVE_UP), abs=1e-3)
-    assert len(analysis.belief) == 252
-    assert sum(option.probability for option in analysis.options) == pytest.approx(1)
+    assert len(analysis.other_cup) == 252
+    assert sum(option.probability for option in options) == pytest.approx(1)
 
 
 def test_a_sure_loss_is_not_opened_after_a_line_that_the_book_never_plays():
     calls = Call(1, 2), Call(1, 3), Call(2, 5)
     view = view_after("club", ["13356", "15555"], *calls)
-    analysis = solve_position(view, effort=0.3)
-    assert analysis.options[0].value > 0.7
-    assert cost(analysis, Action.OPEN) > 0.85
+    options = solve_position(view, effort=0.3).options(view.dice)
+    assert options[0].value > 0.7
+    assert cost(options, Action.OPEN) > 0.85
     _fresh_figures.cache_clear()
-    assert analysis == solve_position(view, effort=0.3)
+    assert options == solve_position(view, effort=0.3).options(view.dice)
 
 
 def test_a_call_shifts_the_belief_toward_its_face_whoever_starts():
-    analysis = from_book(view_after("dahua", ["13356", "23555"], Call(4, 5), starter=1))
-    fives = sum(chance * hand.count(5) for hand, chance in analysis.belief.items())
+    view = view_after("dahua", ["13356", "23555"], Call(4, 5), starter=1)
+    analysis = from_book(view)
+    options = analysis.options(view.dice)
+    fives = sum(chance * hand.count(5) for hand, chance in analysis.other_cup.items())
     assert fives > 1.3
-    assert sum(o.probability * cost(analysis, o.move) for o in analysis.options) < 0.01
+    assert sum(o.probability * cost(options, o.move) for o in options) < 0.01
 
 
 def test_only_the_seat_on_turn_can_be_advised():
@@ -146,14 +150,15 @@ def test_a_solve_among_low_calls_settles(rules, calls):
 
 def test_a_solve_that_settles_is_the_same_at_any_effort():
     view = read_position("13446", "3x2, 3x5, 4x2")
-    assert solve_position(view, effort=0.5) == solve_position(view)
+    brief, full = (solve_position(view, effort=effort) for effort in (0.5, 1))
+    assert (brief.options(view.dice), brief.from_here) == (full.options(view.dice), full.from_here)
 
 
 def test_all_hands_share_a_solve_that_attends_to_the_unlikely_ones():
     views = [read_position(dice, "3x2, 4x2, 4x4") for dice in ("22444", "33333", "55566")]
     analyses = list(map(solve_position, views))
     assert len({analysis.from_here for analysis in analyses}) == 1
-    every = analyses[0].every_hand
+    every = analyses[0]
     for hand in range(len(every.hands)):
         values = {move: by_hand[0, hand] for move, by_hand in every.values.items()}
         played = sum(chance * values[move] for move, chance in every.policy(hand).items())

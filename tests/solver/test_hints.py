@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from scripts.first_hints import PRESETS, by_book, by_solve, still_valid
+from scripts.first_hints import PRESETS, by_book, by_solve, positions_to_store, still_valid
 from shaizhong.coach import advise, explore, read_position
 from shaizhong.games import Call
 from shaizhong.solver import _analysis, _hints, find_book
@@ -22,7 +22,7 @@ RESULTS = Path(__file__).parents[2] / "docs" / "results.md"
 
 def stored(preset):
     book = find_book(preset)
-    positions = _hints.positions_to_store(book.rules)
+    positions = positions_to_store(book.rules)
     return {position: _hints.stored_figures(book, position) for position in positions}
 
 
@@ -35,10 +35,9 @@ def test_they_are_whole_and_as_good_as_the_docs_say(preset):
     found = stored(preset)
     assert None not in found.values()
     for position, figures in found.items():
-        every = figures.every_hand
-        assert every.values.keys() == set(position.calling.legal_moves())
-        assert every.chances.keys() <= every.values.keys()
-        assert np.max(sum(every.chances.values())) <= 1
+        assert figures.values.keys() == set(position.calling.legal_moves())
+        assert figures.chances.keys() <= figures.values.keys()
+        assert np.max(sum(figures.chances.values())) <= 1
         assert figures.belief.sum() == pytest.approx(1)
 
     errors = [figures.from_here for position, figures in found.items() if position.moves]
@@ -56,8 +55,8 @@ def test_a_position_on_the_book_has_the_books_figures(preset, call):
     kept, fresh = stored(preset)[position], by_book(book, position)
     assert (kept.source, kept.from_here) == ("book", pytest.approx(fresh.from_here))
     assert kept.opened == pytest.approx(fresh.opened)
-    for move, values in fresh.every_hand.values.items():
-        assert kept.every_hand.values[move] == pytest.approx(values, abs=1e-6)
+    for move, values in fresh.values.items():
+        assert kept.values[move] == pytest.approx(values, abs=1e-6)
 
 
 @pytest.mark.slow
@@ -68,13 +67,13 @@ def test_a_solved_position_is_worth_what_other_solves_find():
     again = by_solve(find_book("dahua"), position, 10, 1)
     live = solve_position(view)
 
-    def worth(every):
-        return np.max([values[0] for values in every.values.values()], axis=0) @ every.reach
+    def worth(figures):
+        return np.max([values[0] for values in figures.values.values()], axis=0) @ figures.reach
 
     assert kept.source == "solve"
     assert again.from_here <= 0.01
     for other in (again, live):
-        gap = abs(worth(kept.every_hand) - worth(other.every_hand))
+        gap = abs(worth(kept) - worth(other))
         assert gap <= 2 * max(kept.from_here, other.from_here) + 1e-3
 
 
@@ -92,8 +91,8 @@ def test_the_next_position_believes_in_the_stored_answer():
     answer = explore("3x3")
     call = max(answer.moves, key=answer.moves.get)
     book = find_book("dahua")
-    every = stored("dahua")[Position(book.rules, (Call(3, 3),))].every_hand
-    callers = every.reach * every.chances[call]
+    figures = stored("dahua")[Position(book.rules, (Call(3, 3),))]
+    callers = figures.reach * figures.chances[call]
     believed = trembling_ranges(book, book.rules, (Call(3, 3), call))[1]
     assert believed == pytest.approx(callers / callers.sum(), abs=1e-3)
 

@@ -15,7 +15,7 @@ from shaizhong.coach._reasons import CannotCoach
 from shaizhong.dice import Dice, all_hands
 from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver import Book
-from shaizhong.solver._internal import HandFigures
+from shaizhong.solver._internal import PositionFigures
 
 _K = TypeVar("_K")
 
@@ -134,17 +134,16 @@ def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
     return turned(view.rules, view.first_caller)
 
 
-def _analysed(view: DaHuaView, analysis: HandFigures) -> _BothCups:
-    every, hands = analysis.every_hand, []
-    total = float(every.reach.sum())
-    for number, (dice, reach) in enumerate(zip(every.hands, every.reach.tolist(), strict=True)):
-        figures = {move: every.values[move][:, number].tolist() for move in view.legal_moves}
+def _analysed(view: DaHuaView, analysis: PositionFigures) -> _BothCups:
+    reach, hands = (analysis.reach / analysis.reach.sum()).tolist(), []
+    for dice, number in analysis.hands.items():
+        figures = {move: analysis.values[move][:, number].tolist() for move in view.legal_moves}
         value = {move: round(worth, 12) for move, (worth, _) in figures.items()}
         holding = structs.replace(view, dice=dice)
         win = {move: win_as_shown(holding, move, won) for move, (_, won) in figures.items()}
-        moves = _shares(every.policy(number))
-        hands.append(ExploredHand(dice, reach / total, moves, win, value))
-    return hands, analysis.belief
+        moves = _shares(analysis.policy(number))
+        hands.append(ExploredHand(dice, reach[number], moves, win, value))
+    return hands, analysis.other_cup
 
 
 def _estimated(view: DaHuaView, opponents: Opponents) -> _BothCups:

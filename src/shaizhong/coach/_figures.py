@@ -16,8 +16,8 @@ from shaizhong.solver import Book, CannotSolve
 from shaizhong.solver._internal import (
     SETTLED,
     SOLVE_TARGET,
-    HandFigures,
     MoveFigures,
+    PositionFigures,
     from_hints,
     numba_is_installed,
     numba_loads,
@@ -71,7 +71,7 @@ def exact_for(
 
 def analysis_of(
     view: DaHuaView, opponents: Opponents, book: Book | None, effort: float
-) -> HandFigures | None:
+) -> PositionFigures | None:
     """What is stored, or else what the book says, or else a fresh solve that settles. None means
     that the engine is to estimate. That is chosen here alone, so all advice agrees.
 
@@ -162,14 +162,15 @@ def is_stored(view: DaHuaView) -> bool:
         return False
 
 
-def roughness(analysis: HandFigures) -> float:
+def roughness(analysis: PositionFigures) -> float:
     """Its exploitability if that is worth a warning, and otherwise 0."""
     return analysis.from_here if analysis.from_here > SETTLED else 0.0
 
 
-def _analysed(view: DaHuaView, analysis: HandFigures) -> Figures:
-    hands, played = hands_for(view.rules), _played(analysis)
-    belief = np.array([analysis.belief.get(hand, 0.0) for hand in hands.all])
+def _analysed(view: DaHuaView, analysis: PositionFigures) -> Figures:
+    options, other_cup = analysis.options(view.dice or ()), analysis.other_cup
+    hands, played = hands_for(view.rules), _played(options, analysis.source)
+    belief = np.array([other_cup.get(hand, 0.0) for hand in hands.all])
     counts = np.tile((belief @ hands.gives).reshape(SUITS, -1), (2, 1, 1))
     imitated = {
         call: strong
@@ -180,7 +181,7 @@ def _analysed(view: DaHuaView, analysis: HandFigures) -> Figures:
     by_move: dict[Move | None, MoveFigures] = {}
     gap = roughness(analysis) / 2
     figures = Figures(view, analysis.source, by_move, counts, analysis.opened, imitated, gap)
-    for move, _, win, value, _ in analysis.options:
+    for move, _, win, value, _ in options:
         call = move if isinstance(move, Call) else view.calling.last
         assert call is not None
         probability, true = played.get(move, 0.0), figures.chance(call)
@@ -207,11 +208,11 @@ def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imi
     return Imitated(least, min(share, 1.0), commonest)
 
 
-def _played(analysis: HandFigures) -> dict[Move | None, float]:
+def _played(options: list[MoveFigures], source: str) -> dict[Move | None, float]:
     """How often to make each move. A strategy that is not quite exact has a few slips to drop."""
-    rare = min(_RARE, max(each.probability for each in analysis.options))
-    least = rare if analysis.source == "solve" else 0
-    made = [each for each in analysis.options if each.probability > 0 and each.probability >= least]
-    best = next(each for each in analysis.options if each in made or _ends_round(each.move))
+    rare = min(_RARE, max(each.probability for each in options))
+    least = rare if source == "solve" else 0
+    made = [each for each in options if each.probability > 0 and each.probability >= least]
+    best = next(each for each in options if each in made or _ends_round(each.move))
     sound = {o.move: o.probability for o in made if best.value - o.value < 2 * SLIP - 1e-9}
     return {move: part / sum(sound.values()) for move, part in sound.items()} or {best.move: 1.0}

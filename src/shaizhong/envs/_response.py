@@ -2,22 +2,23 @@
 
 The tree is the part of a round that has been explored. Off the tree the responder opens, and it
 makes no move whose answer has not been asked for. So a node's ``value`` is always what some real
-strategy wins, and it only rises as the tree grows.
+strategy wins, and it only rises as the tree grows. Values are weighted by the policy's *reach*, as
+the solver's ``Stakes`` explain.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
 from msgspec.structs import replace
 
-from shaizhong.bots._estimation import Hands, suit_of
+from shaizhong.bots._estimation import Hands
 from shaizhong.dice import Dice
-from shaizhong.envs._encoding import MOST_STRAIGHTS, Array, Encoding, rewards_of
+from shaizhong.envs._encoding import MOST_STRAIGHTS, Array, Encoding
 from shaizhong.envs._policies import Policy, as_chances, weights_from
-from shaizhong.games import Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
+from shaizhong.games import Action, DaHua, DaHuaView, Move
+from shaizhong.solver._internal import Stakes
 
 #: This many questions, and then this share of them, are put twice to see if the answers hold.
 _FIRST_CHECKS, _SHARE_CHECKED = 256, 0.05
@@ -25,8 +26,6 @@ _FIRST_CHECKS, _SHARE_CHECKED = 256, 0.05
 _NOISY_ANSWERS: Final = 8
 #: Enough for a float32 network, whose sums may depend on the size of the batch.
 _SAME: Final = 1e-4
-#: From 0 to 7 of a hand's dice count toward a call.
-_COUNTS: Final = 8
 #: What both seats see happen: a move, or a straight that is shown and shaken again.
 Event: TypeAlias = Move | Dice
 #: A move that looks worse than the best by this much of a stake gets 1/e of its attention.
@@ -78,95 +77,49 @@ class Asker:
 
 
 class Options(NamedTuple):
-    """The legal moves of one position."""
+    """The legal moves of one state of the calling."""
 
-    moves: tuple[Move, ...]
-    #: [move]: its action; whether it ends the round; and the round's ending if it does, or else
-    #: if it is opened at once.
+    moves: list[Move]
+    #: [move]: its action, the state after it, and whether that ends the round.
     actions: Array
+    states: Array
     ends: Array
-    endings: Array
 
 
-class Stakes:
-    """What the responder wins if a round stops. A policy plays the other seat.
-
-    A *reach* gives, for each of the policy's hands, the chance that it holds that hand and plays as
-    it has. Values are weighted by it, so the values of its different moves simply add up.
-    """
-
-    def __init__(self, rules: DaHuaRules, responder: int, encoding: Encoding) -> None:
-        self.responder, self._encoding = responder, encoding
-        cups = rules.dice_per_seat(2)
-        self.mine = Hands(rules, (cups[responder],))
-        self.theirs = Hands(rules, (cups[1 - responder],))
-        self.their_cells = encoding._hand_cells(self.theirs.all)
-        self.most = rules.max_stake
-        # Calls of one kind count the same dice.
-        self._kinds = list(dict.fromkeys(map(suit_of, encoding._calls)))
-        self._my_counts = self.mine.counts[self._kinds]
-        one_hot = self.theirs.counts[self._kinds].T[:, :, None] == np.arange(_COUNTS)
-        self._their_counts = one_hot.reshape(len(one_hot), -1).astype(float)
-        self._options: dict[Calling, Options] = {}
-        self._endings: dict[tuple[object, ...], int] = {}
-        #: [ending]: the kind of its call.
-        self._kind = np.zeros(0, int)
-        #: [ending, their count, my count]
-        self._payoff = np.zeros((0, _COUNTS, _COUNTS))
-
-    def options(self, calling: Calling) -> Options:
-        if calling not in self._options:
-            moves = calling.legal_moves()
-            after = [calling.apply(calling.turn, move) for move in moves]
-            self._options[calling] = Options(
-                moves,
-                np.array([self._encoding.action(move) for move in moves]),
-                np.array([each.over for each in after]),
-                np.array([self._ending(each) for each in after]),
-            )
-        return self._options[calling]
-
-    def values(self, endings: Array, reach: Array) -> Array:
-        """[ending, my hand], from one reach, or from one for each ending."""
-        kinds, rows = self._kind[endings], np.arange(len(endings))
-        counted = (reach @ self._their_counts).reshape(-1, len(self._kinds), _COUNTS)
-        mass = counted[rows if reach.ndim == 2 else 0, kinds]
-        by_count = (mass[:, None] @ self._payoff[endings])[:, 0]
-        values: Array = by_count.take(self._my_counts[kinds] + _COUNTS * rows[:, None])
-        return values
-
-    def _ending(self, calling: Calling) -> int:
-        key = calling.last, calling.caller, calling.stake, calling.ending
-        if key not in self._endings:
-            assert calling.last is not None
-            ended = calling if calling.over else calling.apply(calling.turn, Action.OPEN)
-            won = [rewards_of(ended.result(n), 2)[self.responder] for n in range(2 * _COUNTS)]
-            payoff = [won[theirs : theirs + _COUNTS] for theirs in range(_COUNTS)]
-            kind = self._kinds.index(suit_of(calling.last))
-            self._endings[key] = len(self._kind)
-            self._kind = np.append(self._kind, kind)
-            self._payoff = np.append(self._payoff, [payoff], axis=0)
-        return self._endings[key]
-
-
-@dataclass
 class Search:
-    """What the nodes of one tree share."""
+    """The responder's tree for one seat, and what its nodes share. A policy plays the other."""
 
-    stakes: Stakes
-    asker: Asker
-    #: Roughly what the tree holds.
-    bytes: int = 0
-
-    def root(self, unshaken: DaHua) -> "Node":
+    def __init__(self, unshaken: DaHua, responder: int, asker: Asker) -> None:
+        rules, cups = unshaken.rules, unshaken.rules.dice_per_seat(2)
+        self.responder, self.asker = responder, asker
+        self.stakes, self.most = Stakes(rules, responder), rules.max_stake
+        self.mine, self.theirs = (
+            Hands(rules, (cups[seat],)) for seat in (responder, 1 - responder)
+        )
+        self.their_cells = asker.encoding._hand_cells(self.theirs.all)
+        #: Roughly what the tree holds.
+        self.bytes = 0
+        self._options: dict[int, Options] = {}
         game = unshaken
         for seat in (0, 1):
             game = game.apply(seat, Action.ROLL, _stand_in(game, seat))
-        return self.node(game, self.stakes.theirs.chances)
+        self.root = self.node(game, self.theirs.chances)
+
+    def options(self, game: DaHua) -> Options:
+        state = self.stakes.state_after(move for _, move in game.history)
+        if state not in self._options:
+            following = self.stakes.following[state]
+            self._options[state] = Options(
+                list(following),
+                np.array([self.asker.encoding.action(move) for move in following]),
+                np.array(list(following.values())),
+                np.array([not self.stakes.following[then] for then in following.values()]),
+            )
+        return self._options[state]
 
     def node(self, game: DaHua, reach: Array) -> "Node":
         """``game`` is what both seats know. Its cups are stand-ins."""
-        if game.awaited[0] == self.stakes.responder:
+        if game.awaited[0] == self.responder:
             return (_MyShake if game.shaking else _MyMove)(self, game, reach)
         return (_TheirShake if game.shaking else _TheirMove)(self, game, reach)
 
@@ -215,7 +168,7 @@ class _TheirTurn(Node):
 
     def _branch(self, reaches: Array, settled: float = 0) -> None:
         self._reaches, self._settled = reaches, settled
-        self._at_best = self._search.stakes.most * reaches.sum(axis=1, keepdims=True)
+        self._at_best = self._search.most * reaches.sum(axis=1, keepdims=True)
         self._search.bytes += reaches.nbytes
         self.value = settled + self._values.sum(axis=0)
 
@@ -227,31 +180,28 @@ class _TheirTurn(Node):
 
 class _TheirMove(_TheirTurn):
     def __init__(self, search: Search, game: DaHua, reach: Array) -> None:
-        stakes, held = search.stakes, np.flatnonzero(reach)
-        options = stakes.options(game.calling)
-        reaches = np.tile(reach, (len(options.moves), 1))
-        if len(options.moves) > 1:
-            chances = search.asker.chances(game.view(game.turn), stakes.their_cells[held])
-            reaches[:, held] *= chances[:, options.actions].T
+        (moves, actions, states, ends), held = search.options(game), np.flatnonzero(reach)
+        reaches = np.tile(reach, (len(moves), 1))
+        if len(moves) > 1:
+            chances = search.asker.chances(game.view(game.turn), search.their_cells[held])
+            reaches[:, held] *= chances[:, actions].T
         made = np.flatnonzero(reaches.any(axis=1))
-        values = stakes.values(options.endings[made], reaches[made])
-        events = [options.moves[move] for move in made.tolist()]
-        super().__init__(search, game, events, options.ends[made], values)
+        values = search.stakes.if_stopped(states[made], reaches[made])
+        super().__init__(search, game, [moves[at] for at in made.tolist()], ends[made], values)
         self._branch(reaches[made])
 
 
 class _TheirShake(_TheirTurn):
     def __init__(self, search: Search, game: DaHua, reach: Array) -> None:
-        stakes, hands = search.stakes, search.stakes.theirs
-        again = np.zeros(len(reach))
+        hands, again = search.theirs, np.zeros(len(reach))
         if len(held := np.flatnonzero(reach * hands.may_reshake)):
             view = _holding(game, hands.all[held[0]]).view(game.awaited[0])
-            chances = search.asker.chances(view, stakes.their_cells[held])
+            chances = search.asker.chances(view, search.their_cells[held])
             again[held] = reach[held] * chances[:, search.asker.encoding.action(Action.ROLL)]
         shown, loses = np.flatnonzero(again), _hands_that_lose(game, hands)
         events: list[Event] = [Action.KEEP, *(hands.all[hand] for hand in shown)]
         reaches = np.vstack((reach - again, np.outer(again[shown], hands.chances * ~loses)))
-        values = -stakes.most * np.outer(reaches.sum(axis=1), np.ones(len(stakes.mine.all)))
+        values = -search.most * np.outer(reaches.sum(axis=1), np.ones(len(search.mine.all)))
         super().__init__(search, game, events, np.zeros(len(events), bool), values)
         self._branch(reaches, settled=again.sum() * hands.chances[loses].sum())
 
@@ -264,7 +214,7 @@ class MyTurn(Node):
     def _choose_among(self, reach: Array) -> None:
         self._reach, self._mass = reach, reach.sum()
         ended = self._values[self._work == np.inf]
-        self.value = ended.max(axis=0, initial=-self._search.stakes.most * self._mass)
+        self.value = ended.max(axis=0, initial=-self._search.most * self._mass)
 
     def best(self, hand: int) -> Event:
         return self.events[int(np.where(self._work > 0, self._values[:, hand], -np.inf).argmax())]
@@ -285,15 +235,14 @@ class MyTurn(Node):
 
 class _MyMove(MyTurn):
     def __init__(self, search: Search, game: DaHua, reach: Array) -> None:
-        options = search.stakes.options(game.calling)
-        if_opened = search.stakes.values(options.endings, reach)
-        super().__init__(search, game, options.moves, options.ends, if_opened)
+        moves, _, states, ends = search.options(game)
+        super().__init__(search, game, moves, ends, search.stakes.if_stopped(states, reach))
         self._choose_among(reach)
 
 
 class _MyShake(MyTurn):
     def __init__(self, search: Search, game: DaHua, reach: Array) -> None:
-        hands = search.stakes.mine
+        hands = search.mine
         has_lost = game.reshakes(game.awaited[0]) == MOST_STRAIGHTS - 1
         self._straights = np.flatnonzero(hands.may_reshake & (not has_lost))
         events: list[Event] = [Action.KEEP, *(hands.all[hand] for hand in self._straights)]
@@ -305,7 +254,7 @@ class _MyShake(MyTurn):
     def _value_of(self, at: int, plays: Array) -> Array:
         if self.events[at] is Action.KEEP:
             return super()._value_of(at, plays)
-        hands = self._search.stakes.mine
+        hands = self._search.mine
         kept = super()._value_of(at, hands.chances)
         shaken = hands.chances @ np.where(_hands_that_lose(self._game, hands), -self._mass, kept)
         return np.where(np.arange(len(kept)) == self._straights[at - 1], shaken, -np.inf)

@@ -13,20 +13,18 @@ from functools import lru_cache
 from typing import Final
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from shaizhong.errors import BadBook
-from shaizhong.games import Action, Call, DaHuaRules, DaHuaView, Move, move_from_id
+from shaizhong.games import Call, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
 from shaizhong.solver._book_lookup import trusted_book
-from shaizhong.solver._games import canonical_rules, hands_of, has_exact_calls
+from shaizhong.solver._games import hands_of
 from shaizhong.solver._hints import stored_figures
-from shaizhong.solver._position import SETTLED, EveryHand, HandFigures, Position, PositionFigures
-from shaizhong.solver._proof.response import COUNTS, PositionTables, best_values, positions_of
+from shaizhong.solver._position import SETTLED, Position, PositionFigures
+from shaizhong.solver._proof.response import best_values
+from shaizhong.solver._proof.stakes import Stakes
 from shaizhong.solver._proof.totals import kept_hands
 from shaizhong.solver._search.coordinator import Coordinator
 from shaizhong.solver._search.position_coordinator import PositionCoordinator
-from shaizhong.solver._search.quantize import always_calling
 from shaizhong.solver._strategy import Array, Strategy
 
 #: A book may play rare lines badly. It is trusted in those whose chance is at least this fraction
@@ -46,8 +44,10 @@ _LEAST_OWN: Final = 1e-4
 #: Added to each winning payoff, so that a value also tells the chance of winning.
 _WIN_BONUS: Final = 1e-8
 
+_stakes = lru_cache(maxsize=16)(Stakes)
 
-def from_book(view: DaHuaView, book: Book | None = None) -> HandFigures | None:
+
+def from_book(view: DaHuaView, book: Book | None = None) -> PositionFigures | None:
     """By ``book``, or by ``book_for`` the view's rules. None if there is no book, or if it is
     not to be trusted here. A hand that has left the book is told to make its best move.
     """
@@ -58,10 +58,10 @@ def from_book(view: DaHuaView, book: Book | None = None) -> HandFigures | None:
     figures = book_figures(book, position)
     if figures is None or figures.from_here > max(SETTLED, _CARELESS * figures.exploitability):
         return None
-    return figures.for_hand(position.hand_in(view))
+    return figures
 
 
-def solve_position(view: DaHuaView, *, effort: float = 1.0) -> HandFigures:
+def solve_position(view: DaHuaView, *, effort: float = 1.0) -> PositionFigures:
     """Solve the rest of the round afresh. It stops once it is ``SETTLED``, or finer where that is
     cheap, and at an ``effort`` of 1 within three seconds' work for one core. A position always
     gets the same answer, and all hands share one solve.
@@ -70,65 +70,79 @@ def solve_position(view: DaHuaView, *, effort: float = 1.0) -> HandFigures:
     hand makes any call, which is all that is left after a call that the book never makes.
     """
     position = Position.of(view)
-    figures = _fresh_figures(book_for(position.rules), position, effort)
-    return figures.for_hand(position.hand_in(view))
+    return _fresh_figures(book_for(position.rules), position, effort)
 
 
 @lru_cache(maxsize=64)
 def _fresh_figures(book: Book | None, position: Position, effort: float) -> PositionFigures:
-    ranges, seat = trembling_ranges(book, *position), position.seat
-    mine = np.maximum(ranges[seat], _LEAST_OWN)
-    ranges[seat] = mine / mine.sum()
-    with PositionCoordinator(position, (ranges[seat], ranges[1 - seat]), threads=1) as solve:
-        own, reply = solve.solve_briefly(effort * _MOST_WORK)
-    if not position.moves:
-        own = always_calling(own, len(ranges[seat]))
-    return solved_figures(position, own, reply, ranges)
+    ranges = trembling_ranges(book, *position)
+    mine = np.maximum(ranges[position.seat], _LEAST_OWN)
+    ranges = [mine / mine.sum(), ranges[1 - position.seat]]
+    with PositionCoordinator(position, ranges, threads=1) as solve:
+        return figures_of(position, solve.solve_briefly(effort * _MOST_WORK), ranges)
 
 
 @lru_cache(maxsize=64)
 def book_figures(book: Book, position: Position) -> PositionFigures | None:
     """None if the book gets here too rarely to be trusted."""
-    (rules, moves), seat, exploitability = position, position.seat, book.guarantee.exploitability
-    mine, theirs = (reach_after(book, player, moves) for player in (seat, 1 - seat))
-    if mine.sum() * theirs.sum() <= _TRUSTED_REACH * max(exploitability, 0):
+    seats, moves = (position.seat, 1 - position.seat), position.moves
+    mine, theirs = (_reach_after(book, seat, moves) for seat in seats)
+    error = book.guarantee.exploitability
+    if mine.sum() * theirs.sum() <= _TRUSTED_REACH * max(error, 0):
         return None
-    own, other, belief = book._strategy(seat), book._strategy(1 - seat), theirs / theirs.sum()
-    own_path, other_path = (list(each.path(move.id for move in moves)) for each in (own, other))
-    values = _move_values(other, _book_positions(book, 1 - seat), other_path[-1], belief)
-    held = mine / mine.sum()
-    if len(own_path) > len(moves):
-        chances = _chances(own, own_path[-1], len(mine))
-        conceded = _best_values(own, _book_positions(book, seat), own_path[-1], held) @ belief
-    else:  # off its tree a strategy opens, and makes no other move
-        chances, conceded = {}, -values[Action.OPEN][0] @ held
-    every = EveryHand(tuple(hands_of(rules, seat)), mine, chances, values)
-    opened = _opened(other, other_path[-1], belief)
-    from_here = _exploitability(every, conceded) if moves else exploitability
-    return PositionFigures(position, "book", belief, exploitability, from_here, opened, every)
+    strategies = [book._strategy(seat).after(moves) for seat in seats]
+    figures = figures_of(position, strategies, (mine / mine.sum(), theirs / theirs.sum()))
+    from_here = figures.from_here if moves else error
+    return replace(figures, source="book", exploitability=error, from_here=from_here)
 
 
-def solved_figures(
-    position: Position, own: Strategy, reply: Strategy, ranges: Sequence[Array]
+def figures_of(
+    position: Position, strategies: Sequence[Strategy], ranges: Sequence[Array]
 ) -> PositionFigures:
-    """From two strategies for the rest of the round, and each seat's range."""
-    (rules, moves), seat = position, position.seat
-    reply, belief = _played_after(moves, reply, 1 - seat), ranges[1 - seat]
-    values = _move_values(reply, positions_of(rules, reply), len(moves), belief)
-    hands = tuple(hands_of(rules, seat))
-    every = EveryHand(hands, ranges[seat], _chances(own, 0, len(hands)), values)
-    opened = _opened(reply, len(moves), belief)
-    own = _played_after(moves, own, seat)
-    conceded = _best_values(own, positions_of(rules, own), len(moves), every.reach) @ belief
-    error = _exploitability(every, conceded)
-    return PositionFigures(position, "solve", belief, error, error, opened, every)
+    """From two strategies for the rest of the round and two ranges, the seat on turn's first."""
+    (rules, moves), (own, other), (reach, belief) = position, strategies, ranges
+    replies = {move: other.after([move]) for move in map(move_from_id, other.children(0))}
+    values = _move_values(position, replies, belief)
+    opened = dict.fromkeys(position.calling.legal_calls, 1.0)
+    for call in opened.keys() & replies.keys():
+        answers = replies[call].mix((), len(belief))
+        raised = sum(answers[move] @ belief for move in answers if isinstance(move, Call))
+        opened[call] = max(1.0 - float(raised), 0.0)
+    # The exploitability is the mean of what each seat wins by perfect play against the other.
+    won = np.max([value for value, _ in values.values()], axis=0) @ reach
+    stakes = _stakes(rules, 1 - position.seat)
+    conceded = best_values(stakes, stakes.state_after(moves), own, reach) @ belief
+    error, chances = max(float(won + conceded) / 2, 0.0), own.mix((), len(reach))
+    return PositionFigures(position, "solve", error, error, belief, reach, chances, values, opened)
+
+
+def _move_values(
+    position: Position, replies: dict[Move, Strategy], belief: Array
+) -> dict[Move, Array]:
+    """[value or chance of winning, hand], for each legal move. One with no reply is opened."""
+    moves = sorted(position.calling.legal_moves(), key=lambda move: move.id)
+
+    def by_move(win_bonus: float) -> Array:
+        stakes = _stakes(position.rules, position.seat, win_bonus)
+        following = stakes.following[stakes.state_after(position.moves)]
+        values = stakes.if_stopped(np.array([following[move] for move in moves]), belief)
+        for move, reply in replies.items():
+            values[moves.index(move)] = best_values(stakes, following[move], reply, belief)
+        return values
+
+    values = by_move(0.0)
+    if position.rules.max_stake == 1:
+        wins = (values + 1) / 2
+    else:
+        # A bonus for each win is too small to change the best play, and adds up to their chance.
+        wins = np.clip((by_move(_WIN_BONUS) - values) / _WIN_BONUS, 0, 1)
+    return dict(zip(moves, np.stack([values, wins], axis=1), strict=True))
 
 
 def book_for(rules: DaHuaRules) -> Book | None:
-    """The shipped or saved book, or else a fresh one if the game is small."""
-    rules = canonical_rules(rules)
-    small = sum(rules.dice_per_seat(2)) <= _FEW_DICE and not has_exact_calls(rules)
-    return trusted_book(rules) or (_fresh_book(rules) if small else None)
+    """For a position's rules: the shipped or saved book, or a fresh one if the game is small."""
+    is_small = sum(rules.dice_per_seat(2)) <= _FEW_DICE
+    return trusted_book(rules) or (_fresh_book(rules) if is_small else None)
 
 
 @lru_cache(maxsize=16)
@@ -142,85 +156,6 @@ def _fresh_book(rules: DaHuaRules) -> Book:
         return coordinator.book()
 
 
-@lru_cache(maxsize=4)
-def _book_positions(book: Book, seat: int) -> PositionTables:
-    return positions_of(book.rules, book._strategy(seat))
-
-
-def _exploitability(every: EveryHand, conceded: Array) -> float:
-    """The mean of what each seat wins by perfect play against the other's strategy."""
-    best = np.max([value for value, _ in every.values.values()], axis=0)
-    return max(float(best @ every.reach / every.reach.sum() + conceded) / 2, 0.0)
-
-
-def _best_values(strategy: Strategy, game: PositionTables, node: int, reach: Array) -> Array:
-    if (values := best_values(strategy, game, node, reach)) is None:
-        raise BadBook("book_damaged", name="")
-    return values
-
-
-def _opened(other: Strategy, node: int, belief: Array) -> dict[Move, float]:
-    """For each move that follows a node, the chance that the other seat does not call over it."""
-    below = np.arange(node + 1, other.end(node))
-    steps = other.depth[below] - other.depth[node]
-    opened: dict[Move, float] = {}
-    for child in below[steps <= 2].tolist():
-        move = move_from_id(int(other.move[child]))
-        if other.depth[child] == other.depth[node] + 1:
-            made, opened[move] = move, 1.0
-        elif isinstance(move, Call):
-            opened[made] = max(opened[made] - float(other.chances(child, len(belief)) @ belief), 0)
-    return opened
-
-
-def _chances(own: Strategy, node: int, hands: int) -> dict[Move, Array]:
-    children = own.children(node).items()
-    return {move_from_id(move): own.chances(child, hands) for move, child in children}
-
-
-def _move_values(
-    other: Strategy, game: PositionTables, node: int, belief: Array
-) -> dict[Move, Array]:
-    """[value or chance of winning, hand], for each legal move at a node of the other's strategy."""
-    values = _exact_values(other, game, node, belief)
-    if np.abs(game.payoff).max() == 1:
-        return {move: np.stack([value, (value + 1) / 2]) for move, value in values.items()}
-    # A bonus for each win is too small to change the best play, and adds up to the chance of one.
-    with_bonus = game._replace(payoff=game.payoff + _WIN_BONUS * (game.payoff > 0))
-    return {
-        move: np.stack([values[move], np.clip((value - values[move]) / _WIN_BONUS, 0, 1)])
-        for move, value in _exact_values(other, with_bonus, node, belief).items()
-    }
-
-
-def _exact_values(
-    other: Strategy, game: PositionTables, node: int, belief: Array
-) -> dict[Move, Array]:
-    values, children = {}, other.children(node)
-    # [ending, own count]: a move that is always opened is worth the same to all hands of a count.
-    held = np.array([np.bincount(counts, belief, COUNTS) for counts in game.theirs])
-    payoffs = sliding_window_view(game.payoff, COUNTS, axis=1)[:, :COUNTS]
-    if_opened = np.einsum("eoc,ec->eo", payoffs, held[game.kind])
-    for move, ending in enumerate(game.ending_after[game.position[node]].tolist()):
-        if move in children:
-            values[move_from_id(move)] = _best_values(other, game, children[move], belief)
-        elif ending >= 0:
-            values[move_from_id(move)] = if_opened[ending].take(game.mine[game.kind[ending]])
-    return values
-
-
-def _played_after(moves: tuple[Move, ...], rest: Strategy, seat: int) -> Strategy:
-    """A strategy for the rest of a round, with the moves so far put in front of it."""
-    before = np.array([0, *(move.id for move in moves)], np.uint8)
-    return replace(
-        rest,
-        seat=seat,
-        move=np.concatenate([before, rest.move[1:]]),
-        depth=np.concatenate([np.arange(len(moves), dtype=np.uint8), rest.depth + len(moves)]),
-        size=np.concatenate([np.zeros(len(moves), np.uint16), rest.size]),
-    )
-
-
 # A seat's *range* is the chance of each hand that it may hold, given the moves so far.
 #: How often a player is taken to make a given move for no reason that the book knows.
 _TREMBLE: Final = 0.002
@@ -230,7 +165,7 @@ _RECKLESS: Final = 0.05
 _KEEPS_STRAIGHT: Final = 0.02
 
 
-def reach_after(book: Book, seat: int, moves: tuple[Move, ...]) -> Array:
+def _reach_after(book: Book, seat: int, moves: tuple[Move, ...]) -> Array:
     """[hand]: the chance that the book holds it in this seat, and makes its own of these moves."""
     reach = kept_hands(book.rules, seat)
     for chances in _book_chances(book, seat, moves):
@@ -262,8 +197,7 @@ def _advised(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
     by_book = _book_chances(book, seat, moves)
     stored = stored_figures(book, Position(book.rules, moves[:1])) if seat == 1 else None
     if stored and stored.source == "solve" and len(moves) > 1:
-        every = stored.every_hand
-        yield every.chances.get(moves[1], np.zeros(len(every.hands)))
+        yield stored.chances.get(moves[1], np.zeros(len(stored.hands)))
         next(by_book)
     yield from by_book
 
@@ -271,9 +205,8 @@ def _advised(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
 def _book_chances(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
     """[hand], for each of a seat's moves: how often the book makes it."""
     strategy, hands = book._strategy(seat), len(hands_of(book.rules, seat))
-    path = list(strategy.path(move.id for move in moves))
-    for after in range(seat + 1, len(moves) + 1, 2):
-        yield strategy.chances(path[after], hands) if after < len(path) else np.zeros(hands)
+    for made in range(seat, len(moves), 2):
+        yield strategy.mix(moves[:made], hands).get(moves[made], np.zeros(hands))
 
 
 def _tremble_weights(rules: DaHuaRules, seat: int, moves: tuple[Move, ...]) -> Array:

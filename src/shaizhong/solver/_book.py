@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Self
 
 from shaizhong.errors import BadBook
-from shaizhong.games import Action, DaHuaRules, DaHuaView, Move, move_from_id
+from shaizhong.games import Action, DaHuaRules, DaHuaView, Move
 from shaizhong.solver import _format
 from shaizhong.solver._games import canonical_rules, hands_of, rounds_of
-from shaizhong.solver._strategy import Strategy
+from shaizhong.solver._strategy import Strategy, policy_of
 from shaizhong.solver._system import reason_of, replacing
 
 
@@ -89,16 +89,8 @@ class Book:
             return {}
         if view.shaking:
             return {Action.ROLL if Action.ROLL in view.legal_moves else Action.KEEP: 1.0}
-        strategy = book._strategy(seat)
-        path = list(strategy.path(move.id for _, move in view.history))
-        policy: dict[Move, float] = {}
-        if len(path) > len(view.history):
-            for move, child in strategy.children(path[-1]).items():
-                if chance := book._chance(seat, child, view):
-                    policy[move_from_id(move)] = chance
-        if rest := 1 - sum(policy.values()):
-            policy[Action.OPEN] = rest
-        if rest < 0 or not policy.keys() <= set(view.legal_moves):
+        policy = book._policy(seat, view, len(view.history))
+        if min(policy.values()) < 0 or not policy.keys() <= set(view.legal_moves):
             raise BadBook("book_damaged", name=self.name)
         return policy
 
@@ -112,15 +104,8 @@ class Book:
             return True
         if book.rules.straight == "reshake" and book.rules.is_straight(view.dice):
             return False
-        moves = [move for _, move in view.history]
-        path = list(book._strategy(seat).path(move.id for move in moves))
-        for number in range(seat, len(moves), 2):
-            if moves[number] is Action.OPEN:
-                others = book._strategy(seat).children(path[-1]) if len(path) > number else {}
-                return sum(book._chance(seat, child, view) for child in others.values()) < 1
-            if len(path) <= number + 1 or not book._chance(seat, path[number + 1], view):
-                return False
-        return True
+        own = range(seat, len(view.history), 2)
+        return all(view.history[made][1] in book._policy(seat, view, made) for made in own)
 
     @property
     def _checksum(self) -> bytes:
@@ -133,12 +118,14 @@ class Book:
             )
         return self._strategies[seat]
 
-    def _chance(self, seat: int, node: int, view: DaHuaView) -> float:
-        hands = hands_of(self._rules, seat)
+    def _policy(self, seat: int, view: DaHuaView, made: int) -> dict[Move, float]:
+        """For the view's hand, when so many of the view's moves had been made."""
         if not view.dice:
             raise BadBook("book_needs_a_seat")
+        hands = hands_of(self._rules, seat)
         hand = hands[tuple(sorted(view.dice))]
-        return float(self._strategy(seat).chances(node, len(hands))[hand])
+        mix = self._strategy(seat).mix([move for _, move in view.history[:made]], len(hands))
+        return policy_of(mix, hand)
 
     def _book_and_seat(self, view: DaHuaView) -> tuple["Book", int]:
         """The round's own book, and 0 if the view is the first caller's, else 1."""

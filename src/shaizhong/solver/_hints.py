@@ -11,16 +11,14 @@ from typing import Any, Final, Literal
 import msgspec
 import numpy as np
 
-from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move, move_from_id
+from shaizhong.games import Call, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
 from shaizhong.solver._book_lookup import SHIPPED, trusted_book
-from shaizhong.solver._games import hands_of
-from shaizhong.solver._position import EveryHand, HandFigures, Position, PositionFigures
+from shaizhong.solver._position import Position, PositionFigures
 from shaizhong.solver._strategy import Array
 from shaizhong.solver._system import replacing
 
 SUFFIX: Final = ".hints"
-MOST_DICE_CALLED: Final = 4
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -31,6 +29,7 @@ class Entry(msgspec.Struct, frozen=True):
     from_here: float
     legal: list[int]
     made: list[int]
+    #: A call that is missing here is always opened.
     opened: dict[int, float]
 
 
@@ -41,22 +40,16 @@ class _Index(msgspec.Struct, frozen=True):
     entries: dict[int, Entry]
 
 
-def from_hints(view: DaHuaView) -> HandFigures | None:
+def from_hints(view: DaHuaView) -> PositionFigures | None:
     """None unless the view's position is stored, for the book that the coach would use."""
     position = Position.of(view)
     book = trusted_book(position.rules) if len(position.moves) <= 1 else None
-    figures = stored_figures(book, position) if book else None
-    return figures.for_hand(position.hand_in(view)) if figures else None
+    return stored_figures(book, position) if book else None
 
 
 def stored_figures(book: Book, position: Position) -> PositionFigures | None:
     path = _shipped().get(book._checksum)
-    return _cached_read(path, position) if path else None
-
-
-def positions_to_store(rules: DaHuaRules) -> list[Position]:
-    calls = [c for c in Calling.start(2, rules).legal_calls if c.quantity <= MOST_DICE_CALLED]
-    return [Position(rules, ()), *(Position(rules, (call,)) for call in calls)]
+    return read(path, position) if path else None
 
 
 def checksum_in(path: Path) -> bytes:
@@ -65,6 +58,7 @@ def checksum_in(path: Path) -> bytes:
         return _index(arrays).book
 
 
+@lru_cache(maxsize=64)
 def read(path: Path, position: Position) -> PositionFigures | None:
     with np.load(path) as arrays:
         if len(position.moves) > 1 or not (entry := _index(arrays).entries.get(_key(position))):
@@ -74,28 +68,24 @@ def read(path: Path, position: Position) -> PositionFigures | None:
     values = values.reshape(len(entry.legal), -1, len(reach))
     if values.shape[1] == 1:
         values = np.concatenate([values, (values + 1) / 2], axis=1)
-    hands = tuple(hands_of(position.rules, position.seat))
-    every = EveryHand(hands, reach, _by_move(entry.made, chances), _by_move(entry.legal, values))
-    opened = {move_from_id(move): chance for move, chance in entry.opened.items()}
+    made, legal = _by_move(entry.made, chances), _by_move(entry.legal, values)
+    opened = {move: entry.opened.get(move.id, 1.0) for move in legal if isinstance(move, Call)}
     errors = entry.exploitability, entry.from_here
-    return PositionFigures(position, entry.source, belief, *errors, opened, every)
-
-
-_cached_read = lru_cache(maxsize=64)(read)
+    return PositionFigures(position, entry.source, *errors, belief, reach, made, legal, opened)
 
 
 def write(path: Path, book: Book, found: dict[Position, PositionFigures]) -> None:
     """A ZIP of arrays: the index as JSON, and a table with a column for each hand by position."""
     entries, arrays = {}, dict[str, Any]()
     for position, figures in found.items():
-        every, key = figures.every_hand, _key(position)
-        legal, made = ([move.id for move in moves] for moves in (every.values, every.chances))
+        key = _key(position)
+        legal, made = ([move.id for move in moves] for moves in (figures.values, figures.chances))
         opened = {move.id: chance for move, chance in figures.opened.items()}
         errors = figures.exploitability, figures.from_here
         entries[key] = Entry(figures.source, *errors, legal, made, opened)
         # Without pi, the chance of winning follows from the value.
-        values = [by[: 1 if position.rules.max_stake == 1 else 2] for by in every.values.values()]
-        rows = [figures.belief, every.reach, *every.chances.values(), *values]
+        values = [by[: 1 if position.rules.max_stake == 1 else 2] for by in figures.values.values()]
+        rows = [figures.belief, figures.reach, *figures.chances.values(), *values]
         arrays[str(key)] = np.vstack(rows).astype(np.float32)
     index = np.frombuffer(msgspec.json.encode(_Index(book._checksum, entries)), np.uint8)
     with replacing(path) as file:

@@ -1,17 +1,15 @@
 """A two-player position, and the figures that the coach has for it. None of this needs Numba."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import nan
 from typing import Final, Literal, NamedTuple, Self
 
-import numpy as np
-
 from shaizhong.dice import Dice
 from shaizhong.errors import CannotSolve
-from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
+from shaizhong.games import Call, Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import seat_of
 from shaizhong.solver._games import canonical_rules, check_no_exact_calls, hands_of
-from shaizhong.solver._strategy import Array
+from shaizhong.solver._strategy import Array, policy_of
 
 
 class MoveFigures(NamedTuple):
@@ -64,80 +62,59 @@ class Position(NamedTuple):
             calling = calling.apply(calling.turn, move)
         return calling
 
-    def hand_in(self, view: DaHuaView) -> int:
-        return hands_of(self.rules, self.seat)[tuple(sorted(view.dice or ()))]
 
+@dataclass(frozen=True, eq=False)
+class PositionFigures:
+    """A position's figures, for every hand that the seat on turn may hold."""
 
-class EveryHand(NamedTuple):
-    """The seat on turn, as the other seat sees it. Each array's last axis runs over ``hands``."""
-
-    hands: tuple[Dice, ...]
-    #: In proportion to the chance of holding the hand here.
+    position: Position
+    source: Literal["book", "solve"]
+    #: Of the book over whole rounds, or of the solve from this position.
+    exploitability: float
+    #: The exploitability from this position on, by the certificate's code.
+    from_here: float
+    #: [other seat's hand]: its chance.
+    belief: Array
+    #: [hand]: in proportion to the chance of holding it here, as the other seat sees it.
     reach: Array
-    #: The chance of each move that is made. With what is left over, a hand opens.
+    #: [hand]: the chance of each move that is made. With what is left over, a hand opens.
     chances: dict[Move, Array]
     #: [value or chance of winning, hand], for each legal move.
     values: dict[Move, Array]
+    #: For each legal call, the chance that the other seat answers it with an open or a pi.
+    opened: dict[Call, float]
+
+    @property
+    def hands(self) -> dict[Dice, int]:
+        """Each hand of the seat on turn, with its place in the arrays."""
+        return hands_of(self.position.rules, self.position.seat)
+
+    @property
+    def other_cup(self) -> dict[Dice, float]:
+        """Each hand that the other cup can hold, with its chance."""
+        return _shares(hands_of(self.position.rules, 1 - self.position.seat), self.belief)
+
+    def callers(self, call: Call) -> dict[Dice, float]:
+        """The hands with which the seat makes a call here, each with its share of the times."""
+        return _shares(self.hands, self.reach * self.chances.get(call, 0))
 
     def policy(self, hand: int) -> dict[Move, float]:
         """A hand that never comes here is told to make its best move."""
         if not self.reach[hand]:
             return {max(self.values, key=lambda move: self.values[move][0, hand]): 1.0}
-        policy = {move: float(by_hand[hand]) for move, by_hand in self.chances.items()}
-        policy[Action.OPEN] = 1 - sum(policy.values())
-        return {move: chance for move, chance in policy.items() if chance}
+        return policy_of(self.chances, hand)
 
-
-@dataclass(frozen=True)
-class HandFigures:
-    """A position's figures for one hand."""
-
-    source: Literal["book", "solve"]
-    #: Each hand that the other cup can hold, with its chance.
-    belief: dict[Dice, float]
-    #: Every legal move, the most valuable first.
-    options: tuple[MoveFigures, ...]
-    #: Of the book over whole rounds, or of the solve from this position.
-    exploitability: float
-    #: The exploitability from this position on, by the certificate's code.
-    from_here: float
-    #: For each legal call, the chance that the other seat answers it with an open or a pi.
-    opened: dict[Call, float]
-    every_hand: EveryHand = field(repr=False, compare=False)
-
-    def callers(self, call: Call) -> dict[Dice, float]:
-        """The hands with which the seat makes a call here, each with its share of the times."""
-        reach = self.every_hand.reach * self.every_hand.chances.get(call, 0)
-        if not reach.any():
-            return {}
-        shares = zip(self.every_hand.hands, (reach / reach.sum()).tolist(), strict=True)
-        return {hand: share for hand, share in shares if share}
-
-
-class PositionFigures(NamedTuple):
-    """A position's figures for all hands. The fields are as in ``HandFigures``."""
-
-    position: Position
-    source: Literal["book", "solve"]
-    #: [other seat's hand]
-    belief: Array
-    exploitability: float
-    from_here: float
-    #: A strategy opens any move that is missing here.
-    opened: dict[Move, float]
-    every_hand: EveryHand
-
-    def for_hand(self, hand: int) -> HandFigures:
-        every, position = self.every_hand, self.position
-        policy = every.policy(hand)
+    def options(self, dice: Dice) -> list[MoveFigures]:
+        """Every legal move of one hand, the most valuable first."""
+        hand = self.hands[tuple(sorted(dice))]
+        policy = self.policy(hand)
         options = [
             MoveFigures(move, policy.get(move, 0.0), win=float(win[hand]), value=float(value[hand]))
-            for move, (value, win) in every.values.items()
+            for move, (value, win) in self.values.items()
         ]
-        options.sort(key=lambda option: (-round(option.value, 12), -option.probability))
-        others = hands_of(position.rules, 1 - position.seat)
-        chances = zip(others, (self.belief / np.sum(self.belief)).tolist(), strict=True)
-        belief = {other: chance for other, chance in chances if chance}
-        opened = {m: self.opened.get(m, 1.0) for m in every.values if isinstance(m, Call)}
-        errors = self.exploitability, self.from_here
-        return HandFigures(self.source, belief, tuple(options), *errors, opened, every)
+        return sorted(options, key=lambda option: (-round(option.value, 12), -option.probability))
+
+
+def _shares(hands: dict[Dice, int], weights: Array) -> dict[Dice, float]:
+    total, by_hand = float(weights.sum()), zip(hands, weights.tolist(), strict=True)
+    return {hand: weight / total for hand, weight in by_hand if weight}

@@ -1,12 +1,14 @@
 """One seat's strategy, as a tree of moves."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from shaizhong.games import Action, Move, move_from_id
 
 Array: TypeAlias = NDArray[Any]
 
@@ -19,7 +21,7 @@ class Strategy:
     With the chance that is left over, and anywhere off the tree, a hand opens.
     """
 
-    #: 0 for the first caller, whose moves are at the odd depths.
+    #: 0 if it has the first move, so that its moves are at the odd depths.
     seat: int
     #: [node]: the move's id, its number in the round, and how many entries it has.
     move: Array
@@ -45,18 +47,41 @@ class Strategy:
         nodes = node + 1 + np.flatnonzero(below == self.depth[node] + 1)
         return dict(zip(self.move[nodes].tolist(), nodes.tolist(), strict=True))
 
-    def path(self, moves: Iterable[int]) -> Iterator[int]:
-        """The start, then the node after each move, for as long as they stay on the tree."""
-        node: int | None = 0
-        yield 0
-        for move in moves:
-            if node is None or (node := self.children(node).get(move)) is None:
-                return
-            yield node
-
     def chances(self, node: int, hands: int) -> Array:
         """[hand]: how often it makes the move that leads to a node."""
         run = slice(self.start[node], self.start[node + 1])
         chances = np.zeros(hands)
         chances[self.hand[run]] = self.chance[run]
         return chances
+
+    def mix(self, moves: Sequence[Move], hands: int) -> dict[Move, Array]:
+        """[hand]: how often it makes each move but opening, when it is on turn after these."""
+        node = self._node_after(moves)
+        children = {} if node is None else self.children(node)
+        return {move_from_id(move): self.chances(child, hands) for move, child in children.items()}
+
+    def after(self, moves: Sequence[Move]) -> "Strategy":
+        """The strategy for the rest of the round. Off the tree that has nothing but its start."""
+        node = self._node_after(moves)
+        first, end = (1, 1) if node is None else (node + 1, self.end(node))
+        move, depth, size = (
+            np.concatenate([column[:1], column[first:end]])
+            for column in (self.move, self.depth, self.size)
+        )
+        depth[1:] -= len(moves)
+        run = slice(self.start[first], self.start[end])
+        seat = (self.seat + len(moves)) % 2
+        return Strategy(seat, move, depth, size, self.hand[run], self.chance[run])
+
+    def _node_after(self, moves: Sequence[Move]) -> int | None:
+        node: int | None = 0
+        for move in moves:
+            node = None if node is None else self.children(node).get(move.id)
+        return node
+
+
+def policy_of(mix: dict[Move, Array], hand: int) -> dict[Move, float]:
+    """The moves that one hand makes in a ``Strategy.mix``, opening among them."""
+    policy = {move: float(by_hand[hand]) for move, by_hand in mix.items()}
+    policy[Action.OPEN] = 1.0 - sum(policy.values())
+    return {move: chance for move, chance in policy.items() if chance}

@@ -10,11 +10,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from shaizhong.dice import Dice
-from shaizhong.errors import BadBook, CannotSolve, IllegalMove, OutOfTurn
+from shaizhong.errors import CannotSolve
 from shaizhong.games import Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._games import hands_of
-from shaizhong.solver._proof.response import best_values, positions_of
+from shaizhong.solver._proof.response import best_values
+from shaizhong.solver._proof.stakes import Stakes
 from shaizhong.solver._proof.totals import before_the_shake, kept_hands, match_guarantee
 from shaizhong.solver._strategy import Strategy
 
@@ -36,14 +37,8 @@ def guarantee_of(rules: DaHuaRules, strategies: list[Strategy], name: str) -> Gu
 
 def concedes(rules: DaHuaRules, strategy: Strategy, name: str) -> float:
     """The most that any opponent can win from a strategy in a round, on average."""
-    reach = kept_hands(rules, strategy.seat)
-    try:
-        values = best_values(strategy, positions_of(rules, strategy), 0, reach)
-    except (IllegalMove, OutOfTurn):
-        values = None
-    if values is None:
-        raise BadBook("book_damaged", name=name)
-    return before_the_shake(rules, strategy.seat, values)
+    stakes, reach = Stakes(rules, 1 - strategy.seat), kept_hands(rules, strategy.seat)
+    return before_the_shake(rules, strategy.seat, best_values(stakes, 0, strategy, reach, name))
 
 
 Policy = Callable[[DaHuaView], Mapping[Move, float]]
