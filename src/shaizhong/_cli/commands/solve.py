@@ -6,16 +6,22 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from shaizhong._cli.options import json_option, print_json, rules_option, words
+from shaizhong._cli.screen import Screen
 from shaizhong.games import DaHuaRules
-
-if TYPE_CHECKING:
-    from shaizhong.solver import Guarantee, Progress
-
+from shaizhong.solver import BadBook, Book, CannotSolve, Guarantee, Progress, certify, solve
+from shaizhong.solver._internal import (
+    WORST_TRUSTED,
+    check_solvable,
+    is_match,
+    is_trusted,
+    reason_of,
+    require_book,
+)
 
 _SOLVE_EXAMPLES = """\b
 Examples:
@@ -54,40 +60,18 @@ _LOG_SECONDS = 10.0
 @click.option("--restart", is_flag=True, help="Do not carry on from an earlier solve.")
 @click.option("--log", metavar="FILE", help="Write the convergence curve here, as CSV.")
 @json_option
-def solve_command(
-    rules: str,
-    target: float,
-    seconds: float | None,
-    gigabytes: float,
-    threads: int | None,
-    out: str | None,
-    restart: bool,
-    log: str | None,
-    as_json: bool,
-) -> None:
+def solve_command(rules: str, log: str | None, as_json: bool, **keywords: Any) -> None:
     """Solve two-player Da Hua, and save the strategy as a book.
 
     Ctrl-C stops and keeps the best result. Run the same command again to carry on.
     """
-    from shaizhong.solver import solve
-    from shaizhong.solver._internal import WORST_TRUSTED, is_trusted
-
     with _curve(log) as note, _meter() as show:
 
-        def report(progress: "Progress") -> None:
+        def report(progress: Progress) -> None:
             note(progress)
             show(progress)
 
-        solution = solve(
-            rules,
-            target=target,
-            seconds=seconds,
-            gigabytes=gigabytes,
-            threads=threads,
-            out=out,
-            restart=restart,
-            progress=report,
-        )
+        solution = solve(rules, progress=report, **keywords)
     book, path, state = solution.book, solution.path, solution.state
     if as_json:
         print_json(
@@ -113,11 +97,8 @@ def solve_command(
 
 
 @contextmanager
-def _curve(name: str | None) -> Iterator[Callable[["Progress"], None]]:
+def _curve(name: str | None) -> Iterator[Callable[[Progress], None]]:
     """Gives a function that writes one row. Any file but an earlier curve is left alone."""
-    from shaizhong.solver import CannotSolve
-    from shaizhong.solver._internal import reason_of
-
     if name is None:
         yield lambda _: None
         return
@@ -131,27 +112,22 @@ def _curve(name: str | None) -> Iterator[Callable[["Progress"], None]]:
         with path.open("w", buffering=1, encoding="utf-8", newline="") as file:
             rows = csv.writer(file)
             rows.writerow(_COLUMNS)
-            yield lambda at: rows.writerow(
-                (
-                    f"{at.seconds:.3f}",
-                    at.iterations,
-                    at.nodes,
-                    *at.guarantee.value,
-                    at.guarantee.exploitability,
-                )
-            )
+
+            def write(at: Progress) -> None:
+                bounds = *at.guarantee.value, at.guarantee.exploitability
+                rows.writerow((f"{at.seconds:.3f}", at.iterations, at.nodes, *bounds))
+
+            yield write
     except OSError as error:
         raise CannotSolve("cannot_save", name=name, reason=reason_of(error)) from None
 
 
 @contextmanager
-def _meter() -> Iterator[Callable[["Progress"], None]]:
+def _meter() -> Iterator[Callable[[Progress], None]]:
     """Progress on standard error: one line that is redrawn, or in a log, a line now and then."""
-    from shaizhong._cli.screen import Screen
-
     console, logged_at = Screen(stderr=True).console, 0.0
 
-    def show(progress: "Progress") -> None:
+    def show(progress: Progress) -> None:
         nonlocal logged_at
         seconds, nodes = f"{progress.seconds:.0f}", f"{progress.nodes:,}"
         line = words("solver.progress", seconds=seconds, nodes=nodes, **figures(progress.guarantee))
@@ -184,9 +160,6 @@ def certify_command(file: str | None, rules: str | None, as_json: bool) -> None:
     This finds the perfect opponent, over every legal move in the whole game.
     It exits 1 if the book is worse than it states.
     """
-    from shaizhong.solver import BadBook, Book, certify
-    from shaizhong.solver._internal import check_solvable, is_match, require_book
-
     check_solvable(wanted := DaHuaRules.parse(rules or ""))
     book = require_book(rules or "") if file is None else Book.load(file, rules)
     if rules is not None and is_match(wanted) != is_match(book.rules):
@@ -210,12 +183,12 @@ def certify_command(file: str | None, rules: str | None, as_json: bool) -> None:
         click.get_current_context().exit(1)
 
 
-def guarantee_fields(rules: DaHuaRules, guarantee: "Guarantee") -> dict[str, Any]:
+def guarantee_fields(rules: DaHuaRules, guarantee: Guarantee) -> dict[str, Any]:
     value, exploitability = list(guarantee.value), guarantee.exploitability
     return {"rules": str(rules), "value": value, "exploitability": exploitability}
 
 
-def figures(guarantee: "Guarantee") -> dict[str, str]:
+def figures(guarantee: Guarantee) -> dict[str, str]:
     """Rounded outward, so that what is printed is still a guarantee."""
     low, high = guarantee.value
     return {
@@ -225,9 +198,7 @@ def figures(guarantee: "Guarantee") -> dict[str, str]:
     }
 
 
-def guarantee_lines(rules: DaHuaRules, guarantee: "Guarantee") -> list[str]:
-    from shaizhong.solver._internal import is_match
-
+def guarantee_lines(rules: DaHuaRules, guarantee: Guarantee) -> list[str]:
     wins = math.ceil((1 + guarantee.exploitability) * 5e4) / 1e3
     meaning = "solver.meaning_with_pi" if rules.max_stake > 1 else "solver.meaning"
     if is_match(rules):
