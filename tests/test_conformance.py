@@ -54,13 +54,13 @@ with_secrets = pytest.mark.parametrize(
 
 def random_play(rules, seed, players=3, starter=0):
     """The game at each step, with the entries that led to it."""
-    rng, kind = Random(seed), game_type_of(rules)
+    rng = Random(seed)
     game, entries = start_game(rules, players, starter=starter, throw_for_order=True), ()
     for _ in range(5000):
         yield game, entries
         if game.over:
             return
-        seat = next(iter(kind.to_deal(game)), None)
+        seat = next(iter(game.to_deal()), None)
         seat = rng.choice(game.actors) if seat is None else seat
         legal = game.legal_moves(seat)
         reversals = [move for move in legal if isinstance(move, Reversal)]
@@ -69,7 +69,7 @@ def random_play(rules, seed, players=3, starter=0):
         )
         count, sides = game.dice_to_roll(seat)
         dice = roll(count, rng, sides) if move is Action.ROLL else None
-        entries += (Entry(seat, move, dice, for_order=kind.phase(game) == "order"),)
+        entries += (Entry(seat, move, dice, for_order=game.phase() == "order"),)
         game = game.apply(seat, move, dice)
     raise AssertionError("the game does not end")
 
@@ -168,11 +168,11 @@ def test_a_table_sends_nothing_that_depends_on_a_cup_until_it_lifts(name, preset
 
 @with_secrets
 def test_the_default_move_does_not_depend_on_the_seats_dice(name, preset):
-    rules, kind = parse_rules(name, preset), game_type(name)
+    rules = parse_rules(name, preset)
     moves = set()
     for hand in ("23456", "11166", "44441", "55555"):
         game = start_game(rules, 3)
-        for seat in kind.to_deal(game):
+        for seat in game.to_deal():
             game = game.apply(seat, Action.ROLL, hand)
         moves.add(default_move(game.view(0)))
         assert moves <= set(game.legal_moves(0))

@@ -28,7 +28,7 @@ class Tally:
     def add(self, game: Game, names: tuple[str, ...]) -> None:
         for name, score in zip(names, game.scores, strict=True):
             self.totals[name] = self.totals.get(name, Score()) + score
-            self.antes[name] += game.ante(game.rules)
+            self.antes[name] += game.rules.ante
         if (winner := _match_winner(game, names)) is not None:
             self.matches_won[winner] += 1
 

@@ -154,7 +154,7 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
     @property
     def ante(self) -> int:
         """What each player put into the pot."""
-        return self.kind.ante(self.rules)
+        return self.rules.ante
 
     @property
     def has_begun(self) -> bool:

@@ -130,17 +130,9 @@ class Game(Struct, frozen=True):
         """The game after a call that was made aloud, and after reversals that nobody entered."""
         raise IllegalMove("only_calls_are_spoken")
 
-    def apply_spoken(self, seat: int, move: Move, reversals: int) -> "Game":
-        return self.heard(seat, move, reversals=reversals)
-
     def next_starter(self) -> int | None:
         """The seat that starts the next round, if this one has settled that."""
         return None
-
-    @staticmethod
-    def ante(rules: Any) -> int:
-        """What each seat pays to play, which is in no score."""
-        return 0
 
     @staticmethod
     def _shown_rolls(rules: Any, steps: Sequence[Step]) -> Iterable[int]:

@@ -12,7 +12,7 @@ from shaizhong.games._interface import (
     checked_dice,
 )
 from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, reversal_of, written_move
-from shaizhong.games._registry import GAME_TYPES, AnyGameType, AnyRules, game_type, game_type_of
+from shaizhong.games._registry import GAME_TYPES, AnyRules, game_type, game_type_of
 from shaizhong.games.dahua._calling import lowest_after, lowest_legal, lowest_of_each
 from shaizhong.games.dahua._ladder import REVERSE_BY
 from shaizhong.games.dahua._match import match_after

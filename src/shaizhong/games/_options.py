@@ -30,6 +30,8 @@ class Options:
     #: Fields that describe one round of a match. Players do not choose them, and they are written
     #: only when they are set.
     _MATCH_STATE: ClassVar[tuple[str, ...]] = ()
+    #: What each seat pays to play, which is in no score. A game with a pot makes it an option.
+    ante = 0
 
     def __post_init__(self) -> None:
         for field in fields(self):

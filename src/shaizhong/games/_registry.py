@@ -11,7 +11,6 @@ from shaizhong.games.honghei import HongHei, HongHeiRules
 from shaizhong.games.zuilu import ZuiLu, ZuiLuRules
 
 AnyRules: TypeAlias = DaHuaRules | ZuiLuRules | ChuHongRules | HongHeiRules
-AnyGameType: TypeAlias = type[Game]
 
 GAME_TYPES: Final[tuple[type[Game], ...]] = (DaHua, ZuiLu, ChuHong, HongHei)
 GAMES: Final = tuple(each.name for each in GAME_TYPES)

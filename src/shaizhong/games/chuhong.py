@@ -88,10 +88,6 @@ class ChuHong(BowlGame, frozen=True, kw_only=True):
     #: What the pot has lost since the antes were paid.
     _paid_out: int = 0
 
-    @staticmethod
-    def ante(rules: ChuHongRules) -> int:
-        return rules.ante
-
     @property
     def pot(self) -> int:
         return len(self.scores) * self.rules.ante - self._paid_out

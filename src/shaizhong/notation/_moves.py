@@ -38,6 +38,9 @@ from shaizhong.notation._lexicon import (
 
 LONGEST_CALL: Final = 200
 
+#: Stands for 通杀, whose number of calls depends on the calling and on who says it.
+_OPEN_ALL: Final = OpenMany(MAX_PLAYERS)
+
 _SPEAKER: Final = frozenset(("我", "我们", "wo", "ngo", "i", "ill", "iwill", "im", "iam", "we"))
 _OTHERS: Final = frozenset(
     ("你", "你们", "他", "她", "佢", "上家", "ni", "ta", "nei", "keoi", "you", "youre", "youare")
@@ -80,10 +83,6 @@ class _Said(NamedTuple):
     reverses: bool
 
 
-class _OpenAll:
-    """通杀, whose number of calls depends on the calling and on who says it."""
-
-
 def read_move(text: str, calling: Calling | None = None, *, seat: int | None = None) -> Move:
     """The Da Hua move that a text means: ``三个二``, ``san ge er``, ``three 2s``, ``3x2``, ``开``.
 
@@ -107,13 +106,13 @@ def read_move_in(game: Game, text: str, seat: int | None = None) -> Move:
 
 def _read(text: str, calling: Calling | None, seat: int | None) -> Move:
     said = _parse(text, calling is not None and calling.rules.wild == "always")
-    if isinstance(said, Move):
-        return said
-    calling = calling or Calling.start()
-    if isinstance(said, _OpenAll):
-        several = [move for move in calling.legal_moves(seat) if isinstance(move, OpenMany)]
+    if said is _OPEN_ALL:
+        legal = calling.legal_moves(seat) if calling else ()
+        several = [move for move in legal if isinstance(move, OpenMany)]
         return several[-1] if several else Action.OPEN
-    call = _in_context(said, calling)
+    if not isinstance(said, _Said):
+        return said
+    call = _in_context(said, calling or Calling.start())
     return reversal_of(call) if said.reverses else call
 
 
@@ -158,7 +157,7 @@ def _in_context(said: _Said, calling: Calling) -> Call:
 
 
 @lru_cache(maxsize=4096)
-def _parse(text: str, wilds_are_ones: bool) -> _Said | _OpenAll | Move:
+def _parse(text: str, wilds_are_ones: bool) -> _Said | Move:
     """With ``wilds_are_ones``, "four wilds" is four 1s. Otherwise "wilds" means fei."""
     unreadable = Unreadable("unreadable_move", text=text.strip())
     every_word = words_of(text) or []
@@ -221,13 +220,13 @@ def _is_number_of_wilds(words: Sequence[Word]) -> bool:
     return not quantity or number_in(quantity) is not None
 
 
-def _open(words: Sequence[Word], text: str) -> _OpenAll | Move:
+def _open(words: Sequence[Word], text: str) -> Move:
     """An open, with the number of calls that follows its last word."""
     opens = {word.text for word in takewhile(lambda word: word.role is Role.ACTION, words)}
     amount = list(dropwhile(lambda word: word.role is Role.ACTION, words))
     if not amount:
         if opens & OPENS_OF_ALL:
-            return _OpenAll()
+            return _OPEN_ALL
         if opens & OPENS_OF_SEVERAL:
             raise Unreadable("open_how_many")
         return OpenMany(2) if opens & OPENS_OF_TWO else Action.OPEN

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Final, NamedTuple
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -15,7 +15,6 @@ from shaizhong.games._internal import (
     ORDER,
     SHAKES,
     UNSEEN,
-    AnyRules,
     BowlGame,
     Report,
     awaits_outcome,
@@ -36,12 +35,11 @@ from shaizhong.notation._record import Entry, Record, Round
 from shaizhong.notation._refereeing import (
     Lineup,
     Replay,
+    RulesLine,
     apply_entry,
     game_after,
-    option_allowing,
     shown_starter,
     summed,
-    with_option,
 )
 from shaizhong.notation._rolls import CUP, dice_in, is_roll, read_roll
 from shaizhong.notation._shorthand import (
@@ -74,15 +72,6 @@ def replay(
     return _Reader(_headers.without_title(_lines.lines_of(source, max_bytes)), max_name).read()
 
 
-class _RulesLine(NamedTuple):
-    """The rules in force, and the line that has them or else before which one could be put."""
-
-    rules: AnyRules
-    number: int
-    is_written: bool
-    first_round: int
-
-
 class _Reader:
     """Takes a record line by line, and keeps the rounds that it has read and refereed."""
 
@@ -97,7 +86,7 @@ class _Reader:
         self._game_name = ""
         #: The preset of a ``rules:`` line that names none, if ``game:`` named one.
         self._preset = ""
-        self._rules_line = _RulesLine(DaHuaRules(), 1, False, 0)
+        self._rules_line = RulesLine(DaHuaRules(), 1, False, 0)
         self._seating = Seating(())
         #: The lineup of the latest round until that is stored, and then of the next.
         self._lineup = Lineup(DaHuaRules(), ())
@@ -129,7 +118,8 @@ class _Reader:
                 self._take_headers()
                 self._begin()
         except ShaizhongError as error:
-            self._suggest_rules(error)
+            if error in self._refused:
+                error.fields |= self._rules_line.suggestion(self._refused[error])
             raise error.at_line(error.line or self._number) from None
         self._store_round()
         return summed(self._rounds, self._games)
@@ -174,14 +164,6 @@ class _Reader:
             except Unreadable:
                 if not is_loose_heading(clipped):
                     raise
-
-    def _suggest_rules(self, error: ShaizhongError) -> None:
-        """Add to a refused move the option that allows it, and the edit that would set it."""
-        rules, number, is_written, _ = self._rules_line
-        if error in self._refused and (allowed_by := option_allowing(self._refused[error])):
-            text = f"rules: {with_option(rules, *allowed_by.split('='))}"
-            fix = {"line": number, "remove": int(is_written), "text": text}
-            error.fields |= {"allowed_by": allowed_by, "fix": fix}
 
     def _longest(self, line: str) -> int:
         """A line's limit, which leaves room for the longest names that it may hold."""
@@ -233,7 +215,7 @@ class _Reader:
             self._number, value = headers.get("rules", (self._number, ""))
             rules = _headers.read_rules(self._game_name, self._preset, _lines.bare(value))
             place = self._number if "rules" in headers else here
-            self._rules_line = _RulesLine(rules, place, "rules" in headers, len(self._rounds))
+            self._rules_line = RulesLine(rules, place, "rules" in headers, len(self._rounds))
         if "players" in headers or not self._seating.players:
             self._number, listed = headers.get("players", (here, None))
             self._seating = Seating(self._read_players(listed, here))

@@ -188,20 +188,28 @@ def shown_starter(round_: Round) -> int | None:
     return None
 
 
-def option_allowing(rounds: Sequence[Round]) -> str | None:
-    """One option, such as ``opening=any``, under which all these rounds would be legal."""
-    if not isinstance(rules := rounds[0].rules, DaHuaRules):
-        return None
-    for option in rules.options():
-        for value in () if option in _NEVER_SUGGESTED else DaHuaRules.choices(option):
-            with suppress(ShaizhongError):
-                for round_ in rounds:
-                    game_after(replace(round_, rules=with_option(round_.rules, option, value)))
-                return f"{option}={value}"
-    return None
+class RulesLine(Struct, frozen=True):
+    """The rules in force, and the line that has them or else before which one could be put."""
+
+    rules: AnyRules
+    number: int
+    is_written: bool
+    first_round: int
+
+    def suggestion(self, rounds: Sequence[Round]) -> dict[str, object]:
+        """A refusal's fields for any one option that makes these rounds legal, and for its edit."""
+        for option in self.rules.options() if isinstance(self.rules, DaHuaRules) else ():
+            for value in () if option in _NEVER_SUGGESTED else DaHuaRules.choices(option):
+                with suppress(ShaizhongError):
+                    for round_ in rounds:
+                        game_after(replace(round_, rules=_with_option(round_.rules, option, value)))
+                    text = f"rules: {_with_option(self.rules, option, value)}"
+                    fix = {"line": self.number, "remove": int(self.is_written), "text": text}
+                    return {"allowed_by": f"{option}={value}", "fix": fix}
+        return {}
 
 
-def with_option(rules: AnyRules, option: str, value: object) -> AnyRules:
+def _with_option(rules: AnyRules, option: str, value: object) -> AnyRules:
     options = rules.options() | {option: value}
     return rules.parse(" ".join(f"{name}={each}" for name, each in options.items()))
 

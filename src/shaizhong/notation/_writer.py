@@ -41,20 +41,20 @@ def write_commented(record: Record, comments: Sequence[Sequence[str]]) -> str:
     written = accumulate(bool(round_.entries) for round_ in record.rounds)
     for so_far, texts in zip(written, comments, strict=True):
         after[max(so_far - 1, 0)] += (f"# {text}" for text in texts)
-    kinds = [game_type_of(round_.rules) for round_ in rounds]
     format_line = f"format: {FORMAT}"
     blocks = []
     # What a reader would take the next round to be, and the seat that it would count from.
     lineup: Lineup | None = None
     seated_from = 0
-    for number, (round_, kind) in enumerate(zip(rounds, kinds, strict=True), 1):
+    for number, round_ in enumerate(rounds, 1):
+        in_rounds = game_type_of(round_.rules).in_rounds
         lines = [format_line] if number == 1 else []
         expected = lineup and lineup.with_starter_of(round_)
         lineup = Lineup.leading_to(round_, expected)
-        if lineup != expected or not kind.in_rounds:
+        if lineup != expected or not in_rounds:
             header, seated_from = _header(round_, expected, seated_from)
             lines += header
-        game = _refereed(round_) if kind.in_rounds and number < len(rounds) else None
+        game = _refereed(round_) if in_rounds and number < len(rounds) else None
         if game is not None and not game.over:
             round_ = replace(round_, void=True)
         blocks += ["\n".join(lines), "\n".join([*_body(round_), *after[number - 1]])]
