@@ -18,6 +18,7 @@ from shaizhong.errors import BadRules, Unreadable
 from shaizhong.games import GAMES, DaHua, DaHuaRules, parse_rules
 from shaizhong.games._internal import GAME_TYPES, MAX_PLAYERS, AnyRules
 from shaizhong.notation import _lines
+from shaizhong.notation._lines import header_of
 from shaizhong.notation._moves import kind_of_move
 from shaizhong.notation._names import (
     JOINING_WORD,
@@ -135,24 +136,24 @@ def without_title(lines: list[str]) -> list[str]:
     Where ``game:`` or ``players:`` is missing, a title may say what they would have.
     """
     # The test of length passes quickly over a great many short lines.
-    headers = (at for at, line in enumerate(lines) if len(line) > 2 and _header_of(line))
-    end = next((at for at in headers if _header_of(lines[at]) != "format"), len(lines))
+    headers = (at for at, line in enumerate(lines) if len(line) > 2 and header_of(line))
+    end = next((at for at in headers if header_of(lines[at]) != "format"), len(lines))
     below = takewhile(lambda line: not _is_play(line[1]), numbered(lines, end))
-    given = {_header_of(text) for _, text in below}
+    given = {header_of(text) for _, text in below}
     is_story = not {"game", "players"} <= given
     mentions = _mentions(numbered(lines)) if is_story else []
     kept, remarks = {}, []
     for number, text in _searched(numbered(lines[:end])):
-        if is_story and (header := _loose_header(text)) and _header_of(header) not in given:
+        if is_story and (header := _loose_header(text)) and header_of(header) not in given:
             kept[number] = header
         elif looks_like_a_throw(text) or (mentions and _begins_play(number, text, mentions)):
             end = number - 1
             break
         else:
             remarks.append((number, text))
-    if "players" not in {*given, *map(_header_of, kept.values())}:
+    if "players" not in {*given, *map(header_of, kept.values())}:
         _check_table_size(remarks, {each.name for each in mentions if each.line > end})
-    title = [line if len(line) > 2 and _header_of(line) else "" for line in lines[:end]]
+    title = [line if len(line) > 2 and header_of(line) else "" for line in lines[:end]]
     for number, header in kept.items():
         title[number - 1] = header
     return title + lines[end:]
@@ -286,17 +287,12 @@ def _check_spellings(mentions: Sequence[_Mention], calls: _Pairs, opens: _Pairs)
             raise Unreadable("like_names", name=rare, other=usual).at_line(line)
 
 
-def _header_of(line: str) -> str | None:
-    header = _lines.read_header(line[: _lines.LONGEST_LINE])
-    return header[0] if header else None
-
-
 def _is_play(line: str) -> bool:
-    return not (_header_of(line) or _lines.is_heading(line[:100]) or is_loose_heading(line[:100]))
+    return not (header_of(line) or _lines.is_heading(line[:100]) or is_loose_heading(line[:100]))
 
 
 def _until_new_players(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
-    return takewhile(lambda line: _header_of(line[1]) != "players", lines)
+    return takewhile(lambda line: header_of(line[1]) != "players", lines)
 
 
 def _searched(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:

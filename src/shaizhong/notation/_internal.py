@@ -1,6 +1,5 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.games import Game, Move
 from shaizhong.notation._headers import read_game_name
 from shaizhong.notation._lines import (
     LARGEST_RECORD,
@@ -20,12 +19,3 @@ from shaizhong.notation._refereeing import (
     with_dice_kept,
 )
 from shaizhong.notation._writer import write_commented
-
-
-class _Notation:
-    def read_move(self, text: str, game: Game) -> Move:
-        return read_move_in(game, text)
-
-
-def notation_of(game: str) -> _Notation:
-    return _Notation()

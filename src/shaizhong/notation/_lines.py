@@ -6,8 +6,10 @@ from typing import Final, NamedTuple
 
 from shaizhong.errors import Unreadable
 from shaizhong.games import DaHua, HongHei
+from shaizhong.games._internal import MAX_PLAYERS
 from shaizhong.notation._lexicon import picks_in, words_of
-from shaizhong.notation._names import Seating, quote, take_quoted
+from shaizhong.notation._moves import LONGEST_CALL
+from shaizhong.notation._names import LONGEST_CHARACTER, Seating, quote, take_quoted
 from shaizhong.notation._outcomes import read_verdict
 from shaizhong.notation._rolls import DICE, ROLLS, dice_in
 
@@ -92,6 +94,19 @@ def _decode(data: bytes) -> str:
     )
 
 
+def clipped(line: str, max_name: int) -> str:
+    """A line within its limit, which leaves room for names. Only a comment may be cut off."""
+    if len(line) <= LONGEST_LINE:
+        return line
+    names = MAX_PLAYERS if header_of(line) == "players" else 1
+    # A name may be in quotes, with its own quotes doubled, and have a comma.
+    longest_name = max_name * (LONGEST_CHARACTER + 1) + len('"", ')
+    limit = max(LONGEST_LINE, names * longest_name + LONGEST_CALL)
+    if len(line) > limit and not re.search(r"\s[#＃]", line[:limit]):
+        raise Unreadable("too_long", limit=limit)
+    return line[:limit]
+
+
 def is_keyword(name: str) -> bool:
     """Whether a line that began with this name, unquoted, could be taken for something else."""
     return name.casefold() in (*_HEADERS, *_VOID) or ROLLS.search(name) is not None
@@ -109,6 +124,11 @@ def read_header(line: str) -> tuple[str, str] | None:
         return None
     header = _HEADERS.get(bare(word).casefold())
     return (header, value[0]) if header else None
+
+
+def header_of(line: str) -> str | None:
+    header = read_header(line[:LONGEST_LINE])
+    return header[0] if header else None
 
 
 def first_word(line: str) -> str:

@@ -45,11 +45,6 @@ def is_longer(name: str, longest: int) -> bool:
     return sum(1 if size <= LONGEST_CHARACTER else size for size in sizes) > longest
 
 
-def longest_written(longest: int) -> int:
-    """The most code points that a name takes in a line, with its quotes doubled and its comma."""
-    return longest * (LONGEST_CHARACTER + 1) + len('"", ')
-
-
 def quote(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 

@@ -23,7 +23,7 @@ from shaizhong.games._internal import (
 from shaizhong.notation import _headers, _lines
 from shaizhong.notation._lines import LARGEST_RECORD
 from shaizhong.notation._moves import LONGEST_CALL, read_move_in
-from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, longest_written
+from shaizhong.notation._names import LONGEST_NAME, Seating, check_names
 from shaizhong.notation._outcomes import (
     read_bare_count,
     read_count,
@@ -141,37 +141,26 @@ class _Reader:
             raise refusal.at_line(refusal.line or number) from None
 
     def _line(self, line: str) -> None:
-        limit = self._longest(line)
-        clipped = line[:limit]
-        header = None if self._is_called_by_player(clipped) else _lines.read_header(clipped)
-        if len(line) > len(clipped) and not re.search(r"\s[#＃]", clipped):
-            raise Unreadable("too_long", limit=limit)
-        if not header and _lines.is_heading(clipped):
+        line = _lines.clipped(line, self._max_name)
+        header = None if self._is_called_by_player(line) else _lines.read_header(line)
+        if not header and _lines.is_heading(line):
             return
         self._untried = None
         if header:
             self._header(*header)
-        elif _lines.is_void(clipped):
+        elif _lines.is_void(line):
             self._void()
         else:
             self._take_headers()
             try:
                 if self._has_shorthand:
-                    next(readings := self._take_readings(clipped))
+                    next(readings := self._take_readings(line))
                     self._untried = readings
                 else:
-                    self._player_line(self._read_player_line(clipped))
+                    self._player_line(self._read_player_line(line))
             except Unreadable:
-                if not is_loose_heading(clipped):
+                if not is_loose_heading(line):
                     raise
-
-    def _longest(self, line: str) -> int:
-        """A line's limit, which leaves room for the longest names that it may hold."""
-        if len(line) <= _lines.LONGEST_LINE:
-            return _lines.LONGEST_LINE
-        header, _ = _lines.read_header(line[: _lines.LONGEST_LINE]) or ("", "")
-        names = MAX_PLAYERS if header == "players" else 1
-        return max(_lines.LONGEST_LINE, names * longest_written(self._max_name) + LONGEST_CALL)
 
     def _is_called_by_player(self, line: str) -> bool:
         """No header can come in mid-round, so "Rule: 3x4" is a move if a player is called Rule."""
