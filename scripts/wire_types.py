@@ -7,16 +7,18 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, get_args, get_origin, get_type_hints
 
-from msgspec import inspect
+from msgspec import defstruct, inspect
 
 import shaizhong
 from shaizhong._server import wire
-from shaizhong._server.coaching import explorer, puzzles, reviews, routes, tells
+from shaizhong._server.coaching import advice, explorer, puzzles, reviews, routes, tells
 from shaizhong._server.page import reference
 from shaizhong._server.page.routes import NamedRules
 from shaizhong._table import RoundView, WorthView, part_for
-from shaizhong.coach._internal import Overview
+from shaizhong.coach import Advice
+from shaizhong.coach._internal import Overview, SkippedMove
 from shaizhong.games import GAMES
 
 SCRIPTS = Path(shaizhong.__file__).parent / "web" / "js"
@@ -114,13 +116,29 @@ def _protocol() -> Declarations:
 
 
 def _coach() -> Declarations:
-    return Declarations(
-        reviews.EveningView,
-        puzzles.MistakeView,
-        reviews.SkippedMoveView,
-        tells.TellsView,
-        routes.RecordReviewView,
-    )
+    answers = map(_as_sent, (reviews.EveningView, puzzles.MistakeView, SkippedMove))
+    return Declarations(*answers, tells.TellsView, routes.RecordReviewView)
+
+
+def _as_sent(hint: Any) -> Any:
+    """The type of what ``write_answer`` makes of a value of this type."""
+    if hint is Advice:
+        return _as_sent(advice.AdviceView)
+    if get_origin(hint) in (list, tuple):
+        return list[_as_sent(get_args(hint)[0])]
+    if names := advice.SENT.get(hint) or getattr(hint, "__struct_fields__", ()):
+        return defstruct(hint.__name__, [(name, _attribute(hint, name)) for name in names])
+    return hint
+
+
+def _attribute(owner: type, name: str) -> Any:
+    if name in advice.MOVES:
+        return str
+    if name in (fields := get_type_hints(owner)):
+        return _as_sent(fields[name])
+    computed = getattr(owner, name)
+    getter = computed.fget if isinstance(computed, property) else computed.func
+    return _as_sent(get_type_hints(getter)["return"])
 
 
 def generated() -> dict[Path, str]:

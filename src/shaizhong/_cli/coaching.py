@@ -226,7 +226,7 @@ def _lesson_fields(lesson: Lesson) -> dict[str, Any]:
     return {
         "player": lesson.player,
         "fault": lesson.fault,
-        "count": len(lesson.moves),
+        "count": lesson.count,
         "cost": lesson.cost,
         "text": lesson.message(language()),
         "example": _move_fields(lesson.example) | {"headline": headline},
@@ -236,8 +236,7 @@ def _lesson_fields(lesson: Lesson) -> dict[str, Any]:
 
 def _practice(lesson: Lesson) -> str:
     """The command that sets puzzles on it, at the table where it went wrong."""
-    view = lesson.example.view
-    table = ["--players", str(view.players), "--rules", str(view.rules.at_match_start())]
+    table = ["--players", str(lesson.example.view.players), "--rules", lesson.rules]
     return shlex.join(["shaizhong", "puzzle", "--count", "5", "--topic", lesson.fault, *table])
 
 
@@ -275,13 +274,8 @@ def _show_lesson(screen: Screen, number: int, lesson: Lesson) -> None:
     screen.line(
         words("coach.lesson.title", number=number, name=lesson.player, fault=fault), style="bold"
     )
-    screen.line(
-        words(
-            "coach.lesson.cost",
-            count=len(lesson.moves),
-            cost=round(lesson.cost, 1) or round(lesson.cost, 2),
-        )
-    )
+    cost = round(lesson.cost, 1) or round(lesson.cost, 2)
+    screen.line(words("coach.lesson.cost", count=lesson.count, cost=cost))
     screen.line(lesson.message(language()))
     screen.line(words(example, round=made.round, dice=dice, last=last, move=made.move))
     if lesson.fault in ("opens-early", "opens-late"):

@@ -91,7 +91,6 @@ class Advice:
     known: tuple[int, ...]
     #: Whom the figures are against, and how to read them.
     notes: tuple[Reason, ...]
-    _figures: Figures = field(repr=False, compare=False)
 
     @property
     def scale(self) -> Scale:
@@ -189,7 +188,6 @@ def advice_from(figures: Figures, opponents: Opponents) -> Advice:
         cups=_cups(figures),
         known=opponents.known if figures.source == "estimate" else (),
         notes=tuple(_notes(figures, opponents)),
-        _figures=figures,
     )
 
 

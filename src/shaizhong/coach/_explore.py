@@ -10,7 +10,7 @@ from msgspec import structs
 from shaizhong.bots._estimation import Source, estimates, likely_hands
 from shaizhong.coach._figures import analysis_of, roughness, win_as_shown
 from shaizhong.coach._opponents import Opponents, strangers
-from shaizhong.coach._position import read_calls, read_position, turned
+from shaizhong.coach._position import read_calls, read_position
 from shaizhong.coach._reasons import CannotCoach
 from shaizhong.dice import Dice, all_hands
 from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move
@@ -131,7 +131,7 @@ def rules_to_explore(view: DaHuaView) -> DaHuaRules | None:
         if seat != calling.turn:
             return None
         calling = calling.apply(seat, move)
-    return turned(view.rules, view.first_caller)
+    return view.rules.turned(view.first_caller)
 
 
 def _analysed(view: DaHuaView, analysis: PositionFigures) -> _BothCups:

@@ -11,7 +11,7 @@ from shaizhong.coach._explore import (
 from shaizhong.coach._figures import UNSETTLED, exact_for, figures_for, is_stored, wants_exact
 from shaizhong.coach._opponents import Opponents, as_seen, strangers, styles_of_bots
 from shaizhong.coach._overview import Overview, Share, overview_of
-from shaizhong.coach._position import before_keeping, next_round, read_named_position, turned
+from shaizhong.coach._position import before_keeping, next_round, read_named_position
 from shaizhong.coach._puzzle import FIRST_RATING, Puzzle, mistakes_in
 from shaizhong.coach._reasons import Reason, percent, written, written_dice
 from shaizhong.coach._review import (

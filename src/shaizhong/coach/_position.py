@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Final, NamedTuple, TypeAlias
 
 from shaizhong.coach._reasons import CannotCoach, Reason
@@ -282,7 +281,7 @@ def _next_tables(replayed: Replay) -> list[_Table]:
     if not rules.fixed_players:
         return [(rules, names)]
     firsts = ((due.starter + step) % len(names) for step in range(len(names)))
-    return [(turned(rules, first), names[first:] + names[:first]) for first in firsts]
+    return [(rules.turned(first), names[first:] + names[:first]) for first in firsts]
 
 
 def _best_fit(
@@ -300,10 +299,3 @@ def _best_fit(
     if len(tables) > 1 and position.view.rules == rules and {*position.names} == {*names}:
         raise CannotCoach("cups_do_not_fit", players=list(names))
     return position
-
-
-def turned(rules: DaHuaRules, first: int) -> DaHuaRules:
-    """With the cups listed from the seat ``first``."""
-    full, left = rules.dice, rules.dice_left
-    full = full if isinstance(full, int) else full[first:] + full[:first]
-    return replace(rules, dice=full, dice_left=left[first:] + left[:first])

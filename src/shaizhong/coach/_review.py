@@ -109,6 +109,10 @@ class Lesson:
     moves: tuple[JudgedMove, ...]
 
     @property
+    def count(self) -> int:
+        return len(self.moves)
+
+    @property
     def cost(self) -> float:
         """Of all its moves together: at a stake of 1, the rounds that they lose on average."""
         return sum(move.cost for move in self.moves)
@@ -116,6 +120,11 @@ class Lesson:
     @property
     def example(self) -> JudgedMove:
         return self.moves[0]
+
+    @property
+    def rules(self) -> str:
+        """Those of the puzzles that practise it."""
+        return str(self.example.view.rules.at_match_start())
 
     def message(self, language: str = "en") -> str:
         """How to mend it, in ``en``, ``zh-Hans`` or ``zh-Hant``."""

@@ -185,26 +185,33 @@ def habits_in(
 
 
 def _habits_of(played: _Played, *, own: bool) -> Habits:
-    rounds, by_evening = list(chain(*played)), [list(chain(*evening)) for evening in played]
+    rounds = list(chain(*played))
     spots = list(chain(*rounds))
-    seen_rounds = sum(all(spot.view.dice for spot in round_) for round_ in rounds)
-    mended = [habit for habit in _HABITS if own and _is_mended(habit, by_evening)]
-
-    def tell(habit: Habit) -> Tell:
-        cost = _cost_of(habit, spots) if own else None
-        trend = tuple(_evidence_of(habit, evening) for evening in by_evening)
-        per_hundred = None if cost is None else 100 * cost / max(seen_rounds, 1)
-        return Tell(habit, _evidence_of(habit, spots), trend, per_hundred, habit in mended)
-
-    found = [habit for habit in _HABITS if habit in mended or _has_habit(habit, spots)]
-    if "bluffs-often" in found and "bluffs-first" in found:
-        found.remove("bluffs-first")
+    found = {habit: tell for habit in _HABITS if (tell := _tell_of(habit, played, own=own))}
+    if "bluffs-often" in found:
+        found.pop("bluffs-first", None)
     return Habits(
         len(rounds),
-        tuple(sorted(map(tell, found), key=_weight, reverse=True)),
+        tuple(sorted(found.values(), key=_weight, reverse=True)),
         too_few_moves=len(spots) < _ENOUGH_MOVES,
         too_few_dice=sum(bool(spot.view.dice) for spot in spots) < _ENOUGH_MOVES,
     )
+
+
+def _tell_of(habit: Habit, played: _Played, *, own: bool) -> Tell | None:
+    """None if the player does not have the habit, nor in their own report has mended it."""
+    pattern = _HABITS[habit]
+    evenings = [[s for s in chain(*rounds) if pattern.trait in s.traits] for rounds in played]
+    spots = list(chain(*evenings))
+    mended = own and _is_mended(pattern, evenings)
+    if not (mended or _has_habit(pattern, spots)):
+        return None
+    cost = None
+    if own and any(spot.view.dice for spot in spots):
+        seen_rounds = sum(all(spot.view.dice for spot in round_) for round_ in chain(*played))
+        cost = 100 * _cost_of(pattern, spots) / max(seen_rounds, 1)
+    trend = tuple(_evidence_of(pattern, evening) for evening in evenings)
+    return Tell(habit, _evidence_of(pattern, spots), trend, cost, mended)
 
 
 def _weight(tell: Tell) -> tuple[bool, float, float]:
@@ -233,69 +240,55 @@ def _unseen_when_opened(rounds: Iterable[Round]) -> Iterator[str]:
             yield from map(name_key, unseen)
 
 
-def _spots_for(habit: Habit, spots: Sequence[Spot]) -> list[Spot]:
-    return [spot for spot in spots if _HABITS[habit].trait in spot.traits]
-
-
-def _evidence_of(habit: Habit, spots: Sequence[Spot]) -> Evidence:
-    seen = [spot.traits[_HABITS[habit].trait] for spot in _spots_for(habit, spots)]
+def _evidence_of(pattern: _Pattern, spots: Sequence[Spot]) -> Evidence:
+    seen = [spot.traits[pattern.trait] for spot in spots]
     return Evidence(sum(did for did, _ in seen), len(seen), sum(sound for _, sound in seen))
 
 
-def _has_habit(habit: Habit, spots: Sequence[Spot]) -> bool:
+def _has_habit(pattern: _Pattern, spots: Sequence[Spot]) -> bool:
     """Whether the habit is both marked and beyond chance.
 
     The test is binomial, at sound play's mean rate. Chances that differ from spot to spot only
     narrow the count's spread, so it errs toward silence.
     """
-    if len(spots := _spots_for(habit, spots)) < _HABITS[habit].fewest_spots:
+    if (total := len(spots)) < pattern.fewest_spots:
         return False
-    count, sound = _counts(habit, spots)
+    count, sound = _counts(pattern, spots)
+    is_marked = count * (total - sound) >= pattern.least_odds_ratio * sound * (total - count)
     margin = sum(_MARGIN if spot.view.dice else _UNSEEN_MARGIN for spot in spots)
-    by_chance = _at_least(count, len(spots), (sound + margin) / len(spots))
-    return _is_marked(habit, spots) and by_chance < _FALSE_ALARMS / len(_HABITS)
+    by_chance = _at_least(count, total, (sound + margin) / total)
+    return is_marked and by_chance < _FALSE_ALARMS / len(_HABITS)
 
 
-def _counts(habit: Habit, spots: Sequence[Spot]) -> tuple[int, float]:
+def _counts(pattern: _Pattern, spots: Sequence[Spot]) -> tuple[int, float]:
     """How many of its spots show the habit, and how many would in sound play."""
-    seen = _evidence_of(habit, spots)
-    if _HABITS[habit].excess:
+    seen = _evidence_of(pattern, spots)
+    if pattern.excess:
         return seen.count, seen.sound
     return seen.spots - seen.count, seen.spots - seen.sound
 
 
-def _is_marked(habit: Habit, spots: Sequence[Spot]) -> bool:
-    (count, sound), total = _counts(habit, spots), len(_spots_for(habit, spots))
-    return count * (total - sound) >= _HABITS[habit].least_odds_ratio * sound * (total - count)
-
-
-def _is_mended(habit: Habit, evenings: Sequence[Sequence[Spot]]) -> bool:
+def _is_mended(pattern: _Pattern, evenings: Sequence[Sequence[Spot]]) -> bool:
     """Whether the evenings up to one of them show the habit, and those after it had enough
     chances to, yet are at most a third as far from sound play.
     """
 
     def excess(spots: Sequence[Spot]) -> float:
-        count, sound = _counts(habit, spots)
+        count, sound = _counts(pattern, spots)
         return (count - sound) / len(spots)
 
     for split in range(1, len(evenings)):
-        before = _spots_for(habit, list(chain(*evenings[:split])))
-        after = _spots_for(habit, list(chain(*evenings[split:])))
-        is_enough = len(after) >= _HABITS[habit].fewest_spots and not _has_habit(habit, after)
-        if is_enough and _has_habit(habit, before) and 3 * excess(after) <= excess(before):
+        before, after = list(chain(*evenings[:split])), list(chain(*evenings[split:]))
+        is_enough = len(after) >= pattern.fewest_spots and not _has_habit(pattern, after)
+        if is_enough and _has_habit(pattern, before) and 3 * excess(after) <= excess(before):
             return True
     return False
 
 
-def _cost_of(habit: Habit, spots: Sequence[Spot]) -> float | None:
-    """The cost of the moves that show the habit, less the share that sound play makes too.
-
-    It is None if none of the player's cups was seen.
-    """
-    trait, excess, *_ = _HABITS[habit]
-    if not (seen := [spot for spot in _spots_for(habit, spots) if spot.view.dice]):
-        return None
-    shown = (spot for spot in seen if spot.traits[trait][0] == excess)
+def _cost_of(pattern: _Pattern, spots: Sequence[Spot]) -> float:
+    """The cost of the seen moves that show the habit, less the share that sound play makes too."""
+    trait, excess, *_ = pattern
+    shown = (spot for spot in spots if spot.view.dice and spot.traits[trait][0] == excess)
     return sum(abs(excess - spot.traits[trait][1]) * spot.cost for spot in shown)
 
 

@@ -1,30 +1,33 @@
-"""The coach's advice on a position, in the shape that hints, reviews and puzzles send it."""
+"""What the page is sent of the coach's advice, and of the moves that it has judged."""
 
-from typing import Any, Literal
+from typing import Final, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from shaizhong._server.wire import write
 from shaizhong.bots._estimation import Source
 from shaizhong.coach import Advice
-from shaizhong.coach._internal import Choice, Cup, Reason, rules_to_explore, written
+from shaizhong.coach._internal import (
+    Choice,
+    Cup,
+    JudgedMove,
+    Lesson,
+    Reason,
+    SkippedMove,
+    rules_to_explore,
+    written,
+)
 
-
-class ReasonView(Struct, frozen=True):
-    """A sentence, which the page puts into words."""
-
-    code: str
-    fields: dict[str, Any]
-
-
-class ChoiceView(Struct, frozen=True):
-    #: A written move, or "wait".
-    move: str
-    probability: float
-    win: float
-    value: float
-    cost: float
-    true: float
-    reasons: list[ReasonView]
+_OF_ANY_MOVE: Final = ("round", "number", "player", "move")
+#: Of each of these types, only the listed attributes leave the server.
+SENT: Final = {
+    Choice: ("move", "probability", "win", "value", "cost", "true", "reasons"),
+    JudgedMove: (*_OF_ANY_MOVE, "cost", "grade", "fault", "best", "source", "names", "advice"),
+    SkippedMove: (*_OF_ANY_MOVE, "why"),
+    Lesson: ("fault", "count", "cost", "example", "rules"),
+}
+#: These attributes are sent as a written move, or "wait".
+MOVES: Final = ("move", "best")
 
 
 class CupFaceView(Struct, frozen=True):
@@ -37,7 +40,7 @@ class CupFaceView(Struct, frozen=True):
 class CupView(Struct, frozen=True):
     seat: int
     wild: bool
-    reason: ReasonView
+    reason: Reason
     faces: list[CupFaceView]
 
 
@@ -50,57 +53,68 @@ class AdviceView(Struct, frozen=True):
     """A position, and the advice on it."""
 
     source: Source
-    headline: ReasonView
+    headline: Reason
     players: int
     #: What a value weighs: only the chance of not losing, the stakes too, or the whole match.
     scale: Literal["win", "stake", "match"]
     #: By seat. Empty unless this is a match, or the cups differ.
-    cup_sizes: list[int]
+    cup_sizes: tuple[int, ...]
     palifico: bool
     seat: int
     dice: list[int]
     last: str | None
     history: list[EarlierMoveView]
-    moves: list[ChoiceView]
+    moves: tuple[Choice, ...]
     cups: list[CupView]
     #: The seats whose past rounds the figures use.
-    known: list[int]
-    notes: list[ReasonView]
+    known: tuple[int, ...]
+    notes: tuple[Reason, ...]
     #: What the explorer needs besides the history. None where it cannot show the position.
     explorer_rules: str | None
 
 
-def advice_view(advice: Advice) -> AdviceView:
+def write_answer(answer: Struct | dict[str, object]) -> str:
+    """The JSON of an answer that holds the coach's own types."""
+    return write(_plain(answer))
+
+
+def _plain(value: object) -> object:
+    match value:
+        case None | str() | int() | float():
+            return value
+        case list() | tuple():
+            return [_plain(each) for each in value]
+        case dict():
+            return {key: _plain(each) for key, each in value.items()}
+        case Struct():
+            return _plain(structs.asdict(value))
+        case Reason():
+            return {"code": value.code, "fields": value.shown}
+        case Advice():
+            return _plain(_advice_view(value))
+    sent = {name: getattr(value, name) for name in SENT[type(value)]}
+    return {name: written(each) if name in MOVES else _plain(each) for name, each in sent.items()}
+
+
+def _advice_view(advice: Advice) -> AdviceView:
     view, last = advice.view, advice.view.calling.last
     assert view.seat is not None
     return AdviceView(
         source=advice.source,
-        headline=_reason(advice.headline),
+        headline=advice.headline,
         players=view.players,
         scale=advice.scale,
-        cup_sizes=list(advice.cup_sizes),
+        cup_sizes=advice.cup_sizes,
         palifico=view.rules.palifico_round,
         seat=view.seat,
         dice=sorted(view.dice or ()),
         last=str(last) if last else None,
         history=[EarlierMoveView(seat, str(move)) for seat, move in view.history],
-        moves=list(map(_choice, advice.moves)),
+        moves=advice.moves,
         cups=list(map(_cup, advice.telling_cups)),
-        known=list(advice.known),
-        notes=list(map(_reason, advice.notes)),
+        known=advice.known,
+        notes=advice.notes,
         explorer_rules=str(rules) if (rules := rules_to_explore(view)) else None,
-    )
-
-
-def _choice(choice: Choice) -> ChoiceView:
-    return ChoiceView(
-        move=written(choice.move),
-        probability=choice.probability,
-        win=choice.win,
-        value=choice.value,
-        cost=choice.cost,
-        true=choice.true,
-        reasons=list(map(_reason, choice.reasons)),
     )
 
 
@@ -113,8 +127,4 @@ def _cup(cup: Cup) -> CupView:
         )
         for face, chances in cup.at_least.items()
     ]
-    return CupView(cup.seat, cup.wild, _reason(cup.reason), faces)
-
-
-def _reason(reason: Reason) -> ReasonView:
-    return ReasonView(reason.code, reason.shown)
+    return CupView(cup.seat, cup.wild, cup.reason, faces)

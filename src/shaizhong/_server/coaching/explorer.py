@@ -16,7 +16,6 @@ from shaizhong.coach._internal import (
     overview_of,
     read_line,
     strangers,
-    turned,
     wants_exact,
 )
 from shaizhong.games import Action, Call, Calling, DaHuaRules, DaHuaView, Move
@@ -126,7 +125,7 @@ def after_record(text: bytes) -> str:
             players=list(due.players),
             me=due.players.index(me) if me in due.players else None if in_match else 0,
             starter=due.starter,
-            rules=[str(turned(rules, first)) for first in range(len(due.players))],
+            rules=[str(rules.turned(first)) for first in range(len(due.players))],
             in_match=in_match,
         )
     )

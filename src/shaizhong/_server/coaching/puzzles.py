@@ -4,12 +4,11 @@ from itertools import islice
 
 from msgspec import Struct
 
-from shaizhong._server.coaching.advice import AdviceView, advice_view
+from shaizhong._server.coaching.advice import write_answer
 from shaizhong._server.coaching.reviews import COSTLIEST, judge, latest_cases
 from shaizhong._server.coaching.solves import Solved
-from shaizhong._server.wire import write
 from shaizhong._table import Table
-from shaizhong.coach import puzzle
+from shaizhong.coach import Advice, puzzle
 from shaizhong.coach._internal import Puzzle, mistakes_in
 
 
@@ -23,7 +22,7 @@ class PuzzleView(Struct, frozen=True):
     difficulty: int
     choices: list[str]
     answer: str
-    advice: AdviceView
+    advice: Advice
 
 
 class MistakeView(Struct, frozen=True):
@@ -39,7 +38,7 @@ def numbered(
     rules: str, seed: int, players: int | None, rating: int | None = None, topic: str | None = None
 ) -> str:
     posed = puzzle(rules, seed=seed, players=players, rating=rating, topic=topic)
-    return write(_puzzle_view(posed, rules))
+    return write_answer(_puzzle_view(posed, rules))
 
 
 def from_mistakes(solved: Solved, table: Table, token_hash: str | None, most: int) -> str:
@@ -54,7 +53,7 @@ def from_mistakes(solved: Solved, table: Table, token_hash: str | None, most: in
         kinds = list(map(bots.get, names))
         view = _puzzle_view(posed, str(posed.view.rules.at_match_start()))
         found.append(MistakeView(view, made.round, names, kinds, str(made.move)))
-    return write({"mistakes": found, "pending": False})
+    return write_answer({"mistakes": found, "pending": False})
 
 
 def _puzzle_view(posed: Puzzle, rules: str) -> PuzzleView:
@@ -65,5 +64,5 @@ def _puzzle_view(posed: Puzzle, rules: str) -> PuzzleView:
         difficulty=posed.difficulty,
         choices=list(map(str, posed.choices)),
         answer=str(posed.answer),
-        advice=advice_view(posed.advice),
+        advice=posed.advice,
     )

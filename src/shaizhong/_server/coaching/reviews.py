@@ -11,21 +11,21 @@ from collections.abc import Hashable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import lru_cache
 from itertools import islice
+from operator import attrgetter
 from statistics import fmean
-from typing import Final, Literal, TypeAlias
+from typing import Final, TypeAlias
 from zlib import crc32
 
 from cachetools import LRUCache, cached
 from msgspec import Struct
 
 from shaizhong import notation
-from shaizhong._server.coaching.advice import AdviceView, advice_view
+from shaizhong._server.coaching.advice import write_answer
 from shaizhong._server.coaching.players import finished_rounds, opponents_in, state_of
 from shaizhong._server.coaching.solves import BookLoading, NeedsSolves, Solved
 from shaizhong._server.side import give_way
-from shaizhong._server.wire import write
 from shaizhong._table import Refused, RoundState, Table, as_shown
-from shaizhong.bots._estimation import Figures, Source
+from shaizhong.bots._estimation import Figures
 from shaizhong.coach import Review
 from shaizhong.coach._internal import (
     Decision,
@@ -42,7 +42,6 @@ from shaizhong.coach._internal import (
     sift,
     strangers,
     wants_exact,
-    written,
 )
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import DaHuaRules, DaHuaView, Move
@@ -68,40 +67,10 @@ _loader = ThreadPoolExecutor(1, "books")
 _logger = logging.getLogger("shaizhong")
 
 
-class _ReviewedMove(Struct, frozen=True):
-    round: int
-    number: int
-    player: str
-    move: str
-
-
-class SkippedMoveView(_ReviewedMove, frozen=True):
-    why: Literal["void", "auto", "spoken", "unseen"]
-
-
-class JudgedMoveView(_ReviewedMove, frozen=True):
-    cost: float
-    grade: Literal["good", "slip", "mistake", "blunder"]
-    fault: str | None
-    best: str
-    source: Source
-    names: list[str]
-    advice: AdviceView
-
-
-class LessonView(Struct, frozen=True):
-    fault: str
-    count: int
-    cost: float
-    example: JudgedMoveView
-    #: Those of the puzzles that practise it.
-    rules: str
-
-
 class EveningView(Struct, frozen=True):
     #: Checksums of its first rounds, by which the page knows an evening that it has seen before.
     marks: list[int]
-    lessons: list[LessonView]
+    lessons: tuple[Lesson, ...]
     #: How often each kind of mistake was made.
     faults: dict[str, int]
     judged: int
@@ -109,7 +78,7 @@ class EveningView(Struct, frozen=True):
     estimated: int
     mean_cost: float
     since: int | None
-    costliest: list[JudgedMoveView]
+    costliest: tuple[JudgedMove, ...]
     pending: bool = False
 
 
@@ -124,7 +93,7 @@ def advice_on(
 ) -> str:
     exact = _exact_figures(code, solved, [view] if wants_exact(view, opponents) else [])
     advice = advice_for(view, opponents, exact.get(view), also)
-    return write({"advice": advice_view(advice), "pending": False})
+    return write_answer({"advice": advice, "pending": False})
 
 
 def of_round(solved: Solved, table: Table, token_hash: str | None, number: int, most: int) -> str:
@@ -135,11 +104,8 @@ def of_round(solved: Solved, table: Table, token_hash: str | None, number: int, 
     # A busy server may give only one solve, and then the asker's move should have it.
     asker = _name_of(table, token_hash)
     cases = sorted(cases[-most:], key=lambda case: case[0].player != asker)
-    views: list[_ReviewedMove] = [
-        *map(_judged_view, judge(table.code, solved, cases)),
-        *map(_skipped_view, skipped[-most:]),
-    ]
-    return write({"moves": sorted(views, key=lambda move: move.number), "pending": False})
+    moves = [*judge(table.code, solved, cases), *skipped[-most:]]
+    return write_answer({"moves": sorted(moves, key=attrgetter("number")), "pending": False})
 
 
 def of_evening(solved: Solved, table: Table, token_hash: str | None, most: int) -> str:
@@ -258,16 +224,16 @@ def _summary(moves: Sequence[JudgedMove], marks: list[int]) -> str:
     review = Review(tuple(moves), ())
     evening = EveningView(
         marks=marks,
-        lessons=list(map(_lesson_view, review.lessons)),
+        lessons=review.lessons,
         faults=dict(Counter(str(move.fault) for move in moves if move.fault)),
         judged=len(moves),
         good=sum(move.grade == "good" for move in moves),
         estimated=sum(move.source == "estimate" for move in moves),
         mean_cost=fmean([move.cost for move in moves] or [0]),
         since=moves[0].round if moves else None,
-        costliest=list(map(_judged_view, review.costliest(COSTLIEST))),
+        costliest=review.costliest(COSTLIEST),
     )
-    return write(evening)
+    return write_answer(evening)
 
 
 def _marks(rounds: Iterable[Round]) -> list[int]:
@@ -279,33 +245,3 @@ def _mark(round_: Round) -> int:
     cups = sorted(sorted(entry.dice) for entry in round_.entries if entry.dice)
     moves = [str(entry.move) for entry in round_.entries if entry.move not in SHAKES]
     return crc32(f"{cups}{moves}".encode())
-
-
-def _lesson_view(lesson: Lesson) -> LessonView:
-    return LessonView(
-        fault=lesson.fault,
-        count=len(lesson.moves),
-        cost=lesson.cost,
-        example=_judged_view(lesson.example),
-        rules=str(lesson.example.view.rules.at_match_start()),
-    )
-
-
-def _judged_view(move: JudgedMove) -> JudgedMoveView:
-    return JudgedMoveView(
-        round=move.round,
-        number=move.number,
-        player=move.player,
-        move=str(move.move),
-        cost=move.cost,
-        grade=move.grade,
-        fault=move.fault,
-        best=written(move.best),
-        source=move.source,
-        names=list(move.names),
-        advice=advice_view(move.advice),
-    )
-
-
-def _skipped_view(move: SkippedMove) -> SkippedMoveView:
-    return SkippedMoveView(move.round, move.number, move.player, str(move.move), move.why)

@@ -80,7 +80,7 @@ export interface JudgedMove {
   move: string;
   cost: number;
   grade: "blunder" | "good" | "mistake" | "slip";
-  fault: string | null;
+  fault: "bluffs" | "creeps" | "follows" | "ignores-calls" | "jumps" | "opens-early" | "opens-late" | "side-bets" | "wrong-face" | "zhai" | null;
   best: string;
   source: "book" | "estimate" | "solve";
   names: string[];
@@ -88,7 +88,7 @@ export interface JudgedMove {
 }
 
 export interface Lesson {
-  fault: string;
+  fault: "bluffs" | "creeps" | "follows" | "ignores-calls" | "jumps" | "opens-early" | "opens-late" | "side-bets" | "wrong-face" | "zhai";
   count: number;
   cost: number;
   example: JudgedMove;
