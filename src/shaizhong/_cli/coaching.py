@@ -73,14 +73,6 @@ def advice_fields(advice: Advice, given: Sequence[str | None] = ()) -> dict[str,
     return {"source": advice.source, "headline": headline, "moves": moves, "cups": cups} | basis
 
 
-def warn(warnings: Iterable[Reason]) -> list[str]:
-    """Says each on standard error, and returns what was said."""
-    said = [warning.message(language()) for warning in warnings]
-    for sentence in said:
-        Screen(stderr=True).line(sentence, style="yellow")
-    return said
-
-
 def thinking() -> AbstractContextManager[object]:
     return Screen(stderr=True).console.status(words("coach.thinking"))
 

@@ -3,27 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from shaizhong._cli.coaching import (
-    explain,
-    progress_bar,
-    show_advice,
-    show_headline,
-    show_moves,
-    show_players,
-    thinking,
-)
+from shaizhong._cli import coaching
 from shaizhong._cli.screen import Screen
 from shaizhong._cli.session import Session
 from shaizhong.bots._estimation import read_players
-from shaizhong.coach import CannotCoach
-from shaizhong.coach._internal import (
-    advice_for,
-    as_seen,
-    check_may_speak,
-    exact_for,
-    review_of,
-    tells_in,
-)
+from shaizhong.coach import CannotCoach, tells
+from shaizhong.coach._internal import advice_for, as_seen, check_may_speak, exact_for, review_of
 from shaizhong.games import DaHua
 from shaizhong.notation._internal import Replay
 
@@ -36,12 +21,12 @@ def show_hint(screen: Screen, session: Session) -> None:
     if not session.people:
         raise CannotCoach("out_of_the_match", player=session.at_keyboard[0])
     check_may_speak(view := game.view(session.people[0]))
-    with thinking():
+    with coaching.thinking():
         models = read_players(session.record().rounds[:-1])
         opponents = as_seen(view, session.names, models, _kinds(session, session.names))
         advice = advice_for(view, opponents, exact_for(view, opponents))
-    show_headline(screen, advice)
-    show_advice(screen, advice, session.names)
+    coaching.show_headline(screen, advice)
+    coaching.show_advice(screen, advice, session.names)
 
 
 def show_last_round(screen: Screen, session: Session) -> None:
@@ -51,22 +36,22 @@ def show_last_round(screen: Screen, session: Session) -> None:
         raise CannotCoach("round_not_reviewable")
     names, models = finished[-1].players, read_players(finished[:-1])
     opponents_at = partial(as_seen, names=names, models=models, bots=_kinds(session, names))
-    with progress_bar() as track:
+    with coaching.progress_bar() as track:
         review = review_of([(len(finished), finished[-1])], None, opponents_at, track)
     people = session.at_keyboard
     faults = [move for move in review.costliest(len(review.moves)) if move.player in people]
-    show_moves(screen, review)
-    explain(screen, faults[:1])
+    coaching.show_moves(screen, review)
+    coaching.explain(screen, faults[:1])
 
 
 def show_habits(screen: Screen, replayed: Replay, people: Sequence[str]) -> None:
     has_played = any(isinstance(game, DaHua) and game.over for game in replayed.games)
     for person in people if has_played else ():
-        with progress_bar() as track:
-            report = tells_in([replayed], person, track)
+        with coaching.progress_bar() as track:
+            report = tells(replayed.record, player=person, progress=track)
         if report[person].tells:
             screen.line()
-            show_players(screen, report, own=True)
+            coaching.show_players(screen, report, own=True)
 
 
 def _kinds(session: Session, names: Sequence[str]) -> list[str | None]:

@@ -8,7 +8,7 @@ from shaizhong.coach._explore import (
     read_line,
     rules_to_explore,
 )
-from shaizhong.coach._figures import UNSETTLED, exact_for, figures_for, is_stored, wants_exact
+from shaizhong.coach._figures import UNSETTLED, exact_for, figures_for, wants_exact
 from shaizhong.coach._opponents import Opponents, as_seen, strangers, styles_of_bots
 from shaizhong.coach._overview import Overview, Share, overview_of
 from shaizhong.coach._position import before_keeping, next_round, read_named_position
@@ -33,5 +33,4 @@ from shaizhong.coach._tells import (
     habits_in,
     rounds_that_count,
     spots_in,
-    tells_in,
 )

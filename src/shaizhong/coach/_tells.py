@@ -145,20 +145,18 @@ class Habits:
     too_few_dice: bool
 
 
-def tells(*records: str | bytes | Record, player: str | None = None) -> dict[str, Habits]:
+def tells(
+    *records: str | bytes | Record, player: str | None = None, progress: ProgressTracker = untracked
+) -> dict[str, Habits]:
     """Each player's habits in the finished rounds of Da Hua. A record is an evening.
 
-    With ``player``, it is that player's own report, which also has each habit's cost.
+    With ``player``, it is that player's own report, which also has each habit's cost. ``progress``
+    is as for ``review``.
     """
-    return tells_in(list(map(replay, records)), player)
-
-
-def tells_in(
-    replays: Sequence[Replay], player: str | None = None, track: ProgressTracker = untracked
-) -> dict[str, Habits]:
+    replays = list(map(replay, records))
     names = players_in((r for replayed in replays for r in replayed.record.rounds), player)
     reader = None if player is None else names[0]
-    return habits_in(list(map(rounds_that_count, replays)), names, reader, track)
+    return habits_in(list(map(rounds_that_count, replays)), names, reader, progress)
 
 
 def habits_in(

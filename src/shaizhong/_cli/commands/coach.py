@@ -8,11 +8,10 @@ from shaizhong._cli.files import out_option, record_limit_options, replay_file
 from shaizhong._cli.options import json_option, language, print_json, rules_option
 from shaizhong._cli.screen import Screen
 from shaizhong._text import quotable
-from shaizhong.coach import advise, review
-from shaizhong.coach._internal import read_named_position, tells_in
+from shaizhong.coach import advise, review, tells
+from shaizhong.coach._internal import read_named_position
 from shaizhong.errors import ShaizhongError, Unreadable
-from shaizhong.notation import read_move
-from shaizhong.notation._internal import Replay
+from shaizhong.notation import Record, read_move
 from shaizhong.solver import Book
 
 _ADVISE_EXAMPLES = """\b
@@ -91,7 +90,9 @@ def advise_command(
             record=replayed.record if replayed else None,
             names=names,
         )
-    said = coaching.warn(warnings)
+    said = [warning.message(language()) for warning in warnings]
+    for sentence in said:
+        Screen(stderr=True).line(sentence, style="yellow")
     if as_json:
         print_json(coaching.advice_fields(advice, names) | {"warnings": said})
     else:
@@ -177,9 +178,9 @@ def tells_command(
     Each FILE is one evening, oldest first, or - for standard input.
     """
 
-    def read(path: str) -> Replay:
+    def read(path: str) -> Record:
         try:
-            return replay_file(path, max_bytes, max_name)
+            return replay_file(path, max_bytes, max_name).record
         except ShaizhongError as error:
             if len(files) == 1 or "path" in error.fields:
                 raise
@@ -187,9 +188,9 @@ def tells_command(
             raise Unreadable("in_file", path=quotable(path), reason=reason) from None
 
     # An evening that was counted twice would pass for twice the evidence.
-    replays = list({each.record: each for each in map(read, dict.fromkeys(files))}.values())
+    records = dict.fromkeys(map(read, dict.fromkeys(files)))
     with progress_bar() as track:
-        players = tells_in(replays, player, track)
+        players = tells(*records, player=player, progress=track)
     if as_json:
         print_json({"players": {name: habits_fields(each) for name, each in players.items()}})
     else:

@@ -56,7 +56,7 @@ def finished_rounds(table: Table, first: int, stop: int) -> list[RoundState]:
 
 
 def shown_by_ids(table: Table, round_: RoundState, token_hash: str | None = None) -> Round:
-    """The same with the players' ids for their names, since a name may change."""
+    """``as_shown``, with the players' ids for their names, since a name may change."""
     return replace(as_shown(table, round_, token_hash), players=tuple(map(str, round_.players)))
 
 

@@ -36,7 +36,6 @@ from shaizhong.coach._internal import (
     advice_for,
     check_may_speak,
     exact_for,
-    is_stored,
     judged,
     numbered_rounds,
     sift,
@@ -48,6 +47,7 @@ from shaizhong.games import DaHuaRules, DaHuaView, Move
 from shaizhong.games._internal import SHAKES
 from shaizhong.notation import Round
 from shaizhong.notation._internal import name_key
+from shaizhong.solver._internal import from_hints
 
 #: Moves to judge, each with what a hint would have known of the other players.
 _Cases: TypeAlias = list[tuple[Decision, Opponents]]
@@ -91,12 +91,11 @@ def hint(solved: Solved, table: Table, view: DaHuaView) -> str:
 def advice_on(
     solved: Solved, code: str, view: DaHuaView, opponents: Opponents, also: Sequence[Move] = ()
 ) -> str:
-    exact = _exact_figures(code, solved, [view] if wants_exact(view, opponents) else [])
-    advice = advice_for(view, opponents, exact.get(view), also)
-    return write_answer({"advice": advice, "pending": False})
+    [exact] = _exact_figures(code, solved, [(view, opponents)])
+    return write_answer({"advice": advice_for(view, opponents, exact, also), "pending": False})
 
 
-def of_round(solved: Solved, table: Table, token_hash: str | None, number: int, most: int) -> str:
+def of_round(solved: Solved, table: Table, token_hash: str | None, most: int, number: int) -> str:
     """Every move of one round whose dice the asker has seen, up to its last ``most``."""
     if not (rounds := finished_rounds(table, number, min(number + 1, table.first_unfinished))):
         raise Refused("round_not_reviewable")
@@ -154,13 +153,12 @@ def latest_cases(table: Table, token_hash: str | None, first: int, most: int) ->
 
 
 def judge(code: str, solved: Solved, cases: _Cases) -> list[JudgedMove]:
-    views = [each.view for each, opponents in cases if wants_exact(each.view, opponents)]
-    exact, moves = _exact_figures(code, solved, views), []
-    for each, opponents in cases:
-        if (key := (code, each, opponents.models)) not in _judged:
+    exact = _exact_figures(code, solved, [(each.view, opponents) for each, opponents in cases])
+    moves = []
+    for (decision, opponents), figures in zip(cases, exact, strict=True):
+        if (key := (code, decision, opponents.models)) not in _judged:
             give_way()
-            figures = exact[each.view] if wants_exact(each.view, opponents) else None
-            _judged[key] = judged(each, opponents, figures)
+            _judged[key] = judged(decision, opponents, figures)
         moves.append(_judged[key])
     return moves
 
@@ -180,19 +178,25 @@ def _name_of(table: Table, token_hash: str | None) -> str | None:
 
 
 def _exact_figures(
-    code: str, solved: Solved, views: Iterable[DaHuaView]
-) -> dict[DaHuaView, Figures | None]:
-    """The book's figures, or else a solve's. None where there will be no solve."""
-    exact = {view: _look_up(code, view) for view in views}
-    off_book = [view for view, figures in exact.items() if not figures]
+    code: str, solved: Solved, positions: Iterable[tuple[DaHuaView, Opponents]]
+) -> list[Figures | None]:
+    """For each position, the book's figures or a solve's. None where it is to be estimated."""
+    exact, off_book = [], []
+    for view, opponents in positions:
+        figures = None
+        if wants_exact(view, opponents) and not (figures := _look_up(code, view)):
+            off_book.append(view)
+            figures = pickle.loads(pickled) if (pickled := solved.get(view)) else None
+        exact.append(figures)
     if any(view not in solved for view in off_book):
-        raise NeedsSolves(off_book)
-    return exact | {view: pickle.loads(sent) for view, sent in solved.items() if sent}
+        raise NeedsSolves(list(dict.fromkeys(off_book)))
+    return exact
 
 
 @lru_cache(maxsize=2000)
 def _look_up(code: str, view: DaHuaView) -> Figures | None:
-    if _loaded.get(view.rules) or is_stored(view):
+    # Figures that were worked out ahead need nothing compiled.
+    if _loaded.get(view.rules) or from_hints(view):
         give_way()
         return _from_book(view)
     try:

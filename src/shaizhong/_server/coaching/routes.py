@@ -5,9 +5,9 @@ A route gives its job a view or a token's hash, so that it sees no more than the
 
 import asyncio
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from hashlib import sha256
 from typing import TYPE_CHECKING, Annotated, Any, Final, TypeVarTuple
 
@@ -86,8 +86,8 @@ class CoachService:
         room = min(settings.advice_queue, AT_ONCE)
         self.explored = ResultCache(self._explore, queue_length=room, capacity=_EXPLORED_KEPT)
         self._rate_limit = PerAddress(settings.advice_per_minute)
-        #: By whether they are slow, the questions in hand of each table or address.
-        self._in_hand = {False: Counter[str](), True: Counter[str]()}
+        #: By whether they are slow, the asker of each question in hand.
+        self._in_hand: dict[bool, list[str]] = {False: [], True: []}
 
     @contextmanager
     def admitting(
@@ -102,15 +102,13 @@ class CoachService:
             raise Refused("too_much_advice", limit=self._rate_limit.limit)
         asker = code or network_of(address)
         in_hand, most = self._in_hand[slow], self.settings.advice_queue
-        if in_hand.total() >= most or 2 * in_hand[asker] >= most:
+        if len(in_hand) >= most or 2 * in_hand.count(asker) >= most:
             raise Refused("busy")
-        in_hand[asker] += 1
+        in_hand.append(asker)
         try:
             yield asker
         finally:
-            in_hand[asker] -= 1
-            if not in_hand[asker]:
-                del in_hand[asker]
+            in_hand.remove(asker)
 
     async def answer(
         self, asker: str, code: str, job: Callable[[Solved, *_Args], str], *arguments: *_Args
@@ -146,14 +144,6 @@ def _coach(request: Request) -> CoachService:
     return coach
 
 
-async def _about_table(
-    request: Request, job: Callable[[Solved, Table, *_Args], str], table: Table, *arguments: *_Args
-) -> Response:
-    coach = _coach(request)
-    with coach.admitting(request, table.code) as asker:
-        return json_response(await coach.answer(asker, table.code, job, table, *arguments))
-
-
 async def _hint(request: Request) -> Response:
     room, token_hash = await table_of(request)
     table, game = room.table, room.position.game
@@ -165,7 +155,9 @@ async def _hint(request: Request) -> Response:
     if round_.start.spoken:
         raise Refused("no_hints_aloud")
     view = game.view(round_.players.index(asker.id))
-    return await _about_table(request, reviews.hint, table, view)
+    coach = _coach(request)
+    with coach.admitting(request, table.code):
+        return json_response(await coach.answer(table.code, table.code, reviews.hint, table, view))
 
 
 def _is_alone(table: Table, asker: int) -> bool:
@@ -175,22 +167,23 @@ def _is_alone(table: Table, asker: int) -> bool:
     return all(table.players[other].bot for other in others)
 
 
-async def _review(request: Request) -> Response:
-    """Of one round, or without a number of the evening."""
+async def _about_past(job: Callable[..., str], request: Request) -> Response:
+    """A question about a table's finished rounds, or about the one whose number is in the path."""
     room, token_hash = await table_of(request)
-    table, most = room.table, _coach(request).settings.review_moves
-    if (number := request.path_params.get("number")) is None:
-        return await _about_table(request, reviews.of_evening, table, token_hash, most)
-    return await _about_table(request, reviews.of_round, table, token_hash, number, most)
+    coach, table = _coach(request), room.table
+    _code, *number = request.path_params.values()
+    arguments = table, token_hash, coach.settings.review_moves, *number
+    with coach.admitting(request, table.code):
+        return json_response(await coach.answer(table.code, table.code, job, *arguments))
 
 
 async def _review_pasted(request: Request) -> Response:
     """The body is a record, and nothing of it is stored. ``?player=`` says whose moves to judge."""
     text, coach = await read_body(request, LARGEST_PASTE), _coach(request)
     asked, most = request.query_params.get("player"), coach.settings.review_moves
+    digest, archive = sha256(text).hexdigest(), coach.side.archive
     with coach.admitting(request) as asker:
-        reading = coach.side.archive.run(asker, reviews.read_pasted, text, asked, most)
-        (players, player, moves), digest = await reading, sha256(text).hexdigest()
+        players, player, moves = await archive.run(asker, reviews.read_pasted, text, asked, most)
         evening = await coach.answer(asker, digest, reviews.of_pasted, digest, moves)
     if isinstance(evening, PendingView):
         return json_response(RecordReviewView(players, player, None, True, evening.progress))
@@ -203,12 +196,6 @@ async def _tells_of_pasted(request: Request) -> Response:
     most = 3 * coach.settings.review_moves
     with coach.admitting(request, slow=True) as asker:
         return json_response(Raw(await coach.side.archive.run(asker, tells.of_pasted, text, most)))
-
-
-async def _mistakes(request: Request) -> Response:
-    room, token_hash = await table_of(request)
-    most = _coach(request).settings.review_moves
-    return await _about_table(request, puzzles.from_mistakes, room.table, token_hash, most)
 
 
 async def _puzzle(request: Request) -> Response:
@@ -283,11 +270,11 @@ async def _explore(request: Request) -> Response:
 
 routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/hint", _hint),
-    Route("/page/tables/{code}/review", _review),
-    Route("/page/tables/{code}/review/{number:number}", _review),
+    Route("/page/tables/{code}/review", partial(_about_past, reviews.of_evening)),
+    Route("/page/tables/{code}/review/{number:number}", partial(_about_past, reviews.of_round)),
     Route("/page/review", _review_pasted, methods=["POST"]),
     Route("/page/review/tells", _tells_of_pasted, methods=["POST"]),
-    Route("/page/tables/{code}/puzzles", _mistakes),
+    Route("/page/tables/{code}/puzzles", partial(_about_past, puzzles.from_mistakes)),
     Route("/page/tables/{code}/tells", _tells),
     Route("/page/puzzles/{rules}/{seed:number}", _puzzle),
     Route("/page/puzzles/{rules}/{seed:number}/{players:number}", _puzzle),

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from typing import Final, TypeAlias
 
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from shaizhong._server.side import JobQueue, Unfinished
 from shaizhong._settings import Settings
@@ -99,7 +99,8 @@ class Solves:
         self._turn = asyncio.Lock()
         self._rested_at = 0.0
         self._warm_pool: object | None = None
-        self._wanted_at: dict[str, float] = {}
+        #: The tables that have wanted a solve lately.
+        self._wanting = TTLCache[str, bool](_CROWD, _CROWD_SECONDS, time.monotonic)
 
     @property
     def is_warm(self) -> bool:
@@ -131,13 +132,13 @@ class Solves:
         self, code: str, views: Sequence[DaHuaView], granted: dict[int, bool]
     ) -> set[asyncio.Task[None]]:
         """The jobs that will solve the first of these views that are not known."""
-        known, now = self._known(code, views, granted), time.monotonic()
+        known = self._known(code, views, granted)
         if not (wanted := [view for view in views if view not in known]):
             return set()
-        lately = {each: at for each, at in self._wanted_at.items() if at > now - _CROWD_SECONDS}
-        self._wanted_at = lately | {code: now}
-        if not self._is_on or len(self._wanted_at) >= _CROWD:
-            is_free = not (self._turn.locked() or self.cache.queued) and now >= self._rested_at
+        self._wanting[code] = True
+        if not self._is_on or len(self._wanting) >= _CROWD:
+            is_rested = time.monotonic() >= self._rested_at
+            is_free = is_rested and not (self._turn.locked() or self.cache.queued)
             for place, view in enumerate(wanted):
                 granted.setdefault(hash(view), self._is_on and is_free and not place)
         wanted = [view for view in wanted if granted.get(hash(view), True)][:AT_ONCE]
