@@ -4,7 +4,7 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from random import SystemRandom
@@ -20,7 +20,6 @@ from shaizhong._store import Logs, load_history
 from shaizhong._table import (
     BotTurn,
     Memories,
-    PastRound,
     Position,
     Refused,
     Table,
@@ -31,10 +30,11 @@ from shaizhong._table import (
 from shaizhong.bots import get_bot
 from shaizhong.bots._internal import WithMemory, has_memory, master_exploitability
 from shaizhong.games import DaHua, DaHuaRules, Move, View
+from shaizhong.notation import Round
 
 #: Each is a player's id and that player's move.
 _Moves: TypeAlias = list[tuple[int, Move]]
-_Rounds: TypeAlias = tuple[PastRound, ...]
+_Rounds: TypeAlias = dict[int, Round]
 
 #: These take less time over a move than sending it to another process would.
 _QUICK_BOTS: Final = frozenset({None, "random", "novice", "bluffer", "odds", "reader", "card"})
@@ -113,7 +113,7 @@ def _moves(
     position: Position,
     turn: BotTurn,
     memories: Memories | None = None,
-    settled: Sequence[PastRound] | None = None,
+    settled: _Rounds | None = None,
 ) -> _Moves:
     def ask(player: int, name: str, view: View) -> Move | None:
         bot = _shared_bot(name)
@@ -153,7 +153,7 @@ class _Past:
     def __init__(self) -> None:
         self.memories = Memories()
         #: The number of the first round that is unread, and the rounds before it.
-        self._known: tuple[int, _Rounds] = 1, ()
+        self._known: tuple[int, _Rounds] = 1, {}
         self._asked_until = 1
         self._reading: threading.Thread | None = None
         self._give_up_at = 0.0
@@ -173,14 +173,14 @@ class _Past:
         first_unread, rounds = self._known
         if first_unread < until:
             return None
-        return rounds if first_unread == until else tuple(r for r in rounds if r.number < until)
+        return rounds if first_unread == until else {n: r for n, r in rounds.items() if n < until}
 
     def _read(self, logs: Logs, code: str, until: int, learn: Callable[[_Rounds], object]) -> None:
         first_unread, rounds = self._known
         numbers = range(first_unread, until)
         try:
             stored = load_history(logs, code, numbers).rounds
-            rounds += remembered(round_ for round_ in stored if round_.number in numbers)
+            rounds = rounds | remembered(round_ for round_ in stored if round_.number in numbers)
         except Exception as error:
             # Its message could hold somebody's dice.
             _logger.error("A table's bots could not read its past (%s)", type(error).__name__)

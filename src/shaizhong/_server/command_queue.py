@@ -119,7 +119,7 @@ class CommandQueue:
             # Another process may have stored a row first, or this command may be a repeat. Even a
             # refusal may rest on an old position. So read the log, and judge again if it has grown.
             was_stored = await self._was_stored(change.command)
-            if refusal is None or was_stored or self._services.store.is_shared:
+            if refusal is None or was_stored or self._services.store.peers:
                 await self._catch_up()
             if was_stored:
                 return None

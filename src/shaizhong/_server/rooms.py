@@ -273,7 +273,8 @@ class Rooms:
         finally:
             del self._loading[code]
         room = self._open[code] = Room(self.services, position, partial(self._lose, code))
-        self.store.hold(code)
+        if self.store.peers:
+            self.store.peers.hold(code)
         return room
 
     def _lose(self, code: str, reason: ShaizhongError) -> None:
@@ -282,7 +283,8 @@ class Rooms:
 
     def _drop(self, code: str, reason: ShaizhongError | None = None) -> None:
         self._open.pop(code).close(reason)
-        self.store.release(code)
+        if self.store.peers:
+            self.store.peers.release(code)
 
     def _heard(self, places: dict[str, int]) -> None:
         for code, seq in places.items():

@@ -68,7 +68,7 @@ _FROM_JSON: Final = ", ".join(f"json_extract(value, '$.{name}')" for name in Row
 # That spares two statements, each of which waits several times for the interpreter's lock.
 _APPEND_TO_SQLITE: Final = (
     f"WITH batch AS (SELECT {_FROM_JSON} FROM json_each(:rows)) "
-    "INSERT INTO table_log SELECT * FROM batch"
+    f"INSERT INTO table_log ({', '.join(Row.__struct_fields__)}) SELECT * FROM batch"
 )
 #: A column of the last row in the log of each table in ``dice_tables``.
 _LAST: Final = "(SELECT {} FROM table_log WHERE code = dice_tables.code ORDER BY seq DESC LIMIT 1)"
@@ -111,7 +111,8 @@ class Logs:
 
     def rows_after(self, known: Position, last_round: int = _ENDLESS) -> list[Row]:
         """The table's later rows, up to the end of a round, without their checkpoints."""
-        code, later = known.table.code, "FROM table_log WHERE code = :code AND seq > :seq"
+        code = known.table.code
+        later = "FROM table_log WHERE code = :code AND seq > :seq"
         end = f"coalesce((SELECT min(seq) {later} AND round > :last_round), {_ENDLESS})"
         query = f"SELECT code, seq, at, round, command, events {later} AND seq < {end} ORDER BY seq"
         found = self._read(query, code=code, seq=known.seq, last_round=last_round)

@@ -44,30 +44,18 @@ class Store:
         self.server = secrets.token_hex(4)
         self._loop = loop = asyncio.get_running_loop()
         self._logs = Logs(engine)
-        self._peers = None
+        #: None unless other processes may share the database.
+        self.peers = None
         if engine.dialect.name == "postgresql":
             from shaizhong._store.peers import Peers  # psycopg is an extra
 
             def hear(places: dict[str, int]) -> None:
                 loop.call_soon_threadsafe(heard, places)
 
-            self._peers = Peers(engine, self.server, hear)
-        self._writer = Writer(self._logs, self._peers.announce if self._peers else None)
+            self.peers = Peers(engine, self.server, hear)
+        self._writer = Writer(self._logs, self.peers.announce if self.peers else None)
         self._readers = ThreadPoolExecutor(3, "reader")
         self._write_failed_at: float | None = None
-
-    @property
-    def is_shared(self) -> bool:
-        return self._peers is not None
-
-    def hold(self, code: str) -> None:
-        """Hear where this table stands now, and of each entry that another process adds."""
-        if self._peers:
-            self._peers.hold(code)
-
-    def release(self, code: str) -> None:
-        if self._peers:
-            self._peers.release(code)
 
     async def append(self, row: Row) -> bool:
         """True once the row is on disk; False if its sequence number or command id was taken."""
@@ -89,9 +77,9 @@ class Store:
         return self._loop.run_in_executor(self._readers, lambda: job(self._logs, *args, **kwargs))
 
     async def running_servers(self) -> set[str]:
-        if self._peers is None:
+        if self.peers is None:
             return {self.server}
-        return {self.server} | await self._loop.run_in_executor(self._readers, self._peers.running)
+        return {self.server} | await self._loop.run_in_executor(self._readers, self.peers.running)
 
     async def check(self) -> None:
         """Raises StorageDown unless the database can be read, and has lately been written."""
@@ -102,8 +90,8 @@ class Store:
 
     def close(self) -> None:
         self._writer.close(seconds=5)
-        if self._peers:
-            self._peers.close(seconds=2)
+        if self.peers:
+            self.peers.close(seconds=2)
         self._readers.shutdown(wait=False, cancel_futures=True)
         self._logs.engine.dispose()
 

@@ -9,7 +9,6 @@ from shaizhong._table.games.dahua import verdict_of
 from shaizhong._table.history import (
     History,
     Memories,
-    PastRound,
     as_shown,
     fold_history,
     record_text,

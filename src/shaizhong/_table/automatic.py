@@ -13,7 +13,7 @@ from msgspec import Struct
 from shaizhong._table import events
 from shaizhong._table.games import part_for
 from shaizhong._table.state import Player, Table
-from shaizhong._table.transaction import Position, Transaction, phase_of
+from shaizhong._table.transaction import Position, Transaction
 from shaizhong.bots._internal import asking_order, default_move, good_move
 from shaizhong.games import Move, View
 
@@ -54,7 +54,7 @@ def bot_turn(position: Position, pace: float) -> BotTurn | None:
         return None
     # Drawn from what everybody knows, so that a pause tells nothing of the dice.
     since = min(round_.awaited_since(player) for player, _ in seats)
-    pause = Random(since).randint(*part_for(game.name).pauses_ms[phase_of(game)])
+    pause = Random(since).randint(*part_for(game.name).pauses_ms[game.phase()])
     if len(game.awaited) < len(actors) and len(seats) < len(actors):
         pause = _TIME_TO_OPEN_MS + pause // 4
     return BotTurn(round_.number, round_.step, since + round(pace * pause), seats)

@@ -1,6 +1,6 @@
 """A table's past rounds: by evening, as a record for people, and as a memory for its bots."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from shaizhong._table.events import Row, Started, read_events
@@ -58,19 +58,13 @@ def _told(table: Table, moved: SeatChange, ordinal: int | None) -> str:
     return told + ", which made it void" * moved.voided
 
 
-class PastRound(NamedTuple):
-    number: int
-    #: It holds every cup. Players go by their ids, which a change of name leaves alone.
-    round: Round
+def remembered(rounds: Iterable[RoundState]) -> dict[int, Round]:
+    """By number, those of these rounds that a bot may learn from.
 
-
-def remembered(rounds: Iterable[RoundState]) -> tuple[PastRound, ...]:
-    """Those of these rounds that a bot may learn from."""
-    return tuple(
-        PastRound(r.number, Round(r.rules, _names(r), r.entries(), r.starter_seat))
-        for r in rounds
-        if r.verdict and not r.void
-    )
+    They hold every cup. Players go by their ids, which a change of name leaves alone.
+    """
+    counted = (round_ for round_ in rounds if round_.verdict and not round_.void)
+    return {r.number: Round(r.rules, _names(r), r.entries(), r.starter_seat) for r in counted}
 
 
 def settled_numbers(table: Table) -> range:
@@ -88,19 +82,19 @@ class Memories:
         #: By reader: its latest memory and the one before, to go back to if a round is voided.
         self._kept: dict[str | None, tuple[_Kept, ...]] = {}
 
-    def of(self, table: Table, player: int, settled: Sequence[PastRound]) -> Memory:
+    def of(self, table: Table, player: int, settled: dict[int, Round]) -> Memory:
         """The memory for this player's seat in the round in play."""
         assert table.round is not None
         players = _names(table.round)
-        past = (*settled, *remembered([table.previous] if table.previous else []))
-        numbers = tuple(number for number, _ in past)
+        past = settled | remembered([table.previous] if table.previous else [])
+        numbers = tuple(past)
         # A stand-in's moves could tell of its owner's hidden dice, so it has only a watcher's past.
         reader = str(player) if table.players[player].bot else None
         usable = (k for k in self._kept.get(reader, ()) if k.numbers == numbers[: len(k.numbers)])
         last = next(usable, _Kept((), Memory(players)))
         if (last.numbers, last.memory.players) == (numbers, players):
             return last.memory
-        new = (_seen_by(reader, round_) for _, round_ in past[len(last.numbers) :])
+        new = (_seen_by(reader, past[number]) for number in numbers[len(last.numbers) :])
         memory = last.memory.after(*new, players=players)
         self._kept[reader] = _Kept(numbers, memory), last
         return memory

@@ -5,10 +5,11 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from shaizhong._table import automatic, events, matches
+from shaizhong._table import automatic, events
+from shaizhong._table.games import dahua
 from shaizhong._table.seating import check_host, check_in_seat
 from shaizhong._table.state import Player, RoundState, Table
-from shaizhong._table.transaction import BaseCommand, Refused, Transaction, game_of, phase_of
+from shaizhong._table.transaction import BaseCommand, Refused, Transaction, game_of
 from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
 from shaizhong.games import EXACT, Action, Call, DaHua, Game, Move, OpenMany
 from shaizhong.games._internal import MIN_PLAYERS, ORDER, SHAKES, game_type, written_move
@@ -21,13 +22,13 @@ class Start(BaseCommand, frozen=True, tag="start"):
 
     def carry_out(self, tx: Transaction, sender: Player) -> None:
         table = tx.table
-        if not table.round or table.ended or not sender.seated or matches.is_left_behind(table):
+        if not table.round or table.ended or not sender.seated or dahua.abandons_match(table):
             check_host(table, sender)
         if self.round != table.round_number + 1:
             raise Refused("stale")
         if table.in_play:
             raise Refused("round_in_play")
-        if (started := matches.next_round(table)) and self.keep_order:
+        if (started := dahua.next_round_of_match(table)) and self.keep_order:
             raise Refused("no_order_to_keep")
         tx.begin(started or fresh_round(table, self.keep_order))
 
@@ -50,7 +51,7 @@ def fresh_round(table: Table, keep_order: bool = False) -> events.Started:
     if last and last.void and table.previous and table.previous.void:
         last = table.previous  # the later round's starter was chosen by a result that is now void
     starter = _starter(last, house.game, players)
-    match = matches.first_standing(house.game, house.rules, players, starter)
+    match = dahua.first_standing(house.game, house.rules, players, starter)
     return events.Started(
         table.round_number + 1, house.game, house.rules, players, starter, spoken, keep_order, match
     )
@@ -116,9 +117,9 @@ class ThrowForOrder(BaseCommand, frozen=True, tag="throw_for_order"):
         round_, game = _current(tx, self.round)
         if sender.id not in round_.players:
             raise Refused("not_dealt_in")
-        if phase_of(game) != ORDER:
+        if game.phase() != ORDER:
             raise Refused("stale")
-        while phase_of(tx.game) == ORDER:
+        while tx.game and tx.game.phase() == ORDER:
             player = tx.position.awaited[0]
             tx.play(player, Action.ROLL, auto=player != sender.id)
 
@@ -197,17 +198,18 @@ class MoveOn(BaseCommand, frozen=True, tag="move_on"):
 
 def _current(tx: Transaction, number: int, step: int | None = None) -> tuple[RoundState, Game]:
     """The round in play, if it is still where the sender saw it."""
-    round_ = tx.table.round
-    if round_ is not None:
-        simultaneous = step is None or phase_of(tx.game) in round_.kind.simultaneous_phases
-        if round_.end or number != round_.number or not (simultaneous or step == round_.step):
-            raise Refused("stale")
-    return tx.in_play()
+    if (latest := tx.table.round) and (latest.end or number != latest.number):
+        raise Refused("stale")
+    round_, game = tx.in_play()
+    if step not in (None, round_.step) and game.phase() not in game.simultaneous_phases:
+        raise Refused("stale")
+    return round_, game
 
 
 def _read_written(text: str, game: Game) -> Move:
     """A move in its written form, except that a call of 1s need not say that it is zhai."""
-    move, has_zhai = written_move(text), isinstance(game, DaHua) and game.rules.wild == "until-zhai"
+    move = written_move(text)
+    has_zhai = isinstance(game, DaHua) and game.rules.wild == "until-zhai"
     if has_zhai and isinstance(move, Call) and move.face == 1:
         return replace(move, zhai=True)
     return move

@@ -4,7 +4,7 @@ import re
 import secrets
 import unicodedata
 from itertools import count
-from typing import Any, Final
+from typing import Final
 
 from shaizhong._table import events
 from shaizhong._table.state import Player, Table
@@ -50,7 +50,8 @@ class AddGuest(BaseCommand, frozen=True, tag="add_guest"):
         if known and known.owner == sender.id and not known.seated:
             bring_back(tx, known)
         else:
-            _seat_new(tx, _free_name(tx, self.name), owner=sender.id)
+            name = _free_name(tx, self.name)
+            tx.emit(events.Joined(_make_room(tx), name, owner=sender.id))
 
 
 class AddBot(BaseCommand, frozen=True, tag="add_bot"):
@@ -116,7 +117,8 @@ def check_in_seat(player: Player) -> None:
 
 def seat_person(tx: Transaction, token_hash: str, name: str) -> None:
     withdraw_claims(tx, token_hash)
-    _seat_new(tx, _free_name(tx, name), token_hash=token_hash)
+    name = _free_name(tx, name)
+    tx.emit(events.Joined(_make_room(tx), name, token_hash))
 
 
 def seat_bot(tx: Transaction, bot: str) -> None:
@@ -125,7 +127,8 @@ def seat_bot(tx: Transaction, bot: str) -> None:
         if player.bot == bot and not player.seated:
             return bring_back(tx, player)
     names = (bot.title() + f" {number}" * (number > 1) for number in count(1))
-    return _seat_new(tx, next(n for n in names if not _named(tx.table, n)), bot=bot)
+    name = next(name for name in names if not _named(tx.table, name))
+    return tx.emit(events.Joined(_make_room(tx), name, bot=bot))
 
 
 def withdraw_claims(tx: Transaction, token_hash: str) -> None:
@@ -142,14 +145,14 @@ def bring_back(tx: Transaction, player: Player) -> None:
             tx.emit(events.Returned(seat.id))
 
 
-def _seat_new(tx: Transaction, name: str, **identity: Any) -> None:
-    """``identity`` is a person's ``token_hash``, a ``bot``, or a guest's ``owner``."""
+def _make_room(tx: Transaction) -> int:
+    """Makes room for one more player, and returns the id that they will have."""
     _check_room(tx.table)
     if len(tx.table.players) >= tx.settings.max_people:
         _forget_non_players(tx, 0)
     if len(tx.table.players) >= tx.settings.max_people:
         raise Refused("too_many_people", limit=tx.settings.max_people)
-    tx.emit(events.Joined(tx.table.last_id + 1, name, **identity))
+    return tx.table.last_id + 1
 
 
 def _stand_up(tx: Transaction, player: Player, *, removed: bool) -> None:

@@ -40,10 +40,6 @@ def _game_after(game: Game, round_: RoundState, moved: Moved) -> Game:
     return game.apply(seat, move, moved.dice)
 
 
-def phase_of(game: Game | None) -> str:
-    return "over" if game is None else game.phase()
-
-
 class Position(Struct, frozen=True):
     """What commands are judged against, and views are made from."""
 
@@ -159,7 +155,7 @@ class Transaction:
         seat = round_.players.index(moved.player)
         rolls = moved.move == str(Action.ROLL) and Action.ROLL in before.legal_moves(seat)
         dice = self._roll(*before.dice_to_roll(seat)) if rolls else None
-        moved = replace(moved, dice=dice, for_order=phase_of(before) == ORDER)
+        moved = replace(moved, dice=dice, for_order=before.phase() == ORDER)
         try:
             self.game = game = _game_after(before, round_, moved)
         except OutOfTurn as error:

@@ -12,11 +12,13 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from shaizhong._settings import Settings
-from shaizhong._table import automatic, events, hosting, matches
+from shaizhong._table import automatic, events, hosting
 from shaizhong._table.games import GameName, Offers, RoundView, ScoreView, part_for
+from shaizhong._table.games.dahua import MatchView, match_view
 from shaizhong._table.reducer import tallied
 from shaizhong._table.state import (
     MATCH_DICE,
+    Player,
     RoundState,
     SeatChange,
     Table,
@@ -25,7 +27,7 @@ from shaizhong._table.state import (
     rules_of,
     summed,
 )
-from shaizhong._table.transaction import Position, phase_of
+from shaizhong._table.transaction import Position
 from shaizhong.games import DaHuaRules
 
 
@@ -105,7 +107,7 @@ class TableView(Struct, frozen=True):
     previous_ordinal: int | None
     voidable: Sequence[int]
     voided_together: bool
-    match: matches.MatchView | None
+    match: MatchView | None
     night: NightView | None
 
 
@@ -134,6 +136,7 @@ def table_view(position: Position, settings: Settings) -> TableView:
     round_, house = table.round, table.house
     previous = table.previous if round_ and not round_.has_begun else None
     rules, options = _written_rules(house.game, house.rules)
+    players = sorted(table.players.values(), key=lambda player: not player.seated)
     match = table.match_under_way
     return TableView(
         code=table.code,
@@ -141,7 +144,7 @@ def table_view(position: Position, settings: Settings) -> TableView:
         host_away=_host_away_view(table, settings),
         ended=table.ended,
         settings=SettingsView(**asdict(replace(house, rules=rules)), options=options),
-        players=_player_views(table),
+        players=[_player_view(table, player) for player in players],
         seat_changes=(*(round_.seat_changes if round_ else ()), *table.seat_changes),
         tally={game: _tally_view(rows) for game, rows in table.tally.items()},
         tally_by_unit={
@@ -156,7 +159,7 @@ def table_view(position: Position, settings: Settings) -> TableView:
         previous_ordinal=table.previous.ordinal if table.previous else None,
         voidable=table.voidable,
         voided_together=table.voided_together,
-        match=matches.match_view(match.standing if match else None),
+        match=match_view(match.standing if match else None),
         night=_night_view(table),
     )
 
@@ -205,7 +208,7 @@ def round_view(
         rules=rules,
         options=options,
         players=start.players,
-        phase="calling" if start.spoken and game else phase_of(game),
+        phase="over" if game is None else "calling" if start.spoken else game.phase(),
         void=round_.void,
         unit=_named(round_.unit),
         hints=round_.hints,
@@ -272,12 +275,16 @@ def _tally_view(rows: dict[int, Tally]) -> list[TallyRowView]:
     return [TallyRowView(player, **asdict(row)) for player, row in rows.items()]
 
 
-def _player_views(table: Table) -> list[PlayerView]:
-    """Those who are seated come first."""
-    return [
-        PlayerView(p.id, p.name, p.seated, table.is_online(p), p.bot, p.stand_in, p.owner)
-        for p in sorted(table.players.values(), key=lambda player: not player.seated)
-    ]
+def _player_view(table: Table, player: Player) -> PlayerView:
+    return PlayerView(
+        id=player.id,
+        name=player.name,
+        seated=player.seated,
+        online=table.is_online(player),
+        bot=player.bot,
+        stand_in=player.stand_in,
+        owner=player.owner,
+    )
 
 
 @lru_cache(maxsize=1024)

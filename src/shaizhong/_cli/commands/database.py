@@ -116,7 +116,8 @@ def _grant(db: str, code: str, number: int, as_json: bool) -> None:
     with open_logs(db, "append") as logs:
         # A running server may take the log's next place first.
         while True:
-            position, now = load(logs, code), round(1000 * time.time())
+            position = load(logs, code)
+            now = round(1000 * time.time())
             tx = Transaction(position, now, Settings(), lambda n, sides: roll(n, rng, sides), rng)
             player = grant_as_operator(tx, number)
             if logs.append([tx.row()]):

@@ -1,17 +1,18 @@
-"""Da Hua at a table: its view, its offers and its verdict."""
+"""Da Hua at a table: its view, its offers, its verdict and its matches."""
 
 from collections.abc import Sequence
 from typing import ClassVar, Final, Literal
 
-from msgspec import Struct
+from msgspec import Struct, convert
 from msgspec.structs import asdict
 
 from shaizhong._settings import Settings
-from shaizhong._table import events, matches
+from shaizhong._table import events
+from shaizhong._table.events import Standing, Started
 from shaizhong._table.games import Offers, RoundView, TablePart
-from shaizhong._table.state import RoundState
+from shaizhong._table.state import RoundState, Table, rules_of
 from shaizhong._table.transaction import Refused
-from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, Move, OpenMany, Reversal
+from shaizhong.games import EXACT, Action, Call, DaHua, DaHuaRules, Match, Move, OpenMany, Reversal
 from shaizhong.games._internal import (
     SHAKES,
     as_call,
@@ -33,6 +34,15 @@ class StraightView(Struct, frozen=True):
     dice: Sequence[int]
 
 
+class MatchView(Struct, frozen=True):
+    players: Sequence[int]
+    dice: Sequence[int]
+    rounds: int
+    starter: int
+    palifico: bool
+    winner: int | None
+
+
 class DaHuaRoundView(RoundView, frozen=True):
     phase: Literal["shaking", "calling", "pi", "over"]
     spoken: bool
@@ -46,8 +56,8 @@ class DaHuaRoundView(RoundView, frozen=True):
     straights: Sequence[StraightView]
     result: events.Verdict | None
     reversals: int
-    match: matches.MatchView | None
-    match_after: matches.MatchView | None
+    match: MatchView | None
+    match_after: MatchView | None
 
 
 class _DaHuaTable(TablePart[DaHua]):
@@ -84,8 +94,8 @@ class _DaHuaTable(TablePart[DaHua]):
             straights=[StraightView(shown.player, shown.dice or ()) for shown in straights],
             result=seen.verdict,
             reversals=reversals,
-            match=matches.match_view(seen.start.match),
-            match_after=matches.match_view(seen.end.match if seen.end else None),
+            match=match_view(seen.start.match),
+            match_after=match_view(seen.end.match if seen.end else None),
         )
 
     def offers(self, game: DaHua, round_: RoundState, seat: int) -> Offers:
@@ -104,7 +114,7 @@ class _DaHuaTable(TablePart[DaHua]):
 
     def ending(self, game: DaHua, round_: RoundState) -> events.Ended:
         verdict = verdict_of(game, round_.players)
-        return events.Ended(verdict=verdict, match=matches.standing_after(round_, game))
+        return events.Ended(verdict=verdict, match=_standing_after(round_, game))
 
 
 PART: Final = _DaHuaTable()
@@ -161,3 +171,61 @@ def _spoken_offers(game: DaHua, seat: int) -> Offers:
         actions += map(OpenMany, range(2, game.players))
     calls = lowest_of_each(ladder.heights)
     return Offers(actions, calls, list(map(reversal_of, calls)) if ladder.may_reverse else ())
+
+
+def first_standing(
+    game: str, rules: str, players: tuple[int, ...], starter: int
+) -> Standing | None:
+    """Full cups, if these rules make a match."""
+    chosen = rules_of(game, rules)
+    if not (isinstance(chosen, DaHuaRules) and chosen.lose == "die"):
+        return None
+    return _standing(Match.start(len(players), chosen, starter=players.index(starter)), players, 0)
+
+
+def abandons_match(table: Table) -> bool:
+    """Whether the next start abandons a match, since the host has turned to another game."""
+    return table.match_under_way is not None and table.house.game != DaHua.name
+
+
+def next_round_of_match(table: Table) -> Started | None:
+    """The next round of the match under way, unless the host has turned to another game."""
+    if (kept := table.match_under_way) is None or abandons_match(table):
+        return None
+    standing = kept.standing
+    match = _match(kept.rules, standing, standing.starter)
+    players = tuple(standing.players[seat] for seat in match.seats)
+    # A hand that is played automatically cannot call aloud, nor hear the calls.
+    spoken = table.house.spoken and all(table.players[player].can_speak for player in players)
+    rules, number = match.next_round().rules.in_full(), table.round_number + 1
+    return Started(number, DaHua.name, rules, players, standing.starter, spoken, match=standing)
+
+
+def _standing_after(round_: RoundState, game: DaHua) -> Standing | None:
+    before = round_.start.match
+    if before is None or not game.over:
+        return None
+    match = _match(round_.start.rules, before, round_.start.starter).after(game)
+    return _standing(match, before.players, before.rounds + 1)
+
+
+def match_view(standing: Standing | None) -> MatchView | None:
+    return convert(standing, MatchView, from_attributes=True) if standing else None
+
+
+def _match(rules: str, standing: Standing, starter: int) -> Match:
+    seat_of = standing.players.index
+    return Match(
+        DaHuaRules.parse(rules).at_match_start(),
+        standing.dice,
+        seat_of(starter),
+        standing.palifico,
+        tuple(map(seat_of, standing.had_one_die)),
+    )
+
+
+def _standing(match: Match, players: tuple[int, ...], rounds: int) -> Standing:
+    had_one_die = tuple(players[seat] for seat in match.had_one_die)
+    return Standing(
+        players, match.dice, players[match.starter], rounds, match.palifico, had_one_die
+    )
