@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
-from shaizhong._store import database_url, db_argument
+from shaizhong._store import Database, db_argument
 from tests.support.phone import play, seat_people
 from tests.support.postgres import free_port
 from tests.support.process import ServerProcess
@@ -56,7 +56,7 @@ def test_the_server_names_its_database_without_the_password(cluster):
 
 @pytest.mark.parametrize("password", ["a/b", "a@b", "12/a@b:c", "a?b", "a b#", "100%", "老王"])
 def test_a_password_in_a_url_is_read_whole(password):
-    url = database_url(f"postgresql+psycopg://dice:{password}@127.0.0.1/dice")
+    url = Database(f"postgresql+psycopg://dice:{password}@127.0.0.1/dice").url
     read = conninfo_to_dict(url.query["conninfo"])
     assert (read["password"], read["host"], read["dbname"]) == (password, "127.0.0.1", "dice")
 
@@ -91,7 +91,7 @@ def test_a_mistake_shows_no_password_and_makes_no_file(tmp_path, arguments):
 
 @pytest.mark.parametrize("name", ["a=b.db", "data/user=ann/tables", "./host=x", "my tables.db"])
 def test_a_file_is_still_a_file(name):
-    assert database_url(name).drivername == "sqlite"
+    assert Database(name).url.drivername == "sqlite"
 
 
 def test_the_argument_for_a_file_works_from_any_folder(tmp_path, monkeypatch):
@@ -101,4 +101,4 @@ def test_the_argument_for_a_file_works_from_any_folder(tmp_path, monkeypatch):
     for name in ("my party.db", "ann/party.db"):
         [shown] = shlex.split(db_argument(name))
         assert str(tmp_path / "ann") not in shown
-        assert database_url(shown).database == str(tmp_path / name)
+        assert Database(shown).url.database == str(tmp_path / name)

@@ -10,7 +10,7 @@ import pytest
 from alembic import command, config, script
 from sqlalchemy import MetaData, NullPool, create_engine
 
-from shaizhong._store import database, database_url, open_engine
+from shaizhong._store import Database, database
 from shaizhong._table.events import Event
 from shaizhong.notation import replay
 from tests.support.phone import Phone, get
@@ -30,7 +30,7 @@ def copy_of(format_, folder):
 
 def restore_to_postgres(format_, source, db):
     """The same rows, in a PostgreSQL database of that format."""
-    old, new = (create_engine(database_url(name), poolclass=NullPool) for name in (source, db))
+    old, new = (create_engine(Database(name).url, poolclass=NullPool) for name in (source, db))
     with old.connect() as reader, new.begin() as writer:
         setup = config.Config(attributes={"connection": writer})
         setup.set_main_option("script_location", str(MIGRATIONS))
@@ -87,16 +87,16 @@ def test_the_latest_fixture_has_every_kind_of_event(tmp_path):
 def test_the_migrations_are_the_formats_and_build_the_latest_fixtures_schema(tmp_path):
     revisions = script.ScriptDirectory(MIGRATIONS).walk_revisions()
     assert tuple(revision.revision for revision in revisions)[::-1] == database.FORMATS
-    open_engine(new := str(tmp_path / "new.db")).dispose()
+    Database(new := str(tmp_path / "new.db")).open().dispose()
     schema = "SELECT name, sql FROM sqlite_master ORDER BY name"
     assert sql(new, schema) == sql(copy_of(database.FORMATS[-1], tmp_path), schema)
 
 
 def test_a_newer_format_is_refused(db):
-    open_engine(db).dispose()
+    Database(db).open().dispose()
     sql(db, "UPDATE shaizhong_format SET version_num = '999'")
     with refused("newer_database"):
-        open_engine(db)
+        Database(db).open()
     assert sql(db, "SELECT * FROM shaizhong_format") == [("999",)]
 
 
@@ -105,7 +105,7 @@ def test_a_newer_file_keeps_every_byte(tmp_path):
     sql(db, "UPDATE shaizhong_format SET version_num = '999'")
     before = Path(db).read_bytes()
     with refused("newer_database"):
-        open_engine(db)
+        Database(db).open()
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
 
 
@@ -168,8 +168,8 @@ def test_a_file_is_copied_whole_before_it_is_migrated(tmp_path):
     for table in ("dice_tables", "table_log"):
         assert sql(str(copy), f"SELECT * FROM {table}") == sql(str(db), f"SELECT * FROM {table}")
     assert ("LATEST", 0) in sql(str(copy), "SELECT * FROM dice_tables")
-    open_engine(str(db)).dispose()
-    open_engine(str(db.with_name("new.db"))).dispose()
+    Database(str(db)).open().dispose()
+    Database(str(db.with_name("new.db"))).open().dispose()
     assert set(db.parent.glob("*.format-*")) == {earlier, copy}
 
 
@@ -187,13 +187,13 @@ def test_a_failed_copy_or_migration_leaves_only_the_old_file(tmp_path, monkeypat
     db = copy_of("1", tmp_path)
     monkeypatch.setattr(*failing, disk_full)
     with refused(code):
-        open_engine(db)
+        Database(db).open()
     assert sql(db, "SELECT * FROM shaizhong_format") == [("1",)]
     assert not list(tmp_path.glob("*.format-*"))
 
 
 def test_sqlite_syncs_each_commit(tmp_path):
-    engine = open_engine(str(tmp_path / "new folder" / "tables.db"))
+    engine = Database(str(tmp_path / "new folder" / "tables.db")).open()
     with engine.connect() as connection:
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
         assert connection.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"

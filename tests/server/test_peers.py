@@ -5,7 +5,7 @@ from queue import SimpleQueue
 
 import pytest
 
-from shaizhong._store.database import open_engine
+from shaizhong._store import Database
 from shaizhong._store.logs import Logs
 from shaizhong._store.peers import Peers
 from shaizhong._table import Row
@@ -40,7 +40,7 @@ def database(cluster):
     # Under which a commit would look for holders in an old snapshot.
     isolation = "default_transaction_isolation = 'repeatable read'"
     sql(db, f"ALTER DATABASE {db.rpartition('/')[2]} SET {isolation}")
-    open_engine(db).dispose()
+    Database(db).open().dispose()
     return db
 
 
@@ -53,7 +53,7 @@ def db(database):
 @pytest.fixture
 def processes(db):
     with ExitStack() as stack:
-        stack.callback((engine := open_engine(db)).dispose)
+        stack.callback((engine := Database(db).open()).dispose)
         writer, hearer = Process(engine, "writer"), Process(engine, "hearer")
         for process in (writer, hearer):
             stack.callback(process.peers.close, PATIENCE)
@@ -142,7 +142,7 @@ def test_a_table_that_leaves_memory_is_heard_of_again_when_it_returns(tmp_path, 
 
 def test_processes_find_each_other_through_a_pooler_that_renames_them(db):
     with through_pgbouncer(db) as pooled, ExitStack() as stack:
-        stack.callback((engine := open_engine(pooled)).dispose)
+        stack.callback((engine := Database(pooled).open()).dispose)
         stack.callback((first := Process(engine, "first")).peers.close, PATIENCE)
         first.append(("A", 1))
         first.hold("A")

@@ -8,7 +8,7 @@ from threading import Barrier
 
 import pytest
 
-from shaizhong._store import BadDatabase, database_url, sole_server
+from shaizhong._store import BadDatabase, Database
 from tests.support.phone import Phone, play, seat_people
 from tests.support.process import ServerProcess
 from tests.support.server import running_server
@@ -41,13 +41,13 @@ def test_a_second_server_on_a_file_is_told_where_the_first_is(tmp_path, monkeypa
 
 @pytest.mark.slow
 def test_of_servers_that_start_together_one_gets_the_file(tmp_path):
-    url, together = database_url(str(tmp_path / "tables.db")), Barrier(4)
+    database, together = Database(str(tmp_path / "tables.db")), Barrier(4)
 
     def start(address):
         together.wait()
         with ExitStack() as stack:
             try:
-                stack.enter_context(sole_server(url, address))
+                stack.enter_context(database.sole_server(address))
             except BadDatabase as refusal:
                 return refusal.fields["url"], False
             else:

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from shaizhong._store.database import open_engine
+from shaizhong._store import Database
 from shaizhong.notation import replay
 from tests.support.commands import legal_command
 from tests.support.phone import Phone, get, in_step, play, seat_people
@@ -126,7 +126,7 @@ def test_servers_may_start_together_on_an_empty_database(cluster):
 def test_commits_are_synced_even_where_the_database_says_otherwise(cluster):
     db = cluster.new_database()
     sql(db, f"ALTER DATABASE {db.rpartition('/')[2]} SET synchronous_commit = off")
-    engine = open_engine(db)
+    engine = Database(db).open()
     with engine.connect() as connection:
         assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
     engine.dispose()

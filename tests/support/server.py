@@ -15,7 +15,7 @@ from shaizhong._server.app import make_app
 from shaizhong._server.services import roll_live
 from shaizhong._server.web_server import WebServer, accepted, listen
 from shaizhong._settings import Settings
-from shaizhong._store.database import open_engine
+from shaizhong._store import Database
 from shaizhong.dice import read_dice
 
 
@@ -65,7 +65,7 @@ def running_server(tmp_path, *, dice=None, **chosen):
     dice = dice or LoadedDice()
     with listen(settings) as listener:
         port = listener.getsockname()[1]
-        app = make_app(settings, open_engine(settings.db), dice)
+        app = make_app(settings, Database(settings.db).open(), dice)
         server = WebServer(app, settings, accepted(listener))
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()

@@ -4,11 +4,11 @@ import json
 
 from sqlalchemy import NullPool, create_engine, text
 
-from shaizhong._store import database_url
+from shaizhong._store import Database
 
 
 def sql(db, statement, **values):
-    with create_engine(database_url(db), poolclass=NullPool).begin() as connection:
+    with create_engine(Database(db).url, poolclass=NullPool).begin() as connection:
         result = connection.execute(text(statement), values)
         return result.all() if result.returns_rows else None
 

@@ -28,7 +28,7 @@ from typing import Any, Final, TypeVar, TypeVarTuple
 import pebble
 
 from shaizhong._settings import Settings
-from shaizhong._store import Logs, StorageDamaged, StorageDown, database_url, engine_for
+from shaizhong._store import Database, Logs, StorageDamaged, StorageDown
 from shaizhong._table import Refused
 from shaizhong.errors import ShaizhongError
 
@@ -339,7 +339,7 @@ def _call(job: Callable[..., Any], arguments: tuple[Any, ...], stretch: float, l
 
 def _open_database(name: str) -> None:
     # Without the ping, a connection that has lain idle since the database restarted would fail.
-    _worker.database = Logs(engine_for(database_url(name), pool_pre_ping=True))
+    _worker.database = Logs(Database(name).engine(pool_pre_ping=True))
 
 
 def _prepare(name: str, database: str) -> None:

@@ -24,14 +24,7 @@ from shaizhong._server.web_server import (
 )
 from shaizhong._server.workers import run_workers
 from shaizhong._settings import Settings
-from shaizhong._store import (
-    Migration,
-    database_url,
-    describe,
-    open_engine,
-    refuse_if_served,
-    sole_server,
-)
+from shaizhong._store import Database, Migration
 from shaizhong.errors import ShaizhongError
 
 
@@ -54,7 +47,7 @@ def checked(settings: Settings) -> Settings:
             ipaddress.ip_network(proxy)
         except ValueError:
             raise CannotServe("bad_proxy", proxy=proxy) from None
-    if settings.workers > 1 and database_url(settings.db).drivername == "sqlite":
+    if settings.workers > 1 and Database(settings.db).file:
         raise CannotServe("workers_need_postgres")
     if settings.workers > 1 and sys.platform == "win32":
         raise CannotServe("workers_on_windows")
@@ -69,18 +62,18 @@ def serve(
 ) -> None:
     """Serve until stopped. ``announce`` gets the settings, the port and the database's name."""
     settings = checked(settings)
-    url = database_url(settings.db)
+    database = Database(settings.db)
     # Before the port, or the advice to choose another would start a second server on the same file.
-    refuse_if_served(url)
+    database.refuse_if_served()
     with listen(settings) as listener, ExitStack() as stack:
         port = listener.getsockname()[1]
-        engine = open_engine(settings.db, migrated=migrated)
-        stack.enter_context(sole_server(url, server_urls(settings, port)[0]))
+        engine = database.open(migrated)
+        stack.enter_context(database.sole_server(server_urls(settings, port)[0]))
         tunnel_ended = Future[None]()
         if settings.share:
             tunnel = open_tunnel(local_url(settings, port), warn, tunnel_ended)
             settings = dataclasses.replace(settings, public_url=stack.enter_context(tunnel))
-        on_ready = partial(announce, settings, port, describe(url))
+        on_ready = partial(announce, settings, port, database.name)
         if settings.workers > 1:
             engine.dispose()
             prepare_process(settings.log_level)

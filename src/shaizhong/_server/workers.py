@@ -22,7 +22,7 @@ from shaizhong._server.app import make_app, stop_sharing
 from shaizhong._server.side import ChildProcess
 from shaizhong._server.web_server import CannotServe, WebServer, accepted
 from shaizhong._settings import Settings
-from shaizhong._store import database_url, engine_for
+from shaizhong._store import Database
 from shaizhong._table import read_code
 
 #: A worker that takes no connection for this long has hung.
@@ -197,7 +197,7 @@ def _work(settings: Settings, channel: socket.socket) -> None:
                 channel.shutdown(socket.SHUT_RDWR)  # ends the thread's wait
 
     # The parent has migrated the database, and a successor must start even while that is away.
-    app = make_app(settings, engine_for(database_url(settings.db)))
+    app = make_app(settings, Database(settings.db).engine())
     server = WebServer(app, settings, handed_over())
     # One request to a connection, since the next may be for another worker's table.
     server.config.limit_connection_max_age = 0

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple
 
 import filelock
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, inspect, text
+from sqlalchemy import Connection, Engine, NullPool, create_engine, event, inspect, text
 
 from shaizhong._store.logs import ASCII_ONLY, Logs, StorageDamaged, StorageDown, classified
-from shaizhong._store.naming import BadDatabase, database_url, describe, file_of
+from shaizhong._store.naming import BadDatabase, database_url, describe
 
 #: ``peers.py`` relies on each statement seeing all that was committed before it.
 READ_COMMITTED: Final = "SET default_transaction_isolation = 'read committed'"
@@ -37,94 +37,117 @@ class Migration(NamedTuple):
     copy: Path | None
 
 
-def engine_for(url: URL, **options: Any) -> Engine:
-    """An engine that has not yet connected, and so has not checked the database's format."""
-    engine = create_engine(url, hide_parameters=True, **options)
-    event.listen(engine, "connect", _prepare_sqlite if file_of(url) else _prepare_postgres)
-    return engine
+class Database:
+    """The database that ``--db`` names. Making one opens nothing."""
 
+    def __init__(self, named: str) -> None:
+        self._named = named
+        self.url = database_url(named)
+        #: For people, and so without any password.
+        self.name = describe(self.url)
+        #: None for PostgreSQL.
+        self.file = Path(self.url.database) if self.url.database else None
 
-def open_engine(named: str, migrated: Callable[[Migration], None] = lambda _: None) -> Engine:
-    """Opens a server's database, and first makes or migrates it if need be."""
-    url = database_url(named)
-    with _explained(url):
-        if (file := file_of(url)) and not file.exists():
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.touch(mode=0o600)  # it will hold hidden dice
-        with engine_for(url, poolclass=NullPool).connect() as connection:
-            found = _format_of(connection)
-            if file:
-                # This writes to the file, so it waits until a newer format has been refused.
-                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-            connection.commit()
-            migration = None if found == FORMATS[-1] else _upgrade(connection)
-    if migration:
-        migrated(migration)
-    return engine_for(url)
+    def engine(self, **options: Any) -> Engine:
+        """An engine that has not yet connected, and so has not checked the database's format."""
+        engine = create_engine(self.url, hide_parameters=True, **options)
+        event.listen(engine, "connect", _prepare_sqlite if self.file else _prepare_postgres)
+        return engine
 
+    def open(self, migrated: Callable[[Migration], None] = lambda _: None) -> Engine:
+        """An engine for a server. The database is first made or migrated, if need be."""
+        with self._explained():
+            if self.file and not self.file.exists():
+                self.file.parent.mkdir(parents=True, exist_ok=True)
+                self.file.touch(mode=0o600)  # it will hold hidden dice
+            with self.engine(poolclass=NullPool).connect() as connection:
+                found = _format_of(connection)
+                if self.file:
+                    # This writes to the file, so it waits until a newer format has been refused.
+                    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                connection.commit()
+                migration = None if found == FORMATS[-1] else _upgrade(connection, self.file)
+        if migration:
+            migrated(migration)
+        return self.engine()
 
-@contextmanager
-def open_logs(named: str, purpose: Literal["read", "delete", "append"]) -> Iterator[Logs]:
-    """Opens a database without migrating it, since an older server may be running on it.
+    @contextmanager
+    def logs(self, purpose: Literal["read", "delete", "append"]) -> Iterator[Logs]:
+        """The logs as they are. Only a server migrates, since an older one may be running.
 
-    Reading leaves every byte as it is. Appending needs the newest format, because an older release
-    could not read new events.
-    """
-    url = database_url(named)
-    with _explained(url), ExitStack() as stack:
-        if (file := file_of(url)) and not file.exists():
-            raise BadDatabase("no_database", database=describe(url))
-        engine = _engine_to_look(url) if purpose == "read" else engine_for(url)
-        stack.callback(engine.dispose)
-        with engine.connect() as connection:
-            if (found := _format_of(connection)) is None:
-                raise BadDatabase("no_database", database=describe(url))
-        if purpose == "append" and found != FORMATS[-1]:
-            raise BadDatabase("older_database", found=found, known=FORMATS[-1])
-        yield Logs(engine)
+        Reading changes no byte. Appending needs the newest format, because an older release could
+        not read new events.
+        """
+        with self._explained(), ExitStack() as stack:
+            if self.file and not self.file.exists():
+                raise BadDatabase("no_database", database=self.name)
+            engine = self._engine_to_look() if purpose == "read" else self.engine()
+            stack.callback(engine.dispose)
+            with engine.connect() as connection:
+                if (found := _format_of(connection)) is None:
+                    raise BadDatabase("no_database", database=self.name)
+            if purpose == "append" and found != FORMATS[-1]:
+                raise BadDatabase("older_database", found=found, known=FORMATS[-1])
+            yield Logs(engine)
 
+    def refuse_if_foreign(self) -> None:
+        """Refuses a database that holds another program's tables and none of ours.
 
-def refuse_if_foreign(named: str) -> None:
-    """Refuses a database that holds another program's tables and none of ours.
+        It also refuses another program's way of naming one, such as ``file:dev.db``, which would
+        otherwise become the name of a new file.
+        """
+        if self.file and not os.path.lexists(self.file):
+            if not (self._named.startswith("sqlite:") or self.file.is_absolute()):
+                raise BadDatabase("bad_database_url")
+            return
+        with self._explained(), self._engine_to_look().connect() as connection:
+            found = inspect(connection)
+            schemas = set(found.get_schema_names()) - {"information_schema"}
+            is_used = any(found.get_table_names(s) or found.get_view_names(s) for s in schemas)
+            # Ours is looked for last, since another server may be making our tables at this moment.
+            if is_used and not found.has_table(VERSION_TABLE):
+                raise BadDatabase("foreign_database", database=self.name)
 
-    It also refuses another program's way of naming one, such as ``file:dev.db``, which would
-    otherwise become the name of a new file.
-    """
-    url = database_url(named)
-    if (file := file_of(url)) and not os.path.lexists(file):
-        if not (named.startswith("sqlite:") or file.is_absolute()):
-            raise BadDatabase("bad_database_url")
-        return
-    with _explained(url), _engine_to_look(url).connect() as connection:
-        inspector = inspect(connection)
-        schemas = set(inspector.get_schema_names()) - {"information_schema"}
-        is_used = any(inspector.get_table_names(s) or inspector.get_view_names(s) for s in schemas)
-        # Ours is looked for last, since another server may be making our tables at this moment.
-        if is_used and not inspector.has_table(VERSION_TABLE):
-            raise BadDatabase("foreign_database", database=describe(url))
+    def refuse_if_served(self) -> None:
+        """Refuses a SQLite file that a server is using. It works before the database is opened."""
+        # A path that is wrong in itself gets a better error when the database is opened.
+        with suppress(OSError, RuntimeError):
+            if self.file and _beside(self.file, "lock").exists():
+                _lock(self.file).release()
 
+    @contextmanager
+    def sole_server(self, address: str) -> Iterator[None]:
+        """Keeps other servers off a SQLite file, and tells them this one's address.
 
-def _engine_to_look(url: URL) -> Engine:
-    if (file := file_of(url)) is None:
-        return create_engine(url, hide_parameters=True, poolclass=NullPool)
-    # On closing, a connection that may write moves the write-ahead log into the file.
-    # One that may not write leaves an empty log behind, where there was none.
-    mode = "ro" if _beside(file, "wal").exists() else "rw"
-    as_uri = url.set(database=file.resolve().as_uri(), query={"uri": "true", "mode": mode})
-    return engine_for(as_uri, poolclass=NullPool)
-
-
-@contextmanager
-def _explained(url: URL) -> Iterator[None]:
-    """Turns the failures of a database or of its files into a refusal that names it."""
-    try:
-        with classified():
+        A second server would not hear of the first's moves.
+        """
+        with ExitStack() as stack:
+            if self.file:
+                with self._explained():
+                    stack.callback(_lock(self.file).release)
+                    _beside(self.file, "address").write_text(address, "utf-8")
             yield
-    except (StorageDown, StorageDamaged, OSError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        # The cause comes last in the driver's long chains of "failed: ...".
-        reason = " ".join(str(reason).rpartition("failed:")[2].split())
-        raise BadDatabase("cannot_open_database", database=describe(url), reason=reason) from None
+
+    def _engine_to_look(self) -> Engine:
+        if self.file is None:
+            return create_engine(self.url, hide_parameters=True, poolclass=NullPool)
+        # On closing, a connection that may write moves the write-ahead log into the file.
+        # One that may not write leaves an empty log behind, where there was none.
+        mode = "ro" if _beside(self.file, "wal").exists() else "rw"
+        uri = f"{self.file.resolve().as_uri()}?mode={mode}"
+        return self.engine(poolclass=NullPool, creator=lambda: sqlite3.connect(uri, uri=True))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Turns the failures of the database or of its files into a refusal that names it."""
+        try:
+            with classified():
+                yield
+        except (StorageDown, StorageDamaged, OSError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            # The cause comes last in the driver's long chains of "failed: ...".
+            reason = " ".join(str(reason).rpartition("failed:")[2].split())
+            raise BadDatabase("cannot_open_database", database=self.name, reason=reason) from None
 
 
 def _prepare_sqlite(connection: Any, _: object) -> None:
@@ -152,12 +175,12 @@ def _format_of(connection: Connection) -> str | None:
     return found
 
 
-def _upgrade(connection: Connection) -> Migration | None:
+def _upgrade(connection: Connection, file: Path | None) -> Migration | None:
     """Migrate in one transaction, and one process at a time. None if no older format was found."""
     # Alembic is slow to import, and most starts have no use for it.
     from alembic import command, config
 
-    if file := file_of(connection.engine.url):
+    if file:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
     else:
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
@@ -200,28 +223,6 @@ def _keep_copy(file: Path, found: str) -> Path:
     finally:
         with suppress(OSError):
             draft.unlink()
-
-
-def refuse_if_served(url: URL) -> None:
-    """Refuses a SQLite file that a server is using. It works before the database is opened."""
-    # A path that is wrong in itself gets a better error when the database is opened.
-    with suppress(OSError, RuntimeError):
-        if (file := file_of(url)) and _beside(file, "lock").exists():
-            _lock(file).release()
-
-
-@contextmanager
-def sole_server(url: URL, address: str) -> Iterator[None]:
-    """Keeps other servers off a SQLite file, and tells them this one's address.
-
-    A second server would not hear of the first's moves.
-    """
-    with ExitStack() as stack:
-        if file := file_of(url):
-            with _explained(url):
-                stack.callback(_lock(file).release)
-                _beside(file, "address").write_text(address, "utf-8")
-        yield
 
 
 def _lock(file: Path) -> filelock.BaseFileLock:

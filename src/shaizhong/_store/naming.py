@@ -42,7 +42,10 @@ class BadDatabase(ShaizhongError):
 
 
 def database_url(named: str) -> URL:
-    """From a file's path, a URL or a libpq string; from nothing, the user's own file."""
+    """From a file's path, a URL or a libpq string; from nothing, the user's own file.
+
+    The result's ``database`` is a SQLite file's path, and None for PostgreSQL.
+    """
     if not named:
         folder = platformdirs.user_data_path("shaizhong", appauthor=False)
         return _sqlite_url(str(folder / "tables.db"))
@@ -61,15 +64,10 @@ def database_url(named: str) -> URL:
     return _sqlite_url(url.database or "")
 
 
-def file_of(url: URL) -> Path | None:
-    """None for PostgreSQL."""
-    return Path(url.database or "") if url.drivername == "sqlite" else None
-
-
 def describe(url: URL) -> str:
     """The database's name for people, as ``--db`` takes it."""
-    if file := file_of(url):
-        return str(file)
+    if url.database:
+        return url.database
     shown = _shown(_parameters(str(url.query["conninfo"])))
     user = f"{quote(shown.pop('user'), safe='')}@" if "user" in shown else ""
     place = ""
@@ -86,8 +84,8 @@ def db_argument(named: str) -> str:
         return ""
     url = database_url(named)
     name = describe(url)
-    if file := file_of(url):
-        name = str(path := file.absolute())
+    if url.database:
+        name = str(path := Path(name).absolute())
         # Players see it, and a home folder is named after its owner.
         with suppress(ValueError, RuntimeError):
             name = str("~" / path.relative_to(Path.home()))

@@ -11,7 +11,7 @@ from shaizhong._cli.files import out_option
 from shaizhong._cli.options import json_option, language, print_json, words
 from shaizhong._cli.streams import Refusal
 from shaizhong._settings import Settings
-from shaizhong._store import BadDatabase, Summary, load, load_history, open_logs, refuse_if_foreign
+from shaizhong._store import BadDatabase, Database, Summary, load, load_history
 from shaizhong._table import Transaction, grant_as_operator, read_code, record_text
 from shaizhong.dice import roll
 
@@ -28,7 +28,7 @@ def chosen_database(db: str) -> str:
     if db or not (named := os.environ.get("DATABASE_URL", "").strip()):
         return db
     try:
-        refuse_if_foreign(named)
+        Database(named).refuse_if_foreign()
     except BadDatabase as error:
         raise Refusal(words("serve.from_database_url", reason=error.message(language()))) from None
     return named
@@ -56,10 +56,11 @@ def export_command(code: str | None, db: str, as_json: bool) -> None:
 
     The record is a watcher's: it holds only dice that were shown.
     """
+    database = Database(chosen_database(db))
     if code is None:
-        _list_tables(chosen_database(db), as_json)
+        _list_tables(database, as_json)
         return
-    with open_logs(chosen_database(db), "read") as logs:
+    with database.logs("read") as logs:
         record = record_text(load_history(logs, read_code(code) or ""), None)
     if as_json:
         print_json({"record": record})
@@ -67,8 +68,8 @@ def export_command(code: str | None, db: str, as_json: bool) -> None:
         click.echo(record.encode(), nl=False)  # as UTF-8, whatever the terminal's encoding
 
 
-def _list_tables(db: str, as_json: bool) -> None:
-    with open_logs(db, "read") as logs:
+def _list_tables(database: Database, as_json: bool) -> None:
+    with database.logs("read") as logs:
         tables = logs.summaries()
     if as_json:
         print_json({"tables": [table._asdict() for table in tables]})
@@ -93,15 +94,15 @@ def grant_command(code: str, number: int | None, db: str, as_json: bool) -> None
 
     If the host is away, that player becomes the host. A server may be running.
     """
-    db, code = chosen_database(db), read_code(code) or ""
+    database, code = Database(chosen_database(db)), read_code(code) or ""
     if number is None:
-        _list_claims(db, code, as_json)
+        _list_claims(database, code, as_json)
     else:
-        _grant(db, code, number, as_json)
+        _grant(database, code, number, as_json)
 
 
-def _list_claims(db: str, code: str, as_json: bool) -> None:
-    with open_logs(db, "read") as logs:
+def _list_claims(database: Database, code: str, as_json: bool) -> None:
+    with database.logs("read") as logs:
         table = load(logs, code).table
     claims = [{"claim": c.claim, "name": table.players[c.player].name} for c in table.claims]
     if as_json:
@@ -111,9 +112,9 @@ def _list_claims(db: str, code: str, as_json: bool) -> None:
         click.echo("\n".join(lines) or words("grant.none"))
 
 
-def _grant(db: str, code: str, number: int, as_json: bool) -> None:
+def _grant(database: Database, code: str, number: int, as_json: bool) -> None:
     rng = SystemRandom()
-    with open_logs(db, "append") as logs:
+    with database.logs("append") as logs:
         # A running server may take the log's next place first.
         while True:
             position = load(logs, code)
@@ -150,7 +151,7 @@ Examples:
 def prune_command(days: int, dry_run: bool, db: str, as_json: bool) -> None:
     """Delete old tables and their logs for good. A server may be running."""
     idle_since = round(1000 * (time.time() - days * 86_400))
-    with open_logs(chosen_database(db), "read" if dry_run else "delete") as logs:
+    with Database(chosen_database(db)).logs("read" if dry_run else "delete") as logs:
         tables = logs.summaries(idle_since) if dry_run else logs.prune(idle_since)
     if as_json:
         print_json({"tables": [table._asdict() for table in tables], "deleted": not dry_run})
