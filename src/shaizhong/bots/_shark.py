@@ -32,24 +32,18 @@ class SharkBot(MasterBot):
         if not isinstance(view, DaHuaView) or view.shaking or not view.legal_moves:
             return self.choose(view, rng)
         assert view.seat is not None
-        book = book_for(view)
-        if book and not may_leave_book(memory, view, book):
+        name, book = memory.players[view.seat], book_for(view)
+        if book and not _covers(memory.fold(_Account(name), OPENING_BALANCE), view.rules, book):
             return self.choose(view, rng)
-        known = learned_from(memory, memory.players[view.seat])
-        models = [known.get(name, STRANGER) for name in memory.players]
+        known = learned_from(memory, name)
+        models = [known.get(player, STRANGER) for player in memory.players]
         if book and (barred := _too_dear(view)):
             return next(m for m in figures.estimate(view, models).by_move if m not in barred)
         return draw(figures.policy(view, models), rng)
 
 
-def may_leave_book(memory: Memory, view: DaHuaView, book: Book) -> bool:
-    """Whether the account covers the most that this round can cost. It is known before the deal."""
-    assert view.seat is not None
-    balance = memory.fold(_Account(memory.players[view.seat]), OPENING_BALANCE)
-    return _covers(balance, view.rules, book)
-
-
 def _covers(balance: float, rules: DaHuaRules, book: Book) -> bool:
+    """Whether the account covers the most that a round can cost. It is known before the deal."""
     return balance >= min(rules.max_stake, _MOST_STAKED) + abs(_first_callers_edge(book))
 
 

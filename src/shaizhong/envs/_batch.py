@@ -25,9 +25,8 @@ from shaizhong.errors import BadRules, IllegalMove
 from shaizhong.games import Action, Call, Calling, DaHua, DaHuaRules, Move, Reversal
 from shaizhong.games._internal import as_call, reversal_of
 
-#: In place of the number of a call, of a hand, or of the state that an illegal move would lead to.
+#: In place of a call's number, and of the state that an illegal move would lead to.
 _NO_CALL: Final = -1
-_NO_HAND: Final = -1
 _NO_STATE: Final = -1
 #: The parts of an observation that depend on the dice or the calls. A state settles the others.
 _UNSETTLED: Final = {"hand", "straights", "callers", "order", "last", "reversals", "standing"}
@@ -66,9 +65,9 @@ class Batch:
 
         self._rows = np.arange(size)
         self._hand = np.zeros((size, players), int)
-        #: [round, seat, shake]: the straights shown.
-        _, (_, straights, _) = self.encoding._parts["straights"]
-        self._shown = np.zeros((size, players, straights), int)
+        _, shape = self.encoding._parts["straights"]
+        #: [round, seat, shake, side]: the faces of the straights shown.
+        self._shown = np.zeros((size, *shape), bool)
         #: [place, round]: the action that made each call, and its seat. ``_length`` are in use.
         self._history = np.zeros((len(self.encoding._calls), size), np.int16)
         self._callers = np.zeros(self._history.shape, np.int8)
@@ -145,7 +144,7 @@ class Batch:
     def _restart(self, rows: Array) -> None:
         self._state[rows] = self._length[rows] = self._reversals[rows] = 0
         self._last[rows] = self._rival[rows] = _NO_CALL
-        self._shown[rows] = _NO_HAND
+        self._shown[rows] = False
         for seat in range(self.players):
             self._hand[rows, seat] = self._throw(seat, len(rows))
 
@@ -175,10 +174,9 @@ class Batch:
         cells[starts + self._turns.cells.take(self._state, axis=0)] = 1
         self._observe_calls(cells)
         if self._shown.size:
-            rows, seats, shakes = np.nonzero(self._shown != _NO_HAND)
-            faces = self._cups.faces[self._shown[rows, seats, shakes]].T
-            away = (seats - self._seat[rows]) % self.players
-            self.encoding.split(observation)["straights"][rows, away, shakes, faces - 1] = 1
+            seats = (self._seat[:, None] + np.arange(self.players)) % self.players
+            straights = self.encoding.split(observation)["straights"]
+            straights[:] = self._shown[self._rows[:, None], seats]
         return observation
 
     def _observe_calls(self, cells: Array) -> None:
@@ -222,8 +220,8 @@ class Batch:
     def _reshake(self, rows: Array) -> Array:
         """Show each straight and shake again. True where that gives another."""
         seats = self._seat[rows]
-        shown = (self._shown[rows, seats] != _NO_HAND).sum(axis=1)
-        self._shown[rows, seats, shown] = self._hand[rows, seats]
+        shakes = self._shown[rows, seats].any(axis=2).sum(axis=1)
+        self._shown[rows, seats, shakes, self._cups.faces[self._hand[rows, seats]].T - 1] = True
         self._hand[rows, seats] = self._throw(seats, len(rows))
         is_straight: Array = self._cups.hands.may_reshake[self._hand[rows, seats]]
         return is_straight

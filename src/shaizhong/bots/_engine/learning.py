@@ -285,8 +285,8 @@ def _after(before: Learned, new: Observations, friends: Sequence[Learned], seats
     if friends:
         # The median, so that one odd player, or a bot, moves nobody's prior far.
         means = [friend.mean for friend in friends] + [_UNKNOWN.mean] * (len(friends) < 3)
-        middle = np.sort(means, axis=0)[(len(means) - 1) // 2 : len(means) // 2 + 1].mean(axis=0)
-        prior = prior._replace(means=prior.means + _LIKENESS * (middle - _UNKNOWN.mean))
+        shift = _LIKENESS * (np.median(means, axis=0) - _UNKNOWN.mean)
+        prior = prior._replace(means=prior.means + shift)
     kinds, shares, covariance = newton_step(prior, Likelihood(seen, _DISCOUNT), before.mean)
     moves = before.model.moves_seen + sum(each.moves for each in seen[-waiting:])
     return Learned(prior.model(kinds, shares, covariance, moves), shares @ kinds, seen)
