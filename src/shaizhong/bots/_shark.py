@@ -32,7 +32,8 @@ class SharkBot(MasterBot):
         if not isinstance(view, DaHuaView) or view.shaking or not view.legal_moves:
             return self.choose(view, rng)
         assert view.seat is not None
-        name, book = memory.players[view.seat], book_for(view)
+        name = memory.players[view.seat]
+        book = book_for(view)
         if book and not _covers(memory.fold(_Account(name), OPENING_BALANCE), view.rules, book):
             return self.choose(view, rng)
         known = learned_from(memory, name)

@@ -61,7 +61,8 @@ class Batch:
         self.players, self.size = players, int(size)
         self.encoding = encoding_for(self._rules, players)
         self._shake_again = self.encoding.action(Action.ROLL)
-        self._rng, self._is_reset = np.random.default_rng(), False
+        self._rng = np.random.default_rng()
+        self._is_reset = False
 
         self._rows = np.arange(size)
         self._hand = np.zeros((size, players), int)
@@ -152,7 +153,8 @@ class Batch:
         """[row, seat], for rounds that are over."""
         state = self._state[rows]
         standing, length = self._turns.standing[state], self._length[rows]
-        hands, counts = self._hand.take(rows, axis=0).T, self._cups.hands.counts
+        hands = self._hand.take(rows, axis=0).T
+        counts = self._cups.hands.counts
         endings = [state, self._reversals[rows]]
         for back in range(standing.max()):
             places = np.maximum(length - 1 - back, 0)
@@ -318,11 +320,13 @@ class _Turns:
         for state in states:
             row = dict.fromkeys(columns, _NO_STATE)
             for move in _moves(state, calls):
-                row[move] = numbers.setdefault(reached := _after(state, move), len(states))
+                reached = _after(state, move)
+                row[move] = numbers.setdefault(reached, len(states))
                 if row[move] == len(states):
                     states.append(reached)
             following.append(list(row.values()))
-        self._games, self._following = [state.game for state in states], np.array(following)
+        self._games = [state.game for state in states]
+        self._following = np.array(following)
 
         #: The seat that is asked.
         self.seat = np.array([0 if state.game.over else state.to_ask[0] for state in states])

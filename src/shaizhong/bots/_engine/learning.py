@@ -145,7 +145,8 @@ def _raising(
         yield _passed_over(features, features.suits, options, at.may_raise, suits, seats)
         indexes = features.jump_indexes(along, seats, rows, suits)
         options = features.jumps.read(indexes, counts[at.rows, suits, None])
-        is_legal, levels = along.by_level(rows, suits) <= ruleset.most, along.level_made(rows)
+        is_legal = along.by_level(rows, suits) <= ruleset.most
+        levels = along.level_made(rows)
         yield _passed_over(features, features.jumps, options, is_legal, levels, seats)
 
 

@@ -122,7 +122,8 @@ class Beliefs:
 
     def hold(self, hand: Dice) -> None:
         """Gives the seat these dice. What it believes of the other cups does not depend on them."""
-        self.view, ruleset = replace(self.view, dice=hand), self.ruleset
+        ruleset = self.ruleset
+        self.view = replace(self.view, dice=hand)
         #: [suit]: what the seat's own hand gives.
         self._own: Array = ruleset.hands.counts[:, ruleset.hands.index(hand)]
         needed = np.arange(ruleset.barred + 1) - self._own[:, None]
@@ -247,8 +248,9 @@ class Search(Beliefs):
 
     def risks(self, tried: Tried) -> Array:
         """The chance of losing the round after each call."""
-        players, key = self._players, frozenset(tried.calls)
+        players = self._players
         density, turns = (_LINES_OF_TWO, 2) if players == 2 else (_LINES, 1)
+        key = frozenset(tried.calls)
         if key not in self._followed:
             lines = self._lines(tried.at, tried.direction, tried.opened)
             self._followed[key] = tried.calls, self._returns(lines, self._seat, density)
