@@ -82,7 +82,8 @@ class Game(Struct, frozen=True):
 
     @property
     @abstractmethod
-    def turn(self) -> int: ...
+    def turn(self) -> int:
+        """The seat whose turn it is."""
 
     @property
     @abstractmethod

@@ -18,5 +18,5 @@ from shaizhong.games.dahua._ladder import REVERSE_BY
 from shaizhong.games.dahua._match import match_after
 from shaizhong.games.dahua._round import straights_shown
 from shaizhong.games.dahua._rules import NEEDS, Need
-from shaizhong.games.dahua._unseen import Report, awaits_outcome, opened, reported, shaken
+from shaizhong.games.dahua._unseen import Report, after_step, awaits_outcome, reported
 from shaizhong.games.honghei import Lift

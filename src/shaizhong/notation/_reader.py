@@ -420,7 +420,7 @@ class _Reader:
         rolls = ((at, e) for at, e in enumerate(self._entries) if e.move is Action.ROLL)
         at = max(at for at, roll in rolls if roll.seat == seat)
         if self._entries[at].dice or self._entries[at].known:
-            self._refuse_missing_outcome()
+            self._refuse_missing_outcome()  # these dice would begin the next round
         dice, known = read_roll(line.text, game, seat)
         self._entries[at] = replace(self._entries[at], dice=dice, known=known)
         self._game = game_after(self._lineup.round(*self._entries))

@@ -14,11 +14,9 @@ from shaizhong.games._internal import (
     SHAKES,
     UNSEEN,
     AnyRules,
+    after_step,
     game_type_of,
-    lifts_cups,
-    opened,
     reported,
-    shaken,
 )
 from shaizhong.notation._moves import LONGEST_CALL, read_move_in
 from shaizhong.notation._names import name_key
@@ -67,7 +65,7 @@ def as_seen(round_: Round, seat: int | None) -> Round:
 
 
 def game_after(round_: Round, *, throw_for_order: bool = False) -> Game:
-    """The game after all of a round's entries. If it has any, they show if it throws for order."""
+    """The game after all of a round's entries. ``throw_for_order`` is for one with none."""
     throw_for_order = round_.entries[0].for_order if round_.entries else throw_for_order
     game = start_game(
         round_.rules, len(round_.players), starter=round_.starter, throw_for_order=throw_for_order
@@ -89,9 +87,7 @@ def apply_entry(game: Game, entry: Entry, players: Sequence[str]) -> Game:
             return game.heard(seat, move, reversals=entry.reversals)
         if not isinstance(game, DaHua):
             return game.apply(seat, move, entry.dice)
-        if move is Action.ROLL:
-            return shaken(game, seat, entry.dice, entry.known)
-        game = opened(game, seat, move) if lifts_cups(move) else game.apply(seat, move)
+        game = after_step(game, entry, entry.known)
         has_outcome = entry.count is not None or entry.loser is not None or entry.earlier
         return reported(game, reports_in(entry), players) if has_outcome else game
     except OutOfTurn as error:

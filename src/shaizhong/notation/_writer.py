@@ -79,9 +79,8 @@ def _header(round_: Round, expected: Lineup | None, seated_from: int) -> tuple[l
         rules_in_force = expected.rules.turned(seated_from)
         reseated = (players, round_.starter) != (expected.players, expected.starter)
     if reseated:
-        seated_from = (
-            round_.starter if kind.in_rounds and shown_starter(round_) != round_.starter else 0
-        )
+        names_the_starter = kind.in_rounds and shown_starter(round_) != round_.starter
+        seated_from = round_.starter if names_the_starter else 0
     lines = [f"game: {kind.name}"] if rules_in_force is None else []
     if (rules := round_.rules.turned(seated_from)) != rules_in_force:
         lines.append(f"rules: {rules}")

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from shaizhong.dice import Dice
 from shaizhong.errors import IllegalMove
-from shaizhong.games._interface import UNSEEN, checked_dice
-from shaizhong.games._moves import EXACT, Action, Call, Move, lifts_cups
+from shaizhong.games._interface import UNSEEN, Step, checked_dice
+from shaizhong.games._moves import EXACT, Action, Call, lifts_cups
 from shaizhong.games.dahua._calling import Calling
 from shaizhong.games.dahua._round import STRAIGHTS_THAT_LOSE, DaHua
 from shaizhong.games.dahua._rules import DaHuaRules
@@ -32,7 +32,18 @@ class Report(Struct, frozen=True):
     duel: int = 0
 
 
-def shaken(game: DaHua, seat: int, dice: Dice | None, known: Dice) -> DaHua:
+def after_step(game: DaHua, step: Step, known: Dice) -> DaHua:
+    """The round after a move. Once an unseen cup has lifted, the result must be ``reported``."""
+    seat, move = step.seat, step.move
+    if move is Action.ROLL:
+        return _shaken(game, seat, step.dice, known)
+    if not lifts_cups(move) or all(game.cups) or game.over or game.shaking:
+        return game.apply(seat, move)
+    calling = game.calling.apply(seat, move)
+    return replace(game, calling=calling, history=(*game.history, (seat, move)))
+
+
+def _shaken(game: DaHua, seat: int, dice: Dice | None, known: Dice) -> DaHua:
     """The round after a shake. If ``dice`` is ``UNSEEN``, ``known`` may be some of them."""
     after = game.apply(seat, Action.ROLL, dice)
     if not known and not game._partly_known:
@@ -46,14 +57,6 @@ def shaken(game: DaHua, seat: int, dice: Dice | None, known: Dice) -> DaHua:
     if known and not dice:
         cups[seat] = checked_dice(known, min(len(known), size - 1), sides)
     return replace(after, _partly_known=tuple(cups.items()))
-
-
-def opened(game: DaHua, seat: int, move: Move) -> DaHua:
-    """After a move that lifts the cups. If one is unseen, the result must be ``reported``."""
-    if all(game.cups) or game.over or game.shaking:
-        return game.apply(seat, move)
-    calling = game.calling.apply(seat, move)
-    return replace(game, calling=calling, history=(*game.history, (seat, move)))
 
 
 def awaits_outcome(game: DaHua) -> bool:
