@@ -268,7 +268,7 @@ def test_in_a_match_the_coach_follows_who_is_still_in_and_their_cups(server, gam
         moves = table.ask("review/3", asker)["moves"]
         assert [(move["player"], move["move"]) for move in moves] == [("B", "2x5"), ("D", "exact")]
     assert table.ask("review/2")["moves"][0]["advice"]["cup_sizes"] == [1, 2, 2, 2]
-    assert [habits["rounds"] for habits in table.ask("tells")["players"]] == [2, 3, 3, 3]
+    assert [habits["rounds"] for _, habits in table.ask("tells")["players"]] == [2, 3, 3, 3]
 
 
 def test_a_right_exact_call_is_a_round_like_any_other(server, game):
@@ -276,7 +276,7 @@ def test_a_right_exact_call_is_a_round_like_any_other(server, game):
     table.start("23", "44", "55")
     table.play("2x5", "exact")
     assert table.ask("review", 1)["judged"] == 1
-    assert [habits["rounds"] for habits in table.ask("tells")["players"]] == [1, 1, 1]
+    assert [habits["rounds"] for _, habits in table.ask("tells")["players"]] == [1, 1, 1]
 
 
 def test_a_records_review_counts_red_and_black_among_its_rounds(server, game):

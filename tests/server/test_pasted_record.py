@@ -88,7 +88,7 @@ def test_an_evening_has_the_same_marks_however_it_is_typed_and_others_differ(ser
 def test_it_gives_the_terminals_tells(server):
     record = "players: me, B, C\n" + "me 22446\nme 12x5, B open\nme loses\n" * 12
     players = post(server, record, path="/tells").json()["players"]
-    found = {each["player"]: [tell["habit"] for tell in each["tells"]] for each in players}
+    found = {name: [tell["habit"] for tell in its["tells"]] for name, its in players}
     assert found == {name: [t.habit for t in its.tells] for name, its in tells(record).items()}
     assert "jumps" in found["me"]
     assert post(server, record, path="/tells", origin="http://other.test").status_code == 403

@@ -31,7 +31,7 @@ def ask(server, code, phone=None):
 
 
 def habits(answer):
-    return {p["player"]: {tell["habit"]: tell for tell in p["tells"]} for p in answer["players"]}
+    return {who: {tell["habit"]: tell for tell in its["tells"]} for who, its in answer["players"]}
 
 
 def test_cups_that_stayed_down_count_for_their_owner_alone(server):
@@ -54,11 +54,11 @@ def test_evenings_voids_and_the_round_in_play(server, monkeypatch):
     play_rounds(server, phones, 1, (0, "7x6"))
 
     own, theirs = ask(server, code, a), ask(server, code, b)
-    assert [p["player"] for p in theirs["players"]] == [b.you["player"], a.you["player"]]
+    assert list(habits(theirs)) == [b.you["player"], a.you["player"]]
     tell = habits(own)[a.you["player"]]["jumps"]
     assert [evening["count"] for evening in tell["evenings"]] == [14, 6]
     assert tell["cost"] is not None
-    assert habits(theirs)[a.you["player"]]["jumps"] == tell | {"evenings": [], "cost": None}
+    assert habits(theirs)[a.you["player"]]["jumps"] == tell | {"cost": None}
 
     monkeypatch.delattr(tells, "spots_in")  # nothing is worked out twice
     assert [ask(server, code, a) for _ in range(3)] == [own] * 3

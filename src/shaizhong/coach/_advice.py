@@ -10,20 +10,14 @@ from typing import Final
 import numpy as np
 
 from shaizhong.bots._estimation import Figures, Source, read_players, suit_of, wins_by_table
-from shaizhong.coach._figures import (
-    Scale,
-    exact_for,
-    figures_for,
-    is_solvable,
-    scale_of,
-    suits_solver,
-)
+from shaizhong.coach._figures import Scale, exact_for, figures_for, scale_of, suits_solver
 from shaizhong.coach._opponents import ENOUGH_MOVES, Opponents, as_seen, of_style, strangers
 from shaizhong.coach._reasons import CannotCoach, Reason, headline_for, reasons_for
 from shaizhong.games import Call, DaHuaRules, DaHuaView, Move
 from shaizhong.notation import Record, replay
 from shaizhong.odds._internal import cup_counts
 from shaizhong.solver import Book
+from shaizhong.solver._internal import numba_is_installed
 
 #: A call is a sign of strength if its cup holds this many more than a fair cup, on average.
 _NOTABLE_EXCESS: Final = 0.25
@@ -216,10 +210,10 @@ def _notes(figures: Figures, opponents: Opponents) -> Iterator[Reason]:
     view = figures.view
     if figures.source == "estimate":
         yield from opponents.notes or [Reason("against_strangers", {})]
-        if is_solvable(view) and opponents.habits_known:
-            yield Reason("left_book", {})
-        elif suits_solver(view) and not is_solvable(view):
+        if suits_solver(view) and not numba_is_installed():
             yield Reason("no_numba", {})
+        elif suits_solver(view) and opponents.habits_known:
+            yield Reason("left_book", {})
     else:
         if figures.gap:
             yield Reason("rough", {"gap": figures.gap})

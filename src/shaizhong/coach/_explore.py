@@ -12,7 +12,7 @@ from shaizhong.coach._figures import analysis_of, roughness, win_as_shown
 from shaizhong.coach._opponents import Opponents, strangers
 from shaizhong.coach._position import read_calls, read_position
 from shaizhong.coach._reasons import CannotCoach
-from shaizhong.dice import Dice, all_hands
+from shaizhong.dice import Dice
 from shaizhong.games import Calling, DaHuaRules, DaHuaView, Move
 from shaizhong.solver import Book
 from shaizhong.solver._internal import PositionFigures
@@ -96,10 +96,8 @@ def read_line(
     calling, moves, speakers = read_calls(calls, Calling.start(players, rules))
     if len(names := {name.casefold() for name in speakers if name}) > players:
         raise CannotCoach("more_names_than_seats", names=len(names), players=players)
-    # A solve gives extra weight to the view's hand if that is rare, so take a common one.
-    throws = all_hands(rules.dice_per_seat(players)[calling.turn], rules.sides)
-    common = max(throws, key=lambda hand: (not rules.is_straight(hand), throws[hand]))
-    return read_position(common, moves, players=players, rules=rules)
+    any_hand = [1] * rules.dice_per_seat(players)[calling.turn]
+    return read_position(any_hand, moves, players=players, rules=rules)
 
 
 def explored(view: DaHuaView, book: Book | None = None, effort: float = 1) -> Exploration:

@@ -8,11 +8,11 @@ import numpy as np
 
 from shaizhong.bots._estimation import SUITS, Figures, Imitated, estimate, hands_for
 from shaizhong.coach._opponents import Opponents
-from shaizhong.coach._reasons import short_of_certain
+from shaizhong.coach._reasons import bluffs, call_at_issue, short_of_certain
 from shaizhong.dice import Dice
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany
 from shaizhong.odds._internal import CallOdds, is_bluff
-from shaizhong.solver import Book, CannotSolve
+from shaizhong.solver import Book
 from shaizhong.solver._internal import (
     SETTLED,
     SOLVE_TARGET,
@@ -101,9 +101,7 @@ def _as_shown(view: DaHuaView, option: MoveFigures, best: float) -> MoveFigures:
     # A move that is never advised is capped at the best one's value. It can seem better only
     # through sampling error, or because a solve hardly searched the replies to it.
     win = option.win - max(option.value - best, 0) / 2
-    call = option.move if isinstance(option.move, Call) else view.calling.last
-    assert call is not None
-    settled = _by_dice(view, call)
+    settled = _by_dice(view, call_at_issue(view, option.move))
     true = short_of_certain(option.true) if settled is None else float(settled)
     win = win_as_shown(view, option.move, win)
     return option._replace(win=win, value=min(option.value, best), true=true)
@@ -145,21 +143,9 @@ def suits_solver(view: DaHuaView) -> bool:
     return view.players == 2 and not view.calling.spoken and scale_of(view) != "match"
 
 
-def is_solvable(view: DaHuaView) -> bool:
-    return suits_solver(view) and numba_is_installed()
-
-
 def wants_exact(view: DaHuaView, opponents: Opponents) -> bool:
     """Whether a book or a solve applies. One whose habits are known is played on those."""
-    return is_solvable(view) and not opponents.habits_known
-
-
-def is_stored(view: DaHuaView) -> bool:
-    """Whether the position's exact figures are at hand, with nothing to compile."""
-    try:
-        return is_solvable(view) and from_hints(view) is not None
-    except CannotSolve:
-        return False
+    return suits_solver(view) and numba_is_installed() and not opponents.habits_known
 
 
 def roughness(analysis: PositionFigures) -> float:
@@ -175,16 +161,14 @@ def _analysed(view: DaHuaView, analysis: PositionFigures) -> Figures:
     imitated = {
         call: strong
         for call in played
-        if isinstance(call, Call) and is_bluff(view.rules, view.dice or (), call)
+        if isinstance(call, Call) and bluffs(view, call)
         if (strong := _imitated(view, call, analysis.callers(call)))
     }
     by_move: dict[Move | None, MoveFigures] = {}
     gap = roughness(analysis) / 2
     figures = Figures(view, analysis.source, by_move, counts, analysis.opened, imitated, gap)
     for move, _, win, value, _ in options:
-        call = move if isinstance(move, Call) else view.calling.last
-        assert call is not None
-        probability, true = played.get(move, 0.0), figures.chance(call)
+        probability, true = played.get(move, 0.0), figures.chance(call_at_issue(view, move))
         by_move[move] = MoveFigures(move, probability, win, round(value, 12), true)
     return figures
 
@@ -192,19 +176,15 @@ def _analysed(view: DaHuaView, analysis: PositionFigures) -> Figures:
 def _imitated(view: DaHuaView, call: Call, callers: Mapping[Dice, float]) -> Imitated | None:
     """Of the callers that are not bluffing, those with the commonest holding or more."""
     rules = view.rules
-    holding: defaultdict[int, list[Dice]] = defaultdict(list)
-    for hand in callers:
-        holding[rules.count(hand, call)].append(hand)
-    shares = {
-        count: sum(map(callers.__getitem__, hands))
-        for count, hands in holding.items()
-        if not is_bluff(rules, hands[0], call)
-    }
+    held = {hand: rules.count(hand, call) for hand in callers if not is_bluff(rules, hand, call)}
+    shares: defaultdict[int, float] = defaultdict(float)
+    for hand, count in held.items():
+        shares[count] += callers[hand]
     least = max(shares, key=shares.__getitem__, default=0)
     share = sum(part for count, part in shares.items() if count >= least)
     if share < _MIN_IMITATED:
         return None
-    commonest = max(holding[least], key=callers.__getitem__)
+    commonest = max((hand for hand in held if held[hand] == least), key=callers.__getitem__)
     return Imitated(least, min(share, 1.0), commonest)
 
 

@@ -67,6 +67,21 @@ def short_of_certain(chance: float) -> float:
     return min(max(chance, _EPSILON), 1 - _EPSILON)
 
 
+def call_at_issue(view: DaHuaView, move: Move | None) -> Call:
+    """The call that the move makes, or else the one that it answers."""
+    call = move if isinstance(move, Call) else view.calling.last
+    assert call is not None
+    return call
+
+
+def held_toward(view: DaHuaView, call: Call) -> int:
+    return view.rules.count(view.dice or (), call)
+
+
+def bluffs(view: DaHuaView, call: Call) -> bool:
+    return is_bluff(view.rules, view.dice or (), call)
+
+
 def bare_odds(view: DaHuaView, call: Call) -> float:
     """The chance that a call is true, by the dice in hand alone."""
     odds = CallOdds(view.dice or (), view.players, view.rules)
@@ -79,9 +94,8 @@ def headline_for(figures: Figures) -> Reason:
     Each sentence is chosen only where the figures or the dice in hand bear it out.
     """
     view, move = figures.view, figures.best
-    call = move if isinstance(move, Call) else view.calling.last
-    assert call is not None
-    held = view.rules.count(view.dice or (), call)
+    call = call_at_issue(view, move)
+    held = held_toward(view, call)
     fields: dict[str, Any] = {
         "call": str(call),
         "face": call.face,
@@ -110,12 +124,12 @@ def headline_for(figures: Figures) -> Reason:
 
 def _why_call(figures: Figures, call: Call) -> str:
     view, true = figures.view, figures.by_move[call].true
-    last, is_weak = view.calling.last, is_bluff(view.rules, view.dice or (), call)
+    last, is_weak = view.calling.last, bluffs(view, call)
     if isinstance(call, Reversal):
         return "reverse"
     if call.zhai and view.rules.is_wild(last or Call(1, 2)) and not is_weak:
         return "zhai"
-    if view.rules.count(view.dice or (), call) >= call.quantity:
+    if held_toward(view, call) >= call.quantity:
         return "certain"
     if true >= _PROBABLY:
         return _why_likely_call(view, call, true)
@@ -134,7 +148,7 @@ def _why_call(figures: Figures, call: Call) -> str:
 
 def _why_likely_call(view: DaHuaView, call: Call, true: float) -> str:
     rules, last = view.rules, view.calling.last
-    is_weak = is_bluff(rules, view.dice or (), call)
+    is_weak = bluffs(view, call)
     is_to_ones = rules.ones_worth_double and call.face == 1 and not (last and last.face == 1)
     if _is_jump_at_table(view, call) and not is_to_ones:
         return "jump_weak" if is_weak else "jump"
@@ -198,7 +212,7 @@ def _why_challenge(figures: Figures, move: Move | None, last: Call) -> str:
 
 def _probably_at_most(figures: Figures, call: Call) -> int:
     """The least number that the other cups probably do not exceed, toward a doubtful call."""
-    held = figures.view.rules.count(figures.view.dice or (), call)
+    held = held_toward(figures.view, call)
     too_many = (Call(held + n + 1, call.face, call.zhai) for n in range(call.quantity - held))
     doubtful = (n for n, each in enumerate(too_many) if 1 - figures.chance(each) >= _PROBABLY)
     return next(doubtful, call.quantity - held - 1)
@@ -215,7 +229,7 @@ def reasons_for(figures: Figures, move: Move | None) -> tuple[Reason, ...]:
 
 def _truth_reasons(view: DaHuaView, call: Call, true: float) -> Iterator[Reason]:
     """How likely the call is, and how far the calling has moved that from the bare odds."""
-    held = view.rules.count(view.dice or (), call)
+    held = held_toward(view, call)
     alone = bare_odds(view, call)
     fields = {"call": str(call), "held": held, "needed": call.quantity - held}
     if held >= call.quantity:
@@ -247,7 +261,7 @@ def _rule_reasons(view: DaHuaView, call: Call) -> Iterator[Reason]:
 def _call_reasons(view: DaHuaView, figures: Figures, call: Call) -> Iterator[Reason]:
     """What the call says to the others, and what they do about it."""
     option = figures.by_move[call]
-    if is_bluff(view.rules, view.dice or (), call) and option.true < _TOO_SAFE_TO_BLUFF:
+    if bluffs(view, call) and option.true < _TOO_SAFE_TO_BLUFF:
         yield Reason("bluff", {})
         if strong := figures.imitated.get(call):
             hand = written_dice(strong.hand)

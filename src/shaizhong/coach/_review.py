@@ -12,12 +12,11 @@ from shaizhong.bots._estimation import Figures, Source
 from shaizhong.coach._advice import Advice, advice_from
 from shaizhong.coach._figures import SLIP, exact_for, figures_for, wants_exact
 from shaizhong.coach._opponents import Opponents, strangers
-from shaizhong.coach._reasons import CannotCoach, is_called_by_others
+from shaizhong.coach._reasons import CannotCoach, bluffs, is_called_by_others
 from shaizhong.games import Action, Call, DaHua, DaHuaRules, DaHuaView, Move, OpenMany, Reversal
 from shaizhong.games._internal import game_type_of, lowest_legal
 from shaizhong.notation import Entry, Record, Round, replay
 from shaizhong.notation._internal import apply_entry, name_key, with_dice_kept
-from shaizhong.odds._internal import is_bluff
 from shaizhong.solver import Book
 
 Grade: TypeAlias = Literal["good", "slip", "mistake", "blunder"]
@@ -264,9 +263,7 @@ def fault_of(figures: Figures, made: Move) -> Fault:
         return "creeps"
     if last and made.face == last.face:
         return "follows"
-    if is_bluff(view.rules, view.dice or (), made) and not is_bluff(
-        view.rules, view.dice or (), best
-    ):
+    if bluffs(view, made) and not bluffs(view, best):
         return "bluffs"
     if is_called_by_others(view, best.face) and not is_called_by_others(view, made.face):
         return "ignores-calls"

@@ -1,5 +1,6 @@
 """What the page is sent of the coach's advice, and of the moves that it has judged."""
 
+from dataclasses import replace
 from typing import Final, Literal
 
 from msgspec import Struct, structs
@@ -22,26 +23,13 @@ _OF_ANY_MOVE: Final = ("round", "number", "player", "move")
 #: Of each of these types, only the listed attributes leave the server.
 SENT: Final = {
     Choice: ("move", "probability", "win", "value", "cost", "true", "reasons"),
+    Cup: ("seat", "wild", "at_least", "fair", "reason"),
     JudgedMove: (*_OF_ANY_MOVE, "cost", "grade", "fault", "best", "source", "names", "advice"),
     SkippedMove: (*_OF_ANY_MOVE, "why"),
     Lesson: ("fault", "count", "cost", "example", "rules"),
 }
 #: These attributes are sent as a written move, or "wait".
 MOVES: Final = ("move", "best")
-
-
-class CupFaceView(Struct, frozen=True):
-    face: int
-    #: How many a cup would hold on average, if its calls told nothing.
-    fair: float
-    at_least: list[float]
-
-
-class CupView(Struct, frozen=True):
-    seat: int
-    wild: bool
-    reason: Reason
-    faces: list[CupFaceView]
 
 
 class EarlierMoveView(Struct, frozen=True):
@@ -65,7 +53,7 @@ class AdviceView(Struct, frozen=True):
     last: str | None
     history: list[EarlierMoveView]
     moves: tuple[Choice, ...]
-    cups: list[CupView]
+    cups: list[Cup]
     #: The seats whose past rounds the figures use.
     known: tuple[int, ...]
     notes: tuple[Reason, ...]
@@ -92,6 +80,9 @@ def _plain(value: object) -> object:
             return {"code": value.code, "fields": value.shown}
         case Advice():
             return _plain(_advice_view(value))
+        case Cup():  # its chances are many, and are only drawn
+            short = {face: tuple(round(p, 3) for p in row) for face, row in value.at_least.items()}
+            value = replace(value, at_least=short)
     sent = {name: getattr(value, name) for name in SENT[type(value)]}
     return {name: written(each) if name in MOVES else _plain(each) for name, each in sent.items()}
 
@@ -111,20 +102,8 @@ def _advice_view(advice: Advice) -> AdviceView:
         last=str(last) if last else None,
         history=[EarlierMoveView(seat, str(move)) for seat, move in view.history],
         moves=advice.moves,
-        cups=list(map(_cup, advice.telling_cups)),
+        cups=advice.telling_cups,
         known=advice.known,
         notes=advice.notes,
         explorer_rules=str(rules) if (rules := rules_to_explore(view)) else None,
     )
-
-
-def _cup(cup: Cup) -> CupView:
-    faces = [
-        CupFaceView(
-            face=face,
-            fair=round(cup.fair[face], 3),
-            at_least=[round(chance, 3) for chance in chances],
-        )
-        for face, chances in cup.at_least.items()
-    ]
-    return CupView(cup.seat, cup.wild, cup.reason, faces)

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from hashlib import sha256
 from itertools import accumulate, groupby
@@ -24,15 +23,9 @@ from shaizhong.notation import Round, replay
 _MOST_ROUNDS: Final = 300
 
 
-@dataclass(frozen=True)
-class HabitsView(Habits):
-    #: An id at a table, and a name in a pasted record.
-    player: int | str
-
-
 class TellsView(Struct, frozen=True):
-    #: The asker comes first.
-    players: list[HabitsView]
+    #: Each goes by an id at a table, where the asker comes first, and by name in a pasted record.
+    players: list[tuple[int | str, Habits]]
     #: The first round looked at, if earlier ones were left out.
     since: int | None
 
@@ -51,8 +44,7 @@ def of_table(table: Table, token_hash: str | None) -> str:
     asker = str(holder.id) if holder else None
     ids = [str(player.id) for player in (holder, *table.seated) if player]
     found = habits_in(evenings, ids, asker, find_spots=find_spots)
-    views = [_view(int(id_), each, own=id_ == asker) for id_, each in found.items() if each.rounds]
-    return write(TellsView(views, since))
+    return write(TellsView([(int(id_), each) for id_, each in found.items() if each.rounds], since))
 
 
 def of_pasted(text: bytes, most_calls: int) -> str:
@@ -62,7 +54,7 @@ def of_pasted(text: bytes, most_calls: int) -> str:
     kept = sum(total <= most_calls for total in accumulate(reversed(sizes)))
     find_spots = partial(_spots, sha256(text).hexdigest())
     found = habits_in([rounds[len(rounds) - kept :]], players, find_spots=find_spots)
-    return write(TellsView([_view(*each, own=False) for each in found.items()], None))
+    return write(TellsView(list(found.items()), None))
 
 
 @lru_cache(maxsize=16)
@@ -90,9 +82,3 @@ def _spots(_code: str, round_: Round, seat: int, guess_unseen: bool) -> Sequence
     """A table's code or a record's digest is in the key, so none can tell what another asked."""
     give_way()
     return spots_in(round_, seat, guess_unseen)
-
-
-def _view(player: int | str, habits: Habits, *, own: bool) -> HabitsView:
-    """Only the asker is shown their habits evening by evening."""
-    tells = tuple(tell if own else replace(tell, evenings=()) for tell in habits.tells)
-    return HabitsView(**vars(replace(habits, tells=tells)), player=player)

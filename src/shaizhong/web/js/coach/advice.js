@@ -93,26 +93,31 @@ function howOften(probability) {
  * @param {{advice: Advice, names: string[]}} props */
 function Cups({ advice: { cups, last, players }, names }) {
   if (!cups.length) return null;
-  const [{ seat, faces, wild }] = cups;
+  const [cup] = cups;
+  const { seat, wild } = cup;
+  const faces = Object.keys(cup.at_least).map(Number);
   // Rows in which every die would be all but invisible are left out.
-  const height = Math.max(...faces.map(({ at_least }) => at_least.filter((p) => p > 0.04).length));
+  const height = Math.max(
+    ...faces.map((face) => cup.at_least[face].filter((p) => p > 0.04).length),
+  );
   const title = players === 2 ? t("coach.cup") : t("coach.cup_of", { name: names[seat] });
   const [reading, ...otherReadings] = cups.map(
-    (cup) => html`<p>${reasonText(cup.reason, names[cup.seat])}</p>`,
+    (each) => html`<p>${reasonText(each.reason, names[each.seat])}</p>`,
   );
   return html`<figure class="likely-cup">
     <figcaption><b>${title}</b></figcaption>
     ${reading}
     <ul>
-      ${faces.map((each) => html`<${Stack} ...${each} height=${height} called=${each.face === parseCall(last)?.face} />`)}
+      ${faces.map((face) => html`<${Stack} cup=${cup} face=${face} height=${height} called=${face === parseCall(last)?.face} />`)}
     </ul>
     <small>${t(wild ? "advice.picture.wild" : "advice.picture")}</small>
     ${otherReadings}
   </figure>`;
 }
 
-/** @param {import("./answers.js").Cup["faces"][0] & {height: number, called: boolean}} props */
-function Stack({ face, fair, at_least, height, called }) {
+/** @param {{cup: import("./answers.js").Cup, face: number, height: number, called: boolean}} props */
+function Stack({ cup, face, height, called }) {
+  const [at_least, fair] = [cup.at_least[face], cup.fair[face]];
   const average = at_least.reduce((sum, chance) => sum + chance).toFixed(1);
   const label = t("advice.face", { face, average, usual: fair.toFixed(1) });
   return html`<li class=${classes(called && "called")} aria-label=${label}>

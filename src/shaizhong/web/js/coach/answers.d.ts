@@ -31,14 +31,9 @@ export interface Choice {
 export interface Cup {
   seat: number;
   wild: boolean;
+  at_least: Record<number, number[]>;
+  fair: Record<number, number>;
   reason: Reason;
-  faces: CupFace[];
-}
-
-export interface CupFace {
-  face: number;
-  fair: number;
-  at_least: number[];
 }
 
 export interface EarlierMove {
@@ -70,7 +65,6 @@ export interface Habits {
   tells: Tell[];
   too_few_moves: boolean;
   too_few_dice: boolean;
-  player: number | string;
 }
 
 export interface JudgedMove {
@@ -148,6 +142,6 @@ export interface Tell {
 }
 
 export interface Tells {
-  players: Habits[];
+  players: ([number | string, Habits])[];
   since: number | null;
 }

@@ -17,9 +17,9 @@ export function Tells() {
 /** A player is told how to mend their own habits, and how to use the others'.
  * @param {import("./answers.js").Tells & {nameOf: (player: any) => string, isOwn: (player: any) => boolean}} props */
 export function Players({ players, since, nameOf, isOwn }) {
-  const tells = players.flatMap((habits) => habits.tells);
+  const tells = players.flatMap(([, habits]) => habits.tells);
   return html`<div class="tells stack">
-    ${players.map((habits) => html`<${Player} key=${habits.player} habits=${habits} who=${nameOf(habits.player)} own=${isOwn(habits.player)} />`)}
+    ${players.map(([player, habits]) => html`<${Player} key=${player} habits=${habits} who=${nameOf(player)} own=${isOwn(player)} />`)}
     ${!players.length && html`<p>${t("tells.nobody")}</p>`}
     ${since && html`<small>${t("tells.since", { number: since })}</small>`}
     ${tells.length > 0 && html`<small>${t("tells.note")}</small>`}
@@ -49,6 +49,7 @@ function Tell({ tell: { habit, evidence, evenings, cost, mended }, who, own }) {
   return html`<div class="tell">
     ${mended ? html`<p class="mended">${t("tells.mended", { habit: `habit.${habit}` })}</p>` : current()}
     ${
+      own &&
       trend.length > 1 &&
       html`<small>${t("tells.trend")}</small>
       ${trend.map(
