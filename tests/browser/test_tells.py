@@ -64,3 +64,18 @@ def test_the_summary_names_a_habit_and_its_cost_across_a_restart(browser, tmp_pa
         expect(habit.locator("em")).to_have_text(re.compile(r"\d\.\d rounds"))
         ann.context.close()
     assert ann.faults == []
+
+
+def test_only_ones_own_habits_are_shown_evening_by_evening(ann, gather):
+    party = gather(("Ann", "Bo", "Cy"))
+    for number in range(12):
+        if number == 6:
+            party.do(0, "end")
+        party.start("22233", "44455", "23345")
+        first = [each.you["player"] for each in party.phones].index(party.host.round["awaited"][0])
+        party.play("7x6", "10x6", "13x6", "open", first=first)
+    party.show(ann).tap("Menu", "Tells")
+    own, other = (ann("dialog .tells section").nth(place) for place in (0, 1))
+    expect(own).to_contain_text("Evening 2", timeout=60_000)
+    expect(other.locator(".tell").first).to_be_visible()
+    expect(other).not_to_contain_text("Evening 2")
