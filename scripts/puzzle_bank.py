@@ -10,7 +10,7 @@ import json
 from pathlib import Path
 
 import shaizhong
-from shaizhong._server.coaching.puzzles import numbered
+from shaizhong._server.coaching.reviews import numbered_puzzle
 
 BANK = Path(shaizhong.__file__).parent / "web" / "puzzles.json.gz"
 #: By preset, how many there are for each size of table. web/js/coach/puzzles.js lists the same.
@@ -26,7 +26,7 @@ def shortened(figure: str) -> float:
 
 def main() -> None:
     puzzles = [
-        json.loads(numbered(rules, seed, players), parse_float=shortened)
+        json.loads(numbered_puzzle(rules, seed, players), parse_float=shortened)
         for rules, count in COUNTS.items()
         for players in SIZES
         for seed in range(100 * players, 100 * players + count)

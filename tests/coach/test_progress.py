@@ -14,7 +14,7 @@ import pytest
 from scripts.puzzle_bank import BANK, COUNTS, SIZES
 from shaizhong import Action
 from shaizhong._messages import LANGUAGES, text
-from shaizhong._server.coaching.puzzles import numbered
+from shaizhong._server.coaching.reviews import numbered_puzzle
 from shaizhong.bots import get_bot
 from shaizhong.coach import puzzle, review
 from shaizhong.coach._review import Fault
@@ -198,6 +198,6 @@ def test_the_bank_is_what_the_coach_says_today(bank):
         return json.loads(written, parse_float=lambda each: figures.append(float(each))), figures
 
     for kept in bank[::40]:
-        fresh = numbered(kept["rules"], kept["seed"], kept["advice"]["players"])
+        fresh = numbered_puzzle(kept["rules"], kept["seed"], kept["advice"]["players"])
         words, figures = words_and_figures(fresh)
         assert words_and_figures(json.dumps(kept)) == (words, pytest.approx(figures, abs=2e-3))

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from shaizhong._server import bots, history, side
-from shaizhong._server.coaching import players, puzzles, reviews, solves
+from shaizhong._server.coaching import players, reviews, solves
 from shaizhong._settings import Settings
 from shaizhong._store import Logs, StorageDown
 from shaizhong.bots._engine import learning
@@ -145,7 +145,7 @@ def test_a_long_wait_is_busy_unless_the_database_is_away(server, hold, monkeypat
 def test_slow_questions_leave_room_for_hints_and_for_other_askers(server, game, hold):
     table = game(server, "A", bots=["odds", "odds"])
     table.start()
-    held, puzzle = hold(puzzles, "puzzle"), f"{server.url}/page/puzzles/dahua/7/13"
+    held, puzzle = hold(reviews, "puzzle"), f"{server.url}/page/puzzles/dahua/7/13"
     for _ in range(2):
         hold.meanwhile(get, puzzle)
     queued = server.app.state.coach.side.solver.queued

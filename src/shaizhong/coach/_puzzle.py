@@ -82,6 +82,8 @@ class Puzzle:
 
     #: With the same topic it gives the same puzzle, from the same book or the same release.
     seed: int
+    #: As they were asked for, and so without the stage of a match that was drawn for it.
+    rules: str
     view: DaHuaView
     #: In an order that gives nothing away.
     choices: tuple[Move, ...]
@@ -155,7 +157,7 @@ def puzzle(
         best = min(found, key=lambda each: abs(each.difficulty - rating), default=None)
     if best is None:
         raise CannotCoach("no_puzzles", rules=str(rules))
-    return _posed(best, strangers(best.figures.view))
+    return _posed(best, rules, strangers(best.figures.view))
 
 
 def mistakes_in(moves: Iterable[JudgedMove]) -> Iterator[Puzzle]:
@@ -165,10 +167,11 @@ def mistakes_in(moves: Iterable[JudgedMove]) -> Iterator[Puzzle]:
     for number, made in enumerate(sorted(faults, key=lambda move: -move.cost), 1):
         votes = _votes(made.view, Random(number))
         candidate = _Candidate(number, made._figures, made._exact, votes, made.move)
-        yield replace(_posed(candidate, made._opponents), mistake=made)
+        posed = _posed(candidate, made.view.rules.at_match_start(), made._opponents)
+        yield replace(posed, mistake=made)
 
 
-def _posed(candidate: _Candidate, opponents: Opponents) -> Puzzle:
+def _posed(candidate: _Candidate, rules: DaHuaRules, opponents: Opponents) -> Puzzle:
     seed, figures, exact, _, tempting = candidate
     view, answer = figures.view, figures.best
     assert answer is not None
@@ -179,8 +182,8 @@ def _posed(candidate: _Candidate, opponents: Opponents) -> Puzzle:
     # Asking about a move changes no other's figures, so those that were not used can be dropped.
     listed = {m: each for m, each in wider.by_move.items() if m in figures.by_move or m in choices}
     advice = advice_from(wider._replace(by_move=listed), opponents)
-    topic = fault_of(figures, tempting)
-    return Puzzle(seed, view, choices, answer, advice, tempting, candidate.difficulty, topic)
+    difficulty, topic = candidate.difficulty, fault_of(figures, tempting)
+    return Puzzle(seed, str(rules), view, choices, answer, advice, tempting, difficulty, topic)
 
 
 class _Hunt:

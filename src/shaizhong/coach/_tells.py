@@ -1,7 +1,7 @@
 """Each player's habits, over any number of evenings, and the test that tells one from chance."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -161,7 +161,7 @@ def tells(
 
 def habits_in(
     evenings: Sequence[Sequence[Round]],
-    players: Sequence[str],
+    players: Collection[str],
     reader: str | None = None,
     track: ProgressTracker = untracked,
     find_spots: Callable[[Round, int, bool], Sequence[Spot]] | None = None,

@@ -1,4 +1,4 @@
-"""What the page is sent of the coach's advice, and of the moves that it has judged."""
+"""What the page is sent of the coach's advice, judged moves, lessons and puzzles."""
 
 from dataclasses import replace
 from typing import Final, Literal
@@ -13,11 +13,13 @@ from shaizhong.coach._internal import (
     Cup,
     JudgedMove,
     Lesson,
+    Puzzle,
     Reason,
     SkippedMove,
     rules_to_explore,
     written,
 )
+from shaizhong.games import Action, Call, OpenMany
 
 _OF_ANY_MOVE: Final = ("round", "number", "player", "move")
 #: Of each of these types, only the listed attributes leave the server.
@@ -27,9 +29,8 @@ SENT: Final = {
     JudgedMove: (*_OF_ANY_MOVE, "cost", "grade", "fault", "best", "source", "names", "advice"),
     SkippedMove: (*_OF_ANY_MOVE, "why"),
     Lesson: ("fault", "count", "cost", "example", "rules"),
+    Puzzle: ("seed", "rules", "topic", "difficulty", "choices", "answer", "advice"),
 }
-#: These attributes are sent as a written move, or "wait".
-MOVES: Final = ("move", "best")
 
 
 class EarlierMoveView(Struct, frozen=True):
@@ -61,7 +62,7 @@ class AdviceView(Struct, frozen=True):
     explorer_rules: str | None
 
 
-def write_answer(answer: Struct | dict[str, object]) -> str:
+def write_answer(answer: object) -> str:
     """The JSON of an answer that holds the coach's own types."""
     return write(_plain(answer))
 
@@ -74,6 +75,8 @@ def _plain(value: object) -> object:
             return [_plain(each) for each in value]
         case dict():
             return {key: _plain(each) for key, each in value.items()}
+        case Action() | Call() | OpenMany():
+            return str(value)
         case Struct():
             return _plain(structs.asdict(value))
         case Reason():
@@ -84,7 +87,8 @@ def _plain(value: object) -> object:
             short = {face: tuple(round(p, 3) for p in row) for face, row in value.at_least.items()}
             value = replace(value, at_least=short)
     sent = {name: getattr(value, name) for name in SENT[type(value)]}
-    return {name: written(each) if name in MOVES else _plain(each) for name, each in sent.items()}
+    # Where a move is None, it is to let the call stand.
+    return _plain(sent | {name: written(sent[name]) for name in ("move", "best") if name in sent})
 
 
 def _advice_view(advice: Advice) -> AdviceView:

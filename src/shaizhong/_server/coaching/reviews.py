@@ -1,4 +1,4 @@
-"""Jobs for hints and reviews: of a move to come, a round, an evening or a pasted record.
+"""Jobs for hints, for puzzles, and for reviews of a round, an evening or a pasted record.
 
 Each answers only once all its figures are final. Until then it raises ``NeedsSolves`` or
 ``BookLoading``, and ``routes`` calls it again.
@@ -26,17 +26,19 @@ from shaizhong._server.coaching.solves import BookLoading, NeedsSolves, Solved
 from shaizhong._server.side import give_way
 from shaizhong._table import Refused, RoundState, Table, as_shown
 from shaizhong.bots._estimation import Figures
-from shaizhong.coach import Review
+from shaizhong.coach import Review, puzzle
 from shaizhong.coach._internal import (
     Decision,
     JudgedMove,
     Lesson,
     Opponents,
+    Puzzle,
     SkippedMove,
     advice_for,
     check_may_speak,
     exact_for,
     judged,
+    mistakes_in,
     numbered_rounds,
     sift,
     strangers,
@@ -53,7 +55,7 @@ from shaizhong.solver._internal import from_hints
 _Cases: TypeAlias = list[tuple[Decision, Opponents]]
 
 #: How many of an evening's costliest moves are shown.
-COSTLIEST: Final = 5
+_COSTLIEST: Final = 5
 _MARKS: Final = 3
 #: A job waits this long for a book to load, and then lets other tables' jobs go first.
 _GLANCE_SECONDS: Final = 0.02
@@ -82,6 +84,15 @@ class EveningView(Struct, frozen=True):
     pending: bool = False
 
 
+class MistakeView(Struct, frozen=True):
+    puzzle: Puzzle
+    round: int
+    names: tuple[str, ...]
+    #: By seat, the kind of each bot.
+    bots: list[str | None]
+    played: Move
+
+
 def hint(solved: Solved, table: Table, view: DaHuaView) -> str:
     check_may_speak(view)
     assert table.in_play
@@ -103,14 +114,14 @@ def of_round(solved: Solved, table: Table, token_hash: str | None, most: int, nu
     # A busy server may give only one solve, and then the asker's move should have it.
     asker = _name_of(table, token_hash)
     cases = sorted(cases[-most:], key=lambda case: case[0].player != asker)
-    moves = [*judge(table.code, solved, cases), *skipped[-most:]]
+    moves = [*_judge(table.code, solved, cases), *skipped[-most:]]
     return write_answer({"moves": sorted(moves, key=attrgetter("number")), "pending": False})
 
 
 def of_evening(solved: Solved, table: Table, token_hash: str | None, most: int) -> str:
     """The costliest of the asker's last ``most`` moves tonight. A watcher gets everybody's."""
     first = table.evening.first_round
-    moves = judge(table.code, solved, latest_cases(table, token_hash, first, most))
+    moves = _judge(table.code, solved, _latest_cases(table, token_hash, first, most))
     earliest = finished_rounds(table, first, min(first + most, table.first_unfinished))
     return _summary(moves, _marks(as_shown(table, round_, token_hash) for round_ in earliest))
 
@@ -132,7 +143,26 @@ def of_pasted(solved: Solved, digest: str, pickled: bytes) -> str:
     """The record's digest stands for a table's code."""
     decisions, marks = pickle.loads(pickled)
     cases = [(each, strangers(each.view)) for each in decisions]
-    return _summary(judge(digest, solved, cases), marks)
+    return _summary(_judge(digest, solved, cases), marks)
+
+
+def mistakes(solved: Solved, table: Table, token_hash: str | None, most: int) -> str:
+    """Puzzles from the costliest of the asker's last ``most`` moves. A watcher has none."""
+    cases = _latest_cases(table, token_hash, 1, most) if table.holder(token_hash) else []
+    bots = {each.name: each.bot for each in table.players.values()}
+    found = []
+    for posed in islice(mistakes_in(_judge(table.code, solved, cases)), _COSTLIEST):
+        made = posed.mistake
+        assert made
+        kinds = list(map(bots.get, made.names))
+        found.append(MistakeView(posed, made.round, made.names, kinds, made.move))
+    return write_answer({"mistakes": found, "pending": False})
+
+
+def numbered_puzzle(
+    rules: str, seed: int, players: int | None, rating: int | None = None, topic: str | None = None
+) -> str:
+    return write_answer(puzzle(rules, seed=seed, players=players, rating=rating, topic=topic))
 
 
 def solve(view: DaHuaView) -> bytes | None:
@@ -142,7 +172,7 @@ def solve(view: DaHuaView) -> bytes | None:
 
 
 @cached(LRUCache(32), key=state_of)
-def latest_cases(table: Table, token_hash: str | None, first: int, most: int) -> _Cases:
+def _latest_cases(table: Table, token_hash: str | None, first: int, most: int) -> _Cases:
     """The asker's last ``most`` moves, from the round numbered ``first`` on."""
     stop, asker = table.first_unfinished, _name_of(table, token_hash)
     found: _Cases = []
@@ -152,7 +182,7 @@ def latest_cases(table: Table, token_hash: str | None, first: int, most: int) ->
     return found[-most:]
 
 
-def judge(code: str, solved: Solved, cases: _Cases) -> list[JudgedMove]:
+def _judge(code: str, solved: Solved, cases: _Cases) -> list[JudgedMove]:
     exact = _exact_figures(code, solved, [(each.view, opponents) for each, opponents in cases])
     moves = []
     for (decision, opponents), figures in zip(cases, exact, strict=True):
@@ -235,7 +265,7 @@ def _summary(moves: Sequence[JudgedMove], marks: list[int]) -> str:
         estimated=sum(move.source == "estimate" for move in moves),
         mean_cost=fmean([move.cost for move in moves] or [0]),
         since=moves[0].round if moves else None,
-        costliest=review.costliest(COSTLIEST),
+        costliest=review.costliest(_COSTLIEST),
     )
     return write_answer(evening)
 

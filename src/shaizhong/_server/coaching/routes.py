@@ -35,10 +35,9 @@ from shaizhong._table import Refused, Table
 from shaizhong.games import DaHua, DaHuaRules, DaHuaView
 
 if TYPE_CHECKING:
-    from shaizhong._server.coaching import explorer, puzzles, reviews, tells
+    from shaizhong._server.coaching import explorer, reviews, tells
 else:
     explorer = JobsIn("shaizhong._server.coaching.explorer")
-    puzzles = JobsIn("shaizhong._server.coaching.puzzles")
     reviews = JobsIn("shaizhong._server.coaching.reviews")
     tells = JobsIn("shaizhong._server.coaching.tells")
 
@@ -207,7 +206,8 @@ async def _puzzle(request: Request) -> Response:
         async with coach.side.solver.turn(f"puzzles for {asker}"):
             if await request.is_disconnected():  # the player has skipped to another
                 raise Refused("busy")
-            return json_response(Raw(await coach.side.solver.run(asker, puzzles.numbered, *wanted)))
+            posed = await coach.side.solver.run(asker, reviews.numbered_puzzle, *wanted)
+    return json_response(Raw(posed))
 
 
 async def _tells(request: Request) -> Response:
@@ -274,7 +274,7 @@ routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/review/{number:number}", partial(_about_past, reviews.of_round)),
     Route("/page/review", _review_pasted, methods=["POST"]),
     Route("/page/review/tells", _tells_of_pasted, methods=["POST"]),
-    Route("/page/tables/{code}/puzzles", partial(_about_past, puzzles.from_mistakes)),
+    Route("/page/tables/{code}/puzzles", partial(_about_past, reviews.mistakes)),
     Route("/page/tables/{code}/tells", _tells),
     Route("/page/puzzles/{rules}/{seed:number}", _puzzle),
     Route("/page/puzzles/{rules}/{seed:number}/{players:number}", _puzzle),

@@ -40,9 +40,10 @@ def of_table(table: Table, token_hash: str | None) -> str:
             _ = spot.cost  # the slow part, which each spot keeps
         return spots
 
-    holder, (evenings, since) = table.holder(token_hash), _evenings(table, token_hash)
+    evenings, since = _evenings(table, token_hash)
+    holder = table.holder(token_hash)
     asker = str(holder.id) if holder else None
-    ids = [str(player.id) for player in (holder, *table.seated) if player]
+    ids = dict.fromkeys(str(player.id) for player in (holder, *table.seated) if player)
     found = habits_in(evenings, ids, asker, find_spots=find_spots)
     return write(TellsView([(int(id_), each) for id_, each in found.items() if each.rounds], since))
 

@@ -105,7 +105,7 @@ export interface Progress {
 export interface Puzzle {
   seed: number;
   rules: string;
-  topic: string;
+  topic: "bluffs" | "creeps" | "follows" | "ignores-calls" | "jumps" | "opens-early" | "opens-late" | "side-bets" | "wrong-face" | "zhai";
   difficulty: number;
   choices: string[];
   answer: string;
