@@ -78,6 +78,15 @@ def test_a_process_hears_only_of_the_tables_that_it_holds(db, processes):
     assert hearer.next_heard() == ("C", 3)
 
 
+def test_a_table_that_is_dropped_and_taken_up_at_once_is_read_again(db, processes):
+    writer, hearer = processes
+    hearer.hold("A")
+    writer.append(("A", 2), announce=lambda *_: None)
+    hearer.peers.release("A")
+    assert hearer.hold("A") == ("A", 2)
+    assert holders(db) == [("A", "hearer")]
+
+
 def test_a_batch_too_large_for_one_notice_is_heard_whole(processes):
     writer, hearer = processes
     codes = [f"{number:016}" for number in range(450)]

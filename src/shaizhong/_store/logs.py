@@ -60,13 +60,13 @@ Announcer: TypeAlias = Callable[[Connection, Sequence[Row]], None]
 
 # A batch goes as one value. Row by row, the drivers let go of the interpreter's lock for each,
 # and wait behind a busy event loop to get it back.
-_APPEND_TO_POSTGRES: Final = (
+_APPEND_TO_POSTGRES: Final = text(
     "INSERT INTO table_log SELECT * FROM jsonb_populate_recordset(NULL::table_log, :rows)"
 )
 _FROM_JSON: Final = ", ".join(f"json_extract(value, '$.{name}')" for name in Row.__struct_fields__)
 # Python's sqlite3 begins no transaction for a WITH, which then commits itself if it is alone.
 # That spares two statements, each of which waits several times for the interpreter's lock.
-_APPEND_TO_SQLITE: Final = (
+_APPEND_TO_SQLITE: Final = text(
     f"WITH batch AS (SELECT {_FROM_JSON} FROM json_each(:rows)) "
     f"INSERT INTO table_log ({', '.join(Row.__struct_fields__)}) SELECT * FROM batch"
 )
@@ -102,7 +102,7 @@ class Logs:
                         connection.execute(text("INSERT INTO dice_tables VALUES (:code, :at)"), new)
                     stored = [*map(_in_ascii, rows)] if connection.info.get(ASCII_ONLY) else rows
                     statement = _APPEND_TO_SQLITE if is_sqlite else _APPEND_TO_POSTGRES
-                    connection.execute(text(statement), _as_batch(stored))
+                    connection.execute(statement, _as_batch(stored))
                     if announce:
                         announce(connection, rows)
             except exc.IntegrityError:
@@ -161,7 +161,7 @@ class Logs:
         """Goes around SQLAlchemy, which on SQLite would take over a quarter of a commit's time."""
         try:
             with closing(self.engine.raw_connection()) as connection:
-                connection.cursor().execute(_APPEND_TO_SQLITE, _as_batch(rows))
+                connection.cursor().execute(_APPEND_TO_SQLITE.text, _as_batch(rows))
                 connection.commit()
         except sqlite3.Error as error:
             raise exc.DBAPIError.instance(None, None, error, sqlite3.Error) from None

@@ -1,7 +1,6 @@
 """A table with the referee's game, and the transaction in which one command adds events to it."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from random import Random
 from typing import Annotated, Final, TypeAlias
 
@@ -50,17 +49,21 @@ class Position(Struct, frozen=True):
     seq: int = 0
 
     def after(self, rows: Sequence[Row]) -> "Position":
-        table = self.table
+        """The position after the log's next rows."""
+        table, seq = self.table, self.seq + len(rows)
         for at, event in read_events(rows, self.seq):
             table = evolve(table, event, at)
-        known, game = self.table.in_play, None
-        if round_ := table.in_play:
-            with suppress(ShaizhongError):
-                if self.game and known and known.start == round_.start:
-                    game = game_of(round_, self.game, known.step)
-                else:
-                    game = game_of(round_)
-        return Position(table, game if game and not game.over else None, self.seq + len(rows))
+        if (round_ := table.in_play) is None:
+            return Position(table, None, seq)
+        known = self.table.in_play
+        try:
+            if self.game and known and known.start == round_.start:
+                game = game_of(round_, self.game, known.step)
+            else:
+                game = game_of(round_)
+        except ShaizhongError:
+            return Position(table, None, seq)
+        return Position(table, None if game.over else game, seq)
 
     @property
     def awaited(self) -> list[int]:
