@@ -82,7 +82,7 @@ class CoachService:
         self.side, self.store = services.side, services.store
         self.settings = settings = services.settings
         self.solves = Solves(settings, self.side.solver, reviews.solve)
-        room = min(settings.advice_queue, AT_ONCE)
+        room = min(settings.solve_queue or AT_ONCE, AT_ONCE)
         self.explored = ResultCache(self._explore, queue_length=room, capacity=_EXPLORED_KEPT)
         self._rate_limit = PerAddress(settings.advice_per_minute)
         #: By whether they are slow, the asker of each question in hand.
