@@ -55,9 +55,9 @@ class Decision(_MoveMade):
     """A move that can be judged."""
 
     #: What the player knew before the move.
-    view: DaHuaView = field(repr=False)
+    view: DaHuaView = field(repr=False, compare=False)
     #: The round's players, by seat.
-    names: tuple[str, ...] = field(repr=False)
+    names: tuple[str, ...] = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,8 @@ def explore_command(
         if position.rough:
             click.echo(_source_note(position), err=True)
     else:
-        _show_position(screen := Screen(), position)
+        screen = Screen()
+        _show_position(screen, position)
         if own_hand:
             _show_hand(screen, position, own_hand)
         screen.line("\n", _source_note(position), style="dim")
@@ -116,12 +117,14 @@ def _is_unsettled(position: Exploration) -> bool:
 
 def _show_position(screen: Screen, position: Exploration) -> None:
     """What each kind of hand does, and then the hands behind each move."""
-    calls, overview = list(map(move_words, position.calls)), overview_of(position)
+    calls = list(map(move_words, position.calls))
     so_far = words("coach.calls", calls=calls) if calls else words("coach.first_call")
     turn = words("explore.turn", seat=position.seat + 1, players=position.players)
     screen.line(sentences(so_far, turn), "\n")
 
-    listed, rows = words("list.separator").join, []
+    overview = overview_of(position)
+    listed = words("list.separator").join
+    rows = []
     for kind in overview.kinds:
         moves = [f"{move_words(each.of)} {percent(each.share)}" for each in kind.moves]
         if len(moves) > _MOST_MOVES:

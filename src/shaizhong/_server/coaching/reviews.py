@@ -186,7 +186,8 @@ def _judge(code: str, solved: Solved, cases: _Cases) -> list[JudgedMove]:
     exact = _exact_figures(code, solved, [(each.view, opponents) for each, opponents in cases])
     moves = []
     for (decision, opponents), figures in zip(cases, exact, strict=True):
-        if (key := (code, decision, opponents.models)) not in _judged:
+        key = code, decision, decision.view, decision.names, opponents.models
+        if key not in _judged:
             give_way()
             _judged[key] = judged(decision, opponents, figures)
         moves.append(_judged[key])

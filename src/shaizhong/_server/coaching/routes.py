@@ -180,9 +180,10 @@ async def _review_pasted(request: Request) -> Response:
     """The body is a record, and nothing of it is stored. ``?player=`` says whose moves to judge."""
     text, coach = await read_body(request, LARGEST_PASTE), _coach(request)
     asked, most = request.query_params.get("player"), coach.settings.review_moves
-    digest, archive = sha256(text).hexdigest(), coach.side.archive
+    archive = coach.side.archive
     with coach.admitting(request) as asker:
         players, player, moves = await archive.run(asker, reviews.read_pasted, text, asked, most)
+        digest = sha256(text).hexdigest()
         evening = await coach.answer(asker, digest, reviews.of_pasted, digest, moves)
     if isinstance(evening, PendingView):
         return json_response(RecordReviewView(players, player, None, True, evening.progress))
