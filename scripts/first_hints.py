@@ -19,7 +19,7 @@ from shaizhong.solver._book_lookup import SHIPPED
 from shaizhong.solver._position import Position, PositionFigures
 from shaizhong.solver._search.coordinator import warm_up
 from shaizhong.solver._search.position_coordinator import PositionCoordinator
-from shaizhong.solver._search.threads import cores
+from shaizhong.solver._system import cores
 
 PRESETS = ("dahua", "taiwan", "club", "guangdong", "shenzhen", "joker")
 MOST_DICE_CALLED = 4
@@ -47,14 +47,14 @@ def by_book(book: Book, position: Position) -> PositionFigures | None:
 def by_solve(book: Book, position: Position, seconds: float, threads: int) -> PositionFigures:
     """For the position after a first call."""
     ranges, started = trembling_ranges(book, *position)[::-1], time.monotonic()
-    with PositionCoordinator(position, ranges, threads=threads) as coordinator:
-        coordinator.begin()
-        while (spent := time.monotonic() - started) < seconds and coordinator.bytes < MOST_BYTES:
-            target = FINE if spent < SHORT_SECONDS else ENOUGH
-            if coordinator.bracket.exploitability <= target:
-                break
-            coordinator.advance(target)
-        return figures_of(position, coordinator.best_so_far(), ranges)
+    coordinator = PositionCoordinator(position, ranges, threads=threads)
+    coordinator.begin()
+    while (spent := time.monotonic() - started) < seconds and coordinator.bytes < MOST_BYTES:
+        target = FINE if spent < SHORT_SECONDS else ENOUGH
+        if coordinator.bracket.exploitability <= target:
+            break
+        coordinator.advance(target)
+    return figures_of(position, coordinator.best_so_far(), ranges)
 
 
 def still_valid(path: Path, book: Book) -> dict[Position, PositionFigures]:

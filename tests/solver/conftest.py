@@ -29,3 +29,15 @@ def solved(tmp_path):
         return solve(rules, out=tmp_path / "solved.book", restart=True, **limits).book
 
     return book
+
+
+@pytest.fixture
+def sparse(monkeypatch):
+    """Small trees count as large, so their searches pay the penalty on size."""
+    monkeypatch.setattr("shaizhong.solver._search.search.LARGE_TREE", 0)
+
+
+@pytest.fixture
+def stepwise(sparse, monkeypatch):
+    """And from 200 iterations on they grow as they would late in a long solve."""
+    monkeypatch.setattr("shaizhong.solver._search.search._STEPWISE_FROM", 200)

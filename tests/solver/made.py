@@ -1,4 +1,6 @@
-"""Books written by hand, true or not."""
+"""Books written by hand, true or not, and solves that are cut short."""
+
+import signal
 
 import numpy as np
 
@@ -22,3 +24,15 @@ def _strategy(seat, nodes):
         np.array([hand for *_, mix in nodes for hand in mix], int),
         np.array([chance for *_, mix in nodes for chance in mix.values()], float),
     )
+
+
+def stop_after(iterations, seen=None):
+    """A ``progress`` for ``solve``, which also adds each report to ``seen``."""
+
+    def press_ctrl_c(progress):
+        if seen is not None:
+            seen.append(progress)
+        if progress.iterations >= iterations:
+            signal.raise_signal(signal.SIGINT)
+
+    return press_ctrl_c

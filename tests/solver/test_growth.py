@@ -1,111 +1,70 @@
-"""How a search's tree grows."""
+"""How a solve grows its trees and keeps them small, as its reports and its book show."""
 
-import numpy as np
+from itertools import pairwise
+
 import pytest
 
-from shaizhong.games import Action, Call, Calling, DaHuaRules
-from shaizhong.solver._search import coordinator as coordinator_module
-from shaizhong.solver._search.best_response import caution_after, markup
-from shaizhong.solver._search.coordinator import Coordinator
-from shaizhong.solver._search.pruning import fewer_pruned
-from shaizhong.solver._search.tables import state_of, tabulate
+from shaizhong.solver import solve
+from tests.solver.made import stop_after
 
-WITH_PI = DaHuaRules.parse("dahua max-stake=4")
+pytestmark = pytest.mark.slow
+
+RULES = "dice=4 max-stake=2"
 
 
-@pytest.mark.parametrize(
-    ("moves", "by_count"),
-    [
-        ([Call(3, 4)], [1.1, 1.1, 1.1, -0.9, 0.5, 0.5]),
-        ([Call(3, 4), Action.PI], [-1.9, -1.9, -1.9, 2.1, 2.1, 2.1]),
-        ([Call(3, 4), Action.PI, Action.GIVE_UP], [1, 1, 1, 1, 1, 1]),
-    ],
-)
-def test_the_owner_expects_its_opponent_to_do_better_than_open(moves, by_count):
-    calling = Calling.start(2, WITH_PI)
-    for move in moves:
-        calling = calling.apply(calling.turn, move)
-    payoff = tabulate(WITH_PI, (0, 1)).payoff
-    prices = payoff + markup(payoff, 0.1)
-    assert prices[state_of(calling, WITH_PI), :6] == pytest.approx(by_count)
+@pytest.fixture
+def run(tmp_path):
+    """Solve for so many iterations, and give the book and the reports on the way."""
+
+    def book_and_reports(iterations, rules=RULES, **keywords):
+        reports, usual = [], {"target": 0.004, "threads": 1, "restart": True}
+        progress, out = stop_after(iterations, reports), tmp_path / "a.book"
+        return solve(rules, progress=progress, out=out, **usual | keywords).book, reports
+
+    return book_and_reports
 
 
-def test_caution_is_full_at_first_and_then_fades():
-    assert [caution_after(t) for t in (0, 400, 800, 4000)] == [1, 1, 0.5, 0.1]
+def test_the_smaller_search_keeps_up_with_the_larger(run):
+    _, reports = run(450, "dahua", target=0.001)
+    # One advance of each seat's search makes 16.
+    assert max(late.iterations - early.iterations for early, late in pairwise(reports)) > 16
 
 
-@pytest.mark.parametrize(
-    ("pruned", "nodes", "cost", "left"),
-    [
-        ([12, 12], [100, 120], 1.1, [11, 12]),
-        ([12, 12], [120, 100], 1.1, [12, 11]),
-        ([12, 12], [100, 120], 1.5, [11, 11]),
-        ([12, 12], [100, 900], 2.5, [9, 12]),
-        ([12, 12], [100, 120], 1000, [8, 8]),
-        ([1, 12], [100, 900], 1000, [0, 12]),
-        ([1, 1], [100, 120], 1000, [0, 1]),
-        ([12, 12], [200_000, 240_000], 1.1, [10, 10]),
-        ([12, 12], [200_000, 240_000], 1000, [6, 6]),
-    ],
-)
-def test_enough_pruned_calls_go_back_to_the_smaller_tree(pruned, nodes, cost, left):
-    assert fewer_pruned(pruned, nodes, cost, budget=1) == left
+def test_searches_that_take_turns_make_the_same_book_and_get_further_in_their_memory(
+    run, monkeypatch
+):
+    def book_and_most_nodes():
+        _, until_full = run(10_000, "dahua", gigabytes=0.3)
+        return bytes(run(300, "dahua", threads=2)[0]), until_full[-1].nodes
 
-
-def lines_of(search):
-    """The states on the way to each node."""
-    path, lines = [], set()
-    for node, (state, span) in enumerate(search.tree.nodes[: search.tree.size.nodes, :2].tolist()):
-        path = [*((above, end) for above, end in path if end > node), (state, node + span)]
-        lines.add(tuple(above for above, _ in path))
-    return lines
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("seat", [0, 1])
-def test_in_a_pause_only_the_opponent_gets_new_nodes(seat):
-    def movers_of_new_nodes(advances):
-        before = lines_of(search)
-        for _ in range(advances):
-            search.advance()
-        return {(len(line) - 1) % 2 for line in lines_of(search) - before}
-
-    with Coordinator(DaHuaRules.parse("dahua"), threads=1) as coordinator:
-        coordinator.begin()
-        search = coordinator.seat_searches[seat].search
-        assert movers_of_new_nodes(3) == {0, 1}
-        search.prolongs_pause = True
-        search.advance()  # its best response was found before the pause
-        assert movers_of_new_nodes(3) == {1 - seat}
-
-
-@pytest.mark.slow
-def test_the_smaller_search_keeps_up_with_the_larger():
-    with Coordinator(DaHuaRules.parse("dahua"), threads=1) as coordinator:
-        coordinator.begin()
-        most = 0
-        for _ in range(25):
-            schedules = [each.search.schedule for each in coordinator.seat_searches]
-            before = np.array([schedule.iterations for schedule in schedules])
-            coordinator.advance(target=1e-3)
-            most = max(most, *([schedule.iterations for schedule in schedules] - before))
-    assert most > 8
-
-
-@pytest.mark.slow
-def test_searches_that_take_turns_make_the_same_book_with_one_spare_tree(monkeypatch):
-    def solved():
-        with Coordinator(DaHuaRules.parse("dahua"), threads=2) as coordinator:
-            coordinator.begin()
-            for _ in range(20):
-                coordinator.advance(target=1e-3)
-            spares = [each.search._rebuilder.previous for each in coordinator.seat_searches]
-            held = sum(spare.capacity.nodes > 0 for spare in spares)
-            return coordinator.book().guarantee, held, coordinator.bytes
-
-    side_by_side = solved()
-    monkeypatch.setattr(coordinator_module, "_MANY_NODES", 0)
-    in_turn = solved()
+    side_by_side = book_and_most_nodes()
+    monkeypatch.setattr("shaizhong.solver._search.coordinator._MANY_NODES", 0)
+    in_turn = book_and_most_nodes()
     assert in_turn[0] == side_by_side[0]
-    assert (in_turn[1], side_by_side[1]) == (1, 2)
-    assert in_turn[2] < side_by_side[2]
+    assert in_turn[1] > side_by_side[1]
+
+
+def test_the_penalty_is_no_part_of_the_bound(run, sparse):
+    book, reports = run(400)
+    assert book.guarantee.value == pytest.approx(reports[-1].guarantee.value, abs=2e-4)
+
+
+def test_late_in_a_large_solve_the_book_is_the_same_for_any_number_of_threads(run, stepwise):
+    (one, reports), (three, _) = run(700), run(700, threads=3)
+    assert reports[-1].iterations - reports[-11].iterations == 80  # the seats now take turns
+    assert bytes(one) == bytes(three)
+
+
+def test_a_checkpoint_keeps_the_penalty_and_its_place_in_the_cycle(run, stepwise, monkeypatch):
+    unbroken = {report.iterations: report.nodes for report in run(700)[1]}
+    run(500)
+    monkeypatch.setattr("shaizhong.solver._search.search.LARGE_TREE", 10**9)
+    resumed = {report.iterations: report.nodes for report in run(700, restart=False)[1]}
+    assert len(resumed) > 20
+    assert resumed == pytest.approx({at: unbroken[at] for at in unbroken if at >= 500}, rel=0.005)
+
+
+def test_pruned_calls_still_go_back_when_the_target_needs_them(run, sparse, monkeypatch):
+    monkeypatch.setattr("shaizhong.solver._search.search._STEPWISE_FROM", 16)
+    book, _ = run(20_000, "opening=any dice=3,2 sides=3")
+    assert book.guarantee.exploitability <= 0.004

@@ -101,4 +101,4 @@ def test_every_real_kernel_has_this_cache_and_its_helpers_and_constants_beside_i
             if isinstance(node, ast.ImportFrom) and not node.module.startswith(module.__package__):
                 imported = [getattr(module, name.asname or name.name) for name in node.names]
                 assert not any(isinstance(value, Number) for value in imported), node.module
-    assert cached >= {"update_players", "best_responses", "fill_regions", "_round", "_walk"}
+    assert cached >= {"update_players", "best_responses", "_fill_regions", "_round", "_walk"}

@@ -1,6 +1,8 @@
 """What ``solve`` finds, when it stops, and what it keeps."""
 
 import signal
+import subprocess
+import sys
 from random import Random
 
 import pytest
@@ -10,6 +12,7 @@ from shaizhong.solver import Book, Guarantee, certify, find_book, solve
 from shaizhong.solver._search.search import Search
 from shaizhong.solver._solving import _lower_goal
 from tests.mixes import random_rules
+from tests.solver.made import stop_after
 from tests.support.refusal import refused
 
 pytestmark = pytest.mark.slow
@@ -41,16 +44,6 @@ def test_the_bracket_holds_the_known_value(rules, least, most, target):
 
 def test_pruned_calls_come_back_when_the_target_needs_them():
     assert solve("opening=any dice=3,2 sides=3", target=0.002, seconds=60).stopped == "target"
-
-
-def stop_after(iterations, seen=None):
-    def press_ctrl_c(progress):
-        if seen is not None:
-            seen.append(progress)
-        if progress.iterations >= iterations:
-            signal.raise_signal(signal.SIGINT)
-
-    return press_ctrl_c
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -96,6 +89,34 @@ def test_ctrl_c_keeps_the_best_result_and_the_next_solve_carries_on(tmp_path):
     assert resumed.book.guarantee.exploitability < best / 2
     assert resumed.book.guarantee.value == pytest.approx(unbroken.book.guarantee.value, abs=1e-4)
     assert solve(MIDDLING, seconds=0, out=out, restart=True).iterations < first.iterations
+
+
+def test_a_second_ctrl_c_leaves_no_thread_waiting(tmp_path):
+    """Here it comes just as the main thread should join a worker in traversing a tree."""
+    program = f"""
+import sys, threading
+from shaizhong.solver import solve
+from shaizhong.solver._search import search
+
+update_players, search._NODES_PER_THREAD = search.update_players, 2
+worker_began = threading.Event()
+
+def interrupted(job, split, thread, scratch):
+    if thread > 0:
+        worker_began.set()
+    elif split.threads > 1 and worker_began.wait():
+        raise KeyboardInterrupt
+    update_players(job, split, thread, scratch)
+
+search.update_players = interrupted
+try:
+    solve("joker dice=2", threads=2, out={str(tmp_path / "a.book")!r})
+except KeyboardInterrupt:
+    sys.exit(130)
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", program], timeout=120, check=False).returncode == 130
+    )
 
 
 @pytest.mark.parametrize(
@@ -146,7 +167,7 @@ def test_a_state_that_cannot_be_used_is_refused_and_left_alone(tmp_path):
     out.unlink()
     with refused("holds_other_rules"):
         solve("joker dice=1", out=out)
-    middle = whole.index(b"tree0.arrivals") + 400
+    middle = whole.index(b"tree0.6") + 400
     flipped = whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]
     for damaged in (b"", b"notes", whole[:-100], flipped):
         state.write_bytes(damaged)

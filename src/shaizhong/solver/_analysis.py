@@ -7,7 +7,7 @@ of the round afresh, and has an answer everywhere, but no guarantee over whole r
 view of the seat on turn, after the shake.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Final
@@ -78,8 +78,8 @@ def _fresh_figures(book: Book | None, position: Position, effort: float) -> Posi
     ranges = trembling_ranges(book, *position)
     mine = np.maximum(ranges[position.seat], _LEAST_OWN)
     ranges = [mine / mine.sum(), ranges[1 - position.seat]]
-    with PositionCoordinator(position, ranges, threads=1) as solve:
-        return figures_of(position, solve.solve_briefly(effort * _MOST_WORK), ranges)
+    coordinator = PositionCoordinator(position, ranges, threads=1)
+    return figures_of(position, coordinator.solve_briefly(effort * _MOST_WORK), ranges)
 
 
 @lru_cache(maxsize=64)
@@ -147,13 +147,13 @@ def book_for(rules: DaHuaRules) -> Book | None:
 
 @lru_cache(maxsize=16)
 def _fresh_book(rules: DaHuaRules) -> Book:
-    with Coordinator(rules, threads=1) as coordinator:
-        coordinator.begin()
-        while coordinator.iterations < _SMALL_ITERATIONS:
-            coordinator.advance(_SMALL_TARGET)
-            if coordinator.bracket.exploitability <= _SMALL_TARGET:
-                break
-        return coordinator.book()
+    coordinator = Coordinator(rules, threads=1)
+    coordinator.begin()
+    while coordinator.iterations < _SMALL_ITERATIONS:
+        coordinator.advance(_SMALL_TARGET)
+        if coordinator.bracket.exploitability <= _SMALL_TARGET:
+            break
+    return coordinator.book()
 
 
 # A seat's *range* is the chance of each hand that it may hold, given the moves so far.
@@ -168,8 +168,8 @@ _KEEPS_STRAIGHT: Final = 0.02
 def _reach_after(book: Book, seat: int, moves: tuple[Move, ...]) -> Array:
     """[hand]: the chance that the book holds it in this seat, and makes its own of these moves."""
     reach = kept_hands(book.rules, seat)
-    for chances in _book_chances(book, seat, moves):
-        reach = reach * chances
+    for made in range(seat, len(moves), 2):
+        reach = reach * _by_book(book, moves[: made + 1])
     return reach
 
 
@@ -182,31 +182,28 @@ def trembling_ranges(book: Book | None, rules: DaHuaRules, moves: tuple[Move, ..
     for seat in (0, 1):
         weights = kept_hands(rules, seat)
         weights = np.where(weights > 0, weights, _KEEPS_STRAIGHT * weights.max())
-        by_book = _advised(book, seat, moves) if book else iter(())
-        for number in range(seat, len(moves), 2):
-            trembles = _tremble_weights(rules, seat, moves[: number + 1])
-            weights = weights * (next(by_book, 0) + _TREMBLE * trembles / trembles.mean())
+        for made in range(seat, len(moves), 2):
+            advised = _advised(book, moves[: made + 1]) if book else 0
+            trembles = _tremble_weights(rules, seat, moves[: made + 1])
+            weights = weights * (advised + _TREMBLE * trembles / trembles.mean())
             # Many odd moves must not drive a hand's chance down to what float32 cannot hold.
             weights = np.maximum(weights / weights.sum(), 1e-9)
         ranges.append(weights / weights.sum())
     return ranges
 
 
-def _advised(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
-    """As ``_book_chances``, but the answer to a first call is the one that the coach gives."""
-    by_book = _book_chances(book, seat, moves)
-    stored = stored_figures(book, Position(book.rules, moves[:1])) if seat == 1 else None
-    if stored and stored.source == "solve" and len(moves) > 1:
-        yield stored.chances.get(moves[1], np.zeros(len(stored.hands)))
-        next(by_book)
-    yield from by_book
+def _by_book(book: Book, moves: tuple[Move, ...]) -> Array | float:
+    """[hand]: how often the book makes the last of these moves."""
+    seat = (len(moves) - 1) % 2
+    return book._strategy(seat).mix(moves[:-1], len(hands_of(book.rules, seat))).get(moves[-1], 0)
 
 
-def _book_chances(book: Book, seat: int, moves: tuple[Move, ...]) -> Iterator[Array]:
-    """[hand], for each of a seat's moves: how often the book makes it."""
-    strategy, hands = book._strategy(seat), len(hands_of(book.rules, seat))
-    for made in range(seat, len(moves), 2):
-        yield strategy.mix(moves[:made], hands).get(moves[made], np.zeros(hands))
+def _advised(book: Book, moves: tuple[Move, ...]) -> Array | float:
+    """As ``_by_book``, but the answer to a first call is the one that the coach gives."""
+    stored = stored_figures(book, Position(book.rules, moves[:1])) if len(moves) == 2 else None
+    if stored and stored.source == "solve":
+        return stored.chances.get(moves[1], 0)
+    return _by_book(book, moves)
 
 
 def _tremble_weights(rules: DaHuaRules, seat: int, moves: tuple[Move, ...]) -> Array:

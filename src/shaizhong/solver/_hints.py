@@ -47,6 +47,7 @@ def from_hints(view: DaHuaView) -> PositionFigures | None:
     return stored_figures(book, position) if book else None
 
 
+@lru_cache(maxsize=64)
 def stored_figures(book: Book, position: Position) -> PositionFigures | None:
     path = _shipped().get(book._checksum)
     return read(path, position) if path else None
@@ -58,7 +59,6 @@ def checksum_in(path: Path) -> bytes:
         return _index(arrays).book
 
 
-@lru_cache(maxsize=64)
 def read(path: Path, position: Position) -> PositionFigures | None:
     with np.load(path) as arrays:
         if len(position.moves) > 1 or not (entry := _index(arrays).entries.get(_key(position))):

@@ -10,17 +10,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
+import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
+_F = TypeVar("_F", bound=Callable[..., Any])
 
-def enable_caching(kernel: Any) -> None:
-    """Cache a jitted function until any source in its folder changes. So the functions and the
-    constants that it uses must be defined in that folder.
+
+def compiled(function: _F, **options: Any) -> _F:
+    """Compile a function that runs without the interpreter's lock, and cache it until any source in
+    its folder changes. So the functions and the constants that it uses must be defined there.
     """
+    kernel = numba.njit(function, nogil=True, error_model="numpy", **options)
     with suppress(RuntimeError):  # there is nowhere to write, so each process compiles for itself
-        kernel._cache = _KernelCache(kernel.py_func)
+        kernel._cache = _KernelCache(function)
+    return cast(_F, kernel)
 
 
 class _KernelFiles(CompileResultCacheImpl):  # type: ignore[misc]

@@ -1,32 +1,23 @@
-"""Solving and certifying: the public functions, when a solve stops, and what it leaves on disk.
-
-Each function imports Numba only when it is called.
-"""
+"""``solve``: when it stops, and what it leaves on disk. It imports Numba only when it is called."""
 
 import math
 import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 
 from shaizhong.errors import BadBook, CannotSolve
-from shaizhong.games import DaHuaRules, DaHuaView, Move
+from shaizhong.games import DaHuaRules
 from shaizhong.solver._book import Book, Guarantee
 from shaizhong.solver._book_lookup import user_path
 from shaizhong.solver._format import MAGIC, read_header
-from shaizhong.solver._games import (
-    canonical_game,
-    check_no_exact_calls,
-    check_solvable,
-    is_match,
-    without_idle_options,
-)
-from shaizhong.solver._system import check_writable, make_book_folder, require_numba
+from shaizhong.solver._games import canonical_game, check_solvable, is_match, without_idle_options
+from shaizhong.solver._system import check_writable, cores, make_book_folder, require_numba
 
 if TYPE_CHECKING:
     from shaizhong.solver._search.coordinator import Coordinator, MatchCoordinator
@@ -60,17 +51,15 @@ class Solution:
     iterations: int
 
 
-TARGET: Final = 0.01
-GIGABYTES: Final = 4.0
 MOST_THREADS: Final = 256
 
 
 def solve(
     rules: DaHuaRules | str = "",
     *,
-    target: float = TARGET,
+    target: float = 0.01,
     seconds: float | None = None,
-    gigabytes: float = GIGABYTES,
+    gigabytes: float = 4.0,
     threads: int | None = None,
     out: str | os.PathLike[str] | None = None,
     restart: bool = False,
@@ -107,39 +96,11 @@ def solve(
         _check_replaceable(path, None if restart else rules)
 
     from shaizhong.solver._search.coordinator import Coordinator, MatchCoordinator, warm_up
-    from shaizhong.solver._search.threads import cores
 
     warm_up()
     kind = MatchCoordinator if is_match(rules) else Coordinator
-    with kind(rules, threads=threads or cores()) as coordinator:
-        return _run(coordinator, path, target, seconds, gigabytes, restart, progress)
-
-
-def certify(book: Book) -> Guarantee:
-    """Work a book's guarantee out from its stored bytes, whatever its header claims: the exact
-    best response to each seat, over every legal move in the whole game.
-    """
-    if not isinstance(book, Book):
-        raise TypeError("expected a Book, from find_book(rules) or Book.load(path)")
-    require_numba()
-    from shaizhong.solver._proof import certificate
-
-    return certificate.certify(book)
-
-
-def exploitability(
-    policy: Callable[[DaHuaView], Mapping[Move, float]], rules: DaHuaRules | str
-) -> Guarantee:
-    """The exact guarantee of any two-player policy, in a game of up to two million views.
-
-    ``policy`` gives the chance of each move for the seat on turn, as ``Book.policy`` does. It is
-    asked once about each view that it can reach, with its dice in order.
-    """
-    check_no_exact_calls(rules := DaHuaRules.parse(rules))
-    require_numba()
-    from shaizhong.solver._proof import certificate
-
-    return certificate.exploitability(policy, rules)
+    coordinator = kind(rules, threads=threads or cores())
+    return _run(coordinator, path, target, seconds, gigabytes, restart, progress)
 
 
 def _check_replaceable(path: Path, rules: DaHuaRules | None) -> None:

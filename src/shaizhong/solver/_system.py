@@ -1,4 +1,4 @@
-"""What the solver needs of the machine: Numba, and files that a failure never spoils.
+"""What the solver needs of the machine: Numba, cores, and files that a failure never spoils.
 
 Numba is not built for every machine, and playing from a book does without it.
 """
@@ -43,6 +43,12 @@ def _import_failure() -> str | None:
     except (ImportError, OSError) as error:  # llvmlite raises OSError if its library does not load
         return str(error).partition("\n")[0].rstrip(".")
     return None
+
+
+def cores() -> int:
+    """How many this process may use. Importing joblib to ask would outlast a small solve."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 @contextmanager

@@ -13,15 +13,20 @@ from shaizhong.dice import Dice
 from shaizhong.errors import CannotSolve
 from shaizhong.games import Action, Calling, DaHua, DaHuaRules, DaHuaView, Move
 from shaizhong.solver._book import Book, Guarantee
-from shaizhong.solver._games import hands_of
-from shaizhong.solver._proof.response import best_values
+from shaizhong.solver._games import check_no_exact_calls, hands_of
 from shaizhong.solver._proof.stakes import Stakes
 from shaizhong.solver._proof.totals import before_the_shake, kept_hands, match_guarantee
 from shaizhong.solver._strategy import Strategy
+from shaizhong.solver._system import require_numba
 
 
 def certify(book: Book) -> Guarantee:
-    """Work a book's guarantee out from its bytes, whatever its header says."""
+    """Work a book's guarantee out from its stored bytes, whatever its header claims: the exact
+    best response to each seat, over every legal move in the whole game.
+    """
+    if not isinstance(book, Book):
+        raise TypeError("expected a Book, from find_book(rules) or Book.load(path)")
+    require_numba()
     stored = Book(bytes(book), name=book.name)
     if stored._rounds:
         rounds = {game: certify(round_) for game, round_ in stored._rounds.items()}
@@ -30,15 +35,17 @@ def certify(book: Book) -> Guarantee:
 
 
 def guarantee_of(rules: DaHuaRules, strategies: list[Strategy], name: str) -> Guarantee:
+    from shaizhong.solver._proof.response import best_values  # Numba is slow to import
+
+    def concedes(strategy: Strategy) -> float:
+        """The most that any opponent can win from it in a round, on average."""
+        seat = strategy.seat
+        values = best_values(Stakes(rules, 1 - seat), 0, strategy, kept_hands(rules, seat), name)
+        return before_the_shake(rules, seat, values)
+
     with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(lambda strategy: concedes(rules, strategy, name), strategies)
+        first, second = pool.map(concedes, strategies)
     return Guarantee((0.0 - first, second))
-
-
-def concedes(rules: DaHuaRules, strategy: Strategy, name: str) -> float:
-    """The most that any opponent can win from a strategy in a round, on average."""
-    stakes, reach = Stakes(rules, 1 - strategy.seat), kept_hands(rules, strategy.seat)
-    return before_the_shake(rules, strategy.seat, best_values(stakes, 0, strategy, reach, name))
 
 
 Policy = Callable[[DaHuaView], Mapping[Move, float]]
@@ -48,7 +55,14 @@ MOST_VIEWS: Final = 2_000_000
 _TOLERANCE: Final = 1e-4
 
 
-def exploitability(policy: Policy, rules: DaHuaRules) -> Guarantee:
+def exploitability(policy: Policy, rules: DaHuaRules | str) -> Guarantee:
+    """The exact guarantee of any two-player policy, in a game of up to two million views.
+
+    ``policy`` gives the chance of each move for the seat on turn, as ``Book.policy`` does. It is
+    asked once about each view that it can reach, with its dice in order.
+    """
+    check_no_exact_calls(rules := DaHuaRules.parse(rules))
+    require_numba()
     _check_size(rules)
     return guarantee_of(rules, [_write_out(policy, rules, seat) for seat in (0, 1)], "policy")
 
@@ -92,14 +106,8 @@ def _write_out(policy: Policy, rules: DaHuaRules, seat: int) -> Strategy:
     visit(DaHua.deal(cups, rules), Action.OPEN, list(numbers), [])
     move, depth, size = np.array(nodes).T
     hand, chance = np.array(entries).reshape(-1, 2).T
-    return Strategy(
-        seat,
-        move.astype(np.uint8),
-        depth.astype(np.uint8),
-        size.astype(np.uint16),
-        hand.astype(np.uint16),
-        chance.copy(),
-    )
+    move, depth = move.astype(np.uint8), depth.astype(np.uint8)
+    return Strategy(seat, move, depth, size, hand.astype(np.uint16), chance.copy())
 
 
 def _ask(policy: Policy, view: DaHuaView) -> dict[Move, float]:

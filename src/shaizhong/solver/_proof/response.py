@@ -4,19 +4,15 @@ Off its tree a strategy opens, so a move that leaves the tree ends the round, an
 the tree sees everything. Values are in float64. ``stakes`` says what a reach is.
 """
 
-from collections.abc import Callable
-from typing import Any, Final, NamedTuple, TypeVar, cast
+from typing import Any, Final, NamedTuple
 
-import numba
 import numpy as np
 
 from shaizhong.errors import BadBook
 from shaizhong.games import Action
-from shaizhong.solver._kernel_cache import enable_caching
+from shaizhong.solver._kernel_cache import compiled
 from shaizhong.solver._proof.stakes import COUNTS, Stakes
 from shaizhong.solver._strategy import Array, Strategy
-
-_F = TypeVar("_F", bound=Callable[..., Any])
 
 _OPEN: Final = Action.OPEN.id
 #: A book's chances add up exactly. Those of a policy are floats.
@@ -49,13 +45,7 @@ def best_values(
     return values
 
 
-def _compiled(function: _F) -> _F:
-    compiled = numba.njit(function, nogil=True, error_model="numpy")
-    enable_caching(compiled)
-    return cast(_F, compiled)
-
-
-@_compiled
+@compiled
 def _walk(
     game: _Game, first_state: int, seat: int, nodes: Any, entries: Any, first_reach: Array
 ) -> Array | None:
@@ -104,7 +94,7 @@ def _walk(
     return None
 
 
-@_compiled
+@compiled
 def _open(
     game: _Game, state: int, opens: Array, reach: Array, value: Array, scratch: Array
 ) -> bool:
@@ -126,7 +116,7 @@ def _open(
     return True
 
 
-@_compiled
+@compiled
 def _try_moves(
     game: _Game, state: int, stored: Array, reach: Array, value: Array, scratch: Array
 ) -> None:

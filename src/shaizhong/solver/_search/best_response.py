@@ -32,28 +32,16 @@ from shaizhong.solver._search.jit import (
     store_bytes,
 )
 from shaizhong.solver._search.sparsity import STEEPEST, Penalty, charge_hands, charge_sequences
-from shaizhong.solver._search.tables import BLOCK, GROUPS, LANES, MOVES, OPEN, Tables
-from shaizhong.solver._search.threads import TaskSplit, finish_step, place_of, take_step
+from shaizhong.solver._search.tables import GROUPS, LANES, MOVES, OPEN, Tables
+from shaizhong.solver._search.threads import TaskSplit, my_steps
 from shaizhong.solver._search.tree import (
     AHEAD,
-    CUMULATIVE,
-    CUMULATIVE_NORM,
-    HAND,
-    INFOSET,
-    INFOSETS,
-    OPENS,
     REACH,
-    SEQUENCES,
-    SIZE,
-    SPAN,
-    STATE,
     UNREACHED,
     Scratch,
     Tree,
     descend,
     open_values,
-    prefetch_opens,
-    prefetch_sequences,
 )
 from shaizhong.solver._strategy import Array
 
@@ -62,19 +50,6 @@ from shaizhong.solver._strategy import Array
 _VALUE_OF_RAISING: Final = 0.5
 #: Caution is full for this many iterations.
 _CAUTIOUS_ITERATIONS: Final = 400
-
-
-class Growth(NamedTuple):
-    """The limits on the owner's best response. Its opponent's has none, and is exact."""
-
-    #: The player, or -1 if the search serves both.
-    owner: int
-    #: Whether it may make moves that have no node. If not, hands only join the nodes that exist.
-    adds_nodes: bool
-    #: For such moves, in place of ``Tables.payoff``.
-    payoff: Array
-    #: What it pays for its sequences.
-    penalty: Penalty
 
 
 def caution_after(iterations: int) -> float:
@@ -114,16 +89,25 @@ class BestResponses(NamedTuple):
     gain: Array
 
 
+class Oracle(NamedTuple):
+    """A search for both best responses. The owner's is limited, and its opponent's is exact."""
+
+    tables: Tables
+    tree: Tree
+    #: To be filled in.
+    responses: BestResponses
+    #: The player, or -1 if the search serves both.
+    owner: int
+    #: Whether it may make moves that have no node. If not, hands only join the nodes that exist.
+    adds_nodes: bool
+    #: For such moves, in place of ``Tables.payoff``.
+    payoff: Array
+    #: What it pays for its sequences.
+    penalty: Penalty
+
+
 @kernel
-def best_responses(
-    tables: Tables,
-    tree: Tree,
-    growth: Growth,
-    responses: BestResponses,
-    split: TaskSplit,
-    thread: int,
-    scratch: Scratch,
-) -> None:
+def best_responses(job: Oracle, split: TaskSplit, thread: int, scratch: Scratch) -> None:
     """Take this thread's share of finding each player's best response, for each of its hands.
 
     A row of ``split.values`` gets the values with the moves off the tree, by hand, and then those
@@ -131,125 +115,100 @@ def best_responses(
     """
     for move in range(MOVES):
         at(scratch.marks)[move] = 0
-    while True:
-        step = take_step(split, thread, 2)
-        if step < 0:
-            return
-        _, player, root, result = place_of(split, step)
-        _traverse(tables, tree, split, scratch, player, root, result, growth, responses)
-        finish_step(split, thread)
+    for step in my_steps(split, thread, 2):
+        _traverse(job, split, scratch, step)
 
 
 @inlined
-def _traverse(
-    tables: Any,
-    tree: Any,
-    split: Any,
-    scratch: Any,
-    player: int,
-    root: int,
-    result: Any,
-    growth: Any,
-    responses: Any,
-) -> None:
+def _traverse(job: Oracle, split: TaskSplit, scratch: Scratch, step: Any) -> None:
     """The same loop as in ``cfr``, but the player takes the maximum and the tree is not changed."""
-    rows, width = scratch.floats, len(scratch.hands)
-    owns = player == growth.owner
-    is_confined = owns and not growth.adds_nodes
-    base = depth = descend(tree, scratch, player, root, CUMULATIVE, CUMULATIVE_NORM)
+    _, player, root, result = step
+    tables, tree, responses = job.tables, job.tree, job.responses
+    rows, width, owns = scratch.floats, scratch.width, player == job.owner
+    is_confined = owns and not job.adds_nodes
+    base = depth = descend(tree, scratch, player, root, True)
     next_ = root
     while True:
         here = at(scratch.path, depth - 1)[0]
-        parent = at(tree.nodes, here)
-        if depth > base and next_ >= here + parent[SPAN]:
+        if depth > base and next_ >= here + at(tree.nodes, here).span:
             # Leave a finished node. If the player acts here, try the moves that have no node.
             depth -= 1
-            node, parent = parent, at(tree.nodes, at(scratch.path, depth - 1)[0])
+            node, parent = at(tree.nodes, here), at(tree.nodes, at(scratch.path, depth - 1)[0])
             best, on_tree = at(rows, depth, _BEST), at(rows, depth, _ON_TREE)
             if depth & 1 != player:
-                best_move = at(responses.move, here)
                 if is_confined:
                     for i in steps(width, LANES):
-                        store_bytes(best_move, i, load(at(rows, depth, _MOVE), i))
+                        store_bytes(at(responses.move, here), i, load(at(rows, depth, _MOVE), i))
                 else:
-                    _try_off_tree_moves(
-                        tables, tree, scratch, player, here, depth, growth, best_move
-                    )
-                infoset_hand = at(tree.ids, HAND, parent[SEQUENCES])
+                    _try_off_tree_moves(job, scratch, player, here, depth)
+                infoset_hand = at(tree.sequences.hand, parent.first_sequence)
                 first_on_tree = at(rows, depth, _FIRST_ON_TREE)
-                gain = at(responses.gain, node[INFOSETS])
-                for i in steps(parent[SIZE], LANES):
+                gain = at(responses.gain, node.first_infoset)
+                for i in steps(node.infosets, LANES):
                     store(gain, i, gather(best, infoset_hand, i) - load(first_on_tree, i))
                 at(responses.reached)[here] = True
         elif root == 1 and at(split.task)[next_] >= 0:
             # A thread has already done this subtree.
             node, task = at(tree.nodes, next_), at(split.task)[next_]
             best, on_tree = at(split.values, task), at(split.values, task, width)
-            next_ += node[SPAN]
+            next_ += node.span
         else:
             # Enter a node. Its values start as those of the round's being opened here.
             here, node, best = next_, at(tree.nodes, next_), at(rows, depth, _BEST)
             reach, above = at(rows, depth, REACH), at(rows, depth - 1, REACH)
-            on_tree = at(rows, depth, _ON_TREE)
-            first, infosets, state = node[SEQUENCES], parent[SIZE], node[STATE]
-            payoff, is_leaf = at(tables.payoff, state), node[SPAN] == 1 and depth > base
-            mine = at(tables.counts, player, at(tables.kind)[state])
-            infoset_counts = at(tree.infoset_counts, node[INFOSETS])
-            for i in steps(node[SIZE], 2 * LANES):
-                prefetch_sequences(tree, first + i, CUMULATIVE, CUMULATIVE)
-                prefetch(at(tree.ids, HAND, first + i + AHEAD))
+            on_tree, sequences, infosets = at(rows, depth, _ON_TREE), node.sequences, node.infosets
+            run, opens = at(tree.sequences, node.first_sequence), at(tree.opens, node.first_open)
+            payoff, is_leaf = at(tables.payoff, node.state), node.span == 1 and depth > base
+            mine = at(tables.counts, player, at(tables.kind)[node.state])
+            matching = at(tree.matching, node.first_infoset)
+            for i in steps(sequences, 2 * LANES):
+                prefetch(i + AHEAD, run.infoset, run.cumulative, run.hand)
             for i in steps(infosets, 2 * LANES):
-                prefetch(at(responses.gain, node[INFOSETS] + i + AHEAD))
-                prefetch_opens(tree, node[OPENS] + i, CUMULATIVE, CUMULATIVE)
-                prefetch_opens(tree, node[OPENS] + i, CUMULATIVE_NORM, CUMULATIVE_NORM)
+                gain = at(responses.gain, node.first_infoset)
+                prefetch(i + AHEAD, gain, opens.cumulative, opens.cumulative_norm)
             if depth & 1 != player:
                 # The opponent's move: extend its reach. The player may then open.
-                cumulative = at(tree.sequences, CUMULATIVE, first)
-                infoset_of = at(tree.ids, INFOSET, first)
                 most = splat(0)
-                for i in steps(node[SIZE], LANES):
-                    child_reach = gather(above, infoset_of, i) * load(cumulative, i)
+                for i in steps(sequences, LANES):
+                    child_reach = gather(above, run.infoset, i) * load(run.cumulative, i)
                     store(reach, i, child_reach)
                     most = maximum(most, child_reach)
                 if not any_above(most, splat(UNREACHED)):
                     if depth > base:
-                        next_ += node[SPAN]
+                        next_ += node.span
                         continue
                     for i in steps(2 * width, LANES):
                         store(result, i, splat(0))
                     return
-                by_count = open_values(payoff, at(tree.sequence_counts, first), reach, node[SIZE])
+                by_count = open_values(payoff, run.matching, reach, sequences)
                 if is_leaf and is_confined:
                     _add(at(rows, depth - 1, _BEST), by_count, mine, width)
-                    _add(at(rows, depth - 1, _ON_TREE), by_count, infoset_counts, infosets)
+                    _add(at(rows, depth - 1, _ON_TREE), by_count, matching, infosets)
                     next_ += 1
                     continue
                 for i in steps(infosets, LANES):
-                    action_value = look_up(by_count, infoset_counts, i)
+                    action_value = look_up(by_count, matching, i)
                     store(at(rows, depth, _FIRST_ON_TREE), i, action_value)
                     store(on_tree, i, action_value)
                 for i in steps(width, LANES):
-                    prefetch(at(responses.move, here, i))
+                    prefetch(i, at(responses.move, here))
                     store(at(rows, depth, _MOVE), i, splat(OPEN))
             else:
                 # The player's move: part of the opponent's reach opens, or all of it at a leaf.
-                if node[SPAN] > 1:
-                    norm = at(tree.opens, CUMULATIVE_NORM, node[OPENS])
-                    cumulative = at(tree.opens, CUMULATIVE, node[OPENS])
+                if node.span > 1:
                     spare = at(rows, 0, _FIRST_ON_TREE)
                     for i in steps(infosets, LANES):
-                        scaled = load(above, i) * load(norm, i)
+                        scaled = load(above, i) * load(opens.cumulative_norm, i)
                         store(reach, i, scaled)
-                        store(spare, i, scaled * load(cumulative, i))
+                        store(spare, i, scaled * load(opens.cumulative, i))
                     above = spare
-                by_count = splat(0) - open_values(payoff, infoset_counts, above, infosets)
-                for i in steps(node[SIZE], LANES):
-                    store(on_tree, i, look_up(by_count, at(tree.sequence_counts, first), i))
+                by_count = splat(0) - open_values(payoff, matching, above, infosets)
+                for i in steps(sequences, LANES):
+                    store(on_tree, i, look_up(by_count, run.matching, i))
                 if is_leaf and not owns:
                     # For the hands that lack it, a leaf is no different from a move with no node.
-                    infoset_of = at(tree.ids, INFOSET, first)
-                    _offer(at(rows, depth - 1, _FIRST_ON_TREE), infoset_of, on_tree, node[SIZE])
-                    _offer(at(rows, depth - 1, _ON_TREE), infoset_of, on_tree, node[SIZE])
+                    _offer(at(rows, depth - 1, _FIRST_ON_TREE), run.infoset, on_tree, sequences)
+                    _offer(at(rows, depth - 1, _ON_TREE), run.infoset, on_tree, sequences)
                     next_ += 1
                     continue
             for i in steps(width, LANES):
@@ -267,26 +226,25 @@ def _traverse(
         if depth & 1 != player:
             for i in steps(width, LANES):
                 store(above, i, load(above, i) + load(best, i))
-            for i in steps(parent[SIZE], LANES):
+            for i in steps(node.infosets, LANES):
                 store(on_tree_above, i, load(on_tree_above, i) + load(on_tree, i))
             continue
-        if player == growth.penalty.player:
-            charge_hands(growth.penalty, tree, node, best, width)
-            charge_sequences(growth.penalty, tree, node, on_tree)
-        move, moves = splat(at(tables.move)[node[STATE]]), at(rows, depth - 1, _MOVE)
+        run, sequences = at(tree.sequences, node.first_sequence), node.sequences
+        if player == job.penalty.player:
+            charge_hands(job.penalty, run, sequences, best, width)
+            charge_sequences(job.penalty, run, sequences, on_tree)
+        move, moves = splat(at(tables.move)[node.state]), at(rows, depth - 1, _MOVE)
         for i in steps(width, LANES):
             offered, so_far = load(best, i), load(above, i)
             # Storing a plain select would compile to a masked store, which is slow on AMD.
             old = load(moves, i)
             store(moves, i, old + if_above(offered, so_far, move - old, splat(0)))
             store(above, i, maximum(offered, so_far))
-        hand = at(tree.ids, HAND, node[SEQUENCES])
-        infoset_of = at(tree.ids, INFOSET, node[SEQUENCES])
         spare = at(rows, 0, _FIRST_ON_TREE)
-        for i in steps(node[SIZE], LANES):
-            store(spare, i, gather(best, hand, i))
-        _offer(at(rows, depth - 1, _FIRST_ON_TREE), infoset_of, spare, node[SIZE])
-        _offer(on_tree_above, infoset_of, on_tree, node[SIZE])
+        for i in steps(sequences, LANES):
+            store(spare, i, gather(best, run.hand, i))
+        _offer(at(rows, depth - 1, _FIRST_ON_TREE), run.infoset, spare, sequences)
+        _offer(on_tree_above, run.infoset, on_tree, sequences)
 
 
 @inlined
@@ -304,33 +262,25 @@ def _offer(by_infoset: Any, infoset_of: Any, by_sequence: Any, sequences: int) -
 
 
 @inlined
-def _try_off_tree_moves(
-    tables: Any,
-    tree: Any,
-    scratch: Any,
-    player: int,
-    here: int,
-    depth: int,
-    growth: Any,
-    best_move: Any,
-) -> None:
+def _try_off_tree_moves(job: Oracle, scratch: Scratch, player: int, here: int, depth: int) -> None:
     """Try the moves that have no node, and store each hand's best move of all.
 
     The opponent opens any such move, so only the lowest of each group needs trying. It opens a leaf
     too, so moves to leaves are tried here as well, except by the owner, whose prices for moves
     without a node are cautious ones.
     """
-    owns = player == growth.owner
-    payoffs = growth.payoff if owns else tables.payoff
-    charge = STEEPEST if player == growth.penalty.player else 0.0
-    node, marks, below = at(tree.nodes, here), at(scratch.marks), here + 1
-    while below < here + node[SPAN]:
+    tables, tree, owns = job.tables, job.tree, player == job.owner
+    payoffs = job.payoff if owns else tables.payoff
+    charge = STEEPEST if player == job.penalty.player else 0.0
+    node, marks, best_move = at(tree.nodes, here), at(scratch.marks), at(job.responses.move, here)
+    below = here + 1
+    while below < here + node.span:
         child = at(tree.nodes, below)
-        marks[at(tables.move)[child[STATE]]] = here * (owns | (child[SPAN] > 1))
-        below += child[SPAN]
-    reach, hand = at(scratch.floats, depth, REACH), at(tree.ids, HAND, node[SEQUENCES])
+        marks[at(tables.move)[child.state]] = here * (owns | (child.span > 1))
+        below += child.span
+    reach, hand = at(scratch.floats, depth, REACH), at(tree.sequences.hand, node.first_sequence)
     best, moves = at(scratch.floats, depth, _BEST), at(scratch.floats, depth, _MOVE)
-    state, sequences, width = node[STATE], node[SIZE], len(scratch.hands)
+    state, sequences, width = node.state, node.sequences, scratch.width
     kinds, by_group, tried = at(scratch.marks, MOVES), at(scratch.by_count), 0
     for group in steps(GROUPS, 1):
         move = at(tables.lowest, state)[group]
@@ -347,31 +297,11 @@ def _try_off_tree_moves(
         store(by_group, 2 * LANES * tried + LANES, splat(move))
         kinds[tried], tried = kind * width, tried + 1
     mine = at(tables.counts, player)
-    for i in steps(width, BLOCK):
-        # Four vectors at a time, so that the loop over the moves does not set the pace.
-        j, k, m = i + LANES, i + 2 * LANES, i + 3 * LANES
-        first, second = (load(best, i), load(moves, i)), (load(best, j), load(moves, j))
-        third, fourth = (load(best, k), load(moves, k)), (load(best, m), load(moves, m))
+    for i in steps(width, LANES):
+        value, chosen = load(best, i), load(moves, i)
         for group in steps(tried, 1):
-            offer = load(by_group, 2 * LANES * group), load(by_group, 2 * LANES * group + LANES)
-            first = _better(first, offer, mine, kinds[group] + i)
-            second = _better(second, offer, mine, kinds[group] + j)
-            third = _better(third, offer, mine, kinds[group] + k)
-            fourth = _better(fourth, offer, mine, kinds[group] + m)
-        _keep(first, best, best_move, i)
-        _keep(second, best, best_move, j)
-        _keep(third, best, best_move, k)
-        _keep(fourth, best, best_move, m)
-
-
-@inlined
-def _better(so_far: Any, offer: Any, counts: Any, i: int) -> Any:
-    """Both are a value and a move: ``so_far`` by hand, and ``offer`` by count."""
-    offered = look_up(offer[0], counts, i)
-    return maximum(offered, so_far[0]), if_above(offered, so_far[0], offer[1], so_far[1])
-
-
-@inlined
-def _keep(chosen: Any, values: Any, moves: Any, i: int) -> None:
-    store(values, i, chosen[0])
-    store_bytes(moves, i, chosen[1])
+            offered = look_up(load(by_group, 2 * LANES * group), mine, kinds[group] + i)
+            chosen = if_above(offered, value, load(by_group, 2 * LANES * group + LANES), chosen)
+            value = maximum(offered, value)
+        store(best, i, value)
+        store_bytes(best_move, i, chosen)

@@ -1,7 +1,6 @@
 """A solve on disk, so that it can carry on: a ZIP of plain arrays, with no pickle."""
 
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Final
 
@@ -18,7 +17,7 @@ from shaizhong.solver._strategy import Strategy
 from shaizhong.solver._system import replacing
 
 #: Raise this with any change to the tree's layout, the tables' states or the order of low calls.
-_VERSION: Final = 2
+_VERSION: Final = 3
 _STRATEGY_ARRAYS: Final = ("move", "depth", "size", "hand", "chance")
 
 
@@ -26,8 +25,8 @@ class _Contents(msgspec.Struct):
     version: int
     rules: str
     iterations: int
-    #: Each search's seat, number of pruned calls, and schedule.
-    seat_searches: list[tuple[int, int, Schedule]] = msgspec.field(name="fronts")
+    #: Each search's seat, number of pruned calls, schedule and size of tree.
+    searches: list[tuple[int, int, Schedule, Capacity]]
     concedes: tuple[float, float]
 
 
@@ -41,61 +40,51 @@ def save(coordinator: Coordinator | MatchCoordinator, path: Path) -> None:
         np.savez(file, **arrays)
 
 
+def _arrays_of(round_: Coordinator) -> dict[str, Any]:
+    round_.keep_best()
+    arrays, searches = dict[str, Any](), []
+    for search in round_.searches:
+        seat, tree = search.game.seat, search.tree
+        searches.append((seat, search.game.pruned, search.schedule, tree.size))
+        arrays |= {f"tree{seat}.{number}": part for number, part in enumerate(tree.parts())}
+    for seat, best in round_.best.items():
+        arrays |= {f"best{seat}.{name}": getattr(best.strategy, name) for name in _STRATEGY_ARRAYS}
+    concedes = round_.best[0].concedes, round_.best[1].concedes
+    contents = _Contents(_VERSION, round_.rules.in_full(), round_.iterations, searches, concedes)
+    return arrays | {"contents": np.frombuffer(msgspec.json.encode(contents), np.uint8)}
+
+
+def restore(coordinator: Coordinator | MatchCoordinator, path: Path) -> None:
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            for prefix, round_ in _by_prefix(coordinator).items():
+                _fill(round_, arrays, prefix, str(path))
+    except CannotSolve:
+        raise
+    except (OSError, EOFError, zipfile.BadZipFile, KeyError, TypeError, ValueError):
+        raise CannotSolve("state_unusable", name=str(path)) from None
+
+
+def _fill(round_: Coordinator, arrays: Any, prefix: str, name: str) -> None:
+    contents = msgspec.json.decode(arrays[f"{prefix}contents"].tobytes(), type=_Contents)
+    rules = DaHuaRules.parse(contents.rules)
+    if contents.version != _VERSION:
+        raise CannotSolve("state_unusable", name=name)
+    if canonical_rules(rules) != canonical_rules(round_.rules):
+        raise CannotSolve("holds_other_rules", name=name, rules=str(rules))
+    round_.iterations = contents.iterations
+    for seat, pruned, schedule, size in contents.searches:
+        tree = Tree.blank(size)
+        for number, part in enumerate(tree.parts()):
+            part[...] = arrays[f"{prefix}tree{seat}.{number}"]
+        round_.resume(seat, pruned, tree, schedule)
+    for seat, concedes in enumerate(contents.concedes):
+        columns = (arrays[f"{prefix}best{seat}.{column}"] for column in _STRATEGY_ARRAYS)
+        round_.best[seat] = BestStrategy(concedes, Strategy(seat, *columns))
+
+
 def _by_prefix(coordinator: Coordinator | MatchCoordinator) -> dict[str, Coordinator]:
     """A match's rounds share the file, each with its own prefix on the names of its arrays."""
     if isinstance(coordinator, Coordinator):
         return {"": coordinator}
     return {f"round{number}.": each for number, each in enumerate(coordinator.rounds.values())}
-
-
-def _arrays_of(coordinator: Coordinator) -> dict[str, Any]:
-    coordinator.keep_best()
-    searches = coordinator.seat_searches
-    contents = _Contents(
-        _VERSION,
-        coordinator.rules.in_full(),
-        coordinator.iterations,
-        [(each.seat, each.pruned, each.search.schedule) for each in searches],
-        (coordinator.best[0].concedes, coordinator.best[1].concedes),
-    )
-    arrays: dict[str, Any] = {"contents": np.frombuffer(msgspec.json.encode(contents), np.uint8)}
-    for each in searches:
-        arrays |= {f"tree{each.seat}.{key}": part for key, part in each.search.tree.parts().items()}
-    for seat, best in coordinator.best.items():
-        arrays |= {f"best{seat}.{name}": getattr(best.strategy, name) for name in _STRATEGY_ARRAYS}
-    return arrays
-
-
-def restore(coordinator: Coordinator | MatchCoordinator, path: Path) -> None:
-    for prefix, round_ in _by_prefix(coordinator).items():
-        _restore_round(round_, path, prefix)
-
-
-def _restore_round(coordinator: Coordinator, path: Path, prefix: str) -> None:
-    try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            contents = msgspec.json.decode(arrays[f"{prefix}contents"].tobytes(), type=_Contents)
-            rules = DaHuaRules.parse(contents.rules)
-            usable = contents.version == _VERSION
-            if usable and canonical_rules(rules) == canonical_rules(coordinator.rules):
-                _fill(coordinator, contents, lambda name: arrays[prefix + name])
-                return
-    except (OSError, EOFError, zipfile.BadZipFile, KeyError, TypeError, ValueError):
-        usable = False
-    if usable:
-        raise CannotSolve("holds_other_rules", name=str(path), rules=str(rules))
-    raise CannotSolve("state_unusable", name=str(path))
-
-
-def _fill(coordinator: Coordinator, contents: _Contents, read: Callable[[str], Any]) -> None:
-    coordinator.iterations = contents.iterations
-    for seat, pruned, schedule in contents.seat_searches:
-        capacity = Capacity(*read(f"tree{seat}.used").tolist())
-        tree = Tree.blank(capacity)
-        tree.used[:] = capacity
-        for name, part in tree.parts().items():
-            part[...] = read(f"tree{seat}.{name}")
-        coordinator.resume(seat, pruned, tree, schedule)
-    for seat, concedes in enumerate(contents.concedes):
-        strategy = Strategy(seat, *(read(f"best{seat}.{name}") for name in _STRATEGY_ARRAYS))
-        coordinator.best[seat] = BestStrategy(concedes, strategy)

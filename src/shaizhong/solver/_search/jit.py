@@ -15,92 +15,113 @@ from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from shaizhong.solver._kernel_cache import enable_caching
+from shaizhong.solver._kernel_cache import compiled
 from shaizhong.solver._search.tables import LANES
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"nogil": True, "fastmath": True, "error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"fastmath": True, "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: _F) -> _F:
     """Compile a function that allocates nothing and runs without the interpreter's lock."""
-    compiled = numba.njit(function, no_cfunc_wrapper=True, **_OPTIONS)
-    enable_caching(compiled)
-    return cast(_F, compiled)
+    return compiled(function, **_OPTIONS)
 
 
 def inlined(function: _F) -> _F:
     """Compile a function into each kernel that calls it."""
-    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(_F, numba.njit(forceinline=True, **wrappers, **_OPTIONS)(function))
+    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "error_model": "numpy"}
+    return cast(_F, numba.njit(function, **options))
 
 
-def instruction(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A Numba intrinsic: a function of types, which gives a signature and a generator of LLVM."""
+#: Wrap a constant in this, or Numba compiles each function that is given it once more, for it.
+whole: Callable[[int], int] = numba.intp
+
+
+def _intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a function of types, which gives a signature and a generator of LLVM."""
     return cast(Callable[..., Any], intrinsic(function))
 
 
-@instruction
+def _instruction(returns: Any, *takes: Any) -> Callable[[Any], Callable[..., Any]]:
+    """Make an intrinsic of a function from a builder and LLVM values to an LLVM value."""
+
+    def decorate(emit: Any) -> Callable[..., Any]:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            builder.has_avx2 = "+avx2" in context.codegen().magic_tuple()[2]
+            given = zip(cgutils.unpack_tuple(builder, arguments[0]), signature.args[0], strict=True)
+            pairs = zip(given, takes, strict=True)
+            return emit(builder, *(context.cast(builder, *pair, kind) for pair, kind in pairs))
+
+        def typed(_typing: Any, *kinds: Any) -> Any:
+            return returns(numba.types.StarArgTuple.from_types(kinds)), generate
+
+        typed.__name__ = emit.__name__
+        return _intrinsic(typed)
+
+    return decorate
+
+
+@_intrinsic
 def at(_typing: Any, array: Any, *indices: Any) -> Any:
     """A bare pointer to an item or a row of an array. Most loops here run over a few hands, and
     slices and checks for negative indices would cost more than the work.
+
+    For a named tuple of arrays, it gives the same named tuple of pointers.
     """
     kinds = numba.types.StarArgTuple.from_types(indices)
 
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         given = zip(cgutils.unpack_tuple(builder, arguments[1]), kinds, strict=True)
         place = [context.cast(builder, index, kind, numba.intp) for index, kind in given]
-        place += [cgutils.intp_t(0)] * (array.ndim - len(place))
-        struct = context.make_array(array)(context, builder, arguments[0])
-        return cgutils.get_item_pointer(context, builder, array, struct, place)
 
-    return numba.types.CPointer(array.dtype)(array, kinds), generate
+        def pointer(kind: Any, value: Any) -> Any:
+            rest = [cgutils.intp_t(0)] * (kind.ndim - len(place))
+            struct = context.make_array(kind)(context, builder, value)
+            return cgutils.get_item_pointer(context, builder, kind, struct, place + rest)
 
+        if isinstance(array, numba.types.Array):
+            return pointer(array, arguments[0])
+        pointers = map(pointer, array, cgutils.unpack_tuple(builder, arguments[0]))
+        return context.make_tuple(builder, signature.return_type, list(pointers))
 
-@instruction
-def fetch_and_increment(_typing: Any, counter: Any) -> Any:
-    """Add one to a counter that threads share, and return what it was."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.atomic_rmw("add", arguments[0], ir.IntType(64)(1), "acq_rel")
-
-    return numba.int64(counter), generate
-
-
-@instruction
-def read_counter(_typing: Any, counter: Any) -> Any:
-    """A shared counter's value. All that was written before it was raised can then be read."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        return builder.load_atomic(arguments[0], "acquire", 8)
-
-    return numba.int64(counter), generate
+    if isinstance(array, numba.types.Array):
+        is_record = isinstance(array.dtype, numba.types.Record)  # which is a pointer already
+        item = array.dtype if is_record else numba.types.CPointer(array.dtype)
+        return item(array, kinds), generate
+    rows = [numba.types.CPointer(row.dtype) for row in array]
+    return numba.types.BaseTuple.from_types(rows, array.instance_class)(array, kinds), generate
 
 
-@instruction
-def increment_if(_typing: Any, counter: Any, _expected: Any) -> Any:
-    """Add one to a shared counter if it has this value, and return whether it had."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        address, old = arguments
-        outcome = builder.cmpxchg(address, old, builder.add(old, old.type(1)), "monotonic")
-        return builder.extract_value(outcome, 1)
-
-    return numba.boolean(counter, numba.int64), generate
-
-
-@instruction
-def prefetch(_typing: Any, item: Any) -> Any:
-    """Start to bring an item into the cache. It may be past the end of its array."""
+@_intrinsic
+def prefetch(_typing: Any, _i: Any, *rows: Any) -> Any:
+    """Start to bring item ``i`` of each row into the cache. It may be past the row's end."""
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        address, word = builder.bitcast(arguments[0], cgutils.voidptr_t), cgutils.int32_t
-        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, word(0), word(3), word(1)])
+        for row in cgutils.unpack_tuple(builder, arguments[1]):
+            address = _pointer(builder, row, arguments[0], cgutils.int8_t)
+            builder.call(function, [address, _INT(0), _INT(3), _INT(1)])
 
-    return numba.void(item), generate
+    return numba.void(numba.intp, numba.types.StarArgTuple.from_types(rows)), generate
+
+
+_COUNTER = numba.types.CPointer(numba.int64)
+
+
+@_instruction(numba.int64, _COUNTER)
+def read_counter(builder: Any, counter: Any) -> Any:
+    """A shared counter's value. All that was written before it was raised can then be read."""
+    return builder.load_atomic(counter, "acquire", 8)
+
+
+@_instruction(numba.boolean, _COUNTER, numba.int64)
+def increment_if(builder: Any, counter: Any, expected: Any) -> Any:
+    """Add one to a shared counter if it has this value, and return whether it had."""
+    raised = builder.add(expected, expected.type(1))
+    outcome = builder.cmpxchg(counter, expected, raised, "acq_rel", "acquire")
+    return builder.extract_value(outcome, 1)
 
 
 class _StepsType(numba.types.SimpleIteratorType):  # type: ignore[misc]
@@ -117,7 +138,7 @@ class _StepsModel(models.StructModel):  # type: ignore[misc]
         super().__init__(manager, kind, [("at", index), ("stop", numba.intp), ("by", numba.intp)])
 
 
-@instruction
+@_intrinsic
 def steps(_typing: Any, _stop: Any, _by: Any) -> Any:
     """``range(0, stop, by)``, for a short loop that the compiler must leave as it is. Unrolled, it
     would spend its time mispredicting which of its copies to run.
@@ -180,54 +201,35 @@ for _operation in ("add", "sub", "mul", "truediv"):
         _arithmetic(getattr(operator, _name), "f" + _operation[-3:])
 
 
-def _lanewise(returns: Any, *takes: Any) -> Callable[[Any], Callable[..., Any]]:
-    """Make an instruction of a function from a builder and LLVM values to an LLVM value."""
-
-    def decorate(emit: Any) -> Callable[..., Any]:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            builder.has_avx2 = "+avx2" in context.codegen().magic_tuple()[2]
-            given = zip(cgutils.unpack_tuple(builder, arguments[0]), signature.args[0], strict=True)
-            pairs = zip(given, takes, strict=True)
-            return emit(builder, *(context.cast(builder, *pair, kind) for pair, kind in pairs))
-
-        def typed(_typing: Any, *kinds: Any) -> Any:
-            return returns(numba.types.StarArgTuple.from_types(kinds)), generate
-
-        typed.__name__ = emit.__name__
-        return instruction(typed)
-
-    return decorate
-
-
 _ROW = numba.types.CPointer(numba.float32)
 _INDEX_ROW = numba.types.CPointer(numba.uint16)
 _BYTE_ROW = numba.types.CPointer(numba.uint8)
 
 
-@_lanewise(_LANES, numba.float32)
+@_instruction(_LANES, numba.float32)
 def splat(builder: Any, number: Any) -> Any:
     """The number in every lane."""
     return _splat(builder, number)
 
 
-@_lanewise(_LANES, _ROW, numba.intp)
+@_instruction(_LANES, _ROW, numba.intp)
 def load(builder: Any, row: Any, i: Any) -> Any:
     return _load(builder, row, i, _FLOATS)
 
 
-@_lanewise(numba.void, _ROW, numba.intp, _LANES)
+@_instruction(numba.void, _ROW, numba.intp, _LANES)
 def store(builder: Any, row: Any, i: Any, lanes: Any) -> None:
     builder.store(lanes, _pointer(builder, row, i, _FLOATS), align=4)
 
 
-@_lanewise(numba.void, _BYTE_ROW, numba.intp, _LANES)
+@_instruction(numba.void, _BYTE_ROW, numba.intp, _LANES)
 def store_bytes(builder: Any, row: Any, i: Any, lanes: Any) -> None:
     """Store whole numbers under 256."""
     small = builder.trunc(builder.fptosi(lanes, _INTS), _BYTES)
     builder.store(small, _pointer(builder, row, i, _BYTES), align=1)
 
 
-@_lanewise(_LANES, _ROW, _INDEX_ROW, numba.intp)
+@_instruction(_LANES, _ROW, _INDEX_ROW, numba.intp)
 def gather(builder: Any, row: Any, indices: Any, i: Any) -> Any:
     """``row[indices[i]]``"""
     lanes = _FLOATS(ir.Undefined)
@@ -237,7 +239,7 @@ def gather(builder: Any, row: Any, indices: Any, i: Any) -> Any:
     return lanes
 
 
-@_lanewise(numba.void, _ROW, _INDEX_ROW, numba.intp, _LANES)
+@_instruction(numba.void, _ROW, _INDEX_ROW, numba.intp, _LANES)
 def scatter(builder: Any, row: Any, indices: Any, i: Any, lanes: Any) -> None:
     """``row[indices[i]] = lanes``"""
     for lane in range(LANES):
@@ -245,7 +247,7 @@ def scatter(builder: Any, row: Any, indices: Any, i: Any, lanes: Any) -> None:
         builder.store(builder.extract_element(lanes, _INT(lane)), item)
 
 
-@_lanewise(numba.void, _ROW, _INDEX_ROW, numba.intp, _LANES)
+@_instruction(numba.void, _ROW, _INDEX_ROW, numba.intp, _LANES)
 def scatter_add(builder: Any, row: Any, indices: Any, i: Any, lanes: Any) -> None:
     """``row[indices[i]] += lanes``"""
     for lane in range(LANES):
@@ -254,7 +256,7 @@ def scatter_add(builder: Any, row: Any, indices: Any, i: Any, lanes: Any) -> Non
         builder.store(builder.fadd(builder.load(item), term), item)
 
 
-@_lanewise(_LANES, _LANES, _BYTE_ROW, numba.intp)
+@_instruction(_LANES, _LANES, _BYTE_ROW, numba.intp)
 def look_up(builder: Any, table: Any, counts: Any, i: Any) -> Any:
     """``table[counts[i]]``"""
     indices = builder.zext(_load(builder, counts, i, _BYTES), _INTS)
@@ -269,31 +271,31 @@ def look_up(builder: Any, table: Any, counts: Any, i: Any) -> Any:
     return lanes
 
 
-@_lanewise(_LANES, _ROW, _BYTE_ROW, _ROW, numba.intp)
+@_instruction(_LANES, _ROW, _BYTE_ROW, _ROW, numba.intp)
 def showdown(builder: Any, payoff: Any, counts: Any, reach: Any, i: Any) -> Any:
     """Lane ``mine`` is the sum of ``reach[i] * payoff[mine + counts[i]]`` over eight hands."""
     theirs = [_index(builder, counts, i, lane) for lane in range(LANES)]
     return _weigh_windows(builder, payoff, theirs, reach, i)
 
 
-@_lanewise(_LANES, _ROW, _BYTE_ROW, _INDEX_ROW, _ROW, numba.intp)
+@_instruction(_LANES, _ROW, _BYTE_ROW, _INDEX_ROW, _ROW, numba.intp)
 def showdown_by_hand(builder: Any, payoff: Any, counts: Any, hands: Any, reach: Any, i: Any) -> Any:
     """The same, where the counts are ``counts[hands[i]]``."""
     theirs = [_index(builder, counts, _index(builder, hands, i, lane), 0) for lane in range(LANES)]
     return _weigh_windows(builder, payoff, theirs, reach, i)
 
 
-@_lanewise(_LANES, _LANES, _LANES, _LANES, _LANES)
+@_instruction(_LANES, _LANES, _LANES, _LANES, _LANES)
 def if_above(builder: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", left, right), then, otherwise)
 
 
-@_lanewise(_LANES, _LANES, _LANES)
+@_instruction(_LANES, _LANES, _LANES)
 def maximum(builder: Any, left: Any, right: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", left, right), left, right)
 
 
-@_lanewise(numba.boolean, _LANES, _LANES)
+@_instruction(numba.boolean, _LANES, _LANES)
 def any_above(builder: Any, left: Any, right: Any) -> Any:
     bits = builder.bitcast(builder.fcmp_ordered(">", left, right), ir.IntType(LANES))
     return builder.icmp_unsigned("!=", bits, bits.type(0))

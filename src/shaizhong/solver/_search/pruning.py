@@ -12,7 +12,7 @@ answer them all alike. So its search has one move, ``PASS``, in their place, wit
 from collections.abc import Sequence
 from dataclasses import replace
 from math import comb, inf
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -29,6 +29,23 @@ _CALL_FACTOR = 1.4
 _SLOW_NODES = 300_000
 #: So they aim for this fraction of the budget.
 _SLOW_BUDGET = 0.4
+
+
+class Game(NamedTuple):
+    """What one search solves: a seat lacks the first ``pruned`` low calls, and the other none."""
+
+    seat: int
+    pruned: int
+    #: The seat, whose strategy is wanted; the other is there only to exploit it. Or None if both
+    #: strategies are wanted.
+    owner: int | None
+    tables: Tables
+    #: The calls that ``PASS`` replaces.
+    passes: list[int]
+
+    @property
+    def seats(self) -> tuple[int, ...]:
+        return (0, 1) if self.owner is None else (self.seat,)
 
 
 def low_calls(rules: DaHuaRules) -> list[Call]:

@@ -8,20 +8,7 @@ import numpy as np
 from shaizhong.solver import _format
 from shaizhong.solver._search.jit import at, kernel, steps
 from shaizhong.solver._search.tables import Tables
-from shaizhong.solver._search.tree import (
-    CUMULATIVE,
-    CUMULATIVE_NORM,
-    CURRENT,
-    DEPTH,
-    HAND,
-    INFOSET,
-    OPENS,
-    SEQUENCES,
-    SIZE,
-    SPAN,
-    STATE,
-    Tree,
-)
+from shaizhong.solver._search.tree import DEPTH, Tree
 from shaizhong.solver._strategy import Strategy
 
 # Scratch rows. By sequence: its reach after rounding. By infoset: how many equal levels its
@@ -76,14 +63,14 @@ def _round(
     rows, path = scratch
     moves, depths, sizes, hands, chances = out
     by_hand, offset, deal = at(rows, 0, _FILLED), 0.5, at(tree.nodes, player)
-    for i in steps(deal[SIZE], 1):
-        at(rows, player, _REACH)[i] = at(tree.sequences, CURRENT, deal[SEQUENCES])[i]
+    for i in steps(deal.sequences, 1):
+        at(rows, player, _REACH)[i] = tree.sequences.current[deal.first_sequence + i]
     nodes = entries = 0
     here = depth = 1
     while True:
         above = at(path, depth - 1)[0]
         parent = at(tree.nodes, above)
-        if here >= above + parent[SPAN]:
+        if here >= above + parent.span:
             depth -= 1
             if depth == 1:
                 return nodes, entries
@@ -94,31 +81,29 @@ def _round(
         node, size = at(tree.nodes, here), 0
         if depth & 1 == player and depth > 1:
             # The player's move: each hand gets the levels that its running total crosses.
-            hand = at(tree.ids, HAND, node[SEQUENCES])
-            infoset_of = at(tree.ids, INFOSET, node[SEQUENCES])
-            cumulative = at(tree.sequences, CUMULATIVE, node[SEQUENCES])
-            norm = at(tree.opens, CUMULATIVE_NORM, parent[OPENS])
+            run = at(tree.sequences, node.first_sequence)
+            norm = at(tree.opens.cumulative_norm, parent.first_open)
             levels, filled = at(rows, depth - 1, _LEVELS), at(rows, depth - 1, _FILLED)
-            for i in steps(node[SIZE], 1):
-                infoset = infoset_of[i]
+            for i in steps(node.sequences, 1):
+                infoset = run.infoset[i]
                 before = min(np.floor(filled[infoset]), levels[infoset])
-                filled[infoset] += levels[infoset] * cumulative[i] * norm[infoset]
+                filled[infoset] += levels[infoset] * run.cumulative[i] * norm[infoset]
                 after = min(np.floor(filled[infoset]), levels[infoset])
                 chance = (after - before) / levels[infoset]
                 reach = at(rows, depth, _REACH)[i] = at(rows, depth - 2, _REACH)[infoset] * chance
-                by_hand[hand[i]] = chance if reach > 0 else 0
+                by_hand[run.hand[i]] = chance if reach > 0 else 0
             for number in steps(rows.shape[2], 1):
                 if by_hand[number] > 0:
                     at(hands)[entries], at(chances)[entries] = number, by_hand[number]
                     by_hand[number], entries, size = 0, entries + 1, size + 1
             if size == 0:
-                here += node[SPAN]
+                here += node.span
                 continue
-        elif depth & 1 != player and node[SPAN] > 1:
+        elif depth & 1 != player and node.span > 1:
             # The player acts next: choose each infoset's levels, and let opening fill the first.
-            cumulative = at(tree.opens, CUMULATIVE, node[OPENS])
-            norm = at(tree.opens, CUMULATIVE_NORM, node[OPENS])
-            for i in steps(parent[SIZE], 1):
+            cumulative = at(tree.opens.cumulative, node.first_open)
+            norm = at(tree.opens.cumulative_norm, node.first_open)
+            for i in steps(node.infosets, 1):
                 count = 1
                 while count < finest and count * quantum < at(rows, depth - 1, _REACH)[i]:
                     count *= 2
@@ -126,7 +111,7 @@ def _round(
                 at(rows, depth, _LEVELS)[i] = count
                 at(rows, depth, _FILLED)[i] = 0.02 + 0.96 * offset + count * cumulative[i] * norm[i]
 
-        at(moves)[nodes] = at(tables.move)[node[STATE]]
+        at(moves)[nodes] = at(tables.move)[node.state]
         at(depths)[nodes], at(sizes)[nodes] = depth - 1, size
         at(path, depth)[0], at(path, depth)[1] = here, nodes
         nodes, depth, here = nodes + 1, depth + 1, here + 1

@@ -18,8 +18,8 @@ from shaizhong.solver._search.best_response import BestResponses
 from shaizhong.solver._search.jit import (
     any_above,
     at,
-    fetch_and_increment,
     gather,
+    increment_if,
     inlined,
     kernel,
     load,
@@ -28,37 +28,11 @@ from shaizhong.solver._search.jit import (
     splat,
     steps,
     store,
+    whole,
 )
 from shaizhong.solver._search.tables import LANES, MOVES, OPEN, Tables
 from shaizhong.solver._search.threads import ThreadPool
-from shaizhong.solver._search.tree import (
-    AHEAD,
-    CUMULATIVE,
-    CUMULATIVE_NORM,
-    CURRENT,
-    CURRENT_NORM,
-    HAND,
-    INFOSET,
-    INFOSETS,
-    OPENS,
-    REGRET,
-    SEQUENCES,
-    SIZE,
-    SPAN,
-    STATE,
-    TINY,
-    USAGE,
-    USED_INFOSETS,
-    USED_NODES,
-    USED_OPENS,
-    USED_SEQUENCES,
-    Capacity,
-    Scratch,
-    Tree,
-    prefetch_opens,
-    prefetch_sequences,
-    set_norm,
-)
+from shaizhong.solver._search.tree import AHEAD, TINY, Capacity, Scratch, Tree, aligned, set_norm
 from shaizhong.solver._strategy import Array
 
 # Columns of ``Scratch.path``: the new node, the old one or -1, its next old child, how many of its
@@ -70,12 +44,12 @@ NEW, OLD, CURSOR, KEPT, CANDIDATES, NEXT_MOVE, CHILDREN = range(7)
 OLD_INDEX, NEW_INDEX, CANDIDATE_INFOSET, CANDIDATE_MOVE = range(4)
 # Rows of ``Scratch.floats``: each candidate's gain times usage, and each infoset's sum of weights.
 GAIN, SUMS = 1, 2
+# The kinds of item in a tree, in the order of ``Capacity``.
+NODES, SEQUENCES, INFOSETS, OPENS = range(4)
 # The factor on a sequence's usage at each rebuild, unless it is played more than that again.
 _USAGE_DECAY = np.float32(0.5)
 # A sequence is also dropped once its usage is under this fraction of its infoset's.
 _LEAST_RELATIVE_USAGE = np.float32(0.002)
-#: In place of a depth: the node is an earlier region's, and here only to lead to this one's nodes.
-_REPEATED = -1
 
 
 class Thresholds(NamedTuple):
@@ -93,6 +67,17 @@ class Thresholds(NamedTuple):
     sparse_player: int
 
 
+class Rebuild(NamedTuple):
+    """One copying of an old tree into a new one."""
+
+    tables: Tables
+    old: Tree
+    new: Tree
+    #: On the old tree.
+    responses: BestResponses
+    thresholds: Thresholds
+
+
 class Regions(NamedTuple):
     """A rebuild divided between threads. Each region of the new tree's arrays gets a range of the
     old nodes, and the new children that follow them in depth-first order.
@@ -102,59 +87,39 @@ class Regions(NamedTuple):
     first: Array
     #: [region, kind of item]: where it starts in the new tree. One more row ends the last region.
     start: Array
-    #: [region, kind of item]: how far it was filled, or -1 if it is too small.
-    end: Array
-    #: [region]: how many threads have tried to take it.
-    tries: Array
+    #: [region, kind of item]: how far it is filled, or -1 nodes if it is too small. Rows are padded
+    #: to keep threads off each other's lines of the cache.
+    used: Array
+    #: [region]: 1 once a thread has begun it.
+    is_taken: Array
 
 
 @kernel
-def fill_regions(
-    tables: Tables,
-    old: Tree,
-    new: Tree,
-    regions: Regions,
-    responses: BestResponses,
-    thresholds: Thresholds,
-    thread: int,
-    scratch: Scratch,
-) -> None:
+def _fill_regions(job: Rebuild, regions: Regions, thread: int, scratch: Scratch) -> None:
     """Fill this thread's own region, and then any that no thread has begun."""
-    for ahead in steps(len(regions.end), 1):
-        region = (thread + ahead) % len(regions.end)
-        if fetch_and_increment(at(regions.tries, region)) > 0:
-            continue
-        for kind in range(len(new.used)):
-            at(scratch.used)[kind] = at(regions.start, region)[kind]
-        first, last = at(regions.first)[region], at(regions.first)[region + 1]
-        limit = at(regions.start, region + 1)
-        fits = _fill(tables, old, new, scratch, responses, thresholds, first, last, limit)
-        for kind in range(len(new.used)):
-            at(regions.end, region)[kind] = at(scratch.used)[kind] if fits else -1
+    for ahead in range(len(regions.used)):
+        region = (thread + ahead) % len(regions.used)
+        if increment_if(at(regions.is_taken, region), 0) and not _fill(
+            job, regions, region, scratch
+        ):
+            at(regions.used, region)[NODES] = -1
 
 
 @kernel
-def join_regions(new: Tree, regions: Regions, scratch: Scratch) -> None:
-    """Move the regions' nodes together, and turn their depths into spans."""
-    nodes = depth = 0
-    for region in range(len(regions.end)):
-        start, end = at(regions.start, region), at(regions.end, region)
-        for source in range(start[USED_NODES], end[USED_NODES]):
-            node = at(new.nodes, source)
-            if node[SPAN] == _REPEATED:
-                continue
-            nodes, depth = _close(new, scratch, nodes, depth, node[SPAN]), node[SPAN] + 1
-            at(scratch.path, depth - 1)[NEW] = nodes
-            for field in range(OPENS + 1):
-                at(new.nodes, nodes)[field] = node[field]
-            nodes += 1
-    for kind in range(len(new.used)):
-        at(new.used)[kind] = at(regions.end, len(regions.end) - 1)[kind]
-    at(new.used)[USED_NODES] = _close(new, scratch, nodes, depth, 0)
+def _join_regions(nodes: Array, regions: Regions, scratch: Scratch) -> int:
+    """Move the regions' nodes together, set their spans, and return their number."""
+    size = depth = whole(0)
+    for region in range(len(regions.used)):
+        for node in nodes[regions.start[region, NODES] : regions.used[region, NODES]]:
+            if node.span > 0:
+                size, depth = _close(nodes, scratch, size, depth, node.depth), node.depth + 1
+                at(scratch.path, node.depth)[NEW], nodes[size] = size, node
+                size += 1
+    return _close(nodes, scratch, size, depth, 0)
 
 
 @inlined
-def _close(new: Any, scratch: Any, nodes: int, depth: int, least: int) -> int:
+def _close(nodes: Array, scratch: Scratch, size: int, depth: int, least: int) -> int:
     """End the subtrees on the path from depth ``least`` down, and return the number of nodes.
 
     A leaf that no hand plays is dropped.
@@ -162,79 +127,70 @@ def _close(new: Any, scratch: Any, nodes: int, depth: int, least: int) -> int:
     while depth > least:
         depth -= 1
         here = at(scratch.path, depth)[NEW]
-        node = at(new.nodes, here)
-        node[SPAN] = nodes - here
-        nodes -= (node[SPAN] == 1) & (node[SIZE] == 0)
-    return nodes
+        nodes[here].span = size - here
+        size -= (nodes[here].span == 1) & (nodes[here].sequences == 0)
+    return size
 
 
 @inlined
-def _fill(
-    tables: Any,
-    old: Any,
-    new: Any,
-    scratch: Any,
-    responses: Any,
-    thresholds: Any,
-    first: int,
-    last: int,
-    limit: Any,
-) -> bool:
-    """Fill one region in depth-first order, with each node's depth as its SPAN. False if it is
-    too small.
+def _fill(job: Rebuild, regions: Regions, region: int, scratch: Scratch) -> bool:
+    """Fill one region in depth-first order. False if it is too small.
+
+    For now a node's span is 1, or 0 if it is an earlier region's and only leads to this one's.
     """
-    used, width, depth, entering = at(scratch.used), len(scratch.hands), 1, True
-    if (
-        used[USED_NODES] + 2 > limit[USED_NODES]
-        or used[USED_SEQUENCES] + 2 * width > limit[USED_SEQUENCES]
-    ):
+    tables, old, new = job.tables, job.old, job.new
+    first, last = at(regions.first)[region], at(regions.first)[region + 1]
+    used, limit = at(regions.used, region), at(regions.start, region + 1)
+    width, depth, entering = scratch.width, whole(1), True
+    if used[NODES] + 2 > limit[NODES] or used[SEQUENCES] + 2 * width > limit[SEQUENCES]:
         return False
-    _copy_deal(old, new, scratch, first)
+    _copy_deal(old, new, scratch, used, first)
     while depth > 0:
         if (
-            used[USED_NODES] == limit[USED_NODES]
-            or used[USED_SEQUENCES] + width + LANES > limit[USED_SEQUENCES]
-            or used[USED_INFOSETS] + width > limit[USED_INFOSETS]
-            or used[USED_OPENS] + width + LANES > limit[USED_OPENS]
+            used[NODES] == limit[NODES]
+            or used[SEQUENCES] + width + LANES > limit[SEQUENCES]
+            or used[INFOSETS] + width > limit[INFOSETS]
+            or used[OPENS] + width + LANES > limit[OPENS]
         ):
             return False
         path = at(scratch.path, depth)
-        here, old_node = path[NEW], path[OLD]
-        node, parent = at(new.nodes, here), at(new.nodes, at(scratch.path, depth - 1)[NEW])
+        node, old_node = at(new.nodes, path[NEW]), path[OLD]
+        # The parent's sequences, which give each infoset's hand and usage.
+        above = at(new.sequences, at(new.nodes, at(scratch.path, depth - 1)[NEW]).first_sequence)
         if entering:
             entering, path[CURSOR], path[CHILDREN] = False, old_node + 1, 0
-            _fill_counts(tables, new, used, depth, node, parent)
-            _find_candidates(old, new, scratch, responses, thresholds, depth, parent)
-            _copy_opens(old, new, scratch, thresholds, depth, node, parent[SIZE])
+            node.first_infoset, node.first_open = used[INFOSETS], used[OPENS]
+            used[INFOSETS] += _padded(node.infosets)
+            _fill_matching(tables, new, node, above)
+            _find_candidates(job, scratch, depth, node.infosets, above)
+            used[OPENS] += _copy_opens(job, scratch, depth, node, above)
 
         # The next child, in order of move: an old one, a candidate, or both at once.
         move, child, start = path[NEXT_MOVE], -1, path[CURSOR]
-        if old_node >= 0 and path[CURSOR] < old_node + at(old.nodes, old_node)[SPAN]:
+        if old_node >= 0 and path[CURSOR] < old_node + at(old.nodes, old_node).span:
             following = at(old.nodes, path[CURSOR])
-            if at(tables.move)[following[STATE]] <= move:
-                child, move = path[CURSOR], at(tables.move)[following[STATE]]
-                path[CURSOR] += following[SPAN]
+            if at(tables.move)[following.state] <= move:
+                child, move = path[CURSOR], at(tables.move)[following.state]
+                path[CURSOR] += following.span
 
         if move == MOVES:
             # No more children. A leaf needs no opens.
             if path[CHILDREN]:
-                opening = at(new.opens, CURRENT, node[OPENS])
-                norm = at(new.opens, CURRENT_NORM, node[OPENS])
-                set_norm(at(scratch.floats, depth, SUMS), parent[SIZE], opening, norm)
+                sums, opens = at(scratch.floats, depth, SUMS), at(new.opens, node.first_open)
+                set_norm(sums, node.infosets, opens.current, opens.current_norm)
             else:
-                used[USED_OPENS] = node[OPENS]
+                used[OPENS] = node.first_open
             depth -= 1
             continue
 
         # Write the child's sequences, old before new. Its parent's sums need them in any case.
-        kept = size = 0
-        if child >= 0:
-            kept = size = _copy_sequences(
-                old, new, scratch, responses, thresholds, depth, parent, child, move
-            )
+        run = at(new.sequences, used[SEQUENCES])
+        kept = size = _copy_sequences(job, scratch, depth, child, above, run) if child >= 0 else 0
         if move == path[NEXT_MOVE]:
-            size = _add_candidates(new, scratch, thresholds, depth, parent, child < 0, kept)
-        if size == 0 and (child < 0 or ~depth & 1 == thresholds.sparse_player):
+            size, gain = _add_candidates(scratch, depth, above, run, kept)
+            if child < 0 and gain < job.thresholds.node_gain[~depth & 1]:
+                continue
+        if size == 0 and ~depth & 1 == job.thresholds.sparse_player:
             continue
         path[CHILDREN] += 1
 
@@ -242,183 +198,153 @@ def _fill(
         start -= child < 0
         if start >= last or path[CURSOR] <= first:
             continue
-        added = at(new.nodes, used[USED_NODES])
-        added[STATE], added[SIZE] = at(tables.after, node[STATE])[move], size
-        added[SEQUENCES] = used[USED_SEQUENCES]
-        added[SPAN] = depth + 1 if start >= first else _REPEATED
-        _write_padding(new, used[USED_SEQUENCES] + size, width)
-        depth, entering, below = depth + 1, True, at(scratch.path, depth + 1)
-        below[NEW], below[OLD], below[KEPT] = used[USED_NODES], child, kept
-        used[USED_NODES] += 1
-        used[USED_SEQUENCES] += _padded(size)
+        depth, entering = depth + 1, True
+        added, below = at(new.nodes, used[NODES]), at(scratch.path, depth)
+        added.state, added.depth = at(tables.after, node.state)[move], depth
+        added.sequences, added.infosets = size, node.sequences
+        added.span, added.first_sequence = start >= first, used[SEQUENCES]
+        _write_padding(run, size, width)
+        below[NEW], below[OLD], below[KEPT] = used[NODES], child, kept
+        used[NODES] += 1
+        used[SEQUENCES] += _padded(size)
     return True
 
 
 @inlined
-def _copy_deal(old: Any, new: Any, scratch: Any, first: int) -> None:
+def _copy_deal(old: Tree, new: Tree, scratch: Scratch, used: Any, first: int) -> None:
     """Copy the two nodes that deal the hands, and start the path with them."""
-    used, width = at(scratch.used), len(scratch.hands)
     for depth in range(2):
-        node, path = at(new.nodes, used[USED_NODES]), at(scratch.path, depth)
-        for field in range(OPENS + 1):
-            node[field] = at(old.nodes, depth)[field]
-        node[SPAN] = depth if depth >= first else _REPEATED
-        node[SEQUENCES] += used[USED_SEQUENCES]
-        path[NEW], path[OLD], path[KEPT] = used[USED_NODES], depth, node[SIZE]
-        used[USED_NODES] += 1
-        for i in steps(width, 1):
+        new.nodes[used[NODES]] = at(old.nodes, depth)
+        node, path = at(new.nodes, used[NODES]), at(scratch.path, depth)
+        node.span = depth >= first
+        node.first_sequence += used[SEQUENCES]
+        path[NEW], path[OLD], path[KEPT] = used[NODES], depth, node.sequences
+        used[NODES] += 1
+        for i in steps(scratch.width, 1):
             at(scratch.indices, depth, OLD_INDEX)[i] = at(scratch.indices, depth, NEW_INDEX)[i] = i
-    for i in steps(2 * width, 1):
-        hand, infoset = at(old.ids, HAND)[i], at(old.ids, INFOSET)[i]
-        prior, usage = at(old.sequences, CURRENT)[i], at(old.sequences, USAGE)[i]
-        _write_sequence(new, used[USED_SEQUENCES] + i, hand, infoset, (0, prior, prior, usage))
-    used[USED_SEQUENCES] += 2 * width
+    deal, run = at(old.sequences, 0), at(new.sequences, used[SEQUENCES])
+    for i in steps(2 * scratch.width, 1):
+        prior = deal.current[i]
+        _write_sequence(run, i, deal.hand[i], deal.infoset[i], (0, prior, prior, deal.usage[i]))
+    used[SEQUENCES] += 2 * scratch.width
 
 
 @inlined
-def _fill_counts(tables: Any, new: Any, used: Any, depth: int, node: Any, parent: Any) -> None:
+def _fill_matching(tables: Tables, new: Tree, node: Any, above: Any) -> None:
     """Store the count toward the standing call for each of a node's sequences and infosets."""
-    kind = at(tables.kind)[node[STATE]]
-    node[INFOSETS] = used[USED_INFOSETS]
-    used[USED_INFOSETS] += _padded(parent[SIZE])
-    movers, answerers = at(tables.counts, depth & 1, kind), at(tables.counts, ~depth & 1, kind)
-    _copy_counts(movers, new, node, at(new.sequence_counts, node[SEQUENCES]))
-    _copy_counts(answerers, new, parent, at(new.infoset_counts, node[INFOSETS]))
+    kind, run = at(tables.kind)[node.state], at(new.sequences, node.first_sequence)
+    mover, matching = node.depth & 1, at(new.matching, node.first_infoset)
+    _copy_counts(at(tables.counts, mover, kind), run.hand, node.sequences, run.matching)
+    _copy_counts(at(tables.counts, 1 - mover, kind), above.hand, node.infosets, matching)
 
 
 @inlined
-def _copy_counts(by_hand: Any, tree: Any, node: Any, counts: Any) -> None:
-    hand = at(tree.ids, HAND, node[SEQUENCES])
-    for i in steps(node[SIZE], LANES):
+def _copy_counts(by_hand: Any, hand: Any, size: int, counts: Any) -> None:
+    for i in steps(size, LANES):
         for lane in range(LANES):
             counts[i + lane] = by_hand[hand[i + lane]]
 
 
 @inlined
-def _find_candidates(
-    old: Any, new: Any, scratch: Any, responses: Any, thresholds: Any, depth: int, parent: Any
-) -> None:
+def _find_candidates(job: Rebuild, scratch: Scratch, depth: int, infosets: int, above: Any) -> None:
     """List the node's candidates in the scratch rows for its depth."""
-    path, candidates, first = at(scratch.path, depth), 0, MOVES
-    old_node, kept = path[OLD], at(scratch.path, depth - 1)[KEPT]
-    if old_node >= 0 and at(responses.reached)[old_node]:
-        gain = at(responses.gain, at(old.nodes, old_node)[INFOSETS])
-        best_move = at(responses.move, old_node)
-        hand = at(new.ids, HAND, parent[SEQUENCES])
-        usage = at(new.sequences, USAGE, parent[SEQUENCES])
-        old_index, least = at(scratch.indices, depth - 1, OLD_INDEX), np.float32(thresholds.gain)
-        candidate = at(scratch.indices, depth, CANDIDATE_INFOSET)
-        move = at(scratch.indices, depth, CANDIDATE_MOVE)
-        gains = at(scratch.floats, depth, GAIN)
-        for block in steps(parent[SIZE], LANES):
-            prefetch(at(responses.gain, at(old.nodes, old_node)[INFOSETS] + block + AHEAD))
-            # Most blocks hold only old hands, with nothing to gain.
-            if min(block + LANES, parent[SIZE]) <= kept:
-                weighted = gather(gain, old_index, block) * load(usage, block)
-                if not any_above(weighted, splat(least)):
-                    continue
-            for i in range(block, min(block + LANES, parent[SIZE])):
-                # A hand that is new here came for the sake of what it does next.
-                gains[candidates] = gain[old_index[i]] * usage[i] if i < kept else least
-                candidate[candidates], move[candidates] = i, best_move[hand[i]]
-                wanted = (gains[candidates] >= least) & (move[candidates] != OPEN)
-                first = min(first, move[candidates] if wanted else MOVES)
-                candidates += wanted
-    if candidates and at(old.nodes, old_node)[SPAN] == 1:
+    path, kept = at(scratch.path, depth), at(scratch.path, depth - 1)[KEPT]
+    path[CANDIDATES], path[NEXT_MOVE], here = 0, MOVES, path[OLD]
+    if here < 0 or not at(job.responses.reached)[here]:
+        return
+    gain = at(job.responses.gain, at(job.old.nodes, here).first_infoset)
+    best_move, least = at(job.responses.move, here), np.float32(job.thresholds.gain)
+    old_index, gains = at(scratch.indices, depth - 1, OLD_INDEX), at(scratch.floats, depth, GAIN)
+    candidate = at(scratch.indices, depth, CANDIDATE_INFOSET)
+    move, candidates, first = at(scratch.indices, depth, CANDIDATE_MOVE), 0, MOVES
+    for block in steps(infosets, LANES):
+        prefetch(block + AHEAD, gain)
+        # Most blocks hold only old hands, with nothing to gain.
+        if min(block + LANES, infosets) <= kept:
+            weighted = gather(gain, old_index, block) * load(above.usage, block)
+            if not any_above(weighted, splat(least)):
+                continue
+        for i in range(block, min(block + LANES, infosets)):
+            # A hand that is new here came for the sake of what it does next.
+            gains[candidates] = gain[old_index[i]] * above.usage[i] if i < kept else least
+            candidate[candidates], move[candidates] = i, best_move[above.hand[i]]
+            wanted = (gains[candidates] >= least) & (move[candidates] != OPEN)
+            first = min(first, move[candidates] if wanted else MOVES)
+            candidates += wanted
+    if candidates and at(job.old.nodes, here).span == 1:
         # Usually a leaf's candidates all together gain too little for a node.
         total = np.float32(0)
         for i in steps(candidates, 1):
-            total += at(scratch.floats, depth, GAIN)[i]
-        if total < thresholds.node_gain[1 - (depth & 1)]:
-            candidates, first = 0, MOVES
+            total += gains[i]
+        if total < job.thresholds.node_gain[~depth & 1]:
+            return
     path[CANDIDATES], path[NEXT_MOVE] = candidates, first
 
 
 @inlined
-def _copy_opens(
-    old: Any, new: Any, scratch: Any, thresholds: Any, depth: int, node: Any, infosets: int
-) -> None:
-    """Give the node its run of opens, unless it was a leaf and will stay one."""
-    path, first = at(scratch.path, depth), at(scratch.used)[USED_OPENS]
-    node[OPENS], old_node = first, path[OLD]
-    had_children = old_node >= 0 and at(old.nodes, old_node)[SPAN] > 1
+def _copy_opens(job: Rebuild, scratch: Scratch, depth: int, node: Any, above: Any) -> int:
+    """Write a node's opens and return their number: none if it was a leaf and will stay one."""
+    path, size = at(scratch.path, depth), _padded(node.infosets)
+    had_children = path[OLD] >= 0 and at(job.old.nodes, path[OLD]).span > 1
     if not had_children and path[CANDIDATES] == 0:
-        return
-    at(scratch.used)[USED_OPENS] += _padded(infosets)
-    regret, current = at(new.opens, REGRET, first), at(new.opens, CURRENT, first)
-    cumulative, sums = at(new.opens, CUMULATIVE, first), at(scratch.floats, depth, SUMS)
+        return 0
+    old = at(job.old.opens, at(job.old.nodes, max(path[OLD], 0)).first_open)
+    new, sums = at(job.new.opens, node.first_open), at(scratch.floats, depth, SUMS)
     kept = at(scratch.path, depth - 1)[KEPT] if had_children else 0
     old_index = at(scratch.indices, depth - 1, OLD_INDEX)
-    source = at(old.nodes, max(old_node, 0))[OPENS]
     for i in steps(kept, LANES):
-        prefetch_opens(old, source + i, REGRET, CUMULATIVE_NORM)
-        prefetch_opens(new, first + i, REGRET, CURRENT_NORM)
-        store(regret, i, gather(at(old.opens, REGRET, source), old_index, i))
-        opening = gather(at(old.opens, CURRENT, source), old_index, i)
-        store(current, i, opening)
+        prefetch(i + AHEAD, old.regret, old.current, old.cumulative)
+        prefetch(i + AHEAD, old.current_norm, old.cumulative_norm)
+        prefetch(i + AHEAD, new.regret, new.current, new.cumulative, new.current_norm)
+        store(new.regret, i, gather(old.regret, old_index, i))
+        opening = gather(old.current, old_index, i)
+        store(new.current, i, opening)
         store(sums, i, opening)
-        past = gather(at(old.opens, CUMULATIVE, source), old_index, i)
-        discounted = past * splat(thresholds.average_discount)
-        store(cumulative, i, maximum(discounted - splat(TINY), splat(0)))
-    for i in steps(_padded(infosets) - kept, LANES):
-        store(regret, kept + i, splat(0))
-        store(current, kept + i, splat(0))
+        discounted = gather(old.cumulative, old_index, i) * splat(job.thresholds.average_discount)
+        store(new.cumulative, i, maximum(discounted - splat(TINY), splat(0)))
+    for i in steps(size - kept, LANES):
+        store(new.regret, kept + i, splat(0))
+        store(new.current, kept + i, splat(0))
         store(sums, kept + i, splat(0))
-        store(cumulative, kept + i, splat(0))
-    if not had_children:  # the average must remember that they have all been opening here
-        parent = at(new.nodes, at(scratch.path, depth - 1)[NEW])
-        for i in steps(infosets, LANES):
-            store(cumulative, i, load(at(new.sequences, CUMULATIVE, parent[SEQUENCES]), i))
+        # At what was a leaf, the average must remember that they have all been opening.
+        store(new.cumulative, kept + i, splat(0) if had_children else load(above.cumulative, i))
+    return size
 
 
 @inlined
 def _copy_sequences(
-    old: Any,
-    new: Any,
-    scratch: Any,
-    responses: Any,
-    thresholds: Any,
-    depth: int,
-    parent: Any,
-    child: int,
-    move: int,
+    job: Rebuild, scratch: Scratch, depth: int, child: int, above: Any, new: Any
 ) -> int:
     """Copy those of an old child's sequences that are still in use, and return how many."""
-    old_node, width = at(scratch.path, depth)[OLD], len(scratch.hands)
-    first, opens = at(old.nodes, child)[SEQUENCES], at(old.nodes, old_node)[OPENS]
-    hand, infoset_of = at(old.ids, HAND, first), at(old.ids, INFOSET, first)
-    regret, current = at(old.sequences, REGRET, first), at(old.sequences, CURRENT, first)
-    cumulative, usage = at(old.sequences, CUMULATIVE, first), at(old.sequences, USAGE, first)
-    current_norm = at(old.opens, CURRENT_NORM, opens)
-    cumulative_norm = at(old.opens, CUMULATIVE_NORM, opens)
+    here, node, width = at(scratch.path, depth)[OLD], at(job.old.nodes, child), scratch.width
+    old = at(job.old.sequences, node.first_sequence)
+    opens = at(job.old.opens, at(job.old.nodes, here).first_open)
     new_infoset = at(scratch.indices, depth - 1, NEW_INDEX)
-    infoset_usage = at(new.sequences, USAGE, parent[SEQUENCES])
     old_index = at(scratch.indices, depth + 1, OLD_INDEX)
     new_index = at(scratch.indices, depth + 1, NEW_INDEX)
-    best_move = at(responses.move, old_node)
-    wanted_move = move if at(responses.reached)[old_node] else MOVES
-    sums, start, size = at(scratch.floats, depth, SUMS), at(scratch.used)[USED_SEQUENCES], 0
-    average_discount, least = np.float32(thresholds.average_discount), np.float32(thresholds.usage)
-    for i in steps(at(old.nodes, child)[SIZE], 2 * LANES):
-        prefetch_sequences(old, first + i, REGRET, USAGE)
-        prefetch_sequences(new, start + i, REGRET, USAGE)
-        prefetch(at(old.ids, HAND, first + i + AHEAD))
+    best_move, sums, size = at(job.responses.move, here), at(scratch.floats, depth, SUMS), 0
+    move = at(job.tables.move)[node.state] if at(job.responses.reached)[here] else MOVES
+    discount, least = np.float32(job.thresholds.average_discount), np.float32(job.thresholds.usage)
+    for i in steps(node.sequences, 2 * LANES):
+        prefetch(
+            i + AHEAD, old.hand, old.infoset, old.regret, old.current, old.cumulative, old.usage
+        )
+        prefetch(i + AHEAD, new.infoset, new.regret, new.current, new.cumulative, new.usage)
     for i in steps(width, 8 * LANES):
-        prefetch(at(responses.move, child + 1, i))
-    for i in steps(at(old.nodes, child)[SIZE], 1):
-        infoset, new_index[i] = new_infoset[infoset_of[i]], width
+        prefetch(i, at(job.responses.move, child + 1))
+    for i in steps(node.sequences, 1):
+        infoset, new_index[i] = new_infoset[old.infoset[i]], width
         if infoset == width:
             continue
-        chance = max(
-            cumulative[i] * cumulative_norm[infoset_of[i]], current[i] * current_norm[infoset_of[i]]
-        )
-        chance = max(chance, np.float32(best_move[hand[i]] == wanted_move))
-        new_usage = max(usage[i] * _USAGE_DECAY, infoset_usage[infoset] * chance)
-        if new_usage > max(least, _LEAST_RELATIVE_USAGE * infoset_usage[infoset]):
-            discounted = max(cumulative[i] * average_discount - np.float32(TINY), np.float32(0))
-            sums[infoset] += current[i]
-            numbers = regret[i], current[i], discounted, new_usage
-            _write_sequence(new, start + size, hand[i], infoset, numbers)
+        average = old.cumulative[i] * opens.cumulative_norm[old.infoset[i]]
+        current = old.current[i] * opens.current_norm[old.infoset[i]]
+        chance = max(average, current, np.float32(best_move[old.hand[i]] == move))
+        usage = max(old.usage[i] * _USAGE_DECAY, above.usage[infoset] * chance)
+        if usage > max(least, _LEAST_RELATIVE_USAGE * above.usage[infoset]):
+            discounted = max(old.cumulative[i] * discount - np.float32(TINY), np.float32(0))
+            sums[infoset] += old.current[i]
+            numbers = old.regret[i], old.current[i], discounted, usage
+            _write_sequence(new, size, old.hand[i], infoset, numbers)
             old_index[size], new_index[i] = i, size
             size += 1
     for lane in range(LANES):
@@ -427,44 +353,39 @@ def _copy_sequences(
 
 
 @inlined
-def _add_candidates(
-    new: Any, scratch: Any, thresholds: Any, depth: int, parent: Any, fresh: bool, size: int
-) -> int:
-    """Add a sequence for each candidate with the next move, and return how many the child has.
-
-    A ``fresh`` child, which the old tree lacks, gets none unless together they gain enough.
+def _add_candidates(scratch: Scratch, depth: int, above: Any, new: Any, size: int) -> Any:
+    """Add a sequence for each candidate with the next move. Return how many the child then has,
+    and what these gain together.
     """
-    path, start = at(scratch.path, depth), at(scratch.used)[USED_SEQUENCES]
-    candidate = at(scratch.indices, depth, CANDIDATE_INFOSET)
+    path, candidate = at(scratch.path, depth), at(scratch.indices, depth, CANDIDATE_INFOSET)
     move = at(scratch.indices, depth, CANDIDATE_MOVE)
-    hand, usage = at(new.ids, HAND, parent[SEQUENCES]), at(new.sequences, USAGE, parent[SEQUENCES])
     wanted_move, following, gain = path[NEXT_MOVE], MOVES, np.float32(0)
     for i in steps(path[CANDIDATES], 1):
         following = min(following, move[i] if move[i] > wanted_move else MOVES)
         if move[i] == wanted_move:
             gain += at(scratch.floats, depth, GAIN)[i]
             infoset = candidate[i]
-            _write_sequence(new, start + size, hand[infoset], infoset, (0, 0, 0, usage[infoset]))
+            _write_sequence(
+                new, size, above.hand[infoset], infoset, (0, 0, 0, above.usage[infoset])
+            )
             size += 1
     path[NEXT_MOVE] = following
-    return 0 if fresh and gain < thresholds.node_gain[1 - (depth & 1)] else size
+    return size, gain
 
 
 @inlined
-def _write_sequence(tree: Any, entry: int, hand: int, infoset: int, numbers: Any) -> None:
-    regret, current, cumulative, usage = numbers
-    at(tree.ids, HAND)[entry], at(tree.ids, INFOSET)[entry] = hand, infoset
-    at(tree.sequences, REGRET)[entry], at(tree.sequences, CURRENT)[entry] = regret, current
-    at(tree.sequences, CUMULATIVE)[entry], at(tree.sequences, USAGE)[entry] = cumulative, usage
+def _write_sequence(run: Any, i: int, hand: int, infoset: int, numbers: Any) -> None:
+    run.hand[i], run.infoset[i] = hand, infoset
+    run.regret[i], run.current[i], run.cumulative[i], run.usage[i] = numbers
 
 
 @inlined
-def _write_padding(tree: Any, entry: int, width: int) -> None:
+def _write_padding(run: Any, i: int, width: int) -> None:
     """Write a vector of sequences that no hand plays. The next run may overwrite the end of it."""
     for lane in range(LANES):
-        at(tree.ids, HAND, entry)[lane], at(tree.ids, INFOSET, entry)[lane] = 0, width + lane
-    for row in range(REGRET, USAGE + 1):
-        store(at(tree.sequences, row), entry, splat(0))
+        run.hand[i + lane], run.infoset[i + lane] = 0, width + lane
+    for row in (run.regret, run.current, run.cumulative, run.usage):
+        store(row, i, splat(0))
 
 
 @inlined
@@ -515,16 +436,16 @@ class Rebuilder:
                     Capacity(*(int(headroom * (n + least)) for n in self.filled))
                 )
                 headroom *= _HEADROOM
-            regions = _regions_of(self.previous, first)
-            self._pool.run(
-                partial(fill_regions, tables, old, self.previous, regions, responses, thresholds),
-                threads,
-            )
-            if fits := regions.end.min() >= 0:
+            job = Rebuild(tables, old, self.previous, responses, thresholds)
+            regions = _regions_of(job.new, first)
+            self._pool.run(partial(_fill_regions, job, regions), threads)
+            fits = regions.used.min() >= 0
+            if fits:
                 break
-        new, self.previous = self.previous, old
-        join_regions(new, regions, self._pool.scratch)
-        self.filled = Capacity(*(regions.end - regions.start[:-1]).sum(axis=0).tolist())
+        new, self.previous, used = job.new, old, regions.used[:, : OPENS + 1]
+        new.used[:] = used[-1]
+        new.used[NODES] = _join_regions(new.nodes, regions, self._pool.scratch)
+        self.filled = Capacity(*(used - regions.start[:-1]).sum(axis=0).tolist())
         return new
 
     def release(self) -> None:
@@ -536,4 +457,6 @@ def _regions_of(tree: Tree, first: Array) -> Regions:
     """Equal parts of a tree's space, each starting on a whole vector."""
     count = len(first) - 1
     start = np.outer(np.arange(count + 1), np.array(tree.capacity) // (count * LANES) * LANES)
-    return Regions(first, start, np.empty_like(start[1:]), np.zeros(count, np.int64))
+    used = aligned((count, 2 * LANES), np.int64)
+    used[:, : OPENS + 1] = start[:-1]
+    return Regions(first, start, used, np.zeros(count, np.int64))

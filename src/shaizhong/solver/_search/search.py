@@ -19,19 +19,18 @@ import numpy as np
 
 from shaizhong.solver._search.best_response import (
     BestResponses,
-    Growth,
+    Oracle,
     best_responses,
     caution_after,
     markup,
 )
-from shaizhong.solver._search.cfr import normalize_average, update_players
-from shaizhong.solver._search.quantize import quantize
+from shaizhong.solver._search.cfr import Iterations, normalize_average, update_players
+from shaizhong.solver._search.pruning import Game
 from shaizhong.solver._search.rebuild import Rebuilder, Thresholds
 from shaizhong.solver._search.sparsity import LARGE_TREE, NO_PENALTY, Penalty
-from shaizhong.solver._search.tables import BLOCK, Tables
 from shaizhong.solver._search.threads import TaskSplit, ThreadPool
 from shaizhong.solver._search.tree import Scratch, Tree
-from shaizhong.solver._strategy import Array, Strategy
+from shaizhong.solver._strategy import Array
 
 # The numbers here were tuned by experiment on the five-dice presets. They affect how fast a solve
 # is, never whether its certificate is true.
@@ -229,19 +228,17 @@ class BriefSchedule(Schedule):
 _NODES_PER_THREAD: Final = 800
 #: Memory is reckoned for trees of this many times their size, since they grow.
 _GROWTH: Final = 1.25
+#: Within this factor of the target, more CFR on the same tree may be enough, and costs far less
+#: than another cycle of growth. So a pause goes on for as long as every few advances gain this
+#: fraction of the target.
+_NEARLY, _PATIENT_ADVANCES, _LEAST_PROGRESS = 1.25, 6, 0.01
 
 
 class Search:
-    """One run of the double oracle, with its tree and its latest best responses.
+    """One run of the double oracle, with its tree and its latest best responses."""
 
-    Its ``owner`` is the player whose strategy is wanted; the other is there only to exploit it.
-    With None, both strategies are wanted.
-    """
-
-    def __init__(
-        self, tables: Tables, tree: Tree, pool: ThreadPool, owner: int | None, schedule: Schedule
-    ) -> None:
-        self.tables, self.tree, self.owner, self.schedule = tables, tree, owner, schedule
+    def __init__(self, game: Game, tree: Tree, pool: ThreadPool, schedule: Schedule) -> None:
+        self.game, self.tree, self.schedule = game, tree, schedule
         #: [player][hand]: the best response's value against the other's average strategy. The
         #: owner's is cautious, so it is no bound.
         self.values: list[Array] = []
@@ -250,9 +247,13 @@ class Search:
         self.error = self.value = 0.0
         #: While this is set, a pause in growth does not end.
         self.prolongs_pause = False
-        self._markup = markup(tables.payoff, schedule.VALUE_OF_CHOICE)
-        self._pool, self._width = pool, tables.counts.shape[2]
-        self._rebuilder = Rebuilder(tree, pool)
+        #: What the owner conceded after its latest real progress, and the advances since then.
+        self._mark, self._stalled = math.inf, 0
+        self._markup = markup(game.tables.payoff, schedule.VALUE_OF_CHOICE)
+        self._pool, self._width = pool, game.tables.counts.shape[2]
+        #: [player]: its hands, and their chances.
+        self._deals = [(run.hand.copy(), run.current.copy()) for run in map(tree.run, (0, 1))]
+        self.rebuilder = Rebuilder(tree, pool)
         self._responses = BestResponses(
             np.zeros(0, np.uint8), np.zeros((0, 0), np.uint8), np.zeros(0)
         )
@@ -269,66 +270,73 @@ class Search:
         try:
             self._rebuild(discount)
             # A tree of two nodes is only the deal, and has nothing to learn.
-            if self.tree.size.nodes > 2:
-                arguments = self.tables, self.tree, factors, self._penalty()
-                self._traverse(update_players, 2 * len(factors), *arguments)
+            if self.nodes > 2:
+                job = Iterations(self.game.tables, self.tree, factors, self._penalty())
+                self._traverse(update_players, 2 * len(factors), job)
             self._evaluate(schedule.iterations + ITERATIONS_PER_REBUILD)
         except MemoryError:
             # The old tree is whole, and dropping the new one leaves room to save it.
             self.tree, self._split, schedule.pause_end = before
-            self._rebuilder.release()
+            self.rebuilder.release()
             raise
-        nodes = self.tree.size.nodes
-        turns_sparse = self.owner is not None and nodes > LARGE_TREE
-        schedule.record(nodes, self.error, turns_sparse=turns_sparse)
+        turns_sparse = self.game.owner is not None and self.nodes > LARGE_TREE
+        schedule.record(self.nodes, self.error, turns_sparse=turns_sparse)
         return ITERATIONS_PER_REBUILD
 
-    def change_game(self, tables: Tables, owner: int | None) -> None:
+    def change_game(self, game: Game) -> None:
         """Allow other moves. The past counts for less, so that the average soon takes them in."""
-        self.tables, self.owner, schedule = tables, owner, self.schedule
-        self._markup, self.prolongs_pause = markup(tables.payoff, schedule.VALUE_OF_CHOICE), False
+        self.game, self.prolongs_pause, schedule = game, False, self.schedule
+        self._markup = markup(game.tables.payoff, schedule.VALUE_OF_CHOICE)
         self.tree.discount_average(schedule.restart())
         self._evaluate(schedule.iterations)
         schedule.error = max(self.error / 3, schedule.error)
 
-    def strategy(self, player: int, quantum: float, *, previous: bool = False) -> Strategy:
-        """A player's average strategy now, or before the latest advance."""
-        tree = self._rebuilder.previous if previous else self.tree
-        return quantize(self.tables, tree, player, quantum)
+    def plan_pause(self, concedes: float, target: float, exploitability: float) -> None:
+        """Before an advance, decide whether a pause in growth is worth prolonging."""
+        self._stalled += 1
+        if concedes < self._mark - _LEAST_PROGRESS * target:
+            self._mark, self._stalled = concedes, 0
+        is_gaining = self._stalled < _PATIENT_ADVANCES
+        self.prolongs_pause = self.is_paused and is_gaining and exploitability < _NEARLY * target
+
+    @property
+    def nodes(self) -> int:
+        return self.tree.size.nodes
+
+    @property
+    def gain_for_work(self) -> float:
+        """How fast its error falls, taking the error to be inversely proportional to the work."""
+        return max(self.error, 0) / self.schedule.work
 
     @property
     def bytes(self) -> int:
         """About the most memory that the next tree and its best responses can need."""
-        size = self._rebuilder.filled
+        size = self.rebuilder.filled
         return int(_GROWTH * (size.bytes + size.nodes * (self._width + 5) + 4 * size.infosets))
 
     @property
     def spare_bytes(self) -> int:
         """What an advance needs besides, for a second tree."""
-        return int(_GROWTH * self._rebuilder.filled.bytes)
-
-    def free_spare(self) -> None:
-        """After this there is no ``previous`` strategy, until the next advance."""
-        self._rebuilder.release()
+        return int(_GROWTH * self.rebuilder.filled.bytes)
 
     @property
     def is_paused(self) -> bool:
         """Whether the owner's growth is paused, and it gets no new nodes."""
         is_due = self.prolongs_pause or self.schedule.pauses_at(self.schedule.iterations)
-        return self.owner is not None and is_due
+        return self.game.owner is not None and is_due
 
     def _penalty(self) -> Penalty:
-        if self.owner is None or self.schedule.sparse_error is None:
+        if self.game.owner is None or self.schedule.sparse_error is None:
             return NO_PENALTY
-        return Penalty.on(self.owner, self.tree, self.schedule.sparse_error)
+        return Penalty.on(self.game.owner, self.tree, self.schedule.sparse_error)
 
     def _rebuild(self, average_discount: float) -> None:
         schedule = self.schedule
         thresholds = schedule.thresholds(
-            self.owner, self.tree.size.nodes, average_discount, is_paused=self.is_paused
+            self.game.owner, self.nodes, average_discount, is_paused=self.is_paused
         )
-        self.tree = self._rebuilder.rebuild(
-            self.tables, self.tree, self._responses, thresholds, self._split.first_node
+        self.tree = self.rebuilder.rebuild(
+            self.game.tables, self.tree, self._responses, thresholds, self._split.first_node
         )
         self._split = self._divided()
         if schedule.is_stepwise and self._adds_nodes:
@@ -336,21 +344,24 @@ class Search:
 
     def _divided(self) -> TaskSplit:
         """Choose the number of threads for this tree, and split it into tasks."""
-        wanted = 1 + self.tree.size.nodes // _NODES_PER_THREAD
+        wanted = 1 + self.nodes // _NODES_PER_THREAD
         return TaskSplit.of(self.tree, min(self._pool.threads, wanted), self._width)
 
-    def _traverse(self, kernel: Callable[..., None], traversals: int, *arguments: object) -> None:
+    def _traverse(self, kernel: Callable[..., None], traversals: int, job: object) -> None:
         """Run a kernel that makes so many traversals, on all of this tree's threads."""
         split = self._split
         split.progress[:] = 0
 
         def take_part(thread: int, scratch: Scratch) -> None:
-            kernel(*arguments, split, thread, scratch)
+            kernel(job, split, thread, scratch)
             while not split.is_taken(traversals):
                 time.sleep(0)  # the thread that all are waiting for may need this core
-                kernel(*arguments, split, thread, scratch)
+                kernel(job, split, thread, scratch)
 
-        self._pool.run(take_part, split.threads)
+        try:
+            self._pool.run(take_part, split.threads)
+        finally:
+            split.end(traversals)  # after a second Ctrl-C, no worker may wait for this thread
 
     def _evaluate(self, iterations: int) -> None:
         """Find the best responses at this count, and update ``values``, ``error`` and ``value``."""
@@ -358,20 +369,21 @@ class Search:
         if len(self._responses.reached) < nodes or len(self._responses.gain) < infosets:
             self._responses = BestResponses(
                 np.empty(4 * nodes // 3, np.uint8),
-                np.empty((4 * nodes // 3, -(-self._width // BLOCK) * BLOCK), np.uint8),
+                np.empty((4 * nodes // 3, self._width), np.uint8),
                 np.empty(4 * infosets // 3, np.float32),
             )
         self._responses.reached[:nodes] = False
         self._traverse(normalize_average, 1, self.tree)
-        values, best, on_tree = [], [], []
-        owner, schedule, penalty = self.owner, self.schedule, self._penalty()
+        tables, owner, schedule = self.game.tables, self.game.owner, self.schedule
         adds_nodes = owner is None or (schedule.grows_at(iterations) and not self.prolongs_pause)
-        prices = self.tables.payoff + schedule.caution_at(iterations) * self._markup
-        growth = Growth(-1 if owner is None else owner, adds_nodes, prices, penalty)
-        self._traverse(best_responses, 2, self.tables, self.tree, growth, self._responses)
+        prices = tables.payoff + schedule.caution_at(iterations) * self._markup
+        penalty = self._penalty()
+        limits = -1 if owner is None else owner, adds_nodes, prices, penalty
+        self._traverse(best_responses, 2, Oracle(tables, self.tree, self._responses, *limits))
+        values, best, on_tree = [], [], []
         for player, row in enumerate(self._split.values[-2:]):
             by_hand, by_infoset = row.astype(np.float64).reshape(2, -1)
-            hands, chances = self.tree.deal(player)
+            hands, chances = self._deals[player]
             values.append(by_hand)
             best.append(float(by_hand[hands] @ chances))
             on_tree.append(float(by_infoset[: len(hands)] @ chances))

@@ -13,8 +13,6 @@ from shaizhong.solver._strategy import Array
 #: Kernels work on this many hands at once. From 0 to 7 of a hand's dice count toward a call, so one
 #: vector can also hold a number for each count.
 LANES = 8
-#: The longest step of a loop over all hands, which may thus run past their end.
-BLOCK = 4 * LANES
 #: Calls of one kind, a face that is wild or zhai, count the same dice.
 KINDS = 12
 #: Moves fall into groups: each kind of call, then pi, then giving up.
@@ -57,17 +55,13 @@ def tabulate(rules: DaHuaRules, seats: Sequence[int]) -> Tables:
     """``seats`` are the seats of players 0 and 1."""
     by_seat = [_counts(rules, seat) for seat in seats]
     width = -(-max(count.shape[1] for count in by_seat) // LANES) * LANES
-    counts = np.zeros(2 * KINDS * width + BLOCK, np.uint8)[:-BLOCK].reshape(2, KINDS, width)
+    counts = np.zeros((2, KINDS, width), np.uint8)
     for player, count in enumerate(by_seat):
         counts[player, :, : count.shape[1]] = count
-    return Tables(counts, np.ones((2, MOVES), np.uint8), *_graph(rules)[1])
+    return Tables(counts, np.ones((2, MOVES), np.uint8), *_graph(rules))
 
 
-def state_of(calling: Calling, rules: DaHuaRules) -> int:
-    return _graph(rules)[0][_signature(calling)]
-
-
-def group_of(move: Move) -> int:
+def _group_of(move: Move) -> int:
     if isinstance(move, Call):
         return 2 * (move.face - 1) + move.zhai
     return KINDS + (move is Action.GIVE_UP)
@@ -87,8 +81,8 @@ def _signature(calling: Calling) -> object:
 
 
 @lru_cache(maxsize=8)
-def _graph(rules: DaHuaRules) -> tuple[dict[object, int], tuple[Array, ...]]:
-    """Each state's number by its signature, and the fields of ``Tables`` from ``move`` on."""
+def _graph(rules: DaHuaRules) -> tuple[Array, ...]:
+    """The fields of ``Tables`` from ``move`` on."""
     start = Calling.start(2, rules)
     states: list[tuple[Move, Calling]] = [(Action.OPEN, start)]
     numbers, seen = {_signature(start): 0}, {start: 0}
@@ -103,13 +97,13 @@ def _graph(rules: DaHuaRules) -> tuple[dict[object, int], tuple[Array, ...]]:
                 seen[then] = numbers.setdefault(_signature(then), len(states))
                 if seen[then] == len(states):
                     states.append((move, then))
-            number, group = move.id, group_of(move)
+            number, group = move.id, _group_of(move)
             row[number], higher[number], above[group] = seen[then], above[group], number
         after.append(row)
         lowest.append(above)
-    return numbers, (
+    return (
         np.array([move.id for move, _ in states], np.uint8),
-        np.array([group_of(calling.last or Call(1, 1)) for _, calling in states], np.uint8),
+        np.array([_group_of(calling.last or Call(1, 1)) for _, calling in states], np.uint8),
         np.array([_payoffs(calling) for _, calling in states], np.float32),
         np.array(after),
         np.array(lowest, np.uint8),

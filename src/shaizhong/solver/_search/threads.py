@@ -4,33 +4,19 @@ A cache line that another core has written can cost more than one from memory. S
 to its own range of the nodes, and works elsewhere only when it would otherwise wait.
 """
 
-import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, Final, NamedTuple, TypeVar
 
 import numpy as np
 
-from shaizhong.solver._search.jit import (
-    at,
-    fetch_and_increment,
-    increment_if,
-    inlined,
-    read_counter,
-    steps,
-)
-from shaizhong.solver._search.tree import SIZE, SPAN, Scratch, Tree, aligned
+from shaizhong.solver._search.jit import at, increment_if, inlined, read_counter, whole
+from shaizhong.solver._search.tree import Scratch, Tree, aligned
 from shaizhong.solver._strategy import Array
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
-
-
-def cores() -> int:
-    """How many this process may use."""
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 class _Memory(threading.local):
@@ -39,7 +25,10 @@ class _Memory(threading.local):
 
 
 class ThreadPool:
-    """The calling thread and some workers, each with its own ``Scratch``."""
+    """The calling thread and some workers, each with its own ``Scratch``.
+
+    The workers end once nothing refers to the pool.
+    """
 
     def __init__(self, threads: int, width: int) -> None:
         self.threads, self._memory = threads, _Memory(width)
@@ -74,9 +63,6 @@ class ThreadPool:
         finally:
             wait(futures)  # after an error too, nothing may still be changing a tree
         return [first, *(future.result() for future in futures)]
-
-    def close(self) -> None:
-        self._executor.shutdown()
 
 
 # Columns of ``TaskSplit.progress``, and a length of row that keeps threads off each other's lines.
@@ -120,7 +106,7 @@ class TaskSplit(NamedTuple):
 
     @classmethod
     def of(cls, tree: Tree, threads: int, width: int) -> "TaskSplit":
-        span, first_node = tree.nodes[:, SPAN], _ranges(tree, threads)
+        span, first_node = tree.nodes["span"], _ranges(tree, threads)
         roots = _task_roots(span, _TASKS_PER_THREAD * threads if threads > 1 else 1)
         queue = np.searchsorted(first_node, roots + span[roots] // 2, "right") - 1
         order = np.lexsort((-span[roots], queue))
@@ -139,6 +125,9 @@ class TaskSplit(NamedTuple):
         """Whether the last step of so many traversals has begun."""
         return bool(self.progress[-1, _TAKEN] == traversals)
 
+    def end(self, traversals: int) -> None:
+        self.progress[-1, _TAKEN] = traversals
+
 
 def _ranges(tree: Tree, count: int) -> Array:
     """The first nodes of ranges that cost about the same, and the end of the last."""
@@ -146,7 +135,7 @@ def _ranges(tree: Tree, count: int) -> Array:
     if count == 1:
         return np.array([0, nodes])
     stride = 1 + nodes // _SAMPLE
-    cost = np.cumsum(tree.nodes[:nodes:stride, SIZE] + _NODE_COST)
+    cost = np.cumsum(tree.nodes["sequences"][:nodes:stride] + _NODE_COST)
     starts = stride * np.searchsorted(cost, cost[-1] * np.arange(1, count) // count)
     return np.array([0, *np.maximum(starts, 2), nodes])
 
@@ -168,10 +157,27 @@ def _task_roots(span: Array, pieces: int) -> Array:
 
 
 @inlined
-def take_step(split: Any, thread: int, traversals: int) -> int:
+def my_steps(split: TaskSplit, thread: int, traversals: int) -> Iterator[tuple[int, int, int, Any]]:
+    """The traversal, the player, the root and the row for its values of each step that this thread
+    takes, until none can start soon. Players alternate.
+    """
+    while True:
+        step = _take_step(split, thread, whole(traversals))
+        if step < 0:
+            return
+        traversal, task = divmod(step, len(split.roots) + 1)
+        player, is_trunk = traversal & 1, task == len(split.roots)
+        root = 1 if is_trunk else at(split.roots)[task]
+        yield traversal, player, root, at(split.values, task + player * is_trunk)
+        done = at(split.progress, thread, _DONE)
+        increment_if(done, done[0])
+
+
+@inlined
+def _take_step(split: TaskSplit, thread: int, traversals: int) -> int:
     """A step that can start, from the thread's own queue if possible. -1 if there is none soon."""
     queues, trunk = len(split.progress), len(split.roots)
-    for look in steps(_LOOKS, 1):
+    for look in range(_LOOKS):
         queue = (thread + look) % queues
         first, counter = at(split.first_task)[queue], at(split.progress, queue, _TAKEN)
         size, taken = at(split.first_task)[queue + 1] - first, read_counter(counter)
@@ -191,22 +197,8 @@ def take_step(split: Any, thread: int, traversals: int) -> int:
 
 
 @inlined
-def _steps_done(split: Any) -> int:
+def _steps_done(split: TaskSplit) -> int:
     done = 0
-    for thread in steps(len(split.progress) - 1, 1):
+    for thread in range(len(split.progress) - 1):
         done += read_counter(at(split.progress, thread, _DONE))
     return done
-
-
-@inlined
-def place_of(split: Any, step: int) -> tuple[int, int, int, Any]:
-    """A step's traversal, its player, its root, and the row for its values. Players alternate."""
-    traversal, task = divmod(step, len(split.roots) + 1)
-    player, is_trunk = traversal & 1, task == len(split.roots)
-    root = 1 if is_trunk else at(split.roots)[task]
-    return traversal, player, root, at(split.values, task + player * is_trunk)
-
-
-@inlined
-def finish_step(split: Any, thread: int) -> None:
-    fetch_and_increment(at(split.progress, thread, _DONE))

@@ -5,6 +5,7 @@ opponent's reach down and the values up, in one scratch row for each depth, with
 includes the hand's prior.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -16,32 +17,50 @@ from shaizhong.solver._search.jit import (
     if_above,
     inlined,
     load,
-    prefetch,
     showdown,
     splat,
     steps,
     store,
 )
-from shaizhong.solver._search.tables import BLOCK, GROUPS, LANES, MOVES
+from shaizhong.solver._search.tables import GROUPS, LANES, MOVES
 from shaizhong.solver._strategy import Array
 
-# Columns of ``Tree.nodes``: the node's state in the tables, the number of nodes in its subtree
-# (so ``node + SPAN`` is the first node after it), its number of sequences, and where its runs of
-# sequences, infosets and opens start.
-STATE, SPAN, SIZE, SEQUENCES, INFOSETS, OPENS = range(6)
-# Rows of ``Tree.ids``: a sequence's hand, and the infoset at which it makes the move, as an index
-# into the parent node's infosets.
-HAND, INFOSET = range(2)
-# Rows of ``Tree.sequences`` and ``Tree.opens``: an action's cumulative regret, its weight in the
-# current strategy, and its weight in the average strategy. Neither weight is normalised.
-REGRET, CURRENT, CUMULATIVE = range(3)
-# A fourth row of ``Tree.sequences``: how often it has been played lately. See ``rebuild``.
-USAGE = 3
-# Two more rows of ``Tree.opens``: one over the sum of an infoset's CURRENT weights, and of its
-# CUMULATIVE ones. A weight times its norm is a probability.
-CURRENT_NORM, CUMULATIVE_NORM = 3, 4
-# Items of ``Tree.used``, in the order of ``Capacity``.
-USED_NODES, USED_SEQUENCES, USED_INFOSETS, USED_OPENS = range(4)
+#: A node's numbers. Its ``state`` is in the tables, and its ``span`` counts the nodes of its
+#: subtree, so that ``here + span`` is the first node after it. The rest say how many sequences and
+#: infosets it has, and where its runs start.
+_NODE = np.dtype(
+    [(name, np.int16) for name in ("state", "depth", "sequences", "infosets")]
+    + [(name, np.int32) for name in ("span", "first_sequence", "first_infoset", "first_open")],
+    align=True,
+)
+
+
+class Sequences(NamedTuple):
+    """A tree's arrays by sequence. In a kernel, ``at`` makes them pointers to one node's run."""
+
+    hand: Array
+    #: Where the hand makes the move, as an index into the parent node's infosets.
+    infoset: Array
+    #: How many of the hand's dice count toward the node's standing call.
+    matching: Array
+    #: The action's cumulative regret, its weight in the current strategy, and its weight in the
+    #: average strategy. Neither weight is normalised.
+    regret: Array
+    current: Array
+    cumulative: Array
+    #: How often it has been played lately. See ``rebuild``.
+    usage: Array
+
+
+class Opens(NamedTuple):
+    """A tree's arrays by open. The first three are as in ``Sequences``."""
+
+    regret: Array
+    current: Array
+    cumulative: Array
+    #: One over the sum of all the infoset's weights. A weight times its norm is a probability.
+    current_norm: Array
+    cumulative_norm: Array
 
 
 class Capacity(NamedTuple):
@@ -69,25 +88,20 @@ class Tree(NamedTuple):
     - Its *opens*: each infoset's action of opening, which ends the round and so needs no node. A
       leaf has no such run, because there every hand opens.
 
-    So the actions of infoset ``i`` are open ``i``, and each sequence of a child whose INFOSET is
-    ``i``.
+    So the actions of infoset ``i`` are open ``i``, and each sequence of a child whose ``infoset``
+    is ``i``.
 
     Node 0 deals player 0's hands, and node 1, where play starts, deals player 1's; their weights
     are the hands' priors. So the sequences at depth ``d`` are player ``d % 2``'s. Padding has
-    weight 0, and an INFOSET past every real one.
+    weight 0, and an ``infoset`` past every real one.
     """
 
-    #: [node, column]
     nodes: Array
-    #: [row, sequence]: whole numbers, then floats.
-    ids: Array
-    sequences: Array
-    #: [row, open]
-    opens: Array
-    #: [sequence] and [infoset]: how many of the hand's dice count toward the node's standing call.
-    sequence_counts: Array
-    infoset_counts: Array
-    #: [kind of item]: how far its arrays are in use. Only the nodes have no gaps.
+    sequences: Sequences
+    opens: Opens
+    #: [infoset]: how many of the hand's dice count toward the node's standing call.
+    matching: Array
+    #: How far its arrays are in use, in the order of ``Capacity``. Only the nodes have no gaps.
     used: Array
 
     @classmethod
@@ -96,29 +110,28 @@ class Tree(NamedTuple):
         sequences, opens = (
             -(-size // 1024) * 1024 + 208 for size in (capacity.sequences, capacity.opens)
         )
+        hand, infoset = np.zeros((2, sequences), np.uint16)
+        matching, floats = np.zeros(sequences, np.uint8), aligned((4, sequences), np.float32)
         return cls(
-            np.zeros((capacity.nodes, 6), np.int32),
-            np.zeros((2, sequences), np.uint16),
-            aligned((4, sequences), np.float32),
-            aligned((5, opens), np.float32),
-            np.zeros(sequences, np.uint8),
+            np.zeros(capacity.nodes, _NODE),
+            Sequences(hand, infoset, matching, *floats),
+            Opens(*aligned((5, opens), np.float32)),
             np.zeros(capacity.infosets, np.uint8),
-            np.zeros(4, np.int64),
+            np.array(capacity, np.int64),
         )
 
     @classmethod
     def dealt(cls, state: int, priors: Sequence[Array], width: int) -> "Tree":
         """The deal, and nothing after it."""
-        capacity = Capacity(2, 2 * width, width, 0)
-        tree = cls.blank(capacity)
-        tree.used[:] = capacity
-        tree.ids[INFOSET] = width
+        tree = cls.blank(Capacity(2, 2 * width, width, 0))
+        nodes, sizes = tree.nodes, [np.count_nonzero(prior) for prior in priors]
+        nodes["state"], nodes["depth"], nodes["span"] = state, (0, 1), (2, 1)
+        nodes["sequences"], nodes["infosets"] = sizes, (0, sizes[0])
+        nodes["first_sequence"], tree.sequences.infoset[:] = (0, width), width
         for player, prior in enumerate(priors):
-            hands = np.flatnonzero(prior)
-            tree.nodes[player] = state, 2 - player, len(hands), player * width, 0, 0
-            run = slice(player * width, player * width + len(hands))
-            tree.ids[:, run] = hands, np.arange(len(hands))
-            tree.sequences[CURRENT:, run] = prior[hands]
+            deal, hands = tree.run(player), np.flatnonzero(prior)
+            deal.hand[:], deal.infoset[:] = hands, np.arange(len(hands))
+            deal.current[:] = deal.cumulative[:] = deal.usage[:] = prior[hands]
         return tree
 
     @property
@@ -127,47 +140,37 @@ class Tree(NamedTuple):
 
     @property
     def capacity(self) -> Capacity:
-        sizes = self.nodes, self.sequence_counts, self.infoset_counts, self.opens[0]
-        return Capacity(*map(len, sizes))
+        rows = self.nodes, self.sequences.hand, self.matching, self.opens.regret
+        return Capacity(*map(len, rows))
 
-    def deal(self, player: int) -> tuple[Array, Array]:
-        """A player's hands, and their chances."""
-        size, first = self.nodes[player, SIZE : SEQUENCES + 1].tolist()
-        return self.ids[HAND, first : first + size], self.sequences[CURRENT, first : first + size]
+    def run(self, node: int) -> Sequences:
+        """Views of a node's sequences."""
+        first, size = self.nodes["first_sequence"][node], self.nodes["sequences"][node]
+        return Sequences(*(row[first : first + size] for row in self.sequences))
 
     @property
     def average_weight(self) -> float:
         """The weight of all the iterations in the average strategy: that of its first moves."""
-        span, opens = self.nodes[1, [SPAN, OPENS]].tolist()
-        child, runs = 2, [self.opens[CUMULATIVE, opens : opens + self.nodes[0, SIZE] * (span > 1)]]
-        while child <= span:
-            below, size, first = self.nodes[child, SPAN : SEQUENCES + 1].tolist()
-            runs.append(self.sequences[CUMULATIVE, first : first + size])
-            child += below
+        start, moves = self.nodes[1], np.flatnonzero(self.nodes["depth"][: self.size.nodes] == 2)
+        opens = self.opens.cumulative[start["first_open"] :][: start["infosets"] * (len(moves) > 0)]
+        runs = [opens, *(self.run(node).cumulative for node in moves.tolist())]
         return float(np.concatenate(runs).sum(dtype=np.float64))
 
     def discount_average(self, factor: float) -> None:
         """Scale down the past's weight in the average strategy."""
-        self.sequences[CUMULATIVE, : self.size.sequences] *= factor
-        self.opens[CUMULATIVE, : self.size.opens] *= factor
+        self.sequences.cumulative[: self.size.sequences] *= factor
+        self.opens.cumulative[: self.size.opens] *= factor
 
-    def parts(self) -> dict[str, Array]:
-        """Views of what is in use, under the names that checkpoints store them by."""
+    def parts(self) -> list[Array]:
+        """Views of all that is in use."""
         nodes, sequences, infosets, opens = self.size
-        return {
-            "used": self.used,
-            "nodes": self.nodes[:nodes],
-            "who": self.ids[:, :sequences],
-            "arrivals": self.sequences[:, :sequences],
-            "opens": self.opens[:, :opens],
-            "arrival_gives": self.sequence_counts[:sequences],
-            "actor_gives": self.infoset_counts[:infosets],
-        }
+        runs = [row[:sequences] for row in self.sequences] + [row[:opens] for row in self.opens]
+        return [self.nodes[:nodes], self.matching[:infosets], *runs]
 
 
 def aligned(shape: tuple[int, ...], dtype: Any) -> Array:
     """Zeros that start on a line of the cache."""
-    length = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    length = math.prod(shape) * np.dtype(dtype).itemsize
     raw = np.zeros(length + 8 * LANES, np.uint8)
     skip = -raw.ctypes.data % (8 * LANES)
     zeros: Array = raw[skip : skip + length].view(dtype).reshape(shape)
@@ -184,16 +187,19 @@ UNREACHED = 1e-13
 #: by sequence. Where the opponent moves next, it is by infoset and already times the infoset's
 #: norm, so that one multiplication by an action's weight gives the reach below.
 REACH = 0
-#: How many items ahead of a traversal its arrays are prefetched.
+#: How many items ahead of a traversal its arrays are prefetched. It reads more rows at once than a
+#: processor follows by itself, and would wait for most of them.
 AHEAD = 128
 
 
 class Scratch(NamedTuple):
     """One thread's working memory, since kernels allocate nothing.
 
-    Each kernel names the rows that it uses. Rows end with a spare block, which padding points at.
+    Each kernel names the rows that it uses. Rows end with a spare vector, which padding points at.
     """
 
+    #: How many hands a row has room for, without its spare vector.
+    width: int
     #: [depth, row, hand or infoset]
     floats: Array
     indices: Array
@@ -201,76 +207,47 @@ class Scratch(NamedTuple):
     path: Array
     #: [move]: the latest node found to have a child for it. Then [group]: an offset into counts.
     marks: Array
-    #: [hand]: only its length is read, which tells a kernel the width.
-    hands: Array
     #: [group]: the value by count of its lowest move that has no node, and that move.
     by_count: Array
-    #: [kind of item]: how far a rebuild has filled its region of the new tree.
-    used: Array
 
     @classmethod
     def of(cls, width: int) -> "Scratch":
         return cls(
-            aligned((DEPTH, 5, width + BLOCK), np.float32),
+            width,
+            aligned((DEPTH, 5, width + 2 * LANES), np.float32),
             np.zeros((DEPTH, 4, width + LANES), np.uint16),
             np.zeros((DEPTH, 8), np.int64),
             np.zeros(MOVES + GROUPS, np.int32),
-            np.zeros(width, np.uint8),
             aligned((GROUPS, 2, LANES), np.float32),
-            aligned((LANES,), np.int64),
         )
 
 
 @inlined
-def descend(tree: Any, scratch: Any, player: int, root: int, weights: int, norms: int) -> int:
-    """Set the path down to ``root`` and the opponent's reach along it. Return its depth.
-
-    ``weights`` and ``norms`` are rows of the tree, and choose the current or the average strategy.
+def descend(tree: Tree, scratch: Scratch, player: int, root: int, is_average: bool) -> int:
+    """Set the path down to ``root``, and along it the reach of the opponent's average or current
+    strategy. Return its depth.
     """
     here = depth = 0
-    while True:
+    while here != root:
         node, reach = at(tree.nodes, here), at(scratch.floats, depth, REACH)
-        if here == root:
-            return depth
+        run, opens = at(tree.sequences, node.first_sequence), at(tree.opens, node.first_open)
+        weight = run.cumulative if is_average else run.current
+        norm = opens.cumulative_norm if is_average else opens.current_norm
+        above = at(scratch.floats, depth - 1, REACH)
         if depth == 0:
-            if player == 0:
-                for i in steps(len(scratch.hands), LANES):
-                    store(reach, i, splat(1))
-            else:
-                for i in steps(node[SIZE], LANES):
-                    store(reach, i, load(at(tree.sequences, weights, node[SEQUENCES]), i))
+            for i in steps(scratch.width, LANES):
+                store(reach, i, splat(1) if player == 0 else load(weight, i))
         elif depth & 1 != player:
-            above = at(scratch.floats, depth - 1, REACH)
-            weight = at(tree.sequences, weights, node[SEQUENCES])
-            infoset_of = at(tree.ids, INFOSET, node[SEQUENCES])
-            for i in steps(node[SIZE], LANES):
-                store(reach, i, gather(above, infoset_of, i) * load(weight, i))
+            for i in steps(node.sequences, LANES):
+                store(reach, i, gather(above, run.infoset, i) * load(weight, i))
         else:
-            above = at(scratch.floats, depth - 1, REACH)
-            norm = at(tree.opens, norms, node[OPENS])
-            for i in steps(at(tree.nodes, at(scratch.path, depth - 1)[0])[SIZE], LANES):
+            for i in steps(node.infosets, LANES):
                 store(reach, i, load(above, i) * load(norm, i))
         at(scratch.path, depth)[0] = here
         depth, here = depth + 1, here + 1
-        while here + at(tree.nodes, here)[SPAN] <= root:
-            here += at(tree.nodes, here)[SPAN]
-
-
-@inlined
-def prefetch_sequences(tree: Any, entry: int, first: int, last: int) -> None:
-    """Ask for these rows of the sequences that a traversal meets some nodes after ``entry``.
-
-    It reads more rows at once than a processor follows by itself, and would wait for most of them.
-    """
-    prefetch(at(tree.ids, INFOSET, entry + AHEAD))
-    for row in range(first, last + 1):
-        prefetch(at(tree.sequences, row, entry + AHEAD))
-
-
-@inlined
-def prefetch_opens(tree: Any, entry: int, first: int, last: int) -> None:
-    for row in range(first, last + 1):
-        prefetch(at(tree.opens, row, entry + AHEAD))
+        while here + at(tree.nodes, here).span <= root:
+            here += at(tree.nodes, here).span
+    return depth
 
 
 @inlined
