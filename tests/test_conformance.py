@@ -4,6 +4,7 @@ import json
 import pickle
 import re
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -21,6 +22,7 @@ from shaizhong.games._internal import (
     NamedMove,
     game_type,
     game_type_of,
+    hidden_rolls,
     written_move,
 )
 from shaizhong.notation import Entry, Record, Round, replay, say, write_record
@@ -124,7 +126,7 @@ def compare_with_other_secrets(rules, players, seed):
     kind, names, compared = game_type_of(rules), tuple(map(str, range(players))), 0
     for game, entries in random_play(rules, seed, players):
         for reader in (None, 0):
-            hidden = kind.hidden_rolls(rules, entries, reader)
+            hidden = hidden_rolls(kind, rules, entries, reader)
             other = start_game(rules, players)
             for at, entry in enumerate(entries):
                 dice = (2,) * len(entry.dice) if at in hidden else entry.dice
@@ -179,13 +181,20 @@ def test_the_default_move_does_not_depend_on_the_seats_dice(name, preset):
     assert len(moves) == 1
 
 
+def test_the_library_page_shows_every_public_member_of_a_game():
+    page = (Path(__file__).parents[1] / "docs" / "library.md").read_text(encoding="utf-8")
+    section = page.partition("## One interface for all games")[2].partition("\n## ")[0]
+    members = {name for name in (*dir(Game), *Game.__annotations__) if not name.startswith("_")}
+    assert members - set(re.findall(r"`(\w+)[`(]", section)) == set()
+
+
 def test_a_game_that_says_nothing_of_its_dice_hides_them():
     class Silent(Game, frozen=True):
         pass
 
     rolls = [Entry(seat, Action.ROLL, (1, 2, 3)) for seat in (0, 1, 0)]
-    assert Silent.hidden_rolls(None, rolls, None) == {0, 1, 2}
-    assert Silent.hidden_rolls(None, rolls, 0) == {1}
+    assert hidden_rolls(Silent, None, rolls, None) == {0, 1, 2}
+    assert hidden_rolls(Silent, None, rolls, 0) == {1}
 
 
 @pytest.mark.parametrize("name", GAMES)

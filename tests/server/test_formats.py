@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from alembic import command, config, script
-from sqlalchemy import MetaData, NullPool, create_engine
+from alembic import autogenerate, command, config, migration, script
+from sqlalchemy import Column, MetaData, NullPool, Table, Text, create_engine, inspect
 
 from shaizhong._store import Database, database
 from shaizhong._table.events import Event
@@ -90,6 +90,24 @@ def test_the_migrations_are_the_formats_and_build_the_latest_fixtures_schema(tmp
     Database(new := str(tmp_path / "new.db")).open().dispose()
     schema = "SELECT name, sql FROM sqlite_master ORDER BY name"
     assert sql(new, schema) == sql(copy_of(database.FORMATS[-1], tmp_path), schema)
+
+
+@pytest.mark.slow
+def test_postgresql_gets_the_same_schema_and_a_list_of_holders(tmp_path, cluster):
+    fixture = create_engine(Database(copy_of(database.FORMATS[-1], tmp_path)).url)
+    (expected := MetaData()).reflect(fixture, only=["dice_tables", "table_log"])
+    fixture.dispose()
+    key = (Column(name, Text, primary_key=True) for name in ("code", "server"))
+    Table("table_holders", expected, *key)
+    Database(db := cluster.new_database()).open().dispose()
+    with create_engine(Database(db).url, poolclass=NullPool).connect() as connection:
+        options = {"version_table": database.VERSION_TABLE}
+        context = migration.MigrationContext.configure(connection, opts=options)
+        assert autogenerate.compare_metadata(context, expected) == []
+        log_key = inspect(connection).get_pk_constraint("table_log")
+    assert log_key["constrained_columns"] == ["code", "seq"]
+    unlogged = "SELECT relname FROM pg_class WHERE relpersistence = 'u' AND relkind = 'r'"
+    assert sql(db, unlogged) == [("table_holders",)]
 
 
 def test_a_newer_format_is_refused(db):

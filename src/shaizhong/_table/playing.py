@@ -1,6 +1,7 @@
 """Starting rounds, moving in them, entering those that were called aloud, and breaking them off."""
 
 from contextlib import suppress
+from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +15,9 @@ from shaizhong.errors import IllegalMove, ShaizhongError, Unreadable
 from shaizhong.games import EXACT, Action, Call, DaHua, Game, Move, OpenMany
 from shaizhong.games._internal import MIN_PLAYERS, ORDER, SHAKES, game_type, written_move
 from shaizhong.notation._internal import read_move_in
+
+#: In these phases seats move in any order, so that one's move does not make another's stale.
+_SIMULTANEOUS_PHASES: Final = ("shaking", ORDER)
 
 
 class Start(BaseCommand, frozen=True, tag="start"):
@@ -37,7 +41,7 @@ def fresh_round(table: Table, keep_order: bool = False) -> events.Started:
     """A round for whoever is seated now, under the host's present choices."""
     house = table.house
     kind = game_type(house.game)
-    spoken = kind.can_be_spoken and house.spoken
+    spoken = house.spoken and kind is DaHua
     players = tuple(
         player.id
         for player in table.seated
@@ -201,7 +205,7 @@ def _current(tx: Transaction, number: int, step: int | None = None) -> tuple[Rou
     if (latest := tx.table.round) and (latest.end or number != latest.number):
         raise Refused("stale")
     round_, game = tx.in_play()
-    if step not in (None, round_.step) and game.phase() not in game.simultaneous_phases:
+    if step not in (None, round_.step) and game.phase() not in _SIMULTANEOUS_PHASES:
         raise Refused("stale")
     return round_, game
 

@@ -18,7 +18,14 @@ from shaizhong._table.events import (
     Verdict,
 )
 from shaizhong.games import Game, Score, parse_rules
-from shaizhong.games._internal import SHAKES, UNSEEN, AnyRules, game_type, written_move
+from shaizhong.games._internal import (
+    SHAKES,
+    UNSEEN,
+    AnyRules,
+    game_type,
+    hidden_rolls,
+    written_move,
+)
 from shaizhong.notation import Entry
 
 #: Raise it with any change to the classes here. Older checkpoints are then passed over.
@@ -198,7 +205,7 @@ class RoundState(Struct, frozen=True, omit_defaults=True):
         if not self.kind.has_secrets:
             return self
         seat = self.players.index(player) if player in self.players else None
-        hidden = self.kind.hidden_rolls(self.rules, self.entries(), seat)
+        hidden = hidden_rolls(self.kind, self.rules, self.entries(), seat)
         moves = (replace(m, dice=UNSEEN) if at in hidden else m for at, m in enumerate(self.moves))
         return replace(self, moves=tuple(moves))
 

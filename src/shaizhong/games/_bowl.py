@@ -135,9 +135,8 @@ class BowlView(Struct, frozen=True):
 class BowlGame(Game, frozen=True, kw_only=True):
     """A whole game of throws in turn. A subclass says what each throw is worth."""
 
-    family = "bowl"
+    _family = "bowl"
     has_secrets = in_rounds = False
-    simultaneous_phases = (ORDER,)
     _DICE: ClassVar[int]
     #: In the throw for order, seats whose face has a lower place go first.
     _PLACES: ClassVar[Mapping[int, int]]

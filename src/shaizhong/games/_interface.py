@@ -60,17 +60,11 @@ class Game(Struct, frozen=True):
     name: ClassVar[str]
     rules_type: ClassVar[type[Any]]
     #: The name of its module in each layer's folder of games. Games that are alike share one.
-    family: ClassVar[str]
-    #: What people also call it, in lower case and without spaces.
-    other_names: ClassVar[tuple[str, ...]] = ()
+    _family: ClassVar[str]
     #: Each player's dice are under a cup.
     has_secrets: ClassVar[bool] = True
     #: It is played as many short rounds, each with a starter. One that is broken off is cancelled.
     in_rounds: ClassVar[bool] = True
-    #: Its moves can be made aloud, with only the last one entered.
-    can_be_spoken: ClassVar[bool] = False
-    #: The phases in which seats move in any order, without answering each other.
-    simultaneous_phases: ClassVar[tuple[str, ...]] = ()
 
     @property
     @abstractmethod
@@ -144,18 +138,20 @@ class Game(Struct, frozen=True):
         """
         return ()
 
-    @classmethod
-    def hidden_rolls(cls, rules: Options, steps: Sequence[Step], seat: int | None) -> set[int]:
-        """The indexes of the rolls that this seat, or a watcher, must not be told."""
-        if not cls.has_secrets:
-            return set()
-        others = {at for at, step in enumerate(steps) if step.dice and step.seat != seat}
-        return others.difference(cls._shown_rolls(rules, steps))
 
-    @classmethod
-    def part(cls, package: str) -> Any:
-        """The ``PART`` of this game's module in a layer's folder of games."""
-        return import_module(f"{package}.{cls.family}").PART
+def hidden_rolls(
+    kind: type[Game], rules: Options, steps: Sequence[Step], seat: int | None
+) -> set[int]:
+    """The indexes of the rolls that this seat, or a watcher, must not be told."""
+    if not kind.has_secrets:
+        return set()
+    others = {at for at, step in enumerate(steps) if step.dice and step.seat != seat}
+    return others.difference(kind._shown_rolls(rules, steps))
+
+
+def part_in(package: str, kind: type[Game]) -> Any:
+    """The ``PART`` of a game's module in a layer's folder of games."""
+    return import_module(f"{package}.{kind._family}").PART
 
 
 def check_players(players: int) -> None:

@@ -10,6 +10,8 @@ from shaizhong.games._interface import (
     check_players,
     check_seat,
     checked_dice,
+    hidden_rolls,
+    part_in,
 )
 from shaizhong.games._moves import SHAKES, NamedMove, as_call, lifts_cups, reversal_of, written_move
 from shaizhong.games._registry import GAME_TYPES, AnyRules, game_type, game_type_of

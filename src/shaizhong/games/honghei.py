@@ -74,9 +74,8 @@ class HongHeiView(Struct, frozen=True):
 class HongHei(Game, frozen=True):
     """One game of Red and Black. Make one with ``start``."""
 
-    name = family = "honghei"
+    name = _family = "honghei"
     rules_type = HongHeiRules
-    other_names = ("红黑", "紅黑", "redblack", "hongheidanshuang", "红黑大小单双", "紅黑大小單雙")
 
     rules: HongHeiRules
     #: The seat that picks next; once the game is over, the one that picked last.

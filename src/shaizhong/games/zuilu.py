@@ -41,7 +41,6 @@ class ZuiLu(BowlGame, frozen=True, kw_only=True):
 
     name = "zuilu"
     rules_type = ZuiLuRules
-    other_names = ("zuilv",)
     _DICE = 5
     _PLACES = MappingProxyType({1: 0, 2: 1, 3: 1, 4: 1, 5: 1, 6: 2})
 

@@ -16,7 +16,7 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 from shaizhong import _messages
 from shaizhong.errors import BadRules, Unreadable
 from shaizhong.games import GAMES, DaHua, DaHuaRules, parse_rules
-from shaizhong.games._internal import GAME_TYPES, MAX_PLAYERS, AnyRules
+from shaizhong.games._internal import MAX_PLAYERS, AnyRules
 from shaizhong.notation import _lines
 from shaizhong.notation._lines import header_of
 from shaizhong.notation._moves import kind_of_move
@@ -52,6 +52,12 @@ _NO_NAMES: Final = (
     *("he", "she", "they", "we", "it", "there", "someone", "somebody", "everyone", "everybody"),
     *("他", "她", "佢", "我们", "大家", "有人"),
 )
+#: What people also call each game, in lower case and without spaces.
+_OTHER_NAMES: Final = {
+    "dahua": ("吹牛", "liarsdice"),
+    "zuilu": ("zuilv",),
+    "honghei": ("红黑", "紅黑", "redblack", "hongheidanshuang", "红黑大小单双", "紅黑大小單雙"),
+}
 _MOST_WORDS_IN_A_NAME: Final = 5
 _MOST_WORDS_IN_A_MOVE: Final = 12
 #: The share of their letters that two names must have in common to be taken for a slip. It is
@@ -99,12 +105,9 @@ def check_format(value: str) -> None:
 def read_game_name(text: str) -> str:
     """A game's name from any way of writing it: ``Zui Lü``, ``zuilu``, ``醉绿``."""
     key = _letters(text)
-    for kind in GAME_TYPES:
-        if key == kind.name or key in kind.other_names:
-            return kind.name
     for game in GAMES:
         names = (_messages.text(f"game.{game}", language) for language in _messages.LANGUAGES)
-        if key in map(_letters, names):
+        if key == game or key in _OTHER_NAMES.get(game, ()) or key in map(_letters, names):
             return game
     raise BadRules("unknown_game", game=text, choices=list(GAMES))
 

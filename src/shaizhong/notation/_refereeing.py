@@ -16,6 +16,7 @@ from shaizhong.games._internal import (
     AnyRules,
     after_step,
     game_type_of,
+    hidden_rolls,
     reported,
 )
 from shaizhong.notation._moves import LONGEST_CALL, read_move_in
@@ -56,7 +57,7 @@ def summed(rounds: Sequence[Round], games: Iterable[Game]) -> Replay:
 def as_seen(round_: Round, seat: int | None) -> Round:
     """The round as this seat or a watcher knows it: other dice only where they were shown."""
     steps = [replace(entry, dice=entry.known) if entry.known else entry for entry in round_.entries]
-    hidden = game_type_of(round_.rules).hidden_rolls(round_.rules, steps, seat)
+    hidden = hidden_rolls(game_type_of(round_.rules), round_.rules, steps, seat)
     seen = tuple(
         replace(entry, dice=UNSEEN, known=()) if at in hidden else entry
         for at, entry in enumerate(round_.entries)

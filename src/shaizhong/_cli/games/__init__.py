@@ -18,7 +18,7 @@ from shaizhong._cli.session import Session
 from shaizhong.dice import Dice
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import Game
-from shaizhong.games._internal import match_after
+from shaizhong.games._internal import match_after, part_in
 from shaizhong.notation import Round
 from shaizhong.notation._internal import bare
 
@@ -188,5 +188,5 @@ class PartInRounds(Part[_Game]):
 
 
 def part_for(game: Game) -> type[Part[Any]]:
-    part: type[Part[Any]] = game.part(__name__)
+    part: type[Part[Any]] = part_in(__name__, type(game))
     return part

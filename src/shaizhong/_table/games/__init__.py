@@ -11,7 +11,7 @@ from shaizhong._settings import Settings
 from shaizhong._table import events
 from shaizhong._table.state import RoundState, SeatChange
 from shaizhong.games import Game, Move
-from shaizhong.games._internal import game_type
+from shaizhong.games._internal import game_type, part_in
 
 _Game = TypeVar("_Game", bound=Game)
 #: A title is the name of the page's own type for it.
@@ -98,5 +98,5 @@ class TablePart(ABC, Generic[_Game]):
 
 @cache
 def part_for(game: str) -> TablePart[Any]:
-    part: TablePart[Any] = game_type(game).part(__name__)
+    part: TablePart[Any] = part_in(__name__, game_type(game))
     return part

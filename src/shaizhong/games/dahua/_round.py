@@ -53,11 +53,8 @@ class DaHuaView(Struct, frozen=True):
 class DaHua(Game, frozen=True):
     """One round of Da Hua. Make one with ``start`` or ``deal``."""
 
-    name = family = "dahua"
+    name = _family = "dahua"
     rules_type = DaHuaRules
-    other_names = ("吹牛", "liarsdice")
-    can_be_spoken = True
-    simultaneous_phases = ("shaking",)
 
     calling: Calling
     #: Each seat's dice, or None until it shakes.
