@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from shaizhong.coach import read_position
+from shaizhong.coach import advise, read_position
 from shaizhong.games import Action, Call, DaHua, DaHuaRules
 from shaizhong.solver._analysis import (
     _fresh_figures,
@@ -18,6 +18,7 @@ from shaizhong.solver._analysis import (
 from shaizhong.solver._games import hands_of
 from shaizhong.solver._position import Position
 from tests.solver import brute
+from tests.solver.made import book_of
 from tests.support.refusal import refused
 
 pytestmark = pytest.mark.slow
@@ -128,6 +129,16 @@ def test_a_call_shifts_the_belief_toward_its_face_whoever_starts():
     fives = sum(chance * hand.count(5) for hand, chance in analysis.other_cup.items())
     assert fives > 1.3
     assert sum(o.probability * cost(options, o.move) for o in options) < 0.01
+
+
+@pytest.mark.parametrize(
+    "then", [[(2, Call(3, 2), {})], [(2, Call(2, 1), {}), (3, Call(3, 2), {0: 1})]]
+)
+def test_a_book_with_an_illegal_move_gives_no_advice(then):
+    rules, call = "joker dice=1 sides=2", Call(1, 2)
+    book = book_of(rules, [(1, call, {0: 1, 1: 1}), *then])
+    with refused("book_damaged"):
+        advise(view_after(rules, [[1], [2]], call), book=book)
 
 
 def test_only_the_seat_on_turn_can_be_advised():

@@ -1,7 +1,7 @@
 """What each move of a two-player position is worth, for the coach. It imports Numba.
 
-A move's ``value`` is exact: what the view's own hand gets, a win being +1 and a loss -1 at stake
-1, if it makes the move and then plays perfectly against one fixed strategy of the other seat.
+A move's ``value`` is exact: what a hand gets, a win being +1 and a loss -1 at stake 1,
+if it makes the move and then plays perfectly against one fixed strategy of the other seat.
 ``from_book`` takes that strategy and the belief from the book. ``solve_position`` solves the rest
 of the round afresh, and has an answer everywhere, but no guarantee over whole rounds. Both take the
 view of the seat on turn, after the shake.
@@ -14,6 +14,7 @@ from typing import Final
 
 import numpy as np
 
+from shaizhong.errors import BadBook
 from shaizhong.games import Call, DaHuaRules, DaHuaView, Move, move_from_id
 from shaizhong.solver._book import Book
 from shaizhong.solver._book_lookup import trusted_book
@@ -44,7 +45,7 @@ _LEAST_OWN: Final = 1e-4
 #: Added to each winning payoff, so that a value also tells the chance of winning.
 _WIN_BONUS: Final = 1e-8
 
-_stakes = lru_cache(maxsize=16)(Stakes)
+_stakes = lru_cache(maxsize=8)(Stakes)
 
 
 def from_book(view: DaHuaView, book: Book | None = None) -> PositionFigures | None:
@@ -91,6 +92,9 @@ def book_figures(book: Book, position: Position) -> PositionFigures | None:
     if mine.sum() * theirs.sum() <= _TRUSTED_REACH * max(error, 0):
         return None
     strategies = [book._strategy(seat).after(moves) for seat in seats]
+    legal = {move.id for move in position.calling.legal_moves()}
+    if not all(strategy.children(0).keys() <= legal for strategy in strategies):
+        raise BadBook("book_damaged", name=book.name)
     figures = figures_of(position, strategies, (mine / mine.sum(), theirs / theirs.sum()))
     from_here = figures.from_here if moves else error
     return replace(figures, source="book", exploitability=error, from_here=from_here)
@@ -110,7 +114,7 @@ def figures_of(
         opened[call] = max(1.0 - float(raised), 0.0)
     # The exploitability is the mean of what each seat wins by perfect play against the other.
     won = np.max([value for value, _ in values.values()], axis=0) @ reach
-    stakes = _stakes(rules, 1 - position.seat)
+    stakes = _stakes(rules, 1 - position.seat, 0.0)
     conceded = best_values(stakes, stakes.state_after(moves), own, reach) @ belief
     error, chances = max(float(won + conceded) / 2, 0.0), own.mix((), len(reach))
     return PositionFigures(position, "solve", error, error, belief, reach, chances, values, opened)

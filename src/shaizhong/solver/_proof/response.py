@@ -1,7 +1,8 @@
 """The exact best response to a strategy, over every legal move of the whole game.
 
 Off its tree a strategy opens, so a move that leaves the tree ends the round, and one pass over
-the tree sees everything. Values are in float64. ``stakes`` says what a reach is.
+the tree sees everything. Values are in float64, and are weighted by the strategy's reach: the
+chance that it holds a hand and makes its moves so far.
 """
 
 from typing import Any, Final, NamedTuple

@@ -47,7 +47,7 @@ class Stakes:
         """[state, move id]: ``following`` for the moves that a book can hold, and -1 for one that
         is not legal. Once the calling is over, opening stands for collecting the stake.
         """
-        after = np.full((len(self.following), 256), -1, np.int32)
+        after = np.full((len(self.following), 256), -1, np.int16)
         for state, moves in enumerate(self.following):
             for move, then in (moves or {Action.OPEN: state}).items():
                 after[state, move.id] = then
