@@ -113,6 +113,19 @@ def test_a_worker_that_hangs_is_replaced_and_no_waiting_connection_is_lost(monke
 
 
 @pytest.mark.slow
+def test_a_worker_that_dies_idle_is_replaced_before_anybody_calls(cluster):
+    with ServerProcess(cluster.new_database(), workers=2) as server:
+
+        def running():
+            children = psutil.Process(server.process.pid).children()
+            return [c for c in children if not has_ended(c) and "spawn_main" in str(c.cmdline())]
+
+        doomed, _ = running()
+        doomed.kill()
+        wait_until(lambda: "ended with status -9" in server.output and len(running()) == 2)
+
+
+@pytest.mark.slow
 def test_a_worker_that_cannot_start_stops_the_server(cluster):
     broken = (
         "from shaizhong._server import workers; workers._work = slice; "

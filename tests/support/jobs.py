@@ -48,7 +48,10 @@ def outlive_parent():
 def answer_with_pid(_, channel):
     """Stands in for a worker of ``--workers``, and answers each connection with its id."""
     channel.send(b".")
-    while batch := socket.recv_fds(channel, 1, 100)[1]:
+    while True:
+        news, batch, _, _ = socket.recv_fds(channel, 1, 100)
+        if not news:
+            return
         channel.send(b".")
         for descriptor in batch:
             with socket.socket(fileno=descriptor) as connection:

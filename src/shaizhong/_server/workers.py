@@ -27,6 +27,8 @@ from shaizhong._table import read_code
 
 #: A worker that takes no connection for this long has hung.
 _HUNG_SECONDS: Final = 30.0
+#: An idle worker is sent an empty batch this often, to find out whether it has died or hung.
+_CHECK_SECONDS: Final = 1.0
 _START_SECONDS: Final = 300.0
 _STOP_SECONDS: Final = 15.0
 _RESTART_PAUSE_SECONDS: Final = 1.0
@@ -65,7 +67,8 @@ class SupervisedWorker:
             self._channel, theirs = socket.socketpair()
             self._channel.setblocking(False)
             with theirs:
-                (process := ChildProcess(target=_work, args=(self._settings, theirs))).start()
+                process = ChildProcess(target=_work, args=(self._settings, theirs))
+                process.start()
             self._process = process
         except OSError as error:
             _logger.error("Cannot start a worker: %s", error.strerror)
@@ -88,7 +91,9 @@ class SupervisedWorker:
 
     async def supervise(self) -> None:
         """Hands over all that it is given, and replaces a worker that does not take it."""
-        while await self._has_work.wait():
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._has_work.wait(), _CHECK_SECONDS)
             batch = self._waiting[:_BATCH]
             if not await self._hand_over(batch):
                 status = await self.stop(_RESTART_PAUSE_SECONDS)
@@ -106,7 +111,10 @@ class SupervisedWorker:
     async def _hand_over(self, batch: Sequence[socket.socket]) -> bool:
         news = _TUNNEL_ENDED if self._tunnel_ended.done() else _NO_NEWS
         with suppress(OSError):
-            socket.send_fds(self._channel, [news], [each.fileno() for each in batch])
+            if batch:
+                socket.send_fds(self._channel, [news], [each.fileno() for each in batch])
+            else:
+                self._channel.send(news)
             return await self._is_ready(_HUNG_SECONDS)
         return False
 
