@@ -12,12 +12,12 @@ from types import SimpleNamespace
 import pytest
 
 from shaizhong._server import bots, history, side
-from shaizhong._server.coaching import players, reviews, solves
+from shaizhong._server.coaching import explorer, players, reviews, solves
 from shaizhong._settings import Settings
 from shaizhong._store import Logs, StorageDown
 from shaizhong.bots._engine import learning
 from shaizhong.bots._estimation import STRANGER, estimate
-from shaizhong.coach import advise, read_position
+from shaizhong.coach import _figures, advise, read_position
 from shaizhong.notation import Record, replay
 from tests.server.test_pasted_record import post
 from tests.support.coached import BOOKLESS
@@ -254,6 +254,50 @@ def test_asking_again_reads_and_judges_only_what_is_new(server, game, monkeypatc
     renamed = table.ask("review")
     assert (renamed["judged"], renamed["costliest"][0]["player"]) == (3, "Ann")
     assert len(work[1]) == 3
+
+
+def test_a_hint_is_searched_once_and_a_review_reuses_it(server, game, monkeypatch):
+    searches, answers = counted(monkeypatch, _figures, "estimate"), []
+    for is_hinted in (True, False):
+        table = game(server, hints=True)
+        table.start(*["22346"] * 3)
+        if is_hinted:
+            hint = table.ask("hint")
+            assert (table.ask("hint"), len(searches)) == (hint, 1)
+        table.play(hint["advice"]["moves"][0]["move"], "open")
+        searches.clear()
+        answers.append((table.ask("review/1"), len(searches)))
+    (hinted, few), (unhinted, every) = answers
+    assert (hinted, few, every) == (unhinted, 1, 2)
+
+
+def test_a_review_that_gives_way_sifts_each_round_once(server, game, monkeypatch):
+    table = game(server)
+    play_rounds(table, 4)
+    monkeypatch.setattr(side, "_STRETCH_SECONDS", 0.0002)
+    sifted = counted(monkeypatch, reviews, "sift")
+    assert (table.ask("review")["judged"], len(sifted)) == (4, 4)
+
+
+def test_solves_leave_the_explorer_room_for_positions_that_need_none(tmp_path, monkeypatch):
+    async def never_ends(_solves, _job, view):
+        solving.append(view)
+        await asyncio.Future()
+
+    def ask(calls, players):
+        query = f"rules={BOOKLESS}&players={players}&calls={calls}"
+        return get(f"{server.url}/page/explore?{query}").json()
+
+    def fill_the_queue():
+        assert all(ask(f"1x{face}", 2)["pending"] for face in range(2, 7))
+        return len(solving) == solves.AT_ONCE
+
+    solving = []
+    monkeypatch.setattr(explorer, "exact_for", lambda *_, effort: None)
+    monkeypatch.setattr(solves.Solves, "run", never_ends)
+    with running_server(tmp_path, **QUICK, solve_wait_seconds=0) as server:
+        wait_until(fill_the_queue)
+        wait_until(lambda: ask("1x2", 3).get("source") == "estimate")
 
 
 def test_a_crowd_gets_no_solve_until_the_solver_has_rested(monkeypatch):

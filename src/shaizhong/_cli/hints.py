@@ -8,7 +8,14 @@ from shaizhong._cli.screen import Screen
 from shaizhong._cli.session import Session
 from shaizhong.bots._estimation import read_players
 from shaizhong.coach import CannotCoach, tells
-from shaizhong.coach._internal import advice_for, as_seen, check_may_speak, exact_for, review_of
+from shaizhong.coach._internal import (
+    advice_from,
+    as_seen,
+    check_may_speak,
+    exact_for,
+    figures_for,
+    review_of,
+)
 from shaizhong.games import DaHua
 from shaizhong.notation._internal import Replay
 
@@ -24,7 +31,7 @@ def show_hint(screen: Screen, session: Session) -> None:
     with coaching.thinking():
         models = read_players(session.record().rounds[:-1])
         opponents = as_seen(view, session.names, models, _kinds(session, session.names))
-        advice = advice_for(view, opponents, exact_for(view, opponents))
+        advice = advice_from(figures_for(view, opponents, exact_for(view, opponents)), opponents)
     coaching.show_headline(screen, advice)
     coaching.show_advice(screen, advice, session.names)
 

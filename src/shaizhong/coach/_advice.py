@@ -130,12 +130,6 @@ def advise(
         view.calling.apply(view.seat or 0, move)  # raises if it is illegal
     opponents = _opponents(view, against, record, names)
     exact = exact_for(view, opponents, book, effort=1 if solve else 0)
-    return advice_for(view, opponents, exact, also)
-
-
-def advice_for(
-    view: DaHuaView, opponents: Opponents, exact: Figures | None, also: Sequence[Move] = ()
-) -> Advice:
     return advice_from(figures_for(view, opponents, exact, also), opponents)
 
 

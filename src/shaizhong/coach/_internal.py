@@ -1,6 +1,6 @@
 """What the other packages may use besides the public names. No release promises any of it."""
 
-from shaizhong.coach._advice import Choice, Cup, advice_for, check_may_speak
+from shaizhong.coach._advice import Choice, Cup, advice_from, check_may_speak
 from shaizhong.coach._explore import (
     Exploration,
     ExploredHand,

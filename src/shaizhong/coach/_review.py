@@ -215,8 +215,14 @@ def review_of(
     return Review(tuple(moves), tuple(skipped))
 
 
-def judged(decision: Decision, opponents: Opponents, exact: Figures | None) -> JudgedMove:
-    figures = figures_for(decision.view, opponents, exact, [decision.move])
+def judged(
+    decision: Decision, opponents: Opponents, exact: Figures | None, hinted: Figures | None = None
+) -> JudgedMove:
+    """``hinted`` has the figures of a hint on the position, which may save searching it again."""
+    if hinted and decision.move in hinted.by_move:
+        figures = hinted
+    else:
+        figures = figures_for(decision.view, opponents, exact, [decision.move])
     cost = figures.cost(decision.move)
     return JudgedMove(
         **vars(decision),

@@ -135,8 +135,8 @@ def overview(view: DaHuaView, effort: float = 1) -> bytes:
     return pack(write(overview_of(explored(view, effort=effort))))
 
 
-def overview_without_solving(view: DaHuaView) -> bytes | None:
-    """None if the position is one to solve afresh."""
+def overview_without_solving(view: DaHuaView, solves_are_on: bool) -> bytes:
+    """Empty if the position is to be solved afresh."""
     opponents = strangers(view)
     is_off_book = wants_exact(view, opponents) and not exact_for(view, opponents, effort=0)
-    return None if is_off_book else overview(view)
+    return b"" if is_off_book and solves_are_on else overview(view, effort=0)

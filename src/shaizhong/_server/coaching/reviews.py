@@ -34,9 +34,10 @@ from shaizhong.coach._internal import (
     Opponents,
     Puzzle,
     SkippedMove,
-    advice_for,
+    advice_from,
     check_may_speak,
     exact_for,
+    figures_for,
     judged,
     mistakes_in,
     numbered_rounds,
@@ -61,6 +62,7 @@ _MARKS: Final = 3
 _GLANCE_SECONDS: Final = 0.02
 
 # Each cache's keys have the table's code, so that no table can tell what another has asked.
+_hinted = LRUCache[Hashable, Figures](1000)
 _judged = LRUCache[Hashable, JudgedMove](3000)
 #: The rules whose books are loaded. The solver keeps about this many.
 _loaded = LRUCache[DaHuaRules, bool](4)
@@ -103,17 +105,20 @@ def advice_on(
     solved: Solved, code: str, view: DaHuaView, opponents: Opponents, also: Sequence[Move] = ()
 ) -> str:
     [exact] = _exact_figures(code, solved, [(view, opponents)])
-    return write_answer({"advice": advice_for(view, opponents, exact, also), "pending": False})
+    if (key := (code, view, opponents.models, *also)) not in _hinted:
+        _hinted[key] = figures_for(view, opponents, exact, also)
+    return write_answer({"advice": advice_from(_hinted[key], opponents), "pending": False})
 
 
 def of_round(solved: Solved, table: Table, token_hash: str | None, most: int, number: int) -> str:
     """Every move of one round whose dice the asker has seen, up to its last ``most``."""
     if not (rounds := finished_rounds(table, number, min(number + 1, table.first_unfinished))):
         raise Refused("round_not_reviewable")
-    cases, skipped = _sifted(table, token_hash, rounds[0], None)
+    decisions, skipped = _sifted(table, token_hash, rounds[0], None)
     # A busy server may give only one solve, and then the asker's move should have it.
     asker = _name_of(table, token_hash)
-    cases = sorted(cases[-most:], key=lambda case: case[0].player != asker)
+    decisions = sorted(decisions[-most:], key=lambda each: each.player != asker)
+    cases = [(each, opponents_in(table, rounds[0], each.view)) for each in decisions]
     moves = [*_judge(table.code, solved, cases), *skipped[-most:]]
     return write_answer({"moves": sorted(moves, key=attrgetter("number")), "pending": False})
 
@@ -174,11 +179,21 @@ def solve(view: DaHuaView) -> bytes | None:
 @cached(LRUCache(32), key=state_of)
 def _latest_cases(table: Table, token_hash: str | None, first: int, most: int) -> _Cases:
     """The asker's last ``most`` moves, from the round numbered ``first`` on."""
+    latest = _latest_decisions(table, token_hash, first, most)
+    return [(each, opponents_in(table, round_, each.view)) for round_, each in latest]
+
+
+@cached(LRUCache(32), key=state_of)
+def _latest_decisions(
+    table: Table, token_hash: str | None, first: int, most: int
+) -> list[tuple[RoundState, Decision]]:
+    """These have a cache of their own, since the job may give way while it learns the players."""
     stop, asker = table.first_unfinished, _name_of(table, token_hash)
-    found: _Cases = []
+    found: list[tuple[RoundState, Decision]] = []
     for round_ in reversed(finished_rounds(table, max(first, stop - most), stop)):
         if len(found) < most:
-            found[:0] = _sifted(table, token_hash, round_, asker)[0]
+            decisions, _ = _sifted(table, token_hash, round_, asker)
+            found[:0] = [(round_, each) for each in decisions]
     return found[-most:]
 
 
@@ -186,21 +201,21 @@ def _judge(code: str, solved: Solved, cases: _Cases) -> list[JudgedMove]:
     exact = _exact_figures(code, solved, [(each.view, opponents) for each, opponents in cases])
     moves = []
     for (decision, opponents), figures in zip(cases, exact, strict=True):
-        key = code, decision, decision.view, decision.names, opponents.models
+        position = code, decision.view, opponents.models
+        key = position, decision, decision.names  # a decision's equality ignores its view and names
         if key not in _judged:
             give_way()
-            _judged[key] = judged(decision, opponents, figures)
+            _judged[key] = judged(decision, opponents, figures, _hinted.get(position))
         moves.append(_judged[key])
     return moves
 
 
 def _sifted(
     table: Table, token_hash: str | None, round_: RoundState, player: str | None
-) -> tuple[_Cases, list[SkippedMove]]:
+) -> tuple[list[Decision], list[SkippedMove]]:
     """The player's moves that can be judged from what the asker saw, and those that cannot."""
     assert round_.ordinal
-    decisions, skipped = sift([(round_.ordinal, as_shown(table, round_, token_hash))], player)
-    return [(each, opponents_in(table, round_, each.view)) for each in decisions], skipped
+    return sift([(round_.ordinal, as_shown(table, round_, token_hash))], player)
 
 
 def _name_of(table: Table, token_hash: str | None) -> str | None:

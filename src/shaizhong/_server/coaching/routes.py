@@ -82,8 +82,13 @@ class CoachService:
         self.side, self.store = services.side, services.store
         self.settings = settings = services.settings
         self.solves = Solves(settings, self.side.solver, reviews.solve)
-        room = min(settings.solve_queue or AT_ONCE, AT_ONCE)
-        self.explored = ResultCache(self._explore, queue_length=room, capacity=_EXPLORED_KEPT)
+        # Two queues, so that positions which wait for solves leave room for those that need none.
+        self.explored = ResultCache(self._explore, queue_length=AT_ONCE, capacity=_EXPLORED_KEPT)
+        self.explored_afresh = ResultCache(
+            partial(self.solves.run, explorer.overview),
+            queue_length=min(settings.solve_queue, AT_ONCE),
+            capacity=_EXPLORED_KEPT,
+        )
         self._rate_limit = PerAddress(settings.advice_per_minute)
         #: By whether they are slow, the asker of each question in hand.
         self._in_hand: dict[bool, list[str]] = {False: [], True: []}
@@ -131,11 +136,9 @@ class CoachService:
                 if len(solved) < len(needs.views):
                     return PendingView(ProgressView(len(solved), len(needs.views)))
 
-    async def _explore(self, view: DaHuaView) -> bytes | None:
-        if not self.settings.solve_queue:
-            return await self.side.solver.run("explorer", explorer.overview, view, 0)
-        quick = await self.side.solver.run("explorer", explorer.overview_without_solving, view)
-        return quick or await self.solves.run(explorer.overview, view)
+    async def _explore(self, view: DaHuaView) -> bytes:
+        job, solves_are_on = explorer.overview_without_solving, bool(self.settings.solve_queue)
+        return await self.side.solver.run("explorer", job, view, solves_are_on)
 
 
 def _coach(request: Request) -> CoachService:
@@ -166,14 +169,19 @@ def _is_alone(table: Table, asker: int) -> bool:
     return all(table.players[other].bot for other in others)
 
 
-async def _about_past(job: Callable[..., str], request: Request) -> Response:
-    """A question about a table's finished rounds, or about the one whose number is in the path."""
+async def _about_past(
+    job: Callable[[Solved, Table, str | None, int, *_Args], str], request: Request, *more: *_Args
+) -> Response:
+    """A question about a table's finished rounds."""
     room, token_hash = await table_of(request)
     coach, table = _coach(request), room.table
-    _code, *number = request.path_params.values()
-    arguments = table, token_hash, coach.settings.review_moves, *number
+    arguments = table, token_hash, coach.settings.review_moves, *more
     with coach.admitting(request, table.code):
         return json_response(await coach.answer(table.code, table.code, job, *arguments))
+
+
+async def _review_round(request: Request) -> Response:
+    return await _about_past(reviews.of_round, request, request.path_params["number"])
 
 
 async def _review_pasted(request: Request) -> Response:
@@ -260,19 +268,22 @@ async def _explore(request: Request) -> Response:
     with coach.admitting(request, slow=True) as asker:
         view = await coach.side.archive.run(asker, explorer.read, *_line_in(request))
         key = "", view  # no table's code
-        if job := coach.explored.ask(*key):
-            await asyncio.wait([job], timeout=coach.settings.solve_wait_seconds)
-    if key not in coach.explored.entries:
-        return json_response(PendingView())
-    if (body := coach.explored.entries[key]) is None:
-        raise Refused("not_worked_out")
-    return packed_response(request, body, "application/json")
+        for cache in (coach.explored, coach.explored_afresh):
+            if job := cache.ask(*key):
+                await asyncio.wait([job], timeout=coach.settings.solve_wait_seconds)
+            if key not in cache.entries:
+                return json_response(PendingView())
+            if body := cache.entries[key]:
+                return packed_response(request, body, "application/json")
+            if body is None:  # an empty one means that the position is to be solved afresh
+                break
+    raise Refused("not_worked_out")
 
 
 routes: Final[list[BaseRoute]] = [
     Route("/page/tables/{code}/hint", _hint),
     Route("/page/tables/{code}/review", partial(_about_past, reviews.of_evening)),
-    Route("/page/tables/{code}/review/{number:number}", partial(_about_past, reviews.of_round)),
+    Route("/page/tables/{code}/review/{number:number}", _review_round),
     Route("/page/review", _review_pasted, methods=["POST"]),
     Route("/page/review/tells", _tells_of_pasted, methods=["POST"]),
     Route("/page/tables/{code}/puzzles", partial(_about_past, reviews.mistakes)),
