@@ -143,6 +143,7 @@ def test_call_sends_nothing_after_a_pick_that_was_dropped(ann, called, just_tapp
         ann.touch(".cup-grip")
     when = time.time()
     called.play("3x3", first=1)
+    expect(ann(".call-button")).to_be_enabled()
     ann.finger.tap_at(middle(rung(ann, "4x5")), when + 0.2)
     ann.finger.tap_at(ann.finger.aim(ann(".call-button")))
     expect(ann(".call-button")).to_have_accessible_name("Call")
