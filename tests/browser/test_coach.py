@@ -13,6 +13,7 @@ from shaizhong.solver import find_book
 from tests.browser.test_screens import serious_violations
 from tests.browser.tour import NAMES, SPILLS
 from tests.browser.visitor import Party
+from tests.support.server import side_process
 
 pytestmark = pytest.mark.slow
 
@@ -62,6 +63,8 @@ def test_lose_to_master_ask_why_and_try_a_puzzle(ann, server):
     ann.touch(f".puzzle [data-move='{wrong}']")
     ann.sees(f".option[data-move='{wrong}']", "your choice")
     ann.sees("main", "1 of 2 right")
+    # The server ran as it ships: the bot and the coach each had a process of their own.
+    assert side_process(server, "bots") != side_process(server, "coach")
 
 
 def test_a_duels_hint_shows_no_figure_until_it_is_final(ann, gather):
