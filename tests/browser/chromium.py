@@ -29,7 +29,13 @@ _SHELL = "chromium-headless-shell"
 _FEATURES_OFF = (
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
     "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,DestroyProfileOnBrowserClose,Translate,"
-    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,OptimizationHints,MediaRouter"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,OptimizationHints,MediaRouter,"
+    # Each load would get a new frame to draw in, and sound a process of its own.
+    "RenderDocument,ProactivelySwapBrowsingInstance,AudioServiceOutOfProcess,"
+    # Chromium would check its own use of memory, and keep giving memory back to the system.
+    "PartitionAllocBackupRefPtr,PartitionAllocDanglingPtr,PartitionAllocWithAdvancedChecks,"
+    "PartitionAllocSchedulerLoopQuarantine,PartitionAllocMemoryReclaimer,"
+    "GwpAsanMalloc,GwpAsanPartitionAlloc"
 )
 _FLAGS = [
     f"--disable-features={_FEATURES_OFF}",
@@ -38,6 +44,12 @@ _FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
+    # There are fewer processes to pass messages among, and sound wakes the CPU less often.
+    "--disable-site-isolation-trials",
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",  # and Playwright's own
+    "--disable-audio-output",
+    "--audio-buffer-size=2048",
     # No page lives long enough to repay optimising its code, or collecting its garbage early.
     "--js-flags=--no-opt --no-maglev --single-threaded-gc --min-semi-space-size=32",
 ]

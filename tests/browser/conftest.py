@@ -1,3 +1,4 @@
+from collections import defaultdict
 from contextlib import ExitStack, closing
 
 import pytest
@@ -43,22 +44,24 @@ def server(request, tmp_path):
 
 @pytest.fixture(scope="package")
 def spare_visitors(browser):
-    return []
+    """By locale."""
+    return defaultdict(list)
 
 
 @pytest.fixture
 def visit(request, browser, server, spare_visitors):
     """Makes visitors. The test fails if any of them meets a fault in the page.
 
-    One who is ``new``, or has any option but a size, has none of the page's files cached.
+    One who is ``new``, or has any option but a size and a locale, has no files cached.
     """
     visitors = []
 
-    def visit(*, size="phone", new=False, **options):
+    def visit(*, size="phone", locale="en-GB", new=False, **options):
         if new or options or server is not request.getfixturevalue("shared_server"):
-            visitor = Visitor(browser, server, size=size, **options)
+            visitor = Visitor(browser, server, size=size, locale=locale, **options)
         else:
-            visitor = spare_visitors.pop() if spare_visitors else ReusableVisitor(browser, server)
+            spare = spare_visitors[locale]
+            visitor = spare.pop() if spare else ReusableVisitor(browser, server, locale)
             visitor.resize(size)
         visitors.append(visitor)
         return visitor
@@ -68,7 +71,7 @@ def visit(request, browser, server, spare_visitors):
     for visitor in visitors:
         if isinstance(visitor, ReusableVisitor) and not visitor.is_altered:
             visitor.forget_everything()
-            spare_visitors.append(visitor)
+            spare_visitors[visitor.locale].append(visitor)
         else:
             visitor.context.close()
     assert faults == []

@@ -7,7 +7,8 @@ from tests.support.phone import PATIENCE
 
 # It waits in the page, since each question from outside costs more than the tap itself. To be
 # tapped, a control must also be enabled, uncovered, and where it was a frame ago.
-_MIDDLE_ONCE_SETTLED = """async (target, toTap) => {
+_MIDDLE_ONCE_SETTLED = """async ([target, ...others], toTap) => {
+    if (!target || others.length) return;
     const main = document.querySelector("[type=module]").src;
     const { isSettled } = await import(new URL("lib/stray-taps.js", main));
     const control = target.closest("a, button") ?? target;
@@ -50,8 +51,10 @@ class Finger:
         """Wait, as a person does, until it is in view and has settled. Gives its middle."""
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
-            if point := control.evaluate(_MIDDLE_ONCE_SETTLED, to_tap):
+            # This asks the browser half as many questions as ``evaluate``, but does not wait.
+            if point := control.evaluate_all(_MIDDLE_ONCE_SETTLED, to_tap):
                 return point
+            control.wait_for(state="attached")  # which fails if there are several
         raise AssertionError(f"{control} is never ready")
 
     def tap(self, control):

@@ -23,7 +23,7 @@ _TEXTS = """(skipped) => {
         ...[...element.childNodes].filter((node) => node instanceof Text).map((node) => node.data),
         ...spoken.map((name) => element.getAttribute(name) ?? ""),
     ]);
-    return [document.title, ...texts];
+    return [...new Set([document.title, ...texts])];
 }"""
 _TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 _COMPILING = {"timeout": 600_000}

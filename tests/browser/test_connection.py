@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def ann(visit):
+def newcomer(visit):
     """With nothing cached, so that a file which is out of reach is missed."""
     return visit(new=True)
 
@@ -30,8 +30,8 @@ def test_reloading_keeps_one_seat_and_the_same_dice(ann, gather):
     assert ann.dice() == "13356"
 
 
-def test_a_host_who_goes_offline_mid_round_comes_back_to_it(ann, gather):
-    party = gather()
+def test_a_host_who_goes_offline_mid_round_comes_back_to_it(newcomer, gather):
+    ann, party = newcomer, gather()
     party.start("13356", "23555")
     party.show(ann).sees(".turn", "Your turn")
     party.host.close()
@@ -51,8 +51,8 @@ def test_a_host_who_goes_offline_mid_round_comes_back_to_it(ann, gather):
     assert (ann.dice(), bo.table["host"]) == ("13356", 1)
 
 
-def test_a_call_made_offline_never_answers_a_newer_call(ann, gather):
-    party = gather()
+def test_a_call_made_offline_never_answers_a_newer_call(newcomer, gather):
+    ann, party = newcomer, gather()
     party.start()
     party.show(ann).context.set_offline(True)
     ann.sees(".banner", "No connection")
@@ -98,8 +98,8 @@ def test_a_socket_that_the_server_gave_up_on_is_replaced(ann, gather, code):
 
 
 @pytest.mark.parametrize(("status", "is_retried"), [(404, False), (429, True), (503, True)])
-def test_only_a_failure_that_may_pass_is_asked_about_again(ann, status, is_retried):
-    asked = []
+def test_only_a_failure_that_may_pass_is_asked_about_again(newcomer, status, is_retried):
+    ann, asked = newcomer, []
     ann.page.clock.install()
     ann.page.route(
         "**/data/lesson.json", lambda route: (asked.append(1), route.fulfill(status=status))
@@ -114,9 +114,9 @@ def test_only_a_failure_that_may_pass_is_asked_about_again(ann, status, is_retri
     assert (len(asked) > 1) == is_retried
 
 
-def test_a_long_absence_suggests_that_the_address_changed(ann, gather):
+def test_a_long_absence_suggests_that_the_address_changed(newcomer, gather):
+    ann, party = newcomer, gather()
     ann.page.clock.install()
-    party = gather()
     party.show(ann).context.set_offline(True)
     ann.sees(".banner", "No connection")
     ann.page.clock.run_for(25_000)

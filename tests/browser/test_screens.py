@@ -13,10 +13,10 @@ from tests.browser.test_chinese import LOCALES, latin
 pytestmark = pytest.mark.slow
 
 _SERIOUS = """async () => {
-    const { violations } = await axe.run({ resultTypes: ["violations"] });
-    return violations
-        .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
+    const lesser = axe._audit.rules.filter(({ impact }) => ["minor", "moderate"].includes(impact));
+    const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
+    const { violations } = await axe.run({ rules, resultTypes: ["violations"] });
+    return violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id}: ${target}`));
 }"""
 
 
@@ -65,7 +65,9 @@ def test_the_light_colours_satisfy_axe_and_axe_can_object(ann, gather):
     assert serious_violations(ann) == []
 
     ann(".start").evaluate("button => button.replaceChildren()")
-    assert [fault.split(":")[0] for fault in serious_violations(ann)] == ["button-name"]
+    ann(".verdict h2").evaluate("heading => (heading.style.opacity = 0.1)")
+    broken_rules = {fault.split(":")[0] for fault in serious_violations(ann)}
+    assert broken_rules == {"button-name", "color-contrast"}
 
 
 def test_the_offline_banner_satisfies_axe(ann, gather):

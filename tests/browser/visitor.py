@@ -81,8 +81,7 @@ class Visitor:
         return self
 
     def _topmost(self):
-        sheets = self("dialog[open]")
-        return sheets.last if sheets.count() else self.page
+        return self("html, dialog[open]").last
 
     def button(self, name):
         return self._topmost().get_by_role("button", name=name, exact=True)
@@ -201,8 +200,9 @@ class ReusableVisitor(Visitor):
     A test that calls one of the methods below has changed the window for good, so it is closed.
     """
 
-    def __init__(self, browser, server):
-        super().__init__(browser, server)
+    def __init__(self, browser, server, locale):
+        super().__init__(browser, server, locale=locale)
+        self.locale = locale
         self.is_altered = False
         shared = ("add_init_script", "route", "route_web_socket", "on", "expose_function", "close")
         for owner, methods in (
