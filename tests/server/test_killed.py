@@ -28,10 +28,14 @@ pytestmark = [
 
 KILLS = 20
 BOT = 2
-#: Starts the server again whenever it is killed. Forking spares each start its imports.
+#: Starts the server again whenever it is killed. Forking spares each start its imports, and the
+#: reading of its messages.
 RESTARTING = """
 import os, signal, psycopg, shaizhong._server.startup, shaizhong._store.peers
+from shaizhong import _messages
 from shaizhong._cli import main
+for name in _messages.part_names():
+    _messages.part(name)
 while server := os.fork():
     if os.waitpid(server, 0)[1] != signal.SIGKILL:
         raise SystemExit
