@@ -205,6 +205,7 @@ def test_a_hold_on_open_that_begins_just_after_a_friends_call_opens(ann, called)
 def test_a_double_tap_on_lock_toggles_once(ann, gather):
     party = gather()
     party.show(ann).tap("Menu", "Game and house rules")
+    ann.sees("dialog", "Change single options")  # these come late, and push the lock down
     lock = ann("label").filter(has_text="Lock the table")
     point = ann.finger.aim(lock)
     first = ann.finger.tap_at(point)
