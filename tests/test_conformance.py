@@ -106,6 +106,17 @@ def test_a_move_is_read_as_it_is_written_and_said(name, preset):
                     assert read_move_in(game, say(move, language)) == move
 
 
+@pytest.mark.parametrize("move", [*SOME_MOVES, Reversal(12, 6, True), OpenMany(11)], ids=str)
+def test_the_messages_can_put_every_written_move_into_words(move):
+    english, *chinese = (
+        _messages.text("move.reversal", language, call=move) for language in _messages.LANGUAGES
+    )
+    assert english == f"{move} reverse"
+    for words in chinese:
+        assert not re.search("[a-z]", words)
+        assert re.findall(r"\d+", words) == re.findall(r"\d+", english)
+
+
 @every_preset
 @pytest.mark.parametrize("reader", [None, 0])
 def test_a_record_reads_back_wherever_it_stops(name, preset, reader):
