@@ -10,6 +10,7 @@ the table's latest sequence number.
 """
 
 import logging
+import selectors
 import threading
 from collections.abc import Callable, Sequence
 from queue import SimpleQueue
@@ -119,11 +120,15 @@ class Peers:
         connection.execute(f'LISTEN "{_PREFIX}{self._server}"')
         connection.execute(_FORGET_STOPPED, [self._server])
         unlisted = set(self._held)
-        while not self._closing.is_set():
-            unlisted = self._update_holdings(connection, unlisted)
-            for notice in connection.notifies(timeout=_HOLDINGS_SECONDS):
-                pairs = (place.partition(":") for place in notice.payload.split(" "))
-                self._heard({code: int(seq) for code, _, seq in pairs if seq.isdecimal()})
+        # Waiting with psycopg's own timeout takes several times as much CPU on a quiet server.
+        with selectors.DefaultSelector() as selector:
+            selector.register(connection.fileno(), selectors.EVENT_READ)
+            while not self._closing.is_set():
+                unlisted = self._update_holdings(connection, unlisted)
+                for notice in connection.notifies(timeout=0):
+                    pairs = (place.partition(":") for place in notice.payload.split(" "))
+                    self._heard({code: int(seq) for code, _, seq in pairs if seq.isdecimal()})
+                selector.select(_HOLDINGS_SECONDS)
         connection.execute(_FORGET_STOPPED, [self._server])
 
     def _update_holdings(self, connection: psycopg.Connection[Any], unlisted: set[str]) -> set[str]:
