@@ -24,7 +24,7 @@ def upgrade(monkeypatch):
         name.replace(files.edition(), "later"): body.replace(files.edition().encode(), b"later")
         for name, body in files.site_files().items()
     }
-    return lambda: monkeypatch.setattr(files, "site_files", lambda: later)
+    return lambda: monkeypatch.setattr("shaizhong._cli.commands.site.site_files", lambda: later)
 
 
 def test_every_file_that_a_page_or_the_service_worker_names_is_written(tmp_path):
