@@ -18,7 +18,8 @@ from shaizhong import DaHua, DaHuaRules
 from shaizhong.bots import _engine, get_bot
 from shaizhong.bots._engine import figures
 from shaizhong.bots._engine.features import features_for
-from shaizhong.bots._engine.learning import Likelihood, Population, newton_step, observations_in
+from shaizhong.bots._engine.learning import Likelihood, Population, newton_step
+from shaizhong.bots._engine.observations import observations_in
 from shaizhong.bots._engine.positions import ruleset_for
 from shaizhong.bots._master import MasterBot, strangers
 from shaizhong.bots._simulation import play_out
