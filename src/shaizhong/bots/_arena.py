@@ -152,14 +152,20 @@ class _Tournament:
         #: Where users' modules are looked for. A worker may have been started somewhere else.
         self.folder = Path.cwd()
 
-        with _printing_aside():
-            bots = {name: load_bot(bot, copy=wants_workers) for name, bot in self.entrants.items()}
-        own = {name: bot for name, bot in bots.items() if isinstance(bot, UsersBot)}
-        agents = {name: bot for name, bot in own.items() if bot.may_remember_dice}
         #: What the standings call each entrant.
-        self.titles = [own[name].name if name in own else str(self.entrants[name]) for name in bots]
+        self.titles: list[str] = []
         #: None if no bot has memory.
-        self.evening = evening if any(map(has_memory, bots.values())) else None
+        self.evening: int | None = None
+        # These could remember the dice of a deal, and must not meet it again.
+        agents = {}
+        for name, entrant in self.entrants.items():
+            with _printing_aside():
+                bot = load_bot(entrant, copy=wants_workers)
+            self.titles.append(bot.name if isinstance(bot, UsersBot) else str(entrant))
+            if has_memory(bot):
+                self.evening = evening
+            if isinstance(bot, UsersBot) and bot.may_remember_dice:
+                agents[name] = bot
         #: Every round has dice of its own. Otherwise each deal is played in every rotation.
         self.fresh_deals = saves or bool(agents)
         #: The bots that play the whole tournament, in this process.

@@ -13,6 +13,7 @@ from shaizhong.bots._games import default_move, is_awaited
 from shaizhong.errors import BadRules, IllegalMove, OutOfTurn, ShaizhongError, Unreadable
 from shaizhong.games import Call, DaHuaRules, DaHuaView, Move, Reversal
 from shaizhong.notation import read_move
+from shaizhong.notation._internal import is_fei
 
 _ATTEMPTS = 3
 
@@ -154,8 +155,8 @@ def _choices(view: DaHuaView, language: str) -> Iterator[str]:
 
 
 def _written(move: Move, last: Call | None, language: str) -> str:
-    is_fei = isinstance(move, Call) and last is not None and last.zhai and not move.zhai
-    return _words(language, "prompt.fei" if is_fei else "prompt.move", move=move)
+    key = "prompt.fei" if isinstance(move, Call) and is_fei(move, last) else "prompt.move"
+    return _words(language, key, move=move)
 
 
 def _words(language: str, key: str, /, **fields: object) -> str:

@@ -8,7 +8,7 @@ from shaizhong.notation._lines import (
     read_player_line,
     with_colon,
 )
-from shaizhong.notation._moves import read_move_in
+from shaizhong.notation._moves import is_fei, read_move_in
 from shaizhong.notation._names import LONGEST_NAME, Seating, check_names, is_longer, name_key
 from shaizhong.notation._refereeing import (
     Lineup,

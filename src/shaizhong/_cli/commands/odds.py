@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 import click
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from shaizhong._cli.screen import Screen
 from shaizhong.dice import read_dice
 from shaizhong.errors import BadRules, Unreadable
 from shaizhong.games import EXACT, Call, Calling, DaHuaRules, parse_rules
-from shaizhong.games._internal import Name, Outcome, Throw, as_call
+from shaizhong.games._internal import Name, Outcome, as_call
 from shaizhong.notation import read_move, say
 from shaizhong.notation._internal import read_game_name
 from shaizhong.odds import call_chance, expected_throw, expected_turn, kind_chances, throw_chances
@@ -115,25 +116,16 @@ def _throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool, as_j
     chances, kinds = throw_chances(rules), kind_chances(rules)
     total = 6 ** len(next(iter(chances)).dice)
     means = {"throw": expected_throw(rules, mark), "turn": expected_turn(rules, mark)}
-
-    named: dict[Name, list[Throw]] = {}
-    for throw in chances:
-        if throw.name:
-            named.setdefault(throw.name, []).append(throw)
-    ways = {name: int(total * sum(chances[throw] for throw in named[name])) for name in named}
-    # Throws that share a name are worth the same.
-    rival = checked_mark(rules, mark)
-    pays = {name: rules.outcome(throws[0], rival) for name, throws in named.items()}
-
+    named = _named_throws(rules, mark, total)
     if as_json:
         fields = {"kinds": {kind: int(p * total) for kind, p in kinds.items()}, "throws": total}
         for span, mean in means.items():
             fields[f"expected_{span}"] = {"won": _ratio(mean.won), "lost": _ratio(mean.lost)}
         if names:
-            fields["names"] = {name.traditional: ways[name] for name in named}
+            fields["names"] = {row.name.traditional: row.ways for row in named}
             fields["pays"] = {
                 name.traditional: {"won": paid.won, "lost": paid.lost, "points": paid.throw.points}
-                for name, paid in pays.items()
+                for name, _, _, paid in named
             }
         print_json(fields)
         return
@@ -153,11 +145,28 @@ def _throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool, as_j
     table(averages, ("average", "won", "lost"), "<>>")
     screen.line(words("term.odds.no_mark" if mark is None else "term.odds.mark", mark=mark))
     if names:
-        by_name = []
-        for name, (first, *others) in named.items():
-            dice = "".join(map(str, first.dice)) + ("…" if others else "")
-            by_name.append((dice, ways[name], _pays(pays[name]), throw_name(name)))
+        by_name = [(row.dice, row.ways, _pays(row.paid), throw_name(row.name)) for row in named]
         table(by_name, ("dice", "ways", "pays", "name"), "<><<")
+
+
+class _Named(NamedTuple):
+    """The throws that share a name, which are all worth the same."""
+
+    name: Name
+    #: The first of them, and an ellipsis if there are more.
+    dice: str
+    ways: int
+    paid: Outcome
+
+
+def _named_throws(rules: BowlRules, mark: int | None, total: int) -> list[_Named]:
+    chances, rival, named = throw_chances(rules), checked_mark(rules, mark), []
+    for name in dict.fromkeys(throw.name for throw in chances if throw.name):
+        throws = [throw for throw in chances if throw.name == name]
+        dice = "".join(map(str, throws[0].dice)) + ("…" if len(throws) > 1 else "")
+        ways = int(total * sum(chances[throw] for throw in throws))
+        named.append(_Named(name, dice, ways, rules.outcome(throws[0], rival)))
+    return named
 
 
 def _pays(outcome: Outcome) -> str:
