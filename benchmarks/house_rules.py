@@ -28,11 +28,12 @@ def row(*cells):
 def matches(count, seed):
     """Shark plays a fifth as many, and remembers three matches at a time."""
     row("Bot", "Among", "Matches", "Won")
-    for name, played in (("master", count or 1000), ("shark", (count or 1000) // 5)):
+    count = count or 1000
+    for name, played in (("master", count), ("shark", max(count // 5, 1))):
         for other in COMPANY[:3]:
             table = [name, *[other] * (SEATS - 1)]
             standing, *_ = arena(table, played, "dudo", seed=seed, evening=3, workers=1)
-            most, least = (1 - end for end in standing.ci95)
+            least, most = standing.win_ci95
             row(name, other, played, f"{standing.win_rate:.1%} ({least:.1%} to {most:.1%})")
 
 

@@ -134,13 +134,18 @@ def tuned(rules, sizes, evenings, rng):
     return best
 
 
+def scaled(evenings, scale):
+    """A standard error needs at least two."""
+    return max(round(scale * evenings), 2)
+
+
 def cards_of(preset, scale):
     """A match has one set of numbers for every size, since its table shrinks as it goes."""
     rules, rng = DaHuaRules.parse(preset), Random(preset)
     for sizes in [CARD_SIZES] if rules.lose == "die" else [[players] for players in CARD_SIZES]:
-        numbers = tuned(rules, sizes, round(scale * TUNING_EVENINGS), rng)
+        numbers = tuned(rules, sizes, scaled(TUNING_EVENINGS, scale), rng)
         for players in sizes:
-            evenings = round(scale * MEASURING_EVENINGS)
+            evenings = scaled(MEASURING_EVENINGS, scale)
             rows = shares(rules, [players], [numbers], unseen_player, evenings, rng)[:, 0]
             share, margin = (round(float(x), 3) for x in (rows.mean(), 2 * standard_error(rows)))
             print(preset, players, numbers, f"{share:.2f} ± {margin:.2f}", flush=True)

@@ -167,7 +167,7 @@ def _ratios(now: list[Figures], before: list[Figures]) -> str:
 def _row(name: str, crowd: Crowd, figures: Figures) -> str:
     cpu, asked = figures.cpu_ms_per_move, figures.questions
     idle, crowded = _slow(figures.idle_ms), _slow(figures.crowded_ms)
-    final = sum(each.final_after <= _IN_TIME_SECONDS for each in asked) / len(asked)
+    in_time = sum(each.final_after <= _IN_TIME_SECONDS for each in asked)
     cells = [
         name,
         f"{figures.moves / crowd.seconds:.0f}",
@@ -177,7 +177,7 @@ def _row(name: str, crowd: Crowd, figures: Figures) -> str:
         f"{crowded:.1f}",
         f"{crowded / idle:.1f}",
         len(asked),
-        f"{final:.1%}",
+        f"{in_time / len(asked):.1%}" if asked else "",
         f"{figures.megabytes:.0f}",
     ]
     return f"| {' | '.join(map(str, cells))} |"

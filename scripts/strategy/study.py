@@ -12,7 +12,7 @@ from shaizhong.solver import Book, find_book
 from shaizhong.solver._analysis import book_figures
 from shaizhong.solver._games import hands_of
 from shaizhong.solver._position import Position
-from shaizhong.solver._proof.certificate import kept_hands
+from shaizhong.solver._proof.totals import kept_hands
 from shaizhong.solver._strategy import Array
 
 #: Lines that come less often than this are left out.

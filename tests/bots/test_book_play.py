@@ -90,7 +90,7 @@ def test_it_takes_up_a_book_that_the_user_solves(tmp_path):
     assert MASTER.policy(view) == find_book(rules).policy(view)
 
 
-def test_only_two_seats_with_a_book_have_a_guarantee():
+def test_only_rules_with_a_book_for_two_have_a_guarantee():
     shipped = find_book("dahua").guarantee.exploitability
     assert master_exploitability(DaHuaRules()) == shipped
     assert master_exploitability(DaHuaRules(open="next")) == shipped
