@@ -1,10 +1,13 @@
 """What ``solve`` finds, when it stops, and what it keeps."""
 
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 
 from shaizhong.games import Action, Call, DaHua, DaHuaRules
@@ -18,6 +21,7 @@ from tests.support.refusal import refused
 pytestmark = pytest.mark.slow
 
 MIDDLING = "opening=any dice=3,2 sides=4"
+RELEASED_STATE = Path(__file__).parents[1] / "data" / "books" / "checkpoint-2.state"
 
 
 @pytest.mark.parametrize(
@@ -160,6 +164,25 @@ def test_a_solved_book_is_found_and_never_replaced_by_a_worse_one(user_books):
     assert find_book("opening=any dice=1,2 sides=3", starter=1).rules == DaHuaRules.parse(rules)
 
 
+def test_a_solve_carries_on_from_the_last_releases_checkpoint(tmp_path):
+    """That release stopped after 96 iterations, with calls pruned for both seats."""
+    rules, out, seen = "joker dice=3,2 sides=3", tmp_path / "a.book", []
+    shutil.copy(RELEASED_STATE, tmp_path / "a.book.state")
+    untouched = solve(rules, seconds=0, out=out)
+    assert untouched.iterations == 96
+    assert untouched.book.guarantee.exploitability == pytest.approx(0.291327, abs=1e-4)
+    with np.load(RELEASED_STATE) as read, np.load(untouched.state) as written:
+        assert sorted(written) == sorted(read)
+        for name in (name for name in read if name.startswith("tree")):
+            assert written[name].shape == read[name].shape
+            assert written[name].dtype == read[name].dtype
+        assert written["tree1.nodes"].tolist() == read["tree1.nodes"].tolist()
+
+    finished = solve(rules, out=out, progress=stop_after(1000, seen))
+    assert (seen[0].nodes, finished.stopped) == (114, "target")
+    assert finished.book.guarantee.value == pytest.approx(seen[-1].guarantee.value, abs=1e-3)
+
+
 def test_a_state_that_cannot_be_used_is_refused_and_left_alone(tmp_path):
     out = tmp_path / "a.book"
     state = solve(MIDDLING, seconds=0, out=out).state
@@ -167,7 +190,7 @@ def test_a_state_that_cannot_be_used_is_refused_and_left_alone(tmp_path):
     out.unlink()
     with refused("holds_other_rules"):
         solve("joker dice=1", out=out)
-    middle = whole.index(b"tree0.6") + 400
+    middle = whole.index(b"tree0.arrivals") + 400
     flipped = whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]
     for damaged in (b"", b"notes", whole[:-100], flipped):
         state.write_bytes(damaged)

@@ -16,8 +16,10 @@ from shaizhong.solver._search.tree import Capacity, Tree
 from shaizhong.solver._strategy import Strategy
 from shaizhong.solver._system import replacing
 
-#: Raise this with any change to the tree's layout, the tables' states or the order of low calls.
-_VERSION: Final = 3
+#: Any change to what is stored, to the tables' states or to the order of low calls must raise this.
+#: That costs users their unfinished solves, so a test carries on from the last release's file.
+_VERSION: Final = 2
+_NODE_COLUMNS: Final = "state", "span", "sequences", "first_sequence", "first_infoset", "first_open"
 _STRATEGY_ARRAYS: Final = ("move", "depth", "size", "hand", "chance")
 
 
@@ -25,8 +27,8 @@ class _Contents(msgspec.Struct):
     version: int
     rules: str
     iterations: int
-    #: Each search's seat, number of pruned calls, schedule and size of tree.
-    searches: list[tuple[int, int, Schedule, Capacity]]
+    #: Each search's seat, number of pruned calls, and schedule.
+    searches: list[tuple[int, int, Schedule]] = msgspec.field(name="fronts")
     concedes: tuple[float, float]
 
 
@@ -45,8 +47,10 @@ def _arrays_of(round_: Coordinator) -> dict[str, Any]:
     arrays, searches = dict[str, Any](), []
     for search in round_.searches:
         seat, tree = search.game.seat, search.tree
-        searches.append((seat, search.game.pruned, search.schedule, tree.size))
-        arrays |= {f"tree{seat}.{number}": part for number, part in enumerate(tree.parts())}
+        searches.append((seat, search.game.pruned, search.schedule))
+        nodes = np.column_stack([tree.nodes[column][: search.nodes] for column in _NODE_COLUMNS])
+        parts = {"used": tree.used, "nodes": nodes} | tree.parts()
+        arrays |= {f"tree{seat}.{name}": part for name, part in parts.items()}
     for seat, best in round_.best.items():
         arrays |= {f"best{seat}.{name}": getattr(best.strategy, name) for name in _STRATEGY_ARRAYS}
     concedes = round_.best[0].concedes, round_.best[1].concedes
@@ -73,14 +77,21 @@ def _fill(round_: Coordinator, arrays: Any, prefix: str, name: str) -> None:
     if canonical_rules(rules) != canonical_rules(round_.rules):
         raise CannotSolve("holds_other_rules", name=name, rules=str(rules))
     round_.iterations = contents.iterations
-    for seat, pruned, schedule, size in contents.searches:
-        tree = Tree.blank(size)
-        for number, part in enumerate(tree.parts()):
-            part[...] = arrays[f"{prefix}tree{seat}.{number}"]
-        round_.resume(seat, pruned, tree, schedule)
+    for seat, pruned, schedule in contents.searches:
+        round_.resume(seat, pruned, _tree_in(arrays, f"{prefix}tree{seat}."), schedule)
     for seat, concedes in enumerate(contents.concedes):
         columns = (arrays[f"{prefix}best{seat}.{column}"] for column in _STRATEGY_ARRAYS)
         round_.best[seat] = BestStrategy(concedes, Strategy(seat, *columns))
+
+
+def _tree_in(arrays: Any, prefix: str) -> Tree:
+    tree = Tree.blank(Capacity(*arrays[f"{prefix}used"].tolist()))
+    for column, values in zip(_NODE_COLUMNS, arrays[f"{prefix}nodes"].T, strict=True):
+        tree.nodes[column] = values
+    tree.set_depths_and_infosets()
+    for name, part in tree.parts().items():
+        part[...] = arrays[prefix + name]
+    return tree
 
 
 def _by_prefix(coordinator: Coordinator | MatchCoordinator) -> dict[str, Coordinator]:

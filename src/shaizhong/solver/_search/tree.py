@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from shaizhong.solver._search.jit import (
     at,
@@ -161,11 +162,33 @@ class Tree(NamedTuple):
         self.sequences.cumulative[: self.size.sequences] *= factor
         self.opens.cumulative[: self.size.opens] *= factor
 
-    def parts(self) -> list[Array]:
-        """Views of all that is in use."""
-        nodes, sequences, infosets, opens = self.size
-        runs = [row[:sequences] for row in self.sequences] + [row[:opens] for row in self.opens]
-        return [self.nodes[:nodes], self.matching[:infosets], *runs]
+    def parts(self) -> dict[str, Array]:
+        """Views of all the runs that are in use, under the names that checkpoints store them by."""
+        _, sequences, infosets, opens = self.size
+        hand, infoset, matching, *floats = self.sequences
+        return {
+            "who": _together([hand, infoset])[:, :sequences],
+            "arrivals": _together(floats)[:, :sequences],
+            "opens": _together(self.opens)[:, :opens],
+            "arrival_gives": matching[:sequences],
+            "actor_gives": self.matching[:infosets],
+        }
+
+    def set_depths_and_infosets(self) -> None:
+        """Work them out from the nodes' spans and sequences."""
+        nodes, numbers = self.nodes, np.arange(len(self.nodes))
+        # A node is below each earlier one whose subtree has not ended.
+        nodes["depth"] = numbers - np.bincount(numbers + nodes["span"]).cumsum()[:-1]
+        above = numbers[:1]
+        for depth in range(1, nodes["depth"].max() + 1):
+            level = np.flatnonzero(nodes["depth"] == depth)
+            parents = above[np.searchsorted(above, level) - 1]
+            nodes["infosets"][level], above = nodes["sequences"][parents], level
+
+
+def _together(rows: Sequence[Array]) -> Array:
+    """The array that ``Tree.blank`` cut these rows from. There may be no memory for a copy."""
+    return as_strided(rows[0], (len(rows), len(rows[0])), (rows[0].nbytes, rows[0].itemsize))
 
 
 def aligned(shape: tuple[int, ...], dtype: Any) -> Array:
