@@ -132,13 +132,19 @@ def test_a_call_shifts_the_belief_toward_its_face_whoever_starts():
 
 
 @pytest.mark.parametrize(
-    "then", [[(2, Call(3, 2), {})], [(2, Call(2, 1), {}), (3, Call(3, 2), {0: 1})]]
+    ("first", "second"),
+    [
+        ([(2, Call(3, 2), {})], []),
+        ([(2, Call(2, 1), {}), (3, Call(3, 2), {0: 1})], []),
+        ([], [(1, Call(1, 2), {}), (2, Call(2, 1), {0: 1}), (3, Call(3, 2), {})]),
+    ],
 )
-def test_a_book_with_an_illegal_move_gives_no_advice(then):
+def test_a_book_with_an_illegal_move_is_named_and_gives_no_advice(first, second):
     rules, call = "joker dice=1 sides=2", Call(1, 2)
-    book = book_of(rules, [(1, call, {0: 1, 1: 1}), *then])
-    with refused("book_damaged"):
+    book = book_of(rules, [(1, call, {0: 1, 1: 1}), *first], second)
+    with refused("book_damaged") as caught:
         advise(view_after(rules, [[1], [2]], call), book=book)
+    assert book.name in str(caught.value)
 
 
 def test_only_the_seat_on_turn_can_be_advised():

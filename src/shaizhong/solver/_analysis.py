@@ -95,18 +95,22 @@ def book_figures(book: Book, position: Position) -> PositionFigures | None:
     legal = {move.id for move in position.calling.legal_moves()}
     if not all(strategy.children(0).keys() <= legal for strategy in strategies):
         raise BadBook("book_damaged", name=book.name)
-    figures = figures_of(position, strategies, (mine / mine.sum(), theirs / theirs.sum()))
+    ranges = mine / mine.sum(), theirs / theirs.sum()
+    figures = figures_of(position, strategies, ranges, book.name)
     from_here = figures.from_here if moves else error
     return replace(figures, source="book", exploitability=error, from_here=from_here)
 
 
 def figures_of(
-    position: Position, strategies: Sequence[Strategy], ranges: Sequence[Array]
+    position: Position, strategies: Sequence[Strategy], ranges: Sequence[Array], name: str = ""
 ) -> PositionFigures:
-    """From two strategies for the rest of the round and two ranges, the seat on turn's first."""
+    """From two strategies for the rest of the round and two ranges, the seat on turn's first.
+
+    ``name`` is that of the book to blame if they are no strategies.
+    """
     (rules, moves), (own, other), (reach, belief) = position, strategies, ranges
     replies = {move: other.after([move]) for move in map(move_from_id, other.children(0))}
-    values = _move_values(position, replies, belief)
+    values = _move_values(position, replies, belief, name)
     opened = dict.fromkeys(position.calling.legal_calls, 1.0)
     for call in opened.keys() & replies.keys():
         answers = replies[call].mix((), len(belief))
@@ -115,13 +119,13 @@ def figures_of(
     # The exploitability is the mean of what each seat wins by perfect play against the other.
     won = np.max([value for value, _ in values.values()], axis=0) @ reach
     stakes = _stakes(rules, 1 - position.seat, 0.0)
-    conceded = best_values(stakes, stakes.state_after(moves), own, reach) @ belief
+    conceded = best_values(stakes, stakes.state_after(moves), own, reach, name) @ belief
     error, chances = max(float(won + conceded) / 2, 0.0), own.mix((), len(reach))
     return PositionFigures(position, "solve", error, error, belief, reach, chances, values, opened)
 
 
 def _move_values(
-    position: Position, replies: dict[Move, Strategy], belief: Array
+    position: Position, replies: dict[Move, Strategy], belief: Array, name: str
 ) -> dict[Move, Array]:
     """[value or chance of winning, hand], for each legal move. One with no reply is opened."""
     moves = sorted(position.calling.legal_moves(), key=lambda move: move.id)
@@ -131,7 +135,7 @@ def _move_values(
         following = stakes.following[stakes.state_after(position.moves)]
         values = stakes.if_stopped(np.array([following[move] for move in moves]), belief)
         for move, reply in replies.items():
-            values[moves.index(move)] = best_values(stakes, following[move], reply, belief)
+            values[moves.index(move)] = best_values(stakes, following[move], reply, belief, name)
         return values
 
     values = by_move(0.0)
