@@ -89,7 +89,7 @@ class Book:
             return {}
         if view.shaking:
             return {Action.ROLL if Action.ROLL in view.legal_moves else Action.KEEP: 1.0}
-        policy = book._policy(seat, view, len(view.history))
+        policy = book._policy(seat, view, [move for _, move in view.history])
         if min(policy.values()) < 0 or not policy.keys() <= set(view.legal_moves):
             raise BadBook("book_damaged", name=self.name)
         return policy
@@ -104,8 +104,15 @@ class Book:
             return True
         if book.rules.straight == "reshake" and book.rules.is_straight(view.dice):
             return False
-        own = range(seat, len(view.history), 2)
-        return all(view.history[made][1] in book._policy(seat, view, made) for made in own)
+        strategy, moves = book._strategy(seat), [move for _, move in view.history]
+        path = strategy.path(moves)
+        for made in range(seat, len(moves), 2):
+            if moves[made] is Action.OPEN:
+                return Action.OPEN in book._policy(seat, view, moves[:made])
+            hand, hands = book._hand(seat, view)
+            if len(path) <= made + 1 or not strategy.chances(path[made + 1], hands)[hand]:
+                return False
+        return True
 
     @property
     def _checksum(self) -> bytes:
@@ -118,14 +125,17 @@ class Book:
             )
         return self._strategies[seat]
 
-    def _policy(self, seat: int, view: DaHuaView, made: int) -> dict[Move, float]:
-        """For the view's hand, when so many of the view's moves had been made."""
+    def _policy(self, seat: int, view: DaHuaView, moves: list[Move]) -> dict[Move, float]:
+        """For the view's hand, after these moves."""
+        hand, hands = self._hand(seat, view)
+        return policy_of(self._strategy(seat).mix(moves, hands), hand)
+
+    def _hand(self, seat: int, view: DaHuaView) -> tuple[int, int]:
+        """The number of the view's hand, and how many hands the seat has."""
         if not view.dice:
             raise BadBook("book_needs_a_seat")
         hands = hands_of(self._rules, seat)
-        hand = hands[tuple(sorted(view.dice))]
-        mix = self._strategy(seat).mix([move for _, move in view.history[:made]], len(hands))
-        return policy_of(mix, hand)
+        return hands[tuple(sorted(view.dice))], len(hands)
 
     def _book_and_seat(self, view: DaHuaView) -> tuple["Book", int]:
         """The round's own book, and 0 if the view is the first caller's, else 1."""

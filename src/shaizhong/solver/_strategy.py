@@ -47,6 +47,15 @@ class Strategy:
         nodes = node + 1 + np.flatnonzero(below == self.depth[node] + 1)
         return dict(zip(self.move[nodes].tolist(), nodes.tolist(), strict=True))
 
+    def path(self, moves: Sequence[Move]) -> list[int]:
+        """The start, then the node after each move, for as long as they stay on the tree."""
+        nodes = [0]
+        for move in moves:
+            if (node := self.children(nodes[-1]).get(move.id)) is None:
+                break
+            nodes.append(node)
+        return nodes
+
     def chances(self, node: int, hands: int) -> Array:
         """[hand]: how often it makes the move that leads to a node."""
         run = slice(self.start[node], self.start[node + 1])
@@ -74,10 +83,8 @@ class Strategy:
         return Strategy(seat, move, depth, size, self.hand[run], self.chance[run])
 
     def _node_after(self, moves: Sequence[Move]) -> int | None:
-        node: int | None = 0
-        for move in moves:
-            node = None if node is None else self.children(node).get(move.id)
-        return node
+        path = self.path(moves)
+        return path[-1] if len(path) > len(moves) else None
 
 
 def policy_of(mix: dict[Move, Array], hand: int) -> dict[Move, float]:
