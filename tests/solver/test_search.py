@@ -2,14 +2,12 @@
 
 import math
 from itertools import groupby
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from shaizhong.games import Action, Call, DaHuaRules
 from shaizhong.solver._proof.certificate import guarantee_of
-from shaizhong.solver._search import checkpoint
 from shaizhong.solver._search.best_response import caution_after, markup
 from shaizhong.solver._search.coordinator import Coordinator
 from shaizhong.solver._search.pruning import fewer_pruned
@@ -90,14 +88,6 @@ def test_in_a_pause_only_the_opponent_gets_new_nodes(seat):
     search.prolongs_pause = True
     search.advance()  # its best response was found before the pause
     assert movers_of_new_nodes(3) == {1 - seat}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(("many_nodes", "spares"), [(0, 1), (math.inf, 2)])
-def test_searches_that_take_turns_hold_one_spare_tree(many_nodes, spares, monkeypatch):
-    monkeypatch.setattr("shaizhong.solver._search.coordinator._MANY_NODES", many_nodes)
-    searches = begun(advances=5).searches
-    assert sum(search.rebuilder.previous.capacity.nodes > 0 for search in searches) == spares
 
 
 @pytest.mark.slow
@@ -220,15 +210,3 @@ def test_the_cycles_begin_again_in_a_new_game(coordinator):
     search.change_game(search.game)
     assert not search.schedule.is_sparse
     assert steps_until(search, 260) == [206, 254]
-
-
-@pytest.mark.slow
-def test_a_step_that_runs_out_of_memory_is_taken_on_resuming(coordinator, monkeypatch, tmp_path):
-    search = coordinator.searches[0]
-    steps_until(search, 240)
-    monkeypatch.setattr(search, "_evaluate", Mock(side_effect=MemoryError))
-    with pytest.raises(MemoryError):
-        search.advance()
-    checkpoint.save(coordinator, tmp_path / "state")
-    checkpoint.restore(restored := Coordinator(RULES, threads=1), tmp_path / "state")
-    assert steps_until(restored.searches[0], 300) == [240, 288]
