@@ -80,6 +80,8 @@ def test_workers_serve_under_a_path_and_end_when_their_parent_is_killed(cluster)
         assert len({worker_of(server, phone) for phone in phones}) == 1
         family = psutil.Process(server.process.pid).children(recursive=True)
         assert len(family) >= 2
+        if sys.platform == "linux":  # elsewhere nothing can end a process that is stopped
+            worker_of(server, phones[0]).suspend()
     wait_until(lambda: all(map(has_ended, family)))
 
 

@@ -258,7 +258,7 @@ class _NamedJob:
 
 
 class ChildProcess(SpawnProcess):
-    """A process that Ctrl-C does not reach, since stopping it is its parent's job."""
+    """A process that its parent stops. Ctrl-C does not reach it, and it ends if the parent dies."""
 
     def start(self) -> None:
         """The new process inherits a variable and a signal mask, which are then put back."""
@@ -272,6 +272,10 @@ class ChildProcess(SpawnProcess):
                 mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
                 undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
             super().start()
+
+    def run(self) -> None:
+        _end_with_server()
+        super().run()
 
     def terminate(self) -> None:
         self.kill()  # a process that is stopped, or stuck in compiled code, ignores SIGTERM
@@ -343,7 +347,6 @@ def _open_database(name: str) -> None:
 
 
 def _prepare(name: str, database: str) -> None:
-    _end_with_server()
     _open_database(database)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.WARNING)
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):

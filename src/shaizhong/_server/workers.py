@@ -188,7 +188,7 @@ async def _share_out(
 
 
 def _work(settings: Settings, channel: socket.socket) -> None:
-    """Serves the connections that the parent hands over, and stops when the parent has gone."""
+    """Serves the connections that the parent hands over, until it closes the channel."""
 
     async def handed_over() -> AsyncIterator[socket.socket]:
         with suppress(OSError):
