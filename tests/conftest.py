@@ -2,6 +2,7 @@
 
 import compileall
 import gc
+import os
 from pathlib import Path
 
 from xdist import is_xdist_worker
@@ -12,6 +13,8 @@ _FIRST_FOLDERS = ("bots", "browser")
 
 
 def pytest_sessionstart(session):
+    # For the workers and the programs that tests start. On busy cores, idle BLAS threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # As in the server. With Python's own thresholds, finding the tests takes half as long again.
     gc.set_threshold(20_000, 20, 100)
     # Many tests start Python. Where PYTHONDONTWRITEBYTECODE is set, as it is in many containers,
