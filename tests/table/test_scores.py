@@ -155,6 +155,18 @@ def test_a_second_evenings_summary_covers_tonight_and_the_tally_carries_on(ended
     assert (losses(bench.view["summary"]), losses(bench.view["tallies"])) == ([[0, 1]], [[0, 3]])
 
 
+def test_a_tables_past_knows_each_evening_that_began_after_an_end_or_a_long_break():
+    bench = Bench()
+    b_loses(bench)
+    bench.now += 3 * HOUR
+    b_loses(bench)
+    bench.send("A", "end")
+    b_loses(bench)
+    bench.now += 5 * HOUR
+    b_loses(bench)
+    assert bench.history().evening_starts == [1, 3, 4]
+
+
 def test_a_round_that_is_taken_up_after_a_long_break_begins_the_evening():
     bench = Bench()
     b_loses(bench)
