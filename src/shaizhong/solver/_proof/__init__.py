@@ -1,1 +1,1 @@
-"""The certificate. It is meant to be read and checked, and shares no code with the search."""
+"""The certificate. It is meant to be read and checked, and imports nothing from the search."""
