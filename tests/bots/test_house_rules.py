@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from shaizhong.bots import arena, get_bot
-from shaizhong.bots._engine.stakes import Stakes, match_chance
+from shaizhong.bots._engine.stakes import SeatStakes, match_chance
 from shaizhong.bots._estimation import STRANGER, estimate, suit_of
 from shaizhong.bots._master import book_for
 from shaizhong.bots._roster import master_exploitability
@@ -45,7 +45,7 @@ def test_the_chance_of_a_match_is_that_of_its_rounds_played_out():
 
 def test_in_a_match_a_stake_counts_only_as_far_as_the_dice_go():
     view = DaHua.deal(["2", "23456", "345"], "lose=die dice-left=1,5,3").view(0)
-    stakes = Stakes(view, chances=None)
+    stakes = SeatStakes(view, chances=None)
     assert stakes.worth({0: 1}) == stakes.worth({0: 3}) == -1
     assert stakes.worth({1: 2}) > stakes.worth({1: 1}) > stakes.worth({})
 

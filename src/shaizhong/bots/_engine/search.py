@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from shaizhong.bots._base import calls_made
 from shaizhong.bots._engine.policy import EveryKind, PlayerModel, Policy, sigmoid, usual_kind
 from shaizhong.bots._engine.positions import LEVELS, Positions, at_least, least, total_of
-from shaizhong.bots._engine.stakes import Stakes
+from shaizhong.bots._engine.stakes import SeatStakes
 from shaizhong.bots._hands import SUITS, Array, call_of, suit_of
 from shaizhong.dice import Dice
 from shaizhong.games import Action, Call, DaHuaView, Reversal
@@ -129,7 +129,7 @@ class Beliefs:
         needed = np.arange(ruleset.barred + 1) - self._own[:, None]
         #: [suit, quantity]: the chance that the call is true.
         self.chances: Array = self._tails[np.arange(SUITS)[:, None], np.maximum(needed, 0)]
-        self.stakes = Stakes(self.view, self.chances)
+        self.stakes = SeatStakes(self.view, self.chances)
 
     def _given_calls(self, along: Positions, callers: list[int]) -> Array:
         """[seat, kind, hand]"""

@@ -56,7 +56,7 @@ class _Outcome(NamedTuple):
     between: dict[int, tuple[float, float]]
 
 
-class Stakes:
+class SeatStakes:
     """Of the view's seat, given each call's chance of being true, as [suit, quantity].
 
     Until the moves are mixed, a probability of 1 or 0 says only whether one may be made.
