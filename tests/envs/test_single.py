@@ -1,5 +1,7 @@
 """One seat among bots, as a Gymnasium environment."""
 
+import gc
+import warnings
 from statistics import fmean
 
 import numpy as np
@@ -20,14 +22,14 @@ class Challenger(TurnBot):
         return (wanted or view.legal_moves)[0]
 
 
-# A socket that an earlier test left open may be collected during this one.
-@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 @pytest.mark.parametrize(
     ("rules", "opponents"),
     [("", "odds"), ("guangdong", ["novice", "bluffer"]), ("dudo", ["random"] * 4)],
 )
 def test_gymnasiums_own_checks(rules, opponents):
-    check_env(dahua_v0.single(rules, opponents))
+    gc.collect()  # or a socket that an earlier test left open could warn during this one
+    with warnings.catch_warnings(action="error"):
+        check_env(dahua_v0.single(rules, opponents))
 
 
 def test_legal_play_is_paid_as_the_record_says():
