@@ -28,7 +28,7 @@ from shaizhong._table import read_code
 #: A worker that takes no connection for this long has hung.
 _HUNG_SECONDS: Final = 30.0
 #: An idle worker is sent an empty batch this often, to find out whether it has died or hung.
-_CHECK_SECONDS: Final = 1.0
+_CHECK_SECONDS: Final = 3.0
 _START_SECONDS: Final = 300.0
 _STOP_SECONDS: Final = 15.0
 _RESTART_PAUSE_SECONDS: Final = 1.0

@@ -11,8 +11,10 @@ the table's latest sequence number.
 
 import logging
 import selectors
+import socket
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, Final
 
@@ -27,8 +29,7 @@ from shaizhong._table import Row
 _PREFIX: Final = "shaizhong-"
 #: Keeps a notification well under PostgreSQL's 8,000 bytes.
 _ROWS_PER_NOTICE: Final = 200
-#: Notifications are heard at once, but tables are taken up and dropped only this often.
-_HOLDINGS_SECONDS: Final = 0.05
+_RETRY_LOCKED_SECONDS: Final = 0.02
 _RECONNECT_SECONDS: Final = 0.5
 
 _NOTIFY: Final = text(
@@ -75,6 +76,10 @@ class Peers:
         #: Each is a table's code, and whether it is now held. Only the thread touches ``_held``.
         self._changes: SimpleQueue[tuple[str, bool]] = SimpleQueue()
         self._held: set[str] = set()
+        #: A byte sent through this pair wakes the thread from waiting on the database.
+        self._wake_reader, self._wake_writer = socket.socketpair()
+        self._wake_reader.setblocking(False)
+        self._wake_writer.setblocking(False)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="listener", daemon=True)
         self._thread.start()
@@ -82,9 +87,11 @@ class Peers:
     def hold(self, code: str) -> None:
         """Hear where this table stands now, and of each entry that another process adds."""
         self._changes.put((code, True))
+        self._wake()
 
     def release(self, code: str) -> None:
         self._changes.put((code, False))
+        self._wake()
 
     def announce(self, connection: Connection, rows: Sequence[Row]) -> None:
         """Call it after inserting the rows. PostgreSQL delivers it if they commit."""
@@ -99,18 +106,24 @@ class Peers:
 
     def close(self, seconds: float) -> None:
         self._closing.set()
+        self._wake()
         self._thread.join(seconds)
+
+    def _wake(self) -> None:
+        with suppress(OSError):  # a byte is waiting already, or the thread has ended
+            self._wake_writer.send(b"!")
 
     def _run(self) -> None:
         _, options = self._engine.dialect.create_connect_args(self._engine.url)
         options = {**options, "application_name": _PREFIX + self._server, "autocommit": True}
-        while not self._closing.is_set():
-            try:
-                with psycopg.connect(**options) as connection:
-                    self._listen(connection)
-            except psycopg.Error as error:
-                _logger.debug("Not listening to other servers: %s", type(error).__name__)
-                self._closing.wait(_RECONNECT_SECONDS)
+        with self._wake_reader, self._wake_writer:
+            while not self._closing.is_set():
+                try:
+                    with psycopg.connect(**options) as connection:
+                        self._listen(connection)
+                except psycopg.Error as error:
+                    _logger.debug("Not listening to other servers: %s", type(error).__name__)
+                    self._closing.wait(_RECONNECT_SECONDS)
 
     def _listen(self, connection: psycopg.Connection[Any]) -> None:
         connection.execute(READ_COMMITTED)
@@ -120,15 +133,17 @@ class Peers:
         connection.execute(f'LISTEN "{_PREFIX}{self._server}"')
         connection.execute(_FORGET_STOPPED, [self._server])
         unlisted = set(self._held)
-        # Waiting with psycopg's own timeout takes several times as much CPU on a quiet server.
         with selectors.DefaultSelector() as selector:
             selector.register(connection.fileno(), selectors.EVENT_READ)
+            selector.register(self._wake_reader, selectors.EVENT_READ)
             while not self._closing.is_set():
                 unlisted = self._update_holdings(connection, unlisted)
                 for notice in connection.notifies(timeout=0):
                     pairs = (place.partition(":") for place in notice.payload.split(" "))
                     self._heard({code: int(seq) for code, _, seq in pairs if seq.isdecimal()})
-                selector.select(_HOLDINGS_SECONDS)
+                selector.select(_RETRY_LOCKED_SECONDS if unlisted else 1.0)
+                with suppress(BlockingIOError):
+                    self._wake_reader.recv(4096)
         connection.execute(_FORGET_STOPPED, [self._server])
 
     def _update_holdings(self, connection: psycopg.Connection[Any], unlisted: set[str]) -> set[str]:
