@@ -7,11 +7,12 @@ from typing import Final, Literal, TypeAlias
 import numpy as np
 
 from shaizhong.bots._estimation import SUITS, Figures, Imitated, estimate, hands_for
+from shaizhong.bots._internal import odds_for
 from shaizhong.coach._opponents import Opponents
 from shaizhong.coach._reasons import bluffs, call_at_issue, short_of_certain
 from shaizhong.dice import Dice
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany
-from shaizhong.odds._internal import CallOdds, is_bluff
+from shaizhong.odds._internal import is_bluff
 from shaizhong.solver import Book
 from shaizhong.solver._internal import (
     SETTLED,
@@ -124,7 +125,7 @@ def win_as_shown(view: DaHuaView, move: Move | None, win: float) -> float:
 
 def _by_dice(view: DaHuaView, call: Call) -> bool | None:
     """Whether the call is true, if the dice in hand settle it."""
-    call_odds = CallOdds(view.dice or (), view.players, view.rules)
+    call_odds = odds_for(view)
     return {0: False, call_odds.shakes: True}.get(call_odds.ways(call))
 
 

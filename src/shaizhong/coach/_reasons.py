@@ -6,11 +6,12 @@ from typing import Any, Final
 
 from shaizhong import _messages
 from shaizhong.bots._estimation import Figures
+from shaizhong.bots._internal import odds_for
 from shaizhong.dice import Dice
 from shaizhong.errors import ShaizhongError
 from shaizhong.games import EXACT, Action, Call, DaHuaView, Move, OpenMany, Reversal
 from shaizhong.games._internal import as_call, lowest_legal
-from shaizhong.odds._internal import CallOdds, is_bluff
+from shaizhong.odds._internal import is_bluff
 
 #: What the dice do not settle is kept this far from 0 and 1, so that it is never shown as certain.
 _EPSILON: Final = 2e-6
@@ -84,7 +85,7 @@ def bluffs(view: DaHuaView, call: Call) -> bool:
 
 def bare_odds(view: DaHuaView, call: Call) -> float:
     """The chance that a call is true, by the dice in hand alone."""
-    odds = CallOdds(view.dice or (), view.players, view.rules)
+    odds = odds_for(view)
     return odds.ways(call) / odds.shakes
 
 
@@ -177,9 +178,9 @@ def _is_backed(view: DaHuaView, call: Call, true: float) -> bool:
 
 
 def _is_best_face(view: DaHuaView, call: Call) -> bool:
-    rules, hand = view.rules, view.dice or ()
-    others = (Call(1, face, call.zhai) for face in range(1, rules.sides + 1) if face != call.face)
-    return all(rules.count(hand, other) < rules.count(hand, call) for other in others)
+    held, faces = held_toward(view, call), range(1, view.rules.sides + 1)
+    others = (Call(1, face, call.zhai) for face in faces if face != call.face)
+    return all(held_toward(view, other) < held for other in others)
 
 
 def is_called_by_others(view: DaHuaView, face: int) -> bool:
@@ -330,7 +331,7 @@ def _stakes_of_giving_up(view: DaHuaView) -> dict[str, int]:
 def _exact(view: DaHuaView, call: Call, right: float) -> Iterator[Reason]:
     assert view.seat is not None
     hand = view.dice or ()
-    held, odds = view.rules.count(hand, call), CallOdds(hand, view.players, view.rules)
+    held, odds = held_toward(view, call), odds_for(view)
     fields = {"quantity": call.quantity, "held": held}
     if odds.ways(call) == odds.ways(Call(call.quantity + 1, call.face, call.zhai)):
         yield Reason("exact_impossible", fields)
