@@ -116,7 +116,7 @@ def _throw_odds(game: str, rules: BowlRules, mark: int | None, names: bool, as_j
     chances, kinds = throw_chances(rules), kind_chances(rules)
     total = 6 ** len(next(iter(chances)).dice)
     means = {"throw": expected_throw(rules, mark), "turn": expected_turn(rules, mark)}
-    named = _named_throws(rules, mark, total)
+    named = _named_throws(rules, mark, total) if names else []
     if as_json:
         fields = {"kinds": {kind: int(p * total) for kind, p in kinds.items()}, "throws": total}
         for span, mean in means.items():
